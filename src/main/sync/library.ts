@@ -1,0 +1,146 @@
+import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { Content } from './media.ts';
+
+export interface Changes {
+  /** The present state of each photo changed since the cursor, tombstones included. */
+  photos: Photo[];
+  cursor: string;
+  more: boolean;
+  /** The cursor was absent, expired or from a history since rolled back: the feed starts over. */
+  reset: boolean;
+}
+
+export type Destination =
+  | ({ kind: 'photo'; album: string; name: string } & CaptureTime)
+  /** A null `captured` keeps the photo's date. A `baseVersion` that is not current makes a conflict. */
+  | { kind: 'version'; photoId: string; baseVersion: string; captured: CaptureTime | null }
+  /** Puts a damaged version's bytes back. Makes no new version. */
+  | { kind: 'heal'; versionId: string };
+
+export interface Commit {
+  /** The same id always gives the same receipt and commits at most once. */
+  operationId: string;
+  destination: Destination;
+  mtime: number;
+  width: number | null;
+  height: number | null;
+  source: string;
+}
+
+export interface Receipt {
+  /** As it is now. */
+  photo: Photo;
+  versionId: string;
+  /** The SHA-256 of what the library stored, or null where it does not say. */
+  checksum: string | null;
+  conflict: boolean;
+}
+
+/** Bytes on their way in. No one else sees them until they are committed. */
+export interface Staged {
+  /** Readable until `commit` or `release`. */
+  readonly content: Content;
+  /** Resolves once the version is durable. May be called again after `transient`. */
+  commit(commit: Commit): Promise<Receipt>;
+  /** Always called last, committed or not. */
+  release(): Promise<void>;
+}
+
+export interface EmptiedTrash {
+  purged: number;
+  /** Pinned versions, which stay in the trash. */
+  spared: number;
+  freed: number;
+}
+
+export interface Verification {
+  checked: number;
+  size: number;
+  damaged: { photoId: string; versionId: string; album: string; name: string; reason: string }[];
+}
+
+/**
+ * Where originals live. Any method may reject with `library-unavailable`, `library-full` or `transient`.
+ * A call that finds its precondition false rejects with `stale` and changes nothing; one that finds its
+ * work already done succeeds, so every call can be repeated after a lost reply.
+ */
+export interface Library {
+  readonly id: string;
+  /** A folder or a URL, for people to read. */
+  readonly location: string;
+
+  /** One page of the change feed. */
+  changes(cursor: string | null): Promise<Changes>;
+
+  /** Takes in `size` bytes. If `bytes` throws, so does this, and nothing is kept. */
+  stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged>;
+
+  /** What became of an operation whose reply was never seen; null if it did not commit. */
+  receipt(operationId: string): Promise<Receipt | null>;
+
+  /**
+   * A version's bytes from storage itself, trashed or not. Missing or altered bytes throw `damaged`
+   * before any of the bad block is given out, and mark the version so.
+   */
+  read(versionId: string): AsyncIterable<Uint8Array>;
+
+  /** Lends the whole version to a decoder, unverified and without a copy where storage allows. */
+  borrow<T>(versionId: string, use: (content: Content) => Promise<T>): Promise<T>;
+
+  /** Stale unless the photo is live, and still `from`. */
+  move(photoId: string, from: Place, to: Place): Promise<void>;
+
+  /** Stale if the version is purged. With `live`, also unless it is current and undamaged. */
+  pin(versionId: string, pin: Pin, options: { live: boolean }): Promise<void>;
+
+  /** A pin is known by its phone and preview hash. */
+  unpin(versionId: string, pin: Pick<Pin, 'phoneId' | 'previewSha256'>): Promise<void>;
+
+  /**
+   * Sends a photo, with all its versions, to the trash. Stale unless `versionId` is current; for the
+   * reason `vanished`, also if any version is pinned or in conflict.
+   */
+  trash(photoId: string, versionId: string, reason: TrashReason): Promise<void>;
+
+  /** Sends a `previous` or `conflict` version to the trash. A pinned one becomes or stays `previous`. */
+  retire(versionId: string, reason: TrashReason): Promise<void>;
+
+  /**
+   * Trashes a version as `mismatched`. If it was current, the version it was based on is current again,
+   * with the date the photo had; with none, the photo is in the trash.
+   */
+  discard(versionId: string): Promise<void>;
+
+  /**
+   * Makes a version current, whether it is history, in conflict or trashed, and its photo live; the
+   * one that was current becomes `previous`. Versions trashed along with the photo return with it.
+   * Stale unless `headId` is the photo's `versionId`. Rereads the bytes first: may throw `damaged`.
+   */
+  promote(versionId: string, headId: string): Promise<Photo>;
+
+  /**
+   * Moves a version that is not its photo's head, with its pins, into a new live photo of the same
+   * album and name. Rereads the bytes first: may throw `damaged`.
+   */
+  separate(versionId: string): Promise<Photo>;
+
+  /** Purges those of these versions that are still in the trash and not pinned. */
+  purge(versionIds: string[]): Promise<EmptiedTrash>;
+
+  /** Days after which trashed versions are purged; null keeps them until the trash is emptied. */
+  retention(): Promise<number | null>;
+  setRetention(days: number | null): Promise<void>;
+
+  /** Purges what has expired and reclaims storage that nothing has needed for a grace period. */
+  cleanUp(): Promise<void>;
+
+  /** Rereads every stored version, and sets or clears `damaged` on each. */
+  verify(onProgress?: (done: number, total: number) => void): Promise<Verification>;
+
+  close(): Promise<void>;
+}
+
+export interface Place {
+  album: string;
+  name: string;
+}

@@ -1,0 +1,75 @@
+import type { Mode } from '../../shared/phone.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
+
+/** A file on this computer, whose path says nothing of its format, or the bytes themselves. */
+export type Content = string | Uint8Array;
+
+/** XMP inside a preview, tying it to its original. */
+export interface Stamp {
+  library: string;
+  album: string;
+  photo: string;
+  /** The original's SHA-256, name and mtime. */
+  hash: string;
+  name: string;
+  mtime: number;
+  phone: string;
+  mode: Mode;
+  asset: string;
+  origin: 'phone' | 'download';
+}
+
+/** What a file says of itself. A file that bears Albumen's mark but no legible stamp is `garbled`. */
+export type Marking = { stamp: Stamp; sealed: boolean } | 'garbled' | null;
+
+/** A preview's stamp ends within this many bytes of its start. */
+export const STAMP_REACH = 128 * 1024;
+
+export interface Facts {
+  /** From metadata alone. */
+  captured: CaptureTime | null;
+  /** Upright pixels. */
+  width: number | null;
+  height: number | null;
+  /** `sealed` only if every byte is as Albumen wrote it, so never for the start of a file alone. */
+  marking: Marking;
+}
+
+export type PreviewResult =
+  | { made: true; bytes: Uint8Array }
+  /** No faithful preview, or no real saving. */
+  | { made: false; reason: string };
+
+export interface Comparison {
+  /** The candidate is the same picture, or a part of it, with far less detail; or it is broken. */
+  degraded: boolean;
+  /** What was found, in plain words. */
+  evidence: string;
+}
+
+/** Everything that looks inside a file. A file it cannot understand is an answer, never an error. */
+export interface Media {
+  /** False without ffmpeg. */
+  readonly makesPosters: boolean;
+
+  inspect(content: Content, name: string): Promise<Facts>;
+
+  /** Only the marking, of a whole file or of its first `STAMP_REACH` bytes. */
+  readMarking(content: Content): Promise<Marking>;
+
+  /** A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned. */
+  preview(content: Content, stamp: Stamp, edge: number): Promise<PreviewResult>;
+
+  /** Whether `candidate` is fit to succeed `original`. Names give the formats. */
+  compare(candidate: NamedContent, original: NamedContent): Promise<Comparison>;
+
+  /** An upright JPEG within `edge` pixels, or null where there is no decoder. */
+  thumbnail(content: Content, name: string, edge: number): Promise<Uint8Array | null>;
+
+  close(): Promise<void>;
+}
+
+export interface NamedContent {
+  content: Content;
+  name: string;
+}

@@ -1,0 +1,94 @@
+import type { PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+
+export type Listing =
+  | {
+      complete: true;
+      /** Every regular file directly in the folder, dot names and other kinds of file included. */
+      files: PhoneFile[];
+      /** Entries that exist but cannot be read or named, each with why. They are never absent. */
+      unreadable: { path: string; reason: string }[];
+      /** The phone's clock when the listing began, in whole seconds. */
+      now: number;
+      /** False for a folder known not to exist on a mounted, unlocked volume. */
+      exists: boolean;
+    }
+  | { complete: false; reason: string };
+
+/** A file together with the content it must have for a destructive step to go ahead. */
+export interface Expected {
+  path: string;
+  sha256: string;
+}
+
+export interface Placement extends Expected {
+  /** A hidden name in the same folder, already journalled. */
+  temporaryPath: string;
+  content: AsyncIterable<Uint8Array>;
+  size: number;
+  mtime: number;
+  /** The file that gives way: under the same name, or under another in the same folder. */
+  replaces?: Expected;
+}
+
+/**
+ * A source of files. Any method rejects with `phone-unavailable` once the phone is gone, and may be
+ * called many times at once: the adapter bounds its own connections.
+ */
+export interface Phone {
+  readonly info: PhoneInfo;
+
+  /** Every photo and video a gallery would show, on all volumes. Best effort: never proof of absence. */
+  survey(): Promise<PhoneFile[]>;
+
+  /** Incomplete when the phone is locked, the volume is not mounted or the folder cannot be read. */
+  list(folder: string): Promise<Listing>;
+
+  /**
+   * The file's bytes, with backpressure; a chunk is never reused. Ends normally only if all of them
+   * arrived and the file still has this size, mtime and ctime; otherwise throws `stale` (changed or
+   * gone) or `file-unavailable`.
+   */
+  read(file: PhoneFile): AsyncIterable<Uint8Array>;
+
+  /** Up to `length` leading bytes of each file. Files that cannot be read are left out. */
+  peek(paths: string[], length: number): Promise<Map<string, Uint8Array>>;
+
+  /** Fresh SHA-256s, computed on the phone. Files that cannot be read are left out. */
+  hash(paths: string[]): Promise<Map<string, string>>;
+
+  /** Free bytes on the folder's volume, whether or not the folder exists yet. */
+  freeSpace(folder: string): Promise<number>;
+
+  /** Paths the gallery marks as favourites; empty where the phone does not say. */
+  favourites(): Promise<Set<string>>;
+
+  /**
+   * Pushes to the temporary path (creating the folder), verifies the hash there, sets mtime and flushes.
+   * Then, in one step on the phone: hashes `replaces`, renames into place, and removes `replaces` if its
+   * name differs. Only `replaces` is ever overwritten; names are compared without case.
+   *
+   * Rejects with `stale` (`replaces` differs or is gone), `name-taken`, `phone-full`, `transient`
+   * (garbled on the way), `file-unavailable` or whatever `content` threw, leaving all as it was. After
+   * `phone-unavailable` the temporary file, or both names, may remain, and each visible file is whole.
+   */
+  place(placement: Placement): Promise<void>;
+
+  /** Hashes and removes in one step on the phone. False, with nothing removed, if it differs or is gone. */
+  remove(file: Expected): Promise<boolean>;
+
+  /** Removes a temporary file, if it is there. Refuses any name that `isTemporary` does not accept. */
+  discard(temporaryPath: string): Promise<void>;
+
+  /** Tells the gallery that these paths were created, changed or removed. */
+  announce(paths: string[]): Promise<void>;
+
+  close(): Promise<void>;
+}
+
+export function temporaryName(id: string): string {
+  return `.albumen-${id}.tmp`;
+}
+
+export function isTemporary(path: string): boolean {
+  return /(^|\/)\.albumen-[\w-]+\.tmp$/.test(path);
+}

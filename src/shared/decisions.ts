@@ -1,0 +1,44 @@
+import type { PhoneFile } from './phone.ts';
+import type { Copy } from './photo.ts';
+
+export type QuarantineKind = 'mismatch' | 'altered-preview' | 'degraded' | 'foreign-preview' | 'deleted';
+
+export type QuarantineChoice = 'retry' | 'save' | 'restore' | 'leave';
+
+export interface QuarantineItem {
+  id: string;
+  kind: QuarantineKind;
+  phoneId: string;
+  file: PhoneFile;
+  sha256: string;
+  /** The library version it relates to, where there is one. */
+  versionId: string | null;
+  evidence: string;
+  heldAt: number;
+  choices: { choice: QuarantineChoice; label: string; effect: string; needsPhone: boolean }[];
+}
+
+/** A trashed photo, under the photo's id, or a trashed version of a photo, under the version's. */
+export interface TrashItem extends Copy {
+  id: string;
+  /** Why it is there, in plain words. */
+  why: string;
+  /** A phone holds only a preview of it. */
+  lastCopy: boolean;
+}
+
+/** A live photo that is really a preview, and the original it displaced. */
+export interface RepairPair {
+  id: string;
+  degraded: Copy;
+  original: Copy;
+  evidence: string;
+}
+
+export interface RepairResult {
+  pair: RepairPair;
+  /** What was live before, and what is live now as reread from the library. */
+  before: { sha256: string; size: number };
+  after: { sha256: string; size: number } | null;
+  problem: string | null;
+}

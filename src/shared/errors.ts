@@ -1,0 +1,45 @@
+export type ErrorCode =
+  /** The request itself is wrong: an unknown id, a bad path, a value past a limit. */
+  | 'misuse'
+  /** Another process is writing to this home. */
+  | 'busy'
+  /** Stored by a later version of Albumen. */
+  | 'newer-format'
+  /** Unplugged, locked or not yet trusted. Ends a run. */
+  | 'phone-unavailable'
+  | 'phone-full'
+  /** One file cannot be read or written. */
+  | 'file-unavailable'
+  /** What the caller expected is no longer so. Nothing was changed. */
+  | 'stale'
+  | 'name-taken'
+  /** Missing, unmounted, read-only, or not the library it was. Ends a run. */
+  | 'library-unavailable'
+  /** Ends a run. */
+  | 'library-full'
+  /** A version's stored bytes are missing or altered. */
+  | 'damaged'
+  /** Worth another try: a lost reply, bytes garbled on the way. */
+  | 'transient';
+
+/** A failure a person can act on: `message` names the cause and `advice` the way forward. */
+export class AlbumenError extends Error {
+  override readonly name = 'AlbumenError';
+  readonly code: ErrorCode;
+  readonly advice: string;
+
+  constructor(code: ErrorCode, message: string, advice: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.advice = advice;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: ErrorCode[]): error is AlbumenError {
+  return error instanceof AlbumenError && codes.includes(error.code);
+}
+
+export function explain(error: unknown): string {
+  if (error instanceof AlbumenError) return `${error.message} ${error.advice}`;
+  return error instanceof Error ? error.message : String(error);
+}

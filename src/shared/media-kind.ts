@@ -1,0 +1,20 @@
+export type MediaKind = 'photo' | 'video';
+
+const PHOTOS = new Set(
+  'jpg jpeg jpe jfif png gif webp bmp heic heif hif avif jxl tif tiff mpo insp dng cr2 cr3 nef nrw arw orf raf rw2 pef srw'.split(
+    ' ',
+  ),
+);
+const VIDEOS = new Set('mp4 m4v mov 3gp 3gpp 3g2 mkv webm avi mts m2ts ts mpg mpeg wmv flv insv'.split(' '));
+
+/** Lower case, without the dot. */
+export function extensionOf(name: string): string {
+  return /\.([^./]+)$/.exec(name)?.[1]?.toLowerCase() ?? '';
+}
+
+/** Android's gallery goes by the extension too. */
+export function mediaKindOf(name: string): MediaKind | undefined {
+  const extension = extensionOf(name);
+  if (PHOTOS.has(extension)) return 'photo';
+  return VIDEOS.has(extension) ? 'video' : undefined;
+}

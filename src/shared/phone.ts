@@ -1,0 +1,71 @@
+export interface PhoneInfo {
+  /** The hardware serial, or `folder:` and the folder's real path. Never a transport address. */
+  id: string;
+  name: string;
+  kind: 'adb' | 'folder';
+}
+
+export type PhoneState =
+  | 'ready'
+  | 'no-adb'
+  | 'no-phone'
+  | 'debugging-off'
+  | 'unauthorised'
+  | 'no-permissions'
+  | 'connecting'
+  | 'offline'
+  | 'locked'
+  | 'unsupported';
+
+/** Something plugged in, usable or not. */
+export interface Connection {
+  /** The serial as adb lists it. */
+  address: string;
+  name: string;
+  state: PhoneState;
+  /** Known once the phone answers. */
+  phoneId: string | null;
+}
+
+export interface Connections {
+  /** `ready` when any connection is; otherwise the state most worth explaining. */
+  state: PhoneState;
+  connections: Connection[];
+}
+
+/**
+ * Paths use `/` and are relative to the phone's own storage (`DCIM/Camera/a.jpg`), or absolute on a
+ * card (`/storage/1A2B-3C4D/DCIM/a.jpg`). The top folder is `.`. Times are whole seconds.
+ */
+export interface PhoneFile {
+  path: string;
+  size: number;
+  mtime: number;
+  ctime: number;
+}
+
+export type Mode = 'backup' | 'move' | 'mirror';
+
+export interface KeepRules {
+  keepDays: number;
+  keepFavourites: boolean;
+  /** Which kinds of file may be swapped for previews. */
+  offloads: 'all' | 'photos' | 'videos';
+}
+
+/** A phone's folder linked to a library album. */
+export interface Album extends KeepRules {
+  phoneId: string;
+  path: string;
+  libraryAlbum: string;
+  mode: Mode;
+}
+
+/** A folder that holds photos or videos, or that is linked. */
+export interface AlbumSummary {
+  path: string;
+  name: string;
+  count: number;
+  size: number;
+  link: Album | null;
+}

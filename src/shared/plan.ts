@@ -1,0 +1,98 @@
+import type { PhoneFile } from './phone.ts';
+
+/** The role of a phone's file. */
+export type State = 'local' | 'uploaded' | 'preview' | 'orphaned';
+
+export type ActionKind =
+  | 'upload'
+  | 'link'
+  | 'rename'
+  | 'markPreview'
+  | 'markOrphaned'
+  | 'quarantine'
+  | 'replace'
+  | 'trash'
+  | 'offload'
+  | 'restore'
+  | 'download';
+
+/** What a person reviews. The engine's own actions add what they expect on both sides. */
+export interface PlannedAction {
+  /** Unique within a plan, and the same in the next one. */
+  id: string;
+  kind: ActionKind;
+  /** The phone's folder. */
+  album: string;
+  path: string;
+  reason: string;
+  needsApproval: boolean;
+  /** Of the original concerned. */
+  size: number;
+  /** For an offload, an estimate of the space it frees. */
+  frees?: number;
+  /** Runs only after that action has succeeded. */
+  dependsOn?: string;
+  /** The phone's file as it was seen, where there is one. */
+  file?: PhoneFile;
+  /** The library version concerned, where there is one: for a replacement, the old one. */
+  versionId?: string;
+}
+
+export type Difference = 'phone-only' | 'both' | 'library-only' | 'changed';
+
+/** One tile of an album's diff. */
+export interface Entry {
+  /** The path, or for a photo that is only in the library, its id. */
+  id: string;
+  album: string;
+  name: string;
+  size: number;
+  mtime: number;
+  difference: Difference;
+  /** Null when it is not on the phone. */
+  state: State | null;
+  file: PhoneFile | null;
+  photoId: string | null;
+  versionId: string | null;
+  /** Why it is left as it is, where that is not obvious. */
+  note: string | null;
+}
+
+/** A file that a plan leaves alone on purpose. */
+export interface Left {
+  album: string;
+  path: string;
+  /** `waiting`: unreadable or still being written. `ignored`: no gallery shows it. `kept`: not offloaded. */
+  kind: 'waiting' | 'ignored' | 'kept';
+  reason: string;
+}
+
+export interface Warning {
+  kind: 'unlisted' | 'mass-disappearance' | 'last-copy' | 'quarantine' | 'conflict' | 'no-ffmpeg';
+  message: string;
+  album?: string;
+}
+
+export type PlanRequest =
+  /** What the linked albums' modes call for. `albums` narrows it. */
+  | { goal: 'sync'; albums?: string[] }
+  /** Albums follow their keep rules, as overridden here; a file named by itself is not kept by any. */
+  | { goal: 'offload'; paths: string[]; keepDays?: number; includeRestored?: boolean }
+  /** Albums or files, the latter by the preview's name or the original's. */
+  | { goal: 'restore'; paths: string[] };
+
+/** A person's answer to a plan. Actions in neither list stay for the next review. */
+export interface Review {
+  accept: string[];
+  /** Replacements and deletions that are refused for good. */
+  decline?: string[];
+  /** Replacements to save as separate photos instead. */
+  keepBoth?: string[];
+}
+
+/** Said once, before the first offload. */
+export const OFFLOAD_NOTICE = [
+  'The library becomes the only copy of these originals. Keep a backup of it.',
+  'Previews are still pictures: motion, sound and HDR come back only with the original.',
+  'Another backup app on the phone may upload the previews as if they were new photos.',
+] as const;

@@ -1,0 +1,92 @@
+import type {
+  QuarantineChoice,
+  QuarantineItem,
+  RepairPair,
+  RepairResult,
+  TrashItem,
+} from '../../shared/decisions.ts';
+import type { Copy, Photo } from '../../shared/photo.ts';
+import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
+import type { Progress, Summary } from '../../shared/run.ts';
+import type { EmptiedTrash, Library } from './library.ts';
+import type { Media } from './media.ts';
+import type { Phone } from './phone.ts';
+
+/** Stays in the process that made it: its actions carry more than they show. */
+export interface Plan {
+  phoneId: string;
+  /** In the order they would run. */
+  actions: readonly PlannedAction[];
+  /** The diff of every album that was scanned. */
+  entries: readonly Entry[];
+  left: readonly Left[];
+  warnings: readonly Warning[];
+}
+
+export interface Run {
+  readonly id: string;
+  /** Cheap enough to poll. */
+  progress(): Progress;
+  /** Jobs under way finish; no other starts. */
+  pause(): void;
+  resume(): void;
+  cancel(): void;
+  /** A run that an error ends resolves too, as `stopped`. */
+  readonly finished: Promise<Summary>;
+}
+
+/** What the window and the command line can ask for. Every answer is as of the library's latest change. */
+export interface Engine {
+  readonly library: Library;
+  readonly media: Media;
+
+  /** Changes nothing on the phone or in the library, beyond settling what an interruption left open. */
+  plan(phone: Phone, request: PlanRequest): Promise<Plan>;
+  /** Runs the accepted actions of that very plan. A phone has one run at a time: a second is `busy`. */
+  apply(phone: Phone, plan: Plan, review: Review): Run;
+  /** Carries on with the open jobs of a stopped or interrupted run. */
+  resume(phone: Phone, runId: string): Promise<Run>;
+  /** Lifts a `mass-disappearance` hold: the files missing now are offered for the trash from now on. */
+  confirmMissing(phone: Phone, album: string): Promise<void>;
+
+  /** Live photos, by album and name. */
+  photos(): Promise<Photo[]>;
+  /** Any photo, live or not. */
+  photo(photoId: string): Promise<Photo>;
+  /** The version with its photo, from memory. */
+  copy(versionId: string): Copy | undefined;
+  /** Makes an earlier version current again. */
+  revert(versionId: string): Promise<Photo>;
+
+  /** Live photos with a version in conflict. */
+  conflicts(): Promise<Photo[]>;
+  /** `keep` is a version id, whose rivals go to the trash, or `both`, which makes each a photo. */
+  settleConflict(photoId: string, keep: string): Promise<void>;
+
+  readonly trash: {
+    /** Most recently trashed first. */
+    list(): Promise<TrashItem[]>;
+    put(photoId: string): Promise<void>;
+    /** Resolves with what is live again, once it has been reread and its hash confirmed. */
+    restore(id: string): Promise<Copy>;
+    /** Purges these items, as a person saw them listed. */
+    empty(items: readonly TrashItem[]): Promise<EmptiedTrash>;
+    /** Trashed originals of which a phone holds only a preview. */
+    lastCopies(): Promise<TrashItem[]>;
+  };
+
+  readonly quarantine: {
+    list(): Promise<QuarantineItem[]>;
+    /** Needs the item's phone where the choice says so. Resolves with what happened, in plain words. */
+    resolve(id: string, choice: QuarantineChoice, phone?: Phone): Promise<string>;
+  };
+
+  readonly repair: {
+    find(): Promise<RepairPair[]>;
+    /** One pair's failure is its `problem`, and does not stop the rest. */
+    apply(pairs: readonly RepairPair[]): Promise<RepairResult[]>;
+  };
+
+  /** Cancels any run and waits for it, then closes the library and the media workers. */
+  close(): Promise<void>;
+}

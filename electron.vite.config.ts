@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+import type { Plugin } from 'vite';
+
+const entries = {
+  index: 'src/main/index.ts',
+  'media-worker': 'src/main/media/worker.ts',
+};
+
+// The oldest runtimes Albumen runs on. `out/` is written over, not emptied: see scripts/build.mjs.
+const node = { target: 'node22.18', emptyOutDir: false };
+const chromium = { target: 'chrome146', emptyOutDir: false };
+
+/** Every entry but the window's runs under plain Node, where Electron cannot be imported. */
+function electronOnlyInWindow(): Plugin {
+  return {
+    name: 'electron-only-in-window',
+    generateBundle(_options, bundle) {
+      const chunks = Object.values(bundle).filter((file) => file.type === 'chunk');
+      const reached = new Set(
+        chunks.filter((chunk) => chunk.isEntry && chunk.name !== 'index').map((chunk) => chunk.fileName),
+      );
+      for (const name of reached) {
+        const chunk = chunks.find(({ fileName }) => fileName === name);
+        if (!chunk) continue;
+        const imports = [...chunk.imports, ...chunk.dynamicImports];
+        if (imports.includes('electron')) this.error(`${name} imports Electron but runs under plain Node.`);
+        for (const imported of imports) reached.add(imported);
+      }
+    },
+  };
+}
+
+export default defineConfig({
+  main: {
+    plugins: [electronOnlyInWindow()],
+    build: {
+      ...node,
+      rolldownOptions: {
+        input: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
+      },
+    },
+  },
+  preload: {
+    build: {
+      ...node,
+      // A sandboxed preload is one CommonJS file that can require nothing but Electron.
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: 'src/preload/index.ts',
+        output: { format: 'cjs', entryFileNames: 'index.cjs' },
+      },
+    },
+  },
+  renderer: {
+    plugins: [react()],
+    // Inlined assets would need `data:` in the content security policy.
+    build: { ...chromium, minify: true, assetsInlineLimit: 0 },
+  },
+});

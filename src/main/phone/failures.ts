@@ -1,0 +1,64 @@
+import { AlbumenError } from '../../shared/errors.ts';
+import type { PhoneState } from '../../shared/phone.ts';
+import { PHONE_ADVICE } from '../../shared/phone-advice.ts';
+
+/** Why an entry in a listing is unreadable. */
+export const UNREADABLE = {
+  name: 'Its name is not valid text. Rename it on the phone.',
+  kind: 'It is a link or another special file.',
+  denied: 'The phone does not let it be read.',
+} as const;
+
+export function notReady(state: Exclude<PhoneState, 'ready'>): AlbumenError {
+  const { title, steps } = PHONE_ADVICE[state];
+  return new AlbumenError('phone-unavailable', `${title}.`, steps.join(' '));
+}
+
+export function disconnected(cause?: unknown): AlbumenError {
+  return new AlbumenError(
+    'phone-unavailable',
+    'The phone was disconnected or stopped answering.',
+    'Plug it in again, unlock it and try again.',
+    { cause },
+  );
+}
+
+export function stale(path: string): AlbumenError {
+  return new AlbumenError(
+    'stale',
+    `${path} has changed or is gone.`,
+    'It was left alone. Review the album again.',
+  );
+}
+
+export function nameTaken(path: string): AlbumenError {
+  return new AlbumenError(
+    'name-taken',
+    `Another file already has the name ${path}.`,
+    'Rename or move that file, then try again.',
+  );
+}
+
+export function phoneFull(path: string): AlbumenError {
+  return new AlbumenError(
+    'phone-full',
+    `The phone has no room for ${path}.`,
+    'Free some space on it and try again.',
+  );
+}
+
+export function garbled(path: string): AlbumenError {
+  return new AlbumenError(
+    'transient',
+    `${path} did not reach the phone intact.`,
+    'Nothing was replaced. Try again, with another cable if it keeps happening.',
+  );
+}
+
+export function fileUnavailable(path: string, detail: string): AlbumenError {
+  return new AlbumenError(
+    'file-unavailable',
+    `The phone could not read or write ${path} (${detail.trim()}).`,
+    'Check that its storage is in place and that the file opens on the phone, then try again.',
+  );
+}

@@ -1,0 +1,72 @@
+import { opendir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, relative, sep } from 'node:path';
+import { AlbumenError } from '../../../shared/errors.ts';
+import { cardOf, checkPath, notOnPhone } from '../paths.ts';
+import { isAbsence } from './files.ts';
+
+/** The folder that stands in for a phone's storage. */
+export class Root {
+  readonly dir: string;
+  readonly #device: number;
+
+  private constructor(dir: string, device: number) {
+    this.dir = dir;
+    this.#device = device;
+  }
+
+  static async open(dir: string): Promise<Root> {
+    try {
+      await (await opendir(dir)).close();
+      return new Root(await realpath(dir), (await stat(dir)).dev);
+    } catch (cause) {
+      throw unavailable(dir, cause);
+    }
+  }
+
+  /** Rejects once the folder has vanished, or its disk has been unmounted from under it. */
+  async check(): Promise<void> {
+    const stats = await stat(this.dir).catch(() => undefined);
+    if (!stats?.isDirectory() || stats.dev !== this.#device) throw unavailable(this.dir);
+  }
+
+  /** Whether it is as empty as a mount point with nothing mounted on it. */
+  async looksUnmounted(): Promise<boolean> {
+    await using entries = await opendir(this.dir);
+    return (await entries.read()) === null && (await stat(dirname(this.dir))).dev === this.#device;
+  }
+
+  /** Where a phone path is on this computer, going by its spelling alone. */
+  locate(path: string): string {
+    checkPath(path);
+    const located = join(this.dir, path);
+    // On Windows a backslash in a name would be a separator.
+    if (cardOf(path) || (sep !== '/' && path.includes(sep))) throw notOnPhone(path);
+    return located;
+  }
+
+  /** Whether a located folder, which need not exist, is reached through a link. */
+  async isLinked(folder: string): Promise<boolean> {
+    if (folder === this.dir) return false;
+    try {
+      const real = await realpath(folder);
+      // Where case does not count, the real path has the disk's own spelling.
+      return relative(real.toLowerCase(), folder.toLowerCase()) !== '';
+    } catch (error) {
+      if (!isAbsence(error)) throw error;
+      return this.isLinked(dirname(folder));
+    }
+  }
+
+  get name(): string {
+    return basename(this.dir) || this.dir;
+  }
+}
+
+function unavailable(dir: string, cause?: unknown): AlbumenError {
+  return new AlbumenError(
+    'phone-unavailable',
+    `${dir} is not a folder that can be read.`,
+    'Check its path, and that its disk or card is plugged in.',
+    { cause },
+  );
+}

@@ -1,0 +1,100 @@
+import { lstatSync, readdirSync, renameSync, type Stats, unlinkSync } from 'node:fs';
+import { mkdir, open, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import type { Expected, Placement } from '../../sync/phone.ts';
+import { garbled, nameTaken, stale } from '../failures.ts';
+import { foldName } from '../paths.ts';
+import { errnoOf, hashFile, isAbsence, isUntouched } from './files.ts';
+import type { Root } from './root.ts';
+
+// The last look at a file and the step that destroys it are synchronous, so that nothing in this
+// process comes between them. Another program still can: no file system renames on a condition.
+
+interface Verified {
+  file: string;
+  stats: Stats;
+}
+
+async function verify(root: Root, expected: Expected): Promise<Verified | undefined> {
+  const file = root.locate(expected.path);
+  const found = await hashFile(file).catch((error: unknown) => {
+    if (!isAbsence(error) && errnoOf(error) !== 'ELOOP') throw error;
+  });
+  return found?.sha256 === expected.sha256 ? { file, stats: found.stats } : undefined;
+}
+
+function look(file: string): Stats | undefined {
+  return lstatSync(file, { throwIfNoEntry: false });
+}
+
+function removeIfUntouched({ file, stats }: Verified): boolean {
+  if (!isUntouched(stats, look(file))) return false;
+  unlinkSync(file);
+  return true;
+}
+
+export async function removeFile(root: Root, expected: Expected): Promise<boolean> {
+  const verified = await verify(root, expected);
+  return verified !== undefined && removeIfUntouched(verified);
+}
+
+export async function placeFile(root: Root, placement: Placement): Promise<void> {
+  const temporary = root.locate(placement.temporaryPath);
+  await mkdir(dirname(temporary), { recursive: true });
+  try {
+    await rm(temporary, { force: true });
+    await stage(temporary, placement);
+    await swap(root, temporary, placement);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}
+
+async function stage(temporary: string, { path, content, size, sha256, mtime }: Placement): Promise<void> {
+  await using handle = await open(temporary, 'wx');
+  await writeFile(handle, content);
+  await handle.utimes(new Date(), new Date(mtime * 1000));
+  await handle.sync();
+  const written = await hashFile(temporary);
+  if (written?.sha256 !== sha256 || written.stats.size !== size) throw garbled(path);
+}
+
+async function swap(root: Root, temporary: string, { path, replaces }: Placement): Promise<void> {
+  const target = root.locate(path);
+  const old = replaces && (await verify(root, replaces));
+  if (replaces && !old) throw stale(replaces.path);
+  if (old?.file !== target && hasNamesake(target, old?.file)) throw nameTaken(path);
+
+  // On a disk that ignores case, a name that differs only in case is the old file itself.
+  const overwrites = look(target) !== undefined;
+  if (overwrites && (!replaces || foldName(replaces.path) !== foldName(path))) throw nameTaken(path);
+  if (replaces && old && !isUntouched(old.stats, look(old.file))) throw stale(replaces.path);
+  renameSync(temporary, target);
+  const placed = { file: target, stats: lstatSync(target) };
+  await flushFolder(dirname(target));
+
+  if (!replaces || !old || overwrites) return;
+  let removed = false;
+  try {
+    removed = removeIfUntouched(old);
+  } finally {
+    if (!removed) removeIfUntouched(placed);
+  }
+  if (!removed) throw stale(replaces.path);
+}
+
+function hasNamesake(file: string, except: string | undefined): boolean {
+  const folded = foldName(basename(file));
+  const allowed = except && basename(except);
+  return readdirSync(dirname(file)).some((name) => name !== allowed && foldName(name) === folded);
+}
+
+async function flushFolder(folder: string): Promise<void> {
+  // Windows cannot flush a folder.
+  if (process.platform === 'win32') return;
+  await using handle = await open(folder, 'r');
+  await handle.sync().catch((error: unknown) => {
+    // Nor can some network and FUSE file systems.
+    if (errnoOf(error) !== 'EINVAL' && errnoOf(error) !== 'ENOTSUP') throw error;
+  });
+}

@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { PhoneFile } from '../../shared/phone.ts';
+import { isTemporary, type Placement } from '../sync/phone.ts';
+
+const CARD = /^\/storage\/[0-9A-F]{4}-[0-9A-F]{4}(?=\/|$)/i;
+
+/** The card a path is on, or undefined on the phone's own storage. */
+export function cardOf(path: string): string | undefined {
+  return CARD.exec(path)?.[0];
+}
+
+export function childOf(folder: string, name: string): string {
+  return folder === '.' ? name : `${folder}/${name}`;
+}
+
+/** Equal for names that a phone takes to be the same. */
+export function foldName(name: string): string {
+  return name.normalize('NFC').toLowerCase().replaceAll('ς', 'σ');
+}
+
+/** Refuses anything but the one plain spelling of a path, so that none can lead out of the storage. */
+export function checkPath(path: string): void {
+  if (path === '.') return;
+  const segments = (cardOf(path) ? path.slice(1) : path).split('/');
+  if (path.includes('\0') || segments.some((segment) => ['', '.', '..'].includes(segment))) {
+    throw notOnPhone(path);
+  }
+}
+
+export function notOnPhone(path: string): AlbumenError {
+  return new AlbumenError(
+    'misuse',
+    `“${path}” is not a path on the phone.`,
+    'Write it as the list of albums does, for example DCIM/Camera.',
+  );
+}
+
+export function checkTemporary(path: string): void {
+  checkPath(path);
+  if (!isTemporary(path)) {
+    throw new AlbumenError(
+      'misuse',
+      `“${path}” is not one of Albumen’s temporary files.`,
+      'It was left alone.',
+    );
+  }
+}
+
+export function checkPlacement({ path, temporaryPath, replaces }: Placement): void {
+  checkTemporary(temporaryPath);
+  for (const visible of replaces ? [path, replaces.path] : [path]) {
+    checkPath(visible);
+    if (posix.dirname(visible) !== posix.dirname(temporaryPath)) {
+      throw new AlbumenError(
+        'misuse',
+        `“${visible}” is not beside “${temporaryPath}”.`,
+        'Nothing was changed.',
+      );
+    }
+  }
+}
+
+/** Whether a file is as it was when listed. */
+export function isSameFile(listed: PhoneFile, now: Omit<PhoneFile, 'path'> | undefined): boolean {
+  return listed.size === now?.size && listed.mtime === now.mtime && listed.ctime === now.ctime;
+}

@@ -2,10 +2,18 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'electron-vite';
+import { linkNode } from './setup/node.mjs';
 import { root } from './setup/system.mjs';
 
 // A running copy loads its chunks lazily, so those of the previous builds stay for a while.
 const KEEP_REPLACED_MS = 15 * 60_000;
+
+try {
+  linkNode();
+} catch (error) {
+  // Building and the window do without it, so `npm ci` need not fail.
+  console.error(error.message);
+}
 
 process.chdir(root);
 await build({ logLevel: 'warn' });

@@ -20,14 +20,18 @@ export function tie(child, signal) {
 /** Runs a program in this one's place: signals go to it, and neither outlives the other. */
 export function run(program, args, env = {}) {
   const child = spawn(program, args, { stdio: 'inherit', env: { ...process.env, ...env } });
-  const forward = (signal) => child.kill(signal);
+  let interrupted = false;
+  const forward = (signal) => {
+    interrupted = true;
+    child.kill(signal);
+  };
   for (const signal of FORWARDED) process.on(signal, forward);
   tie(child, 'KILL');
   return new Promise((resolve, reject) => {
     child.once('error', reject);
     child.once('exit', (code, signal) => {
       for (const forwarded of FORWARDED) process.off(forwarded, forward);
-      resolve({ code, signal });
+      resolve({ code, signal, interrupted });
     });
   });
 }

@@ -1,0 +1,77 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { packagePath } from '../../src/common/package-path.ts';
+import { freePort } from './rig.ts';
+
+export const BIN = packagePath('bin/albumen.mjs');
+
+export interface Ended {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+  stdout: string;
+  stderr: string;
+}
+
+/** Starts a program with no input, and collects what it prints. */
+export function start(program: string, args: string[], env: NodeJS.ProcessEnv = process.env) {
+  const child = spawn(program, args, { env, stdio: ['pipe', 'pipe', 'pipe'] });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr'] as const) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  const ended = new Promise<Ended>((resolve, reject) => {
+    child.once('error', reject).once('close', (code, signal) => resolve({ code, signal, ...output }));
+  });
+  return { child: child as ChildProcess, output, ended };
+}
+
+/** What it printed, provided it exited with 0. */
+export async function outputOf({ ended }: { ended: Promise<Ended> }): Promise<string> {
+  const { code, signal, stdout, stderr } = await ended;
+  if (code !== 0) throw new Error(`Ended with ${signal ?? code}:\n${stderr}${stdout.slice(0, 2000)}`);
+  return stdout;
+}
+
+export interface CliOptions {
+  /** A rig phone's `env`, or another home or library. */
+  env?: NodeJS.ProcessEnv;
+  /** Given to every command as `--folder`. */
+  folder?: string;
+}
+
+export type Cli = Awaited<ReturnType<typeof createCli>>;
+
+/** The built `albumen` command, with a home and a library of its own. Needs `npm run build` first. */
+export async function createCli(options: CliOptions = {}) {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-cli-')));
+  const env = {
+    ...process.env,
+    ALBUMEN_HOME: join(dir, 'home'),
+    ALBUMEN_LIBRARY: join(dir, 'library'),
+    // Never the adb server, or the phone, of whoever runs the tests.
+    ANDROID_ADB_SERVER_PORT: String(await freePort()),
+    ANDROID_SERIAL: undefined,
+    ...options.env,
+  };
+  const folder = options.folder === undefined ? [] : ['--folder', options.folder];
+  const cli = {
+    /** For scratch files too. */
+    dir,
+    env,
+    home: env.ALBUMEN_HOME,
+    library: env.ALBUMEN_LIBRARY,
+    /** The whole command line, for running it inside another program. */
+    words: (...args: string[]) => [process.execPath, BIN, ...folder, ...args],
+    start: (...args: string[]) => start(process.execPath, cli.words(...args).slice(1), env),
+    run: (...args: string[]) => cli.start(...args).ended,
+    /** Its standard output. Throws unless it exits with 0. */
+    text: (...args: string[]) => outputOf(cli.start(...args)),
+    json: async (...args: string[]) => JSON.parse(await cli.text('--json', ...args)),
+    remove: () => rmSync(dir, { recursive: true, force: true }),
+  };
+  return cli;
+}

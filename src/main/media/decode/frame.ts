@@ -1,0 +1,74 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import type { Content } from '../../sync/media.ts';
+import { findFfmpeg, NO_FFMPEG } from '../find-ffmpeg.ts';
+import type { MediaFile } from '../read/media-file.ts';
+import type { VideoFacts } from '../read/video.ts';
+import { Refusal } from './refusal.ts';
+
+const PATIENCE = 30_000;
+const MOST_FRAME_PIXELS = 8192 * 8192;
+
+/** HLG and PQ look washed out unless mapped to ordinary brightness. Not every ffmpeg has zscale. */
+const TONE_MAP =
+  'zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0,zscale=t=iec61966-2-1,format=gbrp';
+
+/** An upright PNG within `edge`, from a little way in, since many videos open on black. */
+export async function frameOf(
+  file: MediaFile,
+  video: VideoFacts,
+  edge: number,
+  at = Math.min(1, (video.seconds ?? 0) / 3),
+): Promise<Buffer> {
+  const ffmpeg = findFfmpeg();
+  if (!ffmpeg) throw new Refusal(NO_FFMPEG);
+  const side = (length: string): string =>
+    `'max(2,2*round(${length}*min(1,${edge - (edge % 2)}/max(iw*sar,ih))/2))'`;
+  const fit = `scale=${side('iw*sar')}:${side('ih')}`;
+  const filters = video.hdr ? [`${fit},${TONE_MAP}`, fit] : [fit];
+
+  return asPath(file.content, async (path) => {
+    for (const seconds of new Set([at, 0])) {
+      for (const filter of filters) {
+        // The demuxer is named and the path made a file URL, so neither a name nor a playlist can lead elsewhere.
+        const args = [
+          ...['-nostdin', '-v', 'quiet', '-max_pixels', `${MOST_FRAME_PIXELS}`, '-ss', seconds.toFixed(3)],
+          ...['-protocol_whitelist', 'file', '-f', file.format, '-i', `file:${path}`],
+          ...['-map', '0:V:0', '-frames:v', '1', '-vf', filter, '-pix_fmt', 'rgb24'],
+          ...['-c:v', 'png', '-compression_level', '0', '-f', 'image2pipe', 'pipe:1'],
+        ];
+        const frame = await outputOf(ffmpeg, args);
+        if (frame?.length) return frame;
+      }
+    }
+    throw new Error('ffmpeg found no frame');
+  });
+}
+
+function outputOf(program: string, args: string[]): Promise<Buffer | null> {
+  return promisify(execFile)(program, args, {
+    encoding: 'buffer',
+    maxBuffer: MOST_FRAME_PIXELS * 4,
+    timeout: PATIENCE,
+    killSignal: 'SIGKILL',
+    windowsHide: true,
+  }).then(
+    ({ stdout }) => stdout,
+    () => null,
+  );
+}
+
+/** An MP4's index may be at its end, so ffmpeg cannot take one through a pipe. */
+async function asPath<T>(content: Content, use: (path: string) => Promise<T>): Promise<T> {
+  if (typeof content === 'string') return use(resolve(content));
+  const dir = await mkdtemp(join(tmpdir(), 'albumen-video-'));
+  try {
+    await writeFile(join(dir, 'video'), content);
+    return await use(join(dir, 'video'));
+  } finally {
+    await rm(dir, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,56 @@
+import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
+import type { MediaFile } from '../read/media-file.ts';
+import type { Size } from '../read/still.ts';
+import { Refusal } from './refusal.ts';
+
+/** Admits the 200-megapixel photos of today's phones. A HEIC must fit in memory whole. */
+const MOST_PIXELS = 250e6;
+const MOST_HEIC_PIXELS = 65e6;
+const MOST_BYTES = 256e6;
+
+/** For each EXIF orientation, whether to mirror and then how far to turn. */
+const UPRIGHT: Record<number, [mirror: boolean, angle: number]> = {
+  2: [true, 0],
+  3: [false, 180],
+  4: [true, 180],
+  5: [true, 270],
+  6: [false, 90],
+  7: [true, 90],
+  8: [false, 270],
+};
+
+/** Whether it is past what is decoded, with the reason. */
+export function limitPassedBy(file: MediaFile, size: Size | null): string | null {
+  const most = file.format === 'heic' ? MOST_HEIC_PIXELS : MOST_PIXELS;
+  if (size && size.width * size.height > most)
+    return `It has more than ${most / 1e6} megapixels, too many to decode.`;
+  return file.size > MOST_BYTES ? `It is larger than ${MOST_BYTES / 1e6} MB, too large to decode.` : null;
+}
+
+/** A still's pixels, with its EXIF orientation not yet applied. */
+export async function openPicture(file: MediaFile, size: Size | null, options: SharpOptions): Promise<Sharp> {
+  if (file.format === 'unknown') throw new Error('No decoder knows this format');
+  const limit = limitPassedBy(file, size);
+  if (limit) throw new Refusal(limit);
+  const bytes = file.read(0, file.size);
+  if (file.format !== 'heic') return sharp(bytes, { ...options, limitInputPixels: MOST_PIXELS });
+
+  const { default: decodeHeic } = await import('heic-decode');
+  const { width, height, data } = await decodeHeic({ buffer: bytes });
+  return sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha();
+}
+
+export function within(picture: Sharp, edge: number): Sharp {
+  return picture.resize(edge, edge, { fit: 'inside', withoutEnlargement: true });
+}
+
+export function upright(picture: Sharp, orientation: number): Sharp {
+  const [mirror, angle] = UPRIGHT[orientation] ?? [false, 0];
+  return picture.flop(mirror).rotate(angle);
+}
+
+/** sharp writes EXIF and profiles only into a picture, so it is given one pixel to write them into. */
+export async function encodedMetadata(attach: (carrier: Sharp) => Sharp): Promise<Metadata> {
+  const carrier = sharp({ create: { width: 1, height: 1, channels: 3, background: 'black' } });
+  return sharp(await attach(carrier).jpeg().toBuffer()).metadata();
+}

@@ -1,0 +1,55 @@
+import { isDeepStrictEqual } from 'node:util';
+import sharp from 'sharp';
+import { extensionOf } from '../../../shared/media-kind.ts';
+import type { Content, PreviewResult, Stamp } from '../../sync/media.ts';
+import { isCutShort } from '../read/boxes.ts';
+import { isVideo } from '../read/format.ts';
+import { type MediaFile, withFile } from '../read/media-file.ts';
+import { surveyStill } from '../read/survey.ts';
+import { assemble, type Draft } from './assemble.ts';
+import { draftPhoto } from './photo-draft.ts';
+import { draftPoster } from './poster-draft.ts';
+import { Refusal } from './refusal.ts';
+
+/** A preview must be at most this share of its original's size. */
+const WORTHWHILE = 0.75;
+
+/** JPEG or MP4 inside, but for their own viewers a flat picture would not do. */
+const IMMERSIVE = ['mpo', 'insp', 'insv'];
+
+/** Throws if the file does not decode. */
+export async function preview(content: Content, stamp: Stamp, edge: number): Promise<PreviewResult> {
+  try {
+    return { made: true, bytes: await withFile(content, (file) => previewOf(file, stamp, edge)) };
+  } catch (error) {
+    if (error instanceof Refusal) return { made: false, reason: error.message };
+    throw error;
+  }
+}
+
+async function previewOf(file: MediaFile, stamp: Stamp, edge: number): Promise<Buffer> {
+  if (file.size === 0) throw new Refusal('It is empty.');
+  if (isCutShort(file)) throw new Refusal('Its end is missing, so it is damaged.');
+  if (IMMERSIVE.includes(extensionOf(stamp.name)))
+    throw new Refusal('It is a 3D or 360° file, which a preview would flatten.');
+  const draft = await (isVideo(file.format) ? draftPoster(file, edge) : draftPhoto(file, edge));
+  const bytes = assemble(draft, stamp);
+  if (bytes.length > file.size * WORTHWHILE)
+    throw new Refusal('It is already small: a preview would save little space.');
+  if (!(await readsBack(bytes, draft, stamp)))
+    throw new Refusal('Its preview did not keep its date and details.');
+  return bytes;
+}
+
+/** Reads the finished bytes as a gallery and a later sync will. */
+async function readsBack(bytes: Buffer, draft: Draft, stamp: Stamp): Promise<boolean> {
+  const picture = sharp(bytes, { failOn: 'warning', ignoreIcc: true });
+  const { icc, exif } = await picture.metadata();
+  await picture.raw().toBuffer();
+  const { marking, captured, orientation } = await withFile(bytes, surveyStill);
+  // A seal is looked for in the file's head alone, so a sealed stamp is also within reach.
+  return isDeepStrictEqual(
+    [marking, captured, orientation, icc, exif !== undefined],
+    [{ stamp, sealed: true }, draft.captured, draft.orientation, draft.icc, draft.exif !== undefined],
+  );
+}

@@ -1,0 +1,18 @@
+import { delimiter } from 'node:path';
+import which from 'which';
+
+/** An app opened from the Finder does not have Homebrew on its PATH. */
+const EXTRA_PATH = process.platform === 'darwin' ? ['/opt/homebrew/bin', '/usr/local/bin'] : [];
+
+const INSTALL: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: 'brew install ffmpeg',
+  win32: 'winget install Gyan.FFmpeg',
+};
+
+export const NO_FFMPEG = `Videos stay until ffmpeg is installed. Install it (for example with “${
+  INSTALL[process.platform] ?? 'sudo apt install ffmpeg'
+}”), then start Albumen again.`;
+
+export function findFfmpeg(): string | null {
+  return which.sync('ffmpeg', { nothrow: true, path: [process.env.PATH, ...EXTRA_PATH].join(delimiter) });
+}

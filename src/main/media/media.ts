@@ -1,0 +1,61 @@
+import { availableParallelism } from 'node:os';
+import { fileURLToPath } from 'node:url';
+import { packagePath } from '../../common/package-path.ts';
+import type { Media } from '../sync/media.ts';
+import { findFfmpeg } from './find-ffmpeg.ts';
+import type { DecodingTasks, ReadingTasks } from './worker.ts';
+import { startProcess, startThread } from './workers/channel.ts';
+import { Pool } from './workers/pool.ts';
+
+const WORKER = import.meta.url.endsWith('.ts')
+  ? fileURLToPath(import.meta.url).replace(/media\.ts$/, 'worker.ts')
+  : packagePath('out', 'main', 'media-worker.js');
+
+/** Each may need a gigabyte for a large HEIC. */
+const MOST_DECODERS = 4;
+
+/**
+ * Metadata is read in a thread of its own, so a backup never waits behind a preview. Pixels are decoded
+ * in processes, because only a process can be lost to a native crash without taking the app along.
+ */
+export function createMedia(): Media {
+  const reader = new Pool<ReadingTasks>({ start: () => startThread(WORKER), size: 1, patience: 30_000 });
+  const decoders = new Pool<DecodingTasks>({
+    start: () => startProcess(WORKER),
+    size: Math.min(availableParallelism(), MOST_DECODERS),
+    patience: 180_000,
+  });
+  const readMarking: Media['readMarking'] = async (content) =>
+    (await reader.run('readMarking', content)) ?? null;
+  let hasFfmpeg = false;
+
+  return {
+    get makesPosters(): boolean {
+      hasFfmpeg ||= findFfmpeg() !== null;
+      return hasFfmpeg;
+    },
+    readMarking,
+    inspect: async (content) =>
+      (await reader.run('inspect', content)) ?? {
+        captured: null,
+        width: null,
+        height: null,
+        // Metadata that stops its parser must not hide a stamp.
+        marking: await readMarking(content),
+      },
+    preview: async (content, stamp, edge) =>
+      (await decoders.run('preview', content, stamp, edge)) ?? {
+        made: false,
+        reason: 'It could not be decoded, so it may be damaged.',
+      },
+    compare: async (candidate, original) =>
+      (await decoders.run('compare', candidate.content, original.content)) ?? {
+        degraded: true,
+        evidence: 'The decoder failed on these two files, so the new one may be damaged.',
+      },
+    thumbnail: async (content, _name, edge) => (await decoders.run('thumbnail', content, edge)) ?? null,
+    close: async () => {
+      await Promise.all([reader.close(), decoders.close()]);
+    },
+  };
+}

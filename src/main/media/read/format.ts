@@ -1,0 +1,39 @@
+/** Video formats bear the name of the ffmpeg demuxer that reads them. */
+const VIDEO_FORMATS = ['mov', 'matroska', 'avi', 'mpegts', 'mpeg', 'asf', 'flv'] as const;
+
+export type Format =
+  'jpeg' | 'png' | 'gif' | 'webp' | 'tiff' | 'heic' | 'avif' | 'unknown' | (typeof VIDEO_FORMATS)[number];
+
+/** Each is tried, in order, on the start of the file read as Latin-1. */
+const SIGNATURES: [Format, string][] = [
+  ['jpeg', '\xff\xd8\xff'],
+  ['png', '\x89PNG'],
+  ['gif', 'GIF8[79]a'],
+  ['webp', 'RIFF....WEBP'],
+  ['tiff', 'II\\*\0|MM\0\\*'],
+  ['avif', '....ftyp(....){0,6}avi[fs]'],
+  ['heic', '....ftyp(hei[cxms]|hev[cx]|mif1|msf1)'],
+  // Canon's raw files are laid out like videos.
+  ['unknown', '....ftypcrx '],
+  ['mov', '....(ftyp|moov|mdat|wide)'],
+  ['matroska', '\x1aE\xdf\xa3'],
+  ['avi', 'RIFF....AVI '],
+  ['mpegts', '(G.{187}){4}|(....G.{187}){4}'],
+  ['mpeg', '\0\0\x01\xba'],
+  ['asf', '0&\xb2u\x8ef\xcf\x11'],
+  ['flv', 'FLV\x01'],
+];
+const PATTERNS = SIGNATURES.map(([format, signature]) => ({
+  format,
+  pattern: new RegExp(`^(?:${signature})`, 's'),
+}));
+
+/** Only what is recognised here reaches a decoder, so none is handed an SVG or a playlist. */
+export function formatOf(head: Buffer): Format {
+  const start = head.toString('latin1', 0, 768);
+  return PATTERNS.find(({ pattern }) => pattern.test(start))?.format ?? 'unknown';
+}
+
+export function isVideo(format: Format): boolean {
+  return VIDEO_FORMATS.some((video) => video === format);
+}

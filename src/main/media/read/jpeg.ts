@@ -1,0 +1,44 @@
+import type { MediaFile } from './media-file.ts';
+
+export const APP1 = 0xe1;
+export const APP2 = 0xe2;
+export const QUANTISATION = 0xdb;
+const START_OF_SCAN = 0xda;
+const FILL = 0xff;
+
+export const EXIF_HEADER = 'Exif\0\0';
+export const XMP_HEADER = 'http://ns.adobe.com/xap/1.0/\0';
+
+const MOST_SEGMENTS = 4096;
+
+export interface Segment {
+  marker: number;
+  /** Where its payload starts and ends in the file. */
+  start: number;
+  end: number;
+}
+
+/** The segments before the compressed pixels, as far as they can be followed. */
+export function segmentsOf(file: MediaFile): Segment[] {
+  const segments: Segment[] = [];
+  for (let at = 2, steps = 0; steps < MOST_SEGMENTS; steps++) {
+    const header = file.read(at, 4);
+    if (header.length < 4 || header[0] !== FILL || header[1] === START_OF_SCAN) break;
+    if (header[1] === FILL) {
+      at++;
+      continue;
+    }
+    const end = at + 2 + header.readUInt16BE(2);
+    segments.push({ marker: header.readUInt8(1), start: at + 4, end });
+    at = end;
+  }
+  return segments;
+}
+
+/** What follows `header` in each segment of this kind that starts with it. */
+export function payloadsOf(file: MediaFile, marker: number, header = ''): Buffer[] {
+  return segmentsOf(file)
+    .filter((segment) => segment.marker === marker)
+    .filter(({ start }) => file.read(start, header.length).toString('latin1') === header)
+    .map(({ start, end }) => file.read(start + header.length, end - start - header.length));
+}

@@ -1,0 +1,18 @@
+import type { Marking } from '../../sync/media.ts';
+import { markingOf } from '../stamp.ts';
+import type { MediaFile } from './media-file.ts';
+import { metadataBytesOf } from './metadata-bytes.ts';
+import { readStill, type StillFacts } from './still.ts';
+import { xmpSourcesOf } from './xmp.ts';
+
+export interface Survey extends StillFacts {
+  marking: Marking;
+  xmpSources: Buffer[];
+}
+
+/** All that a still picture says of itself, without decoding it. */
+export function surveyStill(file: MediaFile): Survey {
+  const metadata = metadataBytesOf(file);
+  const xmpSources = xmpSourcesOf(file, metadata);
+  return { ...readStill(file, metadata, xmpSources), marking: markingOf(file, xmpSources), xmpSources };
+}

@@ -1,0 +1,21 @@
+import type { Content, Facts, Marking } from '../../sync/media.ts';
+import { markingOf } from '../stamp.ts';
+import { isVideo } from './format.ts';
+import { withFile } from './media-file.ts';
+import { metadataBytesOf } from './metadata-bytes.ts';
+import { surveyStill } from './survey.ts';
+import { readVideo } from './video.ts';
+import { xmpSourcesOf } from './xmp.ts';
+
+export function inspect(content: Content): Promise<Facts> {
+  return withFile(content, async (file) => {
+    const { captured, size, marking } = isVideo(file.format)
+      ? { ...(await readVideo(file)), marking: markingOf(file, [file.head]) }
+      : surveyStill(file);
+    return { captured, width: size?.width ?? null, height: size?.height ?? null, marking };
+  });
+}
+
+export function readMarking(content: Content): Promise<Marking> {
+  return withFile(content, (file) => markingOf(file, xmpSourcesOf(file, metadataBytesOf(file))));
+}

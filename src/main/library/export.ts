@@ -1,0 +1,97 @@
+import { createHash } from 'node:crypto';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { damage } from '../../server/core/read.ts';
+import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../server/disk/files.ts';
+import { claimFolder, claimName, diskName } from '../../server/disk/names.ts';
+import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
+import { headOf, type Photo, type Version } from '../../shared/photo.ts';
+import type { Library } from '../sync/library.ts';
+
+export interface Exported {
+  /** Counts the photos that an earlier export had already written. */
+  exported: number;
+  size: number;
+  failed: { album: string; name: string; reason: string }[];
+}
+
+const FILES_AT_ONCE = 4;
+
+/**
+ * Writes each photo's head version to `dir/<album>/<name>`. A different file of that name stays, and the
+ * photo gets a numbered name beside it. Only a library that goes away stops the export.
+ */
+export async function exportPhotos(
+  library: Library,
+  photos: Photo[],
+  dir: string,
+  onProgress?: (done: number, total: number) => void,
+): Promise<Exported> {
+  await mkdir(dir, { recursive: true }).catch((cause: unknown) => {
+    const advice = 'Choose a folder that you may write to.';
+    throw new AlbumenError('misuse', `Cannot export to ${dir} (${explain(cause)}).`, advice, { cause });
+  });
+  const result: Exported = { exported: 0, size: 0, failed: [] };
+  const folders = new Set<string>();
+  const paths = new Set<string>();
+  let fatal: AlbumenError | undefined;
+
+  async function exportOne(photo: Photo): Promise<void> {
+    const version = headOf(photo);
+    const folder = await claimFolder(dir, photo.album);
+    folders.add(folder);
+    const path = await claimName(folder, photo.name, async (candidate) => {
+      if (paths.has(candidate)) return false;
+      if (await statIfPresent(candidate)) return holds(candidate, version);
+      return writeVersion(library, version, folder, candidate);
+    });
+    paths.add(path);
+    result.exported++;
+    result.size += version.size;
+  }
+
+  // Namesakes go one after another, so that each finds its own file again on a second run.
+  const namesakes = Map.groupBy(photos, ({ album, name }) => `${album}/${name}`.toLowerCase());
+  await pLimit(FILES_AT_ONCE).map(namesakes.values(), async (group) => {
+    for (const photo of group) {
+      if (fatal) return;
+      await exportOne(photo).catch((error: unknown) => {
+        if (hasCode(error, 'library-unavailable')) fatal = error;
+        result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
+      });
+      onProgress?.(result.exported + result.failed.length, photos.length);
+    }
+  });
+  if (fatal) throw fatal;
+  for (const folder of [...folders, dir]) await flushFolder(folder);
+  return result;
+}
+
+/** The file appears whole and verified or not at all. False if the name was taken meanwhile. */
+async function writeVersion(
+  library: Library,
+  version: Version,
+  folder: string,
+  path: string,
+): Promise<boolean> {
+  async function* verified(): AsyncIterable<Uint8Array> {
+    const hash = createHash('sha256');
+    for await (const chunk of library.read(version.id)) {
+      hash.update(chunk);
+      yield chunk;
+    }
+    if (hash.digest('hex') !== version.sha256) throw damage('does not match its checksum');
+  }
+
+  // The name is the same on every run, so a second run clears what a killed one left.
+  const temporary = join(folder, diskName(`.albumen-${version.id}.tmp`));
+  await rm(temporary, { force: true });
+  try {
+    await writeFile(temporary, verified(), { flag: 'wx', flush: true });
+    await setMtime(temporary, version.mtime);
+    return await moveToFreeName(temporary, path);
+  } finally {
+    await rm(temporary, { force: true });
+  }
+}

@@ -1,0 +1,39 @@
+import { receipt, stage } from '../../server/core/commit.ts';
+import * as edits from '../../server/core/edits.ts';
+import { changes } from '../../server/core/feed.ts';
+import { borrow, read } from '../../server/core/read.ts';
+import { cleanUp, purge, retention, setRetention } from '../../server/core/upkeep.ts';
+import { verify } from '../../server/core/verify.ts';
+import type { Workspace } from '../../server/core/workspace.ts';
+import type { Library } from '../sync/library.ts';
+
+/** A workspace of the library's core, called directly. `close` releases its storage. */
+export function inProcessLibrary(
+  workspace: Workspace,
+  location: string,
+  close: () => Promise<void>,
+): Library {
+  return {
+    id: workspace.id,
+    location,
+    changes: (cursor) => changes(workspace, cursor),
+    stage: (bytes, size) => stage(workspace, bytes, size),
+    receipt: (operationId) => receipt(workspace, operationId),
+    read: (versionId) => read(workspace, versionId),
+    borrow: (versionId, use) => borrow(workspace, versionId, use),
+    move: (photoId, from, to) => edits.move(workspace, photoId, from, to),
+    pin: (versionId, pin, { live }) => edits.pin(workspace, versionId, pin, live),
+    unpin: (versionId, pin) => edits.unpin(workspace, versionId, pin),
+    trash: (photoId, versionId, reason) => edits.trash(workspace, photoId, versionId, reason),
+    retire: (versionId, reason) => edits.retire(workspace, versionId, reason),
+    discard: (versionId) => edits.discard(workspace, versionId),
+    promote: (versionId, headId) => edits.promote(workspace, versionId, headId),
+    separate: (versionId) => edits.separate(workspace, versionId),
+    purge: (versionIds) => purge(workspace, versionIds),
+    retention: () => retention(workspace),
+    setRetention: (days) => setRetention(workspace, days),
+    cleanUp: () => cleanUp(workspace),
+    verify: (onProgress) => verify(workspace, onProgress),
+    close,
+  };
+}

@@ -1,0 +1,120 @@
+import { constants, copyFile, lstat, mkdir, rm, rmdir, unlink } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import type { DiskContent } from '../disk/disk-content.ts';
+import { ignoring } from '../disk/failures.ts';
+import { holds, moveToFreeName, setMtime, statIfPresent, tryLink } from '../disk/files.ts';
+import { claimFolder, claimName } from '../disk/names.ts';
+import type { Volume } from '../disk/volume.ts';
+import type { Shown } from './ledger.ts';
+
+export type Wanted = Omit<Shown, 'path' | 'owned'>;
+
+/**
+ * `link`: the stored file itself. `written-to`: the same, but something changed it in place.
+ * `copy`: another file with the version's bytes. `gone`: nothing, or somebody else's file.
+ */
+export type Condition = 'link' | 'written-to' | 'copy' | 'gone';
+
+/** FAT keeps times to two seconds. */
+const MTIME_TOLERANCE_MS = 2000;
+
+/** The files under `Albums/`, one at a time. */
+export class AlbumFiles {
+  readonly #volume: Volume;
+  readonly #content: DiskContent;
+  readonly #root: string;
+  readonly #folders = new Map<string, Promise<string>>();
+
+  constructor(volume: Volume, content: DiskContent) {
+    this.#volume = volume;
+    this.#content = content;
+    this.#root = join(volume.folder, 'Albums');
+  }
+
+  async conditionOf(file: Shown): Promise<Condition> {
+    const path = join(this.#root, file.path);
+    const stats = await statIfPresent(path);
+    if (!stats) return 'gone';
+    if (!(await this.#isLink(path, file))) return (await holds(path, file)) ? 'copy' : 'gone';
+    const untouched = stats.size === file.size && stats.mtimeMs === file.mtime * 1000;
+    return untouched || (await holds(path, file)) ? 'link' : 'written-to';
+  }
+
+  async show(wanted: Wanted, isClaimed: (path: string) => boolean): Promise<Shown> {
+    await setMtime(this.#content.pathOf(wanted.object), wanted.mtime);
+    const shown = await this.#place(wanted, isClaimed).catch(() => undefined);
+    if (shown) return shown;
+    // The album's folder may have been removed since it was last used.
+    this.#folders.delete(wanted.album);
+    return this.#place(wanted, isClaimed);
+  }
+
+  async remove(file: Shown): Promise<void> {
+    const path = join(this.#root, file.path);
+    await unlink(path);
+    // Goes through only if the album is now empty.
+    await rmdir(dirname(path)).catch(() => {});
+  }
+
+  /** Frees the name without losing what somebody wrote to the file. */
+  async setAside(file: Shown): Promise<void> {
+    const folder = await claimFolder(this.#volume.folder, 'Set aside');
+    await claimName(folder, file.name, (to) => moveToFreeName(join(this.#root, file.path), to));
+  }
+
+  async #place(wanted: Wanted, isClaimed: (path: string) => boolean): Promise<Shown> {
+    const folder = await this.#folderOf(wanted.album);
+    const relative = (path: string): string => `${basename(folder)}/${basename(path)}`;
+    let owned = true;
+    const path = await claimName(folder, wanted.name, async (candidate) => {
+      const outcome = await tryLink(this.#content.pathOf(wanted.object), candidate);
+      if (outcome === 'linked') return true;
+      if (outcome === 'unsupported' && !(await statIfPresent(candidate)))
+        return this.#copy(wanted, candidate);
+      // A run that was killed may have got this far already.
+      if (await this.#isLink(candidate, wanted)) return true;
+      if (isClaimed(relative(candidate)) || !(await isTwin(candidate, wanted))) return false;
+      owned = false;
+      return true;
+    });
+    return { ...wanted, path: relative(path), owned };
+  }
+
+  #folderOf(album: string): Promise<string> {
+    const make = async (): Promise<string> => {
+      this.#volume.assertPresent();
+      await mkdir(this.#root).catch(ignoring('EEXIST'));
+      return claimFolder(this.#root, album);
+    };
+    const folder = this.#folders.get(album) ?? make();
+    this.#folders.set(album, folder);
+    return folder;
+  }
+
+  async #copy({ object, mtime }: Wanted, path: string): Promise<boolean> {
+    const temporary = join(dirname(path), `.albumen-${object}.tmp`);
+    await rm(temporary, { force: true });
+    try {
+      await copyFile(this.#content.pathOf(object), temporary, constants.COPYFILE_FICLONE);
+      await setMtime(temporary, mtime);
+      return await moveToFreeName(temporary, path);
+    } finally {
+      await rm(temporary, { force: true });
+    }
+  }
+
+  async #isLink(path: string, { object }: Wanted): Promise<boolean> {
+    const [file, stored] = await Promise.all(
+      // File numbers on Windows do not fit a double.
+      [path, this.#content.pathOf(object)].map((each) =>
+        lstat(each, { bigint: true }).catch(ignoring('ENOENT')),
+      ),
+    );
+    return file !== undefined && file.nlink > 1 && file.ino === stored?.ino && file.dev === stored.dev;
+  }
+}
+
+async function isTwin(path: string, wanted: Wanted): Promise<boolean> {
+  const stats = await statIfPresent(path);
+  return !!stats && Math.abs(stats.mtimeMs - wanted.mtime * 1000) < MTIME_TOLERANCE_MS && holds(path, wanted);
+}

@@ -1,0 +1,7 @@
+import { defineConfig } from 'drizzle-kit';
+
+export default defineConfig({
+  dialect: 'sqlite',
+  schema: 'src/server/albums/schema.ts',
+  out: 'src/server/albums/migrations',
+});

@@ -1,0 +1,46 @@
+import { eq, sql } from 'drizzle-orm';
+import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
+import { overwrite, wholeRow } from '../sqlite/placeholders.ts';
+import { progress, retries, shown } from './schema.ts';
+
+export type Shown = typeof shown.$inferSelect;
+
+/** What was put under `Albums/`, so that nothing else there is ever touched. */
+export interface Ledger {
+  cursor(): string | null;
+  setCursor(cursor: string): void;
+  shown(photoId: string): Shown | undefined;
+  isClaimed(path: string): boolean;
+  add(file: Shown): void;
+  remove(photoId: string): void;
+  retryLater(photoId: string): void;
+  takeRetries(): string[];
+}
+
+export function ledgerOn(db: BetterSQLite3Database): Ledger {
+  const isPhoto = eq(shown.photoId, sql.placeholder('photoId'));
+  const cursor = db.select().from(progress).prepare();
+  const setCursor = db
+    .insert(progress)
+    .values(wholeRow(progress))
+    .onConflictDoUpdate({ target: progress.id, set: overwrite(progress) })
+    .prepare();
+  const byPhoto = db.select().from(shown).where(isPhoto).prepare();
+  const add = db.insert(shown).values(wholeRow(shown)).prepare();
+  const remove = db.delete(shown).where(isPhoto).prepare();
+  return {
+    cursor: () => cursor.get()?.cursor ?? null,
+    setCursor: (value) => void setCursor.run({ id: 1, cursor: value }),
+    shown: (photoId) => byPhoto.get({ photoId }),
+    isClaimed: (path) => db.select().from(shown).where(eq(shown.path, path)).get() !== undefined,
+    add: (file) => void add.run(file),
+    remove: (photoId) => void remove.run({ photoId }),
+    retryLater: (photoId) => void db.insert(retries).values({ photoId }).onConflictDoNothing().run(),
+    takeRetries: () =>
+      db
+        .delete(retries)
+        .returning()
+        .all()
+        .map(({ photoId }) => photoId),
+  };
+}

@@ -1,0 +1,30 @@
+import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+
+/** The file under `Albums/` that shows each live photo. */
+export const shown = sqliteTable(
+  'shown',
+  {
+    photoId: text('photo_id').primaryKey(),
+    album: text('album').notNull(),
+    name: text('name').notNull(),
+    versionId: text('version_id').notNull(),
+    object: text('object').notNull(),
+    sha256: text('sha256').notNull(),
+    size: integer('size').notNull(),
+    mtime: integer('mtime').notNull(),
+    /** `<folder>/<file>` under `Albums/`. */
+    path: text('path').notNull(),
+    /** False for an equal file that was already there, which is not Albumen's to remove. */
+    owned: integer('owned', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [index('shown_by_path').on(table.path)],
+);
+
+/** Photos whose file could not be brought up to date. */
+export const retries = sqliteTable('retries', { photoId: text('photo_id').primaryKey() });
+
+/** One row: how far the change feed has been followed. */
+export const progress = sqliteTable('progress', {
+  id: integer('id').primaryKey(),
+  cursor: text('cursor').notNull(),
+});

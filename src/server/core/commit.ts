@@ -1,0 +1,146 @@
+import type { Commit, Receipt, Staged } from '../../main/sync/library.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
+import { begunAt, tryToReclaim, type Upload, writeObject } from './objects.ts';
+import type { Manifest, Operation, PhotoRecord, Policy, VersionRecord } from './records.ts';
+import * as rules from './rules.ts';
+import type { Records, Transaction } from './stores.ts';
+import {
+  present,
+  publish,
+  requirePhoto,
+  requirePhotoOf,
+  stale,
+  storedVersionOf,
+  transact,
+  versionOf,
+  type Workspace,
+} from './workspace.ts';
+
+export async function stage(
+  workspace: Workspace,
+  bytes: AsyncIterable<Uint8Array>,
+  size: number,
+): Promise<Staged> {
+  const upload = await writeObject(workspace, bytes, size);
+  let spent = false;
+  let published = false;
+  let attempts: Promise<unknown> = Promise.resolve();
+
+  async function attempt(commit: Commit): Promise<Receipt> {
+    await upload.durable();
+    const outcome = await transact(workspace, async (transaction) => {
+      const earlier = await receiptFrom(transaction, commit.operationId);
+      if (earlier) return { receipt: earlier, displaced: null };
+      if (spent) throw new AlbumenError('misuse', 'These bytes are no longer staged.', 'Stage them again.');
+      return publishUpload(workspace, transaction, upload, commit);
+    });
+    if (outcome.displaced) {
+      spent = published = true;
+      await tryToReclaim(workspace, outcome.displaced);
+    }
+    return outcome.receipt;
+  }
+
+  return {
+    content: upload.content,
+    commit(commit: Commit): Promise<Receipt> {
+      const result = attempts.then(() => attempt(commit));
+      attempts = result.catch(() => {});
+      return result;
+    },
+    async release(): Promise<void> {
+      await attempts;
+      spent = true;
+      // A commit that seemed to fail may have gone through, so the records decide.
+      if (!published) await tryToReclaim(workspace, [upload.object]);
+    },
+  };
+}
+
+export function receipt(workspace: Workspace, operationId: string): Promise<Receipt | null> {
+  return workspace.metadata.read((records) => receiptFrom(records, operationId));
+}
+
+async function receiptFrom(records: Records, operationId: string): Promise<Receipt | null> {
+  const operation = await records.operation(operationId);
+  if (!operation) return null;
+  return receiptFor(operation, await requirePhotoOf(records, operation.versionId), await records.policy());
+}
+
+function receiptFor({ versionId, conflict }: Operation, photo: PhotoRecord, policy: Policy): Receipt {
+  return { photo: present(photo, policy), versionId, checksum: versionOf(photo, versionId).sha256, conflict };
+}
+
+/** `displaced` names the objects that a healed version no longer needs. */
+async function publishUpload(
+  workspace: Workspace,
+  transaction: Transaction,
+  { object, manifest }: Upload,
+  commit: Commit,
+): Promise<{ receipt: Receipt; displaced: string[] }> {
+  const policy = await transaction.policy();
+  if (begunAt(object) < policy.sweptBefore) {
+    throw new AlbumenError(
+      'transient',
+      'The upload waited so long that it was cleaned up.',
+      'Send it again.',
+    );
+  }
+  const { destination } = commit;
+  const healing = destination.kind === 'heal';
+  const versionId = healing ? destination.versionId : workspace.sources.newId();
+  const photo = await photoAfter(workspace, transaction, versionId, manifest, commit);
+  const conflict = !healing && photo.versionId !== versionId;
+  const operation = { id: commit.operationId, versionId, conflict };
+  const displaced = healing ? (await transaction.blocks(versionId)).map((block) => block.object) : [];
+
+  if (healing) await transaction.removeBlocks(versionId);
+  await publish(workspace, transaction, photo);
+  await transaction.addBlocks(versionId, manifest.blocks);
+  await transaction.addOperation(operation);
+  return { receipt: receiptFor(operation, photo, policy), displaced };
+}
+
+async function photoAfter(
+  { sources }: Workspace,
+  records: Records,
+  versionId: string,
+  { sha256, size }: Manifest,
+  { destination, mtime, width, height, source }: Commit,
+): Promise<PhotoRecord> {
+  const newVersion = ({ takenAt, takenOffset }: CaptureTime, baseId: string | null): VersionRecord => ({
+    ...rules.OUT_OF_TRASH,
+    id: versionId,
+    state: 'current',
+    baseId,
+    sha256,
+    size,
+    mtime,
+    width,
+    height,
+    takenAt,
+    takenOffset,
+    createdAt: sources.now(),
+    source,
+    damaged: false,
+    pins: [],
+  });
+
+  switch (destination.kind) {
+    case 'photo':
+      return rules.newPhoto(sources.newId(), destination, newVersion(destination, null));
+    case 'version': {
+      const photo = await requirePhoto(records, destination.photoId);
+      const captured = destination.captured ?? versionOf(photo, photo.versionId);
+      return rules.addVersion(photo, newVersion(captured, destination.baseVersion));
+    }
+    case 'heal': {
+      const photo = await requirePhotoOf(records, versionId);
+      if (storedVersionOf(photo, versionId).sha256 !== sha256) {
+        throw stale(`These are not the bytes that the library had for ${photo.name}.`);
+      }
+      return rules.setDamaged(photo, versionId, false);
+    }
+  }
+}

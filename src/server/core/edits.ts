@@ -1,0 +1,104 @@
+import type { Place } from '../../main/sync/library.ts';
+import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import { reread } from './read.ts';
+import type { PhotoRecord } from './records.ts';
+import * as rules from './rules.ts';
+import type { Records } from './stores.ts';
+import {
+  present,
+  publish,
+  requirePhoto,
+  requirePhotoOf,
+  transact,
+  versionOf,
+  type Workspace,
+} from './workspace.ts';
+
+type Rule = (photo: PhotoRecord) => PhotoRecord;
+
+function edit(
+  workspace: Workspace,
+  find: (records: Records) => Promise<PhotoRecord>,
+  rule: Rule,
+): Promise<Photo> {
+  return transact(workspace, async (transaction) => {
+    const before = await find(transaction);
+    const after = rule(before);
+    if (after !== before) await publish(workspace, transaction, after);
+    return present(after, await transaction.policy());
+  });
+}
+
+async function editPhoto(workspace: Workspace, photoId: string, rule: Rule): Promise<void> {
+  await edit(workspace, (records) => requirePhoto(records, photoId), rule);
+}
+
+async function editVersion(workspace: Workspace, versionId: string, rule: Rule): Promise<void> {
+  await edit(workspace, (records) => requirePhotoOf(records, versionId), rule);
+}
+
+/** Tries the rule first, so that a stale request reads no bytes and marks nothing. */
+async function rereadFor(workspace: Workspace, versionId: string, rule: Rule): Promise<void> {
+  rule(await workspace.metadata.read((records) => requirePhotoOf(records, versionId)));
+  await reread(workspace, versionId);
+}
+
+export function move(workspace: Workspace, photoId: string, from: Place, to: Place): Promise<void> {
+  return editPhoto(workspace, photoId, (photo) => rules.move(photo, from, to));
+}
+
+export function pin(workspace: Workspace, versionId: string, added: Pin, live: boolean): Promise<void> {
+  return editVersion(workspace, versionId, (photo) => rules.pin(photo, versionId, added, live));
+}
+
+export function unpin(workspace: Workspace, versionId: string, key: rules.PinKey): Promise<void> {
+  return transact(workspace, async (transaction) => {
+    // A version that the library does not know has no pin, which is what was asked for.
+    const before = await transaction.photoOf(versionId);
+    const after = before && rules.unpin(before, versionId, key);
+    if (after && after !== before) await publish(workspace, transaction, after);
+  });
+}
+
+export function trash(
+  workspace: Workspace,
+  photoId: string,
+  versionId: string,
+  reason: TrashReason,
+): Promise<void> {
+  return editPhoto(workspace, photoId, (photo) =>
+    rules.trash(photo, versionId, reason, workspace.sources.now()),
+  );
+}
+
+export function retire(workspace: Workspace, versionId: string, reason: TrashReason): Promise<void> {
+  return editVersion(workspace, versionId, (photo) =>
+    rules.retire(photo, versionId, reason, workspace.sources.now()),
+  );
+}
+
+export function discard(workspace: Workspace, versionId: string): Promise<void> {
+  return editVersion(workspace, versionId, (photo) =>
+    rules.discard(photo, versionId, workspace.sources.now()),
+  );
+}
+
+export async function promote(workspace: Workspace, versionId: string, headId: string): Promise<Photo> {
+  const rule: Rule = (photo) => rules.promote(photo, versionId, headId);
+  await rereadFor(workspace, versionId, rule);
+  return edit(workspace, (records) => requirePhotoOf(records, versionId), rule);
+}
+
+export async function separate(workspace: Workspace, versionId: string): Promise<Photo> {
+  await rereadFor(workspace, versionId, (photo) => rules.separate(photo, versionId));
+  return transact(workspace, async (transaction) => {
+    const policy = await transaction.policy();
+    const before = await requirePhotoOf(transaction, versionId);
+    const rest = rules.separate(before, versionId);
+    if (rest === before) return present(before, policy);
+    const photo = rules.newPhoto(workspace.sources.newId(), before, versionOf(before, versionId));
+    await publish(workspace, transaction, rest);
+    await publish(workspace, transaction, { ...photo, separatedWith: versionId });
+    return present(photo, policy);
+  });
+}

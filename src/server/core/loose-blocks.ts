@@ -1,0 +1,81 @@
+// Uploading block by block, for clients on the far side of a network.
+
+import type { Commit, Receipt } from '../../main/sync/library.ts';
+import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { receipt, stage } from './commit.ts';
+import { BLOCK_SIZE, tryToReclaim, writeObject } from './objects.ts';
+import { readBlock, reread } from './read.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A file as its sender describes it. */
+export interface Outline {
+  size: number;
+  /** The SHA-256 of each block, in order. */
+  blocks: string[];
+}
+
+function resend(message: string): AlbumenError {
+  return new AlbumenError('transient', message, 'Ask which blocks are missing, and send those.');
+}
+
+export function missingBlocks(workspace: Workspace, hashes: string[]): Promise<string[]> {
+  return workspace.metadata.read(async (records) => {
+    const missing: string[] = [];
+    for (const sha256 of new Set(hashes)) if (!(await records.findBlock(sha256))) missing.push(sha256);
+    return missing;
+  });
+}
+
+/** Keeps a block for the grace period. It need not be durable: a commit checks and copies it. */
+export async function putBlock(workspace: Workspace, sha256: string, bytes: Uint8Array): Promise<void> {
+  if (bytes.length > BLOCK_SIZE) {
+    throw new AlbumenError('misuse', `A block holds at most ${BLOCK_SIZE} bytes.`, 'Send smaller blocks.');
+  }
+  const { object, manifest } = await writeObject(workspace, [bytes], bytes.length);
+  try {
+    const [block] = manifest.blocks;
+    if (block?.sha256 !== sha256) throw resend('A block was garbled on the way.');
+    await workspace.metadata.write((transaction) => transaction.addLooseBlock(block));
+  } catch (error) {
+    await tryToReclaim(workspace, [object]);
+    throw error;
+  }
+}
+
+async function dropLoose(workspace: Workspace, objects: string[]): Promise<void> {
+  await workspace.metadata.write(async (transaction) => {
+    for (const object of objects) await transaction.removeLooseBlock(object);
+  });
+  await tryToReclaim(workspace, objects);
+}
+
+/**
+ * Commits a file from blocks the workspace has. They are checked and copied end to end into a new object,
+ * so a purge or a cleanup that takes one away meanwhile can fail this commit but never break its photo.
+ */
+export async function commitBlocks(workspace: Workspace, outline: Outline, commit: Commit): Promise<Receipt> {
+  const earlier = await receipt(workspace, commit.operationId);
+  if (earlier) return earlier;
+  const loose: string[] = [];
+
+  async function* assembled(): AsyncIterable<Uint8Array> {
+    for (const sha256 of outline.blocks) {
+      const found = await workspace.metadata.read((records) => records.findBlock(sha256));
+      if (!found) throw resend(`The library lacks the block ${sha256}.`);
+      const { block, versionId } = found;
+      if (versionId === null) loose.push(block.object);
+      yield await readBlock(workspace, block).catch(async (error: unknown) => {
+        if (!hasCode(error, 'damaged')) throw error;
+        // Either way, it is reported as missing from now on.
+        if (versionId === null) await dropLoose(workspace, [block.object]);
+        else await reread(workspace, versionId).catch(() => {});
+        throw resend(`The library's copy of the block ${sha256} is damaged.`);
+      });
+    }
+  }
+
+  const staged = await stage(workspace, assembled(), outline.size);
+  const committed = await staged.commit(commit).finally(() => staged.release());
+  await dropLoose(workspace, loose);
+  return committed;
+}

@@ -1,0 +1,96 @@
+import { hash } from 'node:crypto';
+import type { Content } from '../../main/sync/media.ts';
+import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import type { Block, PhotoRecord } from './records.ts';
+import { setDamaged } from './rules.ts';
+import type { Records } from './stores.ts';
+import {
+  publish,
+  requirePhotoOf,
+  storedVersionOf,
+  transact,
+  versionOf,
+  type Workspace,
+} from './workspace.ts';
+
+/** A version, and where its bytes were when it was looked up. */
+interface Located {
+  photo: PhotoRecord;
+  versionId: string;
+  first: Block;
+  blocks: readonly Block[];
+}
+
+export function damage(how: string, cause?: unknown): AlbumenError {
+  return new AlbumenError(
+    'damaged',
+    `The library's copy ${how}.`,
+    'Back up a phone that still has the original, or restore the library from a backup.',
+    { cause },
+  );
+}
+
+export async function readBlock(workspace: Workspace, block: Block): Promise<Uint8Array> {
+  const bytes = await workspace.content.read(block);
+  if (hash('sha256', bytes) !== block.sha256) throw damage('has been altered');
+  return bytes;
+}
+
+async function locate(records: Records, versionId: string): Promise<Located> {
+  const photo = await requirePhotoOf(records, versionId);
+  const { size } = storedVersionOf(photo, versionId);
+  const blocks = await records.blocks(versionId);
+  const [first] = blocks;
+  if (!first || blocks.reduce((sum, block) => sum + block.size, 0) !== size)
+    throw damage('lacks some blocks');
+  return { photo, versionId, first, blocks };
+}
+
+/** Records what a read found, unless the version was healed meanwhile: then returns where it is now. */
+function recordFinding(workspace: Workspace, seen: Located, damaged: boolean): Promise<Located | undefined> {
+  return transact(workspace, async (transaction) => {
+    const now = await locate(transaction, seen.versionId);
+    if (now.first.object !== seen.first.object) return now;
+    const photo = setDamaged(now.photo, seen.versionId, damaged);
+    if (photo !== now.photo) await publish(workspace, transaction, photo);
+    return undefined;
+  });
+}
+
+async function* readLocated(workspace: Workspace, located: Located, from = 0): AsyncIterable<Uint8Array> {
+  for (const [index, block] of located.blocks.entries()) {
+    if (index < from) continue;
+    let bytes: Uint8Array;
+    try {
+      bytes = await readBlock(workspace, block);
+    } catch (error) {
+      if (!hasCode(error, 'damaged')) throw error;
+      const healed = await recordFinding(workspace, located, true).catch((unrecorded: unknown) => {
+        throw hasCode(unrecorded, 'library-full') ? error : unrecorded;
+      });
+      if (!healed) throw error;
+      return yield* readLocated(workspace, healed, index);
+    }
+    if (bytes.length > 0) yield bytes;
+  }
+}
+
+export async function* read(workspace: Workspace, versionId: string): AsyncIterable<Uint8Array> {
+  yield* readLocated(workspace, await workspace.metadata.read((records) => locate(records, versionId)));
+}
+
+/** Reads a version through, and sets or clears `damaged` by what it finds. Rejects if it is damaged. */
+export async function reread(workspace: Workspace, versionId: string): Promise<void> {
+  const located = await workspace.metadata.read((records) => locate(records, versionId));
+  for await (const _ of readLocated(workspace, located));
+  if (versionOf(located.photo, versionId).damaged) await recordFinding(workspace, located, false);
+}
+
+export async function borrow<T>(
+  workspace: Workspace,
+  versionId: string,
+  use: (content: Content) => Promise<T>,
+): Promise<T> {
+  const { first } = await workspace.metadata.read((records) => locate(records, versionId));
+  return workspace.content.lend(first.object, use);
+}

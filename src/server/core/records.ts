@@ -1,0 +1,62 @@
+import type { CaptureTime, Pin, TrashReason, Version, VersionState } from '../../shared/photo.ts';
+
+/** Records are never changed in place, so a store may hand out the very objects it holds. */
+export interface VersionRecord extends Readonly<Omit<Version, 'trash' | 'pins'>>, Readonly<CaptureTime> {
+  readonly baseId: string | null;
+  readonly trashReason: TrashReason | null;
+  readonly trashedAt: number | null;
+  /** For a version trashed along with its photo, the state it takes when the photo comes back. */
+  readonly returnsAs: Extract<VersionState, 'previous' | 'conflict'> | null;
+  readonly pins: readonly Pin[];
+}
+
+/** A photo's date is that of its head version. */
+export interface PhotoRecord {
+  readonly id: string;
+  readonly album: string;
+  readonly name: string;
+  readonly versionId: string;
+  readonly restores: number;
+  /** The version it began with, if it was split off another photo. */
+  readonly separatedWith: string | null;
+  /** Oldest first. */
+  readonly versions: readonly VersionRecord[];
+}
+
+/** Part of a stored object. */
+export interface Range {
+  readonly object: string;
+  readonly objectSize: number;
+  readonly offset: number;
+  readonly size: number;
+}
+
+export interface Block extends Range {
+  readonly sha256: string;
+}
+
+/** An empty file has one empty block. */
+export interface Manifest {
+  readonly sha256: string;
+  readonly size: number;
+  readonly blocks: readonly Block[];
+}
+
+export interface Operation {
+  readonly id: string;
+  readonly versionId: string;
+  readonly conflict: boolean;
+}
+
+export interface Change {
+  /** Counts up from 1 within a workspace, in the order of commit. */
+  readonly position: number;
+  /** Random, so that a history which was rolled back and grew again differs at this position. */
+  readonly mark: string;
+}
+
+export interface Policy {
+  readonly retentionDays: number | null;
+  /** Cleanup may remove unpublished objects begun before this time, so none may be published any more. */
+  readonly sweptBefore: number;
+}

@@ -1,0 +1,62 @@
+import type { Content } from '../../main/sync/media.ts';
+import type { Block, Change, Operation, PhotoRecord, Policy, Range } from './records.ts';
+
+/** One workspace's records, as of one moment. */
+export interface Records {
+  policy(): Promise<Policy>;
+  photo(photoId: string): Promise<PhotoRecord | undefined>;
+  photoOf(versionId: string): Promise<PhotoRecord | undefined>;
+  /** Photos by the position of their latest change. */
+  changedAfter(position: number, limit: number): Promise<{ position: number; photo: PhotoRecord }[]>;
+  change(position: number): Promise<Change | undefined>;
+  lastChange(): Promise<Change | undefined>;
+  operation(operationId: string): Promise<Operation | undefined>;
+  /** Ids of the versions that went to the trash at or before this time and are still there. */
+  trashedBy(time: number): Promise<string[]>;
+  blocks(versionId: string): Promise<readonly Block[]>;
+  /** Whether any version has a block in this object. */
+  isPublished(object: string): Promise<boolean>;
+  /** A block with this hash: a loose one (`versionId` null), or else one of an undamaged version. */
+  findBlock(sha256: string): Promise<{ block: Block; versionId: string | null } | undefined>;
+  /** The objects that hold loose blocks. */
+  looseObjects(): Promise<string[]>;
+}
+
+export interface Transaction extends Records {
+  setPolicy(policy: Policy): Promise<void>;
+  /** Saves the photo, which takes over any version it lists, and appends a change with this mark. */
+  publish(photo: PhotoRecord, mark: string): Promise<void>;
+  addOperation(operation: Operation): Promise<void>;
+  addBlocks(versionId: string, blocks: readonly Block[]): Promise<void>;
+  removeBlocks(versionId: string): Promise<void>;
+  /** Records a block that was uploaded by itself, in place of any other loose one with its hash. */
+  addLooseBlock(block: Block): Promise<void>;
+  removeLooseBlock(object: string): Promise<void>;
+}
+
+/** One workspace's metadata. `work` awaits nothing but the records it is given. */
+export interface MetadataStore {
+  read<T>(work: (records: Records) => Promise<T>): Promise<T>;
+  /** All or nothing, one at a time across every process, and durable by the time it resolves. */
+  write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
+}
+
+export interface Written {
+  content: Content;
+  /** Resolves once the object would survive a power cut. */
+  durable(): Promise<void>;
+}
+
+/** One workspace's bytes. An object is written once, under a name that is never used again. */
+export interface ContentStore {
+  /** Keeps nothing if it fails. What `bytes` throws comes out unchanged. */
+  put(object: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<Written>;
+  /** Rejects with `damaged` if the store is there but the object is missing or of another size. */
+  read(range: Range): Promise<Uint8Array>;
+  /** Rejects with `damaged` if the store is there but the object is missing. */
+  lend<T>(object: string, use: (content: Content) => Promise<T>): Promise<T>;
+  /** Succeeds if it is already gone. */
+  remove(object: string): Promise<void>;
+  /** Every object's name, in batches. */
+  list(): AsyncIterable<string[]>;
+}

@@ -1,0 +1,56 @@
+import type { Verification } from '../../main/sync/library.ts';
+import { hasCode } from '../../shared/errors.ts';
+import { changes } from './feed.ts';
+import { reread } from './read.ts';
+import type { Workspace } from './workspace.ts';
+
+type Stored = Omit<Verification['damaged'][number], 'reason'> & { size: number };
+
+/** Enough to keep the disk busy while a block is hashed. */
+const READS_AT_ONCE = 4;
+
+async function storedVersions(workspace: Workspace): Promise<Stored[]> {
+  const stored = new Map<string, Stored>();
+  for (let cursor: string | null = null, more = true; more; ) {
+    const page = await changes(workspace, cursor);
+    for (const { id: photoId, album, name, versions } of page.photos) {
+      for (const { id: versionId, state, size } of versions) {
+        if (state !== 'purged') stored.set(versionId, { photoId, versionId, album, name, size });
+      }
+    }
+    ({ cursor, more } = page);
+  }
+  return [...stored.values()];
+}
+
+export async function verify(
+  workspace: Workspace,
+  onProgress?: (done: number, total: number) => void,
+): Promise<Verification> {
+  const stored = await storedVersions(workspace);
+  const verification: Verification = { checked: 0, size: 0, damaged: [] };
+  let done = 0;
+
+  async function check({ size, ...version }: Stored): Promise<void> {
+    try {
+      await reread(workspace, version.versionId);
+    } catch (error) {
+      // Purged since it was listed.
+      if (hasCode(error, 'stale')) return;
+      if (!hasCode(error, 'damaged')) throw error;
+      verification.damaged.push({ ...version, reason: error.message });
+    }
+    verification.checked++;
+    verification.size += size;
+  }
+
+  const queue = stored.values();
+  const reader = async (): Promise<void> => {
+    for (const version of queue) {
+      await check(version);
+      onProgress?.(++done, stored.length);
+    }
+  };
+  await Promise.all(Array.from({ length: READS_AT_ONCE }, reader));
+  return verification;
+}

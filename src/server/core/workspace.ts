@@ -1,0 +1,84 @@
+import type { Sources } from '../../common/sources.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Photo, Version } from '../../shared/photo.ts';
+import type { PhotoRecord, Policy, VersionRecord } from './records.ts';
+import type { ContentStore, MetadataStore, Records, Transaction } from './stores.ts';
+
+/** All that the core acts on. Workspaces share no records and no bytes. */
+export interface Workspace {
+  readonly id: string;
+  readonly metadata: MetadataStore;
+  readonly content: ContentStore;
+  readonly sources: Sources;
+  /** Awaited once a change is durable, and before the bytes it made needless are removed. Never rejects. */
+  afterChange?(): Promise<void>;
+}
+
+export const DAY = 24 * 60 * 60 * 1000;
+
+export function stale(message: string): AlbumenError {
+  return new AlbumenError('stale', message, 'Nothing was changed. Look at the library again, then retry.');
+}
+
+/** Runs a transaction that may publish changes. */
+export async function transact<T>(
+  workspace: Workspace,
+  work: (transaction: Transaction) => Promise<T>,
+): Promise<T> {
+  const result = await workspace.metadata.write(work);
+  await workspace.afterChange?.();
+  return result;
+}
+
+export function publish(workspace: Workspace, transaction: Transaction, photo: PhotoRecord): Promise<void> {
+  return transaction.publish(photo, workspace.sources.newId());
+}
+
+export async function requirePhoto(records: Records, photoId: string): Promise<PhotoRecord> {
+  const photo = await records.photo(photoId);
+  if (!photo) throw stale(`The library has no photo ${photoId}.`);
+  return photo;
+}
+
+export async function requirePhotoOf(records: Records, versionId: string): Promise<PhotoRecord> {
+  const photo = await records.photoOf(versionId);
+  if (!photo) throw stale(`The library has no version ${versionId}.`);
+  return photo;
+}
+
+export function versionOf(photo: PhotoRecord, versionId: string): VersionRecord {
+  const version = photo.versions.find(({ id }) => id === versionId);
+  if (!version) throw new Error(`Photo ${photo.id} lacks its version ${versionId}`);
+  return version;
+}
+
+/** A version that still has bytes. */
+export function storedVersionOf(photo: PhotoRecord, versionId: string): VersionRecord {
+  const version = versionOf(photo, versionId);
+  if (version.state === 'purged') throw stale(`That version of ${photo.name} was deleted for good.`);
+  return version;
+}
+
+/** The photo as clients see it. */
+export function present(photo: PhotoRecord, policy: Policy): Photo {
+  const { id, album, name, versionId, restores } = photo;
+  const { takenAt, takenOffset } = versionOf(photo, versionId);
+  const versions = photo.versions.map((version) => presentVersion(version, policy));
+  return { id, album, name, takenAt, takenOffset, versionId, versions, restores };
+}
+
+function presentVersion(version: VersionRecord, policy: Policy): Version {
+  const { id, state, sha256, size, mtime, width, height, createdAt, source, damaged } = version;
+  const { trashReason: reason, trashedAt } = version;
+  const trash =
+    reason === null || trashedAt === null
+      ? null
+      : { reason, trashedAt, expiresAt: expiryOf(version, policy) };
+  const pins = version.pins.map((pin) => ({ ...pin }));
+  return { id, state, sha256, size, mtime, width, height, createdAt, source, damaged, trash, pins };
+}
+
+export function expiryOf({ trashedAt, pins }: VersionRecord, { retentionDays }: Policy): number | null {
+  if (trashedAt === null || retentionDays === null || pins.length > 0) return null;
+  return trashedAt + retentionDays * DAY;
+}

@@ -1,0 +1,145 @@
+import { type FileHandle, mkdir, open, readdir, stat, unlink } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { Content } from '../../main/sync/media.ts';
+import { coalesce } from '../coalesce.ts';
+import { begunAt } from '../core/objects.ts';
+import { damage } from '../core/read.ts';
+import type { Range } from '../core/records.ts';
+import type { ContentStore, Written } from '../core/stores.ts';
+import { codeOf, ignoring } from './failures.ts';
+import { flushFolder } from './files.ts';
+import type { Volume } from './volume.ts';
+
+/** Objects begun within this many milliseconds share a folder, and so share its flushes. */
+const FOLDER_SPAN = 100_000;
+/** Chunks are gathered into writes of about this size. */
+const WRITE_SIZE = 1024 * 1024;
+
+/** Each object is one read-only file, written in place: it counts for nothing until it is published. */
+export class DiskContent implements ContentStore {
+  readonly #volume: Volume;
+  readonly #root: string;
+  readonly #unflushed = new Set<string>();
+  readonly #flushFolders = coalesce(() => this.#flushUnflushed());
+  /** The latest folder whose own entry is known to be durable. */
+  #rooted: string | undefined;
+
+  /** `root` is made when first needed. Its parent must exist. */
+  constructor(volume: Volume, root: string) {
+    this.#volume = volume;
+    this.#root = root;
+  }
+
+  pathOf(object: string): string {
+    return join(this.#root, String(Math.floor(begunAt(object) / FOLDER_SPAN)), object);
+  }
+
+  async put(object: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<Written> {
+    const path = this.pathOf(object);
+    const file = await this.#explained(this.#create(path, size));
+    try {
+      let gathered: Uint8Array[] = [];
+      let length = 0;
+      for await (const chunk of bytes) {
+        gathered.push(chunk);
+        length += chunk.length;
+        if (length < WRITE_SIZE) continue;
+        await this.#explained(writeAll(file, gathered, length));
+        gathered = [];
+        length = 0;
+      }
+      if (length > 0) await this.#explained(writeAll(file, gathered, length));
+    } catch (error) {
+      await Promise.allSettled([file.close(), unlink(path)]);
+      throw error;
+    }
+    // The flush runs while the caller looks at the content. A failure is reported to whoever commits.
+    const flushed = this.#explained(this.#flush(file, dirname(path)));
+    flushed.catch(() => {});
+    return { content: path, durable: () => flushed };
+  }
+
+  async read({ object, objectSize, offset, size }: Range): Promise<Uint8Array> {
+    try {
+      const file = await open(this.pathOf(object), 'r');
+      try {
+        const found = (await file.stat()).size;
+        if (found !== objectSize) throw damage(`has ${found} bytes instead of ${objectSize}`);
+        return await readAll(file, offset, size);
+      } finally {
+        await file.close();
+      }
+    } catch (error) {
+      throw this.#readFailure(error);
+    }
+  }
+
+  async lend<T>(object: string, use: (content: Content) => Promise<T>): Promise<T> {
+    const path = this.pathOf(object);
+    await stat(path).catch((error: unknown) => Promise.reject(this.#readFailure(error)));
+    return use(path);
+  }
+
+  async remove(object: string): Promise<void> {
+    this.#volume.assertPresent();
+    await this.#explained(unlink(this.pathOf(object)).catch(ignoring('ENOENT')));
+  }
+
+  async *list(): AsyncIterable<string[]> {
+    const entries = async (folder: string): Promise<string[]> =>
+      (await this.#explained(readdir(folder).catch(ignoring('ENOENT', 'ENOTDIR')))) ?? [];
+    for (const folder of await entries(this.#root)) yield await entries(join(this.#root, folder));
+  }
+
+  async #create(path: string, size: number): Promise<FileHandle> {
+    this.#volume.assertRoom(size);
+    const create = (): Promise<FileHandle> => open(path, 'wx', 0o444);
+    const file = await create().catch(ignoring('ENOENT'));
+    if (file) return file;
+    this.#rooted = undefined;
+    // One level at a time, so that nothing is made in an empty mount point.
+    for (const folder of [this.#root, dirname(path)]) await mkdir(folder).catch(ignoring('EEXIST'));
+    return create();
+  }
+
+  async #flush(file: FileHandle, folder: string): Promise<void> {
+    const parents = folder === this.#rooted ? [] : [this.#root, dirname(this.#root)];
+    for (const each of [folder, ...parents]) this.#unflushed.add(each);
+    await Promise.all([file.sync().finally(() => file.close()), this.#flushFolders()]);
+    this.#rooted = folder;
+  }
+
+  async #flushUnflushed(): Promise<void> {
+    const folders = [...this.#unflushed];
+    this.#unflushed.clear();
+    await Promise.all(folders.map(flushFolder));
+  }
+
+  /** Only a library that is itself there can be said to have lost a file. */
+  #readFailure(error: unknown): unknown {
+    this.#volume.assertPresent();
+    const code = codeOf(error);
+    if (code === 'ENOENT' || code === 'ENOTDIR' || code === 'EISDIR') return damage('is missing', error);
+    return code === 'EIO' ? damage('cannot be read from the disk', error) : this.#volume.explain(error);
+  }
+
+  #explained<T>(step: Promise<T>): Promise<T> {
+    return step.catch((error: unknown) => Promise.reject(this.#volume.explain(error)));
+  }
+}
+
+async function writeAll(file: FileHandle, chunks: Uint8Array[], length: number): Promise<void> {
+  const { bytesWritten } = await file.writev(chunks);
+  // A disk that fills up takes part of a write, and reports the error only for the rest.
+  if (bytesWritten < length) await file.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
+}
+
+async function readAll(file: FileHandle, offset: number, size: number): Promise<Uint8Array> {
+  const bytes = Buffer.allocUnsafeSlow(size);
+  for (let filled = 0; filled < size; ) {
+    const { bytesRead } = await file.read(bytes, filled, size - filled, offset + filled);
+    if (bytesRead === 0) throw damage('is cut short');
+    filled += bytesRead;
+  }
+  return bytes;
+}

@@ -1,0 +1,57 @@
+import { AlbumenError, explain } from '../../shared/errors.ts';
+
+/** SQLite reports a full disk as an I/O error when it cannot grow its shared-memory file. */
+const FULL = new Set(['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE']);
+const READ_ONLY = /^(EROFS|EACCES|EPERM|SQLITE_READONLY|SQLITE_PERM)/;
+const CORRUPT = /^(SQLITE_CORRUPT|SQLITE_NOTADB)/;
+
+/** The code of an error from the system or from SQLite. */
+export function codeOf(error: unknown): string | undefined {
+  if (!(error instanceof Error) || error instanceof AlbumenError || !('code' in error)) return undefined;
+  return String(error.code);
+}
+
+/** For `catch`: turns these errors into undefined, and lets any other through. */
+export function ignoring(...codes: string[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!codes.includes(codeOf(error) ?? '')) throw error;
+    return undefined;
+  };
+}
+
+export function libraryFull(folder: string, cause?: unknown): AlbumenError {
+  const advice = 'Make room on that disk, or empty the trash, and try again.';
+  return new AlbumenError('library-full', `The disk that holds the library ${folder} is full.`, advice, {
+    cause,
+  });
+}
+
+export function libraryUnavailable(
+  folder: string,
+  why: string,
+  advice: string,
+  cause?: unknown,
+): AlbumenError {
+  return new AlbumenError('library-unavailable', `The library ${folder} ${why}.`, advice, { cause });
+}
+
+/** What an error from the system or from SQLite means for the library. Any other is returned as it is. */
+export function storageFailure(folder: string, error: unknown): unknown {
+  const code = codeOf(error);
+  if (code === undefined) return error;
+  if (FULL.has(code)) return libraryFull(folder, error);
+  if (code === 'EFBIG') {
+    const advice = 'Keep the library on a disk that takes larger files: FAT32 stops at 4 GiB.';
+    return new AlbumenError('file-unavailable', "The file is too large for the library's disk.", advice);
+  }
+  if (READ_ONLY.test(code)) {
+    const advice = 'Check that its disk is not locked and that you may write to the folder.';
+    return libraryUnavailable(folder, 'is read-only, or closed to you', advice, error);
+  }
+  if (CORRUPT.test(code)) {
+    const advice = 'Restore the folder from a backup. The files under Albums can still be opened.';
+    return libraryUnavailable(folder, 'has a damaged database', advice, error);
+  }
+  const advice = 'Check that its disk is connected and can be written to, and try again.';
+  return libraryUnavailable(folder, `cannot be used (${explain(error)})`, advice, error);
+}

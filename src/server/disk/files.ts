@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { createReadStream, type Stats } from 'node:fs';
+import { link, lstat, open, rename, unlink, utimes } from 'node:fs/promises';
+import pLimit from 'p-limit';
+import { codeOf, ignoring } from './failures.ts';
+
+const NO_HARD_LINKS = new Set(['EPERM', 'ENOTSUP', 'ENOSYS', 'EXDEV', 'EMLINK', 'EISDIR']);
+
+/** Makes a folder's entries durable, where the system has a way to: Windows and some shares have none. */
+export async function flushFolder(folder: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  const handle = await open(folder, 'r');
+  await handle
+    .sync()
+    .catch(ignoring('EINVAL', 'ENOTSUP'))
+    .finally(() => handle.close());
+}
+
+export function statIfPresent(path: string): Promise<Stats | undefined> {
+  return lstat(path).catch(ignoring('ENOENT', 'ENOTDIR'));
+}
+
+export function setMtime(path: string, seconds: number): Promise<void> {
+  // Node takes a negative number for the present, but not a date before 1970.
+  const time = new Date(seconds * 1000);
+  return utimes(path, time, time);
+}
+
+/** Whether the path is a regular file with exactly this content. */
+export async function holds(path: string, content: { size: number; sha256: string }): Promise<boolean> {
+  const stats = await statIfPresent(path);
+  if (!stats?.isFile() || stats.size !== content.size) return false;
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path, { highWaterMark: 1024 * 1024 })) hash.update(chunk);
+  return hash.digest('hex') === content.sha256;
+}
+
+export async function tryLink(from: string, to: string): Promise<'linked' | 'taken' | 'unsupported'> {
+  try {
+    await link(from, to);
+    return 'linked';
+  } catch (error) {
+    if (NO_HARD_LINKS.has(codeOf(error) ?? '')) return 'unsupported';
+    return ignoring('EEXIST')(error) ?? 'taken';
+  }
+}
+
+const oneRenameAtATime = pLimit(1);
+
+/** Renames a file unless the new name is taken. Without hard links, checking and renaming are two steps. */
+export async function moveToFreeName(from: string, to: string): Promise<boolean> {
+  const outcome = await tryLink(from, to);
+  if (outcome === 'linked') await unlink(from);
+  if (outcome !== 'unsupported') return outcome === 'linked';
+  return oneRenameAtATime(async () => {
+    if (await statIfPresent(to)) return false;
+    await rename(from, to);
+    return true;
+  });
+}

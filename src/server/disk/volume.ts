@@ -1,0 +1,120 @@
+import { readFileSync, type Stats, statfsSync, statSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { AlbumenError } from '../../shared/errors.ts';
+import { codeOf, ignoring, libraryFull, libraryUnavailable, storageFailure } from './failures.ts';
+import { flushFolder } from './files.ts';
+
+const FORMAT = 1;
+/** Left free so that the database can still record an emptying of the trash. */
+const RESERVE = 1024 * 1024;
+
+const markerSchema = z.object({ format: z.int(), id: z.string().min(1) });
+
+/** A library's folder, and the watch on whether it is still the one that was opened. */
+export class Volume {
+  readonly folder: string;
+  readonly database: string;
+  readonly #marker: string;
+  #held: { id: string; database: Stats; markerChangedAt: number } | undefined;
+
+  constructor(folder: string) {
+    this.folder = folder;
+    this.database = this.path('library.db');
+    this.#marker = this.path('library.json');
+  }
+
+  /** A path in the folder that Albumen keeps to itself. */
+  path(...parts: string[]): string {
+    return join(this.folder, '.albumen', ...parts);
+  }
+
+  /** The id of the library that is there now, or null if there is none. */
+  readId(): string | null {
+    let marker: unknown;
+    try {
+      marker = JSON.parse(readFileSync(this.#marker, 'utf8'));
+    } catch (error) {
+      if (!(error instanceof SyntaxError)) return ignoring('ENOENT', 'ENOTDIR')(error) ?? null;
+    }
+    if ((markerSchema.pick({ format: true }).safeParse(marker).data?.format ?? 0) > FORMAT) {
+      throw new AlbumenError(
+        'newer-format',
+        `The library ${this.folder} was written by a newer version of Albumen.`,
+        'Update Albumen to open it. Nothing was changed.',
+      );
+    }
+    const id = markerSchema.safeParse(marker).data?.id;
+    if (id === undefined) throw this.broken('library.json');
+    return id;
+  }
+
+  /** Makes the folders of a new library, and every entry that leads to them durable. */
+  async create(): Promise<void> {
+    const topmost = await mkdir(this.path(), { recursive: true });
+    if (topmost === undefined) return;
+    for (let made = this.path(); made.length >= topmost.length; made = dirname(made)) {
+      await flushFolder(dirname(made));
+    }
+  }
+
+  async writeId(id: string): Promise<void> {
+    await writeFileAtomic(this.#marker, `${JSON.stringify({ format: FORMAT, id })}\n`);
+    await flushFolder(this.path());
+  }
+
+  /** From now on, the folder must hold this library and the very database file that is open. */
+  hold(id: string): void {
+    this.#held = { id, database: statSync(this.database), markerChangedAt: statSync(this.#marker).ctimeMs };
+  }
+
+  /** An open database goes on working when its folder is unmounted or removed, so paths are asked. */
+  assertPresent(): void {
+    if (!this.#isPresent()) throw this.missing();
+  }
+
+  assertRoom(size: number): void {
+    const { blocks, bavail, bsize } = statfsSync(this.folder);
+    // Some network disks report no size at all.
+    if (blocks > 0 && bavail * bsize < size + RESERVE) throw libraryFull(this.folder);
+  }
+
+  /** What to throw for an error met while using the folder. */
+  explain(error: unknown): unknown {
+    if (codeOf(error) === undefined) return error;
+    return this.#isPresent() ? storageFailure(this.folder, error) : this.missing();
+  }
+
+  missing(): AlbumenError {
+    return libraryUnavailable(
+      this.folder,
+      'is missing, or the folder no longer holds the same library',
+      'Connect or mount its disk, or choose the folder it was moved to, and try again.',
+    );
+  }
+
+  broken(file: string): AlbumenError {
+    return libraryUnavailable(
+      this.folder,
+      `has lost its file .albumen/${file}, or the file is damaged`,
+      'Restore the folder from a backup. The files under Albums can still be opened.',
+    );
+  }
+
+  #isPresent(): boolean {
+    const held = this.#held;
+    if (!held) return true;
+    try {
+      const { dev, ino } = statSync(this.database);
+      if (dev !== held.database.dev || ino !== held.database.ino) return false;
+      const { ctimeMs } = statSync(this.#marker);
+      if (ctimeMs !== held.markerChangedAt && this.readId() !== held.id) return false;
+      held.markerChangedAt = ctimeMs;
+      return true;
+    } catch {
+      return false;
+    }
+  }
+}

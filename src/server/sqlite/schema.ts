@@ -1,0 +1,110 @@
+import { sql } from 'drizzle-orm';
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Pin, TrashReason, VersionState } from '../../shared/photo.ts';
+
+export const workspaces = sqliteTable('workspaces', {
+  /** What the other tables know it by: it leads every index, so it is short. */
+  key: integer('key').primaryKey({ autoIncrement: true }),
+  id: text('id').notNull().unique(),
+  retentionDays: integer('retention_days'),
+  sweptBefore: integer('swept_before').notNull().default(0),
+});
+
+const owned = { workspace: integer('workspace').notNull() };
+
+const block = {
+  sha256: text('sha256').notNull(),
+  object: text('object').notNull(),
+  objectSize: integer('object_size').notNull(),
+  offset: integer('offset').notNull(),
+  size: integer('size').notNull(),
+};
+
+export const photos = sqliteTable(
+  'photos',
+  {
+    ...owned,
+    id: text('id').notNull(),
+    album: text('album').notNull(),
+    name: text('name').notNull(),
+    versionId: text('version_id').notNull(),
+    restores: integer('restores').notNull(),
+    separatedWith: text('separated_with'),
+    /** Of its latest change. */
+    position: integer('position').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.workspace, table.id] }),
+    uniqueIndex('photos_by_position').on(table.workspace, table.position),
+  ],
+);
+
+export const versions = sqliteTable(
+  'versions',
+  {
+    ...owned,
+    id: text('id').notNull(),
+    photoId: text('photo_id').notNull(),
+    ordinal: integer('ordinal').notNull(),
+    state: text('state').$type<VersionState>().notNull(),
+    baseId: text('base_id'),
+    sha256: text('sha256').notNull(),
+    size: integer('size').notNull(),
+    mtime: integer('mtime').notNull(),
+    width: integer('width'),
+    height: integer('height'),
+    takenAt: text('taken_at').notNull(),
+    takenOffset: text('taken_offset'),
+    createdAt: integer('created_at').notNull(),
+    source: text('source').notNull(),
+    damaged: integer('damaged', { mode: 'boolean' }).notNull(),
+    trashReason: text('trash_reason').$type<TrashReason>(),
+    trashedAt: integer('trashed_at'),
+    returnsAs: text('returns_as').$type<'previous' | 'conflict'>(),
+    pins: text('pins', { mode: 'json' }).$type<readonly Pin[]>().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.workspace, table.id] }),
+    index('versions_by_photo').on(table.workspace, table.photoId, table.ordinal),
+    index('versions_in_trash').on(table.workspace, table.trashedAt).where(sql`state = 'trashed'`),
+  ],
+);
+
+/** Manifests. Each block says where its bytes are. */
+export const blocks = sqliteTable(
+  'blocks',
+  { ...owned, versionId: text('version_id').notNull(), ordinal: integer('ordinal').notNull(), ...block },
+  (table) => [
+    primaryKey({ columns: [table.workspace, table.versionId, table.ordinal] }),
+    index('blocks_by_hash').on(table.workspace, table.sha256),
+    index('blocks_by_object').on(table.workspace, table.object),
+  ],
+);
+
+/** Blocks uploaded one by one, awaiting their commit. */
+export const looseBlocks = sqliteTable('loose_blocks', { ...owned, ...block }, (table) => [
+  primaryKey({ columns: [table.workspace, table.sha256] }),
+  index('loose_blocks_by_object').on(table.workspace, table.object),
+]);
+
+export const operations = sqliteTable(
+  'operations',
+  {
+    ...owned,
+    id: text('id').notNull(),
+    versionId: text('version_id').notNull(),
+    conflict: integer('conflict', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.workspace, table.id] })],
+);
+
+export const changes = sqliteTable(
+  'changes',
+  {
+    ...owned,
+    position: integer('position').notNull(),
+    mark: text('mark').notNull(),
+    photoId: text('photo_id').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.workspace, table.position] })],
+);

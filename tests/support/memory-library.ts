@@ -1,0 +1,87 @@
+import { realSources, type Sources } from '../../src/common/sources.ts';
+import { inProcessLibrary } from '../../src/main/library/in-process.ts';
+import type { Library } from '../../src/main/sync/library.ts';
+import type { Workspace } from '../../src/server/core/workspace.ts';
+import { MemoryContent, MemoryMetadata, type Tables } from './memory-stores.ts';
+
+export type Damage = 'missing' | 'empty' | 'altered' | 'short' | 'long';
+
+export interface LibrarySnapshot {
+  tables: Tables;
+  objects: Map<string, Uint8Array>;
+}
+
+/** What stored bytes look like after some damage; undefined if they are gone. */
+export function spoil(bytes: Uint8Array, how: Damage): Uint8Array | undefined {
+  const last = bytes.at(-1) ?? 0;
+  switch (how) {
+    case 'missing':
+      return undefined;
+    case 'empty':
+      return new Uint8Array();
+    case 'altered':
+      return Buffer.concat([bytes.subarray(0, -1), Uint8Array.of(last + 1)]);
+    case 'short':
+      return bytes.subarray(0, -1);
+    case 'long':
+      return Buffer.concat([bytes, Uint8Array.of(0)]);
+  }
+}
+
+/** The real core on in-memory storage. It uses no timers and no I/O, so a seeded run replays exactly. */
+export class MemoryLibrary {
+  readonly workspace: Workspace;
+  readonly #metadata = new MemoryMetadata();
+  readonly #content = new MemoryContent();
+
+  constructor(sources: Sources = realSources) {
+    this.workspace = { id: sources.newId(), metadata: this.#metadata, content: this.#content, sources };
+  }
+
+  /** One more handle on this library, as another computer would have. */
+  open(): Library {
+    return inProcessLibrary(this.workspace, 'memory', async () => {});
+  }
+
+  /** Past this many stored bytes, staging fails with `library-full`. `Infinity` lifts the limit. */
+  setCapacity(bytes: number): void {
+    this.#content.capacity = bytes;
+  }
+
+  get used(): number {
+    return this.#content.used;
+  }
+
+  /** A backup of records and bytes. Take it, and roll back, while no call is under way. */
+  snapshot(): LibrarySnapshot {
+    return { tables: this.#metadata.tables.copy(), objects: new Map(this.#content.objects) };
+  }
+
+  rollBack({ tables, objects }: LibrarySnapshot): void {
+    this.#metadata.tables = tables.copy();
+    this.#content.objects = new Map(objects);
+  }
+
+  /** Harms a version's stored bytes without telling the library. Does nothing if it has none. */
+  damage(versionId: string, how: Damage): void {
+    const object = this.#objectOf(versionId);
+    const bytes = this.#content.objects.get(object);
+    const spoilt = bytes && spoil(bytes, how);
+    if (spoilt) this.#content.objects.set(object, spoilt);
+    else this.#content.objects.delete(object);
+  }
+
+  /** What storage holds for a version right now, unverified. */
+  bytesOf(versionId: string): Uint8Array | undefined {
+    return this.#content.objects.get(this.#objectOf(versionId));
+  }
+
+  /** Everything in storage, published or not. */
+  storedBytes(): Uint8Array[] {
+    return [...this.#content.objects.values()];
+  }
+
+  #objectOf(versionId: string): string {
+    return this.#metadata.tables.manifests.get(versionId)?.[0]?.object ?? '';
+  }
+}

@@ -1,0 +1,176 @@
+import { damage } from '../../src/server/core/read.ts';
+import type { Block, Change, Operation, PhotoRecord, Policy, Range } from '../../src/server/core/records.ts';
+import type { ContentStore, MetadataStore, Records, Transaction } from '../../src/server/core/stores.ts';
+import { AlbumenError } from '../../src/shared/errors.ts';
+
+const FIRST_POLICY: Policy = { retentionDays: null, sweptBefore: 0 };
+
+/** Values are never changed in place, so a copy of the maps is a snapshot. */
+export class Tables implements Transaction {
+  policies = new Map<'policy', Policy>();
+  photos = new Map<string, { position: number; photo: PhotoRecord }>();
+  owners = new Map<string, string>();
+  changes = new Map<number, Change>();
+  operations = new Map<string, Operation>();
+  manifests = new Map<string, readonly Block[]>();
+  loose = new Map<string, Block>();
+  #undo: (() => void)[] = [];
+
+  copy(): Tables {
+    const maps = Object.entries(this).map(([name, map]) => [name, new Map(map)]);
+    return Object.assign(new Tables(), Object.fromEntries(maps));
+  }
+
+  async atomically<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    this.#undo = [];
+    try {
+      return await work(this);
+    } catch (error) {
+      for (const undo of this.#undo.reverse()) undo();
+      throw error;
+    }
+  }
+
+  #set<K, V>(map: Map<K, V>, key: K, value: V | undefined) {
+    const put = (each: V | undefined) => (each === undefined ? map.delete(key) : map.set(key, each));
+    const before = map.get(key);
+    this.#undo.push(() => put(before));
+    put(value);
+  }
+
+  #versions() {
+    return [...this.photos.values()].flatMap(({ photo }) => photo.versions);
+  }
+
+  async policy() {
+    return this.policies.get('policy') ?? FIRST_POLICY;
+  }
+  async photo(photoId: string) {
+    return this.photos.get(photoId)?.photo;
+  }
+  async photoOf(versionId: string) {
+    return this.photos.get(this.owners.get(versionId) ?? '')?.photo;
+  }
+  async changedAfter(position: number, limit: number) {
+    if (position >= this.changes.size) return [];
+    const changed = [...this.photos.values()].filter((each) => each.position > position);
+    return changed.sort((a, b) => a.position - b.position).slice(0, limit);
+  }
+  async change(position: number) {
+    return this.changes.get(position);
+  }
+  async lastChange() {
+    return this.changes.get(this.changes.size);
+  }
+  async operation(operationId: string) {
+    return this.operations.get(operationId);
+  }
+  async trashedBy(time: number) {
+    const due = this.#versions().filter(
+      ({ state, trashedAt }) => state === 'trashed' && Number(trashedAt) <= time,
+    );
+    return due.map(({ id }) => id);
+  }
+  async blocks(versionId: string) {
+    return this.manifests.get(versionId) ?? [];
+  }
+  async isPublished(object: string) {
+    return this.manifests.values().some((blocks) => blocks.some((block) => block.object === object));
+  }
+  async findBlock(sha256: string) {
+    const loose = this.loose.get(sha256);
+    if (loose) return { block: loose, versionId: null };
+    for (const { id, damaged } of this.#versions()) {
+      const block = this.manifests.get(id)?.find((each) => each.sha256 === sha256);
+      if (block && !damaged) return { block, versionId: id };
+    }
+    return undefined;
+  }
+  async looseObjects() {
+    return [...this.loose.values()].map(({ object }) => object);
+  }
+
+  async setPolicy(policy: Policy) {
+    this.#set(this.policies, 'policy', policy);
+  }
+  async publish(photo: PhotoRecord, mark: string) {
+    const position = this.changes.size + 1;
+    this.#set(this.changes, position, { position, mark });
+    this.#set(this.photos, photo.id, { position, photo });
+    for (const { id } of photo.versions) this.#set(this.owners, id, photo.id);
+  }
+  async addOperation(operation: Operation) {
+    this.#set(this.operations, operation.id, operation);
+  }
+  async addBlocks(versionId: string, blocks: readonly Block[]) {
+    this.#set(this.manifests, versionId, blocks);
+  }
+  async removeBlocks(versionId: string) {
+    this.#set(this.manifests, versionId, undefined);
+  }
+  async addLooseBlock(block: Block) {
+    this.#set(this.loose, block.sha256, block);
+  }
+  async removeLooseBlock(object: string) {
+    for (const block of this.loose.values()) {
+      if (block.object === object) this.#set(this.loose, block.sha256, undefined);
+    }
+  }
+}
+
+export class MemoryMetadata implements MetadataStore {
+  tables = new Tables();
+  #last: Promise<unknown> = Promise.resolve();
+
+  read<T>(work: (records: Records) => Promise<T>): Promise<T> {
+    const result = this.#last.then(() => work(this.tables));
+    this.#last = result.catch(() => {});
+    return result;
+  }
+
+  write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
+    return this.read(() => this.tables.atomically(work));
+  }
+}
+
+export class MemoryContent implements ContentStore {
+  objects = new Map<string, Uint8Array>();
+  capacity = Infinity;
+
+  get used() {
+    return this.objects.values().reduce((sum, bytes) => sum + bytes.length, 0);
+  }
+
+  async put(object: string, chunks: AsyncIterable<Uint8Array>, size: number) {
+    const content = Buffer.concat(await Array.fromAsync(chunks));
+    if (this.capacity < Infinity && this.used + size > this.capacity) {
+      throw new AlbumenError('library-full', 'The library is full.', 'Make room and try again.');
+    }
+    this.objects.set(object, content);
+    return { content, durable: async () => {} };
+  }
+
+  async read({ object, objectSize, offset, size }: Range) {
+    const bytes = this.#get(object);
+    if (bytes.length !== objectSize) throw damage(`has ${bytes.length} bytes instead of ${objectSize}`);
+    return Buffer.from(bytes.subarray(offset, offset + size));
+  }
+
+  async lend<T>(object: string, use: (content: Uint8Array) => Promise<T>) {
+    return use(this.#get(object));
+  }
+
+  async remove(object: string) {
+    this.objects.delete(object);
+  }
+
+  async *list() {
+    yield [...this.objects.keys()];
+  }
+
+  #get(object: string) {
+    const bytes = this.objects.get(object);
+    if (!bytes) throw damage('is missing');
+    return bytes;
+  }
+}

@@ -1,0 +1,101 @@
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Status } from '../../shared/ipc/app.ts';
+import type { Topic } from '../../shared/ipc/contract.ts';
+import { type Home, openHome } from '../home/home.ts';
+import type { Engine } from '../sync/engine.ts';
+import { Chores } from './chores.ts';
+import { failureOf } from './failure.ts';
+import { Phones } from './phones.ts';
+import { Pictures } from './pictures.ts';
+import { Plans } from './plans.ts';
+import { Reviews } from './reviews.ts';
+import { Runs } from './runs.ts';
+import { SharedWork } from './shared-work.ts';
+
+export interface AppOptions {
+  /** Where pictures are cached. */
+  cacheDir: string;
+  onChange(topics: Topic[]): void;
+}
+
+/** What the window has open. The home and the library open on first use, so a failure can be retried. */
+export class App {
+  readonly phones = new Phones(this);
+  readonly plans = new Plans(this);
+  readonly reviews = new Reviews(this);
+  readonly runs = new Runs(this);
+  readonly chores = new Chores(this);
+  readonly pictures: Pictures;
+
+  readonly #options: AppOptions;
+  readonly #engine = new SharedWork<Engine>();
+  #engineClosed: Promise<unknown> = Promise.resolve();
+  #home: Home | undefined;
+  #closing = false;
+
+  constructor(options: AppOptions) {
+    this.#options = options;
+    this.pictures = new Pictures(this, options.cacheDir);
+  }
+
+  get home(): Home {
+    this.#home ??= openHome('write');
+    return this.#home;
+  }
+
+  /** `accept` counts only when this call is the one that opens the library. */
+  engine(accept = false): Promise<Engine> {
+    return this.#engine.get('engine', async () => {
+      await this.#engineClosed;
+      if (this.#closing) throw new AlbumenError('busy', 'Albumen is closing.', 'Open it again to go on.');
+      return this.home.openEngine({ accept });
+    });
+  }
+
+  /** Tells the window which topics to ask about again; with none, all of them. */
+  changed(...topics: Topic[]): void {
+    if (!this.#closing) this.#options.onChange(topics);
+  }
+
+  /** After anything but a run changes the library or a phone: every plan is out of date. */
+  libraryChanged(): void {
+    this.plans.forget();
+    this.changed();
+  }
+
+  /** Someone who has already used the command line needs no introduction. */
+  get needsGuide(): boolean {
+    return !this.home.settings().guideSeen && this.home.albums.phones().length === 0;
+  }
+
+  async status(): Promise<Status> {
+    const guide = this.needsGuide;
+    const problem = guide ? null : await this.engine().then(() => null, failureOf);
+    return { settings: this.home.settings(), library: this.home.libraryLocation(), guide, problem };
+  }
+
+  /** Closes the library, so that its next use opens `folder`, or else the same place again. */
+  releaseLibrary(folder?: string | null): void {
+    if (this.runs.active().length > 0 || this.chores.busy) {
+      throw new AlbumenError('busy', 'The library is in use.', 'Wait for the work under way to finish.');
+    }
+    if (folder !== undefined) this.home.saveSettings({ library: folder });
+    this.plans.forget();
+    this.reviews.forget();
+    this.#closeEngine();
+  }
+
+  /** Cancels any run and waits for the files under way. */
+  async close(): Promise<void> {
+    this.#closing = true;
+    this.#closeEngine();
+    await this.#engineClosed;
+    await this.phones.close();
+    this.#home?.close();
+  }
+
+  #closeEngine(): void {
+    const closed = this.#engine.forget().then(([engine]) => engine?.close());
+    this.#engineClosed = Promise.allSettled([this.#engineClosed, closed]);
+  }
+}

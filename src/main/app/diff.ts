@@ -1,0 +1,57 @@
+import type { Filter, Overview, Tally } from '../../shared/ipc/plans.ts';
+import type { Entry, Left } from '../../shared/plan.ts';
+import type { Plan } from '../sync/engine.ts';
+
+export function tally(items: readonly { size: number }[]): Tally {
+  return { count: items.length, size: items.reduce((sum, item) => sum + item.size, 0) };
+}
+
+/** Things about one album, or with none given about all. A thing that names no album is about each. */
+export function within<Item extends { album?: string }>(items: readonly Item[], album?: string): Item[] {
+  return items.filter((item) => album === undefined || (item.album ?? album) === album);
+}
+
+/** A plan's entries arranged for paging: each album is sorted and filtered once, when first shown. */
+export class Diff {
+  readonly #plan: Plan;
+  readonly #albums: Map<string, Entry[]>;
+  readonly #views = new Map<string, Entry[]>();
+
+  constructor(plan: Plan) {
+    this.#plan = plan;
+    this.#albums = Map.groupBy(plan.entries, (entry) => entry.album);
+  }
+
+  /** Newest first. */
+  entries(album: string, filter: Filter): Entry[] {
+    const key = `${filter}/${album}`;
+    const view =
+      this.#views.get(key) ??
+      (filter === 'all'
+        ? (this.#albums.get(album) ?? []).toSorted((a, b) => b.mtime - a.mtime)
+        : this.entries(album, 'all').filter((entry) => entry.difference === filter));
+    this.#views.set(key, view);
+    return view;
+  }
+
+  left(album?: string): Left[] {
+    return within(this.#plan.left, album);
+  }
+
+  overview(album?: string): Omit<Overview, 'planId' | 'madeAt'> {
+    const entries = album === undefined ? this.#plan.entries : (this.#albums.get(album) ?? []);
+    const counts = { all: entries.length, 'phone-only': 0, both: 0, 'library-only': 0, changed: 0 };
+    for (const entry of entries) counts[entry.difference]++;
+    return {
+      counts,
+      phoneOnly: tally(entries.filter((entry) => entry.difference === 'phone-only')),
+      backedUp: tally(entries.filter((entry) => entry.difference === 'both' && entry.state === 'uploaded')),
+      previews: entries.filter((entry) => entry.state === 'preview').length,
+      orphaned: entries.filter((entry) => entry.state === 'orphaned').length,
+      waiting: this.left(album).filter((left) => left.kind === 'waiting').length,
+      actions: within(this.#plan.actions, album).length,
+      left: this.left(album).length,
+      warnings: within(this.#plan.warnings, album),
+    };
+  }
+}

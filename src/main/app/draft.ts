@@ -1,0 +1,57 @@
+import type { ActionGroup } from '../../shared/ipc/plans.ts';
+import type { PlannedAction, Review } from '../../shared/plan.ts';
+import { tally } from './diff.ts';
+
+/** The ticks on a plan's actions. An action is never ticked without the one it depends on. */
+export class Draft {
+  readonly #actions: readonly PlannedAction[];
+  readonly #kinds: Map<string, PlannedAction[]>;
+  readonly #ticked: Set<string>;
+
+  constructor(actions: readonly PlannedAction[]) {
+    this.#actions = actions;
+    this.#kinds = Map.groupBy(actions, (action) => action.kind);
+    this.#ticked = new Set(actions.filter((action) => !action.needsApproval).map((action) => action.id));
+    this.#untickDependents();
+  }
+
+  actions(kind: string): PlannedAction[] {
+    return this.#kinds.get(kind) ?? [];
+  }
+
+  isTicked(action: PlannedAction): boolean {
+    return this.#ticked.has(action.id);
+  }
+
+  /** Ticking an action ticks the one it depends on, unless that needs an approval of its own. */
+  tick(actions: readonly PlannedAction[], ticked: boolean): void {
+    const needed = new Set(ticked ? actions.map((action) => action.dependsOn) : []);
+    const implied = this.#actions.filter((action) => needed.has(action.id) && !action.needsApproval);
+    for (const { id } of [...actions, ...implied]) {
+      if (ticked) this.#ticked.add(id);
+      else this.#ticked.delete(id);
+    }
+    this.#untickDependents();
+  }
+
+  groups(): ActionGroup[] {
+    return [...this.#kinds.values()].flatMap((actions) => {
+      const ticked = actions.filter((action) => this.isTicked(action));
+      const frees = ticked.reduce((sum, action) => sum + (action.frees ?? 0), 0);
+      return actions[0] ? [{ kind: actions[0].kind, all: tally(actions), ticked: tally(ticked), frees }] : [];
+    });
+  }
+
+  /** The trash is offered only once, so leaving it unticked is an answer. */
+  review(): Required<Pick<Review, 'accept' | 'decline'>> {
+    const declined = this.actions('trash').filter((action) => !this.isTicked(action));
+    return { accept: [...this.#ticked], decline: declined.map((action) => action.id) };
+  }
+
+  /** Actions come in running order, so one pass follows a chain to its end. */
+  #untickDependents(): void {
+    for (const { id, dependsOn } of this.#actions) {
+      if (dependsOn && !this.#ticked.has(dependsOn)) this.#ticked.delete(id);
+    }
+  }
+}

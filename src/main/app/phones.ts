@@ -1,0 +1,158 @@
+import { existsSync } from 'node:fs';
+import { basename, posix } from 'node:path';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
+import { mediaKindOf } from '../../shared/media-kind.ts';
+import type { AlbumSummary, Connections, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+import { type Bridge, createBridge } from '../phone/adb/bridge.ts';
+import { openFolderPhone } from '../phone/folder/folder-phone.ts';
+import type { Phone } from '../sync/phone.ts';
+import type { App } from './app.ts';
+import { SharedWork } from './shared-work.ts';
+
+const FOLDER = 'folder:';
+
+/** Phones that are plugged in, were once, or are folders; each opened once and shared. */
+export class Phones {
+  readonly #app: App;
+  readonly #opened = new SharedWork<Phone>();
+  readonly #albums = new SharedWork<AlbumSummary[]>();
+  readonly #covers = new SharedWork<Map<string, PhoneFile>>();
+  #bridge: Bridge | undefined;
+  #connections: Connections = { state: 'connecting', connections: [] };
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  list(): PhoneList {
+    const { albums } = this.#app.home;
+    const known = albums.phones();
+    const phones = new Map<string, PhoneView>();
+    const add = (info: PhoneInfo, state: PhoneView['state']): void => {
+      if (phones.get(info.id)?.state === 'ready') return;
+      const seen = known.find((phone) => phone.id === info.id);
+      // Until a phone answers, its connection may have no better name than its serial.
+      const name = state === 'ready' ? info.name : (seen?.name ?? info.name);
+      const lastSeenAt = seen?.lastSeenAt ?? null;
+      phones.set(info.id, { ...info, name, state, lastSeenAt, albums: albums.linked(info.id) });
+    };
+
+    this.#watch();
+    for (const phone of known) if (phone.kind === 'adb') add(phone, 'unplugged');
+    for (const { phoneId, address, name, state } of this.#connections.connections) {
+      add({ id: phoneId ?? address, name, kind: 'adb' }, state);
+    }
+    for (const dir of this.#folders()) {
+      const info: PhoneInfo = { id: FOLDER + dir, name: basename(dir) || dir, kind: 'folder' };
+      add(info, existsSync(dir) ? 'ready' : 'unplugged');
+    }
+    return { state: this.#connections.state, phones: [...phones.values()] };
+  }
+
+  /** Rejects with `phone-unavailable` unless the phone is ready. Callers never close it. */
+  open(phoneId: string): Promise<Phone> {
+    return this.#opened.get(phoneId, async () => {
+      const dir = this.#folders().find((folder) => FOLDER + folder === phoneId);
+      if (dir) return openFolderPhone(dir);
+      const address = readyAddresses(this.#connections).get(phoneId);
+      if (address) return this.#watch().open(address);
+      throw new AlbumenError('phone-unavailable', 'The phone is not connected.', 'Plug it in and unlock it.');
+    });
+  }
+
+  /** Linked albums first. The phone is surveyed once, until `forgetAlbums`. */
+  async albums(phoneId: string): Promise<AlbumSummary[]> {
+    const { albums } = this.#app.home;
+    const found = await this.#albums.get(phoneId, async () => albums.list(await this.open(phoneId)));
+    const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
+    return found
+      .map((album) => ({ ...album, link: links.get(album.path) ?? null }))
+      .sort((a, b) => Number(!a.link) - Number(!b.link) || b.count - a.count);
+  }
+
+  forgetAlbums(phoneId: string): void {
+    void this.#albums.forget(phoneId);
+    void this.#covers.forget(phoneId);
+  }
+
+  async cover(phoneId: string, album: string): Promise<PhoneFile | undefined> {
+    const survey = async (): Promise<PhoneFile[]> => (await this.open(phoneId)).survey();
+    return (await this.#covers.get(phoneId, () => survey().then(coversOf))).get(album);
+  }
+
+  async addFolder(dir: string): Promise<string> {
+    const phone = await openFolderPhone(dir);
+    await phone.close();
+    const folders = new Set([...this.#app.home.settings().folders, phone.info.id.slice(FOLDER.length)]);
+    this.#app.home.saveSettings({ folders: [...folders] });
+    return phone.info.id;
+  }
+
+  /** Unlinks the folder's albums too, or they would keep it in the list. No file is touched. */
+  async removeFolder(phoneId: string): Promise<void> {
+    const { home, runs } = this.#app;
+    runs.assertIdle(phoneId);
+    for (const album of home.albums.linked(phoneId)) home.albums.unlink(phoneId, album.path);
+    home.saveSettings({ folders: home.settings().folders.filter((dir) => FOLDER + dir !== phoneId) });
+    await this.#release(phoneId);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled((await this.#opened.forget()).map((phone) => phone.close()));
+    await this.#bridge?.close();
+  }
+
+  /** Those added in the window, and those linked from the command line. */
+  #folders(): string[] {
+    const { home } = this.#app;
+    const linked = home.albums
+      .phones()
+      .filter((phone) => phone.kind === 'folder' && home.albums.linked(phone.id).length > 0);
+    return [...new Set([...home.settings().folders, ...linked.map(({ id }) => id.slice(FOLDER.length))])];
+  }
+
+  #watch(): Bridge {
+    if (!this.#bridge) {
+      this.#bridge = createBridge();
+      this.#bridge.watch((connections) => this.#update(connections));
+    }
+    return this.#bridge;
+  }
+
+  #update(connections: Connections): void {
+    const before = readyAddresses(this.#connections);
+    const now = readyAddresses(connections);
+    this.#connections = connections;
+    for (const [phoneId, address] of before) {
+      if (now.get(phoneId) !== address) void this.#release(phoneId);
+    }
+    this.#app.changed();
+  }
+
+  async #release(phoneId: string): Promise<void> {
+    this.forgetAlbums(phoneId);
+    this.#app.plans.forget(phoneId);
+    await Promise.allSettled((await this.#opened.forget(phoneId)).map((phone) => phone.close()));
+  }
+}
+
+function readyAddresses({ connections }: Connections): Map<string, string> {
+  return new Map(
+    connections.flatMap(({ state, phoneId, address }) =>
+      state === 'ready' && phoneId ? [[phoneId, address]] : [],
+    ),
+  );
+}
+
+/** Each folder's newest photo, or failing that its newest video. */
+function coversOf(files: PhoneFile[]): Map<string, PhoneFile> {
+  const rank = (file: PhoneFile): number => Number(file.size > 0 && mediaKindOf(file.path) === 'photo');
+  const covers = new Map<string, PhoneFile>();
+  for (const file of files) {
+    const folder = posix.dirname(file.path);
+    const cover = covers.get(folder);
+    if (!cover || (rank(file) - rank(cover) || file.mtime - cover.mtime) > 0) covers.set(folder, file);
+  }
+  return covers;
+}

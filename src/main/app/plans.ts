@@ -1,0 +1,51 @@
+import { randomUUID } from 'node:crypto';
+import type { PlanRequest } from '../../shared/plan.ts';
+import type { Plan } from '../sync/engine.ts';
+import type { App } from './app.ts';
+import { Diff } from './diff.ts';
+import { SharedWork } from './shared-work.ts';
+
+/** A phone's sync plan, as the window shows it. */
+export interface CurrentPlan {
+  id: string;
+  madeAt: number;
+  plan: Plan;
+  diff: Diff;
+}
+
+/** Keeps one sync plan for each phone until something changes. */
+export class Plans {
+  readonly #app: App;
+  readonly #current = new SharedWork<CurrentPlan>();
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  /** During a run this is the plan from before it. */
+  current(phoneId: string): Promise<CurrentPlan> {
+    return this.#current.get(phoneId, async () => {
+      const plan = await this.make(phoneId, { goal: 'sync' });
+      return { id: randomUUID(), madeAt: Date.now(), plan, diff: new Diff(plan) };
+    });
+  }
+
+  /** Of every ready phone with a linked album. A phone that cannot be planned is left out. */
+  async all(): Promise<CurrentPlan[]> {
+    const ready = this.#app.phones
+      .list()
+      .phones.filter((phone) => phone.state === 'ready' && phone.albums.length > 0);
+    const plans = await Promise.allSettled(ready.map((phone) => this.current(phone.id)));
+    return plans.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
+  }
+
+  /** A fresh plan, once the phone has no run or other plan under way. */
+  make(phoneId: string, request: PlanRequest): Promise<Plan> {
+    return this.#app.runs.whenIdle(phoneId, (engine, phone) => engine.plan(phone, request));
+  }
+
+  /** One phone's, or all. */
+  forget(phoneId?: string): void {
+    void this.#current.forget(phoneId);
+  }
+}

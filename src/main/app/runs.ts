@@ -1,0 +1,70 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { ActiveRun } from '../../shared/ipc/runs.ts';
+import type { Review } from '../../shared/plan.ts';
+import type { Engine, Plan, Run } from '../sync/engine.ts';
+import type { Phone } from '../sync/phone.ts';
+import type { App } from './app.ts';
+
+type Work<Result> = (engine: Engine, phone: Phone) => Result | Promise<Result>;
+
+/** The run under way on each phone, and the turn-taking that keeps planning out of its way. */
+export class Runs {
+  readonly #app: App;
+  readonly #running = new Map<string, Run>();
+  readonly #turns = new Map<string, LimitFunction>();
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  /** When the run ends, plans are forgotten and the window is told. */
+  apply(plan: Plan, review: Review): Promise<Run> {
+    return this.#start(plan.phoneId, (engine, phone) => engine.apply(phone, plan, review));
+  }
+
+  carryOn(runId: string): Promise<Run> {
+    const { phoneId } = this.#app.home.activity.run(runId);
+    return this.#start(phoneId, (engine, phone) => engine.resume(phone, runId));
+  }
+
+  active(): ActiveRun[] {
+    return [...this.#running].map(([phoneId, run]) => ({ ...run.progress(), phoneId }));
+  }
+
+  /** A run that has just ended needs no telling. */
+  control(runId: string, action: 'pause' | 'resume' | 'cancel'): void {
+    for (const run of this.#running.values()) if (run.id === runId) run[action]();
+  }
+
+  assertIdle(phoneId: string): void {
+    if (!this.#running.has(phoneId)) return;
+    throw new AlbumenError('busy', 'This phone is still syncing.', 'Wait for it to finish, or cancel it.');
+  }
+
+  /** Does the work once the phone has no run, and nothing else that came through here, under way. */
+  whenIdle<Result>(phoneId: string, work: Work<Result>): Promise<Result> {
+    const turn = this.#turns.get(phoneId) ?? pLimit(1);
+    this.#turns.set(phoneId, turn);
+    return turn(async () => {
+      await this.#running.get(phoneId)?.finished;
+      return work(await this.#app.engine(), await this.#app.phones.open(phoneId));
+    });
+  }
+
+  async #start(phoneId: string, begin: Work<Run>): Promise<Run> {
+    this.assertIdle(phoneId);
+    return this.whenIdle(phoneId, async (engine, phone) => {
+      const run = await begin(engine, phone);
+      const ended = (): void => {
+        this.#running.delete(phoneId);
+        this.#app.phones.forgetAlbums(phoneId);
+        this.#app.libraryChanged();
+      };
+      this.#running.set(phoneId, run);
+      run.finished.then(ended, ended);
+      this.#app.changed('runs');
+      return run;
+    });
+  }
+}

@@ -1,0 +1,23 @@
+/** One result per key, shared by everyone who asks while it is made. A failure is not remembered. */
+export class SharedWork<Value> {
+  readonly #results = new Map<string, Promise<Value>>();
+
+  get(key: string, make: () => Promise<Value>): Promise<Value> {
+    const known = this.#results.get(key);
+    if (known) return known;
+    const result = make();
+    this.#results.set(key, result);
+    result.catch(() => {
+      if (this.#results.get(key) === result) this.#results.delete(key);
+    });
+    return result;
+  }
+
+  /** Forgets one key, or all of them, at once; resolves with what had been made. */
+  async forget(key?: string): Promise<Value[]> {
+    const dropped = [...this.#results].filter(([each]) => key === undefined || each === key);
+    for (const [each] of dropped) this.#results.delete(each);
+    const settled = await Promise.allSettled(dropped.map(([, result]) => result));
+    return settled.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
+  }
+}

@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { type BrowserWindow, app as electron } from 'electron';
+import { CHANGE_CHANNEL } from '../shared/ipc/channels.ts';
+import { App } from './app/app.ts';
+import { homeFolder } from './home/home.ts';
+import { serveCalls } from './ipc/serve.ts';
+import { openMainWindow } from './window/main-window.ts';
+import { declareProtocol, serveProtocol } from './window/protocol.ts';
+
+async function start(dataDir: string): Promise<void> {
+  let window: BrowserWindow | undefined;
+  const app = new App({
+    cacheDir: join(dataDir, 'pictures'),
+    onChange: (topics) => {
+      if (window?.isDestroyed() === false) window.webContents.send(CHANGE_CHANNEL, topics);
+    },
+  });
+
+  electron.on('second-instance', () => {
+    if (window?.isDestroyed() === false) window.show();
+  });
+  electron.on('window-all-closed', () => electron.quit());
+  // Files under way are finished, and the run recorded, before the process ends.
+  electron.on('will-quit', (event) => {
+    event.preventDefault();
+    void app.close().finally(() => electron.exit());
+  });
+
+  declareProtocol();
+  await electron.whenReady();
+  serveProtocol(app.pictures);
+  serveCalls(app);
+  window = openMainWindow();
+}
+
+// Electron allows one instance for each data folder, so each home gets one window.
+const dataDir = join(homeFolder(), 'window');
+electron.setPath('userData', dataDir);
+if (electron.requestSingleInstanceLock()) void start(dataDir);
+else electron.quit();

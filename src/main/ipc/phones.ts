@@ -1,0 +1,54 @@
+import { pageOf } from '../../shared/ipc/call.ts';
+import type { Handlers } from '../../shared/ipc/contract.ts';
+import type { phoneCalls } from '../../shared/ipc/phones.ts';
+import type { App } from '../app/app.ts';
+import { chooseFolder } from '../window/choose-folder.ts';
+
+export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
+  const { phones } = app;
+
+  function replan(phoneId: string): void {
+    app.plans.forget(phoneId);
+    app.changed();
+  }
+
+  return {
+    'phones.list': () => phones.list(),
+    'phones.addFolder': async () => {
+      const dir = await chooseFolder('Choose a folder of photos');
+      if (!dir) return null;
+      const phoneId = await phones.addFolder(dir);
+      app.changed('phones');
+      return phoneId;
+    },
+    'phones.removeFolder': async ({ phoneId }) => {
+      await phones.removeFolder(phoneId);
+      app.changed();
+    },
+    'phones.refresh': ({ phoneId }) => {
+      app.runs.assertIdle(phoneId);
+      phones.forgetAlbums(phoneId);
+      replan(phoneId);
+    },
+    'albums.list': async (input) => pageOf(await phones.albums(input.phoneId), input, (album) => album),
+    'albums.cover': async ({ phoneId, album }) => {
+      const file = await phones.cover(phoneId, album);
+      const picture = file && app.pictures.ofFile(phoneId, file);
+      return picture ? { picture, name: file.path } : null;
+    },
+    'albums.link': async ({ phoneId, album, options }) => {
+      app.runs.assertIdle(phoneId);
+      await app.home.albums.link(await phones.open(phoneId), album, options);
+      replan(phoneId);
+    },
+    'albums.unlink': ({ phoneId, album }) => {
+      app.runs.assertIdle(phoneId);
+      app.home.albums.unlink(phoneId, album);
+      replan(phoneId);
+    },
+    'albums.inLibrary': async () => {
+      const photos = await (await app.engine()).photos();
+      return [...new Set(photos.map((photo) => photo.album))];
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import './button.css';
+import { LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { ComponentProps, ReactNode } from 'react';
+
+interface ButtonProps extends ComponentProps<'button'> {
+  /** A screen has at most one `primary`. */
+  variant?: 'primary' | 'secondary' | 'quiet' | 'danger';
+  size?: 'small' | 'large';
+  icon?: LucideIcon;
+  /** Shows a spinner and ignores presses, without giving up the focus. */
+  busy?: boolean;
+}
+
+export function Button(props: ButtonProps): ReactNode {
+  const { variant = 'secondary', size, icon: Icon, busy, onClick, children, ...rest } = props;
+  return (
+    <button
+      type="button"
+      className="button"
+      data-variant={variant}
+      data-size={size}
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : onClick}
+      {...rest}
+    >
+      {busy ? <Spinner /> : Icon && <Icon />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, ...rest }: ButtonProps & { icon: LucideIcon; label: string }): ReactNode {
+  return <Button variant="quiet" className="button icon-button" aria-label={label} title={label} {...rest} />;
+}
+
+export function Spinner(): ReactNode {
+  return <LoaderCircle className="spinner" />;
+}

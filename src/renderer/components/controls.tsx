@@ -1,0 +1,119 @@
+import './controls.css';
+import { type ReactNode, useEffect, useId, useState } from 'react';
+import { formatNumber } from '../lib/format.ts';
+
+interface CheckboxProps {
+  checked: boolean | 'mixed';
+  onChange(checked: boolean): void;
+  /** Its name, where it has no children to name it. */
+  label?: string;
+  /** Of the label round the box and its children. */
+  className?: string;
+  children?: ReactNode;
+}
+
+/** Shows a press at once, though the truth may take a trip to main. */
+export function Checkbox({
+  checked,
+  onChange,
+  label,
+  className = 'row',
+  children,
+}: CheckboxProps): ReactNode {
+  const [shown, setShown] = useState(checked);
+  useEffect(() => setShown(checked), [checked]);
+  return (
+    <label className={className}>
+      <input
+        type="checkbox"
+        className="checkbox"
+        aria-label={label}
+        ref={(input) => {
+          if (input) input.indeterminate = shown === 'mixed';
+        }}
+        checked={shown === true}
+        onChange={({ target }) => {
+          setShown(target.checked);
+          onChange(target.checked);
+        }}
+      />
+      {children}
+    </label>
+  );
+}
+
+interface ChoiceProps<Value> {
+  label: string;
+  value: Value;
+  options: readonly { value: Value; label: string; count?: number }[];
+  onChange(value: Value): void;
+}
+
+/** Radio buttons drawn as one strip. */
+export function Segmented<Value>({ label, value, options, onChange }: ChoiceProps<Value>): ReactNode {
+  const name = useId();
+  return (
+    <div className="segmented" role="radiogroup" aria-label={label}>
+      {options.map((option) => (
+        <label key={option.label}>
+          <input
+            type="radio"
+            name={name}
+            checked={option.value === value}
+            onChange={() => onChange(option.value)}
+          />
+          {option.label}
+          {option.count !== undefined && <span className="soft figure"> {formatNumber(option.count)}</span>}
+        </label>
+      ))}
+    </div>
+  );
+}
+
+export function Select<Value>({ label, value, options, onChange }: ChoiceProps<Value>): ReactNode {
+  return (
+    <select
+      className="field"
+      aria-label={label}
+      value={options.findIndex((option) => option.value === value)}
+      onChange={({ target }) => {
+        const chosen = options[Number(target.value)];
+        if (chosen) onChange(chosen.value);
+      }}
+    >
+      {options.map((option, index) => (
+        <option key={option.label} value={index}>
+          {option.label}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+export function ProgressBar({
+  label,
+  done,
+  total,
+}: {
+  label: string;
+  done: number;
+  total: number;
+}): ReactNode {
+  return <progress className="progress" aria-label={label} value={done} max={total || 1} />;
+}
+
+/** Labelled facts. Those with no value are left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNode {
+  return (
+    <dl className="facts">
+      {Object.entries(facts)
+        .filter(([, value]) => value)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt className="soft small">{label}</dt>
+            <dd className="selectable">{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}

@@ -1,0 +1,46 @@
+import './nav.css';
+import type { LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { go, type Route, useRoute } from '../lib/route.ts';
+
+export function NavSection({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section className="nav-section" aria-label={title}>
+      <h3>{title}</h3>
+      {children}
+    </section>
+  );
+}
+
+interface NavItemProps {
+  /** The item is marked as current on any route that has all of these fields. */
+  to: Route;
+  icon: LucideIcon;
+  label: string;
+  /** A second line. */
+  detail?: string;
+  nested?: boolean;
+  /** At the far end: a `Badge` with a count, say. */
+  children?: ReactNode;
+}
+
+export function NavItem({ to, icon: Icon, label, detail, nested, children }: NavItemProps): ReactNode {
+  const route = new Map(Object.entries(useRoute()));
+  const current = Object.entries(to).every(([field, value]) => route.get(field) === value);
+  return (
+    <button
+      type="button"
+      className="nav-item"
+      data-nested={nested}
+      aria-current={current ? 'page' : undefined}
+      onClick={() => go(to)}
+    >
+      <Icon />
+      <span className="grow">
+        <span className="clip">{label}</span>
+        {detail && <span className="clip soft small">{detail}</span>}
+      </span>
+      {children}
+    </button>
+  );
+}

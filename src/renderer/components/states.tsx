@@ -1,0 +1,107 @@
+import './states.css';
+import { CircleAlert, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Failure } from '../../shared/ipc/call.ts';
+import { useCommand } from '../lib/calls.ts';
+import { Button, Spinner } from './button.tsx';
+
+export type Tone = 'neutral' | 'accent' | 'good' | 'warning' | 'danger';
+
+interface Message {
+  tone?: Tone;
+  icon?: LucideIcon;
+  actions?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Emblem({ icon: Icon, tone = 'neutral' }: { icon: LucideIcon; tone?: Tone }): ReactNode {
+  return (
+    <span className="emblem" data-tone={tone}>
+      <Icon />
+    </span>
+  );
+}
+
+/** Fills the space where there is nothing to list. */
+export function EmptyState({
+  icon = Info,
+  tone,
+  title,
+  actions,
+  children,
+}: Message & { title: string }): ReactNode {
+  return (
+    <div className="state" role={tone === 'danger' ? 'alert' : undefined}>
+      <Emblem icon={icon} tone={tone} />
+      <h2 className="selectable">{title}</h2>
+      {children && <div className="soft selectable">{children}</div>}
+      {actions && <div className="row">{actions}</div>}
+    </div>
+  );
+}
+
+interface RetryProps {
+  failure: Failure;
+  onRetry(): void;
+}
+
+export function RetryButton({ failure, onRetry }: RetryProps): ReactNode {
+  // Opening the library again either mends it or leads to the screen that can.
+  const reopen = useCommand('library.reopen', () => onRetry());
+  const retry = (): void => (failure.code === 'library-unavailable' ? reopen.mutate(undefined) : onRetry());
+  return <Button onClick={retry}>Try again</Button>;
+}
+
+export function ErrorState({ failure, onRetry }: RetryProps): ReactNode {
+  const actions = <RetryButton failure={failure} onRetry={onRetry} />;
+  return (
+    <EmptyState icon={CircleAlert} tone="danger" title="That didn’t work" actions={actions}>
+      {failure.message} {failure.advice}
+    </EmptyState>
+  );
+}
+
+/** Appears only if the wait is long enough to notice. */
+export function Loading({ label = 'Loading…' }: { label?: string }): ReactNode {
+  return (
+    <div className="state loading soft" role="status">
+      <Spinner />
+      {label}
+    </div>
+  );
+}
+
+interface LoadedProps<Data> {
+  /** From `useAnswer` or `usePaged`. */
+  answer: { data: Data | undefined; error: Failure | null; refetch(): unknown };
+  label?: string;
+  children(data: Data): ReactNode;
+}
+
+/** Shows the wait, then the error or the content. */
+export function Loaded<Data>({ answer, label, children }: LoadedProps<Data>): ReactNode {
+  if (answer.error) return <ErrorState failure={answer.error} onRetry={answer.refetch} />;
+  return answer.data === undefined ? <Loading label={label} /> : children(answer.data);
+}
+
+/** A strip of explanation or warning above a screen's content. */
+export function Notice({ tone = 'neutral', icon, actions, children }: Message): ReactNode {
+  const urgent = tone === 'warning' || tone === 'danger';
+  const Icon = icon ?? (urgent ? TriangleAlert : Info);
+  return (
+    <div className="notice" data-tone={tone} role={urgent ? 'alert' : 'note'}>
+      <Icon />
+      <div className="grow selectable">{children}</div>
+      {actions}
+    </div>
+  );
+}
+
+export function Badge({ tone = 'neutral', icon: Icon, children }: Omit<Message, 'actions'>): ReactNode {
+  return (
+    <span className="badge" data-tone={tone}>
+      {Icon && <Icon />}
+      {children}
+    </span>
+  );
+}

@@ -1,0 +1,58 @@
+import { Folder } from 'lucide-react';
+import { type ReactNode, useEffect, useState } from 'react';
+import type { PhoneList } from '../../shared/ipc/phones.ts';
+import { Page } from '../components/page.tsx';
+import { Emblem, Loaded } from '../components/states.tsx';
+import { useAnswer } from '../lib/calls.ts';
+import { go, goInstead } from '../lib/route.ts';
+import { ConnectionCard, FolderButton } from './connection.tsx';
+
+export function StartScreen(): ReactNode {
+  const list = useAnswer('phones.list', undefined);
+  useEffect(() => {
+    if (!list.data) return;
+    const { phones } = list.data;
+    const first = phones.find((phone) => phone.state === 'ready') ?? phones[0];
+    goInstead(first ? { screen: 'phone', phoneId: first.id } : { screen: 'connect' });
+  }, [list.data]);
+  return <Loaded answer={list}>{() => null}</Loaded>;
+}
+
+export function ConnectScreen(): ReactNode {
+  const list = useAnswer('phones.list', undefined);
+  return (
+    <Page
+      narrow
+      title="Add a phone or folder"
+      subtitle="A phone appears here by itself once it is connected."
+    >
+      <Loaded answer={list}>{(data) => <NextPhone list={data} />}</Loaded>
+      <div className="card choice-card">
+        <Emblem icon={Folder} />
+        <div className="grow">
+          <h3>Or use a folder</h3>
+          <p className="soft">An SD card, an old backup or any folder of photos works like a phone.</p>
+        </div>
+        <FolderButton label="Choose a folder…" onAdded={(phoneId) => go({ screen: 'phone', phoneId })} />
+      </div>
+    </Page>
+  );
+}
+
+/** Advises on whatever is not ready yet, and opens the next phone that becomes so. */
+function NextPhone({ list }: { list: PhoneList }): ReactNode {
+  const ready = list.phones.filter((phone) => phone.state === 'ready').map((phone) => phone.id);
+  const [readyBefore] = useState(ready);
+  const phoneId = ready.find((id) => !readyBefore.includes(id));
+  useEffect(() => {
+    if (phoneId) goInstead({ screen: 'phone', phoneId });
+  }, [phoneId]);
+
+  if (list.state !== 'ready') return <ConnectionCard state={list.state} />;
+  const states = list.phones.flatMap(({ state }) =>
+    state === 'ready' || state === 'unplugged' ? [] : [state],
+  );
+  return (
+    <ConnectionCard state={states[0] ?? 'no-phone'} title={states[0] ? undefined : 'Connect another phone'} />
+  );
+}

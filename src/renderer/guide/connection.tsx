@@ -1,0 +1,53 @@
+import './guide.css';
+import { Cable, Check, FolderOpen } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { PhoneState } from '../../shared/phone.ts';
+import { PHONE_ADVICE } from '../../shared/phone-advice.ts';
+import { Button } from '../components/button.tsx';
+import { Emblem } from '../components/states.tsx';
+import { useCommand } from '../lib/calls.ts';
+
+/** A connection's state and what to do about it, read out as it changes. */
+export function ConnectionCard({ state, title }: { state: PhoneState; title?: string }): ReactNode {
+  const advice = state === 'ready' ? undefined : PHONE_ADVICE[state];
+  const waiting = state === 'no-phone' || state === 'connecting';
+  return (
+    <section className="card" role="status">
+      <div className="choice-card">
+        {advice ? (
+          <Emblem icon={Cable} tone={waiting ? 'neutral' : 'warning'} />
+        ) : (
+          <Emblem icon={Check} tone="good" />
+        )}
+        <div className="grow">
+          <h3>{title ?? advice?.title}</h3>
+          <p className="soft">
+            {advice ? 'This page follows along as you go.' : 'Next, choose which of its albums to back up.'}
+          </p>
+        </div>
+      </div>
+      {advice && (
+        <ol className="steps selectable">
+          {advice.steps.map((step) => (
+            <li key={step}>{step}</li>
+          ))}
+        </ol>
+      )}
+    </section>
+  );
+}
+
+interface FolderButtonProps {
+  label: string;
+  size?: 'large';
+  onAdded(phoneId: string): void;
+}
+
+export function FolderButton({ label, size, onAdded }: FolderButtonProps): ReactNode {
+  const add = useCommand('phones.addFolder', (phoneId) => phoneId && onAdded(phoneId));
+  return (
+    <Button icon={FolderOpen} size={size} onClick={() => add.mutate(undefined)}>
+      {label}
+    </Button>
+  );
+}

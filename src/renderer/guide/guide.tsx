@@ -1,0 +1,108 @@
+import './guide.css';
+import { ArrowRight, Eye, HardDrive, ShieldCheck, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Status } from '../../shared/ipc/app.ts';
+import { Button } from '../components/button.tsx';
+import { Logo } from '../components/logo.tsx';
+import { Emblem } from '../components/states.tsx';
+import { useAnswer, useCommand } from '../lib/calls.ts';
+import { go } from '../lib/route.ts';
+import { ChooseLibrary } from '../settings/choose-library.tsx';
+import { ConnectionCard, FolderButton } from './connection.tsx';
+
+const PROMISES = [
+  { icon: Eye, title: 'You see it first', text: 'Nothing changes until you have reviewed it.' },
+  {
+    icon: ShieldCheck,
+    title: 'Every copy is checked',
+    text: 'Originals stay ordinary files, exactly as taken.',
+  },
+  { icon: Undo2, title: 'Free space, undo later', text: 'Swap photos for previews, and bring them back.' },
+];
+
+export function Guide({ status }: { status: Status }): ReactNode {
+  const [step, setStep] = useState<'library' | 'phone'>('library');
+  return (
+    <div className="guide">
+      <Logo size={60} />
+      {step === 'library' ? (
+        <LibraryStep library={status.library} onNext={() => setStep('phone')} />
+      ) : (
+        <PhoneStep onBack={() => setStep('library')} />
+      )}
+    </div>
+  );
+}
+
+function LibraryStep({ library, onNext }: { library: Status['library']; onNext(): void }): ReactNode {
+  return (
+    <>
+      <header>
+        <h1>Welcome to Albumen</h1>
+        <p className="soft">Your phone’s photos and videos, safe on this computer.</p>
+      </header>
+      <div className="promises">
+        {PROMISES.map(({ icon, title, text }) => (
+          <div key={title}>
+            <Emblem icon={icon} tone="accent" />
+            <h3>{title}</h3>
+            <p className="soft">{text}</p>
+          </div>
+        ))}
+      </div>
+      <div className="card choice-card">
+        <Emblem icon={HardDrive} />
+        <div className="grow">
+          <h3>Originals will go to your library</h3>
+          <p className="soft selectable">{library.location}</p>
+        </div>
+        {!library.fromEnvironment && <ChooseLibrary label="Change…" />}
+      </div>
+      <footer className="row">
+        <span className="soft grow">Step 1 of 2</span>
+        <Button autoFocus variant="primary" size="large" onClick={onNext}>
+          Continue <ArrowRight />
+        </Button>
+      </footer>
+    </>
+  );
+}
+
+function PhoneStep({ onBack }: { onBack(): void }): ReactNode {
+  const list = useAnswer('phones.list', undefined).data;
+  const save = useCommand('app.save');
+  const ready = list?.phones.find((phone) => phone.state === 'ready');
+  const finish = (phoneId?: string): void => {
+    if (phoneId) go({ screen: 'phone', phoneId });
+    save.mutate({ guideSeen: true });
+  };
+  return (
+    <>
+      <header>
+        <h1>Connect your phone</h1>
+        <p className="soft">
+          Albumen reaches your photos through the USB cable. Nothing is installed on the phone.
+        </p>
+      </header>
+      <ConnectionCard
+        state={ready ? 'ready' : (list?.state ?? 'connecting')}
+        title={ready && `${ready.name} is connected`}
+      />
+      <footer className="row">
+        <Button variant="quiet" onClick={onBack}>
+          Back
+        </Button>
+        <span className="grow" />
+        <FolderButton label="Use a folder instead…" size="large" onAdded={finish} />
+        <Button
+          autoFocus
+          variant={ready ? 'primary' : 'secondary'}
+          size="large"
+          onClick={() => finish(ready?.id)}
+        >
+          {ready ? 'Choose albums' : 'Skip for now'}
+        </Button>
+      </footer>
+    </>
+  );
+}

@@ -1,0 +1,39 @@
+import { DateTime, Duration } from 'luxon';
+import prettyBytes from 'pretty-bytes';
+
+const locale = 'en';
+
+export function formatSize(bytes: number): string {
+  return prettyBytes(bytes, { maximumFractionDigits: bytes < 1e6 ? 0 : 1, nonBreakingSpace: true });
+}
+
+export function formatNumber(count: number): string {
+  return count.toLocaleString(locale);
+}
+
+/** `1 file`, `1,204 files`. */
+export function formatCount(count: number, one: string, many = `${one}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? one : many}`;
+}
+
+/** Milliseconds since the epoch, or a wall-clock time in ISO 8601. */
+export function formatDate(time: number | string): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+/** `just now`, `3 days ago`, `in 2 months`. */
+export function formatRelative(time: number): string {
+  if (Math.abs(Date.now() - time) < 60_000) return 'just now';
+  return DateTime.fromMillis(time).toRelative({ locale }) ?? '';
+}
+
+/** `40 sec`, `1 hr, 5 min`. */
+export function formatDuration(seconds: number): string {
+  const rounded = seconds < 120 ? Math.max(1, Math.round(seconds)) : Math.round(seconds / 60) * 60;
+  return Duration.fromObject({ seconds: rounded }, { locale }).rescale().toHuman({ unitDisplay: 'short' });
+}
+
+/** The last part of a phone's path. */
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}

@@ -1,0 +1,35 @@
+import { create } from 'zustand';
+import type { Scope } from '../../shared/ipc/plans.ts';
+import type { DecisionRoute } from '../decisions/index.tsx';
+
+export type Route =
+  /** The first phone, or how to connect one. */
+  | { screen: 'start' }
+  | { screen: 'connect' }
+  | { screen: 'phone'; phoneId: string }
+  | { screen: 'album'; phoneId: string; album: string }
+  | { screen: 'review'; scope: Scope }
+  | { screen: 'run'; runId: string }
+  | { screen: 'activity' }
+  | { screen: 'settings' }
+  | DecisionRoute;
+
+const START: Route = { screen: 'start' };
+const useHistory = create<Route[]>(() => []);
+
+export function useRoute(): Route {
+  return useHistory((history) => history.at(-1) ?? START);
+}
+
+export function go(route: Route): void {
+  useHistory.setState((history) => [...history.slice(-20), route], true);
+}
+
+/** Goes there in place of this screen, which `goBack` then skips. */
+export function goInstead(route: Route): void {
+  useHistory.setState((history) => [...history.slice(0, -1), route], true);
+}
+
+export function goBack(): void {
+  useHistory.setState((history) => history.slice(0, -1), true);
+}

@@ -1,0 +1,16 @@
+import '@fontsource-variable/inter/wght.css';
+import '@fontsource-variable/source-serif-4/wght.css';
+import './styles/tokens.css';
+import './styles/base.css';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { Toasts } from './components/toasts.tsx';
+import { answers } from './lib/calls.ts';
+import { Shell } from './shell/shell.tsx';
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={answers}>
+    <Shell />
+    <Toasts />
+  </QueryClientProvider>,
+);

@@ -1,0 +1,61 @@
+import { Check, Plus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { PhoneView } from '../../shared/ipc/phones.ts';
+import type { Overview } from '../../shared/ipc/plans.ts';
+import type { AlbumSummary } from '../../shared/phone.ts';
+import { Badge } from '../components/states.tsx';
+import { Thumbnail } from '../components/thumbnail.tsx';
+import { useAnswer } from '../lib/calls.ts';
+import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
+import { go } from '../lib/route.ts';
+import { isBackedUp } from './status-card.tsx';
+import { albumName } from './words.ts';
+
+interface AlbumCardProps {
+  phone: PhoneView;
+  album: AlbumSummary;
+  onLink(): void;
+}
+
+export function AlbumCard({ phone, album, onLink }: AlbumCardProps): ReactNode {
+  const place = { phoneId: phone.id, album: album.path };
+  const cover = useAnswer('albums.cover', place).data;
+  const overview = useAnswer('plans.overview', place, { enabled: album.link !== null }).data;
+  return (
+    <button
+      type="button"
+      className="album-card"
+      title={album.path}
+      onClick={album.link ? () => go({ screen: 'album', ...place }) : onLink}
+    >
+      <span className="album-cover" aria-hidden>
+        {cover && <Thumbnail {...cover} />}
+      </span>
+      <strong className="clip">{albumName(phone, album.path)}</strong>
+      <span className="soft small clip">
+        {formatCount(album.count, 'item')} · {formatSize(album.size)}
+      </span>
+      {album.link ? (
+        overview && <AlbumBadge overview={overview} />
+      ) : (
+        <Badge icon={Plus}>Link to back up</Badge>
+      )}
+    </button>
+  );
+}
+
+function AlbumBadge({ overview }: { overview: Overview }): ReactNode {
+  if (isBackedUp(overview)) {
+    return (
+      <Badge tone="good" icon={Check}>
+        Backed up
+      </Badge>
+    );
+  }
+  const { count } = overview.phoneOnly;
+  return count > 0 ? (
+    <Badge tone="accent">{formatNumber(count)} to back up</Badge>
+  ) : (
+    <Badge tone="warning">Needs a look</Badge>
+  );
+}

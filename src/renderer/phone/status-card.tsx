@@ -1,0 +1,171 @@
+import {
+  CircleAlert,
+  Eye,
+  ImageUp,
+  Link2,
+  type LucideIcon,
+  Pause,
+  RefreshCw,
+  ShieldCheck,
+} from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { PhoneView } from '../../shared/ipc/phones.ts';
+import type { Overview } from '../../shared/ipc/plans.ts';
+import type { AlbumSummary } from '../../shared/phone.ts';
+import { Button } from '../components/button.tsx';
+import { Emblem, RetryButton, type Tone } from '../components/states.tsx';
+import { useAnswer } from '../lib/calls.ts';
+import { formatCount, formatRelative, formatSize } from '../lib/format.ts';
+import { useActiveRun } from '../lib/phones.ts';
+import { go } from '../lib/route.ts';
+import { Warnings } from '../review/warnings.tsx';
+import { CarryOnButton } from '../run/carry-on.tsx';
+import { progressWords } from '../run/words.ts';
+import { albumName } from './words.ts';
+
+/** Claimed only when every album was read and nothing in one waits, differs or is held. */
+export function isBackedUp({ counts, waiting, orphaned, warnings }: Overview): boolean {
+  const doubted = warnings.some(({ kind }) => kind === 'unlisted' || kind === 'mass-disappearance');
+  return counts['phone-only'] + counts.changed + waiting + orphaned === 0 && !doubted;
+}
+
+interface CardProps {
+  icon: LucideIcon;
+  tone?: Tone;
+  title: string;
+  text: string;
+  children?: ReactNode;
+}
+
+function Card({ icon, tone, title, text, children }: CardProps): ReactNode {
+  return (
+    <section className="card status-card" aria-label="Status">
+      <Emblem icon={icon} tone={tone} />
+      <div className="grow">
+        <h2>{title}</h2>
+        <p className="soft">{text}</p>
+      </div>
+      {children}
+    </section>
+  );
+}
+
+interface StatusCardProps {
+  phone: PhoneView;
+  /** The album to offer while none is linked. */
+  suggestion: AlbumSummary | undefined;
+  onLink(album: string): void;
+}
+
+/** Where the phone stands, with the one thing to do next. */
+export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): ReactNode {
+  const phoneId = phone.id;
+  const run = useActiveRun((each) => each.phoneId === phoneId);
+  const unfinished = useAnswer('runs.unfinished', { phoneId }).data;
+
+  if (run) {
+    return (
+      <Card
+        icon={RefreshCw}
+        tone="accent"
+        title={run.state === 'paused' ? 'Paused' : 'Syncing'}
+        text={progressWords(run)}
+      >
+        <Button size="large" onClick={() => go({ screen: 'run', runId: run.runId })}>
+          Show progress
+        </Button>
+      </Card>
+    );
+  }
+  if (unfinished) {
+    const text = `${formatCount(unfinished.open, 'change')} that you reviewed can carry on where it left off.`;
+    return (
+      <Card icon={Pause} tone="warning" title="The last sync didn’t finish" text={text}>
+        <Button size="large" onClick={() => go({ screen: 'review', scope: { phoneId, goal: 'sync' } })}>
+          Review afresh
+        </Button>
+        <CarryOnButton runId={unfinished.id} size="large" />
+      </Card>
+    );
+  }
+  if (phone.albums.length > 0) return <PlanStatus phoneId={phoneId} />;
+  return (
+    <Card
+      icon={Link2}
+      tone="accent"
+      title="Choose what to back up"
+      text="Link an album to your library. Nothing is copied until you have reviewed it."
+    >
+      {suggestion && (
+        <Button variant="primary" size="large" onClick={() => onLink(suggestion.path)}>
+          <span className="clip">Link {albumName(phone, suggestion.path)}</span>
+        </Button>
+      )}
+    </Card>
+  );
+}
+
+function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
+  const { data, error, isFetching, refetch } = useAnswer('plans.overview', { phoneId });
+  if (error) {
+    return (
+      <Card
+        icon={CircleAlert}
+        tone="danger"
+        title="Can’t compare with your library"
+        text={`${error.message} ${error.advice}`}
+      >
+        <RetryButton failure={error} onRetry={refetch} />
+      </Card>
+    );
+  }
+  if (!data || isFetching) {
+    return (
+      <Card
+        icon={RefreshCw}
+        title="Checking what is new…"
+        text="Comparing the linked albums with your library."
+      />
+    );
+  }
+  const goal = data.actions > 0 ? 'sync' : 'offload';
+  return (
+    <>
+      <Card {...verdictOf(data)}>
+        {(goal === 'sync' || data.backedUp.count > 0) && (
+          <Button
+            variant={goal === 'sync' ? 'primary' : 'secondary'}
+            size="large"
+            onClick={() => go({ screen: 'review', scope: { phoneId, goal } })}
+          >
+            {goal === 'sync' ? 'Review changes' : 'Free up space'}
+          </Button>
+        )}
+      </Card>
+      <Warnings phoneId={phoneId} warnings={data.warnings} />
+    </>
+  );
+}
+
+function verdictOf(overview: Overview): CardProps {
+  const { phoneOnly, actions, counts } = overview;
+  const checked = `Checked ${formatRelative(overview.madeAt)}.`;
+  if (phoneOnly.count > 0) {
+    const title = `${formatCount(phoneOnly.count, 'item is', 'items are')} not backed up yet`;
+    return {
+      icon: ImageUp,
+      tone: 'accent',
+      title,
+      text: `${formatSize(phoneOnly.size)} only on the phone. ${checked}`,
+    };
+  }
+  if (actions > 0) {
+    return { icon: Eye, tone: 'accent', title: `${formatCount(actions, 'change')} to review`, text: checked };
+  }
+  if (!isBackedUp(overview)) {
+    const text = `Open the albums marked below to see which, and why. ${checked}`;
+    return { icon: CircleAlert, tone: 'warning', title: 'Some items need a look', text };
+  }
+  const text = `${formatCount(counts.both, 'item')} safe in your library. ${checked}`;
+  return { icon: ShieldCheck, tone: 'good', title: 'Linked albums are backed up', text };
+}

@@ -1,0 +1,42 @@
+import type { PhoneView } from '../../shared/ipc/phones.ts';
+import type { Mode } from '../../shared/phone.ts';
+import { nameOf } from '../lib/format.ts';
+
+const STATES: Record<PhoneView['state'], string> = {
+  ready: 'Connected',
+  unplugged: 'Not connected',
+  'no-adb': 'Not connected',
+  'no-phone': 'Not connected',
+  'debugging-off': 'USB debugging is off',
+  unauthorised: 'Tap Allow on the phone',
+  'no-permissions': 'No permission',
+  connecting: 'Connecting…',
+  offline: 'Not answering',
+  locked: 'Locked',
+  unsupported: 'Not supported',
+};
+
+export function phoneStateWords({ kind, state }: PhoneView): string {
+  if (kind === 'folder') return state === 'ready' ? 'Folder' : 'Folder not found';
+  return STATES[state];
+}
+
+/** The top folder has no name but the phone's. */
+export function albumName(phone: PhoneView, path: string): string {
+  return path === '.' ? phone.name : nameOf(path);
+}
+
+export const MODES: Record<Mode, { label: string; text: string }> = {
+  backup: {
+    label: 'Back up',
+    text: 'Copy new photos and videos to your library. The phone stays as it is.',
+  },
+  move: {
+    label: 'Back up and free space',
+    text: 'Back up, then swap older originals on the phone for small previews. You can bring them back any time.',
+  },
+  mirror: {
+    label: 'Mirror',
+    text: 'Back up, and also copy the library album’s other photos to this phone. Good for a new or second phone.',
+  },
+};

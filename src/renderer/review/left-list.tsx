@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import type { Left } from '../../shared/plan.ts';
+import { FileWords } from '../components/file-words.tsx';
+import { Badge, Loaded } from '../components/states.tsx';
+import { VirtualList } from '../components/virtual.tsx';
+import type { Paged } from '../lib/paged.ts';
+
+const KINDS: Record<Left['kind'], string> = { waiting: 'Waiting', ignored: 'Ignored', kept: 'Kept' };
+
+export function LeftList({ paged }: { paged: Paged<Left> }): ReactNode {
+  const row = ({ path, reason, kind }: Left): ReactNode => (
+    <div className="list-row">
+      <FileWords path={path} reason={reason} />
+      <Badge tone={kind === 'waiting' ? 'warning' : 'neutral'}>{KINDS[kind]}</Badge>
+    </div>
+  );
+  return (
+    <Loaded answer={paged}>
+      {() => (
+        <VirtualList label="Files left alone" paged={paged}>
+          {row}
+        </VirtualList>
+      )}
+    </Loaded>
+  );
+}

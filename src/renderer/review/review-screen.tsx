@@ -1,0 +1,125 @@
+import './review.css';
+import { CircleCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ReviewView, Scope } from '../../shared/ipc/plans.ts';
+import { OFFLOAD_NOTICE } from '../../shared/plan.ts';
+import { Button } from '../components/button.tsx';
+import { Checkbox } from '../components/controls.tsx';
+import { Page } from '../components/page.tsx';
+import { EmptyState, Loaded, Notice } from '../components/states.tsx';
+import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
+import { formatCount, formatSize } from '../lib/format.ts';
+import { goBack, goInstead } from '../lib/route.ts';
+import { Groups } from './groups.tsx';
+import { Warnings } from './warnings.tsx';
+import { GOALS } from './words.ts';
+
+export function ReviewScreen({ scope, noticeSeen }: { scope: Scope; noticeSeen: boolean }): ReactNode {
+  const started = useAnswer('review.start', scope, ONCE);
+  const reviewId = started.data ?? '';
+  const view = useAnswer('review.view', { reviewId }, { enabled: started.isSuccess });
+  const answer = { data: view.data, error: started.error ?? view.error, refetch: started.refetch };
+  const words = GOALS[scope.goal];
+  const offloads = view.data?.groups.some(({ kind }) => kind === 'offload') ?? false;
+
+  const content = (review: ReviewView): ReactNode => (
+    <>
+      <Warnings phoneId={scope.phoneId} warnings={review.warnings} onConfirmed={() => started.refetch()} />
+      {offloads && !noticeSeen && <OffloadNotice />}
+      {scope.goal === 'offload' && !scope.selection && <KeepOverrides scope={scope} />}
+      {review.groups.length + review.left > 0 ? (
+        <Groups key={reviewId} reviewId={reviewId} review={review} />
+      ) : (
+        <EmptyState
+          icon={CircleCheck}
+          title={words.empty}
+          actions={<Button onClick={goBack}>Go back</Button>}
+        >
+          {words.why}
+        </EmptyState>
+      )}
+    </>
+  );
+  return (
+    <Page
+      title={words.title}
+      subtitle={view.data ? totalsOf(view.data) : 'Nothing changes until you apply.'}
+      actions={view.data?.groups.length ? <ApplyButton reviewId={reviewId} review={view.data} /> : null}
+      onBack={goBack}
+    >
+      <Loaded answer={answer} label="Working out what would change…">
+        {content}
+      </Loaded>
+    </Page>
+  );
+}
+
+function totalsOf({ groups, goal }: ReviewView): string {
+  if (groups.length === 0) return `${GOALS[goal].empty}.`;
+  const sizeOf = (...kinds: string[]): number =>
+    groups.reduce((sum, { kind, ticked }) => sum + (kinds.includes(kind) ? ticked.size : 0), 0);
+  const toLibrary = sizeOf('upload', 'replace');
+  const toPhone = sizeOf('restore', 'download');
+  const frees = groups.reduce((sum, group) => sum + group.frees, 0);
+  const parts = [
+    toLibrary > 0 && `Copies ${formatSize(toLibrary)} to your library.`,
+    toPhone > 0 && `Copies ${formatSize(toPhone)} to the phone.`,
+    frees > 0 && `Frees about ${formatSize(frees)} on the phone.`,
+  ];
+  return parts.filter(Boolean).join(' ') || 'Nothing changes until you apply.';
+}
+
+function ApplyButton({ reviewId, review: { groups } }: { reviewId: string; review: ReviewView }): ReactNode {
+  const save = useCommand('app.save');
+  const apply = useCommand('review.apply', (runId) => {
+    if (groups.some(({ kind, ticked }) => kind === 'offload' && ticked.count > 0)) {
+      save.mutate({ offloadNoticeSeen: true });
+    }
+    goInstead({ screen: 'run', runId });
+  });
+  const count = groups.reduce((sum, group) => sum + group.ticked.count, 0);
+  const onlyDeclines = count === 0 && groups.some(({ kind }) => kind === 'trash');
+  return (
+    <Button
+      variant="primary"
+      size="large"
+      disabled={count === 0 && !onlyDeclines}
+      busy={apply.isPending}
+      onClick={() => apply.mutate({ reviewId })}
+    >
+      {onlyDeclines ? 'Keep them in the library' : `Apply ${formatCount(count, 'change')}`}
+    </Button>
+  );
+}
+
+function OffloadNotice(): ReactNode {
+  return (
+    <Notice tone="accent">
+      <strong>Before you free up space</strong>
+      <ul className="offload-notice">
+        {OFFLOAD_NOTICE.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </Notice>
+  );
+}
+
+/** Sets the album's keep rules aside, for this review only. */
+function KeepOverrides({ scope }: { scope: Scope }): ReactNode {
+  const change = (patch: Partial<Scope>): void =>
+    goInstead({ screen: 'review', scope: { ...scope, ...patch } });
+  return (
+    <div className="keep-overrides">
+      <Checkbox checked={scope.keepDays === 0} onChange={(on) => change({ keepDays: on ? 0 : undefined })}>
+        Include recent ones
+      </Checkbox>
+      <Checkbox
+        checked={scope.includeRestored ?? false}
+        onChange={(includeRestored) => change({ includeRestored })}
+      >
+        Include originals I brought back
+      </Checkbox>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from 'react';
+import type { Warning } from '../../shared/plan.ts';
+import { Button } from '../components/button.tsx';
+import { Notice } from '../components/states.tsx';
+import { useCommand } from '../lib/calls.ts';
+
+interface WarningsProps {
+  phoneId: string;
+  warnings: Warning[];
+  onConfirmed?(): void;
+}
+
+/** A plan's warnings, but for the last-copy one, which has a banner on every screen. */
+export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): ReactNode {
+  const confirm = useCommand('plans.confirmMissing', onConfirmed);
+  const shown = warnings.filter(({ kind }) => kind !== 'last-copy');
+  return shown.map(({ kind, message, album }) => {
+    const actions = kind === 'mass-disappearance' && album !== undefined && (
+      <Button size="small" busy={confirm.isPending} onClick={() => confirm.mutate({ phoneId, album })}>
+        I removed them myself
+      </Button>
+    );
+    return (
+      <Notice
+        key={`${album} ${message}`}
+        tone={kind === 'no-ffmpeg' ? 'neutral' : 'warning'}
+        actions={actions}
+      >
+        {message}
+      </Notice>
+    );
+  });
+}

@@ -1,0 +1,49 @@
+import { ChevronRight, History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Summary } from '../../shared/run.ts';
+import { Page } from '../components/page.tsx';
+import { Emblem, EmptyState, Loaded } from '../components/states.tsx';
+import { VirtualList } from '../components/virtual.tsx';
+import { formatDate, formatNumber } from '../lib/format.ts';
+import { usePaged } from '../lib/paged.ts';
+import { usePhone } from '../lib/phones.ts';
+import { go } from '../lib/route.ts';
+import { countsOf, verdictOf } from './words.ts';
+
+export function ActivityScreen(): ReactNode {
+  const runs = usePaged('runs.list', {});
+  return (
+    <Page title="Activity" subtitle="Every sync, with what happened to each file.">
+      <Loaded answer={runs}>
+        {(total) =>
+          total === 0 ? (
+            <EmptyState icon={History} title="Nothing yet">
+              Once you apply changes to a phone, they are listed here.
+            </EmptyState>
+          ) : (
+            <VirtualList label="Syncs" paged={runs} rowHeight={64}>
+              {(run) => <RunRow run={run} />}
+            </VirtualList>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function RunRow({ run }: { run: Summary }): ReactNode {
+  const { title, tone, icon } = verdictOf(run);
+  const counts = countsOf(run).map(({ count, label }) => `${formatNumber(count)} ${label.toLowerCase()}`);
+  const detail = [usePhone(run.phoneId)?.name, counts.join(', ')].filter(Boolean).join(' · ');
+  return (
+    <button type="button" className="list-row run-row" onClick={() => go({ screen: 'run', runId: run.id })}>
+      <Emblem icon={icon} tone={tone} />
+      <span className="grow file-words">
+        <span className="clip">{title}</span>
+        <span className="soft small">{detail}</span>
+      </span>
+      <span className="soft figure">{formatDate(run.startedAt)}</span>
+      <ChevronRight className="soft" />
+    </button>
+  );
+}

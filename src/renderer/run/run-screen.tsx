@@ -1,0 +1,64 @@
+import './run.css';
+import { Pause, Play } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ActiveRun } from '../../shared/ipc/runs.ts';
+import { Button } from '../components/button.tsx';
+import { ProgressBar } from '../components/controls.tsx';
+import { Page } from '../components/page.tsx';
+import { Loaded } from '../components/states.tsx';
+import { useAnswer, useCommand } from '../lib/calls.ts';
+import { formatSize, nameOf } from '../lib/format.ts';
+import { useActiveRun, usePhone } from '../lib/phones.ts';
+import { ACTIONS } from '../review/words.ts';
+import { RunSummary } from './run-summary.tsx';
+import { percentOf, progressWords } from './words.ts';
+
+export function RunScreen({ runId }: { runId: string }): ReactNode {
+  const run = useActiveRun((each) => each.runId === runId);
+  const summary = useAnswer('runs.summary', { runId }, { enabled: !run });
+  if (run) return <LiveRun run={run} />;
+  const ended = summary.data?.state !== 'running' && summary.data?.state !== 'paused';
+  return <Loaded answer={summary}>{(data) => ended && <RunSummary summary={data} />}</Loaded>;
+}
+
+function LiveRun({ run }: { run: ActiveRun }): ReactNode {
+  const { runId, current } = run;
+  const control = useCommand('runs.control');
+  const [cancelling, setCancelling] = useState(false);
+  const paused = run.state === 'paused';
+  const cancel = (): void => {
+    setCancelling(true);
+    control.mutate({ runId, action: 'cancel' });
+  };
+  return (
+    <Page title={paused ? 'Paused' : 'Syncing'} subtitle={usePhone(run.phoneId)?.name}>
+      <section className="live-run" aria-label="Progress">
+        <p className="live-percent figure">{percentOf(run)}%</p>
+        <p className="figure">{progressWords(run)}</p>
+        <ProgressBar label="Progress" done={percentOf(run)} total={100} />
+        <div className="row soft small">
+          <span className="grow clip">
+            {current && `${ACTIONS[current.kind].label}: ${nameOf(current.path)}`}
+          </span>
+          <span className="figure">
+            {formatSize(run.bytesDone)} of {formatSize(run.bytesTotal)}
+          </span>
+        </div>
+        <footer className="row">
+          <Button
+            icon={paused ? Play : Pause}
+            variant={paused ? 'primary' : 'secondary'}
+            disabled={cancelling}
+            onClick={() => control.mutate({ runId, action: paused ? 'resume' : 'pause' })}
+          >
+            {paused ? 'Resume' : 'Pause'}
+          </Button>
+          <Button busy={cancelling} onClick={cancel}>
+            {cancelling ? 'Finishing up…' : 'Cancel'}
+          </Button>
+        </footer>
+        <p className="soft small">If the cable comes out, nothing is lost and you can resume.</p>
+      </section>
+    </Page>
+  );
+}

@@ -1,0 +1,94 @@
+import { type ReactNode, useState } from 'react';
+import { canCarryOn } from '../../shared/ipc/run-state.ts';
+import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
+import { Button } from '../components/button.tsx';
+import { Segmented } from '../components/controls.tsx';
+import { FileWords } from '../components/file-words.tsx';
+import { Page } from '../components/page.tsx';
+import { Badge, Emblem, Loaded, Notice } from '../components/states.tsx';
+import { VirtualList } from '../components/virtual.tsx';
+import { formatDate, formatDuration, formatNumber, formatSize } from '../lib/format.ts';
+import { usePaged } from '../lib/paged.ts';
+import { usePhone } from '../lib/phones.ts';
+import { goBack } from '../lib/route.ts';
+import { CarryOnButton } from './carry-on.tsx';
+import { countsOf, OUTCOMES, verdictOf } from './words.ts';
+
+type Shown = Outcome | 'open' | null;
+
+export function RunSummary({ summary }: { summary: Summary }): ReactNode {
+  const { id, total, outcomes, freed, startedAt, endedAt } = summary;
+  const phone = usePhone(summary.phoneId);
+  const [shown, setShown] = useState<Shown>(outcomes.failed.count > 0 ? 'failed' : null);
+  const { title, tone, icon } = verdictOf(summary);
+  const figures = {
+    [total === 1 ? 'change' : 'changes']: formatNumber(total),
+    copied: outcomes.copied.count > 0 && formatSize(outcomes.copied.size),
+    'freed on the phone': freed > 0 && formatSize(freed),
+    taken: endedAt && formatDuration((endedAt - startedAt) / 1000),
+  };
+  const actions = (
+    <>
+      <Button variant={canCarryOn(summary) ? 'secondary' : 'primary'} onClick={goBack}>
+        Done
+      </Button>
+      {canCarryOn(summary) && <CarryOnButton runId={id} />}
+    </>
+  );
+
+  return (
+    <Page
+      title={title}
+      subtitle={[phone?.name, formatDate(startedAt)].filter(Boolean).join(' · ')}
+      actions={actions}
+    >
+      {summary.problem && <Notice tone="danger">{summary.problem}</Notice>}
+      <section className="card run-figures" aria-label="Totals">
+        <Emblem icon={icon} tone={tone} />
+        {Object.entries(figures).map(
+          ([label, value]) =>
+            value && (
+              <p key={label} className="soft">
+                <strong className="figure">{value}</strong> {label}
+              </p>
+            ),
+        )}
+      </section>
+      {total > 0 && (
+        <>
+          <Segmented<Shown>
+            label="Show"
+            value={shown}
+            options={[{ value: null, label: 'All', count: total }, ...countsOf(summary)]}
+            onChange={setShown}
+          />
+          <Jobs key={shown} runId={id} outcome={shown} />
+        </>
+      )}
+    </Page>
+  );
+}
+
+function Jobs(input: { runId: string; outcome: Shown }): ReactNode {
+  const jobs = usePaged('runs.jobs', input);
+  const row = ({ path, reason, size, outcome }: JobReport): ReactNode => {
+    const { label, tone } = OUTCOMES[outcome ?? 'open'];
+    return (
+      <div className="list-row">
+        <FileWords path={path} reason={reason} size={size} />
+        <span className="outcome">
+          <Badge tone={tone}>{label}</Badge>
+        </span>
+      </div>
+    );
+  };
+  return (
+    <Loaded answer={jobs}>
+      {() => (
+        <VirtualList label="Files" paged={jobs}>
+          {row}
+        </VirtualList>
+      )}
+    </Loaded>
+  );
+}

@@ -1,0 +1,34 @@
+import { formatCount, formatNumber } from '../lib/format.ts';
+
+interface Option<Value> {
+  value: Value;
+  label: string;
+}
+
+/** The usual values, and the present one: the command line can set any. */
+function withCurrent(
+  values: number[],
+  current: number | null,
+  label: (value: number) => string,
+): Option<number>[] {
+  return [...new Set(current === null ? values : [...values, current])]
+    .sort((a, b) => a - b)
+    .map((value) => ({ value, label: label(value) }));
+}
+
+export function keepDaysOptions(current: number): Option<number>[] {
+  return withCurrent([0, 7, 14, 30, 90, 180, 365], current, (days) =>
+    days === 0 ? 'Keep none' : `Last ${formatCount(days, 'day')}`,
+  );
+}
+
+export function previewEdgeOptions(current: number): Option<number>[] {
+  return withCurrent([1280, 1600, 2048, 2560, 3200], current, (edge) => `${formatNumber(edge)} pixels`);
+}
+
+export function retentionOptions(current: number | null): Option<number | null>[] {
+  return [
+    { value: null, label: 'Until I empty it' },
+    ...withCurrent([30, 90, 365], current, (days) => `For ${formatCount(days, 'day')}`),
+  ];
+}

@@ -1,0 +1,57 @@
+import { CircleAlert, FolderX, Lock } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Status } from '../../shared/ipc/app.ts';
+import type { Failure } from '../../shared/ipc/call.ts';
+import { Button } from '../components/button.tsx';
+import { EmptyState } from '../components/states.tsx';
+import { useCommand } from '../lib/calls.ts';
+import { ChooseLibrary, ConfirmLibrary } from '../settings/choose-library.tsx';
+
+const TITLES: Partial<Record<Failure['code'], string>> = {
+  busy: 'Albumen is already at work',
+  'newer-format': 'This needs a newer Albumen',
+  'library-unavailable': 'Your library can’t be opened',
+};
+
+function titleOf(failure: Failure): string {
+  return TITLES[failure.code] ?? 'Albumen can’t start';
+}
+
+export function HomeProblem({ failure, onRetry }: { failure: Failure; onRetry(): void }): ReactNode {
+  const actions = (
+    <Button variant="primary" onClick={onRetry}>
+      Try again
+    </Button>
+  );
+  const icon = failure.code === 'busy' ? Lock : CircleAlert;
+  return (
+    <EmptyState icon={icon} tone="danger" title={titleOf(failure)} actions={actions}>
+      {failure.message} {failure.advice}
+    </EmptyState>
+  );
+}
+
+export function LibraryProblem({ failure, status }: { failure: Failure; status: Status }): ReactNode {
+  const reopen = useCommand('library.reopen');
+  const [asking, setAsking] = useState(false);
+  const { location, fromEnvironment } = status.library;
+  const actions = (
+    <>
+      <Button variant="primary" busy={reopen.isPending} onClick={() => reopen.mutate(undefined)}>
+        Try again
+      </Button>
+      {!fromEnvironment && <ChooseLibrary label="Find the library…" />}
+      {failure.code === 'library-unavailable' && (
+        <Button onClick={() => setAsking(true)}>Start a new library here…</Button>
+      )}
+    </>
+  );
+  return (
+    <>
+      <EmptyState icon={FolderX} tone="danger" title={titleOf(failure)} actions={actions}>
+        {failure.message} {failure.advice}
+      </EmptyState>
+      {asking && <ConfirmLibrary which="current" location={location} onClose={() => setAsking(false)} />}
+    </>
+  );
+}

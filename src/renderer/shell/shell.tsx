@@ -1,0 +1,62 @@
+import './shell.css';
+import type { ReactNode } from 'react';
+import type { Status } from '../../shared/ipc/app.ts';
+import { AlbumScreen } from '../album/album-screen.tsx';
+import { Loading } from '../components/states.tsx';
+import { DecisionBanner, DecisionScreen } from '../decisions/index.tsx';
+import { ConnectScreen, StartScreen } from '../guide/connect-screen.tsx';
+import { Guide } from '../guide/guide.tsx';
+import { useAnswer } from '../lib/calls.ts';
+import { type Route, useRoute } from '../lib/route.ts';
+import { PhoneScreen } from '../phone/phone-screen.tsx';
+import { ReviewScreen } from '../review/review-screen.tsx';
+import { ActivityScreen } from '../run/activity-screen.tsx';
+import { RunScreen } from '../run/run-screen.tsx';
+import { SettingsScreen } from '../settings/settings-screen.tsx';
+import { HomeProblem, LibraryProblem } from './problem.tsx';
+import { Sidebar } from './sidebar.tsx';
+
+export function Shell(): ReactNode {
+  const { data: status, error, refetch } = useAnswer('app.status', undefined);
+  const route = useRoute();
+  const alone = (content: ReactNode): ReactNode => <main className="alone">{content}</main>;
+
+  if (error) return alone(<HomeProblem failure={error} onRetry={() => refetch()} />);
+  if (!status) return alone(<Loading label="Opening your library…" />);
+  if (status.guide) return alone(<Guide status={status} />);
+  if (status.problem) return alone(<LibraryProblem failure={status.problem} status={status} />);
+  return (
+    <div className="shell">
+      <Sidebar />
+      <main>
+        <div className="banner-slot">
+          <DecisionBanner />
+        </div>
+        <Screen key={JSON.stringify(route)} route={route} status={status} />
+      </main>
+    </div>
+  );
+}
+
+function Screen({ route, status }: { route: Route; status: Status }): ReactNode {
+  switch (route.screen) {
+    case 'start':
+      return <StartScreen />;
+    case 'connect':
+      return <ConnectScreen />;
+    case 'phone':
+      return <PhoneScreen phoneId={route.phoneId} />;
+    case 'album':
+      return <AlbumScreen phoneId={route.phoneId} album={route.album} />;
+    case 'review':
+      return <ReviewScreen scope={route.scope} noticeSeen={status.settings.offloadNoticeSeen} />;
+    case 'run':
+      return <RunScreen runId={route.runId} />;
+    case 'activity':
+      return <ActivityScreen />;
+    case 'settings':
+      return <SettingsScreen status={status} />;
+    case 'decisions':
+      return <DecisionScreen route={route} />;
+  }
+}

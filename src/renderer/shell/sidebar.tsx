@@ -1,0 +1,69 @@
+import { Folder, History, Images, Plus, Settings, Smartphone } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { PhoneView } from '../../shared/ipc/phones.ts';
+import { Spinner } from '../components/button.tsx';
+import { Logo } from '../components/logo.tsx';
+import { NavItem, NavSection } from '../components/nav.tsx';
+import { DecisionsNav } from '../decisions/index.tsx';
+import { useAnswer } from '../lib/calls.ts';
+import { useActiveRun } from '../lib/phones.ts';
+import { albumName, phoneStateWords } from '../phone/words.ts';
+import { percentOf } from '../run/words.ts';
+
+export function Sidebar(): ReactNode {
+  const phones = useAnswer('phones.list', undefined).data?.phones ?? [];
+  return (
+    <nav className="sidebar" aria-label="Sidebar">
+      <header className="row">
+        <Logo size={28} />
+        Albumen
+      </header>
+      <div className="sidebar-sections">
+        <NavSection title="Phones">
+          {phones.map((phone) => (
+            <PhoneItems key={phone.id} phone={phone} />
+          ))}
+          <NavItem to={{ screen: 'connect' }} icon={Plus} label="Add a phone or folder" />
+        </NavSection>
+        <DecisionsNav />
+      </div>
+      <footer>
+        <NavItem to={{ screen: 'activity' }} icon={History} label="Activity" />
+        <NavItem to={{ screen: 'settings' }} icon={Settings} label="Settings" />
+      </footer>
+    </nav>
+  );
+}
+
+function PhoneItems({ phone }: { phone: PhoneView }): ReactNode {
+  const phoneId = phone.id;
+  const run = useActiveRun((each) => each.phoneId === phoneId);
+  const doing = run && `${run.state === 'paused' ? 'Paused' : 'Syncing'} · ${percentOf(run)}%`;
+  return (
+    <>
+      <NavItem
+        to={{ screen: 'phone', phoneId }}
+        icon={phone.kind === 'folder' ? Folder : Smartphone}
+        label={phone.name}
+        detail={doing ?? phoneStateWords(phone)}
+      >
+        {run?.state === 'running' ? (
+          <Spinner />
+        ) : (
+          phone.state !== 'unplugged' && (
+            <span className="lamp" data-tone={phone.state === 'ready' ? 'good' : 'warning'} />
+          )
+        )}
+      </NavItem>
+      {phone.albums.map(({ path }) => (
+        <NavItem
+          key={path}
+          nested
+          to={{ screen: 'album', phoneId, album: path }}
+          icon={Images}
+          label={albumName(phone, path)}
+        />
+      ))}
+    </>
+  );
+}

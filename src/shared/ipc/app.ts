@@ -1,0 +1,50 @@
+import { z } from 'zod';
+import { type Settings, settingsSchema } from '../settings.ts';
+import { call, type Failure, nothing } from './call.ts';
+
+export interface Status {
+  settings: Settings;
+  library: { location: string; fromEnvironment: boolean };
+  /** First run: no library is opened, or made, until the person has seen where it goes. */
+  guide: boolean;
+  /** Why the library cannot be opened. */
+  problem: Failure | null;
+}
+
+export interface LibraryFacts {
+  count: number;
+  size: number;
+  retention: number | null;
+  makesPosters: boolean;
+}
+
+/** A pass over the whole library. `problems` holds the first hundred of `failed`. */
+export interface Chore {
+  kind: 'verify' | 'export';
+  done: number;
+  total: number;
+  result: {
+    count: number;
+    size: number;
+    failed: number;
+    problems: { album: string; name: string; reason: string }[];
+  } | null;
+}
+
+/** Folders are only ever chosen in the system's dialog, so the page cannot name one. */
+const preferences = settingsSchema.omit({ library: true, folders: true }).partial().strict();
+
+export const appCalls = {
+  'app.status': call(nothing).returns<Status>(),
+  'app.save': call(preferences).returns<void>(),
+  /** Asks for a folder. One that does not hold this library comes back, to be confirmed. */
+  'library.choose': call(nothing).returns<{ unconfirmed: string | null }>(),
+  /** Uses the library at the folder just chosen or the current one, or starts a new one there. */
+  'library.accept': call(z.enum(['chosen', 'current'])).returns<void>(),
+  'library.reopen': call(nothing).returns<void>(),
+  'library.show': call(nothing).returns<void>(),
+  'library.facts': call(nothing).returns<LibraryFacts>(),
+  'library.retain': call(z.int().min(1).max(36_500).nullable()).returns<void>(),
+  'chore.start': call(z.enum(['verify', 'export'])).returns<void>(),
+  'chore.latest': call(nothing).returns<Chore | null>(),
+};

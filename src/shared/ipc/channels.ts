@@ -1,0 +1,2 @@
+export const CALL_CHANNEL = 'albumen:call';
+export const CHANGE_CHANNEL = 'albumen:change';

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import type { Album, AlbumSummary, PhoneInfo, PhoneState } from '../phone.ts';
+import { settingsSchema } from '../settings.ts';
+import { call, id, nothing, type Page, paging } from './call.ts';
+
+/** A phone that has not answered yet goes by its address. */
+export interface PhoneView extends PhoneInfo {
+  state: PhoneState | 'unplugged';
+  lastSeenAt: number | null;
+  albums: Album[];
+}
+
+export interface PhoneList {
+  state: PhoneState;
+  phones: PhoneView[];
+}
+
+export const onPhone = z.object({ phoneId: id });
+export const onAlbum = onPhone.extend({ album: id });
+
+const linkOptions = z.object({
+  mode: z.enum(['backup', 'move', 'mirror']),
+  libraryAlbum: id.optional(),
+  keepDays: settingsSchema.shape.keepDays,
+  keepFavourites: z.boolean(),
+  offloads: z.enum(['all', 'photos', 'videos']),
+});
+
+export type LinkOptions = z.infer<typeof linkOptions>;
+
+export const phoneCalls = {
+  'phones.list': call(nothing).returns<PhoneList>(),
+  /** Asks for a folder, and returns its phone id unless the person cancels. */
+  'phones.addFolder': call(nothing).returns<string | null>(),
+  'phones.removeFolder': call(onPhone).returns<void>(),
+  /** Looks at the phone afresh: its albums and its plan. */
+  'phones.refresh': call(onPhone).returns<void>(),
+  /** Linked albums first. */
+  'albums.list': call(onPhone.extend(paging)).returns<Page<AlbumSummary>>(),
+  'albums.cover': call(onAlbum).returns<{ picture: string; name: string } | null>(),
+  'albums.link': call(onAlbum.extend({ options: linkOptions })).returns<void>(),
+  'albums.unlink': call(onAlbum).returns<void>(),
+  /** The library's albums, by name. */
+  'albums.inLibrary': call(nothing).returns<string[]>(),
+};

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import type { Photo } from '../photo.ts';
+import type { ActionKind, Entry, Left, PlannedAction, PlanRequest, Warning } from '../plan.ts';
+import { settingsSchema } from '../settings.ts';
+import { call, id, type Page, paging, ranges } from './call.ts';
+import { onAlbum, onPhone } from './phones.ts';
+
+const filter = z.enum(['all', 'phone-only', 'both', 'library-only', 'changed']);
+
+export type Filter = z.infer<typeof filter>;
+
+export interface Tally {
+  count: number;
+  size: number;
+}
+
+/** What a plan found, for one album or for a whole phone. */
+export interface Overview {
+  planId: string;
+  madeAt: number;
+  counts: Record<Filter, number>;
+  /** Files that are not in the library yet. */
+  phoneOnly: Tally;
+  /** Originals on the phone that the library holds too. */
+  backedUp: Tally;
+  previews: number;
+  orphaned: number;
+  /** Files that are unreadable or still being written. */
+  waiting: number;
+  actions: number;
+  left: number;
+  warnings: Warning[];
+}
+
+export interface Tile extends Entry {
+  picture: string | null;
+}
+
+export interface ActionRow extends Omit<PlannedAction, 'file' | 'versionId'> {
+  picture: string | null;
+  ticked: boolean;
+}
+
+export interface ActionGroup {
+  kind: ActionKind;
+  all: Tally;
+  ticked: Tally;
+  /** By the ticked actions. */
+  frees: number;
+}
+
+export interface ReviewView {
+  phoneId: string;
+  goal: PlanRequest['goal'];
+  groups: ActionGroup[];
+  left: number;
+  warnings: Warning[];
+}
+
+/** Tiles by position, which only means something in the plan they were shown from. */
+const selection = z.object({ planId: id, filter, ranges });
+
+const scope = onPhone.extend({
+  goal: z.enum(['sync', 'offload', 'restore']),
+  /** Without it, every linked album. */
+  album: id.optional(),
+  selection: selection.optional(),
+  keepDays: settingsSchema.shape.keepDays.optional(),
+  includeRestored: z.boolean().optional(),
+});
+
+export type Scope = z.infer<typeof scope>;
+
+const onReview = z.object({ reviewId: id });
+
+export const planCalls = {
+  'plans.overview': call(onPhone.extend({ album: id.optional() })).returns<Overview>(),
+  /** Newest first. */
+  'plans.tiles': call(onAlbum.extend({ filter, ...paging })).returns<Page<Tile>>(),
+  'plans.left': call(onAlbum.extend(paging)).returns<Page<Left>>(),
+  'plans.photo': call(id).returns<Photo>(),
+  'plans.confirmMissing': call(onAlbum).returns<void>(),
+  /** Returns the review's id. */
+  'review.start': call(scope).returns<string>(),
+  'review.view': call(onReview).returns<ReviewView>(),
+  'review.actions': call(onReview.extend({ kind: id, ...paging })).returns<Page<ActionRow>>(),
+  'review.left': call(onReview.extend(paging)).returns<Page<Left>>(),
+  /** One action, or without `actionId` all of its kind. */
+  'review.tick': call(
+    onReview.extend({ kind: id, actionId: id.optional(), ticked: z.boolean() }),
+  ).returns<void>(),
+  /** Returns the run's id. */
+  'review.apply': call(onReview).returns<string>(),
+};

@@ -1,0 +1,82 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { test as base, expect } from '@playwright/test';
+import { freePort, type RigPhone, rigSkipReason, startRigPhone } from '../../support/rig.ts';
+import { launchWindow, type Window } from './launch.ts';
+
+export { expect };
+
+/** Seconds. Long enough ago that no keep rule holds a file back. */
+export const LONG_AGO = 1_700_000_000;
+
+interface Place {
+  dir: string;
+  home: string;
+  library: string;
+  /** A folder to use as a phone, and a way to fill it. */
+  folder: string;
+  put(path: string, bytes: Uint8Array | string, mtime?: number): void;
+}
+
+interface LaunchOptions {
+  /** Added to the environment: a rig's `env`, say. Without one the window has no adb. */
+  env?: Record<string, string | undefined>;
+  /** Leaves the first-run guide showing. */
+  guide?: boolean;
+}
+
+interface Fixtures {
+  place: Place;
+  /** The real adbd, plugged in. */
+  rig: RigPhone;
+  /** Opens the real window on `place`. It is closed, and checked for uncaught errors, after the test. */
+  launch(options?: LaunchOptions): Promise<Window>;
+}
+
+export const test = base.extend<Fixtures>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  place: async ({}, use) => {
+    const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-window-')));
+    const folder = join(dir, 'Old phone');
+    mkdirSync(folder);
+    function put(path, bytes, mtime = LONG_AGO) {
+      mkdirSync(dirname(join(folder, path)), { recursive: true });
+      writeFileSync(join(folder, path), bytes);
+      utimesSync(join(folder, path), mtime, mtime);
+    }
+    await use({ dir, home: join(dir, 'home'), library: join(dir, 'library'), folder, put });
+    rmSync(dir, { recursive: true, force: true });
+  },
+
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  rig: async ({}, use) => {
+    test.skip(Boolean(rigSkipReason), rigSkipReason || '');
+    const rig = await startRigPhone();
+    await use(rig);
+    await rig.stop();
+  },
+
+  launch: async ({ place }, use) => {
+    const opened: Window[] = [];
+    // An adb that does nothing, so that no server is started and left behind.
+    const bin = join(place.dir, 'bin');
+    mkdirSync(bin);
+    writeFileSync(join(bin, 'adb'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+
+    await use(async ({ env, guide } = {}) => {
+      const window = await launchWindow({
+        ALBUMEN_HOME: place.home,
+        ALBUMEN_LIBRARY: place.library,
+        ANDROID_ADB_SERVER_PORT: String(await freePort()),
+        PATH: `${bin}:${process.env.PATH}`,
+        ...env,
+      });
+      opened.push(window);
+      if (!guide) await window.call('app.save', { guideSeen: true });
+      return window;
+    });
+    for (const window of opened) await window.close();
+    expect(opened.flatMap((window) => window.errors)).toEqual([]);
+  },
+});

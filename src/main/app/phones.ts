@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, posix } from 'node:path';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { AlbumSummary, Connections, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
@@ -61,10 +61,21 @@ export class Phones {
     });
   }
 
+  /** A phone that failed may have been unplugged and plugged in unseen, so its next use opens it again. */
+  async use<Result>(phoneId: string, work: (phone: Phone) => Result | Promise<Result>): Promise<Result> {
+    const phone = await this.open(phoneId);
+    try {
+      return await work(phone);
+    } catch (error) {
+      if (hasCode(error, 'phone-unavailable')) await this.#close(phoneId);
+      throw error;
+    }
+  }
+
   /** Linked albums first. The phone is surveyed once, until `forgetAlbums`. */
   async albums(phoneId: string): Promise<AlbumSummary[]> {
     const { albums } = this.#app.home;
-    const found = await this.#albums.get(phoneId, async () => albums.list(await this.open(phoneId)));
+    const found = await this.#albums.get(phoneId, () => this.use(phoneId, (phone) => albums.list(phone)));
     const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
     return found
       .map((album) => ({ ...album, link: links.get(album.path) ?? null }))
@@ -77,7 +88,7 @@ export class Phones {
   }
 
   async cover(phoneId: string, album: string): Promise<PhoneFile | undefined> {
-    const survey = async (): Promise<PhoneFile[]> => (await this.open(phoneId)).survey();
+    const survey = (): Promise<PhoneFile[]> => this.use(phoneId, (phone) => phone.survey());
     return (await this.#covers.get(phoneId, () => survey().then(coversOf))).get(album);
   }
 
@@ -99,7 +110,7 @@ export class Phones {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled((await this.#opened.forget()).map((phone) => phone.close()));
+    await this.#close();
     await this.#bridge?.close();
   }
 
@@ -133,6 +144,10 @@ export class Phones {
   async #release(phoneId: string): Promise<void> {
     this.forgetAlbums(phoneId);
     this.#app.plans.forget(phoneId);
+    await this.#close(phoneId);
+  }
+
+  async #close(phoneId?: string): Promise<void> {
     await Promise.allSettled((await this.#opened.forget(phoneId)).map((phone) => phone.close()));
   }
 }

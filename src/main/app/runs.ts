@@ -48,7 +48,8 @@ export class Runs {
     this.#turns.set(phoneId, turn);
     return turn(async () => {
       await this.#running.get(phoneId)?.finished;
-      return work(await this.#app.engine(), await this.#app.phones.open(phoneId));
+      const engine = await this.#app.engine();
+      return this.#app.phones.use(phoneId, (phone) => work(engine, phone));
     });
   }
 

@@ -23,7 +23,7 @@ interface VirtualProps<Item> extends Omit<ComponentProps<'div'>, 'children'> {
 
 /** Takes its parent's spare height, and draws and loads only the rows in view. */
 export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
-  const { paged, layout, reveal, onColumns, cell, children, ...rest } = props;
+  const { paged, layout, reveal, onColumns, cell, children, role = 'list', ...rest } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
@@ -49,7 +49,7 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
     paddingEnd: 12,
     scrollPaddingStart: 4,
   });
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the virtualizer caches the height it was given
+  // The virtualizer remembers the heights it was given.
   useLayoutEffect(() => virtualizer.measure(), [virtualizer, height]);
 
   const cells = virtualizer.getVirtualItems().flatMap((row) =>
@@ -68,7 +68,7 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
   }, [virtualizer, reveal, columns]);
 
   return (
-    <div ref={scroller} className="virtual" role="list" {...rest}>
+    <div ref={scroller} className="virtual" role={role} {...rest}>
       <div ref={content} style={{ height: virtualizer.getTotalSize() }}>
         {cells.map(({ index, style }) => {
           const item = paged.at(index);

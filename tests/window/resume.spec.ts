@@ -1,0 +1,64 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { expect, LONG_AGO, test } from './support/fixture.ts';
+import { button, CAMERA, hashesIn, heading, linkCamera, smallPhoto } from './support/steps.ts';
+
+const COUNT = 200;
+
+/** Starts a backup and pauses it part-way. The phone is frozen meanwhile, so that the run cannot finish first. */
+async function pausePartWay(rig, launch) {
+  const photo = await smallPhoto(1);
+  for (let n = 0; n < COUNT; n++)
+    rig.put(`${CAMERA}/${n}.jpg`, Buffer.concat([photo, randomBytes(1000 + n)]), LONG_AGO);
+  const window = await launch({ env: rig.env });
+  const { page, call } = window;
+  await linkCamera(page);
+  await button(page, 'Review changes').click();
+  await expect(button(page, `Apply ${COUNT} changes`)).toBeVisible();
+  rig.setSilent(true);
+  await button(page, `Apply ${COUNT} changes`).click();
+  await button(page, 'Pause').click();
+  await expect(heading(page, 'Paused')).toBeVisible();
+  rig.setSilent(false);
+  await expect.poll(async () => (await call('runs.active'))[0].done).toBeGreaterThan(0);
+  return window;
+}
+
+test('after the cable is pulled, the run resumes and copies nothing twice', async ({
+  rig,
+  launch,
+  place,
+}) => {
+  const { page, call } = await pausePartWay(rig, launch);
+  rig.setSilent(true);
+  await button(page, 'Resume').click();
+  await rig.unplug();
+  await expect(heading(page, 'Stopped early')).toBeVisible();
+  await expect(page.getByRole('radio', { name: 'Not done yet' })).toBeVisible();
+
+  await rig.plug();
+  await expect(page.getByRole('navigation').getByText('Connected', { exact: true })).toBeVisible();
+  await button(page, 'Resume').click();
+  await expect(heading(page, 'All done')).toBeVisible();
+  const { items } = await call('runs.list', { offset: 0, limit: 10 });
+  expect(items.reduce((sum, run) => sum + run.outcomes.copied.count, 0)).toBe(COUNT);
+  expect(hashesIn(join(place.library, 'Albums/Camera'))).toEqual(hashesIn(rig.hostPath(CAMERA)));
+});
+
+test('quitting during a run ends it cleanly, and the rest is offered next time', async ({
+  rig,
+  launch,
+  place,
+}) => {
+  await (await pausePartWay(rig, launch)).close();
+
+  const { page, call } = await launch({ env: rig.env });
+  const [run] = (await call('runs.list', { offset: 0, limit: 1 })).items;
+  const copied = hashesIn(join(place.library, 'Albums/Camera'));
+  expect(run.state).toBe('cancelled');
+  expect(Object.keys(copied)).toHaveLength(run.outcomes.copied.count);
+  expect(hashesIn(rig.hostPath(CAMERA))).toMatchObject(copied);
+  await expect(
+    heading(page, `${COUNT - run.outcomes.copied.count} items are not backed up yet`),
+  ).toBeVisible();
+});

@@ -1,0 +1,69 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
+import { expect, LONG_AGO, test } from './support/fixture.ts';
+import {
+  addFolder,
+  apply,
+  button,
+  CAMERA,
+  hashesIn,
+  heading,
+  linkCamera,
+  reviewAndApply,
+  smallPhoto,
+} from './support/steps.ts';
+
+test('freeing space leaves previews, and the originals come back byte for byte', async ({ rig, launch }) => {
+  for (const seed of [1, 2, 3]) {
+    rig.put(`${CAMERA}/${seed}.jpg`, await samplePhoto({ seed, width: 3200, height: 2400 }), LONG_AGO + seed);
+  }
+  const originals = hashesIn(rig.hostPath(CAMERA));
+  const stats = () => statSync(rig.hostPath(`${CAMERA}/2.jpg`));
+  const { size, mtimeMs } = stats();
+  const { page, goTo } = await launch({ env: rig.env });
+  await linkCamera(page);
+  await reviewAndApply(page, 3);
+  await goTo('Camera');
+
+  await page.getByRole('option', { name: '2.jpg' }).click();
+  await button(page, 'Free up space').click();
+  await expect(page.getByText(OFFLOAD_NOTICE[0])).toBeVisible();
+  await expect(page.getByText(/^Frees about [\d.]+\s[kM]B on the phone\.$/)).toBeVisible();
+  await apply(page, 1);
+  await expect(page.getByRole('option', { name: 'Preview' })).toHaveCount(1);
+  expect(stats().size).toBeLessThan(size / 2);
+  expect(hashesIn(rig.hostPath(CAMERA))).toEqual({ ...originals, '2.jpg': expect.any(String) });
+
+  await button(page, 'Free up space').click();
+  await expect(button(page, 'Apply 2 changes')).toBeVisible();
+  await expect(page.getByText(OFFLOAD_NOTICE[0])).toBeHidden();
+  await apply(page, 2);
+  await expect(page.getByRole('option', { name: 'Preview' })).toHaveCount(3);
+
+  await button(page, 'Bring back originals').click();
+  await apply(page, 3);
+  await expect(page.getByRole('option', { name: 'Backed up' })).toHaveCount(3);
+  expect(hashesIn(rig.hostPath(CAMERA))).toEqual(originals);
+  expect(stats().mtimeMs).toBe(mtimeMs);
+});
+
+test('a mirror brings the library album’s other photos to a second phone', async ({ rig, launch, place }) => {
+  rig.put(`${CAMERA}/new.jpg`, await smallPhoto(1), LONG_AGO);
+  for (const seed of [2, 3]) place.put(`${CAMERA}/old ${seed}.jpg`, await smallPhoto(seed));
+  const window = await launch({ env: rig.env });
+  const { page, goTo } = window;
+  await expect(heading(page, 'Rig Phone')).toBeVisible();
+  await addFolder(window, place.folder);
+  await linkCamera(page);
+  await reviewAndApply(page, 2);
+
+  await goTo('Rig Phone');
+  await linkCamera(page, 'Mirror');
+  await reviewAndApply(page, 3);
+  await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
+  const onPhone = hashesIn(rig.hostPath(CAMERA));
+  expect(Object.keys(onPhone)).toEqual(['new.jpg', 'old 2.jpg', 'old 3.jpg']);
+  expect(onPhone).toEqual(hashesIn(join(place.library, 'Albums/Camera')));
+});

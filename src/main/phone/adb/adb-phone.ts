@@ -1,0 +1,158 @@
+import { posix } from 'node:path';
+import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
+import type { Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
+import { fileUnavailable, stale } from '../failures.ts';
+import { cardOf, checkPlacement, checkTemporary, foldName, isSameFile } from '../paths.ts';
+import { hashFiles, peekFiles } from './contents.ts';
+import { Gallery } from './gallery.ts';
+import type { Identity } from './identity.ts';
+import type { Link } from './link.ts';
+import { list, survey } from './listing.ts';
+import { createShell, quote, type Shell, type ShellResult } from './shell.ts';
+import { absolute, checkExit, EXIT, requireVolume, writeFailure } from './storage.ts';
+import { placeScript, removeScript } from './swap-scripts.ts';
+import { Refusal, receive, send, stat } from './sync.ts';
+import { SyncPool } from './sync-pool.ts';
+
+export class AdbPhone implements Phone {
+  readonly info: PhoneInfo;
+  readonly #identity: Identity;
+  readonly #link: Link;
+  readonly #shell: Shell;
+  readonly #gallery: Gallery;
+  // Apart, so that a push fed by a read can never wait for its own connection.
+  readonly #reads: SyncPool;
+  readonly #pushes: SyncPool;
+  /** The last swap asked for under each folded path, while one is open. */
+  readonly #swaps = new Map<string, Promise<unknown>>();
+
+  constructor(link: Link, identity: Identity) {
+    this.info = identity.info;
+    this.#identity = identity;
+    this.#link = link;
+    this.#shell = createShell(link);
+    this.#gallery = new Gallery(this.#shell, identity.sdk);
+    this.#reads = new SyncPool(link);
+    this.#pushes = new SyncPool(link);
+  }
+
+  survey(): Promise<PhoneFile[]> {
+    return survey(this.#shell);
+  }
+
+  list(folder: string): Promise<Listing> {
+    return list(this.#shell, folder, this.#identity.requireSamePhone);
+  }
+
+  async *read(file: PhoneFile): AsyncIterable<Uint8Array> {
+    const source = absolute(file.path);
+    try {
+      using lease = await this.#reads.lease();
+      const chunks = receive(lease.wire, source);
+      let received = 0;
+      let next = await chunks.next();
+      for (; !next.done; next = await chunks.next()) {
+        received += next.value.length;
+        if (received > file.size) throw stale(file.path);
+        yield next.value;
+      }
+      lease.finish();
+      if (!isSameFile(file, next.value)) throw stale(file.path);
+      if (received < file.size) throw fileUnavailable(file.path, 'it ends early');
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const now = await this.#reads.use((wire) => stat(wire, source));
+      throw isSameFile(file, now) ? fileUnavailable(file.path, error.message) : stale(file.path);
+    }
+  }
+
+  peek(paths: string[], length: number): Promise<Map<string, Uint8Array>> {
+    return peekFiles(this.#shell, paths, length);
+  }
+
+  hash(paths: string[]): Promise<Map<string, string>> {
+    return hashFiles(this.#shell, paths);
+  }
+
+  async freeSpace(folder: string): Promise<number> {
+    const script = `${requireVolume(folder)}
+folder=${quote(absolute(folder))}
+until [ -d "$folder/" ]; do folder=\${folder%/*}; done
+stat -f -c '%a %S' "$folder/"`;
+    const [blocks, blockSize] = (await this.#run(script, folder)).split(' ');
+    return Number(blocks) * Number(blockSize);
+  }
+
+  favourites(): Promise<Set<string>> {
+    return this.#gallery.favourites();
+  }
+
+  async place(placement: Placement): Promise<void> {
+    checkPlacement(placement);
+    const { path, replaces } = placement;
+    const script = placeScript(placement, this.#identity.sdk);
+    await this.#prepareFolder(path);
+    await this.#push(placement);
+    checkExit(await this.#swap(path, script), path, replaces?.path);
+    if (replaces) this.#gallery.noteSwap(replaces.path, path);
+  }
+
+  async remove(file: Expected): Promise<boolean> {
+    const result = await this.#shell(removeScript(file));
+    if (result.code === EXIT.stale) return false;
+    checkExit(result, file.path);
+    return true;
+  }
+
+  async discard(temporaryPath: string): Promise<void> {
+    checkTemporary(temporaryPath);
+    await this.#run(
+      `${requireVolume(temporaryPath)}\nrm -f ${quote(absolute(temporaryPath))}`,
+      temporaryPath,
+    );
+  }
+
+  announce(paths: string[]): Promise<void> {
+    return this.#gallery.announce(paths);
+  }
+
+  async close(): Promise<void> {
+    this.#link.close();
+  }
+
+  /** A push would create the folder by itself, even on an empty mount point. One that exists needs no shell. */
+  async #prepareFolder(path: string): Promise<void> {
+    const folder = posix.dirname(path);
+    const isTop = folder === (cardOf(folder) ?? '.');
+    if (!isTop && (await this.#pushes.use((wire) => stat(wire, absolute(folder))))) return;
+    await this.#run(`${requireVolume(folder)}\nmkdir -p ${quote(absolute(folder))}`, path);
+  }
+
+  async #push({ path, temporaryPath, content }: Placement): Promise<void> {
+    try {
+      await this.#pushes.use((wire) => send(wire, absolute(temporaryPath), content));
+    } catch (error) {
+      // If the phone has gone, that is the error to report: the temporary file may remain.
+      await this.#shell(`rm -f ${quote(absolute(temporaryPath))}`);
+      throw error instanceof Refusal ? writeFailure(path, error.message) : error;
+    }
+  }
+
+  /** Swaps onto one name take turns, or both could find it free. */
+  async #swap(path: string, script: string): Promise<ShellResult> {
+    const key = foldName(path);
+    const swap = Promise.allSettled([this.#swaps.get(key)]).then(() => this.#shell(script));
+    this.#swaps.set(key, swap);
+    try {
+      return await swap;
+    } finally {
+      if (this.#swaps.get(key) === swap) this.#swaps.delete(key);
+    }
+  }
+
+  async #run(script: string, path: string): Promise<string> {
+    const result = await this.#shell(script);
+    checkExit(result, path);
+    return result.stdout;
+  }
+}

@@ -1,0 +1,77 @@
+import type { Socket } from 'node:net';
+import { Client } from '@devicefarmer/adbkit';
+import { findAdb } from './find-adb.ts';
+
+/** Something the adb server lists. */
+export interface Device {
+  /** What selects it: its serial, or its USB port where the serial is missing or shared. */
+  address: string;
+  /** adb's own word, such as `device` or `unauthorized`. */
+  state: string;
+  model: string | undefined;
+  onUsb: boolean;
+  /** Differs each time it is plugged in. */
+  transportId: string | undefined;
+}
+
+const SERVER_TIMEOUT = 10_000;
+
+/** The adb server on this computer. The only code that knows adbkit. */
+export class AdbServer {
+  readonly #port: number;
+  readonly #env: NodeJS.ProcessEnv;
+
+  constructor(port: number, env: NodeJS.ProcessEnv) {
+    this.#port = port;
+    this.#env = env;
+  }
+
+  get hasAdb(): boolean {
+    return findAdb(this.#env) !== undefined;
+  }
+
+  /** Starts the user's adb, but only if nothing listens on the port. */
+  async devices(): Promise<Device[]> {
+    const listed = await this.#client({ bin: findAdb(this.#env) }).listDevicesWithPaths();
+    return listed.map((device) => {
+      const ambiguous = device.id.startsWith('(') || listed.filter(({ id }) => id === device.id).length > 1;
+      return {
+        address: (ambiguous && device.path) || device.id,
+        state: device.type,
+        model: device.model?.replaceAll('_', ' '),
+        onUsb: device.path !== undefined,
+        transportId: device.transportId,
+      };
+    });
+  }
+
+  /** Calls back on every change until the server stops or the signal aborts, and then resolves. */
+  async track(onChange: () => void, signal: AbortSignal): Promise<void> {
+    const tracker = await this.#client({ timeout: 0 }).trackDevices();
+    const stop = (): void => void tracker.end();
+    if (signal.aborted) stop();
+    signal.addEventListener('abort', stop);
+    await new Promise((resolve) => tracker.on('changeSet', onChange).on('error', resolve).on('end', resolve));
+    signal.removeEventListener('abort', stop);
+  }
+
+  /** A socket on which the next request goes to the device. */
+  async transport(address: string): Promise<Socket> {
+    const connection = await this.#client({}).getDevice(address).transport();
+    return connection.socket.setTimeout(0);
+  }
+
+  /** Works on versions of Android too old for anything else here. */
+  async sdkOf(address: string): Promise<number> {
+    const properties = await this.#client({}).getDevice(address).getProperties();
+    return Number(properties['ro.build.version.sdk']);
+  }
+
+  /** adbkit runs `bin` whenever a connection is refused; with an empty one it rejects instead. */
+  #client({ bin = '', timeout = SERVER_TIMEOUT }: { bin?: string | undefined; timeout?: number }): Client {
+    const client = new Client({ host: '127.0.0.1', port: this.#port, bin, timeout });
+    // A socket's error also fails whichever call was using it.
+    client.on('error', () => {});
+    return client;
+  }
+}

@@ -1,0 +1,79 @@
+import type { PhoneFile } from '../../../shared/phone.ts';
+import { disconnected } from '../failures.ts';
+import type { Wire } from './wire.ts';
+
+// Sync messages are four letters and a little-endian number, usually a length: adb's SYNC.TXT.
+const MAX_DATA = 64 * 1024;
+const STAT_LENGTH = 72;
+const FILE_MODE = 0o100664;
+
+/** adbd's refusal of one file, in its own words. It hangs up afterwards. */
+export class Refusal extends Error {}
+
+export type Stat = Omit<PhoneFile, 'path'>;
+
+function header(id: string, value: number): Buffer {
+  const bytes = Buffer.alloc(8, id);
+  bytes.writeUInt32LE(value, 4);
+  return bytes;
+}
+
+function request(id: string, path: string): Buffer[] {
+  const bytes = Buffer.from(path);
+  return [header(id, bytes.length), bytes];
+}
+
+async function readHeader(wire: Wire, ...expected: string[]): Promise<{ id: string; value: number }> {
+  const bytes = await wire.read(8);
+  const id = bytes.toString('latin1', 0, 4);
+  const value = bytes.readUInt32LE(4);
+  if (id === 'FAIL') throw new Refusal((await wire.read(value)).toString());
+  if (!expected.includes(id)) throw disconnected(new Error(`Expected ${expected.join(' or ')}, not ${id}`));
+  return { id, value };
+}
+
+/** Undefined for any error: missing, denied or failing. */
+async function readStat(wire: Wire): Promise<Stat | undefined> {
+  const { value: errno } = await readHeader(wire, 'STA2');
+  const bytes = await wire.read(STAT_LENGTH - 8);
+  const at = (offset: number): number => Number(bytes.readBigInt64LE(offset - 8));
+  return errno === 0 ? { size: at(40), mtime: at(56), ctime: at(64) } : undefined;
+}
+
+export function stat(wire: Wire, path: string): Promise<Stat | undefined> {
+  wire.write(...request('STA2', path));
+  return readStat(wire);
+}
+
+/** Yields a file's bytes, then returns its stat from after the last one. Both are asked for at once. */
+export async function* receive(wire: Wire, path: string): AsyncGenerator<Buffer, Stat | undefined> {
+  wire.write(...request('RECV', path), ...request('STA2', path));
+  for (;;) {
+    const { id, value } = await readHeader(wire, 'DATA', 'DONE');
+    if (id === 'DONE') return readStat(wire);
+    for (let missing = value; missing > 0; ) {
+      const chunk = await wire.readSome(missing);
+      missing -= chunk.length;
+      yield chunk;
+    }
+  }
+}
+
+/** Whatever `content` does, adbd has finished with the file by the time this settles. */
+export async function send(wire: Wire, path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
+  wire.write(...request('SEND', `${path},${FILE_MODE}`));
+  try {
+    for await (const chunk of content) {
+      // adbd speaks early only to refuse, as when the disk fills.
+      for (let start = 0; start < chunk.length && !wire.hasInput; start += MAX_DATA) {
+        const part = chunk.subarray(start, start + MAX_DATA);
+        wire.write(header('DATA', part.length), part);
+        await wire.drained();
+      }
+      if (wire.hasInput) break;
+    }
+  } finally {
+    wire.write(header('DONE', Math.floor(Date.now() / 1000)));
+    await readHeader(wire, 'OKAY');
+  }
+}

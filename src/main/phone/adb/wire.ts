@@ -1,0 +1,103 @@
+import type { Socket } from 'node:net';
+import type { AlbumenError } from '../../../shared/errors.ts';
+import { disconnected } from '../failures.ts';
+
+/** How far reading and writing may each run ahead of the other side. */
+const WINDOW = 1024 * 1024;
+
+/** A socket read by asking for bytes. Once it is lost, every wait rejects with `phone-unavailable`. */
+export class Wire {
+  readonly #socket: Socket;
+  readonly #chunks: Buffer[] = [];
+  #buffered = 0;
+  #failure: AlbumenError | undefined;
+  #wake: (() => void) | undefined;
+  #silentTicks = 0;
+
+  constructor(socket: Socket) {
+    this.#socket = socket;
+    socket.on('data', (chunk: Buffer) => {
+      this.#chunks.push(chunk);
+      this.#buffered += chunk.length;
+      if (this.#buffered >= WINDOW) socket.pause();
+      this.#stir();
+    });
+    socket.on('drain', () => this.#stir());
+    socket.on('error', (cause) => this.close(cause));
+    socket.on('close', () => this.close());
+    socket.resume();
+  }
+
+  get closed(): boolean {
+    return this.#failure !== undefined;
+  }
+
+  get hasInput(): boolean {
+    return this.#buffered > 0;
+  }
+
+  /** Between one and `limit` bytes, as they arrived: nothing is copied. */
+  async readSome(limit: number): Promise<Buffer> {
+    let chunk = this.#chunks[0];
+    for (; !chunk; chunk = this.#chunks[0]) await this.#wait();
+    if (chunk.length > limit) {
+      this.#chunks[0] = chunk.subarray(limit);
+      chunk = chunk.subarray(0, limit);
+    } else this.#chunks.shift();
+    this.#buffered -= chunk.length;
+    if (this.#buffered < WINDOW / 2 && this.#socket.isPaused()) this.#socket.resume();
+    return chunk;
+  }
+
+  async read(length: number): Promise<Buffer> {
+    const parts: Buffer[] = [];
+    for (let missing = length; missing > 0; ) {
+      const part = await this.readSome(missing);
+      if (part.length === length) return part;
+      parts.push(part);
+      missing -= part.length;
+    }
+    return Buffer.concat(parts);
+  }
+
+  /** Sends the parts together. A failure shows in the next read or `drained`. */
+  write(...parts: Uint8Array[]): void {
+    this.#socket.cork();
+    for (const part of parts) this.#socket.write(part);
+    this.#socket.uncork();
+  }
+
+  async drained(): Promise<void> {
+    while (this.closed || this.#socket.writableLength >= WINDOW) await this.#wait();
+  }
+
+  /** Counts, and returns, the ticks in a row spent waiting for the phone. A slow caller adds none. */
+  tick(): number {
+    return this.#wake ? ++this.#silentTicks : 0;
+  }
+
+  /** An idle wire does not keep the process alive. */
+  setIdle(idle: boolean): void {
+    if (idle) this.#socket.unref();
+    else this.#socket.ref();
+  }
+
+  close(cause?: unknown): void {
+    this.#failure ??= disconnected(cause);
+    this.#socket.destroy();
+    this.#stir();
+  }
+
+  #wait(): Promise<void> {
+    if (this.#failure) return Promise.reject(this.#failure);
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+    });
+  }
+
+  #stir(): void {
+    this.#silentTicks = 0;
+    this.#wake?.();
+    this.#wake = undefined;
+  }
+}

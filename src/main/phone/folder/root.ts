@@ -1,5 +1,5 @@
-import { opendir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { lstat, opendir, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, sep } from 'node:path';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { cardOf, checkPath, notOnPhone } from '../paths.ts';
 import { isAbsence } from './files.ts';
@@ -47,14 +47,10 @@ export class Root {
   /** Whether a located folder, which need not exist, is reached through a link. */
   async isLinked(folder: string): Promise<boolean> {
     if (folder === this.dir) return false;
-    try {
-      const real = await realpath(folder);
-      // Where case does not count, the real path has the disk's own spelling.
-      return relative(real.toLowerCase(), folder.toLowerCase()) !== '';
-    } catch (error) {
+    const stats = await lstat(folder).catch((error: unknown) => {
       if (!isAbsence(error)) throw error;
-      return this.isLinked(dirname(folder));
-    }
+    });
+    return stats?.isSymbolicLink() || this.isLinked(dirname(folder));
   }
 
   get name(): string {

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { constants } from 'node:fs';
+import { constants, existsSync } from 'node:fs';
 import { access, lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
@@ -13,7 +13,7 @@ import { errnoOf, isAbsence, phoneFileOf } from './files.ts';
 import type { Root } from './root.ts';
 
 /** Found at the top of every library on a disk. */
-const LIBRARY_MARKER = '.albumen';
+const LIBRARY_MARKER = '.albumen/library.json';
 
 const STATS_AT_ONCE = 16;
 
@@ -43,9 +43,6 @@ export async function listFolder(root: Root, folder: string): Promise<Listing> {
       listing.exists = false;
       return [];
     });
-    if (!listing.exists && (await lstat(dir).catch(() => undefined))) {
-      return { complete: false, reason: `${folder} is a link to a folder that is not there.` };
-    }
     await visitAll(names, async (name) => {
       const path = childOf(folder, name.toString());
       const found = isUtf8(name) ? await examine(join(dir, name.toString()), path) : UNREADABLE.name;
@@ -83,7 +80,8 @@ export async function surveyFolder(root: Root): Promise<PhoneFile[]> {
   for (const folder of folders) {
     const dir = join(root.dir, folder);
     const entries = await readdir(dir, { withFileTypes: true }).catch(() => []);
-    if (folder !== '.' && entries.some(({ name }) => name === NO_MEDIA || name === LIBRARY_MARKER)) continue;
+    if (folder !== '.' && entries.some(({ name }) => name === NO_MEDIA)) continue;
+    if (existsSync(join(dir, LIBRARY_MARKER))) continue;
     await visitAll(entries, async (entry) => {
       const path = childOf(folder, entry.name);
       if (entry.name.startsWith('.') || PRIVATE_FOLDERS.includes(path)) return;

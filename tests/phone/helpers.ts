@@ -1,0 +1,108 @@
+import { hash, randomUUID } from 'node:crypto';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, posix } from 'node:path';
+import { describe, expect, onTestFinished } from 'vitest';
+import { type Expected, type Phone, type Placement, temporaryName } from '../../src/main/sync/phone.ts';
+import type { ErrorCode } from '../../src/shared/errors.ts';
+import type { PhoneFile } from '../../src/shared/phone.ts';
+import { type RigOptions, rigSkipReason, startRigPhone } from '../support/rig.ts';
+
+export const MTIME = 1_500_000_000;
+
+export const sha256 = (bytes: Uint8Array | string) => hash('sha256', bytes);
+
+export const expected = (path: string, bytes: Uint8Array | string): Expected => ({
+  path,
+  sha256: sha256(bytes),
+});
+
+export async function* streamOf(...chunks: Uint8Array[]) {
+  yield* chunks;
+}
+
+export function placement(
+  path: string,
+  content: Uint8Array | string,
+  rest: Partial<Placement> = {},
+): Placement {
+  const bytes = Buffer.from(content);
+  return {
+    ...expected(path, bytes),
+    temporaryPath: posix.join(posix.dirname(path), temporaryName(randomUUID())),
+    content: streamOf(bytes),
+    size: bytes.length,
+    mtime: MTIME,
+    ...rest,
+  };
+}
+
+export async function listComplete(phone: Phone, folder: string) {
+  const listing = await phone.list(folder);
+  if (!listing.complete) throw new Error(listing.reason);
+  return listing;
+}
+
+export async function listed(phone: Phone, path: string): Promise<PhoneFile> {
+  const file = (await listComplete(phone, posix.dirname(path))).files.find((one) => one.path === path);
+  if (!file) throw new Error(`${path} is not listed.`);
+  return file;
+}
+
+export async function readAll(phone: Phone, file: PhoneFile): Promise<Buffer> {
+  return Buffer.concat(await Array.fromAsync(phone.read(file)));
+}
+
+/** Reads the first chunk, lets something happen, then reads the rest. */
+export async function readAround(phone: Phone, file: PhoneFile, meanwhile: () => unknown): Promise<Buffer> {
+  const chunks = [];
+  for await (const chunk of phone.read(file)) if (chunks.push(chunk) === 1) await meanwhile();
+  return Buffer.concat(chunks);
+}
+
+/** More bytes than all the buffers between a phone and its reader hold. */
+export const LARGE = 32 * 1024 * 1024;
+
+export function failsWith(promise: Promise<unknown>, code: ErrorCode) {
+  return expect(promise).rejects.toMatchObject({ code });
+}
+
+/** `describe`, skipped with the reason where the rig cannot run. */
+export function describeOnRig(title: string, tests: () => void) {
+  if (rigSkipReason) describe.skip(`${title} (${rigSkipReason})`, tests);
+  else describe(title, tests);
+}
+
+/** A phone on the rig that stops when the test ends. */
+export async function rigForTest(options?: RigOptions) {
+  const rig = await startRigPhone(options);
+  onTestFinished(() => rig.stop());
+  return rig;
+}
+
+/** An empty folder that goes when the test ends. */
+export function folderForTest() {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-phone-')));
+  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
+  return dir;
+}
+
+/** Writes a file on this computer, and the folders above it. */
+export function writeAt(dir: string, path: string, content: Uint8Array | string = '') {
+  mkdirSync(dirname(join(dir, path)), { recursive: true });
+  writeFileSync(join(dir, path), content);
+}
+
+/** The text of every file directly in a folder on this computer, by name. */
+export function contentsOf(dir: string): Record<string, string> {
+  const files = readdirSync(dir, { withFileTypes: true }).filter((entry) => entry.isFile());
+  return Object.fromEntries(files.map(({ name }) => [name, readFileSync(join(dir, name), 'utf8')]));
+}

@@ -18,17 +18,16 @@ export class SqliteMetadata {
     this.#connection = new Connection(file, volume, { migrations, durable: true });
   }
 
+  /** Oldest first. */
   workspaces(): Promise<WorkspaceRow[]> {
-    return this.#connection.read(async () => this.#connection.db.select().from(workspaces).all());
+    return this.#connection.read(async () =>
+      this.#connection.db.select().from(workspaces).orderBy(workspaces.key).all(),
+    );
   }
 
-  /** The oldest workspace, made with this id if there is none yet. */
-  firstWorkspace(id: string): Promise<WorkspaceRow> {
-    const { db } = this.#connection;
-    return this.#connection.write(
-      async () =>
-        db.select().from(workspaces).orderBy(workspaces.key).get() ??
-        db.insert(workspaces).values({ id }).returning().get(),
+  addWorkspace(id: string): Promise<WorkspaceRow> {
+    return this.#connection.write(async () =>
+      this.#connection.db.insert(workspaces).values({ id }).returning().get(),
     );
   }
 

@@ -27,11 +27,11 @@ export async function openLocalWorkspace(
     else if (!statSync(volume.database, { throwIfNoEntry: false })?.size) throw volume.broken('library.db');
 
     database = new SqliteMetadata(volume.database, volume);
-    // The marker is written last, so a creation that was cut short is taken up again.
-    const row =
-      id === null
-        ? await database.firstWorkspace(sources.newId())
-        : (await database.workspaces()).find((each) => each.id === id);
+    // The marker is written last, so a creation that was cut short is taken up again. Two processes that
+    // create at once both settle on the oldest workspace.
+    if (id === null && (await database.workspaces()).length === 0)
+      await database.addWorkspace(sources.newId());
+    const row = (await database.workspaces()).find((each) => id === null || each.id === id);
     if (!row) throw volume.broken('library.db');
     if (id === null) await volume.writeId(row.id);
     volume.hold(row.id);

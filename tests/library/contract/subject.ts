@@ -1,0 +1,20 @@
+import type { Sources } from '../../../src/common/sources.ts';
+import type { Library } from '../../../src/main/sync/library.ts';
+import type { Damage } from '../../support/memory-library.ts';
+import type { Clock } from '../steps.ts';
+
+/** A new, empty library, with the ways behind its back that the contract needs. */
+export interface Subject {
+  /** Another handle, as a second computer would have. */
+  open(): Promise<Library>;
+  /** Harms the stored bytes of the version that has this content. */
+  damage(version: { id: string; sha256: string }, how: Damage): Promise<void>;
+  /** The SHA-256 of each file that storage holds, published or not. */
+  stored(): Promise<string[]>;
+  /** Takes a backup, and resolves with a way to go back to it. Handles do not outlive either step. */
+  backUp(): Promise<() => Promise<void>>;
+}
+
+export type CreateSubject = (sources: Sources) => Subject | Promise<Subject>;
+
+export type SetUp = () => Promise<Subject & { library: Library; clock: Clock }>;

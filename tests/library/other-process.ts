@@ -1,0 +1,62 @@
+// A second process on a library folder: `other-process.ts FOLDER die-after STEP`, or `FOLDER clean-up`.
+
+import { realSources } from '../../src/common/sources.ts';
+import { inProcessLibrary } from '../../src/main/library/in-process.ts';
+import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
+import { openLocalWorkspace } from '../../src/main/library/local/local-workspace.ts';
+import { GRACE_PERIOD } from '../../src/server/core/upkeep.ts';
+import { asPhoto, commitOf } from './steps.ts';
+
+const [folder, job, fatalStep] = process.argv.slice(2);
+
+function reached(step: string) {
+  if (step === fatalStep) process.kill(process.pid, 'SIGKILL');
+}
+
+async function commitAndDie() {
+  const { workspace } = await openLocalWorkspace(folder, null, realSources);
+  const library = inProcessLibrary(
+    {
+      ...workspace,
+      metadata: {
+        read: workspace.metadata.read,
+        write: (work) =>
+          workspace.metadata.write(async (transaction) => {
+            reached('the flush');
+            return work(transaction).finally(() => reached('the records, uncommitted'));
+          }),
+      },
+      async afterChange() {
+        reached('the transaction');
+        await workspace.afterChange();
+        reached('the link');
+      },
+    },
+    folder,
+    async () => {},
+  );
+  async function* bytes() {
+    yield Buffer.alloc(1024 * 1024, 'x');
+    reached('half the bytes');
+    yield Buffer.alloc(1024 * 1024, 'x');
+  }
+  await (await library.stage(bytes(), 2 * 1024 * 1024)).commit(commitOf(asPhoto(), { operationId: 'once' }));
+}
+
+/** Cleans up for each message, each time by a clock that makes every waiting upload too old. */
+async function cleanUpOnRequest() {
+  let time = Date.now();
+  const library = await openLocalLibrary(folder, {
+    expectedId: null,
+    sources: { ...realSources, now: () => time },
+  });
+  process.on('message', async () => {
+    time += 2 * GRACE_PERIOD;
+    process.send('begun');
+    await library.cleanUp();
+    process.send('done');
+  });
+  process.send(library.id);
+}
+
+await (job === 'die-after' ? commitAndDie() : cleanUpOnRequest());

@@ -68,7 +68,14 @@ export interface Left {
 }
 
 export interface Warning {
-  kind: 'unlisted' | 'mass-disappearance' | 'last-copy' | 'quarantine' | 'conflict' | 'no-ffmpeg';
+  kind:
+    | 'unlisted'
+    | 'mass-disappearance'
+    | 'last-copy'
+    | 'quarantine'
+    | 'conflict'
+    | 'no-ffmpeg'
+    | 'phone-full';
   message: string;
   album?: string;
 }

@@ -76,7 +76,8 @@ export interface Engine {
   };
 
   readonly quarantine: {
-    list(): Promise<QuarantineItem[]>;
+    /** Those awaiting a decision, or those left out, on which a person can still change their mind. */
+    list(which?: 'held' | 'left-out'): Promise<QuarantineItem[]>;
     /** Needs the item's phone where the choice says so. Resolves with what happened, in plain words. */
     resolve(id: string, choice: QuarantineChoice, phone?: Phone): Promise<string>;
   };

@@ -1,0 +1,101 @@
+import { and, count, desc, eq, exists, isNull, sql } from 'drizzle-orm';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
+import { jobs, type RunRecord, runs } from './schema.ts';
+import { type Db, is, prepareUpsert } from './statements.ts';
+
+interface Range {
+  offset: number;
+  limit: number;
+}
+
+interface Page<Item> {
+  items: Item[];
+  total: number;
+}
+
+/** The history of runs. */
+export interface Activity {
+  /** Newest first, leaving out runs that had nothing to do. */
+  runs(range: Range): Page<Summary>;
+  run(runId: string): Summary;
+  jobs(runId: string, outcome: Outcome | 'open' | null, range: Range): Page<JobReport>;
+}
+
+export interface ActivityStore extends Activity {
+  record(runId: string): RunRecord;
+  put(run: RunRecord): void;
+  /** For a process that has just taken the home: whatever was running is not any more. */
+  markInterrupted(): void;
+}
+
+export function activityStore(db: Db): ActivityStore {
+  const byId = db.select().from(runs).where(is(runs.id, 'runId')).prepare();
+  const totals = db
+    .select({
+      outcome: jobs.outcome,
+      count: count(),
+      size: sql<number>`sum(${jobs.size})`,
+      freed: sql<number>`sum(${jobs.freed})`,
+    })
+    .from(jobs)
+    .where(is(jobs.runId, 'runId'))
+    .groupBy(jobs.outcome)
+    .prepare();
+
+  function record(runId: string): RunRecord {
+    const run = byId.get({ runId });
+    if (run) return run;
+    throw new AlbumenError('misuse', `There is no run ${runId}.`, 'Choose one from the activity history.');
+  }
+
+  function summarise({ request: _, ...run }: RunRecord): Summary {
+    const rows = totals.all({ runId: run.id });
+    const of = (outcome: Outcome | null): { count: number; size: number } => {
+      const row = rows.find((candidate) => candidate.outcome === outcome);
+      return { count: row?.count ?? 0, size: row?.size ?? 0 };
+    };
+    return {
+      ...run,
+      total: rows.reduce((sum, row) => sum + row.count, 0),
+      open: of(null).count,
+      outcomes: {
+        copied: of('copied'),
+        'already-there': of('already-there'),
+        freed: of('freed'),
+        updated: of('updated'),
+        skipped: of('skipped'),
+        failed: of('failed'),
+      },
+      freed: rows.reduce((sum, row) => sum + row.freed, 0),
+    };
+  }
+
+  return {
+    record,
+    put: prepareUpsert(db, runs, [runs.id]),
+    markInterrupted: () =>
+      void db.update(runs).set({ state: 'interrupted' }).where(eq(runs.state, 'running')).run(),
+    run: (runId) => summarise(record(runId)),
+    runs({ offset, limit }) {
+      const hasJobs = exists(db.select({ id: jobs.id }).from(jobs).where(eq(jobs.runId, runs.id)));
+      const page = db
+        .select()
+        .from(runs)
+        .where(hasJobs)
+        .orderBy(desc(sql`rowid`))
+        .limit(limit)
+        .offset(offset);
+      const total = db.select({ total: count() }).from(runs).where(hasJobs).get()?.total ?? 0;
+      return { items: page.all().map(summarise), total };
+    },
+    jobs(runId, wanted, { offset, limit }) {
+      const withOutcome = wanted === 'open' ? isNull(jobs.outcome) : wanted && eq(jobs.outcome, wanted);
+      const chosen = and(eq(jobs.runId, runId), withOutcome ?? undefined);
+      const { id, kind, path, size, outcome, reason } = jobs;
+      const page = db.select({ id, kind, path, size, outcome, reason }).from(jobs).where(chosen);
+      const total = db.select({ total: count() }).from(jobs).where(chosen).get()?.total ?? 0;
+      return { items: page.orderBy(jobs.position).limit(limit).offset(offset).all(), total };
+    },
+  };
+}

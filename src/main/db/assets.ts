@@ -1,0 +1,57 @@
+import { and, ne, sql } from 'drizzle-orm';
+import { type Asset, assets, deletions } from './schema.ts';
+import { type Db, is, prepareUpsert } from './statements.ts';
+
+export interface AssetStore {
+  of(phoneId: string): Asset[];
+  at(phoneId: string, path: string): Asset | undefined;
+  holdsPreview(phoneId: string, previewSha256: string): boolean;
+  identitiesOnOtherPhones(phoneId: string): Set<string>;
+  /** Identities that this phone once held. Some it may hold still, under another path. */
+  deletionsOf(phoneId: string): Set<string>;
+  put(asset: Asset): void;
+  /** Does nothing if the path has since come to hold another identity. */
+  forget(asset: Pick<Asset, 'phoneId' | 'path' | 'identity'>): void;
+}
+
+export function assetStore(db: Db): AssetStore {
+  const ofPhone = is(assets.phoneId, 'phoneId');
+  const atPath = and(ofPhone, is(assets.path, 'path'));
+  const all = db.select().from(assets).where(ofPhone).orderBy(assets.path).prepare();
+  const one = db.select().from(assets).where(atPath).prepare();
+  const withPreview = db
+    .select({ phoneId: assets.phoneId })
+    .from(assets)
+    .where(is(assets.previewSha256, 'previewSha256'))
+    .prepare();
+  const elsewhere = db
+    .select({ identity: assets.identity })
+    .from(assets)
+    .where(ne(assets.phoneId, sql.placeholder('phoneId')))
+    .prepare();
+  const deleted = db.select().from(deletions).where(is(deletions.phoneId, 'phoneId')).prepare();
+  const remove = db
+    .delete(assets)
+    .where(and(atPath, is(assets.identity, 'identity')))
+    .prepare();
+  const upsert = prepareUpsert(db, assets, [assets.phoneId, assets.path]);
+  const recordDeletion = prepareUpsert(db, deletions, [deletions.phoneId, deletions.identity]);
+
+  return {
+    of: (phoneId) => all.all({ phoneId }),
+    at: (phoneId, path) => one.get({ phoneId, path }),
+    holdsPreview: (phoneId, previewSha256) =>
+      withPreview.all({ previewSha256 }).some((holder) => holder.phoneId === phoneId),
+    identitiesOnOtherPhones: (phoneId) => new Set(elsewhere.all({ phoneId }).map((row) => row.identity)),
+    deletionsOf: (phoneId) => new Set(deleted.all({ phoneId }).map((row) => row.identity)),
+    put(asset) {
+      const before = one.get(asset);
+      if (before && before.identity !== asset.identity) recordDeletion(before);
+      upsert(asset);
+    },
+    forget(asset) {
+      recordDeletion(asset);
+      remove.run(asset);
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import type { Database } from 'better-sqlite3';
+import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { packagePath } from '../../common/package-path.ts';
+import { openSqlite } from '../../common/sqlite.ts';
+import { type ActivityStore, activityStore } from './activity.ts';
+import { type AlbumStore, albumStore } from './albums.ts';
+import { type AssetStore, assetStore } from './assets.ts';
+import { type HashStore, hashStore } from './hashes.ts';
+import { type JobStore, jobStore } from './jobs.ts';
+import { type JournalStore, journalStore } from './journal.ts';
+import { type LibraryStore, libraryStore } from './libraries.ts';
+import { type QuarantineStore, quarantineStore } from './quarantine.ts';
+
+/** What this computer remembers. Losing it costs time, never a photo. */
+export interface Index {
+  readonly sqlite: Database;
+  readonly activity: ActivityStore;
+  readonly albums: AlbumStore;
+  readonly assets: AssetStore;
+  readonly hashes: HashStore;
+  readonly jobs: JobStore;
+  readonly journal: JournalStore;
+  readonly libraries: LibraryStore;
+  readonly quarantine: QuarantineStore;
+  /** Survives the process being killed, but the latest may not survive a power cut. */
+  transaction<T>(work: () => T): T;
+  /** Flushed to disk before it returns. */
+  durably(work: () => void): void;
+}
+
+export function openIndex(file: string): Index {
+  const sqlite = openSqlite(file, { migrations: packagePath('src/main/db/migrations'), durable: false });
+  const db = drizzle({ client: sqlite });
+  const transaction = sqlite.transaction((work: () => unknown) => work());
+  return {
+    sqlite,
+    activity: activityStore(db),
+    albums: albumStore(db),
+    assets: assetStore(db),
+    hashes: hashStore(db),
+    jobs: jobStore(db),
+    journal: journalStore(db),
+    libraries: libraryStore(db),
+    quarantine: quarantineStore(db),
+    transaction: <T>(work: () => T): T => transaction.immediate(work) as T,
+    durably(work) {
+      sqlite.exec('pragma synchronous = FULL');
+      try {
+        transaction.immediate(work);
+      } finally {
+        sqlite.exec('pragma synchronous = NORMAL');
+      }
+    },
+  };
+}

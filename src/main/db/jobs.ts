@@ -1,0 +1,100 @@
+import { and, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
+import type { Outcome } from '../../shared/run.ts';
+import type { Action, ReplaceAction, UploadAction } from '../sync/action.ts';
+import { jobs, type RunRecord } from './schema.ts';
+import { type Db, given, is, prepareUpsert } from './statements.ts';
+
+export interface Job<A extends Action = Action> {
+  position: number;
+  /** The operation id. */
+  id: string;
+  runId: string;
+  action: A;
+  sent: string | null;
+  outcome: Outcome | null;
+}
+
+export interface Result {
+  outcome: Outcome;
+  reason: string;
+  /** Bytes freed on the phone. */
+  freed?: number;
+}
+
+export interface JobStore {
+  add(run: RunRecord, id: string, action: Action): Job;
+  /** In order. */
+  open(runId: string): Job[];
+  /** Jobs, open or not, that sent something whose fate is unknown. */
+  unconfirmed(phoneId: string): Job<UploadAction | ReplaceAction>[];
+  /** Paths with an open upload or replacement. */
+  sending(phoneId: string): Set<string>;
+  setSent(job: Job, sha256: string | null): void;
+  close(job: Job, result: Result): void;
+  /** Closes every open job of the phone as skipped. */
+  skipOpen(phoneId: string, reason: string): void;
+}
+
+export function jobStore(db: Db): JobStore {
+  const insert = prepareUpsert(db, jobs, [jobs.position]);
+  const thisJob = is(jobs.position, 'position');
+  const unfinished = and(is(jobs.phoneId, 'phoneId'), isNotNull(jobs.action));
+  const actionWhileUnconfirmed = sql`iif(${jobs.sent} is null, null, ${jobs.action})`;
+  const open = db
+    .select()
+    .from(jobs)
+    .where(and(is(jobs.runId, 'runId'), isNull(jobs.outcome)))
+    .orderBy(jobs.position)
+    .prepare();
+  const unconfirmed = db
+    .select()
+    .from(jobs)
+    .where(and(unfinished, isNotNull(jobs.sent)))
+    .prepare();
+  const sending = db
+    .select({ path: jobs.path })
+    .from(jobs)
+    .where(and(unfinished, isNull(jobs.outcome), inArray(jobs.kind, ['upload', 'replace'])))
+    .prepare();
+  const setSent = db
+    .update(jobs)
+    .set({ sent: given('sent') })
+    .where(thisJob)
+    .prepare();
+  const close = db
+    .update(jobs)
+    .set({
+      outcome: given('outcome'),
+      reason: given('reason'),
+      freed: given('freed'),
+      action: actionWhileUnconfirmed,
+    })
+    .where(thisJob)
+    .prepare();
+  const skipOpen = db
+    .update(jobs)
+    .set({ outcome: 'skipped', reason: given('reason'), action: actionWhileUnconfirmed })
+    .where(and(unfinished, isNull(jobs.outcome)))
+    .prepare();
+
+  return {
+    add(run, id, action) {
+      const job = { id, runId: run.id, action, sent: null, outcome: null };
+      const { kind, path, size, reason } = action;
+      const row = { ...job, position: undefined, phoneId: run.phoneId, kind, path, size, reason, freed: 0 };
+      return { ...job, position: insert(row) };
+    },
+    open: (runId) => open.all({ runId }) as Job[],
+    unconfirmed: (phoneId) => unconfirmed.all({ phoneId }) as Job<UploadAction | ReplaceAction>[],
+    sending: (phoneId) => new Set(sending.all({ phoneId }).map(({ path }) => path)),
+    setSent(job, sent) {
+      setSent.run({ position: job.position, sent });
+      job.sent = sent;
+    },
+    close(job, { outcome, reason, freed = 0 }) {
+      close.run({ position: job.position, outcome, reason, freed });
+      job.outcome = outcome;
+    },
+    skipOpen: (phoneId, reason) => void skipOpen.run({ phoneId, reason }),
+  };
+}

@@ -1,0 +1,178 @@
+import { sql } from 'drizzle-orm';
+import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { QuarantineKind } from '../../shared/decisions.ts';
+import type { KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+import type { Photo } from '../../shared/photo.ts';
+import type { ActionKind, PlanRequest, State } from '../../shared/plan.ts';
+import type { Outcome, RunState } from '../../shared/run.ts';
+import type { Action } from '../sync/action.ts';
+import type { Comparison, Marking, Stamp } from '../sync/media.ts';
+import type { Expected } from '../sync/phone.ts';
+
+export const phones = sqliteTable('phones', {
+  id: text().primaryKey(),
+  name: text().notNull(),
+  kind: text().$type<PhoneInfo['kind']>().notNull(),
+  lastSeenAt: integer('last_seen_at').notNull(),
+});
+
+export const albums = sqliteTable(
+  'albums',
+  {
+    phoneId: text('phone_id').notNull(),
+    path: text().notNull(),
+    libraryAlbum: text('library_album').notNull(),
+    mode: text().$type<Mode>().notNull(),
+    keepDays: integer('keep_days').notNull(),
+    keepFavourites: integer('keep_favourites', { mode: 'boolean' }).notNull(),
+    offloads: text().$type<KeepRules['offloads']>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
+);
+
+/** What each path on a phone held when it was last synced. */
+export const assets = sqliteTable(
+  'assets',
+  {
+    phoneId: text('phone_id').notNull(),
+    path: text().notNull(),
+    identity: text().notNull(),
+    /** Of the file on the phone, be it original or preview. */
+    size: integer().notNull(),
+    state: text().$type<State>().notNull(),
+    /** Chooses between library versions that share the identity. */
+    versionId: text('version_id'),
+    previewSha256: text('preview_sha256'),
+    origin: text().$type<Stamp['origin']>().notNull(),
+    /** A restored original. */
+    kept: integer({ mode: 'boolean' }).notNull(),
+    /** The photo's count of returns from the trash when this file was last seen. */
+    restores: integer().notNull(),
+    /** An edit that a person chose not to take. */
+    declinedSha256: text('declined_sha256'),
+    /** Why it has no preview at that size. */
+    refusal: text({ mode: 'json' }).$type<{ reason: string; edge: number }>(),
+    missingConfirmed: integer('missing_confirmed', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.phoneId, table.path] }),
+    index('assets_by_preview').on(table.previewSha256).where(sql`preview_sha256 is not null`),
+  ],
+);
+
+/** Identities that were once on a phone, so that a mirror does not bring them back. */
+export const deletions = sqliteTable(
+  'deletions',
+  { phoneId: text('phone_id').notNull(), identity: text().notNull() },
+  (table) => [primaryKey({ columns: [table.phoneId, table.identity] })],
+);
+
+export const hashes = sqliteTable(
+  'hashes',
+  {
+    phoneId: text('phone_id').notNull(),
+    path: text().notNull(),
+    size: integer().notNull(),
+    mtime: integer().notNull(),
+    ctime: integer().notNull(),
+    /** False if the file had just changed: it could change again within the same second, unseen. */
+    trusted: integer({ mode: 'boolean' }).notNull(),
+    sha256: text().notNull(),
+    marking: text({ mode: 'json' }).$type<Marking>(),
+    /** With the original whose SHA-256 is `against`. */
+    comparison: text({ mode: 'json' }).$type<Comparison & { against: string }>(),
+  },
+  (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
+);
+
+/** Held by content, so that a rename does not let a file out. */
+export const quarantine = sqliteTable(
+  'quarantine',
+  {
+    id: text().primaryKey(),
+    phoneId: text('phone_id').notNull(),
+    sha256: text().notNull(),
+    kind: text().$type<QuarantineKind>().notNull(),
+    file: text({ mode: 'json' }).$type<PhoneFile>().notNull(),
+    versionId: text('version_id'),
+    evidence: text().notNull(),
+    heldAt: integer('held_at').notNull(),
+    /** A person chose to leave it out, and is not asked again. */
+    leftOut: integer('left_out', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [uniqueIndex('quarantine_by_content').on(table.phoneId, table.sha256)],
+);
+
+export const runs = sqliteTable('runs', {
+  id: text().primaryKey(),
+  phoneId: text('phone_id').notNull(),
+  request: text({ mode: 'json' }).$type<PlanRequest>().notNull(),
+  state: text().$type<RunState>().notNull(),
+  problem: text(),
+  startedAt: integer('started_at').notNull(),
+  endedAt: integer('ended_at'),
+});
+
+export const jobs = sqliteTable(
+  'jobs',
+  {
+    position: integer().primaryKey(),
+    /** Also the operation id of what it sends. */
+    id: text().notNull(),
+    runId: text('run_id').notNull(),
+    phoneId: text('phone_id').notNull(),
+    kind: text().$type<ActionKind>().notNull(),
+    path: text().notNull(),
+    size: integer().notNull(),
+    /** Dropped once nothing is left to do. */
+    action: text({ mode: 'json' }).$type<Action>(),
+    /** The SHA-256 of bytes offered to the library whose fate is not yet confirmed. */
+    sent: text(),
+    outcome: text().$type<Outcome>(),
+    reason: text().notNull(),
+    freed: integer().notNull(),
+  },
+  (table) => [
+    index('jobs_by_run').on(table.runId),
+    index('jobs_unfinished').on(table.phoneId).where(sql`action is not null`),
+  ],
+);
+
+/** Writes to a phone, from before the first byte until the gallery has been told. */
+export const journal = sqliteTable('journal', {
+  id: text().primaryKey(),
+  phoneId: text('phone_id').notNull(),
+  /** What the index says of the new file once it is in place. */
+  asset: text({ mode: 'json' }).$type<Asset>().notNull(),
+  replaces: text({ mode: 'json' }).$type<Expected>(),
+  settled: integer({ mode: 'boolean' }).notNull(),
+});
+
+/** Which library each folder or URL has been seen to hold. */
+export const locations = sqliteTable('locations', {
+  location: text().primaryKey(),
+  libraryId: text('library_id').notNull(),
+});
+
+export const cursors = sqliteTable('cursors', {
+  libraryId: text('library_id').primaryKey(),
+  cursor: text().notNull(),
+});
+
+/** Each library's photos as of its cursor. */
+export const photos = sqliteTable(
+  'photos',
+  {
+    libraryId: text('library_id').notNull(),
+    id: text().notNull(),
+    photo: text({ mode: 'json' }).$type<Photo>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.libraryId, table.id] })],
+);
+
+export type KnownPhone = typeof phones.$inferSelect;
+export type Asset = typeof assets.$inferSelect;
+export type CachedHash = typeof hashes.$inferSelect;
+export type Hold = typeof quarantine.$inferSelect;
+export type RunRecord = typeof runs.$inferSelect;
+export type Swap = typeof journal.$inferSelect;

@@ -1,0 +1,19 @@
+import Database from 'better-sqlite3';
+import { AlbumenError } from '../../shared/errors.ts';
+
+/** SQLite's file lock is the one portable kind that the system releases when a process is killed. */
+export function lockHome(file: string): () => void {
+  const lock = new Database(file, { timeout: 1000 });
+  try {
+    lock.exec('pragma journal_mode = MEMORY; begin exclusive');
+    return () => void lock.close();
+  } catch (error) {
+    lock.close();
+    if (!(error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
+    throw new AlbumenError(
+      'busy',
+      'Albumen is already running on this computer, in a window or another command.',
+      'Close it, or wait for it to finish.',
+    );
+  }
+}

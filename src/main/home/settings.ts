@@ -1,0 +1,29 @@
+import { existsSync, readFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { AlbumenError, explain } from '../../shared/errors.ts';
+import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../shared/settings.ts';
+
+/** Missing keys take their defaults. Unknown ones, from a later version, are kept. */
+export function readSettings(file: string): Settings {
+  if (!existsSync(file)) return DEFAULT_SETTINGS;
+  try {
+    const saved: object = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    return settingsSchema.loose().parse({ ...DEFAULT_SETTINGS, ...saved });
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : explain(error);
+    throw new AlbumenError(
+      'misuse',
+      `${file} cannot be used: ${cause}.`,
+      'Correct it, or delete it to start from the defaults.',
+    );
+  }
+}
+
+export function writeSettings(file: string, settings: Settings): Settings {
+  const parsed = settingsSchema.loose().safeParse(settings);
+  if (!parsed.success)
+    throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Nothing was changed.');
+  writeFileAtomic.sync(file, `${JSON.stringify(parsed.data, null, 2)}\n`);
+  return parsed.data;
+}

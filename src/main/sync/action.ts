@@ -1,0 +1,128 @@
+import type { QuarantineKind } from '../../shared/decisions.ts';
+import type { Mode, PhoneFile } from '../../shared/phone.ts';
+import type { Pin } from '../../shared/photo.ts';
+import type { ActionKind, PlannedAction } from '../../shared/plan.ts';
+import type { Asset } from '../db/schema.ts';
+import type { Place } from './library.ts';
+import { folderOf } from './paths.ts';
+
+/** Corrects the index, and the library's names and pins. No bytes move. */
+export interface RecordAction extends PlannedAction {
+  kind: 'link' | 'rename' | 'markPreview' | 'markOrphaned';
+  file: PhoneFile;
+  asset: Asset;
+  /** The path it had before a rename. */
+  from?: string;
+  move?: { photoId: string; from: Place; to: Place };
+  pin?: Pin;
+  /** The preview that this original has displaced. */
+  unpin?: { versionId: string; previewSha256: string };
+}
+
+interface Sending extends PlannedAction {
+  file: PhoneFile;
+  libraryAlbum: string;
+  /** Whether the hash taken on the way may be cached. */
+  trusted: boolean;
+}
+
+export interface UploadAction extends Sending {
+  kind: 'upload';
+  /** Null for a new file, which is hashed as it is pulled. */
+  sha256: string | null;
+  /** A damaged version that these bytes put right. */
+  heals?: string;
+  /** A person asked for this very content, stamped or deleted though it may be. */
+  deliberate?: boolean;
+}
+
+export interface ReplaceAction extends Sending {
+  kind: 'replace';
+  sha256: string;
+  /** The base version. */
+  versionId: string;
+}
+
+export interface Finding {
+  kind: QuarantineKind;
+  evidence: string;
+  versionId: string | null;
+}
+
+export interface QuarantineAction extends PlannedAction {
+  kind: 'quarantine';
+  file: PhoneFile;
+  sha256: string;
+  finding: Finding;
+}
+
+export interface TrashAction extends PlannedAction {
+  kind: 'trash';
+  photoId: string;
+  versionId: string;
+  /** Every vanished file that stood on the photo. */
+  vanished: Asset[];
+}
+
+export interface OffloadAction extends PlannedAction {
+  kind: 'offload';
+  file: PhoneFile;
+  /** Null where the upload that it depends on is the first to hash the file. */
+  sha256: string | null;
+  previewPath: string;
+  mode: Mode;
+}
+
+/** Puts a library version on the phone. */
+interface Fetching extends PlannedAction {
+  versionId: string;
+  mtime: number;
+  asset: Asset;
+}
+
+export interface RestoreAction extends Fetching {
+  kind: 'restore';
+  file: PhoneFile;
+  /** Of the file that gives way. */
+  sha256: string;
+  /** That file is no exact preview, so it is saved to this computer first. */
+  rescue?: boolean;
+}
+
+export interface DownloadAction extends Fetching {
+  kind: 'download';
+}
+
+/** A planned action with what it expects on both sides. Jobs store it as JSON. */
+export type Action =
+  | RecordAction
+  | UploadAction
+  | ReplaceAction
+  | QuarantineAction
+  | TrashAction
+  | OffloadAction
+  | RestoreAction
+  | DownloadAction;
+
+/** The fields that every action has. */
+export function describe<Kind extends ActionKind>(
+  kind: Kind,
+  path: string,
+  size: number,
+  reason: string,
+): PlannedAction & { kind: Kind } {
+  const needsApproval = kind === 'replace' || kind === 'trash';
+  return { id: `${kind}:${path}`, kind, album: folderOf(path), path, reason, needsApproval, size };
+}
+
+/**
+ * Each phase ends before the next begins: what is known is recorded first, the library has everything
+ * before the phone gives anything up, space is freed before it is filled, and the trash comes last.
+ */
+export const PHASES = [
+  ['markPreview', 'markOrphaned', 'rename', 'link', 'quarantine'],
+  ['upload', 'replace'],
+  ['offload'],
+  ['restore', 'download'],
+  ['trash'],
+] as const satisfies ActionKind[][];

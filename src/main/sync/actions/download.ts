@@ -1,0 +1,24 @@
+import type { DownloadAction, RestoreAction } from '../action.ts';
+import type { Done, JobContext } from '../apply/job.ts';
+import { writeToPhone } from '../apply/journal.ts';
+import { stale } from '../failures.ts';
+import type { Expected } from '../phone.ts';
+
+/** Brings a mirrored album's photo to the phone. */
+export async function download(context: JobContext, action: DownloadAction): Promise<Done> {
+  if (context.follower.catalogue.copy(action.versionId)?.version.state !== 'current') {
+    throw stale('The photo has changed in the library since the review.');
+  }
+  await fetchVersion(context, action);
+  return { outcome: 'copied', reason: action.reason };
+}
+
+export function fetchVersion(
+  context: JobContext,
+  action: DownloadAction | RestoreAction,
+  replaces?: Expected,
+): Promise<void> {
+  const { asset, versionId, mtime } = action;
+  const content = context.meter(context.library.read(versionId));
+  return context.room.spend(action, () => writeToPhone(context, { asset, content, mtime, replaces }));
+}

@@ -1,0 +1,79 @@
+import { Readable } from 'node:stream';
+import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import type { Copy } from '../../../shared/photo.ts';
+import type { OffloadAction } from '../action.ts';
+import type { Done, JobContext } from '../apply/job.ts';
+import { writeToPhone } from '../apply/journal.ts';
+import { newAsset } from '../asset.ts';
+import { readBack, sha256Of } from '../digest.ts';
+import { stale } from '../failures.ts';
+import type { Stamp } from '../media.ts';
+import { nameOf } from '../paths.ts';
+
+/** Swaps an original for a preview made from the library's copy, once that copy has been read back. */
+export async function offload(context: JobContext, action: OffloadAction): Promise<Done> {
+  const { index, library, media, follower } = context;
+  const { path, previewPath, file } = action;
+  const phoneId = context.phone.info.id;
+  const asset = index.assets.at(phoneId, path);
+  if (asset?.state !== 'uploaded' || (action.sha256 ?? asset.identity) !== asset.identity) {
+    throw stale('It is no longer a confirmed original.');
+  }
+  const copy = follower.catalogue.best(asset.identity, asset.versionId);
+  if (copy?.version.state !== 'current') throw stale('Its copy in the library is no longer live.');
+  await requireWhole(context, copy);
+
+  const { identity, origin } = asset;
+  const stamp: Stamp = {
+    library: library.id,
+    album: copy.photo.album,
+    photo: copy.photo.id,
+    hash: identity,
+    name: nameOf(path),
+    mtime: file.mtime,
+    phone: phoneId,
+    mode: action.mode,
+    asset: path,
+    origin,
+  };
+  const edge = context.settings().previewEdge;
+  const preview = await library.borrow(copy.version.id, (content) => media.preview(content, stamp, edge));
+  if (!preview.made) {
+    const { reason } = preview;
+    return {
+      outcome: 'skipped',
+      reason,
+      record: () => index.assets.put({ ...asset, refusal: { reason, edge } }),
+    };
+  }
+
+  const { bytes } = preview;
+  await writeToPhone(context, {
+    asset: {
+      ...newAsset(phoneId, previewPath, identity, bytes.length),
+      state: 'preview',
+      versionId: copy.version.id,
+      previewSha256: await sha256Of([bytes]),
+      origin,
+    },
+    content: context.meter(Readable.from([bytes])),
+    mtime: file.mtime,
+    replaces: { path, sha256: identity },
+  });
+  const reason = `${nameOf(previewPath)} is now a preview. The original is in the library.`;
+  return { outcome: 'freed', reason, freed: file.size - bytes.length };
+}
+
+async function requireWhole({ library }: JobContext, { version }: Copy): Promise<void> {
+  try {
+    await readBack(library, version);
+  } catch (cause) {
+    if (!hasCode(cause, 'damaged')) throw cause;
+    throw new AlbumenError(
+      'damaged',
+      'The library’s copy is missing or damaged, so the original stays on the phone.',
+      'The next backup repairs the library from it.',
+      { cause },
+    );
+  }
+}

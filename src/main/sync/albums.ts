@@ -1,0 +1,124 @@
+import { z } from 'zod';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Album, AlbumSummary, KeepRules, PhoneInfo } from '../../shared/phone.ts';
+import { settingsSchema } from '../../shared/settings.ts';
+import type { KnownPhone } from '../db/schema.ts';
+import type { Context } from './context.ts';
+import { folderOf, nameOf, normalisePath } from './paths.ts';
+import type { Phone } from './phone.ts';
+
+type AlbumsContext = Pick<Context, 'index' | 'sources' | 'settings'>;
+
+export type LinkOptions = Partial<KeepRules & Pick<Album, 'mode' | 'libraryAlbum'>>;
+
+/** Which folders of which phones are synced, and how. None of it needs the library. */
+export interface Albums {
+  phones(): KnownPhone[];
+  /** Every folder that holds photos or videos, and every linked one. */
+  list(phone: Phone): Promise<AlbumSummary[]>;
+  linked(phoneId: string): Album[];
+  /** Links a folder, or changes the given options of its link. */
+  link(phone: Phone, path: string, options: LinkOptions): Promise<Album>;
+  /** Nothing leaves the phone or the library. */
+  unlink(phoneId: string, path: string): void;
+}
+
+const linkSchema = z.object({
+  libraryAlbum: z.string().min(1).max(255),
+  mode: z.enum(['backup', 'move', 'mirror']),
+  keepDays: settingsSchema.shape.keepDays,
+  keepFavourites: z.boolean(),
+  offloads: z.enum(['all', 'photos', 'videos']),
+});
+
+/** A folder's link, or the one it would start with. */
+export function albumAt({ index, settings }: AlbumsContext, phone: PhoneInfo, path: string): Album {
+  return (
+    index.albums.of(phone.id).find((album) => album.path === path) ?? {
+      phoneId: phone.id,
+      path,
+      libraryAlbum: folderName(phone, path),
+      mode: 'backup',
+      keepDays: settings().keepDays,
+      keepFavourites: true,
+      offloads: 'all',
+    }
+  );
+}
+
+function folderName(phone: PhoneInfo, path: string): string {
+  return path === '.' ? phone.name : nameOf(path);
+}
+
+export function albumsOf(context: AlbumsContext): Albums {
+  const { index, sources } = context;
+  const remember = ({ info }: Phone): void => index.albums.putPhone({ ...info, lastSeenAt: sources.now() });
+
+  return {
+    phones: () => index.albums.phones(),
+    linked: (phoneId) => index.albums.of(phoneId),
+
+    async list(phone) {
+      const folders = Map.groupBy(await phone.survey(), (file) => folderOf(file.path));
+      const links = new Map(index.albums.of(phone.info.id).map((album) => [album.path, album]));
+      if (links.size > 0) remember(phone);
+      return [...new Set([...folders.keys(), ...links.keys()])].sort().map((path) => {
+        const files = folders.get(path) ?? [];
+        const size = files.reduce((sum, file) => sum + file.size, 0);
+        return {
+          path,
+          name: folderName(phone.info, path),
+          count: files.length,
+          size,
+          link: links.get(path) ?? null,
+        };
+      });
+    },
+
+    async link(phone, typed, options) {
+      const path = normalisePath(typed);
+      const before = albumAt(context, phone.info, path);
+      const given = Object.entries(options).filter(([, value]) => value !== undefined);
+      const parsed = linkSchema.safeParse({ ...before, ...Object.fromEntries(given) });
+      if (!parsed.success)
+        throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Correct it and link again.');
+      const album = { ...before, ...parsed.data };
+      const isNew = !index.albums.of(phone.info.id).some((linked) => linked.path === path);
+      if (isNew) await requireFolder(phone, album);
+      index.transaction(() => {
+        remember(phone);
+        index.albums.put(album);
+        if (album.mode !== 'move' || before.mode === 'move' || isNew) return;
+        // Turning `move` on is asking again for the originals that were brought back.
+        for (const asset of index.assets.of(album.phoneId)) {
+          if (asset.kept && folderOf(asset.path) === path) index.assets.put({ ...asset, kept: false });
+        }
+      });
+      return album;
+    },
+
+    unlink(phoneId, typed) {
+      if (!index.albums.remove(phoneId, normalisePath(typed))) throw notLinked(typed);
+    },
+  };
+}
+
+export function notLinked(path: string): AlbumenError {
+  return new AlbumenError(
+    'misuse',
+    `${path} is not a linked album.`,
+    'The list of albums shows which are linked.',
+  );
+}
+
+/** A mirror may be linked before its folder exists, as on a new phone. */
+async function requireFolder(phone: Phone, { path, mode }: Album): Promise<void> {
+  const listing = await phone.list(path);
+  if (!listing.complete) throw new AlbumenError('misuse', `${path} cannot be read.`, listing.reason);
+  if (listing.exists || mode === 'mirror') return;
+  throw new AlbumenError(
+    'misuse',
+    `${phone.info.name} has no folder ${path}.`,
+    'Choose one from its list of albums.',
+  );
+}

@@ -1,0 +1,27 @@
+import type { Index } from '../../db/index.ts';
+import type { Job, Result } from '../../db/jobs.ts';
+import type { Action } from '../action.ts';
+import type { PhoneContext } from '../context.ts';
+import type { Arrivals } from './arrivals.ts';
+import type { Room } from './room.ts';
+
+export interface JobContext extends PhoneContext {
+  readonly arrivals: Arrivals;
+  readonly room: Room;
+  /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
+  meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
+  /** Rejects with `stale` unless a plan made afresh, just before this phase, holds the very same action. */
+  recheck(action: Action): Promise<void>;
+}
+
+export interface Done extends Result {
+  /** Writes to the index, in the transaction that closes the job. */
+  record?(): void;
+}
+
+export function finish(index: Index, job: Job, done: Done): void {
+  index.transaction(() => {
+    done.record?.();
+    index.jobs.close(job, done);
+  });
+}

@@ -1,0 +1,168 @@
+import pMap from 'p-map';
+import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
+import type { Progress, RunState, Summary } from '../../../shared/run.ts';
+import type { Job } from '../../db/jobs.ts';
+import type { RunRecord } from '../../db/schema.ts';
+import { type Action, PHASES } from '../action.ts';
+import type { PhoneContext } from '../context.ts';
+import type { Run } from '../engine.ts';
+import { endsRun, stale, unlessFatal, withRetries } from '../failures.ts';
+import { Arrivals } from './arrivals.ts';
+import { type Done, finish, type JobContext } from './job.ts';
+import { announceSettled } from './journal.ts';
+import { Meter } from './meter.ts';
+import { perform } from './perform.ts';
+import { Room } from './room.ts';
+
+export interface Work {
+  record: RunRecord;
+  jobs: Job[];
+  /** Ids of actions that will not run, so that nothing that depends on them does. */
+  unmet: Set<string>;
+  /** Awaited before the first job. */
+  prepare(): Promise<void>;
+  replan(): Promise<readonly Action[]>;
+}
+
+/** Uploads wait on flushes, which many can share. Previews are bound by the processor. */
+const AT_ONCE: Partial<Record<Action['kind'], number>> = { upload: 16, offload: 4, restore: 4 };
+const ANNOUNCE_EVERY = 50;
+
+/** Works through one run's jobs, phase by phase. */
+export class Runner implements Run {
+  readonly id: string;
+  readonly finished: Promise<Summary>;
+  readonly #context: PhoneContext;
+  readonly #work: Work;
+  readonly #meter: Meter;
+  readonly #arrivals = new Arrivals();
+  #state: RunState = 'running';
+  #ending: { state: 'cancelled' | 'stopped'; problem: string | null } | undefined;
+  #paused: PromiseWithResolvers<void> | undefined;
+  #unannounced = 0;
+
+  constructor(context: PhoneContext, work: Work) {
+    this.id = work.record.id;
+    this.#context = context;
+    this.#work = work;
+    this.#meter = new Meter(
+      work.jobs.map((job) => job.action),
+      () => context.sources.now(),
+    );
+    this.finished = this.#run();
+  }
+
+  progress(): Progress {
+    const state = this.#paused && this.#state === 'running' ? 'paused' : this.#state;
+    return { runId: this.id, state, ...this.#meter.read() };
+  }
+
+  pause(): void {
+    if (!this.#ending) this.#paused ??= Promise.withResolvers();
+  }
+
+  resume(): void {
+    this.#paused?.resolve();
+    this.#paused = undefined;
+  }
+
+  cancel(): void {
+    this.#ending ??= { state: 'cancelled', problem: null };
+    this.resume();
+  }
+
+  async #run(): Promise<Summary> {
+    const { index, phone, sources } = this.#context;
+    try {
+      await this.#work.prepare();
+      for (const kinds of PHASES) await this.#runPhase(kinds);
+    } catch (error) {
+      this.#stop(error);
+    }
+    const { state, problem } = this.#ending ?? ({ state: 'finished', problem: null } as const);
+    index.transaction(() => {
+      if (state === 'cancelled') index.jobs.skipOpen(phone.info.id, 'Cancelled.');
+      index.activity.put({ ...this.#work.record, state, problem, endedAt: sources.now() });
+    });
+    this.#state = state;
+    return index.activity.run(this.id);
+  }
+
+  async #runPhase(kinds: (typeof PHASES)[number]): Promise<void> {
+    const jobs = this.#work.jobs.filter((job) => kinds.some((kind) => kind === job.action.kind));
+    if (jobs.length === 0 || this.#ending) return;
+    await this.#context.follower.refresh();
+    let afresh: Promise<Set<string>> | undefined;
+    const shared = {
+      ...this.#context,
+      arrivals: this.#arrivals,
+      room: new Room(this.#context.phone),
+      recheck: async (action: Action): Promise<void> => {
+        afresh ??= this.#work
+          .replan()
+          .then((actions) => new Set(actions.map((each) => JSON.stringify(each))));
+        if (!(await afresh).has(JSON.stringify(action)))
+          throw stale('Things have changed since it was reviewed.');
+      },
+    };
+    const runJob = async (job: Job): Promise<void> => {
+      while (this.#paused) await this.#paused.promise;
+      if (this.#ending) return;
+      try {
+        await this.#runJob({ ...shared, meter: (bytes) => this.#metered(job.action, bytes) }, job);
+      } catch (error) {
+        this.#stop(error);
+      } finally {
+        this.#meter.end(job.action, job.outcome !== null);
+      }
+    };
+    await pMap(jobs, runJob, { concurrency: AT_ONCE[kinds[0]] ?? 8 });
+    await this.#announce();
+  }
+
+  async #runJob(context: JobContext, job: Job): Promise<void> {
+    const { action } = job;
+    this.#meter.advance(action, 0);
+    const done = await this.#attempt(context, job);
+    if (!done) return;
+    finish(context.index, job, done);
+    if (done.outcome === 'skipped' || done.outcome === 'failed') this.#work.unmet.add(action.id);
+    if (++this.#unannounced >= ANNOUNCE_EVERY) await this.#announce();
+  }
+
+  /** Undefined for a job that stays open. */
+  async #attempt(context: JobContext, job: Job): Promise<Done | undefined> {
+    const { dependsOn } = job.action;
+    if (dependsOn && this.#work.unmet.has(dependsOn)) {
+      return { outcome: 'skipped', reason: 'It is not confirmed in the library, so it stays as it is.' };
+    }
+    try {
+      return await withRetries(context.sources, () => perform(context, job));
+    } catch (error) {
+      if (endsRun(error)) throw error;
+      if (this.#ending) return undefined;
+      return {
+        outcome: hasCode(error, 'stale', 'name-taken') ? 'skipped' : 'failed',
+        reason: explain(error),
+      };
+    }
+  }
+
+  async *#metered(action: Action, bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
+    for await (const chunk of bytes) {
+      if (this.#ending) throw new AlbumenError('stale', 'The run has ended.', 'Nothing was changed.');
+      this.#meter.advance(action, chunk.length);
+      yield chunk;
+    }
+  }
+
+  #announce(): Promise<void> {
+    this.#unannounced = 0;
+    return unlessFatal(announceSettled(this.#context));
+  }
+
+  #stop(error: unknown): void {
+    this.#ending ??= { state: 'stopped', problem: explain(error) };
+    this.resume();
+  }
+}

@@ -1,0 +1,123 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { PlanRequest } from '../../../shared/plan.ts';
+import type { RunRecord } from '../../db/schema.ts';
+import type { Action } from '../action.ts';
+import type { Context, PhoneContext } from '../context.ts';
+import type { Run } from '../engine.ts';
+import type { Phone } from '../phone.ts';
+import { type FullPlan, makePlan } from '../planning.ts';
+import { Runner, type Work } from './runner.ts';
+import { settle } from './settle.ts';
+
+export interface Start {
+  request: PlanRequest;
+  actions: Action[];
+  /** Ids of the plan's other actions. */
+  unmet?: Set<string>;
+  /** Temporary files that no journal entry accounts for. */
+  strays?: string[];
+  /** Written to the index together with the jobs. */
+  record?(): void;
+}
+
+/** Keeps each phone to one plan and one run at a time, and a plan from tidying up under a run. */
+export class Runs {
+  readonly #context: Context;
+  readonly #active = new Map<string, Run>();
+  readonly #gates = new Map<string, LimitFunction>();
+
+  constructor(context: Context) {
+    this.#context = context;
+  }
+
+  plan(phone: Phone, request: PlanRequest): Promise<FullPlan> {
+    const context = { ...this.#context, phone };
+    return this.#inTurn(phone, async () => {
+      const idle = !this.#active.has(phone.info.id);
+      if (idle) await settle(context);
+      return makePlan(context, request, { upkeep: idle });
+    });
+  }
+
+  start(phone: Phone, { request, actions, unmet = new Set(), strays = [], record }: Start): Run {
+    const { index, sources } = this.#context;
+    const context = { ...this.#context, phone };
+    const phoneId = phone.info.id;
+    this.#refuseIfBusy(phone);
+    const run: RunRecord = {
+      id: sources.newId(),
+      phoneId,
+      request,
+      state: 'running',
+      problem: null,
+      startedAt: sources.now(),
+      endedAt: null,
+    };
+    const jobs = index.transaction(() => {
+      index.jobs.skipOpen(phoneId, 'It went back to review when a later run began.');
+      index.activity.put(run);
+      record?.();
+      return actions.map((action) => index.jobs.add(run, sources.newId(), action));
+    });
+    const prepare = (): Promise<void> =>
+      this.#inTurn(phone, async () => {
+        await settle(context);
+        for (const path of strays) await phone.discard(path);
+      });
+    return this.#launch(context, { record: run, jobs, unmet, prepare });
+  }
+
+  resume(phone: Phone, runId: string): Promise<Run> {
+    const { index } = this.#context;
+    const context = { ...this.#context, phone };
+    return this.#inTurn(phone, async () => {
+      const earlier = index.activity.record(runId);
+      if (earlier.phoneId !== phone.info.id) {
+        throw new AlbumenError(
+          'misuse',
+          'That run was for another phone.',
+          'Connect that phone to resume it.',
+        );
+      }
+      this.#refuseIfBusy(phone);
+      await settle(context);
+      this.#refuseIfBusy(phone);
+      const record: RunRecord = { ...earlier, state: 'running', problem: null, endedAt: null };
+      index.activity.put(record);
+      const jobs = index.jobs.open(runId);
+      return this.#launch(context, { record, jobs, unmet: new Set(), prepare: async () => {} });
+    });
+  }
+
+  async cancelAll(): Promise<void> {
+    const runs = [...this.#active.values()];
+    for (const run of runs) run.cancel();
+    await Promise.allSettled(runs.map((run) => run.finished));
+  }
+
+  #launch(context: PhoneContext, work: Omit<Work, 'replan'>): Run {
+    const { phone } = context;
+    const replan = async (): Promise<Action[]> => (await this.plan(phone, work.record.request)).actions;
+    const run = new Runner(context, { ...work, replan });
+    const leave = (): boolean => this.#active.delete(phone.info.id);
+    this.#active.set(phone.info.id, run);
+    run.finished.then(leave, leave);
+    return run;
+  }
+
+  #refuseIfBusy({ info }: Phone): void {
+    if (!this.#active.has(info.id)) return;
+    throw new AlbumenError(
+      'busy',
+      `${info.name} is in the middle of a run.`,
+      'Wait for it to end, or cancel it.',
+    );
+  }
+
+  #inTurn<T>({ info }: Phone, work: () => Promise<T>): Promise<T> {
+    const gate = this.#gates.get(info.id) ?? pLimit(1);
+    this.#gates.set(info.id, gate);
+    return gate(work);
+  }
+}

@@ -1,0 +1,169 @@
+import { hasCode } from '../../../shared/errors.ts';
+import type { Copy, Version } from '../../../shared/photo.ts';
+import type { Job } from '../../db/jobs.ts';
+import type { ReplaceAction, UploadAction } from '../action.ts';
+import { hold } from '../actions/quarantine.ts';
+import { originalAsset } from '../asset.ts';
+import type { PhoneContext } from '../context.ts';
+import { digesting, readBack } from '../digest.ts';
+import { endsRun, stale, withRetries } from '../failures.ts';
+import type { Destination, Receipt } from '../library.ts';
+import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
+import type { Facts, Marking } from '../media.ts';
+import { nameOf } from '../paths.ts';
+import { cache } from '../scan/fingerprints.ts';
+import type { Arrivals } from './arrivals.ts';
+import type { Done, JobContext } from './job.ts';
+
+type SendingJob = Job<UploadAction | ReplaceAction>;
+
+/** A phone's file, staged in the library and not yet committed. */
+export interface Pulled {
+  sha256: string;
+  facts: Facts;
+  commit(destination: Destination): Promise<Done>;
+}
+
+/** Pulls a job's file and lets `decide` say what becomes of it, unless it is stamped or already sent. */
+export async function send(
+  context: JobContext,
+  job: SendingJob,
+  decide: (pulled: Pulled) => Promise<Done>,
+): Promise<Done> {
+  const { index, library, media, phone, sources, arrivals } = context;
+  const earlier = job.sent && (await library.receipt(job.id));
+  if (earlier) return confirm(context, job, earlier, arrivals);
+
+  const { action } = job;
+  const { file, trusted } = action;
+  const stream = digesting(context.meter(phone.read(file)));
+  const staged = await library.stage(stream.bytes, file.size);
+  try {
+    const sha256 = stream.sha256();
+    if (action.sha256 && action.sha256 !== sha256) throw stale('The file has changed since it was reviewed.');
+    const facts = await media.inspect(staged.content, nameOf(file.path));
+    const { marking, width, height } = facts;
+    if (marking || !action.sha256) {
+      cache(context, [{ file, trusted, fingerprint: { sha256, marking, comparison: null } }]);
+    }
+    const welcome = action.kind === 'upload' && (action.deliberate || action.heals);
+    if (marking && !welcome) return refuseStamped(context, job, sha256, marking);
+
+    const commit = async (destination: Destination): Promise<Done> => {
+      index.jobs.setSent(job, sha256);
+      const request = {
+        operationId: job.id,
+        destination,
+        mtime: file.mtime,
+        width,
+        height,
+        source: phone.info.name,
+      };
+      return confirm(context, job, await withRetries(sources, () => staged.commit(request)), arrivals);
+    };
+    return await arrivals.inTurn(sha256, () => decide({ sha256, facts, commit }));
+  } finally {
+    await staged.release();
+  }
+}
+
+export function alreadyThere(context: PhoneContext, path: string, copy: Copy): Done {
+  const reason = `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
+  return { outcome: 'already-there', reason, record: () => recordOriginal(context, path, copy) };
+}
+
+function recordOriginal({ index: { assets }, phone }: PhoneContext, path: string, copy: Copy): void {
+  assets.put(originalAsset(phone.info.id, path, copy, assets.at(phone.info.id, path)));
+}
+
+function refuseStamped(
+  context: JobContext,
+  job: SendingJob,
+  sha256: string,
+  marking: NonNullable<Marking>,
+): Done {
+  const { catalogue } = context.follower;
+  const stamp = sealedStampOf(marking);
+  if (stamp && belongsHere(stamp, catalogue)) {
+    return {
+      outcome: 'skipped',
+      reason: `It is a preview of ${stamp.name}, and previews are never uploaded.`,
+    };
+  }
+  return hold(context, job.action.file, sha256, markedFinding(marking, catalogue), 'skipped');
+}
+
+/** Confirm, then retire: nothing gives way to an upload until its checksum is known to match. */
+export async function confirm(
+  context: PhoneContext,
+  job: SendingJob,
+  receipt: Receipt,
+  arrivals?: Arrivals,
+): Promise<Done> {
+  const { index, library } = context;
+  const { action, sent } = job;
+  const { photo } = receipt;
+  const settled = (done: Done): Done => ({
+    ...done,
+    record() {
+      done.record?.();
+      index.jobs.setSent(job, null);
+    },
+  });
+  const version = photo.versions.find(({ id }) => id === receipt.versionId);
+  if (!sent || !version || version.state === 'purged') {
+    return settled({
+      outcome: 'skipped',
+      reason: 'It reached the library, and has been changed there since.',
+    });
+  }
+
+  const checksum = await compareChecksum(context, receipt, version, sent);
+  if (checksum === 'not-reported') {
+    const reason =
+      'It is in the library, but could not be read back. Nothing relies on it until it has been.';
+    return { outcome: 'copied', reason };
+  }
+  if (checksum === 'mismatched') {
+    // A repair makes no version of its own, so it has none to discard.
+    if (action.kind === 'replace' || !action.heals) await library.discard(version.id);
+    const evidence =
+      'What the library stored does not have this file’s checksum, so the upload was discarded. The file on the phone is untouched.';
+    return settled(
+      hold(context, action.file, sent, { kind: 'mismatch', evidence, versionId: null }, 'failed'),
+    );
+  }
+
+  if (action.kind === 'replace' && !receipt.conflict && version.state === 'current' && !version.damaged) {
+    await library.retire(action.versionId, 'replaced').catch((error: unknown) => {
+      if (!hasCode(error, 'stale')) throw error;
+    });
+  }
+  const copy = { photo, version };
+  arrivals?.copies.set(sent, copy);
+  return settled({
+    outcome: 'copied',
+    reason: receipt.conflict
+      ? 'It was edited elsewhere too. Both are kept, for you to choose between.'
+      : action.reason,
+    record: () => recordOriginal(context, action.path, copy),
+  });
+}
+
+/** Where the library reports none, a read-back stands in for its checksum. */
+async function compareChecksum(
+  { library }: PhoneContext,
+  { checksum }: Receipt,
+  version: Version,
+  sha256: string,
+): Promise<'matched' | 'mismatched' | 'not-reported'> {
+  if (version.trash?.reason === 'mismatched') return 'mismatched';
+  if (checksum !== null) return checksum === sha256 ? 'matched' : 'mismatched';
+  try {
+    await readBack(library, { id: version.id, sha256 });
+    return 'matched';
+  } catch (error) {
+    if (endsRun(error)) throw error;
+    return hasCode(error, 'damaged') ? 'mismatched' : 'not-reported';
+  }
+}

@@ -1,0 +1,23 @@
+import type { Sources } from '../../common/sources.ts';
+import type { Settings } from '../../shared/settings.ts';
+import type { Index } from '../db/index.ts';
+import type { Follower } from './follower.ts';
+import type { Library } from './library.ts';
+import type { Media } from './media.ts';
+import type { Phone } from './phone.ts';
+
+/** Everything the engine works with. */
+export interface Context {
+  readonly index: Index;
+  readonly library: Library;
+  readonly follower: Follower;
+  readonly media: Media;
+  readonly sources: Sources;
+  settings(): Settings;
+  /** Saves bytes durably on this computer, never over another file, and says where. */
+  rescue(name: string, bytes: AsyncIterable<Uint8Array>): Promise<string>;
+}
+
+export interface PhoneContext extends Context {
+  readonly phone: Phone;
+}

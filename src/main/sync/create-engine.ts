@@ -1,0 +1,75 @@
+import { AlbumenError } from '../../shared/errors.ts';
+import { isLive } from '../../shared/photo.ts';
+import { notLinked } from './albums.ts';
+import { reviewed } from './apply/review.ts';
+import { Runs } from './apply/runs.ts';
+import type { Context } from './context.ts';
+import { quarantineOf } from './decisions/quarantine.ts';
+import { repairOf } from './decisions/repair.ts';
+import { trashOf } from './decisions/trash.ts';
+import { findPhoto, inConflict, revert, settleConflict } from './decisions/versions.ts';
+import type { Engine } from './engine.ts';
+import { type CursorStore, Follower } from './follower.ts';
+import { folderOf, normalisePath } from './paths.ts';
+import type { Phone } from './phone.ts';
+import type { FullPlan } from './planning.ts';
+
+export type EngineParts = Omit<Context, 'follower'>;
+
+export function createEngine(parts: EngineParts, cursors: CursorStore = parts.index.libraries): Engine {
+  const { index, library, media, sources } = parts;
+  const follower = new Follower(library, cursors, sources);
+  const context: Context = { ...parts, follower };
+  const runs = new Runs(context);
+  const { compare } = new Intl.Collator('en', { numeric: true });
+
+  return {
+    library,
+    media,
+    plan: (phone, request) => runs.plan(phone, request),
+    apply(phone, plan, review) {
+      if (plan.phoneId !== phone.info.id) {
+        throw new AlbumenError(
+          'misuse',
+          'That plan was made for another phone.',
+          'Review this phone’s own plan.',
+        );
+      }
+      return runs.start(phone, reviewed(index, plan as FullPlan, review));
+    },
+    resume: (phone, runId) => runs.resume(phone, runId),
+    confirmMissing: (phone, album) => confirmMissing(context, phone, normalisePath(album)),
+
+    async photos() {
+      const live = [...(await follower.refresh()).photos().filter(isLive)];
+      return live.sort((a, b) => compare(a.album, b.album) || compare(a.name, b.name));
+    },
+    photo: async (photoId) => findPhoto(await follower.refresh(), photoId),
+    copy: (versionId) => follower.catalogue.copy(versionId),
+    revert: (versionId) => revert(context, versionId),
+    conflicts: async () => inConflict(await follower.refresh()),
+    settleConflict: (photoId, keep) => settleConflict(context, photoId, keep),
+
+    trash: trashOf(context),
+    quarantine: quarantineOf(context, runs),
+    repair: repairOf(context),
+
+    async close() {
+      await runs.cancelAll();
+      await Promise.all([library.close(), media.close()]);
+    },
+  };
+}
+
+async function confirmMissing({ index }: Context, phone: Phone, album: string): Promise<void> {
+  if (!index.albums.of(phone.info.id).some(({ path }) => path === album)) throw notLinked(album);
+  const listing = await phone.list(album);
+  if (!listing.complete) throw new AlbumenError('misuse', `${album} cannot be read.`, listing.reason);
+  const present = new Set([...listing.files, ...listing.unreadable].map(({ path }) => path));
+  index.transaction(() => {
+    for (const asset of index.assets.of(phone.info.id)) {
+      const missing = folderOf(asset.path) === album && !present.has(asset.path);
+      if (missing) index.assets.put({ ...asset, missingConfirmed: true });
+    }
+  });
+}

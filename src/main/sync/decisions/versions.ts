@@ -1,0 +1,66 @@
+import { AlbumenError } from '../../../shared/errors.ts';
+import { type Copy, headOf, isDeleted, isLive, type Photo } from '../../../shared/photo.ts';
+import type { Catalogue } from '../catalogue.ts';
+import type { Context } from '../context.ts';
+import { readBack } from '../digest.ts';
+import { withRetries } from '../failures.ts';
+
+export function findPhoto(catalogue: Catalogue, photoId: string): Photo {
+  const photo = catalogue.photo(photoId);
+  if (photo) return photo;
+  throw new AlbumenError(
+    'misuse',
+    `The library has no photo ${photoId}.`,
+    'Choose one from the list of photos.',
+  );
+}
+
+export function inConflict(catalogue: Catalogue): Photo[] {
+  return [...catalogue.photos().filter((photo) => photo.versions.some(({ state }) => state === 'conflict'))];
+}
+
+/**
+ * Brings a version out of the trash and confirms its hash. A photo's head returns as that photo; any
+ * other version as a photo of its own, so that nothing live is displaced.
+ */
+export async function revive({ library, sources }: Context, copy: Copy): Promise<Copy> {
+  const { photo, version } = copy;
+  const bringBack = (): Promise<Photo> =>
+    version.id === photo.versionId ? library.promote(version.id, version.id) : library.separate(version.id);
+  const live = isDeleted(version) ? await withRetries(sources, bringBack) : undefined;
+  await withRetries(sources, () => readBack(library, version));
+  return live ? { photo: live, version: headOf(live) } : copy;
+}
+
+export async function revert({ library, follower, sources }: Context, versionId: string): Promise<Photo> {
+  const copy = (await follower.refresh()).copy(versionId);
+  if (!copy || copy.version.state === 'purged') {
+    throw new AlbumenError(
+      'misuse',
+      `The library has no version ${versionId}.`,
+      'Choose one from a photo’s history.',
+    );
+  }
+  return withRetries(sources, () => library.promote(versionId, copy.photo.versionId));
+}
+
+export async function settleConflict(context: Context, photoId: string, keep: string): Promise<void> {
+  const { library, follower, sources } = context;
+  const photo = findPhoto(await follower.refresh(), photoId);
+  const conflicting = photo.versions.filter(({ state }) => state === 'conflict').map(({ id }) => id);
+  const rivals = isLive(photo) ? [photo.versionId, ...conflicting] : conflicting;
+  if (conflicting.length === 0) {
+    throw new AlbumenError('misuse', `${photo.name} has no conflict.`, 'It may have been settled elsewhere.');
+  }
+  if (keep === 'both') {
+    for (const id of conflicting) await withRetries(sources, () => library.separate(id));
+    return;
+  }
+  if (!rivals.includes(keep)) {
+    const advice = `Choose ${rivals.join(', ')} or both.`;
+    throw new AlbumenError('misuse', `${keep} is not one of the rival versions of ${photo.name}.`, advice);
+  }
+  // Promoting rereads the winner, so no rival is given up for a damaged file.
+  await withRetries(sources, () => library.promote(keep, photo.versionId));
+  for (const id of rivals) if (id !== keep) await withRetries(sources, () => library.retire(id, 'replaced'));
+}

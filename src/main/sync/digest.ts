@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Version } from '../../shared/photo.ts';
+import type { Library } from './library.ts';
+
+export interface Digesting {
+  bytes: AsyncIterable<Uint8Array>;
+  /** Once the bytes have all been read. */
+  sha256(): string;
+}
+
+/** Hashes bytes as they pass. */
+export function digesting(source: AsyncIterable<Uint8Array>): Digesting {
+  const hash = createHash('sha256');
+  async function* bytes(): AsyncIterable<Uint8Array> {
+    for await (const chunk of source) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  return { bytes: bytes(), sha256: () => hash.digest('hex') };
+}
+
+export async function sha256Of(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of bytes) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** A record is not a file: this resolves only if the stored bytes themselves have that hash. */
+export async function readBack(library: Library, version: Pick<Version, 'id' | 'sha256'>): Promise<void> {
+  if ((await sha256Of(library.read(version.id))) === version.sha256) return;
+  throw new AlbumenError(
+    'damaged',
+    'The library’s copy does not match its checksum.',
+    'Verify the library, then back up any phone that still has the original.',
+  );
+}

@@ -1,0 +1,46 @@
+import type { Copy } from '../../shared/photo.ts';
+import type { Finding } from './action.ts';
+import type { Catalogue } from './catalogue.ts';
+import type { Marking, Stamp } from './media.ts';
+import { WHY_TRASHED } from './wording.ts';
+
+export function stampOf(marking: Marking): Stamp | undefined {
+  return marking && marking !== 'garbled' ? marking.stamp : undefined;
+}
+
+/** The stamp of a file that is, to the byte, a preview as Albumen wrote it. */
+export function sealedStampOf(marking: Marking): Stamp | undefined {
+  return marking && marking !== 'garbled' && marking.sealed ? marking.stamp : undefined;
+}
+
+/** Whether a stamp's original is, or should be, in this library. */
+export function belongsHere(stamp: Stamp, library: Catalogue): boolean {
+  return stamp.library === library.libraryId || library.best(stamp.hash) !== undefined;
+}
+
+/** Why a marked file that is not an exact preview of this library is held. */
+export function markedFinding(marking: NonNullable<Marking>, library: Catalogue): Finding {
+  const stamp = stampOf(marking);
+  if (stamp && !belongsHere(stamp, library)) {
+    return {
+      kind: 'foreign-preview',
+      evidence: `This is a small preview of ${stamp.name}, made for another library. This library does not have its original.`,
+      versionId: null,
+    };
+  }
+  return {
+    kind: 'altered-preview',
+    evidence: `This file is stamped as a preview${stamp ? ` of ${stamp.name}` : ''}, and was changed afterwards. It does not have the original’s detail.`,
+    versionId: (stamp && library.best(stamp.hash)?.version.id) ?? null,
+  };
+}
+
+/** Why a file whose content was deleted in the library is held. */
+export function deletedFinding({ photo, version }: Copy): Finding {
+  const where = version.state === 'purged' ? 'has been emptied from the trash' : 'is in the trash';
+  return {
+    kind: 'deleted',
+    evidence: `The library’s copy of this file, ${photo.album}/${photo.name}, ${where}. ${WHY_TRASHED[version.trash?.reason ?? 'deleted']}`,
+    versionId: version.id,
+  };
+}

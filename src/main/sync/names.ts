@@ -1,0 +1,30 @@
+import { posix } from 'node:path';
+import { extensionOf, mediaKindOf } from '../../shared/media-kind.ts';
+
+export const MAX_NAME_BYTES = 255;
+
+function isJpeg(name: string): boolean {
+  return ['jpg', 'jpeg'].includes(extensionOf(name));
+}
+
+/** Undefined for formats that have no preview. The old extension stays, so a.heic and a.mp4 never meet. */
+export function previewNameOf(name: string): string | undefined {
+  if (isJpeg(name)) return name;
+  const converts = ['heic', 'heif'].includes(extensionOf(name)) || mediaKindOf(name) === 'video';
+  return converts ? `${name}.jpg` : undefined;
+}
+
+/** What an original is called when it returns. It follows a preview that has been renamed. */
+export function originalNameOf(previewName: string, nameAtOffload: string): string {
+  if (isJpeg(nameAtOffload) || extensionOf(previewName) === extensionOf(nameAtOffload)) return previewName;
+  const stem = posix.parse(previewName).name;
+  return extensionOf(stem) === extensionOf(nameAtOffload) ? stem : stem + posix.extname(nameAtOffload);
+}
+
+/** A library photo's name as Android's storage allows it, numbered from the second `attempt` on. */
+export function downloadNameOf(name: string, attempt: number): string {
+  const { name: stem, ext } = posix.parse(name.replace(/^\.|["*/:<>?\\|\p{Cc}]/gu, '_'));
+  const ending = attempt > 1 ? ` (${attempt})${ext}` : ext;
+  const room = new Uint8Array(Math.max(0, MAX_NAME_BYTES - Buffer.byteLength(ending)));
+  return stem.slice(0, new TextEncoder().encodeInto(stem, room).read) + ending;
+}

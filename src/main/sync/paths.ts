@@ -1,0 +1,40 @@
+import { posix } from 'node:path';
+import { AlbumenError } from '../../shared/errors.ts';
+
+export function folderOf(path: string): string {
+  return posix.dirname(path);
+}
+
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
+}
+
+export function pathIn(folder: string, name: string): string {
+  return folder === '.' ? name : `${folder}/${name}`;
+}
+
+/** Empty for the phone's own storage. */
+export function volumeOf(path: string): string {
+  return /^\/storage\/[^/]+/.exec(path)?.[0] ?? '';
+}
+
+/** Equal for paths that a phone takes for the same. */
+export function caseless(path: string): string {
+  return path.toLowerCase();
+}
+
+const OWN_STORAGE = /^\/(sdcard|storage\/emulated\/0|storage\/self\/primary)(\/|$)/;
+
+/** A path as a person may type it, in the one form that phones and the index use. */
+export function normalisePath(typed: string): string {
+  const path = posix.normalize(posix.normalize(typed).replace(OWN_STORAGE, './')).replace(/(.)\/$/, '$1');
+  const outside = path.split('/')[0] === '..' || (posix.isAbsolute(path) && !volumeOf(path));
+  if (typed === '' || outside || path.includes('\0')) {
+    throw new AlbumenError(
+      'misuse',
+      `"${typed}" is not a path in the phone's storage.`,
+      'Give it as the list of albums shows it, such as DCIM/Camera.',
+    );
+  }
+  return path;
+}

@@ -1,0 +1,56 @@
+import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
+import { type DownloadAction, describe } from '../action.ts';
+import { originalAsset } from '../asset.ts';
+import { downloadNameOf } from '../names.ts';
+import { caseless, pathIn } from '../paths.ts';
+import type { Scene } from './scene.ts';
+import type { ScannedAlbum } from './snapshot.ts';
+
+/** Downloads of the photos that each mirrored album has in the library and that were never on this phone. */
+export function planDownloads(scene: Scene, photosByAlbum: Map<string, Photo[]>): DownloadAction[] {
+  const { phone, index } = scene.snapshots;
+  const mirrors = phone.albums.filter(({ album, unlisted }) => album.mode === 'mirror' && unlisted === null);
+  if (mirrors.length === 0) return [];
+  const seen = new Set([...index.deletions, ...index.assets.map((asset) => asset.identity)]);
+  const wasHere = (photo: Photo): boolean =>
+    photo.versions.some(
+      ({ sha256, pins }) =>
+        seen.has(sha256) || scene.isPresent(sha256) || pins.some((pin) => pin.phoneId === phone.id),
+    );
+
+  const downloads: DownloadAction[] = [];
+  const planned = new Set<string>();
+  for (const mirror of mirrors) {
+    const mayBeWaiting = waitingIn(mirror);
+    for (const photo of photosByAlbum.get(mirror.album.libraryAlbum) ?? []) {
+      const version = headOf(photo);
+      if (!isLive(photo) || version.damaged || wasHere(photo) || mayBeWaiting(photo)) continue;
+      let path: string;
+      let attempt = 1;
+      do path = pathIn(mirror.album.path, downloadNameOf(photo.name, attempt++));
+      while (scene.isTaken(path) || scene.assetAt(path) || planned.has(caseless(path)));
+      planned.add(caseless(path));
+      seen.add(version.sha256);
+      downloads.push({
+        ...describe(
+          'download',
+          path,
+          version.size,
+          `In the library’s ${photo.album}, and not on this phone.`,
+        ),
+        versionId: version.id,
+        mtime: version.mtime,
+        asset: { ...originalAsset(phone.id, path, { photo, version }), origin: 'download' },
+      });
+    }
+  }
+  return downloads;
+}
+
+/** A file that could not be looked at may be the very photo. */
+function waitingIn({ album, files, left }: ScannedAlbum): (photo: Photo) => boolean {
+  const waiting = files.filter((scanned) => scanned.waiting).map((scanned) => scanned.file);
+  const paths = new Set([...waiting, ...left].map(({ path }) => path));
+  const sizes = new Set(waiting.map(({ size }) => size));
+  return (photo) => paths.has(pathIn(album.path, photo.name)) || sizes.has(headOf(photo).size);
+}

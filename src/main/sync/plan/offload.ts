@@ -1,0 +1,78 @@
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import type { KeepRules } from '../../../shared/phone.ts';
+import { describe, type OffloadAction } from '../action.ts';
+import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
+import { nameOf, pathIn } from '../paths.ts';
+import { counted } from '../wording.ts';
+import type { Scene } from './scene.ts';
+import type { Judged } from './verdict.ts';
+
+export interface Keeping extends KeepRules {
+  /** A person asked again: restored originals, and files that gave no preview last time, are included. */
+  again: boolean;
+}
+
+export const KEEP_NOTHING: Keeping = { keepDays: 0, keepFavourites: false, offloads: 'all', again: true };
+
+export const NO_FFMPEG = 'Videos stay on the phone until ffmpeg is installed.';
+
+const DAY = 86_400_000;
+/** Typical of a 4:3 photo, per pixel of its longer side squared. */
+const PREVIEW_BYTES = 0.1;
+
+/** An offload for an original, or the reason it stays. */
+export function planOffload(scene: Scene, judged: Judged, keeping: Keeping): OffloadAction | string {
+  const { file, album, fingerprint, verdict } = judged;
+  const previewName = previewNameOf(nameOf(file.path));
+  if (!previewName) return 'Only JPEG, HEIC and video files have previews.';
+  const previewPath = pathIn(album.path, previewName);
+  const reasonToStay = keptBy(scene, judged, keeping) ?? obstacle(scene, judged, previewPath);
+  if (reasonToStay) return reasonToStay;
+
+  const when = verdict.action?.kind === 'upload' ? 'Once it is in the library' : 'Safe in the library';
+  const becomes = mediaKindOf(file.path) === 'video' ? 'a poster' : 'a small preview';
+  return {
+    ...describe('offload', file.path, file.size, `${when}, it makes way for ${becomes}.`),
+    file,
+    previewPath,
+    mode: album.mode,
+    sha256: fingerprint?.sha256 ?? null,
+    versionId: verdict.copy?.version.id,
+    dependsOn: verdict.action?.id,
+    frees: Math.max(0, Math.round(file.size - scene.snapshots.previewEdge ** 2 * PREVIEW_BYTES)),
+  };
+}
+
+function keptBy(scene: Scene, { file, verdict }: Judged, keeping: Keeping): string | undefined {
+  const { now, phone, previewEdge } = scene.snapshots;
+  const asset = verdict.asset ?? scene.assetAt(file.path);
+  if (!keeping.again && asset?.kept) return 'You brought this original back, so it is kept.';
+  if (!keeping.again && verdict.asset?.refusal?.edge === previewEdge) return verdict.asset.refusal.reason;
+  if (keeping.offloads !== 'all' && keeping.offloads !== `${mediaKindOf(file.path)}s`) {
+    return `Only ${keeping.offloads} are freed in this album.`;
+  }
+  if (keeping.keepFavourites && phone.favourites.has(file.path)) return 'Favourites are kept.';
+  if (keeping.keepDays > 0 && file.mtime * 1000 > now - keeping.keepDays * DAY) {
+    return `It is from the last ${counted(keeping.keepDays, 'day')}.`;
+  }
+  return undefined;
+}
+
+function obstacle(
+  scene: Scene,
+  { file, fingerprint, verdict }: Judged,
+  previewPath: string,
+): string | undefined {
+  const { index, makesPosters } = scene.snapshots;
+  if (fingerprint?.marking) return 'It is already a preview.';
+  if (!verdict.action && index.openJobs.has(file.path)) return 'Its upload has not finished.';
+  if (verdict.copy && verdict.copy.version.state !== 'current') {
+    return 'The library shows another version of this photo.';
+  }
+  if (mediaKindOf(file.path) === 'video' && !makesPosters) return NO_FFMPEG;
+  if (previewPath === file.path) return undefined;
+  if (Buffer.byteLength(nameOf(previewPath)) > MAX_NAME_BYTES) return 'Its name is too long to add .jpg to.';
+  return scene.isTaken(previewPath)
+    ? `Another file has its preview’s name, ${nameOf(previewPath)}.`
+    : undefined;
+}

@@ -1,0 +1,128 @@
+import { type Copy, isDeleted, isLive } from '../../../shared/photo.ts';
+import type { Asset } from '../../db/schema.ts';
+import { describe, type UploadAction } from '../action.ts';
+import { originalAsset } from '../asset.ts';
+import { isReadable, isSafe } from '../catalogue.ts';
+import { deletedFinding } from '../marking.ts';
+import { nameOf } from '../paths.ts';
+import type { FormerPreview, Scene } from './scene.ts';
+import {
+  alreadyHeld,
+  type Hashed,
+  held,
+  recording,
+  renaming,
+  type Subject,
+  type Verdict,
+} from './verdict.ts';
+
+/** Judges a file that is no preview. `former` is its own preview, if it has been put back in its place. */
+export function judgeOriginal(scene: Scene, subject: Hashed, former: FormerPreview | undefined): Verdict {
+  const { sha256 } = subject.fingerprint;
+  const before = scene.movedTo(subject.file.path) ?? scene.assetAt(subject.file.path);
+  const known = before?.identity === sha256;
+  const copy = scene.library.best(sha256, before?.versionId);
+  if (copy && isSafe(copy)) return judgeBackedUp(scene, subject, copy, before, former);
+  if (copy && !isDeleted(copy.version)) {
+    return uploading(subject, 'The library’s copy is damaged. This original puts it right.', copy);
+  }
+
+  const hold = scene.holdOn(sha256);
+  if (hold) return alreadyHeld(scene, hold);
+  const superseded = copy !== undefined && isLive(copy.photo) && copy.version.trash?.reason === 'replaced';
+  if (superseded && known) {
+    const note = 'The library has a newer version of this photo.';
+    return { role: 'undecided', difference: 'changed', state: 'local', copy, note };
+  }
+  if (before && !known) {
+    const base = scene.library.best(before.identity, before.versionId);
+    const undone = superseded && copy.photo.id === base?.photo.id;
+    if (!copy || undone) return judgeEdit(scene, subject, before, base);
+  }
+  if (copy) return held(scene, subject, deletedFinding(copy));
+  return uploading(subject, known ? 'The library does not have it any more.' : 'New on the phone.');
+}
+
+function judgeBackedUp(
+  scene: Scene,
+  subject: Hashed,
+  copy: Copy,
+  before: Asset | undefined,
+  former: FormerPreview | undefined,
+): Verdict {
+  const { file } = subject;
+  const asset = originalAsset(scene.phoneId, file.path, copy, before);
+  if (former) asset.kept = true;
+  const verdict: Verdict = { role: 'original', difference: 'both', state: 'uploaded', copy, asset };
+  const unpin =
+    former?.versionId && !scene.stillHolds(former)
+      ? { versionId: former.versionId, previewSha256: former.previewSha256 }
+      : undefined;
+
+  if (before && before.path !== file.path) {
+    const names: [string, string] = [nameOf(before.path), nameOf(file.path)];
+    return {
+      ...verdict,
+      action: { ...renaming(scene, subject, { moved: before, asset, copy, names }), unpin },
+    };
+  }
+  const recorded = before?.state === 'uploaded' && before.identity === asset.identity;
+  if (recorded && !unpin) return verdict;
+  const reason = former
+    ? 'The original is back in place of its preview.'
+    : `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
+  return { ...verdict, action: { ...recording('link', file, asset, reason), unpin } };
+}
+
+function judgeEdit(scene: Scene, subject: Hashed, before: Asset, base: Copy | undefined): Verdict {
+  const { file, trusted, album } = subject;
+  const { sha256, comparison } = subject.fingerprint;
+  const changed: Verdict = { role: 'undecided', difference: 'changed', state: 'local', copy: base };
+  if (before.declinedSha256 === sha256) {
+    return { ...changed, note: 'This edit is not backed up: you chose to keep the old one.' };
+  }
+  if (!base || !isReadable(base)) {
+    return uploading(subject, 'Edited on the phone. The library cannot give back the earlier one.');
+  }
+  if (comparison?.against !== before.identity) {
+    return {
+      ...changed,
+      role: 'waiting',
+      note: 'It has changed, and could not be compared with its original.',
+    };
+  }
+  if (comparison.degraded) {
+    return held(scene, subject, {
+      kind: 'degraded',
+      evidence: comparison.evidence,
+      versionId: base.version.id,
+    });
+  }
+  if (!isLive(base.photo)) return uploading(subject, 'Edited on the phone. The earlier one is in the trash.');
+  if (base.version.pins.length > 0 || scene.standsOn(before.identity)) {
+    return uploading(subject, 'Edited on the phone. Another file stands on the original, so both are kept.');
+  }
+  const reason =
+    base.version.state === 'current'
+      ? 'Edited on the phone. The earlier version goes to the trash once this one is confirmed.'
+      : 'Edited on the phone, and elsewhere too. Both edits are kept, for you to choose between.';
+  const planned = describe('replace', file.path, file.size, reason);
+  const versionId = base.version.id;
+  return {
+    ...changed,
+    action: { ...planned, file, trusted, sha256, versionId, libraryAlbum: album.libraryAlbum },
+  };
+}
+
+export function uploading(subject: Subject, reason: string, damaged?: Copy): Verdict {
+  const { file, trusted, album, fingerprint } = subject;
+  const action: UploadAction = {
+    ...describe('upload', file.path, file.size, reason),
+    file,
+    trusted,
+    libraryAlbum: album.libraryAlbum,
+    sha256: fingerprint?.sha256 ?? null,
+    heals: damaged?.version.id,
+  };
+  return { role: 'original', difference: 'phone-only', state: 'local', copy: damaged, action };
+}

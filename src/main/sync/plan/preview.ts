@@ -1,0 +1,60 @@
+import type { Copy, Pin } from '../../../shared/photo.ts';
+import type { Asset } from '../../db/schema.ts';
+import { newAsset } from '../asset.ts';
+import { isSafe } from '../catalogue.ts';
+import type { Stamp } from '../media.ts';
+import { originalNameOf } from '../names.ts';
+import { nameOf } from '../paths.ts';
+import type { Scene } from './scene.ts';
+import { type Hashed, recording, renaming, type Verdict } from './verdict.ts';
+
+/** An exact preview is never sent anywhere. At most the index and the pin are brought up to date. */
+export function judgePreview(scene: Scene, subject: Hashed, stamp: Stamp): Verdict {
+  const { file } = subject;
+  const { sha256 } = subject.fingerprint;
+  const moved = scene.movedTo(file.path);
+  const before = moved ?? scene.assetAt(file.path);
+  const copy = scene.library.best(stamp.hash, before?.versionId ?? stampedVersion(scene, stamp));
+  const state = copy && isSafe(copy) ? 'preview' : 'orphaned';
+  const asset: Asset = {
+    ...newAsset(scene.phoneId, file.path, stamp.hash, file.size),
+    state,
+    versionId: copy?.version.id ?? null,
+    previewSha256: sha256,
+    origin: stamp.origin,
+  };
+  const note = state === 'orphaned' ? whyOrphaned(copy) : undefined;
+  const difference = state === 'preview' ? 'both' : 'phone-only';
+  const verdict: Verdict = { role: 'preview', difference, state, copy, asset, note };
+
+  const pinnable = copy !== undefined && copy.version.state !== 'purged';
+  const pin: Pin | undefined = pinnable
+    ? { phoneId: scene.phoneId, path: file.path, previewSha256: sha256, previewSize: file.size }
+    : undefined;
+  if (moved?.previewSha256) {
+    const nameAt = (path: string): string => originalNameOf(nameOf(path), stamp.name);
+    const names: [string, string] = [nameAt(moved.path), nameAt(file.path)];
+    return { ...verdict, action: { ...renaming(scene, subject, { moved, asset, copy, names }), pin } };
+  }
+
+  const recorded = before?.previewSha256 === sha256 && before.state === state;
+  if (recorded && (!pinnable || isPinned(scene, copy, sha256))) return verdict;
+  const reason = note ?? `A preview of ${stamp.name}, whose original is in the library.`;
+  const kind = state === 'preview' ? 'markPreview' : 'markOrphaned';
+  return { ...verdict, action: { ...recording(kind, file, asset, reason), from: moved?.path, pin } };
+}
+
+function stampedVersion(scene: Scene, stamp: Stamp): string | undefined {
+  return scene.library.photo(stamp.photo)?.versions.find(({ sha256 }) => sha256 === stamp.hash)?.id;
+}
+
+function isPinned(scene: Scene, { version }: Copy, previewSha256: string): boolean {
+  return version.pins.some((pin) => pin.phoneId === scene.phoneId && pin.previewSha256 === previewSha256);
+}
+
+function whyOrphaned(copy: Copy | undefined): string {
+  if (!copy) return 'Only a preview is on the phone, and this library does not have its original.';
+  if (copy.version.state === 'purged') return 'Only a preview is on the phone, and its original was purged.';
+  if (copy.version.damaged) return 'Only a preview is on the phone, and the library’s original is damaged.';
+  return 'Only a preview is on the phone, and its original is in the library’s trash.';
+}

@@ -1,0 +1,33 @@
+import { describe, type RestoreAction } from '../action.ts';
+import { originalAsset } from '../asset.ts';
+import { isReadable } from '../catalogue.ts';
+import { stampOf } from '../marking.ts';
+import { originalNameOf } from '../names.ts';
+import { nameOf, pathIn } from '../paths.ts';
+import type { Scene } from './scene.ts';
+import type { Judged } from './verdict.ts';
+
+/** Where a stamped file's original would return to; for any other file, its own path. */
+export function originalPathOf({ album, file, fingerprint }: Judged): string {
+  const stamp = fingerprint && stampOf(fingerprint.marking);
+  return stamp ? pathIn(album.path, originalNameOf(nameOf(file.path), stamp.name)) : file.path;
+}
+
+/** A restore for an exact preview, or the reason it stays. */
+export function planRestore(scene: Scene, judged: Judged): RestoreAction | string {
+  const { file, fingerprint, verdict } = judged;
+  const { copy, asset, note } = verdict;
+  const stamp = fingerprint && stampOf(fingerprint.marking);
+  if (!stamp || !copy || !isReadable(copy)) return note ?? 'The library cannot give back its original.';
+  const path = originalPathOf(judged);
+  if (path !== file.path && scene.isTaken(path))
+    return `Another file has its original’s name, ${nameOf(path)}.`;
+  return {
+    ...describe('restore', file.path, copy.version.size, `${nameOf(path)} takes the place of its preview.`),
+    file,
+    sha256: fingerprint.sha256,
+    versionId: copy.version.id,
+    mtime: stamp.mtime,
+    asset: originalAsset(scene.phoneId, path, copy, asset),
+  };
+}

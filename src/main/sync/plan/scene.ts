@@ -1,0 +1,149 @@
+import type { Asset, Hold } from '../../db/schema.ts';
+import { contentOf } from '../asset.ts';
+import type { Catalogue } from '../catalogue.ts';
+import { stampOf } from '../marking.ts';
+import { caseless, folderOf, nameOf } from '../paths.ts';
+import type { ScannedAlbum, ScannedFile, Snapshots } from './snapshot.ts';
+
+/** A preview that a path is known to have held. */
+export interface FormerPreview {
+  identity: string;
+  versionId: string | null;
+  previewSha256: string;
+}
+
+/** The three snapshots, cross-referenced. It answers questions and decides nothing. */
+export class Scene {
+  readonly snapshots: Snapshots;
+  readonly phoneId: string;
+  readonly library: Catalogue;
+  /** Assets of listed albums whose content is neither at their path nor at a new one. */
+  readonly displaced = new Set<Asset>();
+  readonly #albums: Map<string, ScannedAlbum>;
+  readonly #files = new Map<string, ScannedFile>();
+  readonly #unlooked = new Set<string>();
+  readonly #assets: Map<string, Asset>;
+  readonly #assetsByIdentity: Map<string, Asset[]>;
+  readonly #holds: Map<string, Hold>;
+  readonly #pins = new Map<string, FormerPreview>();
+  /** Content on the phone, and the identities that its stamps name. */
+  readonly #present = new Set<string>();
+  readonly #movedFrom = new Map<string, Asset>();
+  readonly #movedAway = new Set<Asset>();
+  #names: Set<string> | undefined;
+
+  constructor(snapshots: Snapshots) {
+    const { phone, index, library } = snapshots;
+    this.snapshots = snapshots;
+    this.phoneId = phone.id;
+    this.library = library;
+    this.#albums = new Map(phone.albums.map((scanned) => [scanned.album.path, scanned]));
+    this.#assets = new Map(index.assets.map((asset) => [asset.path, asset]));
+    this.#assetsByIdentity = Map.groupBy(index.assets, (asset) => asset.identity);
+    this.#holds = new Map(index.holds.map((hold) => [hold.sha256, hold]));
+    for (const album of phone.albums) {
+      for (const { path } of album.left) this.#unlooked.add(path);
+      for (const scanned of album.files) this.#addFile(scanned);
+    }
+    for (const { version } of library.copies()) {
+      for (const { phoneId, path, previewSha256 } of version.pins) {
+        if (phoneId !== phone.id) continue;
+        this.#pins.set(path, { identity: version.sha256, versionId: version.id, previewSha256 });
+      }
+    }
+    this.#findMoves();
+  }
+
+  album(path: string): ScannedAlbum | undefined {
+    return this.#albums.get(path);
+  }
+
+  fileAt(path: string): ScannedFile | undefined {
+    return this.#files.get(path);
+  }
+
+  /** Known not to exist, by a completed listing. */
+  isAbsent(path: string): boolean {
+    return this.#isListed(path) && !this.#files.has(path) && !this.#unlooked.has(path);
+  }
+
+  isTaken(path: string): boolean {
+    this.#names ??= new Set([...this.#files.keys(), ...this.#unlooked].map(caseless));
+    return this.#names.has(caseless(path));
+  }
+
+  /** Whether some scanned file is this content, or is stamped as its preview. */
+  isPresent(sha256: string): boolean {
+    return this.#present.has(sha256);
+  }
+
+  /** An original that has moved away leaves its old path with no history. */
+  assetAt(path: string): Asset | undefined {
+    const asset = this.#assets.get(path);
+    return asset && this.#movedAway.has(asset) && !asset.previewSha256 ? undefined : asset;
+  }
+
+  /** The asset whose content has come to this path from another. */
+  movedTo(path: string): Asset | undefined {
+    return this.#movedFrom.get(path);
+  }
+
+  holdOn(sha256: string): Hold | undefined {
+    return this.#holds.get(sha256);
+  }
+
+  /** Whether any file on this phone, as far as is known, still is or stands for this identity. */
+  standsOn(identity: string): boolean {
+    if (this.#present.has(identity) || this.snapshots.phone.elsewhere.has(identity)) return true;
+    return this.#assetsByIdentity.get(identity)?.some((asset) => !this.displaced.has(asset)) ?? false;
+  }
+
+  /** Whether this exact preview is still somewhere on the phone. */
+  stillHolds({ identity, previewSha256 }: FormerPreview): boolean {
+    const holds = (asset: Asset): boolean =>
+      asset.previewSha256 === previewSha256 && !this.displaced.has(asset);
+    return this.#present.has(previewSha256) || (this.#assetsByIdentity.get(identity)?.some(holds) ?? false);
+  }
+
+  /** By the index where it knows the path, and by the library's pins where the index is lost or behind. */
+  previewLastAt(path: string): FormerPreview | undefined {
+    const asset = this.assetAt(path);
+    if (asset?.previewSha256) return { ...asset, previewSha256: asset.previewSha256 };
+    const pin = this.#pins.get(path);
+    if (!pin) return undefined;
+    if (asset) return asset.identity === pin.identity && !this.stillHolds(pin) ? pin : undefined;
+    // The index saw that preview go, so the name is free for a new photo.
+    return this.snapshots.index.deletions.has(pin.identity) ? undefined : pin;
+  }
+
+  #isListed(path: string): boolean {
+    return this.#albums.get(folderOf(path))?.unlisted === null;
+  }
+
+  #addFile(scanned: ScannedFile): void {
+    this.#files.set(scanned.file.path, scanned);
+    if (!scanned.fingerprint) return;
+    this.#present.add(scanned.fingerprint.sha256);
+    const stamp = stampOf(scanned.fingerprint.marking);
+    if (stamp) this.#present.add(stamp.hash);
+  }
+
+  #findMoves(): void {
+    for (const asset of this.#assets.values()) {
+      const sha256 = this.#files.get(asset.path)?.fingerprint?.sha256;
+      if (sha256 ? sha256 !== contentOf(asset) : this.isAbsent(asset.path)) this.displaced.add(asset);
+    }
+    const byContent = Map.groupBy(this.displaced, contentOf);
+    for (const [path, { fingerprint }] of this.#files) {
+      const candidates = fingerprint && byContent.get(fingerprint.sha256);
+      const own = this.#assets.get(path);
+      if (!candidates || (own && !this.displaced.has(own))) continue;
+      const namesake = candidates.findIndex((asset) => nameOf(asset.path) === nameOf(path));
+      const [asset] = candidates.splice(Math.max(namesake, 0), 1);
+      if (!asset) continue;
+      this.#movedFrom.set(path, asset);
+      this.#movedAway.add(asset);
+    }
+    for (const asset of this.#movedAway) this.displaced.delete(asset);
+  }
+}

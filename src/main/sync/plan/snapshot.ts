@@ -1,0 +1,55 @@
+import type { Album, PhoneFile } from '../../../shared/phone.ts';
+import type { Left } from '../../../shared/plan.ts';
+import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
+import type { Catalogue } from '../catalogue.ts';
+
+export type Fingerprint = Pick<CachedHash, 'sha256' | 'marking' | 'comparison'>;
+
+export interface ScannedFile {
+  file: PhoneFile;
+  /** It had not changed within seconds of the scan. */
+  trusted: boolean;
+  /** Null for a file that resembles nothing known, or that is waiting. */
+  fingerprint: Fingerprint | null;
+  /** Why nothing can be said of it yet. */
+  waiting: string | null;
+}
+
+export interface ScannedAlbum {
+  album: Album;
+  /** Why it has no completed listing. */
+  unlisted: string | null;
+  /** False only for a folder known not to exist. */
+  exists: boolean;
+  files: ScannedFile[];
+  /** Entries that exist, but are not photos or videos that can be looked at. */
+  left: Left[];
+}
+
+export interface PhoneSnapshot {
+  id: string;
+  albums: ScannedAlbum[];
+  /** Content that left a scanned album and was found in some other folder. */
+  elsewhere: ReadonlySet<string>;
+  favourites: ReadonlySet<string>;
+}
+
+/** What the index says of one phone. */
+export interface IndexSnapshot {
+  assets: readonly Asset[];
+  holds: readonly Hold[];
+  deletions: ReadonlySet<string>;
+  onOtherPhones: ReadonlySet<string>;
+  /** Paths with an upload or replacement still open. */
+  openJobs: ReadonlySet<string>;
+}
+
+export interface Snapshots {
+  phone: PhoneSnapshot;
+  index: IndexSnapshot;
+  library: Catalogue;
+  /** Milliseconds since the epoch. */
+  now: number;
+  previewEdge: number;
+  makesPosters: boolean;
+}

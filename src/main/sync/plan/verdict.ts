@@ -1,0 +1,96 @@
+import type { Album, PhoneFile } from '../../../shared/phone.ts';
+import { type Copy, isLive } from '../../../shared/photo.ts';
+import type { Difference, State } from '../../../shared/plan.ts';
+import type { Asset, Hold } from '../../db/schema.ts';
+import { type Action, describe, type Finding, type RecordAction } from '../action.ts';
+import { folderOf } from '../paths.ts';
+import type { Scene } from './scene.ts';
+import type { Fingerprint } from './snapshot.ts';
+
+/** One file of one album, as far as the scan knows it. */
+export interface Subject {
+  album: Album;
+  file: PhoneFile;
+  trusted: boolean;
+  fingerprint: Fingerprint | null;
+}
+
+export interface Hashed extends Subject {
+  fingerprint: Fingerprint;
+}
+
+/** What a file is, and the one action, if any, that brings the index and the library in line with it. */
+export interface Verdict {
+  /** An `original` is safe in the library once the action has run. An `undecided` file awaits a person. */
+  role: 'original' | 'preview' | 'undecided' | 'waiting';
+  difference: Difference;
+  state: State;
+  copy?: Copy;
+  /** The index's record once the action has run, where the file's content is known. */
+  asset?: Asset;
+  action?: Action;
+  /** The existing hold that keeps it from being acted on. */
+  hold?: Hold;
+  note?: string;
+}
+
+export interface Judged extends Subject {
+  verdict: Verdict;
+}
+
+export function alreadyHeld(scene: Scene, hold: Hold): Verdict {
+  const note = hold.leftOut ? 'Not backed up: you chose to leave it out.' : `In quarantine. ${hold.evidence}`;
+  return { ...undecided(scene, hold), hold, note };
+}
+
+export function held(scene: Scene, { file, fingerprint: { sha256 } }: Hashed, finding: Finding): Verdict {
+  const hold = scene.holdOn(sha256);
+  if (hold) return alreadyHeld(scene, hold);
+  const planned = describe('quarantine', file.path, file.size, finding.evidence);
+  const action = { ...planned, file, sha256, finding, versionId: finding.versionId ?? undefined };
+  return { ...undecided(scene, finding), action, note: finding.evidence };
+}
+
+function undecided(scene: Scene, { kind, versionId }: Finding): Verdict {
+  const changed = kind === 'altered-preview' || kind === 'degraded';
+  const copy = changed ? scene.library.copy(versionId) : undefined;
+  return { role: 'undecided', difference: changed ? 'changed' : 'phone-only', state: 'local', copy };
+}
+
+export function recording(
+  kind: RecordAction['kind'],
+  file: PhoneFile,
+  asset: Asset,
+  reason: string,
+): RecordAction {
+  return {
+    ...describe(kind, file.path, file.size, reason),
+    file,
+    asset,
+    versionId: asset.versionId ?? undefined,
+  };
+}
+
+export interface Renaming {
+  moved: Asset;
+  asset: Asset;
+  copy: Copy | undefined;
+  /** The original's name, before and after. */
+  names: [string, string];
+}
+
+/** The library follows only if it still has the photo where this file was. */
+export function renaming(
+  scene: Scene,
+  subject: Subject,
+  { moved, asset, copy, names }: Renaming,
+): RecordAction {
+  const oldFolder = folderOf(moved.path);
+  const verb = oldFolder === subject.album.path ? 'Renamed' : 'Moved';
+  const action = recording('rename', subject.file, asset, `${verb} on the phone from ${moved.path}.`);
+  const from = { album: scene.album(oldFolder)?.album.libraryAlbum ?? '', name: names[0] };
+  const to = { album: subject.album.libraryAlbum, name: names[1] };
+  const follows =
+    copy && isLive(copy.photo) && copy.photo.album === from.album && copy.photo.name === from.name;
+  return { ...action, from: moved.path, move: follows ? { photoId: copy.photo.id, from, to } : undefined };
+}

@@ -1,0 +1,51 @@
+import type { Left, Warning } from '../../../shared/plan.ts';
+import { isReadable } from '../catalogue.ts';
+import { isLastCopy } from '../decisions/trash.ts';
+import { inConflict } from '../decisions/versions.ts';
+import { nameOf } from '../paths.ts';
+import { counted, someOf } from '../wording.ts';
+import { NO_FFMPEG } from './offload.ts';
+import type { Scene } from './scene.ts';
+import type { Judged } from './verdict.ts';
+
+const GETTING_FFMPEG =
+  'Get it from ffmpeg.org, or with "brew install ffmpeg", "winget install ffmpeg" or "apt install ffmpeg".';
+
+/** What a person should know, whatever the plan does. */
+export function planWarnings(scene: Scene, judged: Judged[], left: Left[], awaiting: number): Warning[] {
+  const warnings: Warning[] = [];
+  for (const { album, unlisted } of scene.snapshots.phone.albums) {
+    if (unlisted === null) continue;
+    const message = `${album.path} could not be read, so it is left as it is. ${unlisted}`;
+    warnings.push({ kind: 'unlisted', album: album.path, message });
+  }
+
+  const previews = judged.filter(({ verdict }) => verdict.role === 'preview');
+  const lost = previews.filter(({ verdict: { copy } }) => !copy || !isReadable(copy));
+  if (lost.length > 0) {
+    const message = `The library has no sound original for ${counted(lost.length, 'preview')} on this phone (${someOf(lost.map(({ file }) => nameOf(file.path)))}). Keep those previews, and open the library they were made for, or a backup of it.`;
+    warnings.push({ kind: 'last-copy', message });
+  }
+  const lastCopies = new Set([...scene.library.copies()].filter(({ version }) => isLastCopy(version)));
+  for (const { copy } of previews.map(({ verdict }) => verdict)) {
+    if (copy?.version.state === 'trashed') lastCopies.add(copy);
+  }
+  if (lastCopies.size > 0) {
+    const message = `The library’s trash holds the last copy of ${counted(lastCopies.size, 'original')} (${someOf([...lastCopies].map(({ photo }) => photo.name))}): a phone has only the preview. Restore from the trash to be safe.`;
+    warnings.push({ kind: 'last-copy', message });
+  }
+
+  if (awaiting > 0) {
+    const message = `Quarantine holds ${counted(awaiting, 'file')} from this phone for you to decide on.`;
+    warnings.push({ kind: 'quarantine', message });
+  }
+  const conflicts = inConflict(scene.library).length;
+  if (conflicts > 0) {
+    const message = `Rival edits of ${counted(conflicts, 'photo')} are waiting for you to choose between them.`;
+    warnings.push({ kind: 'conflict', message });
+  }
+  if (left.some(({ reason }) => reason === NO_FFMPEG)) {
+    warnings.push({ kind: 'no-ffmpeg', message: `${NO_FFMPEG} ${GETTING_FFMPEG}` });
+  }
+  return warnings;
+}

@@ -1,0 +1,118 @@
+import { AlbumenError } from '../../shared/errors.ts';
+import { mediaKindOf } from '../../shared/media-kind.ts';
+import type { Album } from '../../shared/phone.ts';
+import type { Left, PlanRequest } from '../../shared/plan.ts';
+import type { Index } from '../db/index.ts';
+import type { Action } from './action.ts';
+import { albumAt, notLinked } from './albums.ts';
+import { Room } from './apply/room.ts';
+import type { PhoneContext } from './context.ts';
+import type { Plan } from './engine.ts';
+import { folderOf, normalisePath } from './paths.ts';
+import { plan } from './plan/planner.ts';
+import type { IndexSnapshot } from './plan/snapshot.ts';
+import type { Upkeep } from './plan/upkeep.ts';
+import { scan } from './scan/scan.ts';
+
+export interface FullPlan extends Plan {
+  request: PlanRequest;
+  actions: Action[];
+  strays: string[];
+}
+
+/** Takes the three snapshots and hands them to the planner. */
+export async function makePlan(
+  context: PhoneContext,
+  asked: PlanRequest,
+  options: { upkeep: boolean },
+): Promise<FullPlan> {
+  const { index, follower, media, phone, sources } = context;
+  const phoneId = phone.info.id;
+  const request = normalised(asked);
+  const albums = albumsFor(context, request);
+  const library = await follower.refresh();
+  const known = snapshotIndex(index, phoneId);
+  const frees = (album: Album): boolean => request.goal === 'offload' || album.mode === 'move';
+  const scanned = await scan(context, {
+    albums,
+    library,
+    index: known,
+    unconfirmed: new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path)),
+    needsFavourites:
+      request.goal !== 'restore' && albums.some((album) => album.keepFavourites && frees(album)),
+    followsMoves: request.goal === 'sync',
+  });
+
+  const { upkeep, unmatched, ...planned } = plan(
+    {
+      phone: scanned,
+      index: known,
+      // A long scan may have been overtaken, or have found a copy damaged.
+      library: await follower.refresh(),
+      now: sources.now(),
+      previewEdge: context.settings().previewEdge,
+      get makesPosters() {
+        return media.makesPosters;
+      },
+    },
+    request,
+  );
+  if (upkeep && options.upkeep) keepUp(index, upkeep);
+  if (request.goal !== 'sync' && request.paths.length > 0 && unmatched.length === request.paths.length) {
+    const cause = `${phone.info.name} has no album or photo ${unmatched[0]}.`;
+    throw new AlbumenError('misuse', cause, 'Give an album as its list shows it, or a file in one.');
+  }
+  const notFound = (path: string): Left => ({
+    album: folderOf(path),
+    path,
+    kind: 'ignored',
+    reason: 'It is not on the phone.',
+  });
+  return {
+    ...planned,
+    phoneId,
+    request,
+    left: planned.left.concat(unmatched.map(notFound)),
+    warnings: [...planned.warnings, ...(await new Room(phone).warnings(planned.actions))],
+    strays: scanned.albums.flatMap((album) => album.strays),
+  };
+}
+
+function normalised(request: PlanRequest): PlanRequest {
+  const tidy = (paths: string[]): string[] => [...new Set(paths.map(normalisePath))];
+  if (request.goal !== 'sync') return { ...request, paths: tidy(request.paths) };
+  return { ...request, albums: request.albums && tidy(request.albums) };
+}
+
+/** Originals can be brought back to a folder that is not linked. Anything else needs a link. */
+function albumsFor(context: PhoneContext, request: PlanRequest): Album[] {
+  const { info } = context.phone;
+  const linked = context.index.albums.of(info.id);
+  const isLinked = (path: string): boolean => linked.some((album) => album.path === path);
+  const paths = request.goal === 'sync' ? (request.albums ?? []) : request.paths;
+  const folders = new Set(
+    paths.map((path) => (isLinked(path) || !mediaKindOf(path) ? path : folderOf(path))),
+  );
+  const unlinked = [...folders].find((folder) => !isLinked(folder));
+  if (unlinked && request.goal !== 'restore') throw notLinked(unlinked);
+  return request.goal === 'sync' ? linked : [...folders].map((folder) => albumAt(context, info, folder));
+}
+
+function snapshotIndex(index: Index, phoneId: string): IndexSnapshot {
+  return {
+    assets: index.assets.of(phoneId),
+    holds: index.quarantine.all().filter((hold) => hold.phoneId === phoneId),
+    deletions: index.assets.deletionsOf(phoneId),
+    onOtherPhones: index.assets.identitiesOnOtherPhones(phoneId),
+    openJobs: index.jobs.sending(phoneId),
+  };
+}
+
+function keepUp(index: Index, upkeep: Upkeep): void {
+  index.transaction(() => {
+    for (const asset of upkeep.forget) index.assets.forget(asset);
+    for (const asset of upkeep.update) index.assets.put(asset);
+    for (const hold of upkeep.release) index.quarantine.remove(hold.id);
+    for (const hold of upkeep.follow) index.quarantine.move(hold.id, hold.file);
+  });
+}

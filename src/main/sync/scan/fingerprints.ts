@@ -1,0 +1,73 @@
+import { buffer } from 'node:stream/consumers';
+import { explain } from '../../../shared/errors.ts';
+import type { PhoneFile } from '../../../shared/phone.ts';
+import type { PhoneContext } from '../context.ts';
+import { endsRun } from '../failures.ts';
+import { stampOf } from '../marking.ts';
+import { type Marking, STAMP_REACH } from '../media.ts';
+import type { ScannedFile } from '../plan/snapshot.ts';
+import type { Resemblance } from './resemblance.ts';
+
+/** Bounds the memory that the files' first bytes take, and the hashing lost to an interruption. */
+const BATCH = 128;
+const LARGEST_PREVIEW = 32 * 1024 * 1024;
+
+/** Hashes these files on the phone and reads their stamps. One that cannot be read is left waiting. */
+export async function takeFingerprints(
+  context: PhoneContext,
+  files: ScannedFile[],
+  known: Resemblance,
+): Promise<void> {
+  const { phone } = context;
+  for (let start = 0; start < files.length; start += BATCH) {
+    const batch = files.slice(start, start + BATCH);
+    const paths = batch.map(({ file }) => file.path);
+    const [hashes, heads] = await Promise.all([phone.hash(paths), phone.peek(paths, STAMP_REACH)]);
+    for (const scanned of batch) {
+      const [sha256, head] = [hashes.get(scanned.file.path), heads.get(scanned.file.path)];
+      if (!sha256 || !head) {
+        scanned.waiting = 'It cannot be read.';
+        continue;
+      }
+      await orWait(scanned, async () => {
+        const marking = await markingOf(context, scanned.file, head, known.isRegistered(sha256));
+        scanned.fingerprint = { sha256, marking, comparison: null };
+      });
+    }
+    cache(context, batch);
+  }
+}
+
+/** One file's failure leaves it waiting, and the scan goes on. */
+export async function orWait(scanned: ScannedFile, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (endsRun(error)) throw error;
+    scanned.fingerprint = null;
+    scanned.waiting = explain(error);
+  }
+}
+
+export function cache({ index, phone }: PhoneContext, files: Omit<ScannedFile, 'waiting'>[]): void {
+  index.transaction(() => {
+    for (const { file, trusted, fingerprint } of files) {
+      if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint });
+    }
+  });
+}
+
+async function markingOf(
+  { phone, media }: PhoneContext,
+  file: PhoneFile,
+  head: Uint8Array,
+  registered: boolean,
+): Promise<Marking> {
+  const marking = await media.readMarking(head);
+  const stamp = stampOf(marking);
+  if (!stamp) return marking;
+  if (registered) return { stamp, sealed: true };
+  // Only the whole file can show that its seal is unbroken.
+  const unread = file.size > head.length && file.size <= LARGEST_PREVIEW;
+  return unread ? media.readMarking(await buffer(phone.read(file))) : marking;
+}

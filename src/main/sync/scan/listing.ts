@@ -1,0 +1,64 @@
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import type { Album, PhoneFile } from '../../../shared/phone.ts';
+import type { Left } from '../../../shared/plan.ts';
+import type { PhoneContext } from '../context.ts';
+import { nameOf } from '../paths.ts';
+import { isTemporary, type Listing } from '../phone.ts';
+import type { ScannedAlbum } from '../plan/snapshot.ts';
+
+export interface ListedAlbum extends ScannedAlbum {
+  /** Albumen's own temporary files. */
+  strays: string[];
+}
+
+/** Times are whole seconds, and FAT's move in steps of two. */
+const RECENT_SECONDS = 3;
+const WATCH_MILLISECONDS = 1000;
+
+/** Lists each album, and again a moment later where something in it has only just changed. */
+export async function listAlbums({ phone, sources }: PhoneContext, albums: Album[]): Promise<ListedAlbum[]> {
+  const first = await Promise.all(albums.map(async (album) => sort(album, await phone.list(album.path))));
+  const unsettled = (listed: ListedAlbum): boolean => listed.files.some(({ trusted }) => !trusted);
+  if (!first.some(unsettled)) return first;
+  await sources.sleep(WATCH_MILLISECONDS);
+  return Promise.all(
+    first.map(async (before) => {
+      if (!unsettled(before)) return before;
+      const after = sort(before.album, await phone.list(before.album.path));
+      const earlier = new Map(before.files.map(({ file }) => [file.path, file]));
+      for (const scanned of after.files) {
+        if (!isSame(earlier.get(scanned.file.path), scanned.file))
+          scanned.waiting = 'It is still being written.';
+      }
+      return after;
+    }),
+  );
+}
+
+export function isSame(a: PhoneFile | undefined, b: PhoneFile): boolean {
+  return a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
+}
+
+function sort(album: Album, listing: Listing): ListedAlbum {
+  const listed: ListedAlbum = { album, unlisted: null, exists: true, files: [], left: [], strays: [] };
+  if (!listing.complete) return { ...listed, unlisted: listing.reason };
+  const leave = (path: string, kind: Left['kind'], reason: string): void => {
+    listed.left.push({ album: album.path, path, kind, reason });
+  };
+  for (const { path, reason } of listing.unreadable) leave(path, 'waiting', reason);
+  for (const file of listing.files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+    const ignored = whyIgnored(nameOf(file.path));
+    const trusted = [file.ctime, file.mtime].every((time) => Math.abs(listing.now - time) > RECENT_SECONDS);
+    if (!ignored) listed.files.push({ file, trusted, fingerprint: null, waiting: null });
+    else if (isTemporary(file.path)) listed.strays.push(file.path);
+    else leave(file.path, 'ignored', ignored);
+  }
+  return { ...listed, exists: listing.exists };
+}
+
+function whyIgnored(name: string): string | undefined {
+  if (name.startsWith('.trashed-')) return 'It is in the phone’s own bin.';
+  if (name.startsWith('.pending-')) return 'The app that is saving it has not finished.';
+  if (name.startsWith('.')) return 'It is a hidden file.';
+  return mediaKindOf(name) ? undefined : 'It is not a photo or a video.';
+}

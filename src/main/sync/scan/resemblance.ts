@@ -1,0 +1,40 @@
+import type { Album, PhoneFile } from '../../../shared/phone.ts';
+import type { Catalogue } from '../catalogue.ts';
+import { previewNameOf } from '../names.ts';
+import { nameOf } from '../paths.ts';
+import type { IndexSnapshot } from '../plan/snapshot.ts';
+
+export interface Resemblance {
+  /** False for a file that can be nothing known, and so need not be hashed before it is pulled. */
+  resembles(album: Album, file: PhoneFile): boolean;
+  /** Whether these are the bytes of a preview that Albumen made. */
+  isRegistered(sha256: string): boolean;
+}
+
+export function resemblance(phoneId: string, index: IndexSnapshot, library: Catalogue): Resemblance {
+  const sizes = new Set<number>();
+  const paths = new Set<string>();
+  const places = new Set<string>();
+  const previews = new Set<string | null>();
+  for (const { size, path } of [...index.assets, ...index.holds.map((hold) => hold.file)]) {
+    sizes.add(size);
+    paths.add(path);
+  }
+  for (const asset of index.assets) previews.add(asset.previewSha256);
+  for (const { photo, version } of library.copies()) {
+    sizes.add(version.size);
+    places
+      .add(`${photo.album}/${photo.name}`)
+      .add(`${photo.album}/${previewNameOf(photo.name) ?? photo.name}`);
+    for (const pin of version.pins) {
+      sizes.add(pin.previewSize);
+      previews.add(pin.previewSha256);
+      if (pin.phoneId === phoneId) paths.add(pin.path);
+    }
+  }
+  return {
+    resembles: (album, { size, path }) =>
+      sizes.has(size) || paths.has(path) || places.has(`${album.libraryAlbum}/${nameOf(path)}`),
+    isRegistered: (sha256) => previews.has(sha256),
+  };
+}

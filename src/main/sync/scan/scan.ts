@@ -1,0 +1,103 @@
+import type { Album } from '../../../shared/phone.ts';
+import type { Asset, CachedHash } from '../../db/schema.ts';
+import { contentOf } from '../asset.ts';
+import type { Catalogue } from '../catalogue.ts';
+import type { PhoneContext } from '../context.ts';
+import { folderOf } from '../paths.ts';
+import type { IndexSnapshot, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
+import { compareEdits } from './edits.ts';
+import { takeFingerprints } from './fingerprints.ts';
+import { isSame, type ListedAlbum, listAlbums } from './listing.ts';
+import { type Resemblance, resemblance } from './resemblance.ts';
+
+export interface Scan extends PhoneSnapshot {
+  albums: ListedAlbum[];
+}
+
+export interface ScanRequest {
+  albums: Album[];
+  index: IndexSnapshot;
+  library: Catalogue;
+  /** Paths whose last upload the library has yet to confirm. */
+  unconfirmed: ReadonlySet<string>;
+  needsFavourites: boolean;
+  /** Whether to look in other folders for files that have gone. */
+  followsMoves: boolean;
+}
+
+/** Looks at a phone's albums, reading no more content than the planner needs. */
+export async function scan(context: PhoneContext, request: ScanRequest): Promise<Scan> {
+  const { phone } = context;
+  const { index, library, unconfirmed } = request;
+  const albums = await listAlbums(context, request.albums);
+  const cached = context.index.hashes.of(phone.info.id);
+  const files = albums.flatMap((listed) => listed.files);
+  let known: Resemblance | undefined;
+  const lookUp = (): Resemblance => {
+    known ??= resemblance(phone.info.id, index, library);
+    return known;
+  };
+
+  const unknown = albums.flatMap(({ album, files }) =>
+    files.filter((scanned) => {
+      const { file } = scanned;
+      if (unconfirmed.has(file.path)) scanned.waiting = 'The library has not yet confirmed its upload.';
+      if (scanned.waiting || recall(scanned, cached)) return false;
+      return cached.has(file.path) || lookUp().resembles(album, file);
+    }),
+  );
+  if (unknown.length > 0) await takeFingerprints(context, unknown, lookUp());
+  await compareEdits(context, files, new Map(index.assets.map((asset) => [asset.path, asset])), library);
+
+  const isAbsent = absence(albums);
+  const present = new Set(files.map(({ fingerprint }) => fingerprint?.sha256));
+  const gone = index.assets.filter((asset) => isAbsent(asset.path) && !present.has(contentOf(asset)));
+  const search = request.followsMoves && gone.length > 0;
+  const elsewhere = search
+    ? await lookElsewhere(context, request.albums, gone, cached, lookUp())
+    : new Set<string>();
+
+  context.index.transaction(() => {
+    for (const path of cached.keys()) if (isAbsent(path)) context.index.hashes.remove(phone.info.id, path);
+  });
+  const favourites = request.needsFavourites ? await phone.favourites() : new Set<string>();
+  return { id: phone.info.id, albums, elsewhere, favourites };
+}
+
+/** The content of files in other folders that have the size of something gone. */
+async function lookElsewhere(
+  context: PhoneContext,
+  albums: Album[],
+  gone: Asset[],
+  cached: Map<string, CachedHash>,
+  known: Resemblance,
+): Promise<Set<string>> {
+  const sizes = new Set(gone.map((asset) => asset.size));
+  const scanned = new Set(albums.map((album) => album.path));
+  // A survey does not give the phone's clock, so this computer's stands in, with a day's allowance.
+  const yesterday = context.sources.now() / 1000 - 86_400;
+  const others = (await context.phone.survey())
+    .filter((file) => sizes.has(file.size) && !scanned.has(folderOf(file.path)))
+    .map(
+      (file): ScannedFile => ({ file, trusted: file.ctime < yesterday, fingerprint: null, waiting: null }),
+    );
+  await takeFingerprints(
+    context,
+    others.filter((other) => !recall(other, cached)),
+    known,
+  );
+  return new Set(others.flatMap(({ fingerprint }) => fingerprint?.sha256 ?? []));
+}
+
+function recall(scanned: ScannedFile, cached: Map<string, CachedHash>): boolean {
+  const hash = cached.get(scanned.file.path);
+  if (!hash?.trusted || !isSame(hash, scanned.file)) return false;
+  scanned.fingerprint = { sha256: hash.sha256, marking: hash.marking, comparison: hash.comparison };
+  return true;
+}
+
+function absence(albums: ListedAlbum[]): (path: string) => boolean {
+  const listed = new Set(albums.filter(({ unlisted }) => unlisted === null).map(({ album }) => album.path));
+  const paths = new Set(albums.flatMap(({ files }) => files.map(({ file }) => file.path)));
+  return (path) => !paths.has(path) && listed.has(folderOf(path));
+}

@@ -57,32 +57,6 @@ describeOnRig('a phone’s storage', () => {
     await failsWith(phone.discard('DCIM/.albumen-1.tmp'), 'phone-unavailable');
   });
 
-  test.each([0o000, 0o111, 0o444])('nothing is absent in or below a folder with mode %i', async (mode) => {
-    const rig = await rigForTest();
-    rig.put('DCIM/Camera/a.jpg', 'a');
-    const phone = await rig.open();
-    chmodSync(rig.hostPath('DCIM'), mode);
-    expect(await phone.list('DCIM')).toMatchObject(INCOMPLETE);
-    expect(await phone.list('DCIM/Other')).toMatchObject(INCOMPLETE);
-  });
-
-  test('entries that cannot be read or named are unreadable, and the rest are listed', async () => {
-    const rig = await rigForTest();
-    for (const name of ['good.jpg', 'denied.jpg', 'damaged.jpg']) rig.put(`DCIM/${name}`, name);
-    chmodSync(rig.hostPath('DCIM/denied.jpg'), 0);
-    symlinkSync('good.jpg', rig.hostPath('DCIM/link.jpg'));
-    writeFileSync(Buffer.from(rig.hostPath('DCIM/caf\xe9.jpg'), 'latin1'), 'latin');
-    rig.setTool(
-      'stat',
-      'for word; do shift; [ "$word" = ./damaged.jpg ] && echo I/O error >&2 || set -- "$@" "$word"; done\n/system/bin/stat "$@"',
-    );
-    const { files, unreadable } = await listComplete(await rig.open(), 'DCIM');
-    expect(files.map(({ path }) => path)).toEqual(['DCIM/good.jpg']);
-    expect(unreadable.map(({ path }) => path).sort()).toEqual(
-      ['caf\ufffd.jpg', 'damaged.jpg', 'denied.jpg', 'link.jpg'].map((name) => `DCIM/${name}`),
-    );
-  });
-
   test('a file that the phone refuses is unavailable, not stale, and is never removed', async () => {
     const rig = await rigForTest();
     rig.put('DCIM/a.jpg', 'a');
@@ -94,34 +68,14 @@ describeOnRig('a phone’s storage', () => {
     expect((await phone.hash([file.path])).size + (await phone.peek([file.path], 1)).size).toBe(0);
   });
 
-  test('a file over 4 GiB has its true size, and can be peeked at without being read', async () => {
-    const rig = await rigForTest();
-    rig.put('DCIM/long.mp4', 'start');
-    truncateSync(rig.hostPath('DCIM/long.mp4'), 2 ** 40 + 1);
-    const phone = await rig.open();
-    expect(await phone.survey()).toMatchObject([{ size: 2 ** 40 + 1 }]);
-    expect(await listed(phone, 'DCIM/long.mp4')).toMatchObject({ size: 2 ** 40 + 1 });
-    expect((await phone.peek(['DCIM/long.mp4'], 5)).get('DCIM/long.mp4')).toEqual(Buffer.from('start'));
-  });
-
-  test('a file dated before 1970 can be read', async () => {
-    const rig = await rigForTest();
-    rig.put('DCIM/old.jpg', 'old');
-    utimesSync(rig.hostPath('DCIM/old.jpg'), new Date(-3_600_000), new Date(-3_600_000));
-    const phone = await rig.open();
-    const file = await listed(phone, 'DCIM/old.jpg');
-    expect(file.mtime).toBe(-3600);
-    expect((await readAll(phone, file)).toString()).toBe('old');
-  });
-
-  test('thousands of long names are listed and hashed', async () => {
-    const rig = await rigForTest();
-    const paths = Array.from({ length: 3000 }, (_, index) => `DCIM/${'й'.repeat(60)}${index}.jpg`);
-    for (const path of paths) rig.put(path, path);
-    const phone = await rig.open();
-    expect((await listComplete(phone, 'DCIM')).files).toHaveLength(paths.length);
-    const hashes = await phone.hash(paths);
-    expect(paths.filter((path) => hashes.get(path) !== sha256(path))).toEqual([]);
+  test('an entry that has a name but no stat does not hide the others', async () => {
+    const rig = await rigForTest({ sdk: 26 });
+    for (const name of ['good.jpg', 'damaged.jpg']) rig.put(`DCIM/${name}`, name);
+    rig.setTool('stat', '/system/bin/stat "$@" | grep -v damaged; echo I/O error >&2');
+    expect(await (await rig.open()).list('DCIM')).toMatchObject({
+      files: [{ path: 'DCIM/good.jpg' }],
+      unreadable: [{ path: 'DCIM/damaged.jpg' }],
+    });
   });
 
   test('full storage keeps the old file and no temporary one', async () => {
@@ -137,3 +91,59 @@ describeOnRig('a phone’s storage', () => {
     expect(contentsOf(rig.hostPath('DCIM'))).toEqual({ 'a.jpg': 'small' });
   });
 });
+
+for (const sdk of [34, 26]) {
+  describeOnRig(`a listing on SDK ${sdk}`, () => {
+    test.each([0o000, 0o111, 0o444])('nothing is absent in or below a folder with mode %i', async (mode) => {
+      const rig = await rigForTest({ sdk });
+      rig.put('DCIM/Camera/a.jpg', 'a');
+      const phone = await rig.open();
+      chmodSync(rig.hostPath('DCIM'), mode);
+      expect(await phone.list('DCIM')).toMatchObject(INCOMPLETE);
+      expect(await phone.list('DCIM/Other')).toMatchObject(INCOMPLETE);
+    });
+
+    test('entries that cannot be read or named are unreadable, and the rest are listed', async () => {
+      const rig = await rigForTest({ sdk });
+      for (const name of ['good.jpg', 'denied.jpg']) rig.put(`DCIM/${name}`, name);
+      chmodSync(rig.hostPath('DCIM/denied.jpg'), 0);
+      symlinkSync('good.jpg', rig.hostPath('DCIM/link.jpg'));
+      writeFileSync(Buffer.from(rig.hostPath('DCIM/caf\xe9.jpg'), 'latin1'), 'latin');
+      const { files, unreadable } = await listComplete(await rig.open(), 'DCIM');
+      expect(files.map(({ path }) => path)).toEqual(['DCIM/good.jpg']);
+      expect(unreadable.map(({ path }) => path).sort()).toEqual(
+        ['caf\ufffd.jpg', 'denied.jpg', 'link.jpg'].map((name) => `DCIM/${name}`),
+      );
+    });
+
+    test('a file over 4 GiB has its true size, and can be peeked at without being read', async () => {
+      const rig = await rigForTest({ sdk });
+      rig.put('DCIM/long.mp4', 'start');
+      truncateSync(rig.hostPath('DCIM/long.mp4'), 2 ** 40 + 1);
+      const phone = await rig.open();
+      expect(await phone.survey()).toMatchObject([{ size: 2 ** 40 + 1 }]);
+      expect(await listed(phone, 'DCIM/long.mp4')).toMatchObject({ size: 2 ** 40 + 1 });
+      expect((await phone.peek(['DCIM/long.mp4'], 5)).get('DCIM/long.mp4')).toEqual(Buffer.from('start'));
+    });
+
+    test('a file dated before 1970 can be read', async () => {
+      const rig = await rigForTest({ sdk });
+      rig.put('DCIM/old.jpg', 'old');
+      utimesSync(rig.hostPath('DCIM/old.jpg'), new Date(-3_600_000), new Date(-3_600_000));
+      const phone = await rig.open();
+      const file = await listed(phone, 'DCIM/old.jpg');
+      expect(file.mtime).toBe(-3600);
+      expect((await readAll(phone, file)).toString()).toBe('old');
+    });
+
+    test('thousands of long names are listed and hashed', async () => {
+      const rig = await rigForTest({ sdk });
+      const paths = Array.from({ length: 3000 }, (_, index) => `DCIM/${'й'.repeat(60)}${index}.jpg`);
+      for (const path of paths) rig.put(path, path);
+      const phone = await rig.open();
+      expect((await listComplete(phone, 'DCIM')).files).toHaveLength(paths.length);
+      const hashes = await phone.hash(paths);
+      expect(paths.filter((path) => hashes.get(path) !== sha256(path))).toEqual([]);
+    });
+  });
+}

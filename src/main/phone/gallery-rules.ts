@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
-import { cardOf } from './paths.ts';
+import { cardOf, isTopFolder } from './paths.ts';
 
 /** Hides its folder and everything below. Android ignores one at the top of a volume. */
 export const NO_MEDIA = '.nomedia';
@@ -20,7 +20,7 @@ export function shownInGallery(files: PhoneFile[]): PhoneFile[] {
     if (shown === undefined) {
       const card = cardOf(folder);
       shown =
-        folder === (card ?? '.') ||
+        isTopFolder(folder) ||
         (!marked.has(folder) &&
           !posix.basename(folder).startsWith('.') &&
           !PRIVATE_FOLDERS.includes(card ? folder.slice(card.length + 1) : folder) &&

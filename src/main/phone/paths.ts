@@ -10,6 +10,11 @@ export function cardOf(path: string): string | undefined {
   return CARD.exec(path)?.[0];
 }
 
+/** Whether a folder is the top of its volume. */
+export function isTopFolder(folder: string): boolean {
+  return folder === (cardOf(folder) ?? '.');
+}
+
 export function childOf(folder: string, name: string): string {
   return folder === '.' ? name : `${folder}/${name}`;
 }

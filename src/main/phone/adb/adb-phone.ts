@@ -2,12 +2,13 @@ import { posix } from 'node:path';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import type { Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
 import { fileUnavailable, stale } from '../failures.ts';
-import { cardOf, checkPlacement, checkTemporary, foldName, isSameFile } from '../paths.ts';
+import { checkPlacement, checkTemporary, foldName, isSameFile, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
+import { survey } from './find.ts';
 import { Gallery } from './gallery.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
-import { list, survey } from './listing.ts';
+import { Lister } from './lister.ts';
 import { createShell, quote, type Shell, type ShellResult } from './shell.ts';
 import { absolute, checkExit, EXIT, requireVolume, writeFailure } from './storage.ts';
 import { placeScript, removeScript } from './swap-scripts.ts';
@@ -16,9 +17,10 @@ import { SyncPool } from './sync-pool.ts';
 
 export class AdbPhone implements Phone {
   readonly info: PhoneInfo;
-  readonly #identity: Identity;
+  readonly #sdk: number;
   readonly #link: Link;
   readonly #shell: Shell;
+  readonly #lister: Lister;
   readonly #gallery: Gallery;
   // Apart, so that a push fed by a read can never wait for its own connection.
   readonly #reads: SyncPool;
@@ -28,9 +30,10 @@ export class AdbPhone implements Phone {
 
   constructor(link: Link, identity: Identity) {
     this.info = identity.info;
-    this.#identity = identity;
+    this.#sdk = identity.sdk;
     this.#link = link;
     this.#shell = createShell(link);
+    this.#lister = new Lister(link, this.#shell, identity);
     this.#gallery = new Gallery(this.#shell, identity.sdk);
     this.#reads = new SyncPool(link);
     this.#pushes = new SyncPool(link);
@@ -41,7 +44,7 @@ export class AdbPhone implements Phone {
   }
 
   list(folder: string): Promise<Listing> {
-    return list(this.#shell, folder, this.#identity.requireSamePhone);
+    return this.#lister.list(folder);
   }
 
   async *read(file: PhoneFile): AsyncIterable<Uint8Array> {
@@ -90,7 +93,7 @@ stat -f -c '%a %S' "$folder/"`;
   async place(placement: Placement): Promise<void> {
     checkPlacement(placement);
     const { path, replaces } = placement;
-    const script = placeScript(placement, this.#identity.sdk);
+    const script = placeScript(placement, this.#sdk);
     await this.#prepareFolder(path);
     await this.#push(placement);
     checkExit(await this.#swap(path, script), path, replaces?.path);
@@ -123,8 +126,7 @@ stat -f -c '%a %S' "$folder/"`;
   /** A push would create the folder by itself, even on an empty mount point. One that exists needs no shell. */
   async #prepareFolder(path: string): Promise<void> {
     const folder = posix.dirname(path);
-    const isTop = folder === (cardOf(folder) ?? '.');
-    if (!isTop && (await this.#pushes.use((wire) => stat(wire, absolute(folder))))) return;
+    if (!isTopFolder(folder) && (await this.#pushes.use((wire) => stat(wire, absolute(folder))))) return;
     await this.#run(`${requireVolume(folder)}\nmkdir -p ${quote(absolute(folder))}`, path);
   }
 

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import { disconnected } from '../failures.ts';
 import type { Wire } from './wire.ts';
@@ -10,7 +11,17 @@ const FILE_MODE = 0o100664;
 /** adbd's refusal of one file, in its own words. It hangs up afterwards. */
 export class Refusal extends Error {}
 
-export type Stat = Omit<PhoneFile, 'path'>;
+export interface Stat extends Omit<PhoneFile, 'path'> {
+  mode: number;
+}
+
+/** A name in a folder. */
+export interface Entry {
+  name: string;
+  /** False when the name is not UTF-8, and `name` only resembles it. */
+  isText: boolean;
+  stat: Stat | undefined;
+}
 
 function header(id: string, value: number): Buffer {
   const bytes = Buffer.alloc(8, id);
@@ -23,21 +34,49 @@ function request(id: string, path: string): Buffer[] {
   return [header(id, bytes.length), bytes];
 }
 
-async function readHeader(wire: Wire, ...expected: string[]): Promise<{ id: string; value: number }> {
+function unexpected(id: string): Error {
+  return disconnected(new Error(`Unexpected sync message ${JSON.stringify(id)}`));
+}
+
+async function readHeader(
+  wire: Wire,
+  ...expected: string[]
+): Promise<{ id: string; value: number; bytes: Buffer }> {
   const bytes = await wire.read(8);
   const id = bytes.toString('latin1', 0, 4);
   const value = bytes.readUInt32LE(4);
   if (id === 'FAIL') throw new Refusal((await wire.read(value)).toString());
-  if (!expected.includes(id)) throw disconnected(new Error(`Expected ${expected.join(' or ')}, not ${id}`));
-  return { id, value };
+  if (!expected.includes(id)) throw unexpected(id);
+  return { id, value, bytes };
 }
 
 /** Undefined for any error: missing, denied or failing. */
+function parseStat(message: Buffer): Stat | undefined {
+  if (message.readUInt32LE(4) !== 0) return undefined;
+  const at = (offset: number): number =>
+    message.readInt32LE(offset + 4) * 2 ** 32 + message.readUInt32LE(offset);
+  return { mode: message.readUInt32LE(24), size: at(40), mtime: at(56), ctime: at(64) };
+}
+
 async function readStat(wire: Wire): Promise<Stat | undefined> {
-  const { value: errno } = await readHeader(wire, 'STA2');
-  const bytes = await wire.read(STAT_LENGTH - 8);
-  const at = (offset: number): number => Number(bytes.readBigInt64LE(offset - 8));
-  return errno === 0 ? { size: at(40), mtime: at(56), ctime: at(64) } : undefined;
+  const { bytes } = await readHeader(wire, 'STA2');
+  return parseStat(Buffer.concat([bytes, await wire.read(STAT_LENGTH - bytes.length)]));
+}
+
+/** Android 11 and later. A folder that cannot be opened has no entries. */
+export async function listEntries(wire: Wire, path: string): Promise<Entry[]> {
+  wire.write(...request('LIS2', path));
+  const entries: Entry[] = [];
+  for (;;) {
+    const message = await wire.read(STAT_LENGTH + 4);
+    const id = message.toString('latin1', 0, 4);
+    if (id === 'DONE') return entries;
+    if (id !== 'DNT2') throw unexpected(id);
+    const bytes = await wire.read(message.readUInt32LE(STAT_LENGTH));
+    const name = bytes.toString();
+    if (name !== '.' && name !== '..')
+      entries.push({ name, isText: isUtf8(bytes), stat: parseStat(message) });
+  }
 }
 
 export function stat(wire: Wire, path: string): Promise<Stat | undefined> {

@@ -54,12 +54,15 @@ async function compareStills(candidate: MediaFile, original: MediaFile): Promise
   if (!size || !originalSize) return null;
 
   const likeness = likenessOf(after, before);
-  if (!likeness) return fit(`It is ${pixels(size)}, and not recognisably a reduced copy of the original.`);
   const step = quantisationStep(candidate);
-  if (step >= RUINOUS_STEP && step >= 3 * quantisationStep(original)) {
-    return degraded('It is the same picture, compressed so hard that it has lost much of its detail.');
+  const isRuined = step >= RUINOUS_STEP && step >= 3 * quantisationStep(original);
+  // Ruin can leave too little of a plain picture to match.
+  if (isRuined && (likeness || pixels(size) === pixels(originalSize))) {
+    return degraded('It is compressed so hard that it has lost much of the detail the original has.');
   }
-  return byResolution(likeness, size, originalSize);
+  return likeness
+    ? byResolution(likeness, size, originalSize)
+    : fit(`It is ${pixels(size)}, and not recognisably a reduced copy of the original.`);
 }
 
 async function compareVideos(candidate: MediaFile, original: MediaFile): Promise<Comparison | null> {
@@ -126,7 +129,7 @@ function greyStill(
   edge: number,
   failOn: SharpOptions['failOn'],
 ): Promise<Grey | null> {
-  return greyOf(openPicture(file, size, { failOn }), edge);
+  return greyOf(openPicture(file, size, { failOn, ignoreIcc: true }), edge);
 }
 
 function greyFrame(file: MediaFile, video: VideoFacts, edge: number): Promise<Grey | null> {

@@ -39,7 +39,7 @@ export class Grey {
 
   /** A Gaussian blur of one pixel. */
   blurred(): Grey {
-    return this.#blurredAlong(1, 0).#blurredAlong(0, 1);
+    return this.#blurredAndTransposed().#blurredAndTransposed();
   }
 
   /** Without aliasing only if the picture is already blurred enough for it. */
@@ -68,16 +68,25 @@ export class Grey {
     return Grey.from(this.width, this.height, (x, y) => this.at(x, y) - smooth.at(x, y));
   }
 
-  #blurredAlong(dx: number, dy: number): Grey {
-    const result = new Grey(this.width, this.height);
-    for (let y = 0, at = 0; y < this.height; y++) {
-      for (let x = 0; x < this.width; x++) {
-        const near = this.at(x - dx, y - dy) + this.at(x + dx, y + dy);
-        const far = this.at(x - 2 * dx, y - 2 * dy) + this.at(x + 2 * dx, y + 2 * dy);
-        result.pixels[at++] = (6 * this.at(x, y) + 4 * near + far) / 16;
+  /** Blurs each row and writes it as a column, so that doing it twice blurs both ways. */
+  #blurredAndTransposed(): Grey {
+    const { width, height, pixels } = this;
+    const result = new Float32Array(pixels.length);
+    for (let y = 0; y < height; y++) {
+      let farLeft = this.at(0, y);
+      let left = farLeft;
+      let centre = farLeft;
+      let right = this.at(1, y);
+      for (let x = 0; x < width; x++) {
+        const farRight = pixels[y * width + Math.min(x + 2, width - 1)] as number;
+        result[x * height + y] = (6 * centre + 4 * (left + right) + farLeft + farRight) / 16;
+        farLeft = left;
+        left = centre;
+        centre = right;
+        right = farRight;
       }
     }
-    return result;
+    return new Grey(height, width, result);
   }
 }
 
@@ -92,6 +101,7 @@ export function correlation(a: Float32Array, b: Float32Array): number {
   return dot(a, b) / (Math.sqrt(dot(a, a) * dot(b, b)) || 1);
 }
 
-export function rootMeanSquare(values: Float32Array): number {
-  return Math.sqrt(dot(values, values) / values.length);
+/** The root mean square of the differences. */
+export function difference(a: Float32Array, b: Float32Array): number {
+  return Math.sqrt(Math.max(0, dot(a, a) - 2 * dot(a, b) + dot(b, b)) / a.length);
 }

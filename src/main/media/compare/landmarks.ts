@@ -84,12 +84,11 @@ function blobsOf(level: Grey): Blob[] {
 }
 
 /** The Hessian's determinant: high on spots and corners, and nil along a straight edge. */
-function curvature(level: Grey, x: number, y: number): number {
-  const centre = 2 * level.at(x, y);
-  const across = level.at(x - 1, y) + level.at(x + 1, y) - centre;
-  const down = level.at(x, y - 1) + level.at(x, y + 1) - centre;
-  const skew =
-    (level.at(x + 1, y + 1) + level.at(x - 1, y - 1) - level.at(x + 1, y - 1) - level.at(x - 1, y + 1)) / 4;
+function curvature({ pixels, width }: Grey, x: number, y: number): number {
+  const shade = (dx: number, dy: number): number => pixels[(y + dy) * width + x + dx] as number;
+  const across = shade(-1, 0) + shade(1, 0) - 2 * shade(0, 0);
+  const down = shade(0, -1) + shade(0, 1) - 2 * shade(0, 0);
+  const skew = (shade(1, 1) + shade(-1, -1) - shade(1, -1) - shade(-1, 1)) / 4;
   return across * down - skew * skew;
 }
 

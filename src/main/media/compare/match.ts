@@ -1,4 +1,4 @@
-import { correlation, Grey, rootMeanSquare } from './grey.ts';
+import { correlation, difference, Grey } from './grey.ts';
 import { landmarksOf, pyramidOf } from './landmarks.ts';
 import { findPlacement, type Placement, place, scaleOf } from './placement.ts';
 
@@ -12,9 +12,10 @@ export interface Likeness {
 
 /** The longer side of the copies that are laid over each other. */
 const OVERLAY_EDGE = 192;
-/** The correlation of detail from which two pictures are the same. */
-const SAME = 0.7;
-/** In grey levels: detail too faint to go by, and a difference too small to see. */
+/** The correlation of detail that confirms what landmarks agree on, and that which suffices alone. */
+const CONFIRMED = 0.7;
+const CERTAIN = 0.92;
+/** In grey levels: differences too small to see, in detail and in shade. */
 const FAINT = 0.5;
 const INVISIBLE = 3;
 /** How much of the candidate must lie on the original. */
@@ -36,12 +37,10 @@ function asWhole(candidate: Grey, original: Grey): Likeness | null {
     )
     .map((view) => view.resampled(reference.width, reference.height));
 
-  const hasDetail = rootMeanSquare(detail) > FAINT;
   for (const view of views) {
     const own = view.detail().pixels;
-    if (hasDetail && correlation(own, detail) > SAME) return { kind: 'whole', span: 1 };
-    const difference = view.pixels.map((shade, at) => shade - (reference.pixels[at] as number));
-    if (!hasDetail && rootMeanSquare(own) < 2 * FAINT && rootMeanSquare(difference) < INVISIBLE) {
+    if (correlation(own, detail) > CERTAIN) return { kind: 'whole', span: 1 };
+    if (difference(own, detail) < FAINT && difference(view.pixels, reference.pixels) < INVISIBLE) {
       return { kind: 'featureless', span: 1 };
     }
   }
@@ -78,7 +77,7 @@ function fits(part: Grey[], whole: Grey[], placement: Placement): boolean {
   const shared = beneath.filter(overlaps);
   return (
     shared.length > beneath.length * LEAST_OVERLAP &&
-    correlation(upper.detail().pixels.filter(overlaps), shared) > SAME
+    correlation(upper.detail().pixels.filter(overlaps), shared) > CONFIRMED
   );
 }
 

@@ -1,4 +1,3 @@
-import { dot } from './grey.ts';
 import type { Landmark } from './landmarks.ts';
 
 /** Takes a point of one picture to another: turned and scaled by `cos` and `sin`, then moved by `x` and `y`. */
@@ -51,13 +50,19 @@ export function findPlacement(part: Landmark[], whole: Landmark[]): Placement | 
 }
 
 function nearest(landmark: Landmark, others: Landmark[]): Landmark {
+  const { patch } = landmark;
   let best = landmark;
-  let likeness = Number.NEGATIVE_INFINITY;
+  let least = Number.POSITIVE_INFINITY;
   for (const other of others) {
-    const score = dot(landmark.patch, other.patch);
-    if (score > likeness) {
+    let distance = 0;
+    // Most patches are out of the running after a few samples.
+    for (let at = 0; at < patch.length && distance < least; at++) {
+      const gap = (patch[at] as number) - (other.patch[at] as number);
+      distance += gap * gap;
+    }
+    if (distance < least) {
       best = other;
-      likeness = score;
+      least = distance;
     }
   }
   return best;

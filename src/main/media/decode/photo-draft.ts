@@ -30,12 +30,8 @@ export async function draftPhoto(file: MediaFile, edge: number): Promise<Draft> 
 
   // Colours are not converted: the pixels stay in their own space, and the profile goes with them.
   const picture = await openPicture(file, size, { failOn: 'warning', ignoreIcc: true });
-  const {
-    exif,
-    icc,
-    space,
-    pages = 1,
-  } = await sharp(file.read(0, file.size), { limitInputPixels: false }).metadata();
+  const header = file.format === 'heic' ? sharp(file.read(0, file.size)) : picture;
+  const { exif, icc, space, pages = 1 } = await header.metadata();
   if (pages > 1) throw new Refusal('It holds several pictures, and a preview would show only one.');
   if (space === 'cmyk') throw new Refusal('It is in print colours (CMYK), which a preview would change.');
   const profile = icc ?? (file.format === 'heic' ? await heicProfile(file) : undefined);

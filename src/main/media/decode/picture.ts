@@ -1,4 +1,5 @@
 import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
+import { decodableJpeg } from '../read/jpeg.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import type { Size } from '../read/still.ts';
 import { Refusal } from './refusal.ts';
@@ -32,7 +33,7 @@ export async function openPicture(file: MediaFile, size: Size | null, options: S
   if (file.format === 'unknown') throw new Error('No decoder knows this format');
   const limit = limitPassedBy(file, size);
   if (limit) throw new Refusal(limit);
-  const bytes = file.read(0, file.size);
+  const bytes = file.format === 'jpeg' ? decodableJpeg(file) : file.read(0, file.size);
   if (file.format !== 'heic') return sharp(bytes, { ...options, limitInputPixels: MOST_PIXELS });
 
   const { default: decodeHeic } = await import('heic-decode');

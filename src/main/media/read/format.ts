@@ -1,8 +1,9 @@
 /** Video formats bear the name of the ffmpeg demuxer that reads them. */
 const VIDEO_FORMATS = ['mov', 'matroska', 'avi', 'mpegts', 'mpeg', 'asf', 'flv'] as const;
 
-export type Format =
-  'jpeg' | 'png' | 'gif' | 'webp' | 'tiff' | 'heic' | 'avif' | 'unknown' | (typeof VIDEO_FORMATS)[number];
+type StillFormat = 'jpeg' | 'png' | 'gif' | 'webp' | 'tiff' | 'heic' | 'avif' | 'jxl';
+
+export type Format = StillFormat | (typeof VIDEO_FORMATS)[number] | 'unknown';
 
 /** Each is tried, in order, on the start of the file read as Latin-1. */
 const SIGNATURES: [Format, string][] = [
@@ -11,6 +12,7 @@ const SIGNATURES: [Format, string][] = [
   ['gif', 'GIF8[79]a'],
   ['webp', 'RIFF....WEBP'],
   ['tiff', 'II\\*\0|MM\0\\*'],
+  ['jxl', '....JXL '],
   ['avif', '....ftyp(....){0,6}avi[fs]'],
   ['heic', '....ftyp(hei[cxms]|hev[cx]|mif1|msf1)'],
   // Canon's raw files are laid out like videos.

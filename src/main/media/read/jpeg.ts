@@ -3,6 +3,7 @@ import type { MediaFile } from './media-file.ts';
 export const APP1 = 0xe1;
 export const APP2 = 0xe2;
 export const QUANTISATION = 0xdb;
+const BASELINE_FRAME = 0xc0;
 const START_OF_SCAN = 0xda;
 const FILL = 0xff;
 
@@ -41,4 +42,19 @@ export function payloadsOf(file: MediaFile, marker: number, header = ''): Buffer
     .filter((segment) => segment.marker === marker)
     .filter(({ start }) => file.read(start, header.length).toString('latin1') === header)
     .map(({ start, end }) => file.read(start + header.length, end - start - header.length));
+}
+
+/**
+ * The whole file, for a decoder. Some Samsung cameras zero three bytes of the scan header that a baseline
+ * JPEG does not use; libjpeg warns of that as it would of damage, so they are put right.
+ */
+export function decodableJpeg(file: MediaFile): Buffer {
+  const bytes = file.read(0, file.size);
+  const segments = segmentsOf(file);
+  const scan = segments.at(-1)?.end ?? 0;
+  const isBaseline = segments.some(({ marker }) => marker === BASELINE_FRAME);
+  if (!isBaseline || scan + 4 > bytes.length || bytes[scan + 1] !== START_OF_SCAN) return bytes;
+  const end = scan + 2 + bytes.readUInt16BE(scan + 2);
+  if (bytes[end - 2] !== 0) return bytes;
+  return Buffer.concat([bytes.subarray(0, end - 3), Buffer.of(0, 63, 0), bytes.subarray(end)]);
 }

@@ -9,6 +9,8 @@ import { xmpSourcesOf } from './xmp.ts';
 
 export function inspect(content: Content): Promise<Facts> {
   return withFile(content, async (file) => {
+    if (file.format === 'unknown')
+      return { captured: null, width: null, height: null, marking: markingOf(file, [file.head]) };
     const { captured, size, marking } = isVideo(file.format)
       ? { ...(await readVideo(file)), marking: markingOf(file, [file.head]) }
       : surveyStill(file);

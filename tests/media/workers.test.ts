@@ -1,0 +1,73 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { sampleVideo } from '../../scripts/samples/video.ts';
+import { supplyElectron } from '../../scripts/setup/electron.mjs';
+import { startProcess, startThread } from '../../src/main/media/workers/channel.ts';
+import { Pool } from '../../src/main/media/workers/pool.ts';
+import { converted, onDisk, scratch } from './helpers.ts';
+
+const fixture = (name) => join(import.meta.dirname, 'fixtures', name);
+
+describe.each([
+  ['threads', startThread, ['throw', 'exit', 'hoard']],
+  ['processes', startProcess, ['throw', 'exit', 'die']],
+])('a pool of %s', (_, start, mishaps) => {
+  function open({ entry = 'unruly-worker.ts', patience = 60_000 } = {}) {
+    const pool = new Pool({ start: () => start(fixture(entry)), size: 1, patience });
+    onTestFinished(() => pool.close());
+    return pool;
+  }
+
+  test.each(mishaps)('loses only the task that made its worker %s', async (mishap) => {
+    const pool = open();
+    const answers = await Promise.all([pool.run('echo', 1), pool.run(mishap), pool.run('echo', 2)]);
+    expect(answers).toEqual([1, undefined, 2]);
+  });
+
+  test('gives up on a task that hangs, and goes on', async () => {
+    const pool = open({ patience: 4000 });
+    expect(await Promise.all([pool.run('hang'), pool.run('echo', 2)])).toEqual([undefined, 2]);
+  });
+
+  test('reports a worker that cannot start instead of answering for the file', async () => {
+    await expect(open({ entry: 'absent.ts' }).run('echo', 1)).rejects.toThrow('did not start');
+  });
+
+  test('rejects running and waiting tasks when it closes', async () => {
+    const pool = open();
+    await pool.run('echo', 1);
+    const outcomes = Promise.allSettled([pool.run('hang'), pool.run('echo', 2)]);
+    await new Promise(setImmediate);
+    await pool.close();
+    expect((await outcomes).map(({ reason }) => reason?.code)).toEqual(['transient', 'transient']);
+  });
+});
+
+describe('a program that uses the media layer', () => {
+  // The limit is under the idle workers' life, so a worker that held the program open would fail the test.
+  function run(program, bytes, env = {}) {
+    const args = [fixture('use-and-leave.ts'), onDisk(bytes)];
+    return JSON.parse(execFileSync(program, args, { env: { ...process.env, ...env }, timeout: 25_000 }));
+  }
+
+  test("ends without closing it, and prints none of its parsers' warnings", async () => {
+    const unknownCodec = converted(await sampleVideo({ seed: 1 }), '-s 352x288 -c:v h263 -q:v 2', '3gp');
+    expect(run(process.execPath, unknownCodec)).toMatchObject({ width: 352, made: true, makesPosters: true });
+  });
+
+  test("never loads sharp's leaking native build inside Electron", async () => {
+    const result = run(supplyElectron(), await samplePhoto({ seed: 1 }), { ELECTRON_RUN_AS_NODE: '1' });
+    expect(result).toMatchObject({ width: 1600, made: true });
+    expect(result.native).not.toBe(true);
+  });
+
+  test.skipIf(process.platform === 'darwin')('is told how to get ffmpeg when it is missing', async () => {
+    expect(run(process.execPath, await sampleVideo({ seed: 1 }), { PATH: scratch })).toMatchObject({
+      width: 1280,
+      makesPosters: false,
+      reason: expect.stringMatching(/install \S*ffmpeg/i),
+    });
+  });
+});

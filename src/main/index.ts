@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type BrowserWindow, app as electron } from 'electron';
 import { CHANGE_CHANNEL } from '../shared/ipc/channels.ts';
@@ -7,10 +8,10 @@ import { serveCalls } from './ipc/serve.ts';
 import { openMainWindow } from './window/main-window.ts';
 import { declareProtocol, serveProtocol } from './window/protocol.ts';
 
-async function start(dataDir: string): Promise<void> {
+async function start(): Promise<void> {
   let window: BrowserWindow | undefined;
   const app = new App({
-    cacheDir: join(dataDir, 'pictures'),
+    cacheDir: join(electron.getPath('userData'), 'pictures'),
     onChange: (topics) => {
       if (window?.isDestroyed() === false) window.webContents.send(CHANGE_CHANNEL, topics);
     },
@@ -33,8 +34,13 @@ async function start(dataDir: string): Promise<void> {
   window = openMainWindow();
 }
 
-// Electron allows one instance for each data folder, so each home gets one window.
-const dataDir = join(homeFolder(), 'window');
-electron.setPath('userData', dataDir);
-if (electron.requestSingleInstanceLock()) void start(dataDir);
+try {
+  // Electron allows one instance for each data folder, so each home gets one window.
+  const dataDir = join(homeFolder(), 'window');
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  electron.setPath('userData', dataDir);
+} catch {
+  // The home cannot be opened either, and the window will say why.
+}
+if (electron.requestSingleInstanceLock()) void start();
 else electron.quit();

@@ -41,6 +41,7 @@ test('a library that has gone is an error until it is found again, or replaced o
   expect(existsSync(place.library)).toBe(false);
   await pickFolder(moved);
   await button(page, 'Find the library…').click();
+  await button(page, 'Use this library').click();
   await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
 
   await goTo('Settings');
@@ -57,7 +58,7 @@ test('a library that has gone is an error until it is found again, or replaced o
   expect(readdirSync(empty)).toEqual([]);
   expect((await call('app.status')).library.location).toBe(moved);
   await button(page, 'Change…').click();
-  await button(page, 'Use this folder').click();
+  await button(page, 'Start a new library').click();
   await expect(page.getByRole('dialog')).toBeHidden();
   await goTo('Old phone');
   await expect(heading(page, '1 item is not backed up yet')).toBeVisible();

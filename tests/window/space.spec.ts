@@ -49,8 +49,11 @@ test('freeing space leaves previews, and the originals come back byte for byte',
   expect(stats().mtimeMs).toBe(mtimeMs);
 });
 
-test('a mirror brings the library album’s other photos to a second phone', async ({ rig, launch, place }) => {
-  rig.put(`${CAMERA}/new.jpg`, await smallPhoto(1), LONG_AGO);
+test('a mirror brings a library album to a new phone, and backs up what is added there', async ({
+  rig,
+  launch,
+  place,
+}) => {
   for (const seed of [2, 3]) place.put(`${CAMERA}/old ${seed}.jpg`, await smallPhoto(seed));
   const window = await launch({ env: rig.env });
   const { page, goTo } = window;
@@ -60,8 +63,12 @@ test('a mirror brings the library album’s other photos to a second phone', asy
   await reviewAndApply(page, 2);
 
   await goTo('Rig Phone');
-  await linkCamera(page, 'Mirror');
-  await reviewAndApply(page, 3);
+  await button(page, 'Add from library…').click();
+  await button(page, 'Link album').click();
+  await reviewAndApply(page, 2);
+  rig.put(`${CAMERA}/new.jpg`, await smallPhoto(1), LONG_AGO);
+  await button(page, 'Check again').click();
+  await reviewAndApply(page, 1);
   await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
   const onPhone = hashesIn(rig.hostPath(CAMERA));
   expect(Object.keys(onPhone)).toEqual(['new.jpg', 'old 2.jpg', 'old 3.jpg']);

@@ -79,6 +79,7 @@ export class Phones {
     const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
     return found
       .map((album) => ({ ...album, link: links.get(album.path) ?? null }))
+      .filter((album) => album.link || album.count > 0)
       .sort((a, b) => Number(!a.link) - Number(!b.link) || b.count - a.count);
   }
 

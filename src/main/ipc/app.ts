@@ -1,5 +1,6 @@
 import { nativeTheme, shell } from 'electron';
-import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { Volume } from '../../server/disk/volume.ts';
+import { AlbumenError } from '../../shared/errors.ts';
 import type { appCalls } from '../../shared/ipc/app.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import { headOf } from '../../shared/photo.ts';
@@ -35,13 +36,7 @@ export function appHandlers(app: App): Handlers<typeof appCalls> {
     },
     'library.choose': async () => {
       chosen = await chooseFolder('Choose the library’s folder');
-      try {
-        if (chosen) await openLibraryAt(chosen, false);
-        return { unconfirmed: null };
-      } catch (error) {
-        if (!hasCode(error, 'library-unavailable')) throw error;
-        return { unconfirmed: chosen ?? null };
-      }
+      return chosen ? { location: chosen, holdsLibrary: new Volume(chosen).readId() !== null } : null;
     },
     'library.accept': (which) => {
       if (which === 'current') return openLibraryAt(undefined, true);

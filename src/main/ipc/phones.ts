@@ -38,7 +38,9 @@ export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
     },
     'albums.link': async ({ phoneId, album, options }) => {
       app.runs.assertIdle(phoneId);
-      await app.home.albums.link(await phones.open(phoneId), album, options);
+      const { path } = await phones.use(phoneId, (phone) => app.home.albums.link(phone, album, options));
+      // A mirror may be linked to a folder that the phone does not have yet.
+      if (!(await phones.albums(phoneId)).some((known) => known.path === path)) phones.forgetAlbums(phoneId);
       replan(phoneId);
     },
     'albums.unlink': ({ phoneId, album }) => {

@@ -80,7 +80,7 @@ function Differences({ place, overview }: { place: Place; overview: Overview }):
   });
   return (
     <>
-      <Warnings phoneId={place.phoneId} warnings={overview.warnings} />
+      <Warnings phoneId={place.phoneId} warnings={overview.warnings.filter(({ album }) => album)} />
       <Segmented label="Show" value={filter} options={options} onChange={setFilter} />
       <Tiles key={filter} place={place} filter={filter} overview={overview} />
     </>
@@ -157,7 +157,7 @@ function ActionBar({ place, overview, filter, ranges, onSelect }: ActionBarProps
         </Button>
       )}
       <span className="grow" />
-      <Button icon={Undo2} disabled={overview.previews === 0} onClick={review('restore')}>
+      <Button icon={Undo2} disabled={overview.previews + overview.orphaned === 0} onClick={review('restore')}>
         Bring back originals
       </Button>
       <Button icon={Feather} disabled={overview.counts.all === 0} onClick={review('offload')}>

@@ -22,6 +22,12 @@ export function Checkbox({
 }: CheckboxProps): ReactNode {
   const [shown, setShown] = useState(checked);
   useEffect(() => setShown(checked), [checked]);
+  useEffect(() => {
+    if (shown === checked) return undefined;
+    // A press that main turned down changes nothing, so nothing else would take it back.
+    const timer = setTimeout(() => setShown(checked), 800);
+    return () => clearTimeout(timer);
+  }, [shown, checked]);
   return (
     <label className={className}>
       <input

@@ -56,7 +56,7 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
           <h3>Originals will go to your library</h3>
           <p className="soft selectable">{library.location}</p>
         </div>
-        {!library.fromEnvironment && <ChooseLibrary label="Change…" />}
+        {!library.fromEnvironment && <ChooseLibrary first label="Change…" />}
       </div>
       <footer className="row">
         <span className="soft grow">Step 1 of 2</span>

@@ -11,6 +11,7 @@ import { StartScreen } from '../guide/connect-screen.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
+import { AddMirror } from './add-mirror.tsx';
 import { AlbumCard } from './album-card.tsx';
 import { LinkDialog } from './link-dialog.tsx';
 import { StatusCard } from './status-card.tsx';
@@ -25,6 +26,7 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
   const actions = (
     <>
       {phone.kind === 'folder' && <RemoveFolder phone={phone} />}
+      {phone.state === 'ready' && <AddMirror phone={phone} />}
       {phone.state === 'ready' && <RefreshButton phoneId={phoneId} />}
     </>
   );

@@ -10,11 +10,9 @@ interface WarningsProps {
   onConfirmed?(): void;
 }
 
-/** A plan's warnings, but for the last-copy one, which has a banner on every screen. */
 export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): ReactNode {
   const confirm = useCommand('plans.confirmMissing', onConfirmed);
-  const shown = warnings.filter(({ kind }) => kind !== 'last-copy');
-  return shown.map(({ kind, message, album }) => {
+  return warnings.map(({ kind, message, album }) => {
     const actions = kind === 'mass-disappearance' && album !== undefined && (
       <Button size="small" busy={confirm.isPending} onClick={() => confirm.mutate({ phoneId, album })}>
         I removed them myself

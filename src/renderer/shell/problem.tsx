@@ -51,7 +51,14 @@ export function LibraryProblem({ failure, status }: { failure: Failure; status: 
       <EmptyState icon={FolderX} tone="danger" title={titleOf(failure)} actions={actions}>
         {failure.message} {failure.advice}
       </EmptyState>
-      {asking && <ConfirmLibrary which="current" location={location} onClose={() => setAsking(false)} />}
+      {asking && (
+        <ConfirmLibrary
+          which="current"
+          location={location}
+          holdsLibrary={false}
+          onClose={() => setAsking(false)}
+        />
+      )}
     </>
   );
 }

@@ -31,14 +31,19 @@ export interface Chore {
   } | null;
 }
 
+export interface ChosenFolder {
+  location: string;
+  holdsLibrary: boolean;
+}
+
 /** Folders are only ever chosen in the system's dialog, so the page cannot name one. */
 const preferences = settingsSchema.omit({ library: true, folders: true }).partial().strict();
 
 export const appCalls = {
   'app.status': call(nothing).returns<Status>(),
   'app.save': call(preferences).returns<void>(),
-  /** Asks for a folder. One that does not hold this library comes back, to be confirmed. */
-  'library.choose': call(nothing).returns<{ unconfirmed: string | null }>(),
+  /** Asks for a folder, and changes nothing yet. Null if the person cancels. */
+  'library.choose': call(nothing).returns<ChosenFolder | null>(),
   /** Uses the library at the folder just chosen or the current one, or starts a new one there. */
   'library.accept': call(z.enum(['chosen', 'current'])).returns<void>(),
   'library.reopen': call(nothing).returns<void>(),

@@ -38,7 +38,7 @@ export const phoneCalls = {
   /** Linked albums first. */
   'albums.list': call(onPhone.extend(paging)).returns<Page<AlbumSummary>>(),
   'albums.cover': call(onAlbum).returns<{ picture: string; name: string } | null>(),
-  'albums.link': call(onAlbum.extend({ options: linkOptions })).returns<void>(),
+  'albums.link': call(onAlbum.extend({ options: linkOptions.partial() })).returns<void>(),
   'albums.unlink': call(onAlbum).returns<void>(),
   /** The library's albums, by name. */
   'albums.inLibrary': call(nothing).returns<string[]>(),

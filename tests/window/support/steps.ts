@@ -31,9 +31,8 @@ export async function addFolder({ page, goTo, pickFolder }: Window, dir: string)
 }
 
 /** From the phone's page, while no album is linked. */
-export async function linkCamera(page: Page, mode = 'Back up') {
+export async function linkCamera(page: Page) {
   await button(page, 'Link Camera').click();
-  await page.getByRole('radio', { name: mode, exact: true }).check();
   await button(page, 'Link album').click();
 }
 

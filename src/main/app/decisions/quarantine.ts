@@ -1,0 +1,37 @@
+import { dirname } from 'node:path/posix';
+import type { QuarantineChoice, QuarantineItem } from '../../../shared/decisions.ts';
+import type { Page, Paging } from '../../../shared/ipc/call.ts';
+import type { QuarantineRow } from '../../../shared/ipc/decisions.ts';
+import type { App } from '../app.ts';
+import { Shown } from './shown.ts';
+import { fileSide, versionSide } from './sides.ts';
+
+export async function heldFiles(app: App): Promise<Shown<QuarantineItem>> {
+  const items = await (await app.engine()).quarantine.list();
+  return new Shown(items, ({ id, sha256, choices }) => [id, sha256, choices]);
+}
+
+export async function listHeld(app: App, paging: Paging): Promise<Page<QuarantineRow>> {
+  const engine = await app.engine();
+  return (await heldFiles(app)).page(paging, (item) => {
+    const { kind, phoneId, evidence, heldAt, choices, versionId } = item;
+    const held = fileSide(app, item);
+    const copy = versionId === null ? undefined : engine.copy(versionId);
+    const related = copy && copy.version.state !== 'purged' ? versionSide(copy) : null;
+    const album = dirname(item.file.path);
+    return { album, name: held.name, kind, phoneId, evidence, heldAt, choices, held, related };
+  });
+}
+
+export async function resolveHeld(app: App, key: string, choice: QuarantineChoice): Promise<string> {
+  const { id, phoneId, choices } = (await heldFiles(app)).one(key);
+  if (!choices.some((offered) => offered.choice === choice && offered.needsPhone)) {
+    return (await app.engine()).quarantine.resolve(id, choice);
+  }
+  app.runs.assertIdle(phoneId);
+  try {
+    return await app.runs.whenIdle(phoneId, (engine, phone) => engine.quarantine.resolve(id, choice, phone));
+  } finally {
+    app.phones.forgetAlbums(phoneId);
+  }
+}

@@ -1,0 +1,96 @@
+import type { TrashItem } from '../../../shared/decisions.ts';
+import { explain, hasCode } from '../../../shared/errors.ts';
+import type { OutputOf } from '../../../shared/ipc/contract.ts';
+import type {
+  InTrash,
+  LastCopies,
+  Report,
+  RestoreReport,
+  Some,
+  TrashRow,
+} from '../../../shared/ipc/decisions.ts';
+import type { Version } from '../../../shared/photo.ts';
+import type { Engine } from '../../sync/engine.ts';
+import { tally } from '../diff.ts';
+import { NAMED, reportOf } from './report.ts';
+import { Shown } from './shown.ts';
+import { versionSide } from './sides.ts';
+
+function shown(items: TrashItem[]): Shown<TrashItem> {
+  return new Shown(items, (item) => [item.id, item.lastCopy, versionsIn(item).map(({ id }) => id)]);
+}
+
+function isWhole({ id, photo }: TrashItem): boolean {
+  return id === photo.id;
+}
+
+/** A trashed photo has its history in the trash with it. */
+function versionsIn(item: TrashItem): Version[] {
+  return isWhole(item) ? item.photo.versions.filter(({ state }) => state === 'trashed') : [item.version];
+}
+
+function folded(text: string): string {
+  return text.normalize('NFC').toLowerCase();
+}
+
+/** The items whose album or name holds every word of the search. */
+export async function searchTrash(engine: Engine, search: string): Promise<Shown<TrashItem>> {
+  const words = folded(search).split(/\s+/);
+  const matches = ({ photo }: TrashItem): boolean => {
+    const place = folded(`${photo.album}/${photo.name}`);
+    return words.every((word) => place.includes(word));
+  };
+  return shown((await engine.trash.list()).filter(matches));
+}
+
+export async function pickTrashed(engine: Engine, { search, chosen }: InTrash): Promise<TrashItem[]> {
+  return (await searchTrash(engine, search)).pick(chosen);
+}
+
+export function sizeOf(items: readonly TrashItem[]): number {
+  return tally(items.flatMap(versionsIn)).size;
+}
+
+export function trashRow(item: TrashItem): Omit<TrashRow, 'key'> {
+  const { photo, why, lastCopy } = item;
+  const { album, name } = photo;
+  return { album, name, why, lastCopy, whole: isWhole(item), version: versionSide(item) };
+}
+
+function namesOf(items: readonly TrashItem[]): string[] {
+  return items.slice(0, NAMED).map(({ photo }) => photo.name);
+}
+
+export function forecast(items: TrashItem[]): OutputOf<'trash.forecast'> {
+  const some = (lastCopy: boolean): Some => {
+    const those = items.filter((item) => item.lastCopy === lastCopy);
+    return { count: those.length, size: sizeOf(those), names: namesOf(those) };
+  };
+  return { going: some(false), spared: some(true) };
+}
+
+export async function lastCopies(engine: Engine): Promise<Shown<TrashItem>> {
+  return shown(await engine.trash.lastCopies());
+}
+
+export function viewLastCopies(list: Shown<TrashItem>): LastCopies {
+  const expiries = list.items.flatMap(({ version }) => version.trash?.expiresAt ?? []);
+  return { ...list.view(), names: namesOf(list.items), expiresAt: expiries.sort((a, b) => a - b)[0] ?? null };
+}
+
+/** One bad item does not stop the rest. */
+export async function restoreAll(engine: Engine, items: TrashItem[]): Promise<RestoreReport> {
+  const problems: Report['problems'] = [];
+  let last: RestoreReport['last'] = null;
+  // Oldest first, so that of one photo's versions the one trashed last ends up current.
+  for (const item of items.toReversed()) {
+    try {
+      const { photo, version } = await engine.trash.restore(item.id);
+      last = { album: photo.album, name: photo.name, sha256: version.sha256 };
+    } catch (error) {
+      if (hasCode(error, 'library-unavailable', 'library-full')) throw error;
+      problems.push({ name: item.photo.name, reason: explain(error) });
+    }
+  }
+  return { ...reportOf(items.length - problems.length, problems), last };
+}

@@ -21,7 +21,7 @@ const PHOTOS: Series[] = [
     path: "'DCIM/Camera/IMG_'yyyyMMdd_HHmmss'.jpg'",
     count: 40,
     make: (seed, takenAt) =>
-      samplePhoto({ seed, takenAt, width: 2400, height: 1600, orientation: seed % 7 ? 1 : 6 }),
+      samplePhoto({ seed, takenAt, width: 1800, height: 1200, orientation: seed % 7 ? 1 : 6 }),
   },
   {
     path: "'Pictures/Screenshots/Screenshot_'yyyyMMdd-HHmmss'.png'",

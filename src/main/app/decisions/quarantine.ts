@@ -1,19 +1,24 @@
 import { dirname } from 'node:path/posix';
 import type { QuarantineChoice, QuarantineItem } from '../../../shared/decisions.ts';
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
-import type { QuarantineRow } from '../../../shared/ipc/decisions.ts';
+import type { QuarantineRow, Which } from '../../../shared/ipc/decisions.ts';
 import type { App } from '../app.ts';
 import { Shown } from './shown.ts';
 import { fileSide, versionSide } from './sides.ts';
 
-export async function heldFiles(app: App): Promise<Shown<QuarantineItem>> {
-  const items = await (await app.engine()).quarantine.list();
+function shown(items: QuarantineItem[]): Shown<QuarantineItem> {
   return new Shown(items, ({ id, sha256, choices }) => [id, sha256, choices]);
 }
 
-export async function listHeld(app: App, paging: Paging): Promise<Page<QuarantineRow>> {
+/** Whether it is waiting or was left out. */
+export async function heldFile(app: App, key: string): Promise<QuarantineItem> {
+  const { quarantine } = await app.engine();
+  return shown([...(await quarantine.list('held')), ...(await quarantine.list('left-out'))]).one(key);
+}
+
+export async function listHeld(app: App, which: Which, paging: Paging): Promise<Page<QuarantineRow>> {
   const engine = await app.engine();
-  return (await heldFiles(app)).page(paging, (item) => {
+  return shown(await engine.quarantine.list(which)).page(paging, (item) => {
     const { kind, phoneId, evidence, heldAt, choices, versionId } = item;
     const held = fileSide(app, item);
     const copy = versionId === null ? undefined : engine.copy(versionId);
@@ -24,7 +29,7 @@ export async function listHeld(app: App, paging: Paging): Promise<Page<Quarantin
 }
 
 export async function resolveHeld(app: App, key: string, choice: QuarantineChoice): Promise<string> {
-  const { id, phoneId, choices } = (await heldFiles(app)).one(key);
+  const { id, phoneId, choices } = await heldFile(app, key);
   if (!choices.some((offered) => offered.choice === choice && offered.needsPhone)) {
     return (await app.engine()).quarantine.resolve(id, choice);
   }

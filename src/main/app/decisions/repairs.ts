@@ -36,6 +36,7 @@ export class Repairs {
       evidence,
       degraded: versionSide(degraded),
       original: versionSide(original),
+      originalAlbum: original.photo.album,
       result: this.#results.get(id) ?? null,
     }));
   }

@@ -9,7 +9,6 @@ import type {
   Some,
   TrashRow,
 } from '../../../shared/ipc/decisions.ts';
-import type { Version } from '../../../shared/photo.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../diff.ts';
 import { NAMED, reportOf } from './report.ts';
@@ -17,16 +16,11 @@ import { Shown } from './shown.ts';
 import { versionSide } from './sides.ts';
 
 function shown(items: TrashItem[]): Shown<TrashItem> {
-  return new Shown(items, (item) => [item.id, item.lastCopy, versionsIn(item).map(({ id }) => id)]);
+  return new Shown(items, (item) => [item.id, item.lastCopy, item.version.id, item.version.trash?.trashedAt]);
 }
 
 function isWhole({ id, photo }: TrashItem): boolean {
   return id === photo.id;
-}
-
-/** A trashed photo has its history in the trash with it. */
-function versionsIn(item: TrashItem): Version[] {
-  return isWhole(item) ? item.photo.versions.filter(({ state }) => state === 'trashed') : [item.version];
 }
 
 function folded(text: string): string {
@@ -48,7 +42,7 @@ export async function pickTrashed(engine: Engine, { search, chosen }: InTrash): 
 }
 
 export function sizeOf(items: readonly TrashItem[]): number {
-  return tally(items.flatMap(versionsIn)).size;
+  return tally(items.map(({ version }) => version)).size;
 }
 
 export function trashRow(item: TrashItem): Omit<TrashRow, 'key'> {
@@ -82,8 +76,8 @@ export function viewLastCopies(list: Shown<TrashItem>): LastCopies {
 export async function restoreAll(engine: Engine, items: TrashItem[]): Promise<RestoreReport> {
   const problems: Report['problems'] = [];
   let last: RestoreReport['last'] = null;
-  // Oldest first, so that of one photo's versions the one trashed last ends up current.
-  for (const item of items.toReversed()) {
+  // Photos first: their history returns with them, rather than as photos of its own.
+  for (const item of items.toSorted((a, b) => Number(isWhole(b)) - Number(isWhole(a)))) {
     try {
       const { photo, version } = await engine.trash.restore(item.id);
       last = { album: photo.album, name: photo.name, sha256: version.sha256 };

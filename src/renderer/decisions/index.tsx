@@ -1,0 +1,29 @@
+import './decisions.css';
+import type { ReactNode } from 'react';
+import { ConflictsScreen } from './conflicts/conflicts-screen.tsx';
+import { QuarantineScreen } from './quarantine/quarantine-screen.tsx';
+import { RepairScreen } from './repair/repair-screen.tsx';
+import { ReplacementsScreen } from './replacements/replacements-screen.tsx';
+import { TrashScreen } from './trash/trash-screen.tsx';
+
+export { DecisionsNav } from './nav.tsx';
+export { LastCopyBanner as DecisionBanner } from './trash/last-copy-banner.tsx';
+export { Versions } from './versions/versions-dialog.tsx';
+
+const SCREENS = {
+  replacements: ReplacementsScreen,
+  conflicts: ConflictsScreen,
+  quarantine: QuarantineScreen,
+  trash: TrashScreen,
+  repair: RepairScreen,
+};
+
+export interface DecisionRoute {
+  screen: 'decisions';
+  page: keyof typeof SCREENS;
+}
+
+export function DecisionScreen({ route }: { route: DecisionRoute }): ReactNode {
+  const Screen = SCREENS[route.page];
+  return <Screen />;
+}

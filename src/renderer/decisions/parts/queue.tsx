@@ -1,0 +1,129 @@
+import './queue.css';
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
+import type { Row, Side } from '../../../shared/ipc/decisions.ts';
+import { Button } from '../../components/button.tsx';
+import { Loaded, Loading } from '../../components/states.tsx';
+import { Thumbnail } from '../../components/thumbnail.tsx';
+import { VirtualGrid } from '../../components/virtual.tsx';
+import { type Paged, usePaged } from '../../lib/paged.ts';
+
+const RAIL = { gap: 8, height: (): number => 52 };
+
+export interface Queue<Item> {
+  rows: Paged<Item>;
+  index: number;
+  /** The row at `index`. Once it is answered and leaves the list, the next takes its place. */
+  current: Item | undefined;
+  select(index: number): void;
+}
+
+type Arguments<Name extends Parameters<typeof usePaged>[0]> = Parameters<typeof usePaged<Name>>;
+type ItemOf<Name extends Parameters<typeof usePaged>[0]> = NonNullable<
+  ReturnType<ReturnType<typeof usePaged<Name>>['at']>
+>;
+
+export function useQueue<Name extends Parameters<typeof usePaged>[0]>(
+  ...asked: Arguments<Name>
+): Queue<ItemOf<Name>> {
+  const rows = usePaged<Name>(...asked);
+  // The current row stays loaded however far the list is scrolled.
+  const { at, show } = usePaged<Name>(...asked);
+  const [wanted, select] = useState(0);
+  const index = Math.max(0, Math.min(wanted, (rows.data ?? 0) - 1));
+  useEffect(() => show(index, index), [show, index]);
+  return { rows, index, current: at(index), select } as Queue<ItemOf<Name>>;
+}
+
+interface Summary {
+  side: Side;
+  title: string;
+  detail: string;
+}
+
+interface QueueProps<Item> {
+  label: string;
+  queue: Queue<Item>;
+  /** What stands for a row in the list. */
+  summary(item: Item): Summary;
+  empty?: ReactNode;
+  children(item: Item): ReactNode;
+}
+
+/** Things to look at one at a time: the list down one side, where there are several, and one in full. */
+export function QueueView<Item extends Row>({ empty, children, ...rail }: QueueProps<Item>): ReactNode {
+  const { rows, current } = rail.queue;
+  const content = (total: number): ReactNode => (
+    <div className="queue">
+      {total > 1 && <Rail {...rail} />}
+      <section className="queue-current" aria-label={current && rail.summary(current).title}>
+        {current ? children(current) : <Loading />}
+      </section>
+    </div>
+  );
+  return <Loaded answer={rows}>{(total) => (total === 0 ? empty : content(total))}</Loaded>;
+}
+
+function Rail<Item>({ label, queue, summary }: Omit<QueueProps<Item>, 'children'>): ReactNode {
+  const id = useId();
+  const { rows, index, select } = queue;
+  const total = rows.data ?? 0;
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -8, PageDown: 8, Home: -total, End: total }[event.key];
+    if (step === undefined) return;
+    event.preventDefault();
+    select(Math.max(0, Math.min(total - 1, index + step)));
+  }
+
+  return (
+    <div className="queue-rail">
+      <VirtualGrid
+        paged={rows}
+        layout={RAIL}
+        role="listbox"
+        aria-label={label}
+        aria-activedescendant={`${id}-${index}`}
+        tabIndex={0}
+        reveal={index}
+        onKeyDown={onKeyDown}
+        cell={(position) => ({
+          id: `${id}-${position}`,
+          role: 'option',
+          'aria-selected': position === index,
+          'data-active': position === index,
+          onClick: () => select(position),
+        })}
+      >
+        {(item) => <RailRow {...summary(item)} />}
+      </VirtualGrid>
+    </div>
+  );
+}
+
+function RailRow({ side, title, detail }: Summary): ReactNode {
+  return (
+    <div className="queue-row" title={`${title}\n${detail}`}>
+      <Thumbnail picture={side.picture} name={side.name} />
+      <span className="grow file-words">
+        <span className="clip">{title}</span>
+        <span className="soft small">{detail}</span>
+      </span>
+    </div>
+  );
+}
+
+export function Heading({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <header className="decision-heading">
+      <h2 className="clip selectable" title={title}>
+        {title}
+      </h2>
+      <p className="soft selectable">{children}</p>
+    </header>
+  );
+}
+
+/** Ignores the second half of a double click, which would answer for the next photo unseen. */
+export function AnswerButton({ onClick, ...rest }: ComponentProps<typeof Button>): ReactNode {
+  return <Button {...rest} onClick={(event) => event.detail < 2 && onClick?.(event)} />;
+}

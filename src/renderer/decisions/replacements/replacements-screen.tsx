@@ -1,0 +1,157 @@
+import { Replace, Split } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { ListView, ReplacementRow } from '../../../shared/ipc/decisions.ts';
+import { Segmented } from '../../components/controls.tsx';
+import { Page } from '../../components/page.tsx';
+import { SelectableGrid } from '../../components/selectable-grid.tsx';
+import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
+import { useAnswer } from '../../lib/calls.ts';
+import { formatCount, formatSize } from '../../lib/format.ts';
+import { Compare } from '../parts/compare.tsx';
+import { Heading, type Queue, QueueView, useQueue } from '../parts/queue.tsx';
+import { ROWS, SelectionBar, Swap, Tick, useSelection } from '../parts/selection.tsx';
+import { someOf } from '../parts/words.ts';
+import { type Answering, Answers, useAnswering } from './answers.tsx';
+
+const VIEWS = [
+  { value: false, label: 'One by one' },
+  { value: true, label: 'All at once' },
+];
+
+export function ReplacementsScreen(): ReactNode {
+  const view = useAnswer('replacements.view', undefined);
+  const queue = useQueue('replacements.list', {});
+  const answering = useAnswering();
+  const [wantsAll, setWantsAll] = useState(false);
+  const several = (view.data?.count ?? 0) > 1;
+
+  function content(list: ListView & { unchecked: string[] }): ReactNode {
+    if (list.count === 0) return <NoneWaiting unchecked={list.unchecked} />;
+    if (several && wantsAll) {
+      const open = (index: number): void => {
+        queue.select(index);
+        setWantsAll(false);
+      };
+      return <AllEdits list={list} queue={queue} answering={answering} onOpen={open} />;
+    }
+    return (
+      <QueueView
+        label="Edits"
+        queue={queue}
+        summary={({ edit, name, album }) => ({ side: edit, title: name, detail: album })}
+      >
+        {(row) => <OneEdit row={row} answering={answering} />}
+      </QueueView>
+    );
+  }
+
+  return (
+    <Page
+      title="Replacements"
+      subtitle="Photos edited on a phone. Your library keeps the old one until you say."
+      actions={several && <Segmented label="Show" value={wantsAll} options={VIEWS} onChange={setWantsAll} />}
+    >
+      <Loaded answer={view} label="Looking for edits…">
+        {content}
+      </Loaded>
+    </Page>
+  );
+}
+
+function NoneWaiting({ unchecked }: { unchecked: string[] }): ReactNode {
+  return (
+    <EmptyState icon={Replace} title="No edits are waiting">
+      When you crop or retouch a photo that is already backed up, you compare the two here.
+      {unchecked.length > 0 && ` Connect ${someOf(unchecked)} to look for edits there.`}
+    </EmptyState>
+  );
+}
+
+function OneEdit({ row, answering }: { row: ReplacementRow; answering: Answering }): ReactNode {
+  const { key, name, album, phoneName, conflicts, old, edit } = row;
+  const pixels = useAnswer('replacements.measure', { key }).data;
+  return (
+    <>
+      <Heading title={name}>
+        {album} · edited on {phoneName}
+      </Heading>
+      {conflicts && (
+        <Notice tone="warning" icon={Split}>
+          Your library has had another version of this photo since the one you edited. This edit can’t replace
+          it outright: it becomes a conflict, and both are kept until you choose.
+        </Notice>
+      )}
+      <Compare
+        panes={[
+          { label: 'In your library', side: old },
+          { label: 'The edit', side: { ...edit, ...pixels } },
+        ]}
+      />
+      <footer className="row">
+        <p className="grow soft small">
+          {!conflicts && 'A replaced version can be restored from the trash.'}
+        </p>
+        <Answers answering={answering} chosen={{ key }} conflicts={conflicts} />
+      </footer>
+    </>
+  );
+}
+
+interface AllEditsProps {
+  list: ListView;
+  queue: Queue<ReplacementRow>;
+  answering: Answering;
+  onOpen(index: number): void;
+}
+
+function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode {
+  const selection = useSelection(list);
+  return (
+    <>
+      <Loaded answer={queue.rows}>
+        {() => (
+          <SelectableGrid
+            label="Edits"
+            paged={queue.rows}
+            layout={ROWS}
+            selected={selection.ranges}
+            onSelect={selection.select}
+            onOpen={onOpen}
+          >
+            {(row) => <EditRow row={row} />}
+          </SelectableGrid>
+        )}
+      </Loaded>
+      <SelectionBar selection={selection} summary={formatCount(list.count, 'edit')}>
+        <Answers answering={answering} chosen={selection.count > 0 ? selection.chosen : null} />
+      </SelectionBar>
+    </>
+  );
+}
+
+function EditRow({
+  row: { name, album, phoneName, conflicts, old, edit },
+}: {
+  row: ReplacementRow;
+}): ReactNode {
+  return (
+    <div className="list-row">
+      <Tick />
+      <Swap from={old} to={edit} />
+      <span className="grow file-words">
+        <span className="clip">{name}</span>
+        <span className="soft small">
+          {album} · edited on {phoneName}
+        </span>
+      </span>
+      {conflicts && (
+        <Badge tone="warning" icon={Split}>
+          Becomes a conflict
+        </Badge>
+      )}
+      <span className="soft figure">
+        {formatSize(old.size)} → {formatSize(edit.size)}
+      </span>
+    </div>
+  );
+}

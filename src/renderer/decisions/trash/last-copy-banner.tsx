@@ -1,0 +1,33 @@
+import { Undo2 } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button } from '../../components/button.tsx';
+import { Notice } from '../../components/states.tsx';
+import { useAnswer, useCommand } from '../../lib/calls.ts';
+import { formatCount, formatDate } from '../../lib/format.ts';
+import { allOf } from '../parts/selection.tsx';
+import { someOf } from '../parts/words.ts';
+import { toastRestored } from './words.ts';
+
+/** Main says when it changes the library itself; another program's changes have to be asked for. */
+const ASK_EVERY = 5000;
+
+export function LastCopyBanner(): ReactNode {
+  const last = useAnswer('trash.lastCopies', undefined, { refetchInterval: ASK_EVERY }).data;
+  const restore = useCommand('trash.restoreLastCopies', toastRestored);
+  if (!last?.count) return null;
+  const one = last.count === 1;
+  const button = (
+    <Button size="small" icon={Undo2} busy={restore.isPending} onClick={() => restore.mutate(allOf(last))}>
+      {one ? 'Restore it' : 'Restore them'}
+    </Button>
+  );
+  return (
+    <Notice tone="danger" actions={button}>
+      <strong title={someOf(last.names, last.count)}>
+        The last copy of {one ? last.names[0] : formatCount(last.count, 'original')} is in the trash.
+      </strong>{' '}
+      A phone has only {one ? 'its preview' : 'their previews'}.
+      {last.expiresAt !== null && ` ${one ? 'It' : 'The first'} expires on ${formatDate(last.expiresAt)}.`}
+    </Notice>
+  );
+}

@@ -1,0 +1,150 @@
+import { SearchX, Trash2, TriangleAlert, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Chosen, ListView, TrashRow } from '../../../shared/ipc/decisions.ts';
+import { Button } from '../../components/button.tsx';
+import { Page } from '../../components/page.tsx';
+import { SelectableGrid } from '../../components/selectable-grid.tsx';
+import { Badge, EmptyState, Loaded } from '../../components/states.tsx';
+import { Thumbnail } from '../../components/thumbnail.tsx';
+import { useAnswer, useCommand } from '../../lib/calls.ts';
+import { formatCount, formatRelative, formatSize } from '../../lib/format.ts';
+import { usePaged } from '../../lib/paged.ts';
+import { allOf, ROWS, SelectionBar, Tick, useSelection } from '../parts/selection.tsx';
+import { EmptyDialog, type Emptying } from './empty-dialog.tsx';
+import { TrashedDialog } from './trashed-dialog.tsx';
+import { expiryOf, toastRestored } from './words.ts';
+
+export function TrashScreen(): ReactNode {
+  const [search, setSearch] = useState('');
+  const [emptying, setEmptying] = useState<Emptying>();
+  const whole = useAnswer('trash.view', { search: '' }).data;
+  const found = useAnswer('trash.view', { search });
+  const ask = (title: string, chosen: Chosen): void => setEmptying({ title, items: { search, chosen } });
+
+  const actions = whole && (whole.count > 0 || search !== '') && (
+    <>
+      <input
+        type="search"
+        className="field"
+        aria-label="Search the trash"
+        placeholder="Search names and albums"
+        maxLength={500}
+        value={search}
+        onChange={({ target }) => setSearch(target.value)}
+      />
+      <Button
+        disabled={search !== ''}
+        title={search === '' ? undefined : 'Clear the search first, so that you see all that would go.'}
+        onClick={() => ask('Empty the trash?', allOf(whole))}
+      >
+        Empty the trash…
+      </Button>
+    </>
+  );
+  const span = whole?.retention ? `for ${formatCount(whole.retention, 'day')}` : 'until you empty it';
+  return (
+    <Page title="Trash" subtitle={whole ? `Things stay here ${span}.` : '\u00a0'} actions={actions}>
+      <Loaded answer={found}>
+        {(list) =>
+          list.count === 0 ? (
+            <Nothing search={search} />
+          ) : (
+            <Items search={search} list={list} onDelete={(chosen) => ask('Delete the selection?', chosen)} />
+          )
+        }
+      </Loaded>
+      {emptying && <EmptyDialog {...emptying} onClose={() => setEmptying(undefined)} />}
+    </Page>
+  );
+}
+
+function Nothing({ search }: { search: string }): ReactNode {
+  return search === '' ? (
+    <EmptyState icon={Trash2} title="The trash is empty">
+      Deleted photos and replaced versions wait here, so that you can bring them back.
+    </EmptyState>
+  ) : (
+    <EmptyState icon={SearchX} title="Nothing matches">
+      No name or album in the trash has “{search}” in it.
+    </EmptyState>
+  );
+}
+
+interface ItemsProps {
+  search: string;
+  list: ListView & { size: number };
+  onDelete(chosen: Chosen): void;
+}
+
+function Items({ search, list, onDelete }: ItemsProps): ReactNode {
+  const rows = usePaged('trash.list', { search });
+  const selection = useSelection(list);
+  const [opened, setOpened] = useState<TrashRow>();
+  const restore = useCommand('trash.restore', toastRestored);
+  const { chosen, count } = selection;
+  return (
+    <>
+      <Loaded answer={rows}>
+        {() => (
+          <SelectableGrid
+            label="Items in the trash"
+            paged={rows}
+            layout={ROWS}
+            selected={selection.ranges}
+            onSelect={selection.select}
+            onOpen={(index) => setOpened(rows.at(index))}
+          >
+            {(row) => <Item row={row} />}
+          </SelectableGrid>
+        )}
+      </Loaded>
+      <SelectionBar
+        selection={selection}
+        summary={`${formatCount(list.count, 'item')} · ${formatSize(list.size)}`}
+      >
+        <Button disabled={count === 0 || restore.isPending} onClick={() => onDelete(chosen)}>
+          Delete for good…
+        </Button>
+        <Button
+          variant="primary"
+          icon={Undo2}
+          disabled={count === 0}
+          busy={restore.isPending}
+          onClick={() => restore.mutate({ search, chosen })}
+        >
+          Restore
+        </Button>
+      </SelectionBar>
+      {opened && <TrashedDialog row={opened} onClose={() => setOpened(undefined)} />}
+    </>
+  );
+}
+
+function Item({ row }: { row: TrashRow }): ReactNode {
+  const { album, name, why, lastCopy, version } = row;
+  return (
+    <div className="list-row">
+      <Tick />
+      <Thumbnail picture={version.picture} name={name} />
+      <span className="grow file-words" title={`${album}/${name}\n${why}`}>
+        <span className="clip">{name}</span>
+        <span className="soft small">
+          {album} · {why}
+        </span>
+      </span>
+      {version.damaged && <Badge tone="danger">Damaged</Badge>}
+      {lastCopy && (
+        <Badge tone="danger" icon={TriangleAlert}>
+          Last copy
+        </Badge>
+      )}
+      <span className="row-end soft small figure">
+        <span>
+          {formatSize(version.size)}
+          {version.trash && ` · ${formatRelative(version.trash.trashedAt)}`}
+        </span>
+        <span>{expiryOf(row)}</span>
+      </span>
+    </div>
+  );
+}

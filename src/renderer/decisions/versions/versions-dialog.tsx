@@ -1,0 +1,126 @@
+import { Trash2, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { NumberedVersion, VersionRow } from '../../../shared/ipc/decisions.ts';
+import type { VersionState } from '../../../shared/photo.ts';
+import { Button } from '../../components/button.tsx';
+import { Confirm, Dialog } from '../../components/dialog.tsx';
+import { Badge, Notice, type Tone } from '../../components/states.tsx';
+import { useCommand } from '../../lib/calls.ts';
+import { formatDate } from '../../lib/format.ts';
+import { toast } from '../../lib/toasts.ts';
+import { Compare, type Pane } from '../parts/compare.tsx';
+import { QueueView, useQueue } from '../parts/queue.tsx';
+
+const STATES: Record<VersionState, { label: string; tone: Tone; text: string }> = {
+  current: { label: 'Current', tone: 'good', text: 'This is the version in your album.' },
+  previous: {
+    label: 'Earlier',
+    tone: 'neutral',
+    text: 'Reverting keeps the current version in this history.',
+  },
+  conflict: { label: 'In conflict', tone: 'warning', text: 'This edit is a rival of the current version.' },
+  trashed: { label: 'In the trash', tone: 'neutral', text: 'Reverting takes this version out of the trash.' },
+  purged: {
+    label: 'Deleted for good',
+    tone: 'neutral',
+    text: 'This version is gone: only its record is left.',
+  },
+};
+
+/** A photo's history. */
+export function Versions({ photoId, onClose }: { photoId: string; onClose(): void }): ReactNode {
+  const queue = useQueue('versions.list', { photoId });
+  const name = queue.current?.name;
+  return (
+    <Dialog title={name ? `Versions of ${name}` : 'Versions'} size="full" onClose={onClose}>
+      <QueueView
+        label="Versions"
+        queue={queue}
+        summary={({ number, version }) => ({
+          side: version,
+          title: `Version ${number} · ${STATES[version.state].label}`,
+          detail: formatDate(version.createdAt),
+        })}
+      >
+        {(row) => <OneVersion photoId={photoId} row={row} onTrashed={onClose} />}
+      </QueueView>
+    </Dialog>
+  );
+}
+
+function paneOf({ number, version }: NumberedVersion): Pane {
+  const { label, tone } = version.damaged
+    ? { label: 'Damaged', tone: 'danger' as const }
+    : STATES[version.state];
+  return {
+    label: `Version ${number}`,
+    side: version,
+    badge: <Badge tone={tone}>{label}</Badge>,
+    children: (
+      <p className="soft small">
+        Backed up from {version.source}, {formatDate(version.createdAt)}
+      </p>
+    ),
+  };
+}
+
+interface OneVersionProps {
+  photoId: string;
+  row: VersionRow;
+  onTrashed(): void;
+}
+
+function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
+  const { name, number, version, current } = row;
+  const [asking, setAsking] = useState(false);
+  const revert = useCommand('versions.revert', () =>
+    toast(`Version ${number} of ${name} is current`, 'It was read back, and its checksum confirmed.'),
+  );
+  const put = useCommand('trash.put', () => {
+    toast(`${name} is in the trash`);
+    onTrashed();
+  });
+  const isCurrent = version.state === 'current';
+  return (
+    <>
+      <Compare panes={(current && !isCurrent ? [row, current] : [row]).map(paneOf)} />
+      <footer className="row">
+        <p className="grow soft">{STATES[version.state].text}</p>
+        {current && (
+          <Button icon={Trash2} onClick={() => setAsking(true)}>
+            Move photo to the trash…
+          </Button>
+        )}
+        {!isCurrent && version.state !== 'purged' && (
+          <Button
+            variant="primary"
+            icon={Undo2}
+            busy={revert.isPending}
+            onClick={() => revert.mutate({ versionId: version.id })}
+          >
+            Revert to version {number}
+          </Button>
+        )}
+      </footer>
+      {asking && (
+        <Confirm
+          danger
+          title={`Move ${name} to the trash?`}
+          action="Move to the trash"
+          busy={put.isPending}
+          onConfirm={() => put.mutate({ photoId })}
+          onClose={() => setAsking(false)}
+        >
+          <p>
+            It leaves {row.album} with all its versions, and can be restored. Nothing on a phone is touched.
+          </p>
+          {row.previewed && (
+            <Notice tone="warning">
+              A phone has only a preview of this photo, so the trash would hold the last copy of the original.
+            </Notice>
+          )}
+        </Confirm>
+      )}
+    </>
+  );
+}

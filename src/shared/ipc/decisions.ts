@@ -1,0 +1,169 @@
+import { z } from 'zod';
+import type { QuarantineItem, RepairResult } from '../decisions.ts';
+import type { Version } from '../photo.ts';
+import { call, id, nothing, type Page, paging, ranges } from './call.ts';
+import type { Tally } from './plans.ts';
+
+/** One of the pictures being compared: a library version, or a phone's file. */
+export interface Side extends Pick<Version, 'size' | 'width' | 'height' | 'mtime'> {
+  picture: string | null;
+  name: string;
+}
+
+export type VersionSide = Side & Omit<Version, 'pins'>;
+
+/**
+ * Every row's `key` stands for what the row shows, and a list's for all of its rows in order. An answer
+ * names what was on screen by key, so it is refused as `stale` rather than applied to something unseen.
+ */
+export interface Row {
+  key: string;
+  album: string;
+  name: string;
+}
+
+const oneRow = z.strictObject({ key: id });
+const chosen = z.union([oneRow, z.strictObject({ listKey: id, ranges })]);
+
+export type Chosen = z.infer<typeof chosen>;
+
+export interface ListView {
+  listKey: string;
+  count: number;
+}
+
+/** How a piece of bulk work went. `problems` holds the first few of `failed`. */
+export interface Report {
+  done: number;
+  failed: number;
+  problems: { name: string; reason: string }[];
+}
+
+export interface ReplacementRow extends Row {
+  phoneName: string;
+  /** The library has moved on from the version that was edited, so replacing makes a conflict. */
+  conflicts: boolean;
+  /** The library's current version. */
+  old: VersionSide;
+  edit: Side;
+}
+
+const replacementAnswer = z.enum(['accept', 'keepBoth', 'decline']);
+
+export type ReplacementAnswer = z.infer<typeof replacementAnswer>;
+
+export interface ConflictRow extends Row {
+  rivals: [current: VersionSide, ...VersionSide[]];
+}
+
+export interface NumberedVersion {
+  /** From 1, oldest first. */
+  number: number;
+  version: VersionSide;
+}
+
+export interface VersionRow extends Row, NumberedVersion {
+  /** Null for a photo in the trash. */
+  current: NumberedVersion | null;
+  /** A phone holds only a preview of some version of the photo. */
+  previewed: boolean;
+}
+
+export interface QuarantineRow
+  extends Row,
+    Pick<QuarantineItem, 'kind' | 'phoneId' | 'evidence' | 'heldAt' | 'choices'> {
+  held: Side;
+  /** The library version it relates to, where its bytes are still there. */
+  related: VersionSide | null;
+}
+
+export interface TrashRow extends Row {
+  why: string;
+  lastCopy: boolean;
+  /** False for one of a photo's other versions, which comes back as a photo of its own. */
+  whole: boolean;
+  version: VersionSide;
+}
+
+/** Files that are named up to a few. */
+export interface Some extends Tally {
+  names: string[];
+}
+
+export interface LastCopies extends ListView {
+  names: string[];
+  /** The soonest, where the library cannot spare them. */
+  expiresAt: number | null;
+}
+
+export interface RestoreReport extends Report {
+  /** The last that came back, with the hash of its bytes as reread. */
+  last: { album: string; name: string; sha256: string } | null;
+}
+
+export interface RepairRow extends Row {
+  evidence: string;
+  degraded: VersionSide;
+  original: VersionSide;
+  originalAlbum: string;
+  result: Omit<RepairResult, 'pair'> | null;
+}
+
+export interface RepairView {
+  doing: 'finding' | 'repairing' | null;
+  /** Null until a search has ended. */
+  found: (ListView & { healed: number; failed: number }) | null;
+}
+
+const which = z.enum(['held', 'left-out']);
+
+export type Which = z.infer<typeof which>;
+
+const page = z.object(paging);
+const searching = z.object({ search: z.string().max(500) });
+const inTrash = searching.extend({ chosen });
+
+export type InTrash = z.infer<typeof inTrash>;
+
+export const decisionCalls = {
+  /** `unchecked` names the phones with linked albums that could not be looked at. */
+  'replacements.view': call(nothing).returns<ListView & { unchecked: string[] }>(),
+  'replacements.list': call(page).returns<Page<ReplacementRow>>(),
+  /** Resolves when the runs have ended. `conflicts` counts those of `done` that met a rival edit. */
+  'replacements.answer': call(z.object({ chosen, answer: replacementAnswer })).returns<
+    Report & { conflicts: number }
+  >(),
+  /** The pixels of an edit or of a held file, which only the phone has. */
+  'replacements.measure': call(oneRow).returns<Pick<Side, 'width' | 'height'>>(),
+  'quarantine.measure': call(oneRow).returns<Pick<Side, 'width' | 'height'>>(),
+
+  /** Newest first. */
+  'versions.list': call(page.extend({ photoId: id })).returns<Page<VersionRow>>(),
+  'versions.revert': call(z.object({ versionId: id })).returns<void>(),
+
+  'conflicts.list': call(page).returns<Page<ConflictRow>>(),
+  /** `keep` is a version's id, or `both`. */
+  'conflicts.settle': call(oneRow.extend({ keep: id })).returns<void>(),
+
+  'quarantine.list': call(page.extend({ which })).returns<Page<QuarantineRow>>(),
+  /** Returns what happened, in plain words. */
+  'quarantine.resolve': call(
+    oneRow.extend({ choice: z.enum(['retry', 'save', 'restore', 'leave']) }),
+  ).returns<string>(),
+
+  'trash.view': call(searching).returns<ListView & { size: number; retention: number | null }>(),
+  'trash.list': call(searching.extend(paging)).returns<Page<TrashRow>>(),
+  'trash.put': call(z.object({ photoId: id })).returns<void>(),
+  'trash.restore': call(inTrash).returns<RestoreReport>(),
+  /** What `trash.empty` would do with the same input. */
+  'trash.forecast': call(inTrash).returns<{ going: Some; spared: Some }>(),
+  'trash.empty': call(inTrash).returns<{ purged: number; spared: number; freed: number }>(),
+  'trash.lastCopies': call(nothing).returns<LastCopies>(),
+  'trash.restoreLastCopies': call(chosen).returns<RestoreReport>(),
+
+  'repair.view': call(nothing).returns<RepairView>(),
+  'repair.list': call(page).returns<Page<RepairRow>>(),
+  'repair.find': call(nothing).returns<void>(),
+  /** Pairs that are already healed are passed over. */
+  'repair.apply': call(chosen).returns<void>(),
+};

@@ -1,0 +1,80 @@
+import { createHash, randomUUID } from 'node:crypto';
+import { Readable } from 'node:stream';
+import sharp from 'sharp';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { createMedia } from '../../src/main/media/media.ts';
+import type { Destination, Library } from '../../src/main/sync/library.ts';
+
+const MTIME = 1_700_000_000;
+
+export const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
+
+/** Commits a picture as any client of the library would. */
+export async function store(
+  library: Library,
+  bytes: Uint8Array,
+  destination: Destination,
+  source = 'Pixel 8',
+) {
+  const { width, height } = await sharp(bytes).metadata();
+  const staged = await library.stage(Readable.from([bytes]), bytes.length);
+  try {
+    return await staged.commit({
+      operationId: randomUUID(),
+      destination,
+      mtime: MTIME,
+      width,
+      height,
+      source,
+    });
+  } finally {
+    await staged.release();
+  }
+}
+
+export function asPhoto(album: string, name: string, takenAt = '2023-11-14T22:13:20'): Destination {
+  return { kind: 'photo', album, name, takenAt, takenOffset: null };
+}
+
+export const INCIDENT_ALBUM = 'N2';
+
+const DAMAGED = [
+  { name: 'IMG_20261004_163151.jpg', takenAt: '2026-10-04T16:31:51', seed: 41, stamped: true },
+  { name: 'IMG_20261009_153136.jpg', takenAt: '2026-10-09T15:31:36', seed: 42, stamped: false },
+];
+
+/**
+ * The damage done by a sync that takes previews for edits: each original is in the trash, and its preview
+ * is live under the same name. One preview has its stamp, and the other has lost all its metadata.
+ */
+export async function buildIncident(library: Library) {
+  const media = createMedia();
+  const damage = async ({ name, takenAt, seed, stamped }: (typeof DAMAGED)[number]) => {
+    const place = asPhoto(INCIDENT_ALBUM, name, takenAt);
+    const original = await samplePhoto({ seed, takenAt, width: 2400, height: 1800 });
+    const { photo, versionId } = await store(library, original, place);
+    const stamp = {
+      library: library.id,
+      album: INCIDENT_ALBUM,
+      photo: photo.id,
+      hash: sha256(original),
+      name,
+      mtime: MTIME,
+      phone: 'incident',
+      mode: 'move',
+      asset: name,
+      origin: 'phone',
+    } as const;
+    const made = await media.preview(original, stamp, 800);
+    if (!made.made) throw new Error(made.reason);
+    const preview = stamped ? made.bytes : await sharp(made.bytes).jpeg().toBuffer();
+    await store(library, preview, place);
+    await library.trash(photo.id, versionId, 'replaced');
+    return { name, original, preview };
+  };
+  try {
+    return await Promise.all(DAMAGED.map(damage));
+  } finally {
+    await media.close();
+  }
+}

@@ -1,0 +1,230 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import sharp from 'sharp';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { asPhoto, buildIncident, INCIDENT_ALBUM, sha256, store } from '../support/incident.ts';
+import {
+  albumIn,
+  cropped,
+  figure,
+  greyed,
+  inLibrary,
+  storedIn,
+  storeEdit,
+  toast,
+  waiting,
+} from './decisions-steps.ts';
+import { expect, LONG_AGO, test } from './support/fixture.ts';
+import {
+  addFolder,
+  button,
+  CAMERA,
+  hashesIn,
+  heading,
+  linkCamera,
+  reviewAndApply,
+  smallPhoto,
+} from './support/steps.ts';
+
+test('an approved edit replaces its original, and the other answers lose nothing', async ({
+  rig,
+  launch,
+  place,
+}) => {
+  const names = ['a.jpg', 'b.jpg', 'c.jpg', 'd.jpg'];
+  const originals = await Promise.all(names.map((_, seed) => samplePhoto({ seed, width: 640, height: 480 })));
+  const edits = await Promise.all(originals.map((photo) => cropped(photo, 520, 400)));
+  const [old, edited] = [originals.map(sha256), edits.map(sha256)];
+  for (const [n, name] of names.entries()) rig.put(`${CAMERA}/${name}`, originals[n], LONG_AGO);
+  const { page, goTo } = await launch({ env: rig.env });
+  await linkCamera(page);
+  await reviewAndApply(page, 4);
+  for (const [n, name] of names.entries()) rig.put(`${CAMERA}/${name}`, edits[n], LONG_AGO + 60);
+  await button(page, 'Check again').click();
+  await waiting(page, 'Replacements', 4).click();
+
+  await expect(heading(page, 'a.jpg')).toBeVisible();
+  await expect(figure(page, 'In your library')).toContainText('640 × 480');
+  await expect(figure(page, 'The edit')).toContainText('520 × 400');
+  await expect(figure(page, 'The edit').getByRole('img')).toHaveJSProperty('naturalWidth', 520);
+  await figure(page, 'The edit').getByRole('application').press('+');
+  await expect(button(page, '1.5×')).toBeVisible();
+  await button(page, 'Replace').dblclick();
+  await expect(heading(page, 'b.jpg')).toBeVisible();
+  await expect(toast(page, 'Replaced 1 photo')).toBeVisible();
+  expect(albumIn(place.library, 'Camera')).toMatchObject({ 'a.jpg': edited[0], 'b.jpg': old[1] });
+
+  await page.getByRole('radio', { name: 'All at once' }).check();
+  await page.getByRole('option', { name: 'b.jpg' }).click();
+  await page.getByRole('option', { name: 'd.jpg' }).click({ modifiers: ['ControlOrMeta'] });
+  await button(page, 'Keep both').click();
+  await expect(heading(page, 'c.jpg')).toBeVisible();
+  await button(page, 'Keep the old one').click();
+  await expect(heading(page, 'No edits are waiting')).toBeVisible();
+  expect(await storedIn(place.library)).toEqual({
+    [old[0]]: 'trashed',
+    ...Object.fromEntries(
+      [edited[0], old[1], edited[1], old[2], old[3], edited[3]].map((hash) => [hash, 'current']),
+    ),
+  });
+  expect(Object.values(hashesIn(rig.hostPath(CAMERA)))).toEqual(edited);
+
+  await goTo('Camera');
+  await page.getByRole('option', { name: 'a.jpg' }).dblclick();
+  await button(page, 'Versions').click();
+  await page.getByRole('option', { name: 'Version 1' }).click();
+  await button(page, 'Revert to version 1').click();
+  await expect(toast(page, 'Version 1 of a.jpg is current')).toBeVisible();
+  expect(albumIn(place.library, 'Camera')['a.jpg']).toBe(old[0]);
+  expect(await storedIn(place.library)).toMatchObject({ [edited[0]]: 'previous' });
+});
+
+test('an edit of a photo changed elsewhere becomes a conflict, which a person settles', async ({
+  launch,
+  place,
+}) => {
+  const original = await samplePhoto({ seed: 1, width: 640, height: 480 });
+  const [here, elsewhere] = [await cropped(original, 520, 400), await greyed(original)];
+  place.put(`${CAMERA}/a.jpg`, original);
+  const window = await launch();
+  const { page } = window;
+  await addFolder(window, place.folder);
+  await linkCamera(page);
+  await reviewAndApply(page, 1);
+  await inLibrary(place.library, async (library) => {
+    const [photo] = (await library.changes(null)).photos;
+    await storeEdit(library, { photo, versionId: photo.versionId }, elsewhere, 'Tablet');
+  });
+  place.put(`${CAMERA}/a.jpg`, here, LONG_AGO + 60);
+  await button(page, 'Check again').click();
+
+  await waiting(page, 'Replacements', 1).click();
+  await expect(page.getByText('it becomes a conflict')).toBeVisible();
+  await button(page, 'Save as a conflict').click();
+  await expect(toast(page, 'Saved 1 edit as a conflict')).toBeVisible();
+  await waiting(page, 'Conflicts', 1).click();
+  await expect(figure(page, 'From Tablet')).toContainText('Current');
+  await figure(page, 'From Old phone').getByRole('button', { name: 'Keep this one' }).click();
+  await expect(heading(page, 'No conflicts')).toBeVisible();
+  expect(albumIn(place.library, 'Camera')).toEqual({ 'a.jpg': sha256(here) });
+  expect(await storedIn(place.library)).toMatchObject({ [sha256(elsewhere)]: 'trashed' });
+});
+
+test('a shrunken copy waits in quarantine, and is saved aside when the original is put back', async ({
+  rig,
+  launch,
+  place,
+}) => {
+  const original = await samplePhoto({ seed: 2 });
+  const shrunken = await sharp(original).resize(400).toBuffer();
+  rig.put(`${CAMERA}/a.jpg`, original, LONG_AGO);
+  const { page } = await launch({ env: rig.env });
+  await linkCamera(page);
+  await reviewAndApply(page, 1);
+  rig.put(`${CAMERA}/a.jpg`, shrunken, LONG_AGO + 60);
+  await button(page, 'Check again').click();
+  await reviewAndApply(page, 1);
+
+  await waiting(page, 'Quarantine', 1).click();
+  await expect(figure(page, 'In your library')).toContainText('1600 × 1200');
+  await expect(figure(page, 'On Rig Phone')).toContainText('400 × 300');
+  await rig.unplug();
+  const putBack = button(page, 'Bring back the original');
+  await expect(putBack).toBeDisabled();
+  await expect(putBack).toHaveAccessibleDescription(/^Connect Rig Phone first\./);
+  await button(page, 'Leave it out').click();
+  await expect(
+    page.getByRole('status').getByText('a.jpg stays on the phone and is not backed up.'),
+  ).toBeVisible();
+
+  await rig.plug();
+  await page.getByRole('radio', { name: 'Left out' }).check();
+  await putBack.click();
+  await expect(heading(page, 'Nothing is waiting in quarantine')).toBeVisible();
+  expect(hashesIn(rig.hostPath(CAMERA))).toEqual({ 'a.jpg': sha256(original) });
+  const [folder] = readdirSync(join(place.home, 'Rescued'));
+  const rescued = join(place.home, 'Rescued', folder, 'a.jpg');
+  expect(sha256(readFileSync(rescued))).toBe(sha256(shrunken));
+  await expect(page.getByRole('status').getByText(rescued)).toBeVisible();
+});
+
+test('the trash restores from its list and its banner, and is emptied only of what was shown', async ({
+  launch,
+  place,
+}) => {
+  const hashes: Record<string, string> = {};
+  const stored = await inLibrary(place.library, async (library) => {
+    const receipts = {};
+    for (const [seed, name] of ['beach 1', 'beach 2', 'blurred', 'late', 'previewed'].entries()) {
+      const bytes = await smallPhoto(seed);
+      const { photo, versionId } = await store(library, bytes, asPhoto('Trip', `${name}.jpg`));
+      hashes[`${name}.jpg`] = sha256(bytes);
+      receipts[name] = { photoId: photo.id, versionId };
+      if (seed < 3) await library.trash(photo.id, versionId, 'deleted');
+    }
+    const pin = {
+      phoneId: 'away',
+      path: 'Trip/previewed.jpg',
+      previewSha256: '0'.repeat(64),
+      previewSize: 1,
+    };
+    await library.pin(receipts.previewed.versionId, pin, { live: true });
+    return receipts;
+  });
+  const { page, goTo, call } = await launch();
+  const banner = page.getByText('The last copy of previewed.jpg is in the trash.');
+  await goTo('Trash');
+  await page.getByRole('searchbox').fill('trip BEACH');
+  await expect(page.getByRole('option')).toHaveCount(2);
+  await button(page, 'Select all').click();
+  await button(page, 'Restore').click();
+  await expect(toast(page, 'Restored 2 items')).toContainText('checksum confirmed');
+  await page.getByRole('searchbox').clear();
+  await expect(banner).toBeHidden();
+
+  await call('trash.put', { photoId: stored.previewed.photoId });
+  await expect(page.getByRole('option', { name: 'previewed.jpg' })).toContainText('Last copy');
+  await button(page, 'Empty the trash…').click();
+  await expect(page.getByRole('dialog')).toContainText(/1 item .* deleted for good: blurred\.jpg\./);
+  await call('trash.put', { photoId: stored.late.photoId });
+  await button(page, 'Delete for good').click();
+  await expect(toast(page, 'This has changed since it was shown.')).toBeVisible();
+  await expect(page.getByRole('option')).toHaveCount(3);
+
+  await button(page, 'Empty the trash…').click();
+  await expect(page.getByRole('dialog')).toContainText(/1 original will be spared.*previewed\.jpg/);
+  await button(page, 'Delete for good').click();
+  await expect(toast(page, 'Deleted 2 files for good')).toContainText('Spared 1 original');
+  await goTo('Settings');
+  await expect(banner).toBeVisible();
+  await button(page, 'Restore it').click();
+  await expect(banner).toBeHidden();
+  const { 'blurred.jpg': _blurred, 'late.jpg': _late, ...kept } = hashes;
+  expect(albumIn(place.library, 'Trip')).toEqual(kept);
+  expect(Object.keys(await storedIn(place.library)).sort()).toEqual(Object.values(kept).sort());
+});
+
+test('Repair swaps both previews of the incident for their originals', async ({ launch, place }) => {
+  const damaged = await inLibrary(place.library, buildIncident);
+  const { page, goTo } = await launch();
+  await goTo('Repair');
+  await button(page, 'Look for degraded copies').click();
+  await expect(page.getByText(`It is stamped as a preview of ${damaged[0].name}.`)).toBeVisible();
+  await button(page, 'Repair all 2').click();
+  await expect(page.getByText('Repaired 2 photos.')).toBeVisible();
+
+  const states = await storedIn(place.library);
+  for (const { name, original, preview } of damaged) {
+    await page.getByRole('option', { name }).click();
+    for (const [row, bytes] of Object.entries({ Before: preview, After: original })) {
+      const figures = `${bytes.length.toLocaleString('en')} bytes${sha256(bytes)}`;
+      await expect(page.getByRole('row', { name: row })).toContainText(figures);
+    }
+    expect([states[sha256(original)], states[sha256(preview)]]).toEqual(['current', 'trashed']);
+  }
+  expect(albumIn(place.library, INCIDENT_ALBUM)).toEqual(
+    Object.fromEntries(damaged.map(({ name, original }) => [name, sha256(original)])),
+  );
+  await button(page, 'Look again').click();
+  await expect(heading(page, 'Nothing needs repair')).toBeVisible();
+});

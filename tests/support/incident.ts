@@ -1,39 +1,13 @@
-import { createHash, randomUUID } from 'node:crypto';
-import { Readable } from 'node:stream';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { createMedia } from '../../src/main/media/media.ts';
 import type { Destination, Library } from '../../src/main/sync/library.ts';
+import { commitOf, MTIME, send, sha256 } from '../library/steps.ts';
 
-const MTIME = 1_700_000_000;
-
-export const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
-
-/** Commits a picture as any client of the library would. */
-export async function store(
-  library: Library,
-  bytes: Uint8Array,
-  destination: Destination,
-  source = 'Pixel 8',
-) {
+/** Commits a picture, with its dimensions. */
+export async function store(library: Library, bytes: Uint8Array, destination: Destination, source = 'Pixel') {
   const { width, height } = await sharp(bytes).metadata();
-  const staged = await library.stage(Readable.from([bytes]), bytes.length);
-  try {
-    return await staged.commit({
-      operationId: randomUUID(),
-      destination,
-      mtime: MTIME,
-      width,
-      height,
-      source,
-    });
-  } finally {
-    await staged.release();
-  }
-}
-
-export function asPhoto(album: string, name: string, takenAt = '2023-11-14T22:13:20'): Destination {
-  return { kind: 'photo', album, name, takenAt, takenOffset: null };
+  return send(library, bytes, commitOf(destination, { width, height, source }));
 }
 
 export const INCIDENT_ALBUM = 'N2';
@@ -50,7 +24,7 @@ const DAMAGED = [
 export async function buildIncident(library: Library) {
   const media = createMedia();
   const damage = async ({ name, takenAt, seed, stamped }: (typeof DAMAGED)[number]) => {
-    const place = asPhoto(INCIDENT_ALBUM, name, takenAt);
+    const place = { kind: 'photo', album: INCIDENT_ALBUM, name, takenAt, takenOffset: null } as const;
     const original = await samplePhoto({ seed, takenAt, width: 2400, height: 1800 });
     const { photo, versionId } = await store(library, original, place);
     const stamp = {

@@ -3,7 +3,8 @@ import type { Page } from '@playwright/test';
 import sharp from 'sharp';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
 import type { Library, Receipt } from '../../src/main/sync/library.ts';
-import { sha256, store } from '../support/incident.ts';
+import { bytesOf, follow, sha256 } from '../library/steps.ts';
+import { store } from '../support/incident.ts';
 import { hashesIn } from './support/steps.ts';
 
 /** Opens the library beside the window, as another computer would. */
@@ -19,10 +20,10 @@ export async function inLibrary<Result>(folder: string, work: (library: Library)
 /** The state of every stored version, by the hash of its bytes as read from the disk. */
 export function storedIn(folder: string): Promise<Record<string, string>> {
   return inLibrary(folder, async (library) => {
-    const versions = (await library.changes(null)).photos.flatMap((photo) => photo.versions);
+    const versions = (await follow(library)).photos.flatMap((photo) => photo.versions);
     const states = {};
     for (const { id, state } of versions.filter((version) => version.state !== 'purged')) {
-      states[sha256(Buffer.concat(await Array.fromAsync(library.read(id))))] = state;
+      states[sha256(await bytesOf(library, id))] = state;
     }
     return states;
   });

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { asPhoto, buildIncident, INCIDENT_ALBUM, sha256, store } from '../support/incident.ts';
+import { asPhoto, sha256 } from '../library/steps.ts';
+import { buildIncident, INCIDENT_ALBUM, store } from '../support/incident.ts';
 import {
   albumIn,
   cropped,
@@ -157,7 +158,7 @@ test('the trash restores from its list and its banner, and is emptied only of wh
     const receipts = {};
     for (const [seed, name] of ['beach 1', 'beach 2', 'blurred', 'late', 'previewed'].entries()) {
       const bytes = await smallPhoto(seed);
-      const { photo, versionId } = await store(library, bytes, asPhoto('Trip', `${name}.jpg`));
+      const { photo, versionId } = await store(library, bytes, asPhoto(`${name}.jpg`, 'Trip'));
       hashes[`${name}.jpg`] = sha256(bytes);
       receipts[name] = { photoId: photo.id, versionId };
       if (seed < 3) await library.trash(photo.id, versionId, 'deleted');
@@ -185,7 +186,7 @@ test('the trash restores from its list and its banner, and is emptied only of wh
   await call('trash.put', { photoId: stored.previewed.photoId });
   await expect(page.getByRole('option', { name: 'previewed.jpg' })).toContainText('Last copy');
   await button(page, 'Empty the trash…').click();
-  await expect(page.getByRole('dialog')).toContainText(/1 item .* deleted for good: blurred\.jpg\./);
+  await expect(page.getByRole('dialog')).toContainText(/1 item .* deleted for good.*blurred\.jpg/);
   await call('trash.put', { photoId: stored.late.photoId });
   await button(page, 'Delete for good').click();
   await expect(toast(page, 'This has changed since it was shown.')).toBeVisible();
@@ -207,7 +208,10 @@ test('the trash restores from its list and its banner, and is emptied only of wh
 test('Repair swaps both previews of the incident for their originals', async ({ launch, place }) => {
   const damaged = await inLibrary(place.library, buildIncident);
   const { page, goTo } = await launch();
-  await goTo('Repair');
+  await goTo('Trash');
+  await button(page, 'Empty the trash…').click();
+  await expect(page.getByRole('dialog')).toContainText('2 originals would be lost');
+  await button(page, 'Go to Repair').click();
   await button(page, 'Look for degraded copies').click();
   await expect(page.getByText(`It is stamped as a preview of ${damaged[0].name}.`)).toBeVisible();
   await button(page, 'Repair all 2').click();

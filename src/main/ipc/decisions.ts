@@ -64,6 +64,10 @@ export function decisionHandlers(app: App): Handlers<typeof decisionCalls> {
     'trash.restore': (input) =>
       changing(async (engine) => trash.restoreAll(engine, await trash.pickTrashed(engine, input))),
     'trash.forecast': async (input) => trash.forecast(await trash.pickTrashed(await app.engine(), input)),
+    'trash.displaced': async (input) => {
+      const engine = await app.engine();
+      return trash.displaced(engine, await trash.pickTrashed(engine, input));
+    },
     'trash.empty': (input) =>
       changing(async (engine) => engine.trash.empty(await trash.pickTrashed(engine, input))),
     'trash.lastCopies': async () => trash.viewLastCopies(await trash.lastCopies(await app.engine())),

@@ -71,7 +71,7 @@ export interface VersionRow extends Row, NumberedVersion {
 
 export interface QuarantineRow
   extends Row,
-    Pick<QuarantineItem, 'kind' | 'phoneId' | 'evidence' | 'heldAt' | 'choices'> {
+    Pick<QuarantineItem, 'kind' | 'phoneId' | 'evidence' | 'choices'> {
   held: Side;
   /** The library version it relates to, where its bytes are still there. */
   related: VersionSide | null;
@@ -157,6 +157,8 @@ export const decisionCalls = {
   'trash.restore': call(inTrash).returns<RestoreReport>(),
   /** What `trash.empty` would do with the same input. */
   'trash.forecast': call(inTrash).returns<{ going: Some; spared: Some }>(),
+  /** Those that would go although Repair could put them back. As slow as `repair.find`. */
+  'trash.displaced': call(inTrash).returns<Some>(),
   'trash.empty': call(inTrash).returns<{ purged: number; spared: number; freed: number }>(),
   'trash.lastCopies': call(nothing).returns<LastCopies>(),
   'trash.restoreLastCopies': call(chosen).returns<RestoreReport>(),

@@ -19,12 +19,12 @@ export async function heldFile(app: App, key: string): Promise<QuarantineItem> {
 export async function listHeld(app: App, which: Which, paging: Paging): Promise<Page<QuarantineRow>> {
   const engine = await app.engine();
   return shown(await engine.quarantine.list(which)).page(paging, (item) => {
-    const { kind, phoneId, evidence, heldAt, choices, versionId } = item;
+    const { kind, phoneId, evidence, choices, versionId } = item;
     const held = fileSide(app, item);
     const copy = versionId === null ? undefined : engine.copy(versionId);
     const related = copy && copy.version.state !== 'purged' ? versionSide(copy) : null;
     const album = dirname(item.file.path);
-    return { album, name: held.name, kind, phoneId, evidence, heldAt, choices, held, related };
+    return { album, name: held.name, kind, phoneId, evidence, choices, held, related };
   });
 }
 

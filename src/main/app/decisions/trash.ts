@@ -55,12 +55,21 @@ function namesOf(items: readonly TrashItem[]): string[] {
   return items.slice(0, NAMED).map(({ photo }) => photo.name);
 }
 
+function some(items: TrashItem[]): Some {
+  return { count: items.length, size: sizeOf(items), names: namesOf(items) };
+}
+
 export function forecast(items: TrashItem[]): OutputOf<'trash.forecast'> {
-  const some = (lastCopy: boolean): Some => {
-    const those = items.filter((item) => item.lastCopy === lastCopy);
-    return { count: those.length, size: sizeOf(those), names: namesOf(those) };
+  return {
+    going: some(items.filter(({ lastCopy }) => !lastCopy)),
+    spared: some(items.filter(({ lastCopy }) => lastCopy)),
   };
-  return { going: some(false), spared: some(true) };
+}
+
+/** No pin protects an original whose degraded copy is in the library rather than on a phone. */
+export async function displaced(engine: Engine, items: TrashItem[]): Promise<Some> {
+  const originals = new Set((await engine.repair.find()).map(({ original }) => original.version.id));
+  return some(items.filter(({ lastCopy, version }) => !lastCopy && originals.has(version.id)));
 }
 
 export async function lastCopies(engine: Engine): Promise<Shown<TrashItem>> {

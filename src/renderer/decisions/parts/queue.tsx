@@ -123,7 +123,13 @@ export function Heading({ title, children }: { title: string; children: ReactNod
   );
 }
 
-/** Ignores the second half of a double click, which would answer for the next photo unseen. */
+/** Ignores a held key and the second half of a double click, which would answer for the next photo unseen. */
 export function AnswerButton({ onClick, ...rest }: ComponentProps<typeof Button>): ReactNode {
-  return <Button {...rest} onClick={(event) => event.detail < 2 && onClick?.(event)} />;
+  return (
+    <Button
+      {...rest}
+      onKeyDown={(event) => event.repeat && event.key === 'Enter' && event.preventDefault()}
+      onClick={(event) => event.detail < 2 && onClick?.(event)}
+    />
+  );
 }

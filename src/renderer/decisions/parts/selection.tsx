@@ -39,7 +39,7 @@ interface SelectionBarProps {
 export function SelectionBar({ selection, summary, children }: SelectionBarProps): ReactNode {
   const { count, total, select } = selection;
   return (
-    <footer className="action-bar row">
+    <footer className="action-bar selection-bar row">
       {count > 0 && <IconButton icon={X} size="small" label="Clear selection" onClick={() => select([])} />}
       <span role="status" className="figure">
         {count > 0 ? <strong>{formatNumber(count)} selected</strong> : summary}

@@ -70,7 +70,7 @@ function HeldFiles({ which, onResolved }: { which: Which; onResolved(outcome: st
 }
 
 function HeldFile({ row, onResolved }: { row: QuarantineRow; onResolved(outcome: string): void }): ReactNode {
-  const { key, name, kind, evidence, held, related, choices } = row;
+  const { key, album, name, kind, evidence, held, related, choices } = row;
   const id = useId();
   const phone = usePhone(row.phoneId);
   const phoneName = phone?.name ?? 'its phone';
@@ -85,7 +85,7 @@ function HeldFile({ row, onResolved }: { row: QuarantineRow; onResolved(outcome:
   }
   return (
     <>
-      <Heading title={name}>{evidence}</Heading>
+      <Heading title={album === '.' ? name : `${album}/${name}`}>{evidence}</Heading>
       {/* A picture that failed while the phone was away is asked for again. */}
       <Compare key={phone?.state} panes={panes} />
       <footer className="quarantine-choices">

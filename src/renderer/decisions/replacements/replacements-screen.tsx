@@ -2,6 +2,7 @@ import { Replace, Split } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { ListView, ReplacementRow } from '../../../shared/ipc/decisions.ts';
 import { Segmented } from '../../components/controls.tsx';
+import { Confirm } from '../../components/dialog.tsx';
 import { Page } from '../../components/page.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
@@ -9,7 +10,7 @@ import { useAnswer } from '../../lib/calls.ts';
 import { formatCount, formatSize } from '../../lib/format.ts';
 import { Compare } from '../parts/compare.tsx';
 import { Heading, type Queue, QueueView, useQueue } from '../parts/queue.tsx';
-import { ROWS, SelectionBar, Swap, Tick, useSelection } from '../parts/selection.tsx';
+import { ROWS, type Selection, SelectionBar, Swap, Tick, useSelection } from '../parts/selection.tsx';
 import { someOf } from '../parts/words.ts';
 import { type Answering, Answers, useAnswering } from './answers.tsx';
 
@@ -89,7 +90,8 @@ function OneEdit({ row, answering }: { row: ReplacementRow; answering: Answering
       />
       <footer className="row">
         <p className="grow soft small">
-          {!conflicts && 'A replaced version can be restored from the trash.'}
+          {!conflicts && 'A replaced photo goes to the trash. '}An edit you don’t keep stays only on the
+          phone.
         </p>
         <Answers answering={answering} chosen={{ key }} conflicts={conflicts} />
       </footer>
@@ -106,6 +108,10 @@ interface AllEditsProps {
 
 function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode {
   const selection = useSelection(list);
+  const [declining, setDeclining] = useState<Selection>();
+  // It is not asked again, so for many edits at once it is worth a second look.
+  const answer: Answering['answer'] = (chosen, given) =>
+    given === 'decline' && selection.count > 1 ? setDeclining(selection) : answering.answer(chosen, given);
   return (
     <>
       <Loaded answer={queue.rows}>
@@ -123,8 +129,24 @@ function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode 
         )}
       </Loaded>
       <SelectionBar selection={selection} summary={formatCount(list.count, 'edit')}>
-        <Answers answering={answering} chosen={selection.count > 0 ? selection.chosen : null} />
+        <Answers
+          answering={{ ...answering, answer }}
+          chosen={selection.count > 0 ? selection.chosen : null}
+        />
       </SelectionBar>
+      {declining && (
+        <Confirm
+          title={`Leave ${formatCount(declining.count, 'edit')} out of your library?`}
+          action="Keep the old ones"
+          onClose={() => setDeclining(undefined)}
+          onConfirm={() => {
+            answering.answer(declining.chosen, 'decline');
+            setDeclining(undefined);
+          }}
+        >
+          <p>The edits stay on the phone and are not backed up. You won’t be asked about them again.</p>
+        </Confirm>
+      )}
     </>
   );
 }

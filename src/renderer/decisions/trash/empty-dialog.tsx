@@ -1,11 +1,12 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { InTrash, Some } from '../../../shared/ipc/decisions.ts';
-import { Button } from '../../components/button.tsx';
+import { Button, Spinner } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Loaded, Notice } from '../../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../../lib/calls.ts';
 import { formatCount, formatSize } from '../../lib/format.ts';
+import { go } from '../../lib/route.ts';
 import { toast } from '../../lib/toasts.ts';
 import { someOf } from '../parts/words.ts';
 
@@ -43,6 +44,7 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
   return (
     <Dialog title={title} actions={actions} onClose={onClose}>
       <Loaded answer={{ ...forecast, refetch: onClose }}>{(data) => <Forecast {...data} />}</Loaded>
+      {Boolean(forecast.data?.going.count) && <Displaced items={items} />}
     </Dialog>
   );
 }
@@ -53,12 +55,15 @@ function Forecast({ going, spared }: { going: Some; spared: Some }): ReactNode {
       {going.count === 0 ? (
         <p>Nothing here can be deleted.</p>
       ) : (
-        <p className="selectable">
-          <strong>
-            {formatCount(going.count, 'item')} ({formatSize(going.size)}) will be deleted for good:
-          </strong>{' '}
-          {someOf(going.names, going.count)}. This can’t be undone.
-        </p>
+        <div>
+          <p>
+            <strong>
+              {formatCount(going.count, 'item')} ({formatSize(going.size)}) will be deleted for good.
+            </strong>{' '}
+            This can’t be undone.
+          </p>
+          <p className="soft small selectable">{someOf(going.names, going.count)}</p>
+        </div>
       )}
       {spared.count > 0 && (
         <Notice tone="good" icon={ShieldCheck}>
@@ -67,5 +72,30 @@ function Forecast({ going, spared }: { going: Some; spared: Some }): ReactNode {
         </Notice>
       )}
     </>
+  );
+}
+
+/** Looking can take long, so it warns when it can and does not hold the person up. */
+function Displaced({ items }: { items: InTrash }): ReactNode {
+  const { data, error } = useAnswer('trash.displaced', items, ONCE);
+  if (error) return <Notice tone="warning">They could not be checked for originals. {error.message}</Notice>;
+  if (!data) {
+    return (
+      <p className="row soft small" role="status">
+        <Spinner /> Checking for originals that a degraded copy displaced…
+      </p>
+    );
+  }
+  if (data.count === 0) return null;
+  const repair = (
+    <Button size="small" onClick={() => go({ screen: 'decisions', page: 'repair' })}>
+      Go to Repair
+    </Button>
+  );
+  return (
+    <Notice tone="danger" actions={repair}>
+      <strong>{formatCount(data.count, 'original')} would be lost</strong>, leaving only a degraded copy of{' '}
+      {someOf(data.names, data.count)}.
+    </Notice>
   );
 }

@@ -1,0 +1,83 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Shown } from '../../src/main/app/decisions/shown.ts';
+import { restoreAll, searchTrash } from '../../src/main/app/decisions/trash.ts';
+import { openHome } from '../../src/main/home/home.ts';
+import { add, edit } from '../library/steps.ts';
+
+describe('an answer to a list', () => {
+  const shown = (...items: string[]) => new Shown(items, (item) => item);
+  const { listKey } = shown('a', 'b', 'c').view();
+  const stale = expect.objectContaining({ code: 'stale' });
+
+  test('reaches each selected row once, however the ranges overlap or overrun', () => {
+    const ranges = [
+      [2, 9],
+      [0, 1],
+      [2, 3],
+      [2, 1],
+    ];
+    expect(shown('a', 'b', 'c').pick({ listKey, ranges })).toEqual(['a', 'c']);
+  });
+
+  test.each([
+    ['a', 'c', 'b'],
+    ['a', 'b'],
+    ['new', 'a', 'b', 'c'],
+  ])('is refused once the list is %s, %s…', (...items) => {
+    expect(() => shown(...items).pick({ listKey, ranges: [[0, 1]] })).toThrow(stale);
+  });
+
+  test('follows a single row wherever it has moved, until it is gone', () => {
+    const [{ key }] = shown('a', 'b').page({ offset: 1, limit: 1 }, () => ({})).items;
+    expect(shown('b', 'c').pick({ key })).toEqual(['b']);
+    expect(() => shown('a', 'c').pick({ key })).toThrow(stale);
+  });
+});
+
+describe('the trash', () => {
+  async function openEngine() {
+    const dir = mkdtempSync(join(tmpdir(), 'albumen-decisions-'));
+    vi.stubEnv('ALBUMEN_HOME', join(dir, 'home'));
+    vi.stubEnv('ALBUMEN_LIBRARY', join(dir, 'library'));
+    const home = openHome('write');
+    const engine = await home.openEngine();
+    onTestFinished(async () => {
+      await engine.close();
+      home.close();
+      vi.unstubAllEnvs();
+      rmSync(dir, { recursive: true, force: true });
+    });
+    return engine;
+  }
+
+  test('gives a photo back with its history, even past an item that cannot be restored', async () => {
+    const engine = await openEngine();
+    const { photo } = await edit(engine.library, await add(engine.library, 'first', 'a.jpg'), 'second');
+    const gone = await add(engine.library, 'gone', 'b.jpg');
+    for (const { id } of [photo, gone]) await engine.trash.put(id);
+    const seen = await engine.trash.list();
+    await engine.library.purge([gone.versionId]);
+
+    expect(await restoreAll(engine, seen)).toMatchObject({
+      done: 2,
+      failed: 1,
+      problems: [{ name: 'b.jpg' }],
+    });
+    expect(await engine.photos()).toMatchObject([
+      { id: photo.id, versions: [{ state: 'previous' }, { state: 'current' }] },
+    ]);
+  });
+
+  test('is searched without regard to case or to how accents are encoded', async () => {
+    const engine = await openEngine();
+    for (const name of ['Cafe\u0301 (1).jpg', 'Cafe.jpg']) {
+      await engine.trash.put((await add(engine.library, name, name, 'Отпуск')).id);
+    }
+    expect((await searchTrash(engine, ' отпуск  CAF\u00c9 (')).items).toMatchObject([
+      { photo: { name: expect.stringContaining('(1)') } },
+    ]);
+  });
+});

@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 
 const entries = {
   index: 'src/main/index.ts',
+  cli: 'src/cli/main.ts',
   'media-worker': 'src/main/media/worker.ts',
 };
 
@@ -35,12 +35,7 @@ function electronOnlyInWindow(): Plugin {
 export default defineConfig({
   main: {
     plugins: [electronOnlyInWindow()],
-    build: {
-      ...node,
-      rolldownOptions: {
-        input: Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file))),
-      },
-    },
+    build: { ...node, rolldownOptions: { input: entries } },
   },
   preload: {
     build: {

@@ -24,8 +24,7 @@ function recentNode() {
 }
 
 await orExplain(async () => {
-  if (!existsSync(new URL('..', cli)))
-    throw new Missing(`Albumen is not built. Run "npm run build" in ${root}.`);
+  if (!existsSync(cli)) throw new Missing(`Albumen is not built. Run "npm run build" in ${root}.`);
   if (args.length === 0) {
     endAs(await openWindow());
   } else if (nodeIsRecent) {

@@ -1,0 +1,26 @@
+import { posix } from 'node:path';
+import { InvalidArgumentError } from 'commander';
+
+const MAX_DAYS = 36_500;
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,9}$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
+  return Number(text);
+}
+
+export function days(text: string): number {
+  const number = wholeNumber(text);
+  if (number > MAX_DAYS) throw new InvalidArgumentError(`It must be at most ${MAX_DAYS}.`);
+  return number;
+}
+
+/** Forgives the `./` and the trailing slash that a shell's completion adds. */
+export function phonePath(text: string): string {
+  if (text === '') throw new InvalidArgumentError('It must be a path on the phone, like DCIM/Camera.');
+  return posix.normalize(text).replace(/(?<=.)\/$/, '');
+}
+
+export function phonePaths(text: string, earlier: string[] = []): string[] {
+  earlier.push(phonePath(text));
+  return earlier;
+}

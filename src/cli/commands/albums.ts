@@ -1,0 +1,83 @@
+import { type Command, Option } from 'commander';
+import type { Album, KeepRules, Mode } from '../../shared/phone.ts';
+import { days, phonePath } from '../arguments.ts';
+import { bytes, count, table } from '../format.ts';
+import { inSession } from '../session.ts';
+
+interface LinkOptions {
+  mode?: Mode;
+  keepDays?: number;
+  as?: string;
+  only?: KeepRules['offloads'];
+  keepFavourites?: boolean;
+}
+
+export function addAlbums(program: Command): void {
+  program
+    .command('albums')
+    .description("list the phone's albums")
+    .action((_options, command: Command) =>
+      inSession(command, 'read', async ({ home, phone }) => {
+        const albums = await home.albums.list(await phone());
+        const rows = albums.map(({ path, count, size, link }) => [
+          path,
+          String(count),
+          bytes(size),
+          link ? describe(link) : 'not linked',
+        ]);
+        return {
+          json: albums.map((album) => ({ ...album, mode: album.link?.mode ?? null })),
+          text: () => table(['ALBUM', 'FILES', 'SIZE', 'LINK'], rows, 'The phone has no photos or videos.'),
+        };
+      }),
+    );
+
+  program
+    .command('link')
+    .description('choose an album and its mode; on a linked album, changes only the options given')
+    .argument('<album>', 'a folder on the phone, like DCIM/Camera', phonePath)
+    .addOption(new Option('--mode <mode>', 'backup at first').choices(['backup', 'move', 'mirror']))
+    .option('--as <name>', 'the album in the library')
+    .option('--keep-days <days>', 'keep the originals of this many days on the phone', days)
+    .addOption(new Option('--only <kind>', 'what to swap for previews').choices(['photos', 'videos', 'all']))
+    .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
+    .option('--no-keep-favourites', 'swap favourites for previews too')
+    .action((path: string, { as, only, ...same }: LinkOptions, command: Command) =>
+      inSession(command, 'write', async ({ home, phone }) => {
+        const album = await home.albums.link(await phone(), path, {
+          ...same,
+          ...(as !== undefined && { libraryAlbum: as }),
+          ...(only !== undefined && { offloads: only }),
+        });
+        return {
+          json: album,
+          text: () => [
+            `Linked ${album.path}: ${describe(album)}.`,
+            'See what would happen with "albumen plan".',
+          ],
+        };
+      }),
+    );
+
+  program
+    .command('unlink')
+    .description('stop syncing an album; nothing is removed from the phone or the library')
+    .argument('<album>', 'a linked folder on the phone', phonePath)
+    .action((path: string, _options, command: Command) =>
+      inSession(command, 'write', async ({ home, phone }) => {
+        const { info } = await phone();
+        home.albums.unlink(info.id, path);
+        return { json: { phoneId: info.id, path }, text: () => [`Unlinked ${path}.`] };
+      }),
+    );
+}
+
+function describe(album: Album): string {
+  const parts = [`${album.mode} to "${album.libraryAlbum}"`];
+  if (album.mode === 'move') {
+    if (album.keepDays > 0) parts.push(`keeping the last ${count(album.keepDays, 'day')}`);
+    if (album.keepFavourites) parts.push('keeping favourites');
+    if (album.offloads !== 'all') parts.push(`freeing ${album.offloads} only`);
+  }
+  return parts.join(', ');
+}

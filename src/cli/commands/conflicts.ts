@@ -1,0 +1,45 @@
+import type { Command } from 'commander';
+import type { Photo, Version } from '../../shared/photo.ts';
+import { photoJson, versionLines } from '../copies.ts';
+import { placeOf, section } from '../format.ts';
+import { inSession } from '../session.ts';
+
+export function addConflicts(program: Command): void {
+  const conflicts = program.command('conflicts').description('photos that were edited in two places');
+
+  conflicts
+    .command('list')
+    .description('list them, with their rival versions')
+    .action((_options, command: Command) =>
+      inSession(command, 'read', async (session) => {
+        const photos = await (await session.engine()).conflicts();
+        return {
+          json: photos.map((photo) => ({ ...photoJson(photo), versions: rivalsOf(photo) })),
+          text: () =>
+            photos.length === 0
+              ? ['There are no conflicts.']
+              : photos.flatMap((photo) =>
+                  section(`${photo.id}  ${placeOf(photo)}`, versionLines(rivalsOf(photo))),
+                ),
+        };
+      }),
+    );
+
+  conflicts
+    .command('settle')
+    .description('keep one version and send its rivals to the trash, or keep each as a photo')
+    .argument('<id>', "the photo's id")
+    .argument('<keep>', 'a version\'s id, or "both"')
+    .action((id: string, keep: string, _options, command: Command) =>
+      inSession(command, 'write', async (session) => {
+        const engine = await session.engine();
+        await engine.settleConflict(id, keep);
+        const photo = await engine.photo(id);
+        return { json: photoJson(photo), text: () => [`Settled ${placeOf(photo)}: kept ${keep}.`] };
+      }),
+    );
+}
+
+function rivalsOf(photo: Photo): Version[] {
+  return photo.versions.filter(({ state }) => state === 'current' || state === 'conflict');
+}

@@ -1,0 +1,80 @@
+import type { Command } from 'commander';
+import type { Place } from '../../main/sync/library.ts';
+import { warnOfLastCopies } from '../copies.ts';
+import { FAILED } from '../exit.ts';
+import { bytes, count, placeOf, section } from '../format.ts';
+import { reasonLines } from '../plan-report.ts';
+import { inSession } from '../session.ts';
+import { showStatus, tell } from '../terminal.ts';
+
+export function addLibrary(program: Command): void {
+  program
+    .command('verify')
+    .description('reread and hash everything in the library')
+    .action((_options, command: Command) =>
+      inSession(command, 'read', async (session) => {
+        const engine = await session.engine();
+        const result = await engine.library.verify((done, total) => showStatus(`Verifying ${done}/${total}`));
+        const { checked, size, damaged } = result;
+        await warnOfLastCopies(engine);
+        if (damaged.length > 0) {
+          process.exitCode = FAILED;
+          tell(['The library is damaged. "albumen apply" mends whatever a phone still has the original of.']);
+        }
+        return {
+          json: result,
+          text: () => [
+            `Checked ${count(checked, 'version')}, ${bytes(size)}: ${damaged.length} damaged.`,
+            ...problemLines('Damaged:', damaged),
+          ],
+        };
+      }),
+    );
+
+  program
+    .command('export')
+    .description("write the library's live photos out as plain files")
+    .argument('<dir>', 'a folder on this computer')
+    .action((dir: string, _options, command: Command) =>
+      inSession(command, 'read', async (session) => {
+        const { exportPhotos } = await import('../../main/library/export.ts');
+        const engine = await session.engine();
+        const result = await exportPhotos(engine.library, await engine.photos(), dir, (done, total) =>
+          showStatus(`Exporting ${done}/${total}`),
+        );
+        await warnOfLastCopies(engine);
+        if (result.failed.length > 0) process.exitCode = FAILED;
+        return {
+          json: result,
+          text: () => [
+            `Exported ${count(result.exported, 'photo')}, ${bytes(result.size)}, to ${dir}.`,
+            ...problemLines('Failed:', result.failed),
+          ],
+        };
+      }),
+    );
+
+  program
+    .command('library')
+    .description('show which library is in use')
+    .option('--accept', 'use the library that is there now, or start a new one there')
+    .action(({ accept }: { accept?: boolean }, command: Command) =>
+      inSession(command, accept ? 'write' : 'read', async (session) => {
+        const engine = await session.engine({ accept });
+        const { id, location } = engine.library;
+        const { fromEnvironment } = session.home.libraryLocation();
+        const photos = (await engine.photos()).length;
+        await warnOfLastCopies(engine);
+        return {
+          json: { id, location, fromEnvironment, photos },
+          text: () => [
+            `${location}${fromEnvironment ? ' (from ALBUMEN_LIBRARY)' : ''}: ${count(photos, 'photo')}`,
+          ],
+        };
+      }),
+    );
+}
+
+function problemLines(title: string, problems: (Place & { reason: string })[]): string[] {
+  return section(title, reasonLines(problems.map((item) => ({ path: placeOf(item), reason: item.reason }))));
+}

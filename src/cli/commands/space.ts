@@ -1,0 +1,39 @@
+import type { Command } from 'commander';
+import type { PlanRequest } from '../../shared/plan.ts';
+import { applyPlan } from '../applying.ts';
+import { days, phonePaths } from '../arguments.ts';
+import { planAnswer } from '../plan-report.ts';
+import { makePlan } from '../planning.ts';
+import { inSession } from '../session.ts';
+
+interface OffloadOptions {
+  keepDays?: number;
+  includeRestored?: boolean;
+}
+
+export function addSpace(program: Command): void {
+  const onPaths = (name: string): Command =>
+    program
+      .command(name)
+      .argument('<paths...>', 'albums or files on the phone', phonePaths)
+      .option('--dry-run', 'show the plan, and change nothing');
+
+  onPaths('offload')
+    .description('free space: swap originals that are safe in the library for previews')
+    .option('--keep-days <days>', "keep this many days' originals, whatever the album's rule", days)
+    .option('--include-restored', 'also swap originals that were restored')
+    .action((paths: string[], { keepDays, includeRestored }: OffloadOptions, command: Command) =>
+      pursue(command, { goal: 'offload', paths, keepDays, includeRestored }),
+    );
+
+  onPaths('restore')
+    .description('bring originals back to the phone, byte for byte')
+    .action((paths: string[], _options, command: Command) => pursue(command, { goal: 'restore', paths }));
+}
+
+function pursue(command: Command, request: PlanRequest): Promise<void> {
+  return inSession(command, 'write', async (session) => {
+    const planned = await makePlan(session, request);
+    return command.opts().dryRun ? planAnswer(planned.selection) : applyPlan(session, planned);
+  });
+}

@@ -1,0 +1,57 @@
+import type { Engine } from '../main/sync/engine.ts';
+import { type Copy, headOf, type Photo, type Version } from '../shared/photo.ts';
+import { bytes, columns, placeOf, when } from './format.ts';
+import { tell } from './terminal.ts';
+
+/** The fields that every listed photo or version has. */
+export function copyJson({ photo, version }: Copy): Record<string, unknown> {
+  const { id, album, name, takenAt, takenOffset } = photo;
+  const { sha256, size, mtime, width, height, damaged } = version;
+  return {
+    id,
+    album,
+    name,
+    sha256,
+    takenAt,
+    takenOffset,
+    versionId: version.id,
+    size,
+    mtime,
+    width,
+    height,
+    damaged,
+  };
+}
+
+export function photoJson(photo: Photo): Record<string, unknown> {
+  return copyJson({ photo, version: headOf(photo) });
+}
+
+export async function warnOfLastCopies(engine: Engine): Promise<void> {
+  const items = await engine.trash.lastCopies();
+  tell(
+    items.map(
+      ({ id, photo }) =>
+        `Warning: the only original of ${placeOf(photo)} is in the trash, and a phone has just its preview. ` +
+        `Bring it back with: albumen trash restore ${id}`,
+    ),
+  );
+}
+
+export function pixelsOf({ width, height }: Version): string {
+  return width === null || height === null ? '' : `${width}×${height}`;
+}
+
+export function versionLines(versions: Version[]): string[] {
+  return columns([
+    ['VERSION', 'STATE', 'ADDED', 'SIZE', 'PIXELS', 'FROM'],
+    ...versions.map((version) => [
+      version.id,
+      version.damaged ? `${version.state}, damaged` : version.state,
+      when(version.createdAt),
+      bytes(version.size),
+      pixelsOf(version),
+      version.source,
+    ]),
+  ]);
+}

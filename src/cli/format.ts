@@ -1,0 +1,43 @@
+import type { Place } from '../main/sync/library.ts';
+
+export { default as bytes } from 'pretty-bytes';
+
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
+}
+
+export function when(milliseconds: number): string {
+  return new Date(milliseconds).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+}
+
+export function placeOf({ album, name }: Place): string {
+  return `${album}/${name}`;
+}
+
+export function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+/** Aligns every column but the last. */
+export function columns(rows: readonly (readonly string[])[]): string[] {
+  const widths: number[] = [];
+  for (const row of rows) {
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  }
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd(),
+  );
+}
+
+/** Rows under their headings, or a sentence where there are none. */
+export function table(headings: string[], rows: string[][], empty: string): string[] {
+  return rows.length === 0 ? [empty] : columns([headings, ...rows]);
+}
+
+/** A titled list, or nothing where it has no lines. */
+export function section(title: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [title, ...indent(lines)];
+}

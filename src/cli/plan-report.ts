@@ -1,0 +1,68 @@
+import type { Plan } from '../main/sync/engine.ts';
+import type { Left, PlannedAction, Warning } from '../shared/plan.ts';
+import { bytes, columns, count, section } from './format.ts';
+import type { Answer } from './session.ts';
+import { tell } from './terminal.ts';
+
+/** The part of a plan that a command shows or applies. */
+export type Selection = Pick<Plan, 'actions' | 'left' | 'warnings'>;
+
+/** Leaves out what the engine keeps on an action for itself. */
+export function actionJson(action: PlannedAction): PlannedAction {
+  const { id, kind, album, path, reason, needsApproval, size, frees, dependsOn, versionId } = action;
+  return { kind, path, reason, needsApproval, id, album, size, frees, dependsOn, versionId };
+}
+
+export function planAnswer({ actions, left, warnings }: Selection): Answer {
+  return {
+    json: { actions: actions.map(actionJson), warnings, left },
+    text: () => [
+      ...[...Map.groupBy(actions, ({ kind }) => kind)].flatMap(([kind, group]) =>
+        section(titleOf(kind, group), reasonLines(group)),
+      ),
+      ...leftLines(left),
+      ...(actions.length === 0 ? ['Nothing to do.'] : []),
+    ],
+  };
+}
+
+export function reasonLines(items: readonly { path: string; reason: string }[]): string[] {
+  return columns(items.map(({ path, reason }) => [path, reason]));
+}
+
+/** Waiting files are named. The others can be thousands, so those that share a reason are counted. */
+export function leftLines(left: readonly Left[]): string[] {
+  const ofKind = (kind: Left['kind']): Left[] => left.filter((file) => file.kind === kind);
+  const byReason = (files: Left[]): string[] =>
+    [...Map.groupBy(files, ({ reason }) => reason)].flatMap(([reason, group]) =>
+      reasonLines(group.length > 5 ? [{ path: count(group.length, 'file'), reason }] : group),
+    );
+  return [
+    ...section('Left waiting:', reasonLines(ofKind('waiting'))),
+    ...section('Kept on the phone:', byReason(ofKind('kept'))),
+    ...section('Ignored:', byReason(ofKind('ignored'))),
+  ];
+}
+
+export function tellWarnings(warnings: readonly Warning[]): void {
+  tell(warnings.map((warning) => `Warning: ${warning.message}${wayForward(warning)}`));
+}
+
+function wayForward({ kind, album }: Warning): string {
+  const commands: Partial<Record<Warning['kind'], string>> = {
+    'mass-disappearance': `If they are really gone: albumen apply --confirm-missing "${album}"`,
+    'last-copy': 'See: albumen trash list',
+    quarantine: 'See: albumen quarantine list',
+    conflict: 'See: albumen conflicts list',
+  };
+  return commands[kind] ? ` ${commands[kind]}` : '';
+}
+
+function titleOf(kind: string, group: PlannedAction[]): string {
+  const size = group.reduce((sum, action) => sum + action.size, 0);
+  const frees = group.reduce((sum, action) => sum + (action.frees ?? 0), 0);
+  const facts = [count(group.length, 'file'), bytes(size)];
+  if (frees > 0) facts.push(`frees about ${bytes(frees)}`);
+  if (group.some((action) => action.needsApproval)) facts.push(`needs --approve ${kind}`);
+  return `${kind}: ${facts.join(', ')}`;
+}

@@ -1,0 +1,70 @@
+import { posix } from 'node:path';
+import type { Plan } from '../main/sync/engine.ts';
+import { AlbumenError } from '../shared/errors.ts';
+import type { PlanRequest } from '../shared/plan.ts';
+import { type Selection, tellWarnings } from './plan-report.ts';
+import type { Session } from './session.ts';
+import { showStatus, tell } from './terminal.ts';
+
+export interface Planned {
+  plan: Plan;
+  selection: Selection;
+}
+
+export async function makePlan(session: Session, request: PlanRequest): Promise<Planned> {
+  const phone = await session.phone();
+  const engine = await session.engine();
+  showStatus(`Looking at ${phone.info.name}…`);
+  const plan = await engine.plan(phone, request);
+  tellWarnings(plan.warnings);
+  return { plan, selection: plan };
+}
+
+/** Plans the linked albums, or only the albums and files that `paths` name. */
+export async function planSync(session: Session, paths: string[]): Promise<Planned> {
+  const { info } = await session.phone();
+  const linked = session.home.albums.linked(info.id).map((album) => album.path);
+  if (paths.length === 0) {
+    if (linked.length === 0) {
+      tell([`No album of ${info.name} is linked. List them with "albumen albums", then use "albumen link".`]);
+    }
+    return makePlan(session, { goal: 'sync' });
+  }
+
+  const wholeAlbums = new Set<string>();
+  const files = new Set<string>();
+  for (const path of paths) {
+    const within = linked.filter((album) => album === path || album.startsWith(`${path}/`));
+    for (const album of within) wholeAlbums.add(album);
+    if (within.length > 0) continue;
+    if (!linked.includes(posix.dirname(path))) throw notLinked(path);
+    files.add(path);
+  }
+
+  const albums = new Set([...wholeAlbums, ...[...files].map((path) => posix.dirname(path))]);
+  const { plan } = await makePlan(session, { goal: 'sync', albums: [...albums] });
+  const known = new Set([
+    ...plan.entries.map(({ album, name }) => posix.join(album, name)),
+    ...[...plan.actions, ...plan.left].map(({ path }) => path),
+  ]);
+  for (const path of files) if (!known.has(path)) throw notLinked(path);
+
+  const named = (item: { album: string; path: string }): boolean =>
+    wholeAlbums.has(item.album) || files.has(item.path);
+  return {
+    plan,
+    selection: {
+      actions: plan.actions.filter(named),
+      left: plan.left.filter(named),
+      warnings: plan.warnings,
+    },
+  };
+}
+
+function notLinked(path: string): AlbumenError {
+  return new AlbumenError(
+    'misuse',
+    `${path} is neither a linked album nor a file in one.`,
+    'See what is linked with "albumen albums".',
+  );
+}

@@ -1,0 +1,76 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
+import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
+import { backedUpFolder, CAMERA, sha256, steps } from './fixtures.ts';
+
+const original = await samplePhoto({ seed: 1, takenAt: '2020-01-02T03:04:05' });
+const PATH = `${CAMERA}/a.jpg`;
+
+async function backedUp() {
+  const linked = await backedUpFolder({ 'a.jpg': original });
+  await linked.cli.text('settings', 'previewEdge', '640');
+  return linked;
+}
+
+test('an original is offloaded and restored, with the notice said once and dry runs changing nothing', async () => {
+  const { cli, phone } = await backedUp();
+  expect(await cli.text('offload', CAMERA, '--keep-days', '36500')).toMatch(/Kept on the phone:\n.*a\.jpg/);
+  expect(steps(await cli.json('offload', CAMERA, '--dry-run'))).toEqual([`offload ${PATH}`]);
+  expect(phone.hash('a.jpg')).toBe(sha256(original));
+
+  const first = await cli.run('offload', CAMERA);
+  expect(first).toMatchObject({ code: 0, stdout: expect.stringContaining('Freed') });
+  expect(first.stderr).toContain(OFFLOAD_NOTICE[0]);
+  expect(steps(await cli.json('restore', CAMERA, '--dry-run'))).toEqual([`restore ${PATH}`]);
+  expect(phone.hash('a.jpg')).not.toBe(sha256(original));
+
+  await cli.text('restore', PATH);
+  expect(phone.hash('a.jpg')).toBe(sha256(original));
+
+  expect(await cli.json('offload', CAMERA)).toMatchObject({ total: 0 });
+  expect(await cli.run('offload', CAMERA, '--include-restored')).toMatchObject({ code: 0, stderr: '' });
+  expect(phone.hash('a.jpg')).not.toBe(sha256(original));
+});
+
+test('the last copy of an original is warned about, and spared when the trash is emptied', async () => {
+  const { cli } = await backedUp();
+  await cli.text('offload', PATH);
+  const [{ id }] = await cli.json('photos');
+
+  expect((await cli.run('trash', 'put', id)).stderr).toContain(`albumen trash restore ${id}`);
+  expect(await cli.text('trash', 'empty')).toContain('Spared 1 original');
+  expect(await cli.json('trash', 'list')).toMatchObject([{ id, lastCopy: true }]);
+});
+
+test('repair finds a preview that displaced its original, and swaps it back only when told', async () => {
+  const { cli, phone } = await backedUp();
+  await cli.text('offload', PATH);
+  const [photo] = await cli.json('photos');
+  const preview = readFileSync(join(phone.folder, PATH));
+  const library = await openLocalLibrary(cli.library, { expectedId: null });
+  const staged = await library.stage(ReadableStream.from([preview]), preview.length);
+  await staged.commit({
+    operationId: crypto.randomUUID(),
+    destination: { kind: 'version', photoId: photo.id, baseVersion: photo.versionId, captured: null },
+    mtime: photo.mtime,
+    width: 640,
+    height: 480,
+    source: 'Another app',
+  });
+  await staged.release();
+  await library.close();
+
+  expect(await cli.text('repair')).toMatch(/Camera\/a\.jpg.*repair --apply/s);
+  expect(await cli.json('repair', '--apply')).toMatchObject([
+    {
+      name: 'a.jpg',
+      before: { sha256: sha256(preview) },
+      after: { sha256: sha256(original) },
+      problem: null,
+    },
+  ]);
+  expect(await cli.json('repair')).toEqual([]);
+});

@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { type Cli, createCli, start } from '../../tests/support/cli.ts';
+import type { RigPhone } from '../../tests/support/rig.ts';
+import { median } from './measure.ts';
+
+export const ALBUM = 'DCIM/Camera';
+export const ALBUM_ON_PHONE = `/sdcard/${ALBUM}`;
+export const LONG_AGO = 1_600_000_000;
+
+/** Albumen distrusts a file that changed within seconds of its scan, as a real album's have not. */
+const SETTLE_MS = 6000;
+
+/** One benchmark's phone and scratch space. */
+export class Stage {
+  readonly phone: RigPhone;
+  readonly #scale: number;
+  readonly #runs: number;
+  readonly #scratch = mkdtempSync(join(tmpdir(), 'albumen-bench-'));
+  #cli: Cli | undefined;
+
+  constructor(phone: RigPhone, scale: number, runs: number) {
+    this.phone = phone;
+    this.#scale = scale;
+    this.#runs = runs;
+    process.on('exit', this.#clear);
+  }
+
+  scaled(amount: number): number {
+    return Math.max(1, Math.round(amount * this.#scale));
+  }
+
+  /** Fills the album with `count` files, and waits until they count as settled. */
+  async fill(count: number, contentOf: (index: number) => Uint8Array): Promise<void> {
+    for (let index = 0; index < count; index++) {
+      this.phone.put(
+        `${ALBUM}/IMG_${String(index).padStart(6, '0')}.jpg`,
+        contentOf(index),
+        LONG_AGO + index,
+      );
+    }
+    await this.settle();
+  }
+
+  settle(): Promise<void> {
+    return setTimeout(SETTLE_MS);
+  }
+
+  /** Albumen with a new home and library, and the album linked. The previous one's files are removed. */
+  async freshAlbumen(): Promise<Cli> {
+    this.#cli?.remove();
+    const cli = await createCli({ env: this.phone.env });
+    this.#cli = cli;
+    await cli.text('link', ALBUM);
+    return cli;
+  }
+
+  /** Lends a folder on this computer, and removes it afterwards. */
+  async withFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+    const folder = mkdtempSync(join(this.#scratch, 'folder-'));
+    return use(folder).finally(() => rmSync(folder, { recursive: true }));
+  }
+
+  adb(...args: string[]): ReturnType<typeof start> {
+    return start('adb', ['-s', this.phone.address, ...args], { ...process.env, ...this.phone.env });
+  }
+
+  /** Repeats a round that measures both sides, so that both meet the same conditions. */
+  async medians<Name extends string>(
+    round: () => Promise<Record<Name, number>>,
+  ): Promise<Record<Name, number>> {
+    const rounds: Record<Name, number>[] = [];
+    while (rounds.length < this.#runs) rounds.push(await round());
+    const names = Object.keys(rounds[0]) as Name[];
+    const entries = names.map((name) => [name, median(rounds.map((figures) => figures[name]))]);
+    return Object.fromEntries(entries);
+  }
+
+  async close(): Promise<void> {
+    process.off('exit', this.#clear);
+    this.#clear();
+    await this.phone.stop();
+  }
+
+  readonly #clear = (): void => {
+    this.#cli?.remove();
+    rmSync(this.#scratch, { recursive: true, force: true });
+  };
+}

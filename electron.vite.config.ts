@@ -35,7 +35,12 @@ function electronOnlyInWindow(): Plugin {
 export default defineConfig({
   main: {
     plugins: [electronOnlyInWindow()],
-    build: { ...node, rolldownOptions: { input: entries } },
+    build: {
+      ...node,
+      // These are hundreds of small modules, which cost every command most of a second to load one by one.
+      externalizeDeps: { exclude: ['drizzle-orm', 'zod'] },
+      rolldownOptions: { input: entries },
+    },
   },
   preload: {
     build: {
@@ -51,6 +56,6 @@ export default defineConfig({
   renderer: {
     plugins: [react()],
     // Inlined assets would need `data:` in the content security policy.
-    build: { ...chromium, minify: true, assetsInlineLimit: 0 },
+    build: { ...chromium, minify: true, assetsInlineLimit: 0, chunkSizeWarningLimit: 2000 },
   },
 });

@@ -6,7 +6,7 @@ import { checkOutcome } from './support/check.ts';
 import { time } from './support/measure.ts';
 import { ALBUM_ON_PHONE } from './support/stage.ts';
 
-const FIND = `find ${ALBUM_ON_PHONE}/ -type f -printf '%s %T@ %C@ %p\\n'`;
+const FIND = `find ${ALBUM_ON_PHONE}/ -type f -printf '%s %T@ %p\\n'`;
 
 export const plan: Benchmark = async (stage) => {
   const count = stage.scaled(50_000);

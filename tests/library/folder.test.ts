@@ -83,6 +83,12 @@ describe('opening', () => {
     expect(treeOf(folder)).toEqual(before);
   });
 
+  test('originals that have lost their database do not get a new one', async () => {
+    const { folder, inside } = await existing();
+    for (const name of ['library.json', 'library.db']) rmSync(inside(name));
+    expect(await outcomeOf(openAt(folder))).toBe('library-unavailable');
+  });
+
   test('a library that lost only its marker is taken up again when asked to be', async () => {
     const { folder, id, photo, inside } = await existing();
     rmSync(inside('library.json'));

@@ -14,7 +14,7 @@ function reached(step: string) {
 }
 
 async function commitAndDie() {
-  const { workspace } = await openLocalWorkspace(folder, null, realSources);
+  const { workspace, albums } = await openLocalWorkspace(folder, null, realSources);
   const library = inProcessLibrary(
     {
       ...workspace,
@@ -26,11 +26,7 @@ async function commitAndDie() {
             return work(transaction).finally(() => reached('the records, uncommitted'));
           }),
       },
-      async afterChange() {
-        reached('the transaction');
-        await workspace.afterChange();
-        reached('the link');
-      },
+      follower: { notify: () => reached('the transaction'), catchUp: async () => {} },
     },
     folder,
     async () => {},
@@ -41,6 +37,8 @@ async function commitAndDie() {
     yield Buffer.alloc(1024 * 1024, 'x');
   }
   await (await library.stage(bytes(), 2 * 1024 * 1024)).commit(commitOf(asPhoto(), { operationId: 'once' }));
+  await albums.catchUp();
+  reached('the link');
 }
 
 /** Cleans up for each message, each time by a clock that makes every waiting upload too old. */

@@ -6,7 +6,7 @@ import { coalesce } from '../coalesce.ts';
 import { pageFrom } from '../core/feed.ts';
 import { read } from '../core/read.ts';
 import type { Records } from '../core/stores.ts';
-import { present, type Workspace } from '../core/workspace.ts';
+import { type Follower, present, type Workspace } from '../core/workspace.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
 import type { Volume } from '../disk/volume.ts';
 import { Connection } from '../sqlite/connection.ts';
@@ -20,27 +20,38 @@ interface Target {
 }
 
 const FILES_AT_ONCE = 8;
+/** How long new photos are gathered, so that a backup links them in batches. */
+const GATHER_MS = 200;
 
 /**
  * Keeps `Albums/` in step with the library by following its change feed, so whatever a crash cuts short
  * is simply done again. The ledger has a database of its own, whose lock keeps two processes apart
  * without holding up commits. The tree is only a view: no failure here fails a library call.
  */
-export class AlbumTree {
+export class AlbumTree implements Follower {
   readonly #workspace: Workspace;
   readonly #files: AlbumFiles;
   readonly #connection: Connection;
   readonly #limit = pLimit(FILES_AT_ONCE);
   #ledger: Ledger | undefined;
+  #timer: NodeJS.Timeout | undefined;
 
   /** Applies every change made so far. */
-  readonly catchUp = coalesce(() => this.#follow(false));
+  readonly catchUp = coalesce(() => {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    return this.#follow(false);
+  });
 
   constructor(workspace: Workspace, volume: Volume, content: DiskContent) {
     const migrations = packagePath('src', 'server', 'albums', 'migrations');
     this.#workspace = workspace;
     this.#files = new AlbumFiles(volume, content);
     this.#connection = new Connection(volume.path('albums.db'), volume, { migrations, durable: false });
+  }
+
+  notify(): void {
+    this.#timer ??= setTimeout(this.catchUp, GATHER_MS);
   }
 
   /** Catches up, and tries again whatever failed earlier. */
@@ -62,8 +73,9 @@ export class AlbumTree {
     return this.#follow(true);
   }
 
-  close(): Promise<void> {
-    return this.#connection.close();
+  async close(): Promise<void> {
+    if (this.#timer) await this.catchUp();
+    await this.#connection.close();
   }
 
   async #follow(everything: boolean): Promise<void> {

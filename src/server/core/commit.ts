@@ -12,7 +12,6 @@ import {
   requirePhotoOf,
   stale,
   storedVersionOf,
-  transact,
   versionOf,
   type Workspace,
 } from './workspace.ts';
@@ -29,14 +28,16 @@ export async function stage(
 
   async function attempt(commit: Commit): Promise<Receipt> {
     await upload.durable();
-    const outcome = await transact(workspace, async (transaction) => {
+    const outcome = await workspace.metadata.write(async (transaction) => {
       const earlier = await receiptFrom(transaction, commit.operationId);
       if (earlier) return { receipt: earlier, displaced: null };
       if (spent) throw new AlbumenError('misuse', 'These bytes are no longer staged.', 'Stage them again.');
       return publishUpload(workspace, transaction, upload, commit);
     });
-    if (outcome.displaced) {
-      spent = published = true;
+    if (outcome.displaced) spent = published = true;
+    workspace.follower?.notify();
+    if (outcome.displaced?.length) {
+      await workspace.follower?.catchUp();
       await tryToReclaim(workspace, outcome.displaced);
     }
     return outcome.receipt;

@@ -10,8 +10,15 @@ export interface Workspace {
   readonly metadata: MetadataStore;
   readonly content: ContentStore;
   readonly sources: Sources;
-  /** Awaited once a change is durable, and before the bytes it made needless are removed. Never rejects. */
-  afterChange?(): Promise<void>;
+  readonly follower?: Follower;
+}
+
+/** A view that is kept in step with a workspace. Bytes are removed only once it has caught up. */
+export interface Follower {
+  /** There is a change that can wait a moment, for others to join it. */
+  notify(): void;
+  /** Never rejects. */
+  catchUp(): Promise<void>;
 }
 
 export const DAY = 24 * 60 * 60 * 1000;
@@ -20,13 +27,13 @@ export function stale(message: string): AlbumenError {
   return new AlbumenError('stale', message, 'Nothing was changed. Look at the library again, then retry.');
 }
 
-/** Runs a transaction that may publish changes. */
+/** Runs a transaction that may publish changes, and waits until they show. */
 export async function transact<T>(
   workspace: Workspace,
   work: (transaction: Transaction) => Promise<T>,
 ): Promise<T> {
   const result = await workspace.metadata.write(work);
-  await workspace.afterChange?.();
+  await workspace.follower?.catchUp();
   return result;
 }
 

@@ -1,5 +1,7 @@
+import * as fs from 'node:fs';
 import { type FileHandle, mkdir, open, readdir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import type { Content } from '../../main/sync/media.ts';
 import { coalesce } from '../coalesce.ts';
 import { begunAt } from '../core/objects.ts';
@@ -7,13 +9,15 @@ import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
 import type { ContentStore, Written } from '../core/stores.ts';
 import { codeOf, ignoring } from './failures.ts';
-import { flushFolder } from './files.ts';
+import { flushAndClose, flushFolder } from './files.ts';
 import type { Volume } from './volume.ts';
 
 /** Objects begun within this many milliseconds share a folder, and so share its flushes. */
 const FOLDER_SPAN = 100_000;
 /** Chunks are gathered into writes of about this size. */
 const WRITE_SIZE = 1024 * 1024;
+
+const descriptors = { open: promisify(fs.open), writev: promisify(fs.writev), close: promisify(fs.close) };
 
 /** Each object is one read-only file, written in place: it counts for nothing until it is published. */
 export class DiskContent implements ContentStore {
@@ -50,7 +54,7 @@ export class DiskContent implements ContentStore {
       }
       if (length > 0) await this.#explained(writeAll(file, gathered, length));
     } catch (error) {
-      await Promise.allSettled([file.close(), unlink(path)]);
+      await Promise.allSettled([descriptors.close(file), unlink(path)]);
       throw error;
     }
     // The flush runs while the caller looks at the content. A failure is reported to whoever commits.
@@ -91,21 +95,21 @@ export class DiskContent implements ContentStore {
     for (const folder of await entries(this.#root)) yield await entries(join(this.#root, folder));
   }
 
-  async #create(path: string, size: number): Promise<FileHandle> {
+  async #create(path: string, size: number): Promise<number> {
     this.#volume.assertRoom(size);
-    const create = (): Promise<FileHandle> => open(path, 'wx', 0o444);
+    const create = (): Promise<number> => descriptors.open(path, 'wx', 0o444);
     const file = await create().catch(ignoring('ENOENT'));
-    if (file) return file;
+    if (file !== undefined) return file;
     this.#rooted = undefined;
     // One level at a time, so that nothing is made in an empty mount point.
     for (const folder of [this.#root, dirname(path)]) await mkdir(folder).catch(ignoring('EEXIST'));
     return create();
   }
 
-  async #flush(file: FileHandle, folder: string): Promise<void> {
+  async #flush(file: number, folder: string): Promise<void> {
     const parents = folder === this.#rooted ? [] : [this.#root, dirname(this.#root)];
     for (const each of [folder, ...parents]) this.#unflushed.add(each);
-    await Promise.all([file.sync().finally(() => file.close()), this.#flushFolders()]);
+    await Promise.all([flushAndClose(file), this.#flushFolders()]);
     this.#rooted = folder;
   }
 
@@ -128,10 +132,11 @@ export class DiskContent implements ContentStore {
   }
 }
 
-async function writeAll(file: FileHandle, chunks: Uint8Array[], length: number): Promise<void> {
-  const { bytesWritten } = await file.writev(chunks);
+async function writeAll(file: number, chunks: Uint8Array[], length: number): Promise<void> {
+  const { bytesWritten } = await descriptors.writev(file, chunks);
   // A disk that fills up takes part of a write, and reports the error only for the rest.
-  if (bytesWritten < length) await file.writeFile(Buffer.concat(chunks).subarray(bytesWritten));
+  if (bytesWritten < length)
+    await writeAll(file, [Buffer.concat(chunks).subarray(bytesWritten)], length - bytesWritten);
 }
 
 async function readAll(file: FileHandle, offset: number, size: number): Promise<Uint8Array> {

@@ -1,19 +1,23 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, type Stats } from 'node:fs';
-import { link, lstat, open, rename, unlink, utimes } from 'node:fs/promises';
+import { closeSync, createReadStream, fsync, openSync, type Stats } from 'node:fs';
+import { link, lstat, rename, unlink, utimes } from 'node:fs/promises';
+import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { codeOf, ignoring } from './failures.ts';
+
+const flush = promisify(fsync);
 
 const NO_HARD_LINKS = new Set(['EPERM', 'ENOTSUP', 'ENOSYS', 'EXDEV', 'EMLINK', 'EISDIR']);
 
 /** Makes a folder's entries durable, where the system has a way to: Windows and some shares have none. */
 export async function flushFolder(folder: string): Promise<void> {
   if (process.platform === 'win32') return;
-  const handle = await open(folder, 'r');
-  await handle
-    .sync()
-    .catch(ignoring('EINVAL', 'ENOTSUP'))
-    .finally(() => handle.close());
+  await flushAndClose(openSync(folder, 'r')).catch(ignoring('EINVAL', 'ENOTSUP'));
+}
+
+/** Closing a flushed file waits for nothing, and costs far less than a trip through the thread pool. */
+export function flushAndClose(descriptor: number): Promise<void> {
+  return flush(descriptor).finally(() => closeSync(descriptor));
 }
 
 export function statIfPresent(path: string): Promise<Stats | undefined> {

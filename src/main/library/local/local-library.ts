@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
-import type { Library, Verification } from '../../sync/library.ts';
+import type { Library, Staged, Verification } from '../../sync/library.ts';
 import { inProcessLibrary } from '../in-process.ts';
 import { openLocalWorkspace } from './local-workspace.ts';
 
@@ -17,8 +17,26 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
   const { workspace, albums, close } = await openLocalWorkspace(location, expectedId, sources);
   const library = inProcessLibrary(workspace, location, close);
   await albums.retry();
+  let uploads = 0;
+
+  /** The last upload under way waits for `Albums/`, so the tree is complete when a backup ends. */
+  async function endUpload(): Promise<void> {
+    if (--uploads === 0) await albums.catchUp();
+  }
+
   return {
     ...library,
+    async stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged> {
+      uploads++;
+      try {
+        const staged = await library.stage(bytes, size);
+        let released: Promise<void> | undefined;
+        return { ...staged, release: () => (released ??= staged.release().then(endUpload)) };
+      } catch (error) {
+        await endUpload();
+        throw error;
+      }
+    },
     async cleanUp(): Promise<void> {
       await albums.retry();
       await library.cleanUp();

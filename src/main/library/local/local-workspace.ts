@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { Sources } from '../../../common/sources.ts';
 import { AlbumTree } from '../../../server/albums/album-tree.ts';
 import type { Workspace } from '../../../server/core/workspace.ts';
@@ -24,26 +24,29 @@ export async function openLocalWorkspace(
     const id = volume.readId();
     if (expectedId !== null && id !== expectedId) throw volume.missing();
     if (id === null) await volume.create();
-    else if (!statSync(volume.database, { throwIfNoEntry: false })?.size) throw volume.broken('library.db');
+    // A new database would take any originals that are there for leftovers, and clean them up.
+    const originals = volume.path('originals');
+    const isNew = id === null && !existsSync(originals);
+    if (!isNew && !statSync(volume.database, { throwIfNoEntry: false })?.size)
+      throw volume.broken('library.db');
 
     database = new SqliteMetadata(volume.database, volume);
     // The marker is written last, so a creation that was cut short is taken up again. Two processes that
     // create at once both settle on the oldest workspace.
-    if (id === null && (await database.workspaces()).length === 0)
-      await database.addWorkspace(sources.newId());
+    if (isNew && (await database.workspaces()).length === 0) await database.addWorkspace(sources.newId());
     const row = (await database.workspaces()).find((each) => id === null || each.id === id);
     if (!row) throw volume.broken('library.db');
     if (id === null) await volume.writeId(row.id);
     volume.hold(row.id);
 
-    const content = new DiskContent(volume, volume.path('originals'));
+    const content = new DiskContent(volume, originals);
     const stores: Workspace = { id: row.id, metadata: database.storeOf(row), content, sources };
     const albums = new AlbumTree(stores, volume, content);
     const close = async (): Promise<void> => {
       await albums.close();
       await database?.close();
     };
-    return { workspace: { ...stores, afterChange: albums.catchUp }, albums, close };
+    return { workspace: { ...stores, follower: albums }, albums, close };
   } catch (error) {
     await database?.close();
     throw volume.explain(error);

@@ -18,7 +18,9 @@ async function start(): Promise<void> {
   });
 
   electron.on('second-instance', () => {
-    if (window?.isDestroyed() === false) window.show();
+    if (window?.isDestroyed() !== false) return;
+    if (window.isMinimized()) window.restore();
+    window.show();
   });
   electron.on('window-all-closed', () => electron.quit());
   // Files under way are finished, and the run recorded, before the process ends.

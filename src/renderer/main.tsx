@@ -8,7 +8,9 @@ import { Toasts } from './components/toasts.tsx';
 import { answers } from './lib/calls.ts';
 import { Shell } from './shell/shell.tsx';
 
-createRoot(document.getElementById('root') as HTMLElement).render(
+createRoot(document.getElementById('root') as HTMLElement, {
+  onCaughtError: (error) => reportError(error),
+}).render(
   <QueryClientProvider client={answers}>
     <Shell />
     <Toasts />

@@ -89,7 +89,9 @@ test('a folder is backed up and looked through with the keyboard alone', async (
   await page.keyboard.press('Enter');
   await expect(page.getByRole('dialog', { name: '2.jpg' })).toContainText('Not backed up');
   await page.keyboard.press('ArrowRight');
-  await expect(page.getByRole('dialog', { name: '3.jpg' })).toContainText('Camera/3.jpg');
+  await expect(page.getByRole('dialog', { name: '3.jpg' })).toContainText(
+    hashesIn(join(place.folder, CAMERA))['3.jpg'],
+  );
   await page.keyboard.press('Escape');
   await expect(page.getByRole('listbox')).toBeFocused();
   await press(page.getByRole('radio', { name: 'All 3' }), 'ArrowRight');

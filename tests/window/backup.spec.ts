@@ -61,7 +61,7 @@ test('a phone plugged in during the guide is linked, reviewed and backed up exac
   await rig.unplug();
   await expect(heading(page, 'Plug in this phone')).toBeVisible();
   await goTo('Activity');
-  await expect(page.getByText('Rig Phone · 5 copied')).toBeVisible();
+  await expect(button(page, /^5 copied Rig Phone · All done/)).toBeVisible();
 });
 
 test('only what is ticked is done, and a deletion left unticked is not offered again', async ({

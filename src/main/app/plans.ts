@@ -22,7 +22,7 @@ export class Plans {
     this.#app = app;
   }
 
-  /** During a run this is the plan from before it. */
+  /** A run leaves it as it is until the run ends. */
   current(phoneId: string): Promise<CurrentPlan> {
     return this.#current.get(phoneId, async () => {
       const plan = await this.make(phoneId, { goal: 'sync' });
@@ -39,9 +39,9 @@ export class Plans {
     return plans.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
   }
 
-  /** A fresh plan, once the phone has no run or other plan under way. */
-  make(phoneId: string, request: PlanRequest): Promise<Plan> {
-    return this.#app.runs.whenIdle(phoneId, (engine, phone) => engine.plan(phone, request));
+  async make(phoneId: string, request: PlanRequest): Promise<Plan> {
+    const engine = await this.#app.engine();
+    return this.#app.phones.use(phoneId, (phone) => engine.plan(phone, request));
   }
 
   /** One phone's, or all. */

@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { ActiveRun } from '../../shared/ipc/runs.ts';
 import type { Review } from '../../shared/plan.ts';
@@ -8,11 +7,10 @@ import type { App } from './app.ts';
 
 type Work<Result> = (engine: Engine, phone: Phone) => Result | Promise<Result>;
 
-/** The run under way on each phone, and the turn-taking that keeps planning out of its way. */
+/** The run under way on each phone. */
 export class Runs {
   readonly #app: App;
   readonly #running = new Map<string, Run>();
-  readonly #turns = new Map<string, LimitFunction>();
 
   constructor(app: App) {
     this.#app = app;
@@ -42,15 +40,11 @@ export class Runs {
     throw new AlbumenError('busy', 'This phone is still syncing.', 'Wait for it to finish, or cancel it.');
   }
 
-  /** Does the work once the phone has no run, and nothing else that came through here, under way. */
-  whenIdle<Result>(phoneId: string, work: Work<Result>): Promise<Result> {
-    const turn = this.#turns.get(phoneId) ?? pLimit(1);
-    this.#turns.set(phoneId, turn);
-    return turn(async () => {
-      await this.#running.get(phoneId)?.finished;
-      const engine = await this.#app.engine();
-      return this.#app.phones.use(phoneId, (phone) => work(engine, phone));
-    });
+  /** Does the work once the phone's run, if it has one, has ended. */
+  async whenIdle<Result>(phoneId: string, work: Work<Result>): Promise<Result> {
+    await this.#running.get(phoneId)?.finished;
+    const engine = await this.#app.engine();
+    return this.#app.phones.use(phoneId, (phone) => work(engine, phone));
   }
 
   async #start(phoneId: string, begin: Work<Run>): Promise<Run> {

@@ -13,7 +13,7 @@ import { EmptyState, Loaded } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
-import { usePhone } from '../lib/phones.ts';
+import { useActiveRun, usePhone } from '../lib/phones.ts';
 import { countOf } from '../lib/ranges.ts';
 import { go } from '../lib/route.ts';
 import { LinkDialog } from '../phone/link-dialog.tsx';
@@ -44,12 +44,14 @@ function LinkedAlbum({ phone, place, mode }: { phone: PhoneView; place: Place; m
   const ready = phone.state === 'ready';
   const overview = useAnswer('plans.overview', place, { enabled: ready });
   const [editing, setEditing] = useState(false);
+  const run = useActiveRun((each) => each.phoneId === phone.id);
   const waiting = overview.data?.actions ?? 0;
   const actions = ready && (
     <>
       <RefreshButton phoneId={phone.id} />
       <IconButton icon={Settings2} label="Album settings" onClick={() => setEditing(true)} />
-      {waiting > 0 && (
+      {run && <Button onClick={() => go({ screen: 'run', runId: run.runId })}>Show progress</Button>}
+      {!run && waiting > 0 && (
         <Button variant="primary" onClick={() => go({ screen: 'review', scope: { ...place, goal: 'sync' } })}>
           Review {formatCount(waiting, 'change')}
         </Button>

@@ -69,8 +69,9 @@ function Details({ tile, onVersions }: { tile: Tile; onVersions(photoId: string)
     Taken: photo && formatDate(photo.takenAt),
     Modified: !photo && formatDate(tile.mtime * 1000),
     Dimensions: version?.width && `${version.width} × ${version.height}`,
-    'On the phone': tile.file && `${tile.file.path} · ${formatSize(tile.file.size)}`,
-    'In the library': photo && version && `${photo.album}/${photo.name} · ${formatSize(version.size)}`,
+    'On the phone': tile.file && `${formatSize(tile.file.size)} in ${tile.album}`,
+    'In the library': photo && version && `${formatSize(version.size)} in ${photo.album}`,
+    'Name in the library': photo?.name !== tile.name && photo?.name,
     'SHA-256': version && <code>{version.sha256}</code>,
   };
   return (

@@ -1,4 +1,12 @@
-import { Check, Feather, HardDrive, type LucideIcon, Pencil, Smartphone, TriangleAlert } from 'lucide-react';
+import {
+  Feather,
+  HardDrive,
+  type LucideIcon,
+  Pencil,
+  ShieldCheck,
+  Smartphone,
+  TriangleAlert,
+} from 'lucide-react';
 import type { Filter } from '../../shared/ipc/plans.ts';
 import type { Difference, Entry } from '../../shared/plan.ts';
 import type { Tone } from '../components/states.tsx';
@@ -29,7 +37,7 @@ const STANDINGS: Record<Difference | 'preview' | 'orphaned', Standing> = {
     label: 'Backed up',
     text: 'The original is on the phone and in your library.',
     tone: 'good',
-    icon: Check,
+    icon: ShieldCheck,
   },
   'library-only': {
     label: 'In library',

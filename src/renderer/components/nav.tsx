@@ -15,6 +15,8 @@ export function NavSection({ title, children }: { title: string; children: React
 interface NavItemProps {
   /** The item is marked as current on any route that has all of these fields. */
   to: Route;
+  /** Marks it on other routes too. */
+  active?: boolean;
   icon: LucideIcon;
   label: string;
   /** A second line. */
@@ -24,9 +26,17 @@ interface NavItemProps {
   children?: ReactNode;
 }
 
-export function NavItem({ to, icon: Icon, label, detail, nested, children }: NavItemProps): ReactNode {
+export function NavItem({
+  to,
+  active,
+  icon: Icon,
+  label,
+  detail,
+  nested,
+  children,
+}: NavItemProps): ReactNode {
   const route = new Map(Object.entries(useRoute()));
-  const current = Object.entries(to).every(([field, value]) => route.get(field) === value);
+  const current = active || Object.entries(to).every(([field, value]) => route.get(field) === value);
   return (
     <button
       type="button"

@@ -10,11 +10,12 @@ import { ConnectionCard, FolderButton } from './connection.tsx';
 export function StartScreen(): ReactNode {
   const list = useAnswer('phones.list', undefined);
   useEffect(() => {
-    if (!list.data) return;
+    // A folder that was just added is not in the old list.
+    if (!list.data || list.isFetching) return;
     const { phones } = list.data;
     const first = phones.find((phone) => phone.state === 'ready') ?? phones[0];
     goInstead(first ? { screen: 'phone', phoneId: first.id } : { screen: 'connect' });
-  }, [list.data]);
+  }, [list.data, list.isFetching]);
   return <Loaded answer={list}>{() => null}</Loaded>;
 }
 
@@ -31,7 +32,7 @@ export function ConnectScreen(): ReactNode {
         <Emblem icon={Folder} />
         <div className="grow">
           <h3>Or use a folder</h3>
-          <p className="soft">An SD card, an old backup or any folder of photos works like a phone.</p>
+          <p className="soft">An SD card or an old backup works like a phone.</p>
         </div>
         <FolderButton label="Choose a folder…" onAdded={(phoneId) => go({ screen: 'phone', phoneId })} />
       </div>

@@ -20,6 +20,10 @@ const PROMISES = [
   { icon: Undo2, title: 'Free space, undo later', text: 'Swap photos for previews, and bring them back.' },
 ];
 
+function takeFocus(heading: HTMLElement | null): void {
+  heading?.focus();
+}
+
 export function Guide({ status }: { status: Status }): ReactNode {
   const [step, setStep] = useState<'library' | 'phone'>('library');
   return (
@@ -38,7 +42,9 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
   return (
     <>
       <header>
-        <h1>Welcome to Albumen</h1>
+        <h1 ref={takeFocus} tabIndex={-1}>
+          Welcome to Albumen
+        </h1>
         <p className="soft">Your phone’s photos and videos, safe on this computer.</p>
       </header>
       <div className="promises">
@@ -60,7 +66,7 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
       </div>
       <footer className="row">
         <span className="soft grow">Step 1 of 2</span>
-        <Button autoFocus variant="primary" size="large" onClick={onNext}>
+        <Button variant="primary" size="large" onClick={onNext}>
           Continue <ArrowRight />
         </Button>
       </footer>
@@ -79,7 +85,9 @@ function PhoneStep({ onBack }: { onBack(): void }): ReactNode {
   return (
     <>
       <header>
-        <h1>Connect your phone</h1>
+        <h1 ref={takeFocus} tabIndex={-1}>
+          Connect your phone
+        </h1>
         <p className="soft">
           Albumen reaches your photos through the USB cable. Nothing is installed on the phone.
         </p>
@@ -94,12 +102,7 @@ function PhoneStep({ onBack }: { onBack(): void }): ReactNode {
         </Button>
         <span className="grow" />
         <FolderButton label="Use a folder instead…" size="large" onAdded={finish} />
-        <Button
-          autoFocus
-          variant={ready ? 'primary' : 'secondary'}
-          size="large"
-          onClick={() => finish(ready?.id)}
-        >
+        <Button variant={ready ? 'primary' : 'secondary'} size="large" onClick={() => finish(ready?.id)}>
           {ready ? 'Choose albums' : 'Skip for now'}
         </Button>
       </footer>

@@ -21,6 +21,10 @@ export function formatDate(time: number | string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+export function formatTime(time: number): string {
+  return new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short' });
+}
+
 /** `just now`, `3 days ago`, `in 2 months`. */
 export function formatRelative(time: number): string {
   if (Math.abs(Date.now() - time) < 60_000) return 'just now';
@@ -29,7 +33,7 @@ export function formatRelative(time: number): string {
 
 /** `40 sec`, `1 hr, 5 min`. */
 export function formatDuration(seconds: number): string {
-  const rounded = seconds < 120 ? Math.max(1, Math.round(seconds)) : Math.round(seconds / 60) * 60;
+  const rounded = seconds < 60 ? Math.max(1, Math.round(seconds)) : Math.round(seconds / 60) * 60;
   return Duration.fromObject({ seconds: rounded }, { locale }).rescale().toHuman({ unitDisplay: 'short' });
 }
 

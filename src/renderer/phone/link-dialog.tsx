@@ -2,11 +2,11 @@ import './phone.css';
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
 import type { LinkOptions, PhoneView } from '../../shared/ipc/phones.ts';
 import type { Mode } from '../../shared/phone.ts';
-import { DEFAULT_SETTINGS } from '../../shared/settings.ts';
 import { Button } from '../components/button.tsx';
 import { Checkbox, Select } from '../components/controls.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
+import { useSettings } from '../lib/settings.ts';
 import { keepDaysOptions } from '../settings/options.ts';
 import { albumName, MODES } from './words.ts';
 
@@ -27,7 +27,7 @@ export function LinkDialog({ phone, album, onClose }: LinkDialogProps): ReactNod
   const place = { phoneId: phone.id, album };
   const name = albumName(phone, album);
   const id = useId();
-  const { keepDays } = useAnswer('app.status', undefined).data?.settings ?? DEFAULT_SETTINGS;
+  const { keepDays } = useSettings();
   const libraryAlbums = useAnswer('albums.inLibrary', undefined).data;
   const [linked] = useState(phone.albums.find(({ path }) => path === album));
   const [options, setOptions] = useState<LinkOptions>(

@@ -18,7 +18,7 @@ import { StatusCard } from './status-card.tsx';
 import { WhenReady } from './when-ready.tsx';
 import { phoneStateWords } from './words.ts';
 
-const CARDS = { minWidth: 168, gap: 18, height: (width: number): number => width * 0.75 + 78 };
+const CARDS = { minWidth: 196, gap: 20, height: (width: number): number => width * 0.75 + 78 };
 
 export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
   const phone = usePhone(phoneId);

@@ -8,20 +8,22 @@ import {
   RefreshCw,
   ShieldCheck,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
 import type { AlbumSummary } from '../../shared/phone.ts';
 import { Button } from '../components/button.tsx';
 import { Emblem, RetryButton, type Tone } from '../components/states.tsx';
-import { useAnswer } from '../lib/calls.ts';
-import { formatCount, formatRelative, formatSize } from '../lib/format.ts';
+import { useAnswer, useCommand } from '../lib/calls.ts';
+import { formatCount, formatSize, formatTime } from '../lib/format.ts';
 import { useActiveRun } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
 import { CarryOnButton } from '../run/carry-on.tsx';
 import { progressWords } from '../run/words.ts';
 import { albumName } from './words.ts';
+
+const RECHECK_AFTER = 5 * 60_000;
 
 /** Claimed only when every album was read and nothing in one waits, differs or is held. */
 export function isBackedUp({ counts, waiting, orphaned, warnings }: Overview): boolean {
@@ -107,6 +109,7 @@ export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): Reac
 
 function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
   const { data, error, isFetching, refetch } = useAnswer('plans.overview', { phoneId });
+  useRecheck(phoneId, data?.madeAt);
   if (error) {
     return (
       <Card
@@ -147,10 +150,23 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
   );
 }
 
+/** Photos may have been taken since, so an old verdict is not shown to someone coming back to it. */
+function useRecheck(phoneId: string, madeAt: number | undefined): void {
+  const { mutate } = useCommand('phones.refresh');
+  useEffect(() => {
+    const recheck = (): void => {
+      if (madeAt !== undefined && Date.now() - madeAt > RECHECK_AFTER) mutate({ phoneId });
+    };
+    recheck();
+    window.addEventListener('focus', recheck);
+    return () => window.removeEventListener('focus', recheck);
+  }, [mutate, phoneId, madeAt]);
+}
+
 function verdictOf(overview: Overview): CardProps {
   const { phoneOnly, actions, counts } = overview;
-  const checked = `Checked ${formatRelative(overview.madeAt)}.`;
-  if (phoneOnly.count > 0) {
+  const checked = `Checked at ${formatTime(overview.madeAt)}.`;
+  if (phoneOnly.count > 0 && actions > 0) {
     const title = `${formatCount(phoneOnly.count, 'item is', 'items are')} not backed up yet`;
     return {
       icon: ImageUp,

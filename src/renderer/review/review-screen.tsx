@@ -10,11 +10,13 @@ import { EmptyState, Loaded, Notice } from '../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { goBack, goInstead } from '../lib/route.ts';
+import { useSettings } from '../lib/settings.ts';
 import { Groups } from './groups.tsx';
 import { Warnings } from './warnings.tsx';
 import { GOALS } from './words.ts';
 
-export function ReviewScreen({ scope, noticeSeen }: { scope: Scope; noticeSeen: boolean }): ReactNode {
+export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
+  const { offloadNoticeSeen } = useSettings();
   const started = useAnswer('review.start', scope, ONCE);
   const reviewId = started.data ?? '';
   const view = useAnswer('review.view', { reviewId }, { enabled: started.isSuccess });
@@ -25,7 +27,7 @@ export function ReviewScreen({ scope, noticeSeen }: { scope: Scope; noticeSeen: 
   const content = (review: ReviewView): ReactNode => (
     <>
       <Warnings phoneId={scope.phoneId} warnings={review.warnings} onConfirmed={() => started.refetch()} />
-      {offloads && !noticeSeen && <OffloadNotice />}
+      {offloads && !offloadNoticeSeen && <OffloadNotice />}
       {scope.goal === 'offload' && !scope.selection && <KeepOverrides scope={scope} />}
       {review.groups.length + review.left > 0 ? (
         <Groups key={reviewId} reviewId={reviewId} review={review} />

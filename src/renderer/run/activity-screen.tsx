@@ -34,12 +34,12 @@ export function ActivityScreen(): ReactNode {
 function RunRow({ run }: { run: Summary }): ReactNode {
   const { title, tone, icon } = verdictOf(run);
   const counts = countsOf(run).map(({ count, label }) => `${formatNumber(count)} ${label.toLowerCase()}`);
-  const detail = [usePhone(run.phoneId)?.name, counts.join(', ')].filter(Boolean).join(' · ');
+  const detail = [usePhone(run.phoneId)?.name, title].filter(Boolean).join(' · ');
   return (
     <button type="button" className="list-row run-row" onClick={() => go({ screen: 'run', runId: run.id })}>
       <Emblem icon={icon} tone={tone} />
       <span className="grow file-words">
-        <span className="clip">{title}</span>
+        <span className="clip">{counts.join(', ')}</span>
         <span className="soft small">{detail}</span>
       </span>
       <span className="soft figure">{formatDate(run.startedAt)}</span>

@@ -25,7 +25,7 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
     [total === 1 ? 'change' : 'changes']: formatNumber(total),
     copied: outcomes.copied.count > 0 && formatSize(outcomes.copied.size),
     'freed on the phone': freed > 0 && formatSize(freed),
-    taken: endedAt && formatDuration((endedAt - startedAt) / 1000),
+    'start to end': endedAt && formatDuration((endedAt - startedAt) / 1000),
   };
   const actions = (
     <>

@@ -8,11 +8,13 @@ import { ConnectScreen, StartScreen } from '../guide/connect-screen.tsx';
 import { Guide } from '../guide/guide.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { type Route, useRoute } from '../lib/route.ts';
+import { SettingsContext } from '../lib/settings.ts';
 import { PhoneScreen } from '../phone/phone-screen.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
 import { ActivityScreen } from '../run/activity-screen.tsx';
 import { RunScreen } from '../run/run-screen.tsx';
 import { SettingsScreen } from '../settings/settings-screen.tsx';
+import { CrashGuard } from './crash-guard.tsx';
 import { HomeProblem, LibraryProblem } from './problem.tsx';
 import { Sidebar } from './sidebar.tsx';
 
@@ -32,7 +34,11 @@ export function Shell(): ReactNode {
         <div className="banner-slot">
           <DecisionBanner />
         </div>
-        <Screen key={JSON.stringify(route)} route={route} status={status} />
+        <SettingsContext value={status.settings}>
+          <CrashGuard key={JSON.stringify(route)}>
+            <Screen route={route} status={status} />
+          </CrashGuard>
+        </SettingsContext>
       </main>
     </div>
   );
@@ -49,7 +55,7 @@ function Screen({ route, status }: { route: Route; status: Status }): ReactNode 
     case 'album':
       return <AlbumScreen phoneId={route.phoneId} album={route.album} />;
     case 'review':
-      return <ReviewScreen scope={route.scope} noticeSeen={status.settings.offloadNoticeSeen} />;
+      return <ReviewScreen scope={route.scope} />;
     case 'run':
       return <RunScreen runId={route.runId} />;
     case 'activity':

@@ -7,10 +7,12 @@ import { NavItem, NavSection } from '../components/nav.tsx';
 import { DecisionsNav } from '../decisions/index.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { useActiveRun } from '../lib/phones.ts';
+import { useRoute } from '../lib/route.ts';
 import { albumName, phoneStateWords } from '../phone/words.ts';
 import { percentOf } from '../run/words.ts';
 
 export function Sidebar(): ReactNode {
+  const { screen } = useRoute();
   const phones = useAnswer('phones.list', undefined).data?.phones ?? [];
   return (
     <nav className="sidebar" aria-label="Sidebar">
@@ -28,7 +30,7 @@ export function Sidebar(): ReactNode {
         <DecisionsNav />
       </div>
       <footer>
-        <NavItem to={{ screen: 'activity' }} icon={History} label="Activity" />
+        <NavItem to={{ screen: 'activity' }} active={screen === 'run'} icon={History} label="Activity" />
         <NavItem to={{ screen: 'settings' }} icon={Settings} label="Settings" />
       </footer>
     </nav>
@@ -37,12 +39,14 @@ export function Sidebar(): ReactNode {
 
 function PhoneItems({ phone }: { phone: PhoneView }): ReactNode {
   const phoneId = phone.id;
+  const route = useRoute();
   const run = useActiveRun((each) => each.phoneId === phoneId);
   const doing = run && `${run.state === 'paused' ? 'Paused' : 'Syncing'} · ${percentOf(run)}%`;
   return (
     <>
       <NavItem
         to={{ screen: 'phone', phoneId }}
+        active={route.screen === 'review' && route.scope.phoneId === phoneId}
         icon={phone.kind === 'folder' ? Folder : Smartphone}
         label={phone.name}
         detail={doing ?? phoneStateWords(phone)}

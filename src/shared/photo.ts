@@ -34,6 +34,7 @@ export type VersionState = 'current' | 'previous' | 'conflict' | 'trashed' | 'pu
 export interface Version {
   id: string;
   state: VersionState;
+  /** Or a `sha1Only`, for as long as nothing more is known. */
   sha256: string;
   size: number;
   /** The file's own mtime, in whole seconds. */
@@ -55,6 +56,8 @@ export interface Photo extends CaptureTime {
   id: string;
   /** Library albums are known by name. */
   album: string;
+  /** Every album that it is in, where a photo can be in many. `album` is then one of them, if any. */
+  albums?: string[];
   name: string;
   /** The version that is current, or that was when the photo went to the trash. */
   versionId: string;
@@ -82,4 +85,25 @@ export function isLive(photo: Photo): boolean {
 
 export function isDeleted(version: Version): boolean {
   return version.state === 'trashed' || version.state === 'purged';
+}
+
+export function albumsOf(photo: Photo): string[] {
+  return photo.albums ?? [photo.album];
+}
+
+const SHA1_ONLY = 'sha1:';
+
+/** Stands in for the SHA-256 of content that a library knows only by its SHA-1. It equals no real one. */
+export function sha1Only(sha1: string): string {
+  return SHA1_ONLY + sha1;
+}
+
+/** The SHA-1 of a version whose SHA-256 is not yet known. */
+export function onlySha1Of({ sha256 }: Pick<Version, 'sha256'>): string | undefined {
+  return sha256.startsWith(SHA1_ONLY) ? sha256.slice(SHA1_ONLY.length) : undefined;
+}
+
+/** For bytes that `Library.read` gave in full, and so checked against any SHA-1. */
+export function agreesWith(version: Pick<Version, 'sha256'>, sha256: string): boolean {
+  return version.sha256 === sha256 || onlySha1Of(version) !== undefined;
 }

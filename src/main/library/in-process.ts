@@ -5,6 +5,7 @@ import { borrow, read } from '../../server/core/read.ts';
 import { cleanUp, purge, retention, setRetention } from '../../server/core/upkeep.ts';
 import { verify } from '../../server/core/verify.ts';
 import type { Workspace } from '../../server/core/workspace.ts';
+import { FULL_CAPABILITIES } from '../sync/capabilities.ts';
 import type { Library } from '../sync/library.ts';
 
 /** A workspace of the library's core, called directly. `close` releases its storage. */
@@ -16,6 +17,7 @@ export function inProcessLibrary(
   return {
     id: workspace.id,
     location,
+    capabilities: FULL_CAPABILITIES,
     changes: (cursor) => changes(workspace, cursor),
     stage: (bytes, size) => stage(workspace, bytes, size),
     receipt: (operationId) => receipt(workspace, operationId),

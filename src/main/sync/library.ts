@@ -1,4 +1,5 @@
 import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { Capabilities } from './capabilities.ts';
 import type { Content } from './media.ts';
 
 export interface Changes {
@@ -46,6 +47,12 @@ export interface Staged {
   release(): Promise<void>;
 }
 
+/** Two hashes of the same bytes, in hex. */
+export interface Digests {
+  sha1: string;
+  sha256: string;
+}
+
 export interface EmptiedTrash {
   purged: number;
   /** Pinned versions, which stay in the trash. */
@@ -68,6 +75,7 @@ export interface Library {
   readonly id: string;
   /** A folder or a URL, for people to read. */
   readonly location: string;
+  readonly capabilities: Capabilities;
 
   /** One page of the change feed. */
   changes(cursor: string | null): Promise<Changes>;
@@ -87,8 +95,20 @@ export interface Library {
   /** Lends the whole version to a decoder, unverified and without a copy where storage allows. */
   borrow<T>(versionId: string, use: (content: Content) => Promise<T>): Promise<T>;
 
+  /** Where the library makes pictures of its own: a small one, or null if it has none yet. */
+  thumbnail?(versionId: string): Promise<Uint8Array | null>;
+
+  /** Where the checksum is `sha1`: gives each version that has one of these SHA-1s its SHA-256. */
+  recognise?(digests: Digests[]): Promise<void>;
+
   /** Stale unless the photo is live, and still `from`. */
   move(photoId: string, from: Place, to: Place): Promise<void>;
+
+  /** With `manyAlbums`: adds a live photo to one more. */
+  join?(photoId: string, album: string): Promise<void>;
+
+  /** With `manyAlbums`: takes a photo out of these. False, with nothing changed, if no other holds it. */
+  leave?(photoId: string, albums: string[]): Promise<boolean>;
 
   /** Stale if the version is purged. With `live`, also unless it is current and undamaged. */
   pin(versionId: string, pin: Pin, options: { live: boolean }): Promise<void>;

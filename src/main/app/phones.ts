@@ -63,11 +63,14 @@ export class Phones {
 
   /** A phone that failed may have been unplugged and plugged in unseen, so its next use opens it again. */
   async use<Result>(phoneId: string, work: (phone: Phone) => Result | Promise<Result>): Promise<Result> {
-    const phone = await this.open(phoneId);
+    const opening = this.open(phoneId);
+    const phone = await opening;
     try {
       return await work(phone);
     } catch (error) {
-      if (hasCode(error, 'phone-unavailable')) await this.#close(phoneId);
+      // Work that fails late must not close the handle opened since the phone came back.
+      const failed = hasCode(error, 'phone-unavailable') && this.#opened.holds(phoneId, opening);
+      if (failed) await this.#close(phoneId);
       throw error;
     }
   }

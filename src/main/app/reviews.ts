@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Scope } from '../../shared/ipc/plans.ts';
-import type { Left, PlanRequest, Warning } from '../../shared/plan.ts';
+import type { Left, Warning } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
 import type { App } from './app.ts';
 import { within } from './diff.ts';
 import { Draft } from './draft.ts';
 
 export interface OpenReview {
-  goal: PlanRequest['goal'];
+  goal: Scope['goal'];
   plan: Plan;
   draft: Draft;
   left: Left[];

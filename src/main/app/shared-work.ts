@@ -8,9 +8,14 @@ export class SharedWork<Value> {
     const result = make();
     this.#results.set(key, result);
     result.catch(() => {
-      if (this.#results.get(key) === result) this.#results.delete(key);
+      if (this.holds(key, result)) this.#results.delete(key);
     });
     return result;
+  }
+
+  /** Whether `get` would still give this very result. */
+  holds(key: string, result: Promise<Value>): boolean {
+    return this.#results.get(key) === result;
   }
 
   /** Forgets one key, or all of them, at once; resolves with what had been made. */

@@ -1,4 +1,5 @@
-import type { ActionKind, PlanRequest } from '../../shared/plan.ts';
+import type { Scope } from '../../shared/ipc/plans.ts';
+import type { ActionKind } from '../../shared/plan.ts';
 
 export const ACTIONS: Record<ActionKind, { label: string; text: string }> = {
   upload: { label: 'Back up', text: 'Copied to your library and checked. The phone’s file is not touched.' },
@@ -32,7 +33,7 @@ export const ACTIONS: Record<ActionKind, { label: string; text: string }> = {
   download: { label: 'Copy to the phone', text: 'In the library album, but not yet on this phone.' },
 };
 
-export const GOALS: Record<PlanRequest['goal'], { title: string; empty: string; why: string }> = {
+export const GOALS: Record<Scope['goal'], { title: string; empty: string; why: string }> = {
   sync: { title: 'Review changes', empty: 'Nothing to change', why: 'There is nothing to copy or update.' },
   offload: {
     title: 'Free up space',

@@ -10,7 +10,10 @@ export interface Side extends Pick<Version, 'size' | 'width' | 'height' | 'mtime
   name: string;
 }
 
-export type VersionSide = Side & Omit<Version, 'pins'>;
+export interface VersionSide extends Side, Omit<Version, 'pins'> {
+  /** A phone holds only a preview of it, so when it gives way it stays in the photo's history. */
+  pinned: boolean;
+}
 
 /**
  * Every row's `key` stands for what the row shows, and a list's for all of its rows in order. An answer

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Photo } from '../photo.ts';
-import type { ActionKind, Entry, Left, PlannedAction, PlanRequest, Warning } from '../plan.ts';
+import type { ActionKind, Entry, Left, PlannedAction, Warning } from '../plan.ts';
 import { settingsSchema } from '../settings.ts';
 import { call, id, type Page, paging, ranges } from './call.ts';
 import { onAlbum, onPhone } from './phones.ts';
@@ -51,7 +51,7 @@ export interface ActionGroup {
 
 export interface ReviewView {
   phoneId: string;
-  goal: PlanRequest['goal'];
+  goal: Scope['goal'];
   groups: ActionGroup[];
   left: number;
   warnings: Warning[];

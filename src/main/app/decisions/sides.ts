@@ -11,9 +11,9 @@ export interface OnPhone {
   file: PhoneFile;
 }
 
-export function versionSide({ photo, version: { pins: _pins, ...version } }: Copy): VersionSide {
+export function versionSide({ photo, version: { pins, ...version } }: Copy): VersionSide {
   const picture = version.state === 'purged' ? null : versionPicture(version.id);
-  return { ...version, name: photo.name, picture };
+  return { ...version, name: photo.name, picture, pinned: pins.length > 0 };
 }
 
 /** Without its pixels, which take a read of the file: see `measure`. */

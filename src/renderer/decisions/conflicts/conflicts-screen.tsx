@@ -8,6 +8,7 @@ import { formatDate } from '../../lib/format.ts';
 import { toast } from '../../lib/toasts.ts';
 import { Compare, type Pane } from '../parts/compare.tsx';
 import { AnswerButton, Heading, QueueView, useQueue } from '../parts/queue.tsx';
+import { PINNED_STAYS } from '../parts/words.ts';
 
 export function ConflictsScreen(): ReactNode {
   const empty = (
@@ -68,6 +69,7 @@ function Conflict({ row: { key, name, album, rivals } }: { row: ConflictRow }): 
         <p className="grow soft small">
           Keep one, and {two ? 'the other goes' : 'the others go'} to the trash. Keep {two ? 'both' : 'all'},
           and each becomes a photo of its own.
+          {rivals.some(({ pinned }) => pinned) && ` ${PINNED_STAYS}`}
         </p>
         {keeping('both', two ? 'Keep both' : 'Keep all')}
       </footer>

@@ -2,6 +2,9 @@ import type { Report, Side } from '../../../shared/ipc/decisions.ts';
 import { formatDate, formatNumber, formatSize } from '../../lib/format.ts';
 import { toastFailure } from '../../lib/toasts.ts';
 
+export const PINNED_STAYS =
+  'A version of which a phone has only a preview stays in the photo’s history instead.';
+
 /** `4000 × 3000 · 3.1 MB`. */
 export function measuresOf({ width, height, size }: Side): string {
   return width ? `${width} × ${height} · ${formatSize(size)}` : formatSize(size);

@@ -90,8 +90,8 @@ function OneEdit({ row, answering }: { row: ReplacementRow; answering: Answering
       />
       <footer className="row">
         <p className="grow soft small">
-          {!conflicts && 'A replaced photo goes to the trash. '}An edit you don’t keep stays only on the
-          phone.
+          {!conflicts && `A replaced photo ${old.pinned ? 'stays in its history' : 'goes to the trash'}. `}
+          An edit you don’t keep stays only on the phone.
         </p>
         <Answers answering={answering} chosen={{ key }} conflicts={conflicts} />
       </footer>

@@ -9,9 +9,10 @@ import { digesting, readBack } from '../digest.ts';
 import { endsRun, stale, withRetries } from '../failures.ts';
 import type { Destination, Receipt } from '../library.ts';
 import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
-import type { Facts, Marking } from '../media.ts';
+import type { Facts } from '../media.ts';
 import { nameOf } from '../paths.ts';
-import { cache } from '../scan/fingerprints.ts';
+import type { ScannedFile } from '../plan/snapshot.ts';
+import { cache, takeFingerprints } from '../scan/fingerprints.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Done, JobContext } from './job.ts';
 
@@ -43,11 +44,11 @@ export async function send(
     if (action.sha256 && action.sha256 !== sha256) throw stale('The file has changed since it was reviewed.');
     const facts = await media.inspect(staged.content, nameOf(file.path));
     const { marking, width, height } = facts;
-    if (marking || !action.sha256) {
+    const welcome = action.kind === 'upload' && (action.deliberate || action.heals);
+    if (marking && !welcome) return await refuseStamped(context, job, sha256);
+    if (!marking && !action.sha256) {
       cache(context, [{ file, trusted, fingerprint: { sha256, marking, comparison: null } }]);
     }
-    const welcome = action.kind === 'upload' && (action.deliberate || action.heals);
-    if (marking && !welcome) return refuseStamped(context, job, sha256, marking);
 
     const commit = async (destination: Destination): Promise<Done> => {
       index.jobs.setSent(job, sha256);
@@ -76,13 +77,14 @@ function recordOriginal({ index: { assets }, phone }: PhoneContext, path: string
   assets.put(originalAsset(phone.info.id, path, copy, assets.at(phone.info.id, path)));
 }
 
-function refuseStamped(
-  context: JobContext,
-  job: SendingJob,
-  sha256: string,
-  marking: NonNullable<Marking>,
-): Done {
+/** No checksum has vouched for the staged bytes, so the stamp that counts is read from the phone. */
+async function refuseStamped(context: JobContext, job: SendingJob, sha256: string): Promise<Done> {
   const { catalogue } = context.follower;
+  const { file, trusted } = job.action;
+  const scanned: ScannedFile = { file, trusted, fingerprint: null, waiting: null };
+  await takeFingerprints(context, [scanned], () => false);
+  const marking = scanned.fingerprint?.sha256 === sha256 && scanned.fingerprint.marking;
+  if (!marking) throw stale('The file read differently a second time.');
   const stamp = sealedStampOf(marking);
   if (stamp && belongsHere(stamp, catalogue)) {
     return {
@@ -125,6 +127,8 @@ export async function confirm(
     return { outcome: 'copied', reason };
   }
   if (checksum === 'mismatched') {
+    // What was cached about its stamp was read from those same bytes.
+    index.hashes.remove(context.phone.info.id, action.path);
     // A repair makes no version of its own, so it has none to discard.
     if (action.kind === 'replace' || !action.heals) await library.discard(version.id);
     const evidence =

@@ -6,7 +6,6 @@ import { endsRun } from '../failures.ts';
 import { stampOf } from '../marking.ts';
 import { type Marking, STAMP_REACH } from '../media.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
-import type { Resemblance } from './resemblance.ts';
 
 /** Bounds the memory that the files' first bytes take, and the hashing lost to an interruption. */
 const BATCH = 128;
@@ -16,7 +15,7 @@ const LARGEST_PREVIEW = 32 * 1024 * 1024;
 export async function takeFingerprints(
   context: PhoneContext,
   files: ScannedFile[],
-  known: Resemblance,
+  isRegistered: (sha256: string) => boolean,
 ): Promise<void> {
   const { phone } = context;
   for (let start = 0; start < files.length; start += BATCH) {
@@ -30,7 +29,7 @@ export async function takeFingerprints(
         continue;
       }
       await orWait(scanned, async () => {
-        const marking = await markingOf(context, scanned.file, head, known.isRegistered(sha256));
+        const marking = await markingOf(context, scanned.file, head, isRegistered(sha256));
         scanned.fingerprint = { sha256, marking, comparison: null };
       });
     }

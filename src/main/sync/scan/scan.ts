@@ -46,7 +46,7 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
       return cached.has(file.path) || lookUp().resembles(album, file);
     }),
   );
-  if (unknown.length > 0) await takeFingerprints(context, unknown, lookUp());
+  if (unknown.length > 0) await takeFingerprints(context, unknown, lookUp().isRegistered);
   await compareEdits(context, files, new Map(index.assets.map((asset) => [asset.path, asset])), library);
 
   const isAbsent = absence(albums);
@@ -84,7 +84,7 @@ async function lookElsewhere(
   await takeFingerprints(
     context,
     others.filter((other) => !recall(other, cached)),
-    known,
+    known.isRegistered,
   );
   return new Set(others.flatMap(({ fingerprint }) => fingerprint?.sha256 ?? []));
 }

@@ -1,6 +1,8 @@
 import { realSources, type Sources } from '../../src/common/sources.ts';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
 import type { Library } from '../../src/main/sync/library.ts';
+import type { PhotoRecord } from '../../src/server/core/records.ts';
+import type { MetadataStore } from '../../src/server/core/stores.ts';
 import type { Workspace } from '../../src/server/core/workspace.ts';
 import { MemoryContent, MemoryMetadata, type Tables } from './memory-stores.ts';
 
@@ -34,8 +36,22 @@ export class MemoryLibrary {
   readonly #metadata = new MemoryMetadata();
   readonly #content = new MemoryContent();
 
+  /** The records as they were before the transaction under way. */
+  #committed: Pick<Tables, 'photos' | 'manifests'> | undefined;
+
   constructor(sources: Sources = realSources) {
-    this.workspace = { id: sources.newId(), metadata: this.#metadata, content: this.#content, sources };
+    const metadata: MetadataStore = {
+      read: (work) => this.#metadata.read(work),
+      write: (work) =>
+        this.#metadata.write((transaction) => {
+          const { photos, manifests } = this.#metadata.tables;
+          this.#committed = { photos: new Map(photos), manifests: new Map(manifests) };
+          return work(transaction).finally(() => {
+            this.#committed = undefined;
+          });
+        }),
+    };
+    this.workspace = { id: sources.newId(), metadata, content: this.#content, sources };
   }
 
   /** One more handle on this library, as another computer would have. */
@@ -76,12 +92,21 @@ export class MemoryLibrary {
     return this.#content.objects.get(this.#objectOf(versionId));
   }
 
+  /** Every photo as the library has recorded it, not as it presents it. */
+  records(): PhotoRecord[] {
+    return [...this.#tables.photos.values()].map(({ photo }) => photo);
+  }
+
   /** Everything in storage, published or not. */
   storedBytes(): Uint8Array[] {
     return [...this.#content.objects.values()];
   }
 
+  get #tables() {
+    return this.#committed ?? this.#metadata.tables;
+  }
+
   #objectOf(versionId: string): string {
-    return this.#metadata.tables.manifests.get(versionId)?.[0]?.object ?? '';
+    return this.#tables.manifests.get(versionId)?.[0]?.object ?? '';
   }
 }

@@ -35,6 +35,7 @@ export interface MemoryFile extends PhoneFile {
 
 export interface MemoryPhoneOptions {
   id?: string;
+  name?: string;
   /** Bytes, shared by all volumes. */
   capacity?: number;
 }
@@ -60,7 +61,7 @@ export class MemoryPhone implements Phone {
   constructor(sources: Pick<Sources, 'now'>, options: MemoryPhoneOptions = {}) {
     this.#sources = sources;
     this.capacity = options.capacity ?? 2 ** 40;
-    this.info = { id: options.id ?? 'MEMORY1', name: 'Memory Phone', kind: 'adb' };
+    this.info = { id: options.id ?? 'MEMORY1', name: options.name ?? 'Memory Phone', kind: 'adb' };
   }
 
   // What a person, or an app on the phone, can do. None of it needs the cable or heeds the capacity.

@@ -1,0 +1,82 @@
+import { buffer } from 'node:stream/consumers';
+import { getTableName, isTable } from 'drizzle-orm';
+import type { Index } from '../../src/main/db/index.ts';
+import * as schema from '../../src/main/db/schema.ts';
+import { createEngine } from '../../src/main/sync/create-engine.ts';
+import type { Engine } from '../../src/main/sync/engine.ts';
+import type { Phone } from '../../src/main/sync/phone.ts';
+import { AlbumenError } from '../../src/shared/errors.ts';
+import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
+import type { Permit } from './oracle/permit.ts';
+import { type Trouble, Wires } from './wires.ts';
+import { LINKED, type World } from './world.ts';
+
+const EMPTY_INDEX = Object.values(schema)
+  .filter(isTable)
+  .map((table) => `delete from ${getTableName(table)};`)
+  .join('');
+
+/** One computer: an index that lasts, and an app that runs until it crashes. */
+export class Computer {
+  readonly index: Index;
+  /** By phone: the last run, and what the person allowed it. */
+  readonly lastRuns = new Map<number, { id: string; permit: Permit }>();
+  readonly #world: World;
+  #app: { engine: Engine; wires: Wires } | undefined;
+
+  constructor(world: World, index: Index) {
+    this.#world = world;
+    this.index = index;
+    this.loseIndex();
+  }
+
+  /** The person links the same albums again. */
+  loseIndex() {
+    this.#app = undefined;
+    this.lastRuns.clear();
+    this.index.sqlite.exec(EMPTY_INDEX);
+    this.linkAlbums();
+  }
+
+  linkAlbums() {
+    for (const [phone, { info }] of this.#world.phones.entries()) {
+      for (const [album, path] of LINKED.entries()) {
+        const [libraryAlbum, mode] = [path.replace(/.*\//, ''), this.#world.modes[phone][album]];
+        const keep = { keepDays: 0, keepFavourites: false, offloads: 'all' } as const;
+        this.index.albums.put({ phoneId: info.id, path, libraryAlbum, mode, ...keep });
+      }
+    }
+  }
+
+  /** Resolves with undefined if the app crashed, or refused as it is allowed to. Anything else is a bug. */
+  async use<T>(phone: number, trouble: Trouble, work: (engine: Engine, phone: Phone) => Promise<T>) {
+    const { engine, wires } = this.#app ?? this.#start();
+    try {
+      return await wires.connect(this.#world.phones[phone], trouble, (connected) => work(engine, connected));
+    } catch (error) {
+      if (error instanceof AlbumenError) return undefined;
+      throw error;
+    } finally {
+      if (wires.crashed) this.#app = undefined;
+    }
+  }
+
+  #start() {
+    const world = this.#world;
+    const wires = new Wires(world);
+    this.index.activity.markInterrupted();
+    const engine = createEngine({
+      index: this.index,
+      library: wires.library,
+      media: world.media,
+      sources: world.sources,
+      settings: () => DEFAULT_SETTINGS,
+      async rescue(name, bytes) {
+        world.oracle.facts.addRescued(await buffer(bytes));
+        return name;
+      },
+    });
+    this.#app = { engine, wires };
+    return this.#app;
+  }
+}

@@ -1,0 +1,91 @@
+import { posix } from 'node:path';
+import type { Plan } from '../../src/main/sync/engine.ts';
+import { useApp } from './events/sync.ts';
+import type { Event } from './history.ts';
+import { LINKED, type World } from './world.ts';
+
+const calm = (type: Event['type'], phone: number, computer: number, pick = 0): Event => ({
+  type,
+  phone,
+  computer,
+  pick,
+  wait: 0,
+});
+
+/** Applies at most two plans, and expects the next to hold only what awaits a person. */
+export async function settle(world: World, phone: number, computer: number, arrange?: (plan: Plan) => Plan) {
+  for (let round = 0; ; round++) {
+    const plan = await useApp(world, calm('sync', phone, computer), () => {}, arrange);
+    const pending = plan?.actions.filter(({ needsApproval }) => !needsApproval);
+    if (plan && pending?.length === 0) return plan;
+    if (round < 2) continue;
+    world.oracle.facts.violate(
+      `Sync does not settle: ${pending?.map(({ id }) => id).join(', ') ?? 'it is refused'}.`,
+    );
+    return plan;
+  }
+}
+
+/** With all faults over: sync settles, the app tells the truth, and every original can be had back. */
+export async function checkEnding(world: World, computers: number[], arrange?: (plan: Plan) => Plan) {
+  const { oracle } = world;
+  world.now += 60_000;
+  const verification = await world.computers[0].use(0, {}, ({ library }) => library.verify());
+  const reported = new Set(verification?.damaged.map(({ versionId }) => versionId));
+  for (const version of oracle.library.versions()) {
+    const damaged = version.state !== 'purged' && !oracle.library.isWhole(version);
+    if (damaged !== reported.has(version.id)) oracle.facts.violate(`Verify is wrong about ${version.id}.`);
+  }
+
+  for (const [index, phone] of world.phones.entries()) {
+    if (oracle.facts.violations.length > 0) return;
+    for (const computer of computers) {
+      const plan = await settle(world, index, computer, arrange);
+      if (plan) checkTruthful(world, index, plan);
+    }
+    for (const album of LINKED.keys())
+      await useApp(world, calm('restore', index, 0, album * 2 + 1), () => {});
+    checkRestored(world, index);
+    for (const [path, since] of oracle.phones[index].changed) {
+      if (!phone.announced.includes(path, since))
+        oracle.facts.violate(`The gallery was never told of ${path}.`);
+    }
+    for (const { path } of phone.files()) {
+      if (path.includes('/.') && isLinked(path)) oracle.facts.violate(`${path} was left behind.`);
+    }
+  }
+}
+
+function checkTruthful({ oracle }: World, phone: number, plan: Plan) {
+  const { facts, library } = oracle;
+  for (const [path, digest] of oracle.phones[phone].files) {
+    if (!isLinked(path)) continue;
+    const entry = plan.entries.find(({ id }) => id === path);
+    const original = facts.previews.get(digest);
+    const safe = library.copiesOf(original ?? digest).some(({ trashReason }) => trashReason === null);
+    const explained = original
+      ? entry?.state === 'orphaned' && plan.warnings.some(({ kind }) => kind === 'last-copy')
+      : entry?.difference !== 'both' && (entry?.note || plan.actions.some((action) => action.path === path));
+    if (!safe && !explained)
+      facts.violate(`${path} ${facts.name(digest)} is not safe, and the app does not say so.`);
+  }
+}
+
+function checkRestored({ oracle }: World, phone: number) {
+  const { files } = oracle.phones[phone];
+  const paths = [...files.keys()];
+  for (const [path, digest] of files) {
+    const original = oracle.facts.previews.get(digest);
+    const copies = original && isLinked(path) ? oracle.library.copiesOf(original) : [];
+    const stem = (each: string) =>
+      posix.join(posix.dirname(each), posix.basename(each).split('.')[0]).toLowerCase();
+    const blocked = paths.some((other) => other !== path && stem(other) === stem(path));
+    if (!blocked && copies.some(({ trashReason }) => trashReason !== 'mismatched')) {
+      oracle.facts.violate(`The original of ${path} is in the library, and did not come back.`);
+    }
+  }
+}
+
+function isLinked(path: string) {
+  return LINKED.includes(posix.dirname(path));
+}

@@ -1,0 +1,54 @@
+import type { Engine } from '../../../src/main/sync/engine.ts';
+import type { Event, LIBRARY_EVENTS } from '../history.ts';
+import { choose, chooseByName, type World } from '../world.ts';
+
+const DAY = 86_400_000;
+
+/** What a person decides about the library, on one of the computers. */
+export async function decide(world: World, { type, phone, computer, pick, fault }: Event) {
+  const given = <T>(item: T | undefined, use: (item: T) => Promise<unknown>) => {
+    if (item !== undefined) world.count(`decision ${type}`);
+    return item && use(item);
+  };
+  const decisions: Record<keyof typeof LIBRARY_EVENTS, (engine: Engine) => Promise<unknown>> = {
+    trash: async (engine) =>
+      given(
+        chooseByName(await engine.photos(), pick, ({ name }) => name),
+        ({ id }) => engine.trash.put(id),
+      ),
+    restoreFromTrash: async ({ trash }) =>
+      given(choose(await trash.list(), pick), ({ id }) => trash.restore(id)),
+    emptyTrash: async ({ trash }) => trash.empty(await trash.list()),
+    async expire({ library }) {
+      await library.setRetention(30);
+      world.now += 31 * DAY;
+      await library.cleanUp();
+    },
+    async cleanUp({ library }) {
+      world.now += 2 * DAY;
+      await library.cleanUp();
+    },
+    async revert(engine) {
+      const versions = (await engine.photos()).flatMap((photo) => photo.versions);
+      const earlier = versions.filter(({ state }) => state === 'previous' || state === 'trashed');
+      return given(choose(earlier, pick), ({ id }) => engine.revert(id));
+    },
+    async settleConflict(engine) {
+      return given(choose(await engine.conflicts(), pick), ({ id, versions }) => {
+        const rivals = versions.filter(({ state }) => state === 'conflict' || state === 'current');
+        return engine.settleConflict(
+          id,
+          choose(['both', ...rivals.map((rival) => rival.id)], pick >> 3) ?? 'both',
+        );
+      });
+    },
+    repair: async ({ repair }) => given(choose(await repair.find(), pick), (pair) => repair.apply([pair])),
+    verify: ({ library }) => library.verify(),
+  };
+
+  // Once a retention is set, any clean-up may purge what has expired.
+  const expires = type === 'cleanUp' && (await world.library.open().retention()) !== null;
+  const permit = world.oracle.open({ decision: expires ? 'expire' : type });
+  await world.computers[computer].use(phone, { fault }, decisions[type]);
+  world.oracle.close(permit);
+}

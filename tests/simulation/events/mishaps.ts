@@ -1,0 +1,37 @@
+import type { Event, OTHER_EVENTS } from '../history.ts';
+import { choose, LINKED, type World } from '../world.ts';
+
+/** What befalls the computers and the library from outside the app. */
+export function befall(world: World, { type, phone, computer, pick }: Event) {
+  const { oracle, library } = world;
+  const events: Record<keyof typeof OTHER_EVENTS, () => void> = {
+    changeMode() {
+      world.modes[phone][pick % LINKED.length] =
+        choose(['backup', 'move', 'mirror'] as const, pick >> 3) ?? 'move';
+      for (const each of world.computers) each.linkAlbums();
+    },
+    loseIndex() {
+      world.computers[computer].loseIndex();
+      // Announcements that were still owed went with the journal.
+      for (const watch of oracle.phones) watch.changed.clear();
+    },
+    backUpLibrary() {
+      world.backup = world.takeBackup();
+    },
+    rollLibraryBack() {
+      library.rollBack(world.backup.library);
+      oracle.library.damaged = new Set(world.backup.damaged);
+      oracle.forgetPins();
+    },
+    damageStoredFile() {
+      const version = choose(oracle.library.versions(), pick);
+      if (!version) return;
+      library.damage(
+        version.id,
+        choose(['missing', 'empty', 'altered', 'short', 'long'] as const, pick >> 5) ?? 'missing',
+      );
+      oracle.spoil(version.id, version.sha256);
+    },
+  };
+  oracle.byHand(events[type]);
+}

@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import type { MemoryFile, MemoryPhone } from '../../support/memory-phone.ts';
+import { shrunk, toyEdit, toyPhoto, toyPreview, withoutStamp } from '../../support/toy-media.ts';
+import type { Event, PHONE_EVENTS } from '../history.ts';
+import { choose, chooseByName, FOLDERS, type World } from '../world.ts';
+
+/** Few enough to be reused, with namesakes by case and a poster's name among them. */
+const NAMES = 'a.jpg b.jpg c.jpg d.jpg e.jpg f.jpg A.jpg v.mp4 w.mp4 v.mp4.jpg h.heic s.png'.split(' ');
+/** Few enough to collide, and one too small for a preview. */
+const SIZES = [600, 600, 610, 620, 630, 640, 650, 60];
+const PLACES = [FOLDERS[0], FOLDERS[0], FOLDERS[0], FOLDERS[1], FOLDERS[1], FOLDERS[2]];
+
+/** What a person does on a phone. */
+export function usePhone(world: World, { type, phone: index, pick }: Event) {
+  const { facts } = world.oracle;
+  const [phone, other] = [world.phones[index], world.phones[1 - index]];
+  const visible = phone.files().filter(({ path }) => !path.includes('/.'));
+  const stamped = visible.filter(({ sha256 }) => facts.contents.get(sha256)?.stampedAs);
+  const oneOf = (files: MemoryFile[]) => chooseByName(files, pick, ({ path }) => path);
+  const [any, preview] = [oneOf(visible), oneOf(stamped)];
+  const original = oneOf(visible.filter((file) => !stamped.includes(file)));
+  const [name, folder] = [choose(NAMES, pick >> 3), choose(PLACES, pick >> 7)];
+
+  function write(target: MemoryPhone, path: string, bytes: Uint8Array, mtime?: number | 'keep') {
+    facts.add(bytes);
+    target.write(spelling(target, path), bytes, mtime);
+  }
+
+  /** A new file, under a free name if there is one. */
+  function add(target: MemoryPhone, bytes: Uint8Array, mtime?: number, wanted = name) {
+    const paths = [wanted, ...NAMES].map((each) => spelling(target, `${folder}/${each}`));
+    const path = paths.find((each) => !target.file(each));
+    if (path) write(target, path, bytes, mtime);
+  }
+
+  const relocate = (file: MemoryFile, path: string) => phone.rename(file.path, spelling(phone, path));
+  const duplicate = (target: MemoryPhone, file: MemoryFile) =>
+    add(target, file.bytes, file.mtime, posix.basename(file.path));
+
+  const events: Record<keyof typeof PHONE_EVENTS, () => unknown> = {
+    shoot: () => add(phone, toyPhoto(++world.serial, choose(SIZES, pick))),
+    edit: () =>
+      original &&
+      write(phone, original.path, Buffer.concat([toyEdit(original.bytes, ++world.serial), Buffer.from('.')])),
+    editKeepingSizeAndMtime: () => any && write(phone, any.path, toyEdit(any.bytes, ++world.serial), 'keep'),
+    shrink: () => original && write(phone, original.path, shrunk(original.bytes)),
+    rename: () => any && relocate(any, `${posix.dirname(any.path)}/${name}`),
+    move: () => any && relocate(any, `${choose(FOLDERS, pick >> 7)}/${posix.basename(any.path)}`),
+    copy: () => any && duplicate(phone, any),
+    delete: () => any && phone.delete(any.path),
+    emptyAlbum: () => {
+      for (const { path } of visible) if (posix.dirname(path) === folder) phone.delete(path);
+    },
+    stripStamp: () => preview && write(phone, preview.path, withoutStamp(preview.bytes), 'keep'),
+    editPreview: () => preview && write(phone, preview.path, toyEdit(preview.bytes, ++world.serial)),
+    copyPreviewToOtherPhone: () => preview && duplicate(other, preview),
+    copyToOtherPhone: () => original && duplicate(other, original),
+    putOriginalBack() {
+      const back = preview && facts.contents.get(facts.contents.get(preview.sha256)?.stampedAs ?? '');
+      if (back)
+        return write(phone, preview.path.replace(/(\.mp4|\.heic)\.jpg$/, '$1'), Buffer.from(back.text));
+      // With no preview at hand, an old file turns up again from some backup.
+      const old = choose([...facts.contents.values()], pick & 3);
+      if (old) add(phone, Buffer.from(old.text));
+    },
+    receiveForeignPreview() {
+      const ids = { library: 'other', album: '', photo: '', hash: 'f'.repeat(64), phone: '', asset: '' };
+      add(
+        phone,
+        toyPreview(toyPhoto(++world.serial), {
+          ...ids,
+          name: 'x.jpg',
+          mtime: 0,
+          mode: 'move',
+          origin: 'phone',
+        }),
+      );
+    },
+  };
+  world.oracle.byHand(events[type]);
+}
+
+/** A phone's storage ignores case, so a name means any namesake that is already there. */
+function spelling(phone: MemoryPhone, path: string) {
+  return phone.files().find((file) => file.path.toLowerCase() === path.toLowerCase())?.path ?? path;
+}

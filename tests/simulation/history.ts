@@ -1,0 +1,173 @@
+import { seededRandom } from '../../scripts/samples/random.ts';
+
+// A history is plain JSON. Events choose among whatever exists by `pick`, so any part of one still runs.
+
+export const PHONE_EVENTS = {
+  shoot: 16,
+  edit: 5,
+  editKeepingSizeAndMtime: 3,
+  shrink: 1,
+  rename: 3,
+  move: 3,
+  copy: 3,
+  delete: 5,
+  emptyAlbum: 0.3,
+  stripStamp: 2,
+  editPreview: 2,
+  copyPreviewToOtherPhone: 1,
+  copyToOtherPhone: 1,
+  putOriginalBack: 1.5,
+  receiveForeignPreview: 0.3,
+};
+
+/** Decisions about the library, made on either computer. */
+export const LIBRARY_EVENTS = {
+  trash: 3,
+  restoreFromTrash: 2,
+  emptyTrash: 2,
+  expire: 0.7,
+  cleanUp: 0.7,
+  revert: 0.7,
+  settleConflict: 1,
+  repair: 0.5,
+  verify: 0.5,
+};
+
+export const SYNC_EVENTS = { sync: 22, freeUp: 2, restore: 4, resume: 2, resolveQuarantine: 3 };
+
+export const OTHER_EVENTS = {
+  changeMode: 2,
+  loseIndex: 1.2,
+  backUpLibrary: 0.8,
+  rollLibraryBack: 0.6,
+  damageStoredFile: 1.5,
+};
+
+export const FAULTS = {
+  disconnect: 3,
+  crashBefore: 3,
+  crashAfter: 3,
+  lostReply: 2,
+  noReplyEver: 1,
+  libraryFull: 1,
+  phoneFull: 1,
+  garbledUpload: 1,
+  wrongChecksum: 0.5,
+  absentChecksum: 0.5,
+  garbledWithNoChecksum: 0.5,
+  emptyListing: 1,
+  locked: 0.5,
+};
+
+/** Where a fault or an interruption waits for its moment. An empty prefix matches every call. */
+const CALLS = {
+  '': 8,
+  'library.': 3,
+  'library.commit': 3,
+  'library.pin': 1,
+  'library.retire': 0.5,
+  'phone.read': 1,
+  'phone.place': 6,
+};
+
+export type EventType = keyof (typeof PHONE_EVENTS &
+  typeof LIBRARY_EVENTS &
+  typeof SYNC_EVENTS &
+  typeof OTHER_EVENTS);
+
+export interface Moment {
+  call: string;
+  /** How many such calls pass first. */
+  after: number;
+}
+
+export interface Event {
+  type: EventType;
+  phone: number;
+  computer: number;
+  pick: number;
+  /** Seconds that pass before it. */
+  wait: number;
+  /** The answer to replacements and deletions. */
+  answer?: 'approve' | 'refuse' | 'keepBoth';
+  /** Leaves some of the plan's other actions unticked. */
+  unticks?: boolean;
+  confirmsMissing?: boolean;
+  /** Happens between review and apply. */
+  between?: Event;
+  meanwhile?: Moment & { event: Event };
+  fault?: Moment & { kind: keyof typeof FAULTS };
+}
+
+const EVERY_EVENT = { ...PHONE_EVENTS, ...LIBRARY_EVENTS, ...SYNC_EVENTS, ...OTHER_EVENTS };
+const INTERRUPTIONS = {
+  ...PHONE_EVENTS,
+  shoot: 2,
+  trash: 3,
+  emptyTrash: 2,
+  cleanUp: 1,
+  damageStoredFile: 1,
+  sync: 3,
+};
+
+export function generateHistory(seed: number, length = 50): Event[] {
+  const random = seededRandom(`history ${seed}`);
+  const below = (limit: number) => Math.floor(random.between(0, limit));
+  const chance = (odds: number) => random.between(0, 1) < odds;
+
+  function weighted<Key extends string>(weights: Record<Key, number>) {
+    const entries = Object.entries(weights) as [Key, number][];
+    let left = random.between(
+      0,
+      entries.reduce((sum, [, weight]) => sum + weight, 0),
+    );
+    for (const [key, weight] of entries) {
+      left -= weight;
+      if (left < 0) return key;
+    }
+    return entries[0][0];
+  }
+
+  function moment(): Moment {
+    const call = weighted(CALLS);
+    return { call, after: below(call === '' ? 30 : 6) >> below(3) };
+  }
+
+  // Some histories keep to one phone and computer and go deep; others cross over all the time.
+  const [otherPhone, otherComputer] = [[0.1, 0.3, 0.5][below(3)], [0, 0.2, 0.5][below(3)]];
+
+  function plain(type: EventType): Event {
+    const [phone, computer] = [Number(chance(otherPhone)), Number(chance(otherComputer))];
+    return { type, phone, computer, pick: below(100_000), wait: [0, 1, 10, 3600][below(4)] };
+  }
+
+  /** While one computer works on one phone, the other can only sync the other. */
+  function beside(main: Event): Event {
+    const event = plain(weighted(INTERRUPTIONS));
+    const phone = event.type === 'sync' ? 1 - main.phone : main.phone;
+    return {
+      ...event,
+      phone,
+      computer: 1 - main.computer,
+      wait: Math.min(event.wait, 10),
+      answer: 'approve',
+    };
+  }
+
+  function next(index: number): Event {
+    const event = plain(index < 3 ? 'shoot' : weighted(EVERY_EVENT));
+    if (event.type in SYNC_EVENTS) {
+      if (chance(0.75)) event.answer = weighted({ approve: 5, refuse: 1, keepBoth: 1 });
+      if (chance(0.1)) event.unticks = true;
+      if (chance(0.3)) event.confirmsMissing = true;
+      if (chance(0.15)) event.between = beside(event);
+      if (chance(0.2)) event.meanwhile = { ...moment(), event: beside(event) };
+    }
+    if ((event.type in SYNC_EVENTS || event.type in LIBRARY_EVENTS) && chance(0.4)) {
+      event.fault = { ...moment(), kind: weighted(FAULTS) };
+    }
+    return event;
+  }
+
+  return Array.from({ length }, (_, index) => next(index));
+}

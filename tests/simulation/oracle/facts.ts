@@ -1,0 +1,72 @@
+import { hash } from 'node:crypto';
+
+// The oracle imports nothing from src/. It looks at raw bytes and records, and knows what people did.
+
+export interface Content {
+  text: string;
+  picture: string | undefined;
+  detail: number;
+  /** The original that its stamp names. */
+  stampedAs: string | undefined;
+}
+
+const digests = new WeakMap<Uint8Array, string>();
+
+export function sha256(bytes: Uint8Array) {
+  const digest = digests.get(bytes) ?? hash('sha256', bytes);
+  digests.set(bytes, digest);
+  return digest;
+}
+
+/** Every content that has ever existed, and what has gone wrong so far. */
+export class Facts {
+  readonly contents = new Map<string, Content>();
+  /** Exact previews, each with its original. */
+  readonly previews = new Map<string, string>();
+  readonly rescued = new Set<string>();
+  readonly violations: string[] = [];
+
+  add(bytes: Uint8Array) {
+    const digest = sha256(bytes);
+    if (this.contents.has(digest)) return digest;
+    const text = Buffer.from(bytes).toString();
+    this.contents.set(digest, {
+      text,
+      picture: /picture=(\d+)/.exec(text)?.[1],
+      detail: Number(/detail=(\d+)/.exec(text)?.[1]),
+      stampedAs: /^stamp=.*"hash":"(\w+)"/.exec(text)?.[1],
+    });
+    return digest;
+  }
+
+  addPreview(bytes: Uint8Array, original: string) {
+    this.previews.set(this.add(bytes), original);
+  }
+
+  addRescued(bytes: Uint8Array) {
+    this.rescued.add(sha256(bytes));
+  }
+
+  isLesser(digest: string, than: string) {
+    const [one, other] = [this.contents.get(digest), this.contents.get(than)];
+    return !!one && !!other && one.picture === other.picture && one.detail < other.detail;
+  }
+
+  name(digest: string) {
+    const content = this.contents.get(digest);
+    if (!content) return '[unknown bytes]';
+    const edit = Number(/edit=(\d+)/.exec(content.text)?.[1]);
+    const kind = this.previews.has(digest)
+      ? 'preview of '
+      : content.stampedAs
+        ? 'stamped '
+        : content.detail < 2000
+          ? 'small '
+          : '';
+    return `[${kind}#${content.picture}${edit ? ` edit ${edit}` : ''}]`;
+  }
+
+  violate(what: string) {
+    this.violations.push(what);
+  }
+}

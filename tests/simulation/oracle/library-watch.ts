@@ -1,0 +1,189 @@
+import type { MemoryLibrary } from '../../support/memory-library.ts';
+import { type Facts, sha256 } from './facts.ts';
+import type { Permit, Permits } from './permit.ts';
+
+type Photo = ReturnType<MemoryLibrary['records']>[number];
+type Version = Photo['versions'][number];
+
+const isDeleted = ({ state }: Version) => state === 'trashed' || state === 'purged';
+
+/** Checks that every change to the library's records was allowed, and that its bytes are all there. */
+export class LibraryWatch {
+  /** Versions whose bytes the test has spoilt. */
+  damaged = new Set<string>();
+  /** Versions made while checksums could not be trusted. */
+  readonly #doubtful = new Set<string>();
+  readonly #library: MemoryLibrary;
+  readonly #facts: Facts;
+  #photos = new Map<string, Photo>();
+  #versions = new Map<string, Version>();
+
+  constructor(library: MemoryLibrary, facts: Facts) {
+    this.#library = library;
+    this.#facts = facts;
+  }
+
+  versions() {
+    return [...this.#versions.values()];
+  }
+
+  isWhole(version: Version) {
+    const bytes = this.#library.bytesOf(version.id);
+    return version.state !== 'purged' && bytes !== undefined && sha256(bytes) === version.sha256;
+  }
+
+  /** The whole copies of some content, in the trash or not. */
+  copiesOf(digest: string) {
+    return this.versions().filter((version) => version.sha256 === digest && this.isWhole(version));
+  }
+
+  /** Takes the records as they are, after the test has changed them. */
+  accept() {
+    const photos = this.#library.records();
+    this.#photos = new Map(photos.map((photo) => [photo.id, photo]));
+    this.#versions = new Map(
+      photos.flatMap((photo) => photo.versions.map((version) => [version.id, version])),
+    );
+  }
+
+  inspect(permits: Permits, phones: PhoneTruth) {
+    const changed = this.#library.records().filter((photo) => photo !== this.#photos.get(photo.id));
+    for (const photo of changed) {
+      const before = this.#photos.get(photo.id);
+      const renamed = before && (before.album !== photo.album || before.name !== photo.name);
+      if (renamed && !allows(permits.active, 'rename'))
+        this.#violate(`${before.name} was renamed unreviewed.`);
+      for (const version of photo.versions) {
+        const was = this.#versions.get(version.id);
+        if (!was) this.#checkNew(version, permits, phones);
+        else if (!isDeleted(was) && isDeleted(version)) this.#checkTrashed(photo, version, permits, phones);
+        if (was?.state !== 'purged' && version.state === 'purged') this.#checkPurged(version, permits);
+      }
+    }
+    if (changed.length === 0) return;
+    const before = this.versions();
+    this.accept();
+    for (const { id, sha256: digest } of before) {
+      if (!this.#versions.has(id)) this.#violate(`The record of ${this.#facts.name(digest)} disappeared.`);
+    }
+  }
+
+  checkReadable() {
+    for (const version of this.#versions.values()) {
+      if (this.isWhole(version)) this.damaged.delete(version.id);
+      else if (version.state !== 'purged' && !this.damaged.has(version.id)) {
+        this.#violate(`${this.#facts.name(version.sha256)} is published, but its bytes are not there.`);
+      }
+    }
+  }
+
+  #checkNew(version: Version, { active }: Permits, phones: PhoneTruth) {
+    const { sha256: digest, baseId } = version;
+    const name = this.#facts.name(digest);
+    if (active.some((permit) => permit.unreliable)) {
+      this.#doubtful.add(version.id);
+      // Garbled on the way: the engine has yet to find out, and must then discard it.
+      if (!this.#facts.contents.has(digest)) return;
+    }
+    const senders = active.filter(({ phone }) => phone === 'AB'.indexOf(version.source));
+    const candidates = senders.flatMap((permit) =>
+      permit.actions
+        .filter(({ kind, versionId }) =>
+          baseId ? kind === 'replace' && versionId === baseId : kind === 'upload',
+        )
+        .filter(({ path }) => permit.seen.get(path)?.has(digest))
+        .map((action) => ({ permit, action })),
+    );
+    const match = candidates.find(({ action }) => !action.spent);
+    if (!match) {
+      return this.#violate(
+        `${name} was ${candidates.length > 0 ? 'committed twice' : 'uploaded unreviewed'}.`,
+      );
+    }
+    const { permit, action } = match;
+    action.spent = true;
+    const stamped = this.#facts.contents.get(digest)?.stampedAs;
+    const base = baseId && this.#versions.get(baseId);
+    if (base && (stamped || this.#facts.isLesser(digest, base.sha256))) {
+      this.#violate(`${name} became a version of ${this.#facts.name(base.sha256)}.`);
+    }
+    if (base || candidates.some((each) => each.permit.deliberate.has(each.action.path))) return;
+    if (stamped) this.#violate(`${name} was uploaded as an original.`);
+    if (candidates.every((each) => phones.tookPreviewsPlace(each.permit.phone, each.action.path, digest))) {
+      this.#violate(`${name} was uploaded from where a preview last was.`);
+    }
+    if (permit.raced) return;
+    if (permit.liveBefore.has(digest)) this.#violate(`${name} was uploaded though the library had it.`);
+    if (permit.deletedBefore.has(digest)) this.#violate(`${name} was deleted, and silently uploaded again.`);
+  }
+
+  #checkTrashed(photo: Photo, version: Version, { active, earlier }: Permits, phones: PhoneTruth) {
+    const name = this.#facts.name(version.sha256);
+    const decided = (decision: string) => active.some((permit) => permit.decision === decision);
+    const approves = (kind: string, id: string) => (action) =>
+      action.kind === kind && action.versionId === id;
+    switch (version.trashReason) {
+      case 'vanished': {
+        const permit = active.find(({ actions }) => actions.some(approves('trash', photo.versionId)));
+        if (!permit) return this.#violate(`${name} was trashed unapproved.`);
+        const needed = !permit.raced && phones.standsOn(permit.phone, version.sha256);
+        return needed && this.#violate(`${name} was trashed, though the phone still has it or its preview.`);
+      }
+      case 'replaced': {
+        if (decided('settleConflict')) return;
+        const approved = [...earlier, ...active.flatMap(({ actions }) => actions)].some(
+          approves('replace', version.id),
+        );
+        if (!approved) return this.#violate(`${name} was replaced unapproved.`);
+        const heirs = photo.versions.filter(
+          ({ baseId, sha256 }) => baseId === version.id && this.#facts.contents.has(sha256),
+        );
+        return (
+          heirs.length === 0 && this.#violate(`${name} was retired for an upload that did not arrive intact.`)
+        );
+      }
+      case 'mismatched': {
+        const doubted =
+          active.some((permit) => permit.unreliable) ||
+          photo.versions.some(({ id }) => this.#doubtful.has(id));
+        return !doubted && this.#violate(`${name} was discarded.`);
+      }
+      case 'degraded': {
+        const fuller = ({ versions }: Photo) =>
+          versions.some(
+            ({ state, sha256 }) => state === 'current' && this.#facts.isLesser(head(photo, version), sha256),
+          );
+        return (
+          !(decided('repair') && this.#library.records().some(fuller)) &&
+          this.#violate(`Repair removed ${name}.`)
+        );
+      }
+      default:
+        return !decided('trash') && this.#violate(`${name} was trashed, and nobody asked.`);
+    }
+  }
+
+  #checkPurged(version: Version, { active }: Permits) {
+    if (active.some(({ decision }) => decision === 'emptyTrash' || decision === 'expire')) return;
+    this.#violate(`${this.#facts.name(version.sha256)} was purged, and nobody asked.`);
+  }
+
+  #violate(what: string) {
+    this.#facts.violate(what);
+  }
+}
+
+export interface PhoneTruth {
+  standsOn(phone: number | undefined, digest: string): boolean;
+  tookPreviewsPlace(phone: number | undefined, path: string, digest: string): boolean;
+}
+
+function allows(permits: Permit[], kind: string) {
+  return permits.some(({ actions }) => actions.some((action) => action.kind === kind));
+}
+
+/** What a person would call the photo that this version went to the trash with. */
+function head(photo: Photo, version: Version) {
+  const last = photo.versions.find(({ id }) => id === photo.versionId);
+  return (last && isDeleted(last) ? last : version).sha256;
+}

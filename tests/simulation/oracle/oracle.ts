@@ -1,0 +1,152 @@
+import type { MemoryLibrary } from '../../support/memory-library.ts';
+import type { MemoryPhone } from '../../support/memory-phone.ts';
+import { Facts } from './facts.ts';
+import { LibraryWatch, type PhoneTruth } from './library-watch.ts';
+import type { Permit, Permits } from './permit.ts';
+import { PhoneWatch } from './phone-watch.ts';
+
+/** Judges everything the app does by its effects. Whatever the test itself does goes through `byHand`. */
+export class Oracle implements PhoneTruth {
+  readonly facts = new Facts();
+  readonly library: LibraryWatch;
+  readonly phones: PhoneWatch[];
+  readonly #permits: Permits = { active: [], earlier: [] };
+  readonly #linked: string[];
+  /** Contents that have been whole in the library, and that nobody has since destroyed on purpose. */
+  readonly #backedUp = new Set<string>();
+
+  constructor(library: MemoryLibrary, phones: MemoryPhone[], linked: string[]) {
+    this.library = new LibraryWatch(library, this.facts);
+    this.phones = phones.map((phone, index) => new PhoneWatch(phone, index, this.facts));
+    this.#linked = linked;
+  }
+
+  inspect() {
+    this.library.inspect(this.#permits, this);
+    for (const phone of this.phones) phone.inspect(this.#permits, this.library);
+  }
+
+  /** What the test loses in `change` is written off. */
+  byHand(change: () => void) {
+    this.#audit();
+    change();
+    this.library.accept();
+    for (const phone of this.phones) phone.accept();
+    for (const permit of this.#permits.active) if (permit.planning) this.#look(permit);
+    this.#writeOff();
+  }
+
+  /** Starts a use of the app. An `earlier` permit carries on, as when a run is resumed. */
+  open(details: Partial<Permit>, earlier?: Permit): Permit {
+    this.#audit();
+    const versions = this.library.versions().filter(({ trashReason }) => trashReason !== 'mismatched');
+    const contents = (deleted: boolean) =>
+      new Set(versions.filter(({ trashReason }) => !!trashReason === deleted).map(({ sha256 }) => sha256));
+    const liveBefore = contents(false);
+    const permit: Permit = {
+      actions: earlier?.actions ?? [],
+      seen: earlier?.seen ?? new Map(),
+      deliberate: earlier?.deliberate ?? new Set(),
+      planning: !earlier,
+      unreliable: false,
+      raced: false,
+      spoilt: new Set(),
+      liveBefore,
+      deletedBefore: contents(true).difference(liveBefore),
+      ...details,
+    };
+    if (permit.planning) this.#look(permit);
+    this.#permits.active.push(permit);
+    return permit;
+  }
+
+  close(permit: Permit) {
+    this.inspect();
+    const purges = permit.decision === 'emptyTrash' || permit.decision === 'expire';
+    if (purges || permit.spoilt.size > 0) this.#writeOff();
+    this.#audit();
+    this.#permits.active = this.#permits.active.filter((each) => each !== permit);
+    this.#permits.earlier.push(...permit.actions);
+  }
+
+  spoil(versionId: string, digest: string) {
+    this.library.damaged.add(versionId);
+    for (const permit of this.#permits.active) permit.spoilt.add(digest);
+  }
+
+  /** After a rollback the library has no way to know of later previews until their phones are synced. */
+  forgetPins() {
+    for (const phone of this.phones) {
+      phone.dependsOn.clear();
+      phone.previewPaths.clear();
+    }
+  }
+
+  /** A whole, undisturbed sync has shown the library every preview in the phone's linked albums. */
+  synced(index: number) {
+    const phone = this.phones[index];
+    for (const [path, digest] of phone.files) {
+      const original = this.facts.previews.get(digest);
+      const kept =
+        original &&
+        this.#isLinked(path) &&
+        this.library.copiesOf(original).some((v) => v.trashReason !== 'mismatched');
+      if (kept && !phone.holds(original)) phone.dependsOn.add(original);
+    }
+  }
+
+  standsOn(index: number | undefined, digest: string) {
+    return (this.phones[index ?? -1]?.files ?? new Map())
+      .entries()
+      .some(
+        ([path, held]) =>
+          held === digest || (this.#isLinked(path) && this.facts.previews.get(held) === digest),
+      );
+  }
+
+  tookPreviewsPlace(index: number | undefined, path: string, digest: string) {
+    const original = this.phones[index ?? -1]?.previewPaths.get(path);
+    return original !== undefined && this.facts.isLesser(digest, original);
+  }
+
+  #audit() {
+    this.inspect();
+    this.library.checkReadable();
+    const lost = this.#lost();
+    for (const digest of lost)
+      this.facts.violate(`${this.facts.name(digest)} was backed up, and is now nowhere.`);
+    const stored = new Set(
+      this.library.versions().flatMap(({ state, sha256 }) => (state === 'purged' ? [] : sha256)),
+    );
+    for (const phone of this.phones) {
+      for (const digest of phone.dependsOn.difference(stored)) {
+        this.facts.violate(`${this.facts.name(digest)} was purged, though a phone has only its preview.`);
+      }
+    }
+  }
+
+  #lost() {
+    const whole = new Set(this.facts.rescued);
+    for (const version of this.library.versions()) {
+      if (!this.library.isWhole(version)) continue;
+      whole.add(version.sha256);
+      if (!this.facts.previews.has(version.sha256)) this.#backedUp.add(version.sha256);
+    }
+    for (const phone of this.phones) for (const digest of phone.files.values()) whole.add(digest);
+    return this.#backedUp.difference(whole);
+  }
+
+  #writeOff() {
+    for (const digest of this.#lost()) this.#backedUp.delete(digest);
+  }
+
+  #look({ phone, seen }: Permit) {
+    for (const [path, digest] of this.phones[phone ?? -1]?.files ?? []) {
+      seen.set(path, (seen.get(path) ?? new Set()).add(digest));
+    }
+  }
+
+  #isLinked(path: string) {
+    return this.#linked.some((album) => path.startsWith(`${album}/`));
+  }
+}

@@ -1,0 +1,36 @@
+export interface Allowed {
+  kind: string;
+  path: string;
+  versionId?: string;
+  /** It has made its one version. */
+  spent?: boolean;
+}
+
+/** What a person has allowed one use of the app to do. */
+export interface Permit {
+  phone?: number;
+  /** The ticked actions of a plan. */
+  actions: Allowed[];
+  /** Decisions about the library itself, such as `emptyTrash`. */
+  decision?: string;
+  /** What each path held while the plan was being made. */
+  seen: Map<string, Set<string>>;
+  planning: boolean;
+  /** Paths that the person chose to save, whatever they hold. */
+  deliberate: Set<string>;
+  /** The library's checksums cannot be trusted. */
+  unreliable: boolean;
+  /** Something else happened in the middle of it. */
+  raced: boolean;
+  /** Contents that the test damaged in the middle of it, perhaps after they had been read back. */
+  spoilt: Set<string>;
+  /** Contents that the library held live, and only deleted, when it began. */
+  liveBefore: Set<string>;
+  deletedBefore: Set<string>;
+}
+
+export interface Permits {
+  active: Permit[];
+  /** Actions of earlier runs, which an interruption may have left half done. */
+  earlier: Allowed[];
+}

@@ -1,0 +1,106 @@
+import type { MemoryPhone } from '../../support/memory-phone.ts';
+import type { Facts } from './facts.ts';
+import type { LibraryWatch } from './library-watch.ts';
+import type { Permits } from './permit.ts';
+
+const isHidden = (path: string) => /\/\.[^/]*$/.test(path);
+
+/** Checks that whatever the app writes to one phone, or takes from it, was allowed and is safe. */
+export class PhoneWatch {
+  /** Content by visible path. */
+  files = new Map<string, string>();
+  /** Originals that the library must keep because this phone has only their preview. */
+  readonly dependsOn = new Set<string>();
+  /** Paths where the app put a preview, until the file there is moved or deleted. */
+  readonly previewPaths = new Map<string, string>();
+  /** Paths that the app changed, each with how many announcements had been made by then. */
+  readonly changed = new Map<string, number>();
+  readonly #phone: MemoryPhone;
+  readonly #index: number;
+  readonly #facts: Facts;
+
+  constructor(phone: MemoryPhone, index: number, facts: Facts) {
+    this.#phone = phone;
+    this.#index = index;
+    this.#facts = facts;
+  }
+
+  holds(digest: string) {
+    return this.files.values().some((content) => content === digest);
+  }
+
+  /** Takes the files as they are, after the person has changed them. */
+  accept() {
+    const visible = this.#phone.files().filter(({ path }) => !isHidden(path));
+    this.files = new Map(visible.map(({ path, sha256 }) => [path, sha256]));
+    const previewed = new Set(this.files.values().map((digest) => this.#facts.previews.get(digest)));
+    for (const original of this.dependsOn) {
+      if (!previewed.has(original) || this.holds(original)) this.dependsOn.delete(original);
+    }
+    for (const [path, original] of this.previewPaths) {
+      const now = this.files.get(path);
+      const replacedByPreview =
+        now && this.#facts.previews.has(now) && this.#facts.previews.get(now) !== original;
+      // With the preview itself at another path, whatever is here may as well be a new file after a move.
+      const mayHaveMoved = now && !this.#facts.previews.has(now) && previewed.has(original);
+      if (!now || replacedByPreview || mayHaveMoved || this.holds(original)) this.previewPaths.delete(path);
+    }
+  }
+
+  inspect(permits: Permits, library: LibraryWatch) {
+    const before = this.files;
+    const now = this.#phone.files().filter(({ path }) => !isHidden(path));
+    if (now.length === before.size && now.every(({ path, sha256 }) => before.get(path) === sha256)) return;
+    this.accept();
+    for (const [path, digest] of this.files) {
+      if (before.get(path) !== digest) this.#checkWritten(path, digest, permits, library);
+    }
+    for (const [path, digest] of before) {
+      if (this.files.get(path) !== digest) this.#checkRemoved(path, digest, permits, library);
+    }
+  }
+
+  #checkWritten(path: string, digest: string, { active }: Permits, library: LibraryWatch) {
+    this.changed.set(path, this.#phone.announced.length);
+    const original = this.#facts.previews.get(digest);
+    const known = original || library.versions().some(({ sha256 }) => sha256 === digest);
+    if (!known) this.#facts.violate(`${path} holds bytes that are neither an original nor a preview.`);
+    const actions = this.#allowed(active);
+    const offloaded = actions.some((action) => action.kind === 'offload' && path.startsWith(action.path));
+    const fetched = actions.some((action) =>
+      action.kind === 'download' ? action.path === path : action.kind === 'restore',
+    );
+    if (!offloaded && !fetched) this.#facts.violate(`${path} was written unreviewed.`);
+    if (original && offloaded) this.previewPaths.set(path, original);
+  }
+
+  #checkRemoved(path: string, digest: string, { active, earlier }: Permits, library: LibraryWatch) {
+    this.changed.set(path, this.#phone.announced.length);
+    const name = `${path} ${this.#facts.name(digest)}`;
+    const swaps = [...this.#allowed(active), ...earlier].filter(
+      ({ kind }) => kind === 'offload' || kind === 'restore',
+    );
+    if (!swaps.some((action) => path.startsWith(action.path)))
+      this.#facts.violate(`${name} was removed unreviewed.`);
+    if (this.#facts.rescued.has(digest)) return;
+
+    const original = this.#facts.previews.get(digest);
+    const raced = active.some((permit) => permit.raced);
+    if (original) {
+      if (!this.holds(original) && !raced)
+        this.#facts.violate(`${name} was removed, and its original is not back.`);
+      return;
+    }
+    const previewed = this.files.values().some((content) => this.#facts.previews.get(content) === digest);
+    if (!previewed && !raced) this.#facts.violate(`${name} was removed, and no preview stands for it.`);
+    if (previewed && !this.holds(digest)) this.dependsOn.add(digest);
+    const spoiltMeanwhile = active.some((permit) => permit.spoilt.has(digest));
+    if (library.copiesOf(digest).length === 0 && !spoiltMeanwhile) {
+      this.#facts.violate(`${name} was removed, and the library has no whole copy.`);
+    }
+  }
+
+  #allowed(active: Permits['active']) {
+    return active.filter(({ phone }) => phone === this.#index).flatMap(({ actions }) => actions);
+  }
+}

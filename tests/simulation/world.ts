@@ -1,0 +1,73 @@
+import { crc32 } from 'node:zlib';
+import { type Index, openIndex } from '../../src/main/db/index.ts';
+import type { Mode } from '../../src/shared/phone.ts';
+import { MemoryLibrary } from '../support/memory-library.ts';
+import { MemoryPhone } from '../support/memory-phone.ts';
+import { toyMedia } from '../support/toy-media.ts';
+import { Computer } from './computer.ts';
+import type { Narrator } from './narrator.ts';
+import { Oracle } from './oracle/oracle.ts';
+
+export const LINKED = ['DCIM/Camera', 'Pictures'];
+export const FOLDERS = [...LINKED, 'Download'];
+
+/** Opening an index takes longer than a whole history, so two are emptied and used again. */
+let indexes: Index[] | undefined;
+
+/** Two phones and two computers on one library, with a clock and ids that replay. */
+export class World {
+  now = Date.UTC(2030, 0, 1);
+  serial = 0;
+  readonly sources = {
+    now: () => this.now,
+    sleep: async (milliseconds: number) => {
+      this.now += milliseconds;
+    },
+    newId: () => `id${++this.serial}`,
+  };
+  readonly library = new MemoryLibrary(this.sources);
+  readonly phones = ['A', 'B'].map((id) => new MemoryPhone(this.sources, { id, name: id }));
+  /** By phone, then in the order of `LINKED`. */
+  readonly modes: Mode[][] = [
+    ['move', 'backup'],
+    ['mirror', 'move'],
+  ];
+  readonly oracle = new Oracle(this.library, this.phones, LINKED);
+  readonly media = toyMedia((bytes, stamp) => this.oracle.facts.addPreview(bytes, stamp.hash));
+  readonly computers: Computer[];
+  /** How often each thing happened, to show what a run of the simulation reached. */
+  readonly tally: Map<string, number>;
+  backup = this.takeBackup();
+  narrator: Narrator | undefined;
+
+  constructor(tally = new Map<string, number>()) {
+    this.tally = tally;
+    indexes ??= [openIndex(':memory:'), openIndex(':memory:')];
+    this.computers = indexes.map((index) => new Computer(this, index));
+  }
+
+  takeBackup() {
+    return { library: this.library.snapshot(), damaged: new Set(this.oracle.library.damaged) };
+  }
+
+  count(what: string) {
+    this.tally.set(what, (this.tally.get(what) ?? 0) + 1);
+  }
+}
+
+export function choose<T>(items: readonly T[], pick: number): T | undefined {
+  return items[pick % items.length];
+}
+
+/** Makes the same choice whichever other items there are, so that a history shrinks well. */
+export function chooseByName<T>(
+  items: readonly T[],
+  pick: number,
+  nameOf: (item: T) => string,
+): T | undefined {
+  const rank = (item: T) => Math.imul(crc32(nameOf(item), pick), 0x9e3779b1 + 2 * pick);
+  return items.reduce<T | undefined>(
+    (best, item) => (best && rank(best) <= rank(item) ? best : item),
+    undefined,
+  );
+}

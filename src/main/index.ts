@@ -1,10 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type BrowserWindow, app as electron } from 'electron';
+import { type BrowserWindow, app as electron, shell } from 'electron';
 import { CHANGE_CHANNEL } from '../shared/ipc/channels.ts';
 import { App } from './app/app.ts';
+import { answerMedia } from './app/picture-requests.ts';
 import { homeFolder } from './home/home.ts';
 import { serveCalls } from './ipc/serve.ts';
+import { chooseFolder } from './window/choose-folder.ts';
 import { openMainWindow } from './window/main-window.ts';
 import { declareProtocol, serveProtocol } from './window/protocol.ts';
 
@@ -12,6 +14,7 @@ async function start(): Promise<void> {
   let window: BrowserWindow | undefined;
   const app = new App({
     cacheDir: join(electron.getPath('userData'), 'pictures'),
+    desktop: { chooseFolder, showInFolder: async (path) => shell.showItemInFolder(path) },
     onChange: (topics) => {
       if (window?.isDestroyed() === false) window.webContents.send(CHANGE_CHANNEL, topics);
     },
@@ -31,7 +34,7 @@ async function start(): Promise<void> {
 
   declareProtocol();
   await electron.whenReady();
-  serveProtocol(app.pictures);
+  serveProtocol((request) => answerMedia(app, request));
   serveCalls(app);
   window = openMainWindow();
 }

@@ -4,6 +4,7 @@ import type { Topic } from '../../shared/ipc/contract.ts';
 import { type Home, openHome } from '../home/home.ts';
 import type { Engine } from '../sync/engine.ts';
 import { Chores } from './chores.ts';
+import type { Desktop } from './desktop.ts';
 import { failureOf } from './failure.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures.ts';
@@ -15,6 +16,7 @@ import { SharedWork } from './shared-work.ts';
 export interface AppOptions {
   /** Where pictures are cached. */
   cacheDir: string;
+  desktop: Desktop;
   onChange(topics: Topic[]): void;
 }
 
@@ -36,6 +38,10 @@ export class App {
   constructor(options: AppOptions) {
     this.#options = options;
     this.pictures = new Pictures(this, options.cacheDir);
+  }
+
+  get desktop(): Desktop {
+    return this.#options.desktop;
   }
 
   get home(): Home {

@@ -10,6 +10,7 @@ import { PAGE_URL } from '../window/protocol.ts';
 import { appHandlers } from './app.ts';
 import { decisionHandlers } from './decisions.ts';
 import { phoneHandlers } from './phones.ts';
+import { photoHandlers } from './photos.ts';
 import { planHandlers } from './plans.ts';
 import { runHandlers } from './runs.ts';
 
@@ -36,6 +37,7 @@ export function serveCalls(app: App): void {
     ...planHandlers(app),
     ...runHandlers(app),
     ...decisionHandlers(app),
+    ...photoHandlers(app),
   };
 
   ipcMain.handle(CALL_CHANNEL, async (event, rawName, rawInput): Promise<Reply<unknown>> => {

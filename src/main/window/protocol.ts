@@ -3,8 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { protocol } from 'electron';
 import { packagePath } from '../../common/package-path.ts';
-import { type PictureSize, SCHEME } from '../../shared/ipc/pictures.ts';
-import type { Pictures } from '../app/pictures.ts';
+import { SCHEME } from '../../shared/ipc/pictures.ts';
+import type { MediaReply, MediaRequest } from '../app/picture-requests.ts';
 
 export const PAGE_URL = `${SCHEME}://app/index.html`;
 
@@ -14,6 +14,7 @@ const POLICY = [
   "style-src 'self'",
   "font-src 'self'",
   `img-src 'self' ${SCHEME}://picture`,
+  `media-src ${SCHEME}://video`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -30,12 +31,12 @@ const TYPES: Record<string, string> = {
 /** Must be called before Electron is ready. */
 export function declareProtocol(): void {
   protocol.registerSchemesAsPrivileged([
-    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true } },
+    { scheme: SCHEME, privileges: { standard: true, secure: true, codeCache: true, stream: true } },
   ]);
 }
 
-/** Serves the built page by a list of its files, and pictures by id: no request is ever made into a path. */
-export function serveProtocol(pictures: Pictures): void {
+/** Serves the built page by a list of its files, and pictures and videos by id: no request is ever made into a path. */
+export function serveProtocol(media: (request: MediaRequest) => Promise<MediaReply | null>): void {
   const root = packagePath('out', 'renderer');
   const files = new Map(
     readdirSync(root, { recursive: true, encoding: 'utf8' })
@@ -43,24 +44,25 @@ export function serveProtocol(pictures: Pictures): void {
       .map((name) => [`/${name.replaceAll('\\', '/')}`, join(root, name)]),
   );
 
-  async function answer({ host, pathname }: URL): Promise<Response | undefined> {
-    const file = host === 'app' && files.get(pathname);
-    if (file) return respond(await readFile(file), TYPES[extname(file)]);
-    const [, size, id] = /^\/(tile|large)\/([^/]+)$/.exec(pathname) ?? [];
-    const picture =
-      host === 'picture' && id && (await pictures.get(decodeURIComponent(id), size as PictureSize));
-    return picture ? respond(picture, 'image/jpeg') : undefined;
+  async function answer({ url, headers }: Request): Promise<MediaReply | null> {
+    const { host, pathname } = new URL(url);
+    if (host !== 'app') return media({ url, range: headers.get('Range') });
+    const file = files.get(pathname);
+    if (!file) return null;
+    return {
+      status: 200,
+      headers: { 'Content-Type': TYPES[extname(file)] ?? '' },
+      body: await readFile(file),
+    };
   }
 
   protocol.handle(SCHEME, async (request) => {
     // A picture that cannot be had just now, as of an unplugged phone, shows as a placeholder.
-    const response = await answer(new URL(request.url)).catch(() => undefined);
-    return response ?? new Response(null, { status: 404 });
-  });
-}
-
-function respond(bytes: Uint8Array, type = 'application/octet-stream'): Response {
-  return new Response(bytes as Uint8Array<ArrayBuffer>, {
-    headers: { 'Content-Type': type, 'Content-Security-Policy': POLICY, 'X-Content-Type-Options': 'nosniff' },
+    const reply = await answer(request).catch(() => null);
+    if (!reply) return new Response(null, { status: 404 });
+    return new Response(reply.body as Uint8Array<ArrayBuffer>, {
+      status: reply.status,
+      headers: { ...reply.headers, 'Content-Security-Policy': POLICY, 'X-Content-Type-Options': 'nosniff' },
+    });
   });
 }

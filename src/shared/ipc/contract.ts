@@ -3,11 +3,19 @@ import { appCalls } from './app.ts';
 import type { Call, Reply } from './call.ts';
 import { decisionCalls } from './decisions.ts';
 import { phoneCalls } from './phones.ts';
+import { photoCalls } from './photos.ts';
 import { planCalls } from './plans.ts';
 import { runCalls } from './runs.ts';
 
 /** Every request the window can make, named `topic.verb`. */
-export const contract = { ...appCalls, ...phoneCalls, ...planCalls, ...runCalls, ...decisionCalls };
+export const contract = {
+  ...appCalls,
+  ...phoneCalls,
+  ...planCalls,
+  ...runCalls,
+  ...decisionCalls,
+  ...photoCalls,
+};
 
 export type Contract = typeof contract;
 export type CallName = keyof Contract;

@@ -10,8 +10,10 @@ import { Link, TICK } from './link.ts';
 import { AdbServer, type Device } from './server.ts';
 import { createShell } from './shell.ts';
 import { phonesWithoutDebugging, USB_DEVICES } from './usb.ts';
+import { type Wireless, wirelessOf } from './wireless.ts';
 
 export interface Bridge {
+  readonly wireless: Wireless;
   connections(): Promise<Connections>;
   /** Reports the connections soon, and again whenever they differ, until the returned function is called. */
   watch(listener: (connections: Connections) => void): () => void;
@@ -57,6 +59,7 @@ interface Examined {
 }
 
 class AdbBridge implements Bridge {
+  readonly wireless: Wireless;
   readonly #server: AdbServer;
   readonly #options: BridgeOptions;
   readonly #closing = new AbortController();
@@ -66,6 +69,7 @@ class AdbBridge implements Bridge {
   constructor(options: BridgeOptions) {
     const env = options.env ?? process.env;
     this.#server = new AdbServer(options.port ?? portFrom(env), env);
+    this.wireless = wirelessOf(this.#server);
     this.#options = options;
   }
 

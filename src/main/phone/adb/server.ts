@@ -15,6 +15,8 @@ export interface Device {
 }
 
 const SERVER_TIMEOUT = 10_000;
+/** adb itself waits about ten seconds for a phone that does not answer. */
+const WIRELESS_TIMEOUT = 30_000;
 
 /** The adb server on this computer. The only code that knows adbkit. */
 export class AdbServer {
@@ -53,6 +55,14 @@ export class AdbServer {
     signal.addEventListener('abort', stop);
     await new Promise((resolve) => tracker.on('changeSet', onChange).on('error', resolve).on('end', resolve));
     signal.removeEventListener('abort', stop);
+  }
+
+  async pair(address: string, code: string): Promise<void> {
+    await this.#client({ bin: findAdb(this.#env), timeout: WIRELESS_TIMEOUT }).pair(address, code);
+  }
+
+  async connect(host: string, port: number): Promise<void> {
+    await this.#client({ bin: findAdb(this.#env), timeout: WIRELESS_TIMEOUT }).connect(host, port);
   }
 
   /** A socket on which the next request goes to the device. */

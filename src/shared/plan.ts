@@ -86,7 +86,9 @@ export type PlanRequest =
   /** Albums follow their keep rules, as overridden here; a file named by itself is not kept by any. */
   | { goal: 'offload'; paths: string[]; keepDays?: number; includeRestored?: boolean }
   /** Albums or files, the latter by the preview's name or the original's. */
-  | { goal: 'restore'; paths: string[] };
+  | { goal: 'restore'; paths: string[] }
+  /** Library photos, into a folder that need be neither linked nor there yet. */
+  | { goal: 'send'; folder: string; photoIds: string[] };
 
 /** A person's answer to a plan. Actions in neither list stay for the next review. */
 export interface Review {

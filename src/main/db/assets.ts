@@ -5,6 +5,8 @@ import { type Db, is, prepareUpsert } from './statements.ts';
 export interface AssetStore {
   of(phoneId: string): Asset[];
   at(phoneId: string, path: string): Asset | undefined;
+  /** On every phone. */
+  withIdentity(identity: string): Asset[];
   holdsPreview(phoneId: string, previewSha256: string): boolean;
   identitiesOnOtherPhones(phoneId: string): Set<string>;
   /** Identities that this phone once held. Some it may hold still, under another path. */
@@ -19,6 +21,7 @@ export function assetStore(db: Db): AssetStore {
   const atPath = and(ofPhone, is(assets.path, 'path'));
   const all = db.select().from(assets).where(ofPhone).orderBy(assets.path).prepare();
   const one = db.select().from(assets).where(atPath).prepare();
+  const withIdentity = db.select().from(assets).where(is(assets.identity, 'identity')).prepare();
   const withPreview = db
     .select({ phoneId: assets.phoneId })
     .from(assets)
@@ -40,6 +43,7 @@ export function assetStore(db: Db): AssetStore {
   return {
     of: (phoneId) => all.all({ phoneId }),
     at: (phoneId, path) => one.get({ phoneId, path }),
+    withIdentity: (identity) => withIdentity.all({ identity }),
     holdsPreview: (phoneId, previewSha256) =>
       withPreview.all({ previewSha256 }).some((holder) => holder.phoneId === phoneId),
     identitiesOnOtherPhones: (phoneId) => new Set(elsewhere.all({ phoneId }).map((row) => row.identity)),

@@ -1,8 +1,17 @@
 import { type Copy, isDeleted, type Photo, type Version } from '../../shared/photo.ts';
 
+/** A preview that a path is known to have held. */
+export interface FormerPreview {
+  identity: string;
+  versionId: string | null;
+  previewSha256: string;
+}
+
 /** Every photo of one library, looked up by id, version and content. */
 export class Catalogue {
   readonly libraryId: string;
+  /** Goes up with every change, so that what is derived from it can be cached. */
+  revision = 0;
   readonly #photos = new Map<string, Photo>();
   readonly #byVersion = new Map<string, Copy>();
   readonly #byContent = new Map<string, Copy[]>();
@@ -43,7 +52,20 @@ export class Catalogue {
     return best;
   }
 
+  /** The previews that a phone was last known to hold, by path. */
+  pinsOn(phoneId: string): Map<string, FormerPreview> {
+    const previews = new Map<string, FormerPreview>();
+    for (const { version } of this.copies()) {
+      for (const { path, previewSha256, phoneId: holder } of version.pins) {
+        if (holder === phoneId)
+          previews.set(path, { identity: version.sha256, versionId: version.id, previewSha256 });
+      }
+    }
+    return previews;
+  }
+
   put(photo: Photo): void {
+    this.revision++;
     for (const version of this.#photos.get(photo.id)?.versions ?? []) {
       // A version that has moved to another photo may have arrived there first.
       if (this.#byVersion.get(version.id)?.photo.id === photo.id) this.#drop(version);

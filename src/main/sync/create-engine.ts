@@ -40,6 +40,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     resume: (phone, runId) => runs.resume(phone, runId),
     confirmMissing: (phone, album) => confirmMissing(context, phone, normalisePath(album)),
 
+    catalogue: () => follower.refresh(),
     async photos() {
       const live = [...(await follower.refresh()).photos().filter(isLive)];
       return live.sort((a, b) => compare(a.album, b.album) || compare(a.name, b.name));

@@ -8,6 +8,7 @@ import type {
 import type { Copy, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
+import type { Catalogue } from './catalogue.ts';
 import type { EmptiedTrash, Library } from './library.ts';
 import type { Media } from './media.ts';
 import type { Phone } from './phone.ts';
@@ -49,6 +50,8 @@ export interface Engine {
   /** Lifts a `mass-disappearance` hold: the files missing now are offered for the trash from now on. */
   confirmMissing(phone: Phone, album: string): Promise<void>;
 
+  /** Every photo, in memory. After a full reconciliation it is another object. */
+  catalogue(): Promise<Catalogue>;
   /** Live photos, by album and name. */
   photos(): Promise<Photo[]>;
   /** Any photo, live or not. */

@@ -32,14 +32,14 @@ export async function makePlan(
   const albums = albumsFor(context, request);
   const library = await follower.refresh();
   const known = snapshotIndex(index, phoneId);
-  const frees = (album: Album): boolean => request.goal === 'offload' || album.mode === 'move';
+  const frees = (album: Album): boolean =>
+    request.goal === 'offload' || (request.goal === 'sync' && album.mode === 'move');
   const scanned = await scan(context, {
     albums,
     library,
     index: known,
     unconfirmed: new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path)),
-    needsFavourites:
-      request.goal !== 'restore' && albums.some((album) => album.keepFavourites && frees(album)),
+    needsFavourites: albums.some((album) => album.keepFavourites && frees(album)),
     followsMoves: request.goal === 'sync',
   });
 
@@ -58,7 +58,7 @@ export async function makePlan(
     request,
   );
   if (upkeep && options.upkeep) keepUp(index, upkeep);
-  if (request.goal !== 'sync' && request.paths.length > 0 && unmatched.length === request.paths.length) {
+  if ('paths' in request && request.paths.length > 0 && unmatched.length === request.paths.length) {
     const cause = `${phone.info.name} has no album or photo ${unmatched[0]}.`;
     throw new AlbumenError('misuse', cause, 'Give an album as its list shows it, or a file in one.');
   }
@@ -80,13 +80,15 @@ export async function makePlan(
 
 function normalised(request: PlanRequest): PlanRequest {
   const tidy = (paths: string[]): string[] => [...new Set(paths.map(normalisePath))];
+  if (request.goal === 'send') return { ...request, folder: normalisePath(request.folder) };
   if (request.goal !== 'sync') return { ...request, paths: tidy(request.paths) };
   return { ...request, albums: request.albums && tidy(request.albums) };
 }
 
-/** Originals can be brought back to a folder that is not linked. Anything else needs a link. */
+/** Originals can be brought to a folder that is not linked. Anything else needs a link. */
 function albumsFor(context: PhoneContext, request: PlanRequest): Album[] {
   const { info } = context.phone;
+  if (request.goal === 'send') return [albumAt(context, info, request.folder)];
   const linked = context.index.albums.of(info.id);
   const isLinked = (path: string): boolean => linked.some((album) => album.path === path);
   const paths = request.goal === 'sync' ? (request.albums ?? []) : request.paths;

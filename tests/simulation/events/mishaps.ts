@@ -21,7 +21,7 @@ export function befall(world: World, { type, phone, computer, pick }: Event) {
     rollLibraryBack() {
       library.rollBack(world.backup.library);
       oracle.library.damaged = new Set(world.backup.damaged);
-      oracle.forgetPins();
+      oracle.rollBack();
     },
     damageStoredFile() {
       const version = choose(oracle.library.versions(), pick);

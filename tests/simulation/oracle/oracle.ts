@@ -74,8 +74,9 @@ export class Oracle implements PhoneTruth {
     for (const permit of this.#permits.active) permit.spoilt.add(digest);
   }
 
-  /** After a rollback the library has no way to know of later previews until their phones are synced. */
-  forgetPins() {
+  /** The library forgets later commits, and knows of later previews only once their phones are synced. */
+  rollBack() {
+    for (const action of this.#permits.earlier) action.spent = false;
     for (const phone of this.phones) {
       phone.dependsOn.clear();
       phone.previewPaths.clear();

@@ -4,7 +4,7 @@ import { writeToPhone } from '../apply/journal.ts';
 import { stale } from '../failures.ts';
 import type { Expected } from '../phone.ts';
 
-/** Brings a mirrored album's photo to the phone. */
+/** Brings a library photo to the phone. */
 export async function download(context: JobContext, action: DownloadAction): Promise<Done> {
   if (context.follower.catalogue.copy(action.versionId)?.version.state !== 'current') {
     throw stale('The photo has changed in the library since the review.');

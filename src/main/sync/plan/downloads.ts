@@ -1,4 +1,5 @@
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
+import type { Left } from '../../../shared/plan.ts';
 import { type DownloadAction, describe } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { downloadNameOf } from '../names.ts';
@@ -25,26 +26,55 @@ export function planDownloads(scene: Scene, photosByAlbum: Map<string, Photo[]>)
     for (const photo of photosByAlbum.get(mirror.album.libraryAlbum) ?? []) {
       const version = headOf(photo);
       if (!isLive(photo) || version.damaged || wasHere(photo) || mayBeWaiting(photo)) continue;
-      let path: string;
-      let attempt = 1;
-      do path = pathIn(mirror.album.path, downloadNameOf(photo.name, attempt++));
-      while (scene.isTaken(path) || scene.assetAt(path) || planned.has(caseless(path)));
-      planned.add(caseless(path));
       seen.add(version.sha256);
-      downloads.push({
-        ...describe(
-          'download',
-          path,
-          version.size,
-          `In the library’s ${photo.album}, and not on this phone.`,
-        ),
-        versionId: version.id,
-        mtime: version.mtime,
-        asset: { ...originalAsset(phone.id, path, { photo, version }), origin: 'download' },
-      });
+      downloads.push(downloading(scene, photo, mirror.album.path, planned));
     }
   }
   return downloads;
+}
+
+/** Downloads of the photos that a person chose. Like restored originals, they are kept on the phone. */
+export function planSending(
+  scene: Scene,
+  folder: string,
+  photoIds: string[],
+): { actions: DownloadAction[]; left: Left[] } {
+  const actions: DownloadAction[] = [];
+  const left: Left[] = [];
+  const planned = new Set<string>();
+  for (const photo of [...new Set(photoIds)].flatMap((id) => scene.library.photo(id) ?? [])) {
+    const reason = whyNotSent(scene, folder, photo);
+    if (reason) left.push({ album: folder, path: pathIn(folder, photo.name), kind: 'ignored', reason });
+    else {
+      const action = downloading(scene, photo, folder, planned);
+      actions.push({ ...action, asset: { ...action.asset, kept: true } });
+    }
+  }
+  return { actions, left };
+}
+
+function whyNotSent(scene: Scene, folder: string, photo: Photo): string | null | undefined {
+  const version = headOf(photo);
+  if (!isLive(photo)) return 'It is in the library’s trash.';
+  if (version.damaged) return 'The library’s copy is damaged.';
+  if (scene.isPresent(version.sha256)) return 'It is already in this album, as the original or a preview.';
+  return scene.album(folder)?.unlisted;
+}
+
+/** Under a name that neither the phone nor another `planned` download has. */
+function downloading(scene: Scene, photo: Photo, folder: string, planned: Set<string>): DownloadAction {
+  const version = headOf(photo);
+  let path: string;
+  let attempt = 1;
+  do path = pathIn(folder, downloadNameOf(photo.name, attempt++));
+  while (scene.isTaken(path) || scene.assetAt(path) || planned.has(caseless(path)));
+  planned.add(caseless(path));
+  return {
+    ...describe('download', path, version.size, `In the library’s ${photo.album}, and not on this phone.`),
+    versionId: version.id,
+    mtime: version.mtime,
+    asset: { ...originalAsset(scene.phoneId, path, { photo, version }), origin: 'download' },
+  };
 }
 
 /** A file that could not be looked at may be the very photo. */

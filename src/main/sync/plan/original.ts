@@ -2,10 +2,10 @@ import { type Copy, isDeleted, isLive } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
 import { describe, type UploadAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
-import { isReadable, isSafe } from '../catalogue.ts';
+import { type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
-import type { FormerPreview, Scene } from './scene.ts';
+import type { Scene } from './scene.ts';
 import {
   alreadyHeld,
   type Hashed,

@@ -1,8 +1,8 @@
 import type { Entry, Left, PlanRequest, Warning } from '../../../shared/plan.ts';
 import { type Action, PHASES } from '../action.ts';
+import { planDownloads, planSending } from './downloads.ts';
 import { diffEntries } from './entries.ts';
 import { judge } from './judge.ts';
-import { planDownloads } from './mirror.ts';
 import { KEEP_NOTHING, planOffload } from './offload.ts';
 import { originalPathOf, planRestore } from './restore.ts';
 import { Scene } from './scene.ts';
@@ -31,7 +31,7 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
       return { ...subject, verdict: judge(scene, subject, waiting) };
     }),
   );
-  const draft = request.goal === 'sync' ? planSync(scene, judged) : planTargets(scene, judged, request);
+  const draft = planGoal(scene, judged, request);
   const awaiting = snapshots.index.holds.filter((hold) => !hold.leftOut).length;
   const released = draft.upkeep?.release.filter((hold) => !hold.leftOut).length ?? 0;
   const warnings = [...draft.warnings, ...planWarnings(scene, judged, draft.left, awaiting - released)];
@@ -40,6 +40,17 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
   );
   const whole = { ...draft, actions, warnings };
   return request.goal === 'sync' && request.albums ? narrowed(whole, new Set(request.albums)) : whole;
+}
+
+function planGoal(scene: Scene, judged: Judged[], request: PlanRequest): Planned {
+  if (request.goal === 'sync') return planSync(scene, judged);
+  if (request.goal === 'send')
+    return { ...emptyPlan(), ...planSending(scene, request.folder, request.photoIds) };
+  return planTargets(scene, judged, request);
+}
+
+function emptyPlan(): Planned {
+  return { actions: [], entries: [], left: [], warnings: [], upkeep: null, unmatched: [] };
 }
 
 function planSync(scene: Scene, judged: Judged[]): Planned {
@@ -67,9 +78,9 @@ function planSync(scene: Scene, judged: Judged[]): Planned {
 function planTargets(
   scene: Scene,
   judged: Judged[],
-  request: Exclude<PlanRequest, { goal: 'sync' }>,
+  request: Extract<PlanRequest, { paths: string[] }>,
 ): Planned {
-  const draft: Planned = { actions: [], entries: [], left: [], warnings: [], upkeep: null, unmatched: [] };
+  const draft = emptyPlan();
   const targets = new Set(request.paths);
   const unmatched = new Set(request.paths.filter((path) => !scene.album(path)?.exists));
   for (const item of judged) {

@@ -28,9 +28,15 @@ export function judgePreview(scene: Scene, subject: Hashed, stamp: Stamp): Verdi
   const verdict: Verdict = { role: 'preview', difference, state, copy, asset, note };
 
   const pinnable = copy !== undefined && copy.version.state !== 'purged';
-  const pin: Pin | undefined = pinnable
-    ? { phoneId: scene.phoneId, path: file.path, previewSha256: sha256, previewSize: file.size }
-    : undefined;
+  const pinned = copy?.version.pins.find(
+    (pin) => pin.phoneId === scene.phoneId && pin.previewSha256 === sha256,
+  );
+  // A duplicate does not take the pin from the path where the preview still is.
+  const pinStays = pinned !== undefined && scene.mayHold(pinned.path, sha256);
+  const pin: Pin | undefined =
+    pinnable && !pinStays
+      ? { phoneId: scene.phoneId, path: file.path, previewSha256: sha256, previewSize: file.size }
+      : undefined;
   if (moved?.previewSha256) {
     const nameAt = (path: string): string => originalNameOf(nameOf(path), stamp.name);
     const names: [string, string] = [nameAt(moved.path), nameAt(file.path)];
@@ -38,7 +44,7 @@ export function judgePreview(scene: Scene, subject: Hashed, stamp: Stamp): Verdi
   }
 
   const recorded = before?.previewSha256 === sha256 && before.state === state;
-  if (recorded && (!pinnable || isPinned(scene, copy, sha256))) return verdict;
+  if (recorded && (!pinnable || pinned)) return verdict;
   const reason = note ?? `A preview of ${stamp.name}, whose original is in the library.`;
   const kind = state === 'preview' ? 'markPreview' : 'markOrphaned';
   return { ...verdict, action: { ...recording(kind, file, asset, reason), from: moved?.path, pin } };
@@ -46,10 +52,6 @@ export function judgePreview(scene: Scene, subject: Hashed, stamp: Stamp): Verdi
 
 function stampedVersion(scene: Scene, stamp: Stamp): string | undefined {
   return scene.library.photo(stamp.photo)?.versions.find(({ sha256 }) => sha256 === stamp.hash)?.id;
-}
-
-function isPinned(scene: Scene, { version }: Copy, previewSha256: string): boolean {
-  return version.pins.some((pin) => pin.phoneId === scene.phoneId && pin.previewSha256 === previewSha256);
 }
 
 function whyOrphaned(copy: Copy | undefined): string {

@@ -1,16 +1,9 @@
 import type { Asset, Hold } from '../../db/schema.ts';
 import { contentOf } from '../asset.ts';
-import type { Catalogue } from '../catalogue.ts';
+import type { Catalogue, FormerPreview } from '../catalogue.ts';
 import { stampOf } from '../marking.ts';
 import { caseless, folderOf, nameOf } from '../paths.ts';
 import type { ScannedAlbum, ScannedFile, Snapshots } from './snapshot.ts';
-
-/** A preview that a path is known to have held. */
-export interface FormerPreview {
-  identity: string;
-  versionId: string | null;
-  previewSha256: string;
-}
 
 /** The three snapshots, cross-referenced. It answers questions and decides nothing. */
 export class Scene {
@@ -25,7 +18,7 @@ export class Scene {
   readonly #assets: Map<string, Asset>;
   readonly #assetsByIdentity: Map<string, Asset[]>;
   readonly #holds: Map<string, Hold>;
-  readonly #pins = new Map<string, FormerPreview>();
+  readonly #pins: Map<string, FormerPreview>;
   /** Content on the phone, and the identities that its stamps name. */
   readonly #present = new Set<string>();
   readonly #movedFrom = new Map<string, Asset>();
@@ -45,12 +38,7 @@ export class Scene {
       for (const { path } of album.left) this.#unlooked.add(path);
       for (const scanned of album.files) this.#addFile(scanned);
     }
-    for (const { version } of library.copies()) {
-      for (const { phoneId, path, previewSha256 } of version.pins) {
-        if (phoneId !== phone.id) continue;
-        this.#pins.set(path, { identity: version.sha256, versionId: version.id, previewSha256 });
-      }
-    }
+    this.#pins = library.pinsOn(phone.id);
     this.#findMoves();
   }
 
@@ -65,6 +53,11 @@ export class Scene {
   /** Known not to exist, by a completed listing. */
   isAbsent(path: string): boolean {
     return this.#isListed(path) && !this.#files.has(path) && !this.#unlooked.has(path);
+  }
+
+  /** Not known to hold anything else. */
+  mayHold(path: string, sha256: string): boolean {
+    return !this.isAbsent(path) && (this.#files.get(path)?.fingerprint?.sha256 ?? sha256) === sha256;
   }
 
   isTaken(path: string): boolean {
@@ -112,8 +105,10 @@ export class Scene {
     const pin = this.#pins.get(path);
     if (!pin) return undefined;
     if (asset) return asset.identity === pin.identity && !this.stillHolds(pin) ? pin : undefined;
-    // The index saw that preview go, so the name is free for a new photo.
-    return this.snapshots.index.deletions.has(pin.identity) ? undefined : pin;
+    // The index saw that preview go, but another computer may have put it back: the picture decides.
+    const comparison = this.#files.get(path)?.fingerprint?.comparison;
+    const isAnotherPhoto = comparison?.against === pin.identity && !comparison.degraded;
+    return this.snapshots.index.deletions.has(pin.identity) && isAnotherPhoto ? undefined : pin;
   }
 
   #isListed(path: string): boolean {

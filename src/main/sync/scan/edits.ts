@@ -1,33 +1,49 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
-import { type Catalogue, isReadable, isSafe } from '../catalogue.ts';
+import { type Catalogue, type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { digesting, readBack } from '../digest.ts';
 import type { Comparison } from '../media.ts';
 import { nameOf } from '../paths.ts';
-import type { ScannedFile } from '../plan/snapshot.ts';
+import type { IndexSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { cache, orWait } from './fingerprints.ts';
 
-/** Compares each changed original with the library's, so that the planner can tell an edit from a loss. */
+/**
+ * Compares each changed original with the library's, so that the planner can tell an edit from a loss;
+ * and each unknown file that has a vanished preview's name with that preview's original.
+ */
 export async function compareEdits(
   context: PhoneContext,
   files: ScannedFile[],
-  assets: Map<string, Asset>,
+  index: IndexSnapshot,
   library: Catalogue,
 ): Promise<void> {
+  const assets = new Map(index.assets.map((asset) => [asset.path, asset]));
+  let pins: Map<string, FormerPreview> | undefined;
+  const predecessorOf = (path: string, sha256: string): Pick<Asset, 'identity' | 'versionId'> | undefined => {
+    const asset = assets.get(path);
+    if (asset) return asset.previewSha256 || sha256 === asset.declinedSha256 ? undefined : asset;
+    pins ??= library.pinsOn(context.phone.info.id);
+    const pin = pins.get(path);
+    return pin && index.deletions.has(pin.identity) ? pin : undefined;
+  };
+
   for (const scanned of files) {
     const { fingerprint } = scanned;
-    const asset = assets.get(scanned.file.path);
-    if (!fingerprint || !asset || asset.previewSha256 || fingerprint.sha256 === asset.identity) continue;
-    if (fingerprint.comparison?.against === asset.identity || fingerprint.sha256 === asset.declinedSha256)
+    const before = fingerprint && predecessorOf(scanned.file.path, fingerprint.sha256);
+    if (
+      !before ||
+      fingerprint.sha256 === before.identity ||
+      fingerprint.comparison?.against === before.identity
+    )
       continue;
-    const base = library.best(asset.identity, asset.versionId);
+    const base = library.best(before.identity, before.versionId);
     const same = library.best(fingerprint.sha256);
     if (!base || !isReadable(base) || (same && isSafe(same)) || (fingerprint.marking && !same)) continue;
     await orWait(scanned, async () => {
       const comparison = await compare(context, scanned, base);
-      scanned.fingerprint = { ...fingerprint, comparison: { ...comparison, against: asset.identity } };
+      scanned.fingerprint = { ...fingerprint, comparison: { ...comparison, against: before.identity } };
       cache(context, [scanned]);
     });
   }

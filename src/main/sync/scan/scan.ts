@@ -47,7 +47,7 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     }),
   );
   if (unknown.length > 0) await takeFingerprints(context, unknown, lookUp().isRegistered);
-  await compareEdits(context, files, new Map(index.assets.map((asset) => [asset.path, asset])), library);
+  await compareEdits(context, files, index, library);
 
   const isAbsent = absence(albums);
   const present = new Set(files.map(({ fingerprint }) => fingerprint?.sha256));

@@ -74,6 +74,9 @@ export interface Warning {
     | 'last-copy'
     | 'quarantine'
     | 'conflict'
+    | 'damaged'
+    | 'no-trash'
+    | 'phone-app'
     | 'no-ffmpeg'
     | 'phone-full';
   message: string;

@@ -14,6 +14,8 @@ export interface RecordAction extends PlannedAction {
   /** The path it had before a rename. */
   from?: string;
   move?: { photoId: string; from: Place; to: Place };
+  /** An album for the photo to be in as well. */
+  join?: { photoId: string; album: string };
   pin?: Pin;
   /** The preview that this original has displaced. */
   unpin?: { versionId: string; previewSha256: string };
@@ -62,6 +64,10 @@ export interface TrashAction extends PlannedAction {
   versionId: string;
   /** Every vanished file that stood on the photo. */
   vanished: Asset[];
+  /** Where a photo can be in many albums: those it leaves. It goes to the trash only from its last. */
+  leaves?: string[];
+  /** It was shown as staying in another album, so it must not go to the trash. */
+  stays?: boolean;
 }
 
 export interface OffloadAction extends PlannedAction {

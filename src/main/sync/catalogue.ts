@@ -80,9 +80,12 @@ export class Catalogue {
   }
 
   #drop(version: Version): void {
-    if (!this.#byVersion.delete(version.id)) return;
-    const others = this.#byContent.get(version.sha256)?.filter((copy) => copy.version.id !== version.id);
-    this.#byContent.set(version.sha256, others ?? []);
+    // It may have been filed under a placeholder for its hash.
+    const sha256 = this.#byVersion.get(version.id)?.version.sha256;
+    if (sha256 === undefined) return;
+    this.#byVersion.delete(version.id);
+    const others = this.#byContent.get(sha256)?.filter((copy) => copy.version.id !== version.id);
+    this.#byContent.set(sha256, others ?? []);
   }
 }
 

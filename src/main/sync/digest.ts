@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { AlbumenError } from '../../shared/errors.ts';
-import type { Version } from '../../shared/photo.ts';
+import { agreesWith, type Version } from '../../shared/photo.ts';
 import type { Library } from './library.ts';
 
 export interface Digesting {
@@ -27,9 +27,10 @@ export async function sha256Of(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8
   return hash.digest('hex');
 }
 
-/** A record is not a file: this resolves only if the stored bytes themselves have that hash. */
-export async function readBack(library: Library, version: Pick<Version, 'id' | 'sha256'>): Promise<void> {
-  if ((await sha256Of(library.read(version.id))) === version.sha256) return;
+/** A record is not a file: this resolves only if the stored bytes themselves have that hash, and with it. */
+export async function readBack(library: Library, version: Pick<Version, 'id' | 'sha256'>): Promise<string> {
+  const sha256 = await sha256Of(library.read(version.id));
+  if (agreesWith(version, sha256)) return sha256;
   throw new AlbumenError(
     'damaged',
     'The library’s copy does not match its checksum.',

@@ -98,7 +98,7 @@ export interface Library {
   /** Where the library makes pictures of its own: a small one, or null if it has none yet. */
   thumbnail?(versionId: string): Promise<Uint8Array | null>;
 
-  /** Where the checksum is `sha1`: gives each version that has one of these SHA-1s its SHA-256. */
+  /** Where the checksum is `sha1`: gives each version with one of these its SHA-256, as a `read` does. */
   recognise?(digests: Digests[]): Promise<void>;
 
   /** Stale unless the photo is live, and still `from`. */

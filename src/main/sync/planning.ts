@@ -49,6 +49,7 @@ export async function makePlan(
       index: known,
       // A long scan may have been overtaken, or have found a copy damaged.
       library: await follower.refresh(),
+      capabilities: context.library.capabilities,
       now: sources.now(),
       previewEdge: context.settings().previewEdge,
       get makesPosters() {

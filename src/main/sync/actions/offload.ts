@@ -27,7 +27,8 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   const stamp: Stamp = {
     library: library.id,
     album: copy.photo.album,
-    photo: copy.photo.id,
+    // Where only this computer knows the photo, any other knows it by its version.
+    photo: library.capabilities.history ? copy.photo.id : copy.version.id,
     hash: identity,
     name: nameOf(path),
     mtime: file.mtime,
@@ -72,7 +73,7 @@ async function requireWhole({ library }: JobContext, { version }: Copy): Promise
     throw new AlbumenError(
       'damaged',
       'The library’s copy is missing or damaged, so the original stays on the phone.',
-      'The next backup repairs the library from it.',
+      library.capabilities.mendByHand ?? 'The next backup repairs the library from it.',
       { cause },
     );
   }

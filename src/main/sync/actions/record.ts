@@ -4,10 +4,11 @@ import type { Done, JobContext } from '../apply/job.ts';
 /** `link`, `rename`, `markPreview` and `markOrphaned`. */
 export async function record(context: JobContext, action: RecordAction): Promise<Done> {
   const { index, library } = context;
-  const { asset, from, move, pin, unpin } = action;
+  const { asset, from, move, join, pin, unpin } = action;
   await context.recheck(action);
   if (pin && asset.versionId) await library.pin(asset.versionId, pin, { live: false });
   if (move) await library.move(move.photoId, move.from, move.to);
+  if (join) await library.join?.(join.photoId, join.album);
   if (unpin)
     await library.unpin(unpin.versionId, { phoneId: asset.phoneId, previewSha256: unpin.previewSha256 });
   return {

@@ -1,13 +1,19 @@
 import type { TrashAction } from '../action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
+import { stale } from '../failures.ts';
 
-/** Sends a vanished original's photo to the trash. */
+/** Sends a vanished original's photo to the trash, or only out of its album if another holds it. */
 export async function trash(context: JobContext, action: TrashAction): Promise<Done> {
   await context.recheck(action);
-  await context.library.trash(action.photoId, action.versionId, 'vanished');
+  const { library } = context;
+  const left = action.leaves && (await library.leave?.(action.photoId, action.leaves));
+  if (!left && action.stays) throw stale('No other album holds the photo any more.');
+  if (!left) await library.trash(action.photoId, action.versionId, 'vanished');
   return {
     outcome: 'updated',
-    reason: 'Deleted on the phone. The library’s copy is now in the trash.',
+    reason: left
+      ? 'Deleted on the phone. Another album holds the library’s copy, so it has left only this one.'
+      : 'Deleted on the phone. The library’s copy is now in the trash.',
     record() {
       for (const asset of action.vanished) context.index.assets.forget(asset);
     },

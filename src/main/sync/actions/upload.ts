@@ -16,7 +16,10 @@ export function upload(context: JobContext, job: Job<UploadAction>): Promise<Don
     if (heals) return commit({ kind: 'heal', versionId: heals });
 
     const copy = context.arrivals.copies.get(sha256) ?? context.follower.catalogue.best(sha256);
-    if (copy && isSafe(copy)) return alreadyThere(context, file.path, copy);
+    if (copy && isSafe(copy)) {
+      if (copy.version.state === 'current') await context.library.join?.(copy.photo.id, libraryAlbum);
+      return alreadyThere(context, file.path, copy);
+    }
     if (copy && !deliberate) {
       if (isDeleted(copy.version)) return hold(context, file, sha256, deletedFinding(copy), 'skipped');
       throw stale('The library has a damaged copy of it.');

@@ -1,19 +1,25 @@
 import { posix } from 'node:path';
 import type { RepairPair, RepairResult } from '../../../shared/decisions.ts';
 import { explain } from '../../../shared/errors.ts';
-import type { Copy } from '../../../shared/photo.ts';
+import { agreesWith, type Copy, onlySha1Of } from '../../../shared/photo.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { Context } from '../context.ts';
-import { sha256Of } from '../digest.ts';
+import { readBack, sha256Of } from '../digest.ts';
 import type { Engine } from '../engine.ts';
 import { stale, unlessFatal, withRetries } from '../failures.ts';
-import { stampOf } from '../marking.ts';
+import { sealedStampOf, stampOf } from '../marking.ts';
+import { previewNameOf } from '../names.ts';
 
 export function repairOf(context: Context): Engine['repair'] {
   return {
     async find() {
       const pairs: RepairPair[] = [];
-      for (const [degraded, originals] of suspects(await context.follower.refresh())) {
+      const catalogue = await context.follower.refresh();
+      const found = suspects(catalogue);
+      for (const [live, originals] of context.library.capabilities.phoneApp ? strayPreviews(catalogue) : []) {
+        found.set(live, [...(found.get(live) ?? []), ...originals]);
+      }
+      for (const [degraded, originals] of found) {
         const look = async (): Promise<void> => {
           const pair = await pairUp(context, degraded, originals);
           if (pair) pairs.push(pair);
@@ -67,6 +73,22 @@ function suspects(catalogue: Catalogue): Map<Copy, Copy[]> {
   return found;
 }
 
+/** Each live photo with the live originals whose preview it may be, uploaded by another app. */
+function* strayPreviews(catalogue: Catalogue): Iterable<[Copy, Copy[]]> {
+  const live = [...catalogue.copies().filter((copy) => copy.version.state === 'current' && isReadable(copy))];
+  const signs = live.flatMap((copy) => {
+    const sizes = copy.version.pins.map(({ previewSize }) => `size ${previewSize}`);
+    return [`name ${previewNameOf(copy.photo.name)}`, ...sizes].map((sign) => ({ sign, copy }));
+  });
+  const bySign = Map.groupBy(signs, ({ sign }) => sign);
+  for (const suspect of live) {
+    const { photo, version } = suspect;
+    const related = [`size ${version.size}`, `name ${photo.name}`].flatMap((sign) => bySign.get(sign) ?? []);
+    const larger = related.map(({ copy }) => copy).filter((copy) => copy.version.size > version.size);
+    if (larger.length > 0) yield [suspect, [...new Set(larger)]];
+  }
+}
+
 /** Decoding is slow, and a whole album copied at once can share one mtime. The likeliest come first. */
 const MOST_COMPARISONS = 3;
 
@@ -77,11 +99,20 @@ function pairUp(
 ): Promise<RepairPair | undefined> {
   const { id } = degraded.version;
   return library.borrow(id, async (content) => {
-    const stamp = stampOf(await media.readMarking(content));
-    const named = stamp && originals.find(({ version }) => version.sha256 === stamp.hash);
-    if (named)
-      return { id, degraded, original: named, evidence: `It is stamped as a preview of ${stamp.name}.` };
-    for (const original of stamp ? [] : originals.slice(0, MOST_COMPARISONS)) {
+    const marking = await media.readMarking(content);
+    const stamp = stampOf(marking);
+    // Beside a live original, only an exact preview has nothing of its own.
+    const displaced = originals.filter(({ version }) => version.state !== 'current');
+    if (stamp) {
+      for (const original of sealedStampOf(marking) ? originals : displaced) {
+        const { version } = original;
+        if ((onlySha1Of(version) ? await readBack(library, version) : version.sha256) !== stamp.hash)
+          continue;
+        return { id, degraded, original, evidence: `It is stamped as a preview of ${stamp.name}.` };
+      }
+      return undefined;
+    }
+    for (const original of displaced.slice(0, MOST_COMPARISONS)) {
       const { degraded: lesser, evidence } = await library.borrow(original.version.id, (fuller) =>
         media.compare({ content, name: degraded.photo.name }, { content: fuller, name: original.photo.name }),
       );
@@ -106,7 +137,7 @@ async function heal(context: Context, pair: RepairPair): Promise<NonNullable<Rep
   const inPlace = samePhoto || original.photo.versionId === id;
   await retrying(() => (inPlace ? library.promote(id, original.photo.versionId) : library.separate(id)));
   const sha256 = await retrying(() => sha256Of(library.read(id)));
-  if (sha256 !== original.version.sha256) throw stale('The original does not match its checksum.');
+  if (!agreesWith(original.version, sha256)) throw stale('The original does not match its checksum.');
   await retrying(() =>
     samePhoto
       ? library.retire(degraded.version.id, 'degraded')

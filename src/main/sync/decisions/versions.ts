@@ -28,8 +28,8 @@ export async function revive({ library, sources }: Context, copy: Copy): Promise
   const bringBack = (): Promise<Photo> =>
     version.id === photo.versionId ? library.promote(version.id, version.id) : library.separate(version.id);
   const live = isDeleted(version) ? await withRetries(sources, bringBack) : undefined;
-  await withRetries(sources, () => readBack(library, version));
-  return live ? { photo: live, version: headOf(live) } : copy;
+  const sha256 = await withRetries(sources, () => readBack(library, version));
+  return { photo: live ?? photo, version: { ...(live ? headOf(live) : version), sha256 } };
 }
 
 export async function revert({ library, follower, sources }: Context, versionId: string): Promise<Photo> {

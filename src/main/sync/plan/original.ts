@@ -1,4 +1,4 @@
-import { type Copy, isDeleted, isLive } from '../../../shared/photo.ts';
+import { albumsOf, type Copy, isDeleted, isLive } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
 import { describe, type UploadAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
@@ -24,6 +24,11 @@ export function judgeOriginal(scene: Scene, subject: Hashed, former: FormerPrevi
   const copy = scene.library.best(sha256, before?.versionId);
   if (copy && isSafe(copy)) return judgeBackedUp(scene, subject, copy, before, former);
   if (copy && !isDeleted(copy.version)) {
+    const { mendByHand } = scene.snapshots.capabilities;
+    if (mendByHand) {
+      const note = `Not backed up: the library’s copy is missing or damaged. ${mendByHand}`;
+      return { role: 'undecided', difference: 'phone-only', state: 'local', copy, note };
+    }
     return uploading(subject, 'The library’s copy is damaged. This original puts it right.', copy);
   }
 
@@ -68,6 +73,13 @@ function judgeBackedUp(
   }
   const recorded = before?.state === 'uploaded' && before.identity === asset.identity;
   if (recorded && !unpin) return verdict;
+  const album = subject.album.libraryAlbum;
+  const canJoin = scene.snapshots.capabilities.manyAlbums && copy.version.state === 'current';
+  if (!former && canJoin && !albumsOf(copy.photo).includes(album)) {
+    const joining = `Already in the library, as ${copy.photo.name}. It is added to ${album}, and not sent again.`;
+    const join = { photoId: copy.photo.id, album };
+    return { ...verdict, action: { ...recording('link', file, asset, joining), join } };
+  }
   const reason = former
     ? 'The original is back in place of its preview.'
     : `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
@@ -102,9 +114,12 @@ function judgeEdit(scene: Scene, subject: Hashed, before: Asset, base: Copy | un
   if (base.version.pins.length > 0 || scene.standsOn(before.identity)) {
     return uploading(subject, 'Edited on the phone. Another file stands on the original, so both are kept.');
   }
+  const fate = scene.snapshots.capabilities.trash
+    ? 'goes to the trash once this one is confirmed'
+    : 'stays beside this one, as the library has no trash';
   const reason =
     base.version.state === 'current'
-      ? 'Edited on the phone. The earlier version goes to the trash once this one is confirmed.'
+      ? `Edited on the phone. The earlier version ${fate}.`
       : 'Edited on the phone, and elsewhere too. Both edits are kept, for you to choose between.';
   const planned = describe('replace', file.path, file.size, reason);
   const versionId = base.version.id;

@@ -1,3 +1,4 @@
+import { albumsOf, type Photo } from '../../../shared/photo.ts';
 import type { Entry, Left, PlanRequest, Warning } from '../../../shared/plan.ts';
 import { type Action, PHASES } from '../action.ts';
 import { planDownloads, planSending } from './downloads.ts';
@@ -10,7 +11,7 @@ import type { Snapshots } from './snapshot.ts';
 import { planUpkeep, type Upkeep } from './upkeep.ts';
 import { planVanished } from './vanished.ts';
 import type { Judged } from './verdict.ts';
-import { planWarnings } from './warnings.ts';
+import { phoneAppWarnings, planWarnings } from './warnings.ts';
 
 export interface Planned {
   actions: Action[];
@@ -39,7 +40,8 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
     draft.actions.filter((action) => kinds.includes(action.kind)),
   );
   const whole = { ...draft, actions, warnings };
-  return request.goal === 'sync' && request.albums ? narrowed(whole, new Set(request.albums)) : whole;
+  const shown = request.goal === 'sync' && request.albums ? narrowed(whole, new Set(request.albums)) : whole;
+  return { ...shown, warnings: [...shown.warnings, ...phoneAppWarnings(scene, shown.actions)] };
 }
 
 function planGoal(scene: Scene, judged: Judged[], request: PlanRequest): Planned {
@@ -54,7 +56,7 @@ function emptyPlan(): Planned {
 }
 
 function planSync(scene: Scene, judged: Judged[]): Planned {
-  const photosByAlbum = Map.groupBy(scene.library.photos(), (photo) => photo.album);
+  const photosByAlbum = byAlbum(scene.library.photos());
   const vanished = planVanished(scene);
   const draft: Planned = {
     actions: [...vanished.offers, ...planDownloads(scene, photosByAlbum)],
@@ -73,6 +75,16 @@ function planSync(scene: Scene, judged: Judged[]): Planned {
     }
   }
   return draft;
+}
+
+function byAlbum(photos: Iterable<Photo>): Map<string, Photo[]> {
+  const albums = new Map<string, Photo[]>();
+  for (const photo of photos) {
+    for (const album of albumsOf(photo)) {
+      if (!albums.get(album)?.push(photo)) albums.set(album, [photo]);
+    }
+  }
+  return albums;
 }
 
 function planTargets(

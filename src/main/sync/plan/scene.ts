@@ -24,6 +24,7 @@ export class Scene {
   readonly #movedFrom = new Map<string, Asset>();
   readonly #movedAway = new Set<Asset>();
   #names: Set<string> | undefined;
+  #presentByAlbum: Set<string> | undefined;
 
   constructor(snapshots: Snapshots) {
     const { phone, index, library } = snapshots;
@@ -68,6 +69,16 @@ export class Scene {
   /** Whether some scanned file is this content, or is stamped as its preview. */
   isPresent(sha256: string): boolean {
     return this.#present.has(sha256);
+  }
+
+  /** The same, among the folders that are linked to one library album. */
+  isPresentIn(libraryAlbum: string, sha256: string): boolean {
+    this.#presentByAlbum ??= new Set(
+      this.snapshots.phone.albums.flatMap(({ album, files }) =>
+        files.flatMap(contentsOf).map((content) => content + album.libraryAlbum),
+      ),
+    );
+    return this.#presentByAlbum.has(sha256 + libraryAlbum);
   }
 
   /** An original that has moved away leaves its old path with no history. */
@@ -117,10 +128,7 @@ export class Scene {
 
   #addFile(scanned: ScannedFile): void {
     this.#files.set(scanned.file.path, scanned);
-    if (!scanned.fingerprint) return;
-    this.#present.add(scanned.fingerprint.sha256);
-    const stamp = stampOf(scanned.fingerprint.marking);
-    if (stamp) this.#present.add(stamp.hash);
+    for (const content of contentsOf(scanned)) this.#present.add(content);
   }
 
   #findMoves(): void {
@@ -141,4 +149,11 @@ export class Scene {
     }
     for (const asset of this.#movedAway) this.displaced.delete(asset);
   }
+}
+
+/** A file's own content, and the identity that its stamp names. */
+function contentsOf({ fingerprint }: ScannedFile): string[] {
+  if (!fingerprint) return [];
+  const stamp = stampOf(fingerprint.marking);
+  return stamp ? [fingerprint.sha256, stamp.hash] : [fingerprint.sha256];
 }

@@ -1,6 +1,7 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import type { Left } from '../../../shared/plan.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
+import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
 
 export type Fingerprint = Pick<CachedHash, 'sha256' | 'marking' | 'comparison'>;
@@ -48,6 +49,7 @@ export interface Snapshots {
   phone: PhoneSnapshot;
   index: IndexSnapshot;
   library: Catalogue;
+  capabilities: Capabilities;
   /** Milliseconds since the epoch. */
   now: number;
   previewEdge: number;

@@ -1,10 +1,10 @@
-import type { Copy } from '../../../shared/photo.ts';
+import { albumsOf, type Copy } from '../../../shared/photo.ts';
 import type { Warning } from '../../../shared/plan.ts';
 import type { Asset } from '../../db/schema.ts';
 import { describe, type TrashAction } from '../action.ts';
 import { contentOf } from '../asset.ts';
 import { folderOf } from '../paths.ts';
-import { counted } from '../wording.ts';
+import { counted, someOf } from '../wording.ts';
 import type { Scene } from './scene.ts';
 
 export interface Vanished {
@@ -31,7 +31,8 @@ export function planVanished(scene: Scene): Vanished {
   );
   const lost: Asset[] = [];
   for (const asset of absent) {
-    if (scene.isPresent(asset.identity)) result.forget.push(asset);
+    // Content that is still on the phone can at most leave an album.
+    if (scene.isPresent(asset.identity)) (offerFor(scene, [asset]) ? lost : result.forget).push(asset);
     // One that may only have moved keeps its record, so that it is known when it turns up.
     else if (!phone.elsewhere.has(contentOf(asset)) && !waitingSizes.has(asset.size)) lost.push(asset);
   }
@@ -44,7 +45,7 @@ export function planVanished(scene: Scene): Vanished {
       missing > 0 && (missing === before || (missing > MASS_COUNT && missing > before * MASS_SHARE));
     if (!mass) believed.push(assets);
     else result.doubted.add(album);
-    if (mass && assets.some((asset) => trashable(scene, asset))) {
+    if (mass && assets.some((asset) => offerFor(scene, [asset]))) {
       const message = `${album} has lost ${missing} of its ${counted(before, 'file')}. Nothing is offered for the trash until you confirm that they were deleted on purpose.`;
       result.warnings.push({ kind: 'mass-disappearance', album, message });
     }
@@ -54,9 +55,8 @@ export function planVanished(scene: Scene): Vanished {
     lost.filter((asset) => result.doubted.has(folderOf(asset.path))).map((asset) => asset.identity),
   );
   for (const [identity, assets] of Map.groupBy(believed.flat(), (asset) => asset.identity)) {
-    const original = assets.find((asset) => trashable(scene, asset));
-    const copy = original && !doubtedIdentities.has(identity) && trashable(scene, original);
-    if (original && copy) result.offers.push(offer(original, copy, assets));
+    const offer = !doubtedIdentities.has(identity) && offerFor(scene, assets);
+    if (offer) result.offers.push(offer);
     else for (const asset of assets) result.forget.push(asset);
   }
   return result;
@@ -66,23 +66,54 @@ function unconfirmed(assets: Asset[]): number {
   return assets.filter((asset) => !asset.missingConfirmed).length;
 }
 
-/** The copy that a vanished file's deletion may send to the trash. */
-function trashable(scene: Scene, asset: Asset): Copy | undefined {
-  if (asset.state !== 'uploaded' || asset.origin !== 'phone') return undefined;
-  const copy = scene.library.best(asset.identity, asset.versionId);
-  if (copy?.version.state !== 'current' || copy.photo.restores > asset.restores) return undefined;
-  const needed = copy.photo.versions.some(
-    ({ sha256, state, pins }) =>
-      pins.length > 0 ||
-      state === 'conflict' ||
-      scene.standsOn(sha256) ||
-      scene.snapshots.index.onOtherPhones.has(sha256),
-  );
-  return needed ? undefined : copy;
+/** What the deletion of these files, all of one identity, may do to the library. */
+function offerFor(scene: Scene, vanished: Asset[]): TrashAction | undefined {
+  const { capabilities, index } = scene.snapshots;
+  for (const original of vanished) {
+    const copy = liveCopyOf(scene, original);
+    if (!copy || copy.photo.versions.some(({ sha256 }) => index.onOtherPhones.has(sha256))) continue;
+    const offer = (effect: string): TrashAction => ({
+      ...describe('trash', original.path, copy.version.size, `Deleted on the phone. ${effect}`),
+      photoId: copy.photo.id,
+      versionId: copy.version.id,
+      vanished,
+    });
+    const membership = capabilities.manyAlbums ? membershipAfter(scene, copy, vanished) : undefined;
+    if (membership?.stays) {
+      if (membership.leaves.length === 0) continue;
+      const effect = `The library’s copy can leave ${someOf(membership.leaves)}, and stay in its other albums.`;
+      return { ...offer(effect), ...membership };
+    }
+    if (capabilities.trash && !isNeeded(scene, copy)) {
+      return { ...offer('The library’s copy can go to the trash too.'), ...membership };
+    }
+  }
+  return undefined;
 }
 
-function offer(original: Asset, { photo, version }: Copy, vanished: Asset[]): TrashAction {
-  const reason = 'Deleted on the phone. The library’s copy can go to the trash too.';
-  const planned = describe('trash', original.path, version.size, reason);
-  return { ...planned, photoId: photo.id, versionId: version.id, vanished };
+/** Where a photo can be in many albums: those in which no file stands for it now, and whether others remain. */
+function membershipAfter(
+  scene: Scene,
+  { photo, version }: Copy,
+  vanished: Asset[],
+): { leaves: string[]; stays: boolean } {
+  const emptied = vanished.flatMap(({ path }) => scene.album(folderOf(path))?.album.libraryAlbum ?? []);
+  const albums = albumsOf(photo);
+  const leaves = albums.filter(
+    (album) => emptied.includes(album) && !scene.isPresentIn(album, version.sha256),
+  );
+  return { leaves, stays: leaves.length < albums.length };
+}
+
+/** The copy that a vanished file had a say in. */
+function liveCopyOf(scene: Scene, asset: Asset): Copy | undefined {
+  if (asset.state !== 'uploaded' || asset.origin !== 'phone') return undefined;
+  const copy = scene.library.best(asset.identity, asset.versionId);
+  return copy?.version.state !== 'current' || copy.photo.restores > asset.restores ? undefined : copy;
+}
+
+function isNeeded(scene: Scene, { photo }: Copy): boolean {
+  return photo.versions.some(
+    ({ sha256, state, pins }) => pins.length > 0 || state === 'conflict' || scene.standsOn(sha256),
+  );
 }

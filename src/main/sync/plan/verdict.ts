@@ -1,5 +1,5 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
-import { type Copy, isLive } from '../../../shared/photo.ts';
+import { albumsOf, type Copy, isLive } from '../../../shared/photo.ts';
 import type { Difference, State } from '../../../shared/plan.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { type Action, describe, type Finding, type RecordAction } from '../action.ts';
@@ -91,6 +91,9 @@ export function renaming(
   const from = { album: scene.album(oldFolder)?.album.libraryAlbum ?? '', name: names[0] };
   const to = { album: subject.album.libraryAlbum, name: names[1] };
   const follows =
-    copy && isLive(copy.photo) && copy.photo.album === from.album && copy.photo.name === from.name;
+    copy &&
+    isLive(copy.photo) &&
+    albumsOf(copy.photo).includes(from.album) &&
+    (scene.snapshots.capabilities.renames ? copy.photo.name === from.name : from.album !== to.album);
   return { ...action, from: moved.path, move: follows ? { photoId: copy.photo.id, from, to } : undefined };
 }

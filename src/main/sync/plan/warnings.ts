@@ -1,4 +1,6 @@
+import type { Copy } from '../../../shared/photo.ts';
 import type { Left, Warning } from '../../../shared/plan.ts';
+import type { Action } from '../action.ts';
 import { isReadable } from '../catalogue.ts';
 import { isLastCopy } from '../decisions/trash.ts';
 import { inConflict } from '../decisions/versions.ts';
@@ -31,8 +33,22 @@ export function planWarnings(scene: Scene, judged: Judged[], left: Left[], await
     if (copy?.version.state === 'trashed') lastCopies.add(copy);
   }
   if (lastCopies.size > 0) {
-    const message = `The library’s trash holds the last copy of ${counted(lastCopies.size, 'original')} (${someOf([...lastCopies].map(({ photo }) => photo.name))}): a phone has only the preview. Restore from the trash to be safe.`;
+    const message = `The library’s trash holds the last copy of ${counted(lastCopies.size, 'original')} (${someOf([...lastCopies].map(({ photo }) => photo.name))}): a phone has only the preview. ${deadline(scene, [...lastCopies])}`;
     warnings.push({ kind: 'last-copy', message });
+  }
+
+  const { mendByHand, trash } = scene.snapshots.capabilities;
+  const unmended = judged.filter(
+    ({ verdict }) => verdict.role === 'undecided' && verdict.copy?.version.damaged,
+  );
+  if (mendByHand && unmended.length > 0) {
+    const message = `The library has lost or damaged its copy of ${counted(unmended.length, 'file')} on this phone (${someOf(unmended.map(({ file }) => nameOf(file.path)))}). ${mendByHand}`;
+    warnings.push({ kind: 'damaged', message });
+  }
+  if (!trash) {
+    const message =
+      'The library’s trash is disabled. Albumen deletes nothing there, and what you delete there cannot be brought back.';
+    warnings.push({ kind: 'no-trash', message });
   }
 
   if (awaiting > 0) {
@@ -48,4 +64,23 @@ export function planWarnings(scene: Scene, judged: Judged[], left: Left[], await
     warnings.push({ kind: 'no-ffmpeg', message: `${NO_FFMPEG} ${GETTING_FFMPEG}` });
   }
   return warnings;
+}
+
+/** Where nothing can be pinned, the trash gives up even a last copy on its day. */
+function deadline(scene: Scene, lastCopies: Copy[]): string {
+  const first = lastCopies.reduce(
+    (day, { version }) => Math.min(day, version.trash?.expiresAt ?? day),
+    Infinity,
+  );
+  if (scene.snapshots.capabilities.pins || first === Infinity) return 'Restore from the trash to be safe.';
+  const day = new Date(first).toLocaleDateString('en-GB', { dateStyle: 'long' });
+  return `Restore from the trash now: the library deletes ${lastCopies.length === 1 ? 'it' : 'the first'} for good on ${day}.`;
+}
+
+export function phoneAppWarnings(scene: Scene, actions: Action[]): Warning[] {
+  const { phoneApp } = scene.snapshots.capabilities;
+  const albums = new Set(actions.filter(({ kind }) => kind === 'offload').map(({ album }) => album));
+  if (!phoneApp || albums.size === 0) return [];
+  const message = `${phoneApp} would upload the previews as new photos. If you use it, turn its backup off for ${someOf([...albums])} before you free space. Repair finds any that it has uploaded.`;
+  return [{ kind: 'phone-app', message }];
 }

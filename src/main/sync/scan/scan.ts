@@ -8,6 +8,7 @@ import type { IndexSnapshot, PhoneSnapshot, ScannedFile } from '../plan/snapshot
 import { compareEdits } from './edits.ts';
 import { takeFingerprints } from './fingerprints.ts';
 import { isSame, type ListedAlbum, listAlbums } from './listing.ts';
+import { recognise } from './recognition.ts';
 import { type Resemblance, resemblance } from './resemblance.ts';
 
 export interface Scan extends PhoneSnapshot {
@@ -47,7 +48,7 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     }),
   );
   if (unknown.length > 0) await takeFingerprints(context, unknown, lookUp().isRegistered);
-  await compareEdits(context, files, index, library);
+  await compareEdits(context, files, index, await recognise(context, files, library));
 
   const isAbsent = absence(albums);
   const present = new Set(files.map(({ fingerprint }) => fingerprint?.sha256));

@@ -1,0 +1,169 @@
+import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts';
+import * as rules from '../../../server/core/rules.ts';
+import { stale, versionOf } from '../../../server/core/workspace.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { Photo, Pin, TrashReason } from '../../../shared/photo.ts';
+import type { Place } from '../../sync/library.ts';
+import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
+import { TRASH_DISABLED } from './check.ts';
+import { confirm } from './observe.ts';
+import { reread } from './read.ts';
+import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
+
+type Rule = (photo: PhotoRecord) => PhotoRecord;
+
+/** The photo as Immich has it at this moment. */
+export async function afresh(session: Session, { id, versions }: PhotoRecord): Promise<PhotoRecord> {
+  await confirm(
+    session,
+    versions.map((version) => version.id),
+  );
+  return requirePhoto(session, id);
+}
+
+/** Has Immich restore, and then trash, whichever assets differ between the two. True if any did. */
+export async function bringAbout(
+  session: Session,
+  before: PhotoRecord,
+  after: PhotoRecord,
+): Promise<boolean> {
+  const { api, notes } = session;
+  const isIn = (version: VersionRecord, status: string): boolean =>
+    notes.asset(version.id)?.status === status;
+  const changed = after.versions.filter((version) =>
+    before.versions.some(({ id, trashReason }) => id === version.id && trashReason !== version.trashReason),
+  );
+  const returning = changed
+    .filter((version) => !version.trashReason && isIn(version, 'trashed'))
+    .map(({ id }) => id);
+  const leaving = changed.filter((version) => version.trashReason && isIn(version, 'live'));
+  if (leaving.length > 0 && !(await api.hasTrash())) {
+    throw new AlbumenError('stale', TRASH_DISABLED, 'Enable the trash in Immich’s settings.');
+  }
+  if (returning.length > 0) {
+    await api.restore(returning);
+    for (const id of returning) {
+      if ((await api.asset(id))?.isTrashed !== false) throw stale(`Immich did not restore ${after.name}.`);
+    }
+  }
+  if (leaving.length > 0) {
+    for (const { id, trashReason } of leaving) {
+      const row = notes.asset(id);
+      if (row) notes.putAsset({ ...row, trashingAs: trashReason });
+    }
+    await api.trash(leaving.map(({ id }) => id));
+  }
+  return returning.length + leaving.length > 0;
+}
+
+/** Applies one of the library's rules to Immich first, and to the notes once Immich has followed. */
+async function edit(session: Session, known: PhotoRecord, rule: Rule): Promise<Photo> {
+  const before = await afresh(session, known);
+  const asked = await bringAbout(session, before, rule(before));
+  const photo = session.notes.transaction(() => save(session, rule(requirePhoto(session, known.id))));
+  if (asked) await afresh(session, before);
+  return photo;
+}
+
+async function liveHead(session: Session, photoId: string): Promise<string> {
+  const photo = await afresh(session, requirePhoto(session, photoId));
+  if (versionOf(photo, photo.versionId).state !== 'current') throw stale(`${photo.name} is in the trash.`);
+  return photo.versionId;
+}
+
+export async function join(session: Session, photoId: string, album: string): Promise<void> {
+  await addToAlbum(session, album, await liveHead(session, photoId));
+}
+
+export async function leave(session: Session, photoId: string, albums: string[]): Promise<boolean> {
+  const { versionId } = requirePhoto(session, photoId);
+  const holding = (await albumsWith(session, versionId)).map(({ id }) => id);
+  const left = albumsNamed(session, albums).filter((id) => holding.includes(id));
+  if (left.length === holding.length) return false;
+  await removeFromAlbums(session, left, versionId);
+  return true;
+}
+
+/** Only the album changes: Immich cannot rename an asset. */
+export async function move(session: Session, photoId: string, from: Place, to: Place): Promise<void> {
+  const { notes } = session;
+  const assetId = await liveHead(session, photoId);
+  if (from.album === to.album) return;
+  const names = (await albumsWith(session, assetId)).map(({ albumName }) => albumName);
+  if (!names.includes(from.album) && !names.includes(to.album))
+    throw stale(`${from.name} has left ${from.album}.`);
+  await addToAlbum(session, to.album, assetId);
+  notes.transaction(() => notes.putPhoto({ ...requirePhoto(session, photoId), album: to.album }));
+  await leave(session, photoId, [from.album]);
+}
+
+export async function pin(session: Session, versionId: string, added: Pin, live: boolean): Promise<void> {
+  await edit(session, requirePhotoOf(session, versionId), (photo) =>
+    rules.pin(photo, versionId, added, live),
+  );
+}
+
+export async function unpin({ notes }: Session, versionId: string, key: rules.PinKey): Promise<void> {
+  notes.transaction(() => {
+    const row = notes.photoOf(versionId);
+    if (row) notes.putPhoto(rules.unpin(row.record, versionId, key));
+  });
+}
+
+export async function trash(
+  session: Session,
+  photoId: string,
+  versionId: string,
+  reason: TrashReason,
+): Promise<void> {
+  const now = session.sources.now();
+  await edit(session, requirePhoto(session, photoId), (photo) => rules.trash(photo, versionId, reason, now));
+}
+
+export async function retire(session: Session, versionId: string, reason: TrashReason): Promise<void> {
+  const now = session.sources.now();
+  await edit(session, requirePhotoOf(session, versionId), (photo) =>
+    rules.retire(photo, versionId, reason, now),
+  );
+}
+
+export async function discard(session: Session, versionId: string): Promise<void> {
+  const { api, notes, sources } = session;
+  const known = requirePhotoOf(session, versionId);
+  if (!notes.asset(versionId)?.sentHere) return;
+  const rule: Rule = (photo) => rules.discard(photo, versionId, sources.now());
+  if (await api.hasTrash()) await edit(session, known, rule);
+  // With no trash the bad upload stays in Immich, in no album, and counts for nothing.
+  else notes.transaction(() => notes.putPhoto(rule(requirePhotoOf(session, versionId))));
+}
+
+/** Tries the rule first, so that a stale request downloads nothing. */
+async function rereadFor(session: Session, versionId: string, rule: Rule): Promise<PhotoRecord> {
+  const photo = await afresh(session, requirePhotoOf(session, versionId));
+  rule(photo);
+  await reread(session, versionId);
+  return photo;
+}
+
+export async function promote(session: Session, versionId: string, headId: string): Promise<Photo> {
+  const rule: Rule = (photo) => rules.promote(photo, versionId, headId);
+  return edit(session, await rereadFor(session, versionId, rule), rule);
+}
+
+export async function separate(session: Session, versionId: string): Promise<Photo> {
+  const { notes, sources } = session;
+  const rule: Rule = (photo) => rules.separate(photo, versionId);
+  const known = await rereadFor(session, versionId, rule);
+  await bringAbout(session, known, rules.newPhoto(known.id, known, versionOf(known, versionId)));
+  const photo = notes.transaction(() => {
+    const [before, row] = [requirePhotoOf(session, versionId), notes.asset(versionId)];
+    const rest = rule(before);
+    if (rest === before || !row) return save(session, before);
+    const made = rules.newPhoto(sources.newId(), before, versionOf(before, versionId));
+    notes.putPhoto(rest);
+    notes.putAsset({ ...row, photoId: made.id });
+    return save(session, { ...made, separatedWith: versionId });
+  });
+  await confirm(session, [versionId]);
+  return photo;
+}

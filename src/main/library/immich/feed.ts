@@ -1,0 +1,97 @@
+import pMap from 'p-map';
+import type { VersionRecord } from '../../../server/core/records.ts';
+import type { Changes } from '../../sync/library.ts';
+import { followAlbums } from './albums.ts';
+import { type Filter, PAGE_SIZE } from './api.ts';
+import { confirm, observe } from './observe.ts';
+import { amend } from './records.ts';
+import { CALLS_AT_ONCE, presented, type Session } from './session.ts';
+
+/** The pause between complete listings grows with their cost: none under a page, 50 minutes at 100,000. */
+const PAUSE_PER_PAGE = 30_000;
+/** A change can become visible after a later one. */
+const OVERLAP = 60_000;
+const HOUR = 3_600_000;
+
+/** An API key has no change feed, so this makes one from searches. */
+export async function changes(session: Session, cursor: string | null): Promise<Changes> {
+  const { notes } = session;
+  await catchUp(session);
+  return notes.transaction(() => {
+    const { epoch, trashDays } = notes.progress();
+    const history = `${epoch}:${trashDays}:`;
+    const since = cursor?.startsWith(history) ? Number(cursor.slice(history.length)) : null;
+    const rows = notes.photosSince(since ?? 0);
+    return {
+      photos: rows.map((row) => presented(row, trashDays)),
+      cursor: history + (rows.at(-1)?.revision ?? since ?? 0),
+      more: false,
+      reset: since === null,
+    };
+  });
+}
+
+export async function catchUp(session: Session): Promise<void> {
+  const { api, notes, sources } = session;
+  const { listedAt, changedAt } = notes.progress();
+  const startedAt = sources.now();
+  const [live, trashed] = [notes.assets('live'), notes.assets('trashed')];
+  const pause = Math.floor(live.length / PAGE_SIZE) * PAUSE_PER_PAGE;
+  const whole = Math.abs(startedAt - listedAt) >= pause;
+  // No search shows a purge, so the trash is listed every time.
+  const filters: Filter[] = whole
+    ? [{}]
+    : [{ updatedAfter: new Date(changedAt - OVERLAP) }, { trashedAfter: new Date(0) }];
+  const unseen = new Set(whole ? [...live, ...trashed] : trashed);
+  let latest = changedAt;
+  for (const filter of filters) {
+    for await (const page of api.search({ ...filter, withDeleted: true })) {
+      for (const { id, updatedAt } of observe(session, page)) {
+        unseen.delete(id);
+        latest = Math.max(latest, updatedAt);
+      }
+    }
+  }
+  await confirm(session, [...unseen]);
+  await followAlbums(session);
+  await dateLastCopies(session);
+  notes.putProgress({
+    changedAt: latest,
+    trashDays: await api.trashDays(),
+    ...(whole && { listedAt: startedAt }),
+  });
+}
+
+/**
+ * Immich does not say when it trashed an asset, and `updatedAt` may be later. Where a last copy
+ * depends on the date, searches narrow it down, erring early.
+ */
+async function dateLastCopies(session: Session): Promise<void> {
+  const { notes } = session;
+  const versionOf = (id: string): VersionRecord[] =>
+    notes.photoOf(id)?.record.versions.filter((version) => version.id === id && version.pins.length > 0) ??
+    [];
+  const date = async ({ id, trashedAt }: VersionRecord): Promise<void> => {
+    let [early, late] = [0, (trashedAt ?? 0) - HOUR];
+    if (late < 0 || session.dated.has(`${id} ${trashedAt}`)) return;
+    if (!(await wasTrashedBy(session, id, late))) return void session.dated.add(`${id} ${trashedAt}`);
+    while (late - early > HOUR / 60) {
+      const middle = Math.floor((early + late) / 2);
+      if (await wasTrashedBy(session, id, middle)) late = middle;
+      else early = middle;
+    }
+    notes.transaction(() => {
+      const row = notes.photoOf(id);
+      if (row && notes.asset(id)?.status === 'trashed')
+        notes.putPhoto(amend(row.record, id, { trashedAt: early }));
+    });
+  };
+  await pMap(notes.assets('trashed').flatMap(versionOf), date, { concurrency: CALLS_AT_ONCE });
+}
+
+async function wasTrashedBy({ api }: Session, id: string, time: number): Promise<boolean> {
+  for await (const page of api.search({ id, trashedBefore: new Date(time), withDeleted: true })) {
+    if (page.some((asset) => asset.id === id)) return true;
+  }
+  return false;
+}

@@ -1,0 +1,143 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { realSources, type Sources } from '../../../common/sources.ts';
+import { AlbumenError, explain } from '../../../shared/errors.ts';
+import type { Capabilities } from '../../sync/capabilities.ts';
+import { withRetries } from '../../sync/failures.ts';
+import type { Library } from '../../sync/library.ts';
+import { Api, serverVersion } from './api.ts';
+import { keyProblems, versionProblem } from './check.ts';
+import { receipt, stage } from './commit.ts';
+import * as edits from './edits.ts';
+import { changes } from './feed.ts';
+import { Http } from './http.ts';
+import { openNotes } from './notes.ts';
+import { learn } from './observe.ts';
+import { borrow, HOW_TO_MEND, read, recheckDamaged, verify } from './read.ts';
+import { NEW_KEY } from './refusals.ts';
+import type { Session } from './session.ts';
+import { sweep } from './spool.ts';
+
+export interface ImmichOptions {
+  /** With or without `/api`. */
+  url: string;
+  token: string;
+  /** The library that must be there. Null opens whichever is. */
+  expectedId: string | null;
+  /** For notes that can be lost without harm, and files in transit. */
+  stateDir: string;
+  sources?: Sources;
+}
+
+const CAPABILITIES: Omit<Capabilities, 'trash'> = {
+  checksum: 'sha1',
+  pins: false,
+  renames: false,
+  manyAlbums: true,
+  blocks: false,
+  history: false,
+  purges: false,
+  mendByHand: HOW_TO_MEND,
+  phoneApp: 'Immich’s phone app',
+};
+
+/** One user's photos in Immich. */
+export async function openImmichLibrary(options: ImmichOptions): Promise<Library> {
+  const { url, token, expectedId, stateDir, sources = realSources } = options;
+  const http = new Http(url, token, sources);
+  try {
+    const version = await withRetries(sources, () => serverVersion(http));
+    const unsupported = versionProblem(version);
+    if (unsupported) throw new AlbumenError('library-unavailable', unsupported, 'Update whichever is older.');
+    const api = new Api(http, version);
+    const problems = await withRetries(sources, () => keyProblems(api));
+    if (problems.length > 0) throw new AlbumenError('library-unavailable', problems.join(' '), NEW_KEY);
+    const [userId, trashDays] = await withRetries(sources, () =>
+      Promise.all([api.userId(), api.trashDays()]),
+    );
+    const id = `immich-${userId}`;
+    if (expectedId !== null && id !== expectedId) {
+      throw new AlbumenError(
+        'library-unavailable',
+        `${http.url} is not the library it was: this key is another user’s, or Immich has been set up anew.`,
+        'Use a key of the earlier user, or choose this library on purpose.',
+      );
+    }
+    const session = {
+      api,
+      userId,
+      sources,
+      inAlbumTurn: pLimit(1),
+      dated: new Set<string>(),
+      ...openState(stateDir, id),
+    };
+    session.notes.putProgress({ trashDays });
+    return {
+      id,
+      location: http.url,
+      get capabilities() {
+        return { ...CAPABILITIES, trash: session.notes.progress().trashDays > 0 };
+      },
+      ...methodsOf(session),
+      async close() {
+        http.close();
+        session.notes.close();
+      },
+    };
+  } catch (error) {
+    http.close();
+    throw error;
+  }
+}
+
+function openState(stateDir: string, id: string): Pick<Session, 'notes' | 'spool'> {
+  const [spool, file] = [join(stateDir, 'in-transit'), join(stateDir, `${id}.sqlite`)];
+  try {
+    mkdirSync(spool, { recursive: true, mode: 0o700 });
+    return { spool, notes: openNotes(file) };
+  } catch (cause) {
+    if (cause instanceof AlbumenError) throw cause;
+    const advice = 'Check that its folder can be written to, or delete the file. It holds no photos.';
+    throw new AlbumenError('library-unavailable', `${file} cannot be opened: ${explain(cause)}.`, advice, {
+      cause,
+    });
+  }
+}
+
+function methodsOf(session: Session): Omit<Library, 'id' | 'location' | 'capabilities' | 'close'> {
+  const refuse = (cause: string, advice: string): Promise<never> =>
+    Promise.reject(new AlbumenError('misuse', cause, advice));
+  return {
+    changes: (cursor) => changes(session, cursor),
+    stage: (bytes, size) => stage(session, bytes, size),
+    receipt: (operationId) => receipt(session, operationId),
+    read: (versionId) => read(session, versionId),
+    borrow: (versionId, use) => borrow(session, versionId, use),
+    thumbnail: (versionId) => session.api.thumbnail(versionId),
+    recognise: async (digests) => learn(session, digests),
+    move: (photoId, from, to) => edits.move(session, photoId, from, to),
+    join: (photoId, album) => edits.join(session, photoId, album),
+    leave: (photoId, albums) => edits.leave(session, photoId, albums),
+    pin: (versionId, pin, { live }) => edits.pin(session, versionId, pin, live),
+    unpin: (versionId, pin) => edits.unpin(session, versionId, pin),
+    trash: (photoId, versionId, reason) => edits.trash(session, photoId, versionId, reason),
+    retire: (versionId, reason) => edits.retire(session, versionId, reason),
+    discard: (versionId) => edits.discard(session, versionId),
+    promote: (versionId, headId) => edits.promote(session, versionId, headId),
+    separate: (versionId) => edits.separate(session, versionId),
+    purge: () =>
+      refuse(
+        'Albumen never deletes anything in Immich for good.',
+        'Restore any last copies first, then empty the trash in Immich.',
+      ),
+    retention: () => withRetries(session.sources, () => session.api.trashDays()),
+    setRetention: () =>
+      refuse('Immich decides how long its trash keeps things.', 'Change it in Immich’s trash settings.'),
+    async cleanUp() {
+      await sweep(session.spool);
+      await recheckDamaged(session);
+    },
+    verify: (onProgress) => verify(session, onProgress),
+  };
+}

@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
+import { and, eq, gt, max, sql } from 'drizzle-orm';
+import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { packagePath } from '../../../common/package-path.ts';
+import { openSqlite } from '../../../common/sqlite.ts';
+import type { PhotoRecord } from '../../../server/core/records.ts';
+import { is, prepareUpsert } from '../../db/statements.ts';
+import type { AlbumRow, AssetRow, Operation, PhotoRow, Progress } from './schema.ts';
+import { albums, assets, members, operations, photos, progress } from './schema.ts';
+
+/** Stands for the album of a photo that is in none. */
+export const NO_ALBUM = 'Not in an album';
+
+/** What Immich was last seen to hold, and what it has no place for. Losing it costs time, never a photo. */
+export interface Notes {
+  transaction<T>(work: () => T): T;
+  photo(id: string): PhotoRow | undefined;
+  photoOf(assetId: string): PhotoRow | undefined;
+  photosSince(revision: number): PhotoRow[];
+  /** Works out its albums afresh, and keeps `album` if it is one of them. Unchanged, it stays out of the feed. */
+  putPhoto(record: PhotoRecord): PhotoRow;
+  forgetPhoto(id: string): void;
+  asset(id: string): AssetRow | undefined;
+  assets(status: AssetRow['status']): string[];
+  assetsWith(sha1: string): AssetRow[];
+  putAsset(asset: AssetRow): void;
+  albums(): AlbumRow[];
+  putAlbum(album: AlbumRow): void;
+  forgetAlbum(id: string): void;
+  membersOf(albumId: string): string[];
+  albumsOf(assetId: string): string[];
+  setMember(albumId: string, assetId: string, isMember: boolean): void;
+  operation(id: string): Operation | undefined;
+  putOperation(operation: Operation): void;
+  progress(): Progress;
+  putProgress(patch: Partial<Progress>): void;
+  close(): void;
+}
+
+export function openNotes(file: string): Notes {
+  const migrations = packagePath('src/main/library/immich/migrations');
+  const sqlite = openSqlite(file, { migrations, durable: false });
+  const db = drizzle({ client: sqlite });
+  const transaction = sqlite.transaction((work: () => unknown) => work());
+  const start = { id: 1, epoch: randomUUID(), listedAt: 0, changedAt: 0, trashDays: 0 };
+  db.insert(progress).values(start).onConflictDoNothing().run();
+
+  const photo = db.select().from(photos).where(is(photos.id, 'id')).prepare();
+  const latest = db
+    .select({ revision: max(photos.revision) })
+    .from(photos)
+    .prepare();
+  const since = db
+    .select()
+    .from(photos)
+    .where(gt(photos.revision, sql.placeholder('revision')))
+    .orderBy(photos.revision)
+    .prepare();
+  const asset = db.select().from(assets).where(is(assets.id, 'id')).prepare();
+  const withStatus = db.select({ id: assets.id }).from(assets).where(is(assets.status, 'status')).prepare();
+  const withSha1 = db.select().from(assets).where(is(assets.sha1, 'sha1')).prepare();
+  const inAlbum = db.select().from(members).where(is(members.albumId, 'albumId')).prepare();
+  const ofAsset = db.select().from(members).where(is(members.assetId, 'assetId')).prepare();
+  const albumNames = db
+    .selectDistinct({ name: albums.name })
+    .from(members)
+    .innerJoin(albums, eq(albums.id, members.albumId))
+    .where(is(members.assetId, 'assetId'))
+    .orderBy(albums.name)
+    .prepare();
+  const removeMember = db
+    .delete(members)
+    .where(and(is(members.albumId, 'albumId'), is(members.assetId, 'assetId')))
+    .prepare();
+  const operation = db.select().from(operations).where(is(operations.id, 'id')).prepare();
+  const currentProgress = db.select().from(progress).prepare();
+  const putPhoto = prepareUpsert(db, photos, [photos.id]);
+  const putMember = prepareUpsert(db, members, [members.albumId, members.assetId]);
+
+  const notes: Notes = {
+    transaction: <T>(work: () => T): T => transaction.immediate(work) as T,
+    photo: (id) => photo.get({ id }),
+    photoOf: (assetId) => photo.get({ id: asset.get({ id: assetId })?.photoId ?? null }),
+    photosSince: (revision) => since.all({ revision }),
+    putPhoto(given) {
+      const names = albumNames.all({ assetId: given.versionId }).map(({ name }) => name);
+      const record = { ...given, album: names.includes(given.album) ? given.album : (names[0] ?? NO_ALBUM) };
+      const before = photo.get({ id: record.id });
+      if (before && isDeepStrictEqual([before.record, before.albums], [record, names])) return before;
+      const row = { id: record.id, revision: (latest.get()?.revision ?? 0) + 1, record, albums: names };
+      putPhoto(row);
+      return row;
+    },
+    forgetPhoto(id) {
+      db.delete(photos).where(eq(photos.id, id)).run();
+      notes.putProgress({ epoch: randomUUID() });
+    },
+    asset: (id) => asset.get({ id }),
+    assets: (status) => withStatus.all({ status }).map(({ id }) => id),
+    assetsWith: (sha1) => withSha1.all({ sha1 }),
+    putAsset: prepareUpsert(db, assets, [assets.id]),
+    albums: () => db.select().from(albums).all(),
+    putAlbum: prepareUpsert(db, albums, [albums.id]),
+    forgetAlbum(id) {
+      db.delete(albums).where(eq(albums.id, id)).run();
+      for (const assetId of notes.membersOf(id)) notes.setMember(id, assetId, false);
+    },
+    membersOf: (albumId) => inAlbum.all({ albumId }).map(({ assetId }) => assetId),
+    albumsOf: (assetId) => ofAsset.all({ assetId }).map(({ albumId }) => albumId),
+    setMember(albumId, assetId, isMember) {
+      if (isMember) putMember({ albumId, assetId });
+      else removeMember.run({ albumId, assetId });
+      const row = notes.photoOf(assetId);
+      if (row) notes.putPhoto(row.record);
+    },
+    operation: (id) => operation.get({ id }),
+    putOperation: prepareUpsert(db, operations, [operations.id]),
+    progress: () => currentProgress.get() ?? start,
+    putProgress: (patch) => void db.update(progress).set(patch).run(),
+    close: () => void sqlite.close(),
+  };
+  return notes;
+}

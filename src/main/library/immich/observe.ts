@@ -1,0 +1,106 @@
+import pMap from 'p-map';
+import type { PhotoRecord } from '../../../server/core/records.ts';
+import { newPhoto } from '../../../server/core/rules.ts';
+import { versionOf } from '../../../server/core/workspace.ts';
+import type { Digests } from '../../sync/library.ts';
+import type { Asset } from './answers.ts';
+import { NO_ALBUM } from './notes.ts';
+import { amend, describedBy, FROM_IMMICH, standingOf, versionFrom, withHead } from './records.ts';
+import type { AssetRow } from './schema.ts';
+import { CALLS_AT_ONCE, type Session } from './session.ts';
+
+/** What Immich said of an id: null only if it was asked about that very id. */
+type Sighting = [id: string, asset: Asset | null];
+
+/** A partner can stop sharing, and an external library's checksums are of paths: neither is a backup. */
+export function isOwn({ userId }: Session, asset: Asset): boolean {
+  return asset.ownerId === userId && !asset.libraryId;
+}
+
+export function rowOf(asset: Asset, photoId: string): AssetRow {
+  const { id, checksum: sha1, updatedAt } = asset;
+  return { id, photoId, sha1, updatedAt, status: statusOf(asset), trashingAs: null, sentHere: false };
+}
+
+function statusOf(asset: Asset | null): AssetRow['status'] {
+  if (!asset) return 'gone';
+  return asset.isTrashed ? 'trashed' : 'live';
+}
+
+/** Notes what a listing held, and returns the user's own assets among them. */
+export function observe(session: Session, listed: Asset[]): Asset[] {
+  const own = listed.filter((asset) => isOwn(session, asset));
+  note(
+    session,
+    own.map((asset) => [asset.id, asset]),
+  );
+  return own;
+}
+
+/** Asks about each by its id, which is the only proof that an asset is gone. */
+export async function confirm(session: Session, ids: string[]): Promise<void> {
+  const ask = async (id: string): Promise<Sighting> => [id, await session.api.asset(id)];
+  note(session, await pMap(ids, ask, { concurrency: CALLS_AT_ONCE }));
+}
+
+/** Notes that the bytes with this SHA-1 have this SHA-256. */
+export function learn({ notes }: Session, digests: Digests[]): void {
+  notes.transaction(() => {
+    for (const { sha1, sha256 } of digests) {
+      for (const { id } of notes.assetsWith(sha1)) {
+        const row = notes.photoOf(id);
+        if (row) notes.putPhoto(amend(row.record, id, { sha256 }));
+      }
+    }
+  });
+}
+
+function note(session: Session, sightings: Sighting[]): void {
+  const { notes } = session;
+  notes.transaction(() => {
+    const news = sightings.flatMap(([id, asset]) => {
+      const row = notes.asset(id) ?? (asset && adopt(session, asset));
+      return row && !(asset && asset.updatedAt < row.updatedAt) ? [{ row, asset }] : [];
+    });
+    // A photo's versions are taken together, or one would succeed another that was trashed along with it.
+    for (const [photoId, seen] of Map.groupBy(news, ({ row }) => row.photoId)) {
+      const before = notes.photo(photoId)?.record;
+      if (!before) continue;
+      const after = seen.reduce((photo, { row, asset }) => noteOne(session, photo, row, asset), before);
+      notes.putPhoto(withHead(after, versionOf(before, before.versionId).state === 'current'));
+    }
+  });
+}
+
+function adopt({ notes }: Session, asset: Asset): AssetRow {
+  const row = rowOf(asset, asset.id);
+  notes.putAsset(row);
+  notes.putPhoto(newPhoto(asset.id, { album: NO_ALBUM, name: asset.originalFileName }, versionFrom(asset)));
+  return row;
+}
+
+function noteOne(
+  { notes, sources }: Session,
+  photo: PhotoRecord,
+  row: AssetRow,
+  asset: Asset | null,
+): PhotoRecord {
+  const version = versionOf(photo, row.id);
+  const status = statusOf(asset);
+  const { updatedAt, checksum: sha1 } = asset ?? { ...row, checksum: row.sha1 };
+  if (status !== row.status || updatedAt !== row.updatedAt || sha1 !== row.sha1) {
+    notes.putAsset({
+      ...row,
+      status,
+      updatedAt,
+      sha1,
+      trashingAs: status === 'live' ? row.trashingAs : null,
+    });
+  }
+  return amend(photo, row.id, {
+    // Before version 3, Immich lets a client put other bytes under the same id.
+    ...(asset && sha1 !== row.sha1 && { ...describedBy(asset), sha256: versionFrom(asset).sha256, pins: [] }),
+    ...(asset && version.source === FROM_IMMICH && describedBy(asset)),
+    ...standingOf(version, asset, row.trashingAs ?? 'deleted', sources.now()),
+  });
+}

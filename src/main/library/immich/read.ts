@@ -1,0 +1,131 @@
+import { rm } from 'node:fs/promises';
+import pMap from 'p-map';
+import type { VersionRecord } from '../../../server/core/records.ts';
+import { setDamaged } from '../../../server/core/rules.ts';
+import { storedVersionOf } from '../../../server/core/workspace.ts';
+import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { withRetries } from '../../sync/failures.ts';
+import type { Verification } from '../../sync/library.ts';
+import type { Content } from '../../sync/media.ts';
+import { catchUp } from './feed.ts';
+import { confirm, learn } from './observe.ts';
+import { isRefusal } from './refusals.ts';
+import { requirePhotoOf, type Session } from './session.ts';
+import { Hasher, spool } from './spool.ts';
+
+export const HOW_TO_MEND =
+  'Immich takes no second copy while it has the record. Put the file back from the server’s backup, or delete the photo in Immich and empty its trash, and Albumen offers to send it again.';
+
+const READS_AT_ONCE = 4;
+const SECOND_TRY_AFTER = 250;
+/** Larger files that were found damaged wait for `verify`. */
+const LARGEST_RECHECK = 64 * 1024 * 1024;
+
+function mark(session: Session, versionId: string, damaged: boolean): void {
+  const { notes } = session;
+  notes.transaction(() => notes.putPhoto(setDamaged(requirePhotoOf(session, versionId), versionId, damaged)));
+}
+
+function damage(session: Session, versionId: string, how: string): AlbumenError {
+  mark(session, versionId, true);
+  return new AlbumenError('damaged', `Immich’s copy ${how}.`, HOW_TO_MEND);
+}
+
+/** The last chunk is held back until the whole has Immich's SHA-1, so no reader ever gets all of a bad file. */
+export async function* read(session: Session, versionId: string): AsyncIterable<Uint8Array> {
+  storedVersionOf(requirePhotoOf(session, versionId), versionId);
+  const hasher = new Hasher();
+  let held: Uint8Array | undefined;
+  for await (const chunk of download(session, versionId)) {
+    if (held) yield held;
+    hasher.update(chunk);
+    held = chunk;
+  }
+  const digests = hasher.digests();
+  if (digests.sha1 !== session.notes.asset(versionId)?.sha1)
+    throw damage(session, versionId, 'has been altered');
+  learn(session, [digests]);
+  mark(session, versionId, false);
+  if (held) yield held;
+}
+
+/** A lost file shows only as a download that fails again, while Immich answers for its record. */
+async function* download(
+  session: Session,
+  versionId: string,
+  isSecondTry = false,
+): AsyncIterable<Uint8Array> {
+  try {
+    yield* session.api.original(versionId);
+  } catch (error) {
+    if (!isRefusal(error, 400, 404, 500)) throw error;
+    await confirm(session, [versionId]);
+    storedVersionOf(requirePhotoOf(session, versionId), versionId);
+    if (error.status === 400) throw error;
+    if (isSecondTry) throw damage(session, versionId, 'is missing from its storage');
+    await session.sources.sleep(SECOND_TRY_AFTER);
+    yield* download(session, versionId, true);
+  }
+}
+
+export async function reread(session: Session, versionId: string): Promise<void> {
+  for await (const _ of read(session, versionId));
+}
+
+export async function borrow<T>(
+  session: Session,
+  versionId: string,
+  use: (content: Content) => Promise<T>,
+): Promise<T> {
+  const path = await spool(session.spool, read(session, versionId));
+  try {
+    return await use(path);
+  } finally {
+    await rm(path, { force: true });
+  }
+}
+
+export async function verify(
+  session: Session,
+  onProgress?: (done: number, total: number) => void,
+): Promise<Verification> {
+  await withRetries(session.sources, () => catchUp(session));
+  return rereadAll(session, () => true, onProgress);
+}
+
+/** Storage that was away may be back. */
+export async function recheckDamaged(session: Session): Promise<void> {
+  await rereadAll(session, ({ damaged, size }) => damaged && size <= LARGEST_RECHECK);
+}
+
+async function rereadAll(
+  session: Session,
+  isWanted: (version: VersionRecord) => boolean,
+  onProgress?: (done: number, total: number) => void,
+): Promise<Verification> {
+  const stored = session.notes
+    .photosSince(0)
+    .flatMap(({ record: { id: photoId, album, name, versions } }) =>
+      versions
+        .filter((version) => version.state !== 'purged' && isWanted(version))
+        .map(({ id: versionId, size }) => ({ photoId, versionId, album, name, size })),
+    );
+  const verification: Verification = { checked: 0, size: 0, damaged: [] };
+  let done = 0;
+  const check = async ({ size, ...version }: (typeof stored)[number]): Promise<void> => {
+    try {
+      await withRetries(session.sources, () => reread(session, version.versionId));
+    } catch (error) {
+      // Purged since it was listed.
+      if (hasCode(error, 'stale')) return;
+      if (!hasCode(error, 'damaged')) throw error;
+      verification.damaged.push({ ...version, reason: error.message });
+    } finally {
+      onProgress?.(++done, stored.length);
+    }
+    verification.checked++;
+    verification.size += size;
+  };
+  await pMap(stored, check, { concurrency: READS_AT_ONCE });
+  return verification;
+}

@@ -1,0 +1,104 @@
+import { STATUS_CODES } from 'node:http';
+import { z } from 'zod';
+import { AlbumenError, type ErrorCode } from '../../../shared/errors.ts';
+
+export const NEW_KEY = 'Make a key in Immich, under Account Settings, API Keys, and connect with it.';
+const TRY_LATER = 'Check that Immich is running, and try again.';
+const LONGEST_QUOTE = 200;
+
+/** An answer other than success. */
+export class Refusal extends AlbumenError {
+  readonly status: number;
+  /** False for the page of a proxy, which says nothing about any asset. */
+  readonly fromImmich: boolean;
+
+  constructor(status: number, fromImmich: boolean, [code, message, advice]: Wording) {
+    super(code, message, advice);
+    this.status = status;
+    this.fromImmich = fromImmich;
+  }
+}
+
+type Wording = [code: ErrorCode, message: string, advice: string];
+
+/** Whether Immich itself gave one of these statuses. */
+export function isRefusal(error: unknown, ...statuses: number[]): error is Refusal {
+  return error instanceof Refusal && error.fromImmich && statuses.includes(error.status);
+}
+
+const complaintSchema = z.object({
+  message: z.union([z.string(), z.array(z.string())]),
+  errors: z.array(z.object({ message: z.string() })).catch([]),
+});
+
+export function refusalOf(status: number, body: unknown, location: string | undefined): Refusal {
+  const { data } = complaintSchema.safeParse(body);
+  const said = data && [data.message, data.errors.map(({ message }) => message)].flat().join('; ');
+  return new Refusal(status, said !== undefined, wordingOf(status, said?.slice(0, LONGEST_QUOTE), location));
+}
+
+function wordingOf(status: number, said: string | undefined, location: string | undefined): Wording {
+  const answer = `${status} ${STATUS_CODES[status] ?? ''}`.trim();
+  if (status === 413) {
+    return [
+      'file-unavailable',
+      `It is larger than Immich, or a proxy in front of it, takes in one request (${answer}).`,
+      'Raise the proxy’s upload limit, or connect to Immich by its address on your own network.',
+    ];
+  }
+  if (status === 429)
+    return ['transient', `Immich is getting too many requests (${answer}).`, 'Try again later.'];
+  if (location) {
+    const advice = 'Connect to the address that Immich itself answers at. The key was not sent on.';
+    return ['transient', `The server redirects to ${location.split('?')[0]} (${answer}).`, advice];
+  }
+  if (said === undefined) {
+    const advice = 'Check that Immich is running, and that the proxy lets /api through without a login.';
+    return ['transient', `A proxy or another web page answered in place of Immich (${answer}).`, advice];
+  }
+  if (status >= 500) return ['transient', `Immich failed (${answer}: ${said}).`, TRY_LATER];
+  if (status === 401)
+    return ['library-unavailable', 'Immich does not accept the API key: it is wrong or revoked.', NEW_KEY];
+  if (status === 403) {
+    return [
+      'library-unavailable',
+      `Immich does not allow this key to do that (${said}).`,
+      'Give the key that permission in Immich.',
+    ];
+  }
+  if (/quota/i.test(said))
+    return [
+      'library-full',
+      'Your storage quota in Immich is used up.',
+      'Raise the quota, or empty Immich’s trash.',
+    ];
+  return ['file-unavailable', `Immich refused it (${said}).`, 'Nothing was lost. Immich’s log may say more.'];
+}
+
+/** A connection that broke may well work next time. One that could not be made will not. */
+const BROKEN = [
+  'ECONNRESET',
+  'EPIPE',
+  'ETIMEDOUT',
+  'ECONNABORTED',
+  'EAI_AGAIN',
+  'ERR_STREAM_PREMATURE_CLOSE',
+];
+
+export function connectionFailure(url: string, cause: unknown): AlbumenError {
+  if (cause instanceof AlbumenError) return cause;
+  const { code = '', message } = cause as NodeJS.ErrnoException;
+  return BROKEN.includes(code)
+    ? new AlbumenError('transient', `The connection to ${url} broke (${code}).`, TRY_LATER, { cause })
+    : new AlbumenError('library-unavailable', `${url} cannot be reached (${message || code}).`, TRY_LATER, {
+        cause,
+      });
+}
+
+export function silence(url: string, milliseconds: number): AlbumenError {
+  return new AlbumenError(
+    'transient',
+    `${url} did not answer for ${milliseconds / 1000} seconds.`,
+    TRY_LATER,
+  );
+}

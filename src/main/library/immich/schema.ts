@@ -1,0 +1,83 @@
+import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { PhotoRecord } from '../../../server/core/records.ts';
+import type { TrashReason } from '../../../shared/photo.ts';
+import type { Commit } from '../../sync/library.ts';
+
+/** Immich's assets as versions of photos. A version's id is its asset's. */
+export const photos = sqliteTable(
+  'photos',
+  {
+    id: text().primaryKey(),
+    /** Counts up with every change, for the feed. */
+    revision: integer().notNull(),
+    record: text({ mode: 'json' }).$type<PhotoRecord>().notNull(),
+    /** The names of the albums that its head is in. */
+    albums: text({ mode: 'json' }).$type<string[]>().notNull(),
+  },
+  (table) => [index('photos_by_revision').on(table.revision)],
+);
+
+export const assets = sqliteTable(
+  'assets',
+  {
+    id: text().primaryKey(),
+    photoId: text('photo_id').notNull(),
+    sha1: text().notNull(),
+    /** By Immich's clock, so that an answer which was overtaken on its way is ignored. */
+    updatedAt: integer('updated_at').notNull(),
+    status: text().$type<'live' | 'trashed' | 'gone'>().notNull(),
+    /** Written before Immich is asked to trash it, in case the reply is lost. */
+    trashingAs: text('trashing_as').$type<TrashReason>(),
+    /** An upload from this computer made it. */
+    sentHere: integer('sent_here', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [index('assets_by_sha1').on(table.sha1)],
+);
+
+export const albums = sqliteTable('albums', {
+  id: text().primaryKey(),
+  name: text().notNull(),
+  /** What Immich said of the album when its members were last listed. */
+  listedAs: text('listed_as'),
+});
+
+export const members = sqliteTable(
+  'members',
+  { albumId: text('album_id').notNull(), assetId: text('asset_id').notNull() },
+  (table) => [
+    primaryKey({ columns: [table.albumId, table.assetId] }),
+    index('members_by_asset').on(table.assetId),
+  ],
+);
+
+/** Each upload, from before its first byte. */
+export const operations = sqliteTable('operations', {
+  id: text().primaryKey(),
+  commit: text({ mode: 'json' }).$type<Commit>().notNull(),
+  sha1: text().notNull(),
+  sha256: text().notNull(),
+  size: integer().notNull(),
+  /** The asset that had this content before anything was sent. */
+  earlierId: text('earlier_id'),
+  /** Set once Immich has named it. */
+  assetId: text('asset_id'),
+  outcome: text().$type<'committed' | 'conflict'>(),
+});
+
+/** One row. */
+export const progress = sqliteTable('progress', {
+  id: integer().primaryKey(),
+  /** Changes when a photo is forgotten, which a feed can only say by starting over. */
+  epoch: text().notNull(),
+  /** When every asset was last listed, by this computer's clock. */
+  listedAt: integer('listed_at').notNull(),
+  /** The latest change that a finished listing saw, by Immich's. */
+  changedAt: integer('changed_at').notNull(),
+  trashDays: integer('trash_days').notNull(),
+});
+
+export type PhotoRow = typeof photos.$inferSelect;
+export type AssetRow = typeof assets.$inferSelect;
+export type AlbumRow = typeof albums.$inferSelect;
+export type Operation = typeof operations.$inferSelect;
+export type Progress = typeof progress.$inferSelect;

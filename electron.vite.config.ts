@@ -4,6 +4,7 @@ import type { Plugin } from 'vite';
 
 const entries = {
   index: 'src/main/index.ts',
+  'app-worker': 'src/main/ipc/worker.ts',
   cli: 'src/cli/main.ts',
   'media-worker': 'src/main/media/worker.ts',
 };
@@ -12,7 +13,7 @@ const entries = {
 const node = { target: 'node22.18', emptyOutDir: false };
 const chromium = { target: 'chrome146', emptyOutDir: false };
 
-/** Every entry but the window's runs under plain Node, where Electron cannot be imported. */
+/** Every entry but the window's runs in a worker or under plain Node, where Electron cannot be imported. */
 function electronOnlyInWindow(): Plugin {
   return {
     name: 'electron-only-in-window',

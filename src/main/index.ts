@@ -1,42 +1,52 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { type BrowserWindow, app as electron, shell } from 'electron';
-import { CHANGE_CHANNEL } from '../shared/ipc/channels.ts';
-import { App } from './app/app.ts';
-import { answerMedia } from './app/picture-requests.ts';
-import { homeFolder } from './home/home.ts';
-import { serveCalls } from './ipc/serve.ts';
-import { chooseFolder } from './window/choose-folder.ts';
-import { openMainWindow } from './window/main-window.ts';
+import { Worker } from 'node:worker_threads';
+import { dialog, app as electron, Menu } from 'electron';
+import { packagePath } from '../common/package-path.ts';
+import { explain } from '../shared/errors.ts';
+import { homeFolder } from './home/folder.ts';
+import { type AppThread, connect, type WorkerData } from './ipc/threads.ts';
+import { serveCalls } from './window/calls.ts';
+import { desktopOf } from './window/desktop.ts';
+import { ICON, openMainWindow, reveal } from './window/main-window.ts';
+import { applicationMenu } from './window/menu.ts';
 import { declareProtocol, serveProtocol } from './window/protocol.ts';
 
 async function start(): Promise<void> {
-  let window: BrowserWindow | undefined;
-  const app = new App({
-    cacheDir: join(electron.getPath('userData'), 'pictures'),
-    desktop: { chooseFolder, showInFolder: async (path) => shell.showItemInFolder(path) },
-    onChange: (topics) => {
-      if (window?.isDestroyed() === false) window.webContents.send(CHANGE_CHANNEL, topics);
-    },
+  // The app loads while Electron does. It says nothing until it is asked.
+  const workerData: WorkerData = { cacheDir: join(electron.getPath('userData'), 'pictures') };
+  const worker = new Worker(packagePath('out', 'main', 'app-worker.js'), { workerData });
+  worker.on('error', (error) => {
+    dialog.showErrorBox('Albumen has to close', `${explain(error)}\n\nOpen it again to carry on.`);
+    electron.exit(1);
+  });
+  declareProtocol();
+  // Spares Electron building a menu of its own.
+  Menu.setApplicationMenu(null);
+  await electron.whenReady();
+
+  serveProtocol((request) => thread.media(request));
+  const window = openMainWindow();
+  const thread = connect<AppThread>(worker, desktopOf(window));
+  serveCalls(thread);
+  Menu.setApplicationMenu(applicationMenu(window, (name) => void thread.call(name)));
+  electron.setAboutPanelOptions({
+    applicationName: 'Albumen',
+    applicationVersion: electron.getVersion(),
+    iconPath: ICON,
   });
 
-  electron.on('second-instance', () => {
-    if (window?.isDestroyed() !== false) return;
-    if (window.isMinimized()) window.restore();
-    window.show();
-  });
+  electron.on('second-instance', () => reveal(window));
+  electron.on('activate', () => reveal(window));
   electron.on('window-all-closed', () => electron.quit());
   // Files under way are finished, and the run recorded, before the process ends.
   electron.on('will-quit', (event) => {
     event.preventDefault();
-    void app.close().finally(() => electron.exit());
+    void thread
+      .close()
+      .finally(() => worker.terminate())
+      .finally(() => electron.exit());
   });
-
-  declareProtocol();
-  await electron.whenReady();
-  serveProtocol((request) => answerMedia(app, request));
-  serveCalls(app);
-  window = openMainWindow();
 }
 
 try {

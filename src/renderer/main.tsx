@@ -6,7 +6,10 @@ import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { Toasts } from './components/toasts.tsx';
 import { answers } from './lib/calls.ts';
+import { go } from './lib/route.ts';
 import { Shell } from './shell/shell.tsx';
+
+window.albumen.onGo(go);
 
 createRoot(document.getElementById('root') as HTMLElement, {
   onCaughtError: (error) => reportError(error),

@@ -10,6 +10,15 @@ export const settingsSchema = z.object({
   theme: z.enum(['system', 'light', 'dark']),
   /** Folders used as phones. */
   folders: z.array(z.string().min(1)),
+  /** Copies what is new as soon as a phone with linked albums is ready. */
+  backUpOnConnect: z.boolean(),
+  /** Closing the window leaves Albumen in the tray. */
+  keepRunning: z.boolean(),
+  notifications: z.boolean(),
+  /** Days between checks of a library on this computer for damage; null for never. */
+  scrubDays: z.int().min(1).max(3650).nullable(),
+  /** A folder that keeps a second copy of the library on this computer. */
+  secondCopy: z.string().min(1).nullable(),
   guideSeen: z.boolean(),
   offloadNoticeSeen: z.boolean(),
 });
@@ -22,6 +31,11 @@ export const DEFAULT_SETTINGS: Settings = {
   keepDays: 30,
   theme: 'system',
   folders: [],
+  backUpOnConnect: false,
+  keepRunning: false,
+  notifications: true,
+  scrubDays: 30,
+  secondCopy: null,
   guideSeen: false,
   offloadNoticeSeen: false,
 };

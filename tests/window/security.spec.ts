@@ -14,7 +14,7 @@ test('the page can make the contract’s calls, and reach nothing else', async (
     expect(await page.evaluate(() => [typeof require, typeof process, Object.keys(window.albumen)])).toEqual([
       'undefined',
       'undefined',
-      ['call', 'onChange'],
+      ['call', 'onChange', 'onGo'],
     ]);
     const preferences = await electron.evaluate(({ webContents }) =>
       webContents.getAllWebContents()[0].getLastWebPreferences(),

@@ -1,11 +1,15 @@
+import { EventEmitter } from 'node:events';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Status } from '../../shared/ipc/app.ts';
+import type { Failure } from '../../shared/ipc/call.ts';
 import type { Topic } from '../../shared/ipc/contract.ts';
+import { homeFolder, logFileIn } from '../home/folder.ts';
 import { type Home, openHome } from '../home/home.ts';
 import type { Engine } from '../sync/engine.ts';
 import { Chores } from './chores.ts';
 import type { Desktop } from './desktop.ts';
 import { failureOf } from './failure.ts';
+import { Log } from './log.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures.ts';
 import { Plans } from './plans.ts';
@@ -17,11 +21,18 @@ export interface AppOptions {
   /** Where pictures are cached. */
   cacheDir: string;
   desktop: Desktop;
-  onChange(topics: Topic[]): void;
+}
+
+interface Events {
+  /** The home has opened. */
+  opened: [];
+  changed: [topics: Topic[]];
 }
 
 /** What the window has open. The home and the library open on first use, so a failure can be retried. */
 export class App {
+  readonly events = new EventEmitter<Events>();
+  readonly log = new Log(logFileIn(homeFolder()));
   readonly phones = new Phones(this);
   readonly plans = new Plans(this);
   readonly reviews = new Reviews(this);
@@ -33,6 +44,7 @@ export class App {
   readonly #engine = new SharedWork<Engine>();
   #engineClosed: Promise<unknown> = Promise.resolve();
   #home: Home | undefined;
+  #problem: Failure | null = null;
   #closing = false;
 
   constructor(options: AppOptions) {
@@ -45,8 +57,15 @@ export class App {
   }
 
   get home(): Home {
-    this.#home ??= openHome('write');
+    if (!this.#home) {
+      this.#home = openHome('write');
+      this.events.emit('opened');
+    }
     return this.#home;
+  }
+
+  get isOpen(): boolean {
+    return this.#home !== undefined && !this.#closing;
   }
 
   /** `accept` counts only when this call is the one that opens the library. */
@@ -54,13 +73,17 @@ export class App {
     return this.#engine.get('engine', async () => {
       await this.#engineClosed;
       if (this.#closing) throw new AlbumenError('busy', 'Albumen is closing.', 'Open it again to go on.');
-      return this.home.openEngine({ accept });
+      const opening = this.home.openEngine({ accept });
+      this.#setProblem(await opening.then(() => null, failureOf));
+      return opening;
     });
   }
 
   /** Tells the window which topics to ask about again; with none, all of them. */
   changed(...topics: Topic[]): void {
-    if (!this.#closing) this.#options.onChange(topics);
+    if (this.#closing) return;
+    this.events.emit('changed', topics);
+    void this.desktop.changed(topics);
   }
 
   /** After anything but a run changes the library or a phone: every plan is out of date. */
@@ -74,9 +97,11 @@ export class App {
     return !this.home.settings().guideSeen && this.home.albums.phones().length === 0;
   }
 
-  async status(): Promise<Status> {
+  /** Does not wait for the library, which may be large or far away. The window is told if it fails. */
+  status(): Status {
     const guide = this.needsGuide;
-    const problem = guide ? null : await this.engine().then(() => null, failureOf);
+    const problem = guide ? null : this.#problem;
+    if (!guide && !problem) this.engine().catch(() => {});
     return { settings: this.home.settings(), library: this.home.libraryLocation(), guide, problem };
   }
 
@@ -98,6 +123,13 @@ export class App {
     await this.#engineClosed;
     await this.phones.close();
     this.#home?.close();
+  }
+
+  #setProblem(problem: Failure | null): void {
+    if (problem?.message === this.#problem?.message) return;
+    this.#problem = problem;
+    if (problem) this.log.write('warn', problem.message);
+    this.changed();
   }
 
   #closeEngine(): void {

@@ -1,5 +1,6 @@
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Chore } from '../../shared/ipc/app.ts';
+import type { Photo } from '../../shared/photo.ts';
 import { exportPhotos } from '../library/export.ts';
 import type { Engine } from '../sync/engine.ts';
 import type { App } from './app.ts';
@@ -32,11 +33,11 @@ export class Chores {
     this.#app.libraryChanged();
   }
 
-  export(dir: string): Promise<void> {
+  export(dir: string, photos?: Photo[]): Promise<void> {
     return this.#run('export', async (engine, report) => {
       const { exported, size, failed } = await exportPhotos(
         engine.library,
-        await engine.photos(),
+        photos ?? (await engine.photos()),
         dir,
         report,
       );

@@ -1,6 +1,29 @@
+import type { Topic } from '../../shared/ipc/contract.ts';
+import type { Destination } from '../../shared/ipc/destination.ts';
+import type { Settings } from '../../shared/settings.ts';
+import type { Keychain } from '../home/tokens.ts';
+
+/** How Albumen shows outside its page. */
+export interface Presence extends Pick<Settings, 'theme' | 'keepRunning'> {
+  /** `done` runs from 0 to 1. Unless the work is `paused`, the computer stays awake for it. */
+  work: { label: string; done: number; paused: boolean } | null;
+}
+
+export interface Notice {
+  title: string;
+  body: string;
+  leadsTo: Destination;
+}
+
 /** What only Electron's main thread can do. */
-export interface Desktop {
+export interface Desktop extends Keychain {
+  /** Tells the page which topics to ask about again; with none, all of them. */
+  changed(topics: Topic[]): Promise<void>;
+  present(presence: Presence): Promise<void>;
+  /** Says nothing while the person is looking at the window. */
+  notify(notice: Notice): Promise<void>;
   /** Undefined if the person cancels. */
   chooseFolder(title: string): Promise<string | undefined>;
   showInFolder(path: string): Promise<void>;
+  copyText(text: string): Promise<void>;
 }

@@ -5,7 +5,6 @@ export function failureOf(error: unknown): Failure {
   if (error instanceof AlbumenError) {
     return { code: error.code, message: error.message, advice: error.advice };
   }
-  console.error(error);
   return {
     code: 'unexpected',
     message: explain(error),

@@ -35,8 +35,12 @@ export class Runs {
     for (const run of this.#running.values()) if (run.id === runId) run[action]();
   }
 
+  isBusy(phoneId: string): boolean {
+    return this.#running.has(phoneId);
+  }
+
   assertIdle(phoneId: string): void {
-    if (!this.#running.has(phoneId)) return;
+    if (!this.isBusy(phoneId)) return;
     throw new AlbumenError('busy', 'This phone is still syncing.', 'Wait for it to finish, or cancel it.');
   }
 

@@ -2,14 +2,15 @@ import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import Database from 'better-sqlite3';
-import envPaths from 'env-paths';
 import { realSources } from '../../common/sources.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Activity } from '../db/activity.ts';
+import type { AssetStore } from '../db/assets.ts';
 import { type Index, openIndex } from '../db/index.ts';
 import { type Albums, albumsOf } from '../sync/albums.ts';
 import type { Engine } from '../sync/engine.ts';
+import { homeFolder } from './folder.ts';
 import { lockHome } from './lock.ts';
 import { readSettings, writeSettings } from './settings.ts';
 
@@ -19,6 +20,7 @@ export type Access = 'read' | 'write';
 export interface Home {
   readonly dir: string;
   readonly albums: Albums;
+  readonly assets: AssetStore;
   readonly activity: Activity;
   settings(): Settings;
   saveSettings(patch: Partial<Settings>): Settings;
@@ -26,10 +28,6 @@ export interface Home {
   /** With `accept`, a person has chosen to use whichever library is there now, or to start one. */
   openEngine(options?: { accept?: boolean }): Promise<Engine>;
   close(): void;
-}
-
-export function homeFolder(): string {
-  return resolve(process.env.ALBUMEN_HOME || envPaths('Albumen', { suffix: '' }).data);
 }
 
 /** One process at a time may `write`. Any number may `read` beside it. */
@@ -51,6 +49,7 @@ export function openHome(access: Access, dir: string = homeFolder()): Home {
   return {
     dir,
     albums: albumsOf({ index, settings, sources: realSources }),
+    assets: index.assets,
     activity: index.activity,
     settings,
     saveSettings(patch) {

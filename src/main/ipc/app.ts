@@ -1,12 +1,11 @@
-import { nativeTheme, shell } from 'electron';
 import { Volume } from '../../server/disk/volume.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { appCalls } from '../../shared/ipc/app.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import { headOf } from '../../shared/photo.ts';
 import type { App } from '../app/app.ts';
+import { diagnostics } from '../app/diagnostics.ts';
 import { tally } from '../app/diff.ts';
-import { chooseFolder } from '../window/choose-folder.ts';
 
 export function appHandlers(app: App): Handlers<typeof appCalls> {
   let chosen: string | undefined;
@@ -26,16 +25,15 @@ export function appHandlers(app: App): Handlers<typeof appCalls> {
   }
 
   return {
-    'app.status': () => {
-      nativeTheme.themeSource = app.home.settings().theme;
-      return app.status();
-    },
+    'app.status': () => app.status(),
+    'app.copyDiagnostics': async () => app.desktop.copyText(await diagnostics(app)),
+    'app.showLog': () => app.desktop.showInFolder(app.log.file),
     'app.save': (patch) => {
       app.home.saveSettings(patch);
       app.changed('app');
     },
     'library.choose': async () => {
-      chosen = await chooseFolder('Choose the library’s folder');
+      chosen = await app.desktop.chooseFolder('Choose the library’s folder');
       return chosen ? { location: chosen, holdsLibrary: new Volume(chosen).readId() !== null } : null;
     },
     'library.accept': (which) => {
@@ -44,7 +42,7 @@ export function appHandlers(app: App): Handlers<typeof appCalls> {
       return openLibraryAt(chosen, true);
     },
     'library.reopen': () => openLibraryAt(undefined, false),
-    'library.show': async () => shell.showItemInFolder((await app.engine()).library.location),
+    'library.show': async () => app.desktop.showInFolder((await app.engine()).library.location),
     'library.facts': async () => {
       const engine = await app.engine();
       return {
@@ -59,7 +57,7 @@ export function appHandlers(app: App): Handlers<typeof appCalls> {
     },
     'chore.start': async (kind) => {
       if (kind === 'verify') return app.chores.verify();
-      const dir = await chooseFolder('Choose where to export to');
+      const dir = await app.desktop.chooseFolder('Choose where to export to');
       if (dir) await app.chores.export(dir);
     },
     'chore.latest': () => app.chores.latest,

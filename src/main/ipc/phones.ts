@@ -2,7 +2,6 @@ import { pageOf } from '../../shared/ipc/call.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { phoneCalls } from '../../shared/ipc/phones.ts';
 import type { App } from '../app/app.ts';
-import { chooseFolder } from '../window/choose-folder.ts';
 
 export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
   const { phones } = app;
@@ -15,7 +14,7 @@ export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
   return {
     'phones.list': () => phones.list(),
     'phones.addFolder': async () => {
-      const dir = await chooseFolder('Choose a folder of photos');
+      const dir = await app.desktop.chooseFolder('Choose a folder of photos');
       if (!dir) return null;
       const phoneId = await phones.addFolder(dir);
       app.changed('phones');
@@ -29,6 +28,13 @@ export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
       app.runs.assertIdle(phoneId);
       phones.forgetAlbums(phoneId);
       replan(phoneId);
+    },
+    'phones.refreshAll': () => {
+      for (const { id } of phones.list().phones.filter((phone) => !app.runs.isBusy(phone.id))) {
+        phones.forgetAlbums(id);
+        app.plans.forget(id);
+      }
+      app.changed();
     },
     'albums.list': async (input) => pageOf(await phones.albums(input.phoneId), input, (album) => album),
     'albums.cover': async ({ phoneId, album }) => {

@@ -1,24 +1,25 @@
-import { BrowserWindow, Menu, nativeTheme, session } from 'electron';
+import { join } from 'node:path';
+import { BrowserWindow, app as electron, nativeTheme, session } from 'electron';
 import { packagePath } from '../../common/package-path.ts';
+import { GO_CHANNEL } from '../../shared/ipc/channels.ts';
+import type { Destination } from '../../shared/ipc/destination.ts';
+import { rememberedPlacement, rememberPlacement } from './placement.ts';
 import { PAGE_URL } from './protocol.ts';
+
+export const ICON = packagePath('resources', 'icon.png');
 
 export function openMainWindow(): BrowserWindow {
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, decide) => decide(false));
   session.defaultSession.setPermissionCheckHandler(() => false);
   // Chromium would download a dictionary for each language.
   session.defaultSession.setSpellCheckerLanguages([]);
-  // macOS needs a menu for Quit, Copy and Paste to have their shortcuts.
-  Menu.setApplicationMenu(
-    process.platform === 'darwin'
-      ? Menu.buildFromTemplate([{ role: 'appMenu' }, { role: 'editMenu' }, { role: 'windowMenu' }])
-      : null,
-  );
 
+  const placementFile = join(electron.getPath('userData'), 'placement.json');
+  const { maximized, ...bounds } = rememberedPlacement(placementFile);
   const window = new BrowserWindow({
+    ...bounds,
     title: 'Albumen',
-    icon: packagePath('resources', 'icon.png'),
-    width: 1240,
-    height: 820,
+    icon: ICON,
     minWidth: 900,
     minHeight: 600,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#1c1917' : '#fdfbf7',
@@ -30,8 +31,18 @@ export function openMainWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (maximized) window.maximize();
+  window.on('close', () => rememberPlacement(placementFile, window));
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-frame-navigate', (event) => event.preventDefault());
   void window.loadURL(PAGE_URL);
   return window;
+}
+
+/** Brings the window forward, from the tray if need be, and on that screen if one is named. */
+export function reveal(window: BrowserWindow, destination?: Destination): void {
+  if (window.isDestroyed()) return;
+  if (window.isMinimized()) window.restore();
+  window.show();
+  if (destination) window.webContents.send(GO_CHANNEL, destination);
 }

@@ -14,7 +14,7 @@ const POLICY = [
   "style-src 'self'",
   "font-src 'self'",
   `img-src 'self' ${SCHEME}://picture`,
-  `media-src ${SCHEME}://video`,
+  `media-src ${SCHEME}://picture ${SCHEME}://video`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",
@@ -57,7 +57,6 @@ export function serveProtocol(media: (request: MediaRequest) => Promise<MediaRep
   }
 
   protocol.handle(SCHEME, async (request) => {
-    // A picture that cannot be had just now, as of an unplugged phone, shows as a placeholder.
     const reply = await answer(request).catch(() => null);
     if (!reply) return new Response(null, { status: 404 });
     return new Response(reply.body as Uint8Array<ArrayBuffer>, {

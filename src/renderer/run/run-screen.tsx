@@ -1,6 +1,7 @@
 import './run.css';
 import { Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { percentOf } from '../../shared/ipc/run-state.ts';
 import type { ActiveRun } from '../../shared/ipc/runs.ts';
 import { Button } from '../components/button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
@@ -11,7 +12,7 @@ import { formatSize, nameOf } from '../lib/format.ts';
 import { useActiveRun, usePhone } from '../lib/phones.ts';
 import { ACTIONS } from '../review/words.ts';
 import { RunSummary } from './run-summary.tsx';
-import { percentOf, progressWords } from './words.ts';
+import { progressWords } from './words.ts';
 
 export function RunScreen({ runId }: { runId: string }): ReactNode {
   const run = useActiveRun((each) => each.runId === runId);

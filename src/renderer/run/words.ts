@@ -49,10 +49,6 @@ export function countsOf({
     .filter(({ count }) => count > 0);
 }
 
-export function percentOf({ done, total, bytesDone, bytesTotal }: Progress): number {
-  return Math.floor(100 * (bytesTotal > 0 ? bytesDone / bytesTotal : done / (total || 1)));
-}
-
 export function progressWords({ state, done, total, bytesPerSecond, secondsLeft }: Progress): string {
   const moving = state === 'running';
   return [

@@ -1,6 +1,7 @@
 import { Folder, History, Images, Plus, Settings, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
+import { percentOf } from '../../shared/ipc/run-state.ts';
 import { Spinner } from '../components/button.tsx';
 import { Logo } from '../components/logo.tsx';
 import { NavItem, NavSection } from '../components/nav.tsx';
@@ -9,7 +10,6 @@ import { useAnswer } from '../lib/calls.ts';
 import { useActiveRun } from '../lib/phones.ts';
 import { useRoute } from '../lib/route.ts';
 import { albumName, phoneStateWords } from '../phone/words.ts';
-import { percentOf } from '../run/words.ts';
 
 export function Sidebar(): ReactNode {
   const { screen } = useRoute();

@@ -31,17 +31,27 @@ export interface Chore {
   } | null;
 }
 
+export const CHORE_LABELS: Record<Chore['kind'], string> = {
+  verify: 'Checking for damage',
+  export: 'Exporting',
+};
+
 export interface ChosenFolder {
   location: string;
   holdsLibrary: boolean;
 }
 
 /** Folders are only ever chosen in the system's dialog, so the page cannot name one. */
-const preferences = settingsSchema.omit({ library: true, folders: true }).partial().strict();
+const preferences = settingsSchema
+  .omit({ library: true, folders: true, secondCopy: true })
+  .partial()
+  .strict();
 
 export const appCalls = {
   'app.status': call(nothing).returns<Status>(),
   'app.save': call(preferences).returns<void>(),
+  'app.copyDiagnostics': call(nothing).returns<void>(),
+  'app.showLog': call(nothing).returns<void>(),
   /** Asks for a folder, and changes nothing yet. Null if the person cancels. */
   'library.choose': call(nothing).returns<ChosenFolder | null>(),
   /** Uses the library at the folder just chosen or the current one, or starts a new one there. */

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { appCalls } from './app.ts';
 import type { Call, Reply } from './call.ts';
 import { decisionCalls } from './decisions.ts';
+import type { Destination } from './destination.ts';
 import { phoneCalls } from './phones.ts';
 import { photoCalls } from './photos.ts';
 import { planCalls } from './plans.ts';
@@ -37,4 +38,6 @@ export interface WindowBridge {
   call<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<Reply<OutputOf<Name>>>;
   /** Told which topics' answers are out of date; an empty list means all of them. */
   onChange(listener: (topics: Topic[]) => void): void;
+  /** Told when a menu, the tray or a notification chooses a screen. */
+  onGo(listener: (destination: Destination) => void): void;
 }

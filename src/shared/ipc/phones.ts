@@ -35,6 +35,8 @@ export const phoneCalls = {
   'phones.removeFolder': call(onPhone).returns<void>(),
   /** Looks at the phone afresh: its albums and its plan. */
   'phones.refresh': call(onPhone).returns<void>(),
+  /** The same for every phone that is not syncing. */
+  'phones.refreshAll': call(nothing).returns<void>(),
   /** Linked albums first. */
   'albums.list': call(onPhone.extend(paging)).returns<Page<AlbumSummary>>(),
   'albums.cover': call(onAlbum).returns<{ picture: string; name: string } | null>(),

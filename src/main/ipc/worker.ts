@@ -1,0 +1,25 @@
+// The app's own thread. Plans, queries and hashing hold it for seconds, which Electron's must never be.
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { App } from '../app/app.ts';
+import type { Desktop } from '../app/desktop.ts';
+import { answerMedia } from '../app/picture-requests.ts';
+import { keepPresent } from '../app/presence.ts';
+import { answerCalls } from './answer.ts';
+import { type AppThread, connect, type WorkerData } from './threads.ts';
+
+const thread: AppThread = {
+  call: (name, input) => answer(name, input),
+  // A picture that cannot be had just now, as of an unplugged phone, shows as a placeholder.
+  media: (request) => answerMedia(app, request).catch(() => null),
+  close: () => app.close(),
+};
+const app = new App({
+  ...(workerData as WorkerData),
+  desktop: connect<Desktop>(parentPort as MessagePort, thread),
+});
+const answer = answerCalls(app);
+
+process.on('unhandledRejection', (error) => app.log.write('error', error));
+process.on('uncaughtExceptionMonitor', (error) => app.log.write('error', error));
+app.log.write('info', 'Started.');
+keepPresent(app);

@@ -1,0 +1,23 @@
+import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
+import { CHANGE_CHANNEL } from '../../shared/ipc/channels.ts';
+import type { Desktop } from '../app/desktop.ts';
+import { keychain } from './keychain.ts';
+import { Presenter } from './presenter.ts';
+
+export function desktopOf(window: BrowserWindow): Desktop {
+  const presenter = new Presenter(window);
+  return {
+    ...keychain,
+    async changed(topics) {
+      if (!window.isDestroyed()) window.webContents.send(CHANGE_CHANNEL, topics);
+    },
+    present: async (presence) => presenter.present(presence),
+    notify: async (notice) => presenter.notify(notice),
+    async chooseFolder(title) {
+      const options: OpenDialogOptions = { title, properties: ['openDirectory', 'createDirectory'] };
+      return (await dialog.showOpenDialog(window, options)).filePaths[0];
+    },
+    showInFolder: async (path) => shell.showItemInFolder(path),
+    copyText: async (text) => clipboard.writeText(text),
+  };
+}

@@ -1,10 +1,12 @@
 #!/usr/bin/env node
-// Opens the window, or runs the command line under a Node that can. Must itself load on an old Node.
+// Opens the window, or runs the command line under a Node that can. Must itself load on Node 18.
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { endAs, run } from '../scripts/setup/child.mjs';
 import { supplyElectron } from '../scripts/setup/electron.mjs';
-import { NODE_ADVICE, nodeIsRecent, supplyNode } from '../scripts/setup/node.mjs';
+import { supplyNode } from '../scripts/setup/node.mjs';
+import { NODE_ADVICE, nodeIsRecent } from '../scripts/setup/node-version.cjs';
 import { Missing, orExplain, root } from '../scripts/setup/system.mjs';
 import { openWindow } from '../scripts/setup/window.mjs';
 
@@ -23,8 +25,14 @@ function recentNode() {
   }
 }
 
+function howToBuild() {
+  return existsSync(join(root, 'scripts/build.mjs'))
+    ? `Run "npm run build" in ${root}.`
+    : 'From a git URL, npm builds it only if it may run scripts. Install it again without --ignore-scripts.';
+}
+
 await orExplain(async () => {
-  if (!existsSync(cli)) throw new Missing(`Albumen is not built. Run "npm run build" in ${root}.`);
+  if (!existsSync(cli)) throw new Missing(`Albumen is not built. ${howToBuild()}`);
   if (args.length === 0) {
     endAs(await openWindow());
   } else if (nodeIsRecent) {

@@ -1,12 +1,16 @@
 // Builds `out/`. Runs on Node 20, and prints nothing unless something is wrong.
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { build } from 'electron-vite';
 import { linkNode } from './setup/node.mjs';
-import { root } from './setup/system.mjs';
+import { NODE_ADVICE, nodeRunsTools } from './setup/node-version.cjs';
+import { Missing, orExplain, root } from './setup/system.mjs';
 
 // A running copy loads its chunks lazily, so those of the previous builds stay for a while.
 const KEEP_REPLACED_MS = 15 * 60_000;
+
+await orExplain(() => {
+  if (!nodeRunsTools) throw new Missing(NODE_ADVICE);
+});
 
 try {
   linkNode();
@@ -16,6 +20,7 @@ try {
 }
 
 process.chdir(root);
+const { build } = await import('electron-vite');
 await build({ logLevel: 'warn' });
 
 for (const name of readdirSync('out', { recursive: true })) {

@@ -95,7 +95,9 @@ function answer({ answer, unticks, pick }: Event, actions: readonly PlannedActio
   for (const [position, { id, kind, path, versionId, needsApproval }] of actions.entries()) {
     if (needsApproval ? answer === 'approve' : !(unticks && (pick >> (position % 16)) & 1)) {
       review.accept.push(id);
-      permit.actions.push({ kind, path, versionId });
+      // A tick that the app put there itself is no approval.
+      const approved = answer === 'approve' || (kind !== 'replace' && kind !== 'trash');
+      if (approved) permit.actions.push({ kind, path, versionId });
     } else if (kind === 'replace' && answer === 'keepBoth') {
       review.keepBoth.push(id);
       permit.actions.push({ kind: 'upload', path });

@@ -1,0 +1,155 @@
+// Each breaks one safety rule in memory, as a module loads. The files in src/ are never changed.
+
+export interface Mutation {
+  rule: number;
+  breach: string;
+  /** Under src/, with text that occurs there once, and what takes its place. */
+  edits: [file: string, text: string, replacement: string][];
+}
+
+const SYNC = 'main/sync';
+const SENDS_STAMPED: Mutation['edits'][0] = [`${SYNC}/apply/send.ts`, 'marking && !welcome', 'false'];
+
+export const MUTATIONS: Mutation[] = [
+  {
+    rule: 1,
+    breach: 'The index, not the stamp, gives a file its role',
+    edits: [
+      [`${SYNC}/plan/judge.ts`, 'sealed && (registered ||', 'sealed && (registered || false &&'],
+      [`${SYNC}/plan/judge.ts`, 'marking && (stampNamesAsset || !copy)', 'false'],
+      SENDS_STAMPED,
+    ],
+  },
+  { rule: 1, breach: 'Stamps are not read on upload', edits: [SENDS_STAMPED] },
+  {
+    rule: 2,
+    breach: 'Changed content where a preview was is not held',
+    edits: [[`${SYNC}/plan/judge.ts`, 'former && former.identity !== sha256', 'false']],
+  },
+  {
+    rule: 2,
+    breach: 'A degraded edit is offered as a version',
+    edits: [[`${SYNC}/plan/original.ts`, 'if (comparison.degraded)', 'if (false)']],
+  },
+  {
+    rule: 3,
+    breach: 'The hash cache ignores ctime',
+    edits: [[`${SYNC}/scan/listing.ts`, ' && a.ctime === b.ctime', '']],
+  },
+  {
+    rule: 3,
+    breach: 'Offload removes whatever is at the path',
+    edits: [
+      [
+        `${SYNC}/actions/offload.ts`,
+        '{ path, sha256: identity }',
+        '{ path, sha256: (await context.phone.hash([path])).get(path) ?? identity }',
+      ],
+    ],
+  },
+  {
+    rule: 3,
+    breach: 'A held file is overwritten without being saved',
+    edits: [[`${SYNC}/decisions/quarantine.ts`, 'rescue: true', 'rescue: false']],
+  },
+  {
+    rule: 4,
+    breach: 'Offload trusts the record, and reads nothing back',
+    edits: [[`${SYNC}/actions/offload.ts`, 'await requireWhole(context, copy);', '']],
+  },
+  {
+    rule: 5,
+    breach: 'A new file overwrites its namesake',
+    edits: [
+      [
+        `${SYNC}/apply/journal.ts`,
+        'size, mtime, replaces });',
+        'size, mtime, replaces: replaces ?? [...await phone.hash([path])].map(([path, sha256]) => ({ path, sha256 }))[0] });',
+      ],
+      [`${SYNC}/plan/downloads.ts`, 'scene.isTaken(path) || scene.assetAt(path) || ', ''],
+    ],
+  },
+  {
+    rule: 5,
+    breach: 'Writes are not journalled beforehand',
+    edits: [[`${SYNC}/apply/journal.ts`, 'index.durably(() => index.journal.put(swap));', '']],
+  },
+  {
+    rule: 6,
+    breach: 'A mismatched checksum counts as matched',
+    edits: [[`${SYNC}/apply/send.ts`, "if (checksum === 'mismatched')", 'if (false)']],
+  },
+  {
+    rule: 6,
+    breach: 'A checksum that is not reported counts as matched',
+    edits: [[`${SYNC}/apply/send.ts`, 'await readBack(library, { id: version.id, sha256 });', '']],
+  },
+  {
+    rule: 7,
+    breach: 'An open job does not block offload',
+    edits: [[`${SYNC}/plan/offload.ts`, 'index.openJobs.has(file.path)', 'false']],
+  },
+  {
+    rule: 7,
+    breach: 'Each retry has a new operation id',
+    edits: [
+      [
+        `${SYNC}/apply/send.ts`,
+        'staged.commit(request)',
+        'staged.commit({ ...request, operationId: sources.newId() })',
+      ],
+    ],
+  },
+  {
+    rule: 7,
+    breach: 'Retries are unbounded',
+    edits: [[`${SYNC}/failures.ts`, 'RETRIES = 2', 'RETRIES = Infinity']],
+  },
+  {
+    rule: 8,
+    breach: 'An album that lists nothing is believed',
+    edits: [[`${SYNC}/plan/vanished.ts`, 'if (!mass) believed', 'if (true) believed']],
+  },
+  {
+    rule: 9,
+    breach: 'Deleting needs no approval',
+    edits: [[`${SYNC}/action.ts`, " || kind === 'trash';", ';']],
+  },
+  {
+    rule: 9,
+    breach: 'A photo that another file stands on is offered for the trash',
+    edits: [
+      [`${SYNC}/plan/vanished.ts`, 'needed ? undefined : copy', 'copy'],
+      [`${SYNC}/plan/vanished.ts`, 'scene.isPresent(asset.identity)', 'false'],
+    ],
+  },
+  {
+    rule: 9,
+    breach: 'What was deleted in the library is uploaded again',
+    edits: [
+      [`${SYNC}/plan/original.ts`, 'if (copy) return held(', 'if (false) return held('],
+      [`${SYNC}/actions/upload.ts`, 'copy && !deliberate', 'false'],
+    ],
+  },
+  {
+    rule: 10,
+    breach: 'Pinned versions are purged',
+    edits: [['server/core/rules.ts', "state !== 'trashed' || pins.length > 0", "state !== 'trashed'"]],
+  },
+  {
+    rule: 11,
+    breach: 'Unticked actions run too',
+    edits: [
+      [
+        `${SYNC}/apply/review.ts`,
+        'accepted.has(action.id)',
+        '!action.needsApproval || accepted.has(action.id)',
+      ],
+    ],
+  },
+  {
+    rule: 11,
+    breach: 'An action that has gone stale still runs',
+    edits: [[`${SYNC}/apply/runner.ts`, '!(await afresh).has(JSON.stringify(action))', '!(await afresh)']],
+  },
+];

@@ -78,7 +78,7 @@ async function firstRun(): Promise<void> {
   await button(page, 'Link album').click();
   await button(page, /^Hiking/).click();
   await button(page, 'Link album').click();
-  await page.getByText('8 to back up').waitFor();
+  await page.getByText('8 to back up', { exact: true }).waitFor();
   await shoot('phone');
 }
 

@@ -1,0 +1,131 @@
+import { chmodSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { describeOnRig } from '../phone/helpers.ts';
+import { RIG_CARD } from '../support/rig.ts';
+import { at, CAMERA } from './support/desk.ts';
+import { backedUp, hashesOf, linkedRig, liveIn, picture, sha256, trashedIn } from './support/world.ts';
+
+const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
+const many = (count) =>
+  Object.fromEntries(Array.from({ length: count }, (_, n) => [`${n}.jpg`, `photo ${n}`]));
+
+describe('a vanished original', () => {
+  test('goes to the trash when approved, and stays restored once it is restored', async () => {
+    const { desk, phone, newComputer } = await backedUp(FILES);
+    const there = await newComputer();
+    await there.sync();
+    const { id } = await desk.photo('a.jpg');
+    phone.delete(at('a.jpg'));
+    const earlier = await there.plan();
+    expect((await desk.sync()).jobs).toEqual({ 'trash a.jpg': 'updated' });
+    expect(await trashedIn(desk)).toEqual([sha256('first')]);
+
+    await desk.engine.trash.restore(id);
+    expect((await there.apply(earlier)).jobs).toEqual({ 'trash a.jpg': 'skipped' });
+    expect([await desk.steps(), await there.steps()]).toEqual([[], []]);
+    expect(await liveIn(desk)).toEqual(hashesOf(FILES));
+  });
+
+  test('is not offered while a twin, or another phone’s file, stands on its photo', async () => {
+    const { desk, phone, newPhone } = await backedUp({ ...FILES, 'twin.jpg': 'first', 'c.jpg': 'stays' });
+    desk.phone = newPhone('SECOND', { 'b.jpg': 'second' });
+    await desk.link();
+    await desk.sync();
+    desk.phone = phone;
+    for (const name of Object.keys(FILES)) phone.delete(at(name));
+    expect(await desk.steps()).toEqual([]);
+  });
+
+  test.each([
+    { total: 3, lost: 3, held: true },
+    { total: 83, lost: 21, held: true },
+    { total: 84, lost: 21, held: false },
+    { total: 21, lost: 20, held: false },
+  ])('among $lost of $total is held until confirmed: $held', async ({ total, lost, held }) => {
+    const { desk, phone } = await backedUp(many(total));
+    for (const name of Object.keys(many(lost))) phone.delete(at(name));
+    const plan = await desk.plan();
+    expect(plan.actions).toHaveLength(held ? 0 : lost);
+    expect(plan.warnings).toMatchObject(held ? [{ kind: 'mass-disappearance' }] : []);
+    await desk.engine.confirmMissing(phone, CAMERA);
+    expect(await desk.steps()).toHaveLength(lost);
+  });
+});
+
+describe('a photo deleted in the library', () => {
+  async function purged() {
+    const world = await backedUp(FILES);
+    const { trash } = world.desk.engine;
+    await trash.put((await world.desk.photo('a.jpg')).id);
+    expect(await trash.empty(await trash.list())).toMatchObject({ purged: 1, spared: 0 });
+    return world;
+  }
+
+  test('and purged is asked about once, never uploaded again, and stays on the phone', async () => {
+    const { desk, phone, newComputer } = await purged();
+    expect((await desk.sync()).jobs).toEqual({ 'quarantine a.jpg': 'updated' });
+    expect(await desk.steps()).toEqual([]);
+    const [held] = await desk.engine.quarantine.list();
+    await desk.engine.quarantine.resolve(held.id, 'leave');
+
+    phone.rename(at('a.jpg'), at('renamed.jpg'));
+    desk.restart();
+    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+    await (await newComputer()).sync();
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'b.jpg': 'second' }));
+    expect(phone.contents()).toEqual(hashesOf({ 'renamed.jpg': 'first', 'b.jpg': 'second' }));
+  });
+
+  test('and restored there needs no decision any more', async () => {
+    const { desk } = await backedUp(FILES);
+    const { id } = await desk.photo('a.jpg');
+    await desk.engine.trash.put(id);
+    await desk.sync();
+    await desk.engine.trash.restore(id);
+    expect(await desk.engine.quarantine.list()).toEqual([]);
+    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+  });
+
+  test('outlives emptying and expiry while a phone has only its preview, which can still be restored', async () => {
+    const original = await picture(1);
+    const { desk, phone, clock } = await backedUp({ 'a.jpg': original, 'b.png': 'png' }, { mode: 'move' });
+    const { trash } = desk.engine;
+    for (const { id } of await desk.engine.photos()) await trash.put(id);
+    expect(await trash.empty(await trash.list())).toMatchObject({ purged: 1, spared: 1 });
+    await desk.library.setRetention(1);
+    clock.time += 100 * 86_400_000;
+    await desk.library.cleanUp();
+    expect(await trash.lastCopies()).toMatchObject([{ photo: { name: 'a.jpg' } }]);
+
+    await desk.restore('a.jpg');
+    expect(phone.contents()['a.jpg']).toBe(sha256(original));
+  });
+});
+
+describeOnRig('a phone that suddenly lists nothing', () => {
+  test('plans no deletion when locked, when its folder is unreadable or when its card is ejected', async () => {
+    const card = `${RIG_CARD}/DCIM`;
+    const { desk, rig } = await linkedRig({ ...FILES, [`${card}/c.jpg`]: 'card' }, { cardSize: 1 << 20 });
+    await desk.link({}, card);
+    await desk.sync();
+    async function expectUnlisted(...albums) {
+      expect(await desk.plan()).toMatchObject({
+        actions: [],
+        warnings: albums.map((album) => ({ kind: 'unlisted', album })),
+      });
+      for (const album of albums)
+        await expect(desk.engine.confirmMissing(desk.phone, album)).rejects.toThrow('cannot be read');
+    }
+
+    chmodSync(rig.hostPath(CAMERA), 0);
+    await expectUnlisted(CAMERA);
+    chmodSync(rig.hostPath(CAMERA), 0o755);
+
+    await rig.ejectCard();
+    await expectUnlisted(card);
+
+    rig.setProps({ 'sys.user.0.ce_available': 'false' });
+    await expectUnlisted(card, CAMERA);
+    expect(await desk.engine.photos()).toHaveLength(3);
+  });
+});

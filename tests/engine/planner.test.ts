@@ -1,0 +1,235 @@
+import sharp from 'sharp';
+import { describe, expect, test, vi } from 'vitest';
+import { at, CAMERA, stepsOf } from './support/desk.ts';
+import {
+  backedUp,
+  hashesOf,
+  LONG_AGO,
+  linked,
+  liveIn,
+  offloaded,
+  picture,
+  sha256,
+  video,
+} from './support/world.ts';
+
+const [original, other, clip] = await Promise.all([picture(1), picture(2), video(3)]);
+
+describe('a file that cannot be judged waits', () => {
+  test('an unreadable one is neither backed up nor taken for deleted', async () => {
+    const { desk, phone } = await backedUp({ 'old.jpg': 'old', 'same.jpg': 'same' });
+    phone.put('new.jpg', 'brand new');
+    for (const name of ['old.jpg', 'new.jpg']) phone.unreadable.add(at(name));
+    expect(await desk.plan()).toMatchObject({
+      actions: [],
+      left: [{ kind: 'waiting' }, { kind: 'waiting' }],
+    });
+
+    phone.unreadable.clear();
+    expect(await desk.steps()).toEqual(['upload new.jpg']);
+  });
+
+  test('one still being written is backed up once it has stopped', async () => {
+    const { desk, phone } = await linked({ 'a.mp4': 'start' });
+    let written = 'start';
+    phone.beforeStep = () => {
+      written += 'more';
+      phone.write(at('a.mp4'), written);
+    };
+    expect(await desk.plan()).toMatchObject({
+      actions: [],
+      left: [{ reason: 'It is still being written.' }],
+    });
+
+    phone.beforeStep = undefined;
+    await desk.sync();
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.mp4': written }));
+  });
+});
+
+describe('a new path', () => {
+  test('is uploaded, and a first plan reads nothing of it', async () => {
+    const { desk, phone } = await linked({ 'a.jpg': original, 'b.jpg': 'b' });
+    const asked = new Set();
+    phone.beforeStep = (step) => asked.add(step);
+    const plan = await desk.plan();
+    expect(stepsOf(plan)).toEqual(['upload a.jpg', 'upload b.jpg']);
+    expect([...asked]).toEqual(['list']);
+    expect(await desk.records()).toEqual([]);
+
+    await desk.apply(plan);
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original, 'b.jpg': 'b' }));
+  });
+
+  test('is linked when its content is live in the library', async () => {
+    const { desk, phone } = await backedUp({ 'a.jpg': original });
+    phone.put('copy.jpg', original);
+    expect((await desk.sync()).jobs).toEqual({ 'link copy.jpg': 'already-there' });
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original }));
+  });
+
+  test('makes one photo with its twin in the same run', async () => {
+    const { desk } = await linked({ 'a.jpg': original, 'b.jpg': original });
+    expect(Object.values((await desk.sync()).jobs).sort()).toEqual(['already-there', 'copied']);
+    expect(await desk.records()).toHaveLength(1);
+  });
+
+  test('is quarantined when its content was deleted in the library', async () => {
+    const { desk, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': 'b' });
+    await desk.engine.trash.put((await desk.photo('a.jpg')).id);
+    phone.delete(at('a.jpg'));
+    await desk.sync();
+    phone.put('again.jpg', original);
+    expect((await desk.sync()).jobs).toEqual({ 'quarantine again.jpg': 'updated' });
+    const [{ choices }] = await desk.engine.quarantine.list();
+    expect(choices.map(({ choice }) => choice)).toEqual(['restore', 'leave']);
+  });
+
+  test('is kept beside a different file of the same name', async () => {
+    const { desk, phone } = await backedUp({ 'a.jpg': 'first' });
+    phone.put('Pictures/Camera/a.jpg', 'other');
+    await desk.link({}, 'Pictures/Camera');
+    await desk.sync();
+    expect((await desk.engine.photos()).map(({ name }) => name)).toEqual(['a.jpg', 'a.jpg']);
+    expect(Object.values(await liveIn(desk)).sort()).toEqual(['first', 'other'].map(sha256).sort());
+  });
+});
+
+describe('known content is never sent again', () => {
+  test.each([
+    ['renamed', 'b.jpg', 'b.jpg'],
+    ['moved to another album', 'Pictures/Trip/a.jpg', 'Trip/a.jpg'],
+  ])('when %s, and the photo follows under its id', async (_, to, shownAs) => {
+    const { desk, phone } = await linked({ 'a.jpg': original, 'Pictures/Trip/z.jpg': 'z' });
+    await desk.link({}, 'Pictures/Trip');
+    await desk.sync();
+    const { id, versionId } = await desk.photo('a.jpg');
+    const stage = vi.spyOn(desk.library, 'stage');
+
+    phone.rename(at('a.jpg'), at(to));
+    expect((await desk.sync()).jobs).toEqual({ [`rename ${to}`]: 'updated' });
+    expect(await liveIn(desk)).toEqual(hashesOf({ [shownAs]: original, 'Trip/z.jpg': 'z' }));
+    expect(await desk.engine.photo(id)).toMatchObject({ versionId, versions: [{ state: 'current' }] });
+    expect(stage).not.toHaveBeenCalled();
+    expect(await desk.steps()).toEqual([]);
+  });
+
+  test('when two files swap names', async () => {
+    const { desk, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': other });
+    phone.put('a.jpg', other);
+    phone.put('b.jpg', original);
+    expect((await desk.sync()).jobs).toEqual({ 'rename a.jpg': 'updated', 'rename b.jpg': 'updated' });
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': other, 'b.jpg': original }));
+  });
+
+  test('when only its mtime changed', async () => {
+    const { desk, phone } = await backedUp({ 'a.jpg': original });
+    phone.put('a.jpg', original, LONG_AGO + 3600);
+    expect(await desk.steps()).toEqual([]);
+  });
+
+  test('nor offered for the trash, when moved to a folder that is not linked', async () => {
+    const { desk, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': 'b' });
+    phone.rename(at('a.jpg'), 'Pictures/Elsewhere/a.jpg');
+    expect(await desk.steps()).toEqual([]);
+  });
+});
+
+describe('where a preview was', () => {
+  test('the preview is orphaned while its original is in the trash, and a preview again after', async () => {
+    const { desk } = await offloaded({ 'a.jpg': original });
+    const { id } = await desk.photo('a.jpg');
+    await desk.engine.trash.put(id);
+    expect((await desk.sync()).jobs).toEqual({ 'markOrphaned a.jpg': 'updated' });
+    expect(await desk.plan()).toMatchObject({
+      actions: [],
+      entries: [{ state: 'orphaned' }],
+      warnings: [{ kind: 'last-copy' }],
+    });
+
+    await desk.engine.trash.restore(id);
+    expect((await desk.sync()).jobs).toEqual({ 'markPreview a.jpg': 'updated' });
+    expect(await desk.plan()).toMatchObject({ actions: [], entries: [{ state: 'preview' }], warnings: [] });
+  });
+
+  test('the preview is orphaned when the library is rolled back to before its original', async () => {
+    const { desk, store } = await linked({ 'a.jpg': original });
+    const empty = store.snapshot();
+    await desk.sync();
+    await desk.offload(CAMERA);
+    store.rollBack(empty);
+    expect((await desk.sync()).jobs).toEqual({ 'markOrphaned a.jpg': 'updated' });
+    expect(await desk.warnings()).toEqual(['last-copy']);
+    expect(await desk.records()).toEqual([]);
+  });
+
+  test.each([
+    ['a stamped but altered file', async (preview) => Buffer.concat([preview, Buffer.from('edit')])],
+    ['an unstamped copy', (preview) => sharp(preview).toBuffer()],
+    ['another picture altogether', async () => other],
+  ])('%s is quarantined', async (_, alter) => {
+    const { desk, phone } = await offloaded({ 'a.jpg': original });
+    phone.put('a.jpg', await alter(phone.bytes('a.jpg')));
+    expect(await desk.steps()).toEqual(['quarantine a.jpg']);
+  });
+
+  test('the original put back by hand is linked, kept and no longer pinned', async () => {
+    const { desk, phone } = await offloaded({ 'a.jpg': original }, { mode: 'move' });
+    phone.put('a.jpg', original);
+    expect((await desk.sync()).jobs).toEqual({ 'link a.jpg': 'already-there' });
+    expect(await desk.photo('a.jpg')).toMatchObject({ versions: [{ pins: [] }] });
+    expect(await desk.steps()).toEqual([]);
+  });
+
+  test('a renamed preview takes its photo along, and restores under the new name', async () => {
+    const { desk, phone } = await offloaded({ 'a.jpg': original, 'v.mp4': clip });
+    phone.rename(at('a.jpg'), at('b.jpg'));
+    phone.rename(at('v.mp4.jpg'), at('w.mp4.jpg'));
+    expect((await desk.sync()).jobs).toEqual({ 'rename b.jpg': 'updated', 'rename w.mp4.jpg': 'updated' });
+    await desk.restore(CAMERA);
+    expect(phone.contents()).toEqual(hashesOf({ 'b.jpg': original, 'w.mp4': clip }));
+    expect(await liveIn(desk)).toEqual(phone.contents());
+  });
+});
+
+describe('where an original was', () => {
+  test('an edit is a replacement and a deletion a trashing, and only those need approval', async () => {
+    const { desk, phone } = await backedUp({ 'edited.jpg': original, 'gone.jpg': 'gone' });
+    phone.put('edited.jpg', await sharp(original).greyscale().jpeg({ quality: 92 }).toBuffer());
+    phone.delete(at('gone.jpg'));
+    phone.put('new.jpg', 'brand new');
+    const { actions } = await desk.plan();
+    expect(Object.fromEntries(actions.map(({ kind, needsApproval }) => [kind, needsApproval]))).toEqual({
+      replace: true,
+      trash: true,
+      upload: false,
+    });
+    for (const { reason } of actions) expect(reason).toMatch(/^[A-Z].+ .+\.$/);
+  });
+
+  test('a video whose poster stands for it is not missed', async () => {
+    const { desk, phone } = await offloaded({ 'v.mp4': clip, 'b.png': 'b' });
+    expect(Object.keys(phone.contents()).sort()).toEqual(['b.png', 'v.mp4.jpg']);
+    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+  });
+
+  test('it is uploaded again when the library is rolled back to before it', async () => {
+    const { desk, phone, store } = await backedUp({ 'a.jpg': 'a' });
+    const earlier = store.snapshot();
+    phone.put('b.jpg', 'bb');
+    await desk.sync();
+    store.rollBack(earlier);
+    expect((await desk.sync()).jobs).toEqual({ 'upload b.jpg': 'copied' });
+    expect(await liveIn(desk)).toEqual(phone.contents());
+  });
+
+  test('it heals a library copy that verify found damaged, with no new version', async () => {
+    const { desk, store } = await backedUp({ 'a.jpg': original });
+    const { versionId } = await desk.photo('a.jpg');
+    store.damage(versionId, 'altered');
+    await desk.library.verify();
+    expect((await desk.sync()).jobs).toEqual({ 'upload a.jpg': 'copied' });
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original }));
+    expect(await desk.photo('a.jpg')).toMatchObject({ versions: [{ id: versionId, damaged: false }] });
+  });
+});

@@ -1,0 +1,100 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { expect, test, vi } from 'vitest';
+import { at } from './support/desk.ts';
+import { hashesOf, linked, liveIn } from './support/world.ts';
+
+const COUNT = 60;
+const FILES = Object.fromEntries(Array.from({ length: COUNT }, (_, n) => [`${n}.jpg`, `photo number ${n}`]));
+const BYTES = Object.values(FILES).join('').length;
+
+/** Starts a backup, and calls `act` in the middle of reading the 30th file. */
+async function interrupted(act) {
+  const world = await linked(FILES);
+  const run = world.desk.start(await world.desk.plan());
+  const reads = [];
+  world.phone.beforeStep = (step, path) => {
+    if (step === 'read:rest' && reads.push(path) === 30) act(run, world);
+  };
+  return { ...world, run, reads };
+}
+
+async function paused() {
+  const world = await interrupted((run) => run.pause());
+  const { run, reads } = world;
+  await vi.waitUntil(() => reads.length >= 30 && run.progress().done === reads.length, 60_000);
+  return world;
+}
+
+test('a pause lets the jobs under way finish and starts no other, until it is resumed', async () => {
+  const { desk, run, reads } = await paused();
+  const done = reads.length;
+  await delay(100);
+  expect(done).toBeLessThan(COUNT);
+  expect(run.progress()).toMatchObject({ state: 'paused', done, total: COUNT, bytesTotal: BYTES });
+  expect(await desk.engine.photos()).toHaveLength(done);
+  expect(reads).toHaveLength(done);
+
+  run.resume();
+  expect(await run.finished).toMatchObject({ state: 'finished', outcomes: { copied: { count: COUNT } } });
+  expect(run.progress()).toMatchObject({ done: COUNT, bytesDone: BYTES, current: null });
+  expect(reads).toHaveLength(COUNT);
+});
+
+test('a phone has one run at a time, and a paused one can be cancelled', async () => {
+  const { desk, run, reads } = await paused();
+  const plan = await desk.plan();
+  expect(() => desk.start(plan)).toThrow(expect.objectContaining({ code: 'busy' }));
+  run.cancel();
+  expect(await run.finished).toMatchObject({
+    state: 'cancelled',
+    outcomes: { copied: { count: reads.length } },
+  });
+  await desk.apply(plan);
+  expect(await liveIn(desk)).toEqual(hashesOf(FILES));
+});
+
+test('a cancel leaves no partial photo, its totals add up, and the rest is planned again', async () => {
+  const { desk, run } = await interrupted((run) => run.cancel());
+  const { state, total, open, outcomes } = await run.finished;
+  const { copied, skipped } = outcomes;
+  expect({ state, total, open }).toEqual({ state: 'cancelled', total: COUNT, open: 0 });
+  expect([copied.count + skipped.count, copied.size + skipped.size]).toEqual([COUNT, BYTES]);
+  expect(Math.min(copied.count, skipped.count)).toBeGreaterThan(0);
+
+  const live = await liveIn(desk);
+  expect(Object.keys(live)).toHaveLength(copied.count);
+  expect(hashesOf(FILES)).toMatchObject(live);
+  expect(await desk.steps()).toHaveLength(skipped.count);
+});
+
+test.each([
+  ['the phone goes', ({ phone }) => phone.unplug()],
+  ['the library fills up', ({ store }) => store.setCapacity(store.used)],
+])('a run that stops when %s resumes after a restart, with only what was reviewed', async (_, mishap) => {
+  const { desk, phone, store, run } = await interrupted((_, world) => mishap(world));
+  const stopped = await run.finished;
+  expect(stopped).toMatchObject({ state: 'stopped', problem: expect.any(String) });
+  expect(stopped.open).toBe(COUNT - (await desk.engine.photos()).length);
+
+  phone.plug();
+  store.setCapacity(Number.POSITIVE_INFINITY);
+  phone.put('later.jpg', 'came later');
+  desk.restart();
+  const stage = vi.spyOn(desk.library, 'stage');
+  const resumed = await desk.engine.resume(phone, run.id);
+  expect(await resumed.finished).toMatchObject({ id: run.id, state: 'finished', total: COUNT, open: 0 });
+  expect(stage).toHaveBeenCalledTimes(stopped.open);
+  expect(await liveIn(desk)).toEqual(hashesOf(FILES));
+});
+
+test('a file that fails or vanishes is reported with why, and the rest are copied', async () => {
+  const { desk, phone } = await linked({ 'denied.jpg': 'a', 'gone.jpg': 'bb', 'fine.jpg': 'ccc' });
+  const plan = await desk.plan();
+  phone.unreadable.add(at('denied.jpg'));
+  phone.delete(at('gone.jpg'));
+  expect(await desk.apply(plan)).toMatchObject({
+    state: 'finished',
+    jobs: { 'upload denied.jpg': 'failed', 'upload gone.jpg': 'skipped', 'upload fine.jpg': 'copied' },
+    reasons: { 'upload denied.jpg': expect.stringContaining('permission denied') },
+  });
+});

@@ -1,0 +1,186 @@
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { expect, test, vi } from 'vitest';
+import type { PlanRequest } from '../../src/shared/plan.ts';
+import { testCli } from '../cli/fixtures.ts';
+import { describeOnRig } from '../phone/helpers.ts';
+import { at, CAMERA, offloading, restoring } from './support/desk.ts';
+import {
+  albumOn,
+  hashesOf,
+  LONG_AGO,
+  linkedRig,
+  liveIn,
+  media,
+  picture,
+  sha256,
+  video,
+} from './support/world.ts';
+
+// A photo is renamed over, in one step. A video and its poster have two names, and take two.
+const FILES = { 'a.jpg': await picture(1), 'v.mp4': await video(2) };
+const ORIGINALS = hashesOf(FILES);
+const STORAGE_SIZE = 4 << 20;
+
+const SWAPS: { request: PlanRequest; words: string[]; names: string[] }[] = [
+  {
+    request: { ...offloading(CAMERA), includeRestored: true },
+    words: ['offload', CAMERA, '--include-restored'],
+    names: ['a.jpg', 'v.mp4.jpg'],
+  },
+  { request: restoring(CAMERA), words: ['restore', CAMERA], names: ['a.jpg', 'v.mp4'] },
+];
+
+/** Each step after the push, as the phone's program that takes it, and how many calls get there. */
+const STEPS = [
+  { step: 'verifying the push', tool: 'sha256sum', args: '*.tmp', calls: 2 },
+  { step: 'setting mtime', tool: 'touch', args: '*.tmp', calls: 2 },
+  { step: 'flushing the file', tool: 'fsync', args: '*.tmp', calls: 2 },
+  { step: 'renaming', tool: 'mv', args: '*.tmp*', calls: 2 },
+  { step: 'flushing the folder', tool: 'fsync', args: '.', calls: 2 },
+  { step: 'removing the old name', tool: 'rm', args: '*v.mp4*', calls: 1 },
+  { step: 'telling the gallery', tool: 'content', args: '*scan_file*', calls: 1 },
+];
+
+async function stage() {
+  const world = await linkedRig(FILES, { storageSize: STORAGE_SIZE });
+  const { rig, desk } = world;
+  await desk.sync();
+  const marks = rig.hostPath('/data/local/tmp');
+
+  /** Runs `script` on the phone in place of a step, until the result is called. */
+  function intercept({ tool, args }, script) {
+    rig.setTool(
+      tool,
+      `case "$*" in ${args}) : >/data/local/tmp/$$; ${script} ;; esac; /system/bin/${tool} "$@"`,
+    );
+    return () => {
+      rig.setTool(tool, null);
+      for (const mark of readdirSync(marks)) rmSync(`${marks}/${mark}`, { recursive: true });
+    };
+  }
+
+  const reached = ({ calls }) => vi.waitUntil(() => readdirSync(marks).length >= calls, 60_000);
+
+  /** Each item is there, and each of its paths holds its original or a sealed preview that pins it. */
+  async function expectWhole(when) {
+    const found = new Set();
+    for (const name of Object.keys(albumOn(rig)).filter((name) => !name.startsWith('.'))) {
+      const bytes = readFileSync(rig.hostPath(at(name)));
+      const original = name.replace('.mp4.jpg', '.mp4');
+      found.add(original);
+      if (sha256(bytes) === ORIGINALS[name]) continue;
+      expect(await media.readMarking(bytes), when).toMatchObject({
+        sealed: true,
+        stamp: { hash: ORIGINALS[original] },
+      });
+      const [{ pins }] = (await desk.photo(original)).versions;
+      expect(pins, when).toContainEqual(expect.objectContaining({ previewSha256: sha256(bytes) }));
+    }
+    expect([...found].sort(), when).toEqual(Object.keys(FILES));
+  }
+
+  async function expectSettled({ request, names }, when) {
+    await expectWhole(when);
+    desk.restart();
+    expect(await desk.sync(request), when).toMatchObject({
+      state: 'finished',
+      outcomes: { failed: { count: 0 } },
+    });
+    await expectWhole(when);
+    const album = albumOn(rig);
+    expect(Object.keys(album).sort(), when).toEqual(names);
+    for (const [name, file] of Object.entries(album)) {
+      expect(file.mtime, when).toBe(LONG_AGO);
+      expect(file.sha256 === ORIGINALS[name], when).toBe(request.goal === 'restore');
+    }
+    expect(await desk.plan(), when).toMatchObject({ actions: [], warnings: [] });
+    expect(await liveIn(desk), when).toEqual(ORIGINALS);
+    const pinned = { versions: [{ pins: request.goal === 'restore' ? [] : [{}] }] };
+    expect(await desk.records(), when).toMatchObject([pinned, pinned]);
+  }
+
+  /** Runs both swaps with `mishap` happening halfway through the bytes of the first push. */
+  async function duringPush(mishap, recover, ending) {
+    const place = desk.phone.place.bind(desk.phone);
+    for (const swap of SWAPS) {
+      let happened: Promise<void> | undefined;
+      async function* interrupted(content) {
+        const bytes = Buffer.concat(await Array.fromAsync(content));
+        yield bytes.subarray(0, bytes.length >> 1);
+        happened ??= mishap();
+        await happened;
+        yield bytes.subarray(bytes.length >> 1);
+      }
+      const spy = vi.spyOn(desk.phone, 'place');
+      spy.mockImplementation((placement) => place({ ...placement, content: interrupted(placement.content) }));
+      expect(await desk.sync(swap.request)).toMatchObject(ending);
+      spy.mockRestore();
+      await recover();
+      await expectSettled(swap, `${swap.words[0]}, pushing`);
+    }
+  }
+
+  /** Runs both swaps at every step, with `mishap` making the run. */
+  async function atEachStep(script, mishap) {
+    for (const step of STEPS) {
+      for (const swap of SWAPS) {
+        const release = intercept(step, script);
+        await mishap(swap, () => reached(step));
+        release();
+        await expectSettled(swap, `${swap.words[0]}, ${step.step}`);
+      }
+    }
+  }
+
+  return { ...world, duringPush, atEachStep };
+}
+
+describeOnRig('every path holds a whole original or preview, and the next run settles,', () => {
+  test('when the cable is pulled at each step of a swap', async () => {
+    const { rig, desk, duringPush, atEachStep } = await stage();
+    await duringPush(rig.unplug, rig.plug, { state: 'stopped' });
+    await atEachStep('sleep 1000', async ({ request }, reached) => {
+      const run = desk.sync(request);
+      await reached();
+      await rig.unplug();
+      expect(await run).toMatchObject({ state: 'stopped' });
+      await rig.plug();
+    });
+  }, 300_000);
+
+  test('when the app is killed at each step of a swap', async () => {
+    const { rig, dir, folder, atEachStep } = await stage();
+    const cli = await testCli({ env: { ...rig.env, ALBUMEN_HOME: dir, ALBUMEN_LIBRARY: folder } });
+    await cli.text('settings', 'previewEdge', '640');
+    await atEachStep('sleep 1000', async ({ words }, reached) => {
+      const { child, ended } = cli.start(...words);
+      await reached();
+      child.kill('SIGKILL');
+      expect(await ended).toMatchObject({ signal: 'SIGKILL' });
+    });
+  }, 300_000);
+
+  test('when the phone’s storage fills up at each step of a swap', async () => {
+    const { rig, desk, duringPush, atEachStep } = await stage();
+    const filler = rig.hostPath('filler');
+    const fill = () => expect(() => writeFileSync(filler, Buffer.alloc(STORAGE_SIZE))).toThrow('ENOSPC');
+    const refused = {
+      state: 'finished',
+      reasons: expect.toSatisfy((all) => /full|space/.test(Object.values(all))),
+    };
+    await duringPush(
+      async () => fill(),
+      () => rmSync(filler),
+      refused,
+    );
+
+    // The storage really fills. Unlike a phone's, it never refuses a rename or a flush, so one call is made to.
+    const refuse = 'echo "No space left on device" >&2; exit 1';
+    const script = `cat /dev/zero >/sdcard/filler 2>&-; if mkdir /data/local/tmp/once 2>&-; then ${refuse}; fi`;
+    await atEachStep(script, async ({ request }, reached) => {
+      expect(await desk.sync(request)).toMatchObject({ state: 'finished' });
+      await reached();
+      rmSync(filler);
+    });
+  }, 300_000);
+});

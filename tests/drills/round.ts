@@ -1,0 +1,130 @@
+import { createHash } from 'node:crypto';
+import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import type { Random } from '../../scripts/samples/random.ts';
+import { sampleVideo } from '../../scripts/samples/video.ts';
+import { type Cli, createCli } from '../support/cli.ts';
+import type { RigPhone } from '../support/rig.ts';
+import { gatherEvidence } from './evidence.ts';
+import { Ledger } from './ledger.ts';
+
+const ALBUM = 'DCIM/Camera';
+const LONG_AGO = 1_600_000_000;
+/** More than one of the library's blocks. */
+const LARGE = 4_500_000;
+
+const [PHOTO, VIDEO] = await Promise.all([
+  samplePhoto({ seed: 1, width: 800, height: 600 }),
+  sampleVideo({ seed: 1, width: 320, height: 180, seconds: 1 }),
+]);
+
+export interface Task {
+  /** The command that does it. */
+  words: string[];
+  /** Whether it ends with previews on the phone. */
+  frees?: boolean;
+  prepare?(round: Round): unknown;
+}
+
+/** In the order of a round. There are more files than the engine handles at once. */
+export const TASKS = {
+  backup: {
+    words: ['apply'],
+    prepare: (round) =>
+      round.shoot([...series('IMG', 20, 'jpg'), ...series('VID', 4, 'mp4'), ...series('RAW', 60, 'dng')]),
+  },
+  offload: { words: ['offload', ALBUM], frees: true },
+  restore: { words: ['restore', ALBUM] },
+  replace: {
+    words: ['apply', '--approve', 'replace'],
+    prepare: (round) => round.shoot(series('RAW', 40, 'dng')),
+  },
+  mirror: { words: ['apply'], prepare: (round) => round.mirror(series('OTHER', 48, 'dng')) },
+} satisfies Record<string, Task>;
+
+function series(prefix: string, count: number, extension: string) {
+  return Array.from({ length: count }, (_, index) => `${prefix}_${index}.${extension}`);
+}
+
+/** A new home and library, and an emptied phone. */
+export class Round {
+  readonly rig: RigPhone;
+  readonly cli: Cli;
+  readonly #random: Random;
+  readonly #ledger = new Ledger();
+  #mtime = LONG_AGO;
+
+  static async begin(rig: RigPhone, random: Random) {
+    rmSync(rig.hostPath(ALBUM), { recursive: true, force: true });
+    const round = new Round(rig, await createCli({ env: rig.env }), random);
+    writeFileSync(join(round.#made(round.cli.home), 'settings.json'), JSON.stringify({ previewEdge: 640 }));
+    round.shoot(['FIRST.jpg']);
+    await round.cli.text('link', ALBUM, '--keep-days', '0');
+    return round;
+  }
+
+  constructor(rig: RigPhone, cli: Cli, random: Random) {
+    this.rig = rig;
+    this.cli = cli;
+    this.#random = random;
+  }
+
+  /** Puts new content under each name. */
+  shoot(names: string[]) {
+    for (const name of names) {
+      const bytes = this.#contentOf(name);
+      this.rig.put(`${ALBUM}/${name}`, bytes, ++this.#mtime);
+      this.#ledger.note(name, bytes, this.#mtime);
+    }
+  }
+
+  /** Has another computer back up another phone's files, then makes the album a mirror. */
+  async mirror(names: string[]) {
+    const folder = join(this.cli.dir, 'other phone');
+    const album = this.#made(join(folder, ALBUM));
+    for (const name of names) {
+      const bytes = this.#contentOf(name);
+      writeFileSync(join(album, name), bytes);
+      utimesSync(join(album, name), LONG_AGO, LONG_AGO);
+      this.#ledger.note(name, bytes, LONG_AGO, false);
+    }
+    const other = await createCli({ folder, env: { ALBUMEN_LIBRARY: this.cli.library } });
+    try {
+      await other.text('link', ALBUM);
+      await other.text('apply');
+    } finally {
+      other.remove();
+    }
+    await this.cli.text('link', ALBUM, '--mode', 'mirror');
+  }
+
+  /** What is wrong now. Once a task is `finished`, so is anything it left undone or lying about. */
+  async inspect(finished?: Task) {
+    const evidence = gatherEvidence(this.rig.hostPath(ALBUM), this.cli.library);
+    const losses = await this.#ledger.losses(evidence);
+    return finished ? [...losses, ...this.#ledger.leftovers(evidence, finished.frees ?? false)] : losses;
+  }
+
+  #made(folder: string) {
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  /** Noise, in a real JPEG's comment or a real video's free box where the name calls for one. */
+  #contentOf(name: string) {
+    const size = /_7\.dng$|_1\.mp4$/.test(name) ? LARGE : Math.round(this.#random.between(40_000, 65_000));
+    const noise = createHash('shake128', { outputLength: size })
+      .update(String(this.#random.between(0, 1)))
+      .digest();
+    if (name.endsWith('.jpg')) {
+      noise.writeUInt16BE(0xfffe);
+      noise.writeUInt16BE(size - 2, 2);
+      return Buffer.concat([PHOTO.subarray(0, 2), noise, PHOTO.subarray(2)]);
+    }
+    if (!name.endsWith('.mp4')) return noise;
+    noise.writeUInt32BE(size);
+    noise.write('free', 4);
+    return Buffer.concat([VIDEO, noise]);
+  }
+}

@@ -1,4 +1,4 @@
-import { and, count, desc, eq, exists, isNull, sql } from 'drizzle-orm';
+import { and, count, desc, eq, exists, isNull, max, sql } from 'drizzle-orm';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
 import { jobs, type RunRecord, runs } from './schema.ts';
@@ -19,6 +19,8 @@ export interface Activity {
   /** Newest first, leaving out runs that had nothing to do. */
   runs(range: Range): Page<Summary>;
   run(runId: string): Summary;
+  /** When the phone's latest finished run ended. */
+  lastFinished(phoneId: string): number | null;
   jobs(runId: string, outcome: Outcome | 'open' | null, range: Range): Page<JobReport>;
 }
 
@@ -77,6 +79,12 @@ export function activityStore(db: Db): ActivityStore {
     markInterrupted: () =>
       void db.update(runs).set({ state: 'interrupted' }).where(eq(runs.state, 'running')).run(),
     run: (runId) => summarise(record(runId)),
+    lastFinished: (phoneId) =>
+      db
+        .select({ at: max(runs.endedAt) })
+        .from(runs)
+        .where(and(eq(runs.phoneId, phoneId), eq(runs.state, 'finished')))
+        .get()?.at ?? null,
     runs({ offset, limit }) {
       const hasJobs = exists(db.select({ id: jobs.id }).from(jobs).where(eq(jobs.runId, runs.id)));
       const page = db

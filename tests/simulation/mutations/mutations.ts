@@ -149,7 +149,14 @@ export const MUTATIONS: Mutation[] = [
   },
   {
     rule: 11,
-    breach: 'An action that has gone stale still runs',
-    edits: [[`${SYNC}/apply/runner.ts`, '!(await afresh).has(JSON.stringify(action))', '!(await afresh)']],
+    breach: 'A file that has changed since the review is sent all the same',
+    edits: [
+      [
+        `${SYNC}/apply/send.ts`,
+        'const { file, trusted } = action;',
+        'const { trusted } = action, file = (await phone.list(action.album)).files?.find(({ path }) => path === action.path) ?? action.file;',
+      ],
+      [`${SYNC}/apply/send.ts`, 'action.sha256 && action.sha256 !== sha256', 'false'],
+    ],
   },
 ];

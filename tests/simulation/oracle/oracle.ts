@@ -23,7 +23,15 @@ export class Oracle implements PhoneTruth {
 
   inspect() {
     this.library.inspect(this.#permits, this);
-    for (const phone of this.phones) phone.inspect(this.#permits, this.library);
+    for (const phone of this.phones) {
+      phone.inspect(this.#permits, this.library);
+      // Once a preview's successor is a photo of its own, its path is an ordinary one.
+      for (const [path, original] of phone.previewPaths) {
+        const held = phone.files.get(path) ?? original;
+        if (!this.facts.previews.has(held) && this.library.copiesOf(held).length > 0)
+          phone.previewPaths.delete(path);
+      }
+    }
   }
 
   /** What the test loses in `change` is written off. */

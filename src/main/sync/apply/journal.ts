@@ -28,7 +28,12 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
     await phone.place({ path, temporaryPath, sha256: contentOf(asset), content, size, mtime, replaces });
   } catch (error) {
     // After any other failure the phone may have got further than it could say.
-    if (error instanceof AlbumenError && error.code !== 'phone-unavailable') await abandon(context, swap);
+    if (error instanceof AlbumenError && error.code !== 'phone-unavailable') {
+      // The phone's fresh hash outranks the cache, or the same swap would be planned for ever.
+      if (replaces && error.code === 'stale') index.hashes.remove(phoneId, replaces.path);
+      if (previewSha256) await release(context, asset, previewSha256);
+      index.journal.remove(swap.id);
+    }
     throw error;
   }
   await complete(context, swap);
@@ -49,15 +54,15 @@ export async function settleSwap(context: PhoneContext, swap: Swap): Promise<voi
   const placed = hashes.get(asset.path) === contentOf(asset);
   const oldFileStays = replaces !== null && hashes.get(replaces.path) === replaces.sha256;
   // With both names there it is always the preview that goes: an original leaves only after a read-back.
-  if (placed && oldFileStays && !asset.previewSha256) await phone.remove(replaces);
-  if (placed && oldFileStays && asset.previewSha256) {
-    await phone.remove({ path: asset.path, sha256: asset.previewSha256 });
-    await phone.announce([asset.path]);
+  if (oldFileStays && asset.previewSha256) {
+    if (placed) await phone.remove({ path: asset.path, sha256: asset.previewSha256 });
+    await release(context, asset, asset.previewSha256);
+  } else if (placed) {
+    if (oldFileStays) await phone.remove(replaces);
+    return complete(context, swap);
   }
-  if (oldFileStays && asset.previewSha256) await abandon(context, swap);
-  else if (placed) await complete(context, swap);
-  // The preview may have been placed and then moved or edited, so its pin stays.
-  else index.journal.put({ ...swap, settled: true });
+  // With neither file there, the preview may have been placed and then moved or edited, so its pin stays.
+  index.journal.put({ ...swap, settled: true });
 }
 
 /** Tells the gallery of every settled write, and only then forgets it. */
@@ -85,11 +90,6 @@ async function complete(context: PhoneContext, swap: Swap): Promise<void> {
     }
   }
   index.journal.put({ ...swap, settled: true });
-}
-
-async function abandon(context: PhoneContext, swap: Swap): Promise<void> {
-  if (swap.asset.previewSha256) await release(context, swap.asset, swap.asset.previewSha256);
-  context.index.journal.remove(swap.id);
 }
 
 async function release({ index, library }: PhoneContext, asset: Asset, previewSha256: string): Promise<void> {

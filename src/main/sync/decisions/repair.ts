@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { RepairPair, RepairResult } from '../../../shared/decisions.ts';
 import { explain } from '../../../shared/errors.ts';
+import { mediaKindOf } from '../../../shared/media-kind.ts';
 import { agreesWith, type Copy, onlySha1Of } from '../../../shared/photo.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { Context } from '../context.ts';
@@ -92,6 +93,12 @@ function* strayPreviews(catalogue: Catalogue): Iterable<[Copy, Copy[]]> {
 /** Decoding is slow, and a whole album copied at once can share one mtime. The likeliest come first. */
 const MOST_COMPARISONS = 3;
 
+/** Any still looks degraded beside a video, yet a motion photo's two halves share their name and time. */
+function mayStandFor({ photo }: Copy, original: Copy): boolean {
+  const { name } = original.photo;
+  return mediaKindOf(photo.name) === mediaKindOf(name) || photo.name === previewNameOf(name);
+}
+
 function pairUp(
   { library, media }: Context,
   degraded: Copy,
@@ -112,11 +119,16 @@ function pairUp(
       }
       return undefined;
     }
-    for (const original of displaced.slice(0, MOST_COMPARISONS)) {
+    for (const original of displaced
+      .filter((each) => mayStandFor(degraded, each))
+      .slice(0, MOST_COMPARISONS)) {
       const { degraded: lesser, evidence } = await library.borrow(original.version.id, (fuller) =>
         media.compare({ content, name: degraded.photo.name }, { content: fuller, name: original.photo.name }),
       );
-      if (lesser) return { id, degraded, original, evidence };
+      if (!lesser) continue;
+      // Bytes damaged in storage look degraded beside anything.
+      await readBack(library, degraded.version);
+      return { id, degraded, original, evidence };
     }
     return undefined;
   });

@@ -20,6 +20,11 @@ const DAY = 86_400_000;
 /** Typical of a 4:3 photo, per pixel of its longer side squared. */
 const PREVIEW_BYTES = 0.1;
 
+/** An estimate of the bytes that offloading an original of this size frees. */
+export function freedBy(size: number, previewEdge: number): number {
+  return Math.max(0, Math.round(size - previewEdge ** 2 * PREVIEW_BYTES));
+}
+
 /** An offload for an original, or the reason it stays. */
 export function planOffload(scene: Scene, judged: Judged, keeping: Keeping): OffloadAction | string {
   const { file, album, fingerprint, verdict } = judged;
@@ -39,7 +44,7 @@ export function planOffload(scene: Scene, judged: Judged, keeping: Keeping): Off
     sha256: fingerprint?.sha256 ?? null,
     versionId: verdict.copy?.version.id,
     dependsOn: verdict.action?.id,
-    frees: Math.max(0, Math.round(file.size - scene.snapshots.previewEdge ** 2 * PREVIEW_BYTES)),
+    frees: freedBy(file.size, scene.snapshots.previewEdge),
   };
 }
 

@@ -115,11 +115,13 @@ export class Scene {
     if (asset?.previewSha256) return { ...asset, previewSha256: asset.previewSha256 };
     const pin = this.#pins.get(path);
     if (!pin) return undefined;
-    if (asset) return asset.identity === pin.identity && !this.stillHolds(pin) ? pin : undefined;
+    if (asset?.identity === pin.identity) return this.stillHolds(pin) ? undefined : pin;
+    if (asset && !this.displaced.has(asset)) return undefined;
+    if (!this.snapshots.index.deletions.has(pin.identity)) return pin;
     // The index saw that preview go, but another computer may have put it back: the picture decides.
     const comparison = this.#files.get(path)?.fingerprint?.comparison;
-    const isAnotherPhoto = comparison?.against === pin.identity && !comparison.degraded;
-    return this.snapshots.index.deletions.has(pin.identity) && isAnotherPhoto ? undefined : pin;
+    const isLesser = comparison?.against === pin.identity ? comparison.degraded : !asset;
+    return isLesser ? pin : undefined;
   }
 
   #isListed(path: string): boolean {

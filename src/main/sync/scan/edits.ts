@@ -11,7 +11,7 @@ import { cache, orWait } from './fingerprints.ts';
 
 /**
  * Compares each changed original with the library's, so that the planner can tell an edit from a loss;
- * and each unknown file that has a vanished preview's name with that preview's original.
+ * and each file that has a vanished preview's name with that preview's original.
  */
 export async function compareEdits(
   context: PhoneContext,
@@ -21,29 +21,35 @@ export async function compareEdits(
 ): Promise<void> {
   const assets = new Map(index.assets.map((asset) => [asset.path, asset]));
   let pins: Map<string, FormerPreview> | undefined;
-  const predecessorOf = (path: string, sha256: string): Pick<Asset, 'identity' | 'versionId'> | undefined => {
+  const predecessorsOf = (path: string, sha256: string): Pick<Asset, 'identity' | 'versionId'>[] => {
     const asset = assets.get(path);
-    if (asset) return asset.previewSha256 || sha256 === asset.declinedSha256 ? undefined : asset;
+    if (asset && (asset.previewSha256 || sha256 === asset.identity || sha256 === asset.declinedSha256))
+      return [];
     pins ??= library.pinsOn(context.phone.info.id);
     const pin = pins.get(path);
-    return pin && index.deletions.has(pin.identity) ? pin : undefined;
+    const vanished =
+      pin && index.deletions.has(pin.identity) && pin.identity !== asset?.identity && pin.identity !== sha256;
+    return [vanished && pin, asset].filter((before) => !!before);
   };
 
   for (const scanned of files) {
     const { fingerprint } = scanned;
-    const before = fingerprint && predecessorOf(scanned.file.path, fingerprint.sha256);
-    if (
-      !before ||
-      fingerprint.sha256 === before.identity ||
-      fingerprint.comparison?.against === before.identity
-    )
-      continue;
-    const base = library.best(before.identity, before.versionId);
+    const predecessors = fingerprint ? predecessorsOf(scanned.file.path, fingerprint.sha256) : [];
+    if (!fingerprint || predecessors.length === 0) continue;
     const same = library.best(fingerprint.sha256);
-    if (!base || !isReadable(base) || (same && isSafe(same)) || (fingerprint.marking && !same)) continue;
+    if ((same && isSafe(same)) || (fingerprint.marking && !same)) continue;
+    const known = fingerprint.comparison;
+    const answers = ({ identity }: Pick<Asset, 'identity'>, position: number): boolean =>
+      known?.against === identity && (known.degraded || position === predecessors.length - 1);
+    if (predecessors.some(answers)) continue;
     await orWait(scanned, async () => {
-      const comparison = await compare(context, scanned, base);
-      scanned.fingerprint = { ...fingerprint, comparison: { ...comparison, against: before.identity } };
+      for (const { identity, versionId } of predecessors) {
+        const base = library.best(identity, versionId);
+        if (!base || !isReadable(base)) continue;
+        const comparison = await compare(context, scanned, base);
+        scanned.fingerprint = { ...fingerprint, comparison: { ...comparison, against: identity } };
+        if (comparison.degraded) break;
+      }
       cache(context, [scanned]);
     });
   }

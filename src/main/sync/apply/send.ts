@@ -4,6 +4,7 @@ import type { Job } from '../../db/jobs.ts';
 import type { ReplaceAction, UploadAction } from '../action.ts';
 import { hold } from '../actions/quarantine.ts';
 import { originalAsset } from '../asset.ts';
+import { isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { digesting, readBack } from '../digest.ts';
 import { endsRun, stale, withRetries } from '../failures.ts';
@@ -150,8 +151,18 @@ export async function confirm(
     reason: receipt.conflict
       ? 'It was edited elsewhere too. Both are kept, for you to choose between.'
       : action.reason,
-    record: () => recordOriginal(context, action.path, copy),
+    record() {
+      recordOriginal(context, action.path, copy);
+      if (action.kind === 'upload' && action.heals && isSafe(copy)) adoptOrphans(context, version);
+    },
   });
+}
+
+/** Previews of a healed version stand for a whole original again. */
+function adoptOrphans({ index: { assets } }: PhoneContext, { sha256 }: Version): void {
+  for (const asset of assets.withIdentity(sha256)) {
+    if (asset.state === 'orphaned') assets.put({ ...asset, state: 'preview' });
+  }
 }
 
 /** Where the library reports none, a read-back stands in for its checksum. */

@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { FAULTS, generateHistory } from './history.ts';
+import { simulate } from './simulate.ts';
+
+const SCENARIOS = join(import.meta.dirname, 'scenarios');
+const [BATCHES, BATCH] = [8, 100];
+
+describe('a history that once found a bug', () => {
+  test.each(readdirSync(SCENARIOS))('%s', async (name) => {
+    expect(await simulate(JSON.parse(readFileSync(join(SCENARIOS, name), 'utf8')))).toBeUndefined();
+  });
+});
+
+describe('seeded histories', () => {
+  const tally = new Map<string, number>();
+
+  test.each(Array.from({ length: BATCHES }, (_, batch) => batch * BATCH + 1))(
+    'lose nothing, from seed %i',
+    async (first) => {
+      for (let seed = first; seed < first + BATCH; seed++) {
+        const hint = `npm run simulate -- --from ${seed} --seeds 1`;
+        expect(await simulate(generateHistory(seed), tally), hint).toBeUndefined();
+      }
+    },
+  );
+
+  test('reach every action and every fault', () => {
+    const actions = ['upload', 'replace', 'restore', 'download'].map((kind) => `${kind} copied`);
+    const records = ['rename', 'markPreview', 'markOrphaned', 'quarantine', 'trash'].map(
+      (kind) => `${kind} updated`,
+    );
+    const faults = Object.keys(FAULTS).map((kind) => `fault ${kind}`);
+    const wanted = [...actions, ...records, 'link already-there', 'offload freed', ...faults, 'interruption'];
+    expect(wanted.filter((what) => !tally.has(what))).toEqual([]);
+  });
+
+  test('replay exactly', async () => {
+    const tell = async () => {
+      const lines: string[] = [];
+      await simulate(generateHistory(7), undefined, (line) => lines.push(line));
+      return lines;
+    };
+    const first = await tell();
+    expect(first.length).toBeGreaterThan(50);
+    expect(await tell()).toEqual(first);
+  });
+});

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto';
+import { hash, randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import {
@@ -162,6 +162,7 @@ export function phoneContract(start: () => Promise<Subject>) {
       const each = (get: (bytes: Buffer) => string) =>
         new Map(Object.entries(files).map(([path, bytes]) => [path, get(bytes)]));
       expect(await phone.hash(paths)).toEqual(each(sha256));
+      expect(await phone.hash(paths, 'sha1')).toEqual(each((bytes) => hash('sha1', bytes)));
       const starts = [...(await phone.peek(paths, 131_072))].map(
         ([path, start]) => [path, sha256(start)] as const,
       );
@@ -316,6 +317,7 @@ export function phoneContract(start: () => Promise<Subject>) {
     expect(files.map(({ path }) => path).sort()).toEqual(paths);
     expect(await phone.survey()).toEqual(expect.arrayContaining(files));
     expect(await phone.hash(paths)).toEqual(new Map(paths.map((path) => [path, sha256(path)])));
+    expect(await phone.hash(paths, 'sha1')).toEqual(new Map(paths.map((path) => [path, hash('sha1', path)])));
     expect(await phone.freeSpace(album)).toBeGreaterThan(0);
     const starts = await phone.peek(paths, 1000);
     await phone.announce(paths);

@@ -144,8 +144,10 @@ export class MemoryPhone implements Phone {
     return this.#gather('peek', paths, (file) => file.bytes.subarray(0, length));
   }
 
-  async hash(paths: string[]): Promise<Map<string, string>> {
-    return this.#gather('hash', paths, (file) => file.sha256);
+  async hash(paths: string[], algorithm = 'sha256'): Promise<Map<string, string>> {
+    return this.#gather('hash', paths, (file) =>
+      algorithm === 'sha256' ? file.sha256 : hash(algorithm, file.bytes),
+    );
   }
 
   async freeSpace(folder: string): Promise<number> {

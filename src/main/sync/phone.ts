@@ -14,6 +14,8 @@ export type Listing =
     }
   | { complete: false; reason: string };
 
+export type Algorithm = 'sha256' | 'sha1';
+
 /** A file together with the content it must have for a destructive step to go ahead. */
 export interface Expected {
   path: string;
@@ -53,8 +55,8 @@ export interface Phone {
   /** Up to `length` leading bytes of each file. Files that cannot be read are left out. */
   peek(paths: string[], length: number): Promise<Map<string, Uint8Array>>;
 
-  /** Fresh SHA-256s, computed on the phone. Files that cannot be read are left out. */
-  hash(paths: string[]): Promise<Map<string, string>>;
+  /** Fresh hashes, SHA-256 unless told otherwise, computed on the phone. Files that cannot be read are left out. */
+  hash(paths: string[], algorithm?: Algorithm): Promise<Map<string, string>>;
 
   /** Free bytes on the folder's volume, whether or not the folder exists yet. */
   freeSpace(folder: string): Promise<number>;

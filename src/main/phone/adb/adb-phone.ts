@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
-import type { Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
+import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
 import { fileUnavailable, stale } from '../failures.ts';
 import { checkPlacement, checkTemporary, foldName, isSameFile, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
@@ -73,8 +73,8 @@ export class AdbPhone implements Phone {
     return peekFiles(this.#shell, paths, length);
   }
 
-  hash(paths: string[]): Promise<Map<string, string>> {
-    return hashFiles(this.#shell, paths);
+  hash(paths: string[], algorithm: Algorithm = 'sha256'): Promise<Map<string, string>> {
+    return hashFiles(this.#shell, paths, algorithm);
   }
 
   async freeSpace(folder: string): Promise<number> {

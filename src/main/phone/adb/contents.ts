@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Algorithm } from '../../sync/phone.ts';
 import { SHELLS_AT_ONCE, type Shell, splitRecords } from './shell.ts';
 import { absolute, phonePath } from './storage.ts';
 
@@ -22,13 +23,17 @@ async function inBatches(paths: string[], run: (batch: string[]) => Promise<void
 const HASH_EACH = `
 while IFS= read -r -d '' file; do
   if [[ -f $file && ! -L $file ]]; then print -rN -- "/$file"; fi
-done | xargs -0 -r -s 65536 sha256sum`;
-const HASH_LINE = /([0-9a-f]{64}) {2}\/(\/.*?)\n(?=[0-9a-f]{64} {2}\/\/|$)/gs;
+done | xargs -0 -r -s 65536`;
+const HASH_LINE = /([0-9a-f]{40,64}) {2}\/(\/.*?)\n(?=[0-9a-f]{40,64} {2}\/\/|$)/gs;
 
-export async function hashFiles(shell: Shell, paths: string[]): Promise<Map<string, string>> {
+export async function hashFiles(
+  shell: Shell,
+  paths: string[],
+  algorithm: Algorithm,
+): Promise<Map<string, string>> {
   const hashes = new Map<string, string>();
   await inBatches(paths, async (names) => {
-    const { stdout } = await shell(HASH_EACH, { names });
+    const { stdout } = await shell(`${HASH_EACH} ${algorithm}sum`, { names });
     for (const [, hash, name] of stdout.matchAll(HASH_LINE)) {
       if (hash && name) hashes.set(phonePath(name), hash);
     }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { type FileHandle, open } from 'node:fs/promises';
 import type { PhoneFile } from '../../../shared/phone.ts';
+import type { Algorithm } from '../../sync/phone.ts';
 
 /** Small enough that hashing one never holds up the event loop for more than a few milliseconds. */
 const CHUNK = 512 * 1024;
@@ -44,11 +45,14 @@ export async function* chunksOf(handle: FileHandle, length: number): AsyncGenera
 }
 
 /** A regular file's hash, with its stats from before the first byte was read. */
-export async function hashFile(file: string): Promise<{ sha256: string; stats: Stats } | undefined> {
+export async function hashFile(
+  file: string,
+  algorithm: Algorithm = 'sha256',
+): Promise<{ digest: string; stats: Stats } | undefined> {
   await using handle = await openToRead(file);
   const stats = await handle.stat();
   if (!stats.isFile()) return undefined;
-  const hash = createHash('sha256');
+  const hash = createHash(algorithm);
   for await (const chunk of chunksOf(handle, stats.size)) hash.update(chunk);
-  return { sha256: hash.digest('hex'), stats };
+  return { digest: hash.digest('hex'), stats };
 }

@@ -3,7 +3,7 @@ import { dirname, posix } from 'node:path';
 import pLimit from 'p-limit';
 import { hasCode } from '../../../shared/errors.ts';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
-import type { Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
+import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
 import { fileUnavailable, phoneFull, stale } from '../failures.ts';
 import { checkPlacement, checkTemporary, isSameFile } from '../paths.ts';
 import { chunksOf, errnoOf, hashFile, isAbsence, isUntouched, openToRead, phoneFileOf } from './files.ts';
@@ -61,8 +61,8 @@ class FolderPhone implements Phone {
     });
   }
 
-  hash(paths: string[]): Promise<Map<string, string>> {
-    return this.#gather(paths, async (file) => (await hashFile(file))?.sha256);
+  hash(paths: string[], algorithm?: Algorithm): Promise<Map<string, string>> {
+    return this.#gather(paths, async (file) => (await hashFile(file, algorithm))?.digest);
   }
 
   async freeSpace(folder: string): Promise<number> {

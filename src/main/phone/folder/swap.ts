@@ -20,7 +20,7 @@ async function verify(root: Root, expected: Expected): Promise<Verified | undefi
   const found = await hashFile(file).catch((error: unknown) => {
     if (!isAbsence(error) && errnoOf(error) !== 'ELOOP') throw error;
   });
-  return found?.sha256 === expected.sha256 ? { file, stats: found.stats } : undefined;
+  return found?.digest === expected.sha256 ? { file, stats: found.stats } : undefined;
 }
 
 function look(file: string): Stats | undefined {
@@ -56,7 +56,7 @@ async function stage(temporary: string, { path, content, size, sha256, mtime }: 
   await handle.utimes(new Date(), new Date(mtime * 1000));
   await handle.sync();
   const written = await hashFile(temporary);
-  if (written?.sha256 !== sha256 || written.stats.size !== size) throw garbled(path);
+  if (written?.digest !== sha256 || written.stats.size !== size) throw garbled(path);
 }
 
 async function swap(root: Root, temporary: string, { path, replaces }: Placement): Promise<void> {

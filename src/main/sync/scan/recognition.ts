@@ -1,17 +1,19 @@
-import { createHash } from 'node:crypto';
 import pMap from 'p-map';
 import { type Copy, onlySha1Of } from '../../../shared/photo.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
-import { digesting, readBack } from '../digest.ts';
+import { readBack } from '../digest.ts';
 import { unlessFatal, withRetries } from '../failures.ts';
 import type { Digests } from '../library.ts';
 import { sealedStampOf } from '../marking.ts';
 import type { Stamp } from '../media.ts';
+import { folderOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
-import { orWait } from './fingerprints.ts';
+import { isSame } from './listing.ts';
 
 const AT_ONCE = 4;
+/** Bounds the hashing lost to an interruption. */
+const BATCH = 2000;
 
 /**
  * Finds this phone's files, and the originals of its previews, among the versions that a library knows
@@ -26,32 +28,51 @@ export async function recognise(
   const strangers = [...catalogue.copies().filter(({ version }) => onlySha1Of(version))];
   const sizes = new Set(strangers.map(({ version }) => version.size));
   const byName = Map.groupBy(strangers.filter(isReadable), ({ photo }) => photo.name);
-  const work: (() => Promise<void>)[] = [];
+  const alike: ScannedFile[] = [];
+  const suspects: [Stamp, Copy][] = [];
   for (const scanned of files) {
     const { file, fingerprint } = scanned;
     if (!fingerprint) continue;
-    if (sizes.has(file.size) && !catalogue.best(fingerprint.sha256)) {
-      work.push(() => orWait(scanned, () => introduce(context, scanned)));
-    }
+    if (sizes.has(file.size) && !catalogue.best(fingerprint.sha256)) alike.push(scanned);
     const stamp = sealedStampOf(fingerprint.marking);
     if (!stamp || catalogue.best(stamp.hash)) continue;
     const stamped = catalogue.copy(stamp.photo);
     const namesakes = byName.get(stamp.name) ?? [];
-    const suspects = stamped && onlySha1Of(stamped.version) ? [stamped] : namesakes;
-    for (const copy of suspects) work.push(() => unlessFatal(tryAsOriginal(context, stamp, copy)));
+    for (const copy of stamped && onlySha1Of(stamped.version) ? [stamped] : namesakes)
+      suspects.push([stamp, copy]);
   }
-  if (work.length === 0) return catalogue;
-  await pMap(work, (step) => step(), { concurrency: AT_ONCE });
+  if (alike.length + suspects.length === 0) return catalogue;
+  for (let start = 0; start < alike.length; start += BATCH)
+    await introduce(context, alike.slice(start, start + BATCH));
+  await pMap(suspects, (pair) => unlessFatal(tryAsOriginal(context, ...pair)), { concurrency: AT_ONCE });
   return context.follower.refresh();
 }
 
-/** Both hashes come from one reading, so they cannot be of different bytes. */
-async function introduce({ phone, library }: PhoneContext, { file }: ScannedFile): Promise<void> {
-  const pulled = digesting(phone.read(file));
-  const sha1 = createHash('sha1');
-  for await (const chunk of pulled.bytes) sha1.update(chunk);
-  const digests: Digests = { sha1: sha1.digest('hex'), sha256: pulled.sha256() };
-  await library.recognise?.([digests]);
+/** Hashes these files again on the phone. Two hashes count as a pair only if the file did not change between. */
+async function introduce({ phone, library }: PhoneContext, files: ScannedFile[]): Promise<void> {
+  const pathsOf = (some: ScannedFile[]): string[] => some.map(({ file }) => file.path);
+  const sha1s = await phone.hash(pathsOf(files), 'sha1');
+  const listings = await Promise.all(
+    [...new Set(pathsOf(files).map(folderOf))].map((folder) => phone.list(folder)),
+  );
+  const listed = new Map(
+    listings.flatMap((each) => (each.complete ? each.files : [])).map((file) => [file.path, file]),
+  );
+  const doubted = new Set(
+    files.filter(({ file, trusted }) => !trusted || !isSame(listed.get(file.path), file)),
+  );
+  const again = await phone.hash(pathsOf([...doubted]));
+  const digests: Digests[] = [];
+  for (const scanned of files) {
+    const [sha1, sha256] = [sha1s.get(scanned.file.path), scanned.fingerprint?.sha256];
+    if (sha1 && sha256 && (!doubted.has(scanned) || again.get(scanned.file.path) === sha256)) {
+      digests.push({ sha1, sha256 });
+    } else {
+      scanned.fingerprint = null;
+      scanned.waiting = 'It changed, or could not be read, while it was being checked.';
+    }
+  }
+  await library.recognise?.(digests);
 }
 
 /** A stamp is believed about the very version it names, which spares a new computer every download. */

@@ -1,4 +1,5 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
+import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { previewNameOf } from '../names.ts';
 import { nameOf } from '../paths.ts';
@@ -11,10 +12,17 @@ export interface Resemblance {
   isRegistered(sha256: string): boolean;
 }
 
-export function resemblance(phoneId: string, index: IndexSnapshot, library: Catalogue): Resemblance {
+export function resemblance(
+  phoneId: string,
+  index: IndexSnapshot,
+  library: Catalogue,
+  can: Capabilities,
+): Resemblance {
   const sizes = new Set<number>();
   const paths = new Set<string>();
   const places = new Set<string>();
+  /** With no pins to say where previews are, their names alone do, in whichever album. */
+  const names = new Set<string | null | undefined>();
   const previews = new Set<string | null>();
   for (const { size, path } of [...index.assets, ...index.holds.map((hold) => hold.file)]) {
     sizes.add(size);
@@ -26,6 +34,7 @@ export function resemblance(phoneId: string, index: IndexSnapshot, library: Cata
     places
       .add(`${photo.album}/${photo.name}`)
       .add(`${photo.album}/${previewNameOf(photo.name) ?? photo.name}`);
+    if (!can.pins) names.add(previewNameOf(photo.name));
     for (const pin of version.pins) {
       sizes.add(pin.previewSize);
       previews.add(pin.previewSha256);
@@ -34,7 +43,10 @@ export function resemblance(phoneId: string, index: IndexSnapshot, library: Cata
   }
   return {
     resembles: (album, { size, path }) =>
-      sizes.has(size) || paths.has(path) || places.has(`${album.libraryAlbum}/${nameOf(path)}`),
+      sizes.has(size) ||
+      paths.has(path) ||
+      names.has(nameOf(path)) ||
+      places.has(`${album.libraryAlbum}/${nameOf(path)}`),
     isRegistered: (sha256) => previews.has(sha256),
   };
 }

@@ -35,7 +35,7 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
   const files = albums.flatMap((listed) => listed.files);
   let known: Resemblance | undefined;
   const lookUp = (): Resemblance => {
-    known ??= resemblance(phone.info.id, index, library);
+    known ??= resemblance(phone.info.id, index, library, context.library.capabilities);
     return known;
   };
 

@@ -6,7 +6,8 @@ import { damage } from '../../server/core/read.ts';
 import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../server/disk/files.ts';
 import { claimFolder, claimName, diskName } from '../../server/disk/names.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
-import { headOf, type Photo, type Version } from '../../shared/photo.ts';
+import { agreesWith, headOf, onlySha1Of, type Photo, type Version } from '../../shared/photo.ts';
+import { readBack } from '../sync/digest.ts';
 import type { Library } from '../sync/library.ts';
 
 export interface Exported {
@@ -43,8 +44,9 @@ export async function exportPhotos(
     folders.add(folder);
     const path = await claimName(folder, photo.name, async (candidate) => {
       if (paths.has(candidate)) return false;
-      if (await statIfPresent(candidate)) return holds(candidate, version);
-      return writeVersion(library, version, folder, candidate);
+      if (!(await statIfPresent(candidate))) return writeVersion(library, version, folder, candidate);
+      const sha256 = onlySha1Of(version) ? await readBack(library, version) : version.sha256;
+      return holds(candidate, { ...version, sha256 });
     });
     paths.add(path);
     result.exported++;
@@ -81,7 +83,7 @@ async function writeVersion(
       hash.update(chunk);
       yield chunk;
     }
-    if (hash.digest('hex') !== version.sha256) throw damage('does not match its checksum');
+    if (!agreesWith(version, hash.digest('hex'))) throw damage('does not match its checksum');
   }
 
   // The name is the same on every run, so a second run clears what a killed one left.

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { BLOCK_SIZE } from '../../../src/server/core/objects.ts';
 import {
   add,
@@ -18,9 +19,9 @@ import {
   TAKEN,
   textOf,
 } from '../steps.ts';
-import type { SetUp } from './subject.ts';
+import { type SetUp, testIf } from './subject.ts';
 
-export function commitContract(setUp: SetUp) {
+export function commitContract(setUp: SetUp, can: Capabilities) {
   test('a committed photo is described the same by its receipt and to another computer', async () => {
     const { library, clock, open } = await setUp();
     const receipt = await send(library, 'one', commitOf(asPhoto()));
@@ -43,6 +44,7 @@ export function commitContract(setUp: SetUp) {
       photo: {
         id: expect.any(String),
         album: 'Camera',
+        ...(can.manyAlbums && { albums: ['Camera'] }),
         name: 'a.jpg',
         ...TAKEN,
         versionId,
@@ -72,6 +74,8 @@ export function commitContract(setUp: SetUp) {
   test('a name and an album stay exact, whatever is in them', async () => {
     const { library } = await setUp();
     const place = { album: '../Ёж\'s/ "trip"; --', name: `-$(x) 😀\n\0:*?${'é'.repeat(300)}.JPG ` };
+    // A library that cannot rename tells a file's type by its name.
+    if (!can.renames) place.name = place.name.trim();
     expect(await latest(library, await add(library, 'one', place.name, place.album))).toMatchObject(place);
   });
 
@@ -126,12 +130,36 @@ export function commitContract(setUp: SetUp) {
     expect(await textOf(library, receipt.versionId)).toBe('one');
   });
 
-  test('the same bytes twice are two photos, and purging one leaves the other', async () => {
+  testIf(!can.manyAlbums)(
+    'the same bytes twice are two photos, and purging one leaves the other',
+    async () => {
+      const { library } = await setUp();
+      const [one, two] = [await add(library, 'same'), await add(library, 'same')];
+      await library.trash(one.id, one.versionId, 'deleted');
+      await library.purge([one.versionId]);
+      expect(await textOf(library, two.versionId)).toBe('same');
+    },
+  );
+
+  testIf(can.manyAlbums)(
+    'the same bytes twice are one photo, which leaves any album but its last',
+    async () => {
+      const { library } = await setUp();
+      const photo = await add(library, 'same');
+      expect(await add(library, 'same', 'b.jpg', 'Trip')).toEqual({ ...photo, albums: ['Camera', 'Trip'] });
+      for (const _ of [1, 2]) await library.join(photo.id, 'Best');
+      for (const _ of [1, 2]) expect(await library.leave(photo.id, ['Camera', 'Trip'])).toBe(true);
+      expect(await library.leave(photo.id, ['Best'])).toBe(false);
+      expect(await latest(library, photo)).toEqual({ ...photo, album: 'Best', albums: ['Best'] });
+    },
+  );
+
+  testIf(!can.renames)('a move changes the album alone, and is stale from anywhere else', async () => {
     const { library } = await setUp();
-    const [one, two] = [await add(library, 'same'), await add(library, 'same')];
-    await library.trash(one.id, one.versionId, 'deleted');
-    await library.purge([one.versionId]);
-    expect(await textOf(library, two.versionId)).toBe('same');
+    const photo = await add(library, 'one');
+    for (const _ of [1, 2]) await library.move(photo.id, photo, { album: 'Trip', name: 'b.jpg' });
+    expect(await outcomeOf(library.move(photo.id, photo, { album: 'Best', name: 'b.jpg' }))).toBe('stale');
+    expect(await latest(library, photo)).toMatchObject({ id: photo.id, album: 'Trip', name: 'a.jpg' });
   });
 
   test('a refused commit does not disturb those made at the same moment', async () => {
@@ -142,18 +170,21 @@ export function commitContract(setUp: SetUp) {
     expect((await stored()).sort()).toEqual([sha256('one'), sha256('three')].sort());
   });
 
-  test('a move keeps the id and the bytes, and is stale from anywhere else or from the trash', async () => {
-    const { library } = await setUp();
-    const photo = await add(library, 'one');
-    const [to, elsewhere] = [
-      { album: 'Trip', name: 'b.jpg' },
-      { album: 'Trip', name: 'c.jpg' },
-    ];
-    await library.move(photo.id, photo, to);
-    await library.move(photo.id, photo, to);
-    expect(await outcomeOf(library.move(photo.id, photo, elsewhere))).toBe('stale');
-    expect(await latest(library, photo)).toEqual({ ...photo, ...to });
-    await library.trash(photo.id, photo.versionId, 'deleted');
-    expect(await outcomeOf(library.move(photo.id, to, elsewhere))).toBe('stale');
-  });
+  testIf(can.renames)(
+    'a move keeps the id and the bytes, and is stale from anywhere else or from the trash',
+    async () => {
+      const { library } = await setUp();
+      const photo = await add(library, 'one');
+      const [to, elsewhere] = [
+        { album: 'Trip', name: 'b.jpg' },
+        { album: 'Trip', name: 'c.jpg' },
+      ];
+      await library.move(photo.id, photo, to);
+      await library.move(photo.id, photo, to);
+      expect(await outcomeOf(library.move(photo.id, photo, elsewhere))).toBe('stale');
+      expect(await latest(library, photo)).toEqual({ ...photo, ...to });
+      await library.trash(photo.id, photo.versionId, 'deleted');
+      expect(await outcomeOf(library.move(photo.id, to, elsewhere))).toBe('stale');
+    },
+  );
 }

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { BLOCK_SIZE } from '../../../src/server/core/objects.ts';
 import {
   add,
@@ -14,11 +15,13 @@ import {
   statesOf,
   textOf,
 } from '../steps.ts';
-import type { SetUp } from './subject.ts';
+import { type SetUp, testIf } from './subject.ts';
 
-export function damageContract(setUp: SetUp) {
+export function damageContract(setUp: SetUp, can: Capabilities) {
+  const heals = can.mendByHand === null;
+
   test.for(['missing', 'empty', 'altered', 'short', 'long'] as const)(
-    '%s bytes are found by a read, and healed',
+    '%s bytes are found by a read, and healed where the library can',
     async (how) => {
       const { library, damage, stored } = await setUp();
       const photo = await add(library, 'original');
@@ -28,6 +31,14 @@ export function damageContract(setUp: SetUp) {
       expect((await follow(library, cursor)).photos).toMatchObject([{ versions: [{ damaged: true }] }]);
       expect(await outcomeOf(library.pin(photo.versionId, PIN, { live: true }))).toBe('stale');
 
+      if (!heals) {
+        for (const sending of [
+          () => heal(library, photo.versionId, 'original'),
+          () => add(library, 'original'),
+        ])
+          await expect(sending()).rejects.toMatchObject({ code: 'damaged', advice: can.mendByHand });
+        return;
+      }
       expect(await heal(library, photo.versionId, 'original')).toEqual({
         photo,
         versionId: photo.versionId,
@@ -51,7 +62,7 @@ export function damageContract(setUp: SetUp) {
     expect(given).toBeLessThanOrEqual(BLOCK_SIZE);
   });
 
-  test('a read that is overtaken by a heal goes on, and marks nothing', async () => {
+  testIf(heals)('a read that is overtaken by a heal goes on, and marks nothing', async () => {
     const { library } = await setUp();
     const bytes = patterned(BLOCK_SIZE + 100);
     const photo = await add(library, bytes);
@@ -63,14 +74,14 @@ export function damageContract(setUp: SetUp) {
     expect(await latest(library, photo)).toEqual(photo);
   });
 
-  test('other bytes do not heal a version', async () => {
+  testIf(heals)('other bytes do not heal a version', async () => {
     const { library } = await setUp();
     const photo = await add(library, 'original');
     expect(await outcomeOf(heal(library, photo.versionId, 'impostor'))).toBe('stale');
     expect(await textOf(library, photo.versionId)).toBe('original');
   });
 
-  test('a new photo does not lean on a damaged copy of the same content', async () => {
+  testIf(heals)('a new photo does not lean on a damaged copy of the same content', async () => {
     const { library, damage } = await setUp();
     await damage((await add(library, 'same')).versions[0], 'altered');
     expect(await textOf(library, (await add(library, 'same')).versionId)).toBe('same');
@@ -87,15 +98,16 @@ export function damageContract(setUp: SetUp) {
   });
 
   test('verify rereads history and the trash too, and names what is damaged', async () => {
-    const { library, damage } = await setUp();
+    const { library, damage, purge } = await setUp();
     const [edited, trashed, purged] = [
       await add(library, 'one'),
       await add(library, 'two'),
       await add(library, 'six'),
     ];
     await edit(library, edited, 'edit');
-    for (const { id, versionId } of [trashed, purged]) await library.trash(id, versionId, 'deleted');
-    await library.purge([purged.versionId]);
+    await library.trash(purged.id, purged.versionId, 'deleted');
+    await purge([purged.versionId]);
+    await library.trash(trashed.id, trashed.versionId, 'deleted');
     await damage(trashed.versions[0], 'missing');
     const progress: string[] = [];
     expect(await library.verify((done, total) => progress.push(`${done}/${total}`))).toEqual({

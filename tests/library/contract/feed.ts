@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
 import { expect, test } from 'vitest';
+import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { PAGE_SIZE } from '../../../src/server/core/feed.ts';
 import { add, follow, PIN } from '../steps.ts';
-import type { SetUp } from './subject.ts';
+import { type SetUp, testIf } from './subject.ts';
 
-export function feedContract(setUp: SetUp) {
+export function feedContract(setUp: SetUp, can: Capabilities) {
   test('a cursor gives each later change once, to any handle', async () => {
     const { library, open } = await setUp();
     const start = await library.changes(null);
@@ -25,7 +26,7 @@ export function feedContract(setUp: SetUp) {
     }
   });
 
-  test('a rollback is noticed, even once the library has grown past the cursor', async () => {
+  testIf(can.history)('a rollback is noticed, even once the library has grown past the cursor', async () => {
     const { library, open, backUp } = await setUp();
     await add(library, 'kept');
     const older = (await follow(library)).cursor;
@@ -43,23 +44,43 @@ export function feedContract(setUp: SetUp) {
     expect((await after.changes(older)).reset).toBe(false);
   });
 
-  test('a long listing comes in pages, and misses nothing that changes or is rolled back meanwhile', async () => {
-    const { library, open, backUp } = await setUp();
-    const first = await add(library, 'first');
-    await pLimit(32).map(Array(PAGE_SIZE).keys(), (index) => add(library, '', `${index}.jpg`));
+  testIf(!can.history)('a rollback shows as changes to the photos that it touched', async () => {
+    const { library, clock, backUp } = await setUp();
+    const trashed = await add(library, 'trashed');
+    await library.trash(trashed.id, trashed.versionId, 'deleted');
     const rollBack = await backUp();
-    const before = await open();
-    await before.pin(first.versionId, PIN, { live: true });
-    const page = await before.changes(null);
-    expect([page.photos.length, page.more]).toEqual([PAGE_SIZE, true]);
-    const [seen] = page.photos;
-    await before.trash(seen.id, seen.versionId, 'deleted');
-    expect(await before.changes(page.cursor)).toMatchObject({
-      photos: [{ id: first.id }, { id: seen.id }],
-      more: false,
-      reset: false,
-    });
+    clock.time++;
+    await library.promote(trashed.versionId, trashed.versionId);
+    const lost = await add(library, 'lost');
+    const { cursor } = await follow(library);
     await rollBack();
-    expect((await (await open()).changes(page.cursor)).reset).toBe(true);
+    const { photos } = await follow(library, cursor);
+    expect(Object.fromEntries(photos.map(({ id, versions }) => [id, versions[0].state]))).toEqual({
+      [trashed.id]: 'trashed',
+      [lost.id]: 'purged',
+    });
   });
+
+  testIf(can.history)(
+    'a long listing comes in pages, and misses nothing that changes or is rolled back meanwhile',
+    async () => {
+      const { library, open, backUp } = await setUp();
+      const first = await add(library, 'first');
+      await pLimit(32).map(Array(PAGE_SIZE).keys(), (index) => add(library, '', `${index}.jpg`));
+      const rollBack = await backUp();
+      const before = await open();
+      await before.pin(first.versionId, PIN, { live: true });
+      const page = await before.changes(null);
+      expect([page.photos.length, page.more]).toEqual([PAGE_SIZE, true]);
+      const [seen] = page.photos;
+      await before.trash(seen.id, seen.versionId, 'deleted');
+      expect(await before.changes(page.cursor)).toMatchObject({
+        photos: [{ id: first.id }, { id: seen.id }],
+        more: false,
+        reset: false,
+      });
+      await rollBack();
+      expect((await (await open()).changes(page.cursor)).reset).toBe(true);
+    },
+  );
 }

@@ -1,4 +1,5 @@
-import { describe } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { type Capabilities, FULL_CAPABILITIES } from '../../../src/main/sync/capabilities.ts';
 import { Clock } from '../steps.ts';
 import { commitContract } from './commits.ts';
 import { damageContract } from './damage.ts';
@@ -8,17 +9,21 @@ import { trashContract } from './trash.ts';
 import { upkeepContract } from './upkeep.ts';
 import { versionContract } from './versions.ts';
 
-/** What every `Library` must do. */
-export function libraryContract(create: CreateSubject) {
+/** What every `Library` must do, as far as its capabilities go. */
+export function libraryContract(create: CreateSubject, can: Capabilities = FULL_CAPABILITIES) {
   const setUp: SetUp = async () => {
     const clock = new Clock();
     const subject = await create(clock);
-    return { ...subject, clock, library: await subject.open() };
+    const library = await subject.open();
+    return { ...subject, clock, library, purge: subject.emptyTrash ?? ((ids) => library.purge(ids)) };
   };
-  describe('commits', () => commitContract(setUp));
+  test('it declares the capabilities that it is held to', async () => {
+    expect((await setUp()).library.capabilities).toEqual(can);
+  });
+  describe('commits', () => commitContract(setUp, can));
   describe('versions', () => versionContract(setUp));
-  describe('the trash', () => trashContract(setUp));
-  describe('damage', () => damageContract(setUp));
-  describe('the change feed', () => feedContract(setUp));
-  describe('upkeep', () => upkeepContract(setUp));
+  describe('the trash', () => trashContract(setUp, can));
+  describe('damage', () => damageContract(setUp, can));
+  describe('the change feed', () => feedContract(setUp, can));
+  describe('upkeep', () => upkeepContract(setUp, can));
 }

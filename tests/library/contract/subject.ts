@@ -1,3 +1,4 @@
+import { test } from 'vitest';
 import type { Sources } from '../../../src/common/sources.ts';
 import type { Library } from '../../../src/main/sync/library.ts';
 import type { Damage } from '../../support/memory-library.ts';
@@ -11,10 +12,17 @@ export interface Subject {
   damage(version: { id: string; sha256: string }, how: Damage): Promise<void>;
   /** The SHA-256 of each file that storage holds, published or not. */
   stored(): Promise<string[]>;
+  /** Without the capability `purges`: empties the trash by the library's own means. */
+  emptyTrash?(): Promise<void>;
   /** Takes a backup, and resolves with a way to go back to it. Handles do not outlive either step. */
   backUp(): Promise<() => Promise<void>>;
 }
 
 export type CreateSubject = (sources: Sources) => Subject | Promise<Subject>;
 
-export type SetUp = () => Promise<Subject & { library: Library; clock: Clock }>;
+export type SetUp = () => Promise<
+  Subject & { library: Library; clock: Clock; purge(versionIds: string[]): Promise<unknown> }
+>;
+
+/** For cases that apply only to libraries with, or without, some capability. */
+export const testIf = (applies: boolean) => (applies ? test : () => {}) as typeof test;

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
+import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
+import { DAY } from '../../../src/server/core/workspace.ts';
 import { add, bytesOf, edit, follow, latest, outcomeOf, PIN, sha256, statesOf, textOf } from '../steps.ts';
-import type { SetUp } from './subject.ts';
+import { type SetUp, testIf } from './subject.ts';
 
-export function trashContract(setUp: SetUp) {
+export function trashContract(setUp: SetUp, can: Capabilities) {
   test('a photo goes with all its versions, and comes back with those that went with it', async () => {
     const { library, clock } = await setUp();
     const photo = await add(library, 'retired');
@@ -13,8 +15,10 @@ export function trashContract(setUp: SetUp) {
     await library.trash(photo.id, head.versionId, 'deleted');
     clock.time++;
     await library.trash(photo.id, head.versionId, 'deleted');
-    const deleted = { reason: 'deleted', trashedAt, expiresAt: null };
-    const replaced = { reason: 'replaced', trashedAt: trashedAt - 1, expiresAt: null };
+    const days = await library.retention();
+    const dated = (trashedAt: number) => ({ trashedAt, expiresAt: days && trashedAt + days * DAY });
+    const deleted = { reason: 'deleted', ...dated(trashedAt) };
+    const replaced = { reason: 'replaced', ...dated(trashedAt - 1) };
     expect((await latest(library, photo)).versions.map(({ trash }) => trash)).toEqual([
       replaced,
       deleted,
@@ -62,17 +66,17 @@ export function trashContract(setUp: SetUp) {
   });
 
   test('a trashed version can be pinned, but not as live, and a purged one not at all', async () => {
-    const { library } = await setUp();
+    const { library, purge } = await setUp();
     const { id, versionId } = await add(library, 'one');
     const pin = (live: boolean) => outcomeOf(library.pin(versionId, PIN, { live }));
     await library.trash(id, versionId, 'deleted');
     expect([await pin(false), await pin(true)]).toEqual(['succeeded', 'stale']);
     await library.unpin(versionId, PIN);
-    await library.purge([versionId]);
+    await purge([versionId]);
     expect(await pin(false)).toBe('stale');
   });
 
-  test('emptying frees the bytes at once, sparing what is pinned or live', async () => {
+  testIf(can.purges)('emptying frees the bytes at once, sparing what is pinned or live', async () => {
     const { library, stored } = await setUp();
     const [gone, pinned, live] = [
       await add(library, 'gone'),
@@ -88,11 +92,11 @@ export function trashContract(setUp: SetUp) {
   });
 
   test('a purged version stays in the feed as a tombstone, and cannot be read or restored', async () => {
-    const { library } = await setUp();
+    const { library, purge } = await setUp();
     const { id, versionId } = await add(library, 'one');
     await library.trash(id, versionId, 'deleted');
     const { cursor } = await follow(library);
-    await library.purge([versionId]);
+    await purge([versionId]);
     expect((await follow(library, cursor)).photos).toMatchObject([
       { id, versions: [{ state: 'purged', sha256: sha256('one'), trash: { reason: 'deleted' } }] },
     ]);
@@ -100,7 +104,7 @@ export function trashContract(setUp: SetUp) {
     expect(await outcomeOf(library.promote(versionId, versionId))).toBe('stale');
   });
 
-  test('a restore racing a purge ends whole or purged, never live without bytes', async () => {
+  testIf(can.purges)('a restore racing a purge ends whole or purged, never live without bytes', async () => {
     const { library, open } = await setUp();
     const other = await open();
     const photo = await add(library, 'one');

@@ -6,8 +6,8 @@ const LATER = { takenAt: '2024-01-01T00:00:00', takenOffset: '-05:00' };
 
 export function versionContract(setUp: SetUp) {
   async function withPhoto() {
-    const { library, open } = await setUp();
-    return { library, open, photo: await add(library, 'original') };
+    const { library, open, purge } = await setUp();
+    return { library, open, purge, photo: await add(library, 'original') };
   }
 
   test('an edit becomes current, and keeps the date unless it brings one', async () => {
@@ -39,9 +39,9 @@ export function versionContract(setUp: SetUp) {
   });
 
   test('an edit of a photo purged meanwhile is live', async () => {
-    const { library, photo } = await withPhoto();
+    const { library, photo, purge } = await withPhoto();
     await library.trash(photo.id, photo.versionId, 'deleted');
-    await library.purge([photo.versionId]);
+    await purge([photo.versionId]);
     expect((await edit(library, photo, 'edit')).conflict).toBe(false);
     expect(await statesOf(library, photo)).toEqual(['purged', 'current']);
   });

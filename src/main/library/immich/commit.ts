@@ -108,9 +108,12 @@ async function send(session: Session, file: Spooled, commit: Commit): Promise<Re
   return finish(session, operation, asset);
 }
 
+function damagedCopy(): AlbumenError {
+  return new AlbumenError('damaged', 'Immich’s copy is missing or damaged.', HOW_TO_MEND);
+}
+
 function placeOf(session: Session, destination: Destination): Place & CaptureTime {
-  if (destination.kind === 'heal')
-    throw new AlbumenError('damaged', 'Immich’s copy is damaged.', HOW_TO_MEND);
+  if (destination.kind === 'heal') throw damagedCopy();
   if (destination.kind === 'photo') return destination;
   const photo = requirePhoto(session, destination.photoId);
   const { takenAt, takenOffset } = destination.captured ?? versionOf(photo, photo.versionId);
@@ -133,6 +136,7 @@ function obstacle(session: Session, operation: Operation, asset: Asset): Albumen
   learn(session, [operation]);
   const { destination } = operation.commit;
   const photo = requirePhotoOf(session, asset.id);
+  if (versionOf(photo, asset.id).damaged) return damagedCopy();
   if (destination.kind === 'version') {
     return destination.photoId === photo.id
       ? undefined

@@ -4,7 +4,7 @@ import { Readable } from 'node:stream';
 import { json } from 'node:stream/consumers';
 import type { z } from 'zod';
 import type { Sources } from '../../../common/sources.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import { connectionFailure, NEW_KEY, refusalOf, silence } from './refusals.ts';
 
 export interface Payload {
@@ -25,6 +25,8 @@ export interface Call {
 /** Milliseconds of silence, not of duration: a transfer may take as long as it keeps moving. */
 const PATIENCE = { keyless: 15_000, call: 120_000, transfer: 600_000 };
 const LONGEST_PAUSE = 30_000;
+/** So many failures with no success between them are an outage, which would fail every file in turn. */
+const OUTAGE = 60;
 
 /** One server's API. Redirects are never followed, so the key goes nowhere else. */
 export class Http {
@@ -35,6 +37,7 @@ export class Http {
   readonly #scheme: typeof http | typeof https;
   readonly #agent: http.Agent;
   #pause: Promise<void> | undefined;
+  #failures = 0;
 
   constructor(url: string, token: string, sources: Sources) {
     const parsed = URL.parse(url);
@@ -86,6 +89,17 @@ export class Http {
   }
 
   async #send(call: Call, patience: number): Promise<IncomingMessage> {
+    try {
+      const response = await this.#exchange(call, patience);
+      this.#failures = 0;
+      return response;
+    } catch (cause) {
+      if (!hasCode(cause, 'transient') || ++this.#failures < OUTAGE) throw cause;
+      throw new AlbumenError('library-unavailable', cause.message, cause.advice, { cause });
+    }
+  }
+
+  async #exchange(call: Call, patience: number): Promise<IncomingMessage> {
     await this.#pause;
     const response = await this.#request(call, patience);
     const { statusCode = 0, headers } = response;

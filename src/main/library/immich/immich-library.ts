@@ -30,7 +30,7 @@ export interface ImmichOptions {
   sources?: Sources;
 }
 
-const CAPABILITIES: Omit<Capabilities, 'trash'> = {
+export const CAPABILITIES: Omit<Capabilities, 'trash'> = {
   checksum: 'sha1',
   pins: false,
   renames: false,

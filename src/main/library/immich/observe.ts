@@ -9,8 +9,18 @@ import { amend, describedBy, FROM_IMMICH, standingOf, versionFrom, withHead } fr
 import type { AssetRow } from './schema.ts';
 import { CALLS_AT_ONCE, type Session } from './session.ts';
 
-/** What Immich said of an id: null only if it was asked about that very id. */
-type Sighting = [id: string, asset: Asset | null];
+interface Sighting {
+  id: string;
+  /** Null only if Immich was asked about that very id. */
+  asset: Asset | null;
+  /** The asset's `updatedAt` in the notes when it was asked about. */
+  before?: number | undefined;
+}
+
+/** An answer may have been passed by a later one. Immich itself goes back in time only from a backup. */
+function isOvertaken({ asset, before }: Sighting, { updatedAt }: AssetRow): boolean {
+  return asset !== null && asset.updatedAt < updatedAt && before !== updatedAt;
+}
 
 /** A partner can stop sharing, and an external library's checksums are of paths: neither is a backup. */
 export function isOwn({ userId }: Session, asset: Asset): boolean {
@@ -27,19 +37,22 @@ function statusOf(asset: Asset | null): AssetRow['status'] {
   return asset.isTrashed ? 'trashed' : 'live';
 }
 
-/** Notes what a listing held, and returns the user's own assets among them. */
+/** Notes what a listing held, and returns the user's own assets among them, bar any it has out of date. */
 export function observe(session: Session, listed: Asset[]): Asset[] {
   const own = listed.filter((asset) => isOwn(session, asset));
   note(
     session,
-    own.map((asset) => [asset.id, asset]),
+    own.map((asset) => ({ id: asset.id, asset })),
   );
-  return own;
+  return own.filter(({ id, updatedAt }) => session.notes.asset(id)?.updatedAt === updatedAt);
 }
 
 /** Asks about each by its id, which is the only proof that an asset is gone. */
 export async function confirm(session: Session, ids: string[]): Promise<void> {
-  const ask = async (id: string): Promise<Sighting> => [id, await session.api.asset(id)];
+  const ask = async (id: string): Promise<Sighting> => {
+    const before = session.notes.asset(id)?.updatedAt;
+    return { id, before, asset: await session.api.asset(id) };
+  };
   note(session, await pMap(ids, ask, { concurrency: CALLS_AT_ONCE }));
 }
 
@@ -58,9 +71,10 @@ export function learn({ notes }: Session, digests: Digests[]): void {
 function note(session: Session, sightings: Sighting[]): void {
   const { notes } = session;
   notes.transaction(() => {
-    const news = sightings.flatMap(([id, asset]) => {
+    const news = sightings.flatMap((sighting) => {
+      const { id, asset } = sighting;
       const row = notes.asset(id) ?? (asset && adopt(session, asset));
-      return row && !(asset && asset.updatedAt < row.updatedAt) ? [{ row, asset }] : [];
+      return row && !isOvertaken(sighting, row) ? [{ row, asset }] : [];
     });
     // A photo's versions are taken together, or one would succeed another that was trashed along with it.
     for (const [photoId, seen] of Map.groupBy(news, ({ row }) => row.photoId)) {
@@ -72,10 +86,14 @@ function note(session: Session, sightings: Sighting[]): void {
   });
 }
 
+/** Content that was purged and uploaded again has a new id, and the SHA-256 that it had before. */
 function adopt({ notes }: Session, asset: Asset): AssetRow {
+  const [earlier] = notes.assetsWith(asset.checksum);
+  const known = earlier && notes.photoOf(earlier.id)?.record.versions.find(({ id }) => id === earlier.id);
+  const version = { ...versionFrom(asset), ...(known && { sha256: known.sha256 }) };
   const row = rowOf(asset, asset.id);
   notes.putAsset(row);
-  notes.putPhoto(newPhoto(asset.id, { album: NO_ALBUM, name: asset.originalFileName }, versionFrom(asset)));
+  notes.putPhoto(newPhoto(asset.id, { album: NO_ALBUM, name: asset.originalFileName }, version));
   return row;
 }
 

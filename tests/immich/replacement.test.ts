@@ -1,0 +1,102 @@
+import { describe, expect, test } from 'vitest';
+import { refusal } from '../support/immich/shapes.ts';
+import { toyEdit } from '../support/toy-media.ts';
+import { SHAPES } from './connect.ts';
+import { CAMERA, household, picture } from './household.ts';
+
+const EDIT = toyEdit(picture(1), 1);
+
+describe.for(SHAPES)('Immich %i', (version) => {
+  /** A favourite in two albums, edited on the phone. */
+  async function edited() {
+    const home = await household(version, 1);
+    await home.apply();
+    const old = home.store.holding(picture(1));
+    home.store.update(old, { isFavorite: true });
+    home.store.addAlbum('Wedding', [old]);
+    home.phone.write(`${CAMERA}/1.jpg`, EDIT);
+    return { ...home, old };
+  }
+
+  function expectReplaced({ store, old }: Awaited<ReturnType<typeof edited>>) {
+    const edit = store.holding(EDIT);
+    expect(store.own()).toEqual([old, edit]);
+    expect([old.trashedAt, old.bytes]).toEqual([expect.any(Number), picture(1)]);
+    expect([edit.trashedAt, edit.isFavorite, store.albumsOf(edit)]).toEqual([
+      null,
+      true,
+      ['Camera', 'Wedding'],
+    ]);
+  }
+
+  /** The routes that a replacement calls, from the check for a duplicate on. */
+  async function undisturbed() {
+    const home = await edited();
+    await home.apply(undefined, () => home.immich.calls.splice(0));
+    const routes = home.immich.calls.map(({ route }) => route);
+    return { home, routes, first: routes.indexOf('POST /assets/bulk-upload-check') };
+  }
+
+  test('a replacement is upload, confirm, copy, trash', async () => {
+    const { home, routes } = await undisturbed();
+    expectReplaced(home);
+    const steps = ['POST /assets', 'GET /assets/:id', 'PUT /assets/copy', 'DELETE /assets'];
+    const taken = routes.filter((route) => steps.includes(route));
+    expect([...new Set(taken)]).toEqual(steps);
+    expect((await home.engine.photos())[0].versions).toMatchObject([
+      { id: home.old.id, trash: { reason: 'replaced' } },
+      { state: 'current' },
+    ]);
+  });
+
+  test.for(['before', 'after'])(
+    'it is finished by a new process, wherever it stopped: %s each call',
+    async (when) => {
+      const { routes, first } = await undisturbed();
+      for (let step = first; step < routes.length; step++) {
+        const home = await edited();
+        const { immich, store, old } = home;
+        await home.apply(undefined, () => {
+          immich.calls.length = 0;
+          // From that call on nothing gets through, so the run ends with its job open.
+          immich.fault = () => {
+            if (immich.calls.length <= step) return undefined;
+            return when === 'after' && immich.calls.length === step + 1
+              ? 'lose the reply'
+              : refusal(401, 'Invalid API key');
+          };
+        });
+        if (old.trashedAt !== null) expectReplaced(home);
+
+        immich.fault = undefined;
+        const next = await home.restart();
+        await next.apply();
+        expectReplaced(home);
+        const photos = await next.engine.photos();
+        expect([await next.planned(), photos.length, photos[0].versions.length], routes[step]).toEqual([
+          [],
+          1,
+          2,
+        ]);
+        expect(store.albums.size).toBe(2);
+      }
+    },
+  );
+
+  test('an edit that is undone on the phone brings the first asset back', async () => {
+    const home = await edited();
+    await home.apply();
+    home.phone.write(`${CAMERA}/1.jpg`, picture(1));
+    expect((await home.apply()).outcomes).toEqual({ '1.jpg': 'copied' });
+    expect(home.store.own().filter(({ trashedAt }) => trashedAt === null)).toEqual([home.old]);
+    expect(await home.planned()).toEqual([]);
+  });
+
+  test('an edit that Immich’s app has uploaded is linked, and the old asset stays', async () => {
+    const { store, old, apply, planned } = await edited();
+    store.add('1.jpg', EDIT);
+    expect(await planned()).toEqual(['link 1.jpg']);
+    await apply();
+    expect([old.trashedAt, await planned()]).toEqual([null, []]);
+  });
+});

@@ -1,17 +1,17 @@
 import type { Engine } from '../main/sync/engine.ts';
-import { type Copy, headOf, type Photo, type Version } from '../shared/photo.ts';
+import { type Copy, headOf, onlySha1Of, type Photo, type Version } from '../shared/photo.ts';
 import { bytes, columns, placeOf, when } from './format.ts';
 import { tell } from './terminal.ts';
 
 /** The fields that every listed photo or version has. */
 export function copyJson({ photo, version }: Copy): Record<string, unknown> {
   const { id, album, name, takenAt, takenOffset } = photo;
-  const { sha256, size, mtime, width, height, damaged } = version;
+  const { size, mtime, width, height, damaged } = version;
   return {
     id,
     album,
     name,
-    sha256,
+    sha256: onlySha1Of(version) ? null : version.sha256,
     takenAt,
     takenOffset,
     versionId: version.id,

@@ -53,6 +53,7 @@ function wayForward({ kind, album }: Warning): string {
     'mass-disappearance': `If they are really gone: albumen apply --confirm-missing "${album}"`,
     'last-copy': 'See: albumen trash list',
     quarantine: 'See: albumen quarantine list',
+    damaged: 'See: albumen verify',
     conflict: 'See: albumen conflicts list',
   };
   return commands[kind] ? ` ${commands[kind]}` : '';

@@ -10,12 +10,14 @@ export function addQuarantine(program: Command): void {
   quarantine
     .command('list')
     .description('list them, with the evidence and the choices')
-    .action((_options, command: Command) =>
+    .option('--left-out', 'list the files that you chose to leave out, which can still be resolved')
+    .action(({ leftOut }: { leftOut?: boolean }, command: Command) =>
       inSession(command, 'read', async (session) => {
-        const items = await (await session.engine()).quarantine.list();
+        const items = await (await session.engine()).quarantine.list(leftOut ? 'left-out' : 'held');
+        const nothing = leftOut ? 'Nothing is left out.' : 'Nothing is in quarantine.';
         return {
           json: items.map(itemJson),
-          text: () => (items.length === 0 ? ['Nothing is in quarantine.'] : items.flatMap(itemLines)),
+          text: () => (items.length === 0 ? [nothing] : items.flatMap(itemLines)),
         };
       }),
     );
@@ -28,7 +30,8 @@ export function addQuarantine(program: Command): void {
     .action((id: string, word: string, _options, command: Command) =>
       inSession(command, 'write', async (session) => {
         const engine = await session.engine();
-        const { choice, needsPhone } = choiceOf(await engine.quarantine.list(), id, word);
+        const items = [...(await engine.quarantine.list()), ...(await engine.quarantine.list('left-out'))];
+        const { choice, needsPhone } = choiceOf(items, id, word);
         const result = await engine.quarantine.resolve(
           id,
           choice,

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { PlanRequest } from '../../shared/plan.ts';
 import { applyPlan } from '../applying.ts';
-import { days, phonePaths } from '../arguments.ts';
+import { days, phonePath, phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
 import { makePlan } from '../planning.ts';
 import { inSession } from '../session.ts';
@@ -11,12 +11,14 @@ interface OffloadOptions {
   includeRestored?: boolean;
 }
 
+const DRY_RUN = ['--dry-run', 'show the plan, and change nothing'] as const;
+
 export function addSpace(program: Command): void {
   const onPaths = (name: string): Command =>
     program
       .command(name)
       .argument('<paths...>', 'albums or files on the phone', phonePaths)
-      .option('--dry-run', 'show the plan, and change nothing');
+      .option(...DRY_RUN);
 
   onPaths('offload')
     .description('free space: swap originals that are safe in the library for previews')
@@ -29,6 +31,16 @@ export function addSpace(program: Command): void {
   onPaths('restore')
     .description('bring originals back to the phone, byte for byte')
     .action((paths: string[], _options, command: Command) => pursue(command, { goal: 'restore', paths }));
+
+  program
+    .command('send')
+    .description('copy library photos to a folder on the phone, which need not be linked')
+    .argument('<folder>', 'a folder on the phone, like Pictures/Albumen', phonePath)
+    .argument('<ids...>', 'from "albumen photos"')
+    .option(...DRY_RUN)
+    .action((folder: string, photoIds: string[], _options, command: Command) =>
+      pursue(command, { goal: 'send', folder, photoIds }),
+    );
 }
 
 function pursue(command: Command, request: PlanRequest): Promise<void> {

@@ -6,7 +6,12 @@ import { days } from '../arguments.ts';
 import { copyJson, photoJson, warnOfLastCopies } from '../copies.ts';
 import { bytes, count, placeOf, table, when } from '../format.ts';
 import { type Answer, inSession } from '../session.ts';
-import { confirm } from '../terminal.ts';
+import { confirm, showStatus, tell } from '../terminal.ts';
+
+interface EmptyOptions {
+  yes?: boolean;
+  includeDisplaced?: boolean;
+}
 
 export function addTrash(program: Command): void {
   const trash = program.command('trash').description("the library's trash");
@@ -46,8 +51,9 @@ export function addTrash(program: Command): void {
     .command('empty')
     .description('delete what is in it for good, except originals that a phone has only a preview of')
     .option('--yes', 'do not ask first')
-    .action(({ yes }: { yes?: boolean }, command: Command) =>
-      inTrash(command, 'write', (engine) => empty(engine, !yes && process.stdin.isTTY)),
+    .option('--include-displaced', 'also delete originals whose place a degraded copy has taken')
+    .action((options: EmptyOptions, command: Command) =>
+      inTrash(command, 'write', (engine) => empty(engine, options)),
     );
 
   trash
@@ -98,10 +104,29 @@ async function list(engine: Engine): Promise<Answer> {
   };
 }
 
-async function empty(engine: Engine, ask: boolean): Promise<Answer> {
-  const items = await engine.trash.list();
+/** No pin protects an original whose degraded copy is in the library rather than on a phone. */
+async function warnOfDisplaced(engine: Engine, trashed: TrashItem[]): Promise<TrashItem[]> {
+  if (trashed.length === 0) return [];
+  showStatus('Looking for degraded copies…');
+  const originals = new Set((await engine.repair.find()).map(({ original }) => original.version.id));
+  const displaced = trashed.filter(({ lastCopy, version }) => !lastCopy && originals.has(version.id));
+  tell(
+    displaced.map(
+      ({ photo }) =>
+        `Warning: the original of ${placeOf(photo)} is in the trash, and a degraded copy has its place. ` +
+        'See: albumen repair',
+    ),
+  );
+  return displaced;
+}
+
+async function empty(engine: Engine, { yes, includeDisplaced }: EmptyOptions): Promise<Answer> {
+  const trashed = await engine.trash.list();
+  const displaced = await warnOfDisplaced(engine, trashed);
+  const kept = new Set(includeDisplaced ? [] : displaced);
+  const items = trashed.filter((item) => !kept.has(item));
   const question = `Empty the trash (${count(items.length, 'item')})? This cannot be undone.`;
-  if (ask && items.length > 0 && !(await confirm(question))) {
+  if (!yes && process.stdin.isTTY && items.length > 0 && !(await confirm(question))) {
     throw new AlbumenError('misuse', 'The trash was not emptied.', 'To empty it, answer y or add --yes.');
   }
   const emptied = await engine.trash.empty(items);
@@ -109,5 +134,10 @@ async function empty(engine: Engine, ask: boolean): Promise<Answer> {
   if (emptied.spared > 0) {
     lines.push(`Spared ${count(emptied.spared, 'original')} of which a phone holds only a preview.`);
   }
-  return { json: emptied, text: () => lines };
+  if (kept.size > 0) {
+    lines.push(
+      `Spared ${count(kept.size, 'displaced original')}. To delete those too, add --include-displaced.`,
+    );
+  }
+  return { json: { ...emptied, displaced: kept.size }, text: () => lines };
 }

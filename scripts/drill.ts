@@ -1,5 +1,5 @@
 import { program } from 'commander';
-import { wholeNumber } from '../src/cli/arguments.ts';
+import { positive, wholeNumber } from '../src/cli/arguments.ts';
 import { columns } from '../src/cli/format.ts';
 import { BLOWS } from '../tests/drills/blows.ts';
 import { drill, type Tally } from '../tests/drills/drill.ts';
@@ -27,12 +27,11 @@ function report({ landed, missed, rounds }: Tally, seed: number): string[] {
 const { blows, seed } = program
   .name('npm run drill --')
   .description('Kills the built command line and pulls its cable at random moments, on the real adbd.')
-  .option('--blows <count>', 'how many must land while work is under way', wholeNumber, 30)
+  .option('--blows <count>', 'how many must land while work is under way', positive, 30)
   .option('--seed <number>', 'fixes the files and the moments', wholeNumber, 1)
   .parse()
   .opts();
 
-if (blows === 0) program.error('A drill needs at least one blow.');
 if (rigSkipReason) program.error(`The drill cannot run here: ${rigSkipReason}.`);
 // Exiting is what stops the phone.
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));

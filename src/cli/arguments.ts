@@ -8,6 +8,17 @@ export function wholeNumber(text: string): number {
   return Number(text);
 }
 
+export function positive(text: string): number {
+  if (wholeNumber(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
+  return Number(text);
+}
+
+/** An unset shell variable gives an empty word. */
+export function notEmpty(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It must not be empty.');
+  return text;
+}
+
 export function days(text: string): number {
   const number = wholeNumber(text);
   if (number > MAX_DAYS) throw new InvalidArgumentError(`It must be at most ${MAX_DAYS}.`);

@@ -37,7 +37,7 @@ export async function exitWith(command: () => Promise<unknown>): Promise<never> 
 function report(error: unknown): number {
   // Commander has already said what was wrong.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : REFUSED;
-  tell([explain(error)]);
+  tell([explain(error).replace(/\s*\n\s*/g, ' ')]);
   if (hasCode(error, 'library-unavailable')) {
     tell([
       'Only if it is gone for good, "albumen library --accept" uses what is there now or starts a new one.',

@@ -20,10 +20,28 @@ export async function makePlan(session: Session, request: PlanRequest): Promise<
   return { plan, selection: plan };
 }
 
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`) || (folder === '.' && !posix.isAbsolute(path));
+}
+
+/** A folder stands for the linked albums within it, if there are any. */
+export async function expandFolders(session: Session, paths: string[]): Promise<string[]> {
+  const linked = await linkedPaths(session);
+  return paths.flatMap((path) => {
+    const within = linked.filter((album) => isWithin(album, path));
+    return within.length > 0 ? within : path;
+  });
+}
+
+async function linkedPaths(session: Session): Promise<string[]> {
+  const { info } = await session.phone();
+  return session.home.albums.linked(info.id).map((album) => album.path);
+}
+
 /** Plans the linked albums, or only the albums and files that `paths` name. */
 export async function planSync(session: Session, paths: string[]): Promise<Planned> {
   const { info } = await session.phone();
-  const linked = session.home.albums.linked(info.id).map((album) => album.path);
+  const linked = await linkedPaths(session);
   if (paths.length === 0) {
     if (linked.length === 0) {
       tell([`No album of ${info.name} is linked. List them with "albumen albums", then use "albumen link".`]);
@@ -33,12 +51,10 @@ export async function planSync(session: Session, paths: string[]): Promise<Plann
 
   const wholeAlbums = new Set<string>();
   const files = new Set<string>();
-  for (const path of paths) {
-    const within = linked.filter((album) => album === path || album.startsWith(`${path}/`));
-    for (const album of within) wholeAlbums.add(album);
-    if (within.length > 0) continue;
-    if (!linked.includes(posix.dirname(path))) throw notLinked(path);
-    files.add(path);
+  for (const path of await expandFolders(session, paths)) {
+    if (linked.includes(path)) wholeAlbums.add(path);
+    else if (linked.includes(posix.dirname(path))) files.add(path);
+    else throw notLinked(path);
   }
 
   const albums = new Set([...wholeAlbums, ...[...files].map((path) => posix.dirname(path))]);

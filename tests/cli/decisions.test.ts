@@ -77,8 +77,12 @@ test('content that was purged is held in quarantine, and resolved by one of its 
     choices: expect.arrayContaining(['leave']),
   });
   expectRefusal(await cli.run('quarantine', 'resolve', held.id, 'shred'), held.choices.join(', '));
-  await cli.text('quarantine', 'resolve', held.id, 'restore');
+  await cli.text('quarantine', 'resolve', held.id, 'leave');
   expect(await cli.text('quarantine', 'list')).toBe('Nothing is in quarantine.\n');
+  expect(await cli.json('quarantine', 'list', '--left-out')).toMatchObject([
+    { id: held.id, choices: ['restore'] },
+  ]);
+  await cli.text('quarantine', 'resolve', held.id, 'restore');
   expect(hashes(await cli.json('photos'))).toEqual([sha256(original)]);
 });
 

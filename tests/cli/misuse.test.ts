@@ -22,6 +22,8 @@ test.each([
   ['settings previewEdge 10', '640'],
   ['link DCIM/Nowhere', 'DCIM/Nowhere'],
   ['link ../outside', '../outside'],
+  ['link DCIM --as ', 'must not be empty'],
+  ['send Pictures no-such-id', 'no-such-id'],
   ['unlink DCIM/Camera', 'DCIM/Camera'],
   ['plan DCIM/Camera', 'linked album'],
   ['restore DCIM/Camera/a.jpg', 'DCIM/Camera'],

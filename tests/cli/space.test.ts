@@ -18,13 +18,13 @@ async function backedUp() {
 test('an original is offloaded and restored, with the notice said once and dry runs changing nothing', async () => {
   const { cli, phone } = await backedUp();
   expect(await cli.text('offload', CAMERA, '--keep-days', '36500')).toMatch(/Kept on the phone:\n.*a\.jpg/);
-  expect(steps(await cli.json('offload', CAMERA, '--dry-run'))).toEqual([`offload ${PATH}`]);
+  expect(steps(await cli.json('offload', '.', '--dry-run'))).toEqual([`offload ${PATH}`]);
   expect(phone.hash('a.jpg')).toBe(sha256(original));
 
   const first = await cli.run('offload', CAMERA);
   expect(first).toMatchObject({ code: 0, stdout: expect.stringContaining('Freed') });
   expect(first.stderr).toContain(OFFLOAD_NOTICE[0]);
-  expect(steps(await cli.json('restore', CAMERA, '--dry-run'))).toEqual([`restore ${PATH}`]);
+  expect(steps(await cli.json('restore', 'DCIM', '--dry-run'))).toEqual([`restore ${PATH}`]);
   expect(phone.hash('a.jpg')).not.toBe(sha256(original));
 
   await cli.text('restore', PATH);
@@ -45,11 +45,12 @@ test('the last copy of an original is warned about, and spared when the trash is
   expect(await cli.json('trash', 'list')).toMatchObject([{ id, lastCopy: true }]);
 });
 
-test('repair finds a preview that displaced its original, and swaps it back only when told', async () => {
+test('an original that its preview displaced outlives an emptying, and repair swaps it back when told', async () => {
   const { cli, phone } = await backedUp();
   await cli.text('offload', PATH);
   const [photo] = await cli.json('photos');
   const preview = readFileSync(join(phone.folder, PATH));
+  await cli.text('restore', PATH);
   const library = await openLocalLibrary(cli.library, { expectedId: null });
   const staged = await library.stage(ReadableStream.from([preview]), preview.length);
   await staged.commit({
@@ -61,7 +62,12 @@ test('repair finds a preview that displaced its original, and swaps it back only
     source: 'Another app',
   });
   await staged.release();
+  await library.retire(photo.versionId, 'replaced');
   await library.close();
+
+  const emptying = await cli.run('trash', 'empty', '--yes', '--json');
+  expect(JSON.parse(emptying.stdout)).toMatchObject({ purged: 0, displaced: 1 });
+  expect(emptying.stderr).toMatch(/Camera\/a\.jpg.*albumen repair/);
 
   expect(await cli.text('repair')).toMatch(/Camera\/a\.jpg.*repair --apply/s);
   expect(await cli.json('repair', '--apply')).toMatchObject([

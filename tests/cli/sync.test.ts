@@ -91,6 +91,19 @@ test('linking again changes only the options given, and unlinking ends the plann
   expect(stderr).toContain('albumen link');
 });
 
+test('linking a folder of albums says that they are not included', async () => {
+  const { cli, phone } = await linkedFolder({ 'a.jpg': 'a' });
+  phone.put('../Trips/b.jpg', 'b');
+  expect((await cli.run('link', 'DCIM')).stderr).toMatch(/subfolders.*:\n {2}DCIM\/Trips\n$/);
+});
+
+test('a library photo is sent to a new folder on the phone', async () => {
+  const { cli, phone } = await backedUpFolder({ 'a.jpg': 'a' });
+  const [{ id }] = await cli.json('photos');
+  await cli.text('send', 'DCIM/Chosen', id);
+  expect(phone.hash('../Chosen/a.jpg')).toBe(sha256('a'));
+});
+
 test('paths narrow a plan and an apply to albums or files', async () => {
   const { cli, phone } = await linkedFolder({ 'a.jpg': 'a', 'b.jpg': 'bb' });
   phone.put('../Trips/c.jpg', 'ccc');

@@ -71,6 +71,8 @@ describe.each([
     Object.assign(phone.file(at(swap.target)), { bytes: edit, sha256: sha256(edit) });
     expect((await desk.sync(swap.request)).jobs).toEqual({ [`${swap.verb} ${swap.target}`]: 'skipped' });
     expect(phone.contents()).toEqual({ [swap.target]: sha256(edit) });
+    // What the phone has shown to be wrong is not believed again.
+    expect(await desk.steps(swap.request)).not.toContain(`${swap.verb} ${swap.target}`);
   });
 
   test.each(swaps)('is not overwritten by $verb when made between review and apply', async (swap) => {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Home } from '../../main/home/home.ts';
-import { wholeNumber } from '../arguments.ts';
+import { positive } from '../arguments.ts';
 import { table, when } from '../format.ts';
 import { RUN_STATES, runAnswer } from '../run-report.ts';
 import { type Answer, inSession } from '../session.ts';
@@ -10,7 +10,7 @@ export function addActivity(program: Command): void {
     .command('activity')
     .description('list past runs, newest first, or show one')
     .argument('[run]', "a run's id")
-    .option('--limit <count>', 'how many to list', wholeNumber, 20)
+    .option('--limit <count>', 'how many to list', positive, 20)
     .action((id: string | undefined, { limit }: { limit: number }, command: Command) =>
       inSession(command, 'read', async ({ home }) => (id === undefined ? list(home, limit) : show(home, id))),
     );

@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
-import type { Album, KeepRules, Mode } from '../../shared/phone.ts';
-import { days, phonePath } from '../arguments.ts';
-import { bytes, count, table } from '../format.ts';
+import type { Album, AlbumSummary, KeepRules, Mode } from '../../shared/phone.ts';
+import { days, notEmpty, phonePath } from '../arguments.ts';
+import { bytes, count, section, table } from '../format.ts';
+import { isWithin } from '../planning.ts';
 import { inSession } from '../session.ts';
+import { tell } from '../terminal.ts';
 
 interface LinkOptions {
   mode?: Mode;
@@ -37,7 +39,7 @@ export function addAlbums(program: Command): void {
     .description('choose an album and its mode; on a linked album, changes only the options given')
     .argument('<album>', 'a folder on the phone, like DCIM/Camera', phonePath)
     .addOption(new Option('--mode <mode>', 'backup at first').choices(['backup', 'move', 'mirror']))
-    .option('--as <name>', 'the album in the library')
+    .option('--as <name>', 'the album in the library', notEmpty)
     .option('--keep-days <days>', 'keep the originals of this many days on the phone', days)
     .addOption(new Option('--only <kind>', 'what to swap for previews').choices(['photos', 'videos', 'all']))
     .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
@@ -49,6 +51,7 @@ export function addAlbums(program: Command): void {
           ...(as !== undefined && { libraryAlbum: as }),
           ...(only !== undefined && { offloads: only }),
         });
+        warnOfSubfolders(album, await home.albums.list(await phone()));
         return {
           json: album,
           text: () => [
@@ -70,6 +73,14 @@ export function addAlbums(program: Command): void {
         return { json: { phoneId: info.id, path }, text: () => [`Unlinked ${path}.`] };
       }),
     );
+}
+
+/** Someone who links DCIM would otherwise believe that DCIM/Camera is being backed up. */
+function warnOfSubfolders(album: Album, all: AlbumSummary[]): void {
+  const unlinked = all
+    .filter(({ path, link }) => !link && isWithin(path, album.path))
+    .map(({ path }) => path);
+  tell(section(`Warning: ${album.path} does not include its subfolders. Link each that you want:`, unlinked));
 }
 
 function describe(album: Album): string {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Place } from '../../main/sync/library.ts';
+import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, count, placeOf, section } from '../format.ts';
@@ -34,7 +35,7 @@ export function addLibrary(program: Command): void {
   program
     .command('export')
     .description("write the library's live photos out as plain files")
-    .argument('<dir>', 'a folder on this computer')
+    .argument('<dir>', 'a folder on this computer', notEmpty)
     .action((dir: string, _options, command: Command) =>
       inSession(command, 'read', async (session) => {
         const { exportPhotos } = await import('../../main/library/export.ts');

@@ -1,0 +1,38 @@
+import { readFileSync } from 'node:fs';
+import { Command } from 'commander';
+import { packagePath } from '../common/package-path.ts';
+import { notEmpty } from './arguments.ts';
+import { addActivity } from './commands/activity.ts';
+import { addAlbums } from './commands/albums.ts';
+import { addConflicts } from './commands/conflicts.ts';
+import { addLibrary } from './commands/library.ts';
+import { addPhones } from './commands/phones.ts';
+import { addPhotos } from './commands/photos.ts';
+import { addQuarantine } from './commands/quarantine.ts';
+import { addRepair } from './commands/repair.ts';
+import { addSettings } from './commands/settings.ts';
+import { addSpace } from './commands/space.ts';
+import { addSync } from './commands/sync.ts';
+import { addTrash } from './commands/trash.ts';
+
+const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+
+export const program = new Command('albumen')
+  .description(`${description}. With no command, opens the window.`)
+  .version(version)
+  .option('--json', 'print the result as JSON')
+  .option('--folder <dir>', 'use a folder as the phone', notEmpty)
+  .configureHelp({ showGlobalOptions: true })
+  .showHelpAfterError('Add --help to see how it is used.')
+  .exitOverride();
+
+const groups = {
+  'Phones and albums:': [addPhones, addAlbums],
+  'Syncing:': [addSync, addSpace, addActivity],
+  'Decisions:': [addTrash, addQuarantine, addConflicts, addRepair],
+  'Library and settings:': [addPhotos, addLibrary, addSettings],
+};
+for (const [heading, adders] of Object.entries(groups)) {
+  program.commandsGroup(heading);
+  for (const add of adders) add(program);
+}

@@ -1,0 +1,34 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { buildIncident, INCIDENT_ALBUM } from '../support/incident.ts';
+import { backedUp, linked, liveIn, sha256, trashedIn, video } from './support/world.ts';
+
+test('repair swaps previews for the originals they displaced, and the previews go only to the trash', async () => {
+  const { desk } = await linked({ 'other.png': 'png' });
+  const damaged = await buildIncident(desk.library);
+  const results = await desk.engine.repair.apply(await desk.engine.repair.find());
+
+  expect(results).toMatchObject(
+    damaged.map(({ original, preview }) => ({
+      before: { sha256: sha256(preview), size: preview.length },
+      after: { sha256: sha256(original), size: original.length },
+      problem: null,
+    })),
+  );
+  expect(await liveIn(desk)).toEqual(
+    Object.fromEntries(damaged.map(({ name, original }) => [`${INCIDENT_ALBUM}/${name}`, sha256(original)])),
+  );
+  expect(await trashedIn(desk)).toEqual(damaged.map(({ preview }) => sha256(preview)).sort());
+  expect(await desk.engine.repair.find()).toEqual([]);
+});
+
+test('a motion photo’s still is no degraded copy of its larger, trashed video', async () => {
+  const clip = await video(1);
+  const firstFrame =
+    '-v error -read_ahead_limit -1 -i cache:pipe:0 -frames:v 1 -vf scale=240:-1 -f mjpeg -'.split(' ');
+  const still = execFileSync('ffmpeg', firstFrame, { input: clip, stdio: 'pipe' });
+  expect(still.length).toBeLessThan(clip.length);
+  const { desk } = await backedUp({ 'IMG_1.jpg': still, 'IMG_1.mp4': clip });
+  await desk.engine.trash.put((await desk.photo('IMG_1.mp4')).id);
+  expect(await desk.engine.repair.find()).toEqual([]);
+});

@@ -1,9 +1,10 @@
 import { describe, expect, test, vi } from 'vitest';
 import { CAMERA, offloading } from './support/desk.ts';
 import { failure, garbleUploads, onCommit, reportChecksum } from './support/faults.ts';
-import { backedUp, hashesOf, linked, liveIn, picture, sha256, trashedIn } from './support/world.ts';
+import { backedUp, linked, picture } from './support/toy.ts';
+import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
 
-const [original, edit] = await Promise.all([picture(1), picture(2)]);
+const [original, edit] = [picture(1), picture(2)];
 
 /** A backed-up photo, edited on the phone, and the plan that offers to replace it. */
 async function edited(options = {}) {

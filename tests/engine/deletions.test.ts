@@ -3,7 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { describeOnRig } from '../phone/helpers.ts';
 import { RIG_CARD } from '../support/rig.ts';
 import { at, CAMERA } from './support/desk.ts';
-import { backedUp, hashesOf, linkedRig, liveIn, picture, sha256, trashedIn } from './support/world.ts';
+import { linkedRig } from './support/real.ts';
+import { backedUp, picture } from './support/toy.ts';
+import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
 
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 const many = (count) =>
@@ -87,7 +89,7 @@ describe('a photo deleted in the library', () => {
   });
 
   test('outlives emptying and expiry while a phone has only its preview, which can still be restored', async () => {
-    const original = await picture(1);
+    const original = picture(1);
     const { desk, phone, clock } = await backedUp({ 'a.jpg': original, 'b.png': 'png' }, { mode: 'move' });
     const { trash } = desk.engine;
     for (const { id } of await desk.engine.photos()) await trash.put(id);

@@ -1,7 +1,8 @@
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
 import { at, CAMERA, offloading, restoring, stepsOf } from './support/desk.ts';
-import { backedUp, hashesOf, linked, liveIn, media, offloaded, picture, video } from './support/world.ts';
+import { backedUp, linked, media, offloaded, picture, video } from './support/real.ts';
+import { hashesOf, liveIn } from './support/world.ts';
 
 const [original, other, clip] = await Promise.all([picture(1), picture(2), video(3)]);
 const DAY = 86_400;

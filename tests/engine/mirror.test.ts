@@ -1,8 +1,9 @@
 import { expect, test, vi } from 'vitest';
 import { at, CAMERA } from './support/desk.ts';
-import { backedUp, hashesOf, LONG_AGO, liveIn, offloaded, picture, sha256 } from './support/world.ts';
+import { backedUp, offloaded, picture } from './support/toy.ts';
+import { hashesOf, LONG_AGO, liveIn, sha256 } from './support/world.ts';
 
-const [original, edit] = await Promise.all([picture(1), picture(2)]);
+const [original, edit] = [picture(1), picture(2)];
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 
 /** A second phone that mirrors the first one's album, on a computer of its own. */

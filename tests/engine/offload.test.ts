@@ -4,7 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { originalsOf, scratch, writeInPlace } from '../library/disk.ts';
 import { spoil } from '../support/memory-library.ts';
 import { at, CAMERA, offloading, restoring } from './support/desk.ts';
-import { backedUp, hashesOf, liveIn, offloaded, picture, sha256, trashedIn, video } from './support/world.ts';
+import { backedUp, offloaded, picture, video } from './support/real.ts';
+import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
 
 const [original, other, clip] = await Promise.all([picture(1), picture(2), video(3)]);
 

@@ -1,19 +1,10 @@
-import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
+import { toyEdit, withoutStamp } from '../support/toy-media.ts';
 import { at, CAMERA, stepsOf } from './support/desk.ts';
-import {
-  backedUp,
-  hashesOf,
-  LONG_AGO,
-  linked,
-  liveIn,
-  offloaded,
-  picture,
-  sha256,
-  video,
-} from './support/world.ts';
+import { backedUp, linked, offloaded, picture } from './support/toy.ts';
+import { hashesOf, LONG_AGO, liveIn, sha256 } from './support/world.ts';
 
-const [original, other, clip] = await Promise.all([picture(1), picture(2), video(3)]);
+const [original, other, clip] = [picture(1), picture(2), picture(3)];
 
 describe('a file that cannot be judged waits', () => {
   test('an unreadable one is neither backed up nor taken for deleted', async () => {
@@ -164,12 +155,12 @@ describe('where a preview was', () => {
   });
 
   test.each([
-    ['a stamped but altered file', async (preview) => Buffer.concat([preview, Buffer.from('edit')])],
-    ['an unstamped copy', (preview) => sharp(preview).toBuffer()],
-    ['another picture altogether', async () => other],
+    ['a stamped but altered file', (preview) => toyEdit(preview, 1)],
+    ['an unstamped copy', withoutStamp],
+    ['another picture altogether', () => other],
   ])('%s is quarantined', async (_, alter) => {
     const { desk, phone } = await offloaded({ 'a.jpg': original });
-    phone.put('a.jpg', await alter(phone.bytes('a.jpg')));
+    phone.put('a.jpg', alter(phone.bytes('a.jpg')));
     expect(await desk.steps()).toEqual(['quarantine a.jpg']);
   });
 
@@ -195,7 +186,7 @@ describe('where a preview was', () => {
 describe('where an original was', () => {
   test('an edit is a replacement and a deletion a trashing, and only those need approval', async () => {
     const { desk, phone } = await backedUp({ 'edited.jpg': original, 'gone.jpg': 'gone' });
-    phone.put('edited.jpg', await sharp(original).greyscale().jpeg({ quality: 92 }).toBuffer());
+    phone.put('edited.jpg', toyEdit(original, 1));
     phone.delete(at('gone.jpg'));
     phone.put('new.jpg', 'brand new');
     const { actions } = await desk.plan();

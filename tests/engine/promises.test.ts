@@ -1,24 +1,15 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { openHome } from '../../src/main/home/home.ts';
 import { scratch } from '../library/disk.ts';
+import { toyEdit } from '../support/toy-media.ts';
 import { at, CAMERA, offloading, stepsOf } from './support/desk.ts';
-import {
-  backedUp,
-  hashesOf,
-  linked,
-  liveIn,
-  offloaded,
-  picture,
-  sha256,
-  trashedIn,
-  video,
-} from './support/world.ts';
+import { backedUp, linked, offloaded, picture } from './support/toy.ts';
+import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
 
-const [original, edit, other, clip] = await Promise.all([picture(1), picture(2), picture(3), video(4)]);
+const [original, edit, other, clip] = [picture(1), picture(2), picture(3), picture(4)];
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 
 describe('a plan is a promise', () => {
@@ -201,7 +192,7 @@ describe('sync settles', () => {
       phone.put('new.jpg', other);
       phone.put('twin.jpg', other);
       phone.put('poster copy.jpg', phone.bytes('v.mp4.jpg'));
-      phone.put('poster edit.jpg', await sharp(phone.bytes('v.mp4.jpg')).keepMetadata().flop().toBuffer());
+      phone.put('poster edit.jpg', toyEdit(phone.bytes('v.mp4.jpg'), 1));
 
       const plan = await desk.plan();
       const accept = plan.actions.filter(({ needsApproval }) => !needsApproval).map(({ id }) => id);

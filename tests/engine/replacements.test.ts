@@ -3,7 +3,8 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { CAMERA } from './support/desk.ts';
-import { backedUp, hashesOf, liveIn, offloaded, picture, sha256, trashedIn } from './support/world.ts';
+import { backedUp, offloaded, picture } from './support/real.ts';
+import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
 
 const cropOf = (bytes) =>
   sharp(bytes).extract({ left: 60, top: 40, width: 560, height: 420 }).jpeg({ quality: 92 });

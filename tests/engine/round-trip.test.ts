@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { describeOnRig } from '../phone/helpers.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
 import { at, CAMERA, offloading, restoring } from './support/desk.ts';
-import { albumOn, hashesOf, LONG_AGO, linkedRig, liveIn, picture, video } from './support/world.ts';
+import { albumOn, linkedRig, picture, video } from './support/real.ts';
+import { hashesOf, LONG_AGO, liveIn } from './support/world.ts';
 
 const FILES = { 'a.jpg': await picture(1), 'v.mp4': await video(2) };
 

@@ -1,7 +1,8 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { at } from './support/desk.ts';
-import { hashesOf, linked, liveIn } from './support/world.ts';
+import { linked } from './support/toy.ts';
+import { hashesOf, liveIn } from './support/world.ts';
 
 const COUNT = 60;
 const FILES = Object.fromEntries(Array.from({ length: COUNT }, (_, n) => [`${n}.jpg`, `photo number ${n}`]));

@@ -4,17 +4,8 @@ import type { PlanRequest } from '../../src/shared/plan.ts';
 import { testCli } from '../cli/fixtures.ts';
 import { describeOnRig } from '../phone/helpers.ts';
 import { at, CAMERA, offloading, restoring } from './support/desk.ts';
-import {
-  albumOn,
-  hashesOf,
-  LONG_AGO,
-  linkedRig,
-  liveIn,
-  media,
-  picture,
-  sha256,
-  video,
-} from './support/world.ts';
+import { albumOn, linkedRig, media, picture, video } from './support/real.ts';
+import { hashesOf, LONG_AGO, liveIn, sha256 } from './support/world.ts';
 
 // A photo is renamed over, in one step. A video and its poster have two names, and take two.
 const FILES = { 'a.jpg': await picture(1), 'v.mp4': await video(2) };

@@ -1,40 +1,24 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { afterAll, onTestFinished } from 'vitest';
-import { samplePhoto } from '../../../scripts/samples/photo.ts';
-import { sampleVideo } from '../../../scripts/samples/video.ts';
-import { realSources } from '../../../src/common/sources.ts';
-import { createMedia } from '../../../src/main/media/media.ts';
+import { onTestFinished } from 'vitest';
 import type { LinkOptions } from '../../../src/main/sync/albums.ts';
+import type { Media } from '../../../src/main/sync/media.ts';
 import { openAt, scratch } from '../../library/disk.ts';
 import { Clock, sha256 } from '../../library/steps.ts';
-import { rigForTest } from '../../phone/helpers.ts';
 import { MemoryLibrary } from '../../support/memory-library.ts';
 import { MemoryPhone } from '../../support/memory-phone.ts';
-import type { RigOptions, RigPhone } from '../../support/rig.ts';
 import { at, CAMERA, Desk, type DeskParts, short } from './desk.ts';
 
 export { sha256 };
 
-type Files = Record<string, Uint8Array | string>;
+export type Files = Record<string, Uint8Array | string>;
 
 export const LONG_AGO = 1_600_000_000;
-
-export const media = createMedia();
-afterAll(() => media.close());
-
-/** Large enough for a preview to be worth making. */
-export const picture = (seed: number, options = {}) =>
-  samplePhoto({ seed, width: 1200, height: 900, ...options });
-
-export const video = (seed: number) => sampleVideo({ seed, width: 480, height: 270, seconds: 1 });
 
 export const hashesOf = (files: Files) =>
   Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
 
-function newDesk(parts: Omit<DeskParts, 'media' | 'dir'> & Partial<DeskParts>) {
-  const desk = new Desk({ media, dir: scratch(), ...parts });
+export function newDesk(parts: Omit<DeskParts, 'dir'> & Partial<DeskParts>) {
+  const desk = new Desk({ dir: scratch(), ...parts });
   onTestFinished(() => void desk.index.sqlite.close());
   return desk;
 }
@@ -72,7 +56,7 @@ class TestPhone extends MemoryPhone {
  * A phone in memory with its camera album linked, and a library in memory or in `folder`. A minute
  * passes before each plan, so the hash cache is trusted as it would be in daily use.
  */
-export async function linked(files: Files, options: LinkOptions & { folder?: string } = {}) {
+async function linkedWith(media: Media, files: Files, options: LinkOptions & { folder?: string } = {}) {
   const { folder, ...link } = options;
   const clock = new Clock();
   const store = new MemoryLibrary(clock);
@@ -88,46 +72,30 @@ export async function linked(files: Files, options: LinkOptions & { folder?: str
   const phone = newPhone('FIRST', files);
   /** Another computer with an empty index, on the same phone and library unless told otherwise. */
   const newComputer = async (parts: Partial<DeskParts> = {}, linkOptions: LinkOptions = link) => {
-    const desk = newDesk({ phone, library, sources: clock, beforePlan, ...parts });
+    const desk = newDesk({ phone, library, media, sources: clock, beforePlan, ...parts });
     await desk.link(linkOptions);
     return desk;
   };
   return { desk: await newComputer(), phone, store, clock, newPhone, newComputer };
 }
 
-export async function backedUp(...args: Parameters<typeof linked>) {
-  const world = await linked(...args);
-  await world.desk.sync();
-  return world;
-}
+/** Three places for a test to start from. */
+export function worldsWith(media: Media) {
+  const linked = (files: Files, options?: Parameters<typeof linkedWith>[2]) =>
+    linkedWith(media, files, options);
 
-/** Backed up, with every file that has a preview swapped for it. */
-export async function offloaded(...args: Parameters<typeof linked>) {
-  const world = await backedUp(...args);
-  await world.desk.offload(CAMERA);
-  return world;
-}
+  async function backedUp(...args: Parameters<typeof linked>) {
+    const world = await linked(...args);
+    await world.desk.sync();
+    return world;
+  }
 
-/** The real adbd with its camera album linked, and the real library on disk. */
-export async function linkedRig(files: Files, options: RigOptions = {}) {
-  const rig = await rigForTest(options);
-  for (const [name, bytes] of Object.entries(files)) rig.put(at(name), bytes, LONG_AGO);
-  const [dir, folder] = [scratch(), scratch()];
-  const parts = { phone: await rig.open(), library: await openAt(folder), sources: NO_WAITING };
-  const newComputer = async (home = scratch()) => {
-    const desk = newDesk({ ...parts, dir: home });
-    await desk.link();
-    return desk;
-  };
-  return { rig, dir, folder, desk: await newComputer(dir), newComputer };
-}
+  /** Backed up, with every file that has a preview swapped for it. */
+  async function offloaded(...args: Parameters<typeof linked>) {
+    const world = await backedUp(...args);
+    await world.desk.offload(CAMERA);
+    return world;
+  }
 
-const NO_WAITING = { ...realSources, sleep: async () => {} };
-
-/** The hash and mtime of every file in the rig's camera album, read past adb, by name. */
-export function albumOn(rig: RigPhone) {
-  const album = rig.hostPath(CAMERA);
-  const describe = (file) => ({ sha256: sha256(readFileSync(file)), mtime: statSync(file).mtimeMs / 1000 });
-  const names = existsSync(album) ? readdirSync(album) : [];
-  return Object.fromEntries(names.map((name) => [name, describe(join(album, name))]));
+  return { linked, backedUp, offloaded };
 }

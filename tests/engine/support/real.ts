@@ -1,0 +1,47 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll } from 'vitest';
+import { samplePhoto } from '../../../scripts/samples/photo.ts';
+import { sampleVideo } from '../../../scripts/samples/video.ts';
+import { realSources } from '../../../src/common/sources.ts';
+import { createMedia } from '../../../src/main/media/media.ts';
+import { openAt, scratch } from '../../library/disk.ts';
+import { rigForTest } from '../../phone/helpers.ts';
+import type { RigOptions, RigPhone } from '../../support/rig.ts';
+import { at, CAMERA } from './desk.ts';
+import { type Files, LONG_AGO, newDesk, sha256, worldsWith } from './world.ts';
+
+export const media = createMedia();
+afterAll(() => media.close());
+
+/** Large enough for a preview to be worth making. */
+export const picture = (seed: number, options = {}) =>
+  samplePhoto({ seed, width: 1200, height: 900, ...options });
+
+export const video = (seed: number) => sampleVideo({ seed, width: 480, height: 270, seconds: 1 });
+
+export const { linked, backedUp, offloaded } = worldsWith(media);
+
+/** The real adbd with its camera album linked, and the real library on disk. */
+export async function linkedRig(files: Files, options: RigOptions = {}) {
+  const rig = await rigForTest(options);
+  for (const [name, bytes] of Object.entries(files)) rig.put(at(name), bytes, LONG_AGO);
+  const [dir, folder] = [scratch(), scratch()];
+  const parts = { phone: await rig.open(), library: await openAt(folder), media, sources: NO_WAITING };
+  const newComputer = async (home = scratch()) => {
+    const desk = newDesk({ ...parts, dir: home });
+    await desk.link();
+    return desk;
+  };
+  return { rig, dir, folder, desk: await newComputer(dir), newComputer };
+}
+
+const NO_WAITING = { ...realSources, sleep: async () => {} };
+
+/** The hash and mtime of every file in the rig's camera album, read past adb, by name. */
+export function albumOn(rig: RigPhone) {
+  const album = rig.hostPath(CAMERA);
+  const describe = (file) => ({ sha256: sha256(readFileSync(file)), mtime: statSync(file).mtimeMs / 1000 });
+  const names = existsSync(album) ? readdirSync(album) : [];
+  return Object.fromEntries(names.map((name) => [name, describe(join(album, name))]));
+}

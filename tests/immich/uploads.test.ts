@@ -77,6 +77,23 @@ describe.for(SHAPES)('Immich %i', (version) => {
     expect(await planned()).toEqual([]);
   });
 
+  test('in a large library, its own uploads cost no listing, and a change made in Immich still shows', async () => {
+    const { immich, store, engine, apply } = await household(version, 1);
+    const assets = Array.from({ length: 2000 }, (_, number) =>
+      store.add('old.jpg', `${number}`, { takenAt: number, updatedAt: 0 }),
+    );
+    store.add('latest.jpg', 'latest');
+    const album = store.addAlbum('Camera', assets);
+    await apply(undefined, () => immich.calls.splice(0));
+    expect(await engine.photos()).toHaveLength(2002);
+    const isListing = ({ route, body }) =>
+      route === 'GET /albums/:id' ||
+      (route === 'POST /search/metadata' && !body.updatedAfter && !body.trashedAfter);
+    expect(immich.calls.filter(isListing)).toEqual([]);
+    album.assetIds.delete(assets[0].id);
+    expect((await engine.photo(assets[0].id)).albums).toEqual([]);
+  });
+
   test('a motion photo is one photo, without the video that Immich hides beside it', async () => {
     const { store, phone, engine, apply } = await household(version, 1);
     phone.write(`${CAMERA}/1.jpg`, `${picture(1)}MotionPhoto`, MTIME);

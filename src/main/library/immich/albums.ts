@@ -5,14 +5,18 @@ import { confirm, observe } from './observe.ts';
 import { isRefusal } from './refusals.ts';
 import { CALLS_AT_ONCE, type Session } from './session.ts';
 
-/** Lists again each album that has changed. `updatedAt` misses a removal, and the count does not. */
-export async function followAlbums(session: Session): Promise<void> {
+/**
+ * Lists again each album that has changed. `updatedAt` misses a removal, and the count does not.
+ * Unless `thorough`, a count that Albumen's own changes account for spares a large album its listing.
+ */
+export async function followAlbums(session: Session, thorough: boolean): Promise<void> {
   const { notes } = session;
   const albums = await session.inAlbumTurn(() => listAlbums(session));
   const known = new Map(notes.albums().map((album) => [album.id, album.listedAs]));
   const relist = async (album: Album): Promise<void> => {
     const listedAs = JSON.stringify([album.albumName, album.updatedAt, album.assetCount]);
     if (known.get(album.id) === listedAs) return;
+    if (!thorough && known.get(album.id) && notes.countLiveIn(album.id) === album.assetCount) return;
     await listMembers(session, album.id);
     notes.putAlbum({ id: album.id, name: album.albumName, listedAs });
   };

@@ -53,7 +53,7 @@ export async function catchUp(session: Session): Promise<void> {
     }
   }
   await confirm(session, [...unseen]);
-  await followAlbums(session);
+  await followAlbums(session, whole);
   await dateLastCopies(session);
   notes.putProgress({
     changedAt: latest,

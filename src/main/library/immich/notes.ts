@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { and, eq, gt, max, sql } from 'drizzle-orm';
+import { and, count, eq, gt, max, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { packagePath } from '../../../common/package-path.ts';
 import { openSqlite } from '../../../common/sqlite.ts';
@@ -29,6 +29,7 @@ export interface Notes {
   putAlbum(album: AlbumRow): void;
   forgetAlbum(id: string): void;
   membersOf(albumId: string): string[];
+  countLiveIn(albumId: string): number;
   albumsOf(assetId: string): string[];
   setMember(albumId: string, assetId: string, isMember: boolean): void;
   operation(id: string): Operation | undefined;
@@ -61,6 +62,12 @@ export function openNotes(file: string): Notes {
   const withStatus = db.select({ id: assets.id }).from(assets).where(is(assets.status, 'status')).prepare();
   const withSha1 = db.select().from(assets).where(is(assets.sha1, 'sha1')).prepare();
   const inAlbum = db.select().from(members).where(is(members.albumId, 'albumId')).prepare();
+  const liveInAlbum = db
+    .select({ count: count() })
+    .from(members)
+    .innerJoin(assets, eq(assets.id, members.assetId))
+    .where(and(is(members.albumId, 'albumId'), eq(assets.status, 'live')))
+    .prepare();
   const ofAsset = db.select().from(members).where(is(members.assetId, 'assetId')).prepare();
   const albumNames = db
     .selectDistinct({ name: albums.name })
@@ -107,6 +114,7 @@ export function openNotes(file: string): Notes {
       for (const assetId of notes.membersOf(id)) notes.setMember(id, assetId, false);
     },
     membersOf: (albumId) => inAlbum.all({ albumId }).map(({ assetId }) => assetId),
+    countLiveIn: (albumId) => liveInAlbum.get({ albumId })?.count ?? 0,
     albumsOf: (assetId) => ofAsset.all({ assetId }).map(({ albumId }) => albumId),
     setMember(albumId, assetId, isMember) {
       if (isMember) putMember({ albumId, assetId });

@@ -1,4 +1,5 @@
-import { posix } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -135,10 +136,16 @@ const inOrder = (order) => (plan) => {
   return { ...plan, actions };
 };
 
+/** States that once took a third round. */
+const FOUND = JSON.parse(readFileSync(join(import.meta.dirname, 'unsettled-states.json'), 'utf8')).map(
+  (state) => [state],
+);
+
 const holds = (check) =>
   fc.assert(fc.asyncProperty(anyState, check), {
     seed: 1,
-    numRuns: Number(process.env.PROPERTY_RUNS ?? 400),
+    numRuns: Number(process.env.PROPERTY_RUNS ?? 300),
+    examples: FOUND,
   });
 
 test('from any state, actions in any order settle within two rounds', () =>

@@ -10,7 +10,7 @@ import { trashOf } from './decisions/trash.ts';
 import { findPhoto, inConflict, revert, settleConflict } from './decisions/versions.ts';
 import type { Engine } from './engine.ts';
 import { type CursorStore, Follower } from './follower.ts';
-import { folderOf, normalisePath } from './paths.ts';
+import { normalisePath } from './paths.ts';
 import type { Phone } from './phone.ts';
 import type { FullPlan } from './planning.ts';
 
@@ -38,7 +38,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
       return runs.start(phone, reviewed(index, plan as FullPlan, review));
     },
     resume: (phone, runId) => runs.resume(phone, runId),
-    confirmMissing: (phone, album) => confirmMissing(context, phone, normalisePath(album)),
+    confirmMissing: (phone, album) => confirmMissing(context, runs, phone, normalisePath(album)),
 
     catalogue: () => follower.refresh(),
     async photos() {
@@ -62,15 +62,13 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
   };
 }
 
-async function confirmMissing({ index }: Context, phone: Phone, album: string): Promise<void> {
+async function confirmMissing({ index }: Context, runs: Runs, phone: Phone, album: string): Promise<void> {
   if (!index.albums.of(phone.info.id).some(({ path }) => path === album)) throw notLinked(album);
   const listing = await phone.list(album);
   if (!listing.complete) throw new AlbumenError('misuse', `${album} cannot be read.`, listing.reason);
-  const present = new Set([...listing.files, ...listing.unreadable].map(({ path }) => path));
+  // Only what a plan holds to be lost: a file that has merely moved is not missing.
+  const { doubted } = await runs.plan(phone, { goal: 'sync' });
   index.transaction(() => {
-    for (const asset of index.assets.of(phone.info.id)) {
-      const missing = folderOf(asset.path) === album && !present.has(asset.path);
-      if (missing) index.assets.put({ ...asset, missingConfirmed: true });
-    }
+    for (const asset of doubted?.get(album) ?? []) index.assets.put({ ...asset, missingConfirmed: true });
   });
 }

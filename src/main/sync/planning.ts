@@ -18,6 +18,7 @@ export interface FullPlan extends Plan {
   request: PlanRequest;
   actions: Action[];
   strays: string[];
+  doubted: Upkeep['doubted'] | undefined;
 }
 
 /** Takes the three snapshots and hands them to the planner. */
@@ -58,7 +59,12 @@ export async function makePlan(
     },
     request,
   );
-  if (upkeep && options.upkeep) keepUp(index, upkeep);
+  if (upkeep && options.upkeep) {
+    keepUp(index, upkeep);
+    // Seeing a preview go can free its name, and a hold planned before that would only go stale.
+    const holds = planned.actions.some(({ kind }) => kind === 'quarantine');
+    if (holds && upkeep.forget.length > 0) return makePlan(context, asked, options);
+  }
   if ('paths' in request && request.paths.length > 0 && unmatched.length === request.paths.length) {
     const cause = `${phone.info.name} has no album or photo ${unmatched[0]}.`;
     throw new AlbumenError('misuse', cause, 'Give an album as its list shows it, or a file in one.');
@@ -75,6 +81,7 @@ export async function makePlan(
     request,
     left: planned.left.concat(unmatched.map(notFound)),
     warnings: [...planned.warnings, ...(await new Room(phone).warnings(planned.actions))],
+    doubted: upkeep?.doubted,
     strays: scanned.albums.flatMap((album) => album.strays),
   };
 }

@@ -119,7 +119,7 @@ export const MUTATIONS: Mutation[] = [
     rule: 9,
     breach: 'A photo that another file stands on is offered for the trash',
     edits: [
-      [`${SYNC}/plan/vanished.ts`, 'needed ? undefined : copy', 'copy'],
+      [`${SYNC}/plan/vanished.ts`, ' && !isNeeded(scene, copy)', ''],
       [`${SYNC}/plan/vanished.ts`, 'scene.isPresent(asset.identity)', 'false'],
     ],
   },

@@ -56,6 +56,7 @@ export class Oracle implements PhoneTruth {
       seen: earlier?.seen ?? new Map(),
       deliberate: earlier?.deliberate ?? new Set(),
       planning: !earlier,
+      written: new Set(),
       unreliable: false,
       raced: false,
       spoilt: new Set(),

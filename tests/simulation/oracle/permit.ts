@@ -16,6 +16,8 @@ export interface Permit {
   /** What each path held while the plan was being made. */
   seen: Map<string, Set<string>>;
   planning: boolean;
+  /** Each path that it wrote, with the content. */
+  written: Set<string>;
   /** Paths that the person chose to save, whatever they hold. */
   deliberate: Set<string>;
   /** The library's checksums cannot be trusted. */

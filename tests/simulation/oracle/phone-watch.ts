@@ -62,6 +62,7 @@ export class PhoneWatch {
 
   #checkWritten(path: string, digest: string, { active }: Permits, library: LibraryWatch) {
     this.changed.set(path, this.#phone.announced.length);
+    for (const permit of active) if (permit.phone === this.#index) permit.written.add(`${path} ${digest}`);
     const original = this.#facts.previews.get(digest);
     const known = original || library.versions().some(({ sha256 }) => sha256 === digest);
     if (!known) this.#facts.violate(`${path} holds bytes that are neither an original nor a preview.`);
@@ -80,7 +81,9 @@ export class PhoneWatch {
     const swaps = [...this.#allowed(active), ...earlier].filter(
       ({ kind }) => kind === 'offload' || kind === 'restore',
     );
-    if (!swaps.some((action) => path.startsWith(action.path)))
+    // A swap that finds its target changed at the last step takes its own new file back.
+    const takenBack = active.some((permit) => permit.raced && permit.written.has(`${path} ${digest}`));
+    if (!takenBack && !swaps.some((action) => path.startsWith(action.path)))
       this.#facts.violate(`${name} was removed unreviewed.`);
     if (this.#facts.rescued.has(digest)) return;
 

@@ -32,7 +32,8 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
       // The phone's fresh hash outranks the cache, or the same swap would be planned for ever.
       if (replaces && error.code === 'stale') index.hashes.remove(phoneId, replaces.path);
       if (previewSha256) await release(context, asset, previewSha256);
-      index.journal.remove(swap.id);
+      // The new name may have shown for a moment, so the gallery is still told.
+      index.journal.put({ ...swap, settled: true });
     }
     throw error;
   }

@@ -117,9 +117,10 @@ export class Scene {
     if (!pin) return undefined;
     if (asset?.identity === pin.identity) return this.stillHolds(pin) ? undefined : pin;
     if (asset && !this.displaced.has(asset)) return undefined;
-    if (!this.snapshots.index.deletions.has(pin.identity)) return pin;
+    const { sha256, comparison } = this.#files.get(path)?.fingerprint ?? {};
+    if (sha256 === pin.identity || !this.snapshots.index.deletions.has(pin.identity)) return pin;
     // The index saw that preview go, but another computer may have put it back: the picture decides.
-    const comparison = this.#files.get(path)?.fingerprint?.comparison;
+
     const isLesser = comparison?.against === pin.identity ? comparison.degraded : !asset;
     return isLesser ? pin : undefined;
   }

@@ -12,14 +12,24 @@ export interface Upkeep {
   release: Hold[];
   /** Holds whose file has moved. */
   follow: Hold[];
+  /** By album: what a person must confirm as deleted before any of it is forgotten or offered. */
+  doubted: Vanished['doubted'];
 }
 
 export function planUpkeep(scene: Scene, judged: Judged[], vanished: Vanished): Upkeep {
-  const upkeep: Upkeep = { forget: vanished.forget, update: [], release: [], follow: [] };
+  const upkeep: Upkeep = {
+    forget: vanished.forget,
+    doubted: vanished.doubted,
+    update: [],
+    release: [],
+    follow: [],
+  };
   const holding = new Map<Hold, Judged[]>();
   for (const item of judged) {
     const { hold, action, asset } = item.verdict;
     if (hold) holding.set(hold, [...(holding.get(hold) ?? []), item]);
+    const moved = scene.movedTo(item.file.path);
+    if (moved?.missingConfirmed) upkeep.update.push({ ...moved, missingConfirmed: false });
     const recorded = scene.assetAt(item.file.path);
     if (!asset || !recorded || action) continue;
     const behind = recorded.versionId !== asset.versionId || recorded.restores !== asset.restores;

@@ -11,8 +11,8 @@ export interface Vanished {
   offers: TrashAction[];
   /** Gone, with nothing to offer. */
   forget: Asset[];
-  /** Albums that have lost too much for their listing to be believed. */
-  doubted: Set<string>;
+  /** Albums that have lost too much for their listing to be believed, with what each has lost. */
+  doubted: Map<string, Asset[]>;
   warnings: Warning[];
 }
 
@@ -21,7 +21,7 @@ const MASS_SHARE = 1 / 4;
 
 /** What to do about files that the index knows and a completed listing lacks. */
 export function planVanished(scene: Scene): Vanished {
-  const result: Vanished = { offers: [], forget: [], doubted: new Set(), warnings: [] };
+  const result: Vanished = { offers: [], forget: [], doubted: new Map(), warnings: [] };
   const { phone, index } = scene.snapshots;
   const absent = [...scene.displaced].filter((asset) => scene.isAbsent(asset.path));
   if (absent.length === 0) return result;
@@ -44,7 +44,7 @@ export function planVanished(scene: Scene): Vanished {
     const mass =
       missing > 0 && (missing === before || (missing > MASS_COUNT && missing > before * MASS_SHARE));
     if (!mass) believed.push(assets);
-    else result.doubted.add(album);
+    else result.doubted.set(album, assets);
     if (mass && assets.some((asset) => offerFor(scene, [asset]))) {
       const message = `${album} has lost ${missing} of its ${counted(before, 'file')}. Nothing is offered for the trash until you confirm that they were deleted on purpose.`;
       result.warnings.push({ kind: 'mass-disappearance', album, message });
@@ -52,7 +52,7 @@ export function planVanished(scene: Scene): Vanished {
   }
 
   const doubtedIdentities = new Set(
-    lost.filter((asset) => result.doubted.has(folderOf(asset.path))).map((asset) => asset.identity),
+    result.doubted.values().flatMap((assets) => assets.map(({ identity }) => identity)),
   );
   for (const [identity, assets] of Map.groupBy(believed.flat(), (asset) => asset.identity)) {
     const offer = !doubtedIdentities.has(identity) && offerFor(scene, assets);

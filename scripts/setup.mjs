@@ -5,6 +5,7 @@ import { endAs, run } from './setup/child.mjs';
 import { supplyDisplay } from './setup/display.mjs';
 import { supplyElectron } from './setup/electron.mjs';
 import { linkNode, supplyNode } from './setup/node.mjs';
+import { supplyStorage } from './setup/storage.mjs';
 import { Missing, orExplain } from './setup/system.mjs';
 import { supplyMediaTools, supplyRig } from './setup/test-tools.mjs';
 
@@ -14,6 +15,7 @@ const SUPPLIERS = {
   display: supplyDisplay,
   media: supplyMediaTools,
   rig: supplyRig,
+  storage: supplyStorage,
 };
 
 const words = process.argv.slice(2);

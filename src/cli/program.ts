@@ -10,6 +10,7 @@ import { addPhones } from './commands/phones.ts';
 import { addPhotos } from './commands/photos.ts';
 import { addQuarantine } from './commands/quarantine.ts';
 import { addRepair } from './commands/repair.ts';
+import { addServe } from './commands/serve.ts';
 import { addSettings } from './commands/settings.ts';
 import { addSpace } from './commands/space.ts';
 import { addSync } from './commands/sync.ts';
@@ -31,6 +32,7 @@ const groups = {
   'Syncing:': [addSync, addSpace, addActivity],
   'Decisions:': [addTrash, addQuarantine, addConflicts, addRepair],
   'Library and settings:': [addPhotos, addLibrary, addSettings],
+  'Server:': [addServe],
 };
 for (const [heading, adders] of Object.entries(groups)) {
   program.commandsGroup(heading);

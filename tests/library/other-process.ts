@@ -3,8 +3,8 @@
 import { realSources } from '../../src/common/sources.ts';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
-import { openLocalWorkspace } from '../../src/main/library/local/local-workspace.ts';
 import { GRACE_PERIOD } from '../../src/server/core/upkeep.ts';
+import { openFolder } from '../../src/server/disk/folder-storage.ts';
 import { asPhoto, commitOf } from './steps.ts';
 
 const [folder, job, fatalStep] = process.argv.slice(2);
@@ -14,7 +14,7 @@ function reached(step: string) {
 }
 
 async function commitAndDie() {
-  const { workspace, albums } = await openLocalWorkspace(folder, null, realSources);
+  const { own: workspace, albums } = await openFolder(folder, { expectedId: null, sources: realSources });
   const library = inProcessLibrary(
     {
       ...workspace,

@@ -1,13 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
-import { openLocalWorkspace } from '../../src/main/library/local/local-workspace.ts';
 import { commitBlocks, missingBlocks, putBlock } from '../../src/server/core/loose-blocks.ts';
 import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import { GRACE_PERIOD } from '../../src/server/core/upkeep.ts';
 import type { Workspace } from '../../src/server/core/workspace.ts';
-import { DiskContent } from '../../src/server/disk/disk-content.ts';
-import { Volume } from '../../src/server/disk/volume.ts';
-import { SqliteMetadata } from '../../src/server/sqlite/sqlite-metadata.ts';
+import { openFolder } from '../../src/server/disk/folder-storage.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { scratch } from './disk.ts';
 import {
@@ -32,9 +29,9 @@ const outlineOf = (...blocks: Buffer[]) => ({
 });
 
 async function onDisk(clock: Clock) {
-  const { workspace, close } = await openLocalWorkspace(scratch(), null, clock);
+  const { own, close } = await openFolder(scratch(), { expectedId: null, sources: clock });
   onTestFinished(close);
-  return workspace;
+  return own;
 }
 
 describe.for([
@@ -91,16 +88,10 @@ describe.for([
 });
 
 test('two workspaces in one database see nothing of each other', async () => {
-  const volume = new Volume(scratch());
-  await volume.create();
-  const database = new SqliteMetadata(volume.database, volume);
-  onTestFinished(() => database.close());
-  const create = async (id: string): Promise<Workspace> => ({
-    id,
-    metadata: database.storeOf(await database.addWorkspace(id)),
-    content: new DiskContent(volume, volume.path(id)),
-    sources: new Clock(),
-  });
+  const storage = await openFolder(scratch(), { expectedId: null, sources: new Clock() });
+  onTestFinished(storage.close);
+  const create = async (id: string) =>
+    storage.workspace(await storage.addWorkspace({ id, name: id, quota: null }));
   const strangers = await create('theirs');
   const [ours, theirs] = [libraryOn(await create('ours')), libraryOn(strangers)];
   const commit = commitOf(asPhoto());

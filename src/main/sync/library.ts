@@ -95,6 +95,12 @@ export interface Library {
   /** Lends the whole version to a decoder, unverified and without a copy where storage allows. */
   borrow<T>(versionId: string, use: (content: Content) => Promise<T>): Promise<T>;
 
+  /** Where `borrow` would download it all: a version's bytes from `start` up to `end`. */
+  slice?(versionId: string, start: number, end: number): Promise<Uint8Array>;
+
+  /** Where photos are ordinary files on this computer: the path of this one, or null if it has none. */
+  fileOf?(photoId: string): Promise<string | null>;
+
   /** Where the library makes pictures of its own: a small one, or null if it has none yet. */
   thumbnail?(versionId: string): Promise<Uint8Array | null>;
 

@@ -31,8 +31,12 @@ export class AlbumFiles {
     this.#root = join(volume.folder, 'Albums');
   }
 
+  pathOf(file: Shown): string {
+    return join(this.#root, file.path);
+  }
+
   async conditionOf(file: Shown): Promise<Condition> {
-    const path = join(this.#root, file.path);
+    const path = this.pathOf(file);
     const stats = await statIfPresent(path);
     if (!stats) return 'gone';
     if (!(await this.#isLink(path, file))) return (await holds(path, file)) ? 'copy' : 'gone';
@@ -50,7 +54,7 @@ export class AlbumFiles {
   }
 
   async remove(file: Shown): Promise<void> {
-    const path = join(this.#root, file.path);
+    const path = this.pathOf(file);
     await unlink(path);
     // Goes through only if the album is now empty.
     await rmdir(dirname(path)).catch(() => {});
@@ -59,7 +63,7 @@ export class AlbumFiles {
   /** Frees the name without losing what somebody wrote to the file. */
   async setAside(file: Shown): Promise<void> {
     const folder = await claimFolder(this.#volume.folder, 'Set aside');
-    await claimName(folder, file.name, (to) => moveToFreeName(join(this.#root, file.path), to));
+    await claimName(folder, file.name, (to) => moveToFreeName(this.pathOf(file), to));
   }
 
   async #place(wanted: Wanted, isClaimed: (path: string) => boolean): Promise<Shown> {

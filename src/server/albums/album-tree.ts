@@ -68,6 +68,13 @@ export class AlbumTree implements Follower {
     });
   }
 
+  /** The path of a live photo's file, or null if the tree lacks it. */
+  async fileOf(photoId: string): Promise<string | null> {
+    await this.catchUp();
+    const file = await this.#withLedger(async (ledger) => ledger.shown(photoId));
+    return file ? this.#files.pathOf(file) : null;
+  }
+
   /** Looks at every photo's file, and puts back those that are gone. */
   repair(): Promise<void> {
     return this.#follow(true);

@@ -1,6 +1,6 @@
 import { eq, sql } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
-import { overwrite, wholeRow } from '../sqlite/placeholders.ts';
+import { prepareUpsert } from '../../main/db/statements.ts';
 import { progress, retries, shown } from './schema.ts';
 
 export type Shown = typeof shown.$inferSelect;
@@ -20,20 +20,16 @@ export interface Ledger {
 export function ledgerOn(db: BetterSQLite3Database): Ledger {
   const isPhoto = eq(shown.photoId, sql.placeholder('photoId'));
   const cursor = db.select().from(progress).prepare();
-  const setCursor = db
-    .insert(progress)
-    .values(wholeRow(progress))
-    .onConflictDoUpdate({ target: progress.id, set: overwrite(progress) })
-    .prepare();
+  const setCursor = prepareUpsert(db, progress, [progress.id]);
   const byPhoto = db.select().from(shown).where(isPhoto).prepare();
-  const add = db.insert(shown).values(wholeRow(shown)).prepare();
+  const add = prepareUpsert(db, shown, [shown.photoId]);
   const remove = db.delete(shown).where(isPhoto).prepare();
   return {
     cursor: () => cursor.get()?.cursor ?? null,
-    setCursor: (value) => void setCursor.run({ id: 1, cursor: value }),
+    setCursor: (value) => void setCursor({ id: 1, cursor: value }),
     shown: (photoId) => byPhoto.get({ photoId }),
     isClaimed: (path) => db.select().from(shown).where(eq(shown.path, path)).get() !== undefined,
-    add: (file) => void add.run(file),
+    add: (file) => void add(file),
     remove: (photoId) => void remove.run({ photoId }),
     retryLater: (photoId) => void db.insert(retries).values({ photoId }).onConflictDoNothing().run(),
     takeRetries: () =>

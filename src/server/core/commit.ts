@@ -1,7 +1,7 @@
 import type { Commit, Receipt, Staged } from '../../main/sync/library.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
-import { begunAt, tryToReclaim, type Upload, writeObject } from './objects.ts';
+import { assertUnswept, tryToReclaim, type Upload, writeObject } from './objects.ts';
 import type { Manifest, Operation, PhotoRecord, Policy, VersionRecord } from './records.ts';
 import * as rules from './rules.ts';
 import type { Records, Transaction } from './stores.ts';
@@ -22,6 +22,17 @@ export async function stage(
   size: number,
 ): Promise<Staged> {
   const upload = await writeObject(workspace, bytes, size);
+  if (upload.content === null) throw new Error('This storage cannot show what is staged');
+  return { ...pending(workspace, upload), content: upload.content };
+}
+
+/** Publishes the upload, or else removes it. */
+export function commitUpload(workspace: Workspace, upload: Upload, commit: Commit): Promise<Receipt> {
+  const staged = pending(workspace, upload);
+  return staged.commit(commit).finally(() => staged.release());
+}
+
+function pending(workspace: Workspace, upload: Upload): Omit<Staged, 'content'> {
   let spent = false;
   let published = false;
   let attempts: Promise<unknown> = Promise.resolve();
@@ -44,7 +55,6 @@ export async function stage(
   }
 
   return {
-    content: upload.content,
     commit(commit: Commit): Promise<Receipt> {
       const result = attempts.then(() => attempt(commit));
       attempts = result.catch(() => {});
@@ -81,13 +91,7 @@ async function publishUpload(
   commit: Commit,
 ): Promise<{ receipt: Receipt; displaced: string[] }> {
   const policy = await transaction.policy();
-  if (begunAt(object) < policy.sweptBefore) {
-    throw new AlbumenError(
-      'transient',
-      'The upload waited so long that it was cleaned up.',
-      'Send it again.',
-    );
-  }
+  assertUnswept(object, policy);
   const { destination } = commit;
   const healing = destination.kind === 'heal';
   const versionId = healing ? destination.versionId : workspace.sources.newId();

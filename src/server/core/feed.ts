@@ -4,35 +4,47 @@ import { present, type Workspace } from './workspace.ts';
 
 export const PAGE_SIZE = 500;
 
-/**
- * A cursor is `<read up to>.<latest position>.<latest mark>`. It names the latest change even in the
- * middle of a listing, because a page leaves out the photos whose last change comes after it.
- */
-async function resumePoint(workspace: Workspace, records: Records, cursor: string): Promise<number | null> {
-  const [, after, latest, mark] = /^(\d{1,15})\.(\d{1,15})\.(.+)$/.exec(cursor) ?? [];
-  if (mark === undefined) return null;
-  const expected = Number(latest) === 0 ? workspace.id : (await records.change(Number(latest)))?.mark;
-  return mark === expected ? Number(after) : null;
+export interface Page extends Changes {
+  /** The position of the last change that it covers. */
+  reached: number;
 }
 
-export async function pageFrom(
+/**
+ * A cursor is `<read up to>.<base>.<latest position>.<latest mark>`. It names the latest change even in the
+ * middle of a listing, because a page leaves out the photos whose last change comes after it. The base is
+ * where its listing began: once that change is forgotten, so may be a tombstone that the reader needs.
+ */
+async function resumePoint(
   workspace: Workspace,
   records: Records,
-  cursor: string | null,
-): Promise<Changes> {
+  cursor: string,
+): Promise<{ after: number; base: number } | null> {
+  const [, after, base, latest, mark] = /^(\d{1,15})\.(\d{1,15})\.(\d{1,15})\.(.+)$/.exec(cursor) ?? [];
+  if (mark === undefined) return null;
+  const expected = Number(latest) === 0 ? workspace.id : (await records.change(Number(latest)))?.mark;
+  if (mark !== expected) return null;
+  if (base !== latest && Number(base) > 0 && !(await records.change(Number(base)))) return null;
+  return { after: Number(after), base: Number(base) };
+}
+
+export async function pageFrom(workspace: Workspace, records: Records, cursor: string | null): Promise<Page> {
   const policy = await records.policy();
-  const after = cursor === null ? null : await resumePoint(workspace, records, cursor);
+  const resumed = cursor === null ? null : await resumePoint(workspace, records, cursor);
   const latest = (await records.lastChange()) ?? { position: 0, mark: workspace.id };
-  const changed = await records.changedAfter(after ?? 0, PAGE_SIZE);
+  const changed = await records.changedAfter(resumed?.after ?? 0, PAGE_SIZE);
   const reached = changed[PAGE_SIZE - 1]?.position ?? latest.position;
+  const more = reached < latest.position;
+  const base = more && resumed ? resumed.base : latest.position;
   return {
     photos: changed.map(({ photo }) => present(photo, policy)),
-    cursor: `${reached}.${latest.position}.${latest.mark}`,
-    more: reached < latest.position,
-    reset: after === null,
+    cursor: `${reached}.${base}.${latest.position}.${latest.mark}`,
+    more,
+    reset: resumed === null,
+    reached,
   };
 }
 
-export function changes(workspace: Workspace, cursor: string | null): Promise<Changes> {
-  return workspace.metadata.read((records) => pageFrom(workspace, records, cursor));
+export async function changes(workspace: Workspace, cursor: string | null): Promise<Changes> {
+  const { reached, ...page } = await workspace.metadata.read((all) => pageFrom(workspace, all, cursor));
+  return page;
 }

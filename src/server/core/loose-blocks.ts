@@ -1,9 +1,10 @@
 // Uploading block by block, for clients on the far side of a network.
 
+import { hash } from 'node:crypto';
 import type { Commit, Receipt } from '../../main/sync/library.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
-import { receipt, stage } from './commit.ts';
-import { BLOCK_SIZE, tryToReclaim, writeObject } from './objects.ts';
+import { commitUpload, receipt } from './commit.ts';
+import { BLOCK_SIZE, tryToReclaim, type Upload, writeObject } from './objects.ts';
 import { readBlock, reread } from './read.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -14,8 +15,25 @@ export interface Outline {
   blocks: string[];
 }
 
-function resend(message: string): AlbumenError {
-  return new AlbumenError('transient', message, 'Ask which blocks are missing, and send those.');
+/** A block is garbled or gone, and its sender can put that right. */
+export class Resend extends AlbumenError {
+  constructor(message: string) {
+    super('transient', message, 'Ask which blocks are missing, and send those.');
+  }
+}
+
+export class Garbled extends Resend {
+  constructor() {
+    super('A block was garbled on the way.');
+  }
+}
+
+function writeBlock(workspace: Workspace, sha256: string, bytes: Uint8Array): Promise<Upload> {
+  if (bytes.length > BLOCK_SIZE) {
+    throw new AlbumenError('misuse', `A block holds at most ${BLOCK_SIZE} bytes.`, 'Send smaller blocks.');
+  }
+  if (hash('sha256', bytes) !== sha256) throw new Garbled();
+  return writeObject(workspace, [bytes], bytes.length);
 }
 
 export function missingBlocks(workspace: Workspace, hashes: string[]): Promise<string[]> {
@@ -28,18 +46,24 @@ export function missingBlocks(workspace: Workspace, hashes: string[]): Promise<s
 
 /** Keeps a block for the grace period. It need not be durable: a commit checks and copies it. */
 export async function putBlock(workspace: Workspace, sha256: string, bytes: Uint8Array): Promise<void> {
-  if (bytes.length > BLOCK_SIZE) {
-    throw new AlbumenError('misuse', `A block holds at most ${BLOCK_SIZE} bytes.`, 'Send smaller blocks.');
-  }
-  const { object, manifest } = await writeObject(workspace, [bytes], bytes.length);
+  const { object } = await writeBlock(workspace, sha256, bytes);
+  const block = { sha256, object, objectSize: bytes.length, offset: 0, size: bytes.length };
   try {
-    const [block] = manifest.blocks;
-    if (block?.sha256 !== sha256) throw resend('A block was garbled on the way.');
     await workspace.metadata.write((transaction) => transaction.addLooseBlock(block));
   } catch (error) {
     await tryToReclaim(workspace, [object]);
     throw error;
   }
+}
+
+/** Commits a file of one block, which came along with its commit. */
+export async function commitBlock(
+  workspace: Workspace,
+  sha256: string,
+  bytes: Uint8Array,
+  commit: Commit,
+): Promise<Receipt> {
+  return commitUpload(workspace, await writeBlock(workspace, sha256, bytes), commit);
 }
 
 async function dropLoose(workspace: Workspace, objects: string[]): Promise<void> {
@@ -61,7 +85,7 @@ export async function commitBlocks(workspace: Workspace, outline: Outline, commi
   async function* assembled(): AsyncIterable<Uint8Array> {
     for (const sha256 of outline.blocks) {
       const found = await workspace.metadata.read((records) => records.findBlock(sha256));
-      if (!found) throw resend(`The library lacks the block ${sha256}.`);
+      if (!found) throw new Resend(`The library lacks the block ${sha256}.`);
       const { block, versionId } = found;
       if (versionId === null) loose.push(block.object);
       yield await readBlock(workspace, block).catch(async (error: unknown) => {
@@ -69,13 +93,14 @@ export async function commitBlocks(workspace: Workspace, outline: Outline, commi
         // Either way, it is reported as missing from now on.
         if (versionId === null) await dropLoose(workspace, [block.object]);
         else await reread(workspace, versionId).catch(() => {});
-        throw resend(`The library's copy of the block ${sha256} is damaged.`);
+        throw new Resend(`The library's copy of the block ${sha256} is damaged.`);
       });
     }
   }
 
-  const staged = await stage(workspace, assembled(), outline.size);
-  const committed = await staged.commit(commit).finally(() => staged.release());
-  await dropLoose(workspace, loose);
+  const upload = await writeObject(workspace, assembled(), outline.size);
+  const committed = await commitUpload(workspace, upload, commit);
+  // The commit stands either way, and a later cleanup takes what is left.
+  if (loose.length > 0) await dropLoose(workspace, loose).catch(() => {});
   return committed;
 }

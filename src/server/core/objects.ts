@@ -1,5 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
-import type { Block, Manifest } from './records.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Block, Manifest, Policy } from './records.ts';
 import type { Written } from './stores.ts';
 import { stale, type Workspace } from './workspace.ts';
 
@@ -16,36 +17,44 @@ export function begunAt(object: string): number {
   return Number(/^(\d+)-/.exec(object)?.[1]);
 }
 
-/** Stores bytes as a new object, hashing them on the way. */
-export async function writeObject(
-  workspace: Workspace,
-  bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+/** Asked in the transaction that would publish the object. */
+export function assertUnswept(object: string, { sweptBefore }: Policy): void {
+  if (begunAt(object) >= sweptBefore) return;
+  throw new AlbumenError('transient', 'The upload waited so long that it was cleaned up.', 'Send it again.');
+}
+
+export interface Hashing {
+  bytes: AsyncIterable<Uint8Array>;
+  /** The SHA-256 of each block that has passed. */
+  blocks: string[];
+}
+
+/**
+ * Hashes bytes block by block as they pass, and insists on their number. `whole` is given them all: the
+ * first block's hash is the whole file's so far, so a file of one block is hashed once.
+ */
+export function hashBlocks(
+  source: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   size: number,
-): Promise<Upload> {
-  const { sweptBefore } = await workspace.metadata.read((records) => records.policy());
-  // A cleanup under a clock that ran ahead must not bar every later upload.
-  const object = `${Math.floor(Math.max(workspace.sources.now(), sweptBefore))}-${workspace.sources.newId()}`;
-  const whole = createHash('sha256');
-  const blocks: Block[] = [];
-  // The first block's hash is the whole file's so far, so a file of one block is hashed once.
-  let laterBlock: Hash | undefined;
+  whole?: Hash,
+): Hashing {
+  const blocks: string[] = [];
+  let block = whole ?? createHash('sha256');
   let taken = 0;
 
   function endBlock(): void {
-    const offset = blocks.length * BLOCK_SIZE;
-    const sha256 = (laterBlock ?? whole.copy()).digest('hex');
-    blocks.push({ sha256, object, objectSize: size, offset, size: taken - offset });
-    if (taken < size) laterBlock = createHash('sha256');
+    blocks.push(block.copy().digest('hex'));
+    if (taken < size) block = createHash('sha256');
   }
 
-  async function* hashed(): AsyncIterable<Uint8Array> {
-    for await (let chunk of bytes) {
+  async function* bytes(): AsyncIterable<Uint8Array> {
+    for await (let chunk of source) {
       if (taken + chunk.length > size) throw stale(`The file is longer than the expected ${size} bytes.`);
       while (chunk.length > 0) {
         const piece = chunk.subarray(0, BLOCK_SIZE - (taken % BLOCK_SIZE));
         chunk = chunk.subarray(piece.length);
-        whole.update(piece);
-        laterBlock?.update(piece);
+        block.update(piece);
+        if (block !== whole) whole?.update(piece);
         taken += piece.length;
         if (taken % BLOCK_SIZE === 0 || taken === size) endBlock();
         yield piece;
@@ -55,18 +64,40 @@ export async function writeObject(
     if (size === 0) endBlock();
   }
 
-  const written = await workspace.content.put(object, hashed(), size);
+  return { bytes: bytes(), blocks };
+}
+
+/** Stores bytes as a new object, hashing them on the way. */
+export async function writeObject(
+  workspace: Workspace,
+  source: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  size: number,
+): Promise<Upload> {
+  const { sweptBefore } = await workspace.metadata.read((records) => records.policy());
+  // A cleanup under a clock that ran ahead must not bar every later upload.
+  const object = `${Math.floor(Math.max(workspace.sources.now(), sweptBefore))}-${workspace.sources.newId()}`;
+  const whole = createHash('sha256');
+  const hashing = hashBlocks(source, size, whole);
+  const written = await workspace.content.put(object, hashing.bytes, size);
+  const blocks = hashing.blocks.map((sha256, index): Block => {
+    const offset = index * BLOCK_SIZE;
+    return { sha256, object, objectSize: size, offset, size: Math.min(size - offset, BLOCK_SIZE) };
+  });
   return { ...written, object, manifest: { sha256: whole.digest('hex'), size, blocks } };
 }
 
-/** Removes those of these objects that no version refers to. None of them may be published later. */
-export async function reclaim(workspace: Workspace, objects: Iterable<string>): Promise<void> {
-  const needless = await workspace.metadata.read(async (records) => {
+/** Those of these objects that no version refers to. */
+export function unpublished(workspace: Workspace, objects: Iterable<string>): Promise<string[]> {
+  return workspace.metadata.read(async (records) => {
     const found: string[] = [];
     for (const object of new Set(objects)) if (!(await records.isPublished(object))) found.push(object);
     return found;
   });
-  for (const object of needless) await workspace.content.remove(object);
+}
+
+/** Removes the unpublished ones among these objects. None of them may be published later. */
+export async function reclaim(workspace: Workspace, objects: Iterable<string>): Promise<void> {
+  for (const object of await unpublished(workspace, objects)) await workspace.content.remove(object);
 }
 
 /** For callers whose own work is done: what cannot be removed now is left to a later cleanup. */

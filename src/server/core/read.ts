@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { Content } from '../../main/sync/media.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { BLOCK_SIZE } from './objects.ts';
 import type { Block, PhotoRecord } from './records.ts';
 import { setDamaged } from './rules.ts';
 import type { Records } from './stores.ts';
@@ -77,6 +78,23 @@ async function* readLocated(workspace: Workspace, located: Located, from = 0): A
 
 export async function* read(workspace: Workspace, versionId: string): AsyncIterable<Uint8Array> {
   yield* readLocated(workspace, await workspace.metadata.read((records) => locate(records, versionId)));
+}
+
+/** The bytes from `start` up to `end`, which lie within the version. Whole blocks are read and checked. */
+export async function* readRange(
+  workspace: Workspace,
+  versionId: string,
+  start: number,
+  end: number,
+): AsyncIterable<Uint8Array> {
+  const located = await workspace.metadata.read((records) => locate(records, versionId));
+  const first = Math.floor(start / BLOCK_SIZE);
+  let offset = first * BLOCK_SIZE;
+  for await (const bytes of readLocated(workspace, located, first)) {
+    yield bytes.subarray(Math.max(start - offset, 0), end - offset);
+    offset += bytes.length;
+    if (offset >= end) return;
+  }
 }
 
 /** Reads a version through, and sets or clears `damaged` by what it finds. Rejects if it is damaged. */

@@ -11,6 +11,8 @@ export interface Records {
   change(position: number): Promise<Change | undefined>;
   lastChange(): Promise<Change | undefined>;
   operation(operationId: string): Promise<Operation | undefined>;
+  /** Those that made or healed this version. */
+  operationsOf(versionId: string): Promise<Operation[]>;
   /** Ids of the versions that went to the trash at or before this time and are still there. */
   trashedBy(time: number): Promise<string[]>;
   blocks(versionId: string): Promise<readonly Block[]>;
@@ -42,7 +44,8 @@ export interface MetadataStore {
 }
 
 export interface Written {
-  content: Content;
+  /** Null where the bytes are no longer at hand, as in a bucket. */
+  content: Content | null;
   /** Resolves once the object would survive a power cut. */
   durable(): Promise<void>;
 }

@@ -9,11 +9,11 @@ import { DAY, expiryOf, publish, transact, versionOf, type Workspace } from './w
 export const GRACE_PERIOD = DAY;
 /** A sweep lists every object, so it is not repeated sooner than this. */
 const SWEEP_INTERVAL = DAY / 24;
-const MAX_RETENTION_DAYS = 36_500;
+export const MAX_RETENTION_DAYS = 36_500;
 /** Keeps each transaction short. */
 const BATCH_SIZE = 200;
 
-function* batches<T>(items: readonly T[]): Iterable<T[]> {
+export function* batches<T>(items: readonly T[]): Iterable<T[]> {
   for (let start = 0; start < items.length; start += BATCH_SIZE) yield items.slice(start, start + BATCH_SIZE);
 }
 
@@ -76,18 +76,20 @@ export async function setRetention(workspace: Workspace, days: number | null): P
   }
 }
 
-export async function cleanUp(workspace: Workspace): Promise<void> {
+export async function cleanUp(workspace: Workspace, sweepInterval?: number): Promise<void> {
   const now = workspace.sources.now();
-  const { expired, sweptBefore } = await workspace.metadata.read(async (records) => {
-    const { retentionDays, sweptBefore } = await records.policy();
-    return {
-      expired: retentionDays === null ? [] : await records.trashedBy(now - retentionDays * DAY),
-      sweptBefore,
-    };
+  const expired = await workspace.metadata.read(async (records) => {
+    const { retentionDays } = await records.policy();
+    return retentionDays === null ? [] : records.trashedBy(now - retentionDays * DAY);
   });
   await purge(workspace, expired, (version, policy) => (expiryOf(version, policy) ?? Infinity) <= now);
-  const cutoff = Math.floor(now - GRACE_PERIOD);
-  if (cutoff - sweptBefore >= SWEEP_INTERVAL) await sweep(workspace, cutoff);
+  await sweepIfDue(workspace, sweepInterval);
+}
+
+export async function sweepIfDue(workspace: Workspace, interval = SWEEP_INTERVAL): Promise<void> {
+  const { sweptBefore } = await workspace.metadata.read((records) => records.policy());
+  const cutoff = Math.floor(workspace.sources.now() - GRACE_PERIOD);
+  if (cutoff - sweptBefore >= interval) await sweep(workspace, cutoff);
 }
 
 /**

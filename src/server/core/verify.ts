@@ -1,4 +1,4 @@
-import type { Verification } from '../../main/sync/library.ts';
+import type { Changes, Verification } from '../../main/sync/library.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { changes } from './feed.ts';
 import { reread } from './read.ts';
@@ -6,13 +6,21 @@ import type { Workspace } from './workspace.ts';
 
 type Stored = Omit<Verification['damaged'][number], 'reason'> & { size: number };
 
+/** A library as `verifyEach` needs it, near or far. */
+export interface Verifiable {
+  changes(cursor: string | null): Promise<Changes>;
+  reread(versionId: string): Promise<void>;
+}
+
+type OnProgress = (done: number, total: number) => void;
+
 /** Enough to keep the disk busy while a block is hashed. */
 const READS_AT_ONCE = 4;
 
-async function storedVersions(workspace: Workspace): Promise<Stored[]> {
+async function storedVersions(library: Verifiable): Promise<Stored[]> {
   const stored = new Map<string, Stored>();
   for (let cursor: string | null = null, more = true; more; ) {
-    const page = await changes(workspace, cursor);
+    const page = await library.changes(cursor);
     for (const { id: photoId, album, name, versions } of page.photos) {
       for (const { id: versionId, state, size } of versions) {
         if (state !== 'purged') stored.set(versionId, { photoId, versionId, album, name, size });
@@ -23,17 +31,21 @@ async function storedVersions(workspace: Workspace): Promise<Stored[]> {
   return [...stored.values()];
 }
 
-export async function verify(
-  workspace: Workspace,
-  onProgress?: (done: number, total: number) => void,
-): Promise<Verification> {
-  const stored = await storedVersions(workspace);
+export function verify(workspace: Workspace, onProgress?: OnProgress): Promise<Verification> {
+  return verifyEach(
+    { changes: (cursor) => changes(workspace, cursor), reread: (versionId) => reread(workspace, versionId) },
+    onProgress,
+  );
+}
+
+export async function verifyEach(library: Verifiable, onProgress?: OnProgress): Promise<Verification> {
+  const stored = await storedVersions(library);
   const verification: Verification = { checked: 0, size: 0, damaged: [] };
   let done = 0;
 
   async function check({ size, ...version }: Stored): Promise<void> {
     try {
-      await reread(workspace, version.versionId);
+      await library.reread(version.versionId);
     } catch (error) {
       // Purged since it was listed.
       if (hasCode(error, 'stale')) return;

@@ -23,8 +23,17 @@ export interface Follower {
 
 export const DAY = 24 * 60 * 60 * 1000;
 
+const LOOK_AGAIN = 'Nothing was changed. Look at the library again, then retry.';
+
 export function stale(message: string): AlbumenError {
-  return new AlbumenError('stale', message, 'Nothing was changed. Look at the library again, then retry.');
+  return new AlbumenError('stale', message, LOOK_AGAIN);
+}
+
+/** The workspace has nothing with this id. */
+export class Unknown extends AlbumenError {
+  constructor(kind: 'photo' | 'version', id: string) {
+    super('stale', `The library has no ${kind} ${id}.`, LOOK_AGAIN);
+  }
 }
 
 /** Runs a transaction that may publish changes, and waits until they show. */
@@ -43,13 +52,13 @@ export function publish(workspace: Workspace, transaction: Transaction, photo: P
 
 export async function requirePhoto(records: Records, photoId: string): Promise<PhotoRecord> {
   const photo = await records.photo(photoId);
-  if (!photo) throw stale(`The library has no photo ${photoId}.`);
+  if (!photo) throw new Unknown('photo', photoId);
   return photo;
 }
 
 export async function requirePhotoOf(records: Records, versionId: string): Promise<PhotoRecord> {
   const photo = await records.photoOf(versionId);
-  if (!photo) throw stale(`The library has no version ${versionId}.`);
+  if (!photo) throw new Unknown('version', versionId);
   return photo;
 }
 

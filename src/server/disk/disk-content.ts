@@ -7,9 +7,10 @@ import { coalesce } from '../coalesce.ts';
 import { begunAt } from '../core/objects.ts';
 import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
-import type { ContentStore, Written } from '../core/stores.ts';
+import type { Written } from '../core/stores.ts';
+import type { MeasuredContent } from '../storage.ts';
 import { codeOf, ignoring } from './failures.ts';
-import { flushAndClose, flushFolder } from './files.ts';
+import { flushAndClose, flushFolder, statIfPresent } from './files.ts';
 import type { Volume } from './volume.ts';
 
 /** Objects begun within this many milliseconds share a folder, and so share its flushes. */
@@ -19,22 +20,32 @@ const WRITE_SIZE = 1024 * 1024;
 
 const descriptors = { open: promisify(fs.open), writev: promisify(fs.writev), close: promisify(fs.close) };
 
+/**
+ * `dated` spreads objects over folders that are made when needed, which suits any disk. `flat` keeps them
+ * in one that is already durable, which spares a server of many workspaces three flushes a commit.
+ */
+type Layout = 'dated' | 'flat';
+
 /** Each object is one read-only file, written in place: it counts for nothing until it is published. */
-export class DiskContent implements ContentStore {
+export class DiskContent implements MeasuredContent {
   readonly #volume: Volume;
   readonly #root: string;
+  readonly #layout: Layout;
   readonly #unflushed = new Set<string>();
   readonly #flushFolders = coalesce(() => this.#flushUnflushed());
   /** The latest folder whose own entry is known to be durable. */
   #rooted: string | undefined;
 
   /** `root` is made when first needed. Its parent must exist. */
-  constructor(volume: Volume, root: string) {
+  constructor(volume: Volume, root: string, layout: Layout) {
     this.#volume = volume;
     this.#root = root;
+    this.#layout = layout;
+    if (layout === 'flat') this.#rooted = root;
   }
 
   pathOf(object: string): string {
+    if (this.#layout === 'flat') return join(this.#root, object);
     return join(this.#root, String(Math.floor(begunAt(object) / FOLDER_SPAN)), object);
   }
 
@@ -92,7 +103,13 @@ export class DiskContent implements ContentStore {
   async *list(): AsyncIterable<string[]> {
     const entries = async (folder: string): Promise<string[]> =>
       (await this.#explained(readdir(folder).catch(ignoring('ENOENT', 'ENOTDIR')))) ?? [];
-    for (const folder of await entries(this.#root)) yield await entries(join(this.#root, folder));
+    const top = await entries(this.#root);
+    if (this.#layout === 'flat') yield top;
+    else for (const folder of top) yield await entries(join(this.#root, folder));
+  }
+
+  async sizeOf(object: string): Promise<number> {
+    return (await this.#explained(statIfPresent(this.pathOf(object))))?.size ?? 0;
   }
 
   async #create(path: string, size: number): Promise<number> {

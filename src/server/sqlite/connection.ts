@@ -55,6 +55,16 @@ export class Connection {
     return outcome.promise as Promise<T>;
   }
 
+  /** Only inside a transaction: preparing reads the schema, which may have to wait for a lock. */
+  prepared(source: string): Database.Statement {
+    let statement = this.#statements.get(source);
+    if (!statement) {
+      statement = this.#sqlite.prepare(source);
+      this.#statements.set(source, statement);
+    }
+    return statement;
+  }
+
   /** Lets what was already asked for finish. */
   async close(): Promise<void> {
     await this.#writeQueued();
@@ -131,8 +141,6 @@ export class Connection {
   }
 
   #run(source: string): void {
-    const statement = this.#statements.get(source) ?? this.#sqlite.prepare(source);
-    this.#statements.set(source, statement);
-    statement.run();
+    this.prepared(source).run();
   }
 }

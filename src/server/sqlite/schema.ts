@@ -1,6 +1,9 @@
+// The tables of postgres/migrations are the same, so that sql/ can serve both.
+
 import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Pin, TrashReason, VersionState } from '../../shared/photo.ts';
+import type { Role } from '../access/roles.ts';
 
 export const workspaces = sqliteTable('workspaces', {
   /** What the other tables know it by: it leads every index, so it is short. */
@@ -8,6 +11,15 @@ export const workspaces = sqliteTable('workspaces', {
   id: text('id').notNull().unique(),
   retentionDays: integer('retention_days'),
   sweptBefore: integer('swept_before').notNull().default(0),
+  name: text('name').notNull().unique(),
+  quota: integer('quota'),
+  used: integer('used').notNull().default(0),
+  commits: integer('commits').notNull().default(0),
+  conflicts: integer('conflicts').notNull().default(0),
+  /** Bytes that no record referred to, when last measured. */
+  leaked: integer('leaked').notNull().default(0),
+  tidiedAt: integer('tidied_at').notNull(),
+  scrubbedAt: integer('scrubbed_at').notNull(),
 });
 
 const owned = { workspace: integer('workspace').notNull() };
@@ -67,6 +79,7 @@ export const versions = sqliteTable(
     primaryKey({ columns: [table.workspace, table.id] }),
     index('versions_by_photo').on(table.workspace, table.photoId, table.ordinal),
     index('versions_in_trash').on(table.workspace, table.trashedAt).where(sql`state = 'trashed'`),
+    index('versions_damaged').on(table.workspace).where(sql`damaged = 1`),
   ],
 );
 
@@ -95,7 +108,10 @@ export const operations = sqliteTable(
     versionId: text('version_id').notNull(),
     conflict: integer('conflict', { mode: 'boolean' }).notNull(),
   },
-  (table) => [primaryKey({ columns: [table.workspace, table.id] })],
+  (table) => [
+    primaryKey({ columns: [table.workspace, table.id] }),
+    index('operations_by_version').on(table.workspace, table.versionId),
+  ],
 );
 
 export const changes = sqliteTable(
@@ -105,6 +121,32 @@ export const changes = sqliteTable(
     position: integer('position').notNull(),
     mark: text('mark').notNull(),
     photoId: text('photo_id').notNull(),
+    madeAt: integer('made_at').notNull(),
   },
   (table) => [primaryKey({ columns: [table.workspace, table.position] })],
+);
+
+export const users = sqliteTable('users', { name: text('name').primaryKey() });
+
+export const members = sqliteTable(
+  'members',
+  { ...owned, userName: text('user_name').notNull(), role: text('role').$type<Role>().notNull() },
+  (table) => [primaryKey({ columns: [table.userName, table.workspace] })],
+);
+
+/** One for each device. */
+export const tokens = sqliteTable(
+  'tokens',
+  {
+    ...owned,
+    id: text('id').primaryKey(),
+    hash: text('hash').notNull().unique(),
+    userName: text('user_name').notNull(),
+    device: text('device').notNull(),
+    createdAt: integer('created_at').notNull(),
+    revokedAt: integer('revoked_at'),
+    /** How far the device has been given the change feed. Null until it first asks. */
+    position: integer('position'),
+  },
+  (table) => [index('tokens_by_workspace').on(table.workspace)],
 );

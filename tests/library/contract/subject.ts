@@ -6,6 +6,8 @@ import type { Clock } from '../steps.ts';
 
 /** A new, empty library, with the ways behind its back that the contract needs. */
 export interface Subject {
+  /** Staged bytes stay on the sender's computer, so no cleanup can take them. */
+  stagesLocally?: boolean;
   /** Another handle, as a second computer would have. */
   open(): Promise<Library>;
   /** Harms the stored bytes of the version that has this content. */

@@ -69,7 +69,7 @@ export function upkeepContract(setUp: SetUp, can: Capabilities) {
   testIf(can.blocks)(
     'cleanup spares an upload for the grace period, and after that its commit is refused',
     async () => {
-      const { library, clock, open, stored } = await setUp();
+      const { library, clock, open, stored, stagesLocally } = await setUp();
       const other = await open();
       const [prompt, late] = [await stageBytes(library, 'prompt'), await stageBytes(library, 'late')];
       clock.time += GRACE_PERIOD - 1;
@@ -78,8 +78,10 @@ export function upkeepContract(setUp: SetUp, can: Capabilities) {
       clock.time += GRACE_PERIOD;
       await other.cleanUp();
       expect(await stored()).toEqual([sha256('prompt')]);
-      expect(await outcomeOf(late.commit(commitOf(asPhoto())))).toBe('transient');
-      expect((await follow(library)).photos).toHaveLength(1);
+      expect(await outcomeOf(late.commit(commitOf(asPhoto())))).toBe(
+        stagesLocally ? 'succeeded' : 'transient',
+      );
+      expect((await follow(library)).photos).toHaveLength(stagesLocally ? 2 : 1);
     },
   );
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
+import { openFolder } from '../../../server/disk/folder-storage.ts';
 import type { Library, Staged, Verification } from '../../sync/library.ts';
 import { inProcessLibrary } from '../in-process.ts';
-import { openLocalWorkspace } from './local-workspace.ts';
 
 export interface LocalLibraryOptions {
   /** The library that must be there. Null opens whichever is, or else creates one. */
@@ -14,8 +14,8 @@ export interface LocalLibraryOptions {
 export async function openLocalLibrary(folder: string, options: LocalLibraryOptions): Promise<Library> {
   const location = resolve(folder);
   const { expectedId, sources = realSources } = options;
-  const { workspace, albums, close } = await openLocalWorkspace(location, expectedId, sources);
-  const library = inProcessLibrary(workspace, location, close);
+  const { own, albums, close } = await openFolder(location, { expectedId, sources });
+  const library = inProcessLibrary(own, location, close);
   await albums.retry();
   let uploads = 0;
 
@@ -26,6 +26,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
 
   return {
     ...library,
+    fileOf: (photoId) => albums.fileOf(photoId),
     async stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged> {
       uploads++;
       try {

@@ -1,0 +1,99 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { realSources as sources } from '../../common/sources.ts';
+import type { NewWorkspace } from '../../server/sql/workspaces.ts';
+import type { Storage } from '../../server/storage.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import { type Answer, printAnswer } from '../session.ts';
+
+interface StorageFlags {
+  data?: string;
+  databaseUrl?: string;
+  s3Endpoint?: string;
+  s3Bucket?: string;
+  s3Region: string;
+}
+
+interface Opening {
+  /** Whether a folder that holds no library may get one. */
+  create?: boolean;
+  first?: NewWorkspace;
+}
+
+export function withStorageOptions(command: Command): Command {
+  const options = [
+    new Option('--data <dir>', "the library folder; this computer's own library unless given").env(
+      'ALBUMEN_DATA',
+    ),
+    new Option('--database-url <url>', 'use PostgreSQL and S3 instead').env('ALBUMEN_DATABASE_URL'),
+    new Option('--s3-endpoint <url>', 'like https://s3.eu-west-1.amazonaws.com').env('ALBUMEN_S3_ENDPOINT'),
+    new Option('--s3-bucket <name>', 'an existing bucket').env('ALBUMEN_S3_BUCKET'),
+    new Option('--s3-region <name>', "the bucket's region").env('ALBUMEN_S3_REGION').default('us-east-1'),
+  ];
+  for (const option of options) command.addOption(option);
+  return command;
+}
+
+export async function openStorage(command: Command, { create = false, first }: Opening): Promise<Storage> {
+  const flags = command.optsWithGlobals<StorageFlags>();
+  if (flags.databaseUrl || flags.s3Bucket || flags.s3Endpoint) return openShared(flags);
+  const folder = resolve(flags.data || (await ownLibrary()));
+  if (!create) return (await import('../../server/backup/backup.ts')).openExistingFolder(folder, sources);
+  return (await import('../../server/disk/folder-storage.ts')).openFolder(folder, {
+    expectedId: null,
+    sources,
+    first,
+  });
+}
+
+/** Opens the storage for `work`, prints its answer, and closes it. */
+export async function onStorage(
+  command: Command,
+  work: (storage: Storage) => Promise<Answer>,
+  opening: Opening = {},
+): Promise<void> {
+  const storage = await openStorage(command, opening);
+  printAnswer(command, await work(storage).finally(() => storage.close()));
+}
+
+async function ownLibrary(): Promise<string> {
+  const home = (await import('../../main/home/home.ts')).openHome('read');
+  const { location } = home.libraryLocation();
+  home.close();
+  if (!/^https?:\/\//i.test(location)) return location;
+  throw new AlbumenError(
+    'misuse',
+    `This computer's library is at ${location}.`,
+    'Name a folder with --data.',
+  );
+}
+
+async function openShared({
+  data,
+  databaseUrl,
+  s3Endpoint,
+  s3Bucket,
+  s3Region,
+}: StorageFlags): Promise<Storage> {
+  const { ALBUMEN_S3_ACCESS_KEY: accessKeyId, ALBUMEN_S3_SECRET_KEY: secretAccessKey } = process.env;
+  if (data)
+    throw new AlbumenError(
+      'misuse',
+      'Both a folder and PostgreSQL or S3 are given.',
+      'Give one or the other.',
+    );
+  if (!databaseUrl || !s3Endpoint || !s3Bucket || !accessKeyId || !secretAccessKey) {
+    throw new AlbumenError(
+      'misuse',
+      'PostgreSQL and S3 go together, and a setting is missing.',
+      'Give --database-url, --s3-endpoint and --s3-bucket, and set ALBUMEN_S3_ACCESS_KEY and ALBUMEN_S3_SECRET_KEY.',
+    );
+  }
+  if (!/^postgres(ql)?:\/\//.test(databaseUrl) || !/^https?:$/.test(URL.parse(s3Endpoint)?.protocol ?? '')) {
+    const advice = 'Give them like postgres://user:password@host/database and https://host.';
+    throw new AlbumenError('misuse', 'The database URL or the S3 endpoint is not a URL.', advice);
+  }
+  const { openBucketStorage } = await import('../../server/s3/bucket-storage.ts');
+  const bucket = { endpoint: s3Endpoint, region: s3Region, name: s3Bucket, accessKeyId, secretAccessKey };
+  return openBucketStorage({ databaseUrl, bucket, sources });
+}

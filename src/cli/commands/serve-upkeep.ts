@@ -1,0 +1,142 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { realSources } from '../../common/sources.ts';
+import type { CopyReport } from '../../server/backup/copy.ts';
+import { listWorkspaces } from '../../server/sql/workspaces.ts';
+import type { Storage } from '../../server/storage.ts';
+import { days } from '../arguments.ts';
+import { FAILED } from '../exit.ts';
+import { bytes, columns, count, placeOf, section } from '../format.ts';
+import { type Answer, printAnswer } from '../session.ts';
+import { showStatus } from '../terminal.ts';
+import { onStorage, openStorage } from './serve-storage.ts';
+
+const HOUR = 3_600_000;
+
+export function historyOption(): Option {
+  const atLeastOne = (text: string): number => {
+    if (days(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
+    return days(text);
+  };
+  return new Option('--history-days <days>', 'how long tombstones and cursors last')
+    .argParser(atLeastOne)
+    .default(365);
+}
+
+export function addUpkeep(server: Command): void {
+  const onProgress = (done: number, total: number): void =>
+    showStatus(`Copying and checking ${done}/${total}`);
+
+  server
+    .command('backup <dir>')
+    .description('bring a backup up to date, and prove its records and bytes')
+    .option('--quick', 'check only the presence and size of what was copied before')
+    .action((dir: string, { quick }: { quick?: boolean }, command: Command) =>
+      onStorage(command, async (storage) => {
+        const { backUp } = await import('../../server/backup/backup.ts');
+        return copyAnswer(
+          'backup',
+          await backUp(storage, dir, { create: true, thorough: !quick, onProgress }),
+        );
+      }),
+    );
+
+  server
+    .command('restore <dir>')
+    .description('add or mend whatever a backup or a library folder has and the server lacks')
+    .action(async (dir: string, _options, command: Command) => {
+      const { restore } = await import('../../server/backup/backup.ts');
+      const report = await restore(
+        dir,
+        realSources,
+        (first) => openStorage(command, { create: true, first }),
+        {
+          onProgress,
+        },
+      );
+      printAnswer(command, copyAnswer('restore', report));
+    });
+
+  server
+    .command('scrub')
+    .description('reread and hash everything in every workspace')
+    .action((_options, command: Command) => onStorage(command, scrub));
+
+  server
+    .command('cleanup')
+    .description(
+      'purge expired trash, forget old tombstones, and reclaim orphans, as "serve" does twice a day',
+    )
+    .addOption(historyOption())
+    .action(({ historyDays }: { historyDays: number }, command: Command) =>
+      onStorage(command, async (storage) => {
+        const { tidy } = await import('../../server/upkeep/rounds.ts');
+        for (const workspace of await storage.database.read(listWorkspaces)) {
+          await tidy(storage, storage.workspace(workspace), historyDays);
+        }
+        return status(storage);
+      }),
+    );
+
+  server
+    .command('status')
+    .description('conflicts, the oldest cursor, orphan bytes and failed checks')
+    .action((_options, command: Command) => onStorage(command, status));
+}
+
+function failureLines(failures: CopyReport['failed']): string[] {
+  return columns(failures.map((each) => [each.workspace, placeOf(each), each.reason]));
+}
+
+function copyAnswer(kind: 'backup' | 'restore', report: CopyReport): Answer {
+  const { checked, copied, copiedSize, failed } = report;
+  const ok = failed.length === 0;
+  if (!ok) process.exitCode = FAILED;
+  return {
+    json: { ok, ...report },
+    text: () => [
+      `The ${kind} ${ok ? 'is complete' : 'FAILED'}: ${count(checked, 'version')} sound, of which ${copied} copied (${bytes(copiedSize)}).`,
+      ...section('Not copied:', failureLines(failed)),
+    ],
+  };
+}
+
+async function scrub(storage: Storage): Promise<Answer> {
+  const { verify } = await import('../../server/core/verify.ts');
+  const total = { checked: 0, size: 0, damaged: [] as CopyReport['failed'] };
+  for (const row of await storage.database.read(listWorkspaces)) {
+    const { checked, size, damaged } = await verify(storage.workspace(row), (done, all) =>
+      showStatus(`Verifying ${row.name} ${done}/${all}`),
+    );
+    total.checked += checked;
+    total.size += size;
+    for (const version of damaged) total.damaged.push({ workspace: row.name, ...version });
+  }
+  if (total.damaged.length > 0) process.exitCode = FAILED;
+  return {
+    json: total,
+    text: () => [
+      `Checked ${count(total.checked, 'version')}, ${bytes(total.size)}: ${total.damaged.length} damaged.`,
+      ...section(
+        'Damaged ("albumen server restore" mends these from a backup):',
+        failureLines(total.damaged),
+      ),
+    ],
+  };
+}
+
+async function status(storage: Storage): Promise<Answer> {
+  const { healthOf } = await import('../../server/upkeep/health.ts');
+  const health = await healthOf(storage);
+  const { commits, conflicts, oldestCursor: oldest, orphanBytes, failedChecks } = health;
+  const behind = oldest && `${oldest.device}, ${count(Math.floor(oldest.behindMs / HOUR), 'hour')} behind`;
+  return {
+    json: health,
+    text: () =>
+      columns([
+        ['Conflicts', `${conflicts} in ${count(commits, 'commit')}`],
+        ['Oldest cursor', behind ?? 'every device is up to date'],
+        ['Orphan bytes', bytes(orphanBytes)],
+        ['Failed checks', String(failedChecks)],
+      ]),
+  };
+}

@@ -1,0 +1,93 @@
+import { buffer } from 'node:stream/consumers';
+import { realSources, type Sources } from '../../../common/sources.ts';
+import { batches } from '../../../server/core/upkeep.ts';
+import { verifyEach } from '../../../server/core/verify.ts';
+import type { Output } from '../../../server/protocol/routes.ts';
+import { receivedReceipt } from '../../../server/protocol/schemas.ts';
+import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
+import type { Library } from '../../sync/library.ts';
+import { Client, type ServerAccess } from './client.ts';
+import { download, thumbnail } from './download.ts';
+import { Spool } from './spool.ts';
+import { stage } from './upload.ts';
+
+export interface RemoteLibraryOptions extends ServerAccess {
+  /** The library that the token must open. Null takes whichever it does. */
+  expectedId: string | null;
+  /** A folder for files in transit, made when needed. */
+  stateDir: string;
+  sources?: Sources;
+}
+
+/** A workspace on an Albumen server. */
+export async function openRemoteLibrary(options: RemoteLibraryOptions): Promise<Library> {
+  const { expectedId, stateDir, sources = realSources } = options;
+  const client = new Client(options, sources);
+  try {
+    const membership = await client.signIn();
+    if (expectedId !== null && membership.id !== expectedId) {
+      const advice =
+        'Check the address and the token: previews on your phones depend on the earlier library.';
+      throw client.connection.unavailable('opens another library than it did before', advice);
+    }
+    const spool = new Spool(stateDir);
+    await spool.clear();
+    return libraryOn(client, spool, membership);
+  } catch (error) {
+    await client.connection.close();
+    throw error;
+  }
+}
+
+function libraryOn(client: Client, spool: Spool, { id, role }: Output<'library'>): Library {
+  const done = async (call: Promise<unknown>): Promise<void> => void (await call);
+  const changes: Library['changes'] = (cursor) => client.call('changes', { cursor: cursor ?? undefined });
+
+  return {
+    id,
+    location: client.connection.url,
+    capabilities: { ...FULL_CAPABILITIES, purges: role === 'owner' },
+    changes,
+    stage: (bytes, size) => stage(client, spool, bytes, size),
+    async receipt(operationId) {
+      const { receipt } = await client.call('receipt', { operationId });
+      return receipt && receivedReceipt(receipt);
+    },
+    read: (id) => download(client, id),
+    slice: async (id, start, end) =>
+      start < end ? buffer(download(client, id, start, end)) : Buffer.alloc(0),
+    async borrow(id, use) {
+      const path = await spool.write(download(client, id));
+      try {
+        return await use(path);
+      } finally {
+        await spool.remove(path);
+      }
+    },
+    thumbnail: (id) => thumbnail(client, id),
+    move: (id, from, to) => done(client.call('move', { id, from, to })),
+    pin: (id, pin, { live }) => done(client.call('pin', { id, pin, live })),
+    unpin: (id, pin) => done(client.call('unpin', { id, pin })),
+    trash: (id, versionId, reason) => done(client.call('trash', { id, versionId, reason })),
+    retire: (id, reason) => done(client.call('retire', { id, reason })),
+    discard: (id) => done(client.call('discard', { id })),
+    promote: (id, headId) => client.call('promote', { id, headId }),
+    separate: (id) => client.call('separate', { id }),
+    async purge(all) {
+      const emptied = { purged: 0, spared: 0, freed: 0 };
+      for (const versionIds of batches([...new Set(all)])) {
+        const { purged, spared, freed } = await client.call('purge', { versionIds });
+        emptied.purged += purged;
+        emptied.spared += spared;
+        emptied.freed += freed;
+      }
+      return emptied;
+    },
+    retention: async () => (await client.call('retention', {})).days,
+    setRetention: (days) => done(client.call('setRetention', { days })),
+    cleanUp: () => done(client.call('cleanUp', {})),
+    verify: (onProgress) =>
+      verifyEach({ changes, reread: (id) => done(client.call('verify', { id })) }, onProgress),
+    close: () => client.connection.close(),
+  };
+}

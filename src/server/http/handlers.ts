@@ -1,0 +1,102 @@
+import type { FastifyReply } from 'fastify';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Photo } from '../../shared/photo.ts';
+import { type Grant, requireRoom } from '../access/grants.ts';
+import { receipt } from '../core/commit.ts';
+import * as edits from '../core/edits.ts';
+import { pageFrom } from '../core/feed.ts';
+import { commitBlock, commitBlocks, missingBlocks, putBlock } from '../core/loose-blocks.ts';
+import { reread } from '../core/read.ts';
+import { cleanUp, purge, retention, setRetention } from '../core/upkeep.ts';
+import { DAY, present, requirePhoto, type Workspace } from '../core/workspace.ts';
+import type { Input, Output, RouteName } from '../protocol/routes.ts';
+import { sentReceipt } from '../protocol/schemas.ts';
+import type { Storage, StoredWorkspace } from '../storage.ts';
+import { healthOf, measureLeaks, pendingBytes, recordPosition } from '../upkeep/health.ts';
+import { sendContent, type Thumbnails } from './downloads.ts';
+
+/** One request, from a caller whose role has been checked. */
+export interface Call {
+  storage: Storage;
+  thumbnails: Thumbnails;
+  grant: Grant;
+  workspace: StoredWorkspace;
+  /** What came besides the input. */
+  bytes: Buffer | undefined;
+  reply: FastifyReply;
+}
+
+type Answer<Name extends RouteName> =
+  Output<Name> extends Record<string, never> ? Promise<void> : Promise<Output<Name>>;
+
+type Handlers = { [Name in RouteName]: (call: Call, input: Input<Name>) => Answer<Name> };
+
+function photoIn({ metadata }: Workspace, id: string): Promise<Photo> {
+  return metadata.read(async (records) => present(await requirePhoto(records, id), await records.policy()));
+}
+
+export const HANDLERS: Handlers = {
+  async library({ grant: { id, name, user, device, role, used, quota } }) {
+    return { id, name, user, device, role, used, quota };
+  },
+  async health({ storage, workspace }) {
+    await measureLeaks(storage, workspace);
+    return healthOf(storage, workspace);
+  },
+  async changes({ storage, grant, workspace }, { cursor = null }) {
+    const { reached, ...page } = await workspace.metadata.read((all) => pageFrom(workspace, all, cursor));
+    // A server too full to note it must still answer.
+    if (reached !== grant.position) await recordPosition(storage, grant.tokenId, reached).catch(() => {});
+    return page;
+  },
+
+  missingBlocks: async ({ workspace }, { blocks }) => ({ missing: await missingBlocks(workspace, blocks) }),
+  async putBlock({ storage, grant, workspace, bytes = Buffer.alloc(0) }, { sha256 }) {
+    if (grant.quota !== null)
+      requireRoom(grant, bytes.length + (await pendingBytes(storage.database, grant)));
+    await putBlock(workspace, sha256, bytes);
+  },
+  async commit({ grant, workspace, bytes }, { size, blocks, ...commit }) {
+    // A repeat takes no more room, and nor does a heal.
+    if (grant.quota !== null && commit.destination.kind !== 'heal') {
+      if (!(await receipt(workspace, commit.operationId))) requireRoom(grant, size);
+    }
+    if (!bytes) return sentReceipt(await commitBlocks(workspace, { size, blocks }, commit));
+    const [only] = blocks;
+    if (!only || blocks.length > 1 || bytes.length !== size) {
+      const message = `The commit lists ${blocks.length} blocks and ${size} bytes, but came with ${bytes.length}.`;
+      throw new AlbumenError('misuse', message, 'Send only a whole file of one block this way.');
+    }
+    return sentReceipt(await commitBlock(workspace, only, bytes, commit));
+  },
+  async receipt({ workspace }, { operationId }) {
+    const found = await receipt(workspace, operationId);
+    return { receipt: found && sentReceipt(found) };
+  },
+
+  photo: ({ workspace }, { id }) => photoIn(workspace, id),
+  move: ({ workspace }, { id, from, to }) => edits.move(workspace, id, from, to),
+  async trash({ workspace }, { id, versionId, reason }) {
+    await edits.trash(workspace, id, versionId ?? (await photoIn(workspace, id)).versionId, reason);
+  },
+  async restore({ workspace }, { id }) {
+    const { versionId } = await photoIn(workspace, id);
+    return edits.promote(workspace, versionId, versionId);
+  },
+
+  content: ({ workspace, reply }, { id }) => sendContent(workspace, id, reply),
+  thumbnail: ({ workspace, thumbnails }, { id, edge }) => thumbnails.of(workspace, id, edge),
+  verify: ({ workspace }, { id }) => reread(workspace, id),
+  pin: ({ workspace }, { id, pin, live }) => edits.pin(workspace, id, pin, live),
+  unpin: ({ workspace }, { id, pin }) => edits.unpin(workspace, id, pin),
+  retire: ({ workspace }, { id, reason }) => edits.retire(workspace, id, reason),
+  discard: ({ workspace }, { id }) => edits.discard(workspace, id),
+  promote: ({ workspace }, { id, headId }) => edits.promote(workspace, id, headId),
+  separate: ({ workspace }, { id }) => edits.separate(workspace, id),
+
+  purge: ({ workspace }, { versionIds }) => purge(workspace, versionIds),
+  retention: async ({ workspace }) => ({ days: await retention(workspace) }),
+  setRetention: ({ workspace }, { days }) => setRetention(workspace, days),
+  // The server's own upkeep sweeps more often than this, so a client seldom has to wait for one.
+  cleanUp: ({ workspace }) => cleanUp(workspace, DAY),
+};

@@ -1,0 +1,247 @@
+// The whole protocol. The server, its OpenAPI document and the client are all made from this table.
+
+import { z } from 'zod';
+import type { Role } from '../access/roles.ts';
+import { MAX_RETENTION_DAYS } from '../core/upkeep.ts';
+import { LIMITS } from './limits.ts';
+import * as schemas from './schemas.ts';
+
+export interface Route {
+  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  /** `{fields}` are taken from the input. The rest of it is the JSON body, or a GET's or DELETE's query. */
+  path: string;
+  /** The least that a token needs. */
+  role: Role;
+  summary: string;
+  input: z.ZodObject;
+  /** The media type of bytes that the request carries. */
+  takes?: string;
+  /** A schema, or the media type of bytes. */
+  output: z.ZodType | string;
+  /** May take minutes. Answers 202 while it goes on, and the same request is then sent again. */
+  slow?: true;
+}
+
+const { id, sha256, photo, place, pin, trashReason } = schemas;
+const nothing = z.object({});
+const byId = z.object({ id });
+const retention = z.object({ days: z.int().min(0).max(MAX_RETENTION_DAYS).nullable() });
+
+export const ROUTES = {
+  library: {
+    method: 'GET',
+    path: '/api/library',
+    role: 'viewer',
+    summary: 'The workspace that the token opens, and as whom',
+    input: nothing,
+    output: schemas.membership,
+  },
+  health: {
+    method: 'GET',
+    path: '/api/library/health',
+    role: 'viewer',
+    summary: 'Conflicts, the oldest cursor, orphan bytes and failed checks',
+    input: nothing,
+    output: schemas.health,
+    slow: true,
+  },
+  changes: {
+    method: 'GET',
+    path: '/api/changes',
+    role: 'viewer',
+    summary: 'Photos changed since a cursor. With reset, the cursor was void and the feed starts over',
+    input: z.object({ cursor: z.string().max(LIMITS.nameLength).optional() }),
+    output: z.object({ photos: z.array(photo), cursor: z.string(), more: z.boolean(), reset: z.boolean() }),
+  },
+  missingBlocks: {
+    method: 'POST',
+    path: '/api/blocks/missing',
+    role: 'editor',
+    summary: 'Which of these blocks the workspace lacks',
+    input: z.object({ blocks: z.array(sha256).max(LIMITS.listLength) }),
+    output: z.object({ missing: z.array(sha256) }),
+  },
+  putBlock: {
+    method: 'PUT',
+    path: '/api/blocks/{sha256}',
+    role: 'editor',
+    summary: 'Upload a block. It waits a day for its commit',
+    input: z.object({ sha256 }),
+    takes: 'application/octet-stream',
+    output: nothing,
+  },
+  commit: {
+    method: 'POST',
+    path: '/api/commits',
+    role: 'editor',
+    summary: 'Publish blocks as a photo or a version. Durable once answered',
+    input: schemas.commit,
+    output: schemas.receipt,
+    slow: true,
+  },
+  receipt: {
+    method: 'GET',
+    path: '/api/commits/{operation_id}',
+    role: 'viewer',
+    summary: 'What became of a commit: null if it did not go through',
+    input: z.object({ operationId: id }),
+    output: z.object({ receipt: schemas.receipt.nullable() }),
+  },
+  photo: {
+    method: 'GET',
+    path: '/api/photos/{id}',
+    role: 'viewer',
+    summary: 'A photo with all its versions, conflicts and pins',
+    input: byId,
+    output: photo,
+  },
+  move: {
+    method: 'POST',
+    path: '/api/photos/{id}/move',
+    role: 'editor',
+    summary: 'Move or rename a photo, if it is still where it was',
+    input: z.object({ id, from: place, to: place }),
+    output: nothing,
+  },
+  trash: {
+    method: 'DELETE',
+    path: '/api/photos/{id}',
+    role: 'editor',
+    summary: 'Send a photo to the trash, provided that version_id, if given, is current',
+    input: z.object({ id, versionId: id.optional(), reason: trashReason.default('deleted') }),
+    output: nothing,
+  },
+  restore: {
+    method: 'POST',
+    path: '/api/photos/{id}/restore',
+    role: 'editor',
+    summary: 'Bring a photo back from the trash',
+    input: byId,
+    output: photo,
+    slow: true,
+  },
+  content: {
+    method: 'GET',
+    path: '/api/versions/{id}/content',
+    role: 'viewer',
+    summary: "A version's bytes, or one Range of them. Each block is checked before it is sent",
+    input: byId,
+    output: 'application/octet-stream',
+  },
+  thumbnail: {
+    method: 'GET',
+    path: '/api/versions/{id}/thumbnail',
+    role: 'viewer',
+    summary: 'An upright picture of a version. Empty (204) where there is no decoder',
+    input: z.object({ id, edge: z.coerce.number().int().min(16).max(2048).default(512) }),
+    output: 'image/jpeg',
+  },
+  verify: {
+    method: 'POST',
+    path: '/api/versions/{id}/verify',
+    role: 'viewer',
+    summary: 'Reread a version on the server. Fails if it is damaged',
+    input: byId,
+    output: nothing,
+    slow: true,
+  },
+  pin: {
+    method: 'POST',
+    path: '/api/versions/{id}/pin',
+    role: 'editor',
+    summary: 'Record that a phone holds only a preview. With live, the version must be current and sound',
+    input: z.object({ id, pin, live: z.boolean() }),
+    output: nothing,
+  },
+  unpin: {
+    method: 'POST',
+    path: '/api/versions/{id}/unpin',
+    role: 'editor',
+    summary: 'Drop a pin',
+    input: z.object({ id, pin: pin.pick({ phoneId: true, previewSha256: true }) }),
+    output: nothing,
+  },
+  retire: {
+    method: 'POST',
+    path: '/api/versions/{id}/retire',
+    role: 'editor',
+    summary: 'Send a previous or conflicting version to the trash',
+    input: z.object({ id, reason: trashReason }),
+    output: nothing,
+  },
+  discard: {
+    method: 'POST',
+    path: '/api/versions/{id}/discard',
+    role: 'editor',
+    summary: 'Trash an upload whose checksum did not match, and go back to its base',
+    input: byId,
+    output: nothing,
+  },
+  promote: {
+    method: 'POST',
+    path: '/api/versions/{id}/promote',
+    role: 'editor',
+    summary: "Make a version current, provided that head_id is still its photo's",
+    input: z.object({ id, headId: id }),
+    output: photo,
+    slow: true,
+  },
+  separate: {
+    method: 'POST',
+    path: '/api/versions/{id}/separate',
+    role: 'editor',
+    summary: 'Make a version a photo of its own',
+    input: byId,
+    output: photo,
+    slow: true,
+  },
+  purge: {
+    method: 'POST',
+    path: '/api/trash/purge',
+    role: 'owner',
+    summary: 'Delete for good those of these versions that are in the trash and not pinned',
+    input: z.object({ versionIds: z.array(id).max(LIMITS.listLength) }),
+    output: z.object({ purged: z.int(), spared: z.int(), freed: z.int() }),
+    slow: true,
+  },
+  retention: {
+    method: 'GET',
+    path: '/api/trash/retention',
+    role: 'viewer',
+    summary: 'For how many days the trash keeps things: null until it is emptied',
+    input: nothing,
+    output: retention,
+  },
+  setRetention: {
+    method: 'PUT',
+    path: '/api/trash/retention',
+    role: 'owner',
+    summary: 'Set for how many days the trash keeps things',
+    input: retention,
+    output: nothing,
+    slow: true,
+  },
+  cleanUp: {
+    method: 'POST',
+    path: '/api/library/cleanup',
+    role: 'editor',
+    summary: 'Purge what has expired, and reclaim what has waited out the grace period',
+    input: nothing,
+    output: nothing,
+    slow: true,
+  },
+} as const satisfies Record<string, Route>;
+
+export type RouteName = keyof typeof ROUTES;
+export type Input<Name extends RouteName> = z.output<(typeof ROUTES)[Name]['input']>;
+export type Output<Name extends RouteName> = z.output<(typeof ROUTES)[Name]['output']>;
+
+/** Needs no token, so that a client can tell what it is talking to before it sends one. */
+export const ABOUT_PATH = '/api/albumen';
+export const about = z.object({ product: z.literal('albumen'), protocol: z.int() });
+
+export const PATH_FIELD = /\{(\w+)\}/g;
+
+export function hasBody({ method }: Route): boolean {
+  return method === 'POST' || method === 'PUT';
+}

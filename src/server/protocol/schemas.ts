@@ -1,0 +1,114 @@
+import { z } from 'zod';
+import type { Commit, Receipt } from '../../main/sync/library.ts';
+import type { Photo } from '../../shared/photo.ts';
+import { ROLES } from '../access/roles.ts';
+import { LIMITS } from './limits.ts';
+
+export const id = z.string().min(1).max(LIMITS.idLength);
+export const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+const name = z.string().max(LIMITS.nameLength);
+const count = z.int().nonnegative();
+
+export const place = z.object({ album: name, name });
+export const trashReason = z.enum(['deleted', 'vanished', 'replaced', 'mismatched', 'degraded']);
+export const pin = z.object({ phoneId: name, path: name, previewSha256: sha256, previewSize: count });
+
+const captureTime = z.object({
+  takenAt: z.string().max(40).describe('Wall-clock time where it was taken: 2023-10-06T19:25:15'),
+  takenOffset: z.string().max(10).nullable(),
+});
+
+const fileFacts = {
+  mtime: z.int().describe('Seconds since the epoch'),
+  width: count.nullable(),
+  height: count.nullable(),
+  source: name.describe('The name of the phone it came from'),
+};
+
+const version = z.object({
+  id,
+  state: z.enum(['current', 'previous', 'conflict', 'trashed', 'purged']),
+  sha256,
+  size: count,
+  ...fileFacts,
+  createdAt: z.number(),
+  damaged: z.boolean(),
+  trash: z
+    .object({ reason: trashReason, trashedAt: z.number(), expiresAt: z.number().nullable() })
+    .nullable(),
+  pins: z.array(pin),
+});
+
+export const photo = z.object({
+  id,
+  ...place.shape,
+  ...captureTime.shape,
+  versionId: id,
+  versions: z.array(version),
+  restores: count,
+}) satisfies z.ZodType<Photo>;
+
+export const commit = z.object({
+  operationId: id.describe('The same id commits at most once, and always gets the same receipt'),
+  destination: z.discriminatedUnion('kind', [
+    z.object({ kind: z.literal('photo'), ...place.shape, ...captureTime.shape }),
+    z.object({
+      kind: z.literal('version'),
+      photoId: id,
+      baseVersion: id.describe('If it is no longer current, the upload is kept as a conflict'),
+      captured: captureTime.nullable(),
+    }),
+    z.object({ kind: z.literal('heal'), versionId: id }),
+  ]),
+  ...fileFacts,
+  size: count.max(LIMITS.fileBytes),
+  blocks: z
+    .array(sha256)
+    .min(1)
+    .max(LIMITS.fileBytes / LIMITS.blockBytes)
+    .describe('In order. An empty file has one empty block'),
+}) satisfies z.ZodType<Commit>;
+
+export const receipt = z.object({
+  photo,
+  versionId: id,
+  originalChecksum: sha256.nullable().describe('The SHA-256 of the whole file, as it was stored'),
+  conflict: z.boolean(),
+});
+
+export function sentReceipt({ checksum, ...rest }: Receipt): z.infer<typeof receipt> {
+  return { ...rest, originalChecksum: checksum };
+}
+
+export function receivedReceipt({ originalChecksum, ...rest }: z.infer<typeof receipt>): Receipt {
+  return { ...rest, checksum: originalChecksum };
+}
+
+export const membership = z.object({
+  id: id.describe("The workspace's, which stamps and clients know the library by"),
+  name: z.string(),
+  user: z.string(),
+  device: z.string(),
+  role: z.enum(ROLES),
+  used: count,
+  quota: count.nullable(),
+});
+
+export const health = z.object({
+  commits: count,
+  conflicts: count.describe('Commits that were kept as conflicts'),
+  oldestCursor: z
+    .object({ device: z.string(), behindMs: count })
+    .nullable()
+    .describe('The device that has gone longest without a change. Null if all are up to date'),
+  orphanBytes: count.describe('Stored, but part of no version'),
+  failedChecks: count.describe('Versions that failed an integrity check and have not been healed'),
+});
+
+export type Health = z.infer<typeof health>;
+
+export const failure = z.object({
+  code: z.enum(['misuse', 'stale', 'damaged', 'transient', 'library-unavailable', 'library-full']),
+  message: z.string(),
+  advice: z.string(),
+});

@@ -1,0 +1,47 @@
+import { S3Client, S3ServiceException } from '@aws-sdk/client-s3';
+import { AlbumenError, explain } from '../../shared/errors.ts';
+import { codeOf } from '../disk/failures.ts';
+
+/** All of it is given, so that the client never looks for an endpoint or credentials of its own. */
+export interface BucketOptions {
+  endpoint: string;
+  region: string;
+  name: string;
+  accessKeyId: string;
+  secretAccessKey: string;
+}
+
+export interface Bucket {
+  client: S3Client;
+  name: string;
+}
+
+export function openBucket({ endpoint, region, name, accessKeyId, secretAccessKey }: BucketOptions): Bucket {
+  const client = new S3Client({
+    endpoint,
+    region,
+    credentials: { accessKeyId, secretAccessKey },
+    // In the mode `auto`, which a user's AWS configuration may ask for, it would look up where it runs.
+    defaultsMode: 'standard',
+    forcePathStyle: true,
+    // Each request is signed with its body's SHA-256, and not every S3 server knows the newer checksums.
+    requestChecksumCalculation: 'WHEN_REQUIRED',
+    responseChecksumValidation: 'WHEN_REQUIRED',
+    requestHandler: { connectionTimeout: 30_000, socketTimeout: 120_000 },
+  });
+  return { client, name };
+}
+
+export function isS3Error(error: unknown, ...names: string[]): boolean {
+  return error instanceof S3ServiceException && names.includes(error.name);
+}
+
+export function bucketFailure({ name }: Bucket, cause: unknown): AlbumenError {
+  const status = cause instanceof S3ServiceException ? (cause.$metadata.httpStatusCode ?? 500) : 500;
+  if (status === 507) {
+    return new AlbumenError('library-full', `The bucket ${name} is full.`, 'Make room in it.', { cause });
+  }
+  const message = `The bucket ${name} cannot be used (${explain(cause) || codeOf(cause)}).`;
+  const advice = 'Check that it exists, and the S3 endpoint and keys.';
+  return new AlbumenError(status < 500 ? 'library-unavailable' : 'transient', message, advice, { cause });
+}

@@ -1,0 +1,93 @@
+import type { Sources } from '../../common/sources.ts';
+import type { Block, Operation, PhotoRecord, Policy } from '../core/records.ts';
+import type { MetadataStore, Transaction } from '../core/stores.ts';
+import type { Database, Sql } from './database.ts';
+import { SqlRecords } from './records.ts';
+import { blocks, looseBlocks, operations, photos, rowOf, versions } from './rows.ts';
+
+/** Has the last word on a write, inside its transaction. `grown` is the bytes it adds to the workspace. */
+export type Guard = (sql: Sql, grown: number) => Promise<void>;
+
+/** The metadata of the workspace with this key. */
+export function metadataOf(database: Database, key: number, sources: Sources, guard?: Guard): MetadataStore {
+  return {
+    read: (work) => database.read((sql) => work(new SqlRecords(sql, key))),
+    write: (work) =>
+      database.write(key, async (sql) => {
+        const transaction = new SqlTransaction(sql, key, sources.now());
+        const result = await work(transaction);
+        await transaction.saveTally();
+        await guard?.(sql, transaction.tally.used);
+        return result;
+      }),
+  };
+}
+
+class SqlTransaction extends SqlRecords implements Transaction {
+  /** What it adds to the workspace's running totals. */
+  readonly tally = { used: 0, commits: 0, conflicts: 0 };
+  readonly #now: number;
+
+  constructor(sql: Sql, key: number, now: number) {
+    super(sql, key);
+    this.#now = Math.floor(now);
+  }
+
+  setPolicy({ retentionDays, sweptBefore }: Policy): Promise<void> {
+    const statement = 'update workspaces set retention_days = ?, swept_before = ? where key = ?';
+    return this.sql.run(statement, retentionDays, sweptBefore, this.key);
+  }
+
+  /**
+   * The position is counted while it is this workspace's turn, and not drawn from a sequence: those commit
+   * out of order, and a cursor would pass a change that has yet to show.
+   */
+  async publish(photo: PhotoRecord, mark: string): Promise<void> {
+    const { sql, key } = this;
+    const position = ((await this.lastChange())?.position ?? 0) + 1;
+    const change =
+      'insert into changes (workspace, position, mark, photo_id, made_at) values (?, ?, ?, ?, ?)';
+    await sql.run(change, key, position, mark, photo.id, this.#now);
+    await sql.run(photos.upsert, ...photos.values(key, { ...photo, position }));
+    for (const [ordinal, version] of photo.versions.entries()) {
+      await sql.run(versions.upsert, ...versions.values(key, rowOf(version, photo.id, ordinal)));
+    }
+  }
+
+  addOperation(operation: Operation): Promise<void> {
+    const conflict = Number(operation.conflict);
+    this.tally.commits++;
+    this.tally.conflicts += conflict;
+    return this.sql.run(operations.insert, ...operations.values(this.key, { ...operation, conflict }));
+  }
+
+  async addBlocks(versionId: string, added: readonly Block[]): Promise<void> {
+    for (const [ordinal, block] of added.entries()) {
+      await this.sql.run(blocks.insert, ...blocks.values(this.key, { ...block, versionId, ordinal }));
+      this.tally.used += block.size;
+    }
+  }
+
+  async removeBlocks(versionId: string): Promise<void> {
+    const statement = 'delete from blocks where workspace = ? and version_id = ? returning size';
+    for (const { size } of await this.sql.all<Pick<Block, 'size'>>(statement, this.key, versionId)) {
+      this.tally.used -= size;
+    }
+  }
+
+  addLooseBlock(block: Block): Promise<void> {
+    return this.sql.run(looseBlocks.upsert, ...looseBlocks.values(this.key, block));
+  }
+
+  removeLooseBlock(object: string): Promise<void> {
+    return this.sql.run('delete from loose_blocks where workspace = ? and object = ?', this.key, object);
+  }
+
+  async saveTally(): Promise<void> {
+    const { used, commits, conflicts } = this.tally;
+    if (used === 0 && commits === 0) return;
+    const statement = `update workspaces
+      set used = used + ?, commits = commits + ?, conflicts = conflicts + ? where key = ?`;
+    await this.sql.run(statement, used, commits, conflicts, this.key);
+  }
+}

@@ -1,0 +1,71 @@
+import type { Block, PhotoRecord, VersionRecord } from '../core/records.ts';
+import { table } from './table.ts';
+
+export type PhotoRow = Omit<PhotoRecord, 'versions'> & { position: number };
+
+export type VersionRow = Omit<VersionRecord, 'damaged' | 'pins'> & {
+  photoId: string;
+  ordinal: number;
+  damaged: number;
+  pins: string;
+};
+
+export type OperationRow = { id: string; versionId: string; conflict: number };
+
+const BLOCK_FIELDS: (keyof Block)[] = ['sha256', 'object', 'objectSize', 'offset', 'size'];
+
+export const photos = table<PhotoRow>('photos', [
+  'id',
+  'album',
+  'name',
+  'versionId',
+  'restores',
+  'separatedWith',
+  'position',
+]);
+
+export const versions = table<VersionRow>('versions', [
+  'id',
+  'photoId',
+  'ordinal',
+  'state',
+  'baseId',
+  'sha256',
+  'size',
+  'mtime',
+  'width',
+  'height',
+  'takenAt',
+  'takenOffset',
+  'createdAt',
+  'source',
+  'damaged',
+  'trashReason',
+  'trashedAt',
+  'returnsAs',
+  'pins',
+]);
+
+export const blocks = table<Block & { versionId: string; ordinal: number }>('blocks', [
+  'versionId',
+  'ordinal',
+  ...BLOCK_FIELDS,
+]);
+
+export const looseBlocks = table<Block>('loose_blocks', BLOCK_FIELDS);
+
+export const operations = table<OperationRow>('operations', ['id', 'versionId', 'conflict']);
+
+export function versionFrom({ photoId, ordinal, damaged, pins, ...version }: VersionRow): VersionRecord {
+  return { ...version, damaged: damaged === 1, pins: JSON.parse(pins) };
+}
+
+export function rowOf(version: VersionRecord, photoId: string, ordinal: number): VersionRow {
+  return {
+    ...version,
+    photoId,
+    ordinal,
+    damaged: Number(version.damaged),
+    pins: JSON.stringify(version.pins),
+  };
+}

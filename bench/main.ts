@@ -3,10 +3,13 @@ import { Argument, InvalidArgumentError, program } from 'commander';
 import { rigSkipReason, startRigPhone } from '../tests/support/rig.ts';
 import { backupLarge, backupSmall } from './backup.ts';
 import { memory } from './memory.ts';
+import { offload } from './offload.ts';
 import { plan } from './plan.ts';
 import { restore } from './restore.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { Stage } from './support/stage.ts';
+import { scroll } from './window.ts';
+import { launch } from './window-launch.ts';
 
 const BENCHMARKS: Record<string, Benchmark> = {
   'backup-large': backupLarge,
@@ -14,6 +17,9 @@ const BENCHMARKS: Record<string, Benchmark> = {
   restore,
   plan,
   memory,
+  offload,
+  scroll,
+  launch,
 };
 
 function positive(text: string): number {

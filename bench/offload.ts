@@ -7,11 +7,11 @@ import { packagePath } from '../src/common/package-path.ts';
 import { outputOf } from '../tests/support/cli.ts';
 import { launchWindow, type Window } from '../tests/window/support/launch.ts';
 import { button, heading } from '../tests/window/support/steps.ts';
-import { type Vitals, watchVitals } from './offload-vitals.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { time } from './support/measure.ts';
 import { ALBUM, ALBUM_ON_PHONE } from './support/stage.ts';
+import { type Vitals, watchVitals } from './window-vitals.ts';
 
 const SCENES = 6;
 const IDLE_MS = 3000;
@@ -64,6 +64,7 @@ export const offload: Benchmark = async (stage) => {
 
 async function freeSpace(window: Window, count: number) {
   const { page } = window;
+  await window.goTo('Rig Phone');
   await button(page, 'Free up space').click({ timeout: 0 });
   const apply = button(page, /^Apply/);
   await apply.waitFor({ timeout: 0 });

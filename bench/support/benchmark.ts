@@ -6,7 +6,7 @@ export interface Row {
   albumen: number;
   baseline: string;
   reference: number;
-  unit: 's' | 'MB';
+  unit: 's' | 'ms' | 'MB';
 }
 
 export type Benchmark = (stage: Stage) => Promise<Row[]>;

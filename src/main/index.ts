@@ -13,7 +13,7 @@ import { applicationMenu } from './window/menu.ts';
 import { declareProtocol, serveProtocol } from './window/protocol.ts';
 
 async function start(): Promise<void> {
-  // The app loads while Electron does. It says nothing until it is asked.
+  // The app loads while Electron does. What it says meanwhile waits for `connect`.
   const workerData: WorkerData = { cacheDir: join(electron.getPath('userData'), 'pictures') };
   const worker = new Worker(packagePath('out', 'main', 'app-worker.js'), { workerData });
   worker.on('error', (error) => {
@@ -21,6 +21,8 @@ async function start(): Promise<void> {
     electron.exit(1);
   });
   declareProtocol();
+  // Windows shows notifications only under the id that the installer gave the shortcut.
+  if (process.platform === 'win32') electron.setAppUserModelId('albumen.desktop.app');
   // Spares Electron building a menu of its own.
   Menu.setApplicationMenu(null);
   await electron.whenReady();

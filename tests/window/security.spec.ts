@@ -34,7 +34,9 @@ test('the page can make the contract’s calls, and reach nothing else', async (
       ['app.save', { library: place.folder }],
       ['app.save', { previewEdge: '2048' }],
       ['runs.list', { offset: 0, limit: 1_000_000 }],
-      ['library.accept', 'chosen'],
+      ['library.change', { to: 'chosen' }],
+      ['library.change', { to: { url: place.folder, token: 'a' } }],
+      ['app.save', { secondCopy: place.folder }],
     ]) {
       const reply = await page.evaluate(([name, input]) => window.albumen.call(name, input), [name, input]);
       expect(reply, name).toMatchObject({ ok: false, failure: { code: 'misuse' } });

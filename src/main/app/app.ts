@@ -3,11 +3,13 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
 import type { Topic } from '../../shared/ipc/contract.ts';
+import type { ChoreResult } from '../../shared/ipc/library.ts';
+import type { Summary } from '../../shared/run.ts';
 import { homeFolder, logFileIn } from '../home/folder.ts';
-import { type Home, openHome } from '../home/home.ts';
+import { type Home, type LibraryChoice, openHome } from '../home/home.ts';
 import type { Engine } from '../sync/engine.ts';
 import { Chores } from './chores.ts';
-import type { Desktop } from './desktop.ts';
+import type { Desktop, Notice } from './desktop.ts';
 import { failureOf } from './failure.ts';
 import { Log } from './log.ts';
 import { Phones } from './phones.ts';
@@ -27,6 +29,9 @@ interface Events {
   /** The home has opened. */
   opened: [];
   changed: [topics: Topic[]];
+  /** Plugged in or unlocked, or found so at the start. */
+  phoneReady: [phoneId: string];
+  runEnded: [summary: Summary];
 }
 
 /** What the window has open. The home and the library open on first use, so a failure can be retried. */
@@ -49,6 +54,7 @@ export class App {
 
   constructor(options: AppOptions) {
     this.#options = options;
+    this.log.hide(process.env.ALBUMEN_TOKEN?.trim());
     this.pictures = new Pictures(this, options.cacheDir);
   }
 
@@ -58,7 +64,7 @@ export class App {
 
   get home(): Home {
     if (!this.#home) {
-      this.#home = openHome('write');
+      this.#home = openHome('write', homeFolder(), this.desktop);
       this.events.emit('opened');
     }
     return this.#home;
@@ -68,12 +74,12 @@ export class App {
     return this.#home !== undefined && !this.#closing;
   }
 
-  /** `accept` counts only when this call is the one that opens the library. */
-  engine(accept = false): Promise<Engine> {
+  engine(): Promise<Engine> {
     return this.#engine.get('engine', async () => {
       await this.#engineClosed;
       if (this.#closing) throw new AlbumenError('busy', 'Albumen is closing.', 'Open it again to go on.');
-      const opening = this.home.openEngine({ accept });
+      if (this.home.libraryLocation().onServer) this.log.hide(await this.home.token().catch(() => undefined));
+      const opening = this.home.openEngine();
       this.#setProblem(await opening.then(() => null, failureOf));
       return opening;
     });
@@ -105,24 +111,52 @@ export class App {
     return { settings: this.home.settings(), library: this.home.libraryLocation(), guide, problem };
   }
 
-  /** Closes the library, so that its next use opens `folder`, or else the same place again. */
-  releaseLibrary(folder?: string | null): void {
-    if (this.runs.active().length > 0 || this.chores.busy) {
-      throw new AlbumenError('busy', 'The library is in use.', 'Wait for the work under way to finish.');
+  /** When the whole library was last reread. */
+  get verifiedAt(): number | null {
+    return this.home.upkeep.times().verifiedAt ?? null;
+  }
+
+  notify(notice: Notice): void {
+    if (this.isOpen && this.home.settings().notifications) void this.desktop.notify(notice);
+  }
+
+  async reopenLibrary(): Promise<void> {
+    this.#releaseLibrary();
+    await this.engine().finally(() => this.changed());
+  }
+
+  /** Whoever asks for the engine meanwhile waits, and gets whichever library is in use at the end. */
+  async changeLibrary(choice: LibraryChoice): Promise<ChoreResult | null> {
+    this.#releaseLibrary();
+    const changing = this.chores.changeLibrary(choice, this.#engineClosed);
+    this.#engineClosed = changing.catch(() => {});
+    try {
+      const result = await changing;
+      if (result && (result.failed === 0 || choice.leaveBehind)) this.#problem = null;
+      return result;
+    } finally {
+      this.changed();
     }
-    if (folder !== undefined) this.home.saveSettings({ library: folder });
-    this.plans.forget();
-    this.reviews.forget();
-    this.#closeEngine();
   }
 
   /** Cancels any run and waits for the files under way. */
   async close(): Promise<void> {
     this.#closing = true;
+    this.chores.stop();
     this.#closeEngine();
     await this.#engineClosed;
     await this.phones.close();
     this.#home?.close();
+  }
+
+  #releaseLibrary(): void {
+    this.chores.assertIdle();
+    if (this.runs.active().length > 0) {
+      throw new AlbumenError('busy', 'A phone is still syncing.', 'Wait for it to finish, or cancel it.');
+    }
+    this.plans.forget();
+    this.reviews.forget();
+    this.#closeEngine();
   }
 
   #setProblem(problem: Failure | null): void {

@@ -1,66 +1,110 @@
 import { AlbumenError } from '../../shared/errors.ts';
-import type { Chore } from '../../shared/ipc/app.ts';
+import { CHORE_LABELS, type Chore, type ChoreResult, type Problem } from '../../shared/ipc/library.ts';
 import type { Photo } from '../../shared/photo.ts';
-import { exportPhotos } from '../library/export.ts';
-import type { Engine } from '../sync/engine.ts';
+import type { LibraryChoice } from '../home/home.ts';
 import type { App } from './app.ts';
 
-type Result = NonNullable<Chore['result']>;
 type Report = (done: number, total: number) => void;
 
-function resultOf(count: number, size: number, problems: Result['problems']): Result {
+function resultOf(count: number, size: number, problems: Problem[]): ChoreResult {
   return { count, size, failed: problems.length, problems: problems.slice(0, 100) };
 }
 
-/** Long passes over the library, one at a time. They go on when the person looks at another screen. */
+/**
+ * Long passes over the library, one at a time. They go on when the person looks at another screen.
+ * One that is stopped resolves with null.
+ */
 export class Chores {
-  latest: Chore | null = null;
+  current: Chore | null = null;
   readonly #app: App;
+  readonly #latest = new Map<Chore['kind'], Chore>();
+  #stopping = new AbortController();
 
   constructor(app: App) {
     this.#app = app;
   }
 
-  get busy(): boolean {
-    return this.latest?.result === null;
+  latest(kind: Chore['kind']): Chore | null {
+    return this.#latest.get(kind) ?? null;
   }
 
-  async verify(): Promise<void> {
-    await this.#run('verify', async (engine, report) => {
-      const { checked, size, damaged } = await engine.library.verify(report);
+  verify(): Promise<ChoreResult | null> {
+    return this.#stoppable('verify', async (report, signal) => {
+      const { library } = await this.#app.engine();
+      const { checked, size, damaged } = await library.verify((done, total) => {
+        signal.throwIfAborted();
+        report(done, total);
+      });
+      this.#app.home.upkeep.note({ verifiedAt: Date.now() });
+      this.#app.libraryChanged();
       return resultOf(checked, size, damaged);
     });
-    this.#app.libraryChanged();
   }
 
-  export(dir: string, photos?: Photo[]): Promise<void> {
-    return this.#run('export', async (engine, report) => {
-      const { exported, size, failed } = await exportPhotos(
-        engine.library,
-        photos ?? (await engine.photos()),
-        dir,
-        report,
-      );
+  /** These photos, or else all. */
+  async export(dir: string, photos?: Photo[]): Promise<ChoreResult> {
+    return this.#run('export', async (report) => {
+      const { exportPhotos } = await import('../library/export.ts');
+      const engine = await this.#app.engine();
+      const chosen = photos ?? (await engine.photos());
+      const { exported, size, failed } = await exportPhotos(engine.library, chosen, dir, report);
       return resultOf(exported, size, failed);
     });
   }
 
-  async #run(kind: Chore['kind'], work: (engine: Engine, report: Report) => Promise<Result>): Promise<void> {
-    if (this.busy) {
-      throw new AlbumenError('busy', 'The library is already being read.', 'Wait for that to finish.');
+  /** Begins once the engine has `closed`. */
+  changeLibrary(choice: LibraryChoice, closed: Promise<unknown>): Promise<ChoreResult | null> {
+    return this.#stoppable('carry', async (onProgress, signal) => {
+      this.#latest.delete('verify');
+      this.#latest.delete('copy');
+      await closed;
+      const { copied, size, stranded } = await this.#app.home.changeLibrary(choice, { onProgress, signal });
+      return resultOf(copied, size, stranded);
+    });
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+  }
+
+  assertIdle(): void {
+    if (!this.current) return;
+    const message = `The library is busy: ${CHORE_LABELS[this.current.kind].toLowerCase()}.`;
+    throw new AlbumenError('busy', message, 'Wait for that to finish. Settings shows how far it is.');
+  }
+
+  async #stoppable(
+    kind: Chore['kind'],
+    work: (report: Report, signal: AbortSignal) => Promise<ChoreResult>,
+  ): Promise<ChoreResult | null> {
+    this.assertIdle();
+    this.#stopping = new AbortController();
+    const { signal } = this.#stopping;
+    try {
+      return await this.#run(kind, (report) => work(report, signal));
+    } catch (error) {
+      if (signal.aborted) return null;
+      throw error;
     }
+  }
+
+  async #run(kind: Chore['kind'], work: (report: Report) => Promise<ChoreResult>): Promise<ChoreResult> {
+    this.assertIdle();
     const chore: Chore = { kind, done: 0, total: 0, result: null };
-    this.latest = chore;
+    this.current = chore;
+    this.#latest.set(kind, chore);
     this.#app.changed('chore');
     try {
-      chore.result = await work(await this.#app.engine(), (done, total) =>
-        Object.assign(chore, { done, total }),
-      );
+      chore.result = await work((done, total) => Object.assign(chore, { done, total }));
+      const { count, failed } = chore.result;
+      this.#app.log.write('info', `${CHORE_LABELS[kind]}: ${count} done, ${failed} failed.`);
+      return chore.result;
     } catch (error) {
-      this.latest = null;
+      this.#latest.delete(kind);
       throw error;
     } finally {
-      this.#app.changed('chore');
+      this.current = null;
+      this.#app.changed('chore', 'library');
     }
   }
 }

@@ -5,6 +5,7 @@ import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { AlbumSummary, Connections, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import { type Bridge, createBridge } from '../phone/adb/bridge.ts';
+import type { Wireless } from '../phone/adb/wireless.ts';
 import { openFolderPhone } from '../phone/folder/folder-phone.ts';
 import type { Phone } from '../sync/phone.ts';
 import type { App } from './app.ts';
@@ -48,6 +49,14 @@ export class Phones {
       add(info, existsSync(dir) ? 'ready' : 'unplugged');
     }
     return { state: this.#connections.state, phones: [...phones.values()] };
+  }
+
+  get wireless(): Wireless {
+    return this.#watch().wireless;
+  }
+
+  nameOf(phoneId: string): string {
+    return this.list().phones.find((phone) => phone.id === phoneId)?.name ?? 'Your phone';
   }
 
   /** Rejects with `phone-unavailable` unless the phone is ready. Callers never close it. */
@@ -140,8 +149,19 @@ export class Phones {
     const now = readyAddresses(connections);
     this.#connections = connections;
     for (const [phoneId, address] of before) {
-      if (now.get(phoneId) !== address) void this.#release(phoneId);
+      if (!now.has(phoneId)) void this.#release(phoneId);
+      else if (now.get(phoneId) !== address) void this.#reroute(phoneId);
     }
+    const states = connections.connections.map(({ name, state }) => `${name} (${state})`);
+    this.#app.log.write('info', 'Phones:', states.join(', ') || connections.state);
+    this.#app.changed();
+    for (const phoneId of now.keys()) if (!before.has(phoneId)) this.#app.events.emit('phoneReady', phoneId);
+  }
+
+  /** A run keeps the connection it began on, when a cable joins Wi-Fi. */
+  async #reroute(phoneId: string): Promise<void> {
+    await this.#app.runs.idle(phoneId);
+    await this.#release(phoneId);
     this.#app.changed();
   }
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CHORE_LABELS } from '../../shared/ipc/app.ts';
+import { CHORE_LABELS } from '../../shared/ipc/library.ts';
 import { percentOf } from '../../shared/ipc/run-state.ts';
 import type { App } from './app.ts';
 import type { Presence } from './desktop.ts';
@@ -31,7 +31,7 @@ function workOf({ runs, chores }: App): Presence['work'] {
     // Of several phones, the one furthest from done says when the computer can be left.
     return { label: paused ? 'Paused' : 'Syncing', done: Math.min(...active.map(percentOf)) / 100, paused };
   }
-  if (!chores.latest || !chores.busy) return null;
-  const { kind, done, total } = chores.latest;
+  if (!chores.current) return null;
+  const { kind, done, total } = chores.current;
   return { label: CHORE_LABELS[kind], done: Math.floor((100 * done) / (total || 1)) / 100, paused: false };
 }

@@ -44,9 +44,14 @@ export class Runs {
     throw new AlbumenError('busy', 'This phone is still syncing.', 'Wait for it to finish, or cancel it.');
   }
 
+  /** Resolves once the phone has no run. */
+  async idle(phoneId: string): Promise<void> {
+    await this.#running.get(phoneId)?.finished;
+  }
+
   /** Does the work once the phone's run, if it has one, has ended. */
   async whenIdle<Result>(phoneId: string, work: Work<Result>): Promise<Result> {
-    await this.#running.get(phoneId)?.finished;
+    await this.idle(phoneId);
     const engine = await this.#app.engine();
     return this.#app.phones.use(phoneId, (phone) => work(engine, phone));
   }
@@ -61,7 +66,10 @@ export class Runs {
         this.#app.libraryChanged();
       };
       this.#running.set(phoneId, run);
-      run.finished.then(ended, ended);
+      run.finished.then((summary) => {
+        ended();
+        this.#app.events.emit('runEnded', summary);
+      }, ended);
       this.#app.changed('runs');
       return run;
     });

@@ -1,21 +1,19 @@
 import { join } from 'node:path';
 import { realSources } from '../../common/sources.ts';
-import { AlbumenError } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Index } from '../db/index.ts';
-import { openLocalLibrary } from '../library/local/local-library.ts';
 import { createMedia } from '../media/media.ts';
 import { createEngine } from '../sync/create-engine.ts';
 import type { Engine } from '../sync/engine.ts';
-import type { Library } from '../sync/library.ts';
 import type { Access } from './home.ts';
+import { type LibraryAddress, openLibrary } from './open-library.ts';
 import { rescueInto } from './rescue.ts';
 
 interface Opening {
   dir: string;
   index: Index;
   access: Access;
-  location: string;
+  address: LibraryAddress;
   accept: boolean;
   settings(): Settings;
 }
@@ -25,12 +23,13 @@ export async function openEngine({
   dir,
   index,
   access,
-  location,
+  address,
   accept,
   settings,
 }: Opening): Promise<Engine> {
+  const { location } = address;
   const expectedId = accept ? null : index.libraries.idAt(location);
-  const library = await openLibrary(location, expectedId);
+  const library = await openLibrary(dir, address, expectedId);
   if (library.id !== expectedId) index.durably(() => index.libraries.putLocation(location, library.id));
   // A library too full to tidy must still open, so that its trash can be emptied.
   if (access === 'write') await library.cleanUp().catch(() => {});
@@ -44,14 +43,5 @@ export async function openEngine({
       rescue: (name, bytes) => rescueInto(join(dir, 'Rescued'), name, bytes),
     },
     access === 'write' ? index.libraries : { ...index.libraries, follow: () => {} },
-  );
-}
-
-function openLibrary(location: string, expectedId: string | null): Promise<Library> {
-  if (!/^https?:\/\//i.test(location)) return openLocalLibrary(location, { expectedId });
-  throw new AlbumenError(
-    'misuse',
-    `${location} is a server, and only a folder can be the library.`,
-    'Choose a folder.',
   );
 }

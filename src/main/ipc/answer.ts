@@ -6,6 +6,7 @@ import type { App } from '../app/app.ts';
 import { failureOf } from '../app/failure.ts';
 import { appHandlers } from './app.ts';
 import { decisionHandlers } from './decisions.ts';
+import { libraryHandlers } from './library.ts';
 import { phoneHandlers } from './phones.ts';
 import { photoHandlers } from './photos.ts';
 import { planHandlers } from './plans.ts';
@@ -25,6 +26,7 @@ function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
 export function answerCalls(app: App): AppThread['call'] {
   const handlers: Handlers<Contract> = {
     ...appHandlers(app),
+    ...libraryHandlers(app),
     ...phoneHandlers(app),
     ...planHandlers(app),
     ...runHandlers(app),

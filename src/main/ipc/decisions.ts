@@ -56,7 +56,13 @@ export function decisionHandlers(app: App): Handlers<typeof decisionCalls> {
     'trash.view': async ({ search }) => {
       const engine = await app.engine();
       const list = await trash.searchTrash(engine, search);
-      return { ...list.view(), size: trash.sizeOf(list.items), retention: await engine.library.retention() };
+      const { purges } = engine.library.capabilities;
+      return {
+        ...list.view(),
+        size: trash.sizeOf(list.items),
+        retention: await engine.library.retention(),
+        purges,
+      };
     },
     'trash.list': async ({ search, ...page }) =>
       (await trash.searchTrash(await app.engine(), search)).page(page, trash.trashRow),

@@ -36,6 +36,8 @@ export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
       }
       app.changed();
     },
+    'phones.pair': ({ address, code }) => phones.wireless.pair(address, code),
+    'phones.connect': ({ address }) => phones.wireless.connect(address),
     'albums.list': async (input) => pageOf(await phones.albums(input.phoneId), input, (album) => album),
     'albums.cover': async ({ phoneId, album }) => {
       const file = await phones.cover(phoneId, album);

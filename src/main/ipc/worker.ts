@@ -1,9 +1,12 @@
 // The app's own thread. Plans, queries and hashing hold it for seconds, which Electron's must never be.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { announceRuns } from '../app/announce.ts';
 import { App } from '../app/app.ts';
 import type { Desktop } from '../app/desktop.ts';
+import { greetPhones } from '../app/on-connect.ts';
 import { answerMedia } from '../app/picture-requests.ts';
 import { keepPresent } from '../app/presence.ts';
+import { keepUp } from '../app/upkeep.ts';
 import { answerCalls } from './answer.ts';
 import { type AppThread, connect, type WorkerData } from './threads.ts';
 
@@ -22,4 +25,10 @@ const answer = answerCalls(app);
 process.on('unhandledRejection', (error) => app.log.write('error', error));
 process.on('uncaughtExceptionMonitor', (error) => app.log.write('error', error));
 app.log.write('info', 'Started.');
-keepPresent(app);
+for (const follow of [keepPresent, announceRuns, greetPhones, keepUp]) follow(app);
+try {
+  // Opens the home and starts watching for phones while the page is still loading.
+  app.phones.list();
+} catch {
+  // The page will ask, and be told why not.
+}

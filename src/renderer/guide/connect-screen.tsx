@@ -1,4 +1,4 @@
-import { Folder } from 'lucide-react';
+import { Folder, Wifi } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { PhoneList } from '../../shared/ipc/phones.ts';
 import { Page } from '../components/page.tsx';
@@ -6,6 +6,7 @@ import { Emblem, Loaded } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { go, goInstead } from '../lib/route.ts';
 import { ConnectionCard, FolderButton } from './connection.tsx';
+import { WirelessButton } from './wireless.tsx';
 
 export function StartScreen(): ReactNode {
   const list = useAnswer('phones.list', undefined);
@@ -28,6 +29,14 @@ export function ConnectScreen(): ReactNode {
       subtitle="A phone appears here by itself once it is connected."
     >
       <Loaded answer={list}>{(data) => <NextPhone list={data} />}</Loaded>
+      <div className="card choice-card">
+        <Emblem icon={Wifi} />
+        <div className="grow">
+          <h3>Or go without a cable</h3>
+          <p className="soft">For Android 11 and later. A cable is faster.</p>
+        </div>
+        <WirelessButton />
+      </div>
       <div className="card choice-card">
         <Emblem icon={Folder} />
         <div className="grow">

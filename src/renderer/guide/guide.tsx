@@ -8,6 +8,7 @@ import { Emblem } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
 import { ChooseLibrary } from '../settings/choose-library.tsx';
+import { ConnectServer } from '../settings/connect-server.tsx';
 import { ConnectionCard, FolderButton } from './connection.tsx';
 
 const PROMISES = [
@@ -62,7 +63,12 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
           <h3>Originals will go to your library</h3>
           <p className="soft selectable">{library.location}</p>
         </div>
-        {!library.fromEnvironment && <ChooseLibrary first label="Change…" />}
+        {!library.fromEnvironment && (
+          <>
+            <ConnectServer first label="Use a server…" library={library} />
+            <ChooseLibrary first label="Change…" />
+          </>
+        )}
       </div>
       <footer className="row">
         <span className="soft grow">Step 1 of 2</span>

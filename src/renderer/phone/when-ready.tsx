@@ -4,6 +4,7 @@ import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button } from '../components/button.tsx';
 import { EmptyState } from '../components/states.tsx';
 import { ConnectionCard } from '../guide/connection.tsx';
+import { WirelessButton } from '../guide/wireless.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { formatRelative } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
@@ -21,7 +22,12 @@ export function WhenReady({ phone, children }: { phone: PhoneView; children: Rea
       </EmptyState>
     );
   }
-  const help = <Button onClick={() => go({ screen: 'connect' })}>Help me connect</Button>;
+  const help = (
+    <>
+      <Button onClick={() => go({ screen: 'connect' })}>Help me connect</Button>
+      <WirelessButton step="connect" />
+    </>
+  );
   return (
     <EmptyState icon={Unplug} title="Plug in this phone" actions={help}>
       {phone.lastSeenAt && `It was last here ${formatRelative(phone.lastSeenAt)}. `}

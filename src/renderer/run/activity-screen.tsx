@@ -1,6 +1,7 @@
 import { ChevronRight, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Summary } from '../../shared/run.ts';
+import { countsOf } from '../../shared/run-words.ts';
 import { Page } from '../components/page.tsx';
 import { Emblem, EmptyState, Loaded } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
@@ -8,7 +9,7 @@ import { formatDate, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
-import { countsOf, verdictOf } from './words.ts';
+import { verdictOf } from './words.ts';
 
 export function ActivityScreen(): ReactNode {
   const runs = usePaged('runs.list', {});

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { canCarryOn } from '../../shared/ipc/run-state.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
+import { countsOf, OUTCOME_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
 import { Segmented } from '../components/controls.tsx';
 import { FileWords } from '../components/file-words.tsx';
@@ -12,7 +13,7 @@ import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
 import { goBack } from '../lib/route.ts';
 import { CarryOnButton } from './carry-on.tsx';
-import { countsOf, OUTCOMES, verdictOf } from './words.ts';
+import { OUTCOME_TONES, verdictOf } from './words.ts';
 
 type Shown = Outcome | 'open' | null;
 
@@ -72,7 +73,7 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
 function Jobs(input: { runId: string; outcome: Shown }): ReactNode {
   const jobs = usePaged('runs.jobs', input);
   const row = ({ path, reason, size, outcome }: JobReport): ReactNode => {
-    const { label, tone } = OUTCOMES[outcome ?? 'open'];
+    const [label, tone] = [OUTCOME_LABELS[outcome ?? 'open'], OUTCOME_TONES[outcome ?? 'open']];
     return (
       <div className="list-row">
         <FileWords path={path} reason={reason} size={size} />

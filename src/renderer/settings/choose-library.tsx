@@ -1,15 +1,19 @@
 import { type ReactNode, useState } from 'react';
-import type { ChosenFolder } from '../../shared/ipc/app.ts';
+import type { Status } from '../../shared/ipc/app.ts';
+import type { Failure } from '../../shared/ipc/call.ts';
+import type { ChosenFolder } from '../../shared/ipc/library.ts';
 import { Button } from '../components/button.tsx';
 import { Confirm } from '../components/dialog.tsx';
 import { useCommand } from '../lib/calls.ts';
+import { useChangeLibrary, WHAT_MOVES } from './change-library.tsx';
+import { ConnectServer } from './connect-server.tsx';
 
 /** The `first` choice leaves no library behind, so it needs no confirming. */
 export function ChooseLibrary({ label, first }: { label: string; first?: boolean }): ReactNode {
   const [chosen, setChosen] = useState<ChosenFolder | null>(null);
-  const accept = useCommand('library.accept');
+  const change = useCommand('library.change');
   const choose = useCommand('library.choose', (folder) =>
-    folder && first ? accept.mutate('chosen') : setChosen(folder),
+    folder && first ? change.mutate({ to: 'chosen' }) : setChosen(folder),
   );
   return (
     <>
@@ -21,21 +25,54 @@ export function ChooseLibrary({ label, first }: { label: string; first?: boolean
   );
 }
 
+/** The ways forward when the library cannot be opened. */
+export function LibraryRemedies({
+  failure,
+  library,
+}: {
+  failure: Failure;
+  library: Status['library'];
+}): ReactNode {
+  const reopen = useCommand('library.reopen');
+  const [asking, setAsking] = useState(false);
+  const { location, onServer, fromEnvironment } = library;
+  return (
+    <>
+      <Button variant="primary" busy={reopen.isPending} onClick={() => reopen.mutate(undefined)}>
+        Try again
+      </Button>
+      {onServer && <ConnectServer label="Connect again…" library={library} />}
+      {!fromEnvironment && <ChooseLibrary label={onServer ? 'Use a folder…' : 'Find the library…'} />}
+      {!onServer && failure.code === 'library-unavailable' && (
+        <Button onClick={() => setAsking(true)}>Start a new library here…</Button>
+      )}
+      {asking && (
+        <ConfirmLibrary
+          which="current"
+          location={location}
+          holdsLibrary={false}
+          onClose={() => setAsking(false)}
+        />
+      )}
+    </>
+  );
+}
+
 interface ConfirmLibraryProps extends ChosenFolder {
   which: 'chosen' | 'current';
   onClose(): void;
 }
 
-export function ConfirmLibrary({ which, location, holdsLibrary, onClose }: ConfirmLibraryProps): ReactNode {
-  const accept = useCommand('library.accept', onClose);
+function ConfirmLibrary({ which, location, holdsLibrary, onClose }: ConfirmLibraryProps): ReactNode {
+  const change = useChangeLibrary(onClose);
   const folder = <strong className="selectable">{location}</strong>;
   return (
     <Confirm
       title={holdsLibrary ? 'Use the library in this folder?' : 'Start a new library?'}
       action={holdsLibrary ? 'Use this library' : 'Start a new library'}
-      busy={accept.isPending}
-      onConfirm={() => accept.mutate(which)}
-      onClose={onClose}
+      busy={change.busy}
+      onConfirm={() => change.start(which)}
+      onClose={change.close}
     >
       {holdsLibrary ? (
         <p>
@@ -47,10 +84,8 @@ export function ConfirmLibrary({ which, location, holdsLibrary, onClose }: Confi
           cancel and plug it in.
         </p>
       )}
-      <p className="soft">
-        Nothing is moved or deleted. The originals of your phone’s previews stay in the library they were
-        backed up to, so keep it.
-      </p>
+      <p className="soft">{WHAT_MOVES}</p>
+      {change.feedback}
     </Confirm>
   );
 }

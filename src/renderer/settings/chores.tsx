@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Chore } from '../../shared/ipc/app.ts';
+import { CHORE_LABELS, type Chore, type ChoreResult, type Problem } from '../../shared/ipc/library.ts';
 import { Button } from '../components/button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
 import { Notice } from '../components/states.tsx';
@@ -9,38 +9,55 @@ import { Setting } from './setting.tsx';
 
 const WORDS = {
   verify: {
-    label: 'Check for damage',
-    text: 'Rereads every original and compares it with its fingerprint.',
-    button: 'Verify',
     done: 'checked',
     failed: 'damaged. A phone that still has the original mends it at the next sync',
   },
-  export: {
-    label: 'Export everything',
-    text: 'Writes every photo and video to a folder, as plain files by album.',
-    button: 'Export…',
-    done: 'exported',
-    failed: 'not exported',
-  },
+  export: { done: 'exported', failed: 'not exported' },
+  copy: { done: 'copied', failed: 'not in the second copy' },
 };
 
-export function ChoreSetting({ kind }: { kind: Chore['kind'] }): ReactNode {
-  const latest = useAnswer('chore.latest', undefined, {
+/** The latest of its kind, followed live. */
+export function useChore(kind: Chore['kind']): Chore | null | undefined {
+  return useAnswer('chore.latest', kind, {
     refetchInterval: ({ state }) => state.data?.result === null && 300,
   }).data;
+}
+
+interface ChoreSettingProps {
+  kind: keyof typeof WORDS;
+  label: string;
+  text: ReactNode;
+  /** The words on the button that starts it. With none, only `children` can. */
+  button?: string;
+  children?: ReactNode;
+}
+
+export function ChoreSetting({ kind, label, text, button, children }: ChoreSettingProps): ReactNode {
+  const chore = useChore(kind);
   const start = useCommand('chore.start');
-  const chore = latest?.kind === kind ? latest : undefined;
-  const { label, text, button } = WORDS[kind];
+  const stop = useCommand('chore.stop');
+  const running = chore?.result === null;
   return (
     <div>
       <Setting label={label} text={text}>
-        <Button busy={chore?.result === null} onClick={() => start.mutate(kind)}>
-          {button}
-        </Button>
+        {!running && children}
+        {running && kind !== 'export' ? (
+          <Button onClick={() => stop.mutate(undefined)}>Stop</Button>
+        ) : (
+          button && (
+            <Button busy={running} onClick={() => start.mutate(kind)}>
+              {button}
+            </Button>
+          )
+        )}
       </Setting>
       {chore && (
         <div className="chore" aria-live="polite">
-          {chore.result ? <Result kind={kind} {...chore.result} /> : <ProgressBar {...chore} label={label} />}
+          {chore.result ? (
+            <Result kind={kind} {...chore.result} />
+          ) : (
+            <ProgressBar {...chore} label={CHORE_LABELS[kind]} />
+          )}
         </div>
       )}
     </div>
@@ -53,17 +70,27 @@ function Result({
   size,
   failed,
   problems,
-}: Pick<Chore, 'kind'> & NonNullable<Chore['result']>): ReactNode {
+}: Pick<ChoreSettingProps, 'kind'> & ChoreResult): ReactNode {
   const words = WORDS[kind];
   return (
     <Notice tone={failed > 0 ? 'danger' : 'good'}>
       {formatCount(count, 'file')} ({formatSize(size)}) {words.done}.{' '}
       {failed > 0 ? `${formatCount(failed, 'file is', 'files are')} ${words.failed}.` : 'No problems found.'}
-      {failed > 0 && (
-        <p className="chore-problems small">
-          {problems.map(({ album, name, reason }) => `${album}/${name}: ${reason}`).join('\n')}
-        </p>
-      )}
+      {failed > 0 && <Problems problems={problems} />}
     </Notice>
+  );
+}
+
+/** Files that failed for one reason are listed under it. */
+export function Problems({ problems }: { problems: Problem[] }): ReactNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div className="chore-problems small selectable" tabIndex={0}>
+      {[...Map.groupBy(problems, ({ reason }) => reason)].map(([reason, files]) => (
+        <p key={reason}>
+          <strong>{files.map(({ album, name }) => `${album}/${name}`).join(', ')}</strong>: {reason}
+        </p>
+      ))}
+    </div>
   );
 }

@@ -32,3 +32,10 @@ export function retentionOptions(current: number | null): Option<number | null>[
     ...withCurrent([30, 90, 365], current, (days) => `For ${formatCount(days, 'day')}`),
   ];
 }
+
+export function scrubOptions(current: number | null): Option<number | null>[] {
+  return [
+    ...withCurrent([7, 30, 90], current, (days) => `Every ${formatCount(days, 'day')}`),
+    { value: null, label: 'Never' },
+  ];
+}

@@ -1,17 +1,15 @@
 import './settings.css';
 import { Check } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
-import type { LibraryFacts, Status } from '../../shared/ipc/app.ts';
+import type { ReactNode } from 'react';
+import type { Status } from '../../shared/ipc/app.ts';
 import { Button } from '../components/button.tsx';
-import { Segmented, Select } from '../components/controls.tsx';
-import { Confirm } from '../components/dialog.tsx';
+import { Checkbox, Segmented, Select } from '../components/controls.tsx';
 import { Page } from '../components/page.tsx';
-import { Badge, Loaded } from '../components/states.tsx';
+import { Badge } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
-import { formatCount, formatSize } from '../lib/format.ts';
-import { ChooseLibrary } from './choose-library.tsx';
-import { ChoreSetting } from './chores.tsx';
-import { keepDaysOptions, previewEdgeOptions, retentionOptions } from './options.ts';
+import { toast } from '../lib/toasts.ts';
+import { LibrarySettings } from './library-settings.tsx';
+import { keepDaysOptions, previewEdgeOptions } from './options.ts';
 import { Setting, SettingGroup } from './setting.tsx';
 
 const THEMES = [
@@ -20,17 +18,36 @@ const THEMES = [
   { value: 'dark', label: 'Dark' },
 ] as const;
 
+const SWITCHES = [
+  {
+    key: 'backUpOnConnect',
+    label: 'Back up when a phone is connected',
+    text: 'Copies new photos and videos from its linked albums. Anything else waits for your review.',
+  },
+  {
+    key: 'keepRunning',
+    label: 'Keep running when the window is closed',
+    text: 'Albumen stays in the tray, ready for a phone.',
+  },
+  { key: 'notifications', label: 'Notify me', text: 'When a sync ends, or something needs your review.' },
+] as const;
+
 export function SettingsScreen({ status }: { status: Status }): ReactNode {
-  const facts = useAnswer('library.facts', undefined);
   const save = useCommand('app.save');
   const { keepDays, previewEdge, theme } = status.settings;
-  const content = (library: LibraryFacts): ReactNode => (
-    <>
-      <SettingGroup title="Library">
-        <LibraryFolder {...status.library} {...library} />
-        <ChoreSetting kind="verify" />
-        <ChoreSetting kind="export" />
-        <Retention days={library.retention} />
+  return (
+    <Page narrow title="Settings">
+      <LibrarySettings status={status} />
+      <SettingGroup title="Plug in and go">
+        {SWITCHES.map(({ key, label, text }) => (
+          <Setting key={key} label={label} text={text}>
+            <Checkbox
+              label={label}
+              checked={status.settings[key]}
+              onChange={(on) => save.mutate({ [key]: on })}
+            />
+          </Setting>
+        ))}
       </SettingGroup>
       <SettingGroup title="Freeing space">
         <Setting
@@ -52,7 +69,7 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
             onChange={(value) => save.mutate({ keepDays: value })}
           />
         </Setting>
-        <Videos makesPosters={library.makesPosters} />
+        <Videos />
       </SettingGroup>
       <SettingGroup title="Appearance">
         <Setting label="Theme">
@@ -64,68 +81,27 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
           />
         </Setting>
       </SettingGroup>
-    </>
-  );
-  return (
-    <Page narrow title="Settings">
-      <Loaded answer={facts}>{content}</Loaded>
+      <SettingGroup title="Help">
+        <Diagnostics />
+      </SettingGroup>
     </Page>
   );
 }
 
-function LibraryFolder({
-  location,
-  fromEnvironment,
-  count,
-  size,
-}: Status['library'] & LibraryFacts): ReactNode {
-  const show = useCommand('library.show');
-  const text = (
-    <>
-      <p>{location}</p>
-      {formatCount(count, 'item')} · {formatSize(size)}
-      {fromEnvironment && ' · set by ALBUMEN_LIBRARY'}
-    </>
-  );
+function Diagnostics(): ReactNode {
+  const copy = useCommand('app.copyDiagnostics', () => toast('Diagnostics copied'));
+  const show = useCommand('app.showLog');
   return (
-    <Setting label="Folder" text={text}>
-      <Button onClick={() => show.mutate(undefined)}>Show in folder</Button>
-      {!fromEnvironment && <ChooseLibrary label="Change…" />}
+    <Setting label="Diagnostics" text="For a bug report. They can name albums and files, but hold no token.">
+      <Button onClick={() => show.mutate(undefined)}>Show the log</Button>
+      <Button onClick={() => copy.mutate(undefined)}>Copy diagnostics</Button>
     </Setting>
   );
 }
 
-/** A limit can purge what is in the trash already, so it is confirmed first. */
-function Retention({ days }: { days: number | null }): ReactNode {
-  const [asked, setAsked] = useState<number | null>(null);
-  const retain = useCommand('library.retain', () => setAsked(null));
-  return (
-    <Setting
-      label="Keep things in the trash"
-      text="An original whose phone has only a preview is never removed."
-    >
-      <Select
-        label="Keep things in the trash"
-        value={days}
-        options={retentionOptions(days)}
-        onChange={(value) => (value === null ? retain.mutate(null) : setAsked(value))}
-      />
-      {asked !== null && (
-        <Confirm
-          danger
-          title={`Empty the trash after ${formatCount(asked, 'day')}?`}
-          action="Set the limit"
-          onConfirm={() => retain.mutate(asked)}
-          onClose={() => setAsked(null)}
-        >
-          Whatever has been in the trash for longer is deleted for good, including what is there now.
-        </Confirm>
-      )}
-    </Setting>
-  );
-}
-
-function Videos({ makesPosters }: { makesPosters: boolean }): ReactNode {
+function Videos(): ReactNode {
+  const makesPosters = useAnswer('library.facts', undefined).data?.makesPosters;
+  if (makesPosters === undefined) return null;
   const text = makesPosters
     ? 'A video can be swapped for a still picture, made with ffmpeg.'
     : 'Videos are backed up, but stay on the phone. To free their space too, install the free program ffmpeg (ffmpeg.org) and restart Albumen.';

@@ -1,11 +1,10 @@
 import { CircleAlert, FolderX, Lock } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
 import { Button } from '../components/button.tsx';
 import { EmptyState } from '../components/states.tsx';
-import { useCommand } from '../lib/calls.ts';
-import { ChooseLibrary, ConfirmLibrary } from '../settings/choose-library.tsx';
+import { LibraryRemedies } from '../settings/choose-library.tsx';
 
 const TITLES: Partial<Record<Failure['code'], string>> = {
   busy: 'Albumen is already at work',
@@ -32,33 +31,10 @@ export function HomeProblem({ failure, onRetry }: { failure: Failure; onRetry():
 }
 
 export function LibraryProblem({ failure, status }: { failure: Failure; status: Status }): ReactNode {
-  const reopen = useCommand('library.reopen');
-  const [asking, setAsking] = useState(false);
-  const { location, fromEnvironment } = status.library;
-  const actions = (
-    <>
-      <Button variant="primary" busy={reopen.isPending} onClick={() => reopen.mutate(undefined)}>
-        Try again
-      </Button>
-      {!fromEnvironment && <ChooseLibrary label="Find the library…" />}
-      {failure.code === 'library-unavailable' && (
-        <Button onClick={() => setAsking(true)}>Start a new library here…</Button>
-      )}
-    </>
-  );
+  const actions = <LibraryRemedies failure={failure} library={status.library} />;
   return (
-    <>
-      <EmptyState icon={FolderX} tone="danger" title={titleOf(failure)} actions={actions}>
-        {failure.message} {failure.advice}
-      </EmptyState>
-      {asking && (
-        <ConfirmLibrary
-          which="current"
-          location={location}
-          holdsLibrary={false}
-          onClose={() => setAsking(false)}
-        />
-      )}
-    </>
+    <EmptyState icon={FolderX} tone="danger" title={titleOf(failure)} actions={actions}>
+      {failure.message} {failure.advice}
+    </EmptyState>
   );
 }

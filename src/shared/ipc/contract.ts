@@ -3,6 +3,7 @@ import { appCalls } from './app.ts';
 import type { Call, Reply } from './call.ts';
 import { decisionCalls } from './decisions.ts';
 import type { Destination } from './destination.ts';
+import { libraryCalls } from './library.ts';
 import { phoneCalls } from './phones.ts';
 import { photoCalls } from './photos.ts';
 import { planCalls } from './plans.ts';
@@ -11,6 +12,7 @@ import { runCalls } from './runs.ts';
 /** Every request the window can make, named `topic.verb`. */
 export const contract = {
   ...appCalls,
+  ...libraryCalls,
   ...phoneCalls,
   ...planCalls,
   ...runCalls,

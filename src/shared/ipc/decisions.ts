@@ -154,7 +154,9 @@ export const decisionCalls = {
     oneRow.extend({ choice: z.enum(['retry', 'save', 'restore', 'leave']) }),
   ).returns<string>(),
 
-  'trash.view': call(searching).returns<ListView & { size: number; retention: number | null }>(),
+  'trash.view': call(searching).returns<
+    ListView & { size: number; retention: number | null; purges: boolean }
+  >(),
   'trash.list': call(searching.extend(paging)).returns<Page<TrashRow>>(),
   'trash.put': call(z.object({ photoId: id })).returns<void>(),
   'trash.restore': call(inTrash).returns<RestoreReport>(),

@@ -18,6 +18,8 @@ export interface PhoneList {
 export const onPhone = z.object({ phoneId: id });
 export const onAlbum = onPhone.extend({ album: id });
 
+const atAddress = z.object({ address: z.string().max(300) });
+
 const linkOptions = z.object({
   mode: z.enum(['backup', 'move', 'mirror']),
   libraryAlbum: id.optional(),
@@ -37,6 +39,9 @@ export const phoneCalls = {
   'phones.refresh': call(onPhone).returns<void>(),
   /** The same for every phone that is not syncing. */
   'phones.refreshAll': call(nothing).returns<void>(),
+  /** Wireless debugging, with what the phone's screen shows. */
+  'phones.pair': call(atAddress.extend({ code: z.string().max(32) })).returns<void>(),
+  'phones.connect': call(atAddress).returns<void>(),
   /** Linked albums first. */
   'albums.list': call(onPhone.extend(paging)).returns<Page<AlbumSummary>>(),
   'albums.cover': call(onAlbum).returns<{ picture: string; name: string } | null>(),

@@ -9,10 +9,14 @@ import { someOf } from '../parts/words.ts';
 import { toastRestored } from './words.ts';
 
 /** Main says when it changes the library itself; another program's changes have to be asked for. */
-const ASK_EVERY = 5000;
+const ASK_EVERY = { folder: 5000, server: 60_000 };
 
 export function LastCopyBanner(): ReactNode {
-  const last = useAnswer('trash.lastCopies', undefined, { refetchInterval: ASK_EVERY }).data;
+  const onServer = useAnswer('app.status', undefined).data?.library.onServer;
+  const last = useAnswer('trash.lastCopies', undefined, {
+    refetchInterval: ASK_EVERY[onServer ? 'server' : 'folder'],
+    refetchOnWindowFocus: 'always',
+  }).data;
   const restore = useCommand('trash.restoreLastCopies', toastRestored);
   if (!last?.count) return null;
   const one = last.count === 1;

@@ -32,16 +32,18 @@ export function TrashScreen(): ReactNode {
         value={search}
         onChange={({ target }) => setSearch(target.value)}
       />
-      <Button
-        disabled={search !== ''}
-        title={search === '' ? undefined : 'Clear the search first, so that you see all that would go.'}
-        onClick={() => ask('Empty the trash?', allOf(whole))}
-      >
-        Empty the trash…
-      </Button>
+      {whole.purges && (
+        <Button
+          disabled={search !== ''}
+          title={search === '' ? undefined : 'Clear the search first, so that you see all that would go.'}
+          onClick={() => ask('Empty the trash?', allOf(whole))}
+        >
+          Empty the trash…
+        </Button>
+      )}
     </>
   );
-  const span = whole?.retention ? `for ${formatCount(whole.retention, 'day')}` : 'until you empty it';
+  const span = whole?.retention ? `for ${formatCount(whole.retention, 'day')}` : 'until it is emptied';
   return (
     <Page title="Trash" subtitle={whole ? `Things stay here ${span}.` : '\u00a0'} actions={actions}>
       <Loaded answer={found}>
@@ -72,7 +74,7 @@ function Nothing({ search }: { search: string }): ReactNode {
 
 interface ItemsProps {
   search: string;
-  list: ListView & { size: number };
+  list: ListView & { size: number; purges: boolean };
   onDelete(chosen: Chosen): void;
 }
 
@@ -102,9 +104,11 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
         selection={selection}
         summary={`${formatCount(list.count, 'item')} · ${formatSize(list.size)}`}
       >
-        <Button disabled={count === 0 || restore.isPending} onClick={() => onDelete(chosen)}>
-          Delete for good…
-        </Button>
+        {list.purges && (
+          <Button disabled={count === 0 || restore.isPending} onClick={() => onDelete(chosen)}>
+            Delete for good…
+          </Button>
+        )}
         <Button
           variant="primary"
           icon={Undo2}

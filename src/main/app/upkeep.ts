@@ -1,0 +1,48 @@
+import { explain } from '../../shared/errors.ts';
+import type { ChoreResult } from '../../shared/ipc/library.ts';
+import type { App } from './app.ts';
+
+const MINUTE = 60_000;
+const DAY = 24 * 60 * MINUTE;
+const LOOK_EVERY = 10 * MINUTE;
+
+/** Does whatever is due every few minutes, and brings the second copy up to date after each run. */
+export function keepUp(app: App): void {
+  setInterval(() => void doUpkeep(app, Date.now()), LOOK_EVERY).unref();
+  app.events.on('runEnded', () => void doUpkeep(app, Date.now()));
+}
+
+/** Only for a library on this computer: a server checks its own. Never rejects. */
+export async function doUpkeep(app: App, now: number): Promise<void> {
+  if (!app.isOpen || app.needsGuide) return;
+  for (const step of [scrub]) {
+    if (!app.isOpen || app.runs.active().length > 0 || app.chores.current) return;
+    try {
+      if (!app.home.libraryLocation().onServer) await step(app, now);
+    } catch (error) {
+      app.log.write('warn', 'Upkeep:', explain(error));
+    }
+  }
+}
+
+function scrubIsDue({ home }: App, last: number, now: number): boolean {
+  const { scrubDays } = home.settings();
+  return scrubDays !== null && now - last >= scrubDays * DAY;
+}
+
+async function scrub(app: App, now: number): Promise<void> {
+  const { upkeep } = app.home;
+  const { since, verifiedAt = 0 } = upkeep.times();
+  if (since === undefined) return upkeep.note({ since: now });
+  if (!scrubIsDue(app, Math.max(since, verifiedAt), now)) return;
+  const result = await app.chores.verify();
+  // A person who stops it is not asking for it to start again in a few minutes.
+  if (!result && app.isOpen) upkeep.note({ since: now });
+  warn(app, result, 'Your library has damaged files');
+}
+
+function warn(app: App, result: ChoreResult | null, title: string): void {
+  if (!result?.failed) return;
+  const body = `Files affected: ${result.failed.toLocaleString('en')}. Settings lists them.`;
+  app.notify({ title, body, leadsTo: { screen: 'settings' } });
+}

@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+
+const timesSchema = z
+  .object({
+    /** From when a check is counted as due, if later than `verifiedAt`. */
+    since: z.number(),
+    verifiedAt: z.number(),
+    copiedAt: z.number(),
+    /** The last automatic update that ran, complete or not. */
+    copyTriedAt: z.number(),
+    /** When the second copy was last reread in full. */
+    copyVerifiedAt: z.number(),
+  })
+  .partial();
+
+const fileSchema = z.object({ format: z.literal(1), libraries: z.record(z.string(), timesSchema) });
+
+export type UpkeepTimes = z.infer<typeof timesSchema>;
+
+/** When each library was last looked after. Losing it only moves the next check. */
+export class UpkeepRecord {
+  readonly #file: string;
+  readonly #libraryId: () => string | null;
+
+  constructor(dir: string, libraryId: () => string | null) {
+    this.#file = join(dir, 'upkeep.json');
+    this.#libraryId = libraryId;
+  }
+
+  /** Of the library in use. */
+  times(): UpkeepTimes {
+    return this.#libraries()[this.#libraryId() ?? ''] ?? {};
+  }
+
+  note(times: UpkeepTimes): void {
+    const id = this.#libraryId();
+    if (id === null) return;
+    const libraries = { ...this.#libraries(), [id]: { ...this.times(), ...times } };
+    writeFileAtomic.sync(this.#file, `${JSON.stringify({ format: 1, libraries }, null, 2)}\n`);
+  }
+
+  #libraries(): Record<string, UpkeepTimes> {
+    try {
+      return fileSchema.parse(JSON.parse(readFileSync(this.#file, 'utf8'))).libraries;
+    } catch {
+      return {};
+    }
+  }
+}

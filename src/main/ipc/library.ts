@@ -1,0 +1,66 @@
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Handlers } from '../../shared/ipc/contract.ts';
+import type { libraryCalls } from '../../shared/ipc/library.ts';
+import { headOf } from '../../shared/photo.ts';
+import type { App } from '../app/app.ts';
+import { tally } from '../app/diff.ts';
+import { serverUrl } from '../home/location.ts';
+
+export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
+  const { chores, desktop } = app;
+  let chosen: string | undefined;
+
+  function serverOf({ url, token }: { url: string; token: string }): { url: string; token: string } {
+    app.log.hide(token);
+    return { url: serverUrl(url), token };
+  }
+
+  function folderOf(which: 'chosen' | 'current'): string {
+    const folder = which === 'current' ? app.home.libraryLocation().location : chosen;
+    if (!folder) throw new AlbumenError('misuse', 'No folder was chosen.', 'Choose one first.');
+    return folder;
+  }
+
+  return {
+    'library.choose': async () => {
+      const { Volume } = await import('../../server/disk/volume.ts');
+      chosen = await desktop.chooseFolder('Choose the library’s folder');
+      return chosen ? { location: chosen, holdsLibrary: new Volume(chosen).readId() !== null } : null;
+    },
+    'library.test': async (typed) => {
+      const server = serverOf(typed);
+      return (await import('../home/servers.ts')).testServer(server);
+    },
+    'library.change': ({ to, leaveBehind }) => {
+      if (typeof to === 'string') return app.changeLibrary({ location: folderOf(to), leaveBehind });
+      const { url, token } = serverOf(to);
+      return app.changeLibrary({ location: url, token, leaveBehind });
+    },
+    'library.reopen': () => app.reopenLibrary(),
+    'library.show': async () => desktop.showInFolder((await app.engine()).library.location),
+    'library.facts': async () => {
+      const engine = await app.engine();
+      const { verifiedAt = null, copiedAt = null } = app.home.upkeep.times();
+      return {
+        ...tally((await engine.photos()).map(headOf)),
+        retention: await engine.library.retention(),
+        purges: engine.library.capabilities.purges,
+        makesPosters: engine.media.makesPosters,
+        tokenPlace: app.home.tokenPlace(),
+        verifiedAt,
+        copiedAt,
+      };
+    },
+    'library.retain': async (days) => {
+      await (await app.engine()).library.setRetention(days);
+      app.changed();
+    },
+    'chore.start': async (kind) => {
+      if (kind === 'verify') return void (await chores.verify());
+      const dir = await desktop.chooseFolder('Choose where to export to');
+      if (dir) await chores.export(dir);
+    },
+    'chore.stop': () => chores.stop(),
+    'chore.latest': (kind) => chores.latest(kind),
+  };
+}

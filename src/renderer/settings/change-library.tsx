@@ -1,0 +1,95 @@
+import { useMutation } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import type { ChoreResult, LibraryChange } from '../../shared/ipc/library.ts';
+import { ProgressBar } from '../components/controls.tsx';
+import { Confirm } from '../components/dialog.tsx';
+import { call } from '../lib/calls.ts';
+import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
+import { toast } from '../lib/toasts.ts';
+import { Problems, useChore } from './chores.tsx';
+import { Failed } from './failed.tsx';
+
+interface Changing {
+  start(to: LibraryChange['to']): void;
+  /** Also stops a change that is under way. */
+  close(): void;
+  busy: boolean;
+  /** Its progress, its failure, or the question it has to ask. */
+  feedback: ReactNode;
+}
+
+export const WHAT_MOVES =
+  'Originals that a phone has only a preview of are copied across first. Everything else stays in the library you have been using, and nothing is deleted.';
+
+export function useChangeLibrary(onClose: () => void): Changing {
+  const [stranded, setStranded] = useState<ChoreResult>();
+  const change = useMutation({
+    mutationFn: (input: LibraryChange) => call('library.change', input),
+    onMutate: () => setStranded(undefined),
+    onSuccess(result, { leaveBehind }) {
+      if (!result) return;
+      if (result.failed > 0 && !leaveBehind) return setStranded(result);
+      if (result.count > 0) {
+        const copied = `${formatCount(result.count, 'original')} (${formatSize(result.size)})`;
+        toast('The library has changed', `Copied across and checked: ${copied}.`);
+      }
+      onClose();
+    },
+  });
+  const to = change.variables?.to;
+  const feedback = (
+    <>
+      {change.isPending && <Carrying />}
+      <Failed failure={change.error} />
+      {stranded && to && (
+        <Stranded
+          {...stranded}
+          onConfirm={() => change.mutate({ to, leaveBehind: true })}
+          onClose={() => setStranded(undefined)}
+        />
+      )}
+    </>
+  );
+  function close(): void {
+    if (change.isPending) void call('chore.stop', undefined);
+    onClose();
+  }
+  return { start: (to) => change.mutate({ to }), close, busy: change.isPending, feedback };
+}
+
+function Carrying(): ReactNode {
+  const chore = useChore('carry');
+  if (!chore?.total || chore.result) return null;
+  return (
+    <div className="stack" role="status">
+      Copying originals: {formatNumber(chore.done)} of {formatNumber(chore.total)}
+      <ProgressBar {...chore} label="Copying originals" />
+    </div>
+  );
+}
+
+function Stranded({
+  failed,
+  problems,
+  ...answers
+}: ChoreResult & { onConfirm(): void; onClose(): void }): ReactNode {
+  return (
+    <Confirm
+      danger
+      title={`${formatCount(failed, 'original')} could not be brought along`}
+      action="Change anyway"
+      {...answers}
+    >
+      <p>
+        The library has not changed. Your phone has only{' '}
+        {failed === 1 ? 'a preview of this' : 'previews of these'}, so the library you have been using holds
+        the only copy.
+      </p>
+      <Problems problems={problems} />
+      <p className="soft">
+        If you change anyway, the previews stay on the phone and are never uploaded. To bring their originals
+        back, you will have to choose that library again.
+      </p>
+    </Confirm>
+  );
+}

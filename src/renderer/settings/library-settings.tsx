@@ -1,0 +1,118 @@
+import { type ReactNode, useState } from 'react';
+import type { Status } from '../../shared/ipc/app.ts';
+import type { LibraryFacts } from '../../shared/ipc/library.ts';
+import { Button } from '../components/button.tsx';
+import { Select } from '../components/controls.tsx';
+import { Confirm } from '../components/dialog.tsx';
+import { ErrorState } from '../components/states.tsx';
+import { useAnswer, useCommand } from '../lib/calls.ts';
+import { formatCount, formatRelative, formatSize } from '../lib/format.ts';
+import { ChooseLibrary } from './choose-library.tsx';
+import { ChoreSetting } from './chores.tsx';
+import { ConnectServer } from './connect-server.tsx';
+import { retentionOptions, scrubOptions } from './options.ts';
+import { Setting, SettingGroup } from './setting.tsx';
+
+const TOKEN_PLACES = {
+  keychain: 'Its token is protected by the system’s keychain.',
+  file: 'This system has no keychain, so its token is in a file that only you can read.',
+};
+
+/** The library can be changed while it is slow to answer, or does not. */
+export function LibrarySettings({ status: { library, settings } }: { status: Status }): ReactNode {
+  const { data: facts, error, refetch } = useAnswer('library.facts', undefined);
+  const save = useCommand('app.save');
+  const checked = facts?.verifiedAt ? ` Last checked ${formatRelative(facts.verifiedAt)}.` : '';
+  return (
+    <>
+      <SettingGroup title="Library">
+        <Place library={library} facts={facts} />
+        {error && <ErrorState failure={error} onRetry={refetch} />}
+        <ChoreSetting
+          kind="export"
+          label="Export everything"
+          text="Writes every photo and video to a folder, as plain files by album."
+          button="Export…"
+        />
+        {facts?.purges && <Retention days={facts.retention} />}
+      </SettingGroup>
+      <SettingGroup title="Safety">
+        <ChoreSetting
+          kind="verify"
+          label="Check for damage"
+          text={`Rereads every original and compares it with its fingerprint.${checked}`}
+          button="Verify"
+        />
+        {!library.onServer && (
+          <Setting label="Check automatically" text="While Albumen is open and no phone is syncing.">
+            <Select
+              label="Check automatically"
+              value={settings.scrubDays}
+              options={scrubOptions(settings.scrubDays)}
+              onChange={(scrubDays) => save.mutate({ scrubDays })}
+            />
+          </Setting>
+        )}
+      </SettingGroup>
+    </>
+  );
+}
+
+function Place({ library, facts }: { library: Status['library']; facts?: LibraryFacts }): ReactNode {
+  const { location, onServer, fromEnvironment } = library;
+  const show = useCommand('library.show');
+  const text = (
+    <>
+      <p>{location}</p>
+      {facts ? `${formatCount(facts.count, 'item')} · ${formatSize(facts.size)}` : '\u00a0'}
+      {fromEnvironment && ' · set by ALBUMEN_LIBRARY'}
+      {facts?.tokenPlace && <p>{TOKEN_PLACES[facts.tokenPlace]}</p>}
+    </>
+  );
+  return (
+    <>
+      <Setting label={onServer ? 'Server' : 'Folder'} text={text}>
+        {!onServer && <Button onClick={() => show.mutate(undefined)}>Show in folder</Button>}
+        {!fromEnvironment && <ChooseLibrary label={onServer ? 'Use a folder…' : 'Change…'} />}
+      </Setting>
+      {!fromEnvironment && (
+        <Setting
+          label={onServer ? 'Another server or token' : 'Use a server'}
+          text="Keep the originals on an Albumen server, or in Immich."
+        >
+          <ConnectServer label="Connect…" library={library} />
+        </Setting>
+      )}
+    </>
+  );
+}
+
+/** A limit can purge what is in the trash already, so it is confirmed first. */
+function Retention({ days }: { days: number | null }): ReactNode {
+  const [asked, setAsked] = useState<number | null>(null);
+  const retain = useCommand('library.retain', () => setAsked(null));
+  return (
+    <Setting
+      label="Keep things in the trash"
+      text="An original whose phone has only a preview is never removed."
+    >
+      <Select
+        label="Keep things in the trash"
+        value={days}
+        options={retentionOptions(days)}
+        onChange={(value) => (value === null ? retain.mutate(null) : setAsked(value))}
+      />
+      {asked !== null && (
+        <Confirm
+          danger
+          title={`Empty the trash after ${formatCount(asked, 'day')}?`}
+          action="Set the limit"
+          onConfirm={() => retain.mutate(asked)}
+          onClose={() => setAsked(null)}
+        >
+          Whatever has been in the trash for longer is deleted for good, including what is there now.
+        </Confirm>
+      )}
+    </Setting>
+  );
+}

@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import { call, nothing } from './call.ts';
+
+export interface LibraryFacts {
+  count: number;
+  size: number;
+  retention: number | null;
+  /** Whether Albumen may empty the trash and set its retention. */
+  purges: boolean;
+  makesPosters: boolean;
+  /** Where a server's token is kept. Null for a folder, and for a token from the environment. */
+  tokenPlace: 'keychain' | 'file' | null;
+  verifiedAt: number | null;
+  copiedAt: number | null;
+}
+
+export interface Problem {
+  album: string;
+  name: string;
+  reason: string;
+}
+
+/** What became of the originals of previews, on the way to another library. */
+export interface Carried {
+  copied: number;
+  size: number;
+  stranded: Problem[];
+}
+
+/** `problems` holds the first hundred of `failed`. */
+export interface ChoreResult {
+  count: number;
+  size: number;
+  failed: number;
+  problems: Problem[];
+}
+
+/** A pass over the whole library. */
+export interface Chore {
+  kind: keyof typeof CHORE_LABELS;
+  done: number;
+  total: number;
+  result: ChoreResult | null;
+}
+
+export const CHORE_LABELS = {
+  verify: 'Checking for damage',
+  export: 'Exporting',
+  copy: 'Updating the second copy',
+  carry: 'Changing library',
+} as const;
+
+export interface ChosenFolder {
+  location: string;
+  holdsLibrary: boolean;
+}
+
+/** A problem bars connecting; a warning does not. */
+export interface ServerTest {
+  title: string;
+  problems: string[];
+  warnings: string[];
+}
+
+export interface ServerHealth {
+  commits: number;
+  conflicts: number;
+  /** Null when every device is up to date. */
+  oldestCursor: { device: string; behindMs: number } | null;
+  orphanBytes: number;
+  failedChecks: number;
+}
+
+const server = z.strictObject({
+  url: z.string().max(2048),
+  token: z
+    .string()
+    .trim()
+    .max(1024)
+    .regex(/^[!-~]+$/, 'A token has only letters, digits and punctuation, and no spaces'),
+});
+
+const change = z.strictObject({
+  /** A folder is only ever chosen in the system's dialog, so the page cannot name one. */
+  to: z.union([z.enum(['chosen', 'current']), server]),
+  /** Changes even though some previews' originals could not be brought along. */
+  leaveBehind: z.boolean().default(false),
+});
+
+export type LibraryChange = z.input<typeof change>;
+
+export const libraryCalls = {
+  /** Asks for a folder, and changes nothing yet. Null if the person cancels. */
+  'library.choose': call(nothing).returns<ChosenFolder | null>(),
+  'library.test': call(server).returns<ServerTest>(),
+  /** Uses the library there, or starts one. If any original `failed`, only with `leaveBehind`. */
+  'library.change': call(change).returns<ChoreResult | null>(),
+  'library.reopen': call(nothing).returns<void>(),
+  'library.show': call(nothing).returns<void>(),
+  'library.facts': call(nothing).returns<LibraryFacts>(),
+  'library.retain': call(z.int().min(1).max(36_500).nullable()).returns<void>(),
+  'chore.start': call(z.enum(['verify', 'export', 'copy'])).returns<void>(),
+  /** Ends any but an export early. A change of library then answers null. */
+  'chore.stop': call(nothing).returns<void>(),
+  'chore.latest': call(z.enum(['verify', 'export', 'copy', 'carry'])).returns<Chore | null>(),
+};

@@ -1,0 +1,41 @@
+import type { Outcome, RunState, Summary } from './run.ts';
+
+export const OUTCOME_LABELS: Record<Outcome | 'open', string> = {
+  copied: 'Copied',
+  'already-there': 'Already there',
+  freed: 'Freed',
+  updated: 'Updated',
+  skipped: 'Skipped',
+  failed: 'Failed',
+  open: 'Not done yet',
+};
+
+const STATE_TITLES: Record<RunState, string> = {
+  running: 'Syncing',
+  paused: 'Paused',
+  finished: 'All done',
+  cancelled: 'Cancelled',
+  stopped: 'Stopped early',
+  interrupted: 'Interrupted',
+};
+
+export function titleOf({ state, outcomes: { failed, skipped } }: Summary): string {
+  if (state !== 'finished' || failed.count + skipped.count === 0) return STATE_TITLES[state];
+  return failed.count > 0
+    ? `Done, but ${failed.count.toLocaleString('en')} failed`
+    : `Done, with ${skipped.count.toLocaleString('en')} skipped`;
+}
+
+/** The counts that are not zero. They add up to the run's total. */
+export function countsOf({
+  outcomes,
+  open,
+}: Summary): { value: Outcome | 'open'; label: string; count: number }[] {
+  return (Object.keys(OUTCOME_LABELS) as (Outcome | 'open')[])
+    .map((value) => ({
+      value,
+      label: OUTCOME_LABELS[value],
+      count: value === 'open' ? open : outcomes[value].count,
+    }))
+    .filter(({ count }) => count > 0);
+}

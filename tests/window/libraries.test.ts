@@ -1,0 +1,92 @@
+import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { normaliseLocation } from '../../src/main/home/location.ts';
+import { albumsOf, originalsOf, writeInPlace } from '../library/disk.ts';
+import { add, follow, PIN, sha256, TAKEN } from '../library/steps.ts';
+import { startImmich } from '../support/immich/server.ts';
+import { appForTest } from './support/app.ts';
+
+async function closedLater(starting) {
+  const server = await starting;
+  onTestFinished(() => server.close());
+  return server;
+}
+
+/** `a.jpg` and `b.jpg` are only previews on a phone, and `whole.jpg` is not. */
+async function withPreviews() {
+  const place = await appForTest();
+  const engine = await place.app.engine();
+  for (const name of ['a', 'b']) {
+    const { versionId } = await add(engine.library, `original ${name}`, `${name}.jpg`);
+    await engine.library.pin(versionId, { ...PIN, previewSha256: sha256(name) }, { live: true });
+  }
+  await add(engine.library, 'whole', 'whole.jpg');
+  await engine.photos();
+  return { ...place, other: join(place.dir, 'other') };
+}
+
+describe('changing library', () => {
+  test('brings the originals of previews, pinned and dated, once, and leaves the old one whole', async () => {
+    const { app, library, other } = await withPreviews();
+    expect(await app.changeLibrary({ location: other })).toMatchObject({ count: 2, failed: 0 });
+    expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a', 'Camera/b.jpg': 'original b' });
+    const pinned = { ...TAKEN, versions: [{ pins: [{ phoneId: PIN.phoneId }] }] };
+    expect((await follow((await app.engine()).library)).photos).toMatchObject([pinned, pinned]);
+
+    expect(await app.changeLibrary({ location: library })).toMatchObject({ count: 0, failed: 0 });
+    expect(await (await app.engine()).photos()).toHaveLength(3);
+  });
+
+  test('does not happen while an original cannot be read, and names it', async () => {
+    const { app, library, other } = await withPreviews();
+    const stored = originalsOf(library).find((path) => readFileSync(path, 'utf8') === 'original b');
+    writeInPlace(stored, 'original ?');
+    expect(await app.changeLibrary({ location: other })).toMatchObject({
+      count: 1,
+      problems: [{ name: 'b.jpg' }],
+    });
+    expect((await app.engine()).library.location).toBe(library);
+    expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a' });
+  });
+
+  test('from one that is gone takes a second, deliberate answer, unless it is the same one moved', async () => {
+    const { app, dir, library, other } = await withPreviews();
+    const moved = join(dir, 'moved');
+    await app.changeLibrary({ location: library });
+    renameSync(library, moved);
+    expect(await app.changeLibrary({ location: moved })).toMatchObject({ count: 0, failed: 0 });
+
+    rmSync(moved, { recursive: true });
+    expect(await app.changeLibrary({ location: other })).toMatchObject({ failed: 2 });
+    expect(app.home.libraryLocation().location).toBe(moved);
+    await app.changeLibrary({ location: other, leaveBehind: true });
+    expect((await app.engine()).library.location).toBe(other);
+  });
+
+  test('can be stopped, and then nothing has changed', async () => {
+    const { app, library, other } = await withPreviews();
+    const changing = app.changeLibrary({ location: other });
+    app.chores.stop();
+    expect(await changing).toBeNull();
+    expect((await app.engine()).library.location).toBe(library);
+  });
+
+  test('brings them into Immich, and out again', async () => {
+    const { app, other } = await withPreviews();
+    const { url, key } = await closedLater(startImmich({ version: 2 }));
+    expect(await app.changeLibrary({ location: url, token: key })).toMatchObject({ count: 2, failed: 0 });
+    expect((await app.engine()).library.capabilities.checksum).toBe('sha1');
+    expect(await app.changeLibrary({ location: other })).toMatchObject({ count: 2, failed: 0 });
+    expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a', 'Camera/b.jpg': 'original b' });
+  });
+});
+
+test.each([
+  ['smb://nas/photos', /cannot be at an address that begins smb:\/\//],
+  ['~/Pictures', /was not expanded/],
+  ['https://me:secret@nas', /^A server’s address cannot hold a user name or a password\.$/],
+  ['https://', /not a server’s address/],
+])('%s is refused as a library', (location, cause) => {
+  expect(() => normaliseLocation(location)).toThrow(cause);
+});

@@ -1,0 +1,34 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+import { App } from '../../../src/main/app/app.ts';
+import type { Desktop, Notice } from '../../../src/main/app/desktop.ts';
+import { freePort } from '../../support/rig.ts';
+
+/** The window's app with no window, on a home and a library of its own. */
+export async function appForTest(desktop: Partial<Desktop> = {}) {
+  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-app-')));
+  const [home, library] = [join(dir, 'home'), join(dir, 'library')];
+  vi.stubEnv('ALBUMEN_HOME', home);
+  vi.stubEnv('ALBUMEN_LIBRARY', undefined);
+  vi.stubEnv('ALBUMEN_TOKEN', undefined);
+  vi.stubEnv('ANDROID_ADB_SERVER_PORT', String(await freePort()));
+  const notices: Notice[] = [];
+  const app = new App({
+    cacheDir: join(dir, 'pictures'),
+    desktop: {
+      changed: async () => {},
+      notify: async (notice) => void notices.push(notice),
+      seal: async () => null,
+      ...desktop,
+    } as Desktop,
+  });
+  app.home.saveSettings({ library, guideSeen: true });
+  onTestFinished(async () => {
+    await app.close();
+    vi.unstubAllEnvs();
+    rmSync(dir, { recursive: true, force: true });
+  });
+  return { app, dir, home, library, notices };
+}

@@ -1,0 +1,42 @@
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { doUpkeep } from '../../src/main/app/upkeep.ts';
+import { originalsOf, writeInPlace } from '../library/disk.ts';
+import { add } from '../library/steps.ts';
+import { appForTest } from './support/app.ts';
+
+const inDays = (days: number) => Date.now() + days * 86_400_000;
+
+test('the library is checked when a check is due, and damage is announced', async () => {
+  const { app, library, notices } = await appForTest();
+  await add((await app.engine()).library, 'original');
+  writeInPlace(originalsOf(library)[0], 'origina?');
+  for (const days of [0, 29]) await doUpkeep(app, inDays(days));
+  app.home.saveSettings({ scrubDays: null });
+  await doUpkeep(app, inDays(31));
+  expect([app.verifiedAt, notices]).toEqual([null, []]);
+
+  app.home.saveSettings({ scrubDays: 30 });
+  await doUpkeep(app, inDays(31));
+  expect(notices).toMatchObject([{ title: 'Your library has damaged files' }]);
+  expect(app.chores.latest('verify').result).toMatchObject({ problems: [{ name: 'a.jpg' }] });
+  await doUpkeep(app, inDays(29));
+  expect(notices).toHaveLength(1);
+});
+
+test('a check that is stopped does not count as one', async () => {
+  const { app } = await appForTest();
+  await add((await app.engine()).library, 'original');
+  const checking = app.chores.verify();
+  app.chores.stop();
+  expect([await checking, app.verifiedAt]).toEqual([null, null]);
+});
+
+test('the log keeps two files of a megabyte', async () => {
+  const { app } = await appForTest();
+  for (let line = 0; line < 400; line++) app.log.write('info', 'x'.repeat(10_000));
+  const logs = dirname(app.log.file);
+  expect(readdirSync(logs)).toEqual(['albumen.log', 'albumen.old.log']);
+  for (const name of readdirSync(logs)) expect(statSync(join(logs, name)).size).toBeLessThan(1_100_000);
+});

@@ -1,0 +1,78 @@
+import { chmodSync, chownSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
+import { expect } from '@playwright/test';
+import { packagePath } from '../../src/common/package-path.ts';
+import { freePort } from '../support/rig.ts';
+import { button } from '../window/support/steps.ts';
+import { test as base, output, shellWith } from './support/installing.ts';
+import { expectRefusal, expectToWork, openWindow } from './support/using.ts';
+
+const NOBODY = 65534;
+
+const test = base.extend<object, { app: string }>({
+  app: [
+    async ({ scratch }, use) => {
+      const args = [
+        'run',
+        '--prefix',
+        packagePath(),
+        'package',
+        '--',
+        '--dir',
+        `-c.directories.output=${scratch}`,
+      ];
+      await output('npm', args, { ...process.env, NO_UPDATE_NOTIFIER: '1' });
+      await use(join(scratch, 'linux-unpacked'));
+    },
+    { scope: 'worker', timeout: 20 * 60_000 },
+  ],
+});
+
+test('the packaged app works through a link to its command, with no Node', async ({ app, rig, place }) => {
+  const bin = join(place.dir, 'bin');
+  mkdirSync(bin);
+  symlinkSync(join(app, 'albumen'), join(bin, 'albumen'));
+  symlinkSync('/bin/false', join(bin, 'node'));
+  const installed = { command: join(bin, 'albumen'), env: shellWith(join(bin, 'node')) };
+  await expectToWork(installed, rig, place);
+  await expectRefusal(installed, ['no such command'], "unknown command 'no such command'");
+});
+
+test('it opens for an ordinary user, inside the sandbox', async ({ app, scratch, place }) => {
+  chmodSync(scratch, 0o755);
+  chownSync(place.dir, NOBODY, NOBODY);
+  // An adb that does nothing, so that no server is started and left behind.
+  symlinkSync('/bin/false', join(place.dir, 'adb'));
+  const env = {
+    DISPLAY: process.env.DISPLAY,
+    PATH: `${place.dir}:/usr/bin:/bin`,
+    HOME: place.dir,
+    ANDROID_ADB_SERVER_PORT: String(await freePort()),
+  };
+  const asNobody = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', join(app, 'albumen')];
+  const { page, close } = await openWindow({ command: 'setpriv', env }, asNobody);
+  try {
+    await expect(button(page, 'Continue')).toBeVisible();
+    const session = await page.context().browser().newBrowserCDPSession();
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    const renderer = processInfo.find(({ type }) => type === 'renderer');
+    expect(readFileSync(`/proc/${renderer.id}/status`, 'utf8')).toMatch(/^NSpid:\t\d+\t\d+/m);
+  } finally {
+    await close();
+  }
+});
+
+test('its fuses are set', async ({ app }) => {
+  const wire = await getCurrentFuseWire(join(app, 'albumen-desktop'));
+  const isOn = (name) => String.fromCharCode(wire[FuseV1Options[name]]) === '1';
+  const expected = {
+    RunAsNode: true,
+    EnableNodeOptionsEnvironmentVariable: true,
+    EnableNodeCliInspectArguments: false,
+    EnableEmbeddedAsarIntegrityValidation: true,
+    OnlyLoadAppFromAsar: true,
+    GrantFileProtocolExtraPrivileges: false,
+  };
+  expect(Object.fromEntries(Object.keys(expected).map((name) => [name, isOn(name)]))).toEqual(expected);
+});

@@ -1,0 +1,84 @@
+import { delimiter, dirname, join } from 'node:path';
+import { chromium, expect } from '@playwright/test';
+import { samplePhoto } from '../../../scripts/samples/photo.ts';
+import { start } from '../../support/cli.ts';
+import { freePort, type RigPhone } from '../../support/rig.ts';
+import { LONG_AGO } from '../../window/support/fixture.ts';
+import { button, CAMERA, hashesIn, linkCamera, reviewAndApply } from '../../window/support/steps.ts';
+import { type Installed, output } from './installing.ts';
+
+interface Place {
+  home: string;
+  library: string;
+}
+
+/** Types `albumen`, and attaches to the window that opens. */
+export async function openWindow({ command, env }: Installed, args: string[] = []) {
+  const port = await freePort();
+  const flags = `--remote-debugging-port=${port}`;
+  const { child, output, ended } = start(command, args, { ...env, ALBUMEN_WINDOW_FLAGS: flags });
+  const close = () => {
+    child.kill('SIGTERM');
+    return ended;
+  };
+  try {
+    const opening = () => child.exitCode === null && !child.signalCode && !output.stderr.includes('DevTools');
+    await expect.poll(opening, { timeout: 120_000 }).toBe(false);
+    expect(output.stderr).toContain('DevTools listening');
+    const [context] = (await chromium.connectOverCDP(`http://127.0.0.1:${port}`)).contexts();
+    await expect.poll(() => context.pages().length).toBe(1);
+    const [page] = context.pages();
+    page.setDefaultTimeout(60_000);
+    return { page, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}
+
+/**
+ * Backs a phone up in the window, then frees its space and restores it on the command line. Between them
+ * they load every entry of the build, SQLite, the migrations and the picture decoder.
+ */
+export async function expectToWork(installed: Installed, rig: RigPhone, place: Place) {
+  const [adbFolder] = rig.env.PATH.split(delimiter);
+  const env = {
+    ...installed.env,
+    ...rig.env,
+    PATH: [adbFolder, dirname(installed.command), installed.env.PATH].join(delimiter),
+    ALBUMEN_HOME: place.home,
+    ALBUMEN_LIBRARY: place.library,
+  };
+  const albumen = (...args: string[]) => output('albumen', args, env);
+  const onPhone = () => hashesIn(rig.hostPath(CAMERA));
+  for (const seed of [1, 2]) rig.put(`${CAMERA}/IMG_${seed}.jpg`, await samplePhoto({ seed }), LONG_AGO);
+  const originals = onPhone();
+
+  const { page, close } = await openWindow({ command: 'albumen', env });
+  try {
+    await button(page, 'Continue').click();
+    await button(page, 'Choose albums').click();
+    await linkCamera(page);
+    await reviewAndApply(page, 2);
+    await page.getByRole('navigation').getByRole('button', { name: 'Camera' }).first().click();
+    const thumbnail = page.getByRole('option').locator('img').first();
+    await expect.poll(() => thumbnail.evaluate((img) => img.naturalWidth), { timeout: 60_000 }).toBeTruthy();
+  } finally {
+    expect.soft(await close()).toMatchObject({ code: 0 });
+  }
+  expect(hashesIn(join(place.library, 'Albums/Camera'))).toEqual(originals);
+
+  await albumen('settings', 'previewEdge', '640');
+  await albumen('offload', CAMERA);
+  for (const [name, hash] of Object.entries(originals)) expect(onPhone()[name]).not.toBe(hash);
+  await albumen('restore', CAMERA);
+  expect(onPhone()).toEqual(originals);
+}
+
+/** Exit 2 with the cause, and no stack trace. */
+export async function expectRefusal({ command, env }: Installed, args: string[], cause: string | RegExp) {
+  const { code, stdout, stderr } = await start(command, args, env).ended;
+  expect(stderr).toMatch(cause);
+  expect(stderr).not.toMatch(/^\s+at /m);
+  expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+}

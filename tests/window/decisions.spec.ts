@@ -27,58 +27,67 @@ import {
   smallPhoto,
 } from './support/steps.ts';
 
-test('an approved edit replaces its original, and the other answers lose nothing', async ({
-  rig,
-  launch,
-  place,
-}) => {
-  const names = ['a.jpg', 'b.jpg', 'c.jpg', 'd.jpg'];
-  const originals = await Promise.all(names.map((_, seed) => samplePhoto({ seed, width: 640, height: 480 })));
-  const edits = await Promise.all(originals.map((photo) => cropped(photo, 520, 400)));
-  const [old, edited] = [originals.map(sha256), edits.map(sha256)];
-  for (const [n, name] of names.entries()) rig.put(`${CAMERA}/${name}`, originals[n], LONG_AGO);
-  const { page, goTo } = await launch({ env: rig.env });
-  await linkCamera(page);
-  await reviewAndApply(page, 4);
-  for (const [n, name] of names.entries()) rig.put(`${CAMERA}/${name}`, edits[n], LONG_AGO + 60);
-  await button(page, 'Check again').click();
-  await waiting(page, 'Replacements', 4).click();
+const LIBRARIES = [
+  { where: '', onServer: false },
+  { where: ', on a server', onServer: true },
+];
 
-  await expect(heading(page, 'a.jpg')).toBeVisible();
-  await expect(figure(page, 'In your library')).toContainText('640 × 480');
-  await expect(figure(page, 'The edit')).toContainText('520 × 400');
-  await expect(figure(page, 'The edit').getByRole('img')).toHaveJSProperty('naturalWidth', 520);
-  await figure(page, 'The edit').getByRole('application').press('+');
-  await expect(button(page, '1.5×')).toBeVisible();
-  await button(page, 'Replace').dblclick();
-  await expect(heading(page, 'b.jpg')).toBeVisible();
-  await expect(toast(page, 'Replaced 1 photo')).toBeVisible();
-  expect(albumIn(place.library, 'Camera')).toMatchObject({ 'a.jpg': edited[0], 'b.jpg': old[1] });
+for (const { where, onServer } of LIBRARIES) {
+  test(`an approved edit replaces its original, and the other answers lose nothing${where}`, async ({
+    rig,
+    launch,
+    place,
+  }) => {
+    const names = ['a.jpg', 'b.jpg', 'c.jpg', 'd.jpg'];
+    const originals = await Promise.all(
+      names.map((_, seed) => samplePhoto({ seed, width: 640, height: 480 })),
+    );
+    const edits = await Promise.all(originals.map((photo) => cropped(photo, 520, 400)));
+    const [old, edited] = [originals.map(sha256), edits.map(sha256)];
+    for (const [n, name] of names.entries()) rig.put(`${CAMERA}/${name}`, originals[n], LONG_AGO);
+    const { page, goTo } = await launch({ env: rig.env, onServer });
+    await linkCamera(page);
+    await reviewAndApply(page, 4);
+    for (const [n, name] of names.entries()) rig.put(`${CAMERA}/${name}`, edits[n], LONG_AGO + 60);
+    await button(page, 'Check again').click();
+    await waiting(page, 'Replacements', 4).click();
 
-  await page.getByRole('radio', { name: 'All at once' }).check();
-  await page.getByRole('option', { name: 'b.jpg' }).click();
-  await page.getByRole('option', { name: 'd.jpg' }).click({ modifiers: ['ControlOrMeta'] });
-  await button(page, 'Keep both').click();
-  await expect(heading(page, 'c.jpg')).toBeVisible();
-  await button(page, 'Keep the old one').click();
-  await expect(heading(page, 'No edits are waiting')).toBeVisible();
-  expect(await storedIn(place.library)).toEqual({
-    [old[0]]: 'trashed',
-    ...Object.fromEntries(
-      [edited[0], old[1], edited[1], old[2], old[3], edited[3]].map((hash) => [hash, 'current']),
-    ),
+    await expect(heading(page, 'a.jpg')).toBeVisible();
+    await expect(figure(page, 'In your library')).toContainText('640 × 480');
+    await expect(figure(page, 'The edit')).toContainText('520 × 400');
+    await expect(figure(page, 'The edit').getByRole('img')).toHaveJSProperty('naturalWidth', 520);
+    await figure(page, 'The edit').getByRole('application').press('+');
+    await expect(button(page, '1.5×')).toBeVisible();
+    await button(page, 'Replace').dblclick();
+    await expect(heading(page, 'b.jpg')).toBeVisible();
+    await expect(toast(page, 'Replaced 1 photo')).toBeVisible();
+    expect(albumIn(place.library, 'Camera')).toMatchObject({ 'a.jpg': edited[0], 'b.jpg': old[1] });
+
+    await page.getByRole('radio', { name: 'All at once' }).check();
+    await page.getByRole('option', { name: 'b.jpg' }).click();
+    await page.getByRole('option', { name: 'd.jpg' }).click({ modifiers: ['ControlOrMeta'] });
+    await button(page, 'Keep both').click();
+    await expect(heading(page, 'c.jpg')).toBeVisible();
+    await button(page, 'Keep the old one').click();
+    await expect(heading(page, 'No edits are waiting')).toBeVisible();
+    expect(await storedIn(place.library)).toEqual({
+      [old[0]]: 'trashed',
+      ...Object.fromEntries(
+        [edited[0], old[1], edited[1], old[2], old[3], edited[3]].map((hash) => [hash, 'current']),
+      ),
+    });
+    expect(Object.values(hashesIn(rig.hostPath(CAMERA)))).toEqual(edited);
+
+    await goTo('Camera');
+    await page.getByRole('option', { name: 'a.jpg' }).dblclick();
+    await button(page, 'Versions').click();
+    await page.getByRole('option', { name: 'Version 1' }).click();
+    await button(page, 'Revert to version 1').click();
+    await expect(toast(page, 'Version 1 of a.jpg is current')).toBeVisible();
+    expect(albumIn(place.library, 'Camera')['a.jpg']).toBe(old[0]);
+    expect(await storedIn(place.library)).toMatchObject({ [edited[0]]: 'previous' });
   });
-  expect(Object.values(hashesIn(rig.hostPath(CAMERA)))).toEqual(edited);
-
-  await goTo('Camera');
-  await page.getByRole('option', { name: 'a.jpg' }).dblclick();
-  await button(page, 'Versions').click();
-  await page.getByRole('option', { name: 'Version 1' }).click();
-  await button(page, 'Revert to version 1').click();
-  await expect(toast(page, 'Version 1 of a.jpg is current')).toBeVisible();
-  expect(albumIn(place.library, 'Camera')['a.jpg']).toBe(old[0]);
-  expect(await storedIn(place.library)).toMatchObject({ [edited[0]]: 'previous' });
-});
+}
 
 test('an edit of a photo changed elsewhere becomes a conflict, which a person settles', async ({
   launch,
@@ -149,61 +158,63 @@ test('a shrunken copy waits in quarantine, and is saved aside when the original 
   await expect(page.getByRole('status').getByText(rescued)).toBeVisible();
 });
 
-test('the trash restores from its list and its banner, and is emptied only of what was shown', async ({
-  launch,
-  place,
-}) => {
-  const hashes: Record<string, string> = {};
-  const stored = await inLibrary(place.library, async (library) => {
-    const receipts = {};
-    for (const [seed, name] of ['beach 1', 'beach 2', 'blurred', 'late', 'previewed'].entries()) {
-      const bytes = await smallPhoto(seed);
-      const { photo, versionId } = await store(library, bytes, asPhoto(`${name}.jpg`, 'Trip'));
-      hashes[`${name}.jpg`] = sha256(bytes);
-      receipts[name] = { photoId: photo.id, versionId };
-      if (seed < 3) await library.trash(photo.id, versionId, 'deleted');
-    }
-    const pin = {
-      phoneId: 'away',
-      path: 'Trip/previewed.jpg',
-      previewSha256: '0'.repeat(64),
-      previewSize: 1,
-    };
-    await library.pin(receipts.previewed.versionId, pin, { live: true });
-    return receipts;
+for (const { where, onServer } of LIBRARIES) {
+  test(`the trash restores from its list and its banner, and is emptied only of what was shown${where}`, async ({
+    launch,
+    place,
+  }) => {
+    const hashes: Record<string, string> = {};
+    const stored = await inLibrary(place.library, async (library) => {
+      const receipts = {};
+      for (const [seed, name] of ['beach 1', 'beach 2', 'blurred', 'late', 'previewed'].entries()) {
+        const bytes = await smallPhoto(seed);
+        const { photo, versionId } = await store(library, bytes, asPhoto(`${name}.jpg`, 'Trip'));
+        hashes[`${name}.jpg`] = sha256(bytes);
+        receipts[name] = { photoId: photo.id, versionId };
+        if (seed < 3) await library.trash(photo.id, versionId, 'deleted');
+      }
+      const pin = {
+        phoneId: 'away',
+        path: 'Trip/previewed.jpg',
+        previewSha256: '0'.repeat(64),
+        previewSize: 1,
+      };
+      await library.pin(receipts.previewed.versionId, pin, { live: true });
+      return receipts;
+    });
+    const { page, goTo, call } = await launch({ onServer });
+    const banner = page.getByText('The last copy of previewed.jpg is in the trash.');
+    await goTo('Trash');
+    await page.getByRole('searchbox').fill('trip BEACH');
+    await expect(page.getByRole('option')).toHaveCount(2);
+    await button(page, 'Select all').click();
+    await button(page, 'Restore').click();
+    await expect(toast(page, 'Restored 2 items')).toContainText('checksum confirmed');
+    await page.getByRole('searchbox').clear();
+    await expect(banner).toBeHidden();
+
+    await call('trash.put', { photoId: stored.previewed.photoId });
+    await expect(page.getByRole('option', { name: 'previewed.jpg' })).toContainText('Last copy');
+    await button(page, 'Empty the trash…').click();
+    await expect(page.getByRole('dialog')).toContainText(/1 item .* deleted for good.*blurred\.jpg/);
+    await call('trash.put', { photoId: stored.late.photoId });
+    await button(page, 'Delete for good').click();
+    await expect(toast(page, 'This has changed since it was shown.')).toBeVisible();
+    await expect(page.getByRole('option')).toHaveCount(3);
+
+    await button(page, 'Empty the trash…').click();
+    await expect(page.getByRole('dialog')).toContainText(/1 original will be spared.*previewed\.jpg/);
+    await button(page, 'Delete for good').click();
+    await expect(toast(page, 'Deleted 2 files for good')).toContainText('Spared 1 original');
+    await goTo('Settings');
+    await expect(banner).toBeVisible();
+    await button(page, 'Restore it').click();
+    await expect(banner).toBeHidden();
+    const { 'blurred.jpg': _blurred, 'late.jpg': _late, ...kept } = hashes;
+    expect(albumIn(place.library, 'Trip')).toEqual(kept);
+    expect(Object.keys(await storedIn(place.library)).sort()).toEqual(Object.values(kept).sort());
   });
-  const { page, goTo, call } = await launch();
-  const banner = page.getByText('The last copy of previewed.jpg is in the trash.');
-  await goTo('Trash');
-  await page.getByRole('searchbox').fill('trip BEACH');
-  await expect(page.getByRole('option')).toHaveCount(2);
-  await button(page, 'Select all').click();
-  await button(page, 'Restore').click();
-  await expect(toast(page, 'Restored 2 items')).toContainText('checksum confirmed');
-  await page.getByRole('searchbox').clear();
-  await expect(banner).toBeHidden();
-
-  await call('trash.put', { photoId: stored.previewed.photoId });
-  await expect(page.getByRole('option', { name: 'previewed.jpg' })).toContainText('Last copy');
-  await button(page, 'Empty the trash…').click();
-  await expect(page.getByRole('dialog')).toContainText(/1 item .* deleted for good.*blurred\.jpg/);
-  await call('trash.put', { photoId: stored.late.photoId });
-  await button(page, 'Delete for good').click();
-  await expect(toast(page, 'This has changed since it was shown.')).toBeVisible();
-  await expect(page.getByRole('option')).toHaveCount(3);
-
-  await button(page, 'Empty the trash…').click();
-  await expect(page.getByRole('dialog')).toContainText(/1 original will be spared.*previewed\.jpg/);
-  await button(page, 'Delete for good').click();
-  await expect(toast(page, 'Deleted 2 files for good')).toContainText('Spared 1 original');
-  await goTo('Settings');
-  await expect(banner).toBeVisible();
-  await button(page, 'Restore it').click();
-  await expect(banner).toBeHidden();
-  const { 'blurred.jpg': _blurred, 'late.jpg': _late, ...kept } = hashes;
-  expect(albumIn(place.library, 'Trip')).toEqual(kept);
-  expect(Object.keys(await storedIn(place.library)).sort()).toEqual(Object.values(kept).sort());
-});
+}
 
 test('Repair swaps both previews of the incident for their originals', async ({ launch, place }) => {
   const damaged = await inLibrary(place.library, buildIncident);

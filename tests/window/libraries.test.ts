@@ -1,11 +1,20 @@
-import { readFileSync, renameSync, rmSync } from 'node:fs';
+import { readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { diagnostics } from '../../src/main/app/diagnostics.ts';
+import { openHome } from '../../src/main/home/home.ts';
 import { normaliseLocation } from '../../src/main/home/location.ts';
+import { answerCalls } from '../../src/main/ipc/answer.ts';
 import { albumsOf, originalsOf, writeInPlace } from '../library/disk.ts';
 import { add, follow, PIN, sha256, TAKEN } from '../library/steps.ts';
 import { startImmich } from '../support/immich/server.ts';
+import { startTestServer } from '../support/server.ts';
 import { appForTest } from './support/app.ts';
+
+const keychain = {
+  seal: async (secret) => Buffer.from(secret).toString('hex'),
+  unseal: async (sealed) => Buffer.from(sealed, 'hex').toString(),
+};
 
 async function closedLater(starting) {
   const server = await starting;
@@ -79,6 +88,53 @@ describe('changing library', () => {
     expect((await app.engine()).library.capabilities.checksum).toBe('sha1');
     expect(await app.changeLibrary({ location: other })).toMatchObject({ count: 2, failed: 0 });
     expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a', 'Camera/b.jpg': 'original b' });
+  });
+});
+
+describe('a server’s token', () => {
+  async function connected(desktop?) {
+    const place = await appForTest(desktop);
+    const server = await closedLater(startTestServer());
+    await place.app.changeLibrary({ location: `${server.url}/`, token: server.token });
+    const commandLine = openHome('read');
+    onTestFinished(() => commandLine.close());
+    return { ...place, server, commandLine, file: join(place.home, 'token.json') };
+  }
+
+  test('with no keychain is in a file for its owner alone, which the command line reads too', async () => {
+    const { server, commandLine, file, home } = await connected();
+    expect(statSync(file).mode & 0o777).toBe(0o600);
+    expect(readFileSync(join(home, 'settings.json'), 'utf8')).not.toContain(server.token);
+    const engine = await commandLine.openEngine();
+    await engine.close();
+    expect(engine.library.id).toBe(server.id);
+  });
+
+  test('in a keychain is in no file, and the command line says to give it', async () => {
+    const { app, server, commandLine, file } = await connected(keychain);
+    expect(readFileSync(file, 'utf8')).not.toContain(server.token);
+    expect((await app.engine()).library.id).toBe(server.id);
+    await expect(commandLine.openEngine()).rejects.toMatchObject({
+      advice: expect.stringContaining('ALBUMEN_TOKEN'),
+    });
+    vi.stubEnv('ALBUMEN_TOKEN', 'given');
+    expect([await commandLine.token(), await app.home.token()]).toEqual(['given', server.token]);
+  });
+
+  test('is not offered to another address', async () => {
+    const { commandLine } = await connected();
+    vi.stubEnv('ALBUMEN_LIBRARY', 'http://127.0.0.1:1');
+    await expect(commandLine.token()).rejects.toThrow('There is no token for http://127.0.0.1:1.');
+  });
+
+  test('reaches neither the log nor the diagnostics, even in an error that quotes it', async () => {
+    const { app, server } = await connected();
+    await app.engine();
+    await answerCalls(app)('library.test', { url: server.url, token: 'alb_mistyped' });
+    app.log.write('warn', new Error(`Refused ${server.token} and alb_mistyped`));
+    const text = await diagnostics(app);
+    expect(text).toContain('Refused [hidden] and [hidden]');
+    expect(text + readFileSync(app.log.file, 'utf8')).not.toContain('alb_');
   });
 });
 

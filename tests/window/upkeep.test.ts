@@ -1,9 +1,9 @@
-import { readdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { doUpkeep } from '../../src/main/app/upkeep.ts';
 import { originalsOf, writeInPlace } from '../library/disk.ts';
-import { add } from '../library/steps.ts';
+import { add, textOf } from '../library/steps.ts';
 import { appForTest } from './support/app.ts';
 
 const inDays = (days: number) => Date.now() + days * 86_400_000;
@@ -39,4 +39,25 @@ test('the log keeps two files of a megabyte', async () => {
   const logs = dirname(app.log.file);
   expect(readdirSync(logs)).toEqual(['albumen.log', 'albumen.old.log']);
   for (const name of readdirSync(logs)) expect(statSync(join(logs, name)).size).toBeLessThan(1_100_000);
+});
+
+test('the second copy waits for its disk, catches up by itself, and can become the library', async () => {
+  const { app, dir } = await appForTest();
+  const [copy, unplugged] = [join(dir, 'copy'), join(dir, 'unplugged')];
+  const { library } = await app.engine();
+  mkdirSync(copy);
+  await add(library, 'first');
+  expect(await app.chores.startCopy(copy)).toMatchObject({ count: 1, failed: 0 });
+  const { versionId } = await add(library, 'second', 'b.jpg');
+
+  renameSync(copy, unplugged);
+  await doUpkeep(app, inDays(2));
+  expect(existsSync(copy)).toBe(false);
+  renameSync(unplugged, copy);
+  await doUpkeep(app, inDays(2));
+  expect(app.chores.latest('copy').result).toMatchObject({ count: 1, failed: 0 });
+
+  await app.changeLibrary({ location: copy });
+  expect(await textOf((await app.engine()).library, versionId)).toBe('second');
+  expect(app.home.settings().secondCopy).toBeNull();
 });

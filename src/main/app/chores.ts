@@ -52,6 +52,18 @@ export class Chores {
     });
   }
 
+  /** In a folder that the person has just chosen: the only time that an empty one is filled. */
+  startCopy(folder: string): Promise<ChoreResult | null> {
+    return this.#copy(folder, { create: true, thorough: true });
+  }
+
+  /** `thorough` also rereads what the copy already holds. */
+  updateCopy({ thorough }: { thorough: boolean }): Promise<ChoreResult | null> {
+    const { secondCopy } = this.#app.home.settings();
+    if (!secondCopy) throw new AlbumenError('misuse', 'There is no second copy.', 'Choose a folder for it.');
+    return this.#copy(secondCopy, { create: false, thorough });
+  }
+
   /** Begins once the engine has `closed`. */
   changeLibrary(choice: LibraryChoice, closed: Promise<unknown>): Promise<ChoreResult | null> {
     return this.#stoppable('carry', async (onProgress, signal) => {
@@ -71,6 +83,38 @@ export class Chores {
     if (!this.current) return;
     const message = `The library is busy: ${CHORE_LABELS[this.current.kind].toLowerCase()}.`;
     throw new AlbumenError('busy', message, 'Wait for that to finish. Settings shows how far it is.');
+  }
+
+  #copy(copy: string, options: { create: boolean; thorough: boolean }): Promise<ChoreResult | null> {
+    const app = this.#app;
+    return this.#stoppable('copy', async (report, signal) => {
+      if (app.home.libraryLocation().onServer) {
+        const advice =
+          'Its operator can back it up with "albumen server backup", or with Immich’s own tools.';
+        throw new AlbumenError('misuse', 'This library is on a server.', advice);
+      }
+      const { keepSecondCopy } = await import('../library/local/second-copy.ts');
+      const { id: libraryId, location: library } = (await app.engine()).library;
+      let unsaved = options.create;
+      /** Once the folder has been accepted, so that a first copy cut short is finished later. */
+      const remember = (): void => {
+        if (!unsaved) return;
+        unsaved = false;
+        app.home.saveSettings({ secondCopy: copy });
+        app.home.upkeep.note({ copiedAt: undefined });
+        app.changed('app', 'library');
+      };
+      const onProgress: Report = (done, total) => {
+        remember();
+        report(done, total);
+      };
+      const began = Date.now();
+      const done = await keepSecondCopy({ library, libraryId, copy, ...options, signal, onProgress });
+      remember();
+      if (options.thorough) app.home.upkeep.note({ copyVerifiedAt: began });
+      if (done.failed.length === 0) app.home.upkeep.note({ copiedAt: began });
+      return resultOf(done.copied, done.copiedSize, done.failed);
+    });
   }
 
   async #stoppable(

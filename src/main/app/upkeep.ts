@@ -15,7 +15,7 @@ export function keepUp(app: App): void {
 /** Only for a library on this computer: a server checks its own. Never rejects. */
 export async function doUpkeep(app: App, now: number): Promise<void> {
   if (!app.isOpen || app.needsGuide) return;
-  for (const step of [scrub]) {
+  for (const step of [scrub, copy]) {
     if (!app.isOpen || app.runs.active().length > 0 || app.chores.current) return;
     try {
       if (!app.home.libraryLocation().onServer) await step(app, now);
@@ -39,6 +39,18 @@ async function scrub(app: App, now: number): Promise<void> {
   // A person who stops it is not asking for it to start again in a few minutes.
   if (!result && app.isOpen) upkeep.note({ since: now });
   warn(app, result, 'Your library has damaged files');
+}
+
+async function copy(app: App, now: number): Promise<void> {
+  const { home, chores } = app;
+  if (!home.settings().secondCopy) return;
+  const { copiedAt = 0, copyVerifiedAt = 0, copyTriedAt = 0 } = home.upkeep.times();
+  const last = Math.max(copiedAt, copyTriedAt);
+  const [run] = home.activity.runs({ offset: 0, limit: 1 }).items;
+  if (now - last < DAY && (run?.endedAt ?? 0) < last) return;
+  const result = await chores.updateCopy({ thorough: scrubIsDue(app, copyVerifiedAt, now) });
+  if (app.isOpen) home.upkeep.note({ copyTriedAt: now });
+  warn(app, result, 'The second copy is incomplete');
 }
 
 function warn(app: App, result: ChoreResult | null, title: string): void {

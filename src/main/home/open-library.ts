@@ -18,7 +18,12 @@ export async function openLibrary(
     const { openLocalLibrary } = await import('../library/local/local-library.ts');
     return openLocalLibrary(location, { expectedId });
   }
+  const { kindOf } = await import('./servers.ts');
   const server = { url: location, token: await address.token(), expectedId };
-  const { openImmichLibrary } = await import('../library/immich/immich-library.ts');
-  return openImmichLibrary({ ...server, stateDir: join(homeDir, 'immich') });
+  if ((await kindOf(server)) === 'immich') {
+    const { openImmichLibrary } = await import('../library/immich/immich-library.ts');
+    return openImmichLibrary({ ...server, stateDir: join(homeDir, 'immich') });
+  }
+  const { openRemoteLibrary } = await import('../library/remote/remote-library.ts');
+  return openRemoteLibrary({ ...server, stateDir: join(homeDir, 'server') });
 }

@@ -51,12 +51,26 @@ export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
         copiedAt,
       };
     },
+    'library.health': async () => {
+      const { location, onServer } = app.home.libraryLocation();
+      if (!onServer) return null;
+      return (await import('../home/servers.ts')).healthOf({ url: location, token: await app.home.token() });
+    },
     'library.retain': async (days) => {
       await (await app.engine()).library.setRetention(days);
       app.changed();
     },
+    'library.keepCopy': async () => {
+      const folder = await desktop.chooseFolder('Choose a folder on another disk');
+      if (folder) await chores.startCopy(folder);
+    },
+    'library.dropCopy': () => {
+      app.home.saveSettings({ secondCopy: null });
+      app.changed('app');
+    },
     'chore.start': async (kind) => {
       if (kind === 'verify') return void (await chores.verify());
+      if (kind === 'copy') return void (await chores.updateCopy({ thorough: false }));
       const dir = await desktop.chooseFolder('Choose where to export to');
       if (dir) await chores.export(dir);
     },

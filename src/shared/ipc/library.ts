@@ -98,7 +98,13 @@ export const libraryCalls = {
   'library.reopen': call(nothing).returns<void>(),
   'library.show': call(nothing).returns<void>(),
   'library.facts': call(nothing).returns<LibraryFacts>(),
+  /** Null unless the library is on an Albumen server. */
+  'library.health': call(nothing).returns<ServerHealth | null>(),
   'library.retain': call(z.int().min(1).max(36_500).nullable()).returns<void>(),
+  /** Asks for a folder, and makes the first copy there. */
+  'library.keepCopy': call(nothing).returns<void>(),
+  /** Stops updating the second copy, and leaves it where it is. */
+  'library.dropCopy': call(nothing).returns<void>(),
   'chore.start': call(z.enum(['verify', 'export', 'copy'])).returns<void>(),
   /** Ends any but an export early. A change of library then answers null. */
   'chore.stop': call(nothing).returns<void>(),

@@ -5,6 +5,7 @@ import { onTestFinished, vi } from 'vitest';
 import { App } from '../../../src/main/app/app.ts';
 import type { Desktop, Notice } from '../../../src/main/app/desktop.ts';
 import { freePort } from '../../support/rig.ts';
+import { pathWithIdleAdb } from './idle-adb.ts';
 
 /** The window's app with no window, on a home and a library of its own. */
 export async function appForTest(desktop: Partial<Desktop> = {}) {
@@ -14,6 +15,7 @@ export async function appForTest(desktop: Partial<Desktop> = {}) {
   vi.stubEnv('ALBUMEN_LIBRARY', undefined);
   vi.stubEnv('ALBUMEN_TOKEN', undefined);
   vi.stubEnv('ANDROID_ADB_SERVER_PORT', String(await freePort()));
+  vi.stubEnv('PATH', pathWithIdleAdb(dir));
   const notices: Notice[] = [];
   const app = new App({
     cacheDir: join(dir, 'pictures'),

@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { freePort, type RigPhone, rigSkipReason, startRigPhone } from '../../support/rig.ts';
+import { startTestServer } from '../../support/server.ts';
+import { pathWithIdleAdb } from './idle-adb.ts';
 import { launchWindow, type Window } from './launch.ts';
 
 export { expect };
@@ -24,6 +26,8 @@ interface LaunchOptions {
   env?: Record<string, string | undefined>;
   /** Leaves the first-run guide showing. */
   guide?: boolean;
+  /** The library's folder is reached only through a server. */
+  onServer?: boolean;
 }
 
 interface Fixtures {
@@ -59,17 +63,17 @@ export const test = base.extend<Fixtures>({
 
   launch: async ({ place }, use) => {
     const opened: Window[] = [];
-    // An adb that does nothing, so that no server is started and left behind.
-    const bin = join(place.dir, 'bin');
-    mkdirSync(bin);
-    writeFileSync(join(bin, 'adb'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+    const PATH = pathWithIdleAdb(place.dir);
+    let server: Awaited<ReturnType<typeof startTestServer>> | undefined;
 
-    await use(async ({ env, guide } = {}) => {
+    await use(async ({ env, guide, onServer } = {}) => {
+      if (onServer) server ??= await startTestServer({ folder: place.library });
       const window = await launchWindow({
         ALBUMEN_HOME: place.home,
-        ALBUMEN_LIBRARY: place.library,
+        ALBUMEN_LIBRARY: server?.url ?? place.library,
+        ALBUMEN_TOKEN: server?.token,
         ANDROID_ADB_SERVER_PORT: String(await freePort()),
-        PATH: `${bin}:${process.env.PATH}`,
+        PATH,
         ...env,
       });
       opened.push(window);
@@ -77,6 +81,7 @@ export const test = base.extend<Fixtures>({
       return window;
     });
     for (const window of opened) await window.close();
+    await server?.close();
     expect(opened.flatMap((window) => window.errors)).toEqual([]);
   },
 });

@@ -70,6 +70,8 @@ describe.for(SHAPES)('Immich %i', (version) => {
 
         immich.fault = undefined;
         const next = await home.restart();
+        // A window lists the library before it plans, and so meets the new asset with no word of what it is.
+        if (step % 2 === 0) await next.engine.photos();
         await next.apply();
         expectReplaced(home);
         const photos = await next.engine.photos();

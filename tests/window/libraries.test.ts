@@ -68,7 +68,8 @@ describe('changing library', () => {
 
     rmSync(moved, { recursive: true });
     expect(await app.changeLibrary({ location: other })).toMatchObject({ failed: 2 });
-    expect(app.home.libraryLocation().location).toBe(moved);
+    await expect(app.engine()).rejects.toMatchObject({ code: 'library-unavailable' });
+    expect(app.status()).toMatchObject({ library: { location: moved }, problem: null });
     await app.changeLibrary({ location: other, leaveBehind: true });
     expect((await app.engine()).library.location).toBe(other);
   });

@@ -50,6 +50,8 @@ export class App {
   #engineClosed: Promise<unknown> = Promise.resolve();
   #home: Home | undefined;
   #problem: Failure | null = null;
+  /** The page is asking whether to leave originals behind, and must not be taken to another screen. */
+  #asking = false;
   #closing = false;
 
   constructor(options: AppOptions) {
@@ -132,7 +134,8 @@ export class App {
     this.#engineClosed = changing.catch(() => {});
     try {
       const result = await changing;
-      if (result && (result.failed === 0 || choice.leaveBehind)) this.#problem = null;
+      this.#asking = result !== null && result.failed > 0 && !choice.leaveBehind;
+      if (result && !this.#asking) this.#problem = null;
       return result;
     } finally {
       this.changed();
@@ -154,13 +157,14 @@ export class App {
     if (this.runs.active().length > 0) {
       throw new AlbumenError('busy', 'A phone is still syncing.', 'Wait for it to finish, or cancel it.');
     }
+    this.#asking = false;
     this.plans.forget();
     this.reviews.forget();
     this.#closeEngine();
   }
 
   #setProblem(problem: Failure | null): void {
-    if (problem?.message === this.#problem?.message) return;
+    if ((problem && this.#asking) || problem?.message === this.#problem?.message) return;
     this.#problem = problem;
     if (problem) this.log.write('warn', problem.message);
     this.changed();

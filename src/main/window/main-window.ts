@@ -35,6 +35,10 @@ export function openMainWindow(): BrowserWindow {
   window.on('close', () => rememberPlacement(placementFile, window));
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-frame-navigate', (event) => event.preventDefault());
+  // All state is in the app's thread, so a page that has died is simply shown again.
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'crashed' || reason === 'oom') window.reload();
+  });
   void window.loadURL(PAGE_URL);
   return window;
 }

@@ -88,7 +88,7 @@ export function Problems({ problems }: { problems: Problem[] }): ReactNode {
     <div className="chore-problems small selectable" tabIndex={0}>
       {[...Map.groupBy(problems, ({ reason }) => reason)].map(([reason, files]) => (
         <p key={reason}>
-          <strong>{files.map(({ album, name }) => `${album}/${name}`).join(', ')}</strong>: {reason}
+          {reason} <strong>{files.map(({ album, name }) => `${album}/${name}`).join(', ')}</strong>
         </p>
       ))}
     </div>

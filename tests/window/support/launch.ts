@@ -11,7 +11,8 @@ export async function launchWindow(env: Record<string, string | undefined>) {
   const variables = Object.entries({ ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...env });
   const electron = await _electron.launch({
     executablePath: createRequire(import.meta.url)('electron'),
-    args: [packagePath()],
+    // The switches keep it out of this computer's keychain.
+    args: [packagePath(), '--password-store=basic', '--use-mock-keychain'],
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)),
     // Leaves light and dark to the app's own setting.
     colorScheme: null,

@@ -76,6 +76,10 @@ test('only what is ticked is done, and a deletion left unticked is not offered a
   await linkCamera(page);
   await button(page, 'Review changes').click();
   await page.getByRole('checkbox', { name: '3.jpg' }).uncheck();
+  await page.getByText('1.jpg', { exact: true }).click({ modifiers: ['Shift'] });
+  await expect(page.getByRole('checkbox', { name: '2.jpg' })).not.toBeChecked();
+  await page.getByRole('checkbox', { name: '1.jpg' }).check();
+  await page.getByRole('checkbox', { name: '2.jpg' }).check();
   await apply(page, 2);
   expect(inLibrary()).toEqual(['1.jpg', '2.jpg']);
 

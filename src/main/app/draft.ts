@@ -19,6 +19,13 @@ export class Draft {
     return this.#kinds.get(kind) ?? [];
   }
 
+  /** From one of a kind's actions to another, in either order. None if either is unknown. */
+  between(kind: string, ids: [string, string]): PlannedAction[] {
+    const actions = this.actions(kind);
+    const ends = ids.map((id) => actions.findIndex((action) => action.id === id));
+    return ends.includes(-1) ? [] : actions.slice(Math.min(...ends), Math.max(...ends) + 1);
+  }
+
   isTicked(action: PlannedAction): boolean {
     return this.#ticked.has(action.id);
   }

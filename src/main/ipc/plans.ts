@@ -60,12 +60,9 @@ export function planHandlers(app: App): Handlers<typeof planCalls> {
       return pageOf(review.draft.actions(kind), page, (action) => rowOf(review, action));
     },
     'review.left': ({ reviewId, ...page }) => pageOf(reviews.get(reviewId).left, page, (left) => left),
-    'review.tick': ({ reviewId, kind, actionId, ticked }) => {
+    'review.tick': ({ reviewId, kind, between, ticked }) => {
       const { draft } = reviews.get(reviewId);
-      draft.tick(
-        draft.actions(kind).filter((action) => action.id === (actionId ?? action.id)),
-        ticked,
-      );
+      draft.tick(between ? draft.between(kind, between) : draft.actions(kind), ticked);
       app.changed('review');
     },
     'review.apply': ({ reviewId }) => reviews.apply(reviewId),

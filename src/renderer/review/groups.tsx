@@ -1,5 +1,5 @@
 import { Columns2, Minus } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { ActionGroup, ActionRow, ReviewView } from '../../shared/ipc/plans.ts';
 import type { ActionKind } from '../../shared/plan.ts';
 import { Button } from '../components/button.tsx';
@@ -83,12 +83,14 @@ function LeftFiles({ reviewId }: { reviewId: string }): ReactNode {
 function Actions({ reviewId, kind }: { reviewId: string; kind: ActionKind }): ReactNode {
   const actions = usePaged('review.actions', { reviewId, kind });
   const tick = useCommand('review.tick');
+  const anchor = useRef<string>(undefined);
+  const shifted = useRef(false);
+  const press = (id: string, ticked: boolean): void => {
+    tick.mutate({ reviewId, kind, between: [(shifted.current && anchor.current) || id, id], ticked });
+    anchor.current = id;
+  };
   const row = ({ id, path, reason, size, picture, ticked }: ActionRow): ReactNode => (
-    <Checkbox
-      className="list-row"
-      checked={ticked}
-      onChange={(now) => tick.mutate({ reviewId, kind, actionId: id, ticked: now })}
-    >
+    <Checkbox className="list-row" checked={ticked} onChange={(now) => press(id, now)}>
       <Thumbnail picture={picture} name={path} />
       <FileWords path={path} reason={reason} size={size} />
     </Checkbox>
@@ -96,9 +98,16 @@ function Actions({ reviewId, kind }: { reviewId: string; kind: ActionKind }): Re
   return (
     <Loaded answer={actions}>
       {() => (
-        <VirtualList label={ACTIONS[kind].label} paged={actions}>
-          {row}
-        </VirtualList>
+        <div
+          className="review-actions"
+          onClickCapture={({ shiftKey }) => {
+            shifted.current = shiftKey;
+          }}
+        >
+          <VirtualList label={ACTIONS[kind].label} paged={actions}>
+            {row}
+          </VirtualList>
+        </div>
       )}
     </Loaded>
   );

@@ -85,9 +85,9 @@ export const planCalls = {
   'review.view': call(onReview).returns<ReviewView>(),
   'review.actions': call(onReview.extend({ kind: id, ...paging })).returns<Page<ActionRow>>(),
   'review.left': call(onReview.extend(paging)).returns<Page<Left>>(),
-  /** One action, or without `actionId` all of its kind. */
+  /** The actions from one id to another, or without `between` all of the kind. */
   'review.tick': call(
-    onReview.extend({ kind: id, actionId: id.optional(), ticked: z.boolean() }),
+    onReview.extend({ kind: id, between: z.tuple([id, id]).optional(), ticked: z.boolean() }),
   ).returns<void>(),
   /** Returns the run's id. */
   'review.apply': call(onReview).returns<string>(),

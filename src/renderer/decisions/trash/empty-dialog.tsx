@@ -1,5 +1,6 @@
 import { ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Failure } from '../../../shared/ipc/call.ts';
 import type { InTrash, Some } from '../../../shared/ipc/decisions.ts';
 import { Button, Spinner } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
@@ -18,6 +19,8 @@ export interface Emptying {
 
 export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): void }): ReactNode {
   const forecast = useAnswer('trash.forecast', items, ONCE);
+  const deletes = Boolean(forecast.data?.going.count);
+  const displaced = useAnswer('trash.displaced', items, { ...ONCE, enabled: deletes });
   const empty = useCommand('trash.empty', ({ purged, spared, freed }) =>
     toast(
       `Deleted ${formatCount(purged, 'file')} for good, freeing ${formatSize(freed)}`,
@@ -33,8 +36,8 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
       </Button>
       <Button
         variant="danger"
-        disabled={!forecast.data?.going.count}
-        busy={empty.isPending}
+        disabled={!deletes}
+        busy={empty.isPending || displaced.isLoading}
         onClick={() => empty.mutate(items, { onSettled: onClose })}
       >
         Delete for good
@@ -44,7 +47,7 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
   return (
     <Dialog title={title} actions={actions} onClose={onClose}>
       <Loaded answer={{ ...forecast, refetch: onClose }}>{(data) => <Forecast {...data} />}</Loaded>
-      {Boolean(forecast.data?.going.count) && <Displaced items={items} />}
+      {deletes && <Displaced data={displaced.data} error={displaced.error} />}
     </Dialog>
   );
 }
@@ -75,9 +78,7 @@ function Forecast({ going, spared }: { going: Some; spared: Some }): ReactNode {
   );
 }
 
-/** Looking can take long, so it warns when it can and does not hold the person up. */
-function Displaced({ items }: { items: InTrash }): ReactNode {
-  const { data, error } = useAnswer('trash.displaced', items, ONCE);
+function Displaced({ data, error }: { data: Some | undefined; error: Failure | null }): ReactNode {
   if (error) return <Notice tone="warning">They could not be checked for originals. {error.message}</Notice>;
   if (!data) {
     return (

@@ -98,7 +98,7 @@ function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
             busy={revert.isPending}
             onClick={() => revert.mutate({ versionId: version.id })}
           >
-            Revert to version {number}
+            {version.state === 'conflict' ? `Make version ${number} current` : `Revert to version ${number}`}
           </Button>
         )}
       </footer>

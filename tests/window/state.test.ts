@@ -49,7 +49,10 @@ test('a selection kept as ranges holds the same rows as a set would', () => {
     const rows = Array.from({ length: 31 }, (_, index) => index);
     const expected = new Set(rows.filter((index) => (index - one) * (index - other) <= 0));
     for (const index of toggles) if (!expected.delete(index)) expected.add(index);
-    const ranges = toggles.reduce((selected, index) => toggled(selected, index), spanning(one, other));
+    const ranges = toggles.reduce(
+      (selected, index) => toggled(selected, [index, index + 1]),
+      spanning(one, other),
+    );
     expect(new Set(rows.filter((index) => includes(ranges, index)))).toEqual(expected);
     expect(countOf(ranges)).toBe(expected.size);
   });

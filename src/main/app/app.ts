@@ -11,7 +11,9 @@ import type { Engine } from '../sync/engine.ts';
 import { Chores } from './chores.ts';
 import type { Desktop, Notice } from './desktop.ts';
 import { failureOf } from './failure.ts';
+import { Gallery } from './gallery/gallery.ts';
 import { Log } from './log.ts';
+import { Looks } from './overview/looks.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures.ts';
 import { Plans } from './plans.ts';
@@ -43,6 +45,8 @@ export class App {
   readonly reviews = new Reviews(this);
   readonly runs = new Runs(this);
   readonly chores = new Chores(this);
+  readonly gallery = new Gallery(this);
+  readonly looks = new Looks(this);
   readonly pictures: Pictures;
 
   readonly #options: AppOptions;
@@ -171,6 +175,7 @@ export class App {
   }
 
   #closeEngine(): void {
+    this.pictures.release();
     const closed = this.#engine.forget().then(([engine]) => engine?.close());
     this.#engineClosed = Promise.allSettled([this.#engineClosed, closed]);
   }

@@ -1,5 +1,8 @@
-import type { PictureSize } from '../../shared/ipc/pictures.ts';
+import { parse as parseRanges } from 'range-parser';
+import { type PictureSize, SCHEME } from '../../shared/ipc/pictures.ts';
+import { extensionOf, mediaKindOf } from '../../shared/media-kind.ts';
 import type { App } from './app.ts';
+import { LOOK_LIMITS, type Source } from './picture-sources.ts';
 
 /** A request by the page for anything but its own files. */
 export interface MediaRequest {
@@ -14,11 +17,46 @@ export interface MediaReply {
   body: Uint8Array;
 }
 
+const ADDRESS = new RegExp(`^${SCHEME}://(?:picture/(tile|large|full)|video)/([^/]+)$`);
+/** The player asks for the rest of the file, and asks again when it is given less. */
+const VIDEO_PIECE = 4 * 1024 * 1024;
+/** Formats that Chromium draws by itself, so that at full size it is the original that is seen. */
+const DRAWN_AS_IS: Record<string, string> = {
+  jpg: 'image/jpeg',
+  jpeg: 'image/jpeg',
+  png: 'image/png',
+  gif: 'image/gif',
+  webp: 'image/webp',
+};
+
 /** Null for anything that is not there. No request is ever made into a path. */
-export async function answerMedia(app: App, request: MediaRequest): Promise<MediaReply | null> {
-  const { host, pathname } = new URL(request.url);
-  const [, size, id] = /^\/(tile|large)\/([^/]+)$/.exec(pathname) ?? [];
-  const body =
-    host === 'picture' && id && (await app.pictures.get(decodeURIComponent(id), size as PictureSize));
-  return body ? { status: 200, headers: { 'Content-Type': 'image/jpeg' }, body } : null;
+export async function answerMedia(app: App, { url, range }: MediaRequest): Promise<MediaReply | null> {
+  const [, size, id] = ADDRESS.exec(url) ?? [];
+  const source = id && (await app.pictures.sources.find(decodeURIComponent(id)));
+  if (!source) return null;
+  return size ? picture(app, source, size as PictureSize) : video(app, source, range);
+}
+
+async function picture({ pictures }: App, source: Source, size: PictureSize): Promise<MediaReply | null> {
+  const asIs = size === 'full' && source.size <= LOOK_LIMITS.photo && DRAWN_AS_IS[extensionOf(source.name)];
+  const body = await (asIs ? pictures.loans.read(source, 0, source.size - 1) : pictures.get(source, size));
+  return body && { status: 200, headers: { 'Content-Type': asIs || 'image/jpeg' }, body };
+}
+
+async function video({ pictures }: App, source: Source, range: string | null): Promise<MediaReply | null> {
+  if (mediaKindOf(source.name) !== 'video') return null;
+  const [asked] = parseRanges(source.size, range ?? 'bytes=0-').ranges;
+  if (!asked) {
+    return { status: 416, headers: { 'Content-Range': `bytes */${source.size}` }, body: new Uint8Array() };
+  }
+  const end = Math.min(asked.end, asked.start + VIDEO_PIECE - 1);
+  const body = await pictures.loans.read(source, asked.start, end);
+  const headers = {
+    // The player finds the real container by itself.
+    'Content-Type': 'video/mp4',
+    'Accept-Ranges': 'bytes',
+    'Content-Length': String(body.length),
+    'Content-Range': `bytes ${asked.start}-${end}/${source.size}`,
+  };
+  return { status: 206, headers, body };
 }

@@ -1,40 +1,27 @@
-import { hash } from 'node:crypto';
-import { basename } from 'node:path/posix';
-import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
-import {
-  PICTURE_EDGES,
-  type PictureSize,
-  VERSION_PICTURE,
-  versionPicture,
-} from '../../shared/ipc/pictures.ts';
-import { mediaKindOf } from '../../shared/media-kind.ts';
+import { PICTURE_EDGES, type PictureSize, versionPicture } from '../../shared/ipc/pictures.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
+import type { Content } from '../sync/media.ts';
 import type { App } from './app.ts';
 import { PictureCache } from './picture-cache.ts';
+import { Loans } from './picture-loans.ts';
+import { PictureSources, type Source } from './picture-sources.ts';
 import { SharedWork } from './shared-work.ts';
 
-const MiB = 1024 * 1024;
-const CACHE_SIZE = 512 * MiB;
-/** The largest file worth pulling from a phone just to look at it. */
-const PULL_LIMITS = { photo: 96 * MiB, video: 24 * MiB };
+const CACHE_SIZE = 512 * 1024 * 1024;
 /** A request this many behind the newest was scrolled past long ago. */
 const BACKLOG = 600;
 /** Requests within this many milliseconds are one screenful, and are served in reading order. */
 const SCREENFUL = 200;
 
-interface Source {
-  /** The same for the same content. */
-  key: string;
-  render(edge: number): Promise<Uint8Array | null>;
-}
-
 /** Makes pictures on demand, latest screenful first, of things named only by ids. */
 export class Pictures {
+  readonly sources: PictureSources;
+  readonly loans = new Loans();
+
   readonly #app: App;
   readonly #cache: PictureCache;
-  readonly #files = new LRUCache<string, { phoneId: string; file: PhoneFile }>({ max: 50_000 });
   readonly #undecodable = new LRUCache<string, true>({ max: 10_000 });
   readonly #making = new SharedWork<Uint8Array | null>();
   readonly #queue = new PQueue({ concurrency: 3 });
@@ -43,14 +30,12 @@ export class Pictures {
   constructor(app: App, cacheDir: string) {
     this.#app = app;
     this.#cache = new PictureCache(cacheDir, CACHE_SIZE);
+    this.sources = new PictureSources(app);
   }
 
   /** The picture id of a phone's file, or null for one too large to pull for the purpose. */
   ofFile(phoneId: string, file: PhoneFile): string | null {
-    if (file.size > PULL_LIMITS[mediaKindOf(file.path) ?? 'video']) return null;
-    const id = hash('sha256', JSON.stringify([phoneId, file.path, file.size, file.mtime, file.ctime]));
-    this.#files.set(id, { phoneId, file });
-    return id;
+    return this.sources.idOf(phoneId, file);
   }
 
   /** The library's copy where it shows the same thing, since it is nearer; otherwise the phone's file. */
@@ -63,51 +48,37 @@ export class Pictures {
     return item.file ? this.ofFile(phoneId, item.file) : null;
   }
 
-  /** A JPEG, or null for an unknown id or a format with no decoder. */
-  async get(id: string, size: PictureSize): Promise<Uint8Array | null> {
-    const source = id.startsWith(VERSION_PICTURE)
-      ? await this.#version(id.slice(VERSION_PICTURE.length))
-      : this.#file(id);
-    if (!source || this.#undecodable.has(source.key)) return null;
+  /** A JPEG, or null for a format with no decoder. */
+  async get(source: Source, size: PictureSize): Promise<Uint8Array | null> {
+    if (this.#undecodable.has(source.key)) return null;
     const key = `${source.key}-${size}.jpg`;
     return (await this.#cache.get(key)) ?? this.#making.get(key, () => this.#make(key, source, size));
   }
 
+  /** Lets go of whatever is borrowed from the library, so that it can close. */
+  release(): void {
+    this.loans.giveBack();
+  }
+
   async #make(key: string, source: Source, size: PictureSize): Promise<Uint8Array | null> {
     const request = ++this.#requests;
-    const render = async (): Promise<Uint8Array | null> => {
-      if (this.#requests - request > BACKLOG) return null;
-      const bytes = await source.render(PICTURE_EDGES[size]);
-      if (!bytes) this.#undecodable.set(source.key, true);
-      return bytes;
-    };
-    const bytes = await this.#queue.add(render, { priority: Math.floor(performance.now() / SCREENFUL) });
-    const stored = bytes ? this.#cache.set(key, bytes) : Promise.resolve();
+    const bytes = await this.#queue.add(
+      async () => (this.#requests - request > BACKLOG ? null : this.#render(source, size)),
+      { priority: Math.floor(performance.now() / SCREENFUL) },
+    );
+    // One full-size picture would push hundreds of tiles out of the cache.
+    const stored = bytes && size !== 'full' ? this.#cache.set(key, bytes) : Promise.resolve();
     void stored.then(() => this.#making.forget(key));
     return bytes;
   }
 
-  async #version(versionId: string): Promise<Source | undefined> {
-    const engine = await this.#app.engine();
-    const copy = engine.copy(versionId);
-    if (!copy) return undefined;
-    return {
-      key: copy.version.sha256,
-      render: (edge) =>
-        engine.library.borrow(versionId, (content) => engine.media.thumbnail(content, copy.photo.name, edge)),
-    };
-  }
-
-  #file(id: string): Source | undefined {
-    const known = this.#files.get(id);
-    if (!known) return undefined;
-    return {
-      key: id,
-      render: async (edge) => {
-        const phone = await this.#app.phones.open(known.phoneId);
-        const { media } = await this.#app.engine();
-        return media.thumbnail(await buffer(phone.read(known.file)), basename(known.file.path), edge);
-      },
-    };
+  async #render(source: Source, size: PictureSize): Promise<Uint8Array | null> {
+    const { media } = await this.#app.engine();
+    const draw = (content: Content): Promise<Uint8Array | null> =>
+      media.thumbnail(content, source.name, PICTURE_EDGES[size]);
+    const ready = size === 'tile' && (await source.thumbnail?.());
+    const bytes = await (ready ? draw(ready) : source.borrow(draw));
+    if (!bytes && size !== 'full') this.#undecodable.set(source.key, true);
+    return bytes;
   }
 }

@@ -26,7 +26,9 @@ export class Plans {
   current(phoneId: string): Promise<CurrentPlan> {
     return this.#current.get(phoneId, async () => {
       const plan = await this.make(phoneId, { goal: 'sync' });
-      return { id: randomUUID(), madeAt: Date.now(), plan, diff: new Diff(plan) };
+      const madeAt = Date.now();
+      this.#app.looks.record(plan, madeAt);
+      return { id: randomUUID(), madeAt, plan, diff: new Diff(plan) };
     });
   }
 

@@ -64,11 +64,18 @@ export class Reviews {
     const { phoneId, goal, keepDays, includeRestored } = scope;
     const { plans } = this.#app;
     if (goal === 'sync') return (await plans.current(phoneId)).plan;
+    if (goal === 'send') return this.#sending(scope);
     const paths = await this.#paths(scope);
     return plans.make(
       phoneId,
       goal === 'restore' ? { goal, paths } : { goal, paths, keepDays, includeRestored },
     );
+  }
+
+  async #sending({ phoneId, send }: Scope): Promise<Plan> {
+    if (!send) throw new AlbumenError('misuse', 'No photos were chosen.', 'Select some in Photos first.');
+    const photoIds = (await this.#app.gallery.pick(send.photos)).map(({ id }) => id);
+    return this.#app.plans.make(phoneId, { goal: 'send', folder: send.folder, photoIds });
   }
 
   async #paths({ phoneId, album, selection }: Scope): Promise<string[]> {

@@ -1,7 +1,32 @@
+import { AlbumenError } from '../../shared/errors.ts';
+import { pageOf } from '../../shared/ipc/call.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { photoCalls } from '../../shared/ipc/photos.ts';
 import type { App } from '../app/app.ts';
+import { detailsOf } from '../app/gallery/details.ts';
+import { rowOf } from '../app/gallery/gallery.ts';
+import { safetyOf } from '../app/overview/safety.ts';
 
-export function photoHandlers(_app: App): Handlers<typeof photoCalls> {
-  return {};
+export function photoHandlers(app: App): Handlers<typeof photoCalls> {
+  const { gallery } = app;
+  return {
+    'safety.overview': () => safetyOf(app),
+    'photos.timeline': (query) => gallery.timeline(query),
+    'photos.page': ({ listKey, ...page }) => pageOf(gallery.list(listKey), page, rowOf),
+    'photos.albums': async (page) => pageOf(await gallery.albums(), page, (album) => album),
+    'photos.details': (photoId) => detailsOf(app, photoId),
+    'photos.show': async (photoId) => {
+      const file = await (await app.engine()).library.fileOf?.(photoId);
+      if (!file) {
+        throw new AlbumenError('stale', 'This photo has no file in the Albums folder.', 'Export it instead.');
+      }
+      await app.desktop.showInFolder(file);
+    },
+    'photos.export': async (chosen) => {
+      const photos = await gallery.pick(chosen);
+      const dir = await app.desktop.chooseFolder('Choose where to export to');
+      if (dir) await app.chores.export(dir, photos);
+      return dir ?? null;
+    },
+  };
 }

@@ -45,7 +45,6 @@ export function planHandlers(app: App): Handlers<typeof planCalls> {
     },
     'plans.left': async ({ phoneId, album, ...page }) =>
       pageOf((await plans.current(phoneId)).diff.left(album), page, (left) => left),
-    'plans.photo': async (photoId) => (await app.engine()).photo(photoId),
     'plans.confirmMissing': async ({ phoneId, album }) => {
       await app.runs.whenIdle(phoneId, (engine, phone) => engine.confirmMissing(phone, album));
       app.libraryChanged();

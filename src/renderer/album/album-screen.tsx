@@ -1,29 +1,27 @@
-import './album.css';
-import { Feather, ImageOff, Settings2, Undo2, X } from 'lucide-react';
+import { Feather, ImageOff, Settings2, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { Ranges } from '../../shared/ipc/call.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
-import type { Filter, Overview, Scope } from '../../shared/ipc/plans.ts';
+import type { Filter, Overview } from '../../shared/ipc/plans.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { Segmented } from '../components/controls.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { Page } from '../components/page.tsx';
-import { SelectableGrid } from '../components/selectable-grid.tsx';
+import { SelectionBar } from '../components/selection-bar.tsx';
 import { EmptyState, Loaded } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { useActiveRun, usePhone } from '../lib/phones.ts';
-import { countOf } from '../lib/ranges.ts';
 import { go } from '../lib/route.ts';
+import { type Selection, useSelection } from '../lib/selection.ts';
 import { LinkDialog } from '../phone/link-dialog.tsx';
 import { PhoneScreen, RefreshButton } from '../phone/phone-screen.tsx';
 import { WhenReady } from '../phone/when-ready.tsx';
 import { albumName, MODES } from '../phone/words.ts';
+import { PhotoGrid } from '../photos/photo-grid.tsx';
 import { LeftList } from '../review/left-list.tsx';
 import { Warnings } from '../review/warnings.tsx';
-import { PhotoTile } from './photo-tile.tsx';
-import { Viewer } from './viewer.tsx';
+import { AboutTile, PhotoTile } from './photo-tile.tsx';
 import { FILTERS } from './words.ts';
 
 const TILES = { minWidth: 132, gap: 12, height: (width: number): number => width + 22 };
@@ -90,14 +88,9 @@ function Differences({ place, overview }: { place: Place; overview: Overview }):
 }
 
 function Tiles({ place, filter, overview }: { place: Place; filter: Filter; overview: Overview }): ReactNode {
-  const { planId } = overview;
   const tiles = usePaged('plans.tiles', { ...place, filter });
-  const [viewing, setViewing] = useState<number>();
-  // Positions mean nothing in the next plan, so a selection ends with its own.
-  const [picked, setPicked] = useState<{ planId: string; ranges: Ranges }>();
-  const ranges = picked?.planId === planId ? picked.ranges : [];
-  const select = (next: Ranges): void => setPicked({ planId, ranges: next });
-
+  const viewed = usePaged('plans.tiles', { ...place, filter });
+  const selection = useSelection({ listKey: overview.planId, count: overview.counts[filter] });
   return (
     <>
       <Loaded answer={tiles}>
@@ -105,23 +98,19 @@ function Tiles({ place, filter, overview }: { place: Place; filter: Filter; over
           total === 0 ? (
             <EmptyState icon={ImageOff} title={FILTERS[filter].empty} />
           ) : (
-            <SelectableGrid
-              label="Photos and videos"
+            <PhotoGrid
               paged={tiles}
+              viewed={viewed}
               layout={TILES}
-              selected={ranges}
-              onSelect={select}
-              onOpen={setViewing}
+              selection={selection}
+              about={(tile) => <AboutTile tile={tile} />}
             >
               {(tile) => <PhotoTile tile={tile} />}
-            </SelectableGrid>
+            </PhotoGrid>
           )
         }
       </Loaded>
-      <ActionBar place={place} overview={overview} filter={filter} ranges={ranges} onSelect={select} />
-      {viewing !== undefined && (
-        <Viewer place={place} filter={filter} start={viewing} onClose={() => setViewing(undefined)} />
-      )}
+      <ActionBar place={place} overview={overview} filter={filter} selection={selection} />
     </>
   );
 }
@@ -130,35 +119,23 @@ interface ActionBarProps {
   place: Place;
   overview: Overview;
   filter: Filter;
-  ranges: Ranges;
-  onSelect(ranges: Ranges): void;
+  selection: Selection;
 }
 
 /** Acts on the selection, or with none on the whole album. */
-function ActionBar({ place, overview, filter, ranges, onSelect }: ActionBarProps): ReactNode {
+function ActionBar({ place, overview, filter, selection }: ActionBarProps): ReactNode {
   const [showingLeft, setShowingLeft] = useState(false);
-  const count = countOf(ranges);
-  const total = overview.counts[filter];
-  const selection = count > 0 ? { planId: overview.planId, filter, ranges } : undefined;
-  const review = (goal: Scope['goal']) => () =>
-    go({ screen: 'review', scope: { ...place, goal, selection } });
+  const { count, total, ranges } = selection;
+  const chosen = count > 0 ? { planId: overview.planId, filter, ranges } : undefined;
+  const review = (goal: 'restore' | 'offload') => () =>
+    go({ screen: 'review', scope: { ...place, goal, selection: chosen } });
+  const aside = count === 0 && overview.left > 0 && (
+    <Button variant="quiet" size="small" onClick={() => setShowingLeft(true)}>
+      {formatNumber(overview.left)} left alone
+    </Button>
+  );
   return (
-    <footer className="action-bar row">
-      {selection && <IconButton icon={X} size="small" label="Clear selection" onClick={() => onSelect([])} />}
-      <span role="status" className="figure">
-        {selection ? <strong>{formatNumber(count)} selected</strong> : formatCount(total, 'item')}
-      </span>
-      {count < total && (
-        <Button variant="quiet" size="small" onClick={() => onSelect([[0, total]])}>
-          Select all
-        </Button>
-      )}
-      {!selection && overview.left > 0 && (
-        <Button variant="quiet" size="small" onClick={() => setShowingLeft(true)}>
-          {formatNumber(overview.left)} left alone
-        </Button>
-      )}
-      <span className="grow" />
+    <SelectionBar selection={selection} summary={formatCount(total, 'item')} aside={aside}>
       <Button icon={Undo2} disabled={overview.previews + overview.orphaned === 0} onClick={review('restore')}>
         Bring back originals
       </Button>
@@ -166,7 +143,7 @@ function ActionBar({ place, overview, filter, ranges, onSelect }: ActionBarProps
         Free up space
       </Button>
       {showingLeft && <LeftDialog place={place} onClose={() => setShowingLeft(false)} />}
-    </footer>
+    </SelectionBar>
   );
 }
 

@@ -1,36 +1,48 @@
-import { Check, Play } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Tile } from '../../shared/ipc/plans.ts';
-import { mediaKindOf } from '../../shared/media-kind.ts';
+import type { Tile as Entry } from '../../shared/ipc/plans.ts';
+import { Facts } from '../components/controls.tsx';
 import { Badge } from '../components/states.tsx';
-import { Thumbnail } from '../components/thumbnail.tsx';
+import { formatDate, formatSize } from '../lib/format.ts';
+import { Tile } from '../photos/tile.tsx';
 import { standingOf } from './words.ts';
 
-export function PhotoTile({ tile }: { tile: Tile }): ReactNode {
+export function PhotoTile({ tile }: { tile: Entry }): ReactNode {
   const { label, text, tone, icon: Icon } = standingOf(tile);
   return (
-    <div className="tile" title={`${tile.name}\n${tile.note ?? text}`}>
-      <div className="tile-picture">
-        <Thumbnail picture={tile.picture} name={tile.name} />
-        <span className="tile-tick" data-toggles>
-          <Check />
+    <Tile captioned picture={tile.picture} name={tile.name} hint={tile.note ?? text}>
+      {tone === 'good' ? (
+        <span className="badge tile-safe" data-tone={tone} role="img" aria-label={label}>
+          <Icon />
         </span>
-        {mediaKindOf(tile.name) === 'video' && (
-          <span className="tile-video" role="img" aria-label="Video">
-            <Play />
-          </span>
-        )}
-        {tone === 'good' ? (
-          <span className="badge tile-safe" data-tone={tone} role="img" aria-label={label}>
-            <Icon />
-          </span>
-        ) : (
-          <Badge tone={tone} icon={Icon}>
-            {label}
-          </Badge>
-        )}
-      </div>
-      <p className="clip small soft">{tile.name}</p>
-    </div>
+      ) : (
+        <Badge tone={tone} icon={Icon}>
+          {label}
+        </Badge>
+      )}
+    </Tile>
+  );
+}
+
+/** For the viewer: where the phone's file stands, and its own facts where the library's would not do. */
+export function AboutTile({ tile }: { tile: Entry }): ReactNode {
+  const { label, text, tone, icon } = standingOf(tile);
+  const own = tile.difference !== 'both' && tile.file;
+  return (
+    <>
+      <Badge tone={tone} icon={icon}>
+        {label}
+      </Badge>
+      <p>
+        {text} {tile.note}
+      </p>
+      {own && (
+        <Facts
+          facts={{
+            Modified: formatDate(own.mtime * 1000),
+            'On the phone': `${formatSize(own.size)} in ${tile.album}`,
+          }}
+        />
+      )}
+    </>
   );
 }

@@ -1,4 +1,5 @@
 import './controls.css';
+import { Search } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useState } from 'react';
 import { formatNumber } from '../lib/format.ts';
 
@@ -88,11 +89,34 @@ export function Select<Value>({ label, value, options, onChange }: ChoiceProps<V
       }}
     >
       {options.map((option, index) => (
-        <option key={option.label} value={index}>
+        <option key={index} value={index}>
           {option.label}
         </option>
       ))}
     </select>
+  );
+}
+
+interface SearchFieldProps {
+  label: string;
+  value: string;
+  onChange(value: string): void;
+}
+
+export function SearchField({ label, value, onChange }: SearchFieldProps): ReactNode {
+  return (
+    <label className="search-field">
+      <Search />
+      <input
+        type="search"
+        className="field"
+        aria-label={label}
+        placeholder={label}
+        maxLength={200}
+        value={value}
+        onChange={({ target }) => onChange(target.value)}
+      />
+    </label>
   );
 }
 

@@ -8,8 +8,8 @@ interface PageProps {
   subtitle?: ReactNode;
   actions?: ReactNode;
   onBack?(): void;
-  /** Keeps the content to a readable column. */
-  narrow?: boolean;
+  /** Keeps the content to a readable column, or to a wider one for cards. */
+  narrow?: boolean | 'wide';
   children: ReactNode;
 }
 

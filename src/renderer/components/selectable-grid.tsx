@@ -1,13 +1,29 @@
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useId, useRef, useState } from 'react';
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  type Ref,
+  useId,
+  useImperativeHandle,
+  useRef,
+  useState,
+} from 'react';
 import type { Ranges } from '../../shared/ipc/call.ts';
 import type { Paged } from '../lib/paged.ts';
 import { includes, spanning, toggled } from '../lib/ranges.ts';
-import { type Layout, VirtualGrid } from './virtual.tsx';
+import { type GridHandle, type Layout, type Sections, VirtualGrid } from './virtual.tsx';
+
+export interface SelectableHandle {
+  /** Puts the keyboard's place there, and scrolls to it. The selection stays. */
+  goTo(index: number, align: 'auto' | 'start'): void;
+}
 
 interface SelectableGridProps<Item> {
+  ref?: Ref<SelectableHandle>;
   label: string;
   paged: Paged<Item>;
   layout: Layout;
+  sections?: Sections;
   selected: Ranges;
   onSelect(selected: Ranges): void;
   /** On Enter or a double click. */
@@ -20,20 +36,29 @@ interface SelectableGridProps<Item> {
  * A click on a part of an item marked `data-toggles` adds or removes that item.
  */
 export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNode {
-  const { label, selected, onSelect, onOpen, ...grid } = props;
+  const { ref, label, selected, onSelect, onOpen, ...grid } = props;
   const id = useId();
   const total = grid.paged.data ?? 0;
-  const [columns, setColumns] = useState(1);
+  const view = useRef<GridHandle>(null);
   const [cursor, setCursor] = useState(0);
   const active = Math.max(0, Math.min(cursor, total - 1));
   const anchor = useRef(0);
+  useImperativeHandle(ref, () => ({
+    goTo(index, align) {
+      setCursor(index);
+      view.current?.scrollTo(index, align);
+    },
+  }));
 
   function moveTo(index: number, how: 'select' | 'extend' | 'toggle' | 'pass'): void {
     setCursor(index);
+    view.current?.scrollTo(index, 'auto');
     if (how === 'pass') return;
     if (how !== 'extend') anchor.current = index;
     onSelect(
-      how === 'toggle' ? toggled(selected, index) : spanning(Math.min(anchor.current, total - 1), index),
+      how === 'toggle'
+        ? toggled(selected, [index, index + 1])
+        : spanning(Math.min(anchor.current, total - 1), index),
     );
   }
 
@@ -45,18 +70,19 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
 
   function onKeyDown(event: KeyboardEvent): void {
     const command = event.ctrlKey || event.metaKey;
-    const step = {
-      ArrowLeft: -1,
-      ArrowRight: 1,
-      ArrowUp: -columns,
-      ArrowDown: columns,
-      PageUp: -3 * columns,
-      PageDown: 3 * columns,
-      Home: -total,
+    const rowsDown = (rows: number): number | undefined => view.current?.below(active, rows);
+    const target = {
+      ArrowLeft: active - 1,
+      ArrowRight: active + 1,
+      ArrowUp: rowsDown(-1),
+      ArrowDown: rowsDown(1),
+      PageUp: rowsDown(-3),
+      PageDown: rowsDown(3),
+      Home: 0,
       End: total,
     }[event.key];
-    if (step !== undefined) {
-      const index = Math.max(0, Math.min(total - 1, active + step));
+    if (target !== undefined) {
+      const index = Math.max(0, Math.min(total - 1, target));
       if (event.shiftKey) moveTo(index, 'extend');
       else moveTo(index, command ? 'pass' : 'select');
     } else if (event.key === ' ') moveTo(active, 'toggle');
@@ -70,13 +96,12 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
   return (
     <VirtualGrid
       {...grid}
+      ref={view}
       role="listbox"
       aria-label={label}
       aria-multiselectable
       aria-activedescendant={`${id}-${active}`}
       tabIndex={0}
-      reveal={active}
-      onColumns={setColumns}
       onKeyDown={onKeyDown}
       cell={(index) => ({
         id: `${id}-${index}`,

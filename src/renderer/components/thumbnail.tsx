@@ -33,7 +33,7 @@ export function Thumbnail({ picture, name, size = 'tile' }: ThumbnailProps): Rea
   );
 }
 
-function Placeholder({ name }: { name: string }): ReactNode {
+export function Placeholder({ name }: { name: string }): ReactNode {
   const format = extensionOf(name).toUpperCase();
   return (
     <span className="placeholder" role="img" aria-label={`No picture of this ${format} file`}>

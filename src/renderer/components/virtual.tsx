@@ -1,7 +1,18 @@
 import './virtual.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ComponentProps, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type ComponentProps,
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
+  useLayoutEffect,
+  useMemo,
+  useRef,
+  useState,
+} from 'react';
 import type { Paged } from '../lib/paged.ts';
+import { below, rowAt, rowsOf } from './rows.ts';
 
 export interface Layout {
   /** As many columns of at least this width as fit. Without it, one column. */
@@ -10,12 +21,30 @@ export interface Layout {
   height(width: number): number;
 }
 
-interface VirtualProps<Item> extends Omit<ComponentProps<'div'>, 'children'> {
+/** Runs of items, each under a heading. */
+export interface Sections {
+  /** The number of items in each. Rows are worked out again whenever this is a new array. */
+  counts: readonly number[];
+  headingHeight: number;
+  /** For the eye only, so each item should say as much by itself. */
+  heading(section: number, first: number): ReactNode;
+  /** Told which section is at the top of the view. */
+  onTop(section: number): void;
+}
+
+export interface GridHandle {
+  /** `auto` scrolls only as far as it must. */
+  scrollTo(index: number, align: 'auto' | 'start'): void;
+  below(index: number, rows: number): number;
+}
+
+interface VirtualProps<Item> extends Omit<ComponentProps<'div'>, 'children' | 'ref'> {
+  ref?: Ref<GridHandle>;
   paged: Paged<Item>;
   layout: Layout;
+  sections?: Sections;
   /** An item to keep in view. */
   reveal?: number;
-  onColumns?(columns: number): void;
   /** Attributes of the box round each item. */
   cell?(index: number): ComponentProps<'div'>;
   children(item: Item, index: number): ReactNode;
@@ -23,7 +52,7 @@ interface VirtualProps<Item> extends Omit<ComponentProps<'div'>, 'children'> {
 
 /** Takes its parent's spare height, and draws and loads only the rows in view. */
 export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
-  const { paged, layout, reveal, onColumns, cell, children, role = 'list', ...rest } = props;
+  const { ref, paged, layout, sections, reveal, cell, children, role = 'list', ...rest } = props;
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
@@ -40,36 +69,64 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
   const columns = Math.max(1, Math.floor((width + gap) / ((layout.minWidth ?? width) + gap)) || 1);
   const cellWidth = (width + gap) / columns - gap;
   const height = Math.round(layout.height(cellWidth));
+  const { counts, headingHeight = 0, onTop } = sections ?? {};
+  const measured = width > 0;
+  const rows = useMemo(
+    () => (measured ? rowsOf(counts ?? [total], columns) : []),
+    [measured, counts, total, columns],
+  );
+  const headingAbove = (row: number): number => (rows[row]?.opensSection ? headingHeight : 0);
   const virtualizer = useVirtualizer({
-    count: width > 0 ? Math.ceil(total / columns) : 0,
+    count: rows.length,
     getScrollElement: () => scroller.current,
-    estimateSize: () => height + gap,
+    estimateSize: (row) => headingAbove(row) + height + gap,
     overscan: 2,
     paddingStart: 4,
     paddingEnd: 12,
     scrollPaddingStart: 4,
   });
   // The virtualizer remembers the heights it was given.
-  useLayoutEffect(() => virtualizer.measure(), [virtualizer, height]);
+  useLayoutEffect(() => virtualizer.measure(), [virtualizer, height, rows]);
 
-  const cells = virtualizer.getVirtualItems().flatMap((row) =>
-    Array.from({ length: Math.min(columns, total - row.index * columns) }, (_, column) => ({
-      index: row.index * columns + column,
-      style: { top: row.start, left: column * (cellWidth + gap), width: cellWidth, height },
+  const shown = virtualizer.getVirtualItems().flatMap(({ index, start }) => {
+    const row = rows[index];
+    return row ? [{ ...row, top: start, cellTop: start + headingAbove(index) }] : [];
+  });
+  const cells = shown.flatMap(({ first, count, cellTop }) =>
+    Array.from({ length: count }, (_, column) => ({
+      index: first + column,
+      style: { top: cellTop, left: column * (cellWidth + gap), width: cellWidth, height },
     })),
   );
   const first = cells[0]?.index ?? 0;
   const last = cells.at(-1)?.index ?? 0;
   const { show } = paged;
   useEffect(() => show(first, last), [show, first, last]);
-  useEffect(() => onColumns?.(columns), [onColumns, columns]);
+
+  const offset = virtualizer.scrollOffset ?? 0;
+  const topSection = shown.find(({ cellTop }) => cellTop + height / 2 > offset)?.section ?? 0;
+  useEffect(() => onTop?.(topSection), [onTop, topSection]);
+
+  const revealRow = reveal === undefined ? -1 : rowAt(rows, reveal);
   useEffect(() => {
-    if (reveal !== undefined) virtualizer.scrollToIndex(Math.floor(reveal / columns));
-  }, [virtualizer, reveal, columns]);
+    if (revealRow >= 0) virtualizer.scrollToIndex(revealRow);
+  }, [virtualizer, revealRow]);
+  useImperativeHandle(ref, () => ({
+    scrollTo: (index, align) => virtualizer.scrollToIndex(rowAt(rows, index), { align }),
+    below: (index, distance) => below(rows, index, distance),
+  }));
 
   return (
     <div ref={scroller} className="virtual" role={role} {...rest}>
       <div ref={content} style={{ height: virtualizer.getTotalSize() }}>
+        {sections &&
+          shown
+            .filter((row) => row.opensSection)
+            .map(({ section, first, top }) => (
+              <div key={section} aria-hidden style={{ top, width, height: headingHeight }}>
+                {sections.heading(section, first)}
+              </div>
+            ))}
         {cells.map(({ index, style }) => {
           const item = paged.at(index);
           const position = { role: 'listitem', 'aria-posinset': index + 1, 'aria-setsize': total };
@@ -91,5 +148,6 @@ interface ListProps<Item> extends Pick<VirtualProps<Item>, 'paged' | 'children'>
 
 /** Rows of one height; give each the class `list-row`. */
 export function VirtualList<Item>({ label, rowHeight = 58, ...rest }: ListProps<Item>): ReactNode {
-  return <VirtualGrid aria-label={label} layout={{ height: () => rowHeight }} {...rest} />;
+  // The list takes the focus, so that the keyboard can scroll it.
+  return <VirtualGrid aria-label={label} tabIndex={0} layout={{ height: () => rowHeight }} {...rest} />;
 }

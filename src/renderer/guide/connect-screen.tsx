@@ -15,7 +15,8 @@ export function StartScreen(): ReactNode {
     if (!list.data || list.isFetching) return;
     const { phones } = list.data;
     const first = phones.find((phone) => phone.state === 'ready') ?? phones[0];
-    goInstead(first ? { screen: 'phone', phoneId: first.id } : { screen: 'connect' });
+    if (phones.some((phone) => phone.albums.length > 0)) goInstead({ screen: 'home' });
+    else goInstead(first ? { screen: 'phone', phoneId: first.id } : { screen: 'connect' });
   }, [list.data, list.isFetching]);
   return <Loaded answer={list}>{() => null}</Loaded>;
 }

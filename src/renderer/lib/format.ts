@@ -21,6 +21,11 @@ export function formatDate(time: number | string): string {
   return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 }
 
+/** `2024-05`, or any time in it, as `May 2024`. */
+export function formatMonth(time: string, length: 'long' | 'short' = 'long'): string {
+  return DateTime.fromISO(time.slice(0, 7), { locale }).toLocaleString({ month: length, year: 'numeric' });
+}
+
 export function formatTime(time: number): string {
   return new Date(time).toLocaleTimeString(undefined, { timeStyle: 'short' });
 }

@@ -1,10 +1,15 @@
 import { create } from 'zustand';
+import type { PhotoQuery } from '../../shared/ipc/photos.ts';
 import type { Scope } from '../../shared/ipc/plans.ts';
 import type { DecisionRoute } from '../decisions/index.tsx';
 
 export type Route =
-  /** The first phone, or how to connect one. */
+  /** Home once an album is linked; until then the first phone, or how to connect one. */
   | { screen: 'start' }
+  | { screen: 'home' }
+  /** The library's timeline, or one album's. */
+  | { screen: 'photos'; album?: string; kind?: PhotoQuery['kind'] }
+  | { screen: 'albums' }
   | { screen: 'connect' }
   | { screen: 'phone'; phoneId: string }
   | { screen: 'album'; phoneId: string; album: string }

@@ -8,22 +8,20 @@ import {
   RefreshCw,
   ShieldCheck,
 } from 'lucide-react';
-import { type ReactNode, useEffect } from 'react';
+import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
 import type { AlbumSummary } from '../../shared/phone.ts';
 import { Button } from '../components/button.tsx';
 import { Emblem, RetryButton, type Tone } from '../components/states.tsx';
-import { useAnswer, useCommand } from '../lib/calls.ts';
+import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatSize, formatTime } from '../lib/format.ts';
-import { useActiveRun } from '../lib/phones.ts';
+import { useActiveRun, useRecheck } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
 import { CarryOnButton } from '../run/carry-on.tsx';
 import { progressWords } from '../run/words.ts';
 import { albumName } from './words.ts';
-
-const RECHECK_AFTER = 5 * 60_000;
 
 /** Claimed only when every album was read and nothing in one waits, differs or is held. */
 export function isBackedUp({ counts, waiting, orphaned, warnings }: Overview): boolean {
@@ -148,19 +146,6 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
       <Warnings phoneId={phoneId} warnings={data.warnings} />
     </>
   );
-}
-
-/** Photos may have been taken since, so an old verdict is not shown to someone coming back to it. */
-function useRecheck(phoneId: string, madeAt: number | undefined): void {
-  const { mutate } = useCommand('phones.refresh');
-  useEffect(() => {
-    const recheck = (): void => {
-      if (madeAt !== undefined && Date.now() - madeAt > RECHECK_AFTER) mutate({ phoneId });
-    };
-    recheck();
-    window.addEventListener('focus', recheck);
-    return () => window.removeEventListener('focus', recheck);
-  }, [mutate, phoneId, madeAt]);
 }
 
 function verdictOf(overview: Overview): CardProps {

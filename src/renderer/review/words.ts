@@ -45,4 +45,5 @@ export const GOALS: Record<Scope['goal'], { title: string; empty: string; why: s
     empty: 'Nothing to bring back',
     why: 'There is no preview here with an original in your library.',
   },
+  send: { title: 'Send to phone', empty: 'Nothing to send', why: 'The phone has these already.' },
 };

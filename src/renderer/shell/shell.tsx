@@ -6,10 +6,13 @@ import { Loading } from '../components/states.tsx';
 import { DecisionBanner, DecisionScreen } from '../decisions/index.tsx';
 import { ConnectScreen, StartScreen } from '../guide/connect-screen.tsx';
 import { Guide } from '../guide/guide.tsx';
+import { HomeScreen } from '../home/home-screen.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { type Route, useRoute } from '../lib/route.ts';
 import { SettingsContext } from '../lib/settings.ts';
 import { PhoneScreen } from '../phone/phone-screen.tsx';
+import { AlbumsScreen } from '../photos/albums-screen.tsx';
+import { PhotosScreen } from '../photos/photos-screen.tsx';
 import { ReviewScreen } from '../review/review-screen.tsx';
 import { ActivityScreen } from '../run/activity-screen.tsx';
 import { RunScreen } from '../run/run-screen.tsx';
@@ -48,6 +51,12 @@ function Screen({ route, status }: { route: Route; status: Status }): ReactNode 
   switch (route.screen) {
     case 'start':
       return <StartScreen />;
+    case 'home':
+      return <HomeScreen location={status.library.location} />;
+    case 'photos':
+      return <PhotosScreen album={route.album} startWith={route.kind} />;
+    case 'albums':
+      return <AlbumsScreen />;
     case 'connect':
       return <ConnectScreen />;
     case 'phone':

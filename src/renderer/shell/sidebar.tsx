@@ -1,4 +1,14 @@
-import { Folder, History, Images, Plus, Settings, Smartphone } from 'lucide-react';
+import {
+  Folder,
+  GalleryVerticalEnd,
+  History,
+  House,
+  Image,
+  Images,
+  Plus,
+  Settings,
+  Smartphone,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { percentOf } from '../../shared/ipc/run-state.ts';
@@ -12,7 +22,8 @@ import { useRoute } from '../lib/route.ts';
 import { albumName, phoneStateWords } from '../phone/words.ts';
 
 export function Sidebar(): ReactNode {
-  const { screen } = useRoute();
+  const route = useRoute();
+  const inAlbum = route.screen === 'photos' && route.album !== undefined;
   const phones = useAnswer('phones.list', undefined).data?.phones ?? [];
   return (
     <nav className="sidebar" aria-label="Sidebar">
@@ -21,6 +32,11 @@ export function Sidebar(): ReactNode {
         Albumen
       </header>
       <div className="sidebar-sections">
+        <div className="nav-section">
+          <NavItem to={{ screen: 'home' }} icon={House} label="Home" />
+          <NavItem to={{ screen: 'photos', album: undefined }} icon={Image} label="Photos" />
+          <NavItem to={{ screen: 'albums' }} active={inAlbum} icon={GalleryVerticalEnd} label="Albums" />
+        </div>
         <NavSection title="Phones">
           {phones.map((phone) => (
             <PhoneItems key={phone.id} phone={phone} />
@@ -30,7 +46,12 @@ export function Sidebar(): ReactNode {
         <DecisionsNav />
       </div>
       <footer>
-        <NavItem to={{ screen: 'activity' }} active={screen === 'run'} icon={History} label="Activity" />
+        <NavItem
+          to={{ screen: 'activity' }}
+          active={route.screen === 'run'}
+          icon={History}
+          label="Activity"
+        />
         <NavItem to={{ screen: 'settings' }} icon={Settings} label="Settings" />
       </footer>
     </nav>

@@ -1,1 +1,109 @@
-export const photoCalls = {};
+import { z } from 'zod';
+import type { Photo } from '../photo.ts';
+import { call, id, nothing, type Page, paging, ranges } from './call.ts';
+import type { Tally } from './plans.ts';
+
+const query = z.object({
+  /** Words that must all fit: a part of the name, a year, a month's name, or `2024-05` or `2024-05-17`. */
+  search: z.string().max(200),
+  kind: z.enum(['all', 'photo', 'video', 'damaged']),
+  album: z.string().max(8192).optional(),
+});
+
+export type PhotoQuery = z.infer<typeof query>;
+
+/** The live photos that fit a query, newest first. It never changes: a changed library gives a new `listKey`. */
+export interface Timeline extends Tally {
+  listKey: string;
+  /** `month` is `2024-05`. */
+  months: { month: string; count: number }[];
+}
+
+/** Photos by their positions in a timeline, or one by its id. */
+export const chosenPhotos = z.union([
+  z.strictObject({ listKey: id, ranges }),
+  z.strictObject({ photoId: id }),
+]);
+
+export type ChosenPhotos = z.infer<typeof chosenPhotos>;
+
+export interface PhotoRow {
+  photoId: string;
+  picture: string;
+  name: string;
+  takenAt: string;
+  damaged: boolean;
+}
+
+export interface LibraryAlbum extends Tally {
+  name: string;
+  /** When its oldest photo was taken. */
+  since: string;
+  newest: PhotoRow;
+}
+
+/** A phone's file, as it was when the phone was last synced. */
+export interface PhoneCopy {
+  phoneName: string;
+  path: string;
+  size: number;
+  holds: 'original' | 'preview' | 'other-version';
+}
+
+export interface PhotoDetails {
+  photo: Photo;
+  copies: PhoneCopy[];
+  /** Whether it is a file on this computer. */
+  inFolder: boolean;
+}
+
+/** Where a phone's linked albums stand: its files as last seen, against the library as it is now. */
+export interface PhoneSafety {
+  phoneId: string;
+  /** When its linked albums were last compared in the window. Null if never: then new files are unknown. */
+  checkedAt: number | null;
+  syncedAt: number | null;
+  phoneOnly: Tally;
+  /** Originals on the phone that the library holds too. */
+  both: Tally;
+  /** Photos of the linked library albums whose originals are not on the phone. */
+  libraryOnly: Tally;
+  /** Previews on the phone whose originals are in the library. */
+  previews: number;
+  /** Previews whose originals are trashed, damaged or gone. */
+  orphaned: number;
+  /** An estimate, with every keep rule set aside. */
+  freeable: number;
+  /** Files in albums that are not linked, and so were never compared. */
+  unlinked: Tally & { albums: number };
+  /** Linked albums that could not be read or seem to have vanished, or were linked since. */
+  unchecked: string[];
+  /** What awaits a decision. */
+  replacements: number;
+  deletions: number;
+  held: number;
+}
+
+export interface LibrarySafety extends Tally {
+  verifiedAt: number | null;
+  damaged: number;
+  conflicts: number;
+  newest: PhotoRow[];
+}
+
+export interface Safety {
+  phones: PhoneSafety[];
+  library: LibrarySafety;
+}
+
+export const photoCalls = {
+  'safety.overview': call(nothing).returns<Safety>(),
+  'photos.timeline': call(query).returns<Timeline>(),
+  'photos.page': call(z.object({ listKey: id, ...paging })).returns<Page<PhotoRow>>(),
+  /** By name. */
+  'photos.albums': call(z.object(paging)).returns<Page<LibraryAlbum>>(),
+  'photos.details': call(id).returns<PhotoDetails>(),
+  'photos.show': call(id).returns<void>(),
+  /** Asks for a folder. Resolves with it once the export has ended, or with null if the person cancels. */
+  'photos.export': call(chosenPhotos).returns<string | null>(),
+};

@@ -1,7 +1,7 @@
 export const SCHEME = 'albumen';
 
-/** The longer side of each size of picture, in pixels. */
-export const PICTURE_EDGES = { tile: 384, large: 2048 } as const;
+/** The longer side of each size of picture, in pixels. `full` is the most that Chromium draws as one texture. */
+export const PICTURE_EDGES = { tile: 384, large: 2048, full: 16_384 } as const;
 
 export type PictureSize = keyof typeof PICTURE_EDGES;
 
@@ -14,4 +14,9 @@ export function versionPicture(versionId: string): string {
 
 export function pictureUrl(picture: string, size: PictureSize): string {
   return `${SCHEME}://picture/${size}/${encodeURIComponent(picture)}`;
+}
+
+/** A video goes by the same id as its picture. */
+export function videoUrl(picture: string): string {
+  return `${SCHEME}://video/${encodeURIComponent(picture)}`;
 }

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Photo } from '../photo.ts';
 import type { ActionKind, Entry, Left, PlannedAction, Warning } from '../plan.ts';
 import { settingsSchema } from '../settings.ts';
 import { call, id, type Page, paging, ranges } from './call.ts';
 import { onAlbum, onPhone } from './phones.ts';
+import { chosenPhotos } from './photos.ts';
 
 const filter = z.enum(['all', 'phone-only', 'both', 'library-only', 'changed']);
 
@@ -61,10 +61,12 @@ export interface ReviewView {
 const selection = z.object({ planId: id, filter, ranges });
 
 const scope = onPhone.extend({
-  goal: z.enum(['sync', 'offload', 'restore']),
+  goal: z.enum(['sync', 'offload', 'restore', 'send']),
   /** Without it, every linked album. */
   album: id.optional(),
   selection: selection.optional(),
+  /** For `send`: library photos, and the phone's folder that gets them. */
+  send: z.object({ photos: chosenPhotos, folder: id }).optional(),
   keepDays: settingsSchema.shape.keepDays.optional(),
   includeRestored: z.boolean().optional(),
 });
@@ -78,7 +80,6 @@ export const planCalls = {
   /** Newest first. */
   'plans.tiles': call(onAlbum.extend({ filter, ...paging })).returns<Page<Tile>>(),
   'plans.left': call(onAlbum.extend(paging)).returns<Page<Left>>(),
-  'plans.photo': call(id).returns<Photo>(),
   'plans.confirmMissing': call(onAlbum).returns<void>(),
   /** Returns the review's id. */
   'review.start': call(scope).returns<string>(),

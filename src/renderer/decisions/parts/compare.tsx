@@ -1,12 +1,12 @@
 import './compare.css';
-import { ChevronsLeftRight, ZoomIn, ZoomOut } from 'lucide-react';
+import { ChevronsLeftRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Side } from '../../../shared/ipc/decisions.ts';
-import { Button, IconButton } from '../../components/button.tsx';
 import { Segmented } from '../../components/controls.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
+import { ZoomButtons, ZoomFrame, ZoomLayer } from '../../components/zoom.tsx';
+import { useZoom, type Zoom } from '../../lib/zoom.ts';
 import { measuresOf, modifiedOf } from './words.ts';
-import { useZoom, type Zoom } from './zoom.ts';
 
 export interface Pane {
   label: string;
@@ -40,9 +40,9 @@ export function Compare({ panes }: { panes: Pane[] }): ReactNode {
         {panes.map((pane, position) => (
           <figure key={position} aria-label={pane.label} style={{ gridColumn: position + 1 }}>
             {!sliding && (
-              <Frame label={pane.label} zoom={zoom}>
+              <ZoomFrame label={pane.label} zoom={zoom}>
                 <Picture side={pane.side} zoom={zoom} />
-              </Frame>
+              </ZoomFrame>
             )}
             <Caption {...pane} />
           </figure>
@@ -52,39 +52,11 @@ export function Compare({ panes }: { panes: Pane[] }): ReactNode {
   );
 }
 
-function ZoomButtons({ zoom }: { zoom: Zoom }): ReactNode {
-  return (
-    <fieldset className="compare-zoom" aria-label="Zoom">
-      <IconButton icon={ZoomOut} size="small" label="Zoom out" onClick={zoom.zoomOut} />
-      <Button variant="quiet" size="small" title="Show the whole picture" onClick={zoom.fit}>
-        <span className="figure">{zoom.scale === 1 ? 'Fit' : `${zoom.scale.toFixed(1)}×`}</span>
-      </Button>
-      <IconButton icon={ZoomIn} size="small" label="Zoom in" onClick={zoom.zoomIn} />
-    </fieldset>
-  );
-}
-
-function Frame({ label, zoom, children }: { label: string; zoom: Zoom; children: ReactNode }): ReactNode {
-  return (
-    <div
-      className="compare-frame"
-      role="application"
-      aria-label={`${label}. Plus and minus zoom, and the arrow keys pan.`}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes the keys that its label names
-      tabIndex={0}
-      data-zoomed={zoom.scale > 1}
-      {...zoom.frame}
-    >
-      {children}
-    </div>
-  );
-}
-
 function Picture({ side, zoom }: { side: Side; zoom: Zoom }): ReactNode {
   return (
-    <div className="compare-picture" style={zoom.style}>
+    <ZoomLayer zoom={zoom}>
       <Thumbnail picture={side.picture} name={side.name} size="large" />
-    </div>
+    </ZoomLayer>
   );
 }
 
@@ -94,14 +66,14 @@ function Slider({ panes, zoom }: { panes: Pane[]; zoom: Zoom }): ReactNode {
   const clips = [`inset(0 ${100 - split}% 0 0)`, `inset(0 0 0 ${split}%)`];
   return (
     <div className="compare-slider">
-      <Frame label={labels.join(' and ')} zoom={zoom}>
+      <ZoomFrame label={labels.join(' and ')} zoom={zoom}>
         {panes.map(({ label, side }, position) => (
           <div key={label} className="compare-layer" style={{ clipPath: clips[position] }}>
             <Picture side={side} zoom={zoom} />
             <span className="badge">{label}</span>
           </div>
         ))}
-      </Frame>
+      </ZoomFrame>
       <input
         type="range"
         aria-label={`Divider between ${labels.join(' and ')}`}

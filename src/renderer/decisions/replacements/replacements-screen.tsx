@@ -5,12 +5,14 @@ import { Segmented } from '../../components/controls.tsx';
 import { Confirm } from '../../components/dialog.tsx';
 import { Page } from '../../components/page.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
+import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
 import { useAnswer } from '../../lib/calls.ts';
 import { formatCount, formatSize } from '../../lib/format.ts';
+import { type Selection, useSelection } from '../../lib/selection.ts';
 import { Compare } from '../parts/compare.tsx';
 import { Heading, type Queue, QueueView, useQueue } from '../parts/queue.tsx';
-import { ROWS, type Selection, SelectionBar, Swap, Tick, useSelection } from '../parts/selection.tsx';
+import { ROWS, Swap, Tick } from '../parts/selection.tsx';
 import { someOf } from '../parts/words.ts';
 import { type Answering, Answers, useAnswering } from './answers.tsx';
 

@@ -4,12 +4,14 @@ import type { Chosen, ListView, TrashRow } from '../../../shared/ipc/decisions.t
 import { Button } from '../../components/button.tsx';
 import { Page } from '../../components/page.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
+import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
 import { formatCount, formatRelative, formatSize } from '../../lib/format.ts';
 import { usePaged } from '../../lib/paged.ts';
-import { allOf, ROWS, SelectionBar, Tick, useSelection } from '../parts/selection.tsx';
+import { useSelection } from '../../lib/selection.ts';
+import { allOf, ROWS, Tick } from '../parts/selection.tsx';
 import { EmptyDialog, type Emptying } from './empty-dialog.tsx';
 import { TrashedDialog } from './trashed-dialog.tsx';
 import { expiryOf, toastRestored } from './words.ts';

@@ -1,4 +1,10 @@
-import { type ComponentProps, type CSSProperties, type MouseEvent, useState } from 'react';
+import {
+  type ComponentProps,
+  type CSSProperties,
+  type KeyboardEvent,
+  type MouseEvent,
+  useState,
+} from 'react';
 
 const MAX_SCALE = 8;
 const STEP = 1.5;
@@ -49,6 +55,7 @@ export interface Zoom {
   zoomIn(): void;
   zoomOut(): void;
   fit(): void;
+  onKeyDown(event: KeyboardEvent): void;
   /** For each picture. */
   style: CSSProperties;
   /** For the frame round each picture. */
@@ -65,6 +72,12 @@ export function useZoom(subject: string): Zoom {
     const at = pointOf(event);
     change((view) => zoomed(view, factor, at));
   };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const next = KEYS[event.key];
+    if (!next) return;
+    event.preventDefault();
+    change(next);
+  };
   const { scale, x, y } = viewOf(kept);
 
   return {
@@ -72,6 +85,7 @@ export function useZoom(subject: string): Zoom {
     zoomIn: () => change((view) => zoomed(view, STEP)),
     zoomOut: () => change((view) => zoomed(view, 1 / STEP)),
     fit: () => change(() => WHOLE),
+    onKeyDown,
     style: { transform: `translate(${x * 100}%, ${y * 100}%) scale(${scale})` },
     frame: {
       onWheel: (event) => zoomAt(event, 2 ** (-event.deltaY / 400)),
@@ -81,12 +95,7 @@ export function useZoom(subject: string): Zoom {
         if (!frame.hasPointerCapture(pointerId)) return;
         change((view) => panned(view, movementX / frame.clientWidth, movementY / frame.clientHeight));
       },
-      onKeyDown: (event) => {
-        const next = KEYS[event.key];
-        if (!next) return;
-        event.preventDefault();
-        change(next);
-      },
+      onKeyDown,
     },
   };
 }

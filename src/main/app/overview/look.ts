@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import type { AlbumSummary } from '../../../shared/phone.ts';
+import type { Entry } from '../../../shared/plan.ts';
+import type { Asset } from '../../db/schema.ts';
+import type { Engine, Plan } from '../../sync/engine.ts';
+import { previewNameOf } from '../../sync/names.ts';
+import { folderOf } from '../../sync/paths.ts';
+
+const held = z.object({
+  path: z.string(),
+  size: z.number(),
+  /** Of the original that it is or stands for. Null for content that the library did not have. */
+  identity: z.string().nullable(),
+  preview: z.boolean(),
+});
+
+/** A file on a phone. */
+export type Held = z.infer<typeof held>;
+
+/**
+ * What a plan saw on a phone, kept for when it is unplugged. The index already knows most files, and goes
+ * on learning from the command line's runs, so only the differences from it are kept.
+ */
+export const lookSchema = z.object({
+  format: z.literal(1),
+  at: z.number(),
+  /** The linked albums that were read in full, with nothing in doubt. */
+  checked: z.array(z.string()),
+  albums: z.array(z.object({ path: z.string(), count: z.number(), size: z.number() })),
+  /** `file` is null for one that is gone. `was` is the identity that the index had for the path. */
+  differences: z.array(z.object({ path: z.string(), was: z.string().nullable(), file: held.nullable() })),
+  replacements: z.number(),
+  deletions: z.number(),
+});
+
+export type Look = z.infer<typeof lookSchema>;
+
+interface Seen {
+  plan: Plan;
+  at: number;
+  linked: string[];
+  albums: Pick<AlbumSummary, 'path' | 'count' | 'size'>[];
+  assets: Asset[];
+  copy: Engine['copy'];
+}
+
+export function lookOf({ plan, at, linked, albums, assets, copy }: Seen): Look {
+  const warned = (kind: string): Set<string | undefined> =>
+    new Set(plan.warnings.filter((warning) => warning.kind === kind).map(({ album }) => album));
+  const unlisted = warned('unlisted');
+  const emptied = warned('mass-disappearance');
+  const listed = new Set(linked.filter((album) => !unlisted.has(album)));
+
+  function fileOf({ id: path, size, difference, state, versionId }: Entry): Held {
+    const known = versionId !== null && (difference === 'both' || state === 'orphaned');
+    const identity = (known && copy(versionId)?.version.sha256) || null;
+    return { path, size, identity, preview: state === 'preview' || state === 'orphaned' };
+  }
+
+  const unseen = new Map(assets.map((asset) => [asset.path, heldOf(asset)]));
+  const differences: Look['differences'] = [];
+  for (const file of plan.entries.filter((entry) => entry.file).map(fileOf)) {
+    const known = unseen.get(file.path);
+    unseen.delete(file.path);
+    if (known?.identity === file.identity && known.preview === file.preview) continue;
+    differences.push({ path: file.path, was: known?.identity ?? null, file });
+  }
+  for (const { path, identity } of unseen.values()) {
+    if (listed.has(folderOf(path))) differences.push({ path, was: identity, file: null });
+  }
+
+  const count = (kind: string): number => plan.actions.filter((action) => action.kind === kind).length;
+  return {
+    format: 1,
+    at,
+    checked: [...listed].filter((album) => !emptied.has(album)),
+    albums: albums.map(({ path, count, size }) => ({ path, count, size })),
+    differences,
+    replacements: count('replace'),
+    deletions: count('trash'),
+  };
+}
+
+/** The phone's files as best known: the index's, corrected by the look wherever no run has come since. */
+export function filesOf(assets: Asset[], look: Look | undefined): Held[] {
+  const indexed = new Map(assets.map((asset) => [asset.path, heldOf(asset)]));
+  const files = new Map(indexed);
+  const seen = new Set(look?.differences.map(({ path }) => path));
+  for (const { path, was, file } of look?.differences ?? []) {
+    const previewPath = previewNameOf(path) ?? path;
+    // A video or a HEIC that has been freed since goes by another name.
+    const freed = was === null && !seen.has(previewPath) && indexed.get(previewPath)?.preview;
+    if (freed || (indexed.get(path)?.identity ?? null) !== was) continue;
+    if (file) files.set(path, file);
+    else files.delete(path);
+  }
+  return [...files.values()];
+}
+
+function heldOf({ path, size, identity, previewSha256 }: Asset): Held {
+  return { path, size, identity, preview: previewSha256 !== null };
+}

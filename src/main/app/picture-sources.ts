@@ -1,0 +1,71 @@
+import { hash } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
+import { LRUCache } from 'lru-cache';
+import { VERSION_PICTURE } from '../../shared/ipc/pictures.ts';
+import { mediaKindOf } from '../../shared/media-kind.ts';
+import type { PhoneFile } from '../../shared/phone.ts';
+import type { Content } from '../sync/media.ts';
+import { nameOf } from '../sync/paths.ts';
+import type { App } from './app.ts';
+
+const MiB = 1024 * 1024;
+/** The largest file worth holding in memory just to look at it. */
+export const LOOK_LIMITS = { photo: 96 * MiB, video: 24 * MiB };
+
+/** A library version or a phone's file, as something to look at. */
+export interface Source {
+  /** Changes with the content, and is fit for a file name. */
+  key: string;
+  name: string;
+  size: number;
+  borrow<Result>(use: (content: Content) => Promise<Result>): Promise<Result>;
+  /** A small picture that the library has made already. */
+  thumbnail?(): Promise<Uint8Array | null> | undefined;
+}
+
+/** What picture ids stand for. The page names things only by these. */
+export class PictureSources {
+  readonly #app: App;
+  readonly #files = new LRUCache<string, { phoneId: string; file: PhoneFile }>({ max: 50_000 });
+
+  constructor(app: App) {
+    this.#app = app;
+  }
+
+  idOf(phoneId: string, file: PhoneFile): string | null {
+    if (file.size > LOOK_LIMITS[mediaKindOf(file.path) ?? 'video']) return null;
+    const id = hash('sha256', JSON.stringify([phoneId, file.path, file.size, file.mtime, file.ctime]));
+    this.#files.set(id, { phoneId, file });
+    return id;
+  }
+
+  async find(id: string): Promise<Source | undefined> {
+    return id.startsWith(VERSION_PICTURE) ? this.#version(id.slice(VERSION_PICTURE.length)) : this.#file(id);
+  }
+
+  async #version(versionId: string): Promise<Source | undefined> {
+    const engine = await this.#app.engine();
+    const copy = engine.copy(versionId);
+    if (!copy) return undefined;
+    return {
+      // What could be made of a damaged file must not outlast its mending.
+      key: hash('sha256', `${versionId} ${copy.version.damaged}`),
+      name: copy.photo.name,
+      size: copy.version.size,
+      borrow: (use) => engine.library.borrow(versionId, use),
+      thumbnail: () => engine.library.thumbnail?.(versionId),
+    };
+  }
+
+  #file(id: string): Source | undefined {
+    const known = this.#files.get(id);
+    if (!known) return undefined;
+    const { phoneId, file } = known;
+    return {
+      key: id,
+      name: nameOf(file.path),
+      size: file.size,
+      borrow: async (use) => use(await buffer((await this.#app.phones.open(phoneId)).read(file))),
+    };
+  }
+}

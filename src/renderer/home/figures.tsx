@@ -1,0 +1,65 @@
+import type { ReactNode } from 'react';
+import type { PhoneSafety } from '../../shared/ipc/photos.ts';
+import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
+
+/** Where a phone's originals are, as a bar and in numbers. */
+export function Figures(safety: PhoneSafety): ReactNode {
+  const { phoneOnly, both, libraryOnly, previews, freeable } = safety;
+  const shares = Object.entries({ phone: phoneOnly.count, both: both.count, library: libraryOnly.count });
+  return (
+    <>
+      <div className="shares">
+        {shares.map(
+          ([place, count]) =>
+            count > 0 && <span key={place} data-place={place} style={{ flexGrow: count }} />,
+        )}
+      </div>
+      <dl className="figures">
+        <Figure place="phone" label="Only on the phone" {...exposed(safety)} />
+        <Figure
+          place="both"
+          label="In both"
+          value={formatNumber(both.count)}
+          detail={formatSize(both.size)}
+        />
+        <Figure
+          place="library"
+          label="Only in the library"
+          value={formatNumber(libraryOnly.count)}
+          detail={
+            previews > 0
+              ? `${formatCount(previews, 'has a preview', 'have previews')}`
+              : formatSize(libraryOnly.size)
+          }
+        />
+        <Figure label="Could be freed" value={formatSize(freeable)} detail="at most, by previews" />
+      </dl>
+    </>
+  );
+}
+
+interface Reading {
+  value: string;
+  detail: string;
+}
+
+/** An album that was not looked at may hold anything, so the count is then only a floor. */
+function exposed({ phoneOnly: { count, size }, unchecked }: PhoneSafety): Reading {
+  if (unchecked.length === 0)
+    return { value: formatNumber(count), detail: count > 0 ? formatSize(size) : 'in linked albums' };
+  if (count === 0) return { value: 'Unknown', detail: 'until it is checked' };
+  return { value: `${formatNumber(count)} or more`, detail: formatSize(size) };
+}
+
+function Figure({ place, label, value, detail }: Reading & { place?: string; label: string }): ReactNode {
+  return (
+    <div>
+      <dt className="soft small" data-place={place}>
+        {label}
+      </dt>
+      <dd>
+        <strong className="figure">{value}</strong> <span className="soft small">{detail}</span>
+      </dd>
+    </div>
+  );
+}

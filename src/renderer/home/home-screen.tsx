@@ -1,0 +1,85 @@
+import './home.css';
+import { useQueries } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { PhoneView } from '../../shared/ipc/phones.ts';
+import type { Safety } from '../../shared/ipc/photos.ts';
+import { Button } from '../components/button.tsx';
+import { Page } from '../components/page.tsx';
+import { Emblem, Loaded } from '../components/states.tsx';
+import { question, useAnswer } from '../lib/calls.ts';
+import { go } from '../lib/route.ts';
+import { LibraryCard } from './library-card.tsx';
+import { useMinutes } from './parts.tsx';
+import { PhoneCard } from './phone-card.tsx';
+import { STANDINGS } from './standings.ts';
+import { type PhoneReport, verdictOf } from './verdict.ts';
+
+export function HomeScreen({ location }: { location: string }): ReactNode {
+  // Asked again now and then, since another computer may be using the library.
+  const safety = useAnswer('safety.overview', undefined, { refetchInterval: 120_000 });
+  const phones = useAnswer('phones.list', undefined).data?.phones;
+  return (
+    <Page title="Is everything safe?" narrow="wide">
+      <Loaded answer={safety} label="Opening your library…">
+        {(data) => phones && <Answer safety={data} phones={phones} location={location} />}
+      </Loaded>
+    </Page>
+  );
+}
+
+interface AnswerProps {
+  safety: Safety;
+  phones: PhoneView[];
+  location: string;
+}
+
+function Answer({ safety, phones, location }: AnswerProps): ReactNode {
+  useMinutes();
+  const reports = useReports(safety, phones);
+  const { standing, title, text } = verdictOf(reports, safety.library);
+  const { tone, icon } = STANDINGS[standing];
+  return (
+    <>
+      <section className="verdict" data-tone={tone} aria-label="Answer" aria-live="polite">
+        <Emblem icon={icon} tone={tone} />
+        <div className="grow">
+          <h2>{title}</h2>
+          <p>{text}</p>
+        </div>
+        {phones.length === 0 && (
+          <Button variant="primary" size="large" onClick={() => go({ screen: 'connect' })}>
+            Connect a phone
+          </Button>
+        )}
+      </section>
+      {reports.map((report) => (
+        <PhoneCard key={report.phone.id} report={report} />
+      ))}
+      <LibraryCard library={safety.library} location={location} />
+    </>
+  );
+}
+
+/** Has each connected phone compared, and is not content with an older look meanwhile. */
+function useReports({ phones: safeties }: Safety, phones: PhoneView[]): PhoneReport[] {
+  const runs = useAnswer('runs.active', undefined).data;
+  const plans = useQueries({
+    queries: phones.map(({ id, state, albums }) => ({
+      ...question('plans.overview', { phoneId: id }),
+      enabled: state === 'ready' && albums.length > 0,
+    })),
+  });
+  return phones.flatMap((phone, position): PhoneReport | [] => {
+    const safety = safeties.find(({ phoneId }) => phoneId === phone.id);
+    if (!safety) return [];
+    const plan = phone.state === 'ready' ? plans[position] : undefined;
+    const syncing = runs?.some(({ phoneId }) => phoneId === phone.id);
+    const checking = plan?.isFetching || (plan?.isSuccess && plan.data.madeAt > (safety.checkedAt ?? 0));
+    return {
+      phone,
+      safety,
+      busy: syncing ? 'syncing' : checking ? 'checking' : null,
+      problem: plan?.error ? `${plan.error.message} ${plan.error.advice}` : null,
+    };
+  });
+}

@@ -1,0 +1,68 @@
+import { HardDrive } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { LibrarySafety } from '../../shared/ipc/photos.ts';
+import { Button } from '../components/button.tsx';
+import { Thumbnail } from '../components/thumbnail.tsx';
+import { useAnswer, useCommand } from '../lib/calls.ts';
+import { formatCount, formatSize } from '../lib/format.ts';
+import { go } from '../lib/route.ts';
+import { Concern, When } from './parts.tsx';
+
+export function LibraryCard({ library, location }: { library: LibrarySafety; location: string }): ReactNode {
+  const { count, size, verifiedAt, damaged, conflicts, newest } = library;
+  return (
+    <section className="card home-card" aria-label="Your library">
+      <header>
+        <HardDrive />
+        <div className="grow">
+          <h2>Your library</h2>
+          <p className="soft small clip dotted">
+            <span>{count === 0 ? 'Empty' : `${formatCount(count, 'item')}, ${formatSize(size)}`}</span>
+            {count > 0 && <When what="Verified" at={verifiedAt} />}
+            <span title={location}>{location}</span>
+          </p>
+        </div>
+        {count > 0 && <VerifyButton />}
+      </header>
+      {count > 0 && (
+        <button
+          type="button"
+          className="newest"
+          aria-label="Browse the library"
+          onClick={() => go({ screen: 'photos' })}
+        >
+          {newest.map(({ photoId, picture, name }) => (
+            <Thumbnail key={photoId} picture={picture} name={name} />
+          ))}
+        </button>
+      )}
+      {damaged > 0 && (
+        <Concern tone="danger" to={{ screen: 'photos', kind: 'damaged' }}>
+          {formatCount(damaged, 'original is', 'originals are')} damaged
+        </Concern>
+      )}
+      {conflicts > 0 && (
+        <Concern tone="accent" to={{ screen: 'decisions', page: 'conflicts' }}>
+          {formatCount(conflicts, 'photo has', 'photos have')} rival edits to choose between
+        </Concern>
+      )}
+    </section>
+  );
+}
+
+function VerifyButton(): ReactNode {
+  const start = useCommand('chore.start');
+  const chore = useAnswer('chore.latest', undefined, {
+    refetchInterval: ({ state }) => state.data?.result === null && 500,
+  }).data;
+  const underWay = chore?.kind === 'verify' && chore.result === null;
+  return (
+    <Button
+      busy={underWay}
+      title="Rereads every original and compares it with its fingerprint"
+      onClick={() => start.mutate('verify')}
+    >
+      {underWay ? `Verifying, ${Math.floor((100 * chore.done) / (chore.total || 1))}%` : 'Verify now'}
+    </Button>
+  );
+}

@@ -1,0 +1,22 @@
+import {
+  CircleHelp,
+  Clock,
+  ImageUp,
+  Link2,
+  type LucideIcon,
+  RefreshCw,
+  ShieldCheck,
+  TriangleAlert,
+} from 'lucide-react';
+import type { Tone } from '../components/states.tsx';
+import type { Standing } from './verdict.ts';
+
+export const STANDINGS: Record<Standing, { label: string; tone: Tone; icon: LucideIcon }> = {
+  lost: { label: 'Originals at risk', tone: 'danger', icon: TriangleAlert },
+  exposed: { label: 'Not all backed up', tone: 'accent', icon: ImageUp },
+  unknown: { label: 'Not fully checked', tone: 'warning', icon: CircleHelp },
+  busy: { label: 'Checking…', tone: 'neutral', icon: RefreshCw },
+  stale: { label: 'Not checked lately', tone: 'warning', icon: Clock },
+  unlinked: { label: 'No album linked', tone: 'accent', icon: Link2 },
+  safe: { label: 'Backed up', tone: 'good', icon: ShieldCheck },
+};

@@ -1,0 +1,84 @@
+import { Film } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { type PictureSize, pictureUrl, videoUrl } from '../../../shared/ipc/pictures.ts';
+import { EmptyState } from '../../components/states.tsx';
+import { Placeholder } from '../../components/thumbnail.tsx';
+import { ZoomFrame, ZoomLayer } from '../../components/zoom.tsx';
+import type { Zoom } from '../../lib/zoom.ts';
+
+interface Shown {
+  picture: string | null;
+  name: string;
+}
+
+export function Picture({ picture, name, zoom }: Shown & { zoom: Zoom }): ReactNode {
+  return (
+    <ZoomFrame label={name} zoom={zoom}>
+      <ZoomLayer zoom={zoom}>
+        <Sharpening key={picture} picture={picture} name={name} full={zoom.scale > 1} />
+      </ZoomLayer>
+    </ZoomFrame>
+  );
+}
+
+const SIZES: PictureSize[] = ['tile', 'large', 'full'];
+
+/** Shows the sharpest size that has arrived. The full one is fetched only for zooming. */
+function Sharpening({ picture, name, full }: Shown & { full: boolean }): ReactNode {
+  const [sharpest, setSharpest] = useState(-1);
+  const [failed, setFailed] = useState(false);
+  if (picture === null || (failed && sharpest < 0)) return <Placeholder name={name} />;
+  return SIZES.map(
+    (size, rank) =>
+      rank >= sharpest &&
+      (size !== 'full' || full || rank === sharpest) && (
+        <img
+          key={size}
+          src={pictureUrl(picture, size)}
+          alt={name}
+          hidden={rank !== sharpest}
+          draggable={false}
+          onLoad={({ currentTarget: image }) =>
+            // Swapping before it is decoded would flash.
+            image.decode().then(
+              () => setSharpest((before) => Math.max(before, rank)),
+              () => setFailed(true),
+            )
+          }
+          onError={() => setFailed(true)}
+        />
+      ),
+  );
+}
+
+export function Player({ picture, name }: Shown): ReactNode {
+  const [failed, setFailed] = useState(false);
+  if (picture === null) {
+    return (
+      <EmptyState icon={Film} title="Back it up to play it">
+        This video is too large to play from the phone.
+      </EmptyState>
+    );
+  }
+  if (failed) {
+    return (
+      <EmptyState icon={Film} title="This video can’t be played here">
+        Its format may be one that this window has no decoder for. Export it, and open it in another player.
+      </EmptyState>
+    );
+  }
+  return (
+    // biome-ignore lint/a11y/useMediaCaption: a person's own videos have none
+    <video
+      src={videoUrl(picture)}
+      aria-label={name}
+      controls
+      autoPlay
+      controlsList="nodownload nofullscreen noremoteplayback"
+      disablePictureInPicture
+      onError={() => setFailed(true)}
+      // With no decoder for the picture, the sound alone would play.
+      onLoadedMetadata={({ currentTarget }) => setFailed(currentTarget.videoWidth === 0)}
+    />
+  );
+}

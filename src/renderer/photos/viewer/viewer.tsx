@@ -1,0 +1,89 @@
+import './viewer.css';
+import { ChevronLeft, ChevronRight } from 'lucide-react';
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { pictureUrl } from '../../../shared/ipc/pictures.ts';
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import { IconButton } from '../../components/button.tsx';
+import { Dialog } from '../../components/dialog.tsx';
+import { Loaded } from '../../components/states.tsx';
+import { ZoomButtons } from '../../components/zoom.tsx';
+import { formatNumber } from '../../lib/format.ts';
+import type { Paged } from '../../lib/paged.ts';
+import { useZoom } from '../../lib/zoom.ts';
+import { Details } from './details.tsx';
+import { Picture, Player } from './stage.tsx';
+
+export interface Viewed {
+  name: string;
+  picture: string | null;
+  /** Null for a file that is not in the library. */
+  photoId: string | null;
+}
+
+interface ViewerProps<Item> {
+  paged: Paged<Item>;
+  start: number;
+  about?(item: Item): ReactNode;
+  onClose(index: number): void;
+}
+
+export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: ViewerProps<Item>): ReactNode {
+  const [wanted, setWanted] = useState(start);
+  const total = paged.data ?? 0;
+  const index = paged.data === undefined ? wanted : Math.max(0, Math.min(wanted, total - 1));
+  const item = paged.at(index);
+  const { show } = paged;
+  useEffect(() => show(Math.max(0, index - 1), index + 1), [show, index]);
+  usePrefetch(paged.at(index + 1));
+  usePrefetch(paged.at(index - 1));
+  const zoom = useZoom(item?.picture ?? '');
+  const isVideo = item !== undefined && mediaKindOf(item.name) === 'video';
+  const step = (by: number): void => setWanted(Math.max(0, Math.min(total - 1, index + by)));
+
+  function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
+    const target = event.target as Element;
+    // The player has its own use for the arrows, and so has a dialog opened from this one.
+    if (target.matches('video') || target.closest('dialog') !== event.currentTarget) return;
+    const by = { ArrowLeft: -1, ArrowRight: 1, Home: -total, End: total }[event.key];
+    if (by !== undefined && zoom.scale === 1) step(by);
+    else if (!isVideo && !event.defaultPrevented) zoom.onKeyDown(event);
+  }
+
+  const content = (
+    <div className="viewer">
+      <div className="viewer-stage">
+        {item && (isVideo ? <Player key={item.picture} {...item} /> : <Picture {...item} zoom={zoom} />)}
+      </div>
+      <div className="row viewer-tools">
+        <span className="grow" />
+        <IconButton icon={ChevronLeft} label="Previous" onClick={() => step(-1)} />
+        <span className="soft figure">
+          {formatNumber(index + 1)} of {formatNumber(total)}
+        </span>
+        <IconButton icon={ChevronRight} label="Next" onClick={() => step(1)} />
+        <span className="grow">{!isVideo && <ZoomButtons zoom={zoom} />}</span>
+      </div>
+      <aside className="stack" aria-label="Details">
+        {item && about?.(item)}
+        {item?.photoId && <Details photoId={item.photoId} shownAs={item.name} />}
+      </aside>
+    </div>
+  );
+  return (
+    <Dialog title={item?.name ?? 'Photo'} size="full" onClose={() => onClose(index)} onKeyDown={onKeyDown}>
+      <Loaded answer={paged}>{() => content}</Loaded>
+    </Dialog>
+  );
+}
+
+/** Has main make a neighbour's picture now, so that stepping to it shows no wait. */
+function usePrefetch(item: Viewed | undefined): void {
+  const picture = item && mediaKindOf(item.name) === 'photo' ? item.picture : null;
+  useEffect(() => {
+    if (!picture) return undefined;
+    const timer = setTimeout(() => {
+      new Image().src = pictureUrl(picture, 'large');
+    }, 250);
+    return () => clearTimeout(timer);
+  }, [picture]);
+}

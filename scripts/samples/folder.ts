@@ -14,7 +14,7 @@ interface Series {
   make(seed: number, takenAt: string): Promise<Buffer>;
 }
 
-const SPAN_DAYS = 240;
+const SPAN_DAYS = 120;
 
 const PHOTOS: Series[] = [
   {
@@ -46,13 +46,13 @@ const VIDEOS: Series = {
   make: (seed, takenAt) => sampleVideo({ seed, takenAt, seconds: 4 }),
 };
 
-/** Fills `dir` like a phone's storage, with files from the last eight months. */
-export async function writeSampleFolder(dir: string): Promise<void> {
+/** Fills `dir` like a phone's storage, with files from the last four months. A `share` below 1 gives fewer. */
+export async function writeSampleFolder(dir: string, share = 1): Promise<void> {
   const everything = (await which('ffmpeg', { nothrow: true })) ? [VIDEOS, ...PHOTOS] : PHOTOS;
   const yesterday = DateTime.now().startOf('day').minus({ days: 1 });
-  const files = everything.flatMap((series) =>
-    Array.from({ length: series.count }, (_, index) => ({ series, index })),
-  );
+  const files = everything
+    .map((series) => ({ ...series, count: Math.ceil(series.count * share) }))
+    .flatMap((series) => Array.from({ length: series.count }, (_, index) => ({ series, index })));
   await pLimit(4).map(files, async ({ series, index }) => {
     const random = seededRandom(`${series.path} ${index}`);
     const time = yesterday

@@ -1,0 +1,253 @@
+import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, type Locator } from '@playwright/test';
+import sharp from 'sharp';
+import { buildIncident } from '../../tests/support/incident.ts';
+import type { RigPhone } from '../../tests/support/rig.ts';
+import { cropped, greyed, inLibrary, storeEdit, waiting } from '../../tests/window/decisions-steps.ts';
+import type { Window } from '../../tests/window/support/launch.ts';
+import { apply, button, CAMERA, heading } from '../../tests/window/support/steps.ts';
+
+export interface Tour {
+  /** On its first run, with the library at `library`. */
+  window: Window;
+  library: string;
+  /** Unplugged and empty, and called Pixel 8. */
+  rig: RigPhone;
+  /** Filled by `writeSampleFolder`. It is used as a second phone too. */
+  samples: string;
+  /** Called on each screen once it has settled. */
+  visit(name: string): Promise<void>;
+}
+
+/** Goes through every screen and dialog, as a new user would. */
+export async function tour(given: Tour): Promise<void> {
+  const { page } = given.window;
+  const steps: Tour = {
+    ...given,
+    async visit(name) {
+      await expect(page.locator('.loading, .album-cover:empty')).toHaveCount(0, { timeout: 60_000 });
+      await given.visit(name);
+    },
+  };
+  const paths = readdirSync(given.samples, { recursive: true, encoding: 'utf8' });
+  const files = paths.filter((path) => path.includes('.') && !path.startsWith('Pictures/Messages'));
+  const photos = files.filter((path) => path.startsWith(`${CAMERA}/IMG`)).sort();
+  const newest = photos.slice(-3);
+  putOnPhone(
+    steps,
+    files.filter((path) => !newest.includes(path)),
+  );
+
+  await firstRun(steps);
+  await backUp(steps);
+  await freeSpace(steps);
+  await laterOn(steps, newest);
+  await browse(steps);
+  await decide(steps, photos);
+  await mishaps(steps);
+}
+
+function putOnPhone({ rig, samples }: Tour, paths: string[]): void {
+  for (const path of paths) {
+    const file = join(samples, path);
+    rig.put(path, readFileSync(file), Math.floor(statSync(file).mtimeMs / 1000));
+  }
+}
+
+async function visitEach({ window, visit }: Tour, screens: string[], suffix = ''): Promise<void> {
+  for (const screen of screens) {
+    await window.goTo(screen);
+    await visit(screen.toLowerCase().replaceAll(' ', '-') + suffix);
+  }
+}
+
+async function visitDialog({ window: { page }, visit }: Tour, opener: Locator, name: string): Promise<void> {
+  const dialogs = page.getByRole('dialog');
+  const before = await dialogs.count();
+  await opener.click();
+  await expect(dialogs).toHaveCount(before + 1);
+  await visit(name);
+  await page.keyboard.press('Escape');
+  await expect(dialogs).toHaveCount(before);
+}
+
+async function firstRun(steps: Tour): Promise<void> {
+  const { window, rig, visit } = steps;
+  const { page } = window;
+  await heading(page, 'Welcome to Albumen').waitFor();
+  await visit('welcome');
+  await button(page, 'Continue').click();
+  await heading(page, 'No phone is connected').waitFor();
+  await visit('connect');
+  await button(page, 'Skip for now').click();
+  const lists = [
+    'Home',
+    'Photos',
+    'Albums',
+    'Replacements',
+    'Conflicts',
+    'Quarantine',
+    'Trash',
+    'Repair',
+    'Activity',
+  ];
+  await visitEach(steps, lists, '-empty');
+  await visitEach(steps, ['Add a phone or folder']);
+  await rig.plug();
+  await button(page, 'Link Camera').waitFor();
+  await visit('unlinked');
+  await button(page, 'Link Camera').click();
+  await page.getByRole('radio', { name: 'Back up and free space' }).check();
+  await visit('link');
+  await page.getByRole('radio', { name: 'Back up', exact: true }).check();
+  await button(page, 'Link album').click();
+  await button(page, /^Hiking/).click();
+  await button(page, 'Link album').click();
+  await button(page, /^Hiking.*to back up/).waitFor();
+  await visit('phone');
+}
+
+async function backUp({ window: { page }, rig, visit }: Tour): Promise<void> {
+  await button(page, 'Review changes').click();
+  await button(page, /^Apply/).waitFor();
+  await visit('review');
+  rig.setSilent(true);
+  await button(page, /^Apply/).click();
+  await button(page, 'Pause').click();
+  rig.setSilent(false);
+  await button(page, 'Resume').waitFor();
+  await visit('progress');
+  if (await button(page, 'Resume').isVisible()) await button(page, 'Resume').click();
+  await heading(page, 'All done').waitFor({ timeout: 90_000 });
+  await visit('summary');
+}
+
+async function freeSpace({ window: { page, goTo }, visit }: Tour): Promise<void> {
+  await goTo('Camera');
+  const photos = page.getByRole('option', { name: 'IMG_' });
+  await photos.nth(3).click();
+  await photos.nth(5).click({ modifiers: ['Shift'] });
+  await visit('selection');
+  await button(page, 'Free up space').click();
+  await button(page, /^Apply/).waitFor();
+  await visit('free-space');
+  await apply(page, Number(/\d+/.exec(await button(page, /^Apply/).innerText())));
+}
+
+/** New photos on the phone, and an old memory card that is backed up and put away. */
+async function laterOn(steps: Tour, newFiles: string[]): Promise<void> {
+  const { window, samples, visit } = steps;
+  const { page, goTo, call } = window;
+  putOnPhone(steps, newFiles);
+  await button(page, 'Check again').click();
+  await button(page, `Review ${newFiles.length} changes`).waitFor();
+  await page.getByRole('option', { name: 'Not backed up' }).first().waitFor();
+  await visit('album');
+  await page.getByRole('option', { name: 'Preview' }).first().dblclick();
+  await button(page, /^Versions/).waitFor();
+  await visit('album-viewer');
+  await page.keyboard.press('Escape');
+
+  const card = join(samples, '..', 'Memory card');
+  renameSync(join(samples, 'Pictures', 'Messages'), card);
+  await window.pickFolder(card);
+  const phoneId = (await call('phones.addFolder')) as string;
+  await call('albums.link', { phoneId, album: '.', options: { libraryAlbum: 'Messages' } });
+  await goTo('Memory card');
+  await button(page, 'Review changes').click();
+  await apply(page, readdirSync(card).length);
+  await call('chore.start', 'verify');
+  await goTo('Home');
+  await page.getByRole('region', { name: 'Memory card' }).getByText('Backed up', { exact: true }).waitFor();
+  await button(page, 'Review changes').waitFor();
+  await visit('home');
+}
+
+async function browse(steps: Tour): Promise<void> {
+  const {
+    window: { page, goTo },
+    visit,
+  } = steps;
+  await visitEach(steps, ['Albums']);
+  await goTo('Photos');
+  const first = page.getByRole('option', { name: 'IMG_' }).first();
+  await first.waitFor();
+  await visit('photos');
+  await first.dblclick();
+  await button(page, /^Versions/).waitFor();
+  await visit('viewer');
+  await page.keyboard.press('Escape');
+  await visitDialog(steps, button(page, 'Send to phone…'), 'send');
+  await page.getByRole('radio', { name: 'Videos' }).check();
+  await page.getByRole('option', { name: 'VID_' }).dblclick();
+  await page.locator('video').evaluate((video: HTMLVideoElement) => video.play().then(() => video.pause()));
+  await visit('video');
+  await page.keyboard.press('Escape');
+  await page.getByRole('searchbox').fill('no such photo');
+  await heading(page, 'Nothing matches').waitFor();
+  await visit('photos-no-match');
+}
+
+/** Two edits, a shrunken copy, a conflict and the leftovers of another program's mistake. */
+async function decide(steps: Tour, photos: string[]): Promise<void> {
+  const {
+    window: { page, goTo, call },
+    rig,
+    samples,
+    library,
+    visit,
+  } = steps;
+  const [shrunken, rival, ...edited] = [...photos.slice(-6, -3), photos[0]] as [string, string, ...string[]];
+  const read = (path: string): Buffer => readFileSync(join(samples, path));
+  const mtime = Math.floor(Date.now() / 1000) - 3600;
+  for (const path of edited) rig.put(path, await greyed(read(path)), mtime);
+  rig.put(shrunken, await sharp(read(shrunken)).resize(120).toBuffer(), mtime);
+  await inLibrary(library, async (opened) => {
+    const photo = (await opened.changes(null)).photos.find(({ name }) => rival.endsWith(name));
+    if (!photo) throw new Error(`The library lacks ${rival}`);
+    const base = { photo, versionId: photo.versionId };
+    await storeEdit(opened, base, await greyed(read(rival)), 'Tablet');
+    await storeEdit(opened, base, await cropped(read(rival), 300, 300), 'Laptop');
+    await buildIncident(opened);
+  });
+  await call('phones.refreshAll');
+  await goTo('Pixel 8');
+  await button(page, 'Review changes').click();
+  await button(page, /^Apply/).waitFor();
+  await visit('review-mixed');
+  await button(page, /^Apply/).click();
+  await waiting(page, 'Quarantine', 1).waitFor();
+  await goTo('Home');
+  await button(page, '1 file is in quarantine').waitFor();
+  await visit('home-decisions');
+  await visitEach(steps, ['Conflicts', 'Quarantine', 'Replacements']);
+  await page.getByRole('radio', { name: 'All at once' }).check();
+  await visit('replacements-list');
+  await visitEach(steps, ['Trash']);
+  await visitDialog(steps, button(page, 'Empty the trash…'), 'empty-trash');
+  await goTo('Repair');
+  await button(page, 'Look for degraded copies').click();
+  await button(page, /^Repair all/).waitFor();
+  await visit('repair');
+  await goTo('Photos');
+  await page.getByRole('searchbox').fill(rival.slice(CAMERA.length + 1));
+  await expect(page.getByRole('option')).toHaveCount(1);
+  await page.getByRole('option').dblclick();
+  await visitDialog(steps, button(page, /^Versions/), 'versions');
+  await page.keyboard.press('Escape');
+  await visitEach(steps, ['Activity', 'Settings']);
+}
+
+async function mishaps({ window: { page, goTo, call }, rig, library, visit }: Tour): Promise<void> {
+  await rig.unplug();
+  await goTo('Pixel 8');
+  await heading(page, 'Plug in this phone').waitFor();
+  await visit('unplugged');
+  await goTo('Home');
+  await visit('home-unplugged');
+  renameSync(library, `${library} moved`);
+  await call('library.reopen').catch(() => {});
+  await heading(page, 'Your library can’t be opened').waitFor();
+  await visit('library-missing');
+}

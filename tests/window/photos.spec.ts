@@ -1,0 +1,208 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { sampleVideo } from '../../scripts/samples/video.ts';
+import { commitOf, send, sha256 } from '../library/steps.ts';
+import { inLibrary, toast } from './decisions-steps.ts';
+import { expect, LONG_AGO, test } from './support/fixture.ts';
+import {
+  addFolder,
+  apply,
+  button,
+  CAMERA,
+  hashesIn,
+  heading,
+  linkCamera,
+  reviewAndApply,
+  smallPhoto,
+} from './support/steps.ts';
+
+type Seeded = [album: string, name: string, takenAt: string, bytes?: Uint8Array];
+
+const seed = (folder: string, photos: Seeded[]) =>
+  inLibrary(folder, (library) =>
+    Promise.all(
+      photos.map(([album, name, takenAt, bytes]) =>
+        send(library, bytes ?? name, commitOf({ kind: 'photo', album, name, takenAt, takenOffset: null })),
+      ),
+    ),
+  );
+
+const tile = (page, name: string) => page.getByRole('option', { name: new RegExp(`(^| )${name},`) });
+
+test('the timeline goes by month, is searched, and is selected from across pages', async ({
+  launch,
+  place,
+}) => {
+  const two = (n: number) => String(n).padStart(2, '0');
+  const older = Array.from(
+    { length: 240 },
+    (_, n): Seeded => [
+      'Camera',
+      `IMG_${n}.jpg`,
+      `2021-${two(12 - Math.floor(n / 20))}-${two(28 - (n % 20))}T12:00:00`,
+    ],
+  );
+  await seed(place.library, [
+    ['Trip', 'Café <b>.jpg', '2024-05-17T10:00:00'],
+    ['Trip', 'clip.mp4', '2024-05-02T10:00:00'],
+    ['Trip', 'IMG_120210.jpg', '2023-05-09T10:00:00'],
+    ...older,
+  ]);
+  const { page, goTo } = await launch();
+  await goTo('Photos');
+  const status = page.getByRole('main').getByRole('status');
+  await expect(status).toContainText('243 items');
+  await expect(page.locator('.month-heading').first()).toHaveText('May 20242 items');
+  expect(await page.getByRole('option').count()).toBeLessThan(100);
+
+  // Down keeps to its column, and steps into a month that has fewer.
+  await tile(page, 'clip.mp4').click();
+  await page.keyboard.press('ArrowDown');
+  await expect(page.getByRole('option', { selected: true })).toHaveText(/IMG_120210\.jpg/);
+  const rail = page.getByRole('slider', { name: 'Month' });
+  await rail.press('PageDown');
+  await expect(rail).toHaveAttribute('aria-valuetext', 'February 2021');
+  await tile(page, 'IMG_200.jpg').click({ modifiers: ['Shift'] });
+  await expect(status).toHaveText('202 selected');
+  await page.getByText('February 2021').click();
+  await expect(status).toHaveText('221 selected');
+  await page.getByRole('listbox').press('ControlOrMeta+a');
+  await expect(status).toHaveText('243 selected');
+
+  const searches = {
+    'CAFE <B>': ['Café <b>.jpg'],
+    '2024': ['Café <b>.jpg', 'clip.mp4'],
+    'may 2023': ['IMG_120210.jpg'],
+    '2021-03-28': ['IMG_180.jpg'],
+  };
+  for (const [search, names] of Object.entries(searches)) {
+    await page.getByRole('searchbox').fill(search);
+    await expect(page.getByRole('option'), search).toContainText(names);
+    await expect(status, search).toContainText(`${names.length} item`);
+  }
+  await page.getByRole('searchbox').fill('2021');
+  await expect(status).toContainText('240 items');
+  await page.getByRole('radio', { name: 'Videos' }).check();
+  await button(page, 'Show everything').click();
+  await page.getByRole('radio', { name: 'Videos' }).check();
+  await expect(page.getByRole('option')).toHaveText([/clip\.mp4/]);
+
+  await goTo('Albums');
+  await button(page, /^Trip 3 items.*May 2023 – May 2024$/).click();
+  await expect(heading(page, 'Trip')).toBeVisible();
+  await expect(page.getByRole('option')).toHaveCount(3);
+});
+
+test('the viewer zooms to the original, plays and seeks a video, and says where copies are', async ({
+  launch,
+  place,
+}) => {
+  const photo = await samplePhoto({
+    seed: 1,
+    width: 1800,
+    height: 2400,
+    orientation: 6,
+    takenAt: '2024-06-01T10:00:00',
+  });
+  // Padding after the first box puts the frames and their index beyond the first piece that is served.
+  const clip = await sampleVideo({ seed: 2, width: 320, height: 240, takenAt: '2024-05-01T10:00:00Z' });
+  const padding = randomBytes(9_000_000);
+  padding.writeUInt32BE(padding.length);
+  padding.write('free', 4);
+  const index = clip.lastIndexOf('moov') - 4;
+  place.put(`${CAMERA}/a.jpg`, photo);
+  place.put(`${CAMERA}/b.mp4`, Buffer.concat([clip.subarray(0, index), padding, clip.subarray(index)]));
+  place.put(`${CAMERA}/c.mp4`, 'not a video');
+  const window = await launch();
+  const { page } = window;
+  await addFolder(window, place.folder);
+  await linkCamera(page);
+  await reviewAndApply(page, 3);
+  await window.goTo('Photos');
+  await tile(page, 'a.jpg').dblclick();
+
+  const viewer = page.getByRole('dialog');
+  const picture = viewer.getByRole('img', { name: 'a.jpg' });
+  await expect(picture).toHaveJSProperty('naturalWidth', 2048);
+  await expect(viewer).toContainText('2400 × 1800');
+  await expect(viewer).toContainText(sha256(photo));
+  await expect(viewer.getByRole('listitem')).toHaveText([
+    'Your library Original in Camera',
+    /^Old phone Original, .* at DCIM\/Camera\/a\.jpg$/,
+  ]);
+  await page.keyboard.press('+');
+  await expect(picture).toHaveJSProperty('naturalWidth', 2400);
+  await page.keyboard.press('ArrowRight');
+  await expect(viewer).toHaveAccessibleName('a.jpg');
+  await page.keyboard.press('0');
+
+  await window.electron.evaluate(({ shell }) => {
+    shell.showItemInFolder = (path) => Object.assign(globalThis, { shown: path });
+  });
+  await button(page, 'Show in folder').click();
+  await expect
+    .poll(() => window.electron.evaluate(() => globalThis.shown))
+    .toBe(join(place.library, 'Albums/Camera/a.jpg'));
+
+  await button(page, 'Next').click();
+  const video = viewer.locator('video');
+  await expect(video).toHaveJSProperty('videoWidth', 320);
+  await expect(video).toHaveJSProperty('ended', true);
+  await video.evaluate((player) => Object.assign(player, { currentTime: 1 }));
+  await expect(video).toHaveJSProperty('seeking', false);
+  await expect(video).toHaveJSProperty('currentTime', 1);
+  await page.keyboard.press('ArrowRight');
+  await expect(heading(page, 'This video can’t be played here')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await page.keyboard.press('Enter');
+  await expect(viewer).toHaveAccessibleName('c.mp4');
+});
+
+test('a selection is exported, and sent to a phone only once it is reviewed', async ({
+  rig,
+  launch,
+  place,
+}) => {
+  const [a, b, c, namesake] = await Promise.all([1, 2, 3, 4].map(smallPhoto));
+  await seed(place.library, [
+    ['Trip', 'a.jpg', '2024-05-03T10:00:00', a],
+    ['Trip', 'b.jpg', '2024-05-02T10:00:00', b],
+    ['Other', 'c.jpg', '2024-05-01T10:00:00', c],
+  ]);
+  rig.put('Pictures/Albumen/a.jpg', namesake, LONG_AGO);
+  const { page, goTo, pickFolder } = await launch({ env: rig.env });
+  await heading(page, 'Rig Phone').waitFor();
+  await goTo('Photos');
+  await expect(button(page, 'Export…')).toBeDisabled();
+  await tile(page, 'a.jpg').click();
+  await tile(page, 'c.jpg').click({ modifiers: ['ControlOrMeta'] });
+
+  const out = join(place.dir, 'out');
+  mkdirSync(out);
+  await pickFolder(out);
+  await button(page, 'Export…').click();
+  await expect(toast(page, '2 originals exported')).toBeVisible();
+  expect([hashesIn(join(out, 'Trip')), hashesIn(join(out, 'Other'))]).toEqual([
+    { 'a.jpg': sha256(a) },
+    { 'c.jpg': sha256(c) },
+  ]);
+
+  await button(page, 'Send to phone…').click();
+  await button(page, 'Review').click();
+  await expect(button(page, 'Apply 2 changes')).toBeVisible();
+  const onPhone = () => hashesIn(rig.hostPath('Pictures/Albumen'));
+  expect(onPhone()).toEqual({ 'a.jpg': sha256(namesake) });
+  await apply(page, 2);
+  expect(onPhone()).toEqual({ 'a.jpg': sha256(namesake), 'a (2).jpg': sha256(a), 'c.jpg': sha256(c) });
+
+  await tile(page, 'c.jpg').dblclick();
+  await expect(page.getByRole('dialog').getByRole('listitem').last()).toHaveText(
+    /^Rig Phone Original, .* at Pictures\/Albumen\/c\.jpg$/,
+  );
+  await button(page, 'Send to phone…').click();
+  await page.getByLabel('Folder on the phone').fill('../outside');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('is not a path in the phone');
+});

@@ -90,7 +90,7 @@ test('the timeline goes by month, is searched, and is selected from across pages
   await expect(page.getByRole('option')).toHaveText([/clip\.mp4/]);
 
   await goTo('Albums');
-  await button(page, /^Trip 3 items.*May 2023 – May 2024$/).click();
+  await button(page, /Trip 3 items.*May 2023 – May 2024$/).click();
   await expect(heading(page, 'Trip')).toBeVisible();
   await expect(page.getByRole('option')).toHaveCount(3);
 });

@@ -50,7 +50,7 @@ async function video({ pictures }: App, source: Source, range: string | null): P
     return { status: 416, headers: { 'Content-Range': `bytes */${source.size}` }, body: new Uint8Array() };
   }
   const end = Math.min(asked.end, asked.start + VIDEO_PIECE - 1);
-  const body = await pictures.loans.read(source, asked.start, end);
+  const body = await (source.slice?.(asked.start, end + 1) ?? pictures.loans.read(source, asked.start, end));
   const headers = {
     // The player finds the real container by itself.
     'Content-Type': 'video/mp4',

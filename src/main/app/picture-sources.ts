@@ -19,6 +19,8 @@ export interface Source {
   name: string;
   size: number;
   borrow<Result>(use: (content: Content) => Promise<Result>): Promise<Result>;
+  /** Bytes from `start` up to but not including `end`, where they can be had without the rest. */
+  slice?(start: number, end: number): Promise<Uint8Array> | undefined;
   /** A small picture that the library has made already. */
   thumbnail?(): Promise<Uint8Array | null> | undefined;
 }
@@ -53,6 +55,7 @@ export class PictureSources {
       name: copy.photo.name,
       size: copy.version.size,
       borrow: (use) => engine.library.borrow(versionId, use),
+      slice: (start, end) => engine.library.slice?.(versionId, start, end),
       thumbnail: () => engine.library.thumbnail?.(versionId),
     };
   }

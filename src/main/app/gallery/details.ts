@@ -7,7 +7,9 @@ import type { App } from '../app.ts';
 export async function detailsOf(app: App, photoId: string): Promise<PhotoDetails> {
   const engine = await app.engine();
   const photo = await engine.photo(photoId);
-  const names = new Map(app.home.albums.phones().map(({ id, name }) => [id, name]));
+  const names = new Map(
+    [...app.home.albums.phones(), ...app.phones.list().phones].map(({ id, name }) => [id, name]),
+  );
 
   function copyOf({ phoneId, path, size, identity, previewSha256 }: Asset): PhoneCopy {
     const current = identity === headOf(photo).sha256;

@@ -27,8 +27,8 @@ export const lookSchema = z.object({
   /** The linked albums that were read in full, with nothing in doubt. */
   checked: z.array(z.string()),
   albums: z.array(z.object({ path: z.string(), count: z.number(), size: z.number() })),
-  /** `file` is null for one that is gone. `was` is the identity that the index had for the path. */
-  differences: z.array(z.object({ path: z.string(), was: z.string().nullable(), file: held.nullable() })),
+  /** `file` is null for one that is gone. `was` stands for what the index said of the path. */
+  differences: z.array(z.object({ path: z.string(), was: z.string(), file: held.nullable() })),
   replacements: z.number(),
   deletions: z.number(),
 });
@@ -57,16 +57,17 @@ export function lookOf({ plan, at, linked, albums, assets, copy }: Seen): Look {
     return { path, size, identity, preview: state === 'preview' || state === 'orphaned' };
   }
 
-  const unseen = new Map(assets.map((asset) => [asset.path, heldOf(asset)]));
+  const indexed = byPath(assets);
+  const unseen = new Set(indexed.keys());
   const differences: Look['differences'] = [];
   for (const file of plan.entries.filter((entry) => entry.file).map(fileOf)) {
-    const known = unseen.get(file.path);
+    const known = indexed.get(file.path);
     unseen.delete(file.path);
     if (known?.identity === file.identity && known.preview === file.preview) continue;
-    differences.push({ path: file.path, was: known?.identity ?? null, file });
+    differences.push({ path: file.path, was: indexedAt(indexed, file.path), file });
   }
-  for (const { path, identity } of unseen.values()) {
-    if (listed.has(folderOf(path))) differences.push({ path, was: identity, file: null });
+  for (const path of unseen) {
+    if (listed.has(folderOf(path))) differences.push({ path, was: indexedAt(indexed, path), file: null });
   }
 
   const count = (kind: string): number => plan.actions.filter((action) => action.kind === kind).length;
@@ -83,20 +84,26 @@ export function lookOf({ plan, at, linked, albums, assets, copy }: Seen): Look {
 
 /** The phone's files as best known: the index's, corrected by the look wherever no run has come since. */
 export function filesOf(assets: Asset[], look: Look | undefined): Held[] {
-  const indexed = new Map(assets.map((asset) => [asset.path, heldOf(asset)]));
+  const indexed = byPath(assets);
   const files = new Map(indexed);
-  const seen = new Set(look?.differences.map(({ path }) => path));
   for (const { path, was, file } of look?.differences ?? []) {
-    const previewPath = previewNameOf(path) ?? path;
-    // A video or a HEIC that has been freed since goes by another name.
-    const freed = was === null && !seen.has(previewPath) && indexed.get(previewPath)?.preview;
-    if (freed || (indexed.get(path)?.identity ?? null) !== was) continue;
+    if (indexedAt(indexed, path) !== was) continue;
     if (file) files.set(path, file);
     else files.delete(path);
   }
   return [...files.values()];
 }
 
-function heldOf({ path, size, identity, previewSha256 }: Asset): Held {
-  return { path, size, identity, preview: previewSha256 !== null };
+/** Changes when a run deals with the path, even if that leaves a poster under another name. */
+function indexedAt(indexed: Map<string, Held>, path: string): string {
+  return [path, previewNameOf(path) ?? path].map((each) => indexed.get(each)?.identity ?? '').join();
+}
+
+function byPath(assets: Asset[]): Map<string, Held> {
+  return new Map(
+    assets.map(({ path, size, identity, previewSha256 }) => [
+      path,
+      { path, size, identity, preview: previewSha256 !== null },
+    ]),
+  );
 }

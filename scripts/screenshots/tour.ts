@@ -202,7 +202,7 @@ async function decide(steps: Tour, photos: string[]): Promise<void> {
   const read = (path: string): Buffer => readFileSync(join(samples, path));
   const mtime = Math.floor(Date.now() / 1000) - 3600;
   for (const path of edited) rig.put(path, await greyed(read(path)), mtime);
-  rig.put(shrunken, await sharp(read(shrunken)).resize(120).toBuffer(), mtime);
+  rig.put(shrunken, await sharp(read(shrunken)).rotate().resize(120).toBuffer(), mtime);
   await inLibrary(library, async (opened) => {
     const photo = (await opened.changes(null)).photos.find(({ name }) => rival.endsWith(name));
     if (!photo) throw new Error(`The library lacks ${rival}`);

@@ -78,7 +78,9 @@ test('a folder is backed up and looked through with the keyboard alone', async (
   for (const name of ['Continue', 'Use a folder instead…', 'Link Camera', 'Link album', 'Review changes']) {
     await press(button(page, name));
   }
-  await press(page.getByRole('checkbox', { name: '2.jpg' }), 'Space');
+  await press(page.getByRole('checkbox', { name: '1.jpg' }), 'ArrowDown');
+  await expect(page.getByRole('checkbox', { name: '2.jpg' })).toBeFocused();
+  await page.keyboard.press('Space');
   await press(button(page, 'Apply 2 changes'));
   await expect(heading(page, 'All done')).toBeVisible();
   expect(Object.keys(hashesIn(join(place.library, 'Albums/Camera')))).toEqual(['1.jpg', '3.jpg']);

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { filesOf, lookOf } from '../../src/main/app/overview/look.ts';
 import { newAsset } from '../../src/main/sync/asset.ts';
-import { below, rowAt, rowsOf } from '../../src/renderer/components/rows.ts';
+import { rowAt, rowsOf, stepFrom } from '../../src/renderer/components/rows.ts';
 
 test('a grid’s rows hold each item once, in its own section, and Down never leaves them', () => {
   const sections = fc.array(fc.integer({ min: 1, max: 20 }), { minLength: 1 });
@@ -12,7 +12,7 @@ test('a grid’s rows hold each item once, in its own section, and Down never le
       const owners = counts.flatMap((count, section) => Array(count).fill(section));
       expect(rows.flatMap(({ count, section }) => Array(count).fill(section))).toEqual(owners);
       for (const index of owners.keys()) {
-        const next = below(rows, index, 1);
+        const next = stepFrom(rows, index, 'ArrowDown');
         expect(next).toBeLessThan(owners.length);
         expect(rowAt(rows, next)).toBe(Math.min(rowAt(rows, index) + 1, rows.length - 1));
       }

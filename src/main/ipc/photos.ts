@@ -25,8 +25,7 @@ export function photoHandlers(app: App): Handlers<typeof photoCalls> {
     'photos.export': async (chosen) => {
       const photos = await gallery.pick(chosen);
       const dir = await app.desktop.chooseFolder('Choose where to export to');
-      if (dir) await app.chores.export(dir, photos);
-      return dir ?? null;
+      return dir ? { dir, ...(await app.chores.export(dir, photos)) } : null;
     },
   };
 }

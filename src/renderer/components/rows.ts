@@ -26,9 +26,25 @@ export function rowAt(rows: readonly GridRow[], index: number): number {
 }
 
 /** The item that many rows further down, in the same column or as near as a short row allows. */
-export function below(rows: readonly GridRow[], index: number, distance: number): number {
+function below(rows: readonly GridRow[], index: number, distance: number): number {
   const at = rowAt(rows, index);
   const from = rows[at];
   const to = rows[Math.max(0, Math.min(rows.length - 1, at + distance))];
   return from && to ? to.first + Math.min(index - from.first, to.count - 1) : index;
+}
+
+/** Where a key leads from an item. Undefined for a key that does not move. */
+export function stepFrom(rows: readonly GridRow[], index: number, key: string): number | undefined {
+  const lastRow = rows.at(-1);
+  const end = lastRow ? lastRow.first + lastRow.count - 1 : 0;
+  return {
+    ArrowLeft: Math.max(0, index - 1),
+    ArrowRight: Math.min(end, index + 1),
+    ArrowUp: below(rows, index, -1),
+    ArrowDown: below(rows, index, 1),
+    PageUp: below(rows, index, -3),
+    PageDown: below(rows, index, 3),
+    Home: 0,
+    End: end,
+  }[key];
 }

@@ -70,19 +70,8 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
 
   function onKeyDown(event: KeyboardEvent): void {
     const command = event.ctrlKey || event.metaKey;
-    const rowsDown = (rows: number): number | undefined => view.current?.below(active, rows);
-    const target = {
-      ArrowLeft: active - 1,
-      ArrowRight: active + 1,
-      ArrowUp: rowsDown(-1),
-      ArrowDown: rowsDown(1),
-      PageUp: rowsDown(-3),
-      PageDown: rowsDown(3),
-      Home: 0,
-      End: total,
-    }[event.key];
-    if (target !== undefined) {
-      const index = Math.max(0, Math.min(total - 1, target));
+    const index = view.current?.stepFrom(active, event.key);
+    if (index !== undefined) {
       if (event.shiftKey) moveTo(index, 'extend');
       else moveTo(index, command ? 'pass' : 'select');
     } else if (event.key === ' ') moveTo(active, 'toggle');

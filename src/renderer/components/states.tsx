@@ -1,5 +1,5 @@
 import './states.css';
-import { CircleAlert, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Failure } from '../../shared/ipc/call.ts';
 import { useCommand } from '../lib/calls.ts';
@@ -87,7 +87,7 @@ export function Loaded<Data>({ answer, label, children }: LoadedProps<Data>): Re
 /** A strip of explanation or warning above a screen's content. */
 export function Notice({ tone = 'neutral', icon, actions, children }: Message): ReactNode {
   const urgent = tone === 'warning' || tone === 'danger';
-  const Icon = icon ?? (urgent ? TriangleAlert : Info);
+  const Icon = icon ?? (urgent ? TriangleAlert : tone === 'good' ? CircleCheck : Info);
   return (
     <div className="notice" data-tone={tone} role={urgent ? 'alert' : 'note'}>
       <Icon />

@@ -2,6 +2,7 @@ import './virtual.css';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import {
   type ComponentProps,
+  type KeyboardEvent,
   type ReactNode,
   type Ref,
   useEffect,
@@ -12,7 +13,7 @@ import {
   useState,
 } from 'react';
 import type { Paged } from '../lib/paged.ts';
-import { below, rowAt, rowsOf } from './rows.ts';
+import { rowAt, rowsOf, stepFrom } from './rows.ts';
 
 export interface Layout {
   /** As many columns of at least this width as fit. Without it, one column. */
@@ -35,7 +36,7 @@ export interface Sections {
 export interface GridHandle {
   /** `auto` scrolls only as far as it must. */
   scrollTo(index: number, align: 'auto' | 'start'): void;
-  below(index: number, rows: number): number;
+  stepFrom(index: number, key: string): number | undefined;
 }
 
 interface VirtualProps<Item> extends Omit<ComponentProps<'div'>, 'children' | 'ref'> {
@@ -113,11 +114,31 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
   }, [virtualizer, revealRow]);
   useImperativeHandle(ref, () => ({
     scrollTo: (index, align) => virtualizer.scrollToIndex(rowAt(rows, index), { align }),
-    below: (index, distance) => below(rows, index, distance),
+    stepFrom: (index, key) => stepFrom(rows, index, key),
   }));
 
+  // In a plain list the keys move the focus to the next item's control, once it is drawn.
+  const [awaited, setAwaited] = useState<number>();
+  useEffect(() => {
+    if (awaited === undefined) return;
+    const control = content.current?.querySelector<HTMLElement>(
+      `[aria-posinset="${awaited + 1}"] :is(button, input)`,
+    );
+    control?.focus();
+    if (control) setAwaited(undefined);
+  });
+  function moveFocus(event: KeyboardEvent): void {
+    const position = (event.target as Element).closest('[aria-posinset]')?.ariaPosInSet;
+    const index = position ? stepFrom(rows, Number(position) - 1, event.key) : undefined;
+    if (index === undefined) return;
+    event.preventDefault();
+    virtualizer.scrollToIndex(rowAt(rows, index));
+    setAwaited(index);
+  }
+
   return (
-    <div ref={scroller} className="virtual" role={role} {...rest}>
+    // biome-ignore lint/a11y/noStaticElementInteractions: its role is a list or a listbox
+    <div ref={scroller} className="virtual" role={role} onKeyDown={moveFocus} {...rest}>
       <div ref={content} style={{ height: virtualizer.getTotalSize() }}>
         {sections &&
           shown

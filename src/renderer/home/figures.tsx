@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PhoneSafety } from '../../shared/ipc/photos.ts';
+import type { Tally } from '../../shared/ipc/plans.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 
 /** Where a phone's originals are, as a bar and in numbers. */
@@ -16,26 +17,25 @@ export function Figures(safety: PhoneSafety): ReactNode {
       </div>
       <dl className="figures">
         <Figure place="phone" label="Only on the phone" {...exposed(safety)} />
-        <Figure
-          place="both"
-          label="In both"
-          value={formatNumber(both.count)}
-          detail={formatSize(both.size)}
-        />
+        <Figure place="both" label="In both" value={formatNumber(both.count)} detail={sizeOf(both)} />
         <Figure
           place="library"
           label="Only in the library"
           value={formatNumber(libraryOnly.count)}
-          detail={
-            previews > 0
-              ? `${formatCount(previews, 'has a preview', 'have previews')}`
-              : formatSize(libraryOnly.size)
-          }
+          detail={sizeOf(libraryOnly) + (previews > 0 ? ` · ${formatCount(previews, 'preview')}` : '')}
         />
-        <Figure label="Could be freed" value={formatSize(freeable)} detail="at most, by previews" />
+        <Figure
+          label="Could be freed"
+          value={freeable > 0 ? formatSize(freeable) : 'None'}
+          detail={freeable > 0 ? 'roughly, with previews' : ''}
+        />
       </dl>
     </>
   );
+}
+
+function sizeOf({ count, size }: Tally): string {
+  return count > 0 ? formatSize(size) : '';
 }
 
 interface Reading {

@@ -3,9 +3,10 @@ import type { ReactNode } from 'react';
 import type { LibrarySafety } from '../../shared/ipc/photos.ts';
 import { Button } from '../components/button.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
-import { useAnswer, useCommand } from '../lib/calls.ts';
+import { useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
+import { useChore } from '../settings/chores.tsx';
 import { Concern, When } from './parts.tsx';
 
 export function LibraryCard({ library, location }: { library: LibrarySafety; location: string }): ReactNode {
@@ -52,10 +53,8 @@ export function LibraryCard({ library, location }: { library: LibrarySafety; loc
 
 function VerifyButton(): ReactNode {
   const start = useCommand('chore.start');
-  const chore = useAnswer('chore.latest', undefined, {
-    refetchInterval: ({ state }) => state.data?.result === null && 500,
-  }).data;
-  const underWay = chore?.kind === 'verify' && chore.result === null;
+  const chore = useChore('verify');
+  const underWay = chore?.result === null;
   return (
     <Button
       busy={underWay}

@@ -26,6 +26,11 @@ export function useRoute(): Route {
   return useHistory((history) => history.at(-1) ?? START);
 }
 
+/** The phone whose screens were last visited, if any. */
+export function useLastPhoneId(): string | undefined {
+  return useHistory((history) => history.findLast((route) => 'phoneId' in route)?.phoneId);
+}
+
 export function go(route: Route): void {
   useHistory.setState((history) => [...history.slice(-20), route], true);
 }

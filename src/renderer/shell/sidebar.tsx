@@ -18,13 +18,17 @@ import { NavItem, NavSection } from '../components/nav.tsx';
 import { DecisionsNav } from '../decisions/index.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { useActiveRun } from '../lib/phones.ts';
-import { useRoute } from '../lib/route.ts';
+import { useLastPhoneId, useRoute } from '../lib/route.ts';
 import { albumName, phoneStateWords } from '../phone/words.ts';
 
 export function Sidebar(): ReactNode {
   const route = useRoute();
   const inAlbum = route.screen === 'photos' && route.album !== undefined;
   const phones = useAnswer('phones.list', undefined).data?.phones ?? [];
+  // Only one phone lists its albums, or two phones would push the decisions out of sight.
+  const lastPhoneId = useLastPhoneId();
+  const linked = phones.filter(({ albums }) => albums.length > 0);
+  const unfolded = linked.length === 1 ? linked[0]?.id : lastPhoneId;
   return (
     <nav className="sidebar" aria-label="Sidebar">
       <header className="row">
@@ -39,7 +43,7 @@ export function Sidebar(): ReactNode {
         </div>
         <NavSection title="Phones">
           {phones.map((phone) => (
-            <PhoneItems key={phone.id} phone={phone} />
+            <PhoneItems key={phone.id} phone={phone} unfolded={phone.id === unfolded} />
           ))}
           <NavItem to={{ screen: 'connect' }} icon={Plus} label="Add a phone or folder" />
         </NavSection>
@@ -58,7 +62,7 @@ export function Sidebar(): ReactNode {
   );
 }
 
-function PhoneItems({ phone }: { phone: PhoneView }): ReactNode {
+function PhoneItems({ phone, unfolded }: { phone: PhoneView; unfolded: boolean }): ReactNode {
   const phoneId = phone.id;
   const route = useRoute();
   const run = useActiveRun((each) => each.phoneId === phoneId);
@@ -80,15 +84,16 @@ function PhoneItems({ phone }: { phone: PhoneView }): ReactNode {
           )
         )}
       </NavItem>
-      {phone.albums.map(({ path }) => (
-        <NavItem
-          key={path}
-          nested
-          to={{ screen: 'album', phoneId, album: path }}
-          icon={Images}
-          label={albumName(phone, path)}
-        />
-      ))}
+      {unfolded &&
+        phone.albums.map(({ path }) => (
+          <NavItem
+            key={path}
+            nested
+            to={{ screen: 'album', phoneId, album: path }}
+            icon={Images}
+            label={albumName(phone, path)}
+          />
+        ))}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Photo } from '../photo.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
+import type { ChoreResult } from './library.ts';
 import type { Tally } from './plans.ts';
 
 const query = z.object({
@@ -96,6 +97,10 @@ export interface Safety {
   library: LibrarySafety;
 }
 
+export interface Exported extends ChoreResult {
+  dir: string;
+}
+
 export const photoCalls = {
   'safety.overview': call(nothing).returns<Safety>(),
   'photos.timeline': call(query).returns<Timeline>(),
@@ -104,6 +109,6 @@ export const photoCalls = {
   'photos.albums': call(z.object(paging)).returns<Page<LibraryAlbum>>(),
   'photos.details': call(id).returns<PhotoDetails>(),
   'photos.show': call(id).returns<void>(),
-  /** Asks for a folder. Resolves with it once the export has ended, or with null if the person cancels. */
-  'photos.export': call(chosenPhotos).returns<string | null>(),
+  /** Asks for a folder. Resolves once the export has ended, or with null if the person cancels. */
+  'photos.export': call(chosenPhotos).returns<Exported | null>(),
 };

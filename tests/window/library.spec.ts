@@ -42,6 +42,7 @@ test('a library that has gone is an error until it is found again, or replaced o
   await pickFolder(moved);
   await button(page, 'Find the library…').click();
   await button(page, 'Use this library').click();
+  await goTo('Old phone');
   await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
 
   await goTo('Settings');

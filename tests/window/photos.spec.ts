@@ -106,7 +106,7 @@ test('the viewer zooms to the original, plays and seeks a video, and says where 
     orientation: 6,
     takenAt: '2024-06-01T10:00:00',
   });
-  // Padding after the first box puts the frames and their index beyond the first piece that is served.
+  // Padding puts the video's index beyond the first pieces that are served.
   const clip = await sampleVideo({ seed: 2, width: 320, height: 240, takenAt: '2024-05-01T10:00:00Z' });
   const padding = randomBytes(9_000_000);
   padding.writeUInt32BE(padding.length);
@@ -201,8 +201,8 @@ test('a selection is exported, and sent to a phone only once it is reviewed', as
   await expect(page.getByRole('dialog').getByRole('listitem').last()).toHaveText(
     /^Rig Phone Original, .* at Pictures\/Albumen\/c\.jpg$/,
   );
-  await button(page, 'Send to phone…').click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Send to phone…' }).click();
   await page.getByLabel('Folder on the phone').fill('../outside');
   await page.keyboard.press('Enter');
-  await expect(page.getByRole('alert')).toContainText('is not a path in the phone');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('is not a path in the phone');
 });

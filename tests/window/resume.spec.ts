@@ -52,7 +52,8 @@ test('quitting during a run ends it cleanly, and the rest is offered next time',
 }) => {
   await (await pausePartWay(rig, launch)).close();
 
-  const { page, call } = await launch({ env: rig.env });
+  const { page, call, goTo } = await launch({ env: rig.env });
+  await goTo('Rig Phone');
   const [run] = (await call('runs.list', { offset: 0, limit: 1 })).items;
   const copied = hashesIn(join(place.library, 'Albums/Camera'));
   expect(run.state).toBe('cancelled');

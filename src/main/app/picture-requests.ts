@@ -15,10 +15,11 @@ export interface MediaReply {
   status: number;
   headers: Record<string, string>;
   body: Uint8Array;
+  /** The `Range` that the body goes on with, where the headers promise more than this piece. */
+  rest?: string;
 }
 
 const ADDRESS = new RegExp(`^${SCHEME}://(?:picture/(tile|large|full)|video)/([^/]+)$`);
-/** The player asks for the rest of the file, and asks again when it is given less. */
 const VIDEO_PIECE = 4 * 1024 * 1024;
 /** Formats that Chromium draws by itself, so that at full size it is the original that is seen. */
 const DRAWN_AS_IS: Record<string, string> = {
@@ -51,12 +52,13 @@ async function video({ pictures }: App, source: Source, range: string | null): P
   }
   const end = Math.min(asked.end, asked.start + VIDEO_PIECE - 1);
   const body = await (source.slice?.(asked.start, end + 1) ?? pictures.loans.read(source, asked.start, end));
+  // Outside HTTP, Chromium takes the end of a short answer for the end of the file.
   const headers = {
     // The player finds the real container by itself.
     'Content-Type': 'video/mp4',
     'Accept-Ranges': 'bytes',
-    'Content-Length': String(body.length),
-    'Content-Range': `bytes ${asked.start}-${end}/${source.size}`,
+    'Content-Length': String(asked.end - asked.start + 1),
+    'Content-Range': `bytes ${asked.start}-${asked.end}/${source.size}`,
   };
-  return { status: 206, headers, body };
+  return { status: 206, headers, body, rest: end < asked.end ? `bytes=${end + 1}-${asked.end}` : undefined };
 }

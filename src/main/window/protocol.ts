@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
+import { ReadableStream } from 'node:stream/web';
 import { protocol } from 'electron';
 import { packagePath } from '../../common/package-path.ts';
 import { SCHEME } from '../../shared/ipc/pictures.ts';
@@ -56,10 +57,22 @@ export function serveProtocol(media: (request: MediaRequest) => Promise<MediaRep
     };
   }
 
+  /** A piece is fetched only when the page has taken the one before. */
+  async function* piecesOf(url: string, first: MediaReply): AsyncGenerator<Uint8Array> {
+    yield first.body;
+    for (let range = first.rest; range; ) {
+      const next = await media({ url, range });
+      if (!next) throw new Error('The rest of the video could not be read.');
+      yield next.body;
+      range = next.rest;
+    }
+  }
+
   protocol.handle(SCHEME, async (request) => {
     const reply = await answer(request).catch(() => null);
     if (!reply) return new Response(null, { status: 404 });
-    return new Response(reply.body as Uint8Array<ArrayBuffer>, {
+    const body = reply.rest ? ReadableStream.from(piecesOf(request.url, reply)) : reply.body;
+    return new Response(body as BodyInit, {
       status: reply.status,
       headers: { ...reply.headers, 'Content-Security-Policy': POLICY, 'X-Content-Type-Options': 'nosniff' },
     });

@@ -20,7 +20,7 @@ export function LibraryCard({ library, location }: { library: LibrarySafety; loc
           <p className="soft small clip dotted">
             <span>{count === 0 ? 'Empty' : `${formatCount(count, 'item')}, ${formatSize(size)}`}</span>
             {count > 0 && <When what="Verified" at={verifiedAt} />}
-            <span title={location}>{location}</span>
+            <span title={location}>{placeOf(location)}</span>
           </p>
         </div>
         {count > 0 && <VerifyButton />}
@@ -49,6 +49,11 @@ export function LibraryCard({ library, location }: { library: LibrarySafety; loc
       )}
     </section>
   );
+}
+
+function placeOf(location: string): string {
+  const server = /^https?:/i.test(location) && new URL(location).host;
+  return server ? `On ${server}` : `In the folder ${location.split(/[\\/]/).at(-1) || location}`;
 }
 
 function VerifyButton(): ReactNode {

@@ -1,4 +1,5 @@
 import {
+  focusManager,
   type Query,
   QueryClient,
   type UseMutationResult,
@@ -29,6 +30,13 @@ export const answers = new QueryClient({
     queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: 60_000, retry: false, networkMode: 'always' },
     mutations: { networkMode: 'always' },
   },
+});
+
+// Electron fires no `visibilitychange` when a person switches between programs.
+focusManager.setEventListener((onFocus) => {
+  const listener = (): void => onFocus();
+  addEventListener('focus', listener);
+  return () => removeEventListener('focus', listener);
 });
 
 window.albumen.onChange(async (topics) => {

@@ -16,17 +16,17 @@ export function supplyNode() {
   return supplyCondaNode(24);
 }
 
-const condaPrefix = (major) => join(cache, `node-${major}`);
+const condaPrefix = (version) => join(cache, `node-${version}`);
 
-/** The path of conda-forge's Node of that major version, which has its npm beside it. */
-export function supplyCondaNode(major) {
-  if (!existsSync(condaPrefix(major))) {
-    publish(condaPrefix(major), (env) => {
-      install('micromamba', ['create', '-y', '-q', '-p', env, '-c', 'conda-forge', `nodejs=${major}`]);
+/** The path of conda-forge's Node of that version, which has its npm beside it. */
+export function supplyCondaNode(version) {
+  if (!existsSync(condaPrefix(version))) {
+    publish(condaPrefix(version), (env) => {
+      install('micromamba', ['create', '-y', '-q', '-p', env, '-c', 'conda-forge', `nodejs=${version}`]);
       return env;
     });
   }
-  return join(condaPrefix(major), 'bin/node');
+  return join(condaPrefix(version), 'bin/node');
 }
 
 /** Makes a recent Node the `node` of every npm script. */

@@ -18,13 +18,14 @@ const IN_MANUAL = ['connect', 'phone', 'review', 'album', 'free-space', 'home', 
 const [everyScreenDir, crowd] = process.argv.slice(2);
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-')));
-const library = join(scratch, 'Albumen');
+const library = join(scratch, 'Pictures', 'Albumen');
 const rig = await startRigPhone({ props: { 'ro.product.model': 'Pixel 8' } });
 await rig.unplug();
 const window = await launchWindow({
   ...rig.env,
   ALBUMEN_HOME: join(scratch, 'home'),
-  ALBUMEN_LIBRARY: library,
+  ALBUMEN_LIBRARY: undefined,
+  HOME: scratch,
 });
 const { page } = window;
 

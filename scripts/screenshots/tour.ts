@@ -4,12 +4,13 @@ import { expect, type Locator } from '@playwright/test';
 import sharp from 'sharp';
 import { buildIncident } from '../../tests/support/incident.ts';
 import type { RigPhone } from '../../tests/support/rig.ts';
+import { startTestServer } from '../../tests/support/server.ts';
 import { cropped, greyed, inLibrary, storeEdit, waiting } from '../../tests/window/decisions-steps.ts';
 import type { Window } from '../../tests/window/support/launch.ts';
 import { apply, button, CAMERA, heading } from '../../tests/window/support/steps.ts';
 
 export interface Tour {
-  /** On its first run, with the library at `library`. */
+  /** On its first run, with the library in its default place, which is `library`. */
   window: Window;
   library: string;
   /** Unplugged and empty, and called Pixel 8. */
@@ -46,6 +47,7 @@ export async function tour(given: Tour): Promise<void> {
   await browse(steps);
   await decide(steps, photos);
   await mishaps(steps);
+  await onServer(steps);
 }
 
 function putOnPhone({ rig, samples }: Tour, paths: string[]): void {
@@ -94,6 +96,7 @@ async function firstRun(steps: Tour): Promise<void> {
   ];
   await visitEach(steps, lists, '-empty');
   await visitEach(steps, ['Add a phone or folder']);
+  await visitDialog(steps, button(page, 'Connect over Wi-Fi…'), 'wireless');
   await rig.plug();
   await button(page, 'Link Camera').waitFor();
   await visit('unlinked');
@@ -179,11 +182,6 @@ async function browse(steps: Tour): Promise<void> {
   await visit('viewer');
   await page.keyboard.press('Escape');
   await visitDialog(steps, button(page, 'Send to phone…'), 'send');
-  await page.getByRole('radio', { name: 'Videos' }).check();
-  await page.getByRole('option', { name: 'VID_' }).dblclick();
-  await page.locator('video').evaluate((video: HTMLVideoElement) => video.play().then(() => video.pause()));
-  await visit('video');
-  await page.keyboard.press('Escape');
   await page.getByRole('searchbox').fill('no such photo');
   await heading(page, 'Nothing matches').waitFor();
   await visit('photos-no-match');
@@ -237,6 +235,7 @@ async function decide(steps: Tour, photos: string[]): Promise<void> {
   await visitDialog(steps, button(page, /^Versions/), 'versions');
   await page.keyboard.press('Escape');
   await visitEach(steps, ['Activity', 'Settings']);
+  await visitDialog(steps, button(page, 'Connect…'), 'connect-server');
 }
 
 async function mishaps({ window: { page, goTo, call }, rig, library, visit }: Tour): Promise<void> {
@@ -250,4 +249,22 @@ async function mishaps({ window: { page, goTo, call }, rig, library, visit }: To
   await call('library.reopen').catch(() => {});
   await heading(page, 'Your library can’t be opened').waitFor();
   await visit('library-missing');
+}
+
+/** The library that went missing turns up on a server. */
+async function onServer({ window: { page, goTo, call }, library, visit }: Tour): Promise<void> {
+  const server = await startTestServer({ folder: `${library} moved` });
+  try {
+    await call('library.change', { to: { url: server.url, token: server.token } });
+    await goTo('Settings');
+    await page.getByText('Server health').scrollIntoViewIfNeeded();
+    await visit('settings-server');
+    await goTo('Photos');
+    await page.getByRole('radio', { name: 'Videos' }).check();
+    await page.getByRole('option', { name: 'VID_' }).dblclick();
+    await page.locator('video').evaluate((video: HTMLVideoElement) => video.play().then(() => video.pause()));
+    await visit('video');
+  } finally {
+    await server.close();
+  }
 }

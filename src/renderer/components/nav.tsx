@@ -5,10 +5,10 @@ import { go, type Route, useRoute } from '../lib/route.ts';
 
 export function NavSection({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
-    <section className="nav-section" aria-label={title}>
-      <h3>{title}</h3>
+    <div className="nav-section">
+      <h2>{title}</h2>
       {children}
-    </section>
+    </div>
   );
 }
 

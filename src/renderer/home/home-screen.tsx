@@ -1,6 +1,7 @@
 import './home.css';
 import { useQueries } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import type { Status } from '../../shared/ipc/app.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Safety } from '../../shared/ipc/photos.ts';
 import { Button } from '../components/button.tsx';
@@ -14,14 +15,14 @@ import { PhoneCard } from './phone-card.tsx';
 import { STANDINGS } from './standings.ts';
 import { type PhoneReport, verdictOf } from './verdict.ts';
 
-export function HomeScreen({ location }: { location: string }): ReactNode {
+export function HomeScreen({ place }: { place: Status['library'] }): ReactNode {
   // Asked again now and then, since another computer may be using the library.
   const safety = useAnswer('safety.overview', undefined, { refetchInterval: 120_000 });
   const phones = useAnswer('phones.list', undefined).data?.phones;
   return (
     <Page title="Is everything safe?" narrow="wide">
       <Loaded answer={safety} label="Opening your library…">
-        {(data) => phones && <Answer safety={data} phones={phones} location={location} />}
+        {(data) => phones && <Answer safety={data} phones={phones} place={place} />}
       </Loaded>
     </Page>
   );
@@ -30,10 +31,10 @@ export function HomeScreen({ location }: { location: string }): ReactNode {
 interface AnswerProps {
   safety: Safety;
   phones: PhoneView[];
-  location: string;
+  place: Status['library'];
 }
 
-function Answer({ safety, phones, location }: AnswerProps): ReactNode {
+function Answer({ safety, phones, place }: AnswerProps): ReactNode {
   useMinutes();
   const reports = useReports(safety, phones);
   const { standing, title, text } = verdictOf(reports, safety.library);
@@ -55,7 +56,7 @@ function Answer({ safety, phones, location }: AnswerProps): ReactNode {
       {reports.map((report) => (
         <PhoneCard key={report.phone.id} report={report} />
       ))}
-      <LibraryCard library={safety.library} location={location} />
+      <LibraryCard library={safety.library} place={place} />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { HardDrive } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Status } from '../../shared/ipc/app.ts';
 import type { LibrarySafety } from '../../shared/ipc/photos.ts';
 import { Button } from '../components/button.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
@@ -9,7 +10,13 @@ import { go } from '../lib/route.ts';
 import { useChore } from '../settings/chores.tsx';
 import { Concern, When } from './parts.tsx';
 
-export function LibraryCard({ library, location }: { library: LibrarySafety; location: string }): ReactNode {
+export function LibraryCard({
+  library,
+  place,
+}: {
+  library: LibrarySafety;
+  place: Status['library'];
+}): ReactNode {
   const { count, size, verifiedAt, damaged, conflicts, newest } = library;
   return (
     <section className="card home-card" aria-label="Your library">
@@ -20,7 +27,7 @@ export function LibraryCard({ library, location }: { library: LibrarySafety; loc
           <p className="soft small clip dotted">
             <span>{count === 0 ? 'Empty' : `${formatCount(count, 'item')}, ${formatSize(size)}`}</span>
             {count > 0 && <When what="Verified" at={verifiedAt} />}
-            <span title={location}>{placeOf(location)}</span>
+            <span title={place.location}>{placeOf(place)}</span>
           </p>
         </div>
         {count > 0 && <VerifyButton />}
@@ -51,9 +58,9 @@ export function LibraryCard({ library, location }: { library: LibrarySafety; loc
   );
 }
 
-function placeOf(location: string): string {
-  const server = /^https?:/i.test(location) && new URL(location).host;
-  return server ? `On ${server}` : `In the folder ${location.split(/[\\/]/).at(-1) || location}`;
+function placeOf({ location, onServer }: Status['library']): string {
+  if (onServer) return `On ${new URL(location).host}`;
+  return `In the folder ${location.split(/[\\/]/).at(-1) || location}`;
 }
 
 function VerifyButton(): ReactNode {

@@ -24,7 +24,12 @@ import { Sidebar } from './sidebar.tsx';
 export function Shell(): ReactNode {
   const { data: status, error, refetch } = useAnswer('app.status', undefined);
   const route = useRoute();
-  const alone = (content: ReactNode): ReactNode => <main className="alone">{content}</main>;
+  const alone = (content: ReactNode): ReactNode => (
+    <main className="alone">
+      {!status?.guide && <h1 className="spoken">Albumen</h1>}
+      {content}
+    </main>
+  );
 
   if (error) return alone(<HomeProblem failure={error} onRetry={() => refetch()} />);
   if (!status) return alone(<Loading label="Opening your library…" />);
@@ -52,7 +57,7 @@ function Screen({ route, status }: { route: Route; status: Status }): ReactNode 
     case 'start':
       return <StartScreen />;
     case 'home':
-      return <HomeScreen location={status.library.location} />;
+      return <HomeScreen place={status.library} />;
     case 'photos':
       return <PhotosScreen album={route.album} startWith={route.kind} />;
     case 'albums':

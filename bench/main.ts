@@ -8,12 +8,14 @@ import { plan } from './plan.ts';
 import { restore } from './restore.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { Stage } from './support/stage.ts';
+import { usb } from './usb.ts';
 import { scroll } from './window.ts';
 import { launch } from './window-launch.ts';
 
 const BENCHMARKS: Record<string, Benchmark> = {
   'backup-large': backupLarge,
   'backup-small': backupSmall,
+  usb,
   restore,
   plan,
   memory,
@@ -28,7 +30,7 @@ function positive(text: string): number {
 }
 
 function tableLine({ work, albumen, baseline, reference, unit }: Row): string {
-  const figure = (value: number): string => `${value.toFixed(unit === 's' ? 2 : 0)} ${unit}`;
+  const figure = (value: number): string => `${value.toFixed({ s: 2, 'MB/s': 1 }[unit] ?? 0)} ${unit}`;
   return `| ${work} | ${figure(albumen)} | ${baseline} | ${figure(reference)} | ${(albumen / reference).toFixed(2)}× |`;
 }
 

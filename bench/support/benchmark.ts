@@ -6,7 +6,7 @@ export interface Row {
   albumen: number;
   baseline: string;
   reference: number;
-  unit: 's' | 'ms' | 'MB';
+  unit: 's' | 'ms' | 'MB' | 'MB/s';
 }
 
 export type Benchmark = (stage: Stage) => Promise<Row[]>;

@@ -33,8 +33,8 @@ export class Stage {
   }
 
   /** Fills the album with `count` files, and waits until they count as settled. */
-  async fill(count: number, contentOf: (index: number) => Uint8Array): Promise<void> {
-    for (let index = 0; index < count; index++) {
+  async fill(count: number, contentOf: (index: number) => Uint8Array, from = 0): Promise<void> {
+    for (let index = from; index < count; index++) {
       this.phone.put(
         `${ALBUM}/IMG_${String(index).padStart(6, '0')}.jpg`,
         contentOf(index),
@@ -64,7 +64,7 @@ export class Stage {
   }
 
   adb(...args: string[]): ReturnType<typeof start> {
-    return start('adb', ['-s', this.phone.address, ...args], { ...process.env, ...this.phone.env });
+    return start('adb', args, { ...process.env, ...this.phone.env });
   }
 
   /** Repeats a round that measures both sides, so that both meet the same conditions. */

@@ -65,6 +65,9 @@ export class Tables implements Transaction {
   async operation(operationId: string) {
     return this.operations.get(operationId);
   }
+  async operationsOf(versionId: string) {
+    return [...this.operations.values()].filter((each) => each.versionId === versionId);
+  }
   async trashedBy(time: number) {
     const due = this.#versions().filter(
       ({ state, trashedAt }) => state === 'trashed' && Number(trashedAt) <= time,

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, renameSync, type Stats, unlinkSync } from 'node:fs';
 import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
+import { flushFolder } from '../../../server/disk/files.ts';
 import type { Expected, Placement } from '../../sync/phone.ts';
 import { garbled, nameTaken, stale } from '../failures.ts';
 import { foldName } from '../paths.ts';
@@ -87,14 +88,4 @@ function hasNamesake(file: string, except: string | undefined): boolean {
   const folded = foldName(basename(file));
   const allowed = except && basename(except);
   return readdirSync(dirname(file)).some((name) => name !== allowed && foldName(name) === folded);
-}
-
-async function flushFolder(folder: string): Promise<void> {
-  // Windows cannot flush a folder.
-  if (process.platform === 'win32') return;
-  await using handle = await open(folder, 'r');
-  await handle.sync().catch((error: unknown) => {
-    // Nor can some network and FUSE file systems.
-    if (errnoOf(error) !== 'EINVAL' && errnoOf(error) !== 'ENOTSUP') throw error;
-  });
 }

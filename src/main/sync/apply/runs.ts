@@ -56,6 +56,7 @@ export class Runs {
     };
     const jobs = index.transaction(() => {
       index.jobs.skipOpen(phoneId, 'It went back to review when a later run began.');
+      index.albums.putPhone({ ...phone.info, lastSeenAt: run.startedAt });
       index.activity.put(run);
       record?.();
       return actions.map((action) => index.jobs.add(run, sources.newId(), action));

@@ -1,6 +1,5 @@
 // Uploading block by block, for clients on the far side of a network.
 
-import { hash } from 'node:crypto';
 import type { Commit, Receipt } from '../../main/sync/library.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import { commitUpload, receipt } from './commit.ts';
@@ -28,12 +27,14 @@ export class Garbled extends Resend {
   }
 }
 
-function writeBlock(workspace: Workspace, sha256: string, bytes: Uint8Array): Promise<Upload> {
+async function writeBlock(workspace: Workspace, sha256: string, bytes: Uint8Array): Promise<Upload> {
   if (bytes.length > BLOCK_SIZE) {
     throw new AlbumenError('misuse', `A block holds at most ${BLOCK_SIZE} bytes.`, 'Send smaller blocks.');
   }
-  if (hash('sha256', bytes) !== sha256) throw new Garbled();
-  return writeObject(workspace, [bytes], bytes.length);
+  const upload = await writeObject(workspace, [bytes], bytes.length);
+  if (upload.manifest.sha256 === sha256) return upload;
+  await tryToReclaim(workspace, [upload.object]);
+  throw new Garbled();
 }
 
 export function missingBlocks(workspace: Workspace, hashes: string[]): Promise<string[]> {

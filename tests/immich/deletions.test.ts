@@ -209,6 +209,13 @@ describe.for(SHAPES)('Immich %i', (version) => {
     expect(['1.jpg', '2.jpg'].map(onPhone)).toEqual([picture(1), toyEdit(picture(2), 1)]);
   });
 
+  test('a new computer knows a preview that has been renamed', async () => {
+    const { phone, apply, newComputer } = await backedUp();
+    await apply(FREE);
+    phone.rename(`${CAMERA}/1.jpg`, `${CAMERA}/one.jpg`);
+    expect(await (await newComputer()).planned()).toEqual(['markPreview 2.jpg', 'markPreview one.jpg']);
+  });
+
   test('an original that came back under another id is found for its preview', async () => {
     const { store, asset, apply, planned, newComputer } = await backedUp();
     await apply(FREE);

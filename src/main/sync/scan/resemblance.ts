@@ -21,8 +21,8 @@ export function resemblance(
   const sizes = new Set<number>();
   const paths = new Set<string>();
   const places = new Set<string>();
-  /** With no pins to say where previews are, their names alone do, in whichever album. */
-  const names = new Set<string | null | undefined>();
+  /** With no pins to say where previews are, the name or the mtime that each keeps does, in any album. */
+  const traces = new Set<string | number | null | undefined>();
   const previews = new Set<string | null>();
   for (const { size, path } of [...index.assets, ...index.holds.map((hold) => hold.file)]) {
     sizes.add(size);
@@ -34,7 +34,7 @@ export function resemblance(
     places
       .add(`${photo.album}/${photo.name}`)
       .add(`${photo.album}/${previewNameOf(photo.name) ?? photo.name}`);
-    if (!can.pins) names.add(previewNameOf(photo.name));
+    if (!can.pins) traces.add(previewNameOf(photo.name)).add(version.mtime);
     for (const pin of version.pins) {
       sizes.add(pin.previewSize);
       previews.add(pin.previewSha256);
@@ -42,10 +42,11 @@ export function resemblance(
     }
   }
   return {
-    resembles: (album, { size, path }) =>
+    resembles: (album, { size, path, mtime }) =>
       sizes.has(size) ||
       paths.has(path) ||
-      names.has(nameOf(path)) ||
+      traces.has(nameOf(path)) ||
+      traces.has(mtime) ||
       places.has(`${album.libraryAlbum}/${nameOf(path)}`),
     isRegistered: (sha256) => previews.has(sha256),
   };

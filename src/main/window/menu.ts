@@ -30,7 +30,8 @@ export function applicationMenu(window: BrowserWindow, call: (name: CallName) =>
     { role: 'togglefullscreen' },
   ];
   const go: Item[] = [
-    to('Home', '1', { screen: 'start' }),
+    to('Home', '1', { screen: 'home' }),
+    to('Photos', '2', { screen: 'photos' }),
     to('Activity', '3', { screen: 'activity' }),
     LINE,
     to('Replacements', '4', { screen: 'decisions', page: 'replacements' }),

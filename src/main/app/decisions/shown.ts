@@ -2,6 +2,7 @@ import { hash } from 'node:crypto';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { type Page, type Paging, pageOf } from '../../../shared/ipc/call.ts';
 import type { Chosen, ListView } from '../../../shared/ipc/decisions.ts';
+import { pickRanges } from '../diff.ts';
 
 function digest(value: unknown): string {
   return hash('sha256', JSON.stringify(value), 'base64url');
@@ -34,9 +35,7 @@ export class Shown<Item> {
   pick(chosen: Chosen): Item[] {
     if ('key' in chosen) return [this.one(chosen.key)];
     if (chosen.listKey !== this.view().listKey) outOfDate();
-    const picked = new Uint8Array(this.items.length);
-    for (const [start, end] of chosen.ranges) picked.fill(1, start, end);
-    return this.items.filter((_item, index) => picked[index]);
+    return pickRanges(this.items, chosen.ranges);
   }
 
   #keyOf(item: Item): string {

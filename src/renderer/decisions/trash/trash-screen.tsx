@@ -2,6 +2,7 @@ import { SearchX, Trash2, TriangleAlert, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Chosen, ListView, TrashRow } from '../../../shared/ipc/decisions.ts';
 import { Button } from '../../components/button.tsx';
+import { SearchField } from '../../components/controls.tsx';
 import { Page } from '../../components/page.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
@@ -25,15 +26,7 @@ export function TrashScreen(): ReactNode {
 
   const actions = whole && (whole.count > 0 || search !== '') && (
     <>
-      <input
-        type="search"
-        className="field"
-        aria-label="Search the trash"
-        placeholder="Search names and albums"
-        maxLength={500}
-        value={search}
-        onChange={({ target }) => setSearch(target.value)}
-      />
+      <SearchField label="Search the trash" value={search} onChange={setSearch} />
       {whole.purges && (
         <Button
           disabled={search !== ''}

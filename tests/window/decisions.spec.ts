@@ -80,7 +80,7 @@ for (const { where, onServer } of LIBRARIES) {
 
     await goTo('Camera');
     await page.getByRole('option', { name: 'a.jpg' }).dblclick();
-    await button(page, 'Versions').click();
+    await button(page, 'Versions 2').click();
     await page.getByRole('option', { name: 'Version 1' }).click();
     await button(page, 'Revert to version 1').click();
     await expect(toast(page, 'Version 1 of a.jpg is current')).toBeVisible();

@@ -109,11 +109,10 @@ export class App {
     return !this.home.settings().guideSeen && this.home.albums.phones().length === 0;
   }
 
-  /** Does not wait for the library, which may be large or far away. The window is told if it fails. */
+  /** Does not open the library, which may be large or far away. The page is told if its first use fails. */
   status(): Status {
     const guide = this.needsGuide;
     const problem = guide ? null : this.#problem;
-    if (!guide && !problem) this.engine().catch(() => {});
     return { settings: this.home.settings(), library: this.home.libraryLocation(), guide, problem };
   }
 

@@ -33,7 +33,7 @@ export function ConnectScreen(): ReactNode {
       <div className="card choice-card">
         <Emblem icon={Wifi} />
         <div className="grow">
-          <h3>Or go without a cable</h3>
+          <h2 className="plain">Or go without a cable</h2>
           <p className="soft">For Android 11 and later. A cable is faster.</p>
         </div>
         <WirelessButton />
@@ -41,7 +41,7 @@ export function ConnectScreen(): ReactNode {
       <div className="card choice-card">
         <Emblem icon={Folder} />
         <div className="grow">
-          <h3>Or use a folder</h3>
+          <h2 className="plain">Or use a folder</h2>
           <p className="soft">An SD card or an old backup works like a phone.</p>
         </div>
         <FolderButton label="Choose a folder…" onAdded={(phoneId) => go({ screen: 'phone', phoneId })} />

@@ -20,7 +20,7 @@ export function ConnectionCard({ state, title }: { state: PhoneState; title?: st
           <Emblem icon={Check} tone="good" />
         )}
         <div className="grow">
-          <h3>{title ?? advice?.title}</h3>
+          <h2 className="plain">{title ?? advice?.title}</h2>
           <p className="soft">
             {advice ? 'This page follows along as you go.' : 'Next, choose which of its albums to back up.'}
           </p>

@@ -52,7 +52,7 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
         {PROMISES.map(({ icon, title, text }) => (
           <div key={title}>
             <Emblem icon={icon} tone="accent" />
-            <h3>{title}</h3>
+            <h2 className="plain">{title}</h2>
             <p className="soft">{text}</p>
           </div>
         ))}
@@ -60,7 +60,7 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
       <div className="card choice-card">
         <Emblem icon={HardDrive} />
         <div className="grow">
-          <h3>Originals will go to your library</h3>
+          <h2 className="plain">Originals will go to your library</h2>
           <p className="soft selectable">{library.location}</p>
         </div>
         {!library.fromEnvironment && (

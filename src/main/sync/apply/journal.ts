@@ -19,6 +19,9 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
   const { asset, content, mtime, replaces } = write;
   const { phoneId, path, size, versionId, previewSha256 } = asset;
   const swap: Swap = { id: sources.newId(), phoneId, asset, replaces: replaces ?? null, settled: false };
+  // Another computer makes the very same preview, so a pin that is already there is not ours to take back.
+  const pins = context.follower.catalogue.copy(versionId)?.version.pins ?? [];
+  const pinnedBefore = pins.some((pin) => pin.phoneId === phoneId && pin.previewSha256 === previewSha256);
   index.durably(() => index.journal.put(swap));
   try {
     if (versionId && previewSha256) {
@@ -31,7 +34,7 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
     if (error instanceof AlbumenError && error.code !== 'phone-unavailable') {
       // The phone's fresh hash outranks the cache, or the same swap would be planned for ever.
       if (replaces && error.code === 'stale') index.hashes.remove(phoneId, replaces.path);
-      if (previewSha256) await release(context, asset, previewSha256);
+      if (previewSha256 && !pinnedBefore) await release(context, asset, previewSha256);
       // The new name may have shown for a moment, so the gallery is still told.
       index.journal.put({ ...swap, settled: true });
     }

@@ -120,7 +120,6 @@ export class Scene {
     const { sha256, comparison } = this.#files.get(path)?.fingerprint ?? {};
     if (sha256 === pin.identity || !this.snapshots.index.deletions.has(pin.identity)) return pin;
     // The index saw that preview go, but another computer may have put it back: the picture decides.
-
     const isLesser = comparison?.against === pin.identity ? comparison.degraded : !asset;
     return isLesser ? pin : undefined;
   }

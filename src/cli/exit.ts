@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { AlbumenError, type ErrorCode, explain, hasCode } from '../shared/errors.ts';
+import { AlbumenError, type ErrorCode, explain } from '../shared/errors.ts';
 import { tell } from './terminal.ts';
 
 export const FAILED = 1;
@@ -38,11 +38,6 @@ function report(error: unknown): number {
   // Commander has already said what was wrong.
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : REFUSED;
   tell([explain(error).replace(/\s*\n\s*/g, ' ')]);
-  if (hasCode(error, 'library-unavailable')) {
-    tell([
-      'Only if it is gone for good, "albumen library --accept" uses what is there now or starts a new one.',
-    ]);
-  }
   return error instanceof AlbumenError ? EXIT_CODES[error.code] : FAILED;
 }
 

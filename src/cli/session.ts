@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Home } from '../main/home/home.ts';
 import type { Engine } from '../main/sync/engine.ts';
 import type { Phone } from '../main/sync/phone.ts';
+import { AlbumenError, hasCode } from '../shared/errors.ts';
 import { clearStatus, print } from './terminal.ts';
 
 export interface GlobalOptions {
@@ -27,6 +28,13 @@ export function printAnswer(command: Command, answer: Answer): void {
   print(json ? [JSON.stringify(answer.json)] : answer.text());
 }
 
+function throwWithWayOut(error: unknown): never {
+  if (!hasCode(error, 'library-unavailable')) throw error;
+  const wayOut =
+    'Only if the library itself is gone for good, "albumen library --accept" uses what is there now.';
+  throw new AlbumenError(error.code, error.message, `${error.advice} ${wayOut}`, { cause: error });
+}
+
 /** Opens the home for `work`, prints its answer, and closes whatever it opened. */
 export async function inSession(
   command: Command,
@@ -45,7 +53,7 @@ export async function inSession(
       return phone;
     },
     async engine(options) {
-      engine ??= await home.openEngine(options);
+      engine ??= await home.openEngine(options).catch(throwWithWayOut);
       return engine;
     },
   };

@@ -135,6 +135,6 @@ test('a setting is kept, and new links start from it', async () => {
   const { cli, phone } = await linkedFolder({ 'a.jpg': 'a' });
   phone.put('../Trips/b.jpg', 'b');
   expect(await cli.json('settings', 'keepDays', '5')).toEqual({ keepDays: 5 });
-  expect(await cli.text('settings')).toMatch(/^library\s+default\n.*^keepDays\s+5$/ms);
+  expect(await cli.text('settings')).toMatch(/^library\s+not set\n.*^keepDays\s+5$/ms);
   expect(await cli.json('link', 'DCIM/Trips')).toMatchObject({ keepDays: 5 });
 });

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import type { Place } from '../../main/sync/library.ts';
 import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
-import { bytes, count, placeOf, section } from '../format.ts';
-import { reasonLines } from '../plan-report.ts';
+import { bytes, count } from '../format.ts';
+import { problemLines } from '../plan-report.ts';
 import { inSession } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
 
@@ -17,6 +16,7 @@ export function addLibrary(program: Command): void {
         const engine = await session.engine();
         const result = await engine.library.verify((done, total) => showStatus(`Verifying ${done}/${total}`));
         const { checked, size, damaged } = result;
+        session.home.upkeep.note({ verifiedAt: Date.now() });
         await warnOfLastCopies(engine);
         if (damaged.length > 0) {
           process.exitCode = FAILED;
@@ -74,8 +74,4 @@ export function addLibrary(program: Command): void {
         };
       }),
     );
-}
-
-function problemLines(title: string, problems: (Place & { reason: string })[]): string[] {
-  return section(title, reasonLines(problems.map((item) => ({ path: placeOf(item), reason: item.reason }))));
 }

@@ -159,3 +159,15 @@ test('the menus work, and the window opens where it was, if that is on a display
   await first.close();
   expect(await boundsOf(await launch())).toEqual({ ...bounds, x: 0 });
 });
+
+test('a page that crashes is shown again', async ({ launch }) => {
+  const { electron } = await launch();
+  const reply = await electron.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0];
+    process.kill(webContents.getOSProcessId(), 'SIGABRT');
+    await new Promise((resolve) => webContents.once('render-process-gone', resolve));
+    await new Promise((resolve) => webContents.once('did-finish-load', resolve));
+    return webContents.executeJavaScript('albumen.call("app.status")');
+  });
+  expect(reply).toMatchObject({ ok: true });
+});

@@ -37,7 +37,9 @@ export function openMainWindow(): BrowserWindow {
   window.webContents.on('will-frame-navigate', (event) => event.preventDefault());
   // All state is in the app's thread, so a page that has died is simply shown again.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason === 'crashed' || reason === 'oom') window.reload();
+    // Reloading from within this event brings Electron down.
+    if (reason === 'crashed' || reason === 'oom')
+      setTimeout(() => window.isDestroyed() || window.reload(), 100);
   });
   void window.loadURL(PAGE_URL);
   return window;

@@ -62,7 +62,7 @@ export class Presenter {
         { label: 'Activity', click: () => reveal(this.#window, { screen: 'activity' }) },
         { label: 'Settings', click: () => reveal(this.#window, { screen: 'settings' }) },
         { type: 'separator' },
-        { role: 'quit' },
+        { label: 'Quit', click: () => electron.quit() },
       ]),
     );
     return tray;

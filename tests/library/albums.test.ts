@@ -29,6 +29,15 @@ describe.for([
   { kind: 'hard links', start: () => setUp(), links: 2 },
   { kind: 'copies', start: withAlbumsOnAnotherDisk, links: 1 },
 ])('made of $kind', ({ start, links }) => {
+  test("a photo's file is found under the name it got, until the photo is trashed", async (context) => {
+    const { library, shown } = await start(context);
+    await add(library, 'one');
+    const { id, versionId } = await add(library, 'namesake');
+    expect(await library.fileOf(id)).toBe(shown('Camera/a (2).jpg'));
+    await library.trash(id, versionId, 'deleted');
+    expect(await library.fileOf(id)).toBeNull();
+  });
+
   test('each photo is a read-only file with its own mtime, even beside the same bytes', async (context) => {
     const { library, shown } = await start(context);
     for (const mtime of [MTIME, 0, -86_400]) await add(library, 'same', `${mtime}.jpg`, 'Camera', mtime);

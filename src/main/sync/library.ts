@@ -41,6 +41,8 @@ export interface Receipt {
 export interface Staged {
   /** Readable until `commit` or `release`. */
   readonly content: Content;
+  /** Where the library `hashesWhileStaging`: the SHA-256 of the bytes that it was given. */
+  readonly sha256?: string;
   /** Resolves once the version is durable. May be called again after `transient`. */
   commit(commit: Commit): Promise<Receipt>;
   /** Always called last, committed or not. */
@@ -76,6 +78,9 @@ export interface Library {
   /** A folder or a URL, for people to read. */
   readonly location: string;
   readonly capabilities: Capabilities;
+
+  /** Staging hashes the very bytes it is handed, in this process, so the caller need not do so too. */
+  readonly hashesWhileStaging?: true;
 
   /** One page of the change feed. */
   changes(cursor: string | null): Promise<Changes>;

@@ -23,7 +23,7 @@ export async function stage(
 ): Promise<Staged> {
   const upload = await writeObject(workspace, bytes, size);
   if (upload.content === null) throw new Error('This storage cannot show what is staged');
-  return { ...pending(workspace, upload), content: upload.content };
+  return { ...pending(workspace, upload), content: upload.content, sha256: upload.manifest.sha256 };
 }
 
 /** Publishes the upload, or else removes it. */

@@ -8,8 +8,12 @@ import { codeOf, ignoring, libraryFull, libraryUnavailable, storageFailure } fro
 import { flushFolder } from './files.ts';
 
 const FORMAT = 1;
-/** Left free so that the database can still record an emptying of the trash. */
-const RESERVE = 1024 * 1024;
+const MiB = 1024 * 1024;
+
+/** Left free so that the database's log can still grow, and record an emptying of the trash. */
+function reserveOn(diskSize: number): number {
+  return Math.min(Math.max(diskSize / 100, MiB), 80 * MiB);
+}
 
 const markerSchema = z.object({ format: z.int(), id: z.string().min(1) });
 
@@ -78,7 +82,7 @@ export class Volume {
   assertRoom(size: number): void {
     const { blocks, bavail, bsize } = statfsSync(this.folder);
     // Some network disks report no size at all.
-    if (blocks > 0 && bavail * bsize < size + RESERVE) throw libraryFull(this.folder);
+    if (blocks > 0 && bavail * bsize < size + reserveOn(blocks * bsize)) throw libraryFull(this.folder);
   }
 
   /** What to throw for an error met while using the folder. */

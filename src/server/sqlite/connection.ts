@@ -11,6 +11,8 @@ import type { Volume } from '../disk/volume.ts';
 
 const LOCK_RETRY_MS = 2;
 const LOCK_PATIENCE_MS = 30_000;
+/** 32 MB. Emptying the log into the database does block the thread, so it is done seldom. */
+const LOG_PAGES = 8000;
 
 interface Write {
   work(): Promise<unknown>;
@@ -37,6 +39,7 @@ export class Connection {
     this.#sqlite = openSqlite(file, { migrations, durable: false });
     this.#sqlite.pragma('busy_timeout = 0');
     this.#sqlite.pragma('temp_store = MEMORY');
+    this.#sqlite.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
     this.db = drizzle(this.#sqlite);
     this.#volume = volume;
     this.#durable = durable;

@@ -66,7 +66,11 @@ export function commitContract(setUp: SetUp, can: Capabilities) {
     async (size) => {
       const { library } = await setUp();
       const bytes = patterned(size);
-      const { checksum, versionId } = await send(library, bytes, commitOf(asPhoto()));
+      const staged = await stageBytes(library, bytes);
+      if (library.hashesWhileStaging) expect(staged.sha256).toBe(sha256(bytes));
+      const { checksum, versionId } = await staged
+        .commit(commitOf(asPhoto()))
+        .finally(() => staged.release());
       expect([checksum, sha256(await bytesOf(library, versionId))]).toEqual([sha256(bytes), sha256(bytes)]);
     },
   );

@@ -26,6 +26,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
 
   return {
     ...library,
+    hashesWhileStaging: true,
     fileOf: (photoId) => albums.fileOf(photoId),
     async stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged> {
       uploads++;

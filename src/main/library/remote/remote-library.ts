@@ -47,6 +47,7 @@ function libraryOn(client: Client, spool: Spool, { id, role }: Output<'library'>
     id,
     location: client.connection.url,
     capabilities: { ...FULL_CAPABILITIES, purges: role === 'owner' },
+    hashesWhileStaging: true,
     changes,
     stage: (bytes, size) => stage(client, spool, bytes, size),
     async receipt(operationId) {

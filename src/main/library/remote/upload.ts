@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import pMap from 'p-map';
 import prettyBytes from 'pretty-bytes';
@@ -22,7 +23,8 @@ export async function stage(
     const message = `The server takes files of at most ${prettyBytes(LIMITS.fileBytes, { binary: true })}.`;
     throw new AlbumenError('file-unavailable', message, 'Copy this one by hand.');
   }
-  const { bytes, blocks } = hashBlocks(source, size);
+  const whole = createHash('sha256');
+  const { bytes, blocks } = hashBlocks(source, size, whole);
   const content = size <= BLOCK_SIZE ? await buffer(bytes) : await spool.write(bytes);
   let spentOn: string | undefined;
 
@@ -42,6 +44,7 @@ export async function stage(
 
   return {
     content,
+    sha256: whole.digest('hex'),
     async commit(commit: Commit): Promise<Receipt> {
       if (spentOn !== undefined && spentOn !== commit.operationId) {
         throw new AlbumenError('misuse', 'These bytes are no longer staged.', 'Stage them again.');

@@ -102,7 +102,7 @@ export async function setMember(storage: Storage, { user, workspace, role }: Mem
   await storage.database.write(key, async (sql) => {
     await requireUser(sql, user);
     const statement = `insert into members (user_name, workspace, role) values (?, ?, ?)
-      on conflict (user_name, workspace) do update set role = excluded.role`;
+      on conflict (workspace, user_name) do update set role = excluded.role`;
     await sql.run(statement, user, key, role);
   });
 }

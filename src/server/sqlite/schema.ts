@@ -131,7 +131,7 @@ export const users = sqliteTable('users', { name: text('name').primaryKey() });
 export const members = sqliteTable(
   'members',
   { ...owned, userName: text('user_name').notNull(), role: text('role').$type<Role>().notNull() },
-  (table) => [primaryKey({ columns: [table.userName, table.workspace] })],
+  (table) => [primaryKey({ columns: [table.workspace, table.userName] })],
 );
 
 /** One for each device. */

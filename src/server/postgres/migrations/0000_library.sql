@@ -104,7 +104,7 @@ create table members (
   workspace bigint not null,
   user_name text not null,
   role text not null,
-  primary key (user_name, workspace)
+  primary key (workspace, user_name)
 );
 
 create table tokens (

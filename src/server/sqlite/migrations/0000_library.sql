@@ -36,7 +36,7 @@ CREATE TABLE `members` (
 	`workspace` integer NOT NULL,
 	`user_name` text NOT NULL,
 	`role` text NOT NULL,
-	PRIMARY KEY(`user_name`, `workspace`)
+	PRIMARY KEY(`workspace`, `user_name`)
 );
 --> statement-breakpoint
 CREATE TABLE `operations` (

@@ -13,8 +13,7 @@ async function findings(page, theme: 'light' | 'dark'): Promise<string[]> {
     for (const animation of document.getAnimations()) {
       if (animation.effect.getTiming().iterations !== Number.POSITIVE_INFINITY) animation.finish();
     }
-    const only =
-      theme === 'dark' ? { runOnly: ['color-contrast'] } : { rules: { 'heading-order': { enabled: false } } };
+    const only = theme === 'dark' && { runOnly: ['color-contrast'] };
     const { violations } = await window.axe.run({ resultTypes: ['violations'], preload: false, ...only });
     return violations.flatMap(({ id, nodes }) =>
       nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),

@@ -39,6 +39,7 @@ test('home follows a phone through a backup, and still answers for it unplugged'
   for (const name of ['2.jpg', '3.jpg']) await page.getByRole('checkbox', { name }).uncheck();
   await apply(page, 1);
   await expect.poll(counts(page, 'Rig Phone')).toEqual(['0', '2', '1']);
+  await expect(button(page, /^1 preview has its only original here/)).toBeVisible();
 
   rig.put(`${CAMERA}/new.jpg`, await smallPhoto(5), LONG_AGO);
   rig.put(`${CAMERA}/2.jpg`, await greyed(await smallPhoto(2)), LONG_AGO + 60);

@@ -68,8 +68,10 @@ test('the timeline goes by month, is searched, and is selected from across pages
   await expect(status).toHaveText('202 selected');
   await page.getByText('February 2021').click();
   await expect(status).toHaveText('221 selected');
-  await page.getByRole('listbox').press('ControlOrMeta+a');
+  await rail.press('ControlOrMeta+a');
   await expect(status).toHaveText('243 selected');
+  await page.keyboard.press('ControlOrMeta+f');
+  await expect(page.getByRole('searchbox')).toBeFocused();
 
   const searches = {
     'CAFE <B>': ['Café <b>.jpg'],
@@ -146,14 +148,14 @@ test('the viewer zooms to the original, plays and seeks a video, and says where 
     .poll(() => window.electron.evaluate(() => globalThis.shown))
     .toBe(join(place.library, 'Albums/Camera/a.jpg'));
 
-  await button(page, 'Next').click();
+  await page.keyboard.press('ArrowRight');
   const video = viewer.locator('video');
   await expect(video).toHaveJSProperty('videoWidth', 320);
   await expect(video).toHaveJSProperty('ended', true);
   await video.evaluate((player) => Object.assign(player, { currentTime: 1 }));
   await expect(video).toHaveJSProperty('seeking', false);
   await expect(video).toHaveJSProperty('currentTime', 1);
-  await page.keyboard.press('ArrowRight');
+  await page.keyboard.press('End');
   await expect(heading(page, 'This video can’t be played here')).toBeVisible();
   await page.keyboard.press('Escape');
   await page.keyboard.press('Enter');

@@ -1,7 +1,8 @@
 import './controls.css';
 import { Search } from 'lucide-react';
-import { type ReactNode, useEffect, useId, useState } from 'react';
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { formatNumber } from '../lib/format.ts';
+import { useShortcut } from '../lib/shortcut.ts';
 
 interface CheckboxProps {
   checked: boolean | 'mixed';
@@ -104,10 +105,13 @@ interface SearchFieldProps {
 }
 
 export function SearchField({ label, value, onChange }: SearchFieldProps): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  useShortcut('f', () => input.current?.select());
   return (
     <label className="search-field">
       <Search />
       <input
+        ref={input}
         type="search"
         className="field"
         aria-label={label}

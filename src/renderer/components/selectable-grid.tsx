@@ -11,6 +11,7 @@ import {
 import type { Ranges } from '../../shared/ipc/call.ts';
 import type { Paged } from '../lib/paged.ts';
 import { includes, spanning, toggled } from '../lib/ranges.ts';
+import { useShortcut } from '../lib/shortcut.ts';
 import { type GridHandle, type Layout, type Sections, VirtualGrid } from './virtual.tsx';
 
 export interface SelectableHandle {
@@ -50,6 +51,8 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
     },
   }));
 
+  useShortcut('a', () => onSelect([[0, total]]));
+
   function moveTo(index: number, how: 'select' | 'extend' | 'toggle' | 'pass'): void {
     setCursor(index);
     view.current?.scrollTo(index, 'auto');
@@ -77,7 +80,6 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
     } else if (event.key === ' ') moveTo(active, 'toggle');
     else if (event.key === 'Enter') onOpen?.(active);
     else if (event.key === 'Escape') onSelect([]);
-    else if (command && event.key.toLowerCase() === 'a') onSelect([[0, total]]);
     else return;
     event.preventDefault();
   }

@@ -56,7 +56,11 @@ function Answer({ safety, phones, place }: AnswerProps): ReactNode {
       {reports.map((report) => (
         <PhoneCard key={report.phone.id} report={report} />
       ))}
-      <LibraryCard library={safety.library} place={place} />
+      <LibraryCard
+        library={safety.library}
+        previews={safety.phones.reduce((sum, { previews }) => sum + previews, 0)}
+        place={place}
+      />
     </>
   );
 }

@@ -7,16 +7,19 @@ import { Thumbnail } from '../components/thumbnail.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
+import { useSettings } from '../lib/settings.ts';
 import { useChore } from '../settings/chores.tsx';
 import { Concern, When } from './parts.tsx';
 
-export function LibraryCard({
-  library,
-  place,
-}: {
+interface LibraryCardProps {
   library: LibrarySafety;
   place: Status['library'];
-}): ReactNode {
+  /** On all phones. Their originals are nowhere else. */
+  previews: number;
+}
+
+export function LibraryCard({ library, place, previews }: LibraryCardProps): ReactNode {
+  const { secondCopy } = useSettings();
   const { count, size, verifiedAt, damaged, conflicts, newest } = library;
   return (
     <section className="card home-card" aria-label="Your library">
@@ -52,6 +55,12 @@ export function LibraryCard({
       {conflicts > 0 && (
         <Concern tone="accent" to={{ screen: 'decisions', page: 'conflicts' }}>
           {formatCount(conflicts, 'photo has', 'photos have')} rival edits to choose between
+        </Concern>
+      )}
+      {previews > 0 && !secondCopy && !place.onServer && (
+        <Concern tone="warning" to={{ screen: 'settings' }}>
+          {formatCount(previews, 'preview has its', 'previews have their')} only original here. Keep a second
+          copy on another disk
         </Concern>
       )}
     </section>

@@ -67,7 +67,7 @@ export interface PhoneSafety {
   phoneOnly: Tally;
   /** Originals on the phone that the library holds too. */
   both: Tally;
-  /** Photos of the linked library albums whose originals are not on the phone. */
+  /** Photos of the linked library albums whose originals are on no phone. */
   libraryOnly: Tally;
   /** Previews on the phone whose originals are in the library. */
   previews: number;

@@ -1,6 +1,5 @@
 import type { PhoneSafety, Safety } from '../../../shared/ipc/photos.ts';
-import type { Album } from '../../../shared/phone.ts';
-import { albumsOf, headOf, type Photo } from '../../../shared/photo.ts';
+import { albumsOf, headOf } from '../../../shared/photo.ts';
 import { type Catalogue, isSafe } from '../../sync/catalogue.ts';
 import { previewNameOf } from '../../sync/names.ts';
 import { folderOf } from '../../sync/paths.ts';
@@ -20,23 +19,37 @@ export async function safetyOf(app: App): Promise<Safety> {
   const catalogue = await engine.catalogue();
   const quarantine = await engine.quarantine.list();
 
-  async function ofPhone(phoneId: string, links: Album[]): Promise<PhoneSafety> {
-    const look = await app.looks.of(phoneId);
-    const linked = new Set(links.map(({ path }) => path));
-    const wanted = new Set(links.map(({ libraryAlbum }) => libraryAlbum));
-    const files = filesOf(home.assets.of(phoneId), look).filter(({ path }) => linked.has(folderOf(path)));
-    const inAlbums = photos.filter((photo) => albumsOf(photo).some((album) => wanted.has(album)));
+  const seen = await Promise.all(
+    app.phones.list().phones.map(async ({ id: phoneId, albums }) => {
+      const look = await app.looks.of(phoneId);
+      return { phoneId, albums, look, files: filesOf(home.assets.of(phoneId), look) };
+    }),
+  );
+  const onSomePhone = new Set(
+    seen.flatMap(({ files }) => files.filter((file) => !file.preview).map((file) => file.identity)),
+  );
+  const libraryOnly = photos.filter(
+    (photo) => !headOf(photo).damaged && !onSomePhone.has(headOf(photo).sha256),
+  );
+
+  function ofPhone({ phoneId, albums, look, files }: (typeof seen)[number]): PhoneSafety {
+    const linked = new Set(albums.map(({ path }) => path));
+    const wanted = new Set(albums.map(({ libraryAlbum }) => libraryAlbum));
+    const inLinked = files.filter(({ path }) => linked.has(folderOf(path)));
     return {
       phoneId,
       syncedAt: home.activity.lastFinished(phoneId),
       held: quarantine.filter((item) => item.phoneId === phoneId).length,
-      ...standing(files, inAlbums, catalogue, home.settings().previewEdge),
+      libraryOnly: tally(
+        libraryOnly.filter((photo) => albumsOf(photo).some((album) => wanted.has(album))).map(headOf),
+      ),
+      ...standing(inLinked, catalogue, home.settings().previewEdge),
       ...coverage(linked, look),
     };
   }
 
   return {
-    phones: await Promise.all(app.phones.list().phones.map(({ id, albums }) => ofPhone(id, albums))),
+    phones: seen.map(ofPhone),
     library: {
       ...tally(photos.map(headOf)),
       verifiedAt: app.verifiedAt,
@@ -49,21 +62,18 @@ export async function safetyOf(app: App): Promise<Safety> {
 
 function standing(
   files: Held[],
-  photos: Photo[],
   catalogue: Catalogue,
   previewEdge: number,
-): Pick<PhoneSafety, 'phoneOnly' | 'both' | 'libraryOnly' | 'previews' | 'orphaned' | 'freeable'> {
+): Pick<PhoneSafety, 'phoneOnly' | 'both' | 'previews' | 'orphaned' | 'freeable'> {
   function placeOf({ identity, preview }: Held): 'both' | 'phoneOnly' | 'previews' | 'orphaned' {
     const copy = identity === null ? undefined : catalogue.best(identity);
     if (copy && isSafe(copy)) return preview ? 'previews' : 'both';
     return preview ? 'orphaned' : 'phoneOnly';
   }
   const { both = [], phoneOnly = [], previews = [], orphaned = [] } = Object.groupBy(files, placeOf);
-  const originals = new Set(files.filter((file) => !file.preview).map((file) => file.identity));
   return {
     phoneOnly: tally(phoneOnly),
     both: tally(both),
-    libraryOnly: tally(photos.map(headOf).filter((head) => !head.damaged && !originals.has(head.sha256))),
     previews: previews.length,
     orphaned: orphaned.length,
     freeable: both
@@ -85,7 +95,7 @@ function coverage(
       size: tally(others).size,
     },
     unchecked: [...linked].filter((path) => !look?.checked.includes(path)),
-    replacements: look?.replacements ?? 0,
-    deletions: look?.deletions ?? 0,
+    replacements: (linked.size > 0 && look?.replacements) || 0,
+    deletions: (linked.size > 0 && look?.deletions) || 0,
   };
 }

@@ -1,3 +1,4 @@
+import { keepPreviousData } from '@tanstack/react-query';
 import { Feather, FolderOpen, HardDrive, History, type LucideIcon, Smartphone } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PhoneCopy, PhotoDetails } from '../../../shared/ipc/photos.ts';
@@ -19,7 +20,7 @@ const HOLDS: Record<PhoneCopy['holds'], string> = {
 
 /** A library photo: its facts, where each copy is, and what can be done with it. */
 export function Details({ photoId, shownAs }: { photoId: string; shownAs: string }): ReactNode {
-  const { data, error } = useAnswer('photos.details', photoId);
+  const { data, error } = useAnswer('photos.details', photoId, { placeholderData: keepPreviousData });
   if (error) return <Notice tone="danger">{error.message}</Notice>;
   if (!data) return null;
   const { photo } = data;
@@ -42,7 +43,7 @@ export function Details({ photoId, shownAs }: { photoId: string; shownAs: string
       <Facts facts={facts} />
       <Copies {...data} />
       <Facts facts={{ 'SHA-256': !onlySha1Of(version) && <code>{version.sha256}</code> }} />
-      <Actions {...data} />
+      <Actions key={photo.id} {...data} />
     </>
   );
 }

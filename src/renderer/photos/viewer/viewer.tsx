@@ -45,8 +45,12 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
     // The player has its own use for the arrows, and so has a dialog opened from this one.
     if (target.matches('video') || target.closest('dialog') !== event.currentTarget) return;
     const by = { ArrowLeft: -1, ArrowRight: 1, Home: -total, End: total }[event.key];
-    if (by !== undefined && zoom.scale === 1) step(by);
-    else if (!isVideo && !event.defaultPrevented) zoom.onKeyDown(event);
+    if (by !== undefined && zoom.scale === 1) {
+      // The control that has the focus may not be there for the next photo.
+      event.currentTarget.focus();
+      event.preventDefault();
+      step(by);
+    } else if (!isVideo && !event.defaultPrevented) zoom.onKeyDown(event);
   }
 
   const content = (

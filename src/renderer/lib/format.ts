@@ -2,6 +2,7 @@ import { DateTime, Duration } from 'luxon';
 import prettyBytes from 'pretty-bytes';
 
 const locale = 'en';
+const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function formatSize(bytes: number): string {
   return prettyBytes(bytes, { maximumFractionDigits: bytes < 1e6 ? 0 : 1, nonBreakingSpace: true });
@@ -18,7 +19,9 @@ export function formatCount(count: number, one: string, many = `${one}s`): strin
 
 /** Milliseconds since the epoch, or a wall-clock time in ISO 8601. */
 export function formatDate(time: number | string): string {
-  return new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const date = new Date(time);
+  // A file's own time can be anything.
+  return Number.isNaN(date.getTime()) ? 'Unknown date' : dates.format(date);
 }
 
 /** `2024-05`, or any time in it, as `May 2024`. */

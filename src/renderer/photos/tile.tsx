@@ -1,6 +1,6 @@
 import './tile.css';
 import { Check, Play } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import { Thumbnail } from '../components/thumbnail.tsx';
 
@@ -16,7 +16,7 @@ interface TileProps {
 }
 
 /** A square picture in a selectable grid. */
-export function Tile({ picture, name, hint, captioned, children }: TileProps): ReactNode {
+export const Tile = memo(function Tile({ picture, name, hint, captioned, children }: TileProps): ReactNode {
   return (
     <div className="tile" title={`${name}\n${hint}`}>
       <div className="tile-picture">
@@ -38,4 +38,4 @@ export function Tile({ picture, name, hint, captioned, children }: TileProps): R
       )}
     </div>
   );
-}
+});

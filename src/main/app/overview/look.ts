@@ -35,7 +35,7 @@ export const lookSchema = z.object({
 
 export type Look = z.infer<typeof lookSchema>;
 
-interface Seen {
+export interface Seen {
   plan: Plan;
   at: number;
   linked: string[];

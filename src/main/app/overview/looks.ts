@@ -1,16 +1,18 @@
 import { hash } from 'node:crypto';
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
 import { explain } from '../../../shared/errors.ts';
 import type { Plan } from '../../sync/engine.ts';
 import type { App } from '../app.ts';
-import { type Look, lookOf, lookSchema } from './look.ts';
+import { type Look, lookOf, lookSchema, type Seen } from './look.ts';
 
 /** The latest look at each phone, one file each. Like the index they are disposable: no file, no look. */
 export class Looks {
   readonly #app: App;
   readonly #latest = new Map<string, Promise<Look | undefined>>();
+  readonly #inTurn = pLimit(1);
 
   constructor(app: App) {
     this.#app = app;
@@ -26,31 +28,29 @@ export class Looks {
     return look;
   }
 
-  /** For a sync plan of every linked album, just made. If it fails, the older look stands with its date. */
+  /** For a sync plan of every linked album, just made. The older look stands until this one is ready. */
   record(plan: Plan, at: number): void {
-    const before = this.of(plan.phoneId);
-    this.#latest.set(
-      plan.phoneId,
-      this.#take(plan, at).catch(() => before),
-    );
-    this.#app.changed('safety');
+    const { home, log } = this.#app;
+    const linked = home.albums.linked(plan.phoneId).map(({ path }) => path);
+    const seen = { plan, at, linked, assets: home.assets.of(plan.phoneId) };
+    this.#inTurn(() => this.#take(seen)).catch((error: unknown) => log.write('warn', explain(error)));
   }
 
-  async #take(plan: Plan, at: number): Promise<Look> {
-    const { home, phones } = this.#app;
-    const { phoneId } = plan;
-    const linked = home.albums.linked(phoneId).map(({ path }) => path);
-    const now = { plan, at, linked, assets: home.assets.of(phoneId) };
+  async #take(seen: Omit<Seen, 'copy' | 'albums'>): Promise<void> {
+    const { phoneId } = seen.plan;
     const { copy } = await this.#app.engine();
-    const look = lookOf({ ...now, copy, albums: await phones.albums(phoneId) });
-    await this.#save(phoneId, look).catch((error) => this.#app.log.write('warn', explain(error)));
-    return look;
-  }
-
-  async #save(phoneId: string, look: Look): Promise<void> {
+    // The cable may come out between the plan and the survey of the other albums.
+    const albums = await this.#app.phones.albums(phoneId).catch(async () => (await this.of(phoneId))?.albums);
+    const look = lookOf({ ...seen, copy, albums: albums ?? [] });
+    if (!albums) look.checked = [];
+    this.#latest.set(phoneId, Promise.resolve(look));
     const file = this.#fileOf(phoneId);
-    await mkdir(dirname(file), { recursive: true });
-    await writeFileAtomic(file, JSON.stringify(look), { fsync: false });
+    try {
+      await mkdir(dirname(file), { recursive: true });
+      await writeFileAtomic(file, JSON.stringify(look), { fsync: false });
+    } finally {
+      this.#app.changed('safety');
+    }
   }
 
   #fileOf(phoneId: string): string {

@@ -54,7 +54,7 @@ async function visit(name: string): Promise<void> {
       }
     }
   } else if (IN_MANUAL.includes(name)) {
-    await capture(packagePath('docs', 'images', `${name}.png`), 'light', 1180, 740);
+    await capture(packagePath('docs', 'images', `${name}.png`), 'light', 1240, 810);
   }
 }
 

@@ -99,7 +99,10 @@ test('a phone plugged in while Albumen is in the tray gets only what adds, and t
   expect(await desktop.evaluate(({ window }) => window.isVisible())).toBe(true);
 });
 
-test('a phone connected by its address is the phone it was', async ({ rig, launch }) => {
+test('a phone connected by its address is the phone it was, and can be removed once it is gone', async ({
+  rig,
+  launch,
+}) => {
   rig.put(`${CAMERA}/1.jpg`, await smallPhoto(1), LONG_AGO);
   const { page, call, goTo } = await launch({ env: rig.env });
   await expect(button(page, 'Link Camera')).toBeVisible();
@@ -123,6 +126,11 @@ test('a phone connected by its address is the phone it was', async ({ rig, launc
 
   await expect(heading(page, '1 item is not backed up yet')).toBeVisible();
   expect((await call('phones.list')).phones).toMatchObject([{ id: rig.serial, state: 'ready' }]);
+
+  await rig.unplug();
+  await button(page, 'Remove from list').click();
+  await button(page, 'Remove').click();
+  await expect(page.getByRole('navigation').getByText('Rig Phone')).toBeHidden();
 });
 
 test('the menus work, and the window opens where it was, if that is on a display', async ({

@@ -13,12 +13,14 @@ import { SharedWork } from './shared-work.ts';
 
 const FOLDER = 'folder:';
 
-/** Phones that are plugged in, were once, or are folders; each opened once and shared. */
+/** Phones that are plugged in, have linked albums, or are folders; each opened once and shared. */
 export class Phones {
   readonly #app: App;
   readonly #opened = new SharedWork<Phone>();
   readonly #albums = new SharedWork<AlbumSummary[]>();
   readonly #covers = new SharedWork<Map<string, PhoneFile>>();
+  /** Where phones have answered under something other than their serial. */
+  readonly #networkAddresses = new Set<string>();
   #bridge: Bridge | undefined;
   #connections: Connections = { state: 'connecting', connections: [] };
 
@@ -40,8 +42,12 @@ export class Phones {
     };
 
     this.#watch();
-    for (const phone of known) if (phone.kind === 'adb') add(phone, 'unplugged');
+    for (const phone of known) {
+      if (phone.kind === 'adb' && albums.linked(phone.id).length > 0) add(phone, 'unplugged');
+    }
     for (const { phoneId, address, name, state } of this.#connections.connections) {
+      // adb goes on listing a phone that has left the Wi-Fi, which would make two of it.
+      if (state === 'offline' && this.#networkAddresses.has(address)) continue;
       add({ id: phoneId ?? address, name, kind: 'adb' }, state);
     }
     for (const dir of this.#folders()) {
@@ -113,8 +119,8 @@ export class Phones {
     return phone.info.id;
   }
 
-  /** Unlinks the folder's albums too, or they would keep it in the list. No file is touched. */
-  async removeFolder(phoneId: string): Promise<void> {
+  /** A folder, or a phone until it is next plugged in. Its albums are unlinked. No file is touched. */
+  async remove(phoneId: string): Promise<void> {
     const { home, runs } = this.#app;
     runs.assertIdle(phoneId);
     for (const album of home.albums.linked(phoneId)) home.albums.unlink(phoneId, album.path);
@@ -148,6 +154,7 @@ export class Phones {
     const before = readyAddresses(this.#connections);
     const now = readyAddresses(connections);
     this.#connections = connections;
+    for (const [phoneId, address] of now) if (address !== phoneId) this.#networkAddresses.add(address);
     for (const [phoneId, address] of before) {
       if (!now.has(phoneId)) void this.#release(phoneId);
       else if (now.get(phoneId) !== address) void this.#reroute(phoneId);

@@ -20,8 +20,8 @@ export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
       app.changed('phones');
       return phoneId;
     },
-    'phones.removeFolder': async ({ phoneId }) => {
-      await phones.removeFolder(phoneId);
+    'phones.remove': async ({ phoneId }) => {
+      await phones.remove(phoneId);
       app.changed();
     },
     'phones.refresh': ({ phoneId }) => {

@@ -25,7 +25,7 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
   if (!phone) return <StartScreen />;
   const actions = (
     <>
-      {phone.kind === 'folder' && <RemoveFolder phone={phone} />}
+      {(phone.kind === 'folder' || phone.state === 'unplugged') && <Remove phone={phone} />}
       {phone.state === 'ready' && <AddMirror phone={phone} />}
       {phone.state === 'ready' && <RefreshButton phoneId={phoneId} />}
     </>
@@ -73,9 +73,9 @@ function Albums({ phone }: { phone: PhoneView }): ReactNode {
   );
 }
 
-function RemoveFolder({ phone }: { phone: PhoneView }): ReactNode {
+function Remove({ phone }: { phone: PhoneView }): ReactNode {
   const [asking, setAsking] = useState(false);
-  const remove = useCommand('phones.removeFolder');
+  const remove = useCommand('phones.remove');
   return (
     <>
       <Button variant="quiet" onClick={() => setAsking(true)}>
@@ -88,7 +88,7 @@ function RemoveFolder({ phone }: { phone: PhoneView }): ReactNode {
           onConfirm={() => remove.mutate({ phoneId: phone.id })}
           onClose={() => setAsking(false)}
         >
-          Its albums are unlinked. No file is changed, in the folder or in your library.
+          Its albums are unlinked. No file is changed, there or in your library.
         </Confirm>
       )}
     </>

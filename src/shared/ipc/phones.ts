@@ -34,7 +34,7 @@ export const phoneCalls = {
   'phones.list': call(nothing).returns<PhoneList>(),
   /** Asks for a folder, and returns its phone id unless the person cancels. */
   'phones.addFolder': call(nothing).returns<string | null>(),
-  'phones.removeFolder': call(onPhone).returns<void>(),
+  'phones.remove': call(onPhone).returns<void>(),
   /** Looks at the phone afresh: its albums and its plan. */
   'phones.refresh': call(onPhone).returns<void>(),
   /** The same for every phone that is not syncing. */

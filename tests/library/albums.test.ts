@@ -3,6 +3,7 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   renameSync,
   rmSync,
   statSync,
@@ -36,6 +37,17 @@ describe.for([
     expect(await library.fileOf(id)).toBe(shown('Camera/a (2).jpg'));
     await library.trash(id, versionId, 'deleted');
     expect(await library.fileOf(id)).toBeNull();
+  });
+
+  test('a numbered namesake takes the plain name once that is free', async (context) => {
+    const { library, shown } = await start(context);
+    const { id, versionId } = await add(library, 'one');
+    const namesake = await add(library, 'namesake');
+    expect(await library.fileOf(namesake.id)).toBe(shown('Camera/a (2).jpg'));
+    await library.trash(id, versionId, 'deleted');
+    expect(await library.fileOf(namesake.id)).toBe(shown());
+    expect(readdirSync(shown('Camera'))).toEqual(['a.jpg']);
+    expect(readFileSync(shown(), 'utf8')).toBe('namesake');
   });
 
   test('each photo is a read-only file with its own mtime, even beside the same bytes', async (context) => {

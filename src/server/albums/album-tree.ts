@@ -113,19 +113,33 @@ export class AlbumTree implements Follower {
   }
 
   async #apply(ledger: Ledger, targets: Target[], inspect: boolean): Promise<void> {
-    const forEach = (step: (target: Target) => Promise<void>): Promise<unknown> =>
-      this.#limit.map(targets, (target) => step(target).catch(() => ledger.retryLater(target.photoId)));
+    const forEach = <Item extends { photoId: string }>(
+      items: Item[],
+      step: (item: Item) => Promise<void>,
+    ): Promise<unknown> =>
+      this.#limit.map(items, (item) => step(item).catch(() => ledger.retryLater(item.photoId)));
+    const withdrawn: Shown[] = [];
 
     // Names are given up before any is taken, so that one photo can succeed another under the same name.
-    await forEach(async ({ photoId, wanted }) => {
+    await forEach(targets, async ({ photoId, wanted }) => {
       const file = ledger.shown(photoId);
       if (!file) return;
       if (!wanted || !shows(file, wanted)) await this.#withdraw(file, wanted);
       else if (!inspect || (await this.#files.conditionOf(file)) !== 'gone') return;
       ledger.remove(photoId);
+      withdrawn.push(file);
     });
-    await forEach(async ({ photoId, wanted }) => {
+    await forEach(targets, async ({ photoId, wanted }) => {
       if (wanted && !ledger.shown(photoId)) ledger.add(await this.#files.show(wanted, ledger.isClaimed));
+    });
+    const heirs = withdrawn.flatMap((file) =>
+      ledger.isClaimed(file.path) ? [] : (ledger.heirOf(file) ?? []),
+    );
+    await forEach(heirs, async (heir) => {
+      if ((await this.#files.conditionOf(heir)) === 'written-to') return;
+      await this.#withdraw(heir, null);
+      ledger.remove(heir.photoId);
+      ledger.add(await this.#files.show(heir, ledger.isClaimed));
     });
   }
 

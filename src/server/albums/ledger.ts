@@ -1,4 +1,5 @@
-import { eq, sql } from 'drizzle-orm';
+import { extname } from 'node:path';
+import { and, between, eq, sql } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import { prepareUpsert } from '../../main/db/statements.ts';
 import { progress, retries, shown } from './schema.ts';
@@ -11,6 +12,8 @@ export interface Ledger {
   setCursor(cursor: string): void;
   shown(photoId: string): Shown | undefined;
   isClaimed(path: string): boolean;
+  /** A photo of the same name that was given a number because this file had the name. */
+  heirOf(file: Shown): Shown | undefined;
   add(file: Shown): void;
   remove(photoId: string): void;
   retryLater(photoId: string): void;
@@ -22,6 +25,18 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
   const cursor = db.select().from(progress).prepare();
   const setCursor = prepareUpsert(db, progress, [progress.id]);
   const byPhoto = db.select().from(shown).where(isPhoto).prepare();
+  const numbered = db
+    .select()
+    .from(shown)
+    .where(
+      and(
+        between(shown.path, sql.placeholder('from'), sql.placeholder('to')),
+        eq(shown.name, sql.placeholder('name')),
+        eq(shown.owned, true),
+      ),
+    )
+    .orderBy(shown.path)
+    .prepare();
   const add = prepareUpsert(db, shown, [shown.photoId]);
   const remove = db.delete(shown).where(isPhoto).prepare();
   return {
@@ -29,6 +44,10 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     setCursor: (value) => void setCursor({ id: 1, cursor: value }),
     shown: (photoId) => byPhoto.get({ photoId }),
     isClaimed: (path) => db.select().from(shown).where(eq(shown.path, path)).get() !== undefined,
+    heirOf({ path, name }) {
+      const stem = path.slice(0, path.length - extname(path).length);
+      return numbered.get({ from: `${stem} (`, to: `${stem} )`, name });
+    },
     add: (file) => void add(file),
     remove: (photoId) => void remove.run({ photoId }),
     retryLater: (photoId) => void db.insert(retries).values({ photoId }).onConflictDoNothing().run(),

@@ -81,6 +81,8 @@ mv -n "$temporary" "$new" || exit 1
 flush .
 [ "$old" ] || exit 0
 
+# A shell can outlive its connection, and the next run may have taken the new file back.
+[ -e "$new" ] || exit ${EXIT.stale}
 if old_untouched; then rm -f "$old" && exit 0; code=1; else code=${EXIT.stale}; fi
 [ "$(fingerprint "$new")" != "$placed" ] || rm -f "$new"
 exit $code`;

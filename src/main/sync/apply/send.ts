@@ -39,8 +39,8 @@ export async function send(
   const { action } = job;
   const { file, trusted } = action;
   const bytes = context.meter(phone.read(file));
-const stream = library.hashesWhileStaging ? undefined : digesting(bytes);
-const staged = await library.stage(stream?.bytes ?? bytes, file.size);
+  const stream = library.hashesWhileStaging ? undefined : digesting(bytes);
+  const staged = await library.stage(stream?.bytes ?? bytes, file.size);
   try {
     const sha256 = stream?.sha256() ?? (staged.sha256 as string);
     if (action.sha256 && action.sha256 !== sha256) throw stale('The file has changed since it was reviewed.');

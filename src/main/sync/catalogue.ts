@@ -52,13 +52,14 @@ export class Catalogue {
     return best;
   }
 
-  /** The previews that a phone was last known to hold, by path. */
-  pinsOn(phoneId: string): Map<string, FormerPreview> {
-    const previews = new Map<string, FormerPreview>();
+  /** The previews that a phone was last known to hold, by path. A vanished one leaves its pin behind. */
+  pinsOn(phoneId: string): Map<string, FormerPreview[]> {
+    const previews = new Map<string, FormerPreview[]>();
     for (const { version } of this.copies()) {
       for (const { path, previewSha256, phoneId: holder } of version.pins) {
-        if (holder === phoneId)
-          previews.set(path, { identity: version.sha256, versionId: version.id, previewSha256 });
+        if (holder !== phoneId) continue;
+        const preview = { identity: version.sha256, versionId: version.id, previewSha256 };
+        previews.set(path, [...(previews.get(path) ?? []), preview]);
       }
     }
     return previews;

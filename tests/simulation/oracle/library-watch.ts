@@ -149,6 +149,8 @@ export class LibraryWatch {
         return !doubted && this.#violate(`${name} was discarded.`);
       }
       case 'degraded': {
+        // A garbled upload that a person took out of the trash is nobody's picture.
+        if (decided('repair') && !this.#facts.contents.has(head(photo, version))) return;
         const fuller = ({ versions }: Photo) =>
           versions.some(
             ({ state, sha256 }) => state === 'current' && this.#facts.isLesser(head(photo, version), sha256),

@@ -48,10 +48,11 @@ export function planOffload(scene: Scene, judged: Judged, keeping: Keeping): Off
   };
 }
 
-function keptBy(scene: Scene, { file, verdict }: Judged, keeping: Keeping): string | undefined {
+function keptBy(scene: Scene, { file, fingerprint, verdict }: Judged, keeping: Keeping): string | undefined {
   const { now, phone, previewEdge } = scene.snapshots;
   const asset = verdict.asset ?? scene.assetAt(file.path);
-  if (!keeping.again && asset?.kept) return 'You brought this original back, so it is kept.';
+  if (!keeping.again && asset?.kept && asset.identity === fingerprint?.sha256)
+    return 'You brought this original back, so it is kept.';
   if (!keeping.again && verdict.asset?.refusal?.edge === previewEdge) return verdict.asset.refusal.reason;
   if (keeping.offloads !== 'all' && keeping.offloads !== `${mediaKindOf(file.path)}s`) {
     return `Only ${keeping.offloads} are freed in this album.`;

@@ -18,7 +18,7 @@ export class Scene {
   readonly #assets: Map<string, Asset>;
   readonly #assetsByIdentity: Map<string, Asset[]>;
   readonly #holds: Map<string, Hold>;
-  readonly #pins: Map<string, FormerPreview>;
+  readonly #pins: Map<string, FormerPreview[]>;
   /** Content on the phone, and the identities that its stamps name. */
   readonly #present = new Set<string>();
   readonly #movedFrom = new Map<string, Asset>();
@@ -113,15 +113,18 @@ export class Scene {
   previewLastAt(path: string): FormerPreview | undefined {
     const asset = this.assetAt(path);
     if (asset?.previewSha256) return { ...asset, previewSha256: asset.previewSha256 };
-    const pin = this.#pins.get(path);
-    if (!pin) return undefined;
-    if (asset?.identity === pin.identity) return this.stillHolds(pin) ? undefined : pin;
-    if (asset && !this.displaced.has(asset)) return undefined;
+    const pins = this.#pins.get(path);
+    if (!pins) return undefined;
     const { sha256, comparison } = this.#files.get(path)?.fingerprint ?? {};
-    if (sha256 === pin.identity || !this.snapshots.index.deletions.has(pin.identity)) return pin;
-    // The index saw that preview go, but another computer may have put it back: the picture decides.
-    const isLesser = comparison?.against === pin.identity ? comparison.degraded : !asset;
-    return isLesser ? pin : undefined;
+    const mayBeCurrent = (pin: FormerPreview): boolean => {
+      if (asset?.identity === pin.identity) return !this.stillHolds(pin);
+      if (asset && !this.displaced.has(asset)) return false;
+      if (sha256 === pin.identity || !this.snapshots.index.deletions.has(pin.identity)) return true;
+      // The index saw that preview go, but another computer may have put it back: the picture decides.
+      return comparison ? comparison.against === pin.identity && comparison.degraded : !asset;
+    };
+    const candidates = pins.filter(mayBeCurrent);
+    return candidates.find(({ identity }) => identity === sha256) ?? candidates.at(-1);
   }
 
   #isListed(path: string): boolean {

@@ -20,16 +20,16 @@ export async function compareEdits(
   library: Catalogue,
 ): Promise<void> {
   const assets = new Map(index.assets.map((asset) => [asset.path, asset]));
-  let pins: Map<string, FormerPreview> | undefined;
+  let pins: Map<string, FormerPreview[]> | undefined;
   const predecessorsOf = (path: string, sha256: string): Pick<Asset, 'identity' | 'versionId'>[] => {
     const asset = assets.get(path);
     if (asset && (asset.previewSha256 || sha256 === asset.identity || sha256 === asset.declinedSha256))
       return [];
     pins ??= library.pinsOn(context.phone.info.id);
-    const pin = pins.get(path);
-    const vanished =
-      pin && index.deletions.has(pin.identity) && pin.identity !== asset?.identity && pin.identity !== sha256;
-    return [vanished && pin, asset].filter((before) => !!before);
+    const vanished = (pins.get(path) ?? []).filter(
+      ({ identity }) => index.deletions.has(identity) && identity !== asset?.identity && identity !== sha256,
+    );
+    return asset ? [...vanished, asset] : vanished;
   };
 
   for (const scanned of files) {

@@ -114,8 +114,7 @@ export function notLinked(path: string): AlbumenError {
 /** A mirror may be linked before its folder exists, as on a new phone. */
 async function requireFolder(phone: Phone, { path, mode }: Album): Promise<void> {
   const listing = await phone.list(path);
-  if (!listing.complete)
-    throw new AlbumenError('misuse', listing.reason, 'Link a folder from the phone’s list of albums.');
+  if (!listing.complete) throw new AlbumenError('misuse', `${path} cannot be linked.`, listing.reason);
   if (listing.exists || mode === 'mirror') return;
   throw new AlbumenError(
     'misuse',

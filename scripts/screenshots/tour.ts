@@ -182,6 +182,7 @@ async function browse(steps: Tour): Promise<void> {
   await button(page, /^Versions/).waitFor();
   await visit('viewer');
   await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog', { includeHidden: true })).toHaveCount(0);
   await visitDialog(steps, button(page, 'Send to phone…'), 'send');
   await page.getByRole('searchbox').fill('no such photo');
   await heading(page, 'Nothing matches').waitFor();

@@ -26,6 +26,8 @@ export interface Work {
 
 /** Uploads wait on flushes, which many can share. Previews are bound by the processor. */
 const AT_ONCE: Partial<Record<Action['kind'], number>> = { upload: 16, offload: 4, restore: 4 };
+const SMALL_UPLOADS_AT_ONCE = 96;
+const SMALL_FILE = 1_000_000;
 const ANNOUNCE_EVERY = 50;
 
 /** Works through one run's jobs, phase by phase. */
@@ -116,8 +118,15 @@ export class Runner implements Run {
         this.#meter.end(job.action, job.outcome !== null);
       }
     };
-    await pMap(jobs, runJob, { concurrency: AT_ONCE[kinds[0]] ?? 8 });
+    await pMap(jobs, runJob, { concurrency: this.#atOnce(kinds[0], jobs) });
     await this.#announce();
+  }
+
+  #atOnce(kind: Action['kind'], jobs: Job[]): number {
+    const areSmall = jobs.reduce((sum, { action }) => sum + action.size, 0) < jobs.length * SMALL_FILE;
+    const areMany = jobs.length > 10 * SMALL_UPLOADS_AT_ONCE;
+    const sharesFlushes = kind === 'upload' && this.#context.library.capabilities.blocks;
+    return sharesFlushes && areSmall && areMany ? SMALL_UPLOADS_AT_ONCE : (AT_ONCE[kind] ?? 8);
   }
 
   async #runJob(context: JobContext, job: Job): Promise<void> {

@@ -3,6 +3,14 @@ import { type Copy, headOf, onlySha1Of, type Photo, type Version } from '../shar
 import { bytes, columns, placeOf, when } from './format.ts';
 import { tell } from './terminal.ts';
 
+function knownSha256(version: Version): string | null {
+  return onlySha1Of(version) ? null : version.sha256;
+}
+
+export function versionJson(version: Version): Record<string, unknown> {
+  return { ...version, sha256: knownSha256(version) };
+}
+
 /** The fields that every listed photo or version has. */
 export function copyJson({ photo, version }: Copy): Record<string, unknown> {
   const { id, album, name, takenAt, takenOffset } = photo;
@@ -11,7 +19,7 @@ export function copyJson({ photo, version }: Copy): Record<string, unknown> {
     id,
     album,
     name,
-    sha256: onlySha1Of(version) ? null : version.sha256,
+    sha256: knownSha256(version),
     takenAt,
     takenOffset,
     versionId: version.id,

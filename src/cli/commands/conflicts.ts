@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Photo, Version } from '../../shared/photo.ts';
-import { photoJson, versionLines } from '../copies.ts';
+import { photoJson, versionJson, versionLines } from '../copies.ts';
 import { placeOf, section } from '../format.ts';
 import { inSession } from '../session.ts';
 
@@ -14,7 +14,7 @@ export function addConflicts(program: Command): void {
       inSession(command, 'read', async (session) => {
         const photos = await (await session.engine()).conflicts();
         return {
-          json: photos.map((photo) => ({ ...photoJson(photo), versions: rivalsOf(photo) })),
+          json: photos.map((photo) => ({ ...photoJson(photo), versions: rivalsOf(photo).map(versionJson) })),
           text: () =>
             photos.length === 0
               ? ['There are no conflicts.']

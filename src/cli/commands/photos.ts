@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { headOf } from '../../shared/photo.ts';
-import { photoJson, versionLines, warnOfLastCopies } from '../copies.ts';
+import { photoJson, versionJson, versionLines, warnOfLastCopies } from '../copies.ts';
 import { bytes, placeOf, table } from '../format.ts';
 import { inSession } from '../session.ts';
 
@@ -32,7 +32,7 @@ export function addPhotos(program: Command): void {
     .action((id: string, _options, command: Command) =>
       inSession(command, 'read', async (session) => {
         const { versions } = await (await session.engine()).photo(id);
-        return { json: versions, text: () => versionLines(versions) };
+        return { json: versions.map(versionJson), text: () => versionLines(versions) };
       }),
     );
 

@@ -1,12 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import { Command } from 'commander';
+import { positive } from '../src/cli/arguments.ts';
 import { packagePath } from '../src/common/package-path.ts';
 import { MUTATIONS } from '../tests/simulation/mutations/mutations.ts';
 
 const options = new Command('npm run mutate --')
   .description('Breaks each safety rule in turn, and expects the simulation to report a violation.')
   .option('--seeds <count>', 'how many histories to try on each', '3000')
-  .option('--rule <number>', 'only this rule', Number)
+  .option('--rule <number>', 'only this rule', positive)
   .parse()
   .opts();
 

@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { positive, wholeNumber } from '../src/cli/arguments.ts';
 import { type Event, generateHistory } from '../tests/simulation/history.ts';
 import { shrink, simulate } from '../tests/simulation/simulate.ts';
 
 const options = new Command('npm run simulate --')
   .description('Plays seeded random histories on the real engine, and checks that nothing is lost.')
-  .option('--seeds <count>', 'how many histories', Number, 1000)
-  .option('--from <seed>', 'the first seed', Number, 1)
-  .option('--events <count>', 'events in each history', Number, 50)
+  .option('--seeds <count>', 'how many histories', positive, 1000)
+  .option('--from <seed>', 'the first seed', wholeNumber, 1)
+  .option('--events <count>', 'events in each history', positive, 50)
   .option('--replay <file>', 'play the history in a JSON file instead')
   .option('--tally', 'print how often each thing happened')
   .parse()

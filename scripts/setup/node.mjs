@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { NODE_ADVICE, nodeIsRecent } from './node-version.cjs';
-import { cache, install, Missing, onPath, publish, root } from './system.mjs';
+import { cache, installFromConda, Missing, onPath, publish, root } from './system.mjs';
 
 const link = join(root, 'node_modules/.bin/node');
 
@@ -21,10 +21,7 @@ const condaPrefix = (version) => join(cache, `node-${version}`);
 /** The path of conda-forge's Node of that version, which has its npm beside it. */
 export function supplyCondaNode(version) {
   if (!existsSync(condaPrefix(version))) {
-    publish(condaPrefix(version), (env) => {
-      install('micromamba', ['create', '-y', '-q', '-p', env, '-c', 'conda-forge', `nodejs=${version}`]);
-      return env;
-    });
+    publish(condaPrefix(version), (env) => installFromConda(env, `nodejs=${version}`));
   }
   return join(condaPrefix(version), 'bin/node');
 }

@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { cache, install, isRoot, onPath, publish } from './system.mjs';
+import { cache, installFromConda, isRoot, onPath, publish } from './system.mjs';
 
 /** PostgreSQL will not run as root, and the user it runs as instead cannot look into root's home. */
 const prefix = join(isRoot && process.platform === 'linux' ? '/var/cache/albumen' : cache, 'storage');
@@ -19,17 +19,7 @@ export function supplyStorage() {
   console.error(`Installing PostgreSQL and MinIO in ${prefix}…`);
   mkdirSync(dirname(prefix), { recursive: true });
   publish(prefix, (env) => {
-    install('micromamba', [
-      'create',
-      '-y',
-      '-q',
-      '-p',
-      env,
-      '-c',
-      'conda-forge',
-      'postgresql',
-      'minio-server',
-    ]);
+    installFromConda(env, 'postgresql', 'minio-server');
     chmodSync(dirname(env), 0o755);
     return env;
   });

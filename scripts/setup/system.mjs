@@ -39,6 +39,12 @@ export function install(program, args, env = {}) {
   throw new Missing(`${output.trim()}\nThis failed: ${program} ${args.join(' ')}`);
 }
 
+/** Makes the folder `env` a new installation of these conda-forge packages, and returns it. */
+export function installFromConda(env, ...packages) {
+  install('micromamba', ['create', '-y', '-q', '-p', env, '-c', 'conda-forge', ...packages]);
+  return env;
+}
+
 /**
  * Fills a new folder and links the path that `fill` returns as `target`. The link appears last, so an
  * interrupted or a simultaneous set-up never leaves half an installation in use.

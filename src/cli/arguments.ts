@@ -25,6 +25,11 @@ export function days(text: string): number {
   return number;
 }
 
+export function positiveDays(text: string): number {
+  positive(text);
+  return days(text);
+}
+
 /** Forgives the `./` and the trailing slash that a shell's completion adds. */
 export function phonePath(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must be a path on the phone, like DCIM/Camera.');

@@ -1,10 +1,7 @@
 import type { Place } from '../main/sync/library.ts';
 
 export { default as bytes } from 'pretty-bytes';
-
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number.toLocaleString('en')} ${number === 1 ? noun : plural}`;
-}
+export { counted as count } from '../main/sync/wording.ts';
 
 export function when(milliseconds: number): string {
   return new Date(milliseconds).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });

@@ -7,7 +7,7 @@ const CLEAR_LINE = '\r\x1b[K';
 let statusShown = false;
 
 /** Spells control characters out as JSON does, so that a file's name can only ever be text. */
-export function neutralise(text: string): string {
+function neutralise(text: string): string {
   return text.replace(CONTROLS, (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { realSources as sources } from '../../common/sources.ts';
+import { isServer } from '../../main/home/location.ts';
 import type { NewWorkspace } from '../../server/sql/workspaces.ts';
 import type { Storage } from '../../server/storage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
@@ -60,7 +61,7 @@ async function ownLibrary(): Promise<string> {
   const home = (await import('../../main/home/home.ts')).openHome('read');
   const { location } = home.libraryLocation();
   home.close();
-  if (!/^https?:\/\//i.test(location)) return location;
+  if (!isServer(location)) return location;
   throw new AlbumenError(
     'misuse',
     `This computer's library is at ${location}.`,

@@ -1,9 +1,9 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { type Command, Option } from 'commander';
 import { realSources } from '../../common/sources.ts';
 import type { CopyReport } from '../../server/backup/copy.ts';
 import { listWorkspaces } from '../../server/sql/workspaces.ts';
 import type { Storage } from '../../server/storage.ts';
-import { days } from '../arguments.ts';
+import { positiveDays } from '../arguments.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, columns, count, placeOf, section } from '../format.ts';
 import { type Answer, printAnswer } from '../session.ts';
@@ -13,12 +13,8 @@ import { onStorage, openStorage } from './serve-storage.ts';
 const HOUR = 3_600_000;
 
 export function historyOption(): Option {
-  const atLeastOne = (text: string): number => {
-    if (days(text) === 0) throw new InvalidArgumentError('It must be at least 1.');
-    return days(text);
-  };
   return new Option('--history-days <days>', 'how long tombstones and cursors last')
-    .argParser(atLeastOne)
+    .argParser(positiveDays)
     .default(365);
 }
 

@@ -5,6 +5,7 @@ import type { ServerOptions } from '../../server/http/server.ts';
 import type { Schedule } from '../../server/upkeep/rounds.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import { days, wholeNumber } from '../arguments.ts';
+import { FAILED } from '../exit.ts';
 import { printAnswer } from '../session.ts';
 import { addAccess } from './serve-access.ts';
 import { openStorage, withStorageOptions } from './serve-storage.ts';
@@ -51,7 +52,7 @@ async function serve(flags: ServeFlags, command: Command): Promise<void> {
     const server = await startServer(storage, { host, port, tls, trustProxy, metricsToken, logger });
     const stop = new AbortController();
     for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort());
-    stop.signal.addEventListener('abort', () => setTimeout(() => process.exit(1), SHUTDOWN_MS).unref());
+    stop.signal.addEventListener('abort', () => setTimeout(() => process.exit(FAILED), SHUTDOWN_MS).unref());
     const closed = new Promise((resolve) => stop.signal.addEventListener('abort', resolve)).then(() => {
       server.log.info('stopping');
       return server.close();

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
@@ -7,7 +6,7 @@ import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../
 import { claimFolder, claimName, diskName } from '../../server/disk/names.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
 import { agreesWith, headOf, onlySha1Of, type Photo, type Version } from '../../shared/photo.ts';
-import { readBack } from '../sync/digest.ts';
+import { digesting, readBack } from '../sync/digest.ts';
 import type { Library } from '../sync/library.ts';
 
 export interface Exported {
@@ -78,12 +77,9 @@ async function writeVersion(
   path: string,
 ): Promise<boolean> {
   async function* verified(): AsyncIterable<Uint8Array> {
-    const hash = createHash('sha256');
-    for await (const chunk of library.read(version.id)) {
-      hash.update(chunk);
-      yield chunk;
-    }
-    if (!agreesWith(version, hash.digest('hex'))) throw damage('does not match its checksum');
+    const { bytes, sha256 } = digesting(library.read(version.id));
+    yield* bytes;
+    if (!agreesWith(version, sha256())) throw damage('does not match its checksum');
   }
 
   // The name is the same on every run, so a second run clears what a killed one left.

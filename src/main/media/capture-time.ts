@@ -80,6 +80,6 @@ function wallClock([year, month, day, hour, minute = '00', second = '00']: Field
   return plausible && new Date(`${text}Z`).toJSON()?.startsWith(text) ? text : null;
 }
 
-function isoSeconds(milliseconds: number): string {
+export function isoSeconds(milliseconds: number): string {
   return new Date(milliseconds).toISOString().slice(0, 19);
 }

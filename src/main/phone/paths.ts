@@ -15,10 +15,6 @@ export function isTopFolder(folder: string): boolean {
   return folder === (cardOf(folder) ?? '.');
 }
 
-export function childOf(folder: string, name: string): string {
-  return folder === '.' ? name : `${folder}/${name}`;
-}
-
 /** Equal for names that a phone takes to be the same. */
 export function foldName(name: string): string {
   return name.normalize('NFC').toLowerCase().replaceAll('ς', 'σ');

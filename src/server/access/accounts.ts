@@ -49,7 +49,7 @@ async function requireMember(sql: Sql, user: string, { key, name }: WorkspaceRow
   throw misuse(`${user} has no role in ${name}.`, 'Give one with "albumen server member set".');
 }
 
-export async function requireWorkspace({ database }: Storage, name: string): Promise<WorkspaceRow> {
+async function requireWorkspace({ database }: Storage, name: string): Promise<WorkspaceRow> {
   const workspace = await findWorkspace(database, 'name', name);
   if (workspace) return workspace;
   throw misuse(`There is no workspace ${name}.`, 'Add it with "albumen server workspace add".');

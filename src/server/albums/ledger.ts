@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { and, between, eq, sql } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
-import { prepareUpsert } from '../../main/db/statements.ts';
+import { is, prepareUpsert } from '../../main/db/statements.ts';
 import { progress, retries, shown } from './schema.ts';
 
 export type Shown = typeof shown.$inferSelect;
@@ -21,7 +21,7 @@ export interface Ledger {
 }
 
 export function ledgerOn(db: BetterSQLite3Database): Ledger {
-  const isPhoto = eq(shown.photoId, sql.placeholder('photoId'));
+  const isPhoto = is(shown.photoId, 'photoId');
   const cursor = db.select().from(progress).prepare();
   const setCursor = prepareUpsert(db, progress, [progress.id]);
   const byPhoto = db.select().from(shown).where(isPhoto).prepare();
@@ -31,7 +31,7 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     .where(
       and(
         between(shown.path, sql.placeholder('from'), sql.placeholder('to')),
-        eq(shown.name, sql.placeholder('name')),
+        is(shown.name, 'name'),
         eq(shown.owned, true),
       ),
     )

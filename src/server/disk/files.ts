@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { closeSync, createReadStream, fsync, openSync, type Stats } from 'node:fs';
 import { link, lstat, rename, unlink, utimes } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
+import { sha256Of } from '../../main/sync/digest.ts';
 import { codeOf, ignoring } from './failures.ts';
 
 const flush = promisify(fsync);
@@ -34,9 +34,7 @@ export function setMtime(path: string, seconds: number): Promise<void> {
 export async function holds(path: string, content: { size: number; sha256: string }): Promise<boolean> {
   const stats = await statIfPresent(path);
   if (!stats?.isFile() || stats.size !== content.size) return false;
-  const hash = createHash('sha256');
-  for await (const chunk of createReadStream(path, { highWaterMark: 1024 * 1024 })) hash.update(chunk);
-  return hash.digest('hex') === content.sha256;
+  return (await sha256Of(createReadStream(path, { highWaterMark: 1024 * 1024 }))) === content.sha256;
 }
 
 export async function tryLink(from: string, to: string): Promise<'linked' | 'taken' | 'unsupported'> {

@@ -68,7 +68,7 @@ export async function catchUp(session: Session): Promise<void> {
  */
 async function dateLastCopies(session: Session): Promise<void> {
   const { notes } = session;
-  const versionOf = (id: string): VersionRecord[] =>
+  const ifPinned = (id: string): VersionRecord[] =>
     notes.photoOf(id)?.record.versions.filter((version) => version.id === id && version.pins.length > 0) ??
     [];
   const date = async ({ id, trashedAt }: VersionRecord): Promise<void> => {
@@ -86,7 +86,7 @@ async function dateLastCopies(session: Session): Promise<void> {
         notes.putPhoto(amend(row.record, id, { trashedAt: early }));
     });
   };
-  await pMap(notes.assets('trashed').flatMap(versionOf), date, { concurrency: CALLS_AT_ONCE });
+  await pMap(notes.assets('trashed').flatMap(ifPinned), date, { concurrency: CALLS_AT_ONCE });
 }
 
 async function wasTrashedBy({ api }: Session, id: string, time: number): Promise<boolean> {

@@ -4,7 +4,7 @@ import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts
 import { OUT_OF_TRASH } from '../../../server/core/rules.ts';
 import { versionOf } from '../../../server/core/workspace.ts';
 import { type CaptureTime, sha1Only, type TrashReason } from '../../../shared/photo.ts';
-import { parseOffset } from '../../media/capture-time.ts';
+import { isoSeconds, parseOffset } from '../../media/capture-time.ts';
 import type { Asset } from './answers.ts';
 
 /** The `source` of a version that did not come through Albumen on this computer. */
@@ -48,7 +48,7 @@ export function describedBy(asset: Asset): Description {
     width,
     height,
     // The wall clock, which Immich writes as if it were UTC.
-    takenAt: new Date(asset.localDateTime).toISOString().slice(0, 19),
+    takenAt: isoSeconds(asset.localDateTime),
     takenOffset: timeZone ? offsetOf(asset.localDateTime - asset.fileCreatedAt) : null,
   };
 }

@@ -1,7 +1,7 @@
 import type { LimitFunction } from 'p-limit';
 import type { Sources } from '../../../common/sources.ts';
 import type { PhotoRecord } from '../../../server/core/records.ts';
-import { DAY, present, stale } from '../../../server/core/workspace.ts';
+import { DAY, present, Unknown } from '../../../server/core/workspace.ts';
 import type { Photo } from '../../../shared/photo.ts';
 import type { Api } from './api.ts';
 import type { Notes } from './notes.ts';
@@ -25,13 +25,13 @@ export const CALLS_AT_ONCE = 8;
 
 export function requirePhoto({ notes }: Session, photoId: string): PhotoRecord {
   const row = notes.photo(photoId);
-  if (!row) throw stale(`The library has no photo ${photoId}.`);
+  if (!row) throw new Unknown('photo', photoId);
   return row.record;
 }
 
 export function requirePhotoOf({ notes }: Session, versionId: string): PhotoRecord {
   const row = notes.photoOf(versionId);
-  if (!row) throw stale(`The library has no version ${versionId}.`);
+  if (!row) throw new Unknown('version', versionId);
   return row.record;
 }
 

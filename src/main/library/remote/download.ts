@@ -1,3 +1,4 @@
+import { buffer } from 'node:stream/consumers';
 import { hasCode } from '../../../shared/errors.ts';
 import type { Client } from './client.ts';
 import type { Response } from './connection.ts';
@@ -50,9 +51,7 @@ export async function* download(
 
 export function thumbnail(client: Client, id: string): Promise<Uint8Array | null> {
   return client.retrying(async () => {
-    const bytes = Buffer.concat(
-      await Array.fromAsync(bodyOf(client, await client.send('thumbnail', { id }))),
-    );
+    const bytes = await buffer(bodyOf(client, await client.send('thumbnail', { id })));
     return bytes.length > 0 ? bytes : null;
   });
 }

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { pathIn } from '../../sync/paths.ts';
 import type { Listing } from '../../sync/phone.ts';
 import { disconnected, UNREADABLE } from '../failures.ts';
-import { childOf, isTopFolder } from '../paths.ts';
+import { isTopFolder } from '../paths.ts';
 import { findEntries } from './find.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
@@ -37,7 +38,7 @@ export class Lister {
     const { entries, ...facts } = contents;
     const listing: Listing = { ...facts, files: [], unreadable: [] };
     for (const { name, isText, stat } of entries) {
-      const path = childOf(folder, name);
+      const path = pathIn(folder, name);
       if (!stat) listing.unreadable.push({ path, reason: UNREADABLE.denied });
       else if ((stat.mode & KIND) === FOLDER) continue;
       else if (!isText) listing.unreadable.push({ path, reason: UNREADABLE.name });

@@ -5,10 +5,10 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
+import { pathIn } from '../../sync/paths.ts';
 import type { Listing } from '../../sync/phone.ts';
 import { UNREADABLE } from '../failures.ts';
 import { NO_MEDIA, PRIVATE_FOLDERS } from '../gallery-rules.ts';
-import { childOf } from '../paths.ts';
 import { errnoOf, isAbsence, phoneFileOf } from './files.ts';
 import type { Root } from './root.ts';
 
@@ -44,7 +44,7 @@ export async function listFolder(root: Root, folder: string): Promise<Listing> {
       return [];
     });
     await visitAll(names, async (name) => {
-      const path = childOf(folder, name.toString());
+      const path = pathIn(folder, name.toString());
       const found = isUtf8(name) ? await examine(join(dir, name.toString()), path) : UNREADABLE.name;
       if (typeof found === 'string') listing.unreadable.push({ path, reason: found });
       else if (found) listing.files.push(found);
@@ -83,7 +83,7 @@ export async function surveyFolder(root: Root): Promise<PhoneFile[]> {
     if (folder !== '.' && entries.some(({ name }) => name === NO_MEDIA)) continue;
     if (existsSync(join(dir, LIBRARY_MARKER))) continue;
     await visitAll(entries, async (entry) => {
-      const path = childOf(folder, entry.name);
+      const path = pathIn(folder, entry.name);
       if (entry.name.startsWith('.') || PRIVATE_FOLDERS.includes(path)) return;
       if (entry.isDirectory()) folders.push(path);
       if (!entry.isFile() || !mediaKindOf(path)) return;

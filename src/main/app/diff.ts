@@ -1,18 +1,7 @@
-import type { Ranges } from '../../shared/ipc/call.ts';
-import type { Filter, Overview, Tally } from '../../shared/ipc/plans.ts';
+import type { Filter, Overview } from '../../shared/ipc/plans.ts';
 import type { Entry, Left } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
-
-export function tally(items: readonly { size: number }[]): Tally {
-  return { count: items.length, size: items.reduce((sum, item) => sum + item.size, 0) };
-}
-
-/** In the list's order, each once. */
-export function pickRanges<Item>(items: readonly Item[], ranges: Ranges): Item[] {
-  const picked = new Uint8Array(items.length);
-  for (const [start, end] of ranges) picked.fill(1, start, end);
-  return items.filter((_item, index) => picked[index]);
-}
+import { tally } from './lists.ts';
 
 /** Things about one album, or with none given about all. A thing that names no album is about each. */
 export function within<Item extends { album?: string }>(items: readonly Item[], album?: string): Item[] {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, posix } from 'node:path';
+import { basename } from 'node:path';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
@@ -7,6 +7,7 @@ import type { AlbumSummary, Connections, PhoneFile, PhoneInfo } from '../../shar
 import { type Bridge, createBridge } from '../phone/adb/bridge.ts';
 import type { Wireless } from '../phone/adb/wireless.ts';
 import { openFolderPhone } from '../phone/folder/folder-phone.ts';
+import { folderOf } from '../sync/paths.ts';
 import type { Phone } from '../sync/phone.ts';
 import type { App } from './app.ts';
 import { SharedWork } from './shared-work.ts';
@@ -196,7 +197,7 @@ function coversOf(files: PhoneFile[]): Map<string, PhoneFile> {
   const rank = (file: PhoneFile): number => Number(file.size > 0 && mediaKindOf(file.path) === 'photo');
   const covers = new Map<string, PhoneFile>();
   for (const file of files) {
-    const folder = posix.dirname(file.path);
+    const folder = folderOf(file.path);
     const cover = covers.get(folder);
     if (!cover || (rank(file) - rank(cover) || file.mtime - cover.mtime) > 0) covers.set(folder, file);
   }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CHORE_LABELS } from '../../shared/ipc/library.ts';
-import { percentOf } from '../../shared/ipc/run-state.ts';
+import { percentDone, percentOf } from '../../shared/ipc/run-state.ts';
 import type { App } from './app.ts';
 import type { Presence } from './desktop.ts';
 
@@ -32,6 +32,5 @@ function workOf({ runs, chores }: App): Presence['work'] {
     return { label: paused ? 'Paused' : 'Syncing', done: Math.min(...active.map(percentOf)) / 100, paused };
   }
   if (!chores.current) return null;
-  const { kind, done, total } = chores.current;
-  return { label: CHORE_LABELS[kind], done: Math.floor((100 * done) / (total || 1)) / 100, paused: false };
+  return { label: CHORE_LABELS[chores.current.kind], done: percentDone(chores.current) / 100, paused: false };
 }

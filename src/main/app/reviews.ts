@@ -7,6 +7,7 @@ import type { Plan } from '../sync/engine.ts';
 import type { App } from './app.ts';
 import { within } from './diff.ts';
 import { Draft } from './draft.ts';
+import { pickRanges } from './lists.ts';
 
 export interface OpenReview {
   goal: Scope['goal'];
@@ -83,9 +84,7 @@ export class Reviews {
     if (!selection) return [album];
     const { id, diff } = await this.#app.plans.current(phoneId);
     if (id !== selection.planId) throw outOfDate('The selection', 'Go back and select the photos again.');
-    const entries = diff.entries(album, selection.filter);
-    return selection.ranges
-      .flatMap((range) => entries.slice(...range))
-      .flatMap(({ file }) => file?.path ?? []);
+    const picked = pickRanges(diff.entries(album, selection.filter), selection.ranges);
+    return picked.flatMap(({ file }) => file?.path ?? []);
   }
 }

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { realSources } from '../../common/sources.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import type { Carried } from '../../shared/ipc/library.ts';
-import type { Copy } from '../../shared/photo.ts';
+import type { Copy, Pin } from '../../shared/photo.ts';
 import { isSafe } from '../sync/catalogue.ts';
 import { readBack } from '../sync/digest.ts';
 import { endsRun, withRetries } from '../sync/failures.ts';
@@ -44,12 +44,8 @@ export async function carryOriginals(
       carried.copied++;
       carried.size += size;
     }
-    const pinned = new Set(version.pins.map((pin) => `${pin.phoneId} ${pin.previewSha256}`));
-    for (const pin of pins.filter(
-      ({ phoneId, previewSha256 }) => !pinned.has(`${phoneId} ${previewSha256}`),
-    )) {
-      await target.pin(version.id, pin, { live: false });
-    }
+    const pinned = new Set(version.pins.map(keyOf));
+    for (const pin of pins) if (!pinned.has(keyOf(pin))) await target.pin(version.id, pin, { live: false });
   }
 
   await pLimit(FILES_AT_ONCE).map(originals, async (copy) => {
@@ -62,6 +58,10 @@ export async function carryOriginals(
   });
   signal?.throwIfAborted();
   return carried;
+}
+
+function keyOf({ phoneId, previewSha256 }: Pin): string {
+  return `${phoneId} ${previewSha256}`;
 }
 
 async function send({ photo, version }: Copy, from: Library, to: Library): Promise<Copy['version']> {

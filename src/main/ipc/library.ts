@@ -3,14 +3,15 @@ import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { libraryCalls } from '../../shared/ipc/library.ts';
 import { headOf } from '../../shared/photo.ts';
 import type { App } from '../app/app.ts';
-import { tally } from '../app/diff.ts';
+import { tally } from '../app/lists.ts';
 import { serverUrl } from '../home/location.ts';
+import type { Server } from '../home/servers.ts';
 
 export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
   const { chores, desktop } = app;
   let chosen: string | undefined;
 
-  function serverOf({ url, token }: { url: string; token: string }): { url: string; token: string } {
+  function serverOf({ url, token }: Server): Server {
     app.log.hide(token);
     return { url: serverUrl(url), token };
   }

@@ -11,7 +11,7 @@ import { EmptyState, Loaded } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
-import { useActiveRun, usePhone } from '../lib/phones.ts';
+import { usePhone, usePhoneRun } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { type Selection, useSelection } from '../lib/selection.ts';
 import { LinkDialog } from '../phone/link-dialog.tsx';
@@ -42,7 +42,7 @@ function LinkedAlbum({ phone, place, mode }: { phone: PhoneView; place: Place; m
   const ready = phone.state === 'ready';
   const overview = useAnswer('plans.overview', place, { enabled: ready });
   const [editing, setEditing] = useState(false);
-  const run = useActiveRun((each) => each.phoneId === phone.id);
+  const run = usePhoneRun(phone.id);
   const waiting = overview.data?.actions ?? 0;
   const actions = ready && (
     <>

@@ -1,6 +1,16 @@
 import type { ReactNode } from 'react';
 import { formatSize, nameOf } from '../lib/format.ts';
 
+/** The middle of a row: a name above a line or two about it. */
+export function RowWords({ name, detail, hint }: { name: string; detail: string; hint?: string }): ReactNode {
+  return (
+    <span className="grow file-words" title={hint}>
+      <span className="clip">{name}</span>
+      <span className="soft small">{detail}</span>
+    </span>
+  );
+}
+
 /** The middle and end of a `list-row`: a file, why it is listed, and its size. */
 export function FileWords({
   path,
@@ -13,10 +23,7 @@ export function FileWords({
 }): ReactNode {
   return (
     <>
-      <span className="grow file-words" title={`${path}\n${reason}`}>
-        <span className="clip">{nameOf(path)}</span>
-        <span className="soft small">{reason}</span>
-      </span>
+      <RowWords name={nameOf(path)} detail={reason} hint={`${path}\n${reason}`} />
       {size !== undefined && <span className="soft figure">{formatSize(size)}</span>}
     </>
   );

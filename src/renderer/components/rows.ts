@@ -1,3 +1,5 @@
+import { clamp } from '../lib/clamp.ts';
+
 /** One row of a grid. A section always starts a new one. */
 export interface GridRow {
   /** The position of its first item. */
@@ -29,7 +31,7 @@ export function rowAt(rows: readonly GridRow[], index: number): number {
 function below(rows: readonly GridRow[], index: number, distance: number): number {
   const at = rowAt(rows, index);
   const from = rows[at];
-  const to = rows[Math.max(0, Math.min(rows.length - 1, at + distance))];
+  const to = rows[clamp(at + distance, 0, rows.length - 1)];
   return from && to ? to.first + Math.min(index - from.first, to.count - 1) : index;
 }
 

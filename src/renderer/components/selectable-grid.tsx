@@ -9,6 +9,7 @@ import {
   useState,
 } from 'react';
 import type { Ranges } from '../../shared/ipc/call.ts';
+import { clamp } from '../lib/clamp.ts';
 import type { Paged } from '../lib/paged.ts';
 import { includes, spanning, toggled } from '../lib/ranges.ts';
 import { useShortcut } from '../lib/shortcut.ts';
@@ -42,7 +43,7 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
   const total = grid.paged.data ?? 0;
   const view = useRef<GridHandle>(null);
   const [cursor, setCursor] = useState(0);
-  const active = Math.max(0, Math.min(cursor, total - 1));
+  const active = clamp(cursor, 0, total - 1);
   const anchor = useRef(0);
   useImperativeHandle(ref, () => ({
     goTo(index, align) {

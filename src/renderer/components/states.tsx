@@ -3,6 +3,7 @@ import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from '
 import type { ReactNode } from 'react';
 import type { Failure } from '../../shared/ipc/call.ts';
 import { useCommand } from '../lib/calls.ts';
+import { formatFailure } from '../lib/format.ts';
 import { Button, Spinner } from './button.tsx';
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warning' | 'danger';
@@ -56,7 +57,7 @@ export function ErrorState({ failure, onRetry }: RetryProps): ReactNode {
   const actions = <RetryButton failure={failure} onRetry={onRetry} />;
   return (
     <EmptyState icon={CircleAlert} tone="danger" title="That didn’t work" actions={actions}>
-      {failure.message} {failure.advice}
+      {formatFailure(failure)}
     </EmptyState>
   );
 }
@@ -95,6 +96,11 @@ export function Notice({ tone = 'neutral', icon, actions, children }: Message): 
       {actions}
     </div>
   );
+}
+
+/** A failure inside a dialog, beside what the person typed. */
+export function Failed({ failure }: { failure: Failure | null }): ReactNode {
+  return failure && <Notice tone="danger">{formatFailure(failure)}</Notice>;
 }
 
 export function Badge({ tone = 'neutral', icon: Icon, children }: Omit<Message, 'actions'>): ReactNode {

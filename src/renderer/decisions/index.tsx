@@ -7,7 +7,7 @@ import { ReplacementsScreen } from './replacements/replacements-screen.tsx';
 import { TrashScreen } from './trash/trash-screen.tsx';
 
 export { DecisionsNav } from './nav.tsx';
-export { LastCopyBanner as DecisionBanner } from './trash/last-copy-banner.tsx';
+export { LastCopyBanner } from './trash/last-copy-banner.tsx';
 export { Versions } from './versions/versions-dialog.tsx';
 
 const SCREENS = {

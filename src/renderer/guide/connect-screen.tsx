@@ -8,19 +8,6 @@ import { go, goInstead } from '../lib/route.ts';
 import { ConnectionCard, FolderButton } from './connection.tsx';
 import { WirelessButton } from './wireless.tsx';
 
-export function StartScreen(): ReactNode {
-  const list = useAnswer('phones.list', undefined);
-  useEffect(() => {
-    // A folder that was just added is not in the old list.
-    if (!list.data || list.isFetching) return;
-    const { phones } = list.data;
-    const first = phones.find((phone) => phone.state === 'ready') ?? phones[0];
-    if (phones.some((phone) => phone.albums.length > 0)) goInstead({ screen: 'home' });
-    else goInstead(first ? { screen: 'phone', phoneId: first.id } : { screen: 'connect' });
-  }, [list.data, list.isFetching]);
-  return <Loaded answer={list}>{() => null}</Loaded>;
-}
-
 export function ConnectScreen(): ReactNode {
   const list = useAnswer('phones.list', undefined);
   return (

@@ -4,10 +4,9 @@ import { type FormEvent, type ReactNode, useId, useState } from 'react';
 import { Button } from '../components/button.tsx';
 import { Segmented } from '../components/controls.tsx';
 import { Dialog } from '../components/dialog.tsx';
-import { Notice } from '../components/states.tsx';
+import { Failed, Notice } from '../components/states.tsx';
+import { TextField } from '../components/text-field.tsx';
 import { call } from '../lib/calls.ts';
-import { Failed } from '../settings/failed.tsx';
-import { TextField } from '../settings/text-field.tsx';
 
 const STEPS = [
   { value: 'pair', label: 'Pair (first time)' },

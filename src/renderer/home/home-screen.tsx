@@ -8,6 +8,7 @@ import { Button } from '../components/button.tsx';
 import { Page } from '../components/page.tsx';
 import { Emblem, Loaded } from '../components/states.tsx';
 import { question, useAnswer } from '../lib/calls.ts';
+import { formatFailure } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 import { LibraryCard } from './library-card.tsx';
 import { useMinutes } from './parts.tsx';
@@ -84,7 +85,7 @@ function useReports({ phones: safeties }: Safety, phones: PhoneView[]): PhoneRep
       phone,
       safety,
       busy: syncing ? 'syncing' : checking ? 'checking' : null,
-      problem: plan?.error ? `${plan.error.message} ${plan.error.advice}` : null,
+      problem: plan?.error ? formatFailure(plan.error) : null,
     };
   });
 }

@@ -2,6 +2,7 @@ import { HardDrive } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { LibrarySafety } from '../../shared/ipc/photos.ts';
+import { percentDone } from '../../shared/ipc/run-state.ts';
 import { Button } from '../components/button.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
 import { useCommand } from '../lib/calls.ts';
@@ -82,7 +83,7 @@ function VerifyButton(): ReactNode {
       title="Rereads every original and compares it with its fingerprint"
       onClick={() => start.mutate('verify')}
     >
-      {underWay ? `Verifying, ${Math.floor((100 * chore.done) / (chore.total || 1))}%` : 'Verify now'}
+      {underWay ? `Verifying, ${percentDone(chore)}%` : 'Verify now'}
     </Button>
   );
 }

@@ -4,7 +4,7 @@ import { Button } from '../components/button.tsx';
 import { Badge } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
-import { useActiveRun, useRecheck } from '../lib/phones.ts';
+import { usePhoneRun, useRecheck } from '../lib/phones.ts';
 import { go, type Route } from '../lib/route.ts';
 import { albumName, phoneStateWords } from '../phone/words.ts';
 import { Figures } from './figures.tsx';
@@ -45,7 +45,7 @@ export function PhoneCard({ report }: { report: PhoneReport }): ReactNode {
 function NextStep({ phone, safety, busy }: PhoneReport): ReactNode {
   const phoneId = phone.id;
   const linked = phone.albums.length > 0;
-  const run = useActiveRun((each) => each.phoneId === phoneId);
+  const run = usePhoneRun(phoneId);
   const plan = useAnswer('plans.overview', { phoneId }, { enabled: linked }).data;
   useRecheck(phoneId, run ? undefined : plan?.madeAt);
   const step = (label: string, to: Route, variant?: 'primary'): ReactNode => (

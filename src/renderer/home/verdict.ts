@@ -1,6 +1,6 @@
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { LibrarySafety, PhoneSafety } from '../../shared/ipc/photos.ts';
-import { formatCount, formatRelative, formatSize } from '../lib/format.ts';
+import { formatCount, formatNames, formatRelative, formatSize } from '../lib/format.ts';
 
 /** After this long, what was seen on a phone says little about it. */
 const STALE_AFTER = 7 * 86_400_000;
@@ -92,7 +92,7 @@ const WORDS: Record<Standing, (reports: PhoneReport[]) => Words> = {
 };
 
 function namesOf(reports: PhoneReport[]): string {
-  return new Intl.ListFormat('en').format(reports.map(({ phone }) => phone.name));
+  return formatNames(reports.map(({ phone }) => phone.name));
 }
 
 function sum(reports: PhoneReport[], of: (safety: PhoneSafety) => number): number {

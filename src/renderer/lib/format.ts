@@ -1,5 +1,8 @@
 import { DateTime, Duration } from 'luxon';
 import prettyBytes from 'pretty-bytes';
+import type { Failure } from '../../shared/ipc/call.ts';
+import type { Tally } from '../../shared/ipc/plans.ts';
+import type { Version } from '../../shared/photo.ts';
 
 const locale = 'en';
 const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -15,6 +18,26 @@ export function formatNumber(count: number): string {
 /** `1 file`, `1,204 files`. */
 export function formatCount(count: number, one: string, many = `${one}s`): string {
   return `${formatNumber(count)} ${count === 1 ? one : many}`;
+}
+
+/** `12 items · 3.1 MB`. */
+export function formatTally({ count, size }: Tally): string {
+  return `${formatCount(count, 'item')} · ${formatSize(size)}`;
+}
+
+/** `4000 × 3000 · 3.1 MB`. */
+export function formatMeasures({ width, height, size }: Pick<Version, 'width' | 'height' | 'size'>): string {
+  return width ? `${width} × ${height} · ${formatSize(size)}` : formatSize(size);
+}
+
+/** `a.jpg, b.jpg and 4 more`, where `count` is more than are named. */
+export function formatNames(names: string[], count = names.length): string {
+  const more = count > names.length ? [`${formatNumber(count - names.length)} more`] : [];
+  return new Intl.ListFormat('en-GB').format([...names, ...more]);
+}
+
+export function formatFailure({ message, advice }: Failure): string {
+  return `${message} ${advice}`;
 }
 
 /** Milliseconds since the epoch, or a wall-clock time in ISO 8601. */

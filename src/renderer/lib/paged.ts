@@ -6,8 +6,8 @@ import { question } from './calls.ts';
 
 const PAGE_SIZE = 100;
 
-type PagedName = { [Name in CallName]: OutputOf<Name> extends Page<unknown> ? Name : never }[CallName];
-type ItemOf<Name extends PagedName> = OutputOf<Name> extends Page<infer Item> ? Item : never;
+export type PagedName = { [Name in CallName]: OutputOf<Name> extends Page<unknown> ? Name : never }[CallName];
+export type ItemOf<Name extends PagedName> = OutputOf<Name> extends Page<infer Item> ? Item : never;
 
 /** A long list of which only the rows in view are here. Pass it to `Loaded`, then to a virtual list or grid. */
 export interface Paged<Item> {

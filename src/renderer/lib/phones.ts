@@ -16,6 +16,10 @@ export function useActiveRun(matches: (run: ActiveRun) => boolean): ActiveRun | 
   return useAnswer('runs.active', undefined, { refetchInterval }).data?.find(matches);
 }
 
+export function usePhoneRun(phoneId: string): ActiveRun | undefined {
+  return useActiveRun((run) => run.phoneId === phoneId);
+}
+
 /** Photos may have been taken since, so an old verdict is not shown to someone coming back to it. */
 export function useRecheck(phoneId: string, madeAt: number | undefined): void {
   const { mutate } = useCommand('phones.refresh');

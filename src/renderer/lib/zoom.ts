@@ -5,6 +5,7 @@ import {
   type MouseEvent,
   useState,
 } from 'react';
+import { clamp } from './clamp.ts';
 
 const MAX_SCALE = 8;
 const STEP = 1.5;
@@ -19,17 +20,13 @@ interface View {
 
 const WHOLE: View = { scale: 1, x: 0, y: 0 };
 
-function within(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
-}
-
 function panned({ scale, x, y }: View, right: number, down: number): View {
-  return { scale, x: within(x + right, 1 - scale, 0), y: within(y + down, 1 - scale, 0) };
+  return { scale, x: clamp(x + right, 1 - scale, 0), y: clamp(y + down, 1 - scale, 0) };
 }
 
 /** Keeps the point `at` where it is. */
 function zoomed(view: View, factor: number, at = { x: 0.5, y: 0.5 }): View {
-  const scale = within(view.scale * factor, 1, MAX_SCALE);
+  const scale = clamp(view.scale * factor, 1, MAX_SCALE);
   const shift = 1 - scale / view.scale;
   return panned({ ...view, scale }, (at.x - view.x) * shift, (at.y - view.y) * shift);
 }

@@ -6,7 +6,7 @@ import type { AlbumSummary } from '../../shared/phone.ts';
 import { Badge } from '../components/states.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
 import { useAnswer } from '../lib/calls.ts';
-import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
+import { formatNumber, formatTally } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 import { isBackedUp } from './status-card.tsx';
 import { albumName } from './words.ts';
@@ -32,9 +32,7 @@ export function AlbumCard({ phone, album, onLink }: AlbumCardProps): ReactNode {
         {cover && <Thumbnail {...cover} />}
       </span>
       <strong className="clip">{albumName(phone, album.path)}</strong>
-      <span className="soft small clip">
-        {formatCount(album.count, 'item')} · {formatSize(album.size)}
-      </span>
+      <span className="soft small clip">{formatTally(album)}</span>
       {album.link ? (
         overview && <AlbumBadge overview={overview} />
       ) : (

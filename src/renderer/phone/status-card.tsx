@@ -15,8 +15,8 @@ import type { AlbumSummary } from '../../shared/phone.ts';
 import { Button } from '../components/button.tsx';
 import { Emblem, RetryButton, type Tone } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
-import { formatCount, formatSize, formatTime } from '../lib/format.ts';
-import { useActiveRun, useRecheck } from '../lib/phones.ts';
+import { formatCount, formatFailure, formatSize, formatTime } from '../lib/format.ts';
+import { usePhoneRun, useRecheck } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
 import { CarryOnButton } from '../run/carry-on.tsx';
@@ -60,7 +60,7 @@ interface StatusCardProps {
 /** Where the phone stands, with the one thing to do next. */
 export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): ReactNode {
   const phoneId = phone.id;
-  const run = useActiveRun((each) => each.phoneId === phoneId);
+  const run = usePhoneRun(phoneId);
   const unfinished = useAnswer('runs.unfinished', { phoneId }).data;
 
   if (run) {
@@ -78,7 +78,7 @@ export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): Reac
     );
   }
   if (unfinished) {
-    const text = `${formatCount(unfinished.open, 'change')} that you reviewed can carry on where it left off.`;
+    const text = `It can carry on where it left off, with ${formatCount(unfinished.open, 'change')} that you reviewed.`;
     return (
       <Card icon={Pause} tone="warning" title="The last sync didn’t finish" text={text}>
         <Button size="large" onClick={() => go({ screen: 'review', scope: { phoneId, goal: 'sync' } })}>
@@ -114,7 +114,7 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
         icon={CircleAlert}
         tone="danger"
         title="Can’t compare with your library"
-        text={`${error.message} ${error.advice}`}
+        text={formatFailure(error)}
       >
         <RetryButton failure={error} onRetry={refetch} />
       </Card>

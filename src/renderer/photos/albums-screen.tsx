@@ -4,10 +4,10 @@ import { Page } from '../components/page.tsx';
 import { Loaded } from '../components/states.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
 import { VirtualGrid } from '../components/virtual.tsx';
-import { formatCount, formatMonth, formatSize } from '../lib/format.ts';
+import { formatMonth, formatTally } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { go } from '../lib/route.ts';
-import { EmptyLibrary } from './photos-screen.tsx';
+import { albumTitle, EmptyLibrary } from './photos-screen.tsx';
 
 const CARDS = { minWidth: 196, gap: 20, height: (width: number): number => width * 0.75 + 70 };
 
@@ -37,10 +37,8 @@ function LibraryAlbumCard({ name, count, size, since, newest }: LibraryAlbum): R
       <span className="album-cover">
         <Thumbnail picture={newest.picture} name={newest.name} />
       </span>
-      <strong className="clip">{name || 'No album'}</strong>{' '}
-      <span className="clip soft small">
-        {formatCount(count, 'item')} · {formatSize(size)}
-      </span>{' '}
+      <strong className="clip">{albumTitle(name)}</strong>{' '}
+      <span className="clip soft small">{formatTally({ count, size })}</span>{' '}
       <span className="clip soft small">{[...span].join(' – ')}</span>
     </button>
   );

@@ -1,5 +1,6 @@
 import type { KeyboardEvent, PointerEvent, ReactNode } from 'react';
 import type { Timeline } from '../../shared/ipc/photos.ts';
+import { clamp } from '../lib/clamp.ts';
 import { formatMonth } from '../lib/format.ts';
 
 /** The least share of the rail between one year's label and the next. */
@@ -16,7 +17,7 @@ export function MonthRail({ months, current, onJump }: MonthRailProps): ReactNod
   const last = months.length - 1;
   const shown = months[Math.min(current, last)];
   if (!shown || last === 0) return null;
-  const jump = (section: number): void => onJump(Math.max(0, Math.min(last, section)));
+  const jump = (section: number): void => onJump(clamp(section, 0, last));
   const topOf = (section: number): { top: string } => ({ top: `${(Math.min(section, last) / last) * 100}%` });
 
   const years: { year: string; section: number }[] = [];

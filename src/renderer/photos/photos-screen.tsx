@@ -60,7 +60,7 @@ export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): R
   );
   return (
     <Page
-      title={album ?? 'Photos'}
+      title={album === undefined ? 'Photos' : albumTitle(album)}
       actions={actions}
       onBack={album === undefined ? undefined : () => go({ screen: 'albums' })}
     >
@@ -71,6 +71,11 @@ export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): R
       </Loaded>
     </Page>
   );
+}
+
+/** Immich keeps photos that are in no album. */
+export function albumTitle(album: string): string {
+  return album || 'No album';
 }
 
 export function EmptyLibrary({ title }: { title: string }): ReactNode {

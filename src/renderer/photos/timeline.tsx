@@ -5,7 +5,7 @@ import type { SelectableHandle } from '../components/selectable-grid.tsx';
 import { SelectionBar } from '../components/selection-bar.tsx';
 import { Badge, ErrorState } from '../components/states.tsx';
 import { answers } from '../lib/calls.ts';
-import { formatCount, formatDate, formatMonth, formatSize } from '../lib/format.ts';
+import { formatCount, formatDate, formatMonth, formatTally } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { covers, toggled } from '../lib/ranges.ts';
 import { type Selection, useSelection } from '../lib/selection.ts';
@@ -19,7 +19,7 @@ const TILES = { minWidth: 124, gap: 6, height: (width: number): number => width 
 
 /** A new `query` starts at the top, whereas a changed library leaves the view where it is. */
 export function TimelineView({ timeline, query }: { timeline: Timeline; query: string }): ReactNode {
-  const { listKey, count, size, months } = timeline;
+  const { listKey, count, months } = timeline;
   const paged = { ...usePaged('photos.page', { listKey }), data: count };
   const viewed = { ...usePaged('photos.page', { listKey }), data: count };
   const selection = useSelection(timeline);
@@ -56,7 +56,7 @@ export function TimelineView({ timeline, query }: { timeline: Timeline; query: s
         </PhotoGrid>
         <MonthRail months={months} current={top} onJump={jump} />
       </div>
-      <SelectionBar selection={selection} summary={`${formatCount(count, 'item')} · ${formatSize(size)}`}>
+      <SelectionBar selection={selection} summary={formatTally(timeline)}>
         <SendButton chosen={selection.chosen} count={selection.count} />
         <ExportButton chosen={selection.chosen} disabled={selection.count === 0} />
       </SelectionBar>

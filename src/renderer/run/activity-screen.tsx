@@ -2,6 +2,7 @@ import { ChevronRight, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Summary } from '../../shared/run.ts';
 import { countsOf } from '../../shared/run-words.ts';
+import { RowWords } from '../components/file-words.tsx';
 import { Page } from '../components/page.tsx';
 import { Emblem, EmptyState, Loaded } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
@@ -39,10 +40,7 @@ function RunRow({ run }: { run: Summary }): ReactNode {
   return (
     <button type="button" className="list-row run-row" onClick={() => go({ screen: 'run', runId: run.id })}>
       <Emblem icon={icon} tone={tone} />
-      <span className="grow file-words">
-        <span className="clip">{counts.join(', ')}</span>
-        <span className="soft small">{detail}</span>
-      </span>
+      <RowWords name={counts.join(', ')} detail={detail} />
       <span className="soft figure">{formatDate(run.startedAt)}</span>
       <ChevronRight className="soft" />
     </button>

@@ -3,11 +3,11 @@ import { type ReactNode, useState } from 'react';
 import type { ChoreResult, LibraryChange } from '../../shared/ipc/library.ts';
 import { ProgressBar } from '../components/controls.tsx';
 import { Confirm } from '../components/dialog.tsx';
+import { Failed } from '../components/states.tsx';
 import { call } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 import { toast } from '../lib/toasts.ts';
 import { Problems, useChore } from './chores.tsx';
-import { Failed } from './failed.tsx';
 
 interface Changing {
   start(to: LibraryChange['to']): void;

@@ -6,11 +6,10 @@ import type { Status } from '../../shared/ipc/app.ts';
 import type { ServerTest } from '../../shared/ipc/library.ts';
 import { Button } from '../components/button.tsx';
 import { Dialog } from '../components/dialog.tsx';
-import { Notice } from '../components/states.tsx';
+import { Failed, Notice } from '../components/states.tsx';
+import { TextField } from '../components/text-field.tsx';
 import { call } from '../lib/calls.ts';
 import { useChangeLibrary, WHAT_MOVES } from './change-library.tsx';
-import { Failed } from './failed.tsx';
-import { TextField } from './text-field.tsx';
 
 interface ConnectProps {
   library: Status['library'];

@@ -6,7 +6,7 @@ import { Select } from '../components/controls.tsx';
 import { Confirm } from '../components/dialog.tsx';
 import { ErrorState } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
-import { formatCount, formatRelative, formatSize } from '../lib/format.ts';
+import { formatCount, formatRelative, formatTally } from '../lib/format.ts';
 import { ChooseLibrary } from './choose-library.tsx';
 import { ChoreSetting } from './chores.tsx';
 import { ConnectServer } from './connect-server.tsx';
@@ -67,7 +67,7 @@ function Place({ library, facts }: { library: Status['library']; facts?: Library
   const text = (
     <>
       <p>{location}</p>
-      {facts ? `${formatCount(facts.count, 'item')} · ${formatSize(facts.size)}` : '\u00a0'}
+      {facts ? formatTally(facts) : '\u00a0'}
       {fromEnvironment && ' · set by ALBUMEN_LIBRARY'}
       {facts?.tokenPlace && <p>{TOKEN_PLACES[facts.tokenPlace]}</p>}
     </>

@@ -4,6 +4,7 @@ import type { Status } from '../../shared/ipc/app.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
 import { Button } from '../components/button.tsx';
 import { EmptyState } from '../components/states.tsx';
+import { formatFailure } from '../lib/format.ts';
 import { LibraryRemedies } from '../settings/choose-library.tsx';
 
 const TITLES: Partial<Record<Failure['code'], string>> = {
@@ -25,7 +26,7 @@ export function HomeProblem({ failure, onRetry }: { failure: Failure; onRetry():
   const icon = failure.code === 'busy' ? Lock : CircleAlert;
   return (
     <EmptyState icon={icon} tone="danger" title={titleOf(failure)} actions={actions}>
-      {failure.message} {failure.advice}
+      {formatFailure(failure)}
     </EmptyState>
   );
 }
@@ -34,7 +35,7 @@ export function LibraryProblem({ failure, status }: { failure: Failure; status: 
   const actions = <LibraryRemedies failure={failure} library={status.library} />;
   return (
     <EmptyState icon={FolderX} tone="danger" title={titleOf(failure)} actions={actions}>
-      {failure.message} {failure.advice}
+      {formatFailure(failure)}
     </EmptyState>
   );
 }

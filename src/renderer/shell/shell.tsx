@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import { AlbumScreen } from '../album/album-screen.tsx';
 import { Loading } from '../components/states.tsx';
-import { DecisionBanner, DecisionScreen } from '../decisions/index.tsx';
-import { ConnectScreen, StartScreen } from '../guide/connect-screen.tsx';
+import { DecisionScreen, LastCopyBanner } from '../decisions/index.tsx';
+import { ConnectScreen } from '../guide/connect-screen.tsx';
 import { Guide } from '../guide/guide.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
 import { useAnswer } from '../lib/calls.ts';
@@ -20,6 +20,7 @@ import { SettingsScreen } from '../settings/settings-screen.tsx';
 import { CrashGuard } from './crash-guard.tsx';
 import { HomeProblem, LibraryProblem } from './problem.tsx';
 import { Sidebar } from './sidebar.tsx';
+import { StartScreen } from './start-screen.tsx';
 
 export function Shell(): ReactNode {
   const { data: status, error, refetch } = useAnswer('app.status', undefined);
@@ -40,7 +41,7 @@ export function Shell(): ReactNode {
       <Sidebar />
       <main>
         <div className="banner-slot">
-          <DecisionBanner />
+          <LastCopyBanner />
         </div>
         <SettingsContext value={status.settings}>
           <CrashGuard key={JSON.stringify(route)}>

@@ -17,7 +17,7 @@ import { Logo } from '../components/logo.tsx';
 import { NavItem, NavSection } from '../components/nav.tsx';
 import { DecisionsNav } from '../decisions/index.tsx';
 import { useAnswer } from '../lib/calls.ts';
-import { useActiveRun } from '../lib/phones.ts';
+import { usePhoneRun } from '../lib/phones.ts';
 import { useLastPhoneId, useRoute } from '../lib/route.ts';
 import { albumName, phoneStateWords } from '../phone/words.ts';
 
@@ -65,7 +65,7 @@ export function Sidebar(): ReactNode {
 function PhoneItems({ phone, unfolded }: { phone: PhoneView; unfolded: boolean }): ReactNode {
   const phoneId = phone.id;
   const route = useRoute();
-  const run = useActiveRun((each) => each.phoneId === phoneId);
+  const run = usePhoneRun(phoneId);
   const doing = run && `${run.state === 'paused' ? 'Paused' : 'Syncing'} · ${percentOf(run)}%`;
   return (
     <>

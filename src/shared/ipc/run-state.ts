@@ -1,7 +1,13 @@
 import type { Progress, Summary } from '../run.ts';
 
-export function percentOf({ done, total, bytesDone, bytesTotal }: Progress): number {
-  return Math.floor(100 * (bytesTotal > 0 ? bytesDone / bytesTotal : done / (total || 1)));
+/** Rounded down, so that 100 means finished. */
+export function percentDone({ done, total }: { done: number; total: number }): number {
+  return Math.floor((100 * done) / (total || 1));
+}
+
+/** By bytes, unless the run moves none. */
+export function percentOf(run: Progress): number {
+  return percentDone(run.bytesTotal > 0 ? { done: run.bytesDone, total: run.bytesTotal } : run);
 }
 
 export function canCarryOn(run: Summary): boolean {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { JobReport, Progress, Summary } from '../run.ts';
 import { call, id, nothing, type Page, paging } from './call.ts';
+import { onPhone } from './phones.ts';
 
 const onRun = z.object({ runId: id });
 const outcome = z.enum(['copied', 'already-there', 'freed', 'updated', 'skipped', 'failed', 'open']);
@@ -14,7 +15,7 @@ export const runCalls = {
   'runs.summary': call(onRun).returns<Summary>(),
   'runs.jobs': call(onRun.extend({ outcome: outcome.nullable(), ...paging })).returns<Page<JobReport>>(),
   /** The phone's latest run, if it stopped with jobs still open. */
-  'runs.unfinished': call(z.object({ phoneId: id })).returns<Summary | null>(),
+  'runs.unfinished': call(onPhone).returns<Summary | null>(),
   'runs.active': call(nothing).returns<ActiveRun[]>(),
   'runs.control': call(onRun.extend({ action: z.enum(['pause', 'resume', 'cancel']) })).returns<void>(),
   /** Carries on with a stopped or interrupted run, and returns the id it continues under. */

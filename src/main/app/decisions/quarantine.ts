@@ -1,7 +1,7 @@
-import { dirname } from 'node:path/posix';
 import type { QuarantineChoice, QuarantineItem } from '../../../shared/decisions.ts';
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { QuarantineRow, Which } from '../../../shared/ipc/decisions.ts';
+import { folderOf } from '../../sync/paths.ts';
 import type { App } from '../app.ts';
 import { Shown } from './shown.ts';
 import { fileSide, versionSide } from './sides.ts';
@@ -23,7 +23,7 @@ export async function listHeld(app: App, which: Which, paging: Paging): Promise<
     const held = fileSide(app, item);
     const copy = versionId === null ? undefined : engine.copy(versionId);
     const related = copy && copy.version.state !== 'purged' ? versionSide(copy) : null;
-    const album = dirname(item.file.path);
+    const album = folderOf(item.file.path);
     return { album, name: held.name, kind, phoneId, evidence, choices, held, related };
   });
 }

@@ -1,9 +1,9 @@
-import { basename } from 'node:path/posix';
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { OutputOf } from '../../../shared/ipc/contract.ts';
 import type { Chosen, ReplacementAnswer, ReplacementRow, Report } from '../../../shared/ipc/decisions.ts';
 import { type Copy, headOf } from '../../../shared/photo.ts';
 import type { Plan } from '../../sync/engine.ts';
+import { nameOf } from '../../sync/paths.ts';
 import type { App } from '../app.ts';
 import { reportOf } from './report.ts';
 import { Shown } from './shown.ts';
@@ -76,7 +76,7 @@ export async function answerReplacements(
     );
     problems = problems.concat(
       undone.map(({ path, outcome, reason }) => ({
-        name: basename(path),
+        name: nameOf(path),
         reason: outcome === null ? (problem ?? 'The run was cancelled.') : reason,
       })),
     );

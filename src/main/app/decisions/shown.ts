@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { type Page, type Paging, pageOf } from '../../../shared/ipc/call.ts';
 import type { Chosen, ListView } from '../../../shared/ipc/decisions.ts';
-import { pickRanges } from '../diff.ts';
+import { pickRanges } from '../lists.ts';
 
 function digest(value: unknown): string {
   return hash('sha256', JSON.stringify(value), 'base64url');

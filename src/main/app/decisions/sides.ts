@@ -1,9 +1,9 @@
-import { basename } from 'node:path/posix';
 import { buffer } from 'node:stream/consumers';
 import type { Side, VersionSide } from '../../../shared/ipc/decisions.ts';
 import { versionPicture } from '../../../shared/ipc/pictures.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
+import { nameOf } from '../../sync/paths.ts';
 import type { App } from '../app.ts';
 
 export interface OnPhone {
@@ -21,7 +21,7 @@ export function fileSide(app: App, { phoneId, file }: OnPhone): Side {
   const picture = app.pictures.ofFile(phoneId, file);
   return {
     picture,
-    name: basename(file.path),
+    name: nameOf(file.path),
     size: file.size,
     mtime: file.mtime,
     width: null,

@@ -10,7 +10,7 @@ import type {
   TrashRow,
 } from '../../../shared/ipc/decisions.ts';
 import type { Engine } from '../../sync/engine.ts';
-import { tally } from '../diff.ts';
+import { tally } from '../lists.ts';
 import { NAMED, reportOf } from './report.ts';
 import { Shown } from './shown.ts';
 import { versionSide } from './sides.ts';

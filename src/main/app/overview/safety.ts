@@ -5,8 +5,8 @@ import { previewNameOf } from '../../sync/names.ts';
 import { folderOf } from '../../sync/paths.ts';
 import { freedBy } from '../../sync/plan/offload.ts';
 import type { App } from '../app.ts';
-import { tally } from '../diff.ts';
 import { rowOf } from '../gallery/gallery.ts';
+import { tally } from '../lists.ts';
 import { filesOf, type Held, type Look } from './look.ts';
 
 const NEWEST = 12;

@@ -5,8 +5,9 @@ import type { Side } from '../../../shared/ipc/decisions.ts';
 import { Segmented } from '../../components/controls.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { ZoomButtons, ZoomFrame, ZoomLayer } from '../../components/zoom.tsx';
+import { formatMeasures } from '../../lib/format.ts';
 import { useZoom, type Zoom } from '../../lib/zoom.ts';
-import { measuresOf, modifiedOf } from './words.ts';
+import { modifiedOf } from './words.ts';
 
 export interface Pane {
   label: string;
@@ -96,7 +97,7 @@ function Caption({ label, side, badge, children }: Pane): ReactNode {
         </strong>
         {badge}
       </div>
-      <p className="figure selectable">{measuresOf(side)}</p>
+      <p className="figure selectable">{formatMeasures(side)}</p>
       <p className="soft small">{modifiedOf(side)}</p>
       {children}
     </figcaption>

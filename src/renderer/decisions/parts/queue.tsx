@@ -2,10 +2,12 @@ import './queue.css';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import type { Row, Side } from '../../../shared/ipc/decisions.ts';
 import { Button } from '../../components/button.tsx';
+import { RowWords } from '../../components/file-words.tsx';
 import { Loaded, Loading } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { VirtualGrid } from '../../components/virtual.tsx';
-import { type Paged, usePaged } from '../../lib/paged.ts';
+import { clamp } from '../../lib/clamp.ts';
+import { type ItemOf, type Paged, type PagedName, usePaged } from '../../lib/paged.ts';
 
 const RAIL = { gap: 8, height: (): number => 52 };
 
@@ -17,21 +19,16 @@ export interface Queue<Item> {
   select(index: number): void;
 }
 
-type Arguments<Name extends Parameters<typeof usePaged>[0]> = Parameters<typeof usePaged<Name>>;
-type ItemOf<Name extends Parameters<typeof usePaged>[0]> = NonNullable<
-  ReturnType<ReturnType<typeof usePaged<Name>>['at']>
->;
-
-export function useQueue<Name extends Parameters<typeof usePaged>[0]>(
-  ...asked: Arguments<Name>
+export function useQueue<Name extends PagedName>(
+  ...asked: Parameters<typeof usePaged<Name>>
 ): Queue<ItemOf<Name>> {
   const rows = usePaged<Name>(...asked);
   // The current row stays loaded however far the list is scrolled.
   const { at, show } = usePaged<Name>(...asked);
   const [wanted, select] = useState(0);
-  const index = Math.max(0, Math.min(wanted, (rows.data ?? 0) - 1));
+  const index = clamp(wanted, 0, (rows.data ?? 0) - 1);
   useEffect(() => show(index, index), [show, index]);
-  return { rows, index, current: at(index), select } as Queue<ItemOf<Name>>;
+  return { rows, index, current: at(index), select };
 }
 
 interface Summary {
@@ -72,7 +69,7 @@ function Rail<Item>({ label, queue, summary }: Omit<QueueProps<Item>, 'children'
     const step = { ArrowUp: -1, ArrowDown: 1, PageUp: -8, PageDown: 8, Home: -total, End: total }[event.key];
     if (step === undefined) return;
     event.preventDefault();
-    select(Math.max(0, Math.min(total - 1, index + step)));
+    select(clamp(index + step, 0, total - 1));
   }
 
   return (
@@ -104,10 +101,7 @@ function RailRow({ side, title, detail }: Summary): ReactNode {
   return (
     <div className="queue-row" title={`${title}\n${detail}`}>
       <Thumbnail picture={side.picture} name={side.name} />
-      <span className="grow file-words">
-        <span className="clip">{title}</span>
-        <span className="soft small">{detail}</span>
-      </span>
+      <RowWords name={title} detail={detail} />
     </div>
   );
 }

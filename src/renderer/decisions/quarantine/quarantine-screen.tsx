@@ -1,5 +1,5 @@
 import './quarantine.css';
-import { CircleCheck, ShieldCheck, Unplug, X } from 'lucide-react';
+import { ShieldCheck, Unplug, X } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import type { QuarantineKind } from '../../../shared/decisions.ts';
 import type { QuarantineRow, Which } from '../../../shared/ipc/decisions.ts';
@@ -41,7 +41,7 @@ export function QuarantineScreen(): ReactNode {
     >
       <div role="status" className="quarantine-outcome">
         {outcome && (
-          <Notice tone="good" icon={CircleCheck} actions={dismiss}>
+          <Notice tone="good" actions={dismiss}>
             {outcome}
           </Notice>
         )}

@@ -79,7 +79,7 @@ function Introduction({ onLook }: { onLook(): void }): ReactNode {
 function Outcome({ healed, failed }: { healed: number; failed: number }): ReactNode {
   if (healed + failed === 0) return null;
   return (
-    <Notice tone={failed > 0 ? 'warning' : 'good'} icon={failed > 0 ? undefined : CircleCheck}>
+    <Notice tone={failed > 0 ? 'warning' : 'good'}>
       {healed > 0 && (
         <>
           <strong>Repaired {formatCount(healed, 'photo')}.</strong>{' '}

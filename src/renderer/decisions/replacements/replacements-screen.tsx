@@ -3,17 +3,17 @@ import { type ReactNode, useState } from 'react';
 import type { ListView, ReplacementRow } from '../../../shared/ipc/decisions.ts';
 import { Segmented } from '../../components/controls.tsx';
 import { Confirm } from '../../components/dialog.tsx';
+import { RowWords } from '../../components/file-words.tsx';
 import { Page } from '../../components/page.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
 import { useAnswer } from '../../lib/calls.ts';
-import { formatCount, formatSize } from '../../lib/format.ts';
+import { formatCount, formatNames, formatSize } from '../../lib/format.ts';
 import { type Selection, useSelection } from '../../lib/selection.ts';
 import { Compare } from '../parts/compare.tsx';
 import { Heading, type Queue, QueueView, useQueue } from '../parts/queue.tsx';
 import { ROWS, Swap, Tick } from '../parts/selection.tsx';
-import { someOf } from '../parts/words.ts';
 import { type Answering, Answers, useAnswering } from './answers.tsx';
 
 const VIEWS = [
@@ -65,7 +65,7 @@ function NoneWaiting({ unchecked }: { unchecked: string[] }): ReactNode {
   return (
     <EmptyState icon={Replace} title="No edits are waiting">
       When you crop or retouch a photo that is already backed up, you compare the two here.
-      {unchecked.length > 0 && ` Connect ${someOf(unchecked)} to look for edits there.`}
+      {unchecked.length > 0 && ` Connect ${formatNames(unchecked)} to look for edits there.`}
     </EmptyState>
   );
 }
@@ -162,12 +162,7 @@ function EditRow({
     <div className="list-row">
       <Tick />
       <Swap from={old} to={edit} />
-      <span className="grow file-words">
-        <span className="clip">{name}</span>
-        <span className="soft small">
-          {album} · edited on {phoneName}
-        </span>
-      </span>
+      <RowWords name={name} detail={`${album} · edited on ${phoneName}`} />
       {conflicts && (
         <Badge tone="warning" icon={Split}>
           Becomes a conflict

@@ -6,10 +6,9 @@ import { Button, Spinner } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Loaded, Notice } from '../../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatCount, formatSize } from '../../lib/format.ts';
+import { formatCount, formatNames, formatSize } from '../../lib/format.ts';
 import { go } from '../../lib/route.ts';
 import { toast } from '../../lib/toasts.ts';
-import { someOf } from '../parts/words.ts';
 
 export interface Emptying {
   title: string;
@@ -65,13 +64,13 @@ function Forecast({ going, spared }: { going: Some; spared: Some }): ReactNode {
             </strong>{' '}
             This can’t be undone.
           </p>
-          <p className="soft small selectable">{someOf(going.names, going.count)}</p>
+          <p className="soft small selectable">{formatNames(going.names, going.count)}</p>
         </div>
       )}
       {spared.count > 0 && (
         <Notice tone="good" icon={ShieldCheck}>
           <strong>{formatCount(spared.count, 'original')} will be spared</strong>, because a phone holds only{' '}
-          {spared.count === 1 ? 'its preview' : 'their previews'}: {someOf(spared.names, spared.count)}.
+          {spared.count === 1 ? 'its preview' : 'their previews'}: {formatNames(spared.names, spared.count)}.
         </Notice>
       )}
     </>
@@ -96,7 +95,7 @@ function Displaced({ data, error }: { data: Some | undefined; error: Failure | n
   return (
     <Notice tone="danger" actions={repair}>
       <strong>{formatCount(data.count, 'original')} would be lost</strong>, leaving only a degraded copy of{' '}
-      {someOf(data.names, data.count)}.
+      {formatNames(data.names, data.count)}.
     </Notice>
   );
 }

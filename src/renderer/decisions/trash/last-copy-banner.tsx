@@ -3,9 +3,8 @@ import type { ReactNode } from 'react';
 import { Button } from '../../components/button.tsx';
 import { Notice } from '../../components/states.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatCount, formatDate } from '../../lib/format.ts';
+import { formatCount, formatDate, formatNames } from '../../lib/format.ts';
 import { allOf } from '../parts/selection.tsx';
-import { someOf } from '../parts/words.ts';
 import { toastRestored } from './words.ts';
 
 /** Main says when it changes the library itself; another program's changes have to be asked for. */
@@ -27,7 +26,7 @@ export function LastCopyBanner(): ReactNode {
   );
   return (
     <Notice tone="danger" actions={button}>
-      <strong title={someOf(last.names, last.count)}>
+      <strong title={formatNames(last.names, last.count)}>
         The last copy of {one ? last.names[0] : formatCount(last.count, 'original')} is in the trash.
       </strong>{' '}
       A phone has only {one ? 'its preview' : 'their previews'}.

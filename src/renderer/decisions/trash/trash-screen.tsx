@@ -3,13 +3,14 @@ import { type ReactNode, useState } from 'react';
 import type { Chosen, ListView, TrashRow } from '../../../shared/ipc/decisions.ts';
 import { Button } from '../../components/button.tsx';
 import { SearchField } from '../../components/controls.tsx';
+import { RowWords } from '../../components/file-words.tsx';
 import { Page } from '../../components/page.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatCount, formatRelative, formatSize } from '../../lib/format.ts';
+import { formatCount, formatRelative, formatSize, formatTally } from '../../lib/format.ts';
 import { usePaged } from '../../lib/paged.ts';
 import { useSelection } from '../../lib/selection.ts';
 import { allOf, ROWS, Tick } from '../parts/selection.tsx';
@@ -95,10 +96,7 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
           </SelectableGrid>
         )}
       </Loaded>
-      <SelectionBar
-        selection={selection}
-        summary={`${formatCount(list.count, 'item')} · ${formatSize(list.size)}`}
-      >
+      <SelectionBar selection={selection} summary={formatTally(list)}>
         {list.purges && (
           <Button disabled={count === 0 || restore.isPending} onClick={() => onDelete(chosen)}>
             Delete for good…
@@ -125,12 +123,7 @@ function Item({ row }: { row: TrashRow }): ReactNode {
     <div className="list-row">
       <Tick />
       <Thumbnail picture={version.picture} name={name} />
-      <span className="grow file-words" title={`${album}/${name}\n${why}`}>
-        <span className="clip">{name}</span>
-        <span className="soft small">
-          {album} · {why}
-        </span>
-      </span>
+      <RowWords name={name} detail={`${album} · ${why}`} hint={`${album}/${name}\n${why}`} />
       {version.damaged && <Badge tone="danger">Damaged</Badge>}
       {lastCopy && (
         <Badge tone="danger" icon={TriangleAlert}>

@@ -7,8 +7,7 @@ import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { useCommand } from '../../lib/calls.ts';
-import { formatDate } from '../../lib/format.ts';
-import { measuresOf } from '../parts/words.ts';
+import { formatDate, formatMeasures } from '../../lib/format.ts';
 import { expiryOf, toastRestored } from './words.ts';
 
 export function TrashedDialog({ row, onClose }: { row: TrashRow; onClose(): void }): ReactNode {
@@ -16,7 +15,7 @@ export function TrashedDialog({ row, onClose }: { row: TrashRow; onClose(): void
   const restore = useCommand('trash.restore', toastRestored);
   const facts = {
     Album: album,
-    File: measuresOf(version),
+    File: formatMeasures(version),
     'In the trash since': version.trash && formatDate(version.trash.trashedAt),
     Expiry: expiryOf(row),
     'SHA-256': <code>{version.sha256}</code>,

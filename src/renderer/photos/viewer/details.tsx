@@ -8,7 +8,7 @@ import { Facts } from '../../components/controls.tsx';
 import { Notice } from '../../components/states.tsx';
 import { Versions } from '../../decisions/index.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatDate, formatSize } from '../../lib/format.ts';
+import { formatDate, formatMeasures, formatSize } from '../../lib/format.ts';
 import { ExportButton } from '../export-button.tsx';
 import { SendButton } from '../send-button.tsx';
 
@@ -27,9 +27,7 @@ export function Details({ photoId, shownAs }: { photoId: string; shownAs: string
   const version = headOf(photo);
   const facts = {
     Taken: formatDate(photo.takenAt),
-    Size: [version.width && `${version.width} × ${version.height}`, formatSize(version.size)]
-      .filter(Boolean)
-      .join(' · '),
+    Size: formatMeasures(version),
     'Name in the library': photo.name !== shownAs && photo.name,
     'Backed up': `${formatDate(version.createdAt)}, from ${version.source}`,
   };

@@ -7,6 +7,7 @@ import { IconButton } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { ZoomButtons } from '../../components/zoom.tsx';
+import { clamp } from '../../lib/clamp.ts';
 import { formatNumber } from '../../lib/format.ts';
 import type { Paged } from '../../lib/paged.ts';
 import { useZoom } from '../../lib/zoom.ts';
@@ -30,7 +31,7 @@ interface ViewerProps<Item> {
 export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: ViewerProps<Item>): ReactNode {
   const [wanted, setWanted] = useState(start);
   const total = paged.data ?? 0;
-  const index = paged.data === undefined ? wanted : Math.max(0, Math.min(wanted, total - 1));
+  const index = paged.data === undefined ? wanted : clamp(wanted, 0, total - 1);
   const item = paged.at(index);
   const { show } = paged;
   useEffect(() => show(Math.max(0, index - 1), index + 1), [show, index]);
@@ -38,7 +39,7 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
   usePrefetch(paged.at(index - 1));
   const zoom = useZoom(item?.picture ?? '');
   const isVideo = item !== undefined && mediaKindOf(item.name) === 'video';
-  const step = (by: number): void => setWanted(Math.max(0, Math.min(total - 1, index + by)));
+  const step = (by: number): void => setWanted(clamp(index + by, 0, total - 1));
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     const target = event.target as Element;

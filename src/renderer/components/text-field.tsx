@@ -1,4 +1,4 @@
-import './settings.css';
+import './controls.css';
 import { type ComponentProps, type ReactNode, useId } from 'react';
 
 interface TextFieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {

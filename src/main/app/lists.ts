@@ -1,0 +1,13 @@
+import type { Ranges } from '../../shared/ipc/call.ts';
+import type { Tally } from '../../shared/ipc/plans.ts';
+
+export function tally(items: readonly { size: number }[]): Tally {
+  return { count: items.length, size: items.reduce((sum, item) => sum + item.size, 0) };
+}
+
+/** In the list's order, each once. */
+export function pickRanges<Item>(items: readonly Item[], ranges: Ranges): Item[] {
+  const picked = new Uint8Array(items.length);
+  for (const [start, end] of ranges) picked.fill(1, start, end);
+  return items.filter((_item, index) => picked[index]);
+}

@@ -2,7 +2,7 @@
 // Given a folder, it writes every screen there, light and dark, small and large; given a number too, the
 // screens that grow with the library, after backing up that many photos.
 //
-//   npm run build && node scripts/setup.mjs electron display media rig -- node scripts/screenshots.ts [FOLDER [COUNT]]
+//   npm run screenshots -- [FOLDER [COUNT]]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

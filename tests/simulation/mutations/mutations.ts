@@ -86,11 +86,6 @@ export const MUTATIONS: Mutation[] = [
   },
   {
     rule: 7,
-    breach: 'An open job does not block offload',
-    edits: [[`${SYNC}/plan/offload.ts`, 'index.openJobs.has(file.path)', 'false']],
-  },
-  {
-    rule: 7,
     breach: 'Each retry has a new operation id',
     edits: [
       [

@@ -1,5 +1,5 @@
-import { posix } from 'node:path';
 import { InvalidArgumentError } from 'commander';
+import { normalisePath } from '../main/sync/paths.ts';
 
 const MAX_DAYS = 36_500;
 
@@ -30,10 +30,10 @@ export function positiveDays(text: string): number {
   return days(text);
 }
 
-/** Forgives the `./` and the trailing slash that a shell's completion adds. */
+/** Forgives `/sdcard/`, and the `./` and trailing slash that a shell's completion adds. */
 export function phonePath(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must be a path on the phone, like DCIM/Camera.');
-  return posix.normalize(text).replace(/(?<=.)\/$/, '');
+  return normalisePath(text);
 }
 
 export function phonePaths(text: string, earlier: string[] = []): string[] {

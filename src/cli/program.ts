@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
-import { packagePath } from '../common/package-path.ts';
+import { readPackage } from '../common/package-path.ts';
 import { notEmpty } from './arguments.ts';
 import { addActivity } from './commands/activity.ts';
 import { addAlbums } from './commands/albums.ts';
@@ -16,7 +15,7 @@ import { addSpace } from './commands/space.ts';
 import { addSync } from './commands/sync.ts';
 import { addTrash } from './commands/trash.ts';
 
-const { version, description } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+const { version, description } = readPackage();
 
 export const program = new Command('albumen')
   .description(`${description}. With no command, opens the window.`)

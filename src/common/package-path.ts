@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 
@@ -6,4 +7,8 @@ const root = dirname(createRequire(import.meta.url).resolve('albumen/package.jso
 /** A path inside the package, the same from source and from the build. */
 export function packagePath(...parts: string[]): string {
   return join(root, ...parts);
+}
+
+export function readPackage(): { version: string; description: string } {
+  return JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
 }

@@ -39,6 +39,12 @@ test.each([
   expectRefusal(await cli.run(...line.split(' ')), cause);
 });
 
+test('an album may be spelt from /sdcard in every command', async () => {
+  const { cli } = await linkedFolder({ 'a.jpg': 'a' });
+  const { actions } = await cli.json('plan', '/sdcard/DCIM/Camera/');
+  expect(actions).toMatchObject([{ kind: 'upload', path: 'DCIM/Camera/a.jpg' }]);
+});
+
 test('a folder that does not exist is refused', async () => {
   const cli = await testCli();
   expectRefusal(await cli.run('albums', '--folder', join(cli.dir, 'absent')), 'absent');

@@ -29,6 +29,9 @@ test('ALBUMEN_LIBRARY and ALBUMEN_TOKEN make Immich the library', async () => {
     { name: 'unseen.jpg', sha256: null },
   ]);
 
+  const [, unseen] = await cli.json('photos');
+  expect(await cli.json('versions', unseen.id)).toMatchObject([{ sha256: null }]);
+
   immich.key = 'another';
   expect(await cli.run('plan')).toMatchObject({
     code: 2,

@@ -104,12 +104,10 @@ async function list(engine: Engine): Promise<Answer> {
   };
 }
 
-/** No pin protects an original whose degraded copy is in the library rather than on a phone. */
 async function warnOfDisplaced(engine: Engine, trashed: TrashItem[]): Promise<TrashItem[]> {
   if (trashed.length === 0) return [];
   showStatus('Looking for degraded copies…');
-  const originals = new Set((await engine.repair.find()).map(({ original }) => original.version.id));
-  const displaced = trashed.filter(({ lastCopy, version }) => !lastCopy && originals.has(version.id));
+  const displaced = await engine.trash.displaced(trashed);
   tell(
     displaced.map(
       ({ photo }) =>

@@ -1,12 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { arch, homedir, release, type } from 'node:os';
-import { packagePath } from '../../common/package-path.ts';
+import { readPackage } from '../../common/package-path.ts';
 import { explain } from '../../shared/errors.ts';
 import type { App } from './app.ts';
 
 /** What helps to find a fault, as text to paste into a report. It works when the home does not open. */
 export async function diagnostics(app: App): Promise<string> {
-  const { version } = JSON.parse(readFileSync(packagePath('package.json'), 'utf8'));
+  const { version } = readPackage();
   const facts: Record<string, () => unknown> = {
     Status: () => app.status(),
     Phones: () => {

@@ -76,6 +76,8 @@ export interface Engine {
     empty(items: readonly TrashItem[]): Promise<EmptiedTrash>;
     /** Trashed originals of which a phone holds only a preview. */
     lastCopies(): Promise<TrashItem[]>;
+    /** Those whose degraded copy is live in the library, and which no pin therefore protects. */
+    displaced(items: readonly TrashItem[]): Promise<TrashItem[]>;
   };
 
   readonly quarantine: {

@@ -22,7 +22,7 @@ function isSamePin(one: PinKey, other: PinKey): boolean {
   return one.phoneId === other.phoneId && one.previewSha256 === other.previewSha256;
 }
 
-function amend(photo: PhotoRecord, versionId: string, patch: Partial<VersionRecord>): PhotoRecord {
+export function amend(photo: PhotoRecord, versionId: string, patch: Partial<VersionRecord>): PhotoRecord {
   const versions = photo.versions.map((each) => (each.id === versionId ? { ...each, ...patch } : each));
   return { ...photo, versions };
 }

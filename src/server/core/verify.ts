@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import type { Changes, Verification } from '../../main/sync/library.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { changes } from './feed.ts';
@@ -39,13 +40,20 @@ export function verify(workspace: Workspace, onProgress?: OnProgress): Promise<V
 }
 
 export async function verifyEach(library: Verifiable, onProgress?: OnProgress): Promise<Verification> {
-  const stored = await storedVersions(library);
+  return rereadEach(await storedVersions(library), (versionId) => library.reread(versionId), onProgress);
+}
+
+export async function rereadEach(
+  stored: Stored[],
+  rereadOne: Verifiable['reread'],
+  onProgress?: OnProgress,
+): Promise<Verification> {
   const verification: Verification = { checked: 0, size: 0, damaged: [] };
   let done = 0;
 
   async function check({ size, ...version }: Stored): Promise<void> {
     try {
-      await library.reread(version.versionId);
+      await rereadOne(version.versionId);
     } catch (error) {
       // Purged since it was listed.
       if (hasCode(error, 'stale')) return;
@@ -56,13 +64,8 @@ export async function verifyEach(library: Verifiable, onProgress?: OnProgress): 
     verification.size += size;
   }
 
-  const queue = stored.values();
-  const reader = async (): Promise<void> => {
-    for (const version of queue) {
-      await check(version);
-      onProgress?.(++done, stored.length);
-    }
-  };
-  await Promise.all(Array.from({ length: READS_AT_ONCE }, reader));
+  const checkAndReport = (version: Stored): Promise<void> =>
+    check(version).then(() => onProgress?.(++done, stored.length));
+  await pMap(stored, checkAndReport, { concurrency: READS_AT_ONCE });
   return verification;
 }

@@ -66,10 +66,8 @@ export function forecast(items: TrashItem[]): OutputOf<'trash.forecast'> {
   };
 }
 
-/** No pin protects an original whose degraded copy is in the library rather than on a phone. */
 export async function displaced(engine: Engine, items: TrashItem[]): Promise<Some> {
-  const originals = new Set((await engine.repair.find()).map(({ original }) => original.version.id));
-  return some(items.filter(({ lastCopy, version }) => !lastCopy && originals.has(version.id)));
+  return some(await engine.trash.displaced(items));
 }
 
 export async function lastCopies(engine: Engine): Promise<Shown<TrashItem>> {

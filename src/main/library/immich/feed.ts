@@ -1,10 +1,10 @@
 import pMap from 'p-map';
 import type { VersionRecord } from '../../../server/core/records.ts';
+import { amend } from '../../../server/core/rules.ts';
 import type { Changes } from '../../sync/library.ts';
 import { followAlbums } from './albums.ts';
 import { type Filter, PAGE_SIZE } from './api.ts';
 import { confirm, observe } from './observe.ts';
-import { amend } from './records.ts';
 import { CALLS_AT_ONCE, presented, type Session } from './session.ts';
 
 /** The pause between complete listings grows with their cost: none under a page, 50 minutes at 100,000. */

@@ -1,11 +1,11 @@
 import pMap from 'p-map';
 import type { PhotoRecord } from '../../../server/core/records.ts';
-import { newPhoto } from '../../../server/core/rules.ts';
+import { amend, newPhoto } from '../../../server/core/rules.ts';
 import { versionOf } from '../../../server/core/workspace.ts';
 import type { Digests } from '../../sync/library.ts';
 import type { Asset } from './answers.ts';
 import { NO_ALBUM } from './notes.ts';
-import { amend, describedBy, FROM_IMMICH, standingOf, versionFrom, withHead } from './records.ts';
+import { describedBy, FROM_IMMICH, standingOf, versionFrom, withHead } from './records.ts';
 import type { AssetRow } from './schema.ts';
 import { CALLS_AT_ONCE, type Session } from './session.ts';
 

@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
-import pMap from 'p-map';
 import type { VersionRecord } from '../../../server/core/records.ts';
 import { setDamaged } from '../../../server/core/rules.ts';
+import { rereadEach } from '../../../server/core/verify.ts';
 import { storedVersionOf } from '../../../server/core/workspace.ts';
-import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { Verification } from '../../sync/library.ts';
 import type { Content } from '../../sync/media.ts';
@@ -16,7 +16,6 @@ import { Hasher, spool } from './spool.ts';
 export const HOW_TO_MEND =
   'Immich takes no second copy while it has the record. Put the file back from the server’s backup, or delete the photo in Immich and empty its trash, and Albumen offers to send it again.';
 
-const READS_AT_ONCE = 4;
 const SECOND_TRY_AFTER = 250;
 /** Larger files that were found damaged wait for `verify`. */
 const LARGEST_RECHECK = 64 * 1024 * 1024;
@@ -98,7 +97,7 @@ export async function recheckDamaged(session: Session): Promise<void> {
   await rereadAll(session, ({ damaged, size }) => damaged && size <= LARGEST_RECHECK);
 }
 
-async function rereadAll(
+function rereadAll(
   session: Session,
   isWanted: (version: VersionRecord) => boolean,
   onProgress?: (done: number, total: number) => void,
@@ -110,22 +109,5 @@ async function rereadAll(
         .filter((version) => version.state !== 'purged' && isWanted(version))
         .map(({ id: versionId, size }) => ({ photoId, versionId, album, name, size })),
     );
-  const verification: Verification = { checked: 0, size: 0, damaged: [] };
-  let done = 0;
-  const check = async ({ size, ...version }: (typeof stored)[number]): Promise<void> => {
-    try {
-      await withRetries(session.sources, () => reread(session, version.versionId));
-    } catch (error) {
-      // Purged since it was listed.
-      if (hasCode(error, 'stale')) return;
-      if (!hasCode(error, 'damaged')) throw error;
-      verification.damaged.push({ ...version, reason: error.message });
-    } finally {
-      onProgress?.(++done, stored.length);
-    }
-    verification.checked++;
-    verification.size += size;
-  };
-  await pMap(stored, check, { concurrency: READS_AT_ONCE });
-  return verification;
+  return rereadEach(stored, (id) => withRetries(session.sources, () => reread(session, id)), onProgress);
 }

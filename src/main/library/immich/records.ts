@@ -1,7 +1,7 @@
 // How what Immich says of an asset shows in its photo. All pure.
 
 import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts';
-import { OUT_OF_TRASH } from '../../../server/core/rules.ts';
+import { amend, OUT_OF_TRASH } from '../../../server/core/rules.ts';
 import { versionOf } from '../../../server/core/workspace.ts';
 import { type CaptureTime, sha1Only, type TrashReason } from '../../../shared/photo.ts';
 import { isoSeconds, parseOffset } from '../../media/capture-time.ts';
@@ -12,13 +12,6 @@ export const FROM_IMMICH = 'Immich';
 
 const MINUTE = 60_000;
 const QUARTER_TURNS = ['5', '6', '7', '8', '90', '-90'];
-
-export function amend(photo: PhotoRecord, versionId: string, patch: Partial<VersionRecord>): PhotoRecord {
-  return {
-    ...photo,
-    versions: photo.versions.map((each) => (each.id === versionId ? { ...each, ...patch } : each)),
-  };
-}
 
 export function versionFrom(asset: Asset): VersionRecord {
   return {

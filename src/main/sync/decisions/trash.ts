@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import type { Engine } from '../engine.ts';
 import { withRetries } from '../failures.ts';
 import { WHY_TRASHED } from '../wording.ts';
+import { repairOf } from './repair.ts';
 import { findPhoto, revive } from './versions.ts';
 
 export function isLastCopy(version: Version): boolean {
@@ -18,6 +19,10 @@ export function trashOf(context: Context): Engine['trash'] {
   return {
     list,
     lastCopies: async () => (await list()).filter((item) => item.lastCopy),
+    async displaced(items) {
+      const originals = new Set((await repairOf(context).find()).map(({ original }) => original.version.id));
+      return items.filter(({ lastCopy, version }) => !lastCopy && originals.has(version.id));
+    },
     async put(photoId) {
       const photo = findPhoto(await follower.refresh(), photoId);
       if (isLive(photo))

@@ -19,7 +19,8 @@ async function* throttled(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> 
   let due = 0;
   for await (const chunk of chunks) {
     due = Math.max(due, performance.now() - SLACK_MS) + (chunk.length * 1000) / BYTES_PER_SECOND;
-    if (due > performance.now()) await setTimeout(due - performance.now());
+    const wait = due - performance.now();
+    if (wait > 0) await setTimeout(wait);
     yield chunk;
   }
 }

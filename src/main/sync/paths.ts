@@ -5,9 +5,7 @@ export function folderOf(path: string): string {
   return posix.dirname(path);
 }
 
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
+export { nameOf } from '../../shared/names.ts';
 
 export function pathIn(folder: string, name: string): string {
   return folder === '.' ? name : `${folder}/${name}`;

@@ -1,3 +1,4 @@
+import { formatNames } from '../../shared/names.ts';
 import type { TrashReason } from '../../shared/photo.ts';
 
 /** `1 photo`, `2,000 photos`. */
@@ -13,8 +14,6 @@ export const WHY_TRASHED: Record<TrashReason, string> = {
   degraded: 'It was a degraded copy, and Repair put its original back.',
 };
 
-/** `a, b, c and 4 more`. */
 export function someOf(names: string[]): string {
-  const more = names.length > 3 ? [`${names.length - 3} more`] : [];
-  return new Intl.ListFormat('en-GB').format([...names.slice(0, 3), ...more]);
+  return formatNames(names.slice(0, 3), names.length);
 }

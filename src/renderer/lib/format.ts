@@ -30,12 +30,6 @@ export function formatMeasures({ width, height, size }: Pick<Version, 'width' | 
   return width ? `${width} × ${height} · ${formatSize(size)}` : formatSize(size);
 }
 
-/** `a.jpg, b.jpg and 4 more`, where `count` is more than are named. */
-export function formatNames(names: string[], count = names.length): string {
-  const more = count > names.length ? [`${formatNumber(count - names.length)} more`] : [];
-  return new Intl.ListFormat('en-GB').format([...names, ...more]);
-}
-
 export function formatFailure({ message, advice }: Failure): string {
   return `${message} ${advice}`;
 }
@@ -68,7 +62,4 @@ export function formatDuration(seconds: number): string {
   return Duration.fromObject({ seconds: rounded }, { locale }).rescale().toHuman({ unitDisplay: 'short' });
 }
 
-/** The last part of a phone's path. */
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf('/') + 1);
-}
+export { formatNames, nameOf } from '../../shared/names.ts';

@@ -157,9 +157,12 @@ test('the viewer zooms to the original, plays and seeks a video, and says where 
   await expect(video).toHaveJSProperty('currentTime', 1);
   await page.keyboard.press('End');
   await expect(heading(page, 'This video can’t be played here')).toBeVisible();
-  await page.keyboard.press('Escape');
-  await page.keyboard.press('Enter');
-  await expect(viewer).toHaveAccessibleName('c.mp4');
+  // Keys that are sent together reach the page ahead of a dialog's `close` event.
+  for (let round = 0; round < 5; round++) {
+    await Promise.all([page.keyboard.press('Escape'), page.keyboard.press('Enter')]);
+    await expect(heading(page, 'This video can’t be played here')).toBeVisible();
+    await expect(viewer).toHaveAccessibleName('c.mp4');
+  }
 });
 
 test('a selection is exported, and sent to a phone only once it is reviewed', async ({

@@ -33,7 +33,8 @@ export function Dialog({ title, size, actions, onClose, onKeyDown, children }: D
       aria-labelledby={titleId}
       tabIndex={-1}
       onKeyDown={onKeyDown}
-      onClose={(event) => event.target === event.currentTarget && onClose()}
+      // `close` comes a task after Escape, by when the next key may already have been handled.
+      onCancel={(event) => event.target === event.currentTarget && onClose()}
     >
       <header className="row">
         <h2 id={titleId} className="grow">

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { DateTime } from 'luxon';
-import { flushFolder } from '../../server/disk/files.ts';
+import { flushFolder } from '../../common/files.ts';
 import { downloadNameOf } from '../sync/names.ts';
 
 /** Saves a file under its own name in a new dated folder, flushed, and says where. */

@@ -24,9 +24,9 @@ export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
 
   return {
     'library.choose': async () => {
-      const { Volume } = await import('../../server/disk/volume.ts');
+      const { holdsLibrary } = await import('../library/local/local-library.ts');
       chosen = await desktop.chooseFolder('Choose the library’s folder');
-      return chosen ? { location: chosen, holdsLibrary: new Volume(chosen).readId() !== null } : null;
+      return chosen ? { location: chosen, holdsLibrary: holdsLibrary(chosen) } : null;
     },
     'library.test': async (typed) => {
       const server = serverOf(typed);

@@ -1,8 +1,8 @@
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../common/files.ts';
 import { damage } from '../../server/core/read.ts';
-import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../server/disk/files.ts';
 import { claimFolder, claimName, diskName } from '../../server/disk/names.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
 import { agreesWith, headOf, onlySha1Of, type Photo, type Version } from '../../shared/photo.ts';

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { sha256Of } from '../../common/sha256.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { agreesWith, type Version } from '../../shared/photo.ts';
 import type { Library } from './library.ts';
@@ -19,12 +20,6 @@ export function digesting(source: AsyncIterable<Uint8Array>): Digesting {
     }
   }
   return { bytes: bytes(), sha256: () => hash.digest('hex') };
-}
-
-export async function sha256Of(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<string> {
-  const hash = createHash('sha256');
-  for await (const chunk of bytes) hash.update(chunk);
-  return hash.digest('hex');
 }
 
 /** A record is not a file: this resolves only if the stored bytes themselves have that hash, and with it. */

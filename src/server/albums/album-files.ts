@@ -1,8 +1,8 @@
 import { constants, copyFile, lstat, mkdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { holds, moveToFreeName, setMtime, statIfPresent, tryLink } from '../../common/files.ts';
+import { ignoring } from '../../common/system-errors.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
-import { ignoring } from '../disk/failures.ts';
-import { holds, moveToFreeName, setMtime, statIfPresent, tryLink } from '../disk/files.ts';
 import { claimFolder, claimName } from '../disk/names.ts';
 import type { Volume } from '../disk/volume.ts';
 import type { Shown } from './ledger.ts';

@@ -2,6 +2,8 @@ import * as fs from 'node:fs';
 import { type FileHandle, mkdir, open, readdir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import { flushAndClose, flushFolder, statIfPresent } from '../../common/files.ts';
+import { codeOf, ignoring } from '../../common/system-errors.ts';
 import type { Content } from '../../main/sync/media.ts';
 import { coalesce } from '../coalesce.ts';
 import { begunAt } from '../core/objects.ts';
@@ -9,8 +11,6 @@ import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
 import type { Written } from '../core/stores.ts';
 import type { MeasuredContent } from '../storage.ts';
-import { codeOf, ignoring } from './failures.ts';
-import { flushAndClose, flushFolder, statIfPresent } from './files.ts';
 import type { Volume } from './volume.ts';
 
 /** Objects begun within this many milliseconds share a folder, and so share its flushes. */

@@ -1,23 +1,10 @@
+import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 
 /** SQLite reports a full disk as an I/O error when it cannot grow its shared-memory file. */
 const FULL = new Set(['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE']);
 const READ_ONLY = /^(EROFS|EACCES|EPERM|SQLITE_READONLY|SQLITE_PERM)/;
 const CORRUPT = /^(SQLITE_CORRUPT|SQLITE_NOTADB)/;
-
-/** The code of an error from the system or from SQLite. */
-export function codeOf(error: unknown): string | undefined {
-  if (!(error instanceof Error) || error instanceof AlbumenError || !('code' in error)) return undefined;
-  return String(error.code);
-}
-
-/** For `catch`: turns these errors into undefined, and lets any other through. */
-export function ignoring(...codes: string[]): (error: unknown) => undefined {
-  return (error) => {
-    if (!codes.includes(codeOf(error) ?? '')) throw error;
-    return undefined;
-  };
-}
 
 export function libraryFull(folder: string, cause?: unknown): AlbumenError {
   const advice = 'Make room on that disk, or empty the trash, and try again.';

@@ -1,6 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
+import { flushFolder } from '../../common/files.ts';
 import type { Sources } from '../../common/sources.ts';
+import { ignoring } from '../../common/system-errors.ts';
 import { AlbumTree } from '../albums/album-tree.ts';
 import type { Database } from '../sql/database.ts';
 import { metadataOf } from '../sql/metadata.ts';
@@ -15,8 +17,6 @@ import {
 import { openSqliteDatabase } from '../sqlite/sqlite-database.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 import { DiskContent } from './disk-content.ts';
-import { ignoring } from './failures.ts';
-import { flushFolder } from './files.ts';
 import { diskName } from './names.ts';
 import { Volume } from './volume.ts';
 

@@ -1,6 +1,6 @@
 import { mkdir, stat } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { ignoring } from './failures.ts';
+import { ignoring } from '../../common/system-errors.ts';
 
 interface Dialect {
   forbidden: RegExp;

@@ -3,9 +3,10 @@ import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { flushFolder } from '../../common/files.ts';
+import { codeOf, ignoring } from '../../common/system-errors.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import { codeOf, ignoring, libraryFull, libraryUnavailable, storageFailure } from './failures.ts';
-import { flushFolder } from './files.ts';
+import { libraryFull, libraryUnavailable, storageFailure } from './failures.ts';
 
 const FORMAT = 1;
 const MiB = 1024 * 1024;

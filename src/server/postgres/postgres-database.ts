@@ -1,6 +1,6 @@
 import pg from 'pg';
+import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
-import { codeOf } from '../disk/failures.ts';
 import type { Database, Sql, Value } from '../sql/database.ts';
 import { migrate } from './migrate.ts';
 

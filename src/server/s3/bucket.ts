@@ -1,6 +1,6 @@
 import { S3Client, S3ServiceException } from '@aws-sdk/client-s3';
+import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
-import { codeOf } from '../disk/failures.ts';
 
 /** All of it is given, so that the client never looks for an endpoint or credentials of its own. */
 export interface BucketOptions {

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
 import { openFolder } from '../../../server/disk/folder-storage.ts';
+import { Volume } from '../../../server/disk/volume.ts';
 import type { Library, Staged, Verification } from '../../sync/library.ts';
 import { inProcessLibrary } from '../in-process.ts';
 
@@ -8,6 +9,10 @@ export interface LocalLibraryOptions {
   /** The library that must be there. Null opens whichever is, or else creates one. */
   expectedId: string | null;
   sources?: Sources;
+}
+
+export function holdsLibrary(folder: string): boolean {
+  return new Volume(folder).readId() !== null;
 }
 
 /** The library in a folder on this computer. */

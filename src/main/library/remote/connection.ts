@@ -1,5 +1,5 @@
 import { Agent, type Dispatcher } from 'undici';
-import { codeOf } from '../../../server/disk/failures.ts';
+import { codeOf } from '../../../common/system-errors.ts';
 import { failure } from '../../../server/protocol/schemas.ts';
 import { AlbumenError, explain } from '../../../shared/errors.ts';
 

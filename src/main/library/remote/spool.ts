@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../../../server/disk/failures.ts';
+import { codeOf } from '../../../common/system-errors.ts';
 import { AlbumenError, explain } from '../../../shared/errors.ts';
 
 function isRunning(pid: number): boolean {

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, renameSync, type Stats, unlinkSync } from 'node:fs';
 import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { flushFolder } from '../../../server/disk/files.ts';
+import { flushFolder } from '../../../common/files.ts';
 import type { Expected, Placement } from '../../sync/phone.ts';
 import { garbled, nameTaken, stale } from '../failures.ts';
 import { foldName } from '../paths.ts';

@@ -1,11 +1,12 @@
 import { Readable } from 'node:stream';
+import { sha256Of } from '../../../common/sha256.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { OffloadAction } from '../action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';
-import { readBack, sha256Of } from '../digest.ts';
+import { readBack } from '../digest.ts';
 import { stale } from '../failures.ts';
 import type { Stamp } from '../media.ts';
 import { nameOf } from '../paths.ts';

@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
+import { sha256Of } from '../../../common/sha256.ts';
 import type { RepairPair, RepairResult } from '../../../shared/decisions.ts';
 import { explain } from '../../../shared/errors.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import { agreesWith, type Copy, onlySha1Of } from '../../../shared/photo.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { Context } from '../context.ts';
-import { readBack, sha256Of } from '../digest.ts';
+import { readBack } from '../digest.ts';
 import type { Engine } from '../engine.ts';
 import { stale, unlessFatal, withRetries } from '../failures.ts';
 import { sealedStampOf, stampOf } from '../marking.ts';

@@ -2,8 +2,8 @@ import { closeSync, createReadStream, fsync, openSync, type Stats } from 'node:f
 import { link, lstat, rename, unlink, utimes } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
-import { sha256Of } from '../../main/sync/digest.ts';
-import { codeOf, ignoring } from './failures.ts';
+import { sha256Of } from './sha256.ts';
+import { codeOf, ignoring } from './system-errors.ts';
 
 const flush = promisify(fsync);
 

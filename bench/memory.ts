@@ -4,10 +4,11 @@ import prettyBytes from 'pretty-bytes';
 import { sampleVideo } from '../scripts/samples/video.ts';
 import type { Outcome } from '../src/shared/run.ts';
 import { outputOf, type start } from '../tests/support/cli.ts';
+import { LONG_AGO } from '../tests/support/files.ts';
 import type { Benchmark } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { peakMemory } from './support/measure.ts';
-import { ALBUM, LONG_AGO, type Stage } from './support/stage.ts';
+import { ALBUM, type Stage } from './support/stage.ts';
 
 const VIDEO = `${ALBUM}/VID_000001.mp4`;
 const CHUNK = 2 ** 24;

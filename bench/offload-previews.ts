@@ -1,29 +1,19 @@
 // Makes a preview of every file in a folder and does nothing else, then prints the seconds that took.
+
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { createMedia } from '../src/main/media/media.ts';
-import type { Stamp } from '../src/main/sync/media.ts';
 import { DEFAULT_SETTINGS } from '../src/shared/settings.ts';
+import { STAMP } from '../tests/media/fixtures/stamp.ts';
 
 const [folder] = process.argv.slice(2);
 const media = createMedia();
-const stamp: Omit<Stamp, 'name'> = {
-  library: 'library',
-  album: 'Camera',
-  photo: 'photo',
-  hash: '0'.repeat(64),
-  mtime: 0,
-  phone: 'phone',
-  mode: 'backup',
-  asset: 'asset',
-  origin: 'phone',
-};
 
 const began = performance.now();
 await pLimit(2 * availableParallelism()).map(readdirSync(folder), async (name) => {
-  const result = await media.preview(join(folder, name), { ...stamp, name }, DEFAULT_SETTINGS.previewEdge);
+  const result = await media.preview(join(folder, name), { ...STAMP, name }, DEFAULT_SETTINGS.previewEdge);
   if (!result.made) throw new Error(`${name}: ${result.reason}`);
 });
 process.stdout.write(String((performance.now() - began) / 1000));

@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
 import { outputOf } from '../tests/support/cli.ts';
-import { freePort } from '../tests/support/rig.ts';
+import { freePort } from '../tests/support/ports.ts';
 import type { Benchmark } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { time } from './support/measure.ts';

@@ -3,12 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type Cli, createCli, start } from '../../tests/support/cli.ts';
+import { CAMERA, LONG_AGO } from '../../tests/support/files.ts';
 import type { RigPhone } from '../../tests/support/rig.ts';
 import { median } from './measure.ts';
 
-export const ALBUM = 'DCIM/Camera';
+export const ALBUM = CAMERA;
 export const ALBUM_ON_PHONE = `/sdcard/${ALBUM}`;
-export const LONG_AGO = 1_600_000_000;
 
 /** Albumen distrusts a file that changed within seconds of its scan, as a real album's have not. */
 const SETTLE_MS = 6000;

@@ -1,20 +1,19 @@
-import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { DateTime } from 'luxon';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { PHONE_ADVICE } from '../../src/shared/phone-advice.ts';
 import type { Cli } from '../support/cli.ts';
-import { rigSkipReason, startRigPhone } from '../support/rig.ts';
+import { expectRefusal } from '../support/cli.ts';
+import { CAMERA, type Files, filesIn, hashesIn, hashesOf, LONG_AGO } from '../support/files.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
+import { mountDisk } from '../support/scratch.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
-import { CAMERA, expectRefusal, LONG_AGO, sha256, steps, testCli } from './fixtures.ts';
-
-type Files = Record<string, Uint8Array | string>;
+import { steps, testCli } from './fixtures.ts';
 
 async function linkedPhone(files: Files) {
-  const phone = await startRigPhone();
-  onTestFinished(() => phone.stop());
+  const phone = await rigForTest();
   for (const [name, bytes] of Object.entries(files)) phone.put(`${CAMERA}/${name}`, bytes, LONG_AGO);
   const cli = await testCli({ env: phone.env });
   await cli.text('link', CAMERA);
@@ -24,23 +23,13 @@ async function linkedPhone(files: Files) {
 const randomFiles = (count, size): Files =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => [`IMG_${index}.jpg`, randomBytes(size)]));
 
-const hashesOf = (files: Files) =>
-  Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
-
 const recorded = async (cli: Cli) =>
   Object.fromEntries((await cli.json('photos')).map((photo) => [photo.name, photo.sha256]));
 
-function browsableNames(cli: Cli) {
-  const album = join(cli.library, 'Albums/Camera');
-  return existsSync(album) ? readdirSync(album) : [];
-}
+const albumOf = (cli: Cli) => join(cli.library, 'Albums/Camera');
+const browsable = (cli: Cli) => hashesIn(albumOf(cli));
 
-const browsable = (cli: Cli) =>
-  Object.fromEntries(
-    browsableNames(cli).map((name) => [name, sha256(readFileSync(join(cli.library, 'Albums/Camera', name)))]),
-  );
-
-describe.skipIf(rigSkipReason)('on the real adbd', () => {
+describeOnRig('on the real adbd', () => {
   test('the phone is listed by its hardware serial, and its absence is explained', async () => {
     const { cli, phone } = await linkedPhone({ 'a.jpg': 'a' });
     expect(await cli.json('phones')).toEqual([
@@ -93,7 +82,7 @@ describe.skipIf(rigSkipReason)('on the real adbd', () => {
     const { cli, phone } = await linkedPhone(files);
 
     const { child, ended } = cli.start('apply');
-    await vi.waitUntil(() => browsableNames(cli).length >= 10, { timeout: 60_000, interval: 2 });
+    await vi.waitUntil(() => filesIn(albumOf(cli)).length >= 10, { timeout: 60_000, interval: 2 });
     // Held still meanwhile, so that it cannot finish first however slow the interruption is.
     child.kill('SIGSTOP');
     await how.interrupt(phone, child);
@@ -135,12 +124,10 @@ describe.skipIf(rigSkipReason)('on the real adbd', () => {
     }
   });
 
-  test('a full library disk stops the run, and what did not fit is not recorded', async () => {
+  test('a full library disk stops the run, and what did not fit is not recorded', async (context) => {
     const files = randomFiles(3, 6_000_000);
     const { cli } = await linkedPhone(files);
-    mkdirSync(cli.library, { recursive: true });
-    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=4m', 'tmpfs', cli.library]);
-    onTestFinished(() => void execFileSync('umount', ['--lazy', cli.library]));
+    const { remount } = mountDisk(context, cli.library, 4);
 
     const { code, stdout, stderr } = await cli.run('apply', '--json');
     expect(code).toBe(1);
@@ -148,7 +135,7 @@ describe.skipIf(rigSkipReason)('on the real adbd', () => {
     expect(JSON.parse(stdout)).toMatchObject({ state: 'stopped', outcomes: { copied: { count: 0 } } });
     expect(await recorded(cli)).toEqual({});
 
-    execFileSync('mount', ['-o', 'remount,size=64m', cli.library]);
+    remount('size=64m');
     await cli.text('apply');
     expect(browsable(cli)).toEqual(hashesOf(files));
   });

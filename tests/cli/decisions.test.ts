@@ -1,15 +1,9 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import {
-  backedUpFolder,
-  CAMERA,
-  expectRefusal,
-  linkedFolder,
-  sha256,
-  smallPhoto,
-  steps,
-} from './fixtures.ts';
+import { expectRefusal } from '../support/cli.ts';
+import { CAMERA, sha256 } from '../support/files.ts';
+import { backedUpFolder, linkedFolder, smallPhoto, steps } from './fixtures.ts';
 
 const [original, edit, otherEdit] = await Promise.all([1, 2, 3].map((seed) => smallPhoto(seed)));
 const hashes = (items) => items.map((item) => item.sha256).sort();

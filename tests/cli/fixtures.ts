@@ -1,31 +1,13 @@
-import { createHash } from 'node:crypto';
-import {
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { type CliOptions, createCli, type Ended } from '../support/cli.ts';
+import { type CliOptions, createCli } from '../support/cli.ts';
+import { CAMERA, type Files, LONG_AGO, sha256, writeAt } from '../support/files.ts';
+import { scratch } from '../support/scratch.ts';
 
-export const CAMERA = 'DCIM/Camera';
-export const LONG_AGO = 1_600_000_000;
-
-export const sha256 = (bytes) => createHash('sha256').update(bytes).digest('hex');
 export const smallPhoto = (seed, options = {}) => samplePhoto({ seed, width: 320, height: 240, ...options });
 export const steps = (plan) => plan.actions.map(({ kind, path }) => `${kind} ${path}`).sort();
-
-export function scratchFolder() {
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-scratch-')));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
-  return dir;
-}
 
 /** The command line, removed when the test ends. */
 export async function testCli(options?: CliOptions) {
@@ -35,17 +17,15 @@ export async function testCli(options?: CliOptions) {
 }
 
 /** A folder phone whose linked camera album holds `files`, by name. */
-export async function linkedFolder(files: Record<string, Uint8Array | string>, env?: NodeJS.ProcessEnv) {
-  const folder = scratchFolder();
+export async function linkedFolder(files: Files, env?: NodeJS.ProcessEnv) {
+  const folder = scratch();
   const pathOf = (name) => join(folder, CAMERA, name);
   let mtime = LONG_AGO;
   const phone = {
     folder,
     put(name, bytes) {
-      mkdirSync(dirname(pathOf(name)), { recursive: true });
-      writeFileSync(pathOf(name), bytes);
       mtime += 10;
-      utimesSync(pathOf(name), mtime, mtime);
+      writeAt(folder, join(CAMERA, name), bytes, mtime);
     },
     hash: (name) => sha256(readFileSync(pathOf(name))),
     remove: (name) => rmSync(pathOf(name)),
@@ -56,14 +36,8 @@ export async function linkedFolder(files: Record<string, Uint8Array | string>, e
   return { cli, phone };
 }
 
-export async function backedUpFolder(files: Record<string, Uint8Array | string>) {
+export async function backedUpFolder(files: Files) {
   const linked = await linkedFolder(files);
   await linked.cli.text('apply');
   return linked;
-}
-
-export function expectRefusal({ code, stdout, stderr }: Ended, cause: string | RegExp) {
-  expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
-  expect(stderr).toMatch(cause);
-  expect(stderr).not.toMatch(/^\s+at /m);
 }

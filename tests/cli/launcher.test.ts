@@ -2,14 +2,14 @@ import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { packagePath } from '../../src/common/package-path.ts';
-import { start } from '../support/cli.ts';
-import { expectRefusal, scratchFolder } from './fixtures.ts';
+import { expectRefusal, start } from '../support/cli.ts';
+import { scratch } from '../support/scratch.ts';
 
 const AS_NODE_20 = "data:text/javascript,Object.defineProperty(process.versions,'node',{value:'20.0.0'})";
 
 /** Runs the launcher as if on Node 20, in a copy of the package whose command line is `program`. */
 function launch(program: string, { newerNode = true } = {}) {
-  const dir = scratchFolder();
+  const dir = scratch();
   for (const part of ['bin', 'scripts/setup', 'package.json']) {
     cpSync(packagePath(part), join(dir, part), { recursive: true });
   }

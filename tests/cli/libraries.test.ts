@@ -1,8 +1,11 @@
 import { renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { CAMERA, expectRefusal, linkedFolder, sha256, testCli } from './fixtures.ts';
+import { expectRefusal } from '../support/cli.ts';
+import { CAMERA, sha256 } from '../support/files.ts';
+import { startServeProcess } from '../support/server-process.ts';
+import { linkedFolder, testCli } from './fixtures.ts';
 
 const original = await samplePhoto({ seed: 1, width: 1200, height: 900 });
 
@@ -24,11 +27,9 @@ async function served() {
   await admin.text('server', 'user', 'add', 'owner');
   await admin.text('server', 'member', 'set', 'owner', 'owner');
   const { token } = await admin.json('server', 'token', 'add', 'owner', 'laptop');
-  const { child, output, ended } = admin.start('serve', '--host', '127.0.0.1', '--port', '0', '--json');
-  const stop = () => child.kill() && ended;
+  const { url, stop } = await startServeProcess(admin.env);
   onTestFinished(async () => void (await stop()));
-  await vi.waitUntil(() => output.stdout.endsWith('\n'), 60_000);
-  return { url: JSON.parse(output.stdout).url, token, stop };
+  return { url, token, stop };
 }
 
 test('changing to a server takes the originals of previews along, and saves the token', async () => {

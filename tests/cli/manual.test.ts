@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { program } from '../../src/cli/program.ts';
 import { packagePath } from '../../src/common/package-path.ts';
-import { linkedFolder, sha256 } from './fixtures.ts';
+import { sha256 } from '../support/files.ts';
+import { linkedFolder } from './fixtures.ts';
 
 const read = (page) => readFileSync(packagePath(page), 'utf8');
 const everyPage = globSync(['README.md', 'docs/*.md'], { cwd: packagePath('.') })

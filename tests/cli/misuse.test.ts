@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { packagePath } from '../../src/common/package-path.ts';
 import { openHome } from '../../src/main/home/home.ts';
-import { backedUpFolder, expectRefusal, linkedFolder, scratchFolder, testCli } from './fixtures.ts';
+import { expectRefusal } from '../support/cli.ts';
+import { scratch } from '../support/scratch.ts';
+import { backedUpFolder, linkedFolder, testCli } from './fixtures.ts';
 
 test.each([
   ['sync', 'unknown command'],
@@ -35,7 +37,7 @@ test.each([
   ['revert no-such-id', 'no-such-id'],
   ['activity no-such-id', 'no-such-id'],
 ])('"albumen %s" is refused with its cause', async (line, cause) => {
-  const cli = await testCli({ folder: scratchFolder() });
+  const cli = await testCli({ folder: scratch() });
   expectRefusal(await cli.run(...line.split(' ')), cause);
 });
 

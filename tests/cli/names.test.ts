@@ -1,9 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { describeOnRig, rigForTest } from '../phone/helpers.ts';
-import { LONG_AGO, scratchFolder, sha256, testCli } from './fixtures.ts';
+import { hashesIn, LONG_AGO } from '../support/files.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
+import { scratch } from '../support/scratch.ts';
+import { testCli } from './fixtures.ts';
 
 const ALBUM = `Pictures/-Été '24 (copy 2) 写真 $HOME`;
 const NAMES = [
@@ -19,9 +21,6 @@ const NAMES = [
   `${'й'.repeat(125)}.jpg`,
 ];
 
-const hashesIn = (folder) =>
-  Object.fromEntries(readdirSync(folder).map((name) => [name, sha256(readFileSync(join(folder, name)))]));
-
 describeOnRig('odd names, in an ASCII locale', () => {
   test('are backed up, offloaded, restored and exported', async () => {
     const rig = await rigForTest();
@@ -29,7 +28,7 @@ describeOnRig('odd names, in an ASCII locale', () => {
     for (const name of NAMES)
       rig.put(`${ALBUM}/${name}`, Buffer.concat([photo, Buffer.from(name)]), LONG_AGO);
     const before = hashesIn(rig.hostPath(ALBUM));
-    const dir = join(scratchFolder(), 'Café #1 100% 写真?');
+    const dir = join(scratch(), 'Café #1 100% 写真?');
     const places = { ALBUMEN_HOME: join(dir, 'home'), ALBUMEN_LIBRARY: join(dir, 'library') };
     const cli = await testCli({ env: { ...rig.env, ...places, LC_ALL: 'C' } });
     await cli.text('settings', 'previewEdge', '640');

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { type Cli, outputOf, start } from '../support/cli.ts';
-import { backedUpFolder, CAMERA, linkedFolder } from './fixtures.ts';
+import { CAMERA } from '../support/files.ts';
+import { backedUpFolder, linkedFolder } from './fixtures.ts';
 
 function shellLine(cli: Cli, ...args: string[]) {
   return cli

@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
 import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
-import { backedUpFolder, CAMERA, sha256, steps } from './fixtures.ts';
+import { CAMERA, sha256 } from '../support/files.ts';
+import { backedUpFolder, steps } from './fixtures.ts';
 
 const original = await samplePhoto({ seed: 1, takenAt: '2020-01-02T03:04:05' });
 const PATH = `${CAMERA}/a.jpg`;

@@ -1,16 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import {
-  backedUpFolder,
-  CAMERA,
-  expectRefusal,
-  linkedFolder,
-  sha256,
-  smallPhoto,
-  steps,
-  testCli,
-} from './fixtures.ts';
+import { expectRefusal } from '../support/cli.ts';
+import { CAMERA, sha256 } from '../support/files.ts';
+import { backedUpFolder, linkedFolder, smallPhoto, steps, testCli } from './fixtures.ts';
 
 test('a folder is listed, planned, backed up, verified and exported', async () => {
   const photo = await smallPhoto(1, { takenAt: '2023-10-06T19:25:15+02:00' });

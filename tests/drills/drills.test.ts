@@ -2,7 +2,7 @@ import { readFileSync, rmSync, truncateSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { seededRandom } from '../../scripts/samples/random.ts';
 import { originalsOf, writeInPlace } from '../library/disk.ts';
-import { describeOnRig, rigForTest } from '../phone/helpers.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import { drill } from './drill.ts';
 import { Round, TASKS } from './round.ts';
 

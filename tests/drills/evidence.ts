@@ -1,9 +1,10 @@
 // Reads the phone's storage and the library's files directly. It shares no code with the product.
-import { hash } from 'node:crypto';
+
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import Database from 'better-sqlite3';
+import { filesIn, sha256 } from '../support/files.ts';
 
 export interface FoundFile {
   name: string;
@@ -30,8 +31,6 @@ export interface Evidence {
   browsable: FoundFile[];
 }
 
-export const sha256 = (bytes: Uint8Array) => hash('sha256', bytes);
-
 export function gatherEvidence(album: string, library: string): Evidence {
   return {
     phone: readFolder(album),
@@ -40,22 +39,15 @@ export function gatherEvidence(album: string, library: string): Evidence {
   };
 }
 
-function pathsIn(folder: string) {
-  const entries = fs.existsSync(folder)
-    ? fs.readdirSync(folder, { recursive: true, withFileTypes: true })
-    : [];
-  return entries.filter((entry) => !entry.isDirectory()).map((entry) => join(entry.parentPath, entry.name));
-}
-
 /** A phone's shell can outlive a blow by a moment, so a folder that changes meanwhile is read again. */
 function readFolder(folder: string): FoundFile[] {
-  const paths = pathsIn(folder);
+  const paths = filesIn(folder);
   try {
     const files = paths.map((path) => {
       const bytes = fs.readFileSync(path);
       return { name: basename(path), bytes, sha256: sha256(bytes), mtime: fs.statSync(path).mtimeMs / 1000 };
     });
-    if (pathsIn(folder).join() === paths.join()) return files;
+    if (filesIn(folder).join() === paths.join()) return files;
   } catch (error) {
     if (error.code !== 'ENOENT') throw error;
   }
@@ -63,7 +55,7 @@ function readFolder(folder: string): FoundFile[] {
 }
 
 function readVersions(dir: string): FoundVersion[] {
-  const objects = new Map(pathsIn(join(dir, 'originals')).map((path) => [basename(path), path]));
+  const objects = new Map(filesIn(join(dir, 'originals')).map((path) => [basename(path), path]));
   const bytesOf = ({ object, offset, size }) =>
     objects.has(object) ? fs.readFileSync(objects.get(object)).subarray(offset, offset + size) : Buffer.of();
   return inCopyOf(join(dir, 'library.db'), (db) => {

@@ -1,5 +1,6 @@
 import sharp from 'sharp';
-import { type Evidence, type FoundFile, sha256 } from './evidence.ts';
+import { sha256 } from '../support/files.ts';
+import type { Evidence, FoundFile } from './evidence.ts';
 
 interface Item {
   /** The hash of each content it has had, the latest last. */

@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import type { Random } from '../../scripts/samples/random.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
 import { type Cli, createCli } from '../support/cli.ts';
+import { CAMERA, LONG_AGO, writeAt } from '../support/files.ts';
 import type { RigPhone } from '../support/rig.ts';
 import { gatherEvidence } from './evidence.ts';
 import { Ledger } from './ledger.ts';
 
-const ALBUM = 'DCIM/Camera';
-const LONG_AGO = 1_600_000_000;
 /** More than one of the library's blocks. */
 const LARGE = 4_500_000;
 
@@ -34,8 +33,8 @@ export const TASKS = {
     prepare: (round) =>
       round.shoot([...series('IMG', 20, 'jpg'), ...series('VID', 4, 'mp4'), ...series('RAW', 60, 'dng')]),
   },
-  offload: { words: ['offload', ALBUM], frees: true },
-  restore: { words: ['restore', ALBUM] },
+  offload: { words: ['offload', CAMERA], frees: true },
+  restore: { words: ['restore', CAMERA] },
   replace: {
     words: ['apply', '--approve', 'replace'],
     prepare: (round) => round.shoot(series('RAW', 40, 'dng')),
@@ -56,11 +55,11 @@ export class Round {
   #mtime = LONG_AGO;
 
   static async begin(rig: RigPhone, random: Random) {
-    rmSync(rig.hostPath(ALBUM), { recursive: true, force: true });
+    rmSync(rig.hostPath(CAMERA), { recursive: true, force: true });
     const round = new Round(rig, await createCli({ env: rig.env }), random);
-    writeFileSync(join(round.#made(round.cli.home), 'settings.json'), JSON.stringify({ previewEdge: 640 }));
+    writeAt(round.cli.home, 'settings.json', JSON.stringify({ previewEdge: 640 }));
     round.shoot(['FIRST.jpg']);
-    await round.cli.text('link', ALBUM, '--keep-days', '0');
+    await round.cli.text('link', CAMERA, '--keep-days', '0');
     return round;
   }
 
@@ -74,7 +73,7 @@ export class Round {
   shoot(names: string[]) {
     for (const name of names) {
       const bytes = this.#contentOf(name);
-      this.rig.put(`${ALBUM}/${name}`, bytes, ++this.#mtime);
+      this.rig.put(`${CAMERA}/${name}`, bytes, ++this.#mtime);
       this.#ledger.note(name, bytes, this.#mtime);
     }
   }
@@ -82,33 +81,27 @@ export class Round {
   /** Has another computer back up another phone's files, then makes the album a mirror. */
   async mirror(names: string[]) {
     const folder = join(this.cli.dir, 'other phone');
-    const album = this.#made(join(folder, ALBUM));
+
     for (const name of names) {
       const bytes = this.#contentOf(name);
-      writeFileSync(join(album, name), bytes);
-      utimesSync(join(album, name), LONG_AGO, LONG_AGO);
+      writeAt(join(folder, CAMERA), name, bytes, LONG_AGO);
       this.#ledger.note(name, bytes, LONG_AGO, false);
     }
     const other = await createCli({ folder, env: { ALBUMEN_LIBRARY: this.cli.library } });
     try {
-      await other.text('link', ALBUM);
+      await other.text('link', CAMERA);
       await other.text('apply');
     } finally {
       other.remove();
     }
-    await this.cli.text('link', ALBUM, '--mode', 'mirror');
+    await this.cli.text('link', CAMERA, '--mode', 'mirror');
   }
 
   /** What is wrong now. Once a task is `finished`, so is anything it left undone or lying about. */
   async inspect(finished?: Task) {
-    const evidence = gatherEvidence(this.rig.hostPath(ALBUM), this.cli.library);
+    const evidence = gatherEvidence(this.rig.hostPath(CAMERA), this.cli.library);
     const losses = await this.#ledger.losses(evidence);
     return finished ? [...losses, ...this.#ledger.leftovers(evidence, finished.frees ?? false)] : losses;
-  }
-
-  #made(folder: string) {
-    mkdirSync(folder, { recursive: true });
-    return folder;
   }
 
   /** Noise, in a real JPEG's comment or a real video's free box where the name calls for one. */

@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
-import { CAMERA, offloading } from './support/desk.ts';
+import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
+import { offloading } from './support/desk.ts';
 import { failure, garbleUploads, onCommit, reportChecksum } from './support/faults.ts';
 import { backedUp, linked, picture } from './support/toy.ts';
-import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
+import { liveIn, trashedIn } from './support/world.ts';
 
 const [original, edit] = [picture(1), picture(2)];
 

@@ -1,11 +1,12 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { describeOnRig } from '../phone/helpers.ts';
+import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
+import { describeOnRig } from '../support/on-rig.ts';
 import { RIG_CARD } from '../support/rig.ts';
-import { at, CAMERA } from './support/desk.ts';
+import { at } from './support/desk.ts';
 import { linkedRig } from './support/real.ts';
 import { backedUp, picture } from './support/toy.ts';
-import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
+import { liveIn, trashedIn } from './support/world.ts';
 
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 const many = (count) =>

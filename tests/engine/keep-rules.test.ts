@@ -1,8 +1,9 @@
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
-import { at, CAMERA, offloading, restoring, stepsOf } from './support/desk.ts';
+import { CAMERA, hashesOf } from '../support/files.ts';
+import { at, offloading, restoring, stepsOf } from './support/desk.ts';
 import { backedUp, linked, media, offloaded, picture, video } from './support/real.ts';
-import { hashesOf, liveIn } from './support/world.ts';
+import { liveIn } from './support/world.ts';
 
 const [original, other, clip] = await Promise.all([picture(1), picture(2), video(3)]);
 const DAY = 86_400;

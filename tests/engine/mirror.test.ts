@@ -1,7 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { at, CAMERA } from './support/desk.ts';
+import { CAMERA, hashesOf, LONG_AGO, sha256 } from '../support/files.ts';
+import { at } from './support/desk.ts';
 import { backedUp, offloaded, picture } from './support/toy.ts';
-import { hashesOf, LONG_AGO, liveIn, sha256 } from './support/world.ts';
+import { liveIn } from './support/world.ts';
 
 const [original, edit] = [picture(1), picture(2)];
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };

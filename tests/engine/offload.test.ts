@@ -1,11 +1,13 @@
 import { rmSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { originalsOf, scratch, writeInPlace } from '../library/disk.ts';
+import { originalsOf, writeInPlace } from '../library/disk.ts';
+import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { spoil } from '../support/memory-library.ts';
-import { at, CAMERA, offloading, restoring } from './support/desk.ts';
+import { scratch } from '../support/scratch.ts';
+import { at, offloading, restoring } from './support/desk.ts';
 import { backedUp, offloaded, picture, video } from './support/real.ts';
-import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
+import { liveIn, trashedIn } from './support/world.ts';
 
 const [original, other, clip] = await Promise.all([picture(1), picture(2), video(3)]);
 

@@ -1,8 +1,9 @@
 import { describe, expect, test, vi } from 'vitest';
+import { CAMERA, hashesOf, LONG_AGO, sha256 } from '../support/files.ts';
 import { toyEdit, withoutStamp } from '../support/toy-media.ts';
-import { at, CAMERA, stepsOf } from './support/desk.ts';
+import { at, stepsOf } from './support/desk.ts';
 import { backedUp, linked, offloaded, picture } from './support/toy.ts';
-import { hashesOf, LONG_AGO, liveIn, sha256 } from './support/world.ts';
+import { liveIn } from './support/world.ts';
 
 const [original, other, clip] = [picture(1), picture(2), picture(3)];
 

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
 import { openHome } from '../../src/main/home/home.ts';
-import { scratch } from '../library/disk.ts';
+import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
+import { scratch } from '../support/scratch.ts';
 import { toyEdit } from '../support/toy-media.ts';
-import { at, CAMERA, offloading, stepsOf } from './support/desk.ts';
+import { at, offloading, stepsOf } from './support/desk.ts';
 import { backedUp, linked, offloaded, picture } from './support/toy.ts';
-import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
+import { liveIn, trashedIn } from './support/world.ts';
 
 const [original, edit, other, clip] = [picture(1), picture(2), picture(3), picture(4)];
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { sha256 } from '../support/files.ts';
 import { buildIncident, INCIDENT_ALBUM } from '../support/incident.ts';
 import { backedUp, linked, video } from './support/real.ts';
-import { liveIn, sha256, trashedIn } from './support/world.ts';
+import { liveIn, trashedIn } from './support/world.ts';
 
 test('repair swaps previews for the originals they displaced, and the previews go only to the trash', async () => {
   const { desk } = await linked({ 'other.png': 'png' });

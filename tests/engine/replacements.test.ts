@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
+import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
-import { CAMERA } from './support/desk.ts';
 import { backedUp, offloaded, picture } from './support/real.ts';
-import { hashesOf, liveIn, sha256, trashedIn } from './support/world.ts';
+import { liveIn, trashedIn } from './support/world.ts';
 
 const cropOf = (bytes) =>
   sharp(bytes).extract({ left: 60, top: 40, width: 560, height: 420 }).jpeg({ quality: 92 });

@@ -1,11 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { describeOnRig } from '../phone/helpers.ts';
+import { CAMERA, hashesOf, LONG_AGO } from '../support/files.ts';
+import { describeOnRig } from '../support/on-rig.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
-import { at, CAMERA, offloading, restoring } from './support/desk.ts';
+import { at, offloading, restoring } from './support/desk.ts';
 import { albumOn, linkedRig, picture, video } from './support/real.ts';
-import { hashesOf, LONG_AGO, liveIn } from './support/world.ts';
+import { liveIn } from './support/world.ts';
 
 const FILES = { 'a.jpg': await picture(1), 'v.mp4': await video(2) };
 

@@ -1,8 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
+import { hashesOf } from '../support/files.ts';
 import { at } from './support/desk.ts';
 import { linked } from './support/toy.ts';
-import { hashesOf, liveIn } from './support/world.ts';
+import { liveIn } from './support/world.ts';
 
 const COUNT = 60;
 const FILES = Object.fromEntries(Array.from({ length: COUNT }, (_, n) => [`${n}.jpg`, `photo number ${n}`]));

@@ -2,10 +2,11 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import type { PlanRequest } from '../../src/shared/plan.ts';
 import { testCli } from '../cli/fixtures.ts';
-import { describeOnRig } from '../phone/helpers.ts';
-import { at, CAMERA, offloading, restoring } from './support/desk.ts';
+import { CAMERA, hashesOf, LONG_AGO, sha256 } from '../support/files.ts';
+import { describeOnRig } from '../support/on-rig.ts';
+import { at, offloading, restoring } from './support/desk.ts';
 import { albumOn, linkedRig, media, picture, video } from './support/real.ts';
-import { hashesOf, LONG_AGO, liveIn, sha256 } from './support/world.ts';
+import { liveIn } from './support/world.ts';
 
 // A photo is renamed over, in one step. A video and its poster have two names, and take two.
 const FILES = { 'a.jpg': await picture(1), 'v.mp4': await video(2) };

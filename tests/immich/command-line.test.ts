@@ -1,25 +1,17 @@
-import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
-import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { scratch } from '../library/disk.ts';
-import { MTIME, sha256 } from '../library/steps.ts';
-import { createCli } from '../support/cli.ts';
+import { expect, test } from 'vitest';
+import { smallPhoto, testCli } from '../cli/fixtures.ts';
+import { MTIME } from '../library/steps.ts';
+import { sha256, writeAt } from '../support/files.ts';
+import { scratch } from '../support/scratch.ts';
 import { standIn } from './connect.ts';
 
 test('ALBUMEN_LIBRARY and ALBUMEN_TOKEN make Immich the library', async () => {
   const immich = await standIn(2);
   const folder = scratch();
-  const [photo, file] = [
-    await samplePhoto({ seed: 1, width: 320, height: 240 }),
-    join(folder, 'Camera', 'Ёж "1".jpg'),
-  ];
-  mkdirSync(join(folder, 'Camera'));
-  writeFileSync(file, photo);
-  utimesSync(file, MTIME, MTIME);
+  const photo = await smallPhoto(1);
+  writeAt(folder, 'Camera/Ёж "1".jpg', photo, MTIME);
   immich.store.add('unseen.jpg', 'from another phone');
-  const cli = await createCli({ folder, env: { ALBUMEN_LIBRARY: immich.url, ALBUMEN_TOKEN: immich.key } });
-  onTestFinished(cli.remove);
+  const cli = await testCli({ folder, env: { ALBUMEN_LIBRARY: immich.url, ALBUMEN_TOKEN: immich.key } });
 
   await cli.text('link', 'Camera');
   await cli.text('apply');

@@ -1,14 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { generateSQLiteDrizzleJson, generateSQLiteMigration } from 'drizzle-kit/api';
 import { describe, expect, test } from 'vitest';
-import { packagePath } from '../../src/common/package-path.ts';
 import { exportPhotos } from '../../src/main/library/export.ts';
 import { checkImmich, isImmich, PERMISSIONS } from '../../src/main/library/immich/check.ts';
-import * as schema from '../../src/main/library/immich/schema.ts';
-import { scratch, treeOf } from '../library/disk.ts';
 import { follow } from '../library/steps.ts';
+import { treeOf } from '../support/files.ts';
 import { refusal } from '../support/immich/shapes.ts';
+import { scratch } from '../support/scratch.ts';
 import { connect, SHAPES, standIn } from './connect.ts';
 
 describe.for(SHAPES)('Immich %i', (version) => {
@@ -112,10 +109,4 @@ test('another user’s Immich is not the library it was', async () => {
   await expect(connect(await standIn(2), { stateDir: scratch(), expectedId: id })).rejects.toThrow(
     'not the library it was',
   );
-});
-
-test('the migrations of the notes are up to date with their schema', async () => {
-  const snapshot = packagePath('src/main/library/immich/migrations/meta/0000_snapshot.json');
-  const migrated = JSON.parse(readFileSync(snapshot, 'utf8'));
-  expect(await generateSQLiteMigration(migrated, await generateSQLiteDrizzleJson({ ...schema }))).toEqual([]);
 });

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { describe } from 'vitest';
 import { CAPABILITIES } from '../../src/main/library/immich/immich-library.ts';
 import { libraryContract } from '../library/contract/library-contract.ts';
-import { filesIn, scratch } from '../library/disk.ts';
-import { sha256 } from '../library/steps.ts';
+import { filesIn, sha256 } from '../support/files.ts';
 import { spoil } from '../support/memory-library.ts';
+import { scratch } from '../support/scratch.ts';
 import { connect, SHAPES, standIn } from './connect.ts';
 
 describe.for(SHAPES)('Immich %i', (version) => {

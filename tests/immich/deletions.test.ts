@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../../src/server/core/workspace.ts';
-import { MTIME, sha256 } from '../library/steps.ts';
+import { picture } from '../engine/support/toy.ts';
+import { MTIME } from '../library/steps.ts';
+import { CAMERA, sha256 } from '../support/files.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { CAMERA, FREE, household, picture, RESTORE } from './household.ts';
+import { FREE, household, RESTORE } from './household.ts';
 
 describe.for(SHAPES)('Immich %i', (version) => {
   /** Two photos, backed up. `asset` is the first. */

@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { picture } from '../engine/support/toy.ts';
 import { MTIME } from '../library/steps.ts';
+import { CAMERA } from '../support/files.ts';
 import type { Call } from '../support/immich/server.ts';
 import { refusal } from '../support/immich/shapes.ts';
 import { toyPhoto } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { CAMERA, FREE, household, picture } from './household.ts';
+import { FREE, household } from './household.ts';
 
 const PAGE = '<!doctype html><title>Sign in</title>';
 const isUploadOf = (name: string, { route, body }: Call) =>

@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest';
 import { seededRandom } from '../../scripts/samples/random.ts';
+import { picture } from '../engine/support/toy.ts';
 import { MTIME } from '../library/steps.ts';
+import { CAMERA } from '../support/files.ts';
 import type { Fault } from '../support/immich/server.ts';
 import { refusal } from '../support/immich/shapes.ts';
 import { decode, FULL_DETAIL, toyEdit } from '../support/toy-media.ts';
-import { CAMERA, FREE, household, picture, RESTORE } from './household.ts';
+import { FREE, household, RESTORE } from './household.ts';
 
 const SEEDS = Number(process.env.IMMICH_SEEDS ?? 6);
 const EVENTS = 30;

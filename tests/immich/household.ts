@@ -6,18 +6,17 @@ import { createEngine } from '../../src/main/sync/create-engine.ts';
 import type { Content, Media } from '../../src/main/sync/media.ts';
 import type { PlanRequest } from '../../src/shared/plan.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
-import { scratch } from '../library/disk.ts';
+import { offloading, restoring, short, stepsOf } from '../engine/support/desk.ts';
+import { picture } from '../engine/support/toy.ts';
 import { Clock, MTIME } from '../library/steps.ts';
+import { CAMERA } from '../support/files.ts';
 import { MemoryPhone } from '../support/memory-phone.ts';
-import { toyMedia, toyPhoto } from '../support/toy-media.ts';
+import { scratch } from '../support/scratch.ts';
+import { toyMedia } from '../support/toy-media.ts';
 import { connect, standIn } from './connect.ts';
 
-export const CAMERA = 'DCIM/Camera';
-export const FREE: PlanRequest = { goal: 'offload', paths: [CAMERA] };
-export const RESTORE: PlanRequest = { goal: 'restore', paths: [CAMERA] };
-
-/** Each of a size of its own. */
-export const picture = (number: number) => toyPhoto(number, 2000 + number);
+export const FREE = offloading(CAMERA);
+export const RESTORE = restoring(CAMERA);
 
 /** Toy photos, which reach the decoder as files. */
 function mediaOnFiles(): Media {
@@ -61,8 +60,7 @@ export async function household(version: 2 | 3, photos: number, link: LinkOption
       plan,
       link: (path: string, options: LinkOptions = {}) => albums.link(phone, path, options),
       /** As `upload 1.jpg`. */
-      planned: async (request?: PlanRequest) =>
-        (await plan(request)).actions.map(({ kind, path }) => `${kind} ${short(path)}`),
+      planned: async (request?: PlanRequest) => stepsOf(await plan(request)),
       /** Plans, lets `meanwhile` happen, and applies everything. Each job is under its file's name. */
       async apply(request?: PlanRequest, meanwhile?: () => void) {
         const shown = await plan(request);
@@ -92,5 +90,3 @@ export async function household(version: 2 | 3, photos: number, link: LinkOption
     ...(await newComputer()),
   };
 }
-
-const short = (path: string) => path.replace(`${CAMERA}/`, '');

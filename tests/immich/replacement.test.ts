@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
+import { picture } from '../engine/support/toy.ts';
+import { CAMERA } from '../support/files.ts';
 import { refusal } from '../support/immich/shapes.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { CAMERA, household, picture } from './household.ts';
+import { household } from './household.ts';
 
 const EDIT = toyEdit(picture(1), 1);
 

@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
+import { picture } from '../engine/support/toy.ts';
 import { MTIME } from '../library/steps.ts';
+import { CAMERA } from '../support/files.ts';
 import type { Fault } from '../support/immich/server.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { CAMERA, FREE, household, picture, RESTORE } from './household.ts';
+import { FREE, household, RESTORE } from './household.ts';
 
 /** Immich gets only the start of that file, and takes it for the whole. */
 const truncating =

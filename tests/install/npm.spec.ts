@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { supplyCondaNode } from '../../scripts/setup/node.mjs';
 import { npmInstall, shellWith, test } from './support/installing.ts';
-import { expectRefusal, expectToWork } from './support/using.ts';
+import { expectToRefuse, expectToWork } from './support/using.ts';
 
 test('from a tarball, globally', async ({ globally, rig, place }) => {
   await expectToWork(globally, rig, place);
@@ -32,5 +32,5 @@ test('from a git URL with --ignore-scripts, it says that it is not built', async
   // Node 24's npm 11. Older ones build it whatever the flag says.
   const env = shellWith(supplyCondaNode(24));
   const installed = await npmInstall(join(place.dir, 'project'), ['--ignore-scripts', gitUrl], env);
-  await expectRefusal(installed, [], /not built.*without --ignore-scripts/);
+  await expectToRefuse(installed, [], /not built.*without --ignore-scripts/);
 });

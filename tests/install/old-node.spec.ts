@@ -5,7 +5,7 @@ import { supplyElectron } from '../../scripts/setup/electron.mjs';
 import { supplyCondaNode } from '../../scripts/setup/node.mjs';
 import { packagePath } from '../../src/common/package-path.ts';
 import { shellWith, test } from './support/installing.ts';
-import { expectRefusal, expectToWork } from './support/using.ts';
+import { expectToRefuse, expectToWork } from './support/using.ts';
 
 const adviceFor = (major) => `needs Node.js 22.18 or later, and this is v${major}.`;
 
@@ -34,17 +34,17 @@ test('on Node 18 it finds a newer one, and works', async ({ globally, rig, place
 
 test('on Node 18 with no way to a newer one, it says what to install', async ({ globally, place }) => {
   const env = { PATH: dirname(supplyCondaNode(18)), XDG_CACHE_HOME: place.dir };
-  for (const args of [[], ['photos']]) await expectRefusal({ ...globally, env }, args, adviceFor(18));
+  for (const args of [[], ['photos']]) await expectToRefuse({ ...globally, env }, args, adviceFor(18));
 });
 
 test('on Node 18 the build says what to install', async () => {
   const node = { command: supplyCondaNode(18), env: shellWith() };
-  await expectRefusal(node, [packagePath('scripts/prepare.mjs')], adviceFor(18));
+  await expectToRefuse(node, [packagePath('scripts/prepare.mjs')], adviceFor(18));
 });
 
 for (const major of [10, 12, 16]) {
   test(`on Node ${major} it says what to install`, async ({ globally }) => {
     const env = shellWith(supplyCondaNode(major));
-    for (const args of [[], ['photos']]) await expectRefusal({ ...globally, env }, args, adviceFor(major));
+    for (const args of [[], ['photos']]) await expectToRefuse({ ...globally, env }, args, adviceFor(major));
   });
 }

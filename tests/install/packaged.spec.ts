@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { expect } from '@playwright/test';
 import { packagePath } from '../../src/common/package-path.ts';
-import { freePort } from '../support/rig.ts';
+import { freePort } from '../support/ports.ts';
 import { button } from '../window/support/steps.ts';
 import { test as base, output, shellWith } from './support/installing.ts';
-import { expectRefusal, expectToWork, openWindow } from './support/using.ts';
+import { expectToRefuse, expectToWork, openWindow } from './support/using.ts';
 
 const NOBODY = 65534;
 
@@ -36,7 +36,7 @@ test('the packaged app works through a link to its command, with no Node', async
   symlinkSync('/bin/false', join(bin, 'node'));
   const installed = { command: join(bin, 'albumen'), env: shellWith(join(bin, 'node')) };
   await expectToWork(installed, rig, place);
-  await expectRefusal(installed, ['no such command'], "unknown command 'no such command'");
+  await expectToRefuse(installed, ['no such command'], "unknown command 'no such command'");
 });
 
 test('it opens for an ordinary user, inside the sandbox', async ({ app, scratch, place }) => {

@@ -1,25 +1,25 @@
-import { createHash } from 'node:crypto';
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { expect } from '@playwright/test';
+import { sha256 } from '../support/files.ts';
+import { listen } from '../support/ports.ts';
 import { output, test } from './support/installing.ts';
-import { expectRefusal } from './support/using.ts';
+import { expectToRefuse } from './support/using.ts';
 
 /** A mirror on loopback, whose Electron only prints its own path. */
 async function startMirror(dir: string) {
   writeFileSync(join(dir, 'electron'), '#!/bin/sh\necho "$0"\n', { mode: 0o755 });
   await output('python3', ['-m', 'zipfile', '-c', join(dir, 'electron.zip'), join(dir, 'electron')]);
   const zip = readFileSync(join(dir, 'electron.zip'));
-  const hash = createHash('sha256').update(zip).digest('hex');
+  const hash = sha256(zip);
   const server = createServer(({ url }, response) => {
     const wanted = url.split('/').at(-2);
     response.end(url.endsWith('.zip') ? zip : `${hash} *electron-${wanted}-linux-${process.arch}.zip\n`);
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+
   const env = {
-    ELECTRON_MIRROR: `http://127.0.0.1:${server.address().port}/`,
+    ELECTRON_MIRROR: `http://127.0.0.1:${await listen(server)}/`,
     electron_use_remote_checksums: '1',
   };
   return { env, close: () => server.close() };
@@ -48,5 +48,5 @@ test('where the installation cannot be written, Electron is downloaded to the ca
 
 test('a wrong ELECTRON_OVERRIDE_DIST_PATH is named', async ({ globally, place }) => {
   const env = { ...globally.env, ELECTRON_OVERRIDE_DIST_PATH: place.dir };
-  await expectRefusal({ ...globally, env }, [], 'Correct or unset ELECTRON_OVERRIDE_DIST_PATH');
+  await expectToRefuse({ ...globally, env }, [], 'Correct or unset ELECTRON_OVERRIDE_DIST_PATH');
 });

@@ -12,7 +12,9 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, type TestContext, test } from 'vitest';
-import { albumsOf, mountDisk, openAt, originalsOf, scratch, treeOf, writeInPlace } from './disk.ts';
+import { treeOf } from '../support/files.ts';
+import { mountDisk, scratch } from '../support/scratch.ts';
+import { albumsOf, openAt, originalsOf, writeInPlace } from './disk.ts';
 import { add, edit, heal, MTIME, textOf } from './steps.ts';
 
 async function setUp(prepare = (_folder: string) => {}) {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportPhotos } from '../../src/main/library/export.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
+import { treeOf } from '../support/files.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
-import { mountDisk, scratch, treeOf } from './disk.ts';
+import { mountDisk, scratch } from '../support/scratch.ts';
 import { add, chunked, MTIME, outcomeOf, patterned } from './steps.ts';
 
 function setUp() {

@@ -13,7 +13,9 @@ import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, type TestContext, test } from 'vitest';
 import type { Library } from '../../src/main/sync/library.ts';
-import { albumsOf, mountDisk, openAt, originalsOf, scratch, treeOf } from './disk.ts';
+import { treeOf } from '../support/files.ts';
+import { mountDisk, scratch } from '../support/scratch.ts';
+import { albumsOf, openAt, originalsOf } from './disk.ts';
 import {
   add,
   asPhoto,
@@ -110,9 +112,9 @@ describe('opening', () => {
 
   test('a read-only disk is unavailable, with a library on it or without', async (context) => {
     const disk = scratch();
-    const { makeReadOnly } = mountDisk(context, disk, 8);
+    const { remount } = mountDisk(context, disk, 8);
     const { folder } = await existing(join(disk, 'library'));
-    makeReadOnly();
+    remount('ro');
     for (const each of [folder, join(disk, 'new')])
       expect(await outcomeOf(openAt(each))).toBe('library-unavailable');
   });

@@ -1,10 +1,11 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Library } from '../../src/main/sync/library.ts';
+import { sha256 } from '../support/files.ts';
 import { spoil } from '../support/memory-library.ts';
+import { scratch } from '../support/scratch.ts';
 import { libraryContract } from './contract/library-contract.ts';
-import { openAt, originalsOf, scratch, writeInPlace } from './disk.ts';
-import { sha256 } from './steps.ts';
+import { openAt, originalsOf, writeInPlace } from './disk.ts';
 
 libraryContract((sources) => {
   const parent = scratch();

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
+import { sha256 } from '../support/files.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { libraryContract } from './contract/library-contract.ts';
-import { add, Clock, edit, follow, outcomeOf, sha256 } from './steps.ts';
+import { add, Clock, edit, follow, outcomeOf } from './steps.ts';
 
 libraryContract((sources) => {
   const memory = new MemoryLibrary(sources);

@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { generateSQLiteDrizzleJson, generateSQLiteMigration } from 'drizzle-kit/api';
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/common/package-path.ts';
-import * as albums from '../../src/server/albums/schema.ts';
-import * as sqlite from '../../src/server/sqlite/schema.ts';
 
-test.for(Object.entries({ sqlite, albums }))(
+test.for(['server/sqlite', 'server/albums', 'main/db', 'main/library/immich'])(
   'the migrations of %s are up to date with its schema',
-  async ([name, schema]) => {
-    const meta = packagePath('src', 'server', name, 'migrations', 'meta');
+  async (folder) => {
+    const schema = await import(packagePath('src', folder, 'schema.ts'));
+    const meta = packagePath('src', folder, 'migrations', 'meta');
     const newest = readdirSync(meta)
       .filter((file) => file.endsWith('_snapshot.json'))
       .sort()

@@ -1,4 +1,4 @@
-import { hash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Sources } from '../../src/common/sources.ts';
 import type { Commit, Destination, Library } from '../../src/main/sync/library.ts';
@@ -16,8 +16,6 @@ export const PIN: Pin = {
 };
 
 type Bytes = string | Uint8Array;
-
-export const sha256 = (bytes: Bytes) => hash('sha256', bytes);
 
 /** Bytes in which no two blocks are alike. */
 export function patterned(size: number) {

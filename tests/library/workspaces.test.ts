@@ -5,8 +5,9 @@ import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import { GRACE_PERIOD } from '../../src/server/core/upkeep.ts';
 import type { Workspace } from '../../src/server/core/workspace.ts';
 import { openFolder } from '../../src/server/disk/folder-storage.ts';
+import { sha256 } from '../support/files.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
-import { scratch } from './disk.ts';
+import { scratch } from '../support/scratch.ts';
 import {
   add,
   asPhoto,
@@ -17,7 +18,6 @@ import {
   outcomeOf,
   patterned,
   send,
-  sha256,
   textOf,
 } from './steps.ts';
 

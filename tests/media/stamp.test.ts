@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { STAMP_REACH } from '../../src/main/sync/media.ts';
+import { sha256 } from '../support/files.ts';
 import { edited, media, onDisk, previewOf, STAMP, tagsOf } from './helpers.ts';
 
 const stamp = { ...STAMP, name: ` -"a" <b> & 'c'  %u0041\n\t\0 фото 🌄.jpg `, album: '' };
@@ -14,11 +14,7 @@ const replaced = (from, to) => Buffer.from(preview.toString('latin1').replace(fr
 test('a preview is sealed with the SHA-256 of itself, its seal zeroed', async () => {
   const { Seal, Hash, Version } = tagsOf(preview);
   expect([Hash, Version]).toEqual([stamp.hash, 1]);
-  expect(
-    createHash('sha256')
-      .update(replaced(Seal, '0'.repeat(64)))
-      .digest('hex'),
-  ).toBe(Seal);
+  expect(sha256(replaced(Seal, '0'.repeat(64)))).toBe(Seal);
   expect(await media.readMarking(onDisk(preview))).toEqual({ stamp, sealed: true });
   expect((await media.inspect(preview, 'a.jpg')).marking).toEqual({ stamp, sealed: true });
 });

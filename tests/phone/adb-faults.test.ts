@@ -1,20 +1,10 @@
 import { existsSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createBridge } from '../../src/main/phone/adb/bridge.ts';
+import { sha256 } from '../support/files.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import type { RigPhone } from '../support/rig.ts';
-import {
-  contentsOf,
-  describeOnRig,
-  expected,
-  failsWith,
-  LARGE,
-  listed,
-  placement,
-  readAll,
-  readAround,
-  rigForTest,
-  sha256,
-} from './helpers.ts';
+import { contentsOf, expected, failsWith, LARGE, listed, placement, readAll, readAround } from './helpers.ts';
 
 const replaces = expected('DCIM/a.heic', 'old');
 

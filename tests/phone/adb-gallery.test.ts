@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import { RIG_CARD } from '../support/rig.ts';
-import { describeOnRig, expected, placement, rigForTest } from './helpers.ts';
+import { expected, placement } from './helpers.ts';
 
 const SCAN = 'content call --uri content://media --method';
 const MAIN = '/storage/emulated/0';

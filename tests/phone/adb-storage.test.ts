@@ -1,18 +1,9 @@
 import { chmodSync, mkdirSync, rmSync, symlinkSync, truncateSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { sha256 } from '../support/files.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import { RIG_CARD } from '../support/rig.ts';
-import {
-  contentsOf,
-  describeOnRig,
-  expected,
-  failsWith,
-  listComplete,
-  listed,
-  placement,
-  readAll,
-  rigForTest,
-  sha256,
-} from './helpers.ts';
+import { contentsOf, expected, failsWith, listComplete, listed, placement, readAll } from './helpers.ts';
 
 const MIB = 1024 * 1024;
 const INCOMPLETE = { complete: false };

@@ -1,16 +1,19 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type BridgeOptions, createBridge } from '../../src/main/phone/adb/bridge.ts';
 import { choosePhone } from '../../src/main/phone/choose-phone.ts';
 import type { Connections } from '../../src/shared/phone.ts';
 import { PHONE_ADVICE } from '../../src/shared/phone-advice.ts';
-import { freePort, type RigPhone } from '../support/rig.ts';
-import { describeOnRig, failsWith, folderForTest, rigForTest, writeAt } from './helpers.ts';
+import { writeAt } from '../support/files.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
+import { freePort } from '../support/ports.ts';
+import type { RigPhone } from '../support/rig.ts';
+import { scratch } from '../support/scratch.ts';
+import { adbAnswering } from './adb-stand-in.ts';
+import { failsWith } from './helpers.ts';
 
 /** Sees no adb program and no USB devices, unless told of some. */
 function bridgeOn(port: number, options: BridgeOptions = {}) {
-  const nowhere = folderForTest();
+  const nowhere = scratch();
   const bridge = createBridge({ port, env: { HOME: nowhere }, usbDevices: nowhere, ...options });
   onTestFinished(() => bridge.close());
   return bridge;
@@ -25,15 +28,7 @@ function follow(bridge: ReturnType<typeof bridgeOn>) {
   return (state: string) => vi.waitFor(() => expect(latest?.state).toBe(state), 30_000);
 }
 
-/** An adb server that only lists devices, for the states that the rig cannot reach. */
-async function serverListing(lines: string) {
-  const port = await freePort();
-  const reply = `OKAY${lines.length.toString(16).padStart(4, '0')}${lines}`;
-  const server = createServer((socket) => socket.once('data', () => socket.end(reply)));
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return port;
-}
+const serverListing = async (lines: string) => (await adbAnswering(lines)).port;
 
 async function chosenId(rig: RigPhone, serial: string) {
   vi.stubEnv('ANDROID_ADB_SERVER_PORT', rig.env.ANDROID_ADB_SERVER_PORT);
@@ -70,7 +65,7 @@ describe('a phone that is not ready', () => {
   });
 
   test('has debugging off when USB shows it without the adb interface', async () => {
-    const usbDevices = folderForTest();
+    const usbDevices = scratch();
     const plugIn = (port: string, vendor: string, ...interfaces: string[]) => {
       writeAt(usbDevices, `${port}/idVendor`, `${vendor}\n`);
       for (const [index, kind] of interfaces.entries()) {

@@ -1,13 +1,15 @@
-import { mkdtempSync, rmSync, utimesSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
 import { describe } from 'vitest';
 import { realSources } from '../../src/common/sources.ts';
 import { openFolderPhone } from '../../src/main/phone/folder/folder-phone.ts';
+import { writeAt } from '../support/files.ts';
 import { MemoryPhone } from '../support/memory-phone.ts';
+import { describeOnRig } from '../support/on-rig.ts';
 import { startRigPhone } from '../support/rig.ts';
 import { phoneContract } from './contract.ts';
-import { contentsOf, describeOnRig, writeAt } from './helpers.ts';
+import { contentsOf } from './helpers.ts';
 
 describe('a phone in memory', () => {
   phoneContract(async () => {
@@ -35,10 +37,7 @@ describe('a folder', () => {
     const removeAll = () => rmSync(dir, { recursive: true, force: true });
     return {
       phone: await openFolderPhone(dir),
-      put(path, bytes, mtime) {
-        writeAt(dir, path, bytes);
-        if (mtime) utimesSync(join(dir, path), mtime, mtime);
-      },
+      put: (path, bytes, mtime) => writeAt(dir, path, bytes, mtime),
       delete: (path) => rmSync(join(dir, path)),
       contents: (folder) => contentsOf(join(dir, folder)),
       unplug: removeAll,

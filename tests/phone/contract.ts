@@ -1,6 +1,7 @@
 import { hash, randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import type { Phone } from '../../src/main/sync/phone.ts';
+import { sha256 } from '../support/files.ts';
 import {
   expected,
   failsWith,
@@ -11,7 +12,6 @@ import {
   placement,
   readAll,
   readAround,
-  sha256,
   streamOf,
 } from './helpers.ts';
 

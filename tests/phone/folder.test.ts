@@ -1,24 +1,15 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
 import { choosePhone } from '../../src/main/phone/choose-phone.ts';
-import {
-  contentsOf,
-  describeOnRig,
-  expected,
-  failsWith,
-  folderForTest,
-  listComplete,
-  placement,
-  readAll,
-  writeAt,
-} from './helpers.ts';
+import { writeAt } from '../support/files.ts';
+import { mountDisk, scratch } from '../support/scratch.ts';
+import { contentsOf, expected, failsWith, listComplete, placement, readAll } from './helpers.ts';
 
 test('a folder is known by its real path, and must exist', async () => {
-  const dir = folderForTest();
-  const alias = join(folderForTest(), 'alias');
+  const dir = scratch();
+  const alias = join(scratch(), 'alias');
   symlinkSync(dir, alias);
   expect((await choosePhone(alias)).info).toEqual({
     id: `folder:${dir}`,
@@ -29,7 +20,7 @@ test('a folder is known by its real path, and must exist', async () => {
 });
 
 test('links never lead out of the folder', async () => {
-  const [dir, outside] = [folderForTest(), folderForTest()];
+  const [dir, outside] = [scratch(), scratch()];
   writeAt(outside, 'a.jpg', 'outside');
   symlinkSync(outside, join(dir, 'Linked'));
   symlinkSync(join(outside, 'a.jpg'), join(dir, 'link.jpg'));
@@ -54,7 +45,7 @@ test('links never lead out of the folder', async () => {
 });
 
 test('a folder as empty as a bare mount point proves no absence', async () => {
-  const dir = folderForTest();
+  const dir = scratch();
   writeAt(dir, 'DCIM/a.jpg');
   const phone = await choosePhone(dir);
   rmSync(join(dir, 'DCIM'), { recursive: true });
@@ -62,7 +53,7 @@ test('a folder as empty as a bare mount point proves no absence', async () => {
 });
 
 test.runIf(process.platform === 'linux')('a name that is not UTF-8 is unreadable, not absent', async () => {
-  const dir = folderForTest();
+  const dir = scratch();
   writeFileSync(Buffer.concat([Buffer.from(dir), Buffer.from('/caf\xe9.jpg', 'latin1')]), '');
   expect(await (await choosePhone(dir)).list('.')).toMatchObject({
     files: [],
@@ -71,31 +62,25 @@ test.runIf(process.platform === 'linux')('a name that is not UTF-8 is unreadable
 });
 
 test('a library inside the folder is not surveyed', async () => {
-  const dir = folderForTest();
+  const dir = scratch();
   mkdirSync(join(dir, 'Library'));
   await (await openLocalLibrary(join(dir, 'Library'), { expectedId: null })).close();
   for (const path of ['Library/Albums/Camera/a.jpg', 'Holiday/b.jpg']) writeAt(dir, path);
   expect(await (await choosePhone(dir)).survey()).toMatchObject([{ path: 'Holiday/b.jpg' }]);
 });
 
-// Mounting needs root, as the rig does.
-describeOnRig('a card in a reader', () => {
-  test('keeps the old file when full, and is unavailable once unmounted', async () => {
-    const dir = folderForTest();
-    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=64k', 'tmpfs', dir]);
-    let mounted = true;
-    onTestFinished(() => void (mounted && execFileSync('umount', ['--lazy', dir])));
-    const phone = await choosePhone(dir);
-    expect(await phone.list('DCIM')).toMatchObject({ complete: true, exists: false });
+test('a card in a reader keeps the old file when full, and is unavailable once unmounted', async (context) => {
+  const dir = scratch();
+  const { unmount } = mountDisk(context, dir, 1);
+  const phone = await choosePhone(dir);
+  expect(await phone.list('DCIM')).toMatchObject({ complete: true, exists: false });
 
-    writeAt(dir, 'a.jpg', 'old');
-    const replaces = expected('a.jpg', 'old');
-    await failsWith(phone.place(placement('a.jpg', Buffer.alloc(100_000), { replaces })), 'phone-full');
-    expect(contentsOf(dir)).toEqual({ 'a.jpg': 'old' });
+  writeAt(dir, 'a.jpg', 'old');
+  const replaces = expected('a.jpg', 'old');
+  await failsWith(phone.place(placement('a.jpg', Buffer.alloc(2_000_000), { replaces })), 'phone-full');
+  expect(contentsOf(dir)).toEqual({ 'a.jpg': 'old' });
 
-    execFileSync('umount', ['--lazy', dir]);
-    mounted = false;
-    await failsWith(phone.list('.'), 'phone-unavailable');
-    await failsWith(phone.place(placement('b.jpg', 'b')), 'phone-unavailable');
-  });
+  unmount();
+  await failsWith(phone.list('.'), 'phone-unavailable');
+  await failsWith(phone.place(placement('b.jpg', 'b')), 'phone-unavailable');
 });

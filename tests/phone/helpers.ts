@@ -1,24 +1,13 @@
-import { hash, randomUUID } from 'node:crypto';
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, posix } from 'node:path';
-import { describe, expect, onTestFinished } from 'vitest';
+import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { expect } from 'vitest';
 import { type Expected, type Phone, type Placement, temporaryName } from '../../src/main/sync/phone.ts';
 import type { ErrorCode } from '../../src/shared/errors.ts';
 import type { PhoneFile } from '../../src/shared/phone.ts';
-import { type RigOptions, rigSkipReason, startRigPhone } from '../support/rig.ts';
+import { sha256 } from '../support/files.ts';
 
 export const MTIME = 1_500_000_000;
-
-export const sha256 = (bytes: Uint8Array | string) => hash('sha256', bytes);
 
 export const expected = (path: string, bytes: Uint8Array | string): Expected => ({
   path,
@@ -73,32 +62,6 @@ export const LARGE = 32 * 1024 * 1024;
 
 export function failsWith(promise: Promise<unknown>, code: ErrorCode) {
   return expect(promise).rejects.toMatchObject({ code });
-}
-
-/** `describe`, skipped with the reason where the rig cannot run. */
-export function describeOnRig(title: string, tests: () => void) {
-  if (rigSkipReason) describe.skip(`${title} (${rigSkipReason})`, tests);
-  else describe(title, tests);
-}
-
-/** A phone on the rig that stops when the test ends. */
-export async function rigForTest(options?: RigOptions) {
-  const rig = await startRigPhone(options);
-  onTestFinished(() => rig.stop());
-  return rig;
-}
-
-/** An empty folder that goes when the test ends. */
-export function folderForTest() {
-  const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-phone-')));
-  onTestFinished(() => rmSync(dir, { recursive: true, force: true }));
-  return dir;
-}
-
-/** Writes a file on this computer, and the folders above it. */
-export function writeAt(dir: string, path: string, content: Uint8Array | string = '') {
-  mkdirSync(dirname(join(dir, path)), { recursive: true });
-  writeFileSync(join(dir, path), content);
 }
 
 /** The text of every file directly in a folder on this computer, by name. */

@@ -1,24 +1,14 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { createBridge } from '../../src/main/phone/adb/bridge.ts';
-import { freePort } from '../support/rig.ts';
-import { describeOnRig, folderForTest, rigForTest } from './helpers.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
+import { freePort } from '../support/ports.ts';
+import { scratch } from '../support/scratch.ts';
+import { adbAnswering } from './adb-stand-in.ts';
 
-const wirelessOn = (port: number) => createBridge({ port, env: { HOME: folderForTest() } }).wireless;
+const wirelessOn = (port: number) => createBridge({ port, env: { HOME: scratch() } }).wireless;
 
-/** The rig's adbd cannot pair, so this adb server answers as a real one does. */
 async function pairingServer(outcome: string) {
-  const port = await freePort();
-  const requests: string[] = [];
-  const server = createServer((socket) =>
-    socket.once('data', (request) => {
-      requests.push(request.toString().slice(4));
-      socket.end(`OKAY${outcome.length.toString(16).padStart(4, '0')}${outcome}`);
-    }),
-  );
-  await once(server.listen(port, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
+  const { port, requests } = await adbAnswering(outcome);
   return { wireless: wirelessOn(port), requests };
 }
 

@@ -22,9 +22,9 @@ import {
   PIN,
   patterned,
   send,
-  sha256,
   textOf,
 } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
 import { admit } from '../support/server.ts';
 import { onBothStorages, type Stage, serve } from './stage.ts';
 

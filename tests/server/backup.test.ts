@@ -6,7 +6,7 @@ import type { Library } from '../../src/main/sync/library.ts';
 import { addWorkspace, revokeToken } from '../../src/server/access/accounts.ts';
 import { backUp, restore } from '../../src/server/backup/backup.ts';
 import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
-import { albumsOf, openAt, originalsOf, scratch, writeInPlace } from '../library/disk.ts';
+import { albumsOf, openAt, originalsOf, writeInPlace } from '../library/disk.ts';
 import {
   add,
   asPhoto,
@@ -23,6 +23,7 @@ import {
   statesOf,
   textOf,
 } from '../library/steps.ts';
+import { scratch } from '../support/scratch.ts';
 import { admit } from '../support/server.ts';
 import { onBothStorages, type Site, serve } from './stage.ts';
 

@@ -5,9 +5,12 @@ import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { CAMERA, expectRefusal, linkedFolder, testCli } from '../cli/fixtures.ts';
-import { originalsOf, scratch } from '../library/disk.ts';
-import { add, sha256 } from '../library/steps.ts';
+import { linkedFolder, testCli } from '../cli/fixtures.ts';
+import { originalsOf } from '../library/disk.ts';
+import { add } from '../library/steps.ts';
+import { expectRefusal } from '../support/cli.ts';
+import { CAMERA, sha256 } from '../support/files.ts';
+import { scratch } from '../support/scratch.ts';
 import { startServeProcess } from '../support/server-process.ts';
 import { folderSite, serve } from './stage.ts';
 
@@ -24,9 +27,9 @@ test('a library that is then served over HTTPS gives the original back for a pre
   await cli.text('apply');
   expect(phone.hash('a.jpg')).not.toBe(sha256(original));
 
-  await cli.text('server', 'user', 'add', 'ana');
-  await cli.text('server', 'member', 'set', 'ana', 'owner');
-  const token = (await cli.text('server', 'token', 'add', 'ana', 'laptop')).trim();
+  await cli.text('server', 'user', 'add', 'admin');
+  await cli.text('server', 'member', 'set', 'admin', 'owner');
+  const token = (await cli.text('server', 'token', 'add', 'admin', 'laptop')).trim();
   const [cert, key] = [join(cli.dir, 'cert.pem'), join(cli.dir, 'key.pem')];
   const selfSigned =
     'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=nas -addext subjectAltName=IP:127.0.0.1';
@@ -46,7 +49,7 @@ test('a library that is then served over HTTPS gives the original back for a pre
     .split('\n')
     .map((line) => JSON.parse(line));
   expect(log).toContainEqual(
-    expect.objectContaining({ route: 'content', status: 200, user: 'ana', device: 'laptop' }),
+    expect.objectContaining({ route: 'content', status: 200, user: 'admin', device: 'laptop' }),
   );
   expect([code, stderr.includes(token)]).toEqual([0, false]);
 });

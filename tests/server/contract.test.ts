@@ -1,6 +1,7 @@
 import type { Value } from '../../src/server/sql/database.ts';
 import { libraryContract } from '../library/contract/library-contract.ts';
-import { type Clock, sha256 } from '../library/steps.ts';
+import type { Clock } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
 import { onBothStorages, type Stage, serve } from './stage.ts';
 
 const TABLES = ['photos', 'versions', 'blocks', 'operations', 'changes'];

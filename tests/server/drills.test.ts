@@ -21,10 +21,10 @@ import {
   PIN,
   patterned,
   send,
-  sha256,
   statesOf,
   textOf,
 } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
 import { admit } from '../support/server.ts';
 import { startProxy } from './proxy.ts';
 import { connect, onBothStorages, serve } from './stage.ts';

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkServer, isAlbumenServer, serverHealth } from '../../src/main/library/remote/check.ts';
@@ -9,8 +8,9 @@ import { BLOCK_SIZE, writeObject } from '../../src/server/core/objects.ts';
 import { DAY } from '../../src/server/core/workspace.ts';
 import { COMMIT_WITH_BYTES, LIMITS } from '../../src/server/protocol/limits.ts';
 import { makeRound } from '../../src/server/upkeep/rounds.ts';
-import { add, edit, follow, outcomeOf, patterned, sha256, statesOf } from '../library/steps.ts';
-import { freePort } from '../support/rig.ts';
+import { add, edit, follow, outcomeOf, patterned, statesOf } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
+import { freePort, listen } from '../support/ports.ts';
 import { admit } from '../support/server.ts';
 import { connect, folderSite, onBothStorages, serve } from './stage.ts';
 
@@ -127,9 +127,9 @@ test('the connection test says what a token opens, or what is wrong', async () =
   const other = createServer(
     ({ headers }, response) => seen.push(headers.authorization) && response.end('<html>'),
   );
-  await once(other.listen(0, '127.0.0.1'), 'listening');
+
   onTestFinished(() => void other.close());
-  const otherUrl = `http://127.0.0.1:${(other.address() as AddressInfo).port}`;
+  const otherUrl = `http://127.0.0.1:${await listen(other)}`;
 
   expect(await checkServer({ url: `${url}/`, token: ` ${token}\n` })).toEqual({
     ...{ id: workspace.id, name: 'library', user: 'owner', device: 'laptop', role: 'owner' },

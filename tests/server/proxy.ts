@@ -1,8 +1,7 @@
-import { once } from 'node:events';
 import { createServer, request as forward } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
+import { listen } from '../support/ports.ts';
 
 /** Where the client's connection is cut: with nothing passed on, with half the body, or with the reply lost. */
 export type Fault = 'before' | 'halfway' | 'after' | 'garbled';
@@ -38,8 +37,8 @@ export async function startProxy(target: string) {
       else answer.pipe(response.writeHead(answer.statusCode, answer.headers));
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+
   onTestFinished(() => server.close().closeAllConnections());
-  proxy.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  proxy.url = `http://127.0.0.1:${await listen(server)}`;
   return proxy;
 }

@@ -11,9 +11,10 @@ import { type ServerOptions, startServer } from '../../src/server/http/server.ts
 import { openBucketStorage } from '../../src/server/s3/bucket-storage.ts';
 import { DEFAULT_WORKSPACE, findWorkspace, type NewWorkspace } from '../../src/server/sql/workspaces.ts';
 import type { Storage, StoredWorkspace } from '../../src/server/storage.ts';
-import { scratch, writeInPlace } from '../library/disk.ts';
+import { writeInPlace } from '../library/disk.ts';
 import { Clock } from '../library/steps.ts';
 import { type Damage, spoil } from '../support/memory-library.ts';
+import { scratch } from '../support/scratch.ts';
 import { admit, LOOPBACK } from '../support/server.ts';
 import {
   environmentOf,

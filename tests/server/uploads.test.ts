@@ -5,7 +5,6 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openRemoteLibrary } from '../../src/main/library/remote/remote-library.ts';
 import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import { LIMITS } from '../../src/server/protocol/limits.ts';
-import { scratch } from '../library/disk.ts';
 import {
   add,
   asPhoto,
@@ -16,10 +15,11 @@ import {
   outcomeOf,
   patterned,
   send,
-  sha256,
   stageBytes,
 } from '../library/steps.ts';
 import { start } from '../support/cli.ts';
+import { sha256 } from '../support/files.ts';
+import { scratch } from '../support/scratch.ts';
 import { startProxy } from './proxy.ts';
 import { connect, folderSite, onBothStorages, serve } from './stage.ts';
 

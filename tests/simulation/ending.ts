@@ -13,7 +13,7 @@ const calm = (type: Event['type'], phone: number, computer: number, pick = 0): E
 });
 
 /** Applies at most two plans, and expects the next to hold only what awaits a person. */
-export async function settle(world: World, phone: number, computer: number, arrange?: (plan: Plan) => Plan) {
+async function settle(world: World, phone: number, computer: number, arrange?: (plan: Plan) => Plan) {
   for (let round = 0; ; round++) {
     const plan = await useApp(world, calm('sync', phone, computer), () => {}, arrange);
     const pending = plan?.actions.filter(({ needsApproval }) => !needsApproval);

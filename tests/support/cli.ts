@@ -1,9 +1,10 @@
+import { deepStrictEqual, doesNotMatch, ok } from 'node:assert';
 import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '../../src/common/package-path.ts';
-import { freePort } from './rig.ts';
+import { freePort } from './ports.ts';
 
 export const BIN = packagePath('bin/albumen.mjs');
 
@@ -34,6 +35,13 @@ export async function outputOf({ ended }: { ended: Promise<Ended> }): Promise<st
   const { code, signal, stdout, stderr } = await ended;
   if (code !== 0) throw new Error(`Ended with ${signal ?? code}:\n${stderr}${stdout.slice(0, 2000)}`);
   return stdout;
+}
+
+/** Exit 2 with the cause, and no stack trace. */
+export function expectRefusal({ code, stdout, stderr }: Ended, cause: string | RegExp) {
+  ok(typeof cause === 'string' ? stderr.includes(cause) : cause.test(stderr), `No ${cause} in: ${stderr}`);
+  doesNotMatch(stderr, /^\s+at /m);
+  deepStrictEqual({ code, stdout }, { code: 2, stdout: '' });
 }
 
 export interface CliOptions {

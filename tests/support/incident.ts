@@ -2,7 +2,8 @@ import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { createMedia } from '../../src/main/media/media.ts';
 import type { Destination, Library } from '../../src/main/sync/library.ts';
-import { commitOf, MTIME, send, sha256 } from '../library/steps.ts';
+import { commitOf, MTIME, send } from '../library/steps.ts';
+import { sha256 } from './files.ts';
 
 /** Commits a picture, with its dimensions. */
 export async function store(library: Library, bytes: Uint8Array, destination: Destination, source = 'Pixel') {

@@ -1,12 +1,11 @@
 import { execFile, execFileSync } from 'node:child_process';
-import { randomInt } from 'node:crypto';
 import * as fs from 'node:fs';
-import { createServer } from 'node:net';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { packagePath } from '../../src/common/package-path.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
+import { freePort } from './ports.ts';
 
 const SCRIPT = packagePath('scripts/phone-rig');
 const RIG_HOME =
@@ -38,17 +37,6 @@ export interface RigOptions {
 }
 
 export type RigPhone = Awaited<ReturnType<typeof startRigPhone>>;
-
-/** A port below the range that the system hands out by itself, so it stays free while unplugged. */
-export async function freePort(): Promise<number> {
-  const port = randomInt(20_000, 32_000);
-  const server = createServer();
-  const free = await new Promise((resolve) => {
-    server.once('error', () => resolve(false));
-    server.listen(port, '127.0.0.1', () => server.close(() => resolve(true)));
-  });
-  return free ? port : freePort();
-}
 
 function makeFolder(folder: string) {
   if (fs.existsSync(folder)) return;

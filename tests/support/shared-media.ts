@@ -15,7 +15,7 @@ export interface SharedFile {
 }
 
 /** Real phones' files, kept beside the checkout because their licences vary. */
-export const SHARED_MEDIA_DIR = packagePath('..', 'shared', 'media');
+const SHARED_MEDIA_DIR = packagePath('..', 'shared', 'media');
 
 const listing = join(SHARED_MEDIA_DIR, 'SOURCES.tsv');
 

@@ -8,7 +8,7 @@ const PREVIEW_DETAIL = 1000;
 const PICTURE = /picture=(\d+) detail=(\d+) edit=(\d+)/;
 const STAMPED = /^stamp=(.*)\nseal=(\w+)\n([\s\S]*)$/;
 
-export function textOf(content: Content) {
+function textOf(content: Content) {
   return Buffer.from(content as Uint8Array).toString();
 }
 

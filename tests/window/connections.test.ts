@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { onlyAdding } from '../../src/main/app/on-connect.ts';
-import { describeOnRig, rigForTest } from '../phone/helpers.ts';
+import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import { appForTest } from './support/app.ts';
 
 describeOnRig('a phone that gains a better connection', () => {

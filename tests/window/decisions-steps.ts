@@ -3,7 +3,8 @@ import type { Page } from '@playwright/test';
 import sharp from 'sharp';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
 import type { Library, Receipt } from '../../src/main/sync/library.ts';
-import { bytesOf, follow, sha256 } from '../library/steps.ts';
+import { bytesOf, follow } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
 import { store } from '../support/incident.ts';
 import { hashesIn } from './support/steps.ts';
 

@@ -2,7 +2,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { asPhoto, sha256 } from '../library/steps.ts';
+import { asPhoto } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
 import { buildIncident, INCIDENT_ALBUM, store } from '../support/incident.ts';
 import {
   albumIn,

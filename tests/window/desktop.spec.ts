@@ -1,8 +1,8 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { sha256 } from '../library/steps.ts';
-import { freePort } from '../support/rig.ts';
+import { sha256 } from '../support/files.ts';
+import { freePort } from '../support/ports.ts';
 import { albumIn, cropped } from './decisions-steps.ts';
 import { expect, LONG_AGO, test } from './support/fixture.ts';
 import type { Window } from './support/launch.ts';

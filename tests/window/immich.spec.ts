@@ -1,5 +1,5 @@
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { sha256 } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
 import { type Immich, startImmich } from '../support/immich/server.ts';
 import { cropped, toast, waiting } from './decisions-steps.ts';
 import { test as base, expect, LONG_AGO } from './support/fixture.ts';

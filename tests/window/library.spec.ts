@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { packagePath } from '../../src/common/package-path.ts';
 import { start } from '../support/cli.ts';
-import { freePort } from '../support/rig.ts';
+import { freePort } from '../support/ports.ts';
 import { expect, test } from './support/fixture.ts';
 import {
   addFolder,

@@ -3,7 +3,8 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
-import { commitOf, send, sha256 } from '../library/steps.ts';
+import { commitOf, send } from '../library/steps.ts';
+import { sha256 } from '../support/files.ts';
 import { inLibrary, toast } from './decisions-steps.ts';
 import { expect, LONG_AGO, test } from './support/fixture.ts';
 import {

@@ -10,8 +10,7 @@ import type { Media } from '../../../src/main/sync/media.ts';
 import type { Phone } from '../../../src/main/sync/phone.ts';
 import type { PlanRequest, Review } from '../../../src/shared/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/shared/settings.ts';
-
-export const CAMERA = 'DCIM/Camera';
+import { CAMERA } from '../../support/files.ts';
 
 export interface DeskParts {
   phone: Phone;

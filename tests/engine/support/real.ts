@@ -1,15 +1,16 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
 import { afterAll } from 'vitest';
 import { samplePhoto } from '../../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../../scripts/samples/video.ts';
 import { realSources } from '../../../src/common/sources.ts';
 import { createMedia } from '../../../src/main/media/media.ts';
-import { openAt, scratch } from '../../library/disk.ts';
-import { rigForTest } from '../../phone/helpers.ts';
+import { openAt } from '../../library/disk.ts';
+import { CAMERA, type Files, LONG_AGO, sha256, treeOf } from '../../support/files.ts';
+import { rigForTest } from '../../support/on-rig.ts';
 import type { RigOptions, RigPhone } from '../../support/rig.ts';
-import { at, CAMERA } from './desk.ts';
-import { type Files, LONG_AGO, newDesk, sha256, worldsWith } from './world.ts';
+import { scratch } from '../../support/scratch.ts';
+import { at } from './desk.ts';
+import { newDesk, worldsWith } from './world.ts';
 
 export const media = createMedia();
 afterAll(() => media.close());
@@ -40,8 +41,6 @@ const NO_WAITING = { ...realSources, sleep: async () => {} };
 
 /** The hash and mtime of every file in the rig's camera album, read past adb, by name. */
 export function albumOn(rig: RigPhone) {
-  const album = rig.hostPath(CAMERA);
   const describe = (file) => ({ sha256: sha256(readFileSync(file)), mtime: statSync(file).mtimeMs / 1000 });
-  const names = existsSync(album) ? readdirSync(album) : [];
-  return Object.fromEntries(names.map((name) => [name, describe(join(album, name))]));
+  return treeOf(rig.hostPath(CAMERA), describe);
 }

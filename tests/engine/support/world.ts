@@ -2,20 +2,13 @@ import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { LinkOptions } from '../../../src/main/sync/albums.ts';
 import type { Media } from '../../../src/main/sync/media.ts';
-import { openAt, scratch } from '../../library/disk.ts';
-import { Clock, sha256 } from '../../library/steps.ts';
+import { openAt } from '../../library/disk.ts';
+import { Clock } from '../../library/steps.ts';
+import { CAMERA, type Files, LONG_AGO, sha256 } from '../../support/files.ts';
 import { MemoryLibrary } from '../../support/memory-library.ts';
 import { MemoryPhone } from '../../support/memory-phone.ts';
-import { at, CAMERA, Desk, type DeskParts, short } from './desk.ts';
-
-export { sha256 };
-
-export type Files = Record<string, Uint8Array | string>;
-
-export const LONG_AGO = 1_600_000_000;
-
-export const hashesOf = (files: Files) =>
-  Object.fromEntries(Object.entries(files).map(([name, bytes]) => [name, sha256(bytes)]));
+import { scratch } from '../../support/scratch.ts';
+import { at, Desk, type DeskParts, short } from './desk.ts';
 
 export function newDesk(parts: Omit<DeskParts, 'dir'> & Partial<DeskParts>) {
   const desk = new Desk({ dir: scratch(), ...parts });

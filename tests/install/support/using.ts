@@ -1,8 +1,9 @@
 import { delimiter, dirname, join } from 'node:path';
 import { chromium, expect } from '@playwright/test';
 import { samplePhoto } from '../../../scripts/samples/photo.ts';
-import { start } from '../../support/cli.ts';
-import { freePort, type RigPhone } from '../../support/rig.ts';
+import { expectRefusal, start } from '../../support/cli.ts';
+import { freePort } from '../../support/ports.ts';
+import type { RigPhone } from '../../support/rig.ts';
 import { LONG_AGO } from '../../window/support/fixture.ts';
 import { button, CAMERA, hashesIn, linkCamera, reviewAndApply } from '../../window/support/steps.ts';
 import { type Installed, output } from './installing.ts';
@@ -75,10 +76,6 @@ export async function expectToWork(installed: Installed, rig: RigPhone, place: P
   expect(onPhone()).toEqual(originals);
 }
 
-/** Exit 2 with the cause, and no stack trace. */
-export async function expectRefusal({ command, env }: Installed, args: string[], cause: string | RegExp) {
-  const { code, stdout, stderr } = await start(command, args, env).ended;
-  expect(stderr).toMatch(cause);
-  expect(stderr).not.toMatch(/^\s+at /m);
-  expect({ code, stdout }).toEqual({ code: 2, stdout: '' });
+export async function expectToRefuse({ command, env }: Installed, args: string[], cause: string | RegExp) {
+  expectRefusal(await start(command, args, env).ended, cause);
 }

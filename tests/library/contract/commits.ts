@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { BLOCK_SIZE } from '../../../src/server/core/objects.ts';
+import { sha256 } from '../../support/files.ts';
 import {
   add,
   asPhoto,
@@ -14,7 +15,6 @@ import {
   outcomeOf,
   patterned,
   send,
-  sha256,
   stageBytes,
   TAKEN,
   textOf,

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { BLOCK_SIZE } from '../../../src/server/core/objects.ts';
+import { sha256 } from '../../support/files.ts';
 import {
   add,
   bytesOf,
@@ -11,7 +12,6 @@ import {
   outcomeOf,
   PIN,
   patterned,
-  sha256,
   statesOf,
   textOf,
 } from '../steps.ts';

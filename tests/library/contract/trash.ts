@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { DAY } from '../../../src/server/core/workspace.ts';
-import { add, bytesOf, edit, follow, latest, outcomeOf, PIN, sha256, statesOf, textOf } from '../steps.ts';
+import { sha256 } from '../../support/files.ts';
+import { add, bytesOf, edit, follow, latest, outcomeOf, PIN, statesOf, textOf } from '../steps.ts';
 import { type SetUp, testIf } from './subject.ts';
 
 export function trashContract(setUp: SetUp, can: Capabilities) {

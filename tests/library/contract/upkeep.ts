@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { GRACE_PERIOD } from '../../../src/server/core/upkeep.ts';
 import { DAY } from '../../../src/server/core/workspace.ts';
+import { sha256 } from '../../support/files.ts';
 import {
   add,
   asPhoto,
@@ -10,7 +11,6 @@ import {
   follow,
   outcomeOf,
   PIN,
-  sha256,
   stageBytes,
   statesOf,
   textOf,

@@ -1,9 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { ZodError } from 'zod';
+import { listen } from '../ports.ts';
 import { ANY_KEY, KEYLESS, ROUTES } from './routes.ts';
 import { invalid, type Reply, refusal } from './shapes.ts';
 import { Store } from './store.ts';
@@ -77,9 +76,9 @@ export async function startImmich({ version, now = Date.now }: { version: 2 | 3;
       if (!request.readableAborted) throw error;
     });
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+
   const immich = {
-    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    url: `http://127.0.0.1:${await listen(server)}`,
     /** Changing it revokes the old one. */
     key: randomBytes(16).toString('hex'),
     permissions: [...GRANTED],

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import { App } from '../../../src/main/app/app.ts';
 import type { Desktop, Notice } from '../../../src/main/app/desktop.ts';
-import { freePort } from '../../support/rig.ts';
+import { freePort } from '../../support/ports.ts';
 import { pathWithIdleAdb } from './idle-adb.ts';
 
 /** The window's app with no window, on a home and a library of its own. */

@@ -2,7 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
-import { freePort, type RigPhone, rigSkipReason, startRigPhone } from '../../support/rig.ts';
+import { freePort } from '../../support/ports.ts';
+import { type RigPhone, rigSkipReason, startRigPhone } from '../../support/rig.ts';
 import { startTestServer } from '../../support/server.ts';
 import { pathWithIdleAdb } from './idle-adb.ts';
 import { launchWindow, type Window } from './launch.ts';

@@ -40,6 +40,25 @@ describe('a vanished original', () => {
   });
 
   test.each([
+    ['moved', 'DCIM/Trip/b.jpg', {}, true],
+    ['gone too, with a twin elsewhere', 'Download/b.jpg', { 'DCIM/Trip/twin.jpg': 'second' }, true],
+    ['renamed', 'c.jpg', {}, false],
+  ])(
+    'whose album’s only other file is %s is judged alike by the review and the run',
+    async (_, to, twin, held) => {
+      const { desk, phone } = await backedUp({ ...FILES, ...twin, 'DCIM/Trip/z.jpg': 'stays put' });
+      await desk.link({}, 'DCIM/Trip');
+      await desk.sync();
+      phone.delete(at('a.jpg'));
+      phone.rename(at('b.jpg'), at(to));
+
+      expect(await desk.warnings()).toEqual(held ? ['mass-disappearance'] : []);
+      if (held) await desk.engine.confirmMissing(phone, CAMERA);
+      expect((await desk.sync()).jobs).toMatchObject({ 'trash a.jpg': 'updated' });
+    },
+  );
+
+  test.each([
     { total: 3, lost: 3, held: true },
     { total: 83, lost: 21, held: true },
     { total: 84, lost: 21, held: false },

@@ -22,7 +22,8 @@ export class Scene {
   /** Content on the phone, and the identities that its stamps name. */
   readonly #present = new Set<string>();
   readonly #movedFrom = new Map<string, Asset>();
-  readonly #movedAway = new Set<Asset>();
+  /** Each with the path that it has come to. */
+  readonly #movedAway = new Map<Asset, string>();
   #names: Set<string> | undefined;
   #presentByAlbum: Set<string> | undefined;
 
@@ -92,6 +93,11 @@ export class Scene {
     return this.#movedFrom.get(path);
   }
 
+  /** The album that an asset is in once any move has been recorded. */
+  albumOf(asset: Asset): string {
+    return folderOf(this.#movedAway.get(asset) ?? asset.path);
+  }
+
   holdOn(sha256: string): Hold | undefined {
     return this.#holds.get(sha256);
   }
@@ -150,9 +156,9 @@ export class Scene {
       const [asset] = candidates.splice(Math.max(namesake, 0), 1);
       if (!asset) continue;
       this.#movedFrom.set(path, asset);
-      this.#movedAway.add(asset);
+      this.#movedAway.set(asset, path);
     }
-    for (const asset of this.#movedAway) this.displaced.delete(asset);
+    for (const asset of this.#movedAway.keys()) this.displaced.delete(asset);
   }
 }
 

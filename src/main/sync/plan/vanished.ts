@@ -37,7 +37,9 @@ export function planVanished(scene: Scene): Vanished {
     else if (!phone.elsewhere.has(contentOf(asset)) && !waitingSizes.has(asset.size)) lost.push(asset);
   }
 
-  const known = Map.groupBy(index.assets, (asset) => folderOf(asset.path));
+  // Counted as the index will be once this plan is applied, or the run would doubt what the review offered.
+  const forgotten = new Set(result.forget);
+  const known = Map.groupBy(index.assets, (asset) => (forgotten.has(asset) ? null : scene.albumOf(asset)));
   const believed: Asset[][] = [];
   for (const [album, assets] of Map.groupBy(lost, (asset) => folderOf(asset.path))) {
     const [missing, before] = [unconfirmed(assets), unconfirmed(known.get(album) ?? [])];

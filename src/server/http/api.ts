@@ -6,10 +6,10 @@ import { COMMIT_WITH_BYTES } from '../protocol/limits.ts';
 import { hasBody, PATH_FIELD, ROUTES, type Route, type RouteName } from '../protocol/routes.ts';
 import { fromWire, parseRequest, toWire } from '../protocol/wire.ts';
 import type { Storage } from '../storage.ts';
-import { Thumbnails } from './downloads.ts';
 import { type Call, HANDLERS } from './handlers.ts';
 import { createSignIn } from './sign-in.ts';
 import { SlowWork, STILL_WORKING } from './slow-work.ts';
+import { Thumbnails } from './thumbnails.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {

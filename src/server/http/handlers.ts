@@ -13,7 +13,8 @@ import type { Input, Output, RouteName } from '../protocol/routes.ts';
 import { sentReceipt } from '../protocol/schemas.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 import { healthOf, measureLeaks, pendingBytes, recordPosition } from '../upkeep/health.ts';
-import { sendContent, type Thumbnails } from './downloads.ts';
+import { sendContent } from './downloads.ts';
+import type { Thumbnails } from './thumbnails.ts';
 
 /** One request, from a caller whose role has been checked. */
 export interface Call {

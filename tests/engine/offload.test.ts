@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import sharp from 'sharp';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { originalsOf, writeInPlace } from '../library/disk.ts';
 import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { spoil } from '../support/memory-library.ts';
@@ -37,6 +37,21 @@ describe('a record is not a file', () => {
       expect((await desk.offload(CAMERA)).jobs).toEqual({ 'offload a.jpg': 'freed' });
     },
   );
+
+  test('a download that is lent for the preview is hashed in place of a second one', async () => {
+    const { desk, phone, store } = await backedUp({ 'a.jpg': original, 'b.jpg': other });
+    // Unlike a real library that downloads, this one does not check what it lends.
+    Object.assign(desk.library, { lendsDownloads: true });
+    store.damage((await desk.photo('a.jpg')).versionId, 'altered');
+    const read = vi.spyOn(desk.library, 'read');
+
+    expect((await desk.offload(CAMERA)).jobs).toEqual({
+      'offload a.jpg': 'failed',
+      'offload b.jpg': 'freed',
+    });
+    expect(phone.contents()['a.jpg']).toBe(sha256(original));
+    expect(read).not.toHaveBeenCalled();
+  });
 
   test('a preview whose library bytes are damaged stays, and becomes the last copy', async () => {
     const { desk, phone, store } = await offloaded({ 'a.jpg': original });

@@ -16,6 +16,12 @@ describe.for(SHAPES)('Immich %i', (version) => {
   test.for([
     ['413', { status: 413, body: PAGE }, 1, /larger than Immich, or a proxy.*Raise the proxy’s upload limit/],
     ['429', refusal(429, 'Too Many Requests'), 9, /too many requests \(429/],
+    [
+      '401 to a key that still works',
+      refusal(401, 'Invalid API key'),
+      9,
+      /for this request \(401.*not revoked/,
+    ],
     ['500', refusal(500, 'Failed to upload asset'), 9, /Immich failed \(500.*Failed to upload asset/],
     [
       '502 from a proxy',

@@ -35,7 +35,7 @@ test.for([...Array(SEEDS).keys()])('random history %i loses no original, and set
       'lose the request',
       'lose the reply',
       refusal(503, 'Busy'),
-      refusal(401, 'Invalid API key'),
+      refusal(403, 'Missing required permission'),
     ] as const);
   };
 

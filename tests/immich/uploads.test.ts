@@ -19,7 +19,7 @@ const truncating =
 
 describe.for(SHAPES)('Immich %i', (version) => {
   test('photos are backed up to an album, freed and brought back byte for byte', async () => {
-    const { store, apply, plan, planned, onPhone } = await household(version, 3);
+    const { immich, store, apply, plan, planned, onPhone } = await household(version, 3);
     await apply();
     expect(
       store
@@ -38,6 +38,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     ]);
     await apply(FREE);
     expect(onPhone('2.jpg').length).toBeLessThan(1000);
+    expect(immich.callsTo('GET /assets/:id/original')).toHaveLength(3);
     expect(await planned()).toEqual([]);
     await apply(RESTORE);
     expect(['1.jpg', '2.jpg', '3.jpg'].map(onPhone)).toEqual([1, 2, 3].map(picture));

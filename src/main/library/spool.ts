@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../../../common/system-errors.ts';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { codeOf } from '../../common/system-errors.ts';
+import { AlbumenError, explain } from '../../shared/errors.ts';
 
 function isRunning(pid: number): boolean {
   try {
@@ -42,6 +42,16 @@ export class Spool {
     }
     await file.close();
     return path;
+  }
+
+  /** Holds the bytes as a file for as long as `use` takes. */
+  async lend<T>(bytes: AsyncIterable<Uint8Array>, use: (path: string) => Promise<T>): Promise<T> {
+    const path = await this.write(bytes);
+    try {
+      return await use(path);
+    } finally {
+      await this.remove(path);
+    }
   }
 
   async read(path: string, offset: number, size: number): Promise<Uint8Array> {

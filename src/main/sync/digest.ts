@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { sha256Of } from '../../common/sha256.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { agreesWith, type Version } from '../../shared/photo.ts';
 import type { Library } from './library.ts';
+import type { Content } from './media.ts';
+
+type Expected = Pick<Version, 'id' | 'sha256'>;
 
 export interface Digesting {
   bytes: AsyncIterable<Uint8Array>;
@@ -23,8 +27,26 @@ export function digesting(source: AsyncIterable<Uint8Array>): Digesting {
 }
 
 /** A record is not a file: this resolves only if the stored bytes themselves have that hash, and with it. */
-export async function readBack(library: Library, version: Pick<Version, 'id' | 'sha256'>): Promise<string> {
-  const sha256 = await sha256Of(library.read(version.id));
+export async function readBack(library: Library, version: Expected): Promise<string> {
+  return requireMatch(version, library.read(version.id));
+}
+
+/** Lends a version once it has been read back. A library that is far away is asked for it only once. */
+export async function borrowWhole<T>(
+  library: Library,
+  version: Expected,
+  use: (content: Content) => Promise<T>,
+): Promise<T> {
+  if (!library.lendsDownloads) await readBack(library, version);
+  return library.borrow(version.id, async (content) => {
+    if (library.lendsDownloads)
+      await requireMatch(version, typeof content === 'string' ? createReadStream(content) : [content]);
+    return use(content);
+  });
+}
+
+async function requireMatch(version: Expected, bytes: Parameters<typeof sha256Of>[0]): Promise<string> {
+  const sha256 = await sha256Of(bytes);
   if (agreesWith(version, sha256)) return sha256;
   throw new AlbumenError(
     'damaged',

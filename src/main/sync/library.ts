@@ -82,6 +82,9 @@ export interface Library {
   /** Staging hashes the very bytes it is handed, in this process, so the caller need not do so too. */
   readonly hashesWhileStaging?: true;
 
+  /** `borrow` lends a file that it has just fetched by `read`, so hashing that file is a read-back. */
+  readonly lendsDownloads?: true;
+
   /** One page of the change feed. */
   changes(cursor: string | null): Promise<Changes>;
 

@@ -55,7 +55,9 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 4,
     breach: 'Offload trusts the record, and reads nothing back',
-    edits: [[`${SYNC}/actions/offload.ts`, 'await requireWhole(context, copy);', '']],
+    edits: [
+      [`${SYNC}/actions/offload.ts`, 'borrowWhole(library, copy.version,', 'library.borrow(copy.version.id,'],
+    ],
   },
   {
     rule: 5,

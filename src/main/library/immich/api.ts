@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { stale } from '../../../server/core/workspace.ts';
 import type { Album, Asset, ServerVersion } from './answers.ts';
 import * as answers from './answers.ts';
-import type { Call, Http } from './http.ts';
+import { type Call, type Http, OWN_KEY } from './http.ts';
 import { multipart } from './multipart.ts';
 import { isRefusal } from './refusals.ts';
 
@@ -46,7 +46,7 @@ export class Api {
   }
 
   async permissions(): Promise<string[]> {
-    return (await this.#get(answers.key, '/api-keys/me')).permissions;
+    return (await this.#get(answers.key, OWN_KEY)).permissions;
   }
 
   async hasTrash(): Promise<boolean> {

@@ -32,9 +32,13 @@ export const PERMISSIONS = {
 export const TRASH_DISABLED =
   'Immich’s trash is disabled, so Albumen deletes nothing there: replaced and deleted photos stay.';
 
-export function versionProblem({ major, minor, patch }: ServerVersion): string | undefined {
-  if (major === 3 || (major === 2 && minor >= 2)) return undefined;
-  return `Immich ${major}.${minor}.${patch} is not supported: Albumen works with 2.2 to 3.x.`;
+function versionName({ major, minor, patch }: ServerVersion): string {
+  return `${major}.${minor}.${patch}`;
+}
+
+export function versionProblem(version: ServerVersion): string | undefined {
+  if (version.major === 3 || (version.major === 2 && version.minor >= 2)) return undefined;
+  return `Immich ${versionName(version)} is not supported: Albumen works with 2.2 to 3.x.`;
 }
 
 /** Null where something else answers, to which the key is not sent. Rejects if nothing does. */
@@ -43,7 +47,7 @@ export async function checkImmich(url: string, token: string): Promise<ImmichChe
   try {
     const found = await withRetries(realSources, () => probe(http));
     if (!found) return null;
-    const version = `${found.major}.${found.minor}.${found.patch}`;
+    const version = versionName(found);
     const unsupported = versionProblem(found);
     if (unsupported) return { version, problems: [unsupported], warnings: [] };
     const api = new Api(http, found);

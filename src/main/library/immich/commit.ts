@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import pLimit from 'p-limit';
 import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts';
 import * as rules from '../../../server/core/rules.ts';
@@ -9,12 +8,12 @@ import type { Commit, Destination, Digests, Place, Receipt, Staged } from '../..
 import { addToAlbum, albumsWith } from './albums.ts';
 import type { Asset } from './answers.ts';
 import { afresh, bringAbout } from './edits.ts';
+import { Hasher } from './hasher.ts';
 import { isOwn, learn, observe, rowOf } from './observe.ts';
 import { HOW_TO_MEND } from './read.ts';
 import { versionFrom } from './records.ts';
 import type { Operation } from './schema.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
-import { Hasher, spool } from './spool.ts';
 
 type Spooled = Digests & { path: string; size: number };
 
@@ -24,9 +23,9 @@ export async function stage(
   size: number,
 ): Promise<Staged> {
   const hasher = new Hasher();
-  const path = await spool(session.spool, bytes, hasher);
+  const path = await session.spool.write(hasher.through(bytes));
   if (hasher.size !== size) {
-    await rm(path);
+    await session.spool.remove(path);
     throw stale(`${hasher.size} bytes came where ${size} were announced.`);
   }
   const file = { path, size, ...hasher.digests() };
@@ -46,7 +45,7 @@ export async function stage(
     release: () =>
       inTurn(() => {
         spent = true;
-        return rm(path, { force: true });
+        return session.spool.remove(path);
       }),
   };
 }

@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import type { z } from 'zod';
 import type { Sources } from '../../../common/sources.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
-import { connectionFailure, NEW_KEY, refusalOf, silence } from './refusals.ts';
+import { connectionFailure, isRefusal, NEW_KEY, refusalOf, refusedOnce, silence } from './refusals.ts';
 
 export interface Payload {
   type: string;
@@ -24,6 +24,9 @@ export interface Call {
 
 /** Milliseconds of silence, not of duration: a transfer may take as long as it keeps moving. */
 const PATIENCE = { keyless: 15_000, call: 120_000, transfer: 600_000 };
+/** Answers to any key that is valid. */
+export const OWN_KEY = '/api-keys/me';
+
 const LONGEST_PAUSE = 30_000;
 /** So many failures with no success between them are an outage, which would fail every file in turn. */
 const OUTAGE = 60;
@@ -90,13 +93,22 @@ export class Http {
 
   async #send(call: Call, patience: number): Promise<IncomingMessage> {
     try {
-      const response = await this.#exchange(call, patience);
+      const response = await this.#exchange(call, patience).catch((error: unknown) =>
+        this.#doubt(call, error),
+      );
       this.#failures = 0;
       return response;
     } catch (cause) {
       if (!hasCode(cause, 'transient') || ++this.#failures < OUTAGE) throw cause;
       throw new AlbumenError('library-unavailable', cause.message, cause.advice, { cause });
     }
+  }
+
+  /** A refused key stops the whole run, so Immich is asked whether it refused more than this one request. */
+  async #doubt({ path }: Call, error: unknown): Promise<never> {
+    if (!isRefusal(error, 401) || path === OWN_KEY) throw error;
+    await this.#bodyOf(await this.#exchange({ method: 'GET', path: OWN_KEY }, PATIENCE.call));
+    throw refusedOnce();
   }
 
   async #exchange(call: Call, patience: number): Promise<IncomingMessage> {

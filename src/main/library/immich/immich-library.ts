@@ -6,18 +6,18 @@ import { AlbumenError, explain } from '../../../shared/errors.ts';
 import type { Capabilities } from '../../sync/capabilities.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { Library } from '../../sync/library.ts';
+import { Spool } from '../spool.ts';
 import { Api, serverVersion } from './api.ts';
 import { keyProblems, versionProblem } from './check.ts';
 import { receipt, stage } from './commit.ts';
 import * as edits from './edits.ts';
 import { changes } from './feed.ts';
 import { Http } from './http.ts';
-import { openNotes } from './notes.ts';
+import { type Notes, openNotes } from './notes.ts';
 import { learn } from './observe.ts';
-import { borrow, HOW_TO_MEND, read, recheckDamaged, verify } from './read.ts';
+import { HOW_TO_MEND, read, recheckDamaged, verify } from './read.ts';
 import { NEW_KEY } from './refusals.ts';
 import type { Session } from './session.ts';
-import { sweep } from './spool.ts';
 
 export interface ImmichOptions {
   /** With or without `/api`. */
@@ -70,9 +70,11 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
       sources,
       inAlbumTurn: pLimit(1),
       dated: new Set<string>(),
-      ...openState(stateDir, id),
+      notes: notesIn(stateDir, id),
+      spool: new Spool(join(stateDir, 'in-transit')),
     };
     session.notes.putProgress({ trashDays });
+    await session.spool.clear();
     return {
       id,
       location: http.url,
@@ -91,11 +93,11 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
   }
 }
 
-function openState(stateDir: string, id: string): Pick<Session, 'notes' | 'spool'> {
-  const [spool, file] = [join(stateDir, 'in-transit'), join(stateDir, `${id}.sqlite`)];
+function notesIn(stateDir: string, id: string): Notes {
+  const file = join(stateDir, `${id}.sqlite`);
   try {
-    mkdirSync(spool, { recursive: true, mode: 0o700 });
-    return { spool, notes: openNotes(file) };
+    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+    return openNotes(file);
   } catch (cause) {
     if (cause instanceof AlbumenError) throw cause;
     const advice = 'Check that its folder can be written to, or delete the file. It holds no photos.';
@@ -113,7 +115,8 @@ function methodsOf(session: Session): Omit<Library, 'id' | 'location' | 'capabil
     stage: (bytes, size) => stage(session, bytes, size),
     receipt: (operationId) => receipt(session, operationId),
     read: (versionId) => read(session, versionId),
-    borrow: (versionId, use) => borrow(session, versionId, use),
+    lendsDownloads: true,
+    borrow: (versionId, use) => session.spool.lend(read(session, versionId), use),
     thumbnail: (versionId) => session.api.thumbnail(versionId),
     recognise: async (digests) => learn(session, digests),
     move: (photoId, from, to) => edits.move(session, photoId, from, to),
@@ -134,10 +137,7 @@ function methodsOf(session: Session): Omit<Library, 'id' | 'location' | 'capabil
     retention: () => withRetries(session.sources, () => session.api.trashDays()),
     setRetention: () =>
       refuse('Immich decides how long its trash keeps things.', 'Change it in Immich’s trash settings.'),
-    async cleanUp() {
-      await sweep(session.spool);
-      await recheckDamaged(session);
-    },
+    cleanUp: () => recheckDamaged(session),
     verify: (onProgress) => verify(session, onProgress),
   };
 }

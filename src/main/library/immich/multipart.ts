@@ -9,7 +9,10 @@ export interface FilePart {
   size: number;
 }
 
-/** A form of known length that streams its file. The fields come first, where Immich looks for them. */
+/**
+ * A form of known length that streams its file. The fields come first, where Immich looks for them.
+ * `FormData` would rewrite the line breaks in a file's name.
+ */
 export function multipart(fields: Record<string, string>, file: FilePart): Payload {
   const boundary = `albumen-${randomUUID()}`;
   const start = (field: string): string => `--${boundary}\r\nContent-Disposition: form-data; name="${field}"`;

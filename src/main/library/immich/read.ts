@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import type { VersionRecord } from '../../../server/core/records.ts';
 import { setDamaged } from '../../../server/core/rules.ts';
 import { rereadEach } from '../../../server/core/verify.ts';
@@ -6,12 +5,11 @@ import { storedVersionOf } from '../../../server/core/workspace.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { Verification } from '../../sync/library.ts';
-import type { Content } from '../../sync/media.ts';
 import { catchUp } from './feed.ts';
+import { Hasher } from './hasher.ts';
 import { confirm, learn } from './observe.ts';
 import { isRefusal } from './refusals.ts';
 import { requirePhotoOf, type Session } from './session.ts';
-import { Hasher, spool } from './spool.ts';
 
 export const HOW_TO_MEND =
   'Immich takes no second copy while it has the record. Put the file back from the server’s backup, or delete the photo in Immich and empty its trash, and Albumen offers to send it again.';
@@ -35,9 +33,9 @@ export async function* read(session: Session, versionId: string): AsyncIterable<
   storedVersionOf(requirePhotoOf(session, versionId), versionId);
   const hasher = new Hasher();
   let held: Uint8Array | undefined;
-  for await (const chunk of download(session, versionId)) {
+  for await (const chunk of hasher.through(download(session, versionId))) {
     if (held) yield held;
-    hasher.update(chunk);
+
     held = chunk;
   }
   const digests = hasher.digests();
@@ -69,19 +67,6 @@ async function* download(
 
 export async function reread(session: Session, versionId: string): Promise<void> {
   for await (const _ of read(session, versionId));
-}
-
-export async function borrow<T>(
-  session: Session,
-  versionId: string,
-  use: (content: Content) => Promise<T>,
-): Promise<T> {
-  const path = await spool(session.spool, read(session, versionId));
-  try {
-    return await use(path);
-  } finally {
-    await rm(path, { force: true });
-  }
 }
 
 export async function verify(

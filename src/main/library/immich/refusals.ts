@@ -75,6 +75,12 @@ function wordingOf(status: number, said: string | undefined, location: string | 
   return ['file-unavailable', `Immich refused it (${said}).`, 'Nothing was lost. Immich’s log may say more.'];
 }
 
+export function refusedOnce(): AlbumenError {
+  const cause =
+    'Immich refused the API key for this request (401 Unauthorized), though the key is not revoked.';
+  return new AlbumenError('transient', cause, 'Check that any proxy passes the x-api-key header on.');
+}
+
 /** A connection that broke may well work next time. One that could not be made will not. */
 const BROKEN = [
   'ECONNRESET',

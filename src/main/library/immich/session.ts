@@ -3,6 +3,7 @@ import type { Sources } from '../../../common/sources.ts';
 import type { PhotoRecord } from '../../../server/core/records.ts';
 import { DAY, present, Unknown } from '../../../server/core/workspace.ts';
 import type { Photo } from '../../../shared/photo.ts';
+import type { Spool } from '../spool.ts';
 import type { Api } from './api.ts';
 import type { Notes } from './notes.ts';
 import type { PhotoRow } from './schema.ts';
@@ -14,7 +15,7 @@ export interface Session {
   readonly notes: Notes;
   readonly sources: Sources;
   /** Where files wait on their way in and out. */
-  readonly spool: string;
+  readonly spool: Spool;
   /** Immich would make two albums of one name, so albums are looked up and made in turn. */
   readonly inAlbumTurn: LimitFunction;
   /** Dates in the trash that have been checked with Immich since it was opened. */

@@ -6,9 +6,9 @@ import type { Output } from '../../../server/protocol/routes.ts';
 import { receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
 import type { Library } from '../../sync/library.ts';
+import { Spool } from '../spool.ts';
 import { Client, type ServerAccess } from './client.ts';
 import { download, thumbnail } from './download.ts';
-import { Spool } from './spool.ts';
 import { stage } from './upload.ts';
 
 export interface RemoteLibraryOptions extends ServerAccess {
@@ -48,6 +48,7 @@ function libraryOn(client: Client, spool: Spool, { id, role }: Output<'library'>
     location: client.connection.url,
     capabilities: { ...FULL_CAPABILITIES, purges: role === 'owner' },
     hashesWhileStaging: true,
+    lendsDownloads: true,
     changes,
     stage: (bytes, size) => stage(client, spool, bytes, size),
     async receipt(operationId) {
@@ -57,14 +58,7 @@ function libraryOn(client: Client, spool: Spool, { id, role }: Output<'library'>
     read: (id) => download(client, id),
     slice: async (id, start, end) =>
       start < end ? buffer(download(client, id, start, end)) : Buffer.alloc(0),
-    async borrow(id, use) {
-      const path = await spool.write(download(client, id));
-      try {
-        return await use(path);
-      } finally {
-        await spool.remove(path);
-      }
-    },
+    borrow: (id, use) => spool.lend(download(client, id), use),
     thumbnail: (id) => thumbnail(client, id),
     move: (id, from, to) => done(client.call('move', { id, from, to })),
     pin: (id, pin, { live }) => done(client.call('pin', { id, pin, live })),

@@ -7,8 +7,8 @@ import { LIMITS } from '../../../server/protocol/limits.ts';
 import { receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Commit, Receipt, Staged } from '../../sync/library.ts';
+import type { Spool } from '../spool.ts';
 import type { Client } from './client.ts';
-import type { Spool } from './spool.ts';
 
 const BLOCKS_AT_ONCE = 3;
 

@@ -1,13 +1,13 @@
 import { Readable } from 'node:stream';
 import { sha256Of } from '../../../common/sha256.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
-import type { Copy } from '../../../shared/photo.ts';
 import type { OffloadAction } from '../action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';
-import { readBack } from '../digest.ts';
+import { borrowWhole } from '../digest.ts';
 import { stale } from '../failures.ts';
+import type { Library } from '../library.ts';
 import type { Stamp } from '../media.ts';
 import { nameOf } from '../paths.ts';
 
@@ -22,7 +22,6 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   }
   const copy = follower.catalogue.best(asset.identity, asset.versionId);
   if (copy?.version.state !== 'current') throw stale('Its copy in the library is no longer live.');
-  await requireWhole(context, copy);
 
   const { identity, origin } = asset;
   const stamp: Stamp = {
@@ -39,7 +38,9 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
     origin,
   };
   const edge = context.settings().previewEdge;
-  const preview = await library.borrow(copy.version.id, (content) => media.preview(content, stamp, edge));
+  const preview = await borrowWhole(library, copy.version, (content) =>
+    media.preview(content, stamp, edge),
+  ).catch((error: unknown) => explainDamage(library, error));
   if (!preview.made) {
     const { reason } = preview;
     return {
@@ -66,16 +67,12 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   return { outcome: 'freed', reason, freed: file.size - bytes.length };
 }
 
-async function requireWhole({ library }: JobContext, { version }: Copy): Promise<void> {
-  try {
-    await readBack(library, version);
-  } catch (cause) {
-    if (!hasCode(cause, 'damaged')) throw cause;
-    throw new AlbumenError(
-      'damaged',
-      'The library’s copy is missing or damaged, so the original stays on the phone.',
-      library.capabilities.mendByHand ?? 'The next backup repairs the library from it.',
-      { cause },
-    );
-  }
+function explainDamage({ capabilities }: Library, cause: unknown): never {
+  if (!hasCode(cause, 'damaged')) throw cause;
+  throw new AlbumenError(
+    'damaged',
+    'The library’s copy is missing or damaged, so the original stays on the phone.',
+    capabilities.mendByHand ?? 'The next backup repairs the library from it.',
+    { cause },
+  );
 }

@@ -2,7 +2,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { hashesOf } from '../support/files.ts';
 import { at } from './support/desk.ts';
-import { linked } from './support/toy.ts';
+import { failure } from './support/faults.ts';
+import { backedUp, linked } from './support/toy.ts';
 import { liveIn } from './support/world.ts';
 
 const COUNT = 60;
@@ -87,6 +88,16 @@ test.each([
   expect(await resumed.finished).toMatchObject({ id: run.id, state: 'finished', total: COUNT, open: 0 });
   expect(stage).toHaveBeenCalledTimes(stopped.open);
   expect(await liveIn(desk)).toEqual(hashesOf(FILES));
+});
+
+test('a passing failure while an action is checked again is retried', async () => {
+  const { desk, phone } = await backedUp({ 'a.jpg': 'a', 'b.jpg': 'bb' });
+  phone.delete(at('a.jpg'));
+  const plan = await desk.plan();
+  const list = vi.spyOn(phone, 'list').mockRejectedValueOnce(failure('transient'));
+
+  expect((await desk.apply(plan)).jobs).toEqual({ 'trash a.jpg': 'updated' });
+  expect(list.mock.settledResults[0].type).toBe('rejected');
 });
 
 test('a file that fails or vanishes is reported with why, and the rest are copied', async () => {

@@ -100,9 +100,14 @@ export class Runner implements Run {
       arrivals: this.#arrivals,
       room: new Room(this.#context.phone),
       recheck: async (action: Action): Promise<void> => {
-        afresh ??= this.#work
-          .replan()
-          .then((actions) => new Set(actions.map((each) => JSON.stringify(each))));
+        afresh ??= this.#work.replan().then(
+          (actions) => new Set(actions.map((each) => JSON.stringify(each))),
+          (error: unknown) => {
+            // A retry plans again, rather than meet the same failure.
+            afresh = undefined;
+            throw error;
+          },
+        );
         if (!(await afresh).has(JSON.stringify(action)))
           throw stale('Things have changed since it was reviewed.');
       },

@@ -1,9 +1,6 @@
-import { once } from 'node:events';
-import { connect, createServer } from 'node:net';
-import { pipeline } from 'node:stream/promises';
 import { setTimeout } from 'node:timers/promises';
+import { layCable } from '../tests/support/cable.ts';
 import { outputOf } from '../tests/support/cli.ts';
-import { freePort } from '../tests/support/ports.ts';
 import type { Benchmark } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { time } from './support/measure.ts';
@@ -29,17 +26,7 @@ async function* throttled(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> 
 export const usb: Benchmark = async (stage) => {
   const count = stage.scaled(400);
   await stage.fill(count, await photosOfSize(SIZE));
-  const [host, phonePort] = stage.phone.address.split(':');
-  const cable = createServer({ noDelay: true }, (computer) => {
-    const phone = connect({ host, port: Number(phonePort), noDelay: true });
-    pipeline(computer, phone, throttled, computer).catch(() => {});
-  });
-  const port = await freePort();
-  await once(cable.listen(port, host).unref(), 'listening');
-  const address = `${host}:${port}`;
-  await stage.phone.adb('disconnect', stage.phone.address);
-  await stage.phone.adb('connect', address);
-  stage.phone.env.ANDROID_SERIAL = address;
+  await layCable(stage.phone, throttled);
 
   const { albumen, pull } = await stage.medians(async () => {
     const cli = await stage.freshAlbumen();

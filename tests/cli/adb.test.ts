@@ -4,16 +4,17 @@ import { join } from 'node:path';
 import { DateTime } from 'luxon';
 import { expect, test, vi } from 'vitest';
 import { PHONE_ADVICE } from '../../src/shared/phone-advice.ts';
-import type { Cli } from '../support/cli.ts';
-import { expectRefusal } from '../support/cli.ts';
-import { CAMERA, type Files, filesIn, hashesIn, hashesOf, LONG_AGO } from '../support/files.ts';
+import { layCable } from '../support/cable.ts';
+import { type Cli, expectRefusal } from '../support/cli.ts';
+import { CAMERA, type Files, hashesIn, hashesOf, LONG_AGO } from '../support/files.ts';
 import { describeOnRig, rigForTest } from '../support/on-rig.ts';
+import type { RigPhone } from '../support/rig.ts';
 import { mountDisk } from '../support/scratch.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
 import { steps, testCli } from './fixtures.ts';
 
-async function linkedPhone(files: Files) {
-  const phone = await rigForTest();
+async function linkedPhone(files: Files, given?: RigPhone) {
+  const phone = given ?? (await rigForTest());
   for (const [name, bytes] of Object.entries(files)) phone.put(`${CAMERA}/${name}`, bytes, LONG_AGO);
   const cli = await testCli({ env: phone.env });
   await cli.text('link', CAMERA);
@@ -26,8 +27,7 @@ const randomFiles = (count, size): Files =>
 const recorded = async (cli: Cli) =>
   Object.fromEntries((await cli.json('photos')).map((photo) => [photo.name, photo.sha256]));
 
-const albumOf = (cli: Cli) => join(cli.library, 'Albums/Camera');
-const browsable = (cli: Cli) => hashesIn(albumOf(cli));
+const browsable = (cli: Cli) => hashesIn(join(cli.library, 'Albums/Camera'));
 
 describeOnRig('on the real adbd', () => {
   test('the phone is listed by its hardware serial, and its absence is explained', async () => {
@@ -63,7 +63,7 @@ describeOnRig('on the real adbd', () => {
   );
 
   test.each([
-    { what: 'a pulled cable', interrupt: (phone) => phone.unplug(), ending: { code: 1 }, state: 'stopped' },
+    { what: 'a pulled cable', interrupt: (cable) => cable.pull(), ending: { code: 1 }, state: 'stopped' },
     {
       what: 'kill -9',
       interrupt: (_, child) => child.kill('SIGKILL'),
@@ -79,14 +79,27 @@ describeOnRig('on the real adbd', () => {
   ])('$what amid 200 files leaves no partial photo, and only the rest is copied next', async (how) => {
     const files = randomFiles(200, 300_000);
     const expected = hashesOf(files);
-    const { cli, phone } = await linkedPhone(files);
+    // The cable holds the second half back, so the run cannot finish before it is interrupted.
+    const [halfway, interrupted] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+    const phone = await rigForTest();
+    const cable = await layCable(phone, async function* (chunks) {
+      let sent = 0;
+      for await (const chunk of chunks) {
+        sent += chunk.length;
+        if (sent > 100 * 300_000) {
+          halfway.resolve();
+          await interrupted.promise;
+        }
+        yield chunk;
+      }
+    });
+    const { cli } = await linkedPhone(files, phone);
 
     const { child, ended } = cli.start('apply');
-    await vi.waitUntil(() => filesIn(albumOf(cli)).length >= 10, { timeout: 60_000, interval: 2 });
-    // Held still meanwhile, so that it cannot finish first however slow the interruption is.
-    child.kill('SIGSTOP');
-    await how.interrupt(phone, child);
-    child.kill('SIGCONT');
+    await halfway.promise;
+    await vi.waitUntil(async () => (await cli.json('photos')).length >= 10, 60_000);
+    await how.interrupt(cable, child);
+    interrupted.resolve();
     expect(await ended).toMatchObject(how.ending);
 
     const done = await recorded(cli);
@@ -96,7 +109,7 @@ describeOnRig('on the real adbd', () => {
     expect(expected).toMatchObject(done);
     expect(expected).toMatchObject(browsable(cli));
 
-    if (how.state === 'stopped') await phone.plug();
+    if (how.state === 'stopped') await cable.plug();
     expect((await cli.json('apply')).outcomes.copied.count).toBe(200 - doneCount);
     expect(await recorded(cli)).toEqual(expected);
     expect(browsable(cli)).toEqual(expected);

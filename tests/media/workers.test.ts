@@ -1,21 +1,23 @@
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
 import { supplyElectron } from '../../scripts/setup/electron.mjs';
 import { startProcess, startThread } from '../../src/main/media/workers/channel.ts';
 import { Pool } from '../../src/main/media/workers/pool.ts';
+import { outputOf, start } from '../support/cli.ts';
 import { converted, onDisk, scratch } from './helpers.ts';
+
+const PATIENCE = 60_000;
 
 const fixture = (name) => join(import.meta.dirname, 'fixtures', name);
 
 describe.each([
   ['threads', startThread, ['throw', 'exit', 'hoard']],
   ['processes', startProcess, ['throw', 'exit', 'die']],
-])('a pool of %s', (_, start, mishaps) => {
-  function open({ entry = 'unruly-worker.ts', patience = 60_000 } = {}) {
-    const pool = new Pool({ start: () => start(fixture(entry)), size: 1, patience });
+])('a pool of %s', (_, startWorker, mishaps) => {
+  function open(entry = 'unruly-worker.ts') {
+    const pool = new Pool({ start: () => startWorker(fixture(entry)), size: 1, patience: PATIENCE });
     onTestFinished(() => pool.close());
     return pool;
   }
@@ -27,12 +29,18 @@ describe.each([
   });
 
   test('gives up on a task that hangs, and goes on', async () => {
-    const pool = open({ patience: 4000 });
-    expect(await Promise.all([pool.run('hang'), pool.run('echo', 2)])).toEqual([undefined, 2]);
+    const pool = open();
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => void vi.useRealTimers());
+    await pool.run('echo', 1);
+    const answers = Promise.all([pool.run('hang'), pool.run('echo', 2)]);
+    await new Promise(setImmediate);
+    vi.advanceTimersByTime(PATIENCE);
+    expect(await answers).toEqual([undefined, 2]);
   });
 
   test('reports a worker that cannot start instead of answering for the file', async () => {
-    await expect(open({ entry: 'absent.ts' }).run('echo', 1)).rejects.toThrow('did not start');
+    await expect(open('absent.ts').run('echo', 1)).rejects.toThrow('did not start');
   });
 
   test('rejects running and waiting tasks when it closes', async () => {
@@ -46,25 +54,29 @@ describe.each([
 });
 
 describe('a program that uses the media layer', () => {
-  // The limit is under the idle workers' life, so a worker that held the program open would fail the test.
-  function run(program, bytes, env = {}) {
-    const args = [fixture('use-and-leave.ts'), onDisk(bytes)];
-    return JSON.parse(execFileSync(program, args, { env: { ...process.env, ...env }, timeout: 25_000 }));
+  async function run(program, bytes, env = {}) {
+    const running = start(program, [fixture('use-and-leave.ts'), onDisk(bytes)], { ...process.env, ...env });
+    return { ...JSON.parse(await outputOf(running)), stderr: running.output.stderr };
   }
 
   test("ends without closing it, and prints none of its parsers' warnings", async () => {
     const unknownCodec = converted(await sampleVideo({ seed: 1 }), '-s 352x288 -c:v h263 -q:v 2', '3gp');
-    expect(run(process.execPath, unknownCodec)).toMatchObject({ width: 352, made: true, makesPosters: true });
+    expect(await run(process.execPath, unknownCodec)).toMatchObject({
+      width: 352,
+      made: true,
+      makesPosters: true,
+      stderr: '',
+    });
   });
 
   test("never loads sharp's leaking native build inside Electron", async () => {
-    const result = run(supplyElectron(), await samplePhoto({ seed: 1 }), { ELECTRON_RUN_AS_NODE: '1' });
+    const result = await run(supplyElectron(), await samplePhoto({ seed: 1 }), { ELECTRON_RUN_AS_NODE: '1' });
     expect(result).toMatchObject({ width: 1600, made: true });
     expect(result.native).not.toBe(true);
   });
 
   test.skipIf(process.platform === 'darwin')('is told how to get ffmpeg when it is missing', async () => {
-    expect(run(process.execPath, await sampleVideo({ seed: 1 }), { PATH: scratch })).toMatchObject({
+    expect(await run(process.execPath, await sampleVideo({ seed: 1 }), { PATH: scratch })).toMatchObject({
       width: 1280,
       makesPosters: false,
       reason: expect.stringMatching(/install \S*ffmpeg/i),

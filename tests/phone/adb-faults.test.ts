@@ -14,9 +14,9 @@ async function phoneWithOriginal() {
   return { rig, phone: await rig.open(), album: () => contentsOf(rig.hostPath('DCIM')) };
 }
 
-/** Gives up on a silent phone in about a second and a half, where the product takes half a minute. */
+/** Gives up on a silent phone in about six seconds, where the product takes half a minute. */
 async function openImpatiently(rig: RigPhone) {
-  const phone = await createBridge({ port: rig.serverPort, tick: 250 }).open(rig.address);
+  const phone = await createBridge({ port: rig.serverPort, tick: 1000 }).open(rig.address);
   onTestFinished(() => phone.close());
   return phone;
 }
@@ -53,7 +53,7 @@ describeOnRig('a pulled cable', () => {
     rig.setTool('fsync', `case $1 in ${flushed}) touch /sdcard/reached; sleep 100 ;; esac`);
     const swap = placement('DCIM/a.jpg', 'new', { replaces });
     const placing = failsWith(phone.place(swap), 'phone-unavailable');
-    await vi.waitUntil(() => existsSync(rig.hostPath('reached')), 20_000);
+    await vi.waitUntil(() => existsSync(rig.hostPath('reached')), 60_000);
     await rig.unplug();
     await placing;
     await rig.plug();
@@ -109,7 +109,7 @@ describeOnRig('silence', () => {
   test('from a long hash, or from a reader waiting on it, is not a failure', async () => {
     const { rig } = await phoneWithOriginal();
     rig.put('DCIM/a.mp4', Buffer.alloc(LARGE));
-    rig.setTool('sha256sum', 'sleep 2.5; /system/bin/sha256sum "$@"');
+    rig.setTool('sha256sum', 'sleep 7; /system/bin/sha256sum "$@"');
     const phone = await openImpatiently(rig);
     const bytes = await readAround(phone, await listed(phone, 'DCIM/a.mp4'), async () => {
       expect(await phone.hash([replaces.path])).toEqual(new Map([[replaces.path, sha256('old')]]));

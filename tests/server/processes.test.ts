@@ -33,10 +33,10 @@ onPostgres((newSite, services) => {
       acknowledged.set(name, receipt ?? (await send(survivor, name, request)));
     }
     let writing = true;
-    const writers = Array.from({ length: WRITERS }, async (_, writer) => {
+    const writers = Array.from({ length: WRITERS }, async () => {
       while (begun < COMMITS) {
-        const name = `${begun++}.jpg`;
-        await commit(name, commitOf(asPhoto(name)), writer % 2 ? doomed : survivor);
+        const [name, first] = [`${begun}.jpg`, begun++ % 2 ? doomed : survivor];
+        await commit(name, commitOf(asPhoto(name)), first);
       }
     });
     const written = Promise.all(writers).finally(() => {

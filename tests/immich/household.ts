@@ -1,13 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { expect, onTestFinished } from 'vitest';
-import { openIndex } from '../../src/main/db/index.ts';
-import { albumsOf, type LinkOptions } from '../../src/main/sync/albums.ts';
-import { createEngine } from '../../src/main/sync/create-engine.ts';
+import type { LinkOptions } from '../../src/main/sync/albums.ts';
 import type { Content, Media } from '../../src/main/sync/media.ts';
 import type { PlanRequest } from '../../src/shared/plan.ts';
-import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
-import { offloading, restoring, short, stepsOf } from '../engine/support/desk.ts';
+import { offloading, restoring, short } from '../engine/support/desk.ts';
 import { picture } from '../engine/support/toy.ts';
+import { newDesk } from '../engine/support/world.ts';
 import { Clock, MTIME } from '../library/steps.ts';
 import { CAMERA } from '../support/files.ts';
 import { MemoryPhone } from '../support/memory-phone.ts';
@@ -43,40 +40,32 @@ export async function household(version: 2 | 3, photos: number, link: LinkOption
   for (let number = 1; number <= photos; number++)
     phone.write(`${CAMERA}/${number}.jpg`, picture(number), MTIME);
 
-  async function newComputer(index = openIndex(':memory:'), stateDir = scratch()) {
-    onTestFinished(() => void index.sqlite.close());
-    const settings = () => ({ ...DEFAULT_SETTINGS, keepDays: 0 });
-    const library = await connect(immich, { stateDir, sources: clock });
-    const rescue = async () => expect.unreachable('No file needs rescuing.');
-    const engine = createEngine({ index, library, settings, media: mediaOnFiles(), sources: clock, rescue });
-    const albums = albumsOf({ index, settings, sources: clock });
-    await albums.link(phone, CAMERA, link);
-    const plan = (request: PlanRequest = { goal: 'sync' }) => {
-      clock.time += 10_000;
-      return engine.plan(phone, request);
-    };
+  const beforePlan = () => {
+    clock.time += 10_000;
+  };
+
+  async function newComputer(dir = scratch()) {
+    const library = await connect(immich, { stateDir: dir, sources: clock });
+    const desk = newDesk({ phone, library, media: mediaOnFiles(), sources: clock, dir, beforePlan });
+    desk.settings.keepDays = 0;
+    await desk.link(link);
+
     return {
-      engine,
-      plan,
-      link: (path: string, options: LinkOptions = {}) => albums.link(phone, path, options),
-      /** As `upload 1.jpg`. */
-      planned: async (request?: PlanRequest) => stepsOf(await plan(request)),
+      engine: desk.engine,
+      plan: (request?: PlanRequest) => desk.plan(request),
+      link: (path: string, options?: LinkOptions) => desk.link(options, path),
+      planned: (request?: PlanRequest) => desk.steps(request),
       /** Plans, lets `meanwhile` happen, and applies everything. Each job is under its file's name. */
       async apply(request?: PlanRequest, meanwhile?: () => void) {
-        const shown = await plan(request);
+        const shown = await desk.plan(request);
         meanwhile?.();
-        const summary = await engine.apply(phone, shown, { accept: shown.actions.map(({ id }) => id) })
-          .finished;
-        const { items } = index.activity.jobs(summary.id, null, { offset: 0, limit: 1000 });
-        const jobs = Object.fromEntries(items.map((job) => [short(job.path), job]));
-        return {
-          ...summary,
-          jobs,
-          outcomes: Object.fromEntries(items.map((job) => [short(job.path), job.outcome])),
-        };
+        const summary = await desk.start(shown).finished;
+        const by = (pick) =>
+          Object.fromEntries(desk.jobsOf(summary).map((job) => [short(job.path), pick(job)]));
+        return { ...summary, jobs: by((job) => job), outcomes: by((job) => job.outcome) };
       },
       /** The same home in a new process. */
-      restart: () => newComputer(index, stateDir),
+      restart: () => newComputer(dir),
     };
   }
 

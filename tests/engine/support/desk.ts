@@ -41,7 +41,7 @@ export class Desk {
   constructor(parts: DeskParts) {
     this.#parts = parts;
     this.phone = parts.phone;
-    this.library = { ...parts.library };
+    this.library = Object.create(parts.library);
     this.restart();
   }
 
@@ -89,12 +89,16 @@ export class Desk {
     return this.report(this.start(plan, review));
   }
 
+  jobsOf({ id }: Pick<Run, 'id'>) {
+    return this.index.activity.jobs(id, null, { offset: 0, limit: 1000 }).items;
+  }
+
   /** A run's summary, with each job's outcome and reason by `kind name`. */
   async report(run: Run) {
     const summary = await run.finished;
-    const { items } = this.index.activity.jobs(run.id, null, { offset: 0, limit: 1000 });
+
     const by = (field) =>
-      Object.fromEntries(items.map((job) => [`${job.kind} ${short(job.path)}`, job[field]]));
+      Object.fromEntries(this.jobsOf(run).map((job) => [`${job.kind} ${short(job.path)}`, job[field]]));
     return { ...summary, jobs: by('outcome'), reasons: by('reason') };
   }
 

@@ -9,6 +9,20 @@ const entries = {
   'media-worker': 'src/main/media/worker.ts',
 };
 
+/** What every start needs: hundreds of small modules, which take most of a second to load one by one. */
+const BUNDLED = [
+  '@devicefarmer/adbkit',
+  'birpc',
+  'drizzle-orm',
+  'electron-log',
+  'lru-cache',
+  'p-limit',
+  'p-queue',
+  'range-parser',
+  'which',
+  'zod',
+];
+
 // The oldest runtimes Albumen runs on. `out/` is written over, not emptied: see scripts/build.mjs.
 const node = { target: 'node22.18', emptyOutDir: false };
 const chromium = { target: 'chrome146', emptyOutDir: false };
@@ -33,13 +47,20 @@ function electronOnlyInWindow(): Plugin {
   };
 }
 
+/** adbkit loads all of node-forge for adb's keys, which only the adb server handles here. */
+function withoutAdbKeys(): Plugin {
+  return {
+    name: 'without-adb-keys',
+    load: (id) => (id.endsWith('/adbkit/dist/src/adb/auth.js') ? 'module.exports = {};' : null),
+  };
+}
+
 export default defineConfig({
   main: {
-    plugins: [electronOnlyInWindow()],
+    plugins: [electronOnlyInWindow(), withoutAdbKeys()],
     build: {
       ...node,
-      // These are hundreds of small modules, which cost every command most of a second to load one by one.
-      externalizeDeps: { exclude: ['drizzle-orm', 'zod'] },
+      externalizeDeps: { exclude: BUNDLED },
       rolldownOptions: { input: entries },
     },
   },

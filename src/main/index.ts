@@ -14,7 +14,7 @@ import { declareProtocol, serveProtocol } from './window/protocol.ts';
 
 async function start(): Promise<void> {
   // The app loads while Electron does. What it says meanwhile waits for `connect`.
-  const workerData: WorkerData = { cacheDir: join(electron.getPath('userData'), 'pictures') };
+  const workerData: WorkerData = { dataDir: electron.getPath('userData') };
   const worker = new Worker(packagePath('out', 'main', 'app-worker.js'), { workerData });
   worker.on('error', (error) => {
     dialog.showErrorBox('Albumen has to close', `${explain(error)}\n\nOpen it again to carry on.`);

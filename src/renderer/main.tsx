@@ -5,11 +5,15 @@ import './styles/base.css';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { Toasts } from './components/toasts.tsx';
-import { answers } from './lib/calls.ts';
+import { answers, question } from './lib/calls.ts';
 import { go } from './lib/route.ts';
 import { Shell } from './shell/shell.tsx';
 
 window.albumen.onGo(go);
+// Asked before React starts, so that the first screen is drawn in one go.
+for (const name of ['app.status', 'phones.list', 'safety.last'] as const) {
+  void answers.prefetchQuery(question(name, undefined));
+}
 
 createRoot(document.getElementById('root') as HTMLElement, {
   onCaughtError: (error) => reportError(error),

@@ -1,3 +1,4 @@
+import type { Chore } from './ipc/library.ts';
 import type { Outcome, RunState, Summary } from './run.ts';
 
 export const OUTCOME_LABELS: Record<Outcome | 'open', string> = {
@@ -8,6 +9,13 @@ export const OUTCOME_LABELS: Record<Outcome | 'open', string> = {
   skipped: 'Skipped',
   failed: 'Failed',
   open: 'Not done yet',
+};
+
+export const CHORE_LABELS: Record<Chore['kind'], string> = {
+  verify: 'Checking for damage',
+  export: 'Exporting',
+  copy: 'Updating the second copy',
+  carry: 'Changing library',
 };
 
 const STATE_TITLES: Record<RunState, string> = {

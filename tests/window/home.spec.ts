@@ -1,9 +1,21 @@
+import { once } from 'node:events';
 import { chmodSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { LOOPBACK, startTestServer } from '../support/server.ts';
 import { greyed } from './decisions-steps.ts';
 import { expect, LONG_AGO, test } from './support/fixture.ts';
-import { addFolder, apply, button, CAMERA, linkCamera, reviewAndApply, smallPhoto } from './support/steps.ts';
+import {
+  addFolder,
+  apply,
+  button,
+  CAMERA,
+  heading,
+  linkCamera,
+  reviewAndApply,
+  smallPhoto,
+} from './support/steps.ts';
 
 const region = (page, name: string) => page.getByRole('main').getByRole('region', { name, exact: true });
 
@@ -99,4 +111,34 @@ test('home never says yes on old or missing knowledge, or over a damaged library
   await expect.poll(counts(page, 'Old phone')).toEqual(['1 or more', '1', '0']);
   await button(page, '1 original is damaged').click();
   await expect(page.getByRole('option')).toHaveText([/Damaged.*1\.jpg/]);
+});
+
+test('while the library opens, home shows the figures from last time and gives no answer', async ({
+  launch,
+  place,
+}) => {
+  for (const seed of [1, 2]) place.put(`${CAMERA}/${seed}.jpg`, await smallPhoto(seed));
+  const server = await startTestServer();
+  const env = { ALBUMEN_LIBRARY: server.url, ALBUMEN_TOKEN: server.token };
+  const first = await launch({ env });
+  await addFolder(first, place.folder);
+  await linkCamera(first.page);
+  await reviewAndApply(first.page, 2);
+  await first.goTo('Home');
+  await expect(region(first.page, 'Answer')).toContainText('Yes, all that Albumen has seen is backed up');
+  await first.close();
+  await server.close();
+
+  const waiting: Socket[] = [];
+  const silent = createServer((socket) => waiting.push(socket));
+  await once(silent.listen(Number(new URL(server.url).port), LOOPBACK.host), 'listening');
+  const { page } = await launch({ env });
+  await expect(region(page, 'Answer').getByRole('heading')).toHaveText('Checking…');
+  await expect(region(page, 'Your library')).toContainText('2 items');
+  await expect(region(page, 'Old phone')).not.toContainText('Backed up');
+  await expect.poll(counts(page, 'Old phone')).toEqual(['0', '2', '0']);
+
+  silent.close();
+  for (const socket of waiting) socket.destroy();
+  await expect(heading(page, 'Your library can’t be opened')).toBeVisible();
 });

@@ -13,6 +13,7 @@ import type { Desktop, Notice } from './desktop.ts';
 import { failureOf } from './failure.ts';
 import { Gallery } from './gallery/gallery.ts';
 import { Log } from './log.ts';
+import { LastSafety } from './overview/last-safety.ts';
 import { Looks } from './overview/looks.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures.ts';
@@ -30,6 +31,8 @@ export interface AppOptions {
 interface Events {
   /** The home has opened. */
   opened: [];
+  /** The page has drawn all that needs no library. */
+  shown: [];
   changed: [topics: Topic[]];
   /** Plugged in or unlocked, or found so at the start. */
   phoneReady: [phoneId: string];
@@ -47,12 +50,15 @@ export class App {
   readonly chores = new Chores(this);
   readonly gallery = new Gallery(this);
   readonly looks = new Looks(this);
+  readonly lastSafety = new LastSafety(this);
   readonly pictures: Pictures;
 
   readonly #options: AppOptions;
   readonly #engine = new SharedWork<Engine>();
-  #engineClosed: Promise<unknown> = Promise.resolve();
+  #engineMayOpen: Promise<unknown> = Promise.resolve();
   #home: Home | undefined;
+  /** Stands until `status` is asked for, since each try at a home in use holds this thread for a second. */
+  #homeFailure: unknown;
   #problem: Failure | null = null;
   /** The page is asking whether to leave originals behind, and must not be taken to another screen. */
   #asking = false;
@@ -70,7 +76,13 @@ export class App {
 
   get home(): Home {
     if (!this.#home) {
-      this.#home = openHome('write', homeFolder(), this.desktop);
+      if (this.#homeFailure) throw this.#homeFailure;
+      try {
+        this.#home = openHome('write', homeFolder(), this.desktop);
+      } catch (error) {
+        this.#homeFailure = error;
+        throw error;
+      }
       this.events.emit('opened');
     }
     return this.#home;
@@ -82,13 +94,18 @@ export class App {
 
   engine(): Promise<Engine> {
     return this.#engine.get('engine', async () => {
-      await this.#engineClosed;
+      await this.#engineMayOpen;
       if (this.#closing) throw new AlbumenError('busy', 'Albumen is closing.', 'Open it again to go on.');
       if (this.home.libraryLocation().onServer) this.log.hide(await this.home.token().catch(() => undefined));
       const opening = this.home.openEngine();
       this.#setProblem(await opening.then(() => null, failureOf));
       return opening;
     });
+  }
+
+  /** Opening a large library holds this thread for seconds. Whoever asks for it waits for this first. */
+  openLibraryAfter(first: Promise<unknown>): void {
+    this.#engineMayOpen = Promise.allSettled([this.#engineMayOpen, first]);
   }
 
   /** Tells the window which topics to ask about again; with none, all of them. */
@@ -111,6 +128,7 @@ export class App {
 
   /** Does not open the library, which may be large or far away. The page is told if its first use fails. */
   status(): Status {
+    this.#homeFailure = undefined;
     const guide = this.needsGuide;
     const problem = guide ? null : this.#problem;
     return { settings: this.home.settings(), library: this.home.libraryLocation(), guide, problem };
@@ -133,8 +151,8 @@ export class App {
   /** Whoever asks for the engine meanwhile waits, and gets whichever library is in use at the end. */
   async changeLibrary(choice: LibraryChoice): Promise<ChoreResult | null> {
     this.#releaseLibrary();
-    const changing = this.chores.changeLibrary(choice, this.#engineClosed);
-    this.#engineClosed = changing.catch(() => {});
+    const changing = this.chores.changeLibrary(choice, this.#engineMayOpen);
+    this.#engineMayOpen = changing.catch(() => {});
     try {
       const result = await changing;
       this.#asking = result !== null && result.failed > 0 && !choice.leaveBehind;
@@ -150,7 +168,7 @@ export class App {
     this.#closing = true;
     this.chores.stop();
     this.#closeEngine();
-    await this.#engineClosed;
+    await this.#engineMayOpen;
     await this.phones.close();
     this.#home?.close();
   }
@@ -175,7 +193,6 @@ export class App {
 
   #closeEngine(): void {
     this.pictures.release();
-    const closed = this.#engine.forget().then(([engine]) => engine?.close());
-    this.#engineClosed = Promise.allSettled([this.#engineClosed, closed]);
+    this.openLibraryAfter(this.#engine.forget().then(([engine]) => engine?.close()));
   }
 }

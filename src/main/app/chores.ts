@@ -1,6 +1,7 @@
 import { AlbumenError } from '../../shared/errors.ts';
-import { CHORE_LABELS, type Chore, type ChoreResult, type Problem } from '../../shared/ipc/library.ts';
+import type { Chore, ChoreResult, Problem } from '../../shared/ipc/library.ts';
 import type { Photo } from '../../shared/photo.ts';
+import { CHORE_LABELS } from '../../shared/run-words.ts';
 import type { LibraryChoice } from '../home/home.ts';
 import type { App } from './app.ts';
 

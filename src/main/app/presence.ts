@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { CHORE_LABELS } from '../../shared/ipc/library.ts';
 import { percentDone, percentOf } from '../../shared/ipc/run-state.ts';
+import { CHORE_LABELS } from '../../shared/run-words.ts';
 import type { App } from './app.ts';
 import type { Presence } from './desktop.ts';
 

@@ -6,6 +6,7 @@ import { diagnostics } from '../app/diagnostics.ts';
 export function appHandlers(app: App): Handlers<typeof appCalls> {
   return {
     'app.status': () => app.status(),
+    'app.shown': () => void app.events.emit('shown'),
     'app.save': (patch) => {
       app.home.saveSettings(patch);
       app.changed('app');

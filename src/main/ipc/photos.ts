@@ -10,7 +10,12 @@ import { safetyOf } from '../app/overview/safety.ts';
 export function photoHandlers(app: App): Handlers<typeof photoCalls> {
   const { gallery } = app;
   return {
-    'safety.overview': () => safetyOf(app),
+    'safety.overview': async () => {
+      const safety = await safetyOf(app);
+      app.lastSafety.keep(safety);
+      return safety;
+    },
+    'safety.last': () => app.lastSafety.read(),
     'photos.timeline': (query) => gallery.timeline(query),
     'photos.page': ({ listKey, ...page }) => pageOf(gallery.list(listKey), page, rowOf),
     'photos.albums': async (page) => pageOf(await gallery.albums(), page, (album) => album),

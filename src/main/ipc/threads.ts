@@ -1,10 +1,12 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Reply } from '../../shared/ipc/call.ts';
-import type { AppOptions } from '../app/app.ts';
 import type { MediaReply, MediaRequest } from '../app/picture-requests.ts';
 
-export type WorkerData = Omit<AppOptions, 'desktop'>;
+export interface WorkerData {
+  /** Electron's data folder, where caches go. */
+  dataDir: string;
+}
 
 /** What Electron's thread asks of the app's. The other direction is `Desktop`. */
 export interface AppThread {

@@ -29,6 +29,8 @@ export function openMainWindow(): BrowserWindow {
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
+      // Otherwise the page's compiled code is first used at the third launch.
+      v8CacheOptions: 'bypassHeatCheck',
     },
   });
   if (maximized) window.maximize();

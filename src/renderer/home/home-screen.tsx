@@ -14,16 +14,19 @@ import { LibraryCard } from './library-card.tsx';
 import { useMinutes } from './parts.tsx';
 import { PhoneCard } from './phone-card.tsx';
 import { STANDINGS } from './standings.ts';
-import { type PhoneReport, verdictOf } from './verdict.ts';
+import { type PhoneReport, STILL_CHECKING, verdictOf } from './verdict.ts';
 
 export function HomeScreen({ place }: { place: Status['library'] }): ReactNode {
   // Asked again now and then, since another computer may be using the library.
   const safety = useAnswer('safety.overview', undefined, { refetchInterval: 120_000 });
+  const last = useAnswer('safety.last', undefined, { enabled: safety.isPending }).data ?? undefined;
   const phones = useAnswer('phones.list', undefined).data?.phones;
   return (
     <Page title="Is everything safe?" narrow="wide">
-      <Loaded answer={safety} label="Opening your library…">
-        {(data) => phones && <Answer safety={data} phones={phones} place={place} />}
+      <Loaded answer={{ ...safety, data: safety.data ?? last }} label="Opening your library…">
+        {(data) =>
+          phones && <Answer safety={data} current={safety.isSuccess} phones={phones} place={place} />
+        }
       </Loaded>
     </Page>
   );
@@ -31,14 +34,16 @@ export function HomeScreen({ place }: { place: Status['library'] }): ReactNode {
 
 interface AnswerProps {
   safety: Safety;
+  /** False while the figures are those of last time. */
+  current: boolean;
   phones: PhoneView[];
   place: Status['library'];
 }
 
-function Answer({ safety, phones, place }: AnswerProps): ReactNode {
+function Answer({ safety, current, phones, place }: AnswerProps): ReactNode {
   useMinutes();
-  const reports = useReports(safety, phones);
-  const { standing, title, text } = verdictOf(reports, safety.library);
+  const reports = useReports(safety, current, phones);
+  const { standing, title, text } = current ? verdictOf(reports, safety.library) : STILL_CHECKING;
   const { tone, icon } = STANDINGS[standing];
   return (
     <>
@@ -67,7 +72,7 @@ function Answer({ safety, phones, place }: AnswerProps): ReactNode {
 }
 
 /** Has each connected phone compared, and is not content with an older look meanwhile. */
-function useReports({ phones: safeties }: Safety, phones: PhoneView[]): PhoneReport[] {
+function useReports({ phones: safeties }: Safety, current: boolean, phones: PhoneView[]): PhoneReport[] {
   const runs = useAnswer('runs.active', undefined).data;
   const plans = useQueries({
     queries: phones.map(({ id, state, albums }) => ({
@@ -84,7 +89,7 @@ function useReports({ phones: safeties }: Safety, phones: PhoneView[]): PhoneRep
     return {
       phone,
       safety,
-      busy: syncing ? 'syncing' : checking ? 'checking' : null,
+      busy: syncing ? 'syncing' : checking || !current ? 'checking' : null,
       problem: plan?.error ? formatFailure(plan.error) : null,
     };
   });

@@ -33,8 +33,17 @@ interface Words {
   text: string;
 }
 
+type Verdict = Words & { standing: Standing };
+
+/** No answer is given on remembered figures: the library may have changed, or be gone. */
+export const STILL_CHECKING: Verdict = {
+  standing: 'busy',
+  title: 'Checking…',
+  text: 'Albumen is reading your library. The figures below are from last time.',
+};
+
 /** The answer to the screen's question. It says yes only of what has been seen, and says when that was. */
-export function verdictOf(reports: PhoneReport[], library: LibrarySafety): Words & { standing: Standing } {
+export function verdictOf(reports: PhoneReport[], library: LibrarySafety): Verdict {
   if (library.damaged > 0) {
     return {
       standing: 'lost',

@@ -5,7 +5,8 @@ import type { Tally } from '../../shared/ipc/plans.ts';
 import type { Version } from '../../shared/photo.ts';
 
 const locale = 'en';
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+/** Made on first use, since it loads the calendar's data. */
+let dates: Intl.DateTimeFormat | undefined;
 
 export function formatSize(bytes: number): string {
   return prettyBytes(bytes, { maximumFractionDigits: bytes < 1e6 ? 0 : 1, nonBreakingSpace: true });
@@ -37,6 +38,7 @@ export function formatFailure({ message, advice }: Failure): string {
 /** Milliseconds since the epoch, or a wall-clock time in ISO 8601. */
 export function formatDate(time: number | string): string {
   const date = new Date(time);
+  dates ??= new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   // A file's own time can be anything.
   return Number.isNaN(date.getTime()) ? 'Unknown date' : dates.format(date);
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { CHORE_LABELS, type Chore, type ChoreResult, type Problem } from '../../shared/ipc/library.ts';
+import type { Chore, ChoreResult, Problem } from '../../shared/ipc/library.ts';
+import { CHORE_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
 import { Notice } from '../components/states.tsx';

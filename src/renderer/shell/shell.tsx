@@ -7,7 +7,7 @@ import { DecisionScreen, LastCopyBanner } from '../decisions/index.tsx';
 import { ConnectScreen } from '../guide/connect-screen.tsx';
 import { Guide } from '../guide/guide.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
-import { useAnswer } from '../lib/calls.ts';
+import { answers, useAnswer } from '../lib/calls.ts';
 import { type Route, useRoute } from '../lib/route.ts';
 import { SettingsContext } from '../lib/settings.ts';
 import { PhoneScreen } from '../phone/phone-screen.tsx';
@@ -18,13 +18,15 @@ import { ActivityScreen } from '../run/activity-screen.tsx';
 import { RunScreen } from '../run/run-screen.tsx';
 import { SettingsScreen } from '../settings/settings-screen.tsx';
 import { CrashGuard } from './crash-guard.tsx';
+import { useFirstPaint } from './first-paint.ts';
 import { HomeProblem, LibraryProblem } from './problem.tsx';
 import { Sidebar } from './sidebar.tsx';
 import { StartScreen } from './start-screen.tsx';
 
 export function Shell(): ReactNode {
-  const { data: status, error, refetch } = useAnswer('app.status', undefined);
+  const { data: status, error } = useAnswer('app.status', undefined);
   const route = useRoute();
+  useFirstPaint();
   const alone = (content: ReactNode): ReactNode => (
     <main className="alone">
       {!status?.guide && <h1 className="spoken">Albumen</h1>}
@@ -32,7 +34,7 @@ export function Shell(): ReactNode {
     </main>
   );
 
-  if (error) return alone(<HomeProblem failure={error} onRetry={() => refetch()} />);
+  if (error) return alone(<HomeProblem failure={error} onRetry={() => answers.invalidateQueries()} />);
   if (!status) return alone(<Loading label="Opening your library…" />);
   if (status.guide) return alone(<Guide status={status} />);
   if (status.problem) return alone(<LibraryProblem failure={status.problem} status={status} />);

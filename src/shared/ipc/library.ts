@@ -35,20 +35,15 @@ export interface ChoreResult {
   problems: Problem[];
 }
 
+const choreKind = z.enum(['verify', 'export', 'copy', 'carry']);
+
 /** A pass over the whole library. */
 export interface Chore {
-  kind: keyof typeof CHORE_LABELS;
+  kind: z.infer<typeof choreKind>;
   done: number;
   total: number;
   result: ChoreResult | null;
 }
-
-export const CHORE_LABELS = {
-  verify: 'Checking for damage',
-  export: 'Exporting',
-  copy: 'Updating the second copy',
-  carry: 'Changing library',
-} as const;
 
 export interface ChosenFolder {
   location: string;
@@ -105,8 +100,8 @@ export const libraryCalls = {
   'library.keepCopy': call(nothing).returns<void>(),
   /** Stops updating the second copy, and leaves it where it is. */
   'library.dropCopy': call(nothing).returns<void>(),
-  'chore.start': call(z.enum(['verify', 'export', 'copy'])).returns<void>(),
+  'chore.start': call(choreKind.exclude(['carry'])).returns<void>(),
   /** Ends any but an export early. A change of library then answers null. */
   'chore.stop': call(nothing).returns<void>(),
-  'chore.latest': call(z.enum(['verify', 'export', 'copy', 'carry'])).returns<Chore | null>(),
+  'chore.latest': call(choreKind).returns<Chore | null>(),
 };

@@ -103,6 +103,8 @@ export interface Exported extends ChoreResult {
 
 export const photoCalls = {
   'safety.overview': call(nothing).returns<Safety>(),
+  /** This library's overview from the last launch, until there is a new one. It does not wait for the library. */
+  'safety.last': call(nothing).returns<Safety | null>(),
   'photos.timeline': call(query).returns<Timeline>(),
   'photos.page': call(z.object({ listKey: id, ...paging })).returns<Page<PhotoRow>>(),
   /** By name. */

@@ -43,12 +43,13 @@ export class Looks {
     const albums = await this.#app.phones.albums(phoneId).catch(async () => (await this.of(phoneId))?.albums);
     const look = lookOf({ ...seen, copy, albums: albums ?? [] });
     if (!albums) look.checked = [];
-    this.#latest.set(phoneId, Promise.resolve(look));
     const file = this.#fileOf(phoneId);
     try {
       await mkdir(dirname(file), { recursive: true });
       await writeFileAtomic(file, JSON.stringify(look), { fsync: false });
     } finally {
+      // Only now, so that what Home has shown is not lost by quitting at once.
+      this.#latest.set(phoneId, Promise.resolve(look));
       this.#app.changed('safety');
     }
   }

@@ -12,10 +12,8 @@ export async function growIndex(home: string, phone: Phone): Promise<void> {
   const index = openIndex(join(home, 'index.sqlite'));
   const phoneId = phone.info.id;
   const libraryId = index.sqlite.prepare('select library_id from cursors').pluck().get();
-  const {
-    photos: [photo],
-    cursor,
-  } = index.libraries.followed(libraryId);
+  const { photos, cursor } = index.libraries.followed(libraryId);
+  const [photo] = photos.all();
   const assets = index.assets.of(phoneId);
   const known = new Set(assets.map(({ path }) => path));
   const { files } = await phone.list(ALBUM);

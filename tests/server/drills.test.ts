@@ -163,11 +163,7 @@ onBothStorages((newSite) => {
       await add(library, 'gone'),
     ];
     await library.pin(pinned.versionId, PIN, { live: true });
-    const away = new Follower(
-      library,
-      { followed: () => ({ photos: [], cursor: null }), follow() {} },
-      clock,
-    );
+    const away = new Follower(library, { followed: () => undefined, follow() {} }, clock);
     await away.refresh();
     const { cursor: old } = await follow(library);
     for (const { id, versionId } of [pinned, gone]) await library.trash(id, versionId, 'deleted');

@@ -7,6 +7,9 @@ import { newAsset } from '../../src/main/sync/asset.ts';
 import { toyEdit, toyPhoto, toyPreview, withoutStamp } from '../support/toy-media.ts';
 import { checkEnding } from './ending.ts';
 import { useApp } from './events/sync.ts';
+import { generateHistory } from './history.ts';
+import { checkShortcuts } from './shortcuts.ts';
+import { simulate } from './simulate.ts';
 import { chooseByName, FOLDERS, World } from './world.ts';
 
 // Unlike a history, these three states need not have come from any sync: the index may say anything.
@@ -141,12 +144,26 @@ const FOUND = JSON.parse(readFileSync(join(import.meta.dirname, 'unsettled-state
   (state) => [state],
 );
 
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 300);
+
+async function withShortcutsChecked(work) {
+  const passedOver = checkShortcuts();
+  await work();
+  expect(passedOver.originals).toBeGreaterThan(0);
+  expect(passedOver.previews).toBeGreaterThan(0);
+}
+
 const holds = (check) =>
-  fc.assert(fc.asyncProperty(anyState, check), {
-    seed: 1,
-    numRuns: Number(process.env.PROPERTY_RUNS ?? 300),
-    examples: FOUND,
-  });
+  withShortcutsChecked(() =>
+    fc.assert(fc.asyncProperty(anyState, check), { seed: 1, numRuns: RUNS, examples: FOUND }),
+  );
+
+test('in any history, passing over steady files changes no plan', () =>
+  withShortcutsChecked(async () => {
+    for (let seed = 1; seed <= RUNS / 3; seed++) {
+      expect(await simulate(generateHistory(seed)), `seed ${seed}`).toBeUndefined();
+    }
+  }));
 
 test('from any state, actions in any order settle within two rounds', () =>
   holds(async (state) => {

@@ -3,13 +3,8 @@ import { posix } from 'node:path';
 import type { Sources } from '../../src/common/sources.ts';
 import * as failures from '../../src/main/phone/failures.ts';
 import { shownInGallery } from '../../src/main/phone/gallery-rules.ts';
-import {
-  checkPath,
-  checkPlacement,
-  checkTemporary,
-  foldName,
-  isSameFile,
-} from '../../src/main/phone/paths.ts';
+import { checkPath, checkPlacement, checkTemporary, isSameFile } from '../../src/main/phone/paths.ts';
+import { foldName } from '../../src/main/sync/paths.ts';
 import type { Expected, Listing, Phone, Placement } from '../../src/main/sync/phone.ts';
 import { hasCode } from '../../src/shared/errors.ts';
 import type { PhoneFile, PhoneInfo } from '../../src/shared/phone.ts';

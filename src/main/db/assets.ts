@@ -1,9 +1,10 @@
 import { and, ne, sql } from 'drizzle-orm';
 import { type Asset, assets, deletions } from './schema.ts';
-import { type Db, is, prepareUpsert } from './statements.ts';
+import { type Db, is, isAmong, prepareUpsert } from './statements.ts';
 
 export interface AssetStore {
   of(phoneId: string): Asset[];
+  among(phoneId: string, paths: string[]): Asset[];
   at(phoneId: string, path: string): Asset | undefined;
   /** On every phone. */
   withIdentity(identity: string): Asset[];
@@ -20,6 +21,12 @@ export function assetStore(db: Db): AssetStore {
   const ofPhone = is(assets.phoneId, 'phoneId');
   const atPath = and(ofPhone, is(assets.path, 'path'));
   const all = db.select().from(assets).where(ofPhone).orderBy(assets.path).prepare();
+  const some = db
+    .select()
+    .from(assets)
+    .where(and(ofPhone, isAmong(assets.path, 'paths')))
+    .orderBy(assets.path)
+    .prepare();
   const one = db.select().from(assets).where(atPath).prepare();
   const withIdentity = db.select().from(assets).where(is(assets.identity, 'identity')).prepare();
   const withPreview = db
@@ -42,6 +49,7 @@ export function assetStore(db: Db): AssetStore {
 
   return {
     of: (phoneId) => all.all({ phoneId }),
+    among: (phoneId, paths) => some.all({ phoneId, paths: JSON.stringify(paths) }),
     at: (phoneId, path) => one.get({ phoneId, path }),
     withIdentity: (identity) => withIdentity.all({ identity }),
     holdsPreview: (phoneId, previewSha256) =>

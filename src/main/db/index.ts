@@ -10,11 +10,13 @@ import { type JobStore, jobStore } from './jobs.ts';
 import { type JournalStore, journalStore } from './journal.ts';
 import { type LibraryStore, libraryStore } from './libraries.ts';
 import { type QuarantineStore, quarantineStore } from './quarantine.ts';
+import { type Agreements, prepareAgreements } from './steady.ts';
 
 /** What this computer remembers. Losing it costs time, never a photo. */
 export interface Index {
   readonly sqlite: Database;
   readonly activity: ActivityStore;
+  readonly agreements: Agreements;
   readonly albums: AlbumStore;
   readonly assets: AssetStore;
   readonly hashes: HashStore;
@@ -35,6 +37,7 @@ export function openIndex(file: string): Index {
   return {
     sqlite,
     activity: activityStore(db),
+    agreements: prepareAgreements(sqlite),
     albums: albumStore(db),
     assets: assetStore(db),
     hashes: hashStore(db),

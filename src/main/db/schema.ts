@@ -2,7 +2,7 @@ import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
-import type { Photo } from '../../shared/photo.ts';
+import type { Photo, VersionState } from '../../shared/photo.ts';
 import type { ActionKind, PlanRequest, State } from '../../shared/plan.ts';
 import type { Outcome, RunState } from '../../shared/run.ts';
 import type { Action } from '../sync/action.ts';
@@ -168,6 +168,43 @@ export const photos = sqliteTable(
     photo: text({ mode: 'json' }).$type<Photo>().notNull(),
   },
   (table) => [primaryKey({ columns: [table.libraryId, table.id] })],
+);
+
+/** What `photos` says of each version, so that a plan can find a photo, or do without it, unparsed. */
+export const versions = sqliteTable(
+  'versions',
+  {
+    libraryId: text('library_id').notNull(),
+    id: text().notNull(),
+    photoId: text('photo_id').notNull(),
+    sha256: text().notNull(),
+    state: text().$type<VersionState>().notNull(),
+    damaged: integer({ mode: 'boolean' }).notNull(),
+    restores: integer().notNull(),
+    album: text().notNull(),
+    name: text().notNull(),
+    size: integer().notNull(),
+    mtime: integer().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.id, table.libraryId] }),
+    index('versions_by_content').on(table.sha256),
+    index('versions_not_current').on(table.state).where(sql`state <> 'current'`),
+  ],
+);
+
+/** The same, of each pin. */
+export const pins = sqliteTable(
+  'pins',
+  {
+    libraryId: text('library_id').notNull(),
+    versionId: text('version_id').notNull(),
+    phoneId: text('phone_id').notNull(),
+    path: text().notNull(),
+    previewSha256: text('preview_sha256').notNull(),
+    previewSize: integer('preview_size').notNull(),
+  },
+  (table) => [index('pins_by_version').on(table.versionId), index('pins_by_path').on(table.path)],
 );
 
 export type KnownPhone = typeof phones.$inferSelect;

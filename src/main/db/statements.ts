@@ -1,6 +1,6 @@
 import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
-import type { SQLiteColumn, SQLiteInsertValue, SQLiteTable } from 'drizzle-orm/sqlite-core';
+import type { SQLiteColumn, SQLiteTable } from 'drizzle-orm/sqlite-core';
 
 export type Db = BetterSQLite3Database;
 
@@ -14,21 +14,37 @@ export function given(parameter: string): SQL {
   return sql`${sql.placeholder(parameter)}`;
 }
 
+/** Compares a column with each of the strings in the parameter of that name, a JSON array. */
+export function isAmong(column: SQLiteColumn, parameter: string): SQL {
+  return sql`${column} in (select value from json_each(${sql.placeholder(parameter)}))`;
+}
+
+function insertInto(db: Db, table: SQLiteTable) {
+  const values = Object.keys(getTableColumns(table)).map((field) => [field, sql.placeholder(field)]);
+  return db.insert(table).values(Object.fromEntries(values));
+}
+
+/** Prepares a statement that adds a whole row. */
+export function prepareInsert<Table extends SQLiteTable>(
+  db: Db,
+  table: Table,
+): (row: Table['$inferInsert']) => void {
+  const statement = insertInto(db, table).prepare();
+  return (row) => void statement.run(row);
+}
+
 /** Prepares a statement that writes a whole row, over any with the same key. */
 export function prepareUpsert<Table extends SQLiteTable>(
   db: Db,
   table: Table,
   key: SQLiteColumn[],
 ): (row: Table['$inferInsert']) => number {
-  const columns = Object.entries(getTableColumns(table));
-  const values = Object.fromEntries(columns.map(([field]) => [field, sql.placeholder(field)]));
   const set = Object.fromEntries(
-    columns.map(([field, column]) => [field, sql`excluded.${sql.identifier(column.name)}`]),
+    Object.entries(getTableColumns(table)).map(([field, { name }]) => [
+      field,
+      sql`excluded.${sql.identifier(name)}`,
+    ]),
   );
-  const statement = db
-    .insert(table as SQLiteTable)
-    .values(values as SQLiteInsertValue<SQLiteTable>)
-    .onConflictDoUpdate({ target: key, set })
-    .prepare();
+  const statement = insertInto(db, table).onConflictDoUpdate({ target: key, set }).prepare();
   return (row) => Number(statement.run(row).lastInsertRowid);
 }

@@ -19,7 +19,7 @@ export interface Watching {
 }
 
 const FILES_AT_ONCE = 4;
-const FROM_SCRATCH: CursorStore = { followed: () => ({ photos: [], cursor: null }), follow: () => {} };
+const FROM_SCRATCH: CursorStore = { followed: () => undefined, follow: () => {} };
 
 /** Copies those originals that `target` lacks, and pins them there. `source` is only read. */
 export async function carryOriginals(

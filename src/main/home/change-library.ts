@@ -42,7 +42,7 @@ async function carryInto(target: Library, change: Change): Promise<Carried> {
     source = library;
   } catch (error) {
     // What this computer last knew of it still says which previews stand on it.
-    catalogue = new Catalogue(sourceId, index.libraries.followed(sourceId).photos);
+    catalogue = new Catalogue(sourceId, index.libraries.followed(sourceId)?.photos);
     source = { problem: explain(error) };
   }
   try {

@@ -15,11 +15,6 @@ export function isTopFolder(folder: string): boolean {
   return folder === (cardOf(folder) ?? '.');
 }
 
-/** Equal for names that a phone takes to be the same. */
-export function foldName(name: string): string {
-  return name.normalize('NFC').toLowerCase().replaceAll('ς', 'σ');
-}
-
 /** Refuses anything but the one plain spelling of a path, so that none can lead out of the storage. */
 export function checkPath(path: string): void {
   if (path === '.') return;

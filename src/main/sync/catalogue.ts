@@ -1,4 +1,5 @@
-import { type Copy, isDeleted, type Photo, type Version } from '../../shared/photo.ts';
+import { type Copy, isDeleted, type Photo, type Pin, type Version } from '../../shared/photo.ts';
+import type { Outline, SavedPhotos } from '../db/photos.ts';
 
 /** A preview that a path is known to have held. */
 export interface FormerPreview {
@@ -7,34 +8,57 @@ export interface FormerPreview {
   previewSha256: string;
 }
 
-/** Every photo of one library, looked up by id, version and content. */
+/**
+ * Every photo of one library, looked up by id, version and content. Photos that the index has saved are read
+ * from it when first asked for, and one that has been `put` takes the place of the saved one.
+ */
 export class Catalogue {
   readonly libraryId: string;
   /** Goes up with every change, so that what is derived from it can be cached. */
   revision = 0;
-  readonly #photos = new Map<string, Photo>();
+  /** Undefined once every photo is in memory. */
+  #saved: SavedPhotos | undefined;
+  #photos = new Map<string, Photo>();
   readonly #byVersion = new Map<string, Copy>();
   readonly #byContent = new Map<string, Copy[]>();
+  readonly #byPinPath = new Map<string, Copy[]>();
 
-  constructor(libraryId: string, photos: Iterable<Photo> = []) {
+  constructor(libraryId: string, saved?: SavedPhotos) {
     this.libraryId = libraryId;
-    for (const photo of photos) this.put(photo);
+    this.#saved = saved;
   }
 
+  /** Much quicker than asking for most of the photos one by one. */
+  readAll(): void {
+    if (!this.#saved) return;
+    const saved = this.#saved.all();
+    this.#load(saved);
+    const inOrder = new Map<string, Photo>();
+    for (const photo of saved) inOrder.set(photo.id, photo);
+    for (const photo of this.#photos.values()) inOrder.set(photo.id, photo);
+    [this.#photos, this.#saved] = [inOrder, undefined];
+  }
+
+  /** In the order that the feed first gave them. */
   photos(): MapIterator<Photo> {
+    this.readAll();
     return this.#photos.values();
   }
 
   copies(): MapIterator<Copy> {
+    this.readAll();
     return this.#byVersion.values();
   }
 
   photo(photoId: string): Photo | undefined {
+    if (!this.#photos.has(photoId)) this.#load(this.#saved?.withId(photoId));
     return this.#photos.get(photoId);
   }
 
   copy(versionId: string | null): Copy | undefined {
-    return versionId === null ? undefined : this.#byVersion.get(versionId);
+    if (versionId === null) return undefined;
+    if (!this.#byVersion.has(versionId)) this.#load(this.#saved?.withVersion(versionId));
+    return this.#byVersion.get(versionId);
   }
 
   /**
@@ -42,6 +66,7 @@ export class Catalogue {
    * An upload that was discarded as mismatched never counts.
    */
   best(sha256: string, preferred: string | null = null): Copy | undefined {
+    this.#load(this.#saved?.withContent(sha256));
     const rank = ({ version }: Copy): number => standing(version) * 2 + Number(version.id === preferred);
     let best: Copy | undefined;
     for (const copy of this.#byContent.get(sha256) ?? []) {
@@ -52,42 +77,84 @@ export class Catalogue {
     return best;
   }
 
-  /** The previews that a phone was last known to hold, by path. A vanished one leaves its pin behind. */
-  pinsOn(phoneId: string): Map<string, FormerPreview[]> {
-    const previews = new Map<string, FormerPreview[]>();
-    for (const { version } of this.copies()) {
-      for (const { path, previewSha256, phoneId: holder } of version.pins) {
-        if (holder !== phoneId) continue;
-        const preview = { identity: version.sha256, versionId: version.id, previewSha256 };
-        previews.set(path, [...(previews.get(path) ?? []), preview]);
-      }
+  /** Oldest first. */
+  inState(state: 'conflict' | 'trashed'): Copy[] {
+    this.#load(this.#saved?.withState(state));
+    return [...this.#byVersion.values().filter(({ version }) => version.state === state)].sort(byAge);
+  }
+
+  /** The previews that a phone was last known to hold at a path. A vanished one leaves its pin behind. */
+  pinsAt(phoneId: string, path: string): FormerPreview[] {
+    this.#load(this.#saved?.withPinAt(path));
+    return (this.#byPinPath.get(path) ?? [])
+      .toSorted(byAge)
+      .flatMap(({ version: { id, sha256, pins } }) =>
+        pins
+          .filter((pin) => pin.phoneId === phoneId && pin.path === path)
+          .map(({ previewSha256 }) => ({ identity: sha256, versionId: id, previewSha256 })),
+      );
+  }
+
+  /** Of every version, some more than once, with no photo read. */
+  *outlines(): Iterable<Outline> {
+    yield* this.#saved?.outlines() ?? [];
+    for (const { photo, version } of this.#byVersion.values()) {
+      yield { album: photo.album, name: photo.name, size: version.size, mtime: version.mtime };
     }
-    return previews;
+  }
+
+  /** Every pin, in the same way. */
+  *pins(): Iterable<Pin> {
+    yield* this.#saved?.pins() ?? [];
+    for (const { version } of this.#byVersion.values()) yield* version.pins;
   }
 
   put(photo: Photo): void {
     this.revision++;
     for (const version of this.#photos.get(photo.id)?.versions ?? []) {
       // A version that has moved to another photo may have arrived there first.
-      if (this.#byVersion.get(version.id)?.photo.id === photo.id) this.#drop(version);
+      if (this.#byVersion.get(version.id)?.photo.id === photo.id) this.#drop(version.id);
     }
+    this.#add(photo);
+  }
+
+  #load(saved: Photo[] = []): void {
+    for (const photo of saved) if (!this.#photos.has(photo.id)) this.#add(photo);
+  }
+
+  #add(photo: Photo): void {
     this.#photos.set(photo.id, photo);
     for (const version of photo.versions) {
-      this.#drop(version);
+      this.#drop(version.id);
       const copy = { photo, version };
       this.#byVersion.set(version.id, copy);
-      this.#byContent.set(version.sha256, [...(this.#byContent.get(version.sha256) ?? []), copy]);
+      file(this.#byContent, version.sha256, copy);
+      for (const { path } of version.pins) file(this.#byPinPath, path, copy);
     }
   }
 
-  #drop(version: Version): void {
-    // It may have been filed under a placeholder for its hash.
-    const sha256 = this.#byVersion.get(version.id)?.version.sha256;
-    if (sha256 === undefined) return;
-    this.#byVersion.delete(version.id);
-    const others = this.#byContent.get(sha256)?.filter((copy) => copy.version.id !== version.id);
-    this.#byContent.set(sha256, others ?? []);
+  /** By the keys it was filed under: its hash may have been a placeholder. */
+  #drop(versionId: string): void {
+    const copy = this.#byVersion.get(versionId);
+    if (!copy) return;
+    this.#byVersion.delete(versionId);
+    unfile(this.#byContent, copy.version.sha256, copy);
+    for (const { path } of copy.version.pins) unfile(this.#byPinPath, path, copy);
   }
+}
+
+function file(copies: Map<string, Copy[]>, key: string, copy: Copy): void {
+  const filed = copies.get(key);
+  if (!filed) copies.set(key, [copy]);
+  else if (!filed.includes(copy)) filed.push(copy);
+}
+
+function unfile(copies: Map<string, Copy[]>, key: string, copy: Copy): void {
+  copies.set(key, copies.get(key)?.filter((other) => other !== copy) ?? []);
+}
+
+function byAge({ version: a }: Copy, { version: b }: Copy): number {
+  return a.createdAt - b.createdAt || a.id.localeCompare(b.id);
 }
 
 function standing(version: Version): number {
@@ -95,6 +162,15 @@ function standing(version: Version): number {
   if (version.state === 'trashed') return version.damaged ? 1 : 2;
   if (version.damaged) return 3;
   return version.state === 'current' ? 5 : 4;
+}
+
+/** A pin is known by its phone and its preview's hash. */
+export function pinOf(
+  copy: Copy | undefined,
+  phoneId: string,
+  previewSha256: string | null,
+): Pin | undefined {
+  return copy?.version.pins.find((pin) => pin.phoneId === phoneId && pin.previewSha256 === previewSha256);
 }
 
 /** Out of the trash and, as far as is known, whole. */

@@ -18,7 +18,7 @@ export interface Plan {
   phoneId: string;
   /** In the order they would run. */
   actions: readonly PlannedAction[];
-  /** The diff of every album that was scanned. */
+  /** The diff of every album that was scanned. It is worked out when first read, from the library as it is then. */
   entries: readonly Entry[];
   left: readonly Left[];
   warnings: readonly Warning[];
@@ -50,13 +50,13 @@ export interface Engine {
   /** Lifts a `mass-disappearance` hold: the files missing now are offered for the trash from now on. */
   confirmMissing(phone: Phone, album: string): Promise<void>;
 
-  /** Every photo, in memory. After a full reconciliation it is another object. */
+  /** Every photo. After a full reconciliation it is another object. */
   catalogue(): Promise<Catalogue>;
   /** Live photos, by album and name. */
   photos(): Promise<Photo[]>;
   /** Any photo, live or not. */
   photo(photoId: string): Promise<Photo>;
-  /** The version with its photo, from memory. */
+  /** The version with its photo, without asking the library. */
   copy(versionId: string): Copy | undefined;
   /** Makes an earlier version current again. */
   revert(versionId: string): Promise<Photo>;

@@ -18,12 +18,12 @@ export class Follower {
   #cursor: string | null;
 
   constructor(library: Library, store: CursorStore, sources: Sources) {
-    const { photos, cursor } = store.followed(library.id);
+    const followed = store.followed(library.id);
     this.#library = library;
     this.#store = store;
     this.#sources = sources;
-    this.#catalogue = new Catalogue(library.id, photos);
-    this.#cursor = cursor;
+    this.#catalogue = new Catalogue(library.id, followed?.photos);
+    this.#cursor = followed?.cursor ?? null;
   }
 
   /** As of the last refresh. */
@@ -44,7 +44,7 @@ export class Follower {
         page = changes;
       }
       if (reset) changed = this.#tombstonesBeside(changed).concat(changed);
-      if (page.cursor !== null && (reset || page.cursor !== this.#cursor)) {
+      if (page.cursor !== null && (reset || changed.length > 0 || page.cursor !== this.#cursor)) {
         this.#store.follow(this.#library.id, changed, page.cursor, reset);
       }
       if (reset) this.#catalogue = new Catalogue(this.#library.id);

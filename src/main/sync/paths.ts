@@ -16,9 +16,9 @@ export function volumeOf(path: string): string {
   return /^\/storage\/[^/]+/.exec(path)?.[0] ?? '';
 }
 
-/** Equal for paths that a phone takes for the same. */
-export function caseless(path: string): string {
-  return path.toLowerCase();
+/** Equal for names, or paths, that a phone takes to be the same. */
+export function foldName(name: string): string {
+  return name.normalize('NFC').toLowerCase().replaceAll('ς', 'σ');
 }
 
 const OWN_STORAGE = /^\/(sdcard|storage\/emulated\/0|storage\/self\/primary)(\/|$)/;

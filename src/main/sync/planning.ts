@@ -12,44 +12,58 @@ import { folderOf, normalisePath } from './paths.ts';
 import { plan } from './plan/planner.ts';
 import type { IndexSnapshot } from './plan/snapshot.ts';
 import type { Upkeep } from './plan/upkeep.ts';
+import { awaitConfirmation, listAlbums } from './scan/listing.ts';
 import { scan } from './scan/scan.ts';
+import { markSteady } from './scan/steady.ts';
 
 export interface FullPlan extends Plan {
   request: PlanRequest;
   actions: Action[];
   strays: string[];
+  /** By album: why it has no completed listing. */
+  unlisted: Map<string, string | null>;
   doubted: Upkeep['doubted'] | undefined;
 }
 
-/** Takes the three snapshots and hands them to the planner. */
+/** Takes the three snapshots and hands them to the planner. It is `idle` if no run is changing the index. */
 export async function makePlan(
   context: PhoneContext,
   asked: PlanRequest,
-  options: { upkeep: boolean },
+  options: { idle: boolean },
 ): Promise<FullPlan> {
   const { index, follower, media, phone, sources } = context;
   const phoneId = phone.info.id;
   const request = normalised(asked);
   const albums = albumsFor(context, request);
   const library = await follower.refresh();
+  const { revision } = library;
   const known = snapshotIndex(index, phoneId);
+  const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
+  // Under a run the index is read first, or a file that arrived after the listing would seem to have gone.
+  const skipsSteady = options.idle && request.goal === 'sync';
+  const whole = skipsSteady ? null : { assets: index.assets.of(phoneId), hashes: index.hashes.of(phoneId) };
+  const listed = await listAlbums(context, albums);
+  awaitConfirmation(listed, unconfirmed);
+  const { assets, hashes } = whole ?? markSteady(context, listed);
   const frees = (album: Album): boolean =>
     request.goal === 'offload' || (request.goal === 'sync' && album.mode === 'move');
   const scanned = await scan(context, {
-    albums,
+    albums: listed,
     library,
-    index: known,
-    unconfirmed: new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path)),
+    index: { ...known, assets },
+    cached: hashes,
     needsFavourites: albums.some((album) => album.keepFavourites && frees(album)),
     followsMoves: request.goal === 'sync',
   });
 
-  const { upkeep, unmatched, ...planned } = plan(
+  // A long scan may have been overtaken, or have found a copy damaged.
+  const latest = await follower.refresh();
+  const overtaken = latest !== library || latest.revision !== revision;
+  const { upkeep, unmatched, entries, ...planned } = plan(
     {
       phone: scanned,
-      index: known,
-      // A long scan may have been overtaken, or have found a copy damaged.
-      library: await follower.refresh(),
+      index: { ...known, assets: skipsSteady && overtaken ? markSteady(context, listed).assets : assets },
+      library: latest,
       capabilities: context.library.capabilities,
       now: sources.now(),
       previewEdge: context.settings().previewEdge,
@@ -59,7 +73,7 @@ export async function makePlan(
     },
     request,
   );
-  if (upkeep && options.upkeep) {
+  if (upkeep && options.idle) {
     keepUp(index, upkeep);
     // Seeing a preview go can free its name, and a hold planned before that would only go stale.
     const holds = planned.actions.some(({ kind }) => kind === 'quarantine');
@@ -77,10 +91,14 @@ export async function makePlan(
   });
   return {
     ...planned,
+    get entries() {
+      return entries();
+    },
     phoneId,
     request,
     left: planned.left.concat(unmatched.map(notFound)),
     warnings: [...planned.warnings, ...(await new Room(phone).warnings(planned.actions))],
+    unlisted: new Map(listed.map(({ album, unlisted }) => [album.path, unlisted])),
     doubted: upkeep?.doubted,
     strays: scanned.albums.flatMap((album) => album.strays),
   };
@@ -108,9 +126,8 @@ function albumsFor(context: PhoneContext, request: PlanRequest): Album[] {
   return request.goal === 'sync' ? linked : [...folders].map((folder) => albumAt(context, info, folder));
 }
 
-function snapshotIndex(index: Index, phoneId: string): IndexSnapshot {
+function snapshotIndex(index: Index, phoneId: string): Omit<IndexSnapshot, 'assets'> {
   return {
-    assets: index.assets.of(phoneId),
     holds: index.quarantine.all().filter((hold) => hold.phoneId === phoneId),
     deletions: index.assets.deletionsOf(phoneId),
     onOtherPhones: index.assets.identitiesOnOtherPhones(phoneId),

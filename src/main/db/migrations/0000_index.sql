@@ -95,6 +95,17 @@ CREATE TABLE `photos` (
 	PRIMARY KEY(`library_id`, `id`)
 );
 --> statement-breakpoint
+CREATE TABLE `pins` (
+	`library_id` text NOT NULL,
+	`version_id` text NOT NULL,
+	`phone_id` text NOT NULL,
+	`path` text NOT NULL,
+	`preview_sha256` text NOT NULL,
+	`preview_size` integer NOT NULL
+);
+--> statement-breakpoint
+CREATE INDEX `pins_by_version` ON `pins` (`version_id`);--> statement-breakpoint
+CREATE INDEX `pins_by_path` ON `pins` (`path`);--> statement-breakpoint
 CREATE TABLE `quarantine` (
 	`id` text PRIMARY KEY NOT NULL,
 	`phone_id` text NOT NULL,
@@ -117,3 +128,21 @@ CREATE TABLE `runs` (
 	`started_at` integer NOT NULL,
 	`ended_at` integer
 );
+--> statement-breakpoint
+CREATE TABLE `versions` (
+	`library_id` text NOT NULL,
+	`id` text NOT NULL,
+	`photo_id` text NOT NULL,
+	`sha256` text NOT NULL,
+	`state` text NOT NULL,
+	`damaged` integer NOT NULL,
+	`restores` integer NOT NULL,
+	`album` text NOT NULL,
+	`name` text NOT NULL,
+	`size` integer NOT NULL,
+	`mtime` integer NOT NULL,
+	PRIMARY KEY(`id`, `library_id`)
+);
+--> statement-breakpoint
+CREATE INDEX `versions_by_content` ON `versions` (`sha256`);--> statement-breakpoint
+CREATE INDEX `versions_not_current` ON `versions` (`state`) WHERE state <> 'current';

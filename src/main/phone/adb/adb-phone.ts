@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
+import { foldName } from '../../sync/paths.ts';
 import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
 import { fileUnavailable, stale } from '../failures.ts';
-import { checkPlacement, checkTemporary, foldName, isSameFile, isTopFolder } from '../paths.ts';
+import { checkPlacement, checkTemporary, isSameFile, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
 import { survey } from './find.ts';
 import { Gallery } from './gallery.ts';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
+import { foldName } from '../../sync/paths.ts';
 import type { Expected, Placement } from '../../sync/phone.ts';
-import { foldName } from '../paths.ts';
 import { quote } from './shell.ts';
 import { ANDROID_11, absolute, EXIT, requireVolume } from './storage.ts';
 

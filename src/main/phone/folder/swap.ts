@@ -2,9 +2,9 @@ import { lstatSync, readdirSync, renameSync, type Stats, unlinkSync } from 'node
 import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { flushFolder } from '../../../common/files.ts';
+import { foldName } from '../../sync/paths.ts';
 import type { Expected, Placement } from '../../sync/phone.ts';
 import { garbled, nameTaken, stale } from '../failures.ts';
-import { foldName } from '../paths.ts';
 import { errnoOf, hashFile, isAbsence, isUntouched } from './files.ts';
 import type { Root } from './root.ts';
 

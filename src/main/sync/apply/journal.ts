@@ -1,6 +1,7 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Asset, Swap } from '../../db/schema.ts';
 import { contentOf } from '../asset.ts';
+import { pinOf } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { folderOf, pathIn } from '../paths.ts';
 import { type Expected, temporaryName } from '../phone.ts';
@@ -20,8 +21,7 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
   const { phoneId, path, size, versionId, previewSha256 } = asset;
   const swap: Swap = { id: sources.newId(), phoneId, asset, replaces: replaces ?? null, settled: false };
   // Another computer makes the very same preview, so a pin that is already there is not ours to take back.
-  const pins = context.follower.catalogue.copy(versionId)?.version.pins ?? [];
-  const pinnedBefore = pins.some((pin) => pin.phoneId === phoneId && pin.previewSha256 === previewSha256);
+  const pinnedBefore = pinOf(context.follower.catalogue.copy(versionId), phoneId, previewSha256);
   index.durably(() => index.journal.put(swap));
   try {
     if (versionId && previewSha256) {

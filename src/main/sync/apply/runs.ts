@@ -36,7 +36,7 @@ export class Runs {
     return this.#inTurn(phone, async () => {
       const idle = !this.#active.has(phone.info.id);
       if (idle) await settle(context);
-      return makePlan(context, request, { upkeep: idle });
+      return makePlan(context, request, { idle });
     });
   }
 

@@ -83,7 +83,7 @@ function recordOriginal({ index: { assets }, phone }: PhoneContext, path: string
 async function refuseStamped(context: JobContext, job: SendingJob, sha256: string): Promise<Done> {
   const { catalogue } = context.follower;
   const { file, trusted } = job.action;
-  const scanned: ScannedFile = { file, trusted, fingerprint: null, waiting: null };
+  const scanned: ScannedFile = { file, trusted, fingerprint: null, waiting: null, steadyOn: null };
   await takeFingerprints(context, [scanned], () => false);
   const marking = scanned.fingerprint?.sha256 === sha256 && scanned.fingerprint.marking;
   if (!marking) throw stale('The file read differently a second time.');

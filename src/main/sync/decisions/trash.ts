@@ -35,8 +35,8 @@ export function trashOf(context: Context): Engine['trash'] {
 
 function trashItems(catalogue: Catalogue): TrashItem[] {
   const items: TrashItem[] = [];
-  for (const { photo, version } of catalogue.copies()) {
-    if (version.state !== 'trashed' || !version.trash) continue;
+  for (const { photo, version } of catalogue.inState('trashed')) {
+    if (!version.trash) continue;
     const id = version.id === photo.versionId ? photo.id : version.id;
     items.push({ id, photo, version, why: WHY_TRASHED[version.trash.reason], lastCopy: isLastCopy(version) });
   }

@@ -16,7 +16,7 @@ export function findPhoto(catalogue: Catalogue, photoId: string): Photo {
 }
 
 export function inConflict(catalogue: Catalogue): Photo[] {
-  return [...catalogue.photos().filter((photo) => photo.versions.some(({ state }) => state === 'conflict'))];
+  return [...new Set(catalogue.inState('conflict').map(({ photo }) => photo))];
 }
 
 /**

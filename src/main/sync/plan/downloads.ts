@@ -3,12 +3,12 @@ import type { Left } from '../../../shared/plan.ts';
 import { type DownloadAction, describe } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { downloadNameOf } from '../names.ts';
-import { caseless, pathIn } from '../paths.ts';
+import { foldName, pathIn } from '../paths.ts';
 import type { Scene } from './scene.ts';
 import type { ScannedAlbum } from './snapshot.ts';
 
 /** Downloads of the photos that each mirrored album has in the library and that were never on this phone. */
-export function planDownloads(scene: Scene, photosByAlbum: Map<string, Photo[]>): DownloadAction[] {
+export function planDownloads(scene: Scene): DownloadAction[] {
   const { phone, index } = scene.snapshots;
   const mirrors = phone.albums.filter(({ album, unlisted }) => album.mode === 'mirror' && unlisted === null);
   if (mirrors.length === 0) return [];
@@ -23,7 +23,7 @@ export function planDownloads(scene: Scene, photosByAlbum: Map<string, Photo[]>)
   const planned = new Set<string>();
   for (const mirror of mirrors) {
     const mayBeWaiting = waitingIn(mirror);
-    for (const photo of photosByAlbum.get(mirror.album.libraryAlbum) ?? []) {
+    for (const photo of scene.photosIn(mirror.album.libraryAlbum)) {
       const version = headOf(photo);
       if (!isLive(photo) || version.damaged || wasHere(photo) || mayBeWaiting(photo)) continue;
       seen.add(version.sha256);
@@ -67,8 +67,8 @@ function downloading(scene: Scene, photo: Photo, folder: string, planned: Set<st
   let path: string;
   let attempt = 1;
   do path = pathIn(folder, downloadNameOf(photo.name, attempt++));
-  while (scene.isTaken(path) || scene.assetAt(path) || planned.has(caseless(path)));
-  planned.add(caseless(path));
+  while (scene.isTaken(path) || scene.assetAt(path) || planned.has(foldName(path)));
+  planned.add(foldName(path));
   return {
     ...describe('download', path, version.size, `In the library’s ${photo.album}, and not on this phone.`),
     versionId: version.id,

@@ -1,6 +1,6 @@
-import { albumsOf, type Photo } from '../../../shared/photo.ts';
 import type { Entry, Left, PlanRequest, Warning } from '../../../shared/plan.ts';
 import { type Action, PHASES } from '../action.ts';
+import { once } from '../once.ts';
 import { planDownloads, planSending } from './downloads.ts';
 import { diffEntries } from './entries.ts';
 import { judge } from './judge.ts';
@@ -15,7 +15,7 @@ import { phoneAppWarnings, planWarnings } from './warnings.ts';
 
 export interface Planned {
   actions: Action[];
-  entries: Entry[];
+  entries(): Entry[];
   left: Left[];
   warnings: Warning[];
   upkeep: Upkeep | null;
@@ -27,10 +27,12 @@ export interface Planned {
 export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
   const scene = new Scene(snapshots);
   const judged = snapshots.phone.albums.flatMap(({ album, files }) =>
-    files.map(({ waiting, ...scanned }): Judged => {
-      const subject = { album, ...scanned };
-      return { ...subject, verdict: judge(scene, subject, waiting) };
-    }),
+    files
+      .filter(({ steadyOn }) => !steadyOn)
+      .map(({ file, trusted, fingerprint, waiting }): Judged => {
+        const verdict = judge(scene, { album, file, trusted, fingerprint }, waiting);
+        return { album, file, trusted, fingerprint, verdict };
+      }),
   );
   const draft = planGoal(scene, judged, request);
   const awaiting = snapshots.index.holds.filter((hold) => !hold.leftOut).length;
@@ -52,15 +54,14 @@ function planGoal(scene: Scene, judged: Judged[], request: PlanRequest): Planned
 }
 
 function emptyPlan(): Planned {
-  return { actions: [], entries: [], left: [], warnings: [], upkeep: null, unmatched: [] };
+  return { actions: [], entries: () => [], left: [], warnings: [], upkeep: null, unmatched: [] };
 }
 
 function planSync(scene: Scene, judged: Judged[]): Planned {
-  const photosByAlbum = byAlbum(scene.library.photos());
   const vanished = planVanished(scene);
   const draft: Planned = {
-    actions: [...vanished.offers, ...planDownloads(scene, photosByAlbum)],
-    entries: diffEntries(scene, judged, photosByAlbum),
+    actions: [...vanished.offers, ...planDownloads(scene)],
+    entries: once(() => diffEntries(scene, judged)),
     left: scene.snapshots.phone.albums.flatMap(({ left }) => left),
     warnings: vanished.warnings,
     upkeep: planUpkeep(scene, judged, vanished),
@@ -75,16 +76,6 @@ function planSync(scene: Scene, judged: Judged[]): Planned {
     }
   }
   return draft;
-}
-
-function byAlbum(photos: Iterable<Photo>): Map<string, Photo[]> {
-  const albums = new Map<string, Photo[]>();
-  for (const photo of photos) {
-    for (const album of albumsOf(photo)) {
-      if (!albums.get(album)?.push(photo)) albums.set(album, [photo]);
-    }
-  }
-  return albums;
 }
 
 function planTargets(
@@ -132,7 +123,7 @@ function narrowed(whole: Planned, paths: Set<string>): Planned {
   return {
     ...whole,
     actions: whole.actions.filter(wanted),
-    entries: whole.entries.filter(({ album, id }) => wanted({ album, path: id })),
+    entries: once(() => whole.entries().filter(({ album, id }) => wanted({ album, path: id }))),
     left: whole.left.filter(wanted),
     warnings: whole.warnings.filter(({ album }) => album === undefined || paths.has(album)),
   };

@@ -1,7 +1,7 @@
 import type { Copy, Pin } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
 import { newAsset } from '../asset.ts';
-import { isSafe } from '../catalogue.ts';
+import { isSafe, pinOf } from '../catalogue.ts';
 import type { Stamp } from '../media.ts';
 import { originalNameOf } from '../names.ts';
 import { nameOf } from '../paths.ts';
@@ -28,9 +28,7 @@ export function judgePreview(scene: Scene, subject: Hashed, stamp: Stamp): Verdi
   const verdict: Verdict = { role: 'preview', difference, state, copy, asset, note };
 
   const pinnable = copy !== undefined && copy.version.state !== 'purged';
-  const pinned = copy?.version.pins.find(
-    (pin) => pin.phoneId === scene.phoneId && pin.previewSha256 === sha256,
-  );
+  const pinned = pinOf(copy, scene.phoneId, sha256);
   // A duplicate does not take the pin from the path where the preview still is.
   const pinStays = pinned !== undefined && scene.mayHold(pinned.path, sha256);
   const pin: Pin | undefined =

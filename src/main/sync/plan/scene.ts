@@ -1,8 +1,10 @@
+import { albumsOf, type Photo } from '../../../shared/photo.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { contentOf } from '../asset.ts';
 import type { Catalogue, FormerPreview } from '../catalogue.ts';
 import { stampOf } from '../marking.ts';
-import { caseless, folderOf, nameOf } from '../paths.ts';
+import { once } from '../once.ts';
+import { folderOf, foldName, nameOf } from '../paths.ts';
 import type { ScannedAlbum, ScannedFile, Snapshots } from './snapshot.ts';
 
 /** The three snapshots, cross-referenced. It answers questions and decides nothing. */
@@ -13,19 +15,29 @@ export class Scene {
   /** Assets of listed albums whose content is neither at their path nor at a new one. */
   readonly displaced = new Set<Asset>();
   readonly #albums: Map<string, ScannedAlbum>;
-  readonly #files = new Map<string, ScannedFile>();
-  readonly #unlooked = new Set<string>();
+  readonly #unlooked: Set<string>;
   readonly #assets: Map<string, Asset>;
-  readonly #assetsByIdentity: Map<string, Asset[]>;
   readonly #holds: Map<string, Hold>;
-  readonly #pins: Map<string, FormerPreview[]>;
-  /** Content on the phone, and the identities that its stamps name. */
-  readonly #present = new Set<string>();
   readonly #movedFrom = new Map<string, Asset>();
   /** Each with the path that it has come to. */
   readonly #movedAway = new Map<Asset, string>();
-  #names: Set<string> | undefined;
-  #presentByAlbum: Set<string> | undefined;
+
+  // Each of these is as large as the phone or the library, and most plans need none.
+  readonly #scanned = (): ScannedFile[] => this.snapshots.phone.albums.flatMap(({ files }) => files);
+  readonly #files = once(() => new Map(this.#scanned().map((scanned) => [scanned.file.path, scanned])));
+  readonly #names = once(() => new Set([...this.#files().keys(), ...this.#unlooked].map(foldName)));
+  /** Content on the phone, and the identities that its stamps name. */
+  readonly #present = once(() => new Set(this.#scanned().flatMap(contentsOf)));
+  readonly #presentByAlbum = once(
+    () =>
+      new Set(
+        this.snapshots.phone.albums.flatMap(({ album, files }) =>
+          files.flatMap(contentsOf).map((content) => content + album.libraryAlbum),
+        ),
+      ),
+  );
+  readonly #assetsByIdentity = once(() => Map.groupBy(this.#assets.values(), (asset) => asset.identity));
+  readonly #photosByAlbum = once(() => byAlbum(this.library.photos()));
 
   constructor(snapshots: Snapshots) {
     const { phone, index, library } = snapshots;
@@ -34,13 +46,8 @@ export class Scene {
     this.library = library;
     this.#albums = new Map(phone.albums.map((scanned) => [scanned.album.path, scanned]));
     this.#assets = new Map(index.assets.map((asset) => [asset.path, asset]));
-    this.#assetsByIdentity = Map.groupBy(index.assets, (asset) => asset.identity);
     this.#holds = new Map(index.holds.map((hold) => [hold.sha256, hold]));
-    for (const album of phone.albums) {
-      for (const { path } of album.left) this.#unlooked.add(path);
-      for (const scanned of album.files) this.#addFile(scanned);
-    }
-    this.#pins = library.pinsOn(phone.id);
+    this.#unlooked = new Set(phone.albums.flatMap(({ left }) => left.map(({ path }) => path)));
     this.#findMoves();
   }
 
@@ -48,38 +55,36 @@ export class Scene {
     return this.#albums.get(path);
   }
 
+  photosIn(libraryAlbum: string): Photo[] {
+    return this.#photosByAlbum().get(libraryAlbum) ?? [];
+  }
+
   fileAt(path: string): ScannedFile | undefined {
-    return this.#files.get(path);
+    return this.#files().get(path);
   }
 
   /** Known not to exist, by a completed listing. */
   isAbsent(path: string): boolean {
-    return this.#isListed(path) && !this.#files.has(path) && !this.#unlooked.has(path);
+    return this.#isListed(path) && !this.#files().has(path) && !this.#unlooked.has(path);
   }
 
   /** Not known to hold anything else. */
   mayHold(path: string, sha256: string): boolean {
-    return !this.isAbsent(path) && (this.#files.get(path)?.fingerprint?.sha256 ?? sha256) === sha256;
+    return !this.isAbsent(path) && (this.#files().get(path)?.fingerprint?.sha256 ?? sha256) === sha256;
   }
 
   isTaken(path: string): boolean {
-    this.#names ??= new Set([...this.#files.keys(), ...this.#unlooked].map(caseless));
-    return this.#names.has(caseless(path));
+    return this.#names().has(foldName(path));
   }
 
   /** Whether some scanned file is this content, or is stamped as its preview. */
   isPresent(sha256: string): boolean {
-    return this.#present.has(sha256);
+    return this.#present().has(sha256);
   }
 
   /** The same, among the folders that are linked to one library album. */
   isPresentIn(libraryAlbum: string, sha256: string): boolean {
-    this.#presentByAlbum ??= new Set(
-      this.snapshots.phone.albums.flatMap(({ album, files }) =>
-        files.flatMap(contentsOf).map((content) => content + album.libraryAlbum),
-      ),
-    );
-    return this.#presentByAlbum.has(sha256 + libraryAlbum);
+    return this.#presentByAlbum().has(sha256 + libraryAlbum);
   }
 
   /** An original that has moved away leaves its old path with no history. */
@@ -104,24 +109,30 @@ export class Scene {
 
   /** Whether any file on this phone, as far as is known, still is or stands for this identity. */
   standsOn(identity: string): boolean {
-    if (this.#present.has(identity) || this.snapshots.phone.elsewhere.has(identity)) return true;
-    return this.#assetsByIdentity.get(identity)?.some((asset) => !this.displaced.has(asset)) ?? false;
+    if (this.#present().has(identity) || this.snapshots.phone.elsewhere.has(identity)) return true;
+    return (
+      this.#assetsByIdentity()
+        .get(identity)
+        ?.some((asset) => !this.displaced.has(asset)) ?? false
+    );
   }
 
   /** Whether this exact preview is still somewhere on the phone. */
   stillHolds({ identity, previewSha256 }: FormerPreview): boolean {
     const holds = (asset: Asset): boolean =>
       asset.previewSha256 === previewSha256 && !this.displaced.has(asset);
-    return this.#present.has(previewSha256) || (this.#assetsByIdentity.get(identity)?.some(holds) ?? false);
+    return (
+      this.#present().has(previewSha256) || (this.#assetsByIdentity().get(identity)?.some(holds) ?? false)
+    );
   }
 
   /** By the index where it knows the path, and by the library's pins where the index is lost or behind. */
   previewLastAt(path: string): FormerPreview | undefined {
     const asset = this.assetAt(path);
     if (asset?.previewSha256) return { ...asset, previewSha256: asset.previewSha256 };
-    const pins = this.#pins.get(path);
-    if (!pins) return undefined;
-    const { sha256, comparison } = this.#files.get(path)?.fingerprint ?? {};
+    const pins = this.library.pinsAt(this.phoneId, path);
+    if (pins.length === 0) return undefined;
+    const { sha256, comparison } = this.#files().get(path)?.fingerprint ?? {};
     const mayBeCurrent = (pin: FormerPreview): boolean => {
       if (asset?.identity === pin.identity) return !this.stillHolds(pin);
       if (asset && !this.displaced.has(asset)) return false;
@@ -137,19 +148,15 @@ export class Scene {
     return this.#albums.get(folderOf(path))?.unlisted === null;
   }
 
-  #addFile(scanned: ScannedFile): void {
-    this.#files.set(scanned.file.path, scanned);
-    for (const content of contentsOf(scanned)) this.#present.add(content);
-  }
-
   #findMoves(): void {
     for (const asset of this.#assets.values()) {
-      const sha256 = this.#files.get(asset.path)?.fingerprint?.sha256;
+      const sha256 = this.#files().get(asset.path)?.fingerprint?.sha256;
       if (sha256 ? sha256 !== contentOf(asset) : this.isAbsent(asset.path)) this.displaced.add(asset);
     }
+    if (this.displaced.size === 0) return;
     const byContent = Map.groupBy(this.displaced, contentOf);
-    for (const [path, { fingerprint }] of this.#files) {
-      const candidates = fingerprint && byContent.get(fingerprint.sha256);
+    for (const [path, { fingerprint, steadyOn }] of this.#files()) {
+      const candidates = !steadyOn && fingerprint && byContent.get(fingerprint.sha256);
       const own = this.#assets.get(path);
       if (!candidates || (own && !this.displaced.has(own))) continue;
       const namesake = candidates.findIndex((asset) => nameOf(asset.path) === nameOf(path));
@@ -160,6 +167,16 @@ export class Scene {
     }
     for (const asset of this.#movedAway.keys()) this.displaced.delete(asset);
   }
+}
+
+function byAlbum(photos: Iterable<Photo>): Map<string, Photo[]> {
+  const albums = new Map<string, Photo[]>();
+  for (const photo of photos) {
+    for (const album of albumsOf(photo)) {
+      if (!albums.get(album)?.push(photo)) albums.set(album, [photo]);
+    }
+  }
+  return albums;
 }
 
 /** A file's own content, and the identity that its stamp names. */

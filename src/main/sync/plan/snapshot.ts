@@ -14,6 +14,11 @@ export interface ScannedFile {
   fingerprint: Fingerprint | null;
   /** Why nothing can be said of it yet. */
   waiting: string | null;
+  /**
+   * Set for a steady file: one that is as the index recorded it, safe on this version, and staying on the
+   * phone. It is not judged, and its asset is left out of the index's snapshot.
+   */
+  steadyOn: string | null;
 }
 
 export interface ScannedAlbum {
@@ -37,6 +42,7 @@ export interface PhoneSnapshot {
 
 /** What the index says of one phone. */
 export interface IndexSnapshot {
+  /** By path, but for those of steady files. */
   assets: readonly Asset[];
   holds: readonly Hold[];
   deletions: ReadonlySet<string>;

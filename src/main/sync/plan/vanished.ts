@@ -42,7 +42,8 @@ export function planVanished(scene: Scene): Vanished {
   const known = Map.groupBy(index.assets, (asset) => (forgotten.has(asset) ? null : scene.albumOf(asset)));
   const believed: Asset[][] = [];
   for (const [album, assets] of Map.groupBy(lost, (asset) => folderOf(asset.path))) {
-    const [missing, before] = [unconfirmed(assets), unconfirmed(known.get(album) ?? [])];
+    const steady = scene.album(album)?.files.filter(({ steadyOn }) => steadyOn).length ?? 0;
+    const [missing, before] = [unconfirmed(assets), steady + unconfirmed(known.get(album) ?? [])];
     const mass =
       missing > 0 && (missing === before || (missing > MASS_COUNT && missing > before * MASS_SHARE));
     if (!mass) believed.push(assets);

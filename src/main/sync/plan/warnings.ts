@@ -28,7 +28,7 @@ export function planWarnings(scene: Scene, judged: Judged[], left: Left[], await
     const message = `The library has no sound original for ${counted(lost.length, 'preview')} on this phone (${someOf(lost.map(({ file }) => nameOf(file.path)))}). Keep those previews, and open the library they were made for, or a backup of it.`;
     warnings.push({ kind: 'last-copy', message });
   }
-  const lastCopies = new Set([...scene.library.copies()].filter(({ version }) => isLastCopy(version)));
+  const lastCopies = new Set(scene.library.inState('trashed').filter(({ version }) => isLastCopy(version)));
   for (const { copy } of previews.map(({ verdict }) => verdict)) {
     if (copy?.version.state === 'trashed') lastCopies.add(copy);
   }

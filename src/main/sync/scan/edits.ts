@@ -1,7 +1,7 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
-import { type Catalogue, type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
+import { type Catalogue, isReadable, isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { digesting, readBack } from '../digest.ts';
 import type { Comparison } from '../media.ts';
@@ -20,15 +20,16 @@ export async function compareEdits(
   library: Catalogue,
 ): Promise<void> {
   const assets = new Map(index.assets.map((asset) => [asset.path, asset]));
-  let pins: Map<string, FormerPreview[]> | undefined;
   const predecessorsOf = (path: string, sha256: string): Pick<Asset, 'identity' | 'versionId'>[] => {
     const asset = assets.get(path);
     if (asset && (asset.previewSha256 || sha256 === asset.identity || sha256 === asset.declinedSha256))
       return [];
-    pins ??= library.pinsOn(context.phone.info.id);
-    const vanished = (pins.get(path) ?? []).filter(
-      ({ identity }) => index.deletions.has(identity) && identity !== asset?.identity && identity !== sha256,
-    );
+    const vanished = library
+      .pinsAt(context.phone.info.id, path)
+      .filter(
+        ({ identity }) =>
+          index.deletions.has(identity) && identity !== asset?.identity && identity !== sha256,
+      );
     return asset ? [...vanished, asset] : vanished;
   };
 
@@ -50,7 +51,7 @@ export async function compareEdits(
         scanned.fingerprint = { ...fingerprint, comparison: { ...comparison, against: identity } };
         if (comparison.degraded) break;
       }
-      cache(context, [scanned]);
+      if (scanned.fingerprint !== fingerprint) cache(context, [scanned]);
     });
   }
 }

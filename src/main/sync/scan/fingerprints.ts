@@ -48,7 +48,10 @@ export async function orWait(scanned: ScannedFile, work: () => Promise<void>): P
   }
 }
 
-export function cache({ index, phone }: PhoneContext, files: Omit<ScannedFile, 'waiting'>[]): void {
+export function cache(
+  { index, phone }: PhoneContext,
+  files: Omit<ScannedFile, 'waiting' | 'steadyOn'>[],
+): void {
   index.transaction(() => {
     for (const { file, trusted, fingerprint } of files) {
       if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint });

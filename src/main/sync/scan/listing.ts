@@ -35,6 +35,14 @@ export async function listAlbums({ phone, sources }: PhoneContext, albums: Album
   );
 }
 
+/** Leaves waiting the files at these paths, whose last upload the library has yet to confirm. */
+export function awaitConfirmation(albums: ListedAlbum[], paths: ReadonlySet<string>): void {
+  if (paths.size === 0) return;
+  for (const scanned of albums.flatMap(({ files }) => files)) {
+    if (paths.has(scanned.file.path)) scanned.waiting = 'The library has not yet confirmed its upload.';
+  }
+}
+
 export function isSame(a: PhoneFile | undefined, b: PhoneFile): boolean {
   return a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 }
@@ -45,11 +53,12 @@ function sort(album: Album, listing: Listing): ListedAlbum {
   const leave = (path: string, kind: Left['kind'], reason: string): void => {
     listed.left.push({ album: album.path, path, kind, reason });
   };
+  const isRecent = (time: number): boolean => Math.abs(listing.now - time) <= RECENT_SECONDS;
   for (const { path, reason } of listing.unreadable) leave(path, 'waiting', reason);
   for (const file of listing.files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
     const ignored = whyIgnored(nameOf(file.path));
-    const trusted = [file.ctime, file.mtime].every((time) => Math.abs(listing.now - time) > RECENT_SECONDS);
-    if (!ignored) listed.files.push({ file, trusted, fingerprint: null, waiting: null });
+    const trusted = !isRecent(file.ctime) && !isRecent(file.mtime);
+    if (!ignored) listed.files.push({ file, trusted, fingerprint: null, waiting: null, steadyOn: null });
     else if (isTemporary(file.path)) listed.strays.push(file.path);
     else leave(file.path, 'ignored', ignored);
   }

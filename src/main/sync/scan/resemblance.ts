@@ -29,17 +29,17 @@ export function resemblance(
     paths.add(path);
   }
   for (const asset of index.assets) previews.add(asset.previewSha256);
-  for (const { photo, version } of library.copies()) {
-    sizes.add(version.size);
-    places
-      .add(`${photo.album}/${photo.name}`)
-      .add(`${photo.album}/${previewNameOf(photo.name) ?? photo.name}`);
-    if (!can.pins) traces.add(previewNameOf(photo.name)).add(version.mtime);
-    for (const pin of version.pins) {
-      sizes.add(pin.previewSize);
-      previews.add(pin.previewSha256);
-      if (pin.phoneId === phoneId) paths.add(pin.path);
-    }
+  for (const { album, name, size, mtime } of library.outlines()) {
+    const previewName = previewNameOf(name);
+    sizes.add(size);
+    places.add(`${album}/${name}`);
+    if (previewName && previewName !== name) places.add(`${album}/${previewName}`);
+    if (!can.pins) traces.add(previewName).add(mtime);
+  }
+  for (const pin of library.pins()) {
+    sizes.add(pin.previewSize);
+    previews.add(pin.previewSha256);
+    if (pin.phoneId === phoneId) paths.add(pin.path);
   }
   return {
     resembles: (album, { size, path, mtime }) =>

@@ -1,13 +1,13 @@
-import type { Album } from '../../../shared/phone.ts';
 import type { Asset, CachedHash } from '../../db/schema.ts';
 import { contentOf } from '../asset.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
+import { once } from '../once.ts';
 import { folderOf } from '../paths.ts';
 import type { IndexSnapshot, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { compareEdits } from './edits.ts';
 import { takeFingerprints } from './fingerprints.ts';
-import { isSame, type ListedAlbum, listAlbums } from './listing.ts';
+import { isSame, type ListedAlbum } from './listing.ts';
 import { recognise } from './recognition.ts';
 import { type Resemblance, resemblance } from './resemblance.ts';
 
@@ -16,34 +16,26 @@ export interface Scan extends PhoneSnapshot {
 }
 
 export interface ScanRequest {
-  albums: Album[];
+  albums: ListedAlbum[];
   index: IndexSnapshot;
+  cached: Map<string, CachedHash>;
   library: Catalogue;
-  /** Paths whose last upload the library has yet to confirm. */
-  unconfirmed: ReadonlySet<string>;
   needsFavourites: boolean;
   /** Whether to look in other folders for files that have gone. */
   followsMoves: boolean;
 }
 
-/** Looks at a phone's albums, reading no more content than the planner needs. */
+/** Looks into the listed albums, reading no more content than the planner needs. */
 export async function scan(context: PhoneContext, request: ScanRequest): Promise<Scan> {
   const { phone } = context;
-  const { index, library, unconfirmed } = request;
-  const albums = await listAlbums(context, request.albums);
-  const cached = context.index.hashes.of(phone.info.id);
-  const files = albums.flatMap((listed) => listed.files);
-  let known: Resemblance | undefined;
-  const lookUp = (): Resemblance => {
-    known ??= resemblance(phone.info.id, index, library, context.library.capabilities);
-    return known;
-  };
+  const { albums, index, cached, library } = request;
+  const files = albums.flatMap((listed) => listed.files.filter(({ steadyOn }) => !steadyOn));
+  const lookUp = once(() => resemblance(phone.info.id, index, library, context.library.capabilities));
 
   const unknown = albums.flatMap(({ album, files }) =>
     files.filter((scanned) => {
       const { file } = scanned;
-      if (unconfirmed.has(file.path)) scanned.waiting = 'The library has not yet confirmed its upload.';
-      if (scanned.waiting || recall(scanned, cached)) return false;
+      if (scanned.steadyOn || scanned.waiting || recall(scanned, cached)) return false;
       return cached.has(file.path) || lookUp().resembles(album, file);
     }),
   );
@@ -51,12 +43,14 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
   await compareEdits(context, files, index, await recognise(context, files, library));
 
   const isAbsent = absence(albums);
-  const present = new Set(files.map(({ fingerprint }) => fingerprint?.sha256));
-  const gone = index.assets.filter((asset) => isAbsent(asset.path) && !present.has(contentOf(asset)));
-  const search = request.followsMoves && gone.length > 0;
-  const elsewhere = search
-    ? await lookElsewhere(context, request.albums, gone, cached, lookUp())
-    : new Set<string>();
+  const gone = request.followsMoves
+    ? withoutContent(
+        albums,
+        index.assets.filter(({ path }) => isAbsent(path)),
+      )
+    : [];
+  const elsewhere =
+    gone.length > 0 ? await lookElsewhere(context, albums, gone, cached, lookUp()) : new Set<string>();
 
   context.index.transaction(() => {
     for (const path of cached.keys()) if (isAbsent(path)) context.index.hashes.remove(phone.info.id, path);
@@ -65,22 +59,36 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
   return { id: phone.info.id, albums, elsewhere, favourites };
 }
 
+/** Those of these assets whose content no file has. */
+function withoutContent(albums: ListedAlbum[], assets: Asset[]): Asset[] {
+  const missing = new Set<string | undefined>(assets.map(contentOf));
+  if (missing.size === 0) return [];
+  for (const { files } of albums) for (const { fingerprint } of files) missing.delete(fingerprint?.sha256);
+  return assets.filter((asset) => missing.has(contentOf(asset)));
+}
+
 /** The content of files in other folders that have the size of something gone. */
 async function lookElsewhere(
   context: PhoneContext,
-  albums: Album[],
+  albums: ListedAlbum[],
   gone: Asset[],
   cached: Map<string, CachedHash>,
   known: Resemblance,
 ): Promise<Set<string>> {
   const sizes = new Set(gone.map((asset) => asset.size));
-  const scanned = new Set(albums.map((album) => album.path));
+  const scanned = new Set(albums.map(({ album }) => album.path));
   // A survey does not give the phone's clock, so this computer's stands in, with a day's allowance.
   const yesterday = context.sources.now() / 1000 - 86_400;
   const others = (await context.phone.survey())
     .filter((file) => sizes.has(file.size) && !scanned.has(folderOf(file.path)))
     .map(
-      (file): ScannedFile => ({ file, trusted: file.ctime < yesterday, fingerprint: null, waiting: null }),
+      (file): ScannedFile => ({
+        file,
+        trusted: file.ctime < yesterday,
+        fingerprint: null,
+        waiting: null,
+        steadyOn: null,
+      }),
     );
   await takeFingerprints(
     context,
@@ -99,6 +107,6 @@ function recall(scanned: ScannedFile, cached: Map<string, CachedHash>): boolean 
 
 function absence(albums: ListedAlbum[]): (path: string) => boolean {
   const listed = new Set(albums.filter(({ unlisted }) => unlisted === null).map(({ album }) => album.path));
-  const paths = new Set(albums.flatMap(({ files }) => files.map(({ file }) => file.path)));
-  return (path) => !paths.has(path) && listed.has(folderOf(path));
+  const paths = once(() => new Set(albums.flatMap(({ files }) => files.map(({ file }) => file.path))));
+  return (path) => listed.has(folderOf(path)) && !paths().has(path);
 }

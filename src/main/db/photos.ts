@@ -1,0 +1,122 @@
+import { and, getTableColumns, sql } from 'drizzle-orm';
+import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
+import type { Photo, Pin, Version, VersionState } from '../../shared/photo.ts';
+import { photos, pins, versions } from './schema.ts';
+import { type Db, is, prepareInsert, prepareUpsert } from './statements.ts';
+
+/** What can be told of a version without reading it. */
+export type Outline = Pick<Photo, 'album' | 'name'> & Pick<Version, 'size' | 'mtime'>;
+
+/** One library's photos, as the index has them. */
+export interface SavedPhotos {
+  /** In the order they were first saved. */
+  all(): Photo[];
+  withId(id: string): Photo[];
+  withVersion(id: string): Photo[];
+  withContent(sha256: string): Photo[];
+  withPinAt(path: string): Photo[];
+  withState(state: Exclude<VersionState, 'current'>): Photo[];
+  outlines(): Outline[];
+  pins(): Pin[];
+}
+
+export interface PhotoStore {
+  of(libraryId: string): SavedPhotos;
+  put(libraryId: string, photo: Photo): void;
+  clear(libraryId: string): void;
+}
+
+export function photoStore(db: Db): PhotoStore {
+  return { of: reader(db), ...writer(db) };
+}
+
+const inLibrary = (table: { libraryId: SQLiteColumn }) => is(table.libraryId, 'libraryId');
+
+function reader(db: Db): PhotoStore['of'] {
+  const select = () => db.select({ photo: photos.photo }).from(photos);
+  const ownersOf = (condition: ReturnType<typeof and>) => {
+    const ids = db.select({ id: versions.photoId }).from(versions);
+    return select()
+      .where(and(inLibrary(photos), sql`${photos.id} in ${ids.where(and(inLibrary(versions), condition))}`))
+      .prepare();
+  };
+  const pinned = db
+    .select({ id: pins.versionId })
+    .from(pins)
+    .where(and(inLibrary(pins), is(pins.path, 'key')));
+  const finders = {
+    // The plus keeps SQLite to the table's own order, which needs no sorting.
+    all: select()
+      .where(sql`+${inLibrary(photos)}`)
+      .orderBy(sql`rowid`)
+      .prepare(),
+    withId: select()
+      .where(and(inLibrary(photos), is(photos.id, 'key')))
+      .prepare(),
+    withVersion: ownersOf(is(versions.id, 'key')),
+    withContent: ownersOf(is(versions.sha256, 'key')),
+    withPinAt: ownersOf(sql`${versions.id} in ${pinned}`),
+    withState: ownersOf(and(sql`state <> 'current'`, is(versions.state, 'key'))),
+  };
+  const { album, name, size, mtime } = getTableColumns(versions);
+  const outlines = db
+    .select({ album, name, size, mtime })
+    .from(versions)
+    .where(inLibrary(versions))
+    .prepare();
+  const allPins = db.select().from(pins).where(inLibrary(pins)).prepare();
+
+  return (libraryId) => {
+    const find = (finder: keyof typeof finders) => (key?: string) =>
+      finders[finder].all({ libraryId, key }).map((row) => row.photo);
+    return {
+      all: find('all'),
+      withId: find('withId'),
+      withVersion: find('withVersion'),
+      withContent: find('withContent'),
+      withPinAt: find('withPinAt'),
+      withState: find('withState'),
+      outlines: () => outlines.all({ libraryId }),
+      pins: () => allPins.all({ libraryId }),
+    };
+  };
+}
+
+function writer(db: Db): Omit<PhotoStore, 'of'> {
+  const savedPhoto = db
+    .select({ photo: photos.photo })
+    .from(photos)
+    .where(and(inLibrary(photos), is(photos.id, 'id')))
+    .prepare();
+  const removeVersion = db
+    .delete(versions)
+    .where(and(inLibrary(versions), is(versions.id, 'id'), is(versions.photoId, 'photoId')))
+    .prepare();
+  const removePins = db
+    .delete(pins)
+    .where(and(inLibrary(pins), is(pins.versionId, 'id')))
+    .prepare();
+  const putPhoto = prepareUpsert(db, photos, [photos.libraryId, photos.id]);
+  const putVersion = prepareUpsert(db, versions, [versions.id, versions.libraryId]);
+  const addPin = prepareInsert(db, pins);
+
+  return {
+    put(libraryId, photo) {
+      const { id: photoId, album, name, restores } = photo;
+      for (const { id } of savedPhoto.get({ libraryId, id: photoId })?.photo.versions ?? []) {
+        // A version that has moved to another photo may have arrived there first.
+        if (removeVersion.run({ libraryId, id, photoId }).changes > 0) removePins.run({ libraryId, id });
+      }
+      putPhoto({ libraryId, id: photoId, photo });
+      for (const { id, sha256, state, damaged, size, mtime, pins: itsPins } of photo.versions) {
+        putVersion({ libraryId, id, photoId, sha256, state, damaged, restores, album, name, size, mtime });
+        removePins.run({ libraryId, id });
+        for (const pin of itsPins) addPin({ ...pin, libraryId, versionId: id });
+      }
+    },
+    clear(libraryId) {
+      for (const table of [photos, versions, pins])
+        db.delete(table).where(inLibrary(table)).run({ libraryId });
+    },
+  };
+}

@@ -1,5 +1,6 @@
 import type { Database } from 'better-sqlite3';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
+import { batched } from '../../common/batched.ts';
 import { packagePath } from '../../common/package-path.ts';
 import { openSqlite } from '../../common/sqlite.ts';
 import { type ActivityStore, activityStore } from './activity.ts';
@@ -26,6 +27,8 @@ export interface Index {
   readonly quarantine: QuarantineStore;
   /** Survives the process being killed, but the latest may not survive a power cut. */
   transaction<T>(work: () => T): T;
+  /** The same, in one transaction with whatever else is asked for at that moment. */
+  together(work: () => void): Promise<void>;
   /** Flushed to disk before it returns. */
   durably(work: () => void): void;
 }
@@ -33,7 +36,8 @@ export interface Index {
 export function openIndex(file: string): Index {
   const sqlite = openSqlite(file, { migrations: packagePath('src/main/db/migrations'), durable: false });
   const db = drizzle({ client: sqlite });
-  const transaction = sqlite.transaction((work: () => unknown) => work());
+  const transact = sqlite.transaction((work: () => unknown) => work());
+  const transaction = <T>(work: () => T): T => transact.immediate(work) as T;
   return {
     sqlite,
     activity: activityStore(db),
@@ -45,11 +49,12 @@ export function openIndex(file: string): Index {
     journal: journalStore(db),
     libraries: libraryStore(db),
     quarantine: quarantineStore(db),
-    transaction: <T>(work: () => T): T => transaction.immediate(work) as T,
+    transaction,
+    together: batched(async (works) => transaction(() => works.map((work) => work()))),
     durably(work) {
       sqlite.exec('pragma synchronous = FULL');
       try {
-        transaction.immediate(work);
+        transaction(work);
       } finally {
         sqlite.exec('pragma synchronous = NORMAL');
       }

@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
+import { batched } from '../../common/batched.ts';
 import { packagePath } from '../../common/package-path.ts';
-import type { Media } from '../sync/media.ts';
+import type { Content, Facts, Media } from '../sync/media.ts';
 import { findFfmpeg } from './find-ffmpeg.ts';
 import type { DecodingTasks, ReadingTasks } from './worker.ts';
 import { startProcess, startThread } from './workers/channel.ts';
@@ -29,20 +30,27 @@ export function createMedia(): Media {
     (await reader.run('readMarking', content)) ?? null;
   let hasFfmpeg = false;
 
+  async function inspectAlone(content: Content): Promise<Facts> {
+    const [facts] = (await reader.run('inspectAll', [content])) ?? [];
+    // Metadata that stops its parser must not hide a stamp.
+    return facts ?? { captured: null, width: null, height: null, marking: await readMarking(content) };
+  }
+
+  /** One bad file fails its whole batch, which is then read singly, so that it fails no other. */
+  async function inspectAll(contents: readonly Content[]): Promise<(Facts | Error)[]> {
+    const facts = contents.length > 1 && (await reader.run('inspectAll', contents).catch(() => undefined));
+    return (
+      facts || Promise.all(contents.map((content) => inspectAlone(content).catch((error: Error) => error)))
+    );
+  }
+
   return {
     get makesPosters(): boolean {
       hasFfmpeg ||= findFfmpeg() !== null;
       return hasFfmpeg;
     },
     readMarking,
-    inspect: async (content) =>
-      (await reader.run('inspect', content)) ?? {
-        captured: null,
-        width: null,
-        height: null,
-        // Metadata that stops its parser must not hide a stamp.
-        marking: await readMarking(content),
-      },
+    inspect: batched(inspectAll),
     preview: async (content, stamp, edge) =>
       (await decoders.run('preview', content, stamp, edge)) ?? {
         made: false,

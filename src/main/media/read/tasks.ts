@@ -7,7 +7,7 @@ import { surveyStill } from './survey.ts';
 import { readVideo } from './video.ts';
 import { xmpSourcesOf } from './xmp.ts';
 
-export function inspect(content: Content): Promise<Facts> {
+function inspect(content: Content): Promise<Facts> {
   return withFile(content, async (file) => {
     if (file.format === 'unknown')
       return { captured: null, width: null, height: null, marking: markingOf(file, [file.head]) };
@@ -16,6 +16,12 @@ export function inspect(content: Content): Promise<Facts> {
       : surveyStill(file);
     return { captured, width: size?.width ?? null, height: size?.height ?? null, marking };
   });
+}
+
+export async function inspectAll(contents: readonly Content[]): Promise<Facts[]> {
+  const facts: Facts[] = [];
+  for (const content of contents) facts.push(await inspect(content));
+  return facts;
 }
 
 export function readMarking(content: Content): Promise<Marking> {

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Link } from './link.ts';
 import type { Wire } from './wire.ts';
 
-const CONNECTIONS = 4;
+const CONNECTIONS = 16;
 
 export interface Lease extends Disposable {
   wire: Wire;

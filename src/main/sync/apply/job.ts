@@ -3,10 +3,12 @@ import type { Job, Result } from '../../db/jobs.ts';
 import type { Action } from '../action.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Arrivals } from './arrivals.ts';
+import type { Convoy } from './convoy.ts';
 import type { Room } from './room.ts';
 
 export interface JobContext extends PhoneContext {
   readonly arrivals: Arrivals;
+  readonly convoy: Convoy;
   readonly room: Room;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
   meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
@@ -19,8 +21,8 @@ export interface Done extends Result {
   record?(): void;
 }
 
-export function finish(index: Index, job: Job, done: Done): void {
-  index.transaction(() => {
+export function finish(index: Index, job: Job, done: Done): Promise<void> {
+  return index.together(() => {
     done.record?.();
     index.jobs.close(job, done);
   });

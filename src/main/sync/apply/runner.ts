@@ -1,3 +1,4 @@
+import { Semaphore } from 'async-mutex';
 import pMap from 'p-map';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import type { Progress, RunState, Summary } from '../../../shared/run.ts';
@@ -8,6 +9,7 @@ import type { PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import { endsRun, stale, unlessFatal, withRetries } from '../failures.ts';
 import { Arrivals } from './arrivals.ts';
+import { Convoy } from './convoy.ts';
 import { type Done, finish, type JobContext } from './job.ts';
 import { announceSettled } from './journal.ts';
 import { Meter } from './meter.ts';
@@ -24,10 +26,11 @@ export interface Work {
   replan(): Promise<readonly Action[]>;
 }
 
-/** Uploads wait on flushes, which many can share. Previews are bound by the processor. */
-const AT_ONCE: Partial<Record<Action['kind'], number>> = { upload: 16, offload: 4, restore: 4 };
-const SMALL_UPLOADS_AT_ONCE = 96;
-const SMALL_FILE = 1_000_000;
+/** Uploads share flushes and transactions. Previews are bound by the processor. */
+const AT_ONCE: Partial<Record<Action['kind'], number>> = { upload: 256, offload: 4, restore: 4 };
+/** A large upload takes the place of several, which bounds what is spooled and what a pause waits for. */
+const BYTES_A_PLACE = 200_000;
+const MOST_PLACES = 16;
 const ANNOUNCE_EVERY = 50;
 
 /** Works through one run's jobs, phase by phase. */
@@ -98,6 +101,7 @@ export class Runner implements Run {
     const shared = {
       ...this.#context,
       arrivals: this.#arrivals,
+      convoy: new Convoy(),
       room: new Room(this.#context.phone),
       recheck: async (action: Action): Promise<void> => {
         afresh ??= this.#work.replan().then(
@@ -123,15 +127,17 @@ export class Runner implements Run {
         this.#meter.end(job.action, job.outcome !== null);
       }
     };
-    await pMap(jobs, runJob, { concurrency: this.#atOnce(kinds[0], jobs) });
+    const concurrency = AT_ONCE[kinds[0]] ?? 8;
+    const places = new Semaphore(concurrency);
+    await pMap(jobs, (job) => places.runExclusive(() => runJob(job), this.#placesFor(kinds[0], job.action)), { concurrency });
     await this.#announce();
   }
 
-  #atOnce(kind: Action['kind'], jobs: Job[]): number {
-    const areSmall = jobs.reduce((sum, { action }) => sum + action.size, 0) < jobs.length * SMALL_FILE;
-    const areMany = jobs.length > 10 * SMALL_UPLOADS_AT_ONCE;
-    const sharesFlushes = kind === 'upload' && this.#context.library.capabilities.blocks;
-    return sharesFlushes && areSmall && areMany ? SMALL_UPLOADS_AT_ONCE : (AT_ONCE[kind] ?? 8);
+  #placesFor(phase: Action['kind'], { size }: Action): number {
+    if (phase !== 'upload') return 1;
+    // A library that takes files whole works on each by itself, however small.
+    if (!this.#context.library.capabilities.blocks) return MOST_PLACES;
+    return Math.min(1 + Math.floor(size / BYTES_A_PLACE), MOST_PLACES);
   }
 
   async #runJob(context: JobContext, job: Job): Promise<void> {
@@ -139,7 +145,7 @@ export class Runner implements Run {
     this.#meter.advance(action, 0);
     const done = await this.#attempt(context, job);
     if (!done) return;
-    finish(context.index, job, done);
+    await finish(context.index, job, done);
     if (done.outcome === 'skipped' || done.outcome === 'failed') this.#work.unmet.add(action.id);
     if (++this.#unannounced >= ANNOUNCE_EVERY) await this.#announce();
   }

@@ -13,7 +13,7 @@ import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
 import type { Facts } from '../media.ts';
 import { nameOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
-import { cache, takeFingerprints } from '../scan/fingerprints.ts';
+import { takeFingerprints } from '../scan/fingerprints.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Done, JobContext } from './job.ts';
 
@@ -40,7 +40,7 @@ export async function send(
   const { file, trusted } = action;
   const bytes = context.meter(phone.read(file));
   const stream = library.hashesWhileStaging ? undefined : digesting(bytes);
-  const staged = await library.stage(stream?.bytes ?? bytes, file.size);
+  const staged = await context.convoy.join(file.size, library.stage(stream?.bytes ?? bytes, file.size));
   try {
     const sha256 = stream?.sha256() ?? (staged.sha256 as string);
     if (action.sha256 && action.sha256 !== sha256) throw stale('The file has changed since it was reviewed.');
@@ -49,11 +49,14 @@ export async function send(
     const welcome = action.kind === 'upload' && (action.deliberate || action.heals);
     if (marking && !welcome) return await refuseStamped(context, job, sha256);
     if (!marking && !action.sha256) {
-      cache(context, [{ file, trusted, fingerprint: { sha256, marking, comparison: null } }]);
+      const fingerprint = { sha256, marking, comparison: null };
+      await index.together(() =>
+        index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint }),
+      );
     }
 
     const commit = async (destination: Destination): Promise<Done> => {
-      index.jobs.setSent(job, sha256);
+      await index.together(() => index.jobs.setSent(job, sha256));
       const request = {
         operationId: job.id,
         destination,

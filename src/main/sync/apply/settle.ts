@@ -15,7 +15,7 @@ export async function settle(context: PhoneContext): Promise<void> {
   for (const job of index.jobs.unconfirmed(phone.info.id)) {
     const resolve = async (): Promise<void> => {
       const receipt = await library.receipt(job.id);
-      if (receipt) finish(index, job, await confirm(context, job, receipt));
+      if (receipt) await finish(index, job, await confirm(context, job, receipt));
       else index.jobs.setSent(job, null);
     };
     await unlessFatal(withRetries(sources, resolve));

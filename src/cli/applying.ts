@@ -1,3 +1,4 @@
+import { tuneHeapForStreaming } from '../common/streaming-heap.ts';
 import type { Home } from '../main/home/home.ts';
 import type { Run } from '../main/sync/engine.ts';
 import { OFFLOAD_NOTICE, type PlannedAction } from '../shared/plan.ts';
@@ -27,6 +28,7 @@ export async function applyPlan(
   }
 
   const engine = await session.engine();
+  tuneHeapForStreaming();
   const summary = await follow(engine.apply(await session.phone(), plan, review));
   const { left, warnings } = selection;
   const report = runAnswer(session.home, summary);

@@ -1,3 +1,4 @@
+import { tuneHeapForStreaming } from '../../common/streaming-heap.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { ActiveRun } from '../../shared/ipc/runs.ts';
 import type { Review } from '../../shared/plan.ts';
@@ -59,6 +60,7 @@ export class Runs {
   async #start(phoneId: string, begin: Work<Run>): Promise<Run> {
     this.assertIdle(phoneId);
     return this.whenIdle(phoneId, async (engine, phone) => {
+      tuneHeapForStreaming();
       const run = await begin(engine, phone);
       const ended = (): void => {
         this.#running.delete(phoneId);

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Link } from './link.ts';
 import type { Wire } from './wire.ts';
 
-const CONNECTIONS = 16;
+const CONNECTIONS = 8;
 
 export interface Lease extends Disposable {
   wire: Wire;

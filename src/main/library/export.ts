@@ -5,8 +5,8 @@ import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../
 import { damage } from '../../server/core/read.ts';
 import { claimFolder, claimName, diskName } from '../../server/disk/names.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
-import { agreesWith, headOf, onlySha1Of, type Photo, type Version } from '../../shared/photo.ts';
-import { digesting, readBack } from '../sync/digest.ts';
+import { agreesWith, headOf, type Photo, type Version } from '../../shared/photo.ts';
+import { digesting, identityOf } from '../sync/digest.ts';
 import type { Library } from '../sync/library.ts';
 
 export interface Exported {
@@ -44,7 +44,7 @@ export async function exportPhotos(
     const path = await claimName(folder, photo.name, async (candidate) => {
       if (paths.has(candidate)) return false;
       if (!(await statIfPresent(candidate))) return writeVersion(library, version, folder, candidate);
-      const sha256 = onlySha1Of(version) ? await readBack(library, version) : version.sha256;
+      const sha256 = await identityOf(library, version);
       return holds(candidate, { ...version, sha256 });
     });
     paths.add(path);

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { sha256Of } from '../../common/sha256.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import { agreesWith, type Version } from '../../shared/photo.ts';
+import { agreesWith, onlySha1Of, type Version } from '../../shared/photo.ts';
 import type { Library } from './library.ts';
 import type { Content } from './media.ts';
 
@@ -29,6 +29,11 @@ export function digesting(source: AsyncIterable<Uint8Array>): Digesting {
 /** A record is not a file: this resolves only if the stored bytes themselves have that hash, and with it. */
 export async function readBack(library: Library, version: Expected): Promise<string> {
   return requireMatch(version, library.read(version.id));
+}
+
+/** Where only the SHA-1 is on record, the bytes are read to learn it. */
+export async function identityOf(library: Library, version: Expected): Promise<string> {
+  return onlySha1Of(version) ? readBack(library, version) : version.sha256;
 }
 
 /** Lends a version once it has been read back. A library that is far away is asked for it only once. */

@@ -1,8 +1,7 @@
-import { onlySha1Of } from '../../../shared/photo.ts';
 import type { DownloadAction, RestoreAction } from '../action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { writeToPhone } from '../apply/journal.ts';
-import { readBack } from '../digest.ts';
+import { identityOf } from '../digest.ts';
 import { stale } from '../failures.ts';
 import type { Expected } from '../phone.ts';
 
@@ -13,7 +12,7 @@ export async function download(context: JobContext, action: DownloadAction): Pro
   }
   const version = { id: action.versionId, sha256: action.asset.identity };
   // The journal needs the SHA-256 before the first byte goes to the phone.
-  const identity = onlySha1Of(version) ? await readBack(context.library, version) : version.sha256;
+  const identity = await identityOf(context.library, version);
   await fetchVersion(context, { ...action, asset: { ...action.asset, identity } });
   return { outcome: 'copied', reason: action.reason };
 }

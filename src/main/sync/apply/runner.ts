@@ -129,7 +129,9 @@ export class Runner implements Run {
     };
     const concurrency = AT_ONCE[kinds[0]] ?? 8;
     const places = new Semaphore(concurrency);
-    await pMap(jobs, (job) => places.runExclusive(() => runJob(job), this.#placesFor(kinds[0], job.action)), { concurrency });
+    await pMap(jobs, (job) => places.runExclusive(() => runJob(job), this.#placesFor(kinds[0], job.action)), {
+      concurrency,
+    });
     await this.#announce();
   }
 

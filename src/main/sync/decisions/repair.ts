@@ -3,10 +3,10 @@ import { sha256Of } from '../../../common/sha256.ts';
 import type { RepairPair, RepairResult } from '../../../shared/decisions.ts';
 import { explain } from '../../../shared/errors.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
-import { agreesWith, type Copy, onlySha1Of } from '../../../shared/photo.ts';
+import { agreesWith, type Copy } from '../../../shared/photo.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { Context } from '../context.ts';
-import { readBack } from '../digest.ts';
+import { identityOf, readBack } from '../digest.ts';
 import type { Engine } from '../engine.ts';
 import { stale, unlessFatal, withRetries } from '../failures.ts';
 import { sealedStampOf, stampOf } from '../marking.ts';
@@ -113,9 +113,7 @@ function pairUp(
     const displaced = originals.filter(({ version }) => version.state !== 'current');
     if (stamp) {
       for (const original of sealedStampOf(marking) ? originals : displaced) {
-        const { version } = original;
-        if ((onlySha1Of(version) ? await readBack(library, version) : version.sha256) !== stamp.hash)
-          continue;
+        if ((await identityOf(library, original.version)) !== stamp.hash) continue;
         return { id, degraded, original, evidence: `It is stamped as a preview of ${stamp.name}.` };
       }
       return undefined;

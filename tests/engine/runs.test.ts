@@ -6,7 +6,8 @@ import { failure } from './support/faults.ts';
 import { backedUp, linked } from './support/toy.ts';
 import { liveIn } from './support/world.ts';
 
-const COUNT = 60;
+/** More than a run has under way at once. */
+const COUNT = 600;
 const FILES = Object.fromEntries(Array.from({ length: COUNT }, (_, n) => [`${n}.jpg`, `photo number ${n}`]));
 const BYTES = Object.values(FILES).join('').length;
 

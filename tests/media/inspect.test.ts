@@ -98,3 +98,18 @@ test('a file that cannot be opened is an error, not a file with no stamp', async
     code: 'file-unavailable',
   });
 });
+
+test('files that are inspected together each get their own answer, even beside a missing one', async () => {
+  const inspect = (...contents) => Promise.allSettled(contents.map((each) => media.inspect(each, 'a')));
+  const [still, moving] = [{ value: { width: 240 } }, { value: { width: 320 } }];
+  expect(await inspect(photo, onDisk(video), Buffer.from('text'))).toMatchObject([
+    still,
+    moving,
+    { value: NOTHING },
+  ]);
+  expect(await inspect(photo, join(scratch, 'absent'), video)).toMatchObject([
+    still,
+    { reason: { code: 'file-unavailable' } },
+    moving,
+  ]);
+});

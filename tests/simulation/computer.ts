@@ -63,7 +63,7 @@ export class Computer {
 
   #start() {
     const world = this.#world;
-    const wires = new Wires(world);
+    const wires = new Wires(world, this === world.computers[0]);
     this.index.activity.markInterrupted();
     const engine = createEngine({
       index: this.index,

@@ -1,3 +1,4 @@
+import { createHash, type Hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { Library, Receipt } from '../../src/main/sync/library.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
@@ -33,18 +34,22 @@ export class Wires {
   #struck: string | undefined;
   #interruption: Promise<void> | void = undefined;
 
-  constructor(world: World) {
+  /** With `hashes`, the library works out the SHA-256 of what it is given, as Albumen's own do. */
+  constructor(world: World, hashes: boolean) {
     this.#world = world;
     const real = world.library.open();
     this.library = {
       ...this.#wrap('library', real),
+      hashesWhileStaging: hashes || undefined,
       read: (versionId) => this.#stream('library.read', () => real.read(versionId)),
       receipt: (id) =>
         this.#call('library.receipt', () => real.receipt(id)).then((r) => r && this.#report(r)),
       stage: async (bytes, size) => {
-        const staged = await this.#call('library.stage', () => real.stage(this.#carry(bytes), size));
+        const hash = createHash('sha256');
+        const staged = await this.#call('library.stage', () => real.stage(this.#carry(bytes, hash), size));
         return {
           content: staged.content,
+          sha256: hashes ? hash.digest('hex') : undefined,
           release: () => (this.crashed ? never() : staged.release()),
           commit: async (commit) =>
             this.#report(await this.#call('library.commit', () => staged.commit(commit))),
@@ -176,8 +181,9 @@ export class Wires {
     this.#onCrash();
   }
 
-  async *#carry(bytes: AsyncIterable<Uint8Array>) {
+  async *#carry(bytes: AsyncIterable<Uint8Array>, hash: Hash) {
     for await (const chunk of bytes) {
+      hash.update(chunk);
       const garbles = this.#struck?.startsWith('garbled');
       yield garbles ? Buffer.concat([chunk.subarray(0, -1), Buffer.from('#')]) : chunk;
     }

@@ -3,7 +3,7 @@ import type { Home } from '../main/home/home.ts';
 import type { Engine } from '../main/sync/engine.ts';
 import type { Phone } from '../main/sync/phone.ts';
 import { AlbumenError, hasCode } from '../shared/errors.ts';
-import { clearStatus, print } from './terminal.ts';
+import { clearStatus, print, printJson } from './terminal.ts';
 
 export interface GlobalOptions {
   json?: boolean;
@@ -25,7 +25,8 @@ export interface Answer {
 
 export function printAnswer(command: Command, answer: Answer): void {
   const { json } = command.optsWithGlobals<GlobalOptions>();
-  print(json ? [JSON.stringify(answer.json)] : answer.text());
+  if (json) printJson(answer.json);
+  else print(answer.text());
 }
 
 function throwWithWayOut(error: unknown): never {

@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline/promises';
+import { jsonPieces } from './json.ts';
 
 /** Characters that could move the cursor, restyle a terminal or reorder a line. */
 const CONTROLS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
@@ -14,6 +15,13 @@ function neutralise(text: string): string {
 /** The command's result, on standard output. */
 export function print(lines: readonly string[]): void {
   write(process.stdout, lines);
+}
+
+/** The same, as one line of JSON. It is written in pieces, since a plan can run to a hundred megabytes. */
+export function printJson(value: unknown): void {
+  clearStatus();
+  for (const piece of jsonPieces(value)) process.stdout.write(neutralise(piece));
+  process.stdout.write('\n');
 }
 
 /** Warnings, advice and errors, on standard error. */

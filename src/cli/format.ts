@@ -1,7 +1,8 @@
+import bytes from 'pretty-bytes';
 import type { Place } from '../main/sync/library.ts';
+import { counted as count } from '../main/sync/wording.ts';
 
-export { default as bytes } from 'pretty-bytes';
-export { counted as count } from '../main/sync/wording.ts';
+export { bytes, count };
 
 export function when(milliseconds: number): string {
   return new Date(milliseconds).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -37,4 +38,9 @@ export function table(headings: string[], rows: string[][], empty: string): stri
 /** A titled list, or nothing where it has no lines. */
 export function section(title: string, lines: readonly string[]): string[] {
   return lines.length === 0 ? [] : [title, ...indent(lines)];
+}
+
+export function verifiedLine(verified: { checked: number; size: number; damaged: unknown[] }): string {
+  const { checked, size, damaged } = verified;
+  return `Checked ${count(checked, 'version')}, ${bytes(size)}: ${damaged.length} damaged.`;
 }

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
-import { bytes, count } from '../format.ts';
+import { bytes, count, verifiedLine } from '../format.ts';
 import { problemLines } from '../plan-report.ts';
 import { inSession } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
@@ -15,7 +15,7 @@ export function addLibrary(program: Command): void {
       inSession(command, 'read', async (session) => {
         const engine = await session.engine();
         const result = await engine.library.verify((done, total) => showStatus(`Verifying ${done}/${total}`));
-        const { checked, size, damaged } = result;
+        const { damaged } = result;
         session.home.upkeep.note({ verifiedAt: Date.now() });
         await warnOfLastCopies(engine);
         if (damaged.length > 0) {
@@ -24,10 +24,7 @@ export function addLibrary(program: Command): void {
         }
         return {
           json: result,
-          text: () => [
-            `Checked ${count(checked, 'version')}, ${bytes(size)}: ${damaged.length} damaged.`,
-            ...problemLines('Damaged:', damaged),
-          ],
+          text: () => [verifiedLine(result), ...problemLines('Damaged:', damaged)],
         };
       }),
     );

@@ -12,9 +12,9 @@ type InWorkspace = { workspace: string };
 
 const FIRST_STEPS = `
 To let a first computer in:
-  albumen server user add ana
-  albumen server member set ana owner
-  albumen server token add ana laptop`;
+  albumen server user add admin
+  albumen server member set admin owner
+  albumen server token add admin laptop`;
 
 export function addAccess(server: Command): void {
   server.addHelpText('after', FIRST_STEPS);
@@ -107,7 +107,7 @@ function addWorkspaces(workspace: Command): void {
       ]);
       return {
         json: all,
-        text: () => table(['Workspace', 'Used', 'Quota', 'Id'], rows, 'There are no workspaces.'),
+        text: () => table(['WORKSPACE', 'USED', 'QUOTA', 'ID'], rows, 'There are no workspaces.'),
       };
     }),
   );
@@ -143,7 +143,7 @@ function addMembers(member: Command): void {
     withAccounts(command, async ({ listMembers }, storage) => {
       const members = await listMembers(storage);
       const rows = members.map(({ workspace, user, role }) => [workspace, user, role]);
-      return { json: members, text: () => table(['Workspace', 'User', 'Role'], rows, 'Nobody has a role.') };
+      return { json: members, text: () => table(['WORKSPACE', 'USER', 'ROLE'], rows, 'Nobody has a role.') };
     }),
   );
   member
@@ -177,7 +177,7 @@ function addTokens(token: Command): void {
         ...[id, workspace, user, device, when(createdAt)],
         revokedAt === null ? '' : when(revokedAt),
       ]);
-      const headings = ['Id', 'Workspace', 'User', 'Device', 'Made', 'Revoked'];
+      const headings = ['ID', 'WORKSPACE', 'USER', 'DEVICE', 'MADE', 'REVOKED'];
       return { json: tokens, text: () => table(headings, rows, 'There are no tokens.') };
     }),
   );

@@ -5,7 +5,7 @@ import { listWorkspaces } from '../../server/sql/workspaces.ts';
 import type { Storage } from '../../server/storage.ts';
 import { positiveDays } from '../arguments.ts';
 import { FAILED } from '../exit.ts';
-import { bytes, columns, count, placeOf, section } from '../format.ts';
+import { bytes, columns, count, placeOf, section, verifiedLine } from '../format.ts';
 import { type Answer, printAnswer } from '../session.ts';
 import { showStatus } from '../terminal.ts';
 import { onStorage, openStorage } from './serve-storage.ts';
@@ -111,7 +111,7 @@ async function scrub(storage: Storage): Promise<Answer> {
   return {
     json: total,
     text: () => [
-      `Checked ${count(total.checked, 'version')}, ${bytes(total.size)}: ${total.damaged.length} damaged.`,
+      verifiedLine(total),
       ...section(
         'Damaged ("albumen server restore" mends these from a backup):',
         failureLines(total.damaged),

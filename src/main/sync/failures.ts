@@ -2,7 +2,7 @@ import pRetry from 'p-retry';
 import type { Sources } from '../../common/sources.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 
-export const RETRIES = 2;
+const RETRIES = 2;
 
 /** The work must be safe to repeat. */
 export function withRetries<T>(sources: Sources, work: () => Promise<T>): Promise<T> {

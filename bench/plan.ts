@@ -12,19 +12,20 @@ const FIND = `find ${ALBUM_ON_PHONE}/ -type f -printf '%s %T@ %p\\n'`;
 /** A plan reads no content, so tiny files do. */
 const tiny = () => randomBytes(200);
 
-function measure(stage: Stage, albumenOf: () => Promise<Cli>, actions: number) {
-  return stage.medians(async () => {
-    const cli = await albumenOf();
-    const find = await time(() => outputOf(stage.adb('shell', FIND)));
-    let [output, memory] = ['', 0];
-    const seconds = await time(async () => {
-      const running = cli.start('plan', '--json');
-      memory = await peakMemory(Number(running.child.pid), outputOf(running));
-      output = running.output.stdout;
-    });
-    strictEqual(JSON.parse(output).actions.length, actions);
-    return { seconds, memory, find };
+async function round(stage: Stage, cli: Cli, actions: number) {
+  const find = await time(() => outputOf(stage.adb('shell', FIND)));
+  let [output, memory] = ['', 0];
+  const seconds = await time(async () => {
+    const running = cli.start('plan', '--json');
+    memory = await peakMemory(Number(running.child.pid), outputOf(running));
+    output = running.output.stdout;
   });
+  strictEqual(JSON.parse(output).actions.length, actions);
+  return { seconds, memory, find };
+}
+
+function measure(stage: Stage, albumenOf: () => Promise<Cli>, actions: number) {
+  return stage.medians(async () => round(stage, await albumenOf(), actions));
 }
 
 async function measureBoth(stage: Stage, count: number) {
@@ -32,7 +33,9 @@ async function measureBoth(stage: Stage, count: number) {
   const first = await measure(stage, () => stage.freshAlbumen(), count);
   const backedUp = await stage.freshAlbumen();
   checkOutcome(await backedUp.json('apply'), 'copied', count);
-  return { backedUp, first, unchanged: await measure(stage, async () => backedUp, 0) };
+  // This one also takes every new photo from the library's feed. A median would hide it.
+  const catchingUp = await round(stage, backedUp, 0);
+  return { backedUp, first, catchingUp, unchanged: await measure(stage, async () => backedUp, 0) };
 }
 
 /** 50,000 files against `find`, and then ten times as many against those. */
@@ -45,7 +48,7 @@ export const plan: Benchmark = async (stage) => {
   const large = { unchanged, first: await measure(stage, () => stage.freshAlbumen(), count * 10) };
 
   const [few, many] = [count, count * 10].map((files) => `${files.toLocaleString('en')} files`);
-  return (['first', 'unchanged'] as const).flatMap((kind): Row[] => {
+  const rows = (['first', 'unchanged'] as const).flatMap((kind): Row[] => {
     const name = kind === 'first' ? 'First plan' : 'No-change plan';
     const [before, after] = [small[kind], large[kind]];
     return [
@@ -65,5 +68,12 @@ export const plan: Benchmark = async (stage) => {
       },
       { work: 'Its peak memory', albumen: after.memory, baseline: few, reference: before.memory, unit: 'MB' },
     ];
+  });
+  return rows.concat({
+    work: `The plan that follows a backup of ${few}, once`,
+    albumen: small.catchingUp.seconds,
+    baseline: '`find -printf` on the phone',
+    reference: small.catchingUp.find,
+    unit: 's',
   });
 };

@@ -225,3 +225,60 @@ describe('where an original was', () => {
     expect(await desk.photo('a.jpg')).toMatchObject({ versions: [{ id: versionId, damaged: false }] });
   });
 });
+
+describe('a file that has not changed', () => {
+  /** Backed up, followed, and then opened by a new process. */
+  async function reopened(files) {
+    const world = await backedUp(files);
+    await world.desk.plan();
+    world.desk.restart();
+    return world;
+  }
+
+  test('is passed over with its records and its photo unread', async () => {
+    const { desk, phone } = await reopened({ 'a.jpg': original, 'b.jpg': other });
+    phone.put('c.jpg', clip);
+    const readAll = vi.spyOn(await desk.engine.catalogue(), 'readAll');
+    const assets = vi.spyOn(desk.index.assets, 'among');
+    const hashes = vi.spyOn(desk.index.hashes, 'forAssets');
+    expect(await desk.steps()).toEqual(['upload c.jpg']);
+    expect(assets).toHaveReturnedWith([]);
+    expect(hashes).toHaveReturnedWith(new Map());
+    expect(readAll).not.toHaveBeenCalled();
+  });
+
+  test('is judged after all if the library loses it during the scan', async () => {
+    const { desk, phone } = await reopened({ 'a.jpg': original });
+    const { id, versionId } = await desk.photo('a.jpg');
+    const list = phone.list.bind(phone);
+    vi.spyOn(phone, 'list').mockImplementationOnce(async (folder) => {
+      await desk.library.trash(id, versionId, 'deleted');
+      return list(folder);
+    });
+    expect(await desk.steps()).toEqual(['quarantine a.jpg']);
+  });
+
+  test('needs nothing where SQLite and JavaScript order the names differently', async () => {
+    const { desk } = await reopened({ '😀.jpg': original, '！.jpg': other, 'z.jpg': clip });
+    expect(await desk.steps()).toEqual([]);
+    expect(Object.values(await desk.states())).toEqual(['uploaded', 'uploaded', 'uploaded']);
+  });
+});
+
+test('an edit whose original is purged is planned again with nothing written to the hash cache', async () => {
+  const { desk, phone } = await backedUp({ 'a.jpg': original });
+  await desk.engine.trash.put((await desk.photo('a.jpg')).id);
+  await desk.engine.trash.empty(await desk.engine.trash.list());
+  phone.put('a.jpg', toyEdit(original, 1));
+  await desk.plan();
+  const put = vi.spyOn(desk.index.hashes, 'put');
+  expect(await desk.steps()).toEqual(['upload a.jpg']);
+  expect(put).not.toHaveBeenCalled();
+});
+
+test('a download avoids a name that differs only in its Unicode form', async () => {
+  const world = await backedUp({ 'caf\u00e9.jpg': original });
+  const phone = world.newPhone('SECOND', { 'cafe\u0301.jpg': other });
+  const desk = await world.newComputer({ phone }, { mode: 'mirror' });
+  expect((await desk.sync()).jobs).toMatchObject({ 'download caf\u00e9 (2).jpg': 'copied' });
+});

@@ -1,35 +1,41 @@
 import { and, sql } from 'drizzle-orm';
-import { type CachedHash, hashes } from './schema.ts';
+import { assets, type CachedHash, hashes } from './schema.ts';
 import { type Db, is, isAmong, prepareUpsert } from './statements.ts';
 
 export interface HashStore {
-  /** By path, leaving unread those whose path is `spared`. */
-  of(phoneId: string, spared?: (path: string) => boolean): Map<string, CachedHash>;
+  /** By path. */
+  of(phoneId: string): Map<string, CachedHash>;
+  /** Only those of the assets at these paths, and of files that have no asset. */
+  forAssets(phoneId: string, paths: string[]): Map<string, CachedHash>;
   put(hash: CachedHash): void;
   remove(phoneId: string, path: string): void;
 }
 
 export function hashStore(db: Db): HashStore {
   const ofPhone = is(hashes.phoneId, 'phoneId');
-  const paths = db
-    .select({ list: sql<string>`json_group_array(${hashes.path})` })
-    .from(hashes)
-    .where(ofPhone)
-    .prepare();
+  const all = db.select().from(hashes).where(ofPhone).prepare();
   const some = db
     .select()
     .from(hashes)
     .where(and(ofPhone, isAmong(hashes.path, 'paths')))
     .prepare();
+  const withoutAsset = db
+    .select({ path: hashes.path })
+    .from(hashes)
+    .where(ofPhone)
+    .except(db.select({ path: assets.path }).from(assets).where(is(assets.phoneId, 'phoneId')))
+    .orderBy(sql`path`)
+    .prepare();
+  const byPath = (rows: CachedHash[]): Map<string, CachedHash> => new Map(rows.map((row) => [row.path, row]));
   const remove = db
     .delete(hashes)
     .where(and(ofPhone, is(hashes.path, 'path')))
     .prepare();
   return {
-    of(phoneId, spared = () => false) {
-      const all: string[] = JSON.parse(paths.get({ phoneId })?.list ?? '[]');
-      const wanted = JSON.stringify(all.filter((path) => !spared(path)));
-      return new Map(some.all({ phoneId, paths: wanted }).map((hash) => [hash.path, hash]));
+    of: (phoneId) => byPath(all.all({ phoneId })),
+    forAssets(phoneId, paths) {
+      const wanted = paths.concat(withoutAsset.all({ phoneId }).map((row) => row.path));
+      return byPath(some.all({ phoneId, paths: JSON.stringify(wanted) }));
     },
     put: prepareUpsert(db, hashes, [hashes.phoneId, hashes.path]),
     remove: (phoneId, path) => void remove.run({ phoneId, path }),

@@ -1,4 +1,4 @@
-import { and, getTableColumns, sql } from 'drizzle-orm';
+import { and, count, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
 import type { Photo, Pin, Version, VersionState } from '../../shared/photo.ts';
 import { photos, pins, versions } from './schema.ts';
@@ -9,6 +9,7 @@ export type Outline = Pick<Photo, 'album' | 'name'> & Pick<Version, 'size' | 'mt
 
 /** One library's photos, as the index has them. */
 export interface SavedPhotos {
+  count(): number;
   /** In the order they were first saved. */
   all(): Photo[];
   withId(id: string): Photo[];
@@ -30,11 +31,11 @@ export function photoStore(db: Db): PhotoStore {
   return { of: reader(db), ...writer(db) };
 }
 
-const inLibrary = (table: { libraryId: SQLiteColumn }) => is(table.libraryId, 'libraryId');
+const inLibrary = (table: { libraryId: SQLiteColumn }): SQL => is(table.libraryId, 'libraryId');
 
 function reader(db: Db): PhotoStore['of'] {
   const select = () => db.select({ photo: photos.photo }).from(photos);
-  const ownersOf = (condition: ReturnType<typeof and>) => {
+  const ownersOf = (condition: SQL | undefined) => {
     const ids = db.select({ id: versions.photoId }).from(versions);
     return select()
       .where(and(inLibrary(photos), sql`${photos.id} in ${ids.where(and(inLibrary(versions), condition))}`))
@@ -64,12 +65,14 @@ function reader(db: Db): PhotoStore['of'] {
     .from(versions)
     .where(inLibrary(versions))
     .prepare();
+  const counting = db.select({ count: count() }).from(photos).where(inLibrary(photos)).prepare();
   const allPins = db.select().from(pins).where(inLibrary(pins)).prepare();
 
   return (libraryId) => {
     const find = (finder: keyof typeof finders) => (key?: string) =>
       finders[finder].all({ libraryId, key }).map((row) => row.photo);
     return {
+      count: () => counting.get({ libraryId })?.count ?? 0,
       all: find('all'),
       withId: find('withId'),
       withVersion: find('withVersion'),

@@ -1,26 +1,20 @@
 import type { Database } from 'better-sqlite3';
-import type { Marking } from '../sync/media.ts';
+import type { CachedHash } from './schema.ts';
 
-/** An asset's path, and its cached hash if that, the asset and the library all agree. */
-export type Agreement =
-  | [path: string, versionId: null]
-  | [
-      path: string,
-      versionId: string,
-      size: number,
-      mtime: number,
-      ctime: number,
-      sha256: string,
-      marking: Marking,
-    ];
+/** A cached hash that agrees with the asset at its path, and with this version in the library. */
+export type Agreed = Pick<CachedHash, 'size' | 'mtime' | 'ctime' | 'sha256' | 'marking'> & {
+  versionId: string;
+};
 
-/** Of each of a phone's assets, by path. Nothing can be written to the index until the last has been taken. */
-export type Agreements = (phoneId: string, libraryId: string) => Iterable<Agreement>;
+/** One for each of a phone's assets, by path. Nothing can be written to the index until the last is taken. */
+export type Agreements = (phoneId: string, libraryId: string) => Iterable<[path: string, Agreed | null]>;
+
+type Row = [string, string | null, number, number, number, string, string | null];
 
 /**
  * These are the conditions on which the planner has nothing to do for an unchanged file, or to record of it:
- * an original where this phone has no pin, or an exact preview that is pinned. Plain SQL, because building
- * an object for each row would take longer than the whole query.
+ * an original where this phone has no pin, or an exact preview that is pinned. It is plain SQL because Drizzle
+ * cannot give rows one at a time.
  */
 const AGREEMENTS = `
   select a.path, v.id, h.size, h.mtime, h.ctime, h.sha256, nullif(h.marking, 'null')
@@ -46,11 +40,12 @@ const AGREEMENTS = `
   order by a.path`;
 
 export function prepareAgreements(sqlite: Database): Agreements {
-  const query = sqlite.prepare<object, unknown[]>(AGREEMENTS).raw();
+  const query = sqlite.prepare<object, Row>(AGREEMENTS).raw();
   return function* (phoneId, libraryId) {
     for (const row of query.iterate({ phoneId, libraryId })) {
-      row[6] &&= JSON.parse(row[6] as string);
-      yield row as Agreement;
+      const [path, versionId, size, mtime, ctime, sha256, marked] = row;
+      const marking = marked && JSON.parse(marked);
+      yield [path, versionId === null ? null : { versionId, size, mtime, ctime, sha256, marking }];
     }
   };
 }

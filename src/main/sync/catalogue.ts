@@ -8,6 +8,10 @@ export interface FormerPreview {
   previewSha256: string;
 }
 
+/** Looking one photo up takes as long as reading this many together, so many look-ups end in reading all. */
+const LOOK_UP_COST = 4;
+const LOOK_UPS_IN_A_ROUND = 5000;
+
 /**
  * Every photo of one library, looked up by id, version and content. Photos that the index has saved are read
  * from it when first asked for, and one that has been `put` takes the place of the saved one.
@@ -18,6 +22,7 @@ export class Catalogue {
   revision = 0;
   /** Undefined once every photo is in memory. */
   #saved: SavedPhotos | undefined;
+  #lookUps = 0;
   #photos = new Map<string, Photo>();
   readonly #byVersion = new Map<string, Copy>();
   readonly #byContent = new Map<string, Copy[]>();
@@ -51,13 +56,13 @@ export class Catalogue {
   }
 
   photo(photoId: string): Photo | undefined {
-    if (!this.#photos.has(photoId)) this.#load(this.#saved?.withId(photoId));
+    if (!this.#photos.has(photoId)) this.#lookUp((saved) => saved.withId(photoId));
     return this.#photos.get(photoId);
   }
 
   copy(versionId: string | null): Copy | undefined {
     if (versionId === null) return undefined;
-    if (!this.#byVersion.has(versionId)) this.#load(this.#saved?.withVersion(versionId));
+    if (!this.#byVersion.has(versionId)) this.#lookUp((saved) => saved.withVersion(versionId));
     return this.#byVersion.get(versionId);
   }
 
@@ -66,7 +71,7 @@ export class Catalogue {
    * An upload that was discarded as mismatched never counts.
    */
   best(sha256: string, preferred: string | null = null): Copy | undefined {
-    this.#load(this.#saved?.withContent(sha256));
+    this.#lookUp((saved) => saved.withContent(sha256));
     const rank = ({ version }: Copy): number => standing(version) * 2 + Number(version.id === preferred);
     let best: Copy | undefined;
     for (const copy of this.#byContent.get(sha256) ?? []) {
@@ -79,13 +84,13 @@ export class Catalogue {
 
   /** Oldest first. */
   inState(state: 'conflict' | 'trashed'): Copy[] {
-    this.#load(this.#saved?.withState(state));
+    this.#lookUp((saved) => saved.withState(state));
     return [...this.#byVersion.values().filter(({ version }) => version.state === state)].sort(byAge);
   }
 
   /** The previews that a phone was last known to hold at a path. A vanished one leaves its pin behind. */
   pinsAt(phoneId: string, path: string): FormerPreview[] {
-    this.#load(this.#saved?.withPinAt(path));
+    this.#lookUp((saved) => saved.withPinAt(path));
     return (this.#byPinPath.get(path) ?? [])
       .toSorted(byAge)
       .flatMap(({ version: { id, sha256, pins } }) =>
@@ -118,7 +123,14 @@ export class Catalogue {
     this.#add(photo);
   }
 
-  #load(saved: Photo[] = []): void {
+  #lookUp(find: (saved: SavedPhotos) => Photo[]): void {
+    if (!this.#saved) return;
+    const reconsiders = ++this.#lookUps % LOOK_UPS_IN_A_ROUND === 0;
+    if (reconsiders && this.#lookUps * LOOK_UP_COST > this.#saved.count()) this.readAll();
+    else this.#load(find(this.#saved));
+  }
+
+  #load(saved: Photo[]): void {
     for (const photo of saved) if (!this.#photos.has(photo.id)) this.#add(photo);
   }
 

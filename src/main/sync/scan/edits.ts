@@ -3,7 +3,7 @@ import type { Copy } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
 import { type Catalogue, isReadable, isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
-import { digesting, readBack } from '../digest.ts';
+import { borrowWhole, digesting } from '../digest.ts';
 import type { Comparison } from '../media.ts';
 import { nameOf } from '../paths.ts';
 import type { IndexSnapshot, ScannedFile } from '../plan/snapshot.ts';
@@ -63,19 +63,18 @@ async function compare(
 ): Promise<Comparison> {
   const { phone, library, media } = context;
   // Beside a damaged original, even a preview would look like an improvement.
-  await readBack(library, base.version);
-  const pulled = digesting(phone.read(file));
-  // Staged and never committed: it is only a place to put a file of any size.
-  const staged = await library.stage(pulled.bytes, file.size);
-  try {
-    if (pulled.sha256() !== fingerprint?.sha256) {
-      throw new AlbumenError('stale', 'It changed while it was being read.', 'It will be looked at again.');
+  return borrowWhole(library, base.version, async (content) => {
+    const pulled = digesting(phone.read(file));
+    // Staged and never committed: it is only a place to put a file of any size.
+    const staged = await library.stage(pulled.bytes, file.size);
+    try {
+      if (pulled.sha256() !== fingerprint?.sha256) {
+        throw new AlbumenError('stale', 'It changed while it was being read.', 'It will be looked at again.');
+      }
+      const candidate = { content: staged.content, name: nameOf(file.path) };
+      return await media.compare(candidate, { content, name: base.photo.name });
+    } finally {
+      await staged.release();
     }
-    const candidate = { content: staged.content, name: nameOf(file.path) };
-    return await library.borrow(base.version.id, (content) =>
-      media.compare(candidate, { content, name: base.photo.name }),
-    );
-  } finally {
-    await staged.release();
-  }
+  });
 }

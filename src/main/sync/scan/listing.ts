@@ -43,7 +43,11 @@ export function awaitConfirmation(albums: ListedAlbum[], paths: ReadonlySet<stri
   }
 }
 
-export function isSame(a: PhoneFile | undefined, b: PhoneFile): boolean {
+export function byPath(a: PhoneFile, b: PhoneFile): number {
+  return a.path < b.path ? -1 : 1;
+}
+
+export function isSame(a: Omit<PhoneFile, 'path'> | undefined, b: PhoneFile): boolean {
   return a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 }
 
@@ -55,7 +59,7 @@ function sort(album: Album, listing: Listing): ListedAlbum {
   };
   const isRecent = (time: number): boolean => Math.abs(listing.now - time) <= RECENT_SECONDS;
   for (const { path, reason } of listing.unreadable) leave(path, 'waiting', reason);
-  for (const file of listing.files.toSorted((a, b) => (a.path < b.path ? -1 : 1))) {
+  for (const file of listing.files.toSorted(byPath)) {
     const ignored = whyIgnored(nameOf(file.path));
     const trusted = !isRecent(file.ctime) && !isRecent(file.mtime);
     if (!ignored) listed.files.push({ file, trusted, fingerprint: null, waiting: null, steadyOn: null });

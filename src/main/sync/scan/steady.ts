@@ -2,7 +2,7 @@ import type { Asset, CachedHash } from '../../db/schema.ts';
 import type { PhoneContext } from '../context.ts';
 import { folderOf } from '../paths.ts';
 import type { ScannedAlbum, ScannedFile } from '../plan/snapshot.ts';
-import { isSame } from './listing.ts';
+import { byPath, isSame } from './listing.ts';
 
 /** What the index has on a phone's files. */
 export interface Records {
@@ -16,33 +16,34 @@ export interface Records {
  * so this holds as of the last refresh.
  */
 export function markSteady({ index, library, phone }: PhoneContext, albums: ScannedAlbum[]): Records {
-  const candidates = new Map<string, ScannedFile>();
-  const freeing = new Set<string>();
-  for (const { album, files } of albums) {
-    if (album.mode === 'move') freeing.add(album.path);
-    for (const scanned of files) {
-      scanned.steadyOn = null;
-      if (!scanned.waiting) candidates.set(scanned.file.path, scanned);
-    }
-  }
+  const phoneId = phone.info.id;
+  const files = albums.flatMap((listed) => listed.files).sort((a, b) => byPath(a.file, b.file));
+  for (const scanned of files) scanned.steadyOn = null;
+  const freeing = new Set(albums.filter(({ album }) => album.mode === 'move').map(({ album }) => album.path));
+  const fileAt = seeker(files);
 
   const others: string[] = [];
-  for (const row of index.agreements(phone.info.id, library.id)) {
-    const scanned = candidates.get(row[0]);
-    if (scanned && row[1] !== null) {
-      const [path, versionId, size, mtime, ctime, sha256, marking] = row;
-      // An original in an album that frees space is offloaded, or has a reason to stay.
-      const mayLeave = !marking && freeing.size > 0 && freeing.has(folderOf(path));
-      if (!mayLeave && isSame({ path, size, mtime, ctime }, scanned.file)) {
-        scanned.fingerprint = { sha256, marking, comparison: null };
-        scanned.steadyOn = versionId;
-        continue;
-      }
-    }
-    others.push(row[0]);
+  for (const [path, agreed] of index.agreements(phoneId, library.id)) {
+    const scanned = agreed && fileAt(path);
+    // An original in an album that frees space is offloaded, or has a reason to stay.
+    const mayLeave = freeing.size > 0 && !agreed?.marking && freeing.has(folderOf(path));
+    if (scanned && !scanned.waiting && !mayLeave && isSame(agreed, scanned.file)) {
+      scanned.fingerprint = { sha256: agreed.sha256, marking: agreed.marking, comparison: null };
+      scanned.steadyOn = agreed.versionId;
+    } else others.push(path);
   }
-  return {
-    assets: index.assets.among(phone.info.id, others),
-    hashes: index.hashes.of(phone.info.id, (path) => Boolean(candidates.get(path)?.steadyOn)),
+  return { assets: index.assets.among(phoneId, others), hashes: index.hashes.forAssets(phoneId, others) };
+}
+
+/**
+ * Finds sorted files by paths that come in order, far quicker than a map of them all. SQLite orders a few
+ * rare characters differently; a file that is missed for that is merely judged in full.
+ */
+function seeker(files: ScannedFile[]): (path: string) => ScannedFile | undefined {
+  let next = 0;
+  return (path) => {
+    let scanned = files[next];
+    while (scanned && scanned.file.path < path) scanned = files[++next];
+    return scanned?.file.path === path ? scanned : undefined;
   };
 }

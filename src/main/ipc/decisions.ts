@@ -69,13 +69,14 @@ export function decisionHandlers(app: App): Handlers<typeof decisionCalls> {
     'trash.put': ({ photoId }) => changing((engine) => engine.trash.put(photoId)),
     'trash.restore': (input) =>
       changing(async (engine) => trash.restoreAll(engine, await trash.pickTrashed(engine, input))),
-    'trash.forecast': async (input) => trash.forecast(await trash.pickTrashed(await app.engine(), input)),
-    'trash.displaced': async (input) => {
+    'trash.forecast': async (input) => {
       const engine = await app.engine();
-      return trash.displaced(engine, await trash.pickTrashed(engine, input));
+      return trash.forecast(engine, await trash.pickTrashed(engine, input));
     },
     'trash.empty': (input) =>
-      changing(async (engine) => engine.trash.empty(await trash.pickTrashed(engine, input))),
+      changing(async (engine) =>
+        trash.empty(engine, await trash.pickTrashed(engine, input), input.includeDisplaced),
+      ),
     'trash.lastCopies': async () => trash.viewLastCopies(await trash.lastCopies(await app.engine())),
     'trash.restoreLastCopies': (chosen) =>
       changing(async (engine) => trash.restoreAll(engine, (await trash.lastCopies(engine)).pick(chosen))),

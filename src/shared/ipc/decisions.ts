@@ -93,6 +93,14 @@ export interface Some extends Tally {
   names: string[];
 }
 
+export interface Forecast {
+  going: Some;
+  /** Last copies, which are never deleted. */
+  spared: Some;
+  /** Originals that Repair could put back. They go only if asked for. */
+  displaced: Some;
+}
+
 export interface LastCopies extends ListView {
   names: string[];
   /** The soonest, where the library cannot spare them. */
@@ -160,11 +168,14 @@ export const decisionCalls = {
   'trash.list': call(searching.extend(paging)).returns<Page<TrashRow>>(),
   'trash.put': call(z.object({ photoId: id })).returns<void>(),
   'trash.restore': call(inTrash).returns<RestoreReport>(),
-  /** What `trash.empty` would do with the same input. */
-  'trash.forecast': call(inTrash).returns<{ going: Some; spared: Some }>(),
-  /** Those that would go although Repair could put them back. As slow as `repair.find`. */
-  'trash.displaced': call(inTrash).returns<Some>(),
-  'trash.empty': call(inTrash).returns<{ purged: number; spared: number; freed: number }>(),
+  /** What `trash.empty` would do with the same input. As slow as `repair.find`. */
+  'trash.forecast': call(inTrash).returns<Forecast>(),
+  'trash.empty': call(inTrash.extend({ includeDisplaced: z.boolean().default(false) })).returns<{
+    purged: number;
+    freed: number;
+    spared: number;
+    displaced: number;
+  }>(),
   'trash.lastCopies': call(nothing).returns<LastCopies>(),
   'trash.restoreLastCopies': call(chosen).returns<RestoreReport>(),
 

@@ -2,6 +2,7 @@ import type { TrashItem } from '../../../shared/decisions.ts';
 import { explain, hasCode } from '../../../shared/errors.ts';
 import type { OutputOf } from '../../../shared/ipc/contract.ts';
 import type {
+  Forecast,
   InTrash,
   LastCopies,
   Report,
@@ -11,6 +12,7 @@ import type {
 } from '../../../shared/ipc/decisions.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../lists.ts';
+import { plain, searchWords } from '../search-words.ts';
 import { NAMED, reportOf } from './report.ts';
 import { Shown } from './shown.ts';
 import { versionSide } from './sides.ts';
@@ -23,15 +25,11 @@ function isWhole({ id, photo }: TrashItem): boolean {
   return id === photo.id;
 }
 
-function folded(text: string): string {
-  return text.normalize('NFC').toLowerCase();
-}
-
 /** The items whose album or name holds every word of the search. */
 export async function searchTrash(engine: Engine, search: string): Promise<Shown<TrashItem>> {
-  const words = folded(search).split(/\s+/);
+  const words = searchWords(search);
   const matches = ({ photo }: TrashItem): boolean => {
-    const place = folded(`${photo.album}/${photo.name}`);
+    const place = plain(`${photo.album}/${photo.name}`);
     return words.every((word) => place.includes(word));
   };
   return shown((await engine.trash.list()).filter(matches));
@@ -59,15 +57,23 @@ function some(items: TrashItem[]): Some {
   return { count: items.length, size: sizeOf(items), names: namesOf(items) };
 }
 
-export function forecast(items: TrashItem[]): OutputOf<'trash.forecast'> {
+export async function forecast(engine: Engine, items: TrashItem[]): Promise<Forecast> {
+  const displaced = new Set(await engine.trash.displaced(items));
   return {
-    going: some(items.filter(({ lastCopy }) => !lastCopy)),
+    going: some(items.filter((item) => !item.lastCopy && !displaced.has(item))),
     spared: some(items.filter(({ lastCopy }) => lastCopy)),
+    displaced: some([...displaced]),
   };
 }
 
-export async function displaced(engine: Engine, items: TrashItem[]): Promise<Some> {
-  return some(await engine.trash.displaced(items));
+/** Looks for displaced originals afresh, so that what is spared does not rest on the page's word. */
+export async function empty(
+  engine: Engine,
+  items: TrashItem[],
+  includeDisplaced: boolean,
+): Promise<OutputOf<'trash.empty'>> {
+  const kept = new Set(includeDisplaced ? [] : await engine.trash.displaced(items));
+  return { ...(await engine.trash.empty(items.filter((item) => !kept.has(item)))), displaced: kept.size };
 }
 
 export async function lastCopies(engine: Engine): Promise<Shown<TrashItem>> {

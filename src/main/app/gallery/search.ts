@@ -2,19 +2,15 @@ import { Info } from 'luxon';
 import type { PhotoQuery } from '../../../shared/ipc/photos.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import { albumsOf, headOf, type Photo } from '../../../shared/photo.ts';
+import { plain, searchWords } from '../search-words.ts';
 
 type Test = (photo: Photo) => boolean;
 
 const MONTHS = Info.months('long', { locale: 'en' }).map(plain);
 const DATE = /^(19|20)\d\d(-\d\d){0,2}$/;
 
-/** Without case or accents. */
-function plain(text: string): string {
-  return text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
-}
-
 export function matching({ search, kind, album }: PhotoQuery): Test {
-  const tests = plain(search).split(/\s+/).filter(Boolean).map(wordTest);
+  const tests = searchWords(search).map(wordTest);
   if (kind === 'damaged') tests.unshift((photo) => headOf(photo).damaged);
   else if (kind !== 'all') tests.unshift((photo) => mediaKindOf(photo.name) === kind);
   if (album !== undefined) tests.unshift((photo) => albumsOf(photo).includes(album));

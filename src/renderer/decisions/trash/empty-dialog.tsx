@@ -1,8 +1,8 @@
 import { ShieldCheck } from 'lucide-react';
-import type { ReactNode } from 'react';
-import type { Failure } from '../../../shared/ipc/call.ts';
-import type { InTrash, Some } from '../../../shared/ipc/decisions.ts';
-import { Button, Spinner } from '../../components/button.tsx';
+import { type ReactNode, useState } from 'react';
+import type { Forecast, InTrash, Some } from '../../../shared/ipc/decisions.ts';
+import { Button } from '../../components/button.tsx';
+import { Checkbox } from '../../components/controls.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Loaded, Notice } from '../../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../../lib/calls.ts';
@@ -18,14 +18,16 @@ export interface Emptying {
 
 export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): void }): ReactNode {
   const forecast = useAnswer('trash.forecast', items, ONCE);
-  const deletes = Boolean(forecast.data?.going.count);
-  const displaced = useAnswer('trash.displaced', items, { ...ONCE, enabled: deletes });
-  const empty = useCommand('trash.empty', ({ purged, spared, freed }) =>
+  const [includeDisplaced, setIncludeDisplaced] = useState(false);
+  const empty = useCommand('trash.empty', ({ purged, freed, spared, displaced }) =>
     toast(
       `Deleted ${formatCount(purged, 'file')} for good, freeing ${formatSize(freed)}`,
-      spared > 0
-        ? `Spared ${formatCount(spared, 'original')} of which a phone has only a preview.`
-        : undefined,
+      [
+        spared > 0 && `Spared ${formatCount(spared, 'original')} of which a phone has only a preview.`,
+        displaced > 0 && `Spared ${formatCount(displaced, 'original')} that Repair can put back.`,
+      ]
+        .filter(Boolean)
+        .join(' '),
     ),
   );
   const actions = (
@@ -35,9 +37,9 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
       </Button>
       <Button
         variant="danger"
-        disabled={!deletes}
-        busy={empty.isPending || displaced.isLoading}
-        onClick={() => empty.mutate(items, { onSettled: onClose })}
+        disabled={!forecast.data || goingOf(forecast.data, includeDisplaced).count === 0}
+        busy={empty.isPending}
+        onClick={() => empty.mutate({ ...items, includeDisplaced }, { onSettled: onClose })}
       >
         Delete for good
       </Button>
@@ -45,57 +47,76 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
   );
   return (
     <Dialog title={title} actions={actions} onClose={onClose}>
-      <Loaded answer={{ ...forecast, refetch: onClose }}>{(data) => <Forecast {...data} />}</Loaded>
-      {deletes && <Displaced data={displaced.data} error={displaced.error} />}
+      <Loaded answer={{ ...forecast, refetch: onClose }} label="Checking for originals worth keeping…">
+        {(data) => (
+          <>
+            <Going {...goingOf(data, includeDisplaced)} />
+            <LastCopies {...data.spared} />
+            <Displaced {...data.displaced} included={includeDisplaced} onInclude={setIncludeDisplaced} />
+          </>
+        )}
+      </Loaded>
     </Dialog>
   );
 }
 
-function Forecast({ going, spared }: { going: Some; spared: Some }): ReactNode {
+function goingOf({ going, displaced }: Forecast, includeDisplaced: boolean): Some {
+  if (!includeDisplaced) return going;
+  return {
+    count: going.count + displaced.count,
+    size: going.size + displaced.size,
+    names: going.count > 0 ? going.names : displaced.names,
+  };
+}
+
+function Going({ count, size, names }: Some): ReactNode {
+  if (count === 0) return <p>Nothing here will be deleted.</p>;
   return (
-    <>
-      {going.count === 0 ? (
-        <p>Nothing here can be deleted.</p>
-      ) : (
-        <div>
-          <p>
-            <strong>
-              {formatCount(going.count, 'item')} ({formatSize(going.size)}) will be deleted for good.
-            </strong>{' '}
-            This can’t be undone.
-          </p>
-          <p className="soft small selectable">{formatNames(going.names, going.count)}</p>
-        </div>
-      )}
-      {spared.count > 0 && (
-        <Notice tone="good" icon={ShieldCheck}>
-          <strong>{formatCount(spared.count, 'original')} will be spared</strong>, because a phone holds only{' '}
-          {spared.count === 1 ? 'its preview' : 'their previews'}: {formatNames(spared.names, spared.count)}.
-        </Notice>
-      )}
-    </>
+    <div>
+      <p>
+        <strong>
+          {formatCount(count, 'item')} ({formatSize(size)}) will be deleted for good.
+        </strong>{' '}
+        This can’t be undone.
+      </p>
+      <p className="soft small selectable">{formatNames(names, count)}</p>
+    </div>
   );
 }
 
-function Displaced({ data, error }: { data: Some | undefined; error: Failure | null }): ReactNode {
-  if (error) return <Notice tone="warning">They could not be checked for originals. {error.message}</Notice>;
-  if (!data) {
-    return (
-      <p className="row soft small" role="status">
-        <Spinner /> Checking for originals that a degraded copy displaced…
-      </p>
-    );
-  }
-  if (data.count === 0) return null;
-  const repair = (
-    <Button size="small" onClick={() => go({ screen: 'decisions', page: 'repair' })}>
-      Go to Repair
-    </Button>
-  );
+function LastCopies({ count, names }: Some): ReactNode {
+  if (count === 0) return null;
   return (
-    <Notice tone="danger" actions={repair}>
-      <strong>{formatCount(data.count, 'original')} would be lost</strong>, leaving only a degraded copy of{' '}
-      {formatNames(data.names, data.count)}.
+    <Notice tone="good" icon={ShieldCheck}>
+      <strong>{formatCount(count, 'original')} will be spared</strong>, because a phone holds only{' '}
+      {count === 1 ? 'its preview' : 'their previews'}: {formatNames(names, count)}.
     </Notice>
+  );
+}
+
+interface DisplacedProps extends Some {
+  included: boolean;
+  onInclude(included: boolean): void;
+}
+
+function Displaced({ count, names, included, onInclude }: DisplacedProps): ReactNode {
+  if (count === 0) return null;
+  return (
+    <>
+      <Notice tone={included ? 'danger' : 'good'} icon={included ? undefined : ShieldCheck}>
+        <strong>
+          {formatCount(count, 'original')} will be {included ? 'lost' : 'spared'}.
+        </strong>{' '}
+        Your albums have only a degraded copy of {formatNames(names, count)}.
+      </Notice>
+      <div className="row">
+        <Checkbox className="row grow" checked={included} onChange={onInclude}>
+          Delete {count === 1 ? 'this original' : 'these originals'} too
+        </Checkbox>
+        <Button size="small" onClick={() => go({ screen: 'decisions', page: 'repair' })}>
+          Go to Repair
+        </Button>
+      </div>
+    </>
   );
 }

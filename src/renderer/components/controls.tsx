@@ -7,6 +7,8 @@ import { useShortcut } from '../lib/shortcut.ts';
 interface CheckboxProps {
   checked: boolean | 'mixed';
   onChange(checked: boolean): void;
+  /** Main has yet to answer a press. */
+  pending?: boolean;
   /** Its name, where it has no children to name it. */
   label?: string;
   /** Of the label round the box and its children. */
@@ -18,6 +20,7 @@ interface CheckboxProps {
 export function Checkbox({
   checked,
   onChange,
+  pending,
   label,
   className = 'row',
   children,
@@ -25,11 +28,11 @@ export function Checkbox({
   const [shown, setShown] = useState(checked);
   useEffect(() => setShown(checked), [checked]);
   useEffect(() => {
-    if (shown === checked) return undefined;
+    if (pending || shown === checked) return undefined;
     // A press that main turned down changes nothing, so nothing else would take it back.
     const timer = setTimeout(() => setShown(checked), 800);
     return () => clearTimeout(timer);
-  }, [shown, checked]);
+  }, [pending, shown, checked]);
   return (
     <label className={className}>
       <input

@@ -1,3 +1,4 @@
+import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { PhotoQuery } from '../../shared/ipc/photos.ts';
 import type { Scope } from '../../shared/ipc/plans.ts';
@@ -24,6 +25,16 @@ const useHistory = create<Route[]>(() => []);
 
 export function useRoute(): Route {
   return useHistory((history) => history.at(-1) ?? START);
+}
+
+const kept = new WeakMap<Route, unknown>();
+
+/** A screen's one piece of state that `goBack` finds as it was left. */
+export function useKeptState<State>(initial: State): [State, (state: State) => void] {
+  const route = useRoute();
+  const [state, setState] = useState((kept.get(route) as State | undefined) ?? initial);
+  useEffect(() => void kept.set(route, state), [route, state]);
+  return [state, setState];
 }
 
 /** The phone whose screens were last visited, if any. */

@@ -105,6 +105,12 @@ export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): Reac
   );
 }
 
+const CHECKING: CardProps = {
+  icon: RefreshCw,
+  title: 'Checking what is new…',
+  text: 'Comparing the linked albums with your library.',
+};
+
 function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
   const { data, error, isFetching, refetch } = useAnswer('plans.overview', { phoneId });
   useRecheck(phoneId, data?.madeAt);
@@ -120,19 +126,12 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
       </Card>
     );
   }
-  if (!data || isFetching) {
-    return (
-      <Card
-        icon={RefreshCw}
-        title="Checking what is new…"
-        text="Comparing the linked albums with your library."
-      />
-    );
-  }
+  if (!data) return <Card {...CHECKING} />;
   const goal = data.actions > 0 ? 'sync' : 'offload';
+  // The button stays during a new check, or a press begun just before it would be lost. Its review waits for the check.
   return (
     <>
-      <Card {...verdictOf(data)}>
+      <Card {...(isFetching ? CHECKING : verdictOf(data))}>
         {(goal === 'sync' || data.backedUp.count > 0) && (
           <Button
             variant={goal === 'sync' ? 'primary' : 'secondary'}
@@ -143,7 +142,7 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
           </Button>
         )}
       </Card>
-      <Warnings phoneId={phoneId} warnings={data.warnings} />
+      {!isFetching && <Warnings phoneId={phoneId} warnings={data.warnings} />}
     </>
   );
 }

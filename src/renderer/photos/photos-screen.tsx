@@ -1,14 +1,14 @@
 import './photos.css';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Images, SearchX } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { PhotoQuery } from '../../shared/ipc/photos.ts';
 import { Button } from '../components/button.tsx';
 import { SearchField, Segmented } from '../components/controls.tsx';
 import { Page } from '../components/page.tsx';
 import { EmptyState, Loaded } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
-import { go } from '../lib/route.ts';
+import { go, useKeptState } from '../lib/route.ts';
 import { TimelineView } from './timeline.tsx';
 
 const KINDS: { value: PhotoQuery['kind']; label: string }[] = [
@@ -28,10 +28,11 @@ interface PhotosScreenProps {
 }
 
 export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): ReactNode {
-  const [{ search, kind }, setQuery] = useState({ ...EVERYTHING, kind: startWith });
+  const [{ search, kind }, setQuery] = useKeptState({ ...EVERYTHING, kind: startWith });
   const query = { search: search.trim(), kind, album };
   const timeline = useAnswer('photos.timeline', query, { placeholderData: keepPreviousData });
-  const narrowed = query.search !== '' || kind !== 'all';
+  // Until the new answer comes, an empty one is that of the last search and not of the library.
+  const narrowed = query.search !== '' || kind !== 'all' || timeline.isPlaceholderData;
   const actions = (narrowed || timeline.data?.count !== 0) && (
     <>
       <SearchField

@@ -37,6 +37,7 @@ export function Groups({ reviewId, review }: { reviewId: string; review: ReviewV
             <Checkbox
               label={`${ACTIONS[group.kind].label}: all`}
               checked={group.ticked.count > 0 && (group.ticked.count === group.all.count || 'mixed')}
+              pending={tick.isPending}
               onChange={(ticked) => tick.mutate({ reviewId, kind: group.kind, ticked })}
             />
             {opener(group.kind, ACTIONS[group.kind].label, detailOf(group))}
@@ -90,7 +91,12 @@ function Actions({ reviewId, kind }: { reviewId: string; kind: ActionKind }): Re
     anchor.current = id;
   };
   const row = ({ id, path, reason, size, picture, ticked }: ActionRow): ReactNode => (
-    <Checkbox className="list-row" checked={ticked} onChange={(now) => press(id, now)}>
+    <Checkbox
+      className="list-row"
+      checked={ticked}
+      pending={tick.isPending}
+      onChange={(now) => press(id, now)}
+    >
       <Thumbnail picture={picture} name={path} />
       <FileWords path={path} reason={reason} size={size} />
     </Checkbox>

@@ -44,6 +44,7 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
             <Checkbox
               label={label}
               checked={status.settings[key]}
+              pending={save.isPending}
               onChange={(on) => save.mutate({ [key]: on })}
             />
           </Setting>

@@ -1,11 +1,11 @@
 import { strictEqual } from 'node:assert';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { packagePath } from '../src/common/package-path.ts';
 import { openLocalLibrary } from '../src/main/library/local/local-library.ts';
 import { add } from '../tests/library/steps.ts';
 import { type Cli, outputOf, start } from '../tests/support/cli.ts';
+import { electronPath } from '../tests/window/support/launch.ts';
 import type { Benchmark } from './support/benchmark.ts';
 
 /** Enough for commits to share their flushes. */
@@ -52,11 +52,10 @@ async function fillLibrary(folder: string, count: number): Promise<void> {
 
 /** Timed from before the process starts, with no debugger attached. */
 async function milestones(cli: Cli, ...args: string[]): Promise<{ seconds: number; count: number }[]> {
-  const electron = createRequire(import.meta.url)('electron');
   const env = { ...cli.env, EMPTY_DATA: join(cli.dir, 'empty') };
   const began = Date.now();
   const output = await outputOf(
-    start(electron, ['--no-sandbox', packagePath('bench/window-probe.mjs'), ...args], env),
+    start(electronPath(), ['--no-sandbox', packagePath('bench/window-probe.mjs'), ...args], env),
   );
   return [...output.matchAll(/^(?:usable|loaded) (\d+) ?(\d*)/gm)].map(([, at, count]) => ({
     seconds: (Number(at) - began) / 1000,

@@ -1,6 +1,6 @@
 // Photographs the real window on the stand-in phone. With no argument it writes the manual's pictures.
 // Given a folder, it writes every screen there, light and dark, small and large; given a number too, the
-// screens that grow with the library, after backing up that many photos.
+// screens that grow with the library, after backing up that many photos and disturbing some of them.
 //
 //   npm run screenshots -- [FOLDER [COUNT]]
 import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
@@ -61,7 +61,7 @@ async function visit(name: string): Promise<void> {
 try {
   mkdirSync(everyScreenDir ?? packagePath('docs', 'images'), { recursive: true });
   const samples = join(scratch, 'samples');
-  if (crowd) await crowdTour(window, samples, Number(crowd), visit);
+  if (crowd) await crowdTour({ window, visit }, library, samples, Number(crowd));
   else {
     await writeSampleFolder(samples);
     await tour({ window, library, rig, samples, visit });

@@ -1,24 +1,22 @@
 import { readdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, type Locator } from '@playwright/test';
+import { expect } from '@playwright/test';
 import sharp from 'sharp';
+import { CAMERA } from '../../tests/support/files.ts';
 import { buildIncident } from '../../tests/support/incident.ts';
 import type { RigPhone } from '../../tests/support/rig.ts';
 import { startTestServer } from '../../tests/support/server.ts';
-import { cropped, greyed, inLibrary, storeEdit, waiting } from '../../tests/window/decisions-steps.ts';
-import type { Window } from '../../tests/window/support/launch.ts';
-import { apply, button, CAMERA, heading } from '../../tests/window/support/steps.ts';
+import { cropped, greyed, inLibrary, storeEdit } from '../../tests/window/support/library.ts';
+import { apply, button, heading, waiting } from '../../tests/window/support/steps.ts';
+import { settled, type Visiting, visitDialog, visitEach } from './visit.ts';
 
-export interface Tour {
-  /** On its first run, with the library in its default place, which is `library`. */
-  window: Window;
+/** The window is on its first run, with the library in its default place, which is `library`. */
+export interface Tour extends Visiting {
   library: string;
   /** Unplugged and empty, and called Pixel 8. */
   rig: RigPhone;
   /** Filled by `writeSampleFolder`. It is used as a second phone too. */
   samples: string;
-  /** Called on each screen once it has settled. */
-  visit(name: string): Promise<void>;
 }
 
 /** Goes through every screen and dialog, as a new user would. */
@@ -27,7 +25,7 @@ export async function tour(given: Tour): Promise<void> {
   const steps: Tour = {
     ...given,
     async visit(name) {
-      await expect(page.locator('.loading, .album-cover:empty')).toHaveCount(0, { timeout: 60_000 });
+      await settled(page, 60_000);
       await given.visit(name);
     },
   };
@@ -55,23 +53,6 @@ function putOnPhone({ rig, samples }: Tour, paths: string[]): void {
     const file = join(samples, path);
     rig.put(path, readFileSync(file), Math.floor(statSync(file).mtimeMs / 1000));
   }
-}
-
-async function visitEach({ window, visit }: Tour, screens: string[], suffix = ''): Promise<void> {
-  for (const screen of screens) {
-    await window.goTo(screen);
-    await visit(screen.toLowerCase().replaceAll(' ', '-') + suffix);
-  }
-}
-
-async function visitDialog({ window: { page }, visit }: Tour, opener: Locator, name: string): Promise<void> {
-  const dialogs = page.getByRole('dialog');
-  const before = await dialogs.count();
-  await opener.click();
-  await expect(dialogs).toHaveCount(before + 1);
-  await visit(name);
-  await page.keyboard.press('Escape');
-  await expect(dialogs).toHaveCount(before);
 }
 
 async function firstRun(steps: Tour): Promise<void> {
@@ -115,13 +96,14 @@ async function backUp({ window: { page }, rig, visit }: Tour): Promise<void> {
   await button(page, 'Review changes').click();
   await button(page, /^Apply/).waitFor();
   await visit('review');
+  // A silent phone keeps the run from ending under the visit.
   rig.setSilent(true);
   await button(page, /^Apply/).click();
   await button(page, 'Pause').click();
-  rig.setSilent(false);
   await button(page, 'Resume').waitFor();
   await visit('progress');
-  if (await button(page, 'Resume').isVisible()) await button(page, 'Resume').click();
+  await button(page, 'Resume').click();
+  rig.setSilent(false);
   await heading(page, 'All done').waitFor({ timeout: 90_000 });
   await visit('summary');
 }
@@ -217,6 +199,7 @@ async function decide(steps: Tour, photos: string[]): Promise<void> {
   await button(page, /^Apply/).waitFor();
   await visit('review-mixed');
   await button(page, /^Apply/).click();
+  await button(page, 'Done').waitFor();
   await waiting(page, 'Quarantine', 1).waitFor();
   await goTo('Home');
   await button(page, '1 file is in quarantine').waitFor();

@@ -28,7 +28,7 @@ test('axe finds nothing wrong on any screen, light or dark', async ({ launch, ri
   await rig.unplug();
   rig.setProps({ 'ro.product.model': 'Pixel 8' });
   const window = await launch({
-    env: { ...rig.env, ALBUMEN_LIBRARY: undefined, HOME: place.dir },
+    env: { ...rig.env, ...place.defaultLibrary },
     guide: true,
   });
   const { page } = window;

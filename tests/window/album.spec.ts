@@ -1,8 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
-import { addFolder, button, CAMERA, hashesIn, heading, linkCamera, smallPhoto } from './support/steps.ts';
+import { expect, test } from './support/fixture.ts';
+import { albumIn } from './support/library.ts';
+import { button, heading, linkFolder, smallPhoto } from './support/steps.ts';
 
 test('every real phone’s file gets an upright thumbnail, or a placeholder naming its format', async ({
   launch,
@@ -14,8 +16,7 @@ test('every real phone’s file gets an upright thumbnail, or a placeholder nami
   const window = await launch();
   const { page } = window;
   await window.resize(1700, 1150);
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  await linkFolder(window, place.folder);
   await window.goTo('Camera');
 
   const tile = (name: string) =>
@@ -42,8 +43,7 @@ test('a long album is paged, and selections cover rows that were never loaded', 
   for (let n = 0; n < 1500; n++) place.put(`${CAMERA}/${n}.jpg`, `file ${n}`, LONG_AGO - n);
   const window = await launch();
   const { page } = window;
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  await linkFolder(window, place.folder);
   await window.goTo('Camera');
   const tile = (n: number) => page.getByRole('option').getByText(`${n}.jpg`, { exact: true });
 
@@ -83,7 +83,7 @@ test('a folder is backed up and looked through with the keyboard alone', async (
   await page.keyboard.press('Space');
   await press(button(page, 'Apply 2 changes'));
   await expect(heading(page, 'All done')).toBeVisible();
-  expect(Object.keys(hashesIn(join(place.library, 'Albums/Camera')))).toEqual(['1.jpg', '3.jpg']);
+  expect(Object.keys(albumIn(place.library, 'Camera'))).toEqual(['1.jpg', '3.jpg']);
 
   await press(page.getByRole('navigation').getByRole('button', { name: 'Camera' }));
   await press(page.getByRole('listbox'), 'Shift+ArrowRight');

@@ -1,14 +1,14 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
+import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
+import { expect, test } from './support/fixture.ts';
+import { albumIn } from './support/library.ts';
 import {
-  addFolder,
   apply,
   button,
-  CAMERA,
-  hashesIn,
   heading,
   linkCamera,
+  linkFolder,
   reviewAndApply,
   smallPhoto,
 } from './support/steps.ts';
@@ -50,9 +50,7 @@ test('a phone plugged in during the guide is linked, reviewed and backed up exac
   await button(page, 'Done').click();
 
   await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
-  expect(Object.values(hashesIn(join(place.library, 'Albums/Camera'))).sort()).toEqual(
-    Object.values(originals).sort(),
-  );
+  expect(Object.values(albumIn(place.library, 'Camera')).sort()).toEqual(Object.values(originals).sort());
   expect(await call('plans.overview', { phoneId: rig.serial })).toMatchObject({ actions: 0 });
 
   await goTo('Camera');
@@ -71,9 +69,8 @@ test('only what is ticked is done, and a deletion left unticked is not offered a
   for (const seed of [1, 2, 3]) place.put(`${CAMERA}/${seed}.jpg`, await smallPhoto(seed));
   const window = await launch();
   const { page } = window;
-  const inLibrary = () => Object.keys(hashesIn(join(place.library, 'Albums/Camera')));
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  const inLibrary = () => Object.keys(albumIn(place.library, 'Camera'));
+  await linkFolder(window, place.folder);
   await button(page, 'Review changes').click();
   await page.getByRole('checkbox', { name: '3.jpg' }).uncheck();
   await page.getByText('1.jpg', { exact: true }).click({ modifiers: ['Shift'] });
@@ -100,8 +97,7 @@ test('an album that has emptied offers no deletion until the person confirms it'
   for (const seed of [1, 2]) place.put(`${CAMERA}/${seed}.jpg`, await smallPhoto(seed));
   const window = await launch();
   const { page } = window;
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  await linkFolder(window, place.folder);
   await reviewAndApply(page, 2);
 
   for (const name of ['1.jpg', '2.jpg']) renameSync(join(place.folder, CAMERA, name), join(place.dir, name));

@@ -3,29 +3,21 @@ import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { asPhoto } from '../library/steps.ts';
-import { sha256 } from '../support/files.ts';
+import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { buildIncident, INCIDENT_ALBUM, store } from '../support/incident.ts';
+import { expect, test } from './support/fixture.ts';
+import { albumIn, cropped, greyed, inLibrary, storedIn, storeEdit } from './support/library.ts';
 import {
-  albumIn,
-  cropped,
-  figure,
-  greyed,
-  inLibrary,
-  storedIn,
-  storeEdit,
-  toast,
-  waiting,
-} from './decisions-steps.ts';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
-import {
-  addFolder,
   button,
-  CAMERA,
-  hashesIn,
+  figure,
   heading,
   linkCamera,
+  linkFolder,
   reviewAndApply,
   smallPhoto,
+  summary,
+  toast,
+  waiting,
 } from './support/steps.ts';
 
 const LIBRARIES = [
@@ -65,6 +57,7 @@ for (const { where, onServer } of LIBRARIES) {
     expect(albumIn(place.library, 'Camera')).toMatchObject({ 'a.jpg': edited[0], 'b.jpg': old[1] });
 
     await page.getByRole('radio', { name: 'All at once' }).check();
+    await expect(summary(page)).toHaveText('3 edits');
     await page.getByRole('option', { name: 'b.jpg' }).click();
     await page.getByRole('option', { name: 'd.jpg' }).click({ modifiers: ['ControlOrMeta'] });
     await button(page, 'Keep both').click();
@@ -99,8 +92,7 @@ test('an edit of a photo changed elsewhere becomes a conflict, which a person se
   place.put(`${CAMERA}/a.jpg`, original);
   const window = await launch();
   const { page } = window;
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  await linkFolder(window, place.folder);
   await reviewAndApply(page, 1);
   await inLibrary(place.library, async (library) => {
     const [photo] = (await library.changes(null)).photos;
@@ -116,6 +108,7 @@ test('an edit of a photo changed elsewhere becomes a conflict, which a person se
   await waiting(page, 'Conflicts', 1).click();
   await expect(figure(page, 'From Tablet')).toContainText('Current');
   await figure(page, 'From Old phone').getByRole('button', { name: 'Keep this one' }).click();
+  await expect(toast(page, 'Conflict settled')).toBeVisible();
   await expect(heading(page, 'No conflicts')).toBeVisible();
   expect(albumIn(place.library, 'Camera')).toEqual({ 'a.jpg': sha256(here) });
   expect(await storedIn(place.library)).toMatchObject({ [sha256(elsewhere)]: 'trashed' });
@@ -151,6 +144,7 @@ test('a shrunken copy waits in quarantine, and is saved aside when the original 
   await rig.plug();
   await page.getByRole('radio', { name: 'Left out' }).check();
   await putBack.click();
+  await expect(page.getByRole('status').getByText(join(place.home, 'Rescued'))).toBeVisible();
   await expect(heading(page, 'Nothing is waiting in quarantine')).toBeVisible();
   expect(hashesIn(rig.hostPath(CAMERA))).toEqual({ 'a.jpg': sha256(original) });
   const [folder] = readdirSync(join(place.home, 'Rescued'));
@@ -196,12 +190,13 @@ for (const { where, onServer } of LIBRARIES) {
 
     await call('trash.put', { photoId: stored.previewed.photoId });
     await expect(page.getByRole('option', { name: 'previewed.jpg' })).toContainText('Last copy');
+    await expect(summary(page)).toContainText('2 items');
     await button(page, 'Empty the trash…').click();
     await expect(page.getByRole('dialog')).toContainText(/1 item .* deleted for good.*blurred\.jpg/);
     await call('trash.put', { photoId: stored.late.photoId });
     await button(page, 'Delete for good').click();
     await expect(toast(page, 'This has changed since it was shown.')).toBeVisible();
-    await expect(page.getByRole('option')).toHaveCount(3);
+    await expect(summary(page)).toContainText('3 items');
 
     await button(page, 'Empty the trash…').click();
     await expect(page.getByRole('dialog')).toContainText(/1 original will be spared.*previewed\.jpg/);
@@ -210,6 +205,7 @@ for (const { where, onServer } of LIBRARIES) {
     await goTo('Settings');
     await expect(banner).toBeVisible();
     await button(page, 'Restore it').click();
+    await expect(toast(page, 'previewed.jpg is back in Trip')).toBeVisible();
     await expect(banner).toBeHidden();
     const { 'blurred.jpg': _blurred, 'late.jpg': _late, ...kept } = hashes;
     expect(albumIn(place.library, 'Trip')).toEqual(kept);
@@ -222,7 +218,8 @@ test('Repair swaps both previews of the incident for their originals', async ({ 
   const { page, goTo } = await launch();
   await goTo('Trash');
   await button(page, 'Empty the trash…').click();
-  await expect(page.getByRole('dialog')).toContainText('2 originals would be lost');
+  await expect(page.getByRole('dialog')).toContainText('2 originals will be spared');
+  await expect(button(page, 'Delete for good')).toBeDisabled();
   await button(page, 'Go to Repair').click();
   await button(page, 'Look for degraded copies').click();
   await expect(page.getByText(`It is stamped as a preview of ${damaged[0].name}.`)).toBeVisible();
@@ -243,4 +240,35 @@ test('Repair swaps both previews of the incident for their originals', async ({ 
   );
   await button(page, 'Look again').click();
   await expect(heading(page, 'Nothing needs repair')).toBeVisible();
+});
+
+test('emptying the trash spares displaced originals, until they are asked for too', async ({
+  launch,
+  place,
+}) => {
+  const damaged = await inLibrary(place.library, async (library) => {
+    const { photo, versionId } = await store(library, await smallPhoto(1), asPhoto('blurred.jpg'));
+    await library.trash(photo.id, versionId, 'deleted');
+    return buildIncident(library);
+  });
+  const inTrash = async () =>
+    Object.entries(await storedIn(place.library)).flatMap(([hash, state]) =>
+      state === 'trashed' ? hash : [],
+    );
+  const { page, goTo } = await launch();
+  const dialog = page.getByRole('dialog');
+  await goTo('Trash');
+  await button(page, 'Empty the trash…').click();
+  await expect(dialog).toContainText(/1 item .* deleted for good.*2 originals will be spared/);
+  await button(page, 'Delete for good').click();
+  await expect(toast(page, 'Deleted 1 file')).toContainText('Spared 2 originals that Repair can put back.');
+  expect((await inTrash()).sort()).toEqual(damaged.map(({ original }) => sha256(original)).sort());
+
+  await expect(summary(page)).toContainText('2 items');
+  await button(page, 'Empty the trash…').click();
+  await dialog.getByRole('checkbox', { name: 'Delete these originals too' }).check();
+  await expect(dialog).toContainText(/2 items .* deleted for good.*2 originals will be lost/);
+  await button(page, 'Delete for good').click();
+  await expect(toast(page, 'Deleted 2 files')).toBeVisible();
+  expect(await inTrash()).toEqual([]);
 });

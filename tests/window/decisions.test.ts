@@ -1,11 +1,8 @@
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { Shown } from '../../src/main/app/decisions/shown.ts';
 import { restoreAll, searchTrash } from '../../src/main/app/decisions/trash.ts';
-import { openHome } from '../../src/main/home/home.ts';
 import { add, edit } from '../library/steps.ts';
+import { appForTest } from './support/app.ts';
 
 describe('an answer to a list', () => {
   const shown = (...items: string[]) => new Shown(items, (item) => item);
@@ -38,20 +35,7 @@ describe('an answer to a list', () => {
 });
 
 describe('the trash', () => {
-  async function openEngine() {
-    const dir = mkdtempSync(join(tmpdir(), 'albumen-decisions-'));
-    vi.stubEnv('ALBUMEN_HOME', join(dir, 'home'));
-    vi.stubEnv('ALBUMEN_LIBRARY', join(dir, 'library'));
-    const home = openHome('write');
-    const engine = await home.openEngine();
-    onTestFinished(async () => {
-      await engine.close();
-      home.close();
-      vi.unstubAllEnvs();
-      rmSync(dir, { recursive: true, force: true });
-    });
-    return engine;
-  }
+  const openEngine = async () => (await appForTest()).app.engine();
 
   test('gives a photo back with its history, even past an item that cannot be restored', async () => {
     const engine = await openEngine();
@@ -71,13 +55,16 @@ describe('the trash', () => {
     ]);
   });
 
-  test('is searched without regard to case or to how accents are encoded', async () => {
-    const engine = await openEngine();
-    for (const name of ['Cafe\u0301 (1).jpg', 'Cafe.jpg']) {
-      await engine.trash.put((await add(engine.library, name, name, 'Отпуск')).id);
-    }
-    expect((await searchTrash(engine, ' отпуск  CAF\u00c9 (')).items).toMatchObject([
-      { photo: { name: expect.stringContaining('(1)') } },
-    ]);
-  });
+  test.each(['cafe (', ' отпуск  CAF\u00c9 (', 'Cafe\u0301 (1'])(
+    'is searched for “%s” without regard to case or accents',
+    async (search) => {
+      const engine = await openEngine();
+      for (const name of ['Cafe\u0301 (1).jpg', 'Cafe.jpg']) {
+        await engine.trash.put((await add(engine.library, name, name, 'Отпуск')).id);
+      }
+      expect((await searchTrash(engine, search)).items).toMatchObject([
+        { photo: { name: expect.stringContaining('(1)') } },
+      ]);
+    },
+  );
 });

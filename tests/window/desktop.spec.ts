@@ -1,12 +1,12 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { sha256 } from '../support/files.ts';
+import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { freePort } from '../support/ports.ts';
-import { albumIn, cropped } from './decisions-steps.ts';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
+import { expect, test } from './support/fixture.ts';
 import type { Window } from './support/launch.ts';
-import { button, CAMERA, hashesIn, heading, smallPhoto } from './support/steps.ts';
+import { albumIn, cropped } from './support/library.ts';
+import { button, heading, smallPhoto } from './support/steps.ts';
 
 /** Records what is asked of the desktop, which a virtual display does not show. */
 function watchDesktop({ electron }: Window) {
@@ -67,13 +67,16 @@ test('a phone plugged in while Albumen is in the tray gets only what adds, and t
     await call('app.save', { backUpOnConnect: true });
     await replug();
     await expect.poll(notices).toContain('Rig Phone: All done. Copied: 3.');
-    const { progress, awake } = await desktop.evaluate(({ progress, blockers, powerSaveBlocker }) => ({
-      progress,
-      awake: blockers.map((id) => powerSaveBlocker.isStarted(id)),
-    }));
-    expect(awake).toEqual([false]);
+    const awake = () =>
+      desktop.evaluate(({ blockers, powerSaveBlocker }) =>
+        blockers.map((id) => powerSaveBlocker.isStarted(id)),
+      );
+    await expect.poll(awake).toEqual([false]);
+    const progress = await desktop.evaluate(({ progress }) => progress);
     expect(progress.some((done) => done >= 0)).toBe(true);
     expect(progress.at(-1)).toBe(-1);
+    // The look that follows the backup must be over before the album's mode changes under it.
+    expect(await call('plans.overview', { phoneId })).toMatchObject({ actions: 0 });
   });
 
   await test.step('an edit, a deletion and freeing space are left for review', async () => {

@@ -1,18 +1,18 @@
-import { once } from 'node:events';
 import { chmodSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { LOOPBACK, startTestServer } from '../support/server.ts';
-import { greyed } from './decisions-steps.ts';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
+import { CAMERA, LONG_AGO } from '../support/files.ts';
+import { listen } from '../support/ports.ts';
+import { startTestServer } from '../support/server.ts';
+import { expect, test } from './support/fixture.ts';
+import { greyed } from './support/library.ts';
 import {
-  addFolder,
   apply,
   button,
-  CAMERA,
   heading,
   linkCamera,
+  linkFolder,
   reviewAndApply,
   smallPhoto,
 } from './support/steps.ts';
@@ -81,8 +81,7 @@ test('home never says yes on old or missing knowledge, or over a damaged library
   for (const seed of [1, 2]) place.put(`${CAMERA}/${seed}.jpg`, await smallPhoto(seed));
   const first = await launch();
   let { page } = first;
-  await addFolder(first, place.folder);
-  await linkCamera(page);
+  await linkFolder(first, place.folder);
   await reviewAndApply(page, 2);
   await first.goTo('Home');
   await expect(region(page, 'Answer')).toContainText('Yes, all that Albumen has seen is backed up');
@@ -121,17 +120,16 @@ test('while the library opens, home shows the figures from last time and gives n
   const server = await startTestServer();
   const env = { ALBUMEN_LIBRARY: server.url, ALBUMEN_TOKEN: server.token };
   const first = await launch({ env });
-  await addFolder(first, place.folder);
-  await linkCamera(first.page);
+  await linkFolder(first, place.folder);
   await reviewAndApply(first.page, 2);
   await first.goTo('Home');
   await expect(region(first.page, 'Answer')).toContainText('Yes, all that Albumen has seen is backed up');
   await first.close();
   await server.close();
 
-  const waiting: Socket[] = [];
-  const silent = createServer((socket) => waiting.push(socket));
-  await once(silent.listen(Number(new URL(server.url).port), LOOPBACK.host), 'listening');
+  const sockets: Socket[] = [];
+  const silent = createServer((socket) => sockets.push(socket));
+  await listen(silent, Number(new URL(server.url).port));
   const { page } = await launch({ env });
   await expect(region(page, 'Answer').getByRole('heading')).toHaveText('Checking…');
   await expect(region(page, 'Your library')).toContainText('2 items');
@@ -139,6 +137,6 @@ test('while the library opens, home shows the figures from last time and gives n
   await expect.poll(counts(page, 'Old phone')).toEqual(['0', '2', '0']);
 
   silent.close();
-  for (const socket of waiting) socket.destroy();
+  for (const socket of sockets) socket.destroy();
   await expect(heading(page, 'Your library can’t be opened')).toBeVisible();
 });

@@ -1,9 +1,9 @@
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { sha256 } from '../support/files.ts';
+import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { type Immich, startImmich } from '../support/immich/server.ts';
-import { cropped, toast, waiting } from './decisions-steps.ts';
-import { test as base, expect, LONG_AGO } from './support/fixture.ts';
-import { apply, button, CAMERA, hashesIn, heading, linkCamera, reviewAndApply } from './support/steps.ts';
+import { test as base, expect } from './support/fixture.ts';
+import { cropped } from './support/library.ts';
+import { apply, button, heading, linkCamera, reviewAndApply, toast, waiting } from './support/steps.ts';
 
 for (const version of [2, 3] as const) {
   const test = base.extend<{ immich: Immich }>({
@@ -28,7 +28,7 @@ for (const version of [2, 3] as const) {
     rig.put(`${CAMERA}/large.jpg`, large, LONG_AGO);
     rig.put(`${CAMERA}/small.jpg`, small, LONG_AGO);
     const uploadedByApp = store.add('small.jpg', small, { isFavorite: true });
-    const { page, goTo } = await launch({ env: { ...rig.env, ALBUMEN_LIBRARY: undefined, HOME: place.dir } });
+    const { page, goTo } = await launch({ env: { ...rig.env, ...place.defaultLibrary } });
 
     await test.step('the connection test names what is missing', async () => {
       const granted = immich.permissions;

@@ -1,20 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { packagePath } from '../../src/common/package-path.ts';
 import { start } from '../support/cli.ts';
+import { CAMERA, hashesIn } from '../support/files.ts';
 import { freePort } from '../support/ports.ts';
 import { expect, test } from './support/fixture.ts';
-import {
-  addFolder,
-  button,
-  CAMERA,
-  hashesIn,
-  heading,
-  linkCamera,
-  reviewAndApply,
-  smallPhoto,
-} from './support/steps.ts';
+import { electronPath } from './support/launch.ts';
+import { button, heading, linkFolder, reviewAndApply, smallPhoto } from './support/steps.ts';
 
 test('a library that has gone is an error until it is found again, or replaced on purpose', async ({
   launch,
@@ -23,14 +15,13 @@ test('a library that has gone is an error until it is found again, or replaced o
   place.put(`${CAMERA}/1.jpg`, await smallPhoto(1));
   const [moved, exported, empty] = ['moved', 'exported', 'empty'].map((name) => join(place.dir, name));
   for (const dir of [place.library, exported, empty]) mkdirSync(dir);
-  const env = { ALBUMEN_LIBRARY: undefined, HOME: place.dir };
+  const env = place.defaultLibrary;
   const first = await launch({ env, guide: true });
   await first.pickFolder(place.library);
   await button(first.page, 'Change…').click();
   await expect(first.page.getByText(place.library)).toBeVisible();
   for (const name of ['Continue', 'Skip for now']) await button(first.page, name).click();
-  await addFolder(first, place.folder);
-  await linkCamera(first.page);
+  await linkFolder(first, place.folder);
   await reviewAndApply(first.page, 1);
   await first.close();
   expect(existsSync(join(place.dir, 'Pictures'))).toBe(false);
@@ -81,6 +72,6 @@ test('a home in use is explained, and has only one window once it is free', asyn
   await holder.ended;
   await button(page, 'Try again').click();
   await expect(heading(page, 'Welcome to Albumen')).toBeVisible();
-  const second = start(createRequire(import.meta.url)('electron'), [packagePath(), '--no-sandbox'], env);
+  const second = start(electronPath(), [packagePath(), '--no-sandbox'], env);
   expect(await second.ended).toMatchObject({ code: 0 });
 });

@@ -4,19 +4,18 @@ import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
 import { commitOf, send } from '../library/steps.ts';
-import { sha256 } from '../support/files.ts';
-import { inLibrary, toast } from './decisions-steps.ts';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
+import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
+import { expect, test } from './support/fixture.ts';
+import { inLibrary } from './support/library.ts';
 import {
-  addFolder,
   apply,
   button,
-  CAMERA,
-  hashesIn,
   heading,
-  linkCamera,
+  linkFolder,
   reviewAndApply,
   smallPhoto,
+  summary,
+  toast,
 } from './support/steps.ts';
 
 type Seeded = [album: string, name: string, takenAt: string, bytes?: Uint8Array];
@@ -51,9 +50,9 @@ test('the timeline goes by month, is searched, and is selected from across pages
     ['Trip', 'IMG_120210.jpg', '2023-05-09T10:00:00'],
     ...older,
   ]);
-  const { page, goTo } = await launch();
+  const { page, goTo, call } = await launch();
   await goTo('Photos');
-  const status = page.getByRole('main').getByRole('status');
+  const status = summary(page);
   await expect(status).toContainText('243 items');
   await expect(page.locator('.month-heading').first()).toHaveText('May 20242 items');
   expect(await page.getByRole('option').count()).toBeLessThan(100);
@@ -85,7 +84,12 @@ test('the timeline goes by month, is searched, and is selected from across pages
     await expect(page.getByRole('option'), search).toContainText(names);
     await expect(status, search).toContainText(`${names.length} item`);
   }
-  await page.getByRole('searchbox').fill('2021');
+  // Once the answer for the whole library has been dropped, clearing a fruitless search must not lose the field.
+  await page.getByRole('searchbox').fill('z');
+  await call('phones.refreshAll');
+  await expect(heading(page, 'Nothing matches')).toBeVisible();
+  await page.keyboard.press('Backspace');
+  await page.keyboard.type('2021');
   await expect(status).toContainText('240 items');
   await page.getByRole('radio', { name: 'Videos' }).check();
   await button(page, 'Show everything').click();
@@ -120,8 +124,7 @@ test('the viewer zooms to the original, plays and seeks a video, and says where 
   place.put(`${CAMERA}/c.mp4`, 'not a video');
   const window = await launch();
   const { page } = window;
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  await linkFolder(window, place.folder);
   await reviewAndApply(page, 3);
   await window.goTo('Photos');
   await tile(page, 'a.jpg').dblclick();
@@ -176,11 +179,14 @@ test('a selection is exported, and sent to a phone only once it is reviewed', as
     ['Trip', 'a.jpg', '2024-05-03T10:00:00', a],
     ['Trip', 'b.jpg', '2024-05-02T10:00:00', b],
     ['Other', 'c.jpg', '2024-05-01T10:00:00', c],
+    ['Other', 'older.jpg', '2023-05-01T10:00:00'],
   ]);
   rig.put('Pictures/Albumen/a.jpg', namesake, LONG_AGO);
   const { page, goTo, pickFolder } = await launch({ env: rig.env });
   await heading(page, 'Rig Phone').waitFor();
   await goTo('Photos');
+  await page.getByRole('searchbox').fill('2024');
+  await expect(summary(page)).toContainText('3 items');
   await expect(button(page, 'Export…')).toBeDisabled();
   await tile(page, 'a.jpg').click();
   await tile(page, 'c.jpg').click({ modifiers: ['ControlOrMeta'] });
@@ -203,6 +209,8 @@ test('a selection is exported, and sent to a phone only once it is reviewed', as
   await apply(page, 2);
   expect(onPhone()).toEqual({ 'a.jpg': sha256(namesake), 'a (2).jpg': sha256(a), 'c.jpg': sha256(c) });
 
+  await expect(page.getByRole('searchbox')).toHaveValue('2024');
+  await expect(summary(page)).toContainText('3 items');
   await tile(page, 'c.jpg').dblclick();
   await expect(page.getByRole('dialog').getByRole('listitem').last()).toHaveText(
     /^Rig Phone Original, .* at Pictures\/Albumen\/c\.jpg$/,

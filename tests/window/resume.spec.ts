@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
-import { button, CAMERA, hashesIn, heading, linkCamera, smallPhoto } from './support/steps.ts';
+import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
+import { expect, test } from './support/fixture.ts';
+import { albumIn } from './support/library.ts';
+import { button, heading, linkCamera, smallPhoto } from './support/steps.ts';
 
 const COUNT = 200;
 
@@ -36,13 +37,14 @@ test('after the cable is pulled, the run resumes and copies nothing twice', asyn
   await expect(heading(page, 'Stopped early')).toBeVisible();
   await expect(page.getByRole('radio', { name: 'Not done yet' })).toBeVisible();
 
+  await expect(page.getByRole('navigation').getByText('Not connected')).toBeVisible();
   await rig.plug();
   await expect(page.getByRole('navigation').getByText('Connected', { exact: true })).toBeVisible();
   await button(page, 'Resume').click();
   await expect(heading(page, 'All done')).toBeVisible();
   const { items } = await call('runs.list', { offset: 0, limit: 10 });
   expect(items.reduce((sum, run) => sum + run.outcomes.copied.count, 0)).toBe(COUNT);
-  expect(hashesIn(join(place.library, 'Albums/Camera'))).toEqual(hashesIn(rig.hostPath(CAMERA)));
+  expect(albumIn(place.library, 'Camera')).toEqual(hashesIn(rig.hostPath(CAMERA)));
 });
 
 test('quitting during a run ends it cleanly, and the rest is offered next time', async ({
@@ -55,7 +57,7 @@ test('quitting during a run ends it cleanly, and the rest is offered next time',
   const { page, call, goTo } = await launch({ env: rig.env });
   await goTo('Rig Phone');
   const [run] = (await call('runs.list', { offset: 0, limit: 1 })).items;
-  const copied = hashesIn(join(place.library, 'Albums/Camera'));
+  const copied = albumIn(place.library, 'Camera');
   expect(run.state).toBe('cancelled');
   expect(Object.keys(copied)).toHaveLength(run.outcomes.copied.count);
   expect(hashesIn(rig.hostPath(CAMERA))).toMatchObject(copied);

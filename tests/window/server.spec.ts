@@ -2,19 +2,10 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { createCli } from '../support/cli.ts';
+import { CAMERA, hashesIn } from '../support/files.ts';
 import { startTestServer } from '../support/server.ts';
-import { toast } from './decisions-steps.ts';
 import { expect, test } from './support/fixture.ts';
-import {
-  addFolder,
-  apply,
-  button,
-  CAMERA,
-  hashesIn,
-  heading,
-  linkCamera,
-  reviewAndApply,
-} from './support/steps.ts';
+import { apply, button, heading, linkFolder, reviewAndApply, toast } from './support/steps.ts';
 
 test('moving to a server brings a preview’s original along, so that it can still be restored', async ({
   launch,
@@ -24,12 +15,11 @@ test('moving to a server brings a preview’s original along, so that it can sti
   const onPhone = () => hashesIn(join(place.folder, CAMERA));
   const originals = onPhone();
   const server = await startTestServer();
-  const env = { ALBUMEN_LIBRARY: undefined, HOME: place.dir };
+  const env = place.defaultLibrary;
   const window = await launch({ env });
   const { page, goTo, call, electron } = window;
   await call('app.save', { previewEdge: 640 });
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  await linkFolder(window, place.folder);
   await reviewAndApply(page, 1);
   await button(page, 'Free up space').click();
   await apply(page, 1);

@@ -1,16 +1,15 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
-import { expect, LONG_AGO, test } from './support/fixture.ts';
+import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
+import { expect, test } from './support/fixture.ts';
+import { albumIn } from './support/library.ts';
 import {
-  addFolder,
   apply,
   button,
-  CAMERA,
-  hashesIn,
   heading,
   linkCamera,
+  linkFolder,
   reviewAndApply,
   smallPhoto,
 } from './support/steps.ts';
@@ -58,8 +57,7 @@ test('a mirror brings a library album to a new phone, and backs up what is added
   const window = await launch({ env: rig.env });
   const { page, goTo } = window;
   await expect(heading(page, 'Rig Phone')).toBeVisible();
-  await addFolder(window, place.folder);
-  await linkCamera(page);
+  await linkFolder(window, place.folder);
   await reviewAndApply(page, 2);
 
   await goTo('Rig Phone');
@@ -72,5 +70,5 @@ test('a mirror brings a library album to a new phone, and backs up what is added
   await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
   const onPhone = hashesIn(rig.hostPath(CAMERA));
   expect(Object.keys(onPhone)).toEqual(['new.jpg', 'old 2.jpg', 'old 3.jpg']);
-  expect(onPhone).toEqual(hashesIn(join(place.library, 'Albums/Camera')));
+  expect(onPhone).toEqual(albumIn(place.library, 'Camera'));
 });

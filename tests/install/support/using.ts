@@ -2,10 +2,10 @@ import { delimiter, dirname, join } from 'node:path';
 import { chromium, expect } from '@playwright/test';
 import { samplePhoto } from '../../../scripts/samples/photo.ts';
 import { expectRefusal, start } from '../../support/cli.ts';
+import { CAMERA, hashesIn, LONG_AGO } from '../../support/files.ts';
 import { freePort } from '../../support/ports.ts';
 import type { RigPhone } from '../../support/rig.ts';
-import { LONG_AGO } from '../../window/support/fixture.ts';
-import { button, CAMERA, hashesIn, linkCamera, reviewAndApply } from '../../window/support/steps.ts';
+import { button, linkCamera, reviewAndApply } from '../../window/support/steps.ts';
 import { type Installed, output } from './installing.ts';
 
 interface Place {

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { LONG_AGO, writeAt } from '../../support/files.ts';
 import { freePort } from '../../support/ports.ts';
 import { type RigPhone, rigSkipReason, startRigPhone } from '../../support/rig.ts';
 import { startTestServer } from '../../support/server.ts';
@@ -10,13 +11,12 @@ import { launchWindow, type Window } from './launch.ts';
 
 export { expect };
 
-/** Seconds. Long enough ago that no keep rule holds a file back. */
-export const LONG_AGO = 1_700_000_000;
-
 interface Place {
   dir: string;
   home: string;
   library: string;
+  /** An environment that leaves the library to the settings, and its default place in `dir`. */
+  defaultLibrary: Record<string, string | undefined>;
   /** A folder to use as a phone, and a way to fill it. */
   folder: string;
   put(path: string, bytes: Uint8Array | string, mtime?: number): void;
@@ -45,12 +45,15 @@ export const test = base.extend<Fixtures>({
     const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-window-')));
     const folder = join(dir, 'Old phone');
     mkdirSync(folder);
-    function put(path, bytes, mtime = LONG_AGO) {
-      mkdirSync(dirname(join(folder, path)), { recursive: true });
-      writeFileSync(join(folder, path), bytes);
-      utimesSync(join(folder, path), mtime, mtime);
-    }
-    await use({ dir, home: join(dir, 'home'), library: join(dir, 'library'), folder, put });
+    const put = (path, bytes, mtime = LONG_AGO) => writeAt(folder, path, bytes, mtime);
+    await use({
+      dir,
+      home: join(dir, 'home'),
+      library: join(dir, 'library'),
+      defaultLibrary: { ALBUMEN_LIBRARY: undefined, HOME: dir },
+      folder,
+      put,
+    });
     rmSync(dir, { recursive: true, force: true });
   },
 

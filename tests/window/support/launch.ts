@@ -3,6 +3,8 @@ import { _electron } from '@playwright/test';
 import { packagePath } from '../../../src/common/package-path.ts';
 import type { CallName, InputOf, OutputOf } from '../../../src/shared/ipc/contract.ts';
 
+export const electronPath = (): string => createRequire(import.meta.url)('electron');
+
 export type Window = Awaited<ReturnType<typeof launchWindow>>;
 
 /** Opens the built app. `env` must name a home, a library or HOME, and an adb port of its own. */
@@ -10,7 +12,7 @@ export async function launchWindow(env: Record<string, string | undefined>) {
   if (!env.ANDROID_ADB_SERVER_PORT) throw new Error('A test must not use the adb server of this computer.');
   const variables = Object.entries({ ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...env });
   const electron = await _electron.launch({
-    executablePath: createRequire(import.meta.url)('electron'),
+    executablePath: electronPath(),
     // The switches keep it out of this computer's keychain.
     args: [packagePath(), '--password-store=basic', '--use-mock-keychain'],
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)),

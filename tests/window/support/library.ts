@@ -1,12 +1,10 @@
 import { join } from 'node:path';
-import type { Page } from '@playwright/test';
 import sharp from 'sharp';
-import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
-import type { Library, Receipt } from '../../src/main/sync/library.ts';
-import { bytesOf, follow } from '../library/steps.ts';
-import { sha256 } from '../support/files.ts';
-import { store } from '../support/incident.ts';
-import { hashesIn } from './support/steps.ts';
+import { openLocalLibrary } from '../../../src/main/library/local/local-library.ts';
+import type { Library, Receipt } from '../../../src/main/sync/library.ts';
+import { bytesOf, follow } from '../../library/steps.ts';
+import { hashesIn, sha256 } from '../../support/files.ts';
+import { store } from '../../support/incident.ts';
 
 /** Opens the library beside the window, as another computer would. */
 export async function inLibrary<Result>(folder: string, work: (library: Library) => Promise<Result>) {
@@ -52,10 +50,3 @@ export const cropped = (photo: Uint8Array, width: number, height: number) =>
 
 export const greyed = (photo: Uint8Array) =>
   sharp(photo).greyscale().keepExif().jpeg({ quality: 92 }).toBuffer();
-
-export const figure = (page: Page, name: string) => page.getByRole('figure', { name, exact: true });
-
-export const waiting = (page: Page, label: string, count: number) =>
-  page.getByRole('navigation').getByRole('button', { name: `${label} ${count} waiting` });
-
-export const toast = (page: Page, text: string) => page.getByRole('alert').filter({ hasText: text });

@@ -1,5 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
+import { describe as describeAction } from '../../src/main/sync/action.ts';
+import { AlbumenError } from '../../src/shared/errors.ts';
 import { checkShortcuts } from '../simulation/shortcuts.ts';
 import { sha256 } from '../support/files.ts';
 import { at } from './support/desk.ts';
@@ -30,6 +32,11 @@ const EITHER = {
     'assets',
     `version_id = (select version_id from assets where path = '${at('bystander.jpg')}')`,
   ),
+  'an upload of it is unconfirmed': ({ desk: { index, library }, phone }, name: string) => {
+    const upload = describeAction('upload', at(name), 1, 'Sent, with no reply.');
+    index.jobs.setSent(index.jobs.add({ id: 'run', phoneId: phone.info.id }, 'job', upload), ANOTHER);
+    library.receipt = () => Promise.reject(new AlbumenError('transient', 'No reply.', 'Try again.'));
+  },
   'its photo is trashed': inLibrary((library, { id, versionId }) => library.trash(id, versionId, 'deleted')),
   'its photo is damaged': inLibrary(async (library, { versionId }, { store }) => {
     store.damage(versionId, 'altered');

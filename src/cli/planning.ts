@@ -59,11 +59,7 @@ export async function planSync(session: Session, paths: string[]): Promise<Plann
 
   const albums = new Set([...wholeAlbums, ...[...files].map((path) => posix.dirname(path))]);
   const { plan } = await makePlan(session, { goal: 'sync', albums: [...albums] });
-  const known = new Set([
-    ...plan.entries.map(({ album, name }) => posix.join(album, name)),
-    ...[...plan.actions, ...plan.left].map(({ path }) => path),
-  ]);
-  for (const path of files) if (!known.has(path)) throw notLinked(path);
+  requireKnown(plan, files);
 
   const named = (item: { album: string; path: string }): boolean =>
     wholeAlbums.has(item.album) || files.has(item.path);
@@ -75,6 +71,16 @@ export async function planSync(session: Session, paths: string[]): Promise<Plann
       warnings: plan.warnings,
     },
   };
+}
+
+function requireKnown(plan: Plan, files: Set<string>): void {
+  // The diff is costly, and whole albums do without it.
+  if (files.size === 0) return;
+  const known = new Set([
+    ...plan.entries.map(({ album, name }) => posix.join(album, name)),
+    ...[...plan.actions, ...plan.left].map(({ path }) => path),
+  ]);
+  for (const path of files) if (!known.has(path)) throw notLinked(path);
 }
 
 function notLinked(path: string): AlbumenError {

@@ -92,6 +92,7 @@ export async function visitDecisions(steps: Visiting, muchEdited: string): Promi
   await visitEach(steps, ['Trash']);
   await page.getByRole('listbox').press('End');
   await page.keyboard.press('Enter');
+  await page.getByRole('dialog').waitFor();
   await visit('trashed');
   await page.keyboard.press('Escape');
   await visitDialog(steps, button(page, 'Empty the trash…'), 'empty-trash');

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { asPhoto } from '../library/steps.ts';
+import { add, asPhoto } from '../library/steps.ts';
 import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { buildIncident, INCIDENT_ALBUM, store } from '../support/incident.ts';
 import { expect, test } from './support/fixture.ts';
@@ -46,6 +46,7 @@ for (const { where, onServer } of LIBRARIES) {
     await waiting(page, 'Replacements', 4).click();
 
     await expect(heading(page, 'a.jpg')).toBeVisible();
+    await expect(page.getByText('1 of 4')).toBeVisible();
     await expect(figure(page, 'In your library')).toContainText('640 × 480');
     await expect(figure(page, 'The edit')).toContainText('520 × 400');
     await expect(figure(page, 'The edit').getByRole('img')).toHaveJSProperty('naturalWidth', 520);
@@ -271,4 +272,20 @@ test('emptying the trash spares displaced originals, until they are asked for to
   await button(page, 'Delete for good').click();
   await expect(toast(page, 'Deleted 2 files')).toBeVisible();
   expect(await inTrash()).toEqual([]);
+});
+
+test('the far end of a long trash opens at once from the keyboard', async ({ launch, place }) => {
+  await inLibrary(place.library, async (library) => {
+    const trash = async (name: string) => {
+      const { id, versionId } = await add(library, name, name);
+      await library.trash(id, versionId, 'deleted');
+    };
+    await trash('oldest.jpg');
+    await Promise.all(Array.from({ length: 120 }, (_, n) => trash(`${n}.jpg`)));
+  });
+  const { page, goTo } = await launch();
+  await goTo('Trash');
+  await page.getByRole('listbox').focus();
+  await Promise.all([page.keyboard.press('End'), page.keyboard.press('Enter')]);
+  await expect(page.getByRole('dialog')).toHaveAccessibleName('oldest.jpg');
 });

@@ -1,6 +1,6 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { Shown } from '../../src/main/app/decisions/shown.ts';
-import { restoreAll, searchTrash } from '../../src/main/app/decisions/trash.ts';
+import { empty, forecast, restoreAll, searchTrash } from '../../src/main/app/decisions/trash.ts';
 import { add, edit } from '../library/steps.ts';
 import { appForTest } from './support/app.ts';
 
@@ -53,6 +53,20 @@ describe('the trash', () => {
     expect(await engine.photos()).toMatchObject([
       { id: photo.id, versions: [{ state: 'previous' }, { state: 'current' }] },
     ]);
+  });
+
+  test('is looked through for displaced originals once, and again if the library changes', async () => {
+    const engine = await openEngine();
+    await engine.trash.put((await add(engine.library, 'gone', 'a.jpg')).id);
+    const items = await engine.trash.list();
+    const look = vi.spyOn(engine.trash, 'displaced');
+    await forecast(engine, items);
+    await forecast(engine, items);
+    expect(look).toHaveBeenCalledTimes(1);
+
+    await add(engine.library, 'new', 'b.jpg');
+    look.mockResolvedValue(items);
+    expect(await empty(engine, items, false)).toMatchObject({ purged: 0, displaced: 1 });
   });
 
   test.each(['cafe (', ' отпуск  CAF\u00c9 (', 'Cafe\u0301 (1'])(

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Tile as Entry } from '../../shared/ipc/plans.ts';
 import { Facts } from '../components/controls.tsx';
 import { Badge } from '../components/states.tsx';
@@ -6,7 +6,8 @@ import { formatDate, formatSize } from '../lib/format.ts';
 import { Tile } from '../photos/tile.tsx';
 import { standingOf } from './words.ts';
 
-export function PhotoTile({ tile }: { tile: Entry }): ReactNode {
+/** The grid is drawn again at each step of a scroll, and most of its tiles are the same. */
+export const PhotoTile = memo(function PhotoTile({ tile }: { tile: Entry }): ReactNode {
   const { label, text, tone, icon: Icon } = standingOf(tile);
   return (
     <Tile captioned picture={tile.picture} name={tile.name} hint={tile.note ?? text}>
@@ -21,7 +22,7 @@ export function PhotoTile({ tile }: { tile: Entry }): ReactNode {
       )}
     </Tile>
   );
-}
+});
 
 /** For the viewer: where the phone's file stands, and its own facts where the library's would not do. */
 export function AboutTile({ tile }: { tile: Entry }): ReactNode {

@@ -57,10 +57,14 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(0);
+  const [viewHeight, setViewHeight] = useState(0);
   useLayoutEffect(() => {
-    const measure = (): void => setWidth(content.current?.clientWidth ?? 0);
+    const measure = (): void => {
+      setWidth(content.current?.clientWidth ?? 0);
+      setViewHeight(scroller.current?.clientHeight ?? 0);
+    };
     const observer = new ResizeObserver(measure);
-    if (content.current) observer.observe(content.current);
+    for (const { current } of [content, scroller]) if (current) observer.observe(current);
     measure();
     return () => observer.disconnect();
   }, []);
@@ -110,8 +114,8 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
 
   const revealRow = reveal === undefined ? -1 : rowAt(rows, reveal);
   useEffect(() => {
-    if (revealRow >= 0) virtualizer.scrollToIndex(revealRow);
-  }, [virtualizer, revealRow]);
+    if (revealRow >= 0 && viewHeight > 0) virtualizer.scrollToIndex(revealRow);
+  }, [virtualizer, revealRow, viewHeight]);
   useImperativeHandle(ref, () => ({
     scrollTo: (index, align) => virtualizer.scrollToIndex(rowAt(rows, index), { align }),
     stepFrom: (index, key) => stepFrom(rows, index, key),

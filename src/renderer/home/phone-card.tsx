@@ -1,6 +1,6 @@
 import { Folder, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Button } from '../components/button.tsx';
+import { Button, Spinner } from '../components/button.tsx';
 import { Badge } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
@@ -42,7 +42,8 @@ export function PhoneCard({ report }: { report: PhoneReport }): ReactNode {
   );
 }
 
-function NextStep({ phone, safety, busy }: PhoneReport): ReactNode {
+function NextStep(report: PhoneReport): ReactNode {
+  const { phone, safety, busy } = report;
   const phoneId = phone.id;
   const linked = phone.albums.length > 0;
   const run = usePhoneRun(phoneId);
@@ -56,6 +57,14 @@ function NextStep({ phone, safety, busy }: PhoneReport): ReactNode {
   const review = (goal: 'sync' | 'offload'): Route => ({ screen: 'review', scope: { phoneId, goal } });
   if (run) return step('Show progress', { screen: 'run', runId: run.runId });
   if (!linked) return step('Choose albums', { screen: 'phone', phoneId }, 'primary');
+  // Worse news has taken the badge's place.
+  if (busy && standingOf(report) !== 'busy') {
+    return (
+      <span className="row soft small">
+        <Spinner /> Checking…
+      </span>
+    );
+  }
   if (busy || !plan) return null;
   if (plan.actions > 0) return step('Review changes', review('sync'), 'primary');
   return safety.freeable > 0 && step('Free up space', review('offload'));

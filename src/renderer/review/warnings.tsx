@@ -2,7 +2,14 @@ import type { ReactNode } from 'react';
 import type { Warning } from '../../shared/plan.ts';
 import { Button } from '../components/button.tsx';
 import { Notice } from '../components/states.tsx';
+import type { DecisionRoute } from '../decisions/index.tsx';
 import { useCommand } from '../lib/calls.ts';
+import { go } from '../lib/route.ts';
+
+const DECIDED_IN: Partial<Record<Warning['kind'], DecisionRoute['page']>> = {
+  conflict: 'conflicts',
+  quarantine: 'quarantine',
+};
 
 interface WarningsProps {
   phoneId: string;
@@ -12,20 +19,29 @@ interface WarningsProps {
 
 export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): ReactNode {
   const confirm = useCommand('plans.confirmMissing', onConfirmed);
-  return warnings.map(({ kind, message, album }) => {
-    const actions = kind === 'mass-disappearance' && album !== undefined && (
+  function remedyOf(kind: Warning['kind'], album: string | undefined): ReactNode {
+    const page = DECIDED_IN[kind];
+    if (page) {
+      return (
+        <Button size="small" onClick={() => go({ screen: 'decisions', page })}>
+          Decide
+        </Button>
+      );
+    }
+    if (kind !== 'mass-disappearance' || album === undefined) return null;
+    return (
       <Button size="small" busy={confirm.isPending} onClick={() => confirm.mutate({ phoneId, album })}>
         I removed them myself
       </Button>
     );
-    return (
-      <Notice
-        key={`${album} ${message}`}
-        tone={kind === 'no-ffmpeg' ? 'neutral' : 'warning'}
-        actions={actions}
-      >
-        {message}
-      </Notice>
-    );
-  });
+  }
+  return warnings.map(({ kind, message, album }) => (
+    <Notice
+      key={`${album} ${message}`}
+      tone={kind === 'no-ffmpeg' ? 'neutral' : 'warning'}
+      actions={remedyOf(kind, album)}
+    >
+      {message}
+    </Notice>
+  ));
 }

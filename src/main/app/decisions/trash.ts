@@ -10,6 +10,7 @@ import type {
   Some,
   TrashRow,
 } from '../../../shared/ipc/decisions.ts';
+import type { Catalogue } from '../../sync/catalogue.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
@@ -57,8 +58,21 @@ function some(items: TrashItem[]): Some {
   return { count: items.length, size: sizeOf(items), names: namesOf(items) };
 }
 
+const lastLook = new WeakMap<Catalogue, { key: string; ids: Set<string> }>();
+
+/** The look can take minutes, so it stands for as long as the library and the items are the same. */
+async function displacedAmong(engine: Engine, items: TrashItem[]): Promise<Set<TrashItem>> {
+  const catalogue = await engine.catalogue();
+  const key = `${catalogue.revision} ${shown(items).view().listKey}`;
+  const last = lastLook.get(catalogue);
+  const ids =
+    last?.key === key ? last.ids : new Set((await engine.trash.displaced(items)).map(({ id }) => id));
+  lastLook.set(catalogue, { key, ids });
+  return new Set(items.filter(({ id }) => ids.has(id)));
+}
+
 export async function forecast(engine: Engine, items: TrashItem[]): Promise<Forecast> {
-  const displaced = new Set(await engine.trash.displaced(items));
+  const displaced = await displacedAmong(engine, items);
   return {
     going: some(items.filter((item) => !item.lastCopy && !displaced.has(item))),
     spared: some(items.filter(({ lastCopy }) => lastCopy)),
@@ -66,13 +80,12 @@ export async function forecast(engine: Engine, items: TrashItem[]): Promise<Fore
   };
 }
 
-/** Looks for displaced originals afresh, so that what is spared does not rest on the page's word. */
 export async function empty(
   engine: Engine,
   items: TrashItem[],
   includeDisplaced: boolean,
 ): Promise<OutputOf<'trash.empty'>> {
-  const kept = new Set(includeDisplaced ? [] : await engine.trash.displaced(items));
+  const kept = includeDisplaced ? new Set() : await displacedAmong(engine, items);
   return { ...(await engine.trash.empty(items.filter((item) => !kept.has(item)))), displaced: kept.size };
 }
 

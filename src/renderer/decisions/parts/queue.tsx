@@ -7,6 +7,7 @@ import { Loaded, Loading } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { VirtualGrid } from '../../components/virtual.tsx';
 import { clamp } from '../../lib/clamp.ts';
+import { formatNumber } from '../../lib/format.ts';
 import { type ItemOf, type Paged, type PagedName, usePaged } from '../../lib/paged.ts';
 
 const RAIL = { gap: 8, height: (): number => 52 };
@@ -93,6 +94,9 @@ function Rail<Item>({ label, queue, summary }: Omit<QueueProps<Item>, 'children'
       >
         {(item) => <RailRow {...summary(item)} />}
       </VirtualGrid>
+      <p className="soft small figure">
+        {formatNumber(index + 1)} of {formatNumber(total)}
+      </p>
     </div>
   );
 }

@@ -78,6 +78,13 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
   const rows = usePaged('trash.list', { search });
   const selection = useSelection(list);
   const [opened, setOpened] = useState<TrashRow>();
+  // A key may open a row whose page is still on its way.
+  const [wanted, setWanted] = useState<number>();
+  const arrived = wanted === undefined ? undefined : rows.at(wanted);
+  if (arrived) {
+    setWanted(undefined);
+    setOpened(arrived);
+  }
   const restore = useCommand('trash.restore', toastRestored);
   const { chosen, count } = selection;
   return (
@@ -90,7 +97,7 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
             layout={ROWS}
             selected={selection.ranges}
             onSelect={selection.select}
-            onOpen={(index) => setOpened(rows.at(index))}
+            onOpen={setWanted}
           >
             {(row) => <Item row={row} />}
           </SelectableGrid>

@@ -43,6 +43,8 @@ interface QueueProps<Item> {
   queue: Queue<Item>;
   /** What stands for a row in the list. */
   summary(item: Item): Summary;
+  /** The rows have numbers of their own, so their position is not shown. */
+  numbered?: boolean;
   empty?: ReactNode;
   children(item: Item): ReactNode;
 }
@@ -61,7 +63,7 @@ export function QueueView<Item extends Row>({ empty, children, ...rail }: QueueP
   return <Loaded answer={rows}>{(total) => (total === 0 ? empty : content(total))}</Loaded>;
 }
 
-function Rail<Item>({ label, queue, summary }: Omit<QueueProps<Item>, 'children'>): ReactNode {
+function Rail<Item>({ label, queue, summary, numbered }: Omit<QueueProps<Item>, 'children'>): ReactNode {
   const id = useId();
   const { rows, index, select } = queue;
   const total = rows.data ?? 0;
@@ -94,9 +96,11 @@ function Rail<Item>({ label, queue, summary }: Omit<QueueProps<Item>, 'children'
       >
         {(item) => <RailRow {...summary(item)} />}
       </VirtualGrid>
-      <p className="soft small figure">
-        {formatNumber(index + 1)} of {formatNumber(total)}
-      </p>
+      {!numbered && (
+        <p className="soft small figure">
+          {formatNumber(index + 1)} of {formatNumber(total)}
+        </p>
+      )}
     </div>
   );
 }

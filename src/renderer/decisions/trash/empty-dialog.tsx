@@ -102,14 +102,12 @@ interface DisplacedProps extends Some {
 function Displaced({ count, names, included, onInclude }: DisplacedProps): ReactNode {
   if (count === 0) return null;
   return (
-    <>
-      <Notice tone={included ? 'danger' : 'good'} icon={included ? undefined : ShieldCheck}>
-        <strong>
-          {formatCount(count, 'original')} will be {included ? 'lost' : 'spared'}.
-        </strong>{' '}
-        Your albums have only a degraded copy of {formatNames(names, count)}.
-      </Notice>
-      <div className="row">
+    <Notice tone={included ? 'danger' : 'good'} icon={included ? undefined : ShieldCheck}>
+      <strong>
+        {formatCount(count, 'original')} will be {included ? 'lost' : 'spared'}.
+      </strong>{' '}
+      Your albums have only a degraded copy of {formatNames(names, count)}.
+      <div className="row displaced-choices">
         <Checkbox className="row grow" checked={included} onChange={onInclude}>
           Delete {count === 1 ? 'this original' : 'these originals'} too
         </Checkbox>
@@ -117,6 +115,6 @@ function Displaced({ count, names, included, onInclude }: DisplacedProps): React
           Go to Repair
         </Button>
       </div>
-    </>
+    </Notice>
   );
 }

@@ -34,6 +34,7 @@ export function Versions({ photoId, onClose }: { photoId: string; onClose(): voi
   return (
     <Dialog title={name ? `Versions of ${name}` : 'Versions'} size="full" onClose={onClose}>
       <QueueView
+        numbered
         label="Versions"
         queue={queue}
         summary={({ number, version }) => ({

@@ -4,7 +4,8 @@ import { expect, test } from './support/fixture.ts';
 import { albumIn } from './support/library.ts';
 import { button, heading, linkCamera, smallPhoto } from './support/steps.ts';
 
-const COUNT = 200;
+/** Well over the uploads that a run has under way at once, which a pause lets finish. */
+const COUNT = 600;
 
 /** Starts a backup and pauses it part-way. The phone is frozen meanwhile, so that the run cannot finish first. */
 async function pausePartWay(rig, launch) {

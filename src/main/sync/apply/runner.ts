@@ -84,6 +84,8 @@ export class Runner implements Run {
     } catch (error) {
       this.#stop(error);
     }
+    // Only a head start for the next plan, which would report any failure.
+    if (!this.#ending) await this.#context.follower.refresh().catch(() => {});
     const { state, problem } = this.#ending ?? ({ state: 'finished', problem: null } as const);
     index.transaction(() => {
       if (state === 'cancelled') index.jobs.skipOpen(phone.info.id, 'Cancelled.');

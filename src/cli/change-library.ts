@@ -1,8 +1,7 @@
 import type { Home } from '../main/home/home.ts';
 import { isServer } from '../main/home/location.ts';
 import { AlbumenError } from '../shared/errors.ts';
-import { bytes, count } from './format.ts';
-import { problemLines } from './plan-report.ts';
+import { bytes, count, problemLines } from './format.ts';
 import { showStatus, tell } from './terminal.ts';
 
 /** Uses another library from now on, once it has the originals that phones hold only previews of. */

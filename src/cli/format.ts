@@ -44,3 +44,11 @@ export function verifiedLine(verified: { checked: number; size: number; damaged:
   const { checked, size, damaged } = verified;
   return `Checked ${count(checked, 'version')}, ${bytes(size)}: ${damaged.length} damaged.`;
 }
+
+export function reasonLines(items: readonly { path: string; reason: string }[]): string[] {
+  return columns(items.map(({ path, reason }) => [path, reason]));
+}
+
+export function problemLines(title: string, problems: readonly (Place & { reason: string })[]): string[] {
+  return section(title, reasonLines(problems.map((item) => ({ path: placeOf(item), reason: item.reason }))));
+}

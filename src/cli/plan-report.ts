@@ -1,7 +1,7 @@
 import type { Plan } from '../main/sync/engine.ts';
-import type { Place } from '../main/sync/library.ts';
+
 import type { Left, PlannedAction, Warning } from '../shared/plan.ts';
-import { bytes, columns, count, placeOf, section } from './format.ts';
+import { bytes, count, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';
 import { tell } from './terminal.ts';
 
@@ -25,14 +25,6 @@ export function planAnswer({ actions, left, warnings }: Selection): Answer {
       ...(actions.length === 0 ? ['Nothing to do.'] : []),
     ],
   };
-}
-
-export function reasonLines(items: readonly { path: string; reason: string }[]): string[] {
-  return columns(items.map(({ path, reason }) => [path, reason]));
-}
-
-export function problemLines(title: string, problems: readonly (Place & { reason: string })[]): string[] {
-  return section(title, reasonLines(problems.map((item) => ({ path: placeOf(item), reason: item.reason }))));
 }
 
 /** Waiting files are named. The others can be thousands, so those that share a reason are counted. */

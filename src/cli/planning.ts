@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Plan } from '../main/sync/engine.ts';
+import { isWithin } from '../main/sync/paths.ts';
 import { AlbumenError } from '../shared/errors.ts';
 import type { PlanRequest } from '../shared/plan.ts';
 import { type Selection, tellWarnings } from './plan-report.ts';
@@ -18,10 +19,6 @@ export async function makePlan(session: Session, request: PlanRequest): Promise<
   const plan = await engine.plan(phone, request);
   tellWarnings(plan.warnings);
   return { plan, selection: plan };
-}
-
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(`${folder}/`) || (folder === '.' && !posix.isAbsolute(path));
 }
 
 /** A folder stands for the linked albums within it, if there are any. */

@@ -1,7 +1,6 @@
 import type { Home } from '../main/home/home.ts';
 import type { JobReport, Outcome, Progress, RunState, Summary } from '../shared/run.ts';
-import { bytes, columns, count, indent, section } from './format.ts';
-import { reasonLines } from './plan-report.ts';
+import { bytes, columns, count, indent, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';
 
 const OUTCOMES: Record<Outcome, string> = {

@@ -73,6 +73,11 @@ export interface Copy {
   version: Version;
 }
 
+/** The versions that wait for a person to choose between them and the head. */
+export function rivalsOf(photo: Photo): Version[] {
+  return photo.versions.filter(({ state }) => state === 'conflict');
+}
+
 export function headOf(photo: Photo): Version {
   const head = photo.versions.find((version) => version.id === photo.versionId);
   if (!head) throw new Error(`Photo ${photo.id} lacks its version ${photo.versionId}`);

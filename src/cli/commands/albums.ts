@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
+import { isWithin } from '../../main/sync/paths.ts';
 import type { Album, AlbumSummary, KeepRules, Mode } from '../../shared/phone.ts';
 import { days, notEmpty, phonePath } from '../arguments.ts';
 import { bytes, count, section, table } from '../format.ts';
-import { isWithin } from '../planning.ts';
 import { inSession } from '../session.ts';
 import { tell } from '../terminal.ts';
 

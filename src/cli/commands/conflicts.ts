@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Photo, Version } from '../../shared/photo.ts';
+import { headOf, type Photo, rivalsOf, type Version } from '../../shared/photo.ts';
 import { photoJson, versionJson, versionLines } from '../copies.ts';
 import { placeOf, section } from '../format.ts';
 import { inSession } from '../session.ts';
@@ -14,12 +14,12 @@ export function addConflicts(program: Command): void {
       inSession(command, 'read', async (session) => {
         const photos = await (await session.engine()).conflicts();
         return {
-          json: photos.map((photo) => ({ ...photoJson(photo), versions: rivalsOf(photo).map(versionJson) })),
+          json: photos.map((photo) => ({ ...photoJson(photo), versions: choicesOf(photo).map(versionJson) })),
           text: () =>
             photos.length === 0
               ? ['There are no conflicts.']
               : photos.flatMap((photo) =>
-                  section(`${photo.id}  ${placeOf(photo)}`, versionLines(rivalsOf(photo))),
+                  section(`${photo.id}  ${placeOf(photo)}`, versionLines(choicesOf(photo))),
                 ),
         };
       }),
@@ -40,6 +40,6 @@ export function addConflicts(program: Command): void {
     );
 }
 
-function rivalsOf(photo: Photo): Version[] {
-  return photo.versions.filter(({ state }) => state === 'current' || state === 'conflict');
+function choicesOf(photo: Photo): Version[] {
+  return [headOf(photo), ...rivalsOf(photo)];
 }

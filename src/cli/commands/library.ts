@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
-import { bytes, count, verifiedLine } from '../format.ts';
-import { problemLines } from '../plan-report.ts';
+import { bytes, count, problemLines, verifiedLine } from '../format.ts';
 import { inSession } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
 

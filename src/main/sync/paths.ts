@@ -37,3 +37,7 @@ export function normalisePath(typed: string): string {
   }
   return path;
 }
+
+export function isWithin(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`) || (folder === '.' && !posix.isAbsolute(path));
+}

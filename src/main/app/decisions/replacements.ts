@@ -1,7 +1,7 @@
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { OutputOf } from '../../../shared/ipc/contract.ts';
 import type { Chosen, ReplacementAnswer, ReplacementRow, Report } from '../../../shared/ipc/decisions.ts';
-import { type Copy, headOf } from '../../../shared/photo.ts';
+import { type Copy, headOf, rivalsOf } from '../../../shared/photo.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { nameOf } from '../../sync/paths.ts';
 import type { App } from '../app.ts';
@@ -90,6 +90,5 @@ export async function answerReplacements(
 async function countRivals(app: App, replacements: Replacement[]): Promise<number> {
   const photoIds = new Set(replacements.map(({ base }) => base.photo.id));
   const conflicts = await (await app.engine()).conflicts();
-  const versions = conflicts.filter(({ id }) => photoIds.has(id)).flatMap((photo) => photo.versions);
-  return versions.filter(({ state }) => state === 'conflict').length;
+  return conflicts.filter(({ id }) => photoIds.has(id)).flatMap(rivalsOf).length;
 }

@@ -1,6 +1,6 @@
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { ConflictRow, VersionRow } from '../../../shared/ipc/decisions.ts';
-import { headOf, type Photo } from '../../../shared/photo.ts';
+import { headOf, type Photo, rivalsOf, type Version } from '../../../shared/photo.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { Shown } from './shown.ts';
 import { versionSide } from './sides.ts';
@@ -17,18 +17,15 @@ export function listVersions(photo: Photo, paging: Paging): Page<VersionRow> {
   return shown.page(paging, (numbered) => ({ album, name, ...numbered, current, previewed }));
 }
 
-function rivalsOf(photo: Photo): ConflictRow['rivals'] {
-  const others = photo.versions.filter(({ state }) => state === 'conflict');
-  return [
-    versionSide({ photo, version: headOf(photo) }),
-    ...others.map((version) => versionSide({ photo, version })),
-  ];
+function sidesOf(photo: Photo): ConflictRow['rivals'] {
+  const sideOf = (version: Version): VersionRow['version'] => versionSide({ photo, version });
+  return [sideOf(headOf(photo)), ...rivalsOf(photo).map(sideOf)];
 }
 
 export async function openConflicts(engine: Engine): Promise<Shown<Photo>> {
-  return new Shown(await engine.conflicts(), (photo) => rivalsOf(photo).map(({ id }) => id));
+  return new Shown(await engine.conflicts(), (photo) => sidesOf(photo).map(({ id }) => id));
 }
 
 export function conflictRow(photo: Photo): Omit<ConflictRow, 'key'> {
-  return { album: photo.album, name: photo.name, rivals: rivalsOf(photo) };
+  return { album: photo.album, name: photo.name, rivals: sidesOf(photo) };
 }

@@ -1,5 +1,5 @@
 import { AlbumenError } from '../../../shared/errors.ts';
-import { type Copy, headOf, isDeleted, isLive, type Photo } from '../../../shared/photo.ts';
+import { type Copy, headOf, isDeleted, isLive, type Photo, rivalsOf } from '../../../shared/photo.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import { readBack } from '../digest.ts';
@@ -47,7 +47,7 @@ export async function revert({ library, follower, sources }: Context, versionId:
 export async function settleConflict(context: Context, photoId: string, keep: string): Promise<void> {
   const { library, follower, sources } = context;
   const photo = findPhoto(await follower.refresh(), photoId);
-  const conflicting = photo.versions.filter(({ state }) => state === 'conflict').map(({ id }) => id);
+  const conflicting = rivalsOf(photo).map(({ id }) => id);
   const rivals = isLive(photo) ? [photo.versionId, ...conflicting] : conflicting;
   if (conflicting.length === 0) {
     throw new AlbumenError('misuse', `${photo.name} has no conflict.`, 'It may have been settled elsewhere.');

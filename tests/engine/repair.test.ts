@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { sha256 } from '../support/files.ts';
 import { buildIncident, INCIDENT_ALBUM } from '../support/incident.ts';
 import { backedUp, linked, video } from './support/real.ts';
+import * as toy from './support/toy.ts';
 import { liveIn, trashedIn } from './support/world.ts';
 
 test('repair swaps previews for the originals they displaced, and the previews go only to the trash', async () => {
@@ -33,4 +34,31 @@ test('a motion photo’s still is no degraded copy of its larger, trashed video'
   const { desk } = await backedUp({ 'IMG_1.jpg': still, 'IMG_1.mp4': clip });
   await desk.engine.trash.put((await desk.photo('IMG_1.mp4')).id);
   expect(await desk.engine.repair.find()).toEqual([]);
+});
+
+test('emptying some of the trash looks only at what may have displaced those items', async () => {
+  const { desk } = await backedUp({ 'other.png': 'png' });
+  await buildIncident(desk.library);
+  await desk.engine.trash.put((await desk.photo('other.png')).id);
+  const items = await desk.engine.trash.list();
+  const { true: others, false: originals } = Object.groupBy(items, ({ photo }) => photo.name === 'other.png');
+  const borrow = vi.spyOn(desk.library, 'borrow');
+  expect(await desk.engine.trash.displaced(others)).toEqual([]);
+  expect(borrow).not.toHaveBeenCalled();
+  for (const item of originals) expect(await desk.engine.trash.displaced([item])).toEqual([item]);
+  expect(originals).toHaveLength(2);
+});
+
+test('an mtime that a whole album shares makes no photo a suspect', async () => {
+  const small = Array.from({ length: 30 }, (_, n) => [`${n}.jpg`, `small ${n}`]);
+  const { desk } = await toy.backedUp({
+    ...Object.fromEntries(small),
+    'large.jpg': 'larger than the others',
+  });
+  const photos = await desk.engine.photos();
+  expect(new Set(photos.map(({ versions }) => versions[0].mtime)).size).toBe(1);
+  await desk.engine.trash.put((await desk.photo('large.jpg')).id);
+  const borrow = vi.spyOn(desk.library, 'borrow');
+  expect(await desk.engine.repair.find()).toEqual([]);
+  expect(borrow).not.toHaveBeenCalled();
 });

@@ -6,7 +6,7 @@ import type { Context } from '../context.ts';
 import type { Engine } from '../engine.ts';
 import { withRetries } from '../failures.ts';
 import { WHY_TRASHED } from '../wording.ts';
-import { repairOf } from './repair.ts';
+import { findPairs } from './pairs.ts';
 import { findPhoto, revive } from './versions.ts';
 
 export function isLastCopy(version: Version): boolean {
@@ -20,7 +20,8 @@ export function trashOf(context: Context): Engine['trash'] {
     list,
     lastCopies: async () => (await list()).filter((item) => item.lastCopy),
     async displaced(items) {
-      const originals = new Set((await repairOf(context).find()).map(({ original }) => original.version.id));
+      const pairs = await findPairs(context, new Set(items.map(({ version }) => version.id)));
+      const originals = new Set(pairs.map(({ original }) => original.version.id));
       return items.filter(({ lastCopy, version }) => !lastCopy && originals.has(version.id));
     },
     async put(photoId) {

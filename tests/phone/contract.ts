@@ -135,6 +135,18 @@ export function phoneContract(start: () => Promise<Subject>) {
       expect((await readAll(phone, file)).toString()).toBe('abc');
     });
 
+    test('small files that are read at once are not harmed by a stale one among them', async () => {
+      const names = ['a.jpg', 'b.jpg', 'c.jpg'];
+      for (const name of names) subject.put(at(name), name);
+      const [a, b, c] = await Promise.all(names.map((name) => listed(phone, at(name))));
+      for (const change of [{ size: 2 }, { size: 9 }, { mtime: 1 }, { path: at('gone.jpg') }]) {
+        const outcomes = [a, { ...b, ...change }, c].map((file) =>
+          readAll(phone, file).then(String, ({ code }) => code),
+        );
+        expect(await Promise.all(outcomes)).toEqual(['a.jpg', 'stale', 'c.jpg']);
+      }
+    });
+
     test('a file edited while it is read is stale', async () => {
       const bytes = Buffer.alloc(LARGE);
       subject.put(at('a.mp4'), bytes, MTIME);

@@ -19,7 +19,7 @@ interface Target {
   wanted: Wanted | null;
 }
 
-const FILES_AT_ONCE = 8;
+const FILES_AT_ONCE = 64;
 /** How long new photos are gathered, so that a backup links them in batches. */
 const GATHER_MS = 200;
 

@@ -2,18 +2,18 @@ import { posix } from 'node:path';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
 import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
-import { fileUnavailable, stale } from '../failures.ts';
-import { checkPlacement, checkTemporary, isSameFile, isTopFolder } from '../paths.ts';
+import { checkPlacement, checkTemporary, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
 import { survey } from './find.ts';
 import { Gallery } from './gallery.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
 import { Lister } from './lister.ts';
+import { Reader } from './reader.ts';
 import { createShell, quote, type Shell, type ShellResult } from './shell.ts';
 import { absolute, checkExit, EXIT, requireVolume, writeFailure } from './storage.ts';
 import { placeScript, removeScript } from './swap-scripts.ts';
-import { Refusal, receive, send, stat } from './sync.ts';
+import { Refusal, send, stat } from './sync.ts';
 import { SyncPool } from './sync-pool.ts';
 
 export class AdbPhone implements Phone {
@@ -24,7 +24,7 @@ export class AdbPhone implements Phone {
   readonly #lister: Lister;
   readonly #gallery: Gallery;
   // Apart, so that a push fed by a read can never wait for its own connection.
-  readonly #reads: SyncPool;
+  readonly #reader: Reader;
   readonly #pushes: SyncPool;
   /** The last swap asked for under each folded path, while one is open. */
   readonly #swaps = new Map<string, Promise<unknown>>();
@@ -36,7 +36,7 @@ export class AdbPhone implements Phone {
     this.#shell = createShell(link);
     this.#lister = new Lister(link, this.#shell, identity);
     this.#gallery = new Gallery(this.#shell, identity.sdk);
-    this.#reads = new SyncPool(link);
+    this.#reader = new Reader(link);
     this.#pushes = new SyncPool(link);
   }
 
@@ -48,26 +48,8 @@ export class AdbPhone implements Phone {
     return this.#lister.list(folder);
   }
 
-  async *read(file: PhoneFile): AsyncIterable<Uint8Array> {
-    const source = absolute(file.path);
-    try {
-      using lease = await this.#reads.lease();
-      const chunks = receive(lease.wire, source);
-      let received = 0;
-      let next = await chunks.next();
-      for (; !next.done; next = await chunks.next()) {
-        received += next.value.length;
-        if (received > file.size) throw stale(file.path);
-        yield next.value;
-      }
-      lease.finish();
-      if (!isSameFile(file, next.value)) throw stale(file.path);
-      if (received < file.size) throw fileUnavailable(file.path, 'it ends early');
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      const now = await this.#reads.use((wire) => stat(wire, source));
-      throw isSameFile(file, now) ? fileUnavailable(file.path, error.message) : stale(file.path);
-    }
+  read(file: PhoneFile): AsyncIterable<Uint8Array> {
+    return this.#reader.read(file);
   }
 
   peek(paths: string[], length: number): Promise<Map<string, Uint8Array>> {

@@ -84,9 +84,13 @@ export function stat(wire: Wire, path: string): Promise<Stat | undefined> {
   return readStat(wire);
 }
 
-/** Yields a file's bytes, then returns its stat from after the last one. Both are asked for at once. */
-export async function* receive(wire: Wire, path: string): AsyncGenerator<Buffer, Stat | undefined> {
-  wire.write(...request('RECV', path), ...request('STA2', path));
+/** Asks for each file's bytes, and for its stat from after the last one. adbd answers in order. */
+export function askFor(wire: Wire, paths: string[]): void {
+  wire.write(Buffer.concat(paths.flatMap((path) => [...request('RECV', path), ...request('STA2', path)])));
+}
+
+/** Yields the bytes of the next file that was asked for, then returns its stat. */
+export async function* receive(wire: Wire): AsyncGenerator<Buffer, Stat | undefined> {
   for (;;) {
     const { id, value } = await readHeader(wire, 'DATA', 'DONE');
     if (id === 'DONE') return readStat(wire);

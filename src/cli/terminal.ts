@@ -1,6 +1,8 @@
 import { createInterface } from 'node:readline/promises';
 import { jsonPieces } from './json.ts';
 
+const PIPE_SIZE = 64 * 1024;
+
 /** Characters that could move the cursor, restyle a terminal or reorder a line. */
 const CONTROLS = /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu;
 const CLEAR_LINE = '\r\x1b[K';
@@ -20,8 +22,15 @@ export function print(lines: readonly string[]): void {
 /** The same, as one line of JSON. It is written in pieces, since a plan can run to a hundred megabytes. */
 export function printJson(value: unknown): void {
   clearStatus();
-  for (const piece of jsonPieces(value)) process.stdout.write(neutralise(piece));
-  process.stdout.write('\n');
+  let unwritten = '';
+  for (const piece of jsonPieces(value)) {
+    unwritten += neutralise(piece);
+    // A short answer arrives whole, for a script that reads it while `serve` runs on.
+    if (unwritten.length < PIPE_SIZE) continue;
+    process.stdout.write(unwritten);
+    unwritten = '';
+  }
+  process.stdout.write(`${unwritten}\n`);
 }
 
 /** Warnings, advice and errors, on standard error. */

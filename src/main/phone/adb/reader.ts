@@ -15,7 +15,7 @@ const SMALL_TOGETHER = 16;
 /** Reads a phone's files: large ones as streams, and small ones whole, many to a request. */
 export class Reader {
   readonly #pool: SyncPool;
-  readonly #readSmall = batched((files: readonly PhoneFile[]) => this.#readTogether(files), {
+  readonly #readSmall = batched(async (files: readonly PhoneFile[]) => this.#readTogether(files), {
     maxBatchSize: SMALL_TOGETHER,
     batchScheduleFn: setImmediate,
   });
@@ -33,17 +33,19 @@ export class Reader {
   }
 
   /** A failure ends the exchange. That file and those after it are left to `#stream`, which finds the cause. */
-  async #readTogether(files: readonly PhoneFile[]): Promise<(Buffer[] | undefined)[]> {
-    const read: Buffer[][] = [];
+  #readTogether(files: readonly PhoneFile[]): Promise<Buffer[] | undefined>[] {
+    const reads = files.map((file) => ({ file, ...Promise.withResolvers<Buffer[] | undefined>() }));
     const exchange = async (wire: Wire): Promise<void> => {
       askFor(
         wire,
         files.map(({ path }) => absolute(path)),
       );
-      for (const file of files) read.push(await Array.fromAsync(receiveUnchanged(wire, file)));
+      for (const { file, resolve } of reads) resolve(await Array.fromAsync(receiveUnchanged(wire, file)));
     };
-    await this.#pool.use(exchange).catch(() => {});
-    return files.map((_, position) => read[position]);
+    this.#pool.use(exchange).catch(() => {
+      for (const { resolve } of reads) resolve(undefined);
+    });
+    return reads.map(({ promise }) => promise);
   }
 
   async *#stream(file: PhoneFile): AsyncIterable<Buffer> {

@@ -31,7 +31,7 @@ export const TASKS = {
   backup: {
     words: ['apply'],
     prepare: (round) =>
-      round.shoot([...series('IMG', 20, 'jpg'), ...series('VID', 4, 'mp4'), ...series('RAW', 60, 'dng')]),
+      round.shoot([...series('IMG', 20, 'jpg'), ...series('VID', 4, 'mp4'), ...series('RAW', 500, 'dng')]),
   },
   offload: { words: ['offload', CAMERA], frees: true },
   restore: { words: ['restore', CAMERA] },

@@ -55,7 +55,7 @@ export class LibraryWatch {
         this.#violate(`${before.name} was renamed unreviewed.`);
       for (const version of photo.versions) {
         const was = this.#versions.get(version.id);
-        if (!was) this.#checkNew(photo.name, version, permits, phones);
+        if (!was) this.#checkNew(`${photo.album}/${photo.name}`, version, permits, phones);
         else if (!isDeleted(was) && isDeleted(version)) this.#checkTrashed(photo, version, permits, phones);
         if (was?.state !== 'purged' && version.state === 'purged') this.#checkPurged(version, permits);
       }
@@ -77,7 +77,7 @@ export class LibraryWatch {
     }
   }
 
-  #checkNew(photoName: string, version: Version, { active }: Permits, phones: PhoneTruth) {
+  #checkNew(place: string, version: Version, { active }: Permits, phones: PhoneTruth) {
     const { sha256: digest, baseId } = version;
     const name = this.#facts.name(digest);
     if (active.some((permit) => permit.unreliable)) {
@@ -96,7 +96,7 @@ export class LibraryWatch {
     );
     const unspent = candidates.filter(({ action }) => !action.spent);
     // Two paths may both have held this content, and the other's upload is still to come.
-    const match = unspent.find(({ action }) => action.path.endsWith(`/${photoName}`)) ?? unspent[0];
+    const match = unspent.find(({ action }) => action.path.endsWith(place)) ?? unspent[0];
     if (!match) {
       return this.#violate(
         `${name} was ${candidates.length > 0 ? 'committed twice' : 'uploaded unreviewed'}.`,

@@ -13,7 +13,7 @@ import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
 import type { Facts } from '../media.ts';
 import { nameOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
-import { takeFingerprints } from '../scan/fingerprints.ts';
+import { cache, takeFingerprints } from '../scan/fingerprints.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Done, JobContext } from './job.ts';
 
@@ -50,9 +50,7 @@ export async function send(
     if (marking && !welcome) return await refuseStamped(context, job, sha256);
     if (!marking && !action.sha256) {
       const fingerprint = { sha256, marking, comparison: null };
-      await index.together(() =>
-        index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint }),
-      );
+      await index.together(() => cache(context, [{ file, trusted, fingerprint }]));
     }
 
     const commit = async (destination: Destination): Promise<Done> => {

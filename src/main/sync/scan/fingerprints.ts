@@ -33,7 +33,7 @@ export async function takeFingerprints(
         scanned.fingerprint = { sha256, marking, comparison: null };
       });
     }
-    cache(context, batch);
+    context.index.transaction(() => cache(context, batch));
   }
 }
 
@@ -52,11 +52,9 @@ export function cache(
   { index, phone }: PhoneContext,
   files: Omit<ScannedFile, 'waiting' | 'steadyOn'>[],
 ): void {
-  index.transaction(() => {
-    for (const { file, trusted, fingerprint } of files) {
-      if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint });
-    }
-  });
+  for (const { file, trusted, fingerprint } of files) {
+    if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint });
+  }
 }
 
 async function markingOf(

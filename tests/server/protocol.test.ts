@@ -3,6 +3,7 @@ import { createServer, request } from 'node:http';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkServer, isAlbumenServer, serverHealth } from '../../src/main/library/remote/check.ts';
+import { captureTimeOf } from '../../src/main/media/capture-time.ts';
 import { revokeToken } from '../../src/server/access/accounts.ts';
 import { BLOCK_SIZE, writeObject } from '../../src/server/core/objects.ts';
 import { DAY } from '../../src/server/core/workspace.ts';
@@ -77,6 +78,24 @@ test('what is malformed or past a limit is refused with its cause, and nothing i
       400,
       /destination\.name/,
     ],
+    ...['soon', '', '2023-02-30T10:00:00', '2023-10-06T25:00:00'].map((taken_at): (typeof cases)[number] => [
+      commit({ destination: { ...NEW_PHOTO, taken_at } }),
+      400,
+      /destination\.taken_at.*2023-10-06T19:25:15/,
+    ]),
+    [commit({ destination: { ...NEW_PHOTO, taken_offset: '+99:00' } }), 400, /destination\.taken_offset/],
+    [
+      commit({
+        destination: {
+          ...{ kind: 'version', photo_id: 'a', base_version: 'b' },
+          captured: { taken_at: 'soon', taken_offset: null },
+        },
+      }),
+      400,
+      /captured\.taken_at/,
+    ],
+    [commit({ destination: { ...NEW_PHOTO, name: 'a\0.jpg' } }), 400, /destination\.name.*NUL/],
+    [commit({ operation_id: 'a\0' }), 400, /operation_id.*NUL/],
     [commit({}), 422, /lacks the block/],
     [typed('{"unfinished', 'application/json'), 400, /JSON/],
     [typed('['.repeat(100_000) + ']'.repeat(100_000), 'application/json'), 400, /operation_id/],
@@ -96,6 +115,37 @@ test('what is malformed or past a limit is refused with its cause, and nothing i
     });
   }
   expect([await objects(), (await follow(await open())).photos]).toEqual([[], []]);
+});
+
+test('any time that a file can have is taken, and an mtime that no date can hold is clamped', async () => {
+  const { ask } = await serve(await folderSite());
+  for (const [mtime, stored] of [
+    [-11_644_473_600, -11_644_473_600],
+    [0, 0],
+    [1.7e12, 1.7e12],
+    [9e15, 8.64e12],
+    [-9e15, -8.64e12],
+  ]) {
+    const { takenAt, takenOffset } = captureTimeOf(null, 'a.jpg', mtime);
+    const destination = { ...NEW_PHOTO, taken_at: takenAt, taken_offset: takenOffset };
+    const { json } = await ask('POST', '/api/commits', {
+      body: `${JSON.stringify({ ...commitJson(`${mtime}`, destination), mtime })}\n${mtime}`,
+      headers: { 'content-type': COMMIT_WITH_BYTES },
+    });
+    expect(json.photo).toMatchObject({ taken_at: takenAt, versions: [{ mtime: stored }] });
+  }
+});
+
+test('a bad date that an earlier server stored does not stop the feed or an edit', async () => {
+  const { storage, open } = await serve(await folderSite());
+  const library = await open();
+  const photo = await add(library, 'one');
+  await storage.database.write(null, (sql) =>
+    sql.run("update versions set taken_at = 'soon', taken_offset = 'later'"),
+  );
+  expect((await follow(library)).photos).toMatchObject([{ takenAt: 'soon', takenOffset: 'later' }]);
+  await edit(library, photo, 'two');
+  expect(await statesOf(library, photo)).toEqual(['previous', 'current']);
 });
 
 test('a body past the limit is refused from its header, before it is sent', async () => {

@@ -4,9 +4,17 @@ import type { Photo } from '../../shared/photo.ts';
 import { ROLES } from '../access/roles.ts';
 import { LIMITS } from './limits.ts';
 
-export const id = z.string().min(1).max(LIMITS.idLength);
+/** The furthest from the epoch that a Date can be, in seconds. */
+const MAX_MTIME = 8.64e12;
+
+/** For requests. PostgreSQL cannot store a NUL, and no file's name has one. */
+const text = z.string().refine((value) => !value.includes('\0'), 'It holds a NUL character');
+/** For answers. Earlier servers stored any text, and one bad record must not stop the feed. */
+const stored = z.string();
+
+export const id = text.min(1).max(LIMITS.idLength);
 export const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
-const name = z.string().max(LIMITS.nameLength);
+const name = text.max(LIMITS.nameLength);
 const count = z.int().nonnegative();
 
 export const place = z.object({ album: name, name });
@@ -14,12 +22,22 @@ export const trashReason = z.enum(['deleted', 'vanished', 'replaced', 'mismatche
 export const pin = z.object({ phoneId: name, path: name, previewSha256: sha256, previewSize: count });
 
 const captureTime = z.object({
-  takenAt: z.string().max(40).describe('Wall-clock time where it was taken: 2023-10-06T19:25:15'),
-  takenOffset: z.string().max(10).nullable(),
+  takenAt: z.iso
+    .datetime({ local: true, offset: true, error: 'Expected a time like 2023-10-06T19:25:15' })
+    .max(40)
+    .describe('Wall-clock time where it was taken: 2023-10-06T19:25:15'),
+  takenOffset: z
+    .string()
+    .regex(/^(Z|[+-]([01]\d|2[0-3]):?[0-5]\d)$/, 'Expected an offset like +02:00')
+    .nullable(),
 });
 
 const fileFacts = {
-  mtime: z.int().describe('Seconds since the epoch'),
+  // Clamped rather than refused: a file with a broken mtime must still be backed up and restored.
+  mtime: z
+    .int()
+    .overwrite((seconds) => Math.min(Math.max(seconds, -MAX_MTIME), MAX_MTIME))
+    .describe('Seconds since the epoch'),
   width: count.nullable(),
   height: count.nullable(),
   source: name.describe('The name of the phone it came from'),
@@ -31,18 +49,21 @@ const version = z.object({
   sha256,
   size: count,
   ...fileFacts,
+  source: stored,
   createdAt: z.number(),
   damaged: z.boolean(),
   trash: z
     .object({ reason: trashReason, trashedAt: z.number(), expiresAt: z.number().nullable() })
     .nullable(),
-  pins: z.array(pin),
+  pins: z.array(pin.extend({ phoneId: stored, path: stored })),
 });
 
 export const photo = z.object({
   id,
-  ...place.shape,
-  ...captureTime.shape,
+  album: stored,
+  name: stored,
+  takenAt: stored.describe('Wall-clock time where it was taken: 2023-10-06T19:25:15'),
+  takenOffset: stored.nullable(),
   versionId: id,
   versions: z.array(version),
   restores: count,

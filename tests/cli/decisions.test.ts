@@ -1,11 +1,16 @@
 import { chmodSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { expectRefusal } from '../support/cli.ts';
 import { CAMERA, sha256 } from '../support/files.ts';
 import { backedUpFolder, linkedFolder, smallPhoto, steps } from './fixtures.ts';
 
-const [original, edit, otherEdit] = await Promise.all([1, 2, 3].map((seed) => smallPhoto(seed)));
+const original = await smallPhoto(1);
+const [edit, otherEdit] = await Promise.all([
+  sharp(original).flop().toBuffer(),
+  sharp(original).greyscale().toBuffer(),
+]);
 const hashes = (items) => items.map((item) => item.sha256).sort();
 
 async function editedAndDeleted() {

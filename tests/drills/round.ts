@@ -37,7 +37,7 @@ export const TASKS = {
   restore: { words: ['restore', CAMERA] },
   replace: {
     words: ['apply', '--approve', 'replace'],
-    prepare: (round) => round.shoot(series('RAW', 40, 'dng')),
+    prepare: (round) => round.shoot(series('IMG', 20, 'jpg')),
   },
   mirror: { words: ['apply'], prepare: (round) => round.mirror(series('OTHER', 48, 'dng')) },
 } satisfies Record<string, Task>;

@@ -2,10 +2,10 @@ import { describe, expect, test, vi } from 'vitest';
 import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { offloading } from './support/desk.ts';
 import { failure, garbleUploads, onCommit, reportChecksum } from './support/faults.ts';
-import { backedUp, linked, picture } from './support/toy.ts';
+import { backedUp, editOf, linked, picture } from './support/toy.ts';
 import { liveIn, trashedIn } from './support/world.ts';
 
-const [original, edit] = [picture(1), picture(2)];
+const [original, edit] = [picture(1), editOf(1)];
 
 /** A backed-up photo, edited on the phone, and the plan that offers to replace it. */
 async function edited(options = {}) {

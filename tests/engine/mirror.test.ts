@@ -1,10 +1,10 @@
 import { expect, test, vi } from 'vitest';
 import { CAMERA, hashesOf, LONG_AGO, sha256 } from '../support/files.ts';
 import { at } from './support/desk.ts';
-import { backedUp, offloaded, picture } from './support/toy.ts';
+import { backedUp, editOf, offloaded, picture } from './support/toy.ts';
 import { liveIn } from './support/world.ts';
 
-const [original, edit] = [picture(1), picture(2)];
+const [original, edit] = [picture(1), editOf(1)];
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 
 /** A second phone that mirrors the first one's album, on a computer of its own. */

@@ -7,10 +7,10 @@ import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { at, offloading, stepsOf } from './support/desk.ts';
-import { backedUp, linked, offloaded, picture } from './support/toy.ts';
+import { backedUp, editOf, linked, offloaded, picture } from './support/toy.ts';
 import { liveIn, trashedIn } from './support/world.ts';
 
-const [original, edit, other, clip] = [picture(1), picture(2), picture(3), picture(4)];
+const [original, edit, other, clip] = [picture(1), editOf(1), picture(3), picture(4)];
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 
 describe('a plan is a promise', () => {
@@ -47,7 +47,7 @@ describe('a plan is a promise', () => {
     {
       what: 'a replacement whose file was edited again',
       before: ({ phone }) => phone.put('a.jpg', edit),
-      meanwhile: ({ phone }) => phone.put('a.jpg', other),
+      meanwhile: ({ phone }) => phone.put('a.jpg', editOf(1, 2)),
       step: 'replace a.jpg',
       next: ['replace a.jpg'],
     },

@@ -37,7 +37,7 @@ describe('a photo', async () => {
     ['a truncated copy', () => original.subarray(0, -20_000), 'cut short'],
     ['garbage', () => Buffer.alloc(50_000, 'garbage'), 'damaged'],
   ])('is degraded by %s', async (_, make, evidence) => {
-    expect(await compare(make(), original)).toEqual({
+    expect(await compare(make(), original)).toMatchObject({
       degraded: true,
       evidence: expect.stringContaining(evidence),
     });

@@ -65,4 +65,14 @@ describe.each(SUBJECTS)('$name media', async ({ media, photo, strip, alter, reto
     const verdicts = await Promise.all([strip(preview), junk, retouch(original), photo(2)].map(isDegraded));
     expect(verdicts).toEqual([true, true, false, false]);
   });
+
+  test('a retouch and a preview are the same picture, another photo is unrelated, and junk is unknown', async () => {
+    const relationOf = async (content, earlier = original) =>
+      (await media.compare({ content, name: 'a.jpg' }, { content: earlier, name: 'a.jpg' })).relation;
+    expect(await relationOf(await retouch(original))).toBe('same');
+    expect(await relationOf(strip(preview))).toBe('same');
+    expect(await relationOf(await photo(2))).toBe('unrelated');
+    expect(await relationOf(junk)).toBe('unknown');
+    expect(await relationOf(original, junk)).toBe('unknown');
+  });
 });

@@ -73,7 +73,12 @@ export function toyMedia(onPreview?: (bytes: Uint8Array, stamp: Stamp) => void):
       const [now, before] = [decode(candidate.content), decode(original.content)];
       const degraded =
         !!before && (!now || (now.picture === before.picture && now.detail * 2 <= before.detail));
-      return { degraded, evidence: degraded ? 'It has far less detail.' : 'It has as much detail.' };
+      const relation = !now || !before ? 'unknown' : now.picture === before.picture ? 'same' : 'unrelated';
+      return {
+        relation,
+        degraded,
+        evidence: degraded ? 'It has far less detail.' : 'It has as much detail.',
+      };
     },
     thumbnail: async () => null,
     close: async () => {},

@@ -58,6 +58,7 @@ export function createMedia(): Media {
       },
     compare: async (candidate, original) =>
       (await decoders.run('compare', candidate.content, original.content)) ?? {
+        relation: 'unknown' as const,
         degraded: true,
         evidence: 'The decoder failed on these two files, so the new one may be damaged.',
       },

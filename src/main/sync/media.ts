@@ -41,7 +41,9 @@ export type PreviewResult =
   | { made: false; reason: string };
 
 export interface Comparison {
-  /** The candidate is the same picture, or a part of it, with far less detail; or it is broken. */
+  /** `same`: one is the other, edited or not. `unknown`: there is no decoding them, or too little to go by. */
+  relation: 'same' | 'unrelated' | 'unknown';
+  /** The candidate is broken, or has far less detail. Never true of an unrelated one. */
   degraded: boolean;
   /** What was found, in plain words. */
   evidence: string;
@@ -60,7 +62,7 @@ export interface Media {
   /** A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned. */
   preview(content: Content, stamp: Stamp, edge: number): Promise<PreviewResult>;
 
-  /** Whether `candidate` is fit to succeed `original`. Names give the formats. */
+  /** Whether `candidate` shows what `original` does, and is fit to succeed it. Names give the formats. */
   compare(candidate: NamedContent, original: NamedContent): Promise<Comparison>;
 
   /** An upright JPEG within `edge` pixels, or null where there is no decoder. */

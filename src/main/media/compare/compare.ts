@@ -20,8 +20,18 @@ const RUINOUS_STEP = 26;
 const ORIGINAL_EDGE = 1200;
 const CANDIDATE_EDGE = 560;
 
-const degraded = (evidence: string): Comparison => ({ degraded: true, evidence });
-const fit = (evidence: string): Comparison => ({ degraded: false, evidence });
+type Relation = Comparison['relation'];
+
+const degraded = (evidence: string, relation: Relation = 'unknown'): Comparison => ({
+  relation,
+  degraded: true,
+  evidence,
+});
+const fit = (evidence: string, relation: Relation = 'unknown'): Comparison => ({
+  relation,
+  degraded: false,
+  evidence,
+});
 
 export function compare(candidate: Content, original: Content): Promise<Comparison> {
   return withFile(candidate, (next) => withFile(original, (previous) => compareFiles(next, previous)));
@@ -40,7 +50,7 @@ async function compareFiles(candidate: MediaFile, original: MediaFile): Promise<
 /** Null where there is no decoding them. */
 async function compareStills(candidate: MediaFile, original: MediaFile): Promise<Comparison | null> {
   const [size, originalSize] = [surveyStill(candidate).size, surveyStill(original).size];
-  if (isVideo(candidate.format)) return fit('The new file is a video.');
+  if (isVideo(candidate.format)) return fit('The new file is a video.', 'unrelated');
   if (limitPassedBy(candidate, size)) return null;
   if (limitPassedBy(original, originalSize)) return size && originalSize && byPixelCount(size, originalSize);
 
@@ -58,11 +68,14 @@ async function compareStills(candidate: MediaFile, original: MediaFile): Promise
   const isRuined = step >= RUINOUS_STEP && step >= 3 * quantisationStep(original);
   // Ruin can leave too little of a plain picture to match.
   if (isRuined && (likeness || pixels(size) === pixels(originalSize))) {
-    return degraded('It is compressed so hard that it has lost much of the detail the original has.');
+    return degraded(
+      'It is compressed so hard that it has lost much of the detail the original has.',
+      likeness ? 'same' : 'unknown',
+    );
   }
   return likeness
     ? byResolution(likeness, size, originalSize)
-    : fit(`It is ${pixels(size)}, and not recognisably a reduced copy of the original.`);
+    : fit(`It is ${pixels(size)}, and not recognisably a reduced copy of the original.`, 'unrelated');
 }
 
 async function compareVideos(candidate: MediaFile, original: MediaFile): Promise<Comparison | null> {
@@ -91,17 +104,19 @@ function byResolution({ kind, span }: Likeness, size: Size, original: Size): Com
     featureless: 'looks the same',
   }[kind];
   const sizes = `${pixels(size)}, against the original's ${pixels(original)}`;
-  if (resolution >= LEAST_RESOLUTION) return fit(`It ${subject}, with about as much detail: ${sizes}.`);
+  if (resolution >= LEAST_RESOLUTION)
+    return fit(`It ${subject}, with about as much detail: ${sizes}.`, 'same');
   const share = Math.max(1, Math.round(resolution ** 2 * 100));
   return degraded(
     `It ${subject}, with about ${share}% of the pixels${kind === 'part' ? ' for that part' : ''}: ${sizes}.`,
+    'same',
   );
 }
 
 function byPixelCount(size: Size, original: Size): Comparison {
   const evidence = `It is ${pixels(size)}, against the original's ${pixels(original)}.`;
   const share = (size.width * size.height) / (original.width * original.height);
-  return { degraded: share < LEAST_RESOLUTION ** 2, evidence };
+  return { relation: 'unknown', degraded: share < LEAST_RESOLUTION ** 2, evidence };
 }
 
 function pixels({ width, height }: Size): string {

@@ -41,8 +41,9 @@ export function judgeOriginal(scene: Scene, subject: Hashed, former: FormerPrevi
   }
   if (before && !known) {
     const base = scene.library.best(before.identity, before.versionId);
-    const undone = superseded && copy.photo.id === base?.photo.id;
-    if (!copy || undone) return judgeEdit(scene, subject, before, base);
+    const unrelated = subject.fingerprint.comparison?.relation === 'unrelated';
+    const undone = superseded && copy.photo.id === base?.photo.id && !unrelated;
+    if (!copy || undone) return judgeEdit(scene, subject, before, base, undone);
   }
   if (copy) return held(scene, subject, deletedFinding(copy));
   return uploading(subject, known ? 'The library does not have it any more.' : 'New on the phone.');
@@ -86,15 +87,36 @@ function judgeBackedUp(
   return { ...verdict, action: { ...recording('link', file, asset, reason), unpin } };
 }
 
-function judgeEdit(scene: Scene, subject: Hashed, before: Asset, base: Copy | undefined): Verdict {
+/** `undone`: the file is an earlier version of the same photo, so the library knows that they are related. */
+function judgeEdit(
+  scene: Scene,
+  subject: Hashed,
+  before: Asset,
+  base: Copy | undefined,
+  undone: boolean,
+): Verdict {
   const { file, trusted, album } = subject;
   const { sha256, comparison } = subject.fingerprint;
   const changed: Verdict = { role: 'undecided', difference: 'changed', state: 'local', copy: base };
+  if (comparison?.against === before.identity && !comparison.degraded && !undone) {
+    if (comparison.relation === 'unrelated') {
+      return uploading(subject, 'A different picture under a name used before. The library keeps both.');
+    }
+    if (comparison.relation === 'unknown') {
+      return uploading(
+        subject,
+        'It could not be compared with the file that had this name, so the library keeps both.',
+      );
+    }
+  }
   if (before.declinedSha256 === sha256) {
     return { ...changed, note: 'This edit is not backed up: you chose to keep the old one.' };
   }
   if (!base || !isReadable(base)) {
-    return uploading(subject, 'Edited on the phone. The library cannot give back the earlier one.');
+    return uploading(
+      subject,
+      'Changed on the phone. The library cannot give back the earlier file to compare it with.',
+    );
   }
   if (comparison?.against !== before.identity) {
     return {

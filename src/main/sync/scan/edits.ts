@@ -10,7 +10,7 @@ import type { IndexSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { cache, orWait } from './fingerprints.ts';
 
 /**
- * Compares each changed original with the library's, so that the planner can tell an edit from a loss;
+ * Compares each changed original with the library's, so that the planner can tell an edit from a loss or a reused name;
  * and each file that has a vanished preview's name with that preview's original.
  */
 export async function compareEdits(
@@ -22,8 +22,7 @@ export async function compareEdits(
   const assets = new Map(index.assets.map((asset) => [asset.path, asset]));
   const predecessorsOf = (path: string, sha256: string): Pick<Asset, 'identity' | 'versionId'>[] => {
     const asset = assets.get(path);
-    if (asset && (asset.previewSha256 || sha256 === asset.identity || sha256 === asset.declinedSha256))
-      return [];
+    if (asset && (asset.previewSha256 || sha256 === asset.identity)) return [];
     const vanished = library
       .pinsAt(context.phone.info.id, path)
       .filter(
@@ -39,7 +38,8 @@ export async function compareEdits(
     if (!fingerprint || predecessors.length === 0) continue;
     const same = library.best(fingerprint.sha256);
     if ((same && isSafe(same)) || (fingerprint.marking && !same)) continue;
-    const known = fingerprint.comparison;
+    // Albumen once cached comparisons with no relation. Those are made again.
+    const known = fingerprint.comparison?.relation ? fingerprint.comparison : null;
     const answers = ({ identity }: Pick<Asset, 'identity'>, position: number): boolean =>
       known?.against === identity && (known.degraded || position === predecessors.length - 1);
     if (predecessors.some(answers)) continue;

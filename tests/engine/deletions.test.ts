@@ -1,5 +1,6 @@
 import { chmodSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { passTime } from '../library/steps.ts';
 import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { describeOnRig } from '../support/on-rig.ts';
 import { RIG_CARD } from '../support/rig.ts';
@@ -115,8 +116,7 @@ describe('a photo deleted in the library', () => {
     for (const { id } of await desk.engine.photos()) await trash.put(id);
     expect(await trash.empty(await trash.list())).toMatchObject({ purged: 1, spared: 1 });
     await desk.library.setRetention(1);
-    clock.time += 100 * 86_400_000;
-    await desk.library.cleanUp();
+    await passTime(clock, desk.library, 3 * 86_400_000);
     expect(await trash.lastCopies()).toMatchObject([{ photo: { name: 'a.jpg' } }]);
 
     await desk.restore('a.jpg');

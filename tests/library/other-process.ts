@@ -3,7 +3,7 @@
 import { realSources } from '../../src/common/sources.ts';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
-import { GRACE_PERIOD } from '../../src/server/core/upkeep.ts';
+import { GRACE_PERIOD } from '../../src/server/core/sweep.ts';
 import { openFolder } from '../../src/server/disk/folder-storage.ts';
 import { asPhoto, commitOf } from './steps.ts';
 
@@ -19,7 +19,7 @@ async function commitAndDie() {
     {
       ...workspace,
       metadata: {
-        read: workspace.metadata.read,
+        ...workspace.metadata,
         write: (work) =>
           workspace.metadata.write(async (transaction) => {
             reached('the flush');

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import type { Sources } from '../../src/common/sources.ts';
 import type { Commit, Destination, Library } from '../../src/main/sync/library.ts';
 import type { Content } from '../../src/main/sync/media.ts';
+import { DAY } from '../../src/server/core/clock.ts';
 import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import type { Photo, Pin } from '../../src/shared/photo.ts';
 
@@ -29,6 +30,14 @@ export class Clock implements Sources {
   now = () => this.time;
   sleep = async () => {};
   newId = () => randomUUID();
+}
+
+/** Lets time pass as it does for a library in use: a day at a time, with a cleanup after each. */
+export async function passTime(clock: Clock, library: Pick<Library, 'cleanUp'>, milliseconds: number) {
+  for (let left = milliseconds; left > 0; left -= DAY) {
+    clock.time += Math.min(left, DAY);
+    await library.cleanUp();
+  }
 }
 
 export async function* chunked(bytes: Bytes, chunkSize = 1_000_003) {

@@ -2,7 +2,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
 import { commitBlocks, missingBlocks, putBlock } from '../../src/server/core/loose-blocks.ts';
 import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
-import { GRACE_PERIOD } from '../../src/server/core/upkeep.ts';
+import { GRACE_PERIOD } from '../../src/server/core/sweep.ts';
 import type { Workspace } from '../../src/server/core/workspace.ts';
 import { openFolder } from '../../src/server/disk/folder-storage.ts';
 import { sha256 } from '../support/files.ts';

@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { Follower } from '../../src/main/sync/follower.ts';
 import { revokeToken, setMember } from '../../src/server/access/accounts.ts';
 import { findGrant, guardFor, hashToken } from '../../src/server/access/grants.ts';
+import { DAY } from '../../src/server/core/clock.ts';
 import { commitBlocks } from '../../src/server/core/loose-blocks.ts';
 import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
-import { GRACE_PERIOD } from '../../src/server/core/upkeep.ts';
-import { DAY } from '../../src/server/core/workspace.ts';
+import { GRACE_PERIOD } from '../../src/server/core/sweep.ts';
 import type { StoredWorkspace } from '../../src/server/storage.ts';
 import { tidy } from '../../src/server/upkeep/rounds.ts';
 import { isLive } from '../../src/shared/photo.ts';
@@ -19,6 +19,7 @@ import {
   latest,
   outcomeOf,
   PIN,
+  passTime,
   patterned,
   send,
   statesOf,
@@ -170,7 +171,7 @@ onBothStorages((newSite) => {
     await library.purge([pinned.versionId, gone.versionId]);
     const { cursor: recent } = await follow(library);
 
-    clock.time += 29 * DAY;
+    await passTime(clock, library, 29 * DAY);
     await tidy(storage, workspace, 30);
     expect(await library.changes(old)).toMatchObject({
       reset: false,

@@ -5,8 +5,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { checkServer, isAlbumenServer, serverHealth } from '../../src/main/library/remote/check.ts';
 import { captureTimeOf } from '../../src/main/media/capture-time.ts';
 import { revokeToken } from '../../src/server/access/accounts.ts';
+import { DAY } from '../../src/server/core/clock.ts';
 import { BLOCK_SIZE, writeObject } from '../../src/server/core/objects.ts';
-import { DAY } from '../../src/server/core/workspace.ts';
 import { COMMIT_WITH_BYTES, LIMITS } from '../../src/server/protocol/limits.ts';
 import { makeRound } from '../../src/server/upkeep/rounds.ts';
 import { add, edit, follow, outcomeOf, patterned, statesOf } from '../library/steps.ts';
@@ -291,8 +291,10 @@ onBothStorages((newSite) => {
         new AbortController().signal,
       );
 
-    clock.time += 7 * DAY;
-    await round();
+    for (let day = 0; day < 7; day++) {
+      clock.time += DAY;
+      await round();
+    }
     expect([await statesOf(library, expired), (await objects()).length, logged]).toEqual([['purged'], 1, []]);
     clock.time += 23 * DAY;
     await Promise.all([round(), round()]);

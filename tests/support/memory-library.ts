@@ -42,6 +42,8 @@ export class MemoryLibrary {
   constructor(sources: Sources = realSources) {
     const metadata: MetadataStore = {
       read: (work) => this.#metadata.read(work),
+      addStaged: (object) => this.#metadata.addStaged(object),
+      removePending: (object) => this.#metadata.removePending(object),
       write: (work) =>
         this.#metadata.write((transaction) => {
           const { photos, manifests } = this.#metadata.tables;

@@ -1,13 +1,24 @@
+import { UNREAD_CLOCK } from '../../src/server/core/clock.ts';
 import { damage } from '../../src/server/core/read.ts';
-import type { Block, Change, Operation, PhotoRecord, Policy, Range } from '../../src/server/core/records.ts';
+import type {
+  Block,
+  Change,
+  Clock,
+  Operation,
+  PendingState,
+  PhotoRecord,
+  Policy,
+  Range,
+} from '../../src/server/core/records.ts';
 import type { ContentStore, MetadataStore, Records, Transaction } from '../../src/server/core/stores.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 
-const FIRST_POLICY: Policy = { retentionDays: null, sweptBefore: 0 };
+const FIRST_POLICY: Policy = { retentionDays: null };
 
 /** Values are never changed in place, so a copy of the maps is a snapshot. */
 export class Tables implements Transaction {
-  policies = new Map<'policy', Policy>();
+  columns = new Map<'policy' | 'clock' | 'logged' | 'last', unknown>();
+  pending = new Map<string, PendingState>();
   photos = new Map<string, { position: number; photo: PhotoRecord }>();
   owners = new Map<string, string>();
   changes = new Map<number, Change>();
@@ -42,8 +53,23 @@ export class Tables implements Transaction {
     return [...this.photos.values()].flatMap(({ photo }) => photo.versions);
   }
 
+  async name() {
+    return 'memory';
+  }
   async policy() {
-    return this.policies.get('policy') ?? FIRST_POLICY;
+    return (this.columns.get('policy') ?? FIRST_POLICY) as Policy;
+  }
+  async clock() {
+    return (this.columns.get('clock') ?? UNREAD_CLOCK) as Clock;
+  }
+  async logged() {
+    return (this.columns.get('logged') ?? 0) as number;
+  }
+  get #last() {
+    return (this.columns.get('last') ?? 0) as number;
+  }
+  async pendingObjects(state: PendingState) {
+    return [...this.pending.keys()].filter((object) => this.pending.get(object) === state);
   }
   async photo(photoId: string) {
     return this.photos.get(photoId)?.photo;
@@ -52,7 +78,7 @@ export class Tables implements Transaction {
     return this.photos.get(this.owners.get(versionId) ?? '')?.photo;
   }
   async changedAfter(position: number, limit: number) {
-    if (position >= this.changes.size) return [];
+    if (position >= this.#last) return [];
     const changed = [...this.photos.values()].filter((each) => each.position > position);
     return changed.sort((a, b) => a.position - b.position).slice(0, limit);
   }
@@ -60,7 +86,7 @@ export class Tables implements Transaction {
     return this.changes.get(position);
   }
   async lastChange() {
-    return this.changes.get(this.changes.size);
+    return this.changes.get(this.#last);
   }
   async operation(operationId: string) {
     return this.operations.get(operationId);
@@ -94,13 +120,36 @@ export class Tables implements Transaction {
   }
 
   async setPolicy(policy: Policy) {
-    this.#set(this.policies, 'policy', policy);
+    this.#set(this.columns, 'policy', policy);
+  }
+  async setClock(clock: Clock) {
+    this.#set(this.columns, 'clock', clock);
+  }
+  async setLogged(position: number) {
+    this.#set(this.columns, 'logged', position);
+  }
+  async release(object: string) {
+    this.#set(this.pending, object, 'released');
+  }
+  async takePending(object: string) {
+    const state = this.pending.get(object);
+    this.#set(this.pending, object, undefined);
+    return state;
+  }
+  async advance(mark: string, past = 0) {
+    return this.#addChange(mark, past);
+  }
+  #addChange(mark: string, past: number) {
+    const change = { position: Math.max(this.#last, past) + 1, mark };
+    this.#set(this.changes, change.position, change);
+    this.#set(this.columns, 'last', change.position);
+    return change;
   }
   async publish(photo: PhotoRecord, mark: string) {
-    const position = this.changes.size + 1;
-    this.#set(this.changes, position, { position, mark });
+    const { position } = this.#addChange(mark, 0);
     this.#set(this.photos, photo.id, { position, photo });
     for (const { id } of photo.versions) this.#set(this.owners, id, photo.id);
+    return { position, mark };
   }
   async addOperation(operation: Operation) {
     this.#set(this.operations, operation.id, operation);
@@ -133,6 +182,14 @@ export class MemoryMetadata implements MetadataStore {
 
   write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T> {
     return this.read(() => this.tables.atomically(work));
+  }
+
+  addStaged(object: string) {
+    return this.read(async () => void this.tables.pending.set(object, 'staged'));
+  }
+
+  removePending(object: string) {
+    return this.read(async () => void this.tables.pending.delete(object));
   }
 }
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode } from '../../shared/errors.ts';
-import { assertUnswept, tryToReclaim, type Upload, writeObject } from '../core/objects.ts';
+import { attachUpload, releaseBytes, tryToReclaim, type Upload, writeObject } from '../core/objects.ts';
 import { damage, read, readBlock } from '../core/read.ts';
 import type { Operation, PhotoRecord, VersionRecord } from '../core/records.ts';
 import { setDamaged } from '../core/rules.ts';
@@ -145,13 +145,10 @@ async function record(
   for (const { id, state } of photo.versions) {
     const outcome = outcomes.get(id);
     if (state !== 'purged' && outcome?.kind !== 'copied') continue;
-    for (const { object } of await transaction.blocks(id)) spare.add(object);
-    await transaction.removeBlocks(id);
+    for (const object of await releaseBytes(transaction, id)) spare.add(object);
     if (state === 'purged' || outcome?.kind !== 'copied') continue;
-    const { object, manifest } = outcome.upload;
-    assertUnswept(object, await transaction.policy());
-    await transaction.addBlocks(id, manifest.blocks);
-    spare.delete(object);
+    await attachUpload(transaction, id, outcome.upload);
+    spare.delete(outcome.upload.object);
   }
   for (const operation of operations) {
     if (!(await transaction.operation(operation.id))) await transaction.addOperation(operation);

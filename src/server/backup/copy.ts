@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { hasCode } from '../../shared/errors.ts';
 import { PAGE_SIZE } from '../core/feed.ts';
 import type { PhotoRecord } from '../core/records.ts';
-import { sweepIfDue } from '../core/upkeep.ts';
+import { sweep } from '../core/sweep.ts';
 import { findWorkspace, listWorkspaces, type WorkspaceRow } from '../sql/workspaces.ts';
 import type { Storage } from '../storage.ts';
 import { copyAccess } from './copy-access.ts';
@@ -45,7 +45,7 @@ export async function copyStorage(
       signal?.throwIfAborted();
       onProgress?.(Math.min(++done, total), total);
     });
-    await sweepIfDue(copying.target);
+    await sweep(copying.target);
   }
   return report;
 }

@@ -1,7 +1,7 @@
 import type { Commit, Receipt, Staged } from '../../main/sync/library.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
-import { assertUnswept, tryToReclaim, type Upload, writeObject } from './objects.ts';
+import { attachUpload, releaseBytes, tryToReclaim, type Upload, writeObject } from './objects.ts';
 import type { Manifest, Operation, PhotoRecord, Policy, VersionRecord } from './records.ts';
 import * as rules from './rules.ts';
 import type { Records, Transaction } from './stores.ts';
@@ -87,22 +87,20 @@ function receiptFor({ versionId, conflict }: Operation, photo: PhotoRecord, poli
 async function publishUpload(
   workspace: Workspace,
   transaction: Transaction,
-  { object, manifest }: Upload,
+  upload: Upload,
   commit: Commit,
 ): Promise<{ receipt: Receipt; displaced: string[] }> {
   const policy = await transaction.policy();
-  assertUnswept(object, policy);
   const { destination } = commit;
   const healing = destination.kind === 'heal';
   const versionId = healing ? destination.versionId : workspace.sources.newId();
-  const photo = await photoAfter(workspace, transaction, versionId, manifest, commit);
+  const photo = await photoAfter(workspace, transaction, versionId, upload.manifest, commit);
   const conflict = !healing && photo.versionId !== versionId;
   const operation = { id: commit.operationId, versionId, conflict };
-  const displaced = healing ? (await transaction.blocks(versionId)).map((block) => block.object) : [];
+  const displaced = healing ? await releaseBytes(transaction, versionId) : [];
 
-  if (healing) await transaction.removeBlocks(versionId);
   await publish(workspace, transaction, photo);
-  await transaction.addBlocks(versionId, manifest.blocks);
+  await attachUpload(transaction, versionId, upload);
   await transaction.addOperation(operation);
   return { receipt: receiptFor(operation, photo, policy), displaced };
 }

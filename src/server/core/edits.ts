@@ -66,6 +66,7 @@ export function trash(
   versionId: string,
   reason: TrashReason,
 ): Promise<void> {
+  workspace.content.releaseReserve?.();
   return editPhoto(workspace, photoId, (photo) =>
     rules.trash(photo, versionId, reason, workspace.sources.now()),
   );

@@ -69,7 +69,10 @@ export async function commitBlock(
 
 async function dropLoose(workspace: Workspace, objects: string[]): Promise<void> {
   await workspace.metadata.write(async (transaction) => {
-    for (const object of objects) await transaction.removeLooseBlock(object);
+    for (const object of objects) {
+      await transaction.removeLooseBlock(object);
+      await transaction.release(object);
+    }
   });
   await tryToReclaim(workspace, objects);
 }

@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { AlbumenError } from '../../shared/errors.ts';
-import type { Block, Manifest, Policy } from './records.ts';
-import type { Written } from './stores.ts';
+import type { Block, Manifest } from './records.ts';
+import type { Transaction, Written } from './stores.ts';
 import { stale, type Workspace } from './workspace.ts';
 
 export const BLOCK_SIZE = 4 * 1024 * 1024;
@@ -17,10 +17,36 @@ export function begunAt(object: string): number {
   return Number(/^(\d+)-/.exec(object)?.[1]);
 }
 
-/** Asked in the transaction that would publish the object. */
-export function assertUnswept(object: string, { sweptBefore }: Policy): void {
-  if (begunAt(object) >= sweptBefore) return;
-  throw new AlbumenError('transient', 'The upload waited so long that it was cleaned up.', 'Send it again.');
+/** Makes an upload the bytes of a version, unless a cleanup has given it up. */
+export async function attachUpload(
+  transaction: Transaction,
+  versionId: string,
+  { object, manifest }: Upload,
+): Promise<void> {
+  if ((await transaction.takePending(object)) !== 'staged') {
+    throw new AlbumenError(
+      'transient',
+      'The upload waited so long that it was cleaned up.',
+      'Send it again.',
+    );
+  }
+  await transaction.addBlocks(versionId, manifest.blocks);
+}
+
+/** Takes a version's bytes from it, and records the intent to remove them. Resolves with their objects. */
+export async function releaseBytes(transaction: Transaction, versionId: string): Promise<string[]> {
+  const objects = new Set((await transaction.blocks(versionId)).map(({ object }) => object));
+  await transaction.removeBlocks(versionId);
+  for (const object of objects) await transaction.release(object);
+  return [...objects];
+}
+
+/** Where the blocks with these hashes lie in an object that holds them end to end. */
+export function blocksOf(object: string, size: number, hashes: readonly string[]): Block[] {
+  return hashes.map((sha256, index) => {
+    const offset = index * BLOCK_SIZE;
+    return { sha256, object, objectSize: size, offset, size: Math.min(size - offset, BLOCK_SIZE) };
+  });
 }
 
 export interface Hashing {
@@ -73,21 +99,17 @@ export async function writeObject(
   source: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   size: number,
 ): Promise<Upload> {
-  const { sweptBefore } = await workspace.metadata.read((records) => records.policy());
-  // A cleanup under a clock that ran ahead must not bar every later upload.
-  const object = `${Math.floor(Math.max(workspace.sources.now(), sweptBefore))}-${workspace.sources.newId()}`;
+  const object = `${Math.floor(workspace.sources.now())}-${workspace.sources.newId()}`;
+  await workspace.metadata.addStaged(object);
   const whole = createHash('sha256');
   const hashing = hashBlocks(source, size, whole);
   const written = await workspace.content.put(object, hashing.bytes, size);
-  const blocks = hashing.blocks.map((sha256, index): Block => {
-    const offset = index * BLOCK_SIZE;
-    return { sha256, object, objectSize: size, offset, size: Math.min(size - offset, BLOCK_SIZE) };
-  });
+  const blocks = blocksOf(object, size, hashing.blocks);
   return { ...written, object, manifest: { sha256: whole.digest('hex'), size, blocks } };
 }
 
 /** Those of these objects that no version refers to. */
-export function unpublished(workspace: Workspace, objects: Iterable<string>): Promise<string[]> {
+function unpublished(workspace: Workspace, objects: Iterable<string>): Promise<string[]> {
   return workspace.metadata.read(async (records) => {
     const found: string[] = [];
     for (const object of new Set(objects)) if (!(await records.isPublished(object))) found.push(object);
@@ -97,7 +119,10 @@ export function unpublished(workspace: Workspace, objects: Iterable<string>): Pr
 
 /** Removes the unpublished ones among these objects. None of them may be published later. */
 export async function reclaim(workspace: Workspace, objects: Iterable<string>): Promise<void> {
-  for (const object of await unpublished(workspace, objects)) await workspace.content.remove(object);
+  for (const object of await unpublished(workspace, objects)) {
+    await workspace.content.remove(object);
+    await workspace.metadata.removePending(object);
+  }
 }
 
 /** For callers whose own work is done: what cannot be removed now is left to a later cleanup. */

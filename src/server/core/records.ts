@@ -57,6 +57,20 @@ export interface Change {
 
 export interface Policy {
   readonly retentionDays: number | null;
-  /** Cleanup may remove unpublished objects begun before this time, so none may be published any more. */
-  readonly sweptBefore: number;
 }
+
+/** A stretch of time that the library did not see pass. */
+export interface Gap {
+  readonly from: number;
+  readonly to: number;
+}
+
+export interface Clock {
+  /** What the clock said when the library last looked. */
+  readonly readAt: number;
+  /** Oldest first. */
+  readonly gaps: readonly Gap[];
+}
+
+/** Why an object that no version uses may be removed: it awaits its commit, or has been given up. */
+export type PendingState = 'staged' | 'released';

@@ -1,9 +1,13 @@
 import type { Content } from '../../main/sync/media.ts';
-import type { Block, Change, Operation, PhotoRecord, Policy, Range } from './records.ts';
+import type { Block, Change, Clock, Operation, PendingState, PhotoRecord, Policy, Range } from './records.ts';
 
 /** One workspace's records, as of one moment. */
 export interface Records {
+  name(): Promise<string>;
   policy(): Promise<Policy>;
+  clock(): Promise<Clock>;
+  /** Up to this position, the log and the records are known to hold the same changes. */
+  logged(): Promise<number>;
   photo(photoId: string): Promise<PhotoRecord | undefined>;
   photoOf(versionId: string): Promise<PhotoRecord | undefined>;
   /** Photos by the position of their latest change. */
@@ -22,18 +26,27 @@ export interface Records {
   findBlock(sha256: string): Promise<{ block: Block; versionId: string | null } | undefined>;
   /** The objects that hold loose blocks. */
   looseObjects(): Promise<string[]>;
+  pendingObjects(state: PendingState): Promise<string[]>;
 }
 
 export interface Transaction extends Records {
   setPolicy(policy: Policy): Promise<void>;
+  setClock(clock: Clock): Promise<void>;
+  setLogged(position: number): Promise<void>;
+  /** Appends a change to no photo, at a position beyond `past`. */
+  advance(mark: string, past?: number): Promise<Change>;
   /** Saves the photo, which takes over any version it lists, and appends a change with this mark. */
-  publish(photo: PhotoRecord, mark: string): Promise<void>;
+  publish(photo: PhotoRecord, mark: string): Promise<Change>;
   addOperation(operation: Operation): Promise<void>;
   addBlocks(versionId: string, blocks: readonly Block[]): Promise<void>;
   removeBlocks(versionId: string): Promise<void>;
   /** Records a block that was uploaded by itself, in place of any other loose one with its hash. */
   addLooseBlock(block: Block): Promise<void>;
   removeLooseBlock(object: string): Promise<void>;
+  /** Records the intent to remove an object. */
+  release(object: string): Promise<void>;
+  /** Takes an object off the pending list, and says how it was on it. */
+  takePending(object: string): Promise<PendingState | undefined>;
 }
 
 /** One workspace's metadata. `work` awaits nothing but the records it is given. */
@@ -41,6 +54,10 @@ export interface MetadataStore {
   read<T>(work: (records: Records) => Promise<T>): Promise<T>;
   /** All or nothing, one at a time across every process, and durable by the time it resolves. */
   write<T>(work: (transaction: Transaction) => Promise<T>): Promise<T>;
+  /** Records that an object is about to be written. A power cut may undo this, which only leaks the object. */
+  addStaged(object: string): Promise<void>;
+  /** Forgets a pending object that has been removed. */
+  removePending(object: string): Promise<void>;
 }
 
 export interface Written {
@@ -62,4 +79,6 @@ export interface ContentStore {
   remove(object: string): Promise<void>;
   /** Every object's name, in batches. */
   list(): AsyncIterable<string[]>;
+  /** If storage is full, frees the little room that recording a deletion takes. */
+  releaseReserve?(): void;
 }

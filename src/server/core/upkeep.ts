@@ -1,17 +1,15 @@
 import type { EmptiedTrash } from '../../main/sync/library.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import { begunAt, reclaim, tryToReclaim } from './objects.ts';
+import { DAY, takeReading, timeAgo, withReading } from './clock.ts';
+import { releaseBytes, tryToReclaim } from './objects.ts';
 import type { Policy, VersionRecord } from './records.ts';
 import * as rules from './rules.ts';
-import { DAY, expiryOf, publish, transact, versionOf, type Workspace } from './workspace.ts';
+import { sweep } from './sweep.ts';
+import { expiryOf, publish, transact, versionOf, type Workspace } from './workspace.ts';
 
-/** How long bytes may wait to be committed. */
-export const GRACE_PERIOD = DAY;
-/** A sweep lists every object, so it is not repeated sooner than this. */
-const SWEEP_INTERVAL = DAY / 24;
 export const MAX_RETENTION_DAYS = 36_500;
-/** Keeps each transaction short. */
-const BATCH_SIZE = 200;
+/** Keeps each transaction short, and within what a full disk has in reserve. */
+const BATCH_SIZE = 32;
 
 export function* batches<T>(items: readonly T[]): Iterable<T[]> {
   for (let start = 0; start < items.length; start += BATCH_SIZE) yield items.slice(start, start + BATCH_SIZE);
@@ -26,6 +24,7 @@ export async function purge(
   const emptied = { purged: 0, spared: 0, freed: 0 };
   for (const batch of batches([...new Set(versionIds)])) {
     const objects: string[] = [];
+    workspace.content.releaseReserve?.();
     await transact(workspace, async (transaction) => {
       const policy = await transaction.policy();
       for (const versionId of batch) {
@@ -37,8 +36,7 @@ export async function purge(
           emptied.spared++;
           continue;
         }
-        for (const block of await transaction.blocks(versionId)) objects.push(block.object);
-        await transaction.removeBlocks(versionId);
+        objects.push(...(await releaseBytes(transaction, versionId)));
         await publish(workspace, transaction, after);
         emptied.purged++;
         emptied.freed += version.size;
@@ -62,7 +60,7 @@ export async function setRetention(workspace: Workspace, days: number | null): P
     );
   }
   const trashed = await workspace.metadata.write(async (transaction) => {
-    await transaction.setPolicy({ ...(await transaction.policy()), retentionDays: days });
+    await transaction.setPolicy({ retentionDays: days });
     return transaction.trashedBy(Number.MAX_SAFE_INTEGER);
   });
   // Their expiry dates have changed, which clients learn only from the feed.
@@ -76,37 +74,23 @@ export async function setRetention(workspace: Workspace, days: number | null): P
   }
 }
 
-export async function cleanUp(workspace: Workspace, sweepInterval?: number): Promise<void> {
+/** The versions that have been in the trash for as long as it keeps things. */
+async function expired(workspace: Workspace): Promise<string[]> {
   const now = workspace.sources.now();
-  const expired = await workspace.metadata.read(async (records) => {
-    const { retentionDays } = await records.policy();
-    return retentionDays === null ? [] : records.trashedBy(now - retentionDays * DAY);
-  });
-  await purge(workspace, expired, (version, policy) => (expiryOf(version, policy) ?? Infinity) <= now);
-  await sweepIfDue(workspace, sweepInterval);
-}
-
-export async function sweepIfDue(workspace: Workspace, interval = SWEEP_INTERVAL): Promise<void> {
-  const { sweptBefore } = await workspace.metadata.read((records) => records.policy());
-  const cutoff = Math.floor(workspace.sources.now() - GRACE_PERIOD);
-  if (cutoff - sweptBefore >= interval) await sweep(workspace, cutoff);
-}
-
-/**
- * Removes unpublished objects begun before the cutoff. The cutoff is recorded first and commits check it,
- * so a racing commit either comes earlier and is seen here, or comes later and is refused.
- */
-async function sweep(workspace: Workspace, cutoff: number): Promise<void> {
-  await workspace.metadata.write(async (transaction) => {
-    const policy = await transaction.policy();
-    await transaction.setPolicy({ ...policy, sweptBefore: Math.max(policy.sweptBefore, cutoff) });
-    for (const object of await transaction.looseObjects()) {
-      if (begunAt(object) < cutoff) await transaction.removeLooseBlock(object);
-    }
-  });
-  for await (const objects of workspace.content.list()) {
-    for (const batch of batches(objects.filter((object) => begunAt(object) < cutoff))) {
-      await reclaim(workspace, batch);
-    }
+  const clock = await workspace.metadata.read((records) => records.clock());
+  if (withReading(clock, now) !== clock) {
+    await workspace.metadata.write((transaction) => takeReading(transaction, now));
   }
+  return workspace.metadata.read(async (records) => {
+    const { retentionDays } = await records.policy();
+    return retentionDays === null ? [] : records.trashedBy(timeAgo(clock, now, retentionDays * DAY));
+  });
+}
+
+export async function cleanUp(workspace: Workspace): Promise<void> {
+  const now = workspace.sources.now();
+  const isDue = (version: VersionRecord, policy: Policy): boolean =>
+    (expiryOf(version, policy) ?? Infinity) <= now;
+  await purge(workspace, await expired(workspace), isDue);
+  await sweep(workspace);
 }

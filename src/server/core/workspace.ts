@@ -1,6 +1,7 @@
 import type { Sources } from '../../common/sources.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Photo, Version } from '../../shared/photo.ts';
+import { DAY, takeReading } from './clock.ts';
 import type { PhotoRecord, Policy, VersionRecord } from './records.ts';
 import type { ContentStore, MetadataStore, Records, Transaction } from './stores.ts';
 
@@ -21,8 +22,6 @@ export interface Follower {
   catchUp(): Promise<void>;
 }
 
-export const DAY = 24 * 60 * 60 * 1000;
-
 const LOOK_AGAIN = 'Nothing was changed. Look at the library again, then retry.';
 
 export function stale(message: string): AlbumenError {
@@ -41,13 +40,21 @@ export async function transact<T>(
   workspace: Workspace,
   work: (transaction: Transaction) => Promise<T>,
 ): Promise<T> {
-  const result = await workspace.metadata.write(work);
+  const result = await workspace.metadata.write(async (transaction) => {
+    // What goes to the trash is dated by this clock, so a step back has to be on record.
+    await takeReading(transaction, workspace.sources.now());
+    return work(transaction);
+  });
   await workspace.follower?.catchUp();
   return result;
 }
 
-export function publish(workspace: Workspace, transaction: Transaction, photo: PhotoRecord): Promise<void> {
-  return transaction.publish(photo, workspace.sources.newId());
+export async function publish(
+  workspace: Workspace,
+  transaction: Transaction,
+  photo: PhotoRecord,
+): Promise<void> {
+  await transaction.publish(photo, workspace.sources.newId());
 }
 
 export async function requirePhoto(records: Records, photoId: string): Promise<PhotoRecord> {

@@ -8,7 +8,7 @@ import { pageFrom } from '../core/feed.ts';
 import { commitBlock, commitBlocks, missingBlocks, putBlock } from '../core/loose-blocks.ts';
 import { reread } from '../core/read.ts';
 import { cleanUp, purge, retention, setRetention } from '../core/upkeep.ts';
-import { DAY, present, requirePhoto, type Workspace } from '../core/workspace.ts';
+import { present, requirePhoto, type Workspace } from '../core/workspace.ts';
 import type { Input, Output, RouteName } from '../protocol/routes.ts';
 import { sentReceipt } from '../protocol/schemas.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
@@ -98,6 +98,5 @@ export const HANDLERS: Handlers = {
   purge: ({ workspace }, { versionIds }) => purge(workspace, versionIds),
   retention: async ({ workspace }) => ({ days: await retention(workspace) }),
   setRetention: ({ workspace }, { days }) => setRetention(workspace, days),
-  // The server's own upkeep sweeps more often than this, so a client seldom has to wait for one.
-  cleanUp: ({ workspace }) => cleanUp(workspace, DAY),
+  cleanUp: ({ workspace }) => cleanUp(workspace),
 };

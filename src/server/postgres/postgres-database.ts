@@ -87,6 +87,7 @@ export async function openPostgresDatabase(url: string): Promise<Database> {
   });
   return {
     get: sqlOn(pool).get,
+    run: sqlOn(pool).run,
     read: (work) =>
       transaction('begin isolation level repeatable read read only', (client) => work(sqlOn(client))),
     write(workspace, work) {

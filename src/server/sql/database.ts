@@ -12,6 +12,8 @@ export interface Sql {
 export interface Database {
   /** One statement that only reads. */
   get: Sql['get'];
+  /** One statement that waits for no workspace's turn, and that a power cut may undo. */
+  run: Sql['run'];
   /** Sees one moment. */
   read<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
   /**

@@ -1,5 +1,5 @@
 import type { Sources } from '../../common/sources.ts';
-import type { Block, Operation, PhotoRecord, Policy } from '../core/records.ts';
+import type { Block, Change, Clock, Operation, PendingState, PhotoRecord, Policy } from '../core/records.ts';
 import type { MetadataStore, Transaction } from '../core/stores.ts';
 import type { Database, Sql } from './database.ts';
 import { SqlRecords } from './records.ts';
@@ -7,6 +7,8 @@ import { blocks, looseBlocks, operations, photos, rowOf, versions } from './rows
 
 /** Has the last word on a write, inside its transaction. `grown` is the bytes it adds to the workspace. */
 export type Guard = (sql: Sql, grown: number) => Promise<void>;
+
+const REMOVE_PENDING = 'delete from pending_objects where workspace = ? and object = ?';
 
 /** The metadata of the workspace with this key. */
 export function metadataOf(database: Database, key: number, sources: Sources, guard?: Guard): MetadataStore {
@@ -20,6 +22,13 @@ export function metadataOf(database: Database, key: number, sources: Sources, gu
         await guard?.(sql, transaction.tally.used);
         return result;
       }),
+    addStaged: (object) =>
+      database.run(
+        `insert into pending_objects (workspace, object, state) values (?, ?, 'staged')`,
+        key,
+        object,
+      ),
+    removePending: (object) => database.run(REMOVE_PENDING, key, object),
   };
 }
 
@@ -27,31 +36,43 @@ class SqlTransaction extends SqlRecords implements Transaction {
   /** What it adds to the workspace's running totals. */
   readonly tally = { used: 0, commits: 0, conflicts: 0 };
   readonly #now: number;
+  #lastChange: Promise<Change | undefined> | undefined;
 
   constructor(sql: Sql, key: number, now: number) {
     super(sql, key);
     this.#now = Math.floor(now);
   }
 
-  setPolicy({ retentionDays, sweptBefore }: Policy): Promise<void> {
-    const statement = 'update workspaces set retention_days = ?, swept_before = ? where key = ?';
-    return this.sql.run(statement, retentionDays, sweptBefore, this.key);
+  setPolicy({ retentionDays }: Policy): Promise<void> {
+    return this.sql.run('update workspaces set retention_days = ? where key = ?', retentionDays, this.key);
   }
 
-  /**
-   * The position is counted while it is this workspace's turn, and not drawn from a sequence: those commit
-   * out of order, and a cursor would pass a change that has yet to show.
-   */
-  async publish(photo: PhotoRecord, mark: string): Promise<void> {
+  setClock(clock: Clock): Promise<void> {
+    return this.sql.run('update workspaces set clock = ? where key = ?', JSON.stringify(clock), this.key);
+  }
+
+  setLogged(position: number): Promise<void> {
+    return this.sql.run('update workspaces set logged = ? where key = ?', position, this.key);
+  }
+
+  /** No one else can add one during this transaction, so it is asked for once. */
+  override lastChange(): Promise<Change | undefined> {
+    this.#lastChange ??= super.lastChange();
+    return this.#lastChange;
+  }
+
+  advance(mark: string, past = 0): Promise<Change> {
+    return this.#addChange(mark, '', past);
+  }
+
+  async publish(photo: PhotoRecord, mark: string): Promise<Change> {
     const { sql, key } = this;
-    const position = ((await this.lastChange())?.position ?? 0) + 1;
-    const change =
-      'insert into changes (workspace, position, mark, photo_id, made_at) values (?, ?, ?, ?, ?)';
-    await sql.run(change, key, position, mark, photo.id, this.#now);
+    const { position } = await this.#addChange(mark, photo.id, 0);
     await sql.run(photos.upsert, ...photos.values(key, { ...photo, position }));
     for (const [ordinal, version] of photo.versions.entries()) {
       await sql.run(versions.upsert, ...versions.values(key, rowOf(version, photo.id, ordinal)));
     }
+    return { position, mark };
   }
 
   addOperation(operation: Operation): Promise<void> {
@@ -83,11 +104,35 @@ class SqlTransaction extends SqlRecords implements Transaction {
     return this.sql.run('delete from loose_blocks where workspace = ? and object = ?', this.key, object);
   }
 
+  release(object: string): Promise<void> {
+    const statement = `insert into pending_objects (workspace, object, state) values (?, ?, 'released')
+      on conflict (workspace, object) do update set state = excluded.state`;
+    return this.sql.run(statement, this.key, object);
+  }
+
+  async takePending(object: string): Promise<PendingState | undefined> {
+    const statement = `${REMOVE_PENDING} returning state`;
+    return (await this.sql.get<{ state: PendingState }>(statement, this.key, object))?.state;
+  }
+
   async saveTally(): Promise<void> {
     const { used, commits, conflicts } = this.tally;
     if (used === 0 && commits === 0) return;
     const statement = `update workspaces
       set used = used + ?, commits = commits + ?, conflicts = conflicts + ? where key = ?`;
     await this.sql.run(statement, used, commits, conflicts, this.key);
+  }
+
+  /**
+   * The position is counted while it is this workspace's turn, and not drawn from a sequence: those commit
+   * out of order, and a cursor would pass a change that has yet to show.
+   */
+  async #addChange(mark: string, photoId: string, past: number): Promise<Change> {
+    const position = Math.max((await this.lastChange())?.position ?? 0, past) + 1;
+    const statement =
+      'insert into changes (workspace, position, mark, photo_id, made_at) values (?, ?, ?, ?, ?)';
+    await this.sql.run(statement, this.key, position, mark, photoId, this.#now);
+    this.#lastChange = Promise.resolve({ position, mark });
+    return { position, mark };
   }
 }

@@ -1,4 +1,5 @@
-import type { Block, Change, Operation, PhotoRecord, Policy } from '../core/records.ts';
+import { UNREAD_CLOCK } from '../core/clock.ts';
+import type { Block, Change, Clock, Operation, PendingState, PhotoRecord, Policy } from '../core/records.ts';
 import type { Records } from '../core/stores.ts';
 import type { Sql } from './database.ts';
 import {
@@ -14,8 +15,7 @@ import {
 } from './rows.ts';
 
 const SELECT = {
-  policy: `select retention_days as "retentionDays", swept_before as "sweptBefore"
-    from workspaces where key = ?`,
+  workspace: 'select name, retention_days as "retentionDays", clock, logged from workspaces where key = ?',
   photo: `select ${photos.columns} from photos where workspace = ? and id = ?`,
   photoOf: `select ${photos.columns} from versions
     join photos on photos.workspace = versions.workspace and photos.id = versions.photo_id
@@ -38,7 +38,10 @@ const SELECT = {
     join versions on versions.workspace = blocks.workspace and versions.id = blocks.version_id
     where blocks.workspace = ? and blocks.sha256 = ? and damaged = 0 limit 1`,
   looseObjects: 'select object from loose_blocks where workspace = ?',
+  pendingObjects: 'select object from pending_objects where workspace = ? and state = ?',
 };
+
+type WorkspaceColumns = Policy & { name: string; clock: string | null; logged: number };
 
 /** Reads the records of the workspace with this key. */
 export class SqlRecords implements Records {
@@ -50,10 +53,21 @@ export class SqlRecords implements Records {
     this.key = key;
   }
 
+  async name(): Promise<string> {
+    return (await this.#workspace()).name;
+  }
+
   async policy(): Promise<Policy> {
-    const policy = await this.sql.get<Policy>(SELECT.policy, this.key);
-    if (!policy) throw new Error(`Workspace ${this.key} is gone`);
-    return policy;
+    return { retentionDays: (await this.#workspace()).retentionDays };
+  }
+
+  async clock(): Promise<Clock> {
+    const { clock } = await this.#workspace();
+    return clock === null ? UNREAD_CLOCK : JSON.parse(clock);
+  }
+
+  async logged(): Promise<number> {
+    return (await this.#workspace()).logged;
   }
 
   async photo(photoId: string): Promise<PhotoRecord | undefined> {
@@ -111,6 +125,17 @@ export class SqlRecords implements Records {
 
   async looseObjects(): Promise<string[]> {
     return (await this.sql.all<{ object: string }>(SELECT.looseObjects, this.key)).map((row) => row.object);
+  }
+
+  async pendingObjects(state: PendingState): Promise<string[]> {
+    const rows = await this.sql.all<{ object: string }>(SELECT.pendingObjects, this.key, state);
+    return rows.map(({ object }) => object);
+  }
+
+  async #workspace(): Promise<WorkspaceColumns> {
+    const row = await this.sql.get<WorkspaceColumns>(SELECT.workspace, this.key);
+    if (!row) throw new Error(`Workspace ${this.key} is gone`);
+    return row;
   }
 
   async #withVersions(row: PhotoRow | undefined): Promise<PhotoRecord | undefined> {

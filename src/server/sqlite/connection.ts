@@ -16,6 +16,7 @@ const LOG_PAGES = 8000;
 
 interface Write {
   work(): Promise<unknown>;
+  flush: boolean;
   outcome: PromiseWithResolvers<unknown>;
 }
 
@@ -51,9 +52,9 @@ export class Connection {
     return this.#transaction('BEGIN', work);
   }
 
-  write<T>(work: () => Promise<T>): Promise<T> {
+  write<T>(work: () => Promise<T>, { flush = this.#durable } = {}): Promise<T> {
     const outcome = Promise.withResolvers<unknown>();
-    this.#queued.push({ work, outcome });
+    this.#queued.push({ work, flush, outcome });
     void this.#writeQueued();
     return outcome.promise as Promise<T>;
   }
@@ -85,7 +86,7 @@ export class Connection {
         for (const write of group) pending.push(await this.#attempt(write));
         return pending;
       });
-      if (this.#durable) await this.#flush();
+      if (group.some(({ flush }) => flush)) await this.#flush();
       for (const answer of answers) answer();
     } catch (error) {
       for (const { outcome } of group) outcome.reject(this.#volume.explain(error));

@@ -4,12 +4,14 @@ import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
 import type { Pin, TrashReason, VersionState } from '../../shared/photo.ts';
 import type { Role } from '../access/roles.ts';
+import type { PendingState } from '../core/records.ts';
 
 export const workspaces = sqliteTable('workspaces', {
   /** What the other tables know it by: it leads every index, so it is short. */
   key: integer('key').primaryKey({ autoIncrement: true }),
   id: text('id').notNull().unique(),
   retentionDays: integer('retention_days'),
+  /** No longer used. */
   sweptBefore: integer('swept_before').notNull().default(0),
   name: text('name').notNull().unique(),
   quota: integer('quota'),
@@ -20,6 +22,10 @@ export const workspaces = sqliteTable('workspaces', {
   leaked: integer('leaked').notNull().default(0),
   tidiedAt: integer('tidied_at').notNull(),
   scrubbedAt: integer('scrubbed_at').notNull(),
+  /** A `Clock`, as JSON. Null until its first reading. */
+  clock: text('clock'),
+  /** The position up to which the log was found to hold the same changes. */
+  logged: integer('logged').notNull().default(0),
 });
 
 const owned = { workspace: integer('workspace').notNull() };
@@ -99,6 +105,13 @@ export const looseBlocks = sqliteTable('loose_blocks', { ...owned, ...block }, (
   primaryKey({ columns: [table.workspace, table.sha256] }),
   index('loose_blocks_by_object').on(table.workspace, table.object),
 ]);
+
+/** The only objects that may be removed. */
+export const pendingObjects = sqliteTable(
+  'pending_objects',
+  { ...owned, object: text('object').notNull(), state: text('state').$type<PendingState>().notNull() },
+  (table) => [primaryKey({ columns: [table.workspace, table.object] })],
+);
 
 export const operations = sqliteTable(
   'operations',

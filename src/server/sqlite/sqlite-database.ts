@@ -16,6 +16,7 @@ export function openSqliteDatabase(volume: Volume): Database {
   };
   return {
     get: (statement, ...values) => connection.read(() => sql.get(statement, ...values)),
+    run: (statement, ...values) => connection.write(() => sql.run(statement, ...values), { flush: false }),
     read: (work) => connection.read(() => work(sql)),
     write: (_workspace, work) => connection.write(() => work(sql)),
     close: () => connection.close(),

@@ -1,7 +1,6 @@
-import { begunAt, unpublished } from '../core/objects.ts';
-import { batches } from '../core/upkeep.ts';
 import type { Health } from '../protocol/schemas.ts';
 import type { Sql } from '../sql/database.ts';
+import { unpublishedObjects } from '../sql/unpublished.ts';
 import type { WorkspaceRef } from '../sql/workspaces.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 
@@ -22,19 +21,13 @@ export function recordPosition({ database }: Storage, tokenId: string, position:
   );
 }
 
-/** Records the size of the objects, begun since the last sweep's cutoff, that no record refers to. */
-export async function measureLeaks({ database }: Storage, workspace: StoredWorkspace): Promise<void> {
-  const { key, metadata, content } = workspace;
-  const { sweptBefore } = await metadata.read((records) => records.policy());
-  const loose = new Set(await metadata.read((records) => records.looseObjects()));
+/** Records the size of the objects that are neither a version nor a loose block. */
+export async function measureLeaks(storage: Storage, workspace: StoredWorkspace): Promise<void> {
+  const { key, content } = workspace;
   let leaked = 0;
-  for await (const objects of content.list()) {
-    for (const batch of batches(objects.filter((each) => begunAt(each) >= sweptBefore && !loose.has(each)))) {
-      for (const object of await unpublished(workspace, batch)) leaked += await content.sizeOf(object);
-    }
-  }
+  for await (const object of unpublishedObjects(storage, workspace)) leaked += await content.sizeOf(object);
   const statement = 'update workspaces set leaked = ? where key = ? and leaked <> ?';
-  await database.write(key, (sql) => sql.run(statement, leaked, key, leaked));
+  await storage.database.write(key, (sql) => sql.run(statement, leaked, key, leaked));
 }
 
 const TOTALS = `select sum(commits) as commits, sum(conflicts) as conflicts, sum(leaked) as leaked

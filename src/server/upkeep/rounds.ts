@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
+import { DAY, timeAgo } from '../core/clock.ts';
 import { cleanUp } from '../core/upkeep.ts';
 import { verify } from '../core/verify.ts';
-import { DAY } from '../core/workspace.ts';
 import type { WorkspaceRow } from '../sql/workspaces.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 import { measureLeaks } from './health.ts';
@@ -23,7 +23,8 @@ const PAUSE_MS = 10 * 60_000;
 
 export async function tidy(storage: Storage, workspace: StoredWorkspace, historyDays: number): Promise<void> {
   await cleanUp(workspace);
-  await forgetHistory(storage, workspace, storage.sources.now() - historyDays * DAY);
+  const clock = await workspace.metadata.read((records) => records.clock());
+  await forgetHistory(storage, workspace, timeAgo(clock, storage.sources.now(), historyDays * DAY));
   await measureLeaks(storage, workspace);
 }
 
@@ -33,12 +34,14 @@ async function* due(
   column: 'tidied_at' | 'scrubbed_at',
   interval: number,
 ): AsyncIterable<Claimed> {
-  const cutoff = sources.now() - interval;
-  const list = `select key, id, name from workspaces where ${column} <= ? order by ${column}`;
-  const claim = `update workspaces set ${column} = ? where key = ? and ${column} <= ? returning key`;
-  for (const workspace of await database.read((sql) => sql.all<Claimed>(list, cutoff))) {
+  // A time that far ahead was written under a wrong clock, and must not put the work off until then.
+  const bounds = [sources.now() - interval, sources.now() + interval];
+  const isDue = `(${column} <= ? or ${column} > ?)`;
+  const list = `select key, id, name from workspaces where ${isDue} order by ${column}`;
+  const claim = `update workspaces set ${column} = ? where key = ? and ${isDue} returning key`;
+  for (const workspace of await database.read((sql) => sql.all<Claimed>(list, ...bounds))) {
     const { key } = workspace;
-    if (await database.write(key, (sql) => sql.get(claim, sources.now(), key, cutoff))) yield workspace;
+    if (await database.write(key, (sql) => sql.get(claim, sources.now(), key, ...bounds))) yield workspace;
   }
 }
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
-import { GRACE_PERIOD } from '../../../src/server/core/upkeep.ts';
-import { DAY } from '../../../src/server/core/workspace.ts';
+import { DAY } from '../../../src/server/core/clock.ts';
+import { GRACE_PERIOD } from '../../../src/server/core/sweep.ts';
 import { sha256 } from '../../support/files.ts';
 import {
   add,
@@ -11,6 +11,7 @@ import {
   follow,
   outcomeOf,
   PIN,
+  passTime,
   stageBytes,
   statesOf,
   textOf,
@@ -48,8 +49,7 @@ export function upkeepContract(setUp: SetUp, can: Capabilities) {
         },
       );
 
-      clock.time = expiresAt - 1;
-      await library.cleanUp();
+      await passTime(clock, library, 30 * DAY - 1);
       expect(await statesOf(library, plain)).toEqual(['trashed']);
       clock.time = expiresAt;
       await library.cleanUp();
@@ -94,6 +94,68 @@ export function upkeepContract(setUp: SetUp, can: Capabilities) {
     clock.time += 10_000 * DAY;
     await library.cleanUp();
     expect(await stored()).toEqual([sha256('one')]);
+  });
+
+  /** A photo that went to the trash `days` ago, where it is kept for ten. */
+  async function withTrash(days: number) {
+    const subject = await setUp();
+    const { library, clock } = subject;
+    await library.setRetention(10);
+    const photo = await add(library, 'trashed');
+    await library.trash(photo.id, photo.versionId, 'deleted');
+    await passTime(clock, library, days * DAY);
+    const jump = (by: number) => {
+      clock.time += by * DAY;
+      return library.cleanUp();
+    };
+    return { ...subject, jump, state: async () => (await statesOf(library, photo))[0] };
+  }
+
+  testIf(can.purges)('a jump of the clock purges nothing, and the trash expires on its day', async () => {
+    const { library, clock, jump, state } = await withTrash(9);
+    for (const days of [3, 40, 5 * 365]) {
+      await jump(days);
+      await jump(0.1);
+      expect(await state()).toBe('trashed');
+      await jump(-days - 0.1);
+    }
+    await passTime(clock, library, 2 * DAY);
+    expect(await state()).toBe('purged');
+  });
+
+  testIf(can.purges)('a clock that stays years ahead ages the trash by a week', async () => {
+    const { library, clock, jump, state } = await withTrash(0);
+    await jump(5 * 365);
+    await passTime(clock, library, 2 * DAY);
+    expect(await state()).toBe('trashed');
+    await passTime(clock, library, DAY);
+    expect(await state()).toBe('purged');
+  });
+
+  testIf(can.purges)('what is trashed under a clock that is behind outlasts its correction', async () => {
+    const { library, clock, jump } = await withTrash(0);
+    const photo = await add(library, 'dated too early');
+    clock.time -= 5 * 365 * DAY;
+    await library.trash(photo.id, photo.versionId, 'deleted');
+    await jump(5 * 365);
+    await jump(1);
+    expect(await statesOf(library, photo)).toEqual(['trashed']);
+  });
+
+  testIf(can.purges)('the trash of a library that is used once a month expires too', async () => {
+    const { jump, state } = await withTrash(0);
+    for (let month = 0; month < 3; month++) await jump(30);
+    expect(await state()).toBe('purged');
+  });
+
+  testIf(can.blocks)('a cleanup under a clock that ran ahead does not stall later ones', async () => {
+    const { library, clock, jump, stored } = await withTrash(0);
+    await jump(5 * 365);
+    await stageBytes(library, 'abandoned in the future');
+    await jump(-5 * 365);
+    await stageBytes(library, 'abandoned');
+    await passTime(clock, library, 2 * GRACE_PERIOD);
+    expect(await stored()).toEqual([sha256('trashed')]);
   });
 
   test('a cleanup under a clock that ran ahead does not bar later uploads', async () => {

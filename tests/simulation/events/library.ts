@@ -21,8 +21,11 @@ export async function decide(world: World, { type, phone, computer, pick, fault 
     emptyTrash: async ({ trash }) => trash.empty(await trash.list()),
     async expire({ library }) {
       await library.setRetention(30);
-      world.now += 31 * DAY;
-      await library.cleanUp();
+      // A library counts only the time that it sees pass.
+      for (const days of [7, 7, 7, 7, 2, 1]) {
+        world.now += days * DAY;
+        await library.cleanUp();
+      }
     },
     async cleanUp({ library }) {
       world.now += 2 * DAY;

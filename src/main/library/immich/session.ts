@@ -1,7 +1,8 @@
 import type { LimitFunction } from 'p-limit';
 import type { Sources } from '../../../common/sources.ts';
+import { DAY } from '../../../server/core/clock.ts';
 import type { PhotoRecord } from '../../../server/core/records.ts';
-import { DAY, present, Unknown } from '../../../server/core/workspace.ts';
+import { present, Unknown } from '../../../server/core/workspace.ts';
 import type { Photo } from '../../../shared/photo.ts';
 import type { Spool } from '../spool.ts';
 import type { Api } from './api.ts';
@@ -38,7 +39,7 @@ export function requirePhotoOf({ notes }: Session, versionId: string): PhotoReco
 
 /** The photo as the engine sees it. No pin keeps Immich from purging on the day. */
 export function presented({ record, albums }: PhotoRow, trashDays: number): Photo {
-  const photo = present(record, { retentionDays: null, sweptBefore: 0 });
+  const photo = present(record, { retentionDays: null });
   for (const { trash } of photo.versions) if (trash) trash.expiresAt = trash.trashedAt + trashDays * DAY;
   return { ...photo, albums };
 }

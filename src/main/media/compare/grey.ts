@@ -53,6 +53,19 @@ export class Grey {
     return result;
   }
 
+  /** Within `edge` pixels, without aliasing. */
+  shrunk(edge: number): Grey {
+    const ratio = Math.max(0.5, edge / this.edge);
+    const side = (length: number): number => Math.max(1, Math.round(length * ratio));
+    const smaller = this.blurred().resampled(side(this.width), side(this.height));
+    return smaller.edge > edge ? smaller.shrunk(edge) : smaller;
+  }
+
+  equals(other: Grey): boolean {
+    const isSameSize = this.width === other.width && this.height === other.height;
+    return isSameSize && this.pixels.every((shade, at) => shade === other.pixels[at]);
+  }
+
   mirrored(): Grey {
     return Grey.from(this.width, this.height, (x, y) => this.at(this.width - 1 - x, y));
   }

@@ -11,6 +11,7 @@ import { Refusal } from './refusal.ts';
 
 const PATIENCE = 30_000;
 const MOST_FRAME_PIXELS = 8192 * 8192;
+const MOST_TINY_FRAMES = 2000;
 
 /** HLG and PQ look washed out unless mapped to ordinary brightness. Not every ffmpeg has zscale. */
 const TONE_MAP =
@@ -33,11 +34,9 @@ export async function frameOf(
   return asPath(file.content, async (path) => {
     for (const seconds of new Set([at, 0])) {
       for (const filter of filters) {
-        // The demuxer is named and the path made a file URL, so neither a name nor a playlist can lead elsewhere.
         const args = [
-          ...['-nostdin', '-v', 'quiet', '-max_pixels', `${MOST_FRAME_PIXELS}`, '-ss', seconds.toFixed(3)],
-          ...['-protocol_whitelist', 'file', '-f', file.format, '-i', `file:${path}`],
-          ...['-map', '0:V:0', '-frames:v', '1', '-vf', filter, '-pix_fmt', 'rgb24'],
+          ...inputOf(file, path, seconds),
+          ...['-frames:v', '1', '-vf', filter, '-pix_fmt', 'rgb24'],
           ...['-c:v', 'png', '-compression_level', '0', '-f', 'image2pipe', 'pipe:1'],
         ];
         const frame = await outputOf(ffmpeg, args);
@@ -46,6 +45,48 @@ export async function frameOf(
     }
     throw new Error('ffmpeg found no frame');
   });
+}
+
+export interface Stretch {
+  /** Each frame is squeezed into a square with this side. */
+  side: number;
+  /** In seconds. */
+  start: number;
+  length: number;
+  /** Far quicker. Each key frame is repeated until the next. */
+  keysOnly: boolean;
+}
+
+/** Greyscale frames at even steps, each with its time. None if ffmpeg is missing, fails or takes too long. */
+export async function tinyFramesOf(
+  file: MediaFile,
+  { side, start, length, keysOnly }: Stretch,
+): Promise<{ at: number; shades: Buffer }[]> {
+  const ffmpeg = findFfmpeg();
+  if (!ffmpeg) return [];
+  const rate = keysOnly ? Math.min(2, MOST_TINY_FRAMES / length) : 30;
+  const output = await asPath(file.content, (path) =>
+    outputOf(ffmpeg, [
+      ...(keysOnly ? ['-skip_frame', 'nokey'] : []),
+      ...inputOf(file, path, start),
+      ...['-t', length.toFixed(3), '-vf', `scale=${side}:${side}:flags=area,fps=${rate}:start_time=0`],
+      ...['-pix_fmt', 'gray', '-f', 'rawvideo', 'pipe:1'],
+    ]),
+  );
+  if (!output) return [];
+  const size = side * side;
+  return Array.from({ length: Math.floor(output.length / size) }, (_, index) => ({
+    at: start + index / rate,
+    shades: output.subarray(index * size, (index + 1) * size),
+  }));
+}
+
+/** The demuxer is named and the path made a file URL, so neither a name nor a playlist can lead elsewhere. */
+function inputOf(file: MediaFile, path: string, seconds: number): string[] {
+  return [
+    ...['-nostdin', '-v', 'quiet', '-max_pixels', `${MOST_FRAME_PIXELS}`, '-ss', seconds.toFixed(3)],
+    ...['-protocol_whitelist', 'file', '-f', file.format, '-i', `file:${path}`, '-map', '0:V:0'],
+  ];
 }
 
 function outputOf(program: string, args: string[]): Promise<Buffer | null> {

@@ -1,0 +1,83 @@
+import type { SharpOptions } from 'sharp';
+import type { Comparison } from '../../sync/media.ts';
+import { limitPassedBy, openPicture } from '../decode/picture.ts';
+import { isVideo } from '../read/format.ts';
+import { payloadsOf, QUANTISATION } from '../read/jpeg.ts';
+import type { MediaFile } from '../read/media-file.ts';
+import type { Size } from '../read/still.ts';
+import { surveyStill } from '../read/survey.ts';
+import { CANDIDATE_EDGE, greyOf, ORIGINAL_EDGE } from './decode.ts';
+import type { Grey } from './grey.ts';
+import { likenessOf, looseLikenessOf } from './match.ts';
+import {
+  byLikeness,
+  byPixelCount,
+  degraded,
+  fit,
+  hasFarFewerPixels,
+  pixels,
+  TAKEN_AT_ANOTHER_TIME,
+  timingOf,
+} from './verdicts.ts';
+
+/** JPEG's coarsest shades are rounded to steps this large at quality 25, where blocks are plain to see. */
+const RUINOUS_STEP = 26;
+
+/** Null where neither their pixels nor their capture times tell. */
+export async function compareStills(candidate: MediaFile, original: MediaFile): Promise<Comparison | null> {
+  if (isVideo(candidate.format)) return fit('The new file is a video.', 'unrelated');
+  const { size, captured } = surveyStill(candidate);
+  const { size: originalSize, captured: originalCaptured } = surveyStill(original);
+  const timing = timingOf(captured, originalCaptured);
+  const undecoded = timing === 'different' ? TAKEN_AT_ANOTHER_TIME : null;
+  if (limitPassedBy(candidate, size)) return undecoded;
+  if (limitPassedBy(original, originalSize))
+    return size && originalSize ? byPixelCount(timing, size, originalSize) : undecoded;
+
+  // Some cameras write flaws that decoders only warn of. Their photos are held to the same lower standard.
+  const flawless = await greyStill(original, originalSize, ORIGINAL_EDGE, 'warning');
+  const before = flawless ?? (await greyStill(original, originalSize, ORIGINAL_EDGE, 'truncated'));
+  if (!before) return undecoded;
+  // A photo from another time may be from another camera, with flaws of its own.
+  const failOn = flawless && timing !== 'different' ? 'warning' : 'truncated';
+  const after = await greyStill(candidate, size, CANDIDATE_EDGE, failOn);
+  if (!after)
+    return degraded('The new file is cut short or damaged: it cannot be opened, and the original can.');
+  if (!size || !originalSize) return undecoded;
+
+  const step = quantisationStep(candidate);
+  const isRuined = step >= RUINOUS_STEP && step >= 3 * quantisationStep(original);
+  // Matching is slow, and a card whose counter was reset has a thousand of these.
+  if (timing === 'different' && !isRuined && !hasFarFewerPixels(size, originalSize)) {
+    const again = await greyStill(original, originalSize, CANDIDATE_EDGE, 'truncated');
+    return again?.equals(after) ? fit('It is the same picture, with another date.', 'same') : undecoded;
+  }
+
+  const likeness = likenessOf(after, before) ?? (timing === 'same' ? looseLikenessOf(after, before) : null);
+  // Ruin can leave too little of a plain picture to match.
+  if (isRuined && (likeness || (timing !== 'different' && pixels(size) === pixels(originalSize)))) {
+    const evidence = 'It is compressed so hard that it has lost much of the detail the original has.';
+    return degraded(evidence, likeness ? 'same' : 'unknown');
+  }
+  if (likeness) return byLikeness(likeness, timing, size, originalSize);
+  // A camera whose clock has stopped gives every photo one time, so that alone does not make an edit.
+  return timing === 'same'
+    ? fit('It has the original’s capture time, but the pictures could not be matched.', 'unknown')
+    : fit(`It is ${pixels(size)}, and nothing in it matches the original.`, 'unrelated');
+}
+
+/** The mean step of the ten coarsest brightness frequencies, or 0 for what is not an 8-bit JPEG. */
+function quantisationStep(file: MediaFile): number {
+  const tables = file.format === 'jpeg' ? payloadsOf(file, QUANTISATION) : [];
+  const brightness = tables.find((table) => table[0] === 0)?.subarray(1, 11);
+  return (brightness?.reduce((sum, step) => sum + step, 0) ?? 0) / 10;
+}
+
+function greyStill(
+  file: MediaFile,
+  size: Size | null,
+  edge: number,
+  failOn: SharpOptions['failOn'],
+): Promise<Grey | null> {
+  return greyOf(openPicture(file, size, { failOn, ignoreIcc: true }), edge);
+}

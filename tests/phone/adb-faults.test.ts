@@ -78,12 +78,22 @@ describeOnRig('an edit in the middle of a swap', () => {
     const attempts = [
       () => failsWith(phone.place(placement(replaces.path, 'new', { replaces })), 'stale'),
       () => failsWith(phone.place(placement('DCIM/a.jpg', 'new', { replaces })), 'stale'),
-      async () => expect(await phone.remove(replaces)).toBe(false),
     ];
     for (const attempt of attempts) {
       rig.put(replaces.path, 'old', 1000);
       await attempt();
       expect(album()).toEqual({ 'a.heic': 'odd' });
+    }
+
+    rig.put('DCIM/a.jpg', 'new');
+    const preview = expected('DCIM/a.jpg', 'new');
+    for (const [file, kept] of [
+      [replaces, preview],
+      [preview, replaces],
+    ]) {
+      rig.put(replaces.path, 'old', 1000);
+      expect(await phone.remove(file, kept)).toBe(false);
+      expect(album()).toEqual({ 'a.heic': 'odd', 'a.jpg': 'new' });
     }
   });
 
@@ -92,6 +102,30 @@ describeOnRig('an edit in the middle of a swap', () => {
     rig.setTool('fsync', '[ "$1" != . ] || echo -n edited >a.heic');
     await failsWith(phone.place(placement('DCIM/a.jpg', 'new', { replaces })), 'stale');
     expect(album()).toEqual({ 'a.heic': 'edited' });
+  });
+});
+
+describeOnRig('a swap that outlives its connection', () => {
+  test.each([
+    ['with its shell', ''],
+    ['after its shell has died', 'kill -9 $PPID;'],
+  ])('cannot remove the original once the preview is taken back, %s', async (_, orphan) => {
+    const { rig, phone, album } = await phoneWithOriginal();
+    const mark = (name) => rig.hostPath(`/data/local/tmp/${name}`);
+    // It has made its last check, and stalls until it is let go.
+    const stall = `trap '' HUP; ${orphan} : >$TMPDIR/reached; until [ -e $TMPDIR/go ]; do sleep 0.02; done`;
+    rig.setTool('rm', `case "$*" in *.heic) ${stall} ;; esac; /system/bin/rm "$@"`);
+    const placing = phone.place(placement('DCIM/a.jpg', 'new', { replaces })).catch(() => {});
+    await vi.waitUntil(() => existsSync(mark('reached')), 60_000);
+    await phone.close();
+    await placing;
+
+    const next = await rig.open();
+    expect(await next.remove(expected('DCIM/a.jpg', 'new'), replaces)).toBe(true);
+    rig.put('/data/local/tmp/go', '');
+    const processes = () => rig.adb('-s', rig.address, 'shell', 'cat /proc/[0-9]*/cmdline 2>&-; true');
+    await vi.waitUntil(async () => !(await processes()).includes('a.heic'), 60_000);
+    expect(album()).toEqual({ 'a.heic': 'old' });
   });
 });
 

@@ -55,7 +55,7 @@ describeOnRig('a phone’s storage', () => {
     const phone = await rig.open();
     const file = await listed(phone, 'DCIM/a.jpg');
     await Promise.all(Array.from({ length: 40 }, () => failsWith(readAll(phone, file), 'file-unavailable')));
-    await failsWith(phone.remove(expected(file.path, 'a')), 'file-unavailable');
+    await failsWith(phone.remove(expected(file.path, 'a'), expected('DCIM/b.jpg', 'b')), 'file-unavailable');
     expect((await phone.hash([file.path])).size + (await phone.peek([file.path], 1)).size).toBe(0);
   });
 

@@ -298,14 +298,48 @@ export function phoneContract(start: () => Promise<Subject>) {
   });
 
   describe('removing', () => {
-    test('removes only the expected bytes', async () => {
+    function pair() {
       subject.put(at('a.jpg'), 'a');
-      expect(await phone.remove(expected(at('a.jpg'), 'b'))).toBe(false);
-      expect(await phone.remove(expected(album, ''))).toBe(false);
+      subject.put(at('b.jpg'), 'b');
+      return [expected(at('a.jpg'), 'a'), expected(at('b.jpg'), 'b')];
+    }
+
+    test('removes only the expected bytes', async () => {
+      const [a, b] = pair();
+      subject.put(at('folder/c.jpg'), 'c');
+      expect(await phone.remove(expected(a.path, 'other'), b)).toBe(false);
+      expect(await phone.remove(expected(at('folder'), ''), b)).toBe(false);
+      expect(subject.contents(at('folder'))).toEqual({ 'c.jpg': 'c' });
+      expect(await phone.remove(a, b)).toBe(true);
+      expect(await phone.remove(a, b)).toBe(false);
+      expect(await phone.hash([a.path, b.path])).toEqual(new Map([[b.path, b.sha256]]));
+    });
+
+    test('removes nothing unless the file to keep is there, and whole', async () => {
+      const [a, b] = pair();
+      subject.put(b.path, '');
+      expect(await phone.remove(a, b)).toBe(false);
+      subject.delete(b.path);
+      expect(await phone.remove(a, b)).toBe(false);
       expect(subject.contents(album)).toEqual({ 'a.jpg': 'a' });
-      expect(await phone.remove(expected(at('a.jpg'), 'a'))).toBe(true);
-      expect(await phone.remove(expected(at('a.jpg'), 'a'))).toBe(false);
-      expect(subject.contents(album)).toEqual({});
+    });
+
+    test('refuses to keep the very file that goes, or one in another folder', async () => {
+      const [a] = pair();
+      for (const path of [a.path, at('A.JPG'), at('inner/a.jpg')])
+        await failsWith(phone.remove(a, expected(path, 'a')), 'misuse');
+      expect(subject.contents(album)).toEqual({ 'a.jpg': 'a', 'b.jpg': 'b' });
+    });
+
+    test('of two removals at once, each keeping the other’s file, one is refused', async () => {
+      const [a, b] = pair();
+      expect((await Promise.all([phone.remove(a, b), phone.remove(b, a)])).sort()).toEqual([false, true]);
+      expect(Object.keys(subject.contents(album))).toHaveLength(1);
+    });
+
+    test('flushes a folder, whether or not it is there', async () => {
+      pair();
+      for (const folder of [album, at('gone')]) await expect(phone.flush(folder)).resolves.toBeUndefined();
     });
 
     test('discards temporary files and nothing else', async () => {
@@ -333,13 +367,16 @@ export function phoneContract(start: () => Promise<Subject>) {
     expect(await phone.freeSpace(album)).toBeGreaterThan(0);
     const starts = await phone.peek(paths, 1000);
     await phone.announce(paths);
+    await phone.flush(album);
+    const kept = expected(at(`kept '$(x)" *.jpg`), 'kept');
+    subject.put(kept.path, 'kept');
     for (const file of files) {
       expect(Buffer.from(starts.get(file.path) ?? []).toString()).toBe(file.path);
       expect((await readAll(phone, file)).toString()).toBe(file.path);
       await phone.place(placement(file.path, 'new', { replaces: expected(file.path, file.path) }));
-      expect(await phone.remove(expected(file.path, 'new'))).toBe(true);
+      expect(await phone.remove(expected(file.path, 'new'), kept)).toBe(true);
     }
-    expect(subject.contents(album)).toEqual({});
+    expect(Object.values(subject.contents(album))).toEqual(['kept']);
   });
 
   test('every method says so once the phone is gone', async () => {
@@ -354,7 +391,8 @@ export function phoneContract(start: () => Promise<Subject>) {
       () => phone.freeSpace('DCIM'),
       () => phone.favourites(),
       () => phone.place(placement('DCIM/a.jpg', 'a')),
-      () => phone.remove(expected(file.path, 'first')),
+      () => phone.remove(expected(file.path, 'first'), expected('DCIM/Camera/b.jpg', 'b')),
+      () => phone.flush('DCIM'),
       () => phone.discard('DCIM/.albumen-1.tmp'),
       () => phone.announce([file.path]),
     ];

@@ -37,8 +37,11 @@ test('links never lead out of the folder', async () => {
     await failsWith(readAll(phone, { ...real, path }), 'file-unavailable');
     expect((await phone.hash([path])).size + (await phone.peek([path], 1)).size).toBe(0);
   }
-  expect(await phone.remove(expected('link.jpg', 'outside'))).toBe(false);
-  await failsWith(phone.remove(expected('Linked/a.jpg', 'outside')), 'file-unavailable');
+  expect(await phone.remove(expected('link.jpg', 'outside'), expected('b.jpg', ''))).toBe(false);
+  await failsWith(
+    phone.remove(expected('Linked/a.jpg', 'outside'), expected('Linked/b.jpg', '')),
+    'file-unavailable',
+  );
   await failsWith(phone.place(placement('Linked/New/b.jpg', 'b')), 'file-unavailable');
   await failsWith(phone.list('/storage/1A2B-3C4D'), 'misuse');
   expect(contentsOf(outside)).toEqual({ 'a.jpg': 'outside' });

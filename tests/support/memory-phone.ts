@@ -3,7 +3,13 @@ import { posix } from 'node:path';
 import type { Sources } from '../../src/common/sources.ts';
 import * as failures from '../../src/main/phone/failures.ts';
 import { shownInGallery } from '../../src/main/phone/gallery-rules.ts';
-import { checkPath, checkPlacement, checkTemporary, isSameFile } from '../../src/main/phone/paths.ts';
+import {
+  checkPair,
+  checkPath,
+  checkPlacement,
+  checkTemporary,
+  isSameFile,
+} from '../../src/main/phone/paths.ts';
 import { foldName } from '../../src/main/sync/paths.ts';
 import type { Expected, Listing, Phone, Placement } from '../../src/main/sync/phone.ts';
 import { hasCode } from '../../src/shared/errors.ts';
@@ -52,6 +58,8 @@ export class MemoryPhone implements Phone {
   readonly #sources: Pick<Sources, 'now'>;
   readonly #files = new Map<string, MemoryFile>();
   readonly #folders = new Set(['.']);
+  /** Files that swaps have removed since the last flush. Changes reach the disk in order, so any other ends this. */
+  #unflushed: MemoryFile[] = [];
 
   constructor(sources: Pick<Sources, 'now'>, options: MemoryPhoneOptions = {}) {
     this.#sources = sources;
@@ -76,6 +84,7 @@ export class MemoryPhone implements Phone {
   }
 
   delete(path: string): void {
+    this.#unflushed = [];
     this.#files.delete(path);
   }
 
@@ -94,6 +103,13 @@ export class MemoryPhone implements Phone {
 
   plug(): void {
     this.plugged = true;
+  }
+
+  /** Undoes the removals that were never flushed, and returns the paths that are back. */
+  losePower(): string[] {
+    const back = this.#unflushed.splice(0);
+    for (const file of back) this.#files.set(file.path, file);
+    return back.map(({ path }) => path);
   }
 
   // The Phone interface.
@@ -168,12 +184,22 @@ export class MemoryPhone implements Phone {
     }
   }
 
-  async remove({ path, sha256 }: Expected): Promise<boolean> {
-    checkPath(path);
-    this.#unlockedStep('remove', path);
-    if (this.#files.has(path) && this.#isDenied(path))
-      throw failures.fileUnavailable(path, 'permission denied');
-    return this.#files.get(path)?.sha256 === sha256 && this.#files.delete(path);
+  async remove(file: Expected, kept: Expected): Promise<boolean> {
+    checkPair(file, kept);
+    this.#unlockedStep('remove', file.path);
+    for (const { path, sha256 } of [file, kept]) {
+      if (this.#files.has(path) && this.#isDenied(path))
+        throw failures.fileUnavailable(path, 'permission denied');
+      if (this.#files.get(path)?.sha256 !== sha256) return false;
+    }
+    this.delete(file.path);
+    return true;
+  }
+
+  async flush(folder: string): Promise<void> {
+    checkPath(folder);
+    this.#unlockedStep('flush', folder);
+    this.#unflushed = this.#unflushed.filter(({ path }) => posix.dirname(path) !== folder);
   }
 
   async discard(temporaryPath: string): Promise<void> {
@@ -225,6 +251,7 @@ export class MemoryPhone implements Phone {
       throw failures.stale(old.path);
     }
     this.#files.delete(old.path);
+    this.#unflushed.push(old);
   }
 
   #gather<T>(step: PhoneStep, paths: string[], get: (file: MemoryFile) => T): Map<string, T> {
@@ -240,6 +267,7 @@ export class MemoryPhone implements Phone {
 
   #store(file: Omit<MemoryFile, 'ctime'>): MemoryFile {
     const stored = { ...file, ctime: this.#now() };
+    this.#unflushed = [];
     this.#files.set(file.path, stored);
     for (let folder = posix.dirname(file.path); !this.#folders.has(folder); folder = posix.dirname(folder)) {
       this.#folders.add(folder);

@@ -148,6 +148,17 @@ export const journal = sqliteTable('journal', {
   settled: integer({ mode: 'boolean' }).notNull(),
 });
 
+/** Pins that have ended while their library could not be written to. */
+export const owedUnpins = sqliteTable(
+  'owed_unpins',
+  {
+    phoneId: text('phone_id').notNull(),
+    versionId: text('version_id').notNull(),
+    previewSha256: text('preview_sha256').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.phoneId, table.versionId, table.previewSha256] })],
+);
+
 /** Which library each folder or URL has been seen to hold. */
 export const locations = sqliteTable('locations', {
   location: text().primaryKey(),
@@ -212,4 +223,5 @@ export type Asset = typeof assets.$inferSelect;
 export type CachedHash = typeof hashes.$inferSelect;
 export type Hold = typeof quarantine.$inferSelect;
 export type RunRecord = typeof runs.$inferSelect;
+export type OwedUnpin = typeof owedUnpins.$inferSelect;
 export type Swap = typeof journal.$inferSelect;

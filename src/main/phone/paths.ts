@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
-import { isTemporary, type Placement } from '../sync/phone.ts';
+import { foldName } from '../sync/paths.ts';
+import { type Expected, isTemporary, type Placement } from '../sync/phone.ts';
 
 const CARD = /^\/storage\/[0-9A-F]{4}-[0-9A-F]{4}(?=\/|$)/i;
 
@@ -54,6 +55,19 @@ export function checkPlacement({ path, temporaryPath, replaces }: Placement): vo
         'Nothing was changed.',
       );
     }
+  }
+}
+
+/** Refuses anything but two different files in one folder. */
+export function checkPair({ path }: Expected, kept: Expected): void {
+  checkPath(path);
+  checkPath(kept.path);
+  if (posix.dirname(path) !== posix.dirname(kept.path) || foldName(path) === foldName(kept.path)) {
+    throw new AlbumenError(
+      'misuse',
+      `“${kept.path}” is not another file beside “${path}”.`,
+      'Nothing was changed.',
+    );
   }
 }
 

@@ -76,6 +76,8 @@ export interface OffloadAction extends PlannedAction {
   /** Null where the upload that it depends on is the first to hash the file. */
   sha256: string | null;
   previewPath: string;
+  /** The hash of its own exact preview, where that is already at `previewPath`. */
+  earlierPreview?: string;
   mode: Mode;
 }
 
@@ -93,6 +95,8 @@ export interface RestoreAction extends Fetching {
   sha256: string;
   /** That file is no exact preview, so it is saved to this computer first. */
   rescue?: boolean;
+  /** The original is already beside it, so only the preview goes. */
+  originalPresent?: boolean;
 }
 
 export interface DownloadAction extends Fetching {

@@ -72,11 +72,19 @@ export interface Phone {
    * Rejects with `stale` (`replaces` differs or is gone), `name-taken`, `phone-full`, `transient`
    * (garbled on the way), `file-unavailable` or whatever `content` threw, leaving all as it was. After
    * `phone-unavailable` the temporary file, or both names, may remain, and each visible file is whole.
+   * The new file is durable when this resolves; the removal of another name only after `flush`.
    */
   place(placement: Placement): Promise<void>;
 
-  /** Hashes and removes in one step on the phone. False, with nothing removed, if it differs or is gone. */
-  remove(file: Expected): Promise<boolean>;
+  /**
+   * Removes one of two files in a folder, durably. In one step on the phone it stops any earlier swap or
+   * removal of these two names that is still running, flushes `kept`, and hashes both. False, with nothing
+   * removed, if either differs or is gone.
+   */
+  remove(file: Expected, kept: Expected): Promise<boolean>;
+
+  /** Makes the removals in a folder survive a power cut. Does nothing if the folder is gone. */
+  flush(folder: string): Promise<void>;
 
   /** Removes a temporary file, if it is there. Refuses any name that `isTemporary` does not accept. */
   discard(temporaryPath: string): Promise<void>;

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
 import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
-import { checkPlacement, checkTemporary, isTopFolder } from '../paths.ts';
+import { checkPair, checkPlacement, checkTemporary, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
 import { survey } from './find.ts';
 import { Gallery } from './gallery.ts';
@@ -12,7 +12,7 @@ import { Lister } from './lister.ts';
 import { Reader } from './reader.ts';
 import { createShell, quote, type Shell, type ShellResult } from './shell.ts';
 import { absolute, checkExit, EXIT, requireVolume, writeFailure } from './storage.ts';
-import { placeScript, removeScript } from './swap-scripts.ts';
+import { flushScript, pairTag, placeScript, removeScript } from './swap-scripts.ts';
 import { Refusal, send, stat } from './sync.ts';
 import { SyncPool } from './sync-pool.ts';
 
@@ -26,7 +26,7 @@ export class AdbPhone implements Phone {
   // Apart, so that a push fed by a read can never wait for its own connection.
   readonly #reader: Reader;
   readonly #pushes: SyncPool;
-  /** The last swap asked for under each folded path, while one is open. */
+  /** The last swap asked for under each folded path or pair of paths, while one is open. */
   readonly #swaps = new Map<string, Promise<unknown>>();
 
   constructor(link: Link, identity: Identity) {
@@ -79,15 +79,20 @@ stat -f -c '%a %S' "$folder/"`;
     const script = placeScript(placement, this.#sdk);
     await this.#prepareFolder(path);
     await this.#push(placement);
-    checkExit(await this.#swap(path, script), path, replaces?.path);
+    checkExit(await this.#inTurn(foldName(path), script), path, replaces?.path);
     if (replaces) this.#gallery.noteSwap(replaces.path, path);
   }
 
-  async remove(file: Expected): Promise<boolean> {
-    const result = await this.#shell(removeScript(file));
+  async remove(file: Expected, kept: Expected): Promise<boolean> {
+    checkPair(file, kept);
+    const result = await this.#inTurn(pairTag(file.path, kept.path), removeScript(file, kept, this.#sdk));
     if (result.code === EXIT.stale) return false;
     checkExit(result, file.path);
     return true;
+  }
+
+  async flush(folder: string): Promise<void> {
+    await this.#run(flushScript(folder, this.#sdk), folder);
   }
 
   async discard(temporaryPath: string): Promise<void> {
@@ -123,9 +128,8 @@ stat -f -c '%a %S' "$folder/"`;
     }
   }
 
-  /** Swaps onto one name take turns, or both could find it free. */
-  async #swap(path: string, script: string): Promise<ShellResult> {
-    const key = foldName(path);
+  /** Swaps onto one name take turns, or both could find it free. So do removals from one pair. */
+  async #inTurn(key: string, script: string): Promise<ShellResult> {
     const swap = Promise.allSettled([this.#swaps.get(key)]).then(() => this.#shell(script));
     this.#swaps.set(key, swap);
     try {

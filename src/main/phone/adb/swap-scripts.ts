@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import { foldName } from '../../sync/paths.ts';
 import type { Expected, Placement } from '../../sync/phone.ts';
@@ -18,6 +19,44 @@ verify_old() {
   [[ -f $old && ! -L $old ]] && verified=$(fingerprint "$old") && has_hash "$old" "$1" || exit ${EXIT.stale}
 }
 old_untouched() { [ "$(fingerprint "$old")" = "$verified" ]; }`;
+
+/** How many times, a tenth of a second apart, to look for earlier processes before giving up. */
+const STOP_ATTEMPTS = 50;
+
+function flushFunction(sdk: number): string {
+  // fsync may be refused on a file that the shell does not own.
+  return `flush() { ${sdk >= ANDROID_11 ? 'fsync "$1" 2>/dev/null || sync' : 'sync'}; }`;
+}
+
+/**
+ * Marks the processes that may remove one of two names. It is in their shell's command line, and is
+ * exported so that an `rm` that outlives its shell carries it too.
+ */
+export function pairTag(one: string, other: string): string {
+  return `ALBUMEN_PAIR=${hash('sha256', [one, other].map(foldName).sort().join('\0'))}`;
+}
+
+/**
+ * Kills every other process with this tag, and exits unless they end. A shell can outlive its connection
+ * after it has decided to remove one name, and no check of ours could see that decision.
+ */
+function stopEarlier(tag: string): string {
+  return `
+tagged() { while IFS= read -r -d '' word; do [[ $word = *${tag}* ]] && return 0; done <"$1"; return 1; }
+attempts=0
+while :; do
+  running=
+  for process in /proc/[0-9]*; do
+    [[ $process != /proc/$$ && -O $process ]] || continue
+    { tagged "$process/cmdline" || tagged "$process/environ"; } 2>/dev/null || continue
+    running=1
+    kill -9 "\${process#/proc/}" 2>/dev/null
+  done
+  [ "$running" ] || break
+  (( ++attempts < ${STOP_ATTEMPTS} )) || { echo 'an earlier change to it is still running' >&2; exit 1; }
+  sleep 0.1
+done`;
+}
 
 /** Never starts with a dash. */
 function local(path: string): string {
@@ -56,10 +95,9 @@ if [[ -e $new || -L $new ]]; then ${onlyCaseChanges ? 'overwrites=1' : `exit ${E
 export function placeScript(placement: Placement, sdk: number): string {
   const { path, temporaryPath, sha256, mtime, replaces } = placement;
   const date = new Date(mtime * 1000).toISOString().replace(/\.\d+Z$/, 'Z');
-  // fsync may be refused on a file that the shell does not own.
-  const flush = sdk >= ANDROID_11 ? 'fsync "$1" 2>/dev/null || sync' : 'sync';
   return `${FUNCTIONS}
-flush() { ${flush}; }
+${flushFunction(sdk)}
+${replaces && replaces.path !== path ? `export ${pairTag(path, replaces.path)}` : ''}
 temporary=${local(temporaryPath)} new=${local(path)} old=${replaces ? local(replaces.path) : ''} overwrites=
 cd ${quote(absolute(posix.dirname(path)))} || exit 1
 trap '[ ! -e "$temporary" ] || rm -f "$temporary"' EXIT
@@ -81,18 +119,33 @@ mv -n "$temporary" "$new" || exit 1
 flush .
 [ "$old" ] || exit 0
 
-# A shell can outlive its connection, and the next run may have taken the new file back.
 [ -e "$new" ] || exit ${EXIT.stale}
 if old_untouched; then rm -f "$old" && exit 0; code=1; else code=${EXIT.stale}; fi
-[ "$(fingerprint "$new")" != "$placed" ] || rm -f "$new"
+[ "$(fingerprint "$new")" != "$placed" ] || { rm -f "$new" && flush .; }
 exit $code`;
 }
 
-export function removeScript({ path, sha256 }: Expected): string {
+export function removeScript(file: Expected, kept: Expected, sdk: number): string {
+  const tag = pairTag(file.path, kept.path);
   return `${FUNCTIONS}
-${requireVolume(path)}
-old=${quote(absolute(path))}
-verify_old ${quote(sha256)}
-old_untouched || exit ${EXIT.stale}
-rm -f "$old"`;
+${flushFunction(sdk)}
+${requireVolume(file.path)}
+${stopEarlier(tag)}
+export ${tag}
+old=${local(file.path)} kept=${local(kept.path)}
+cd ${quote(absolute(posix.dirname(file.path)))} 2>/dev/null || exit ${EXIT.stale}
+
+verify_old ${quote(file.sha256)}
+[[ -f $kept && ! -L $kept ]] && whole=$(fingerprint "$kept") || exit ${EXIT.stale}
+flush "$kept" && flush . || exit 1
+has_hash "$kept" ${quote(kept.sha256)} || exit ${EXIT.stale}
+old_untouched && [ "$(fingerprint "$kept")" = "$whole" ] || exit ${EXIT.stale}
+rm -f "$old" && flush .`;
+}
+
+export function flushScript(folder: string, sdk: number): string {
+  return `${flushFunction(sdk)}
+${requireVolume(folder)}
+folder=${quote(absolute(folder))}
+[ ! -d "$folder" ] || flush "$folder"`;
 }

@@ -1,11 +1,12 @@
 import { lstat, rm, statfs } from 'node:fs/promises';
 import { dirname, posix } from 'node:path';
 import pLimit from 'p-limit';
+import { flushFolder } from '../../../common/files.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
 import { fileUnavailable, phoneFull, stale } from '../failures.ts';
-import { checkPlacement, checkTemporary, isSameFile } from '../paths.ts';
+import { checkPair, checkPlacement, checkTemporary, isSameFile } from '../paths.ts';
 import { chunksOf, errnoOf, hashFile, isAbsence, isUntouched, openToRead, phoneFileOf } from './files.ts';
 import { Root } from './root.ts';
 import { listFolder, surveyFolder } from './scan.ts';
@@ -99,8 +100,19 @@ class FolderPhone implements Phone {
     ).catch((error: unknown) => Promise.reject(thrown ?? error));
   }
 
-  remove(file: Expected): Promise<boolean> {
-    return this.#change(file.path, () => removeFile(this.#root, file));
+  async remove(file: Expected, kept: Expected): Promise<boolean> {
+    checkPair(file, kept);
+    return this.#change(file.path, () => removeFile(this.#root, file, kept));
+  }
+
+  async flush(folder: string): Promise<void> {
+    const dir = this.#root.locate(folder);
+    await this.#root.check();
+    try {
+      await flushFolder(dir);
+    } catch (error) {
+      if (!isAbsence(error)) throw await this.#translate(error, folder);
+    }
   }
 
   async discard(temporaryPath: string): Promise<void> {

@@ -1,7 +1,7 @@
-import { lstatSync, readdirSync, renameSync, type Stats, unlinkSync } from 'node:fs';
+import { lstatSync, openSync, readdirSync, renameSync, type Stats, unlinkSync } from 'node:fs';
 import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
-import { flushFolder } from '../../../common/files.ts';
+import { flushAndClose, flushFolder } from '../../../common/files.ts';
 import { foldName } from '../../sync/paths.ts';
 import type { Expected, Placement } from '../../sync/phone.ts';
 import { garbled, nameTaken, stale } from '../failures.ts';
@@ -34,9 +34,17 @@ function removeIfUntouched({ file, stats }: Verified): boolean {
   return true;
 }
 
-export async function removeFile(root: Root, expected: Expected): Promise<boolean> {
-  const verified = await verify(root, expected);
-  return verified !== undefined && removeIfUntouched(verified);
+export async function removeFile(root: Root, file: Expected, kept: Expected): Promise<boolean> {
+  const going = await verify(root, file);
+  const staying = going && (await verify(root, kept));
+  if (!going || !staying) return false;
+  const folder = dirname(going.file);
+  // Windows flushes only a file that is open for writing.
+  await flushAndClose(openSync(staying.file, process.platform === 'win32' ? 'r+' : 'r'));
+  await flushFolder(folder);
+  if (!isUntouched(staying.stats, look(staying.file)) || !removeIfUntouched(going)) return false;
+  await flushFolder(folder);
+  return true;
 }
 
 export async function placeFile(root: Root, placement: Placement): Promise<void> {
@@ -79,7 +87,7 @@ async function swap(root: Root, temporary: string, { path, replaces }: Placement
   try {
     removed = removeIfUntouched(old);
   } finally {
-    if (!removed) removeIfUntouched(placed);
+    if (!removed && removeIfUntouched(placed)) await flushFolder(dirname(target));
   }
   if (!removed) throw stale(replaces.path);
 }

@@ -1,6 +1,6 @@
 import type { DownloadAction, RestoreAction } from '../action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
-import { writeToPhone } from '../apply/journal.ts';
+import { removePreview, writeToPhone } from '../apply/journal.ts';
 import { identityOf } from '../digest.ts';
 import { stale } from '../failures.ts';
 import type { Expected } from '../phone.ts';
@@ -23,6 +23,9 @@ export function fetchVersion(
   replaces?: Expected,
 ): Promise<void> {
   const { asset, versionId, mtime } = action;
+  if (action.kind === 'restore' && action.originalPresent && replaces) {
+    return removePreview(context, replaces, asset);
+  }
   const content = context.meter(context.library.read(versionId));
   return context.room.spend(action, () => writeToPhone(context, { asset, content, mtime, replaces }));
 }

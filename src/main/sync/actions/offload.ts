@@ -62,6 +62,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
     content: context.meter(Readable.from([bytes])),
     mtime: file.mtime,
     replaces: { path, sha256: identity },
+    earlierPreview: action.earlierPreview ? { path: previewPath, sha256: action.earlierPreview } : undefined,
   });
   const reason = `${nameOf(previewPath)} is now a preview. The original is in the library.`;
   return { outcome: 'freed', reason, freed: file.size - bytes.length };

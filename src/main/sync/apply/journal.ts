@@ -1,10 +1,12 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Asset, Swap } from '../../db/schema.ts';
-import { contentOf } from '../asset.ts';
+import { contentOf, originalAsset } from '../asset.ts';
 import { pinOf } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
+import { stale, unlessFatal } from '../failures.ts';
 import { folderOf, pathIn } from '../paths.ts';
 import { type Expected, temporaryName } from '../phone.ts';
+import { unpin } from './unpin.ts';
 
 export interface Write {
   /** The new file, as the index will know it. */
@@ -12,18 +14,25 @@ export interface Write {
   content: AsyncIterable<Uint8Array>;
   mtime: number;
   replaces?: Expected;
+  /** An earlier preview of `replaces` that has the new file's name. It goes first. */
+  earlierPreview?: Expected;
 }
 
 /** The only way that bytes reach a phone. A preview is pinned before its original leaves. */
 export async function writeToPhone(context: PhoneContext, write: Write): Promise<void> {
-  const { index, library, phone, sources } = context;
-  const { asset, content, mtime, replaces } = write;
+  const { index, library, phone } = context;
+  const { asset, content, mtime, replaces, earlierPreview } = write;
   const { phoneId, path, size, versionId, previewSha256 } = asset;
-  const swap: Swap = { id: sources.newId(), phoneId, asset, replaces: replaces ?? null, settled: false };
   // Another computer makes the very same preview, so a pin that is already there is not ours to take back.
-  const pinnedBefore = pinOf(context.follower.catalogue.copy(versionId), phoneId, previewSha256);
-  index.durably(() => index.journal.put(swap));
+  let pinnedBefore = pinOf(context.follower.catalogue.copy(versionId), phoneId, previewSha256) !== undefined;
+  const swap = begin(context, asset, replaces);
   try {
+    // If it has changed it stays, and the placement finds the name taken.
+    if (earlierPreview && replaces && (await phone.remove(earlierPreview, replaces))) {
+      index.assets.forget(asset);
+      await unpin(context, versionId, earlierPreview.sha256);
+      if (earlierPreview.sha256 === previewSha256) pinnedBefore = false;
+    }
     if (versionId && previewSha256) {
       await library.pin(versionId, { phoneId, path, previewSha256, previewSize: size }, { live: true });
     }
@@ -34,7 +43,8 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
     if (error instanceof AlbumenError && error.code !== 'phone-unavailable') {
       // The phone's fresh hash outranks the cache, or the same swap would be planned for ever.
       if (replaces && error.code === 'stale') index.hashes.remove(phoneId, replaces.path);
-      if (previewSha256 && !pinnedBefore) await release(context, asset, previewSha256);
+      if (earlierPreview) index.hashes.remove(phoneId, earlierPreview.path);
+      if (previewSha256 && !pinnedBefore) await unpin(context, versionId, previewSha256);
       // The new name may have shown for a moment, so the gallery is still told.
       index.journal.put({ ...swap, settled: true });
     }
@@ -43,40 +53,88 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
   await complete(context, swap);
 }
 
+/** Finishes a restore whose original is already on the phone, beside its preview. */
+export async function removePreview(
+  context: PhoneContext,
+  preview: Expected,
+  original: Asset,
+): Promise<void> {
+  const { index, phone } = context;
+  const swap = begin(context, original, preview);
+  if (await phone.remove(preview, newFileOf(swap))) return complete(context, swap);
+  for (const path of pathsOf(swap)) index.hashes.remove(swap.phoneId, path);
+  index.journal.put({ ...swap, settled: true });
+  throw stale('The preview or its original has changed since the review.');
+}
+
+/** Opens again each finished swap whose old name is back: the phone lost power before it was flushed. */
+export async function reopenUnflushed({ index, phone }: PhoneContext): Promise<void> {
+  for (const swap of index.journal.of(phone.info.id)) {
+    const { phoneId, asset, replaces, settled } = swap;
+    if (!settled || !replaces || !hasTwoNames(swap)) continue;
+    const recorded = index.assets.at(phoneId, asset.path);
+    if (!recorded || contentOf(recorded) !== contentOf(asset) || index.assets.at(phoneId, replaces.path))
+      continue;
+    const hashes = await phone.hash([replaces.path]);
+    if (hashes.get(replaces.path) === replaces.sha256) index.journal.put({ ...swap, settled: false });
+  }
+}
+
 /** Finishes or undoes a write that was interrupted. It stays open while its folder cannot be seen. */
 export async function settleSwap(context: PhoneContext, swap: Swap): Promise<void> {
+  // A shell that outlived the interruption can change the folder under the first attempt.
+  if (!(await trySettling(context, swap))) await trySettling(context, swap);
+}
+
+/** Flushes the folders of settled writes and tells the gallery, and only then forgets the writes. */
+export async function announceSettled({ index, phone }: PhoneContext): Promise<void> {
+  const settled = index.journal.of(phone.info.id).filter((swap) => swap.settled);
+  const unflushed = new Set(settled.filter(hasTwoNames).map(({ asset }) => folderOf(asset.path)));
+  for (const folder of unflushed) {
+    await unlessFatal(phone.flush(folder).then(() => void unflushed.delete(folder)));
+  }
+  const durable = settled.filter(({ asset }) => !unflushed.has(folderOf(asset.path)));
+  if (durable.length === 0) return;
+  await phone.announce(durable.flatMap(pathsOf));
+  index.transaction(() => {
+    for (const swap of durable) index.journal.remove(swap.id);
+  });
+}
+
+function begin({ index, sources }: PhoneContext, asset: Asset, replaces: Expected | null = null): Swap {
+  const swap: Swap = { id: sources.newId(), phoneId: asset.phoneId, asset, replaces, settled: false };
+  index.durably(() => index.journal.put(swap));
+  return swap;
+}
+
+/** False, with the entry still open, if the files could not be read or changed meanwhile. */
+async function trySettling(context: PhoneContext, swap: Swap): Promise<boolean> {
   const { index, phone } = context;
   const { asset, replaces } = swap;
   const listing = await phone.list(folderOf(asset.path));
-  if (!listing.complete) return;
+  if (!listing.complete) return false;
+  // From here on, a surviving shell has nothing left to rename into place.
   await phone.discard(temporaryPathOf(swap));
   const paths = pathsOf(swap);
   const hashes = await phone.hash(paths);
   if ([...listing.files, ...listing.unreadable].some(({ path }) => paths.includes(path) && !hashes.has(path)))
-    return;
+    return false;
 
   const placed = hashes.get(asset.path) === contentOf(asset);
   const oldFileStays = replaces !== null && hashes.get(replaces.path) === replaces.sha256;
   // With both names there it is always the preview that goes: an original leaves only after a read-back.
   if (oldFileStays && asset.previewSha256) {
-    if (placed) await phone.remove({ path: asset.path, sha256: asset.previewSha256 });
-    await release(context, asset, asset.previewSha256);
+    if (placed && !(await phone.remove(newFileOf(swap), replaces))) return false;
+    if (placed || !hashes.has(asset.path)) recordUndone(context, asset, replaces);
+    await unpin(context, asset.versionId, asset.previewSha256);
   } else if (placed) {
-    if (oldFileStays) await phone.remove(replaces);
-    return complete(context, swap);
+    if (oldFileStays && !(await phone.remove(replaces, newFileOf(swap)))) return false;
+    await complete(context, swap);
+    return true;
   }
   // With neither file there, the preview may have been placed and then moved or edited, so its pin stays.
   index.journal.put({ ...swap, settled: true });
-}
-
-/** Tells the gallery of every settled write, and only then forgets it. */
-export async function announceSettled({ index, phone }: PhoneContext): Promise<void> {
-  const settled = index.journal.of(phone.info.id).filter((swap) => swap.settled);
-  if (settled.length === 0) return;
-  await phone.announce(settled.flatMap(pathsOf));
-  index.transaction(() => {
-    for (const swap of settled) index.journal.remove(swap.id);
-  });
+  return true;
 }
 
 async function complete(context: PhoneContext, swap: Swap): Promise<void> {
@@ -90,16 +148,26 @@ async function complete(context: PhoneContext, swap: Swap): Promise<void> {
   if (replaces && !asset.previewSha256) {
     for (const pin of follower.catalogue.copy(asset.versionId)?.version.pins ?? []) {
       const displaced = pin.path === replaces.path || pin.previewSha256 === replaces.sha256;
-      if (pin.phoneId === phoneId && displaced) await release(context, asset, pin.previewSha256);
+      if (pin.phoneId === phoneId && displaced) await unpin(context, asset.versionId, pin.previewSha256);
     }
   }
   index.journal.put({ ...swap, settled: true });
 }
 
-async function release({ index, library }: PhoneContext, asset: Asset, previewSha256: string): Promise<void> {
-  const { phoneId, versionId } = asset;
-  if (!versionId || index.assets.holdsPreview(phoneId, previewSha256)) return;
-  await library.unpin(versionId, { phoneId, previewSha256 });
+/** Where the index had already recorded an offload that is now undone, it has the original again. */
+function recordUndone({ index, follower }: PhoneContext, preview: Asset, original: Expected): void {
+  const { phoneId } = preview;
+  if (index.assets.at(phoneId, preview.path)?.previewSha256 !== preview.previewSha256) return;
+  const copy = follower.catalogue.copy(preview.versionId);
+  index.transaction(() => {
+    index.assets.forget(preview);
+    if (copy?.version.sha256 !== original.sha256 || index.assets.at(phoneId, original.path)) return;
+    index.assets.put({ ...originalAsset(phoneId, original.path, copy, preview), kept: false });
+  });
+}
+
+function newFileOf({ asset }: Swap): Expected {
+  return { path: asset.path, sha256: contentOf(asset) };
 }
 
 function temporaryPathOf({ id, asset }: Swap): string {
@@ -108,4 +176,8 @@ function temporaryPathOf({ id, asset }: Swap): string {
 
 function pathsOf({ asset, replaces }: Swap): string[] {
   return replaces && replaces.path !== asset.path ? [asset.path, replaces.path] : [asset.path];
+}
+
+function hasTwoNames(swap: Swap): boolean {
+  return pathsOf(swap).length > 1;
 }

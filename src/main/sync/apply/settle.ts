@@ -1,16 +1,21 @@
+import { hasCode } from '../../../shared/errors.ts';
 import type { PhoneContext } from '../context.ts';
 import { unlessFatal, withRetries } from '../failures.ts';
 import { finish } from './job.ts';
-import { announceSettled, settleSwap } from './journal.ts';
+import { announceSettled, reopenUnflushed, settleSwap } from './journal.ts';
 import { confirm } from './send.ts';
+import { payOwedUnpins } from './unpin.ts';
 
 /** Settles what an interruption left open on a phone. What cannot be settled now is tried again next time. */
 export async function settle(context: PhoneContext): Promise<void> {
   const { index, library, follower, phone, sources } = context;
+  await reopenUnflushed(context);
   const swaps = index.journal.of(phone.info.id).filter((swap) => !swap.settled);
-  if (swaps.length > 0) await follower.refresh();
+  const owed = index.journal.owed(phone.info.id);
+  if (swaps.length + owed.length > 0) await follower.refresh();
   for (const swap of swaps) await unlessFatal(withRetries(sources, () => settleSwap(context, swap)));
   await unlessFatal(announceSettled(context));
+  await unlessFatal(payOwedUnpins(context, owed));
 
   for (const job of index.jobs.unconfirmed(phone.info.id)) {
     const resolve = async (): Promise<void> => {
@@ -18,6 +23,11 @@ export async function settle(context: PhoneContext): Promise<void> {
       if (receipt) await finish(index, job, await confirm(context, job, receipt));
       else index.jobs.setSent(job, null);
     };
-    await unlessFatal(withRetries(sources, resolve));
+    await unlessFatal(withRetries(sources, resolve).catch(unlessUnwritable));
   }
+}
+
+/** A read-only or full library must not keep a restore from being planned. One that is away fails the plan itself. */
+function unlessUnwritable(error: unknown): void {
+  if (!hasCode(error, 'library-unavailable', 'library-full')) throw error;
 }

@@ -1,6 +1,7 @@
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { KeepRules } from '../../../shared/phone.ts';
 import { describe, type OffloadAction } from '../action.ts';
+import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';
 import { counted } from '../wording.ts';
@@ -40,6 +41,7 @@ export function planOffload(scene: Scene, judged: Judged, keeping: Keeping): Off
     ...describe('offload', file.path, file.size, `${when}, it makes way for ${becomes}.`),
     file,
     previewPath,
+    earlierPreview: ownPreviewAt(scene, judged, previewPath),
     mode: album.mode,
     sha256: fingerprint?.sha256 ?? null,
     versionId: verdict.copy?.version.id,
@@ -64,11 +66,17 @@ function keptBy(scene: Scene, { file, fingerprint, verdict }: Judged, keeping: K
   return undefined;
 }
 
-function obstacle(
-  scene: Scene,
-  { file, fingerprint, verdict }: Judged,
-  previewPath: string,
-): string | undefined {
+/** The hash of the file at `path`, if it is an exact preview of this original, as a power cut can leave one. */
+function ownPreviewAt(scene: Scene, { file, fingerprint }: Judged, path: string): string | undefined {
+  const other = path === file.path ? undefined : scene.fileAt(path);
+  if (!other?.fingerprint || other.waiting) return undefined;
+  const stamp = sealedStampOf(other.fingerprint.marking);
+  const isOwn = stamp && stamp.hash === fingerprint?.sha256 && belongsHere(stamp, scene.library);
+  return isOwn ? other.fingerprint.sha256 : undefined;
+}
+
+function obstacle(scene: Scene, judged: Judged, previewPath: string): string | undefined {
+  const { file, fingerprint, verdict } = judged;
   const { index, makesPosters } = scene.snapshots;
   if (fingerprint?.marking) return 'It is already a preview.';
   if (!verdict.action && index.openJobs.has(file.path)) return 'Its upload has not finished.';
@@ -78,7 +86,7 @@ function obstacle(
   if (mediaKindOf(file.path) === 'video' && !makesPosters) return NO_FFMPEG;
   if (previewPath === file.path) return undefined;
   if (Buffer.byteLength(nameOf(previewPath)) > MAX_NAME_BYTES) return 'Its name is too long to add .jpg to.';
-  return scene.isTaken(previewPath)
+  return scene.isTaken(previewPath) && !ownPreviewAt(scene, judged, previewPath)
     ? `Another file has its preview’s name, ${nameOf(previewPath)}.`
     : undefined;
 }

@@ -20,10 +20,16 @@ export function planRestore(scene: Scene, judged: Judged): RestoreAction | strin
   const stamp = fingerprint && stampOf(fingerprint.marking);
   if (!stamp || !copy || !isReadable(copy)) return note ?? 'The library cannot give back its original.';
   const path = originalPathOf(judged);
-  if (path !== file.path && scene.isTaken(path))
+  // A power cut on the phone can leave an original beside its own preview.
+  const originalPresent = scene.fileAt(path)?.fingerprint?.sha256 === stamp.hash;
+  if (path !== file.path && scene.isTaken(path) && !originalPresent)
     return `Another file has its original’s name, ${nameOf(path)}.`;
+  const planned = originalPresent
+    ? describe('restore', file.path, 0, `${nameOf(path)} is already on the phone, so its preview is removed.`)
+    : describe('restore', file.path, copy.version.size, `${nameOf(path)} takes the place of its preview.`);
   return {
-    ...describe('restore', file.path, copy.version.size, `${nameOf(path)} takes the place of its preview.`),
+    ...planned,
+    originalPresent: originalPresent || undefined,
     file,
     sha256: fingerprint.sha256,
     versionId: copy.version.id,

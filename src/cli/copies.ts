@@ -1,4 +1,5 @@
 import type { Engine } from '../main/sync/engine.ts';
+import type { Sparing } from '../shared/decisions.ts';
 import { type Copy, headOf, onlySha1Of, type Photo, type Version } from '../shared/photo.ts';
 import { bytes, columns, placeOf, when } from './format.ts';
 import { tell } from './terminal.ts';
@@ -62,4 +63,10 @@ export function versionLines(versions: Version[]): string[] {
       version.source,
     ]),
   ]);
+}
+
+export function sparedLine(place: string, { kind, evidence }: Sparing): string {
+  return kind === 'displaced'
+    ? `the original of ${place} is in the trash, and a degraded copy has its place. See: albumen repair`
+    : `${place} is in the trash, and may be the last good copy. ${evidence}`;
 }

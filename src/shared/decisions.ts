@@ -27,6 +27,28 @@ export interface TrashItem extends Copy {
   lastCopy: boolean;
 }
 
+/** Why a trashed version is not purged: a degraded copy has its place, or that could not be ruled out. */
+export interface Sparing {
+  kind: 'displaced' | 'unchecked';
+  evidence: string;
+}
+
+export type SparedItem = TrashItem & Sparing;
+
+/** What emptying some of the trash would do. Each item is in one list. */
+export interface TrashForecast {
+  going: TrashItem[];
+  lastCopies: TrashItem[];
+  displaced: SparedItem[];
+  unchecked: SparedItem[];
+}
+
+/** What a person has chosen to delete although it would be spared. */
+export interface Overrides {
+  includeDisplaced?: boolean;
+  includeUnchecked?: boolean;
+}
+
 /** A live photo that is really a preview, and the original it displaced. */
 export interface RepairPair {
   id: string;

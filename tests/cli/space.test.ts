@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
 import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
+import { originalsOf } from '../library/disk.ts';
 import { CAMERA, sha256 } from '../support/files.ts';
 import { backedUpFolder, steps } from './fixtures.ts';
 
@@ -46,7 +47,7 @@ test('the last copy of an original is warned about, and spared when the trash is
   expect(await cli.json('trash', 'list')).toMatchObject([{ id, lastCopy: true }]);
 });
 
-test('an original that its preview displaced outlives an emptying, and repair swaps it back when told', async () => {
+async function displaced() {
   const { cli, phone } = await backedUp();
   await cli.text('offload', PATH);
   const [photo] = await cli.json('photos');
@@ -65,10 +66,30 @@ test('an original that its preview displaced outlives an emptying, and repair sw
   await staged.release();
   await library.retire(photo.versionId, 'replaced');
   await library.close();
+  return { cli, preview };
+}
 
+test('with its degraded copy’s file missing, an original is spared until it is asked for', async () => {
+  const { cli, preview } = await displaced();
+  for (const file of originalsOf(cli.library)) if (readFileSync(file).equals(preview)) rmSync(file);
+  const emptying = await cli.run('trash', 'empty', '--yes', '--json');
+  expect(JSON.parse(emptying.stdout)).toMatchObject({ purged: 0, displaced: 0, unchecked: 1 });
+  expect(emptying.stderr).toMatch(/Camera\/a\.jpg.*may be the last good copy.*could not be read/);
+  expect((await cli.run('repair')).stderr).toContain('could not be checked');
+  expect(await cli.text('trash', 'empty', '--include-displaced')).toContain('add --include-unchecked');
+  expect(await cli.json('trash', 'empty', '--include-unchecked')).toMatchObject({ purged: 1, unchecked: 0 });
+});
+
+test('an original that its preview displaced outlives emptying and expiry, and repair swaps it back when told', async () => {
+  const { cli, preview } = await displaced();
   const emptying = await cli.run('trash', 'empty', '--yes', '--json');
   expect(JSON.parse(emptying.stdout)).toMatchObject({ purged: 0, displaced: 1 });
   expect(emptying.stderr).toMatch(/Camera\/a\.jpg.*albumen repair/);
+
+  await cli.text('trash', 'retention', '0');
+  const cleanup = await cli.run('server', 'cleanup', '--data', cli.library);
+  expect(cleanup.stderr).toMatch(/Camera\/a\.jpg.*albumen repair/);
+  expect((await cli.run('trash', 'list')).stderr).toMatch(/Camera\/a\.jpg.*albumen repair/);
 
   expect(await cli.text('repair')).toMatch(/Camera\/a\.jpg.*repair --apply/s);
   expect(await cli.json('repair', '--apply')).toMatchObject([

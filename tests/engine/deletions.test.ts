@@ -80,7 +80,10 @@ describe('a photo deleted in the library', () => {
     const world = await backedUp(FILES);
     const { trash } = world.desk.engine;
     await trash.put((await world.desk.photo('a.jpg')).id);
-    expect(await trash.empty(await trash.list())).toMatchObject({ purged: 1, spared: 0 });
+    expect(await trash.empty(await trash.forecast(await trash.list()))).toMatchObject({
+      purged: 1,
+      spared: 0,
+    });
     return world;
   }
 
@@ -114,7 +117,10 @@ describe('a photo deleted in the library', () => {
     const { desk, phone, clock } = await backedUp({ 'a.jpg': original, 'b.png': 'png' }, { mode: 'move' });
     const { trash } = desk.engine;
     for (const { id } of await desk.engine.photos()) await trash.put(id);
-    expect(await trash.empty(await trash.list())).toMatchObject({ purged: 1, spared: 1 });
+    expect(await trash.empty(await trash.forecast(await trash.list()))).toMatchObject({
+      purged: 1,
+      spared: 1,
+    });
     await desk.library.setRetention(1);
     await passTime(clock, desk.library, 3 * 86_400_000);
     expect(await trash.lastCopies()).toMatchObject([{ photo: { name: 'a.jpg' } }]);

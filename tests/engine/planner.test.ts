@@ -268,7 +268,7 @@ describe('a file that has not changed', () => {
 test('an edit whose original is purged is planned again with nothing written to the hash cache', async () => {
   const { desk, phone } = await backedUp({ 'a.jpg': original });
   await desk.engine.trash.put((await desk.photo('a.jpg')).id);
-  await desk.engine.trash.empty(await desk.engine.trash.list());
+  await desk.engine.trash.empty(await desk.engine.trash.forecast(await desk.engine.trash.list()));
   phone.put('a.jpg', toyEdit(original, 1));
   await desk.plan();
   const put = vi.spyOn(desk.index.hashes, 'put');

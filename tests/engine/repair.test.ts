@@ -43,9 +43,10 @@ test('emptying some of the trash looks only at what may have displaced those ite
   const items = await desk.engine.trash.list();
   const { true: others, false: originals } = Object.groupBy(items, ({ photo }) => photo.name === 'other.png');
   const borrow = vi.spyOn(desk.library, 'borrow');
-  expect(await desk.engine.trash.displaced(others)).toEqual([]);
+  expect((await desk.engine.trash.forecast(others)).going).toEqual(others);
   expect(borrow).not.toHaveBeenCalled();
-  for (const item of originals) expect(await desk.engine.trash.displaced([item])).toEqual([item]);
+  for (const item of originals)
+    expect((await desk.engine.trash.forecast([item])).displaced).toMatchObject([item]);
   expect(originals).toHaveLength(2);
 });
 

@@ -287,7 +287,7 @@ onBothStorages((newSite) => {
       makeRound(
         storage,
         { historyDays: 365, scrubDays: 30 },
-        { info: note, error: note },
+        { info: note, warn: note, error: note },
         new AbortController().signal,
       );
 

@@ -5,6 +5,7 @@ import type { PhotoRecord } from '../../src/server/core/records.ts';
 import type { MetadataStore } from '../../src/server/core/stores.ts';
 import type { Workspace } from '../../src/server/core/workspace.ts';
 import { MemoryContent, MemoryMetadata, type Tables } from './memory-stores.ts';
+import { toyMedia } from './toy-media.ts';
 
 export type Damage = 'missing' | 'empty' | 'altered' | 'short' | 'long';
 
@@ -58,7 +59,12 @@ export class MemoryLibrary {
 
   /** One more handle on this library, as another computer would have. */
   open(): Library {
-    return inProcessLibrary(this.workspace, 'memory', async () => {});
+    return inProcessLibrary(
+      this.workspace,
+      'memory',
+      async () => {},
+      (use) => use(toyMedia()),
+    );
   }
 
   /** Past this many stored bytes, staging fails with `library-full`. `Infinity` lifts the limit. */

@@ -55,18 +55,15 @@ describe('the trash', () => {
     ]);
   });
 
-  test('is looked through for displaced originals once, and again if the library changes', async () => {
+  test('is emptied of no more than the dialog showed as going', async () => {
     const engine = await openEngine();
     await engine.trash.put((await add(engine.library, 'gone', 'a.jpg')).id);
+    await add(engine.library, 'gone', 'b.jpg');
     const items = await engine.trash.list();
-    const look = vi.spyOn(engine.trash, 'displaced');
-    await forecast(engine, items);
-    await forecast(engine, items);
-    expect(look).toHaveBeenCalledTimes(1);
-
-    await add(engine.library, 'new', 'b.jpg');
-    look.mockResolvedValue(items);
-    expect(await empty(engine, items, false)).toMatchObject({ purged: 0, displaced: 1 });
+    vi.spyOn(engine.library, 'borrow').mockRejectedValueOnce(new Error('EIO'));
+    expect((await forecast(engine, items)).unchecked).toMatchObject({ count: 1, names: ['a.jpg'] });
+    expect(await empty(engine, items, {})).toMatchObject({ purged: 0, unchecked: 1 });
+    expect(await empty(engine, items, {})).toMatchObject({ purged: 1, unchecked: 0 });
   });
 
   test.each(['cafe (', ' отпуск  CAF\u00c9 (', 'Cafe\u0301 (1'])(

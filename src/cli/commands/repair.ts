@@ -4,6 +4,7 @@ import { copyJson, pixelsOf } from '../copies.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, columns, placeOf, section } from '../format.ts';
 import { type Answer, inSession } from '../session.ts';
+import { tell } from '../terminal.ts';
 
 const NOTHING = 'No degraded copies were found.';
 
@@ -15,7 +16,11 @@ export function addRepair(program: Command): void {
     .action(({ apply }: { apply?: boolean }, command: Command) =>
       inSession(command, apply ? 'write' : 'read', async (session) => {
         const { repair } = await session.engine();
-        const pairs = await repair.find();
+        const pairs = await repair.find(({ photo }) =>
+          tell([
+            `Warning: ${placeOf(photo)} may be a degraded copy, and could not be checked. See: albumen verify`,
+          ]),
+        );
         if (pairs.length === 0) return { json: [], text: () => [NOTHING] };
         return apply ? repaired(await repair.apply(pairs)) : found(pairs);
       }),

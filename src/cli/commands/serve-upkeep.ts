@@ -4,10 +4,11 @@ import type { CopyReport } from '../../server/backup/copy.ts';
 import { listWorkspaces } from '../../server/sql/workspaces.ts';
 import type { Storage } from '../../server/storage.ts';
 import { positiveDays } from '../arguments.ts';
+import { sparedLine } from '../copies.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, columns, count, placeOf, section, verifiedLine } from '../format.ts';
 import { type Answer, printAnswer } from '../session.ts';
-import { showStatus } from '../terminal.ts';
+import { showStatus, tell } from '../terminal.ts';
 import { onStorage, openStorage } from './serve-storage.ts';
 
 const HOUR = 3_600_000;
@@ -67,7 +68,8 @@ export function addUpkeep(server: Command): void {
       onStorage(command, async (storage) => {
         const { tidy } = await import('../../server/upkeep/rounds.ts');
         for (const workspace of await storage.database.read(listWorkspaces)) {
-          await tidy(storage, storage.workspace(workspace), historyDays);
+          const spared = await tidy(storage, storage.workspace(workspace), historyDays);
+          tell(spared.map((each) => `Warning: in ${workspace.name}, ${sparedLine(placeOf(each), each)}`));
         }
         return status(storage);
       }),

@@ -1,16 +1,15 @@
 import type { Command } from 'commander';
 import type { Engine } from '../../main/sync/engine.ts';
-import type { TrashItem } from '../../shared/decisions.ts';
+import type { Overrides, TrashForecast, TrashItem } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { days } from '../arguments.ts';
-import { copyJson, photoJson, warnOfLastCopies } from '../copies.ts';
+import { copyJson, photoJson, sparedLine, warnOfLastCopies } from '../copies.ts';
 import { bytes, count, placeOf, table, when } from '../format.ts';
 import { type Answer, inSession } from '../session.ts';
 import { confirm, showStatus, tell } from '../terminal.ts';
 
-interface EmptyOptions {
+interface EmptyOptions extends Overrides {
   yes?: boolean;
-  includeDisplaced?: boolean;
 }
 
 export function addTrash(program: Command): void {
@@ -52,6 +51,7 @@ export function addTrash(program: Command): void {
     .description('delete what is in it for good, except originals that a phone has only a preview of')
     .option('--yes', 'do not ask first')
     .option('--include-displaced', 'also delete originals whose place a degraded copy has taken')
+    .option('--include-unchecked', 'also delete what could not be checked for being the last good copy')
     .action((options: EmptyOptions, command: Command) =>
       inTrash(command, 'write', (engine) => empty(engine, options)),
     );
@@ -87,6 +87,7 @@ function inTrash(
 
 async function list(engine: Engine): Promise<Answer> {
   const items = await engine.trash.list();
+  warnOfSpared(await engine.trash.overdue());
   const rowOf = ({ id, photo, version, why }: TrashItem): string[] => {
     const expiresAt = version.trash?.expiresAt;
     return [id, bytes(version.size), expiresAt ? when(expiresAt) : 'never', placeOf(photo), why];
@@ -104,38 +105,35 @@ async function list(engine: Engine): Promise<Answer> {
   };
 }
 
-async function warnOfDisplaced(engine: Engine, trashed: TrashItem[]): Promise<TrashItem[]> {
-  if (trashed.length === 0) return [];
-  showStatus('Looking for degraded copies…');
-  const displaced = await engine.trash.displaced(trashed);
-  tell(
-    displaced.map(
-      ({ photo }) =>
-        `Warning: the original of ${placeOf(photo)} is in the trash, and a degraded copy has its place. ` +
-        'See: albumen repair',
-    ),
-  );
-  return displaced;
+function warnOfSpared({ displaced, unchecked }: TrashForecast): void {
+  tell([...displaced, ...unchecked].map((item) => `Warning: ${sparedLine(placeOf(item.photo), item)}`));
 }
 
-async function empty(engine: Engine, { yes, includeDisplaced }: EmptyOptions): Promise<Answer> {
-  const trashed = await engine.trash.list();
-  const displaced = await warnOfDisplaced(engine, trashed);
-  const kept = new Set(includeDisplaced ? [] : displaced);
-  const items = trashed.filter((item) => !kept.has(item));
-  const question = `Empty the trash (${count(items.length, 'item')})? This cannot be undone.`;
-  if (!yes && process.stdin.isTTY && items.length > 0 && !(await confirm(question))) {
+async function empty(engine: Engine, { yes, ...overrides }: EmptyOptions): Promise<Answer> {
+  showStatus('Looking for degraded copies…');
+  const forecast = await engine.trash.forecast(await engine.trash.list());
+  warnOfSpared(forecast);
+  const going =
+    forecast.going.length +
+    (overrides.includeDisplaced ? forecast.displaced.length : 0) +
+    (overrides.includeUnchecked ? forecast.unchecked.length : 0);
+  const question = `Empty the trash (${count(going, 'item')})? This cannot be undone.`;
+  if (!yes && process.stdin.isTTY && going > 0 && !(await confirm(question))) {
     throw new AlbumenError('misuse', 'The trash was not emptied.', 'To empty it, answer y or add --yes.');
   }
-  const emptied = await engine.trash.empty(items);
-  const lines = [`Deleted ${count(emptied.purged, 'version')} for good, freeing ${bytes(emptied.freed)}.`];
-  if (emptied.spared > 0) {
-    lines.push(`Spared ${count(emptied.spared, 'original')} of which a phone holds only a preview.`);
-  }
-  if (kept.size > 0) {
+  const emptied = await engine.trash.empty(forecast, overrides);
+  const { purged, freed, spared, displaced, unchecked } = emptied;
+  const lines = [`Deleted ${count(purged, 'version')} for good, freeing ${bytes(freed)}.`];
+  if (spared > 0) lines.push(`Spared ${count(spared, 'original')} of which a phone holds only a preview.`);
+  if (displaced > 0) {
     lines.push(
-      `Spared ${count(kept.size, 'displaced original')}. To delete those too, add --include-displaced.`,
+      `Spared ${count(displaced, 'displaced original')}. To delete those too, add --include-displaced.`,
     );
   }
-  return { json: { ...emptied, displaced: kept.size }, text: () => lines };
+  if (unchecked > 0) {
+    lines.push(
+      `Spared ${count(unchecked, 'version')} that could not be checked. To delete those too, add --include-unchecked.`,
+    );
+  }
+  return { json: emptied, text: () => lines };
 }

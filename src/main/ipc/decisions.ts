@@ -74,9 +74,8 @@ export function decisionHandlers(app: App): Handlers<typeof decisionCalls> {
       return trash.forecast(engine, await trash.pickTrashed(engine, input));
     },
     'trash.empty': (input) =>
-      changing(async (engine) =>
-        trash.empty(engine, await trash.pickTrashed(engine, input), input.includeDisplaced),
-      ),
+      changing(async (engine) => trash.empty(engine, await trash.pickTrashed(engine, input), input)),
+    'trash.overdue': async () => trash.viewForecast(await (await app.engine()).trash.overdue()),
     'trash.lastCopies': async () => trash.viewLastCopies(await trash.lastCopies(await app.engine())),
     'trash.restoreLastCopies': (chosen) =>
       changing(async (engine) => trash.restoreAll(engine, (await trash.lastCopies(engine)).pick(chosen))),

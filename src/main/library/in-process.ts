@@ -1,10 +1,12 @@
 import { receipt, stage } from '../../server/core/commit.ts';
 import * as edits from '../../server/core/edits.ts';
+import type { LendDecoder } from '../../server/core/examine.ts';
 import { changes } from '../../server/core/feed.ts';
 import { borrow, read } from '../../server/core/read.ts';
 import { cleanUp, purge, retention, setRetention } from '../../server/core/upkeep.ts';
 import { verify } from '../../server/core/verify.ts';
 import type { Workspace } from '../../server/core/workspace.ts';
+import { withDecoder } from '../../server/decoder.ts';
 import { FULL_CAPABILITIES } from '../sync/capabilities.ts';
 import type { Library } from '../sync/library.ts';
 
@@ -13,6 +15,7 @@ export function inProcessLibrary(
   workspace: Workspace,
   location: string,
   close: () => Promise<void>,
+  lendDecoder: LendDecoder = withDecoder,
 ): Library {
   return {
     id: workspace.id,
@@ -34,7 +37,7 @@ export function inProcessLibrary(
     purge: (versionIds) => purge(workspace, versionIds),
     retention: () => retention(workspace),
     setRetention: (days) => setRetention(workspace, days),
-    cleanUp: () => cleanUp(workspace),
+    cleanUp: async () => void (await cleanUp(workspace, lendDecoder)),
     verify: (onProgress) => verify(workspace, onProgress),
     close,
   };

@@ -1,8 +1,10 @@
 import type {
+  Overrides,
   QuarantineChoice,
   QuarantineItem,
   RepairPair,
   RepairResult,
+  TrashForecast,
   TrashItem,
 } from '../../shared/decisions.ts';
 import type { Copy, Photo } from '../../shared/photo.ts';
@@ -35,6 +37,9 @@ export interface Run {
   /** A run that an error ends resolves too, as `stopped`. */
   readonly finished: Promise<Summary>;
 }
+
+/** With how many the guard spared, of each kind. */
+export type Emptied = EmptiedTrash & { displaced: number; unchecked: number };
 
 /** What the window and the command line can ask for. Every answer is as of the library's latest change. */
 export interface Engine {
@@ -72,12 +77,14 @@ export interface Engine {
     put(photoId: string): Promise<void>;
     /** Resolves with what is live again, once it has been reread and its hash confirmed. */
     restore(id: string): Promise<Copy>;
-    /** Purges these items, as a person saw them listed. */
-    empty(items: readonly TrashItem[]): Promise<EmptiedTrash>;
+    /** Reads and compares files, so it can be slow. */
+    forecast(items: readonly TrashItem[]): Promise<TrashForecast>;
+    /** Purges what a forecast showed as going or is overridden, unless a second look finds cause to spare it. */
+    empty(shown: TrashForecast, overrides?: Overrides): Promise<Emptied>;
+    /** The forecast for what is past its expiry date, which says why expiry leaves it. */
+    overdue(): Promise<TrashForecast>;
     /** Trashed originals of which a phone holds only a preview. */
     lastCopies(): Promise<TrashItem[]>;
-    /** Those whose degraded copy is live in the library, and which no pin therefore protects. */
-    displaced(items: readonly TrashItem[]): Promise<TrashItem[]>;
   };
 
   readonly quarantine: {
@@ -88,7 +95,8 @@ export interface Engine {
   };
 
   readonly repair: {
-    find(): Promise<RepairPair[]>;
+    /** `onUnchecked` hears of each live photo that may be a degraded copy, and could not be checked. */
+    find(onUnchecked?: (live: Copy) => void): Promise<RepairPair[]>;
     /** One pair's failure is its `problem`, and does not stop the rest. */
     apply(pairs: readonly RepairPair[]): Promise<RepairResult[]>;
   };

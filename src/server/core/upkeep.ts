@@ -1,15 +1,29 @@
 import type { EmptiedTrash } from '../../main/sync/library.ts';
+import type { Sparing } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { Copy, Photo } from '../../shared/photo.ts';
 import { DAY, takeReading, timeAgo, withReading } from './clock.ts';
+import type { Decoder, LendDecoder, StoredFiles } from './examine.ts';
 import { releaseBytes, tryToReclaim } from './objects.ts';
+import { borrow, reread } from './read.ts';
 import type { Policy, VersionRecord } from './records.ts';
 import * as rules from './rules.ts';
 import { sweep } from './sweep.ts';
-import { expiryOf, publish, transact, versionOf, type Workspace } from './workspace.ts';
+import { guardTrash } from './trash-guard.ts';
+import {
+  expiryOf,
+  present,
+  publish,
+  requirePhotoOf,
+  transact,
+  versionOf,
+  type Workspace,
+} from './workspace.ts';
 
 export const MAX_RETENTION_DAYS = 36_500;
 /** Keeps each transaction short, and within what a full disk has in reserve. */
 const BATCH_SIZE = 32;
+const PAGE_SIZE = 1000;
 
 export function* batches<T>(items: readonly T[]): Iterable<T[]> {
   for (let start = 0; start < items.length; start += BATCH_SIZE) yield items.slice(start, start + BATCH_SIZE);
@@ -74,7 +88,7 @@ export async function setRetention(workspace: Workspace, days: number | null): P
   }
 }
 
-/** The versions that have been in the trash for as long as it keeps things. */
+/** The versions that have been in the trash for as long as it keeps things, and are not pinned. */
 async function expired(workspace: Workspace): Promise<string[]> {
   const now = workspace.sources.now();
   const clock = await workspace.metadata.read((records) => records.clock());
@@ -83,14 +97,57 @@ async function expired(workspace: Workspace): Promise<string[]> {
   }
   return workspace.metadata.read(async (records) => {
     const { retentionDays } = await records.policy();
-    return retentionDays === null ? [] : records.trashedBy(timeAgo(clock, now, retentionDays * DAY));
+    if (retentionDays === null) return [];
+    const unpinned: string[] = [];
+    for (const id of await records.trashedBy(timeAgo(clock, now, retentionDays * DAY))) {
+      if (versionOf(await requirePhotoOf(records, id), id).pins.length === 0) unpinned.push(id);
+    }
+    return unpinned;
   });
 }
 
-export async function cleanUp(workspace: Workspace): Promise<void> {
+/** What expiry left in the trash. */
+export type Overdue = Sparing & { album: string; name: string };
+
+export async function cleanUp(workspace: Workspace, lendDecoder: LendDecoder): Promise<Overdue[]> {
   const now = workspace.sources.now();
   const isDue = (version: VersionRecord, policy: Policy): boolean =>
     (expiryOf(version, policy) ?? Infinity) <= now;
-  await purge(workspace, await expired(workspace), isDue);
+  const due = new Set(await expired(workspace));
+  const overdue: Overdue[] = [];
+  if (due.size > 0) {
+    const copies = await allCopies(workspace);
+    const spared = await lendDecoder((decoder) => guardTrash(storedFilesOf(workspace, decoder), copies, due));
+    for (const { photo, version } of copies) {
+      const sparing = spared.get(version.id);
+      if (sparing) overdue.push({ album: photo.album, name: photo.name, ...sparing });
+    }
+    await purge(workspace, [...due.difference(spared)], isDue);
+  }
   await sweep(workspace);
+  return overdue;
+}
+
+async function allCopies({ metadata }: Workspace): Promise<Copy[]> {
+  const policy = await metadata.read((records) => records.policy());
+  const photos = new Map<string, Photo>();
+  for (let position: number | undefined = 0; position !== undefined; ) {
+    const after: number = position;
+    const page = await metadata.read((records) => records.changedAfter(after, PAGE_SIZE));
+    for (const { photo } of page) photos.set(photo.id, present(photo, policy));
+    position = page.at(-1)?.position;
+  }
+  return [...photos.values()].flatMap((photo) => photo.versions.map((version) => ({ photo, version })));
+}
+
+function storedFilesOf(workspace: Workspace, decoder: Decoder): StoredFiles {
+  return {
+    decoder,
+    borrow: ({ id }, use) => borrow(workspace, id, use),
+    async borrowWhole({ id }, use) {
+      await reread(workspace, id);
+      return borrow(workspace, id, use);
+    },
+    identityOf: async ({ sha256 }) => sha256,
+  };
 }

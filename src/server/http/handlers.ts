@@ -9,6 +9,7 @@ import { commitBlock, commitBlocks, missingBlocks, putBlock } from '../core/loos
 import { reread } from '../core/read.ts';
 import { cleanUp, purge, retention, setRetention } from '../core/upkeep.ts';
 import { present, requirePhoto, type Workspace } from '../core/workspace.ts';
+import { withDecoder } from '../decoder.ts';
 import type { Input, Output, RouteName } from '../protocol/routes.ts';
 import { sentReceipt } from '../protocol/schemas.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
@@ -98,5 +99,5 @@ export const HANDLERS: Handlers = {
   purge: ({ workspace }, { versionIds }) => purge(workspace, versionIds),
   retention: async ({ workspace }) => ({ days: await retention(workspace) }),
   setRetention: ({ workspace }, { days }) => setRetention(workspace, days),
-  cleanUp: ({ workspace }) => cleanUp(workspace),
+  cleanUp: async ({ workspace }) => void (await cleanUp(workspace, withDecoder)),
 };

@@ -1,8 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
 import { DAY, timeAgo } from '../core/clock.ts';
-import { cleanUp } from '../core/upkeep.ts';
+import { cleanUp, type Overdue } from '../core/upkeep.ts';
 import { verify } from '../core/verify.ts';
+import { withDecoder } from '../decoder.ts';
 import type { WorkspaceRow } from '../sql/workspaces.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 import { measureLeaks } from './health.ts';
@@ -15,17 +16,22 @@ export interface Schedule {
   scrubDays: number;
 }
 
-type Log = Pick<FastifyBaseLogger, 'info' | 'error'>;
+type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>;
 type Claimed = Pick<WorkspaceRow, 'key' | 'id' | 'name'>;
 
 const TIDY_INTERVAL = DAY / 2;
 const PAUSE_MS = 10 * 60_000;
 
-export async function tidy(storage: Storage, workspace: StoredWorkspace, historyDays: number): Promise<void> {
-  await cleanUp(workspace);
+export async function tidy(
+  storage: Storage,
+  workspace: StoredWorkspace,
+  historyDays: number,
+): Promise<Overdue[]> {
+  const overdue = await cleanUp(workspace, withDecoder);
   const clock = await workspace.metadata.read((records) => records.clock());
   await forgetHistory(storage, workspace, timeAgo(clock, storage.sources.now(), historyDays * DAY));
   await measureLeaks(storage, workspace);
+  return overdue;
 }
 
 /** The workspaces that are due. Each is claimed before it is given, so processes share them out. */
@@ -64,9 +70,10 @@ export async function makeRound(
     }
   }
 
-  await each(due(storage, 'tidied_at', TIDY_INTERVAL), (claimed) =>
-    tidy(storage, storage.workspace(claimed), schedule.historyDays),
-  );
+  await each(due(storage, 'tidied_at', TIDY_INTERVAL), async (claimed) => {
+    const spared = await tidy(storage, storage.workspace(claimed), schedule.historyDays);
+    if (spared.length > 0) log.warn({ workspace: claimed.name, spared }, 'expired trash was spared');
+  });
   if (schedule.scrubDays === 0 || signal.aborted) return;
   await each(due(storage, 'scrubbed_at', schedule.scrubDays * DAY), async (claimed) => {
     const { checked, damaged } = await verify(storage.workspace(claimed), () =>

@@ -99,6 +99,8 @@ export interface Forecast {
   spared: Some;
   /** Originals that Repair could put back. They go only if asked for. */
   displaced: Some;
+  /** What may be the last good copy, with the evidence for the first. They too go only if asked for. */
+  unchecked: Some & { evidence: string };
 }
 
 export interface LastCopies extends ListView {
@@ -123,7 +125,7 @@ export interface RepairRow extends Row {
 export interface RepairView {
   doing: 'finding' | 'repairing' | null;
   /** Null until a search has ended. */
-  found: (ListView & { healed: number; failed: number }) | null;
+  found: (ListView & { healed: number; failed: number; unchecked: number }) | null;
 }
 
 const which = z.enum(['held', 'left-out']);
@@ -170,12 +172,20 @@ export const decisionCalls = {
   'trash.restore': call(inTrash).returns<RestoreReport>(),
   /** What `trash.empty` would do with the same input. As slow as `repair.find`. */
   'trash.forecast': call(inTrash).returns<Forecast>(),
-  'trash.empty': call(inTrash.extend({ includeDisplaced: z.boolean().default(false) })).returns<{
+  'trash.empty': call(
+    inTrash.extend({
+      includeDisplaced: z.boolean().default(false),
+      includeUnchecked: z.boolean().default(false),
+    }),
+  ).returns<{
     purged: number;
     freed: number;
     spared: number;
     displaced: number;
+    unchecked: number;
   }>(),
+  /** The forecast for what is past its expiry date. */
+  'trash.overdue': call(nothing).returns<Forecast>(),
   'trash.lastCopies': call(nothing).returns<LastCopies>(),
   'trash.restoreLastCopies': call(chosen).returns<RestoreReport>(),
 

@@ -32,6 +32,22 @@ export function upkeepContract(setUp: SetUp, can: Capabilities) {
   });
 
   testIf(can.purges)(
+    'expiry spares an original while the photo that took its place cannot be read',
+    async () => {
+      const { library, clock, damage } = await setUp();
+      const original = await add(library, 'the full original');
+      const other = await add(library, 'b', 'b.jpg');
+      const small = await add(library, 'small');
+      for (const { id, versionId } of [original, other]) await library.trash(id, versionId, 'deleted');
+      await damage(small.versions[0], 'missing');
+      await library.setRetention(1);
+      await passTime(clock, library, 2 * DAY);
+      expect(await statesOf(library, other)).toEqual(['purged']);
+      expect(await textOf(library, original.versionId)).toBe('the full original');
+    },
+  );
+
+  testIf(can.purges)(
     'a retention dates the trash, and purges on the day all that is not pinned',
     async () => {
       const { library, clock, stored } = await setUp();

@@ -18,7 +18,7 @@ export async function decide(world: World, { type, phone, computer, pick, fault 
       ),
     restoreFromTrash: async ({ trash }) =>
       given(choose(await trash.list(), pick), ({ id }) => trash.restore(id)),
-    emptyTrash: async ({ trash }) => trash.empty(await trash.list()),
+    emptyTrash: async ({ trash }) => trash.empty(await trash.forecast(await trash.list())),
     async expire({ library }) {
       await library.setRetention(30);
       // A library counts only the time that it sees pass.

@@ -16,6 +16,7 @@ export class Repairs {
   readonly #onChange: () => void;
   readonly #results = new Map<string, RepairRow['result']>();
   #found: Shown<RepairPair> | null = null;
+  #unchecked = 0;
   #doing: RepairView['doing'] = null;
 
   constructor(engine: Engine, onChange: () => void) {
@@ -25,7 +26,12 @@ export class Repairs {
 
   view(): RepairView {
     const healed = this.#pairs.items.filter((pair) => this.#isHealed(pair)).length;
-    const found = this.#found && { ...this.#found.view(), healed, failed: this.#results.size - healed };
+    const found = this.#found && {
+      ...this.#found.view(),
+      healed,
+      failed: this.#results.size - healed,
+      unchecked: this.#unchecked,
+    };
     return { doing: this.#doing, found };
   }
 
@@ -43,7 +49,9 @@ export class Repairs {
 
   find(): Promise<void> {
     return this.#do('finding', async () => {
-      this.#found = shown(await this.#engine.repair.find());
+      let unchecked = 0;
+      this.#found = shown(await this.#engine.repair.find(() => unchecked++));
+      this.#unchecked = unchecked;
       this.#results.clear();
     });
   }

@@ -1,4 +1,4 @@
-import type { TrashItem } from '../../../shared/decisions.ts';
+import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { explain, hasCode } from '../../../shared/errors.ts';
 import type { OutputOf } from '../../../shared/ipc/contract.ts';
 import type {
@@ -10,7 +10,6 @@ import type {
   Some,
   TrashRow,
 } from '../../../shared/ipc/decisions.ts';
-import type { Catalogue } from '../../sync/catalogue.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
@@ -58,35 +57,37 @@ function some(items: TrashItem[]): Some {
   return { count: items.length, size: sizeOf(items), names: namesOf(items) };
 }
 
-const lastLook = new WeakMap<Catalogue, { key: string; ids: Set<string> }>();
+/** What the dialog last showed, which is the most that emptying those items may delete. */
+const lastShown = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
 
-/** The look can take minutes, so it stands for as long as the library and the items are the same. */
-async function displacedAmong(engine: Engine, items: TrashItem[]): Promise<Set<TrashItem>> {
-  const catalogue = await engine.catalogue();
-  const key = `${catalogue.revision} ${shown(items).view().listKey}`;
-  const last = lastLook.get(catalogue);
-  const ids =
-    last?.key === key ? last.ids : new Set((await engine.trash.displaced(items)).map(({ id }) => id));
-  lastLook.set(catalogue, { key, ids });
-  return new Set(items.filter(({ id }) => ids.has(id)));
+function keyOf(items: TrashItem[]): string {
+  return shown(items).view().listKey;
+}
+
+export function viewForecast({ going, lastCopies, displaced, unchecked }: TrashForecast): Forecast {
+  return {
+    going: some(going),
+    spared: some(lastCopies),
+    displaced: some(displaced),
+    unchecked: { ...some(unchecked), evidence: unchecked[0]?.evidence ?? '' },
+  };
 }
 
 export async function forecast(engine: Engine, items: TrashItem[]): Promise<Forecast> {
-  const displaced = await displacedAmong(engine, items);
-  return {
-    going: some(items.filter((item) => !item.lastCopy && !displaced.has(item))),
-    spared: some(items.filter(({ lastCopy }) => lastCopy)),
-    displaced: some([...displaced]),
-  };
+  const forecast = await engine.trash.forecast(items);
+  lastShown.set(engine, { key: keyOf(items), forecast });
+  return viewForecast(forecast);
 }
 
 export async function empty(
   engine: Engine,
   items: TrashItem[],
-  includeDisplaced: boolean,
+  overrides: Overrides,
 ): Promise<OutputOf<'trash.empty'>> {
-  const kept = includeDisplaced ? new Set() : await displacedAmong(engine, items);
-  return { ...(await engine.trash.empty(items.filter((item) => !kept.has(item)))), displaced: kept.size };
+  const last = lastShown.get(engine);
+  lastShown.delete(engine);
+  const forecast = last?.key === keyOf(items) ? last.forecast : await engine.trash.forecast(items);
+  return engine.trash.empty(forecast, overrides);
 }
 
 export async function lastCopies(engine: Engine): Promise<Shown<TrashItem>> {

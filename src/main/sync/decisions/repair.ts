@@ -9,7 +9,7 @@ import { findPairs } from './pairs.ts';
 
 export function repairOf(context: Context): Engine['repair'] {
   return {
-    find: () => findPairs(context),
+    find: (onUnchecked) => findPairs(context, onUnchecked),
     async apply(pairs) {
       const results: RepairResult[] = [];
       for (const pair of pairs) {

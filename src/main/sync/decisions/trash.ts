@@ -1,12 +1,13 @@
-import type { TrashItem } from '../../../shared/decisions.ts';
+import { guardTrash } from '../../../server/core/trash-guard.ts';
+import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { type Copy, headOf, isLive, type Version } from '../../../shared/photo.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
-import type { Engine } from '../engine.ts';
+import type { Emptied, Engine } from '../engine.ts';
 import { withRetries } from '../failures.ts';
 import { WHY_TRASHED } from '../wording.ts';
-import { findPairs } from './pairs.ts';
+import { storedFilesOf } from './stored-files.ts';
 import { findPhoto, revive } from './versions.ts';
 
 export function isLastCopy(version: Version): boolean {
@@ -19,10 +20,11 @@ export function trashOf(context: Context): Engine['trash'] {
   return {
     list,
     lastCopies: async () => (await list()).filter((item) => item.lastCopy),
-    async displaced(items) {
-      const pairs = await findPairs(context, new Set(items.map(({ version }) => version.id)));
-      const originals = new Set(pairs.map(({ original }) => original.version.id));
-      return items.filter(({ lastCopy, version }) => !lastCopy && originals.has(version.id));
+    forecast: (items) => forecast(context, items),
+    async overdue() {
+      const isOverdue = ({ version }: TrashItem): boolean =>
+        (version.trash?.expiresAt ?? Infinity) <= sources.now();
+      return forecast(context, library.capabilities.purges ? (await list()).filter(isOverdue) : []);
     },
     async put(photoId) {
       const photo = findPhoto(await follower.refresh(), photoId);
@@ -30,8 +32,43 @@ export function trashOf(context: Context): Engine['trash'] {
         await withRetries(sources, () => library.trash(photo.id, photo.versionId, 'deleted'));
     },
     restore: async (id) => revive(context, findTrashed(await follower.refresh(), id)),
-    empty: (items) => withRetries(sources, () => library.purge(items.map((item) => item.version.id))),
+    empty: (shown, overrides = {}) => empty(context, shown, overrides),
   };
+}
+
+async function forecast(context: Context, items: readonly TrashItem[]): Promise<TrashForecast> {
+  const sorted: TrashForecast = { going: [], lastCopies: [], displaced: [], unchecked: [] };
+  if (items.length === 0) return sorted;
+  const copies = [...(await context.follower.refresh()).copies()];
+  const spared = await guardTrash(storedFilesOf(context), copies, new Set(items.map(versionIdOf)));
+  for (const item of items) {
+    const sparing = spared.get(item.version.id);
+    if (sparing) sorted[sparing.kind].push({ ...item, ...sparing });
+    else sorted[item.lastCopy ? 'lastCopies' : 'going'].push(item);
+  }
+  return sorted;
+}
+
+async function empty(context: Context, shown: TrashForecast, overrides: Overrides): Promise<Emptied> {
+  const { library, sources } = context;
+  // A file can go missing while a person reads the forecast. An override covers only what they were shown.
+  const now = await forecast(context, shown.going);
+  const going = [
+    ...now.going,
+    ...(overrides.includeDisplaced ? shown.displaced : []),
+    ...(overrides.includeUnchecked ? shown.unchecked : []),
+  ];
+  const emptied = await withRetries(sources, () => library.purge(going.map(versionIdOf)));
+  return {
+    ...emptied,
+    spared: emptied.spared + shown.lastCopies.length,
+    displaced: now.displaced.length + (overrides.includeDisplaced ? 0 : shown.displaced.length),
+    unchecked: now.unchecked.length + (overrides.includeUnchecked ? 0 : shown.unchecked.length),
+  };
+}
+
+function versionIdOf({ version }: TrashItem): string {
+  return version.id;
 }
 
 function trashItems(catalogue: Catalogue): TrashItem[] {

@@ -22,14 +22,25 @@ export function RepairScreen(): ReactNode {
   function content({ doing, found }: RepairView): ReactNode {
     if (doing === 'finding') return <Loading label="Comparing your photos with their earlier copies…" />;
     if (!found) return <Introduction onLook={look} />;
-    const empty = (
-      <EmptyState icon={CircleCheck} tone="good" title="Nothing needs repair">
-        No photo is a degraded copy of an original in the trash or in its own history.
-      </EmptyState>
-    );
+    const empty =
+      found.unchecked > 0 ? (
+        <EmptyState icon={Search} title="No degraded copy was found">
+          That holds only for the photos that could be checked.
+        </EmptyState>
+      ) : (
+        <EmptyState icon={CircleCheck} tone="good" title="Nothing needs repair">
+          No photo is a degraded copy of an original in the trash or in its own history.
+        </EmptyState>
+      );
     return (
       <>
         <Outcome {...found} />
+        {found.unchecked > 0 && (
+          <Notice tone="warning">
+            <strong>{formatCount(found.unchecked, 'photo')} could not be checked.</strong> A file was
+            unreadable, or could not be compared. Check the library in Settings to find damaged files.
+          </Notice>
+        )}
         <QueueView
           label="Degraded copies"
           queue={queue}

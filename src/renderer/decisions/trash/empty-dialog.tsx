@@ -19,12 +19,16 @@ export interface Emptying {
 export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): void }): ReactNode {
   const forecast = useAnswer('trash.forecast', items, ONCE);
   const [includeDisplaced, setIncludeDisplaced] = useState(false);
-  const empty = useCommand('trash.empty', ({ purged, freed, spared, displaced }) =>
+  const [includeUnchecked, setIncludeUnchecked] = useState(false);
+  const going = ({ going, displaced, unchecked }: Forecast): Some =>
+    sumOf([going, ...(includeDisplaced ? [displaced] : []), ...(includeUnchecked ? [unchecked] : [])]);
+  const empty = useCommand('trash.empty', ({ purged, freed, spared, displaced, unchecked }) =>
     toast(
       `Deleted ${formatCount(purged, 'file')} for good, freeing ${formatSize(freed)}`,
       [
         spared > 0 && `Spared ${formatCount(spared, 'original')} of which a phone has only a preview.`,
         displaced > 0 && `Spared ${formatCount(displaced, 'original')} that Repair can put back.`,
+        unchecked > 0 && `Spared ${formatCount(unchecked, 'item')} that could not be checked.`,
       ]
         .filter(Boolean)
         .join(' '),
@@ -37,9 +41,9 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
       </Button>
       <Button
         variant="danger"
-        disabled={!forecast.data || goingOf(forecast.data, includeDisplaced).count === 0}
+        disabled={!forecast.data || going(forecast.data).count === 0}
         busy={empty.isPending}
-        onClick={() => empty.mutate({ ...items, includeDisplaced }, { onSettled: onClose })}
+        onClick={() => empty.mutate({ ...items, includeDisplaced, includeUnchecked }, { onSettled: onClose })}
       >
         Delete for good
       </Button>
@@ -50,9 +54,10 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
       <Loaded answer={{ ...forecast, refetch: onClose }} label="Checking for originals worth keeping…">
         {(data) => (
           <>
-            <Going {...goingOf(data, includeDisplaced)} />
+            <Going {...going(data)} />
             <LastCopies {...data.spared} />
             <Displaced {...data.displaced} included={includeDisplaced} onInclude={setIncludeDisplaced} />
+            <Unchecked {...data.unchecked} included={includeUnchecked} onInclude={setIncludeUnchecked} />
           </>
         )}
       </Loaded>
@@ -60,12 +65,11 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
   );
 }
 
-function goingOf({ going, displaced }: Forecast, includeDisplaced: boolean): Some {
-  if (!includeDisplaced) return going;
+function sumOf(parts: Some[]): Some {
   return {
-    count: going.count + displaced.count,
-    size: going.size + displaced.size,
-    names: going.count > 0 ? going.names : displaced.names,
+    count: parts.reduce((sum, { count }) => sum + count, 0),
+    size: parts.reduce((sum, { size }) => sum + size, 0),
+    names: parts.find(({ count }) => count > 0)?.names ?? [],
   };
 }
 
@@ -94,12 +98,12 @@ function LastCopies({ count, names }: Some): ReactNode {
   );
 }
 
-interface DisplacedProps extends Some {
+interface Choice {
   included: boolean;
   onInclude(included: boolean): void;
 }
 
-function Displaced({ count, names, included, onInclude }: DisplacedProps): ReactNode {
+function Displaced({ count, names, included, onInclude }: Some & Choice): ReactNode {
   if (count === 0) return null;
   return (
     <Notice tone={included ? 'danger' : 'good'} icon={included ? undefined : ShieldCheck}>
@@ -114,6 +118,30 @@ function Displaced({ count, names, included, onInclude }: DisplacedProps): React
         <Button size="small" onClick={() => go({ screen: 'decisions', page: 'repair' })}>
           Go to Repair
         </Button>
+      </div>
+    </Notice>
+  );
+}
+
+function Unchecked({
+  count,
+  names,
+  evidence,
+  included,
+  onInclude,
+}: Forecast['unchecked'] & Choice): ReactNode {
+  if (count === 0) return null;
+  return (
+    <Notice tone={included ? 'danger' : 'warning'}>
+      <strong>
+        {formatCount(count, 'item')} could not be checked, and will be {included ? 'lost' : 'spared'}.
+      </strong>{' '}
+      The trash may have the last good copy of {formatNames(names, count)}.
+      <p className="small">{count === 1 ? evidence : `${names[0]}: ${evidence}`}</p>
+      <div className="row displaced-choices">
+        <Checkbox className="row grow" checked={included} onChange={onInclude}>
+          Delete {count === 1 ? 'it' : 'them'} unchecked
+        </Checkbox>
       </div>
     </Notice>
   );

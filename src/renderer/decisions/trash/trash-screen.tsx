@@ -7,10 +7,10 @@ import { RowWords } from '../../components/file-words.tsx';
 import { Page } from '../../components/page.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
-import { Badge, EmptyState, Loaded } from '../../components/states.tsx';
+import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatCount, formatRelative, formatSize, formatTally } from '../../lib/format.ts';
+import { formatCount, formatNames, formatRelative, formatSize, formatTally } from '../../lib/format.ts';
 import { usePaged } from '../../lib/paged.ts';
 import { useSelection } from '../../lib/selection.ts';
 import { allOf, ROWS, Tick } from '../parts/selection.tsx';
@@ -42,6 +42,7 @@ export function TrashScreen(): ReactNode {
   const span = whole?.retention ? `for ${formatCount(whole.retention, 'day')}` : 'until it is emptied';
   return (
     <Page title="Trash" subtitle={whole ? `Things stay here ${span}.` : '\u00a0'} actions={actions}>
+      <Overdue />
       <Loaded answer={found}>
         {(list) =>
           list.count === 0 ? (
@@ -53,6 +54,21 @@ export function TrashScreen(): ReactNode {
       </Loaded>
       {emptying && <EmptyDialog {...emptying} onClose={() => setEmptying(undefined)} />}
     </Page>
+  );
+}
+
+function Overdue(): ReactNode {
+  const { data } = useAnswer('trash.overdue', undefined);
+  if (!data || data.displaced.count + data.unchecked.count === 0) return null;
+  const { displaced, unchecked } = data;
+  return (
+    <Notice tone="warning">
+      <strong>{formatCount(displaced.count + unchecked.count, 'expired item')} will be kept.</strong>
+      {displaced.count > 0 &&
+        ` Your albums have only a degraded copy of ${formatNames(displaced.names, displaced.count)}, which Repair can mend.`}
+      {unchecked.count > 0 &&
+        ` ${formatNames(unchecked.names, unchecked.count)} could not be checked, and may be the last good ${unchecked.count === 1 ? 'copy' : 'copies'}.`}
+    </Notice>
   );
 }
 

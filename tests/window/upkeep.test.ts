@@ -25,6 +25,23 @@ test('the library is checked when a check is due, and damage is announced', asyn
   expect(notices).toHaveLength(1);
 });
 
+test('times written under a clock that ran ahead put off neither the check nor the copy', async () => {
+  const { app, dir } = await appForTest();
+  const { library } = await app.engine();
+  mkdirSync(join(dir, 'copy'));
+  await app.chores.startCopy(join(dir, 'copy'));
+  await add(library, 'original');
+  const names = ['since', 'verifiedAt', 'copiedAt', 'copyTriedAt', 'copyVerifiedAt'];
+  app.home.upkeep.note(Object.fromEntries(names.map((name) => [name, inDays(5 * 365)])));
+
+  await doUpkeep(app, Date.now());
+  const { since: _since, ...times } = app.home.upkeep.times();
+  expect(Math.max(...Object.values(times))).toBeLessThanOrEqual(Date.now());
+  expect(originalsOf(join(dir, 'copy'))).toHaveLength(1);
+  await doUpkeep(app, inDays(0.5));
+  expect(app.home.upkeep.times()).toMatchObject(times);
+});
+
 test('a check that is stopped does not count as one', async () => {
   const { app } = await appForTest();
   await add((await app.engine()).library, 'original');

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
@@ -115,12 +114,27 @@ describe('a file in quarantine', () => {
     expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
   });
 
-  test('is saved to this computer before the original takes its place', async () => {
+  test('is stored in the library before the original takes its place', async () => {
     const { desk, phone, resolve } = await held();
-    const [, saved] = /saved at (.+)\.$/.exec(await resolve('restore'));
-    expect(sha256(readFileSync(saved))).toBe(sha256(shrunken));
+    expect(await resolve('restore')).toContain('in the library, as Rescued/a.jpg');
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original, 'Rescued/a.jpg': shrunken }));
     expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': original }));
     expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+  });
+
+  test('is not overwritten while the library’s copy of it does not read back', async () => {
+    const { desk, phone, store, resolve } = await held();
+    const { read } = desk.library;
+    desk.library.read = (id) => {
+      if (store.bytesOf(id).length === shrunken.length) store.damage(id, 'altered');
+      return read(id);
+    };
+    await expect(resolve('restore')).rejects.toThrow(/altered/);
+    expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': shrunken }));
+
+    desk.library.read = read;
+    await resolve('restore');
+    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original, 'Rescued/a.jpg': shrunken }));
   });
 
   test('is not overwritten if it has been edited since it was held', async () => {

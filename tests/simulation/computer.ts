@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { getTableName, isTable } from 'drizzle-orm';
 import type { Index } from '../../src/main/db/index.ts';
 import * as schema from '../../src/main/db/schema.ts';
@@ -71,10 +70,6 @@ export class Computer {
       media: world.media,
       sources: world.sources,
       settings: () => DEFAULT_SETTINGS,
-      async rescue(name, bytes) {
-        world.oracle.facts.addRescued(await buffer(bytes));
-        return name;
-      },
     });
     this.#app = { engine, wires };
     return this.#app;

@@ -1,5 +1,3 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { add, asPhoto } from '../library/steps.ts';
@@ -145,13 +143,10 @@ test('a shrunken copy waits in quarantine, and is saved aside when the original 
   await rig.plug();
   await page.getByRole('radio', { name: 'Left out' }).check();
   await putBack.click();
-  await expect(page.getByRole('status').getByText(join(place.home, 'Rescued'))).toBeVisible();
+  await expect(page.getByRole('status').getByText('in the library, as Rescued/a.jpg')).toBeVisible();
   await expect(heading(page, 'Nothing is waiting in quarantine')).toBeVisible();
   expect(hashesIn(rig.hostPath(CAMERA))).toEqual({ 'a.jpg': sha256(original) });
-  const [folder] = readdirSync(join(place.home, 'Rescued'));
-  const rescued = join(place.home, 'Rescued', folder, 'a.jpg');
-  expect(sha256(readFileSync(rescued))).toBe(sha256(shrunken));
-  await expect(page.getByRole('status').getByText(rescued)).toBeVisible();
+  expect(albumIn(place.library, 'Rescued')).toEqual({ 'a.jpg': sha256(shrunken) });
 });
 
 for (const { where, onServer } of LIBRARIES) {

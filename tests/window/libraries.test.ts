@@ -48,6 +48,14 @@ describe('changing library', () => {
     expect(await (await app.engine()).photos()).toHaveLength(3);
   });
 
+  test('reads back what the new one has on record, and mends it', async () => {
+    const { app, library, other } = await withPreviews();
+    await app.changeLibrary({ location: other });
+    rmSync(originalsOf(library).find((path) => readFileSync(path, 'utf8') === 'original b'));
+    expect(await app.changeLibrary({ location: library })).toMatchObject({ count: 1, failed: 0 });
+    expect(await (await app.engine()).library.verify()).toMatchObject({ checked: 3, damaged: [] });
+  });
+
   test('does not happen while an original cannot be read, and names it', async () => {
     const { app, library, other } = await withPreviews();
     const stored = originalsOf(library).find((path) => readFileSync(path, 'utf8') === 'original b');

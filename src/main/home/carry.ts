@@ -1,13 +1,12 @@
 import pLimit from 'p-limit';
 import { realSources } from '../../common/sources.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { explain } from '../../shared/errors.ts';
 import type { Carried } from '../../shared/ipc/library.ts';
-import type { Copy, Pin } from '../../shared/photo.ts';
-import { isSafe } from '../sync/catalogue.ts';
-import { readBack } from '../sync/digest.ts';
+import { type Copy, isDeleted, type Pin } from '../../shared/photo.ts';
 import { endsRun, withRetries } from '../sync/failures.ts';
 import { type CursorStore, Follower } from '../sync/follower.ts';
-import type { Library } from '../sync/library.ts';
+import { keepInLibrary } from '../sync/keep.ts';
+import type { Commit, Library } from '../sync/library.ts';
 
 /** A library, or why it cannot be read. */
 export type Source = Library | { problem: string };
@@ -21,7 +20,7 @@ export interface Watching {
 const FILES_AT_ONCE = 4;
 const FROM_SCRATCH: CursorStore = { followed: () => undefined, follow: () => {} };
 
-/** Copies those originals that `target` lacks, and pins them there. `source` is only read. */
+/** Copies those originals that do not read back from `target`, and pins them there. `source` is only read. */
 export async function carryOriginals(
   originals: Copy[],
   source: Source,
@@ -37,10 +36,16 @@ export async function carryOriginals(
   async function carry(copy: Copy): Promise<void> {
     const { sha256, size, pins } = copy.version;
     const present = there.best(sha256);
-    let version = present && isSafe(present) ? present.version : undefined;
-    if (!version) {
+    const onRecord = present && !isDeleted(present.version) ? present : undefined;
+    const read = (): AsyncIterable<Uint8Array> => {
       if (fatal !== undefined || 'problem' in source) throw new Error(fatal);
-      version = await withRetries(realSources, () => send(copy, source, target));
+      return source.read(copy.version.id);
+    };
+    const file = { sha256, size, read, describe: async () => commitOf(copy) };
+    const { version, sent } = await withRetries(realSources, () =>
+      keepInLibrary({ library: target, sources: realSources }, file, onRecord),
+    );
+    if (sent) {
       carried.copied++;
       carried.size += size;
     }
@@ -64,32 +69,10 @@ function keyOf({ phoneId, previewSha256 }: Pin): string {
   return `${phoneId} ${previewSha256}`;
 }
 
-async function send({ photo, version }: Copy, from: Library, to: Library): Promise<Copy['version']> {
+function commitOf({ photo, version }: Copy): Omit<Commit, 'operationId'> {
   const { album, name, takenAt, takenOffset } = photo;
-  const { mtime, width, height, source, sha256 } = version;
-  const staged = await to.stage(from.read(version.id), version.size);
-  try {
-    const commit = {
-      operationId: realSources.newId(),
-      // Immich keeps photos that are in no album.
-      destination: { kind: 'photo', album: album || 'Originals', name, takenAt, takenOffset } as const,
-      mtime,
-      width,
-      height,
-      source,
-    };
-    const receipt = await withRetries(realSources, () => staged.commit(commit));
-    const stored = receipt.photo.versions.find(({ id }) => id === receipt.versionId);
-    if (!stored || !isSafe({ photo: receipt.photo, version: stored })) {
-      throw new AlbumenError('stale', 'The new library has it in its trash.', 'Restore it there first.');
-    }
-    if (receipt.checksum === null) await readBack(to, { id: stored.id, sha256 });
-    else if (receipt.checksum !== sha256) {
-      await to.discard(stored.id);
-      throw new AlbumenError('damaged', 'What the new library stored has another checksum.', 'Try again.');
-    }
-    return stored;
-  } finally {
-    await staged.release();
-  }
+  const { mtime, width, height, source } = version;
+  // Immich keeps photos that are in no album.
+  const destination = { kind: 'photo', album: album || 'Originals', name, takenAt, takenOffset } as const;
+  return { destination, mtime, width, height, source };
 }

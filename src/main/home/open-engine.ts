@@ -7,7 +7,7 @@ import { createEngine } from '../sync/create-engine.ts';
 import type { Engine } from '../sync/engine.ts';
 import type { Access } from './home.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
-import { rescueInto } from './rescue.ts';
+import { moveRescued } from './rescue.ts';
 
 interface Opening {
   dir: string;
@@ -33,15 +33,16 @@ export async function openEngine({
   if (library.id !== expectedId) index.durably(() => index.libraries.putLocation(location, library.id));
   // A library too full to tidy must still open, so that its trash can be emptied.
   if (access === 'write') await library.cleanUp().catch(() => {});
-  return createEngine(
+  const engine = createEngine(
     {
       index,
       library,
       settings,
       media: createMedia(),
       sources: realSources,
-      rescue: (name, bytes) => rescueInto(join(dir, 'Rescued'), name, bytes),
     },
     access === 'write' ? index.libraries : { ...index.libraries, follow: () => {} },
   );
+  if (access === 'write') await moveRescued(join(dir, 'Rescued'), engine);
+  return engine;
 }

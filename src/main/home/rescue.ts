@@ -1,24 +1,35 @@
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
-import { DateTime } from 'luxon';
-import { flushFolder } from '../../common/files.ts';
-import { downloadNameOf } from '../sync/names.ts';
+import { createReadStream } from 'node:fs';
+import { readdir, rm, rmdir, stat } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { sha256Of } from '../../common/sha256.ts';
+import { mediaKindOf } from '../../shared/media-kind.ts';
+import type { Engine } from '../sync/engine.ts';
+import { endsRun } from '../sync/failures.ts';
 
-/** Saves a file under its own name in a new dated folder, flushed, and says where. */
-export async function rescueInto(
-  root: string,
-  name: string,
-  bytes: AsyncIterable<Uint8Array>,
-): Promise<string> {
-  await mkdir(root, { recursive: true });
-  const folder = await mkdtemp(join(root, `${DateTime.now().toISODate()}-`));
-  const file = join(folder, downloadNameOf(name, 1));
-  try {
-    await writeFile(file, bytes, { flush: true });
-    for (const created of [folder, root, dirname(root)]) await flushFolder(created);
-    return file;
-  } catch (error) {
-    await rm(folder, { recursive: true, force: true });
-    throw error;
+/**
+ * Earlier releases kept rescued files in the home, as `<date>-<random>/<name>`. Moves each into the library.
+ * One that cannot be moved stays, and is tried again at the next start.
+ */
+export async function moveRescued(root: string, engine: Engine): Promise<void> {
+  const entries = await readdir(root, { recursive: true, withFileTypes: true }).catch(() => []);
+  for (const entry of entries.filter((each) => each.isFile() && mediaKindOf(each.name))) {
+    try {
+      await move(join(entry.parentPath, entry.name), engine);
+    } catch (error) {
+      if (endsRun(error)) break;
+    }
   }
+  const folders = entries
+    .filter((each) => each.isDirectory())
+    .map((each) => join(each.parentPath, each.name));
+  // Only an empty folder can be removed this way.
+  for (const folder of [...folders.reverse(), root]) await rmdir(folder).catch(() => {});
+}
+
+async function move(path: string, engine: Engine): Promise<void> {
+  const { size, mtimeMs } = await stat(path);
+  const read = (): AsyncIterable<Uint8Array> => createReadStream(path);
+  const [name, mtime, sha256] = [basename(path), Math.floor(mtimeMs / 1000), await sha256Of(read())];
+  await engine.rescue({ name, size, mtime, sha256, read, source: 'This computer' });
+  await rm(path);
 }

@@ -93,7 +93,7 @@ export interface RestoreAction extends Fetching {
   file: PhoneFile;
   /** Of the file that gives way. */
   sha256: string;
-  /** That file is no exact preview, so it is saved to this computer first. */
+  /** That file is no exact preview, so it is stored in the library first. */
   rescue?: boolean;
   /** The original is already beside it, so only the preview goes. */
   originalPresent?: boolean;

@@ -14,8 +14,6 @@ export interface Context {
   readonly media: Media;
   readonly sources: Sources;
   settings(): Settings;
-  /** Saves bytes durably on this computer, never over another file, and says where. */
-  rescue(name: string, bytes: AsyncIterable<Uint8Array>): Promise<string>;
 }
 
 export interface PhoneContext extends Context {

@@ -13,6 +13,7 @@ import { type CursorStore, Follower } from './follower.ts';
 import { normalisePath } from './paths.ts';
 import type { Phone } from './phone.ts';
 import type { FullPlan } from './planning.ts';
+import { rescue } from './rescue.ts';
 
 export type EngineParts = Omit<Context, 'follower'>;
 
@@ -48,6 +49,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     photo: async (photoId) => findPhoto(await follower.refresh(), photoId),
     copy: (versionId) => follower.catalogue.copy(versionId),
     revert: (versionId) => revert(context, versionId),
+    rescue: (file) => rescue(context, file),
     conflicts: async () => inConflict(await follower.refresh()),
     settleConflict: (photoId, keep) => settleConflict(context, photoId, keep),
 

@@ -14,6 +14,7 @@ import type { Catalogue } from './catalogue.ts';
 import type { EmptiedTrash, Library } from './library.ts';
 import type { Media } from './media.ts';
 import type { Phone } from './phone.ts';
+import type { Rescued } from './rescue.ts';
 
 /** Stays in the process that made it: its actions carry more than they show. */
 export interface Plan {
@@ -65,6 +66,9 @@ export interface Engine {
   copy(versionId: string): Copy | undefined;
   /** Makes an earlier version current again. */
   revert(versionId: string): Promise<Photo>;
+
+  /** Stores a file in the album Rescued, unless it is a live photo already. Resolves once it has been read back. */
+  rescue(file: Rescued): Promise<Copy>;
 
   /** Live photos with a version in conflict. */
   conflicts(): Promise<Photo[]>;

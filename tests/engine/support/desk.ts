@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import type { Sources } from '../../../src/common/sources.ts';
 import { type Index, openIndex } from '../../../src/main/db/index.ts';
-import { rescueInto } from '../../../src/main/home/rescue.ts';
 import { albumsOf, type LinkOptions } from '../../../src/main/sync/albums.ts';
 import { createEngine } from '../../../src/main/sync/create-engine.ts';
 import type { Engine, Plan, Run } from '../../../src/main/sync/engine.ts';
@@ -17,7 +16,7 @@ export interface DeskParts {
   library: Library;
   media: Media;
   sources: Sources;
-  /** Holds the index and rescued files. */
+  /** Holds the index. */
   dir: string;
   /** Runs before each plan. */
   beforePlan?(): void;
@@ -57,7 +56,6 @@ export class Desk {
       media,
       sources,
       settings: () => this.settings,
-      rescue: (name, bytes) => rescueInto(join(dir, 'Rescued'), name, bytes),
     });
   }
 

@@ -53,8 +53,8 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     const choice = item && choose(item.choices, pick >> 3)?.choice;
     if (!item || !choice) return;
     const { path } = item.file;
-    const kind = choice === 'restore' && item.kind !== 'deleted' ? 'restore' : 'upload';
-    if (choice === 'save' || choice === 'restore') permit.actions.push({ kind, path });
+    if (choice === 'save' || choice === 'restore') permit.actions.push({ kind: 'upload', path });
+    if (choice === 'restore' && item.kind !== 'deleted') permit.actions.push({ kind: 'restore', path });
     permit.deliberate.add(path);
     permit.seen.set(path, new Set([item.sha256]));
     world.narrator?.note(`${choice} ${path}, held as ${item.kind}`);

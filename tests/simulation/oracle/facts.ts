@@ -23,7 +23,6 @@ export class Facts {
   readonly contents = new Map<string, Content>();
   /** Exact previews, each with its original. */
   readonly previews = new Map<string, string>();
-  readonly rescued = new Set<string>();
   readonly violations: string[] = [];
 
   add(bytes: Uint8Array) {
@@ -41,10 +40,6 @@ export class Facts {
 
   addPreview(bytes: Uint8Array, original: string) {
     this.previews.set(this.add(bytes), original);
-  }
-
-  addRescued(bytes: Uint8Array) {
-    this.rescued.add(sha256(bytes));
   }
 
   isLesser(digest: string, than: string) {

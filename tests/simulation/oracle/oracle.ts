@@ -136,7 +136,7 @@ export class Oracle implements PhoneTruth {
   }
 
   #lost() {
-    const whole = new Set(this.facts.rescued);
+    const whole = new Set<string>();
     for (const version of this.library.versions()) {
       if (!this.library.isWhole(version)) continue;
       whole.add(version.sha256);

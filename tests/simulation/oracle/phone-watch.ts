@@ -1,7 +1,7 @@
 import type { MemoryPhone } from '../../support/memory-phone.ts';
 import type { Facts } from './facts.ts';
 import type { LibraryWatch } from './library-watch.ts';
-import type { Permits } from './permit.ts';
+import type { Permit, Permits } from './permit.ts';
 
 const isHidden = (path: string) => /\/\.[^/]*$/.test(path);
 
@@ -85,7 +85,9 @@ export class PhoneWatch {
     const takenBack = active.some((permit) => permit.raced && permit.written.has(`${path} ${digest}`));
     if (!takenBack && !swaps.some((action) => path.startsWith(action.path)))
       this.#facts.violate(`${name} was removed unreviewed.`);
-    if (this.#facts.rescued.has(digest)) return;
+    // A held file gives way to its original once the library has it.
+    const stored = (permit: Permit) => library.copiesOf(digest).length > 0 || permit.spoilt.has(digest);
+    if (active.some((permit) => permit.deliberate.has(path) && stored(permit))) return;
 
     const original = this.#facts.previews.get(digest);
     const raced = active.some((permit) => permit.raced);

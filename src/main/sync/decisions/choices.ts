@@ -28,7 +28,8 @@ const SAVE: Choice = {
 const PUT_BACK: Choice = {
   choice: 'restore',
   label: 'Bring back the original',
-  effect: 'This file is saved to this computer, and then the original takes its place on the phone.',
+  effect:
+    'This file is saved in the library’s album Rescued, and then the original takes its place on the phone.',
   needsPhone: true,
 };
 

@@ -7,6 +7,7 @@ export const PHONE_EVENTS = {
   edit: 5,
   editKeepingSizeAndMtime: 3,
   shrink: 1,
+  reuseName: 2,
   rename: 3,
   move: 3,
   copy: 3,

@@ -44,6 +44,7 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
       write(phone, original.path, Buffer.concat([toyEdit(original.bytes, ++world.serial), Buffer.from('.')])),
     editKeepingSizeAndMtime: () => any && write(phone, any.path, toyEdit(any.bytes, ++world.serial), 'keep'),
     shrink: () => original && write(phone, original.path, shrunk(original.bytes)),
+    reuseName: () => any && write(phone, any.path, toyPhoto(++world.serial, choose(SIZES, pick))),
     rename: () => any && relocate(any, `${posix.dirname(any.path)}/${name}`),
     move: () => any && relocate(any, `${choose(FOLDERS, pick >> 7)}/${posix.basename(any.path)}`),
     copy: () => any && duplicate(phone, any),

@@ -32,6 +32,11 @@ export const MUTATIONS: Mutation[] = [
     edits: [[`${SYNC}/plan/original.ts`, 'if (comparison.degraded)', 'if (false)']],
   },
   {
+    rule: 2,
+    breach: 'A different picture under an old name is offered as a version',
+    edits: [[`${SYNC}/plan/original.ts`, "if (comparison.relation === 'unrelated')", 'if (false)']],
+  },
+  {
     rule: 3,
     breach: 'The hash cache ignores ctime',
     edits: [[`${SYNC}/scan/listing.ts`, ' && a.ctime === b.ctime', '']],

@@ -47,6 +47,11 @@ export class Facts {
     return !!one && !!other && one.picture === other.picture && one.detail < other.detail;
   }
 
+  isUnrelated(digest: string, to: string) {
+    const [one, other] = [this.contents.get(digest), this.contents.get(to)];
+    return !!one && !!other && one.picture !== other.picture;
+  }
+
   name(digest: string) {
     const content = this.contents.get(digest);
     if (!content) return '[unknown bytes]';

@@ -106,7 +106,10 @@ export class LibraryWatch {
     action.spent = true;
     const stamped = this.#facts.contents.get(digest)?.stampedAs;
     const base = baseId && this.#versions.get(baseId);
-    if (base && (stamped || this.#facts.isLesser(digest, base.sha256))) {
+    if (
+      base &&
+      (stamped || this.#facts.isLesser(digest, base.sha256) || this.#facts.isUnrelated(digest, base.sha256))
+    ) {
       this.#violate(`${name} became a version of ${this.#facts.name(base.sha256)}.`);
     }
     if (base || candidates.some((each) => each.permit.deliberate.has(each.action.path))) return;

@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { CAMERA, hashesOf } from '../support/files.ts';
 import { at } from './support/desk.ts';
 import { failure, onCommit } from './support/faults.ts';
-import { offloaded, picture } from './support/toy.ts';
+import { backedUp, offloaded, picture } from './support/toy.ts';
 
 const FILES = { 'a.jpg': picture(1), 'v.mp4': picture(2) };
 const FINISHED = { state: 'finished', outcomes: { failed: { count: 0 }, skipped: { count: 0 } } };
@@ -76,5 +76,18 @@ describe.each(['library-unavailable', 'library-full'] as const)('with every writ
     expect(await desk.restore(CAMERA)).toMatchObject(FINISHED);
     expect(desk.library.discard).toHaveBeenCalled();
     expect(phone.contents()).toEqual(hashesOf({ ...FILES, 'b.mp4': picture(3), 'c.jpg': picture(4) }));
+  });
+
+  test('a changed photo is still compared, and a changed video waits with the reason', async () => {
+    const { desk, phone } = await backedUp(FILES);
+    phone.put('a.jpg', picture(3));
+    phone.put('v.mp4', picture(4));
+    const allowWrites = refuseWrites(desk);
+    expect(await desk.plan()).toMatchObject({
+      actions: [{ kind: 'upload', reason: expect.stringContaining('A different picture') }],
+      left: [{ path: at('v.mp4'), reason: expect.stringContaining(`The test says ${code}`) }],
+    });
+    allowWrites();
+    expect(await desk.steps()).toEqual(['upload a.jpg', 'upload v.mp4']);
   });
 });

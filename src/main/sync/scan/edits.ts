@@ -1,13 +1,19 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { buffer } from 'node:stream/consumers';
+import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
 import { type Catalogue, isReadable, isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { borrowWhole, digesting } from '../digest.ts';
+import type { Library, Staged } from '../library.ts';
 import type { Comparison } from '../media.ts';
 import { nameOf } from '../paths.ts';
 import type { IndexSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { cache, orWait } from './fingerprints.ts';
+
+const LARGEST_IN_MEMORY = 32 * 1024 * 1024;
 
 /**
  * Compares each changed original with the library's, so that the planner can tell an edit from a loss or a reused name;
@@ -56,25 +62,38 @@ export async function compareEdits(
   }
 }
 
-async function compare(
-  context: PhoneContext,
-  { file, fingerprint }: ScannedFile,
-  base: Copy,
-): Promise<Comparison> {
+function compare(context: PhoneContext, scanned: ScannedFile, base: Copy): Promise<Comparison> {
   const { phone, library, media } = context;
+  const { file, fingerprint } = scanned;
   // Beside a damaged original, even a preview would look like an improvement.
   return borrowWhole(library, base.version, async (content) => {
     const pulled = digesting(phone.read(file));
-    // Staged and never committed: it is only a place to put a file of any size.
-    const staged = await library.stage(pulled.bytes, file.size);
+    const copy = await temporaryCopy(library, file, pulled.bytes);
     try {
       if (pulled.sha256() !== fingerprint?.sha256) {
         throw new AlbumenError('stale', 'It changed while it was being read.', 'It will be looked at again.');
       }
-      const candidate = { content: staged.content, name: nameOf(file.path) };
+      const candidate = { content: copy.content, name: nameOf(file.path) };
       return await media.compare(candidate, { content, name: base.photo.name });
     } finally {
-      await staged.release();
+      await copy.release();
     }
+  });
+}
+
+/** A photo is held in memory. Anything else is staged in the library, and never committed. */
+async function temporaryCopy(
+  library: Library,
+  { path, size }: PhoneFile,
+  bytes: AsyncIterable<Uint8Array>,
+): Promise<Pick<Staged, 'content' | 'release'>> {
+  if (mediaKindOf(path) === 'photo' && size <= LARGEST_IN_MEMORY) {
+    return { content: await buffer(bytes), release: async () => {} };
+  }
+  return library.stage(bytes, size).catch((cause: unknown) => {
+    if (!hasCode(cause, 'library-unavailable', 'library-full')) throw cause;
+    // The library has just been read, so it only refuses writes. That holds up this file, not the plan.
+    const message = `It has changed, and cannot be compared yet. ${cause.message}`;
+    throw new AlbumenError('file-unavailable', message, cause.advice, { cause });
   });
 }

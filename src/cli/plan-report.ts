@@ -10,8 +10,8 @@ export type Selection = Pick<Plan, 'actions' | 'left' | 'warnings'>;
 
 /** Leaves out what the engine keeps on an action for itself. */
 export function actionJson(action: PlannedAction): PlannedAction {
-  const { id, kind, album, path, reason, needsApproval, size, frees, dependsOn, versionId } = action;
-  return { kind, path, reason, needsApproval, id, album, size, frees, dependsOn, versionId };
+  const { id, kind, album, path, reason, needsApproval, size, frees, takes, dependsOn, versionId } = action;
+  return { kind, path, reason, needsApproval, id, album, size, frees, takes, dependsOn, versionId };
 }
 
 export function planAnswer({ actions, left, warnings }: Selection): Answer {
@@ -52,6 +52,7 @@ function wayForward({ kind, album }: Warning): string {
     quarantine: 'See: albumen quarantine list',
     damaged: 'See: albumen verify',
     conflict: 'See: albumen conflicts list',
+    'library-full': 'See: albumen settings albumsFolder',
   };
   return commands[kind] ? ` ${commands[kind]}` : '';
 }
@@ -61,6 +62,8 @@ function titleOf(kind: string, group: PlannedAction[]): string {
   const frees = group.reduce((sum, action) => sum + (action.frees ?? 0), 0);
   const facts = [count(group.length, 'file'), bytes(size)];
   if (frees > 0) facts.push(`frees about ${bytes(frees)}`);
+  const takes = group.reduce((sum, action) => sum + (action.takes ?? 0), 0);
+  if (takes > 0) facts.push(`takes up to ${bytes(takes)} in the library for separate copies in Albums`);
   if (group.some((action) => action.needsApproval)) facts.push(`needs --approve ${kind}`);
   return `${kind}: ${facts.join(', ')}`;
 }

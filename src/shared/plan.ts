@@ -30,6 +30,8 @@ export interface PlannedAction {
   size: number;
   /** For an offload, an estimate of the space it frees. */
   frees?: number;
+  /** For an offload, the most room that it takes on the library's disk. */
+  takes?: number;
   /** Runs only after that action has succeeded. */
   dependsOn?: string;
   /** The phone's file as it was seen, where there is one. */
@@ -78,7 +80,8 @@ export interface Warning {
     | 'no-trash'
     | 'phone-app'
     | 'no-ffmpeg'
-    | 'phone-full';
+    | 'phone-full'
+    | 'library-full';
   message: string;
   album?: string;
 }

@@ -45,7 +45,9 @@ export class Draft {
     return [...this.#kinds.values()].flatMap((actions) => {
       const ticked = actions.filter((action) => this.isTicked(action));
       const frees = ticked.reduce((sum, action) => sum + (action.frees ?? 0), 0);
-      return actions[0] ? [{ kind: actions[0].kind, all: tally(actions), ticked: tally(ticked), frees }] : [];
+      const takes = ticked.reduce((sum, action) => sum + (action.takes ?? 0), 0);
+      const totals = { all: tally(actions), ticked: tally(ticked), frees, takes };
+      return actions[0] ? [{ kind: actions[0].kind, ...totals }] : [];
     });
   }
 

@@ -1,3 +1,4 @@
+import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
 import type { Capabilities } from './capabilities.ts';
 import type { Content } from './media.ts';
@@ -62,6 +63,13 @@ export interface EmptiedTrash {
   freed: number;
 }
 
+/** In bytes, on a disk where an original that leaves its phone is copied, so that `Albums/` does not share it. */
+export interface ProtectionRoom {
+  free: number;
+  /** What the originals that still wait for their copy will take. */
+  pending: number;
+}
+
 export interface Verification {
   checked: number;
   size: number;
@@ -109,6 +117,15 @@ export interface Library {
   /** Where photos are ordinary files on this computer: the path of this one, or null if it has none. */
   fileOf?(photoId: string): Promise<string | null>;
 
+  /** Where photos are ordinary files on this computer: chooses what `Albums/` holds, and starts to convert it. */
+  setAlbumsMode?(mode: AlbumsMode): Promise<void>;
+
+  /** Where there is an `Albums/`: no phone holds these versions, so they are given their own files in time. */
+  protectLater?(versionIds: string[]): Promise<void>;
+
+  /** Null where freeing a phone's space takes no room in the library. */
+  protectionRoom?(): Promise<ProtectionRoom | null>;
+
   /** Where the library makes pictures of its own: a small one, or null if it has none yet. */
   thumbnail?(versionId: string): Promise<Uint8Array | null>;
 
@@ -124,7 +141,10 @@ export interface Library {
   /** With `manyAlbums`: takes a photo out of these. False, with nothing changed, if no other holds it. */
   leave?(photoId: string, albums: string[]): Promise<boolean>;
 
-  /** Stale if the version is purged. With `live`, also unless it is current and undamaged. */
+  /**
+   * Stale if the version is purged. With `live`, also unless it is current and undamaged; and it first makes
+   * sure that no file which people can write to is the stored one, which may throw `damaged`.
+   */
   pin(versionId: string, pin: Pin, options: { live: boolean }): Promise<void>;
 
   /** A pin is known by its phone and preview hash. */

@@ -1,17 +1,20 @@
 import { AlbumenError } from '../../shared/errors.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { Album } from '../../shared/phone.ts';
-import type { Left, PlanRequest } from '../../shared/plan.ts';
+import type { Left, PlanRequest, Warning } from '../../shared/plan.ts';
 import type { Index } from '../db/index.ts';
 import type { Action } from './action.ts';
 import { albumAt, notLinked } from './albums.ts';
 import { Room } from './apply/room.ts';
 import type { PhoneContext } from './context.ts';
 import type { Plan } from './engine.ts';
+import { withRetries } from './failures.ts';
 import { folderOf, normalisePath } from './paths.ts';
+import { originalsOffPhone } from './plan/off-phone.ts';
 import { plan } from './plan/planner.ts';
 import type { IndexSnapshot } from './plan/snapshot.ts';
 import type { Upkeep } from './plan/upkeep.ts';
+import { protectionWarnings } from './plan/warnings.ts';
 import { awaitConfirmation, listAlbums } from './scan/listing.ts';
 import { scan } from './scan/scan.ts';
 import { markSteady } from './scan/steady.ts';
@@ -83,6 +86,10 @@ export async function makePlan(
     const cause = `${phone.info.name} has no album or photo ${unmatched[0]}.`;
     throw new AlbumenError('misuse', cause, 'Give an album as its list shows it, or a file in one.');
   }
+  if (options.idle && request.goal === 'sync' && context.library.protectLater) {
+    const snapshots = { phone: scanned, index: { ...known, assets }, library: latest };
+    await reportOffPhone(context, originalsOffPhone(snapshots, phone.info.name));
+  }
   const notFound = (path: string): Left => ({
     album: folderOf(path),
     path,
@@ -97,11 +104,31 @@ export async function makePlan(
     phoneId,
     request,
     left: planned.left.concat(unmatched.map(notFound)),
-    warnings: [...planned.warnings, ...(await new Room(phone).warnings(planned.actions))],
+    warnings: [
+      ...planned.warnings,
+      ...(await new Room(phone).warnings(planned.actions)),
+      ...(await addProtectionCosts(context, planned.actions)),
+    ],
     unlisted: new Map(listed.map(({ album, unlisted }) => [album.path, unlisted])),
     doubted: upkeep?.doubted,
     strays: scanned.albums.flatMap((album) => album.strays),
   };
+}
+
+/** A library that cannot be written to is still planned for, and the next plan tells it again. */
+async function reportOffPhone({ library }: PhoneContext, versionIds: string[]): Promise<void> {
+  if (versionIds.length === 0) return;
+  await library.protectLater?.(versionIds).catch((error: unknown) => {
+    if (!(error instanceof AlbumenError)) throw error;
+  });
+}
+
+/** Gives each offload the room that it takes in the library, and warns if there is too little. */
+async function addProtectionCosts({ library, sources }: PhoneContext, actions: Action[]): Promise<Warning[]> {
+  const room = await withRetries(sources, async () => library.protectionRoom?.());
+  if (!room) return [];
+  for (const action of actions) if (action.kind === 'offload') action.takes = action.size;
+  return protectionWarnings(room, actions);
 }
 
 function normalised(request: PlanRequest): PlanRequest {

@@ -28,6 +28,7 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
     <>
       <Warnings phoneId={scope.phoneId} warnings={review.warnings} onConfirmed={() => started.refetch()} />
       {offloads && !offloadNoticeSeen && <OffloadNotice />}
+      <RoomNotice review={review} />
       {scope.goal === 'offload' && !scope.selection && <KeepOverrides scope={scope} />}
       {review.groups.length + review.left > 0 ? (
         <Groups key={reviewId} reviewId={reviewId} review={review} />
@@ -91,6 +92,17 @@ function ApplyButton({ reviewId, review: { groups } }: { reviewId: string; revie
     >
       {onlyDeclines ? 'Keep them in the library' : `Apply ${formatCount(count, 'change')}`}
     </Button>
+  );
+}
+
+function RoomNotice({ review }: { review: ReviewView }): ReactNode {
+  const takes = review.groups.reduce((sum, group) => sum + group.takes, 0);
+  if (takes === 0) return null;
+  return (
+    <Notice tone="neutral">
+      This takes up to {formatSize(takes)} more in your library. Each original gets a separate copy in the
+      Albums folder, so that saving over that file cannot harm it. You can change this in Settings.
+    </Notice>
   );
 }
 

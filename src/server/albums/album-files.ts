@@ -5,7 +5,8 @@ import { ignoring } from '../../common/system-errors.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
 import { claimFolder, claimName } from '../disk/names.ts';
 import type { Volume } from '../disk/volume.ts';
-import type { Shown } from './ledger.ts';
+import type { Ledger, Shown } from './ledger.ts';
+import { copyDurably, type StoredFiles } from './stored-files.ts';
 
 export type Wanted = Omit<Shown, 'path' | 'owned'>;
 
@@ -15,6 +16,10 @@ export type Wanted = Omit<Shown, 'path' | 'owned'>;
  */
 export type Condition = 'link' | 'written-to' | 'copy' | 'gone';
 
+export interface Placing extends Pick<Ledger, 'isClaimed'> {
+  mayLink: boolean;
+}
+
 /** FAT keeps times to two seconds. */
 const MTIME_TOLERANCE_MS = 2000;
 
@@ -22,12 +27,14 @@ const MTIME_TOLERANCE_MS = 2000;
 export class AlbumFiles {
   readonly #volume: Volume;
   readonly #content: DiskContent;
+  readonly #stored: StoredFiles;
   readonly #root: string;
   readonly #folders = new Map<string, Promise<string>>();
 
-  constructor(volume: Volume, content: DiskContent) {
+  constructor(volume: Volume, content: DiskContent, stored: StoredFiles) {
     this.#volume = volume;
     this.#content = content;
+    this.#stored = stored;
     this.#root = join(volume.folder, 'Albums');
   }
 
@@ -44,13 +51,13 @@ export class AlbumFiles {
     return untouched || (await holds(path, file)) ? 'link' : 'written-to';
   }
 
-  async show(wanted: Wanted, isClaimed: (path: string) => boolean): Promise<Shown> {
+  async show(wanted: Wanted, placing: Placing): Promise<Shown> {
     await setMtime(this.#content.pathOf(wanted.object), wanted.mtime);
-    const shown = await this.#place(wanted, isClaimed).catch(() => undefined);
+    const shown = await this.#place(wanted, placing).catch(() => undefined);
     if (shown) return shown;
     // The album's folder may have been removed since it was last used.
     this.#folders.delete(wanted.album);
-    return this.#place(wanted, isClaimed);
+    return this.#place(wanted, placing);
   }
 
   async remove(file: Shown): Promise<void> {
@@ -66,19 +73,21 @@ export class AlbumFiles {
     await claimName(folder, file.name, (to) => moveToFreeName(this.pathOf(file), to));
   }
 
-  async #place(wanted: Wanted, isClaimed: (path: string) => boolean): Promise<Shown> {
+  async #place(wanted: Wanted, { isClaimed, mayLink }: Placing): Promise<Shown> {
     const folder = await this.#folderOf(wanted.album);
     const relative = (path: string): string => `${basename(folder)}/${basename(path)}`;
+    const links = mayLink && (await this.#stored.method()) !== 'clone';
     let owned = true;
     const path = await claimName(folder, wanted.name, async (candidate) => {
-      const outcome = await tryLink(this.#content.pathOf(wanted.object), candidate);
+      const outcome = links ? await tryLink(this.#content.pathOf(wanted.object), candidate) : 'unsupported';
       if (outcome === 'linked') return true;
       if (outcome === 'unsupported' && !(await statIfPresent(candidate)))
         return this.#copy(wanted, candidate);
       // A run that was killed may have got this far already.
       if (await this.#isLink(candidate, wanted)) return true;
       if (isClaimed(relative(candidate)) || !(await isTwin(candidate, wanted))) return false;
-      owned = false;
+      // Albumen's own files are read-only, which tells them apart once the ledger is lost.
+      owned = ((await lstat(candidate)).mode & 0o222) === 0;
       return true;
     });
     return { ...wanted, path: relative(path), owned };
@@ -95,12 +104,17 @@ export class AlbumFiles {
     return folder;
   }
 
-  async #copy({ object, mtime }: Wanted, path: string): Promise<boolean> {
+  async #copy({ object, size, mtime }: Wanted, path: string): Promise<boolean> {
+    const [stored, method] = [this.#content.pathOf(object), await this.#stored.method()];
+    if (method === 'link') await this.#stored.assertRoom(size);
     const temporary = join(dirname(path), `.albumen-${object}.tmp`);
     await rm(temporary, { force: true });
     try {
-      await copyFile(this.#content.pathOf(object), temporary, constants.COPYFILE_FICLONE);
-      await setMtime(temporary, mtime);
+      // A clone writes no data, so a backup is spared a flush for each file.
+      if (method === 'clone') {
+        await copyFile(stored, temporary, constants.COPYFILE_FICLONE);
+        await setMtime(temporary, mtime);
+      } else await copyDurably(stored, temporary, mtime);
       return await moveToFreeName(temporary, path);
     } finally {
       await rm(temporary, { force: true });

@@ -1,15 +1,18 @@
 import { extname } from 'node:path';
-import { and, between, eq, sql } from 'drizzle-orm';
+import { and, between, eq, sql, sum } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import { is, prepareUpsert } from '../../main/db/statements.ts';
-import { progress, retries, shown } from './schema.ts';
+import type { AlbumsMode } from '../../shared/albums-mode.ts';
+import type { Version } from '../../shared/photo.ts';
+import { progress, protections, retries, shown } from './schema.ts';
 
 export type Shown = typeof shown.$inferSelect;
 
 /** What was put under `Albums/`, so that nothing else there is ever touched. */
 export interface Ledger {
-  cursor(): string | null;
-  setCursor(cursor: string): void;
+  /** Null if the feed has not been followed in this mode. */
+  cursor(mode: AlbumsMode): string | null;
+  setCursor(cursor: string, mode: AlbumsMode): void;
   shown(photoId: string): Shown | undefined;
   isClaimed(path: string): boolean;
   /** A photo of the same name that was given a number because this file had the name. */
@@ -18,11 +21,18 @@ export interface Ledger {
   remove(photoId: string): void;
   retryLater(photoId: string): void;
   takeRetries(): string[];
+  protection(versionId: string): { done: boolean } | undefined;
+  /** Lists the version as pending, unless it is listed. */
+  needsProtection(version: Pick<Version, 'id' | 'size'>): void;
+  setProtected(version: Pick<Version, 'id' | 'size'>, done: boolean): void;
+  /** Smallest first, so that the most are protected soonest. */
+  pending(): Pick<Version, 'id' | 'size'>[];
+  pendingSize(): number;
 }
 
 export function ledgerOn(db: BetterSQLite3Database): Ledger {
   const isPhoto = is(shown.photoId, 'photoId');
-  const cursor = db.select().from(progress).prepare();
+  const cursor = db.select().from(progress).where(is(progress.mode, 'mode')).prepare();
   const setCursor = prepareUpsert(db, progress, [progress.id]);
   const byPhoto = db.select().from(shown).where(isPhoto).prepare();
   const numbered = db
@@ -39,9 +49,13 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     .prepare();
   const add = prepareUpsert(db, shown, [shown.photoId]);
   const remove = db.delete(shown).where(isPhoto).prepare();
+  const protection = db.select().from(protections).where(is(protections.versionId, 'versionId')).prepare();
+  const setProtection = prepareUpsert(db, protections, [protections.versionId]);
+  const isPending = eq(protections.done, false);
+  const { versionId: id, size } = protections;
   return {
-    cursor: () => cursor.get()?.cursor ?? null,
-    setCursor: (value) => void setCursor({ id: 1, cursor: value }),
+    cursor: (mode) => cursor.get({ mode })?.cursor ?? null,
+    setCursor: (value, mode) => void setCursor({ id: 1, cursor: value, mode }),
     shown: (photoId) => byPhoto.get({ photoId }),
     isClaimed: (path) => db.select().from(shown).where(eq(shown.path, path)).get() !== undefined,
     heirOf({ path, name }) {
@@ -57,5 +71,19 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
         .returning()
         .all()
         .map(({ photoId }) => photoId),
+    protection: (versionId) => protection.get({ versionId }),
+    needsProtection({ id: versionId, size }) {
+      if (!protection.get({ versionId })) setProtection({ versionId, size, done: false });
+    },
+    setProtected: ({ id: versionId, size }, done) => void setProtection({ versionId, size, done }),
+    pending: () => db.select({ id, size }).from(protections).where(isPending).orderBy(size).all(),
+    pendingSize: () =>
+      Number(
+        db
+          .select({ size: sum(size) })
+          .from(protections)
+          .where(isPending)
+          .get()?.size ?? 0,
+      ),
   };
 }

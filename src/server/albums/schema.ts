@@ -23,8 +23,21 @@ export const shown = sqliteTable(
 /** Photos whose file could not be brought up to date. */
 export const retries = sqliteTable('retries', { photoId: text('photo_id').primaryKey() });
 
-/** One row: how far the change feed has been followed. */
+/** Versions that no phone is known to hold, which are therefore never hard-linked. */
+export const protections = sqliteTable(
+  'protections',
+  {
+    versionId: text('version_id').primaryKey(),
+    size: integer('size').notNull(),
+    /** False while the stored file may still have a link. */
+    done: integer('done', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [index('protections_by_size').on(table.done, table.size)],
+);
+
+/** One row: how far the change feed has been followed, and in which mode. */
 export const progress = sqliteTable('progress', {
   id: integer('id').primaryKey(),
   cursor: text('cursor').notNull(),
+  mode: text('mode'),
 });

@@ -63,6 +63,7 @@ export async function backUp(source: Storage, path: string, options: BackupOptio
     throw new AlbumenError('misuse', `${folder} holds another library.`, 'Choose an empty folder.');
   }
   const target = await openFolder(folder, { expectedId: found, sources: source.sources, first });
+  target.albums?.treatAsSecondCopy();
   return copyStorage(source, target, { ...options, leader: 'source' }).finally(() => target.close());
 }
 

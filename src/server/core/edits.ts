@@ -47,8 +47,14 @@ export function move(workspace: Workspace, photoId: string, from: Place, to: Pla
   return editPhoto(workspace, photoId, (photo) => rules.move(photo, from, to));
 }
 
-export function pin(workspace: Workspace, versionId: string, added: Pin, live: boolean): Promise<void> {
-  return editVersion(workspace, versionId, (photo) => rules.pin(photo, versionId, added, live));
+/** A `live` pin comes just before the phone gives its original up. Any other is never refused for lack of room. */
+export async function pin(workspace: Workspace, versionId: string, added: Pin, live: boolean): Promise<void> {
+  const rule: Rule = (photo) => rules.pin(photo, versionId, added, live);
+  if (live && workspace.follower) {
+    rule(await workspace.metadata.read((records) => requirePhotoOf(records, versionId)));
+    await workspace.follower.protect(versionId);
+  }
+  await editVersion(workspace, versionId, rule);
 }
 
 export function unpin(workspace: Workspace, versionId: string, key: rules.PinKey): Promise<void> {

@@ -1,4 +1,5 @@
 import type { Sources } from '../../common/sources.ts';
+import type { ProtectionRoom } from '../../main/sync/library.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Photo, Version } from '../../shared/photo.ts';
 import { DAY, takeReading } from './clock.ts';
@@ -20,6 +21,11 @@ export interface Follower {
   notify(): void;
   /** Never rejects. */
   catchUp(): Promise<void>;
+  /** Once it resolves, writing to the view cannot change this version's bytes. Rejects if that cannot be had. */
+  protect(versionId: string): Promise<void>;
+  /** The same, in the background. Unknown ids are passed over. */
+  protectLater(versionIds: readonly string[]): Promise<void>;
+  protectionRoom(): Promise<ProtectionRoom | null>;
 }
 
 const LOOK_AGAIN = 'Nothing was changed. Look at the library again, then retry.';

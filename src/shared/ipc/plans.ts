@@ -47,6 +47,7 @@ export interface ActionGroup {
   ticked: Tally;
   /** By the ticked actions. */
   frees: number;
+  takes: number;
 }
 
 export interface ReviewView {

@@ -33,6 +33,9 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
     ...library,
     hashesWhileStaging: true,
     fileOf: (photoId) => albums.fileOf(photoId),
+    setAlbumsMode: (mode) => albums.setMode(mode),
+    protectLater: (versionIds) => albums.protectLater(versionIds),
+    protectionRoom: () => albums.protectionRoom(),
     async stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged> {
       uploads++;
       try {
@@ -45,7 +48,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
       }
     },
     async cleanUp(): Promise<void> {
-      await albums.retry();
+      await albums.protectInBackground();
       await library.cleanUp();
     },
     async verify(onProgress?: (done: number, total: number) => void): Promise<Verification> {

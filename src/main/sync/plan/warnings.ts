@@ -1,9 +1,11 @@
+import prettyBytes from 'pretty-bytes';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Left, Warning } from '../../../shared/plan.ts';
 import type { Action } from '../action.ts';
 import { isReadable } from '../catalogue.ts';
 import { isLastCopy } from '../decisions/trash.ts';
 import { inConflict } from '../decisions/versions.ts';
+import type { ProtectionRoom } from '../library.ts';
 import { nameOf } from '../paths.ts';
 import { counted, someOf } from '../wording.ts';
 import { NO_FFMPEG } from './offload.ts';
@@ -75,6 +77,23 @@ function deadline(scene: Scene, lastCopies: Copy[]): string {
   if (scene.snapshots.capabilities.pins || first === Infinity) return 'Restore from the trash to be safe.';
   const day = new Date(first).toLocaleDateString('en-GB', { dateStyle: 'long' });
   return `Restore from the trash now: the library deletes ${lastCopies.length === 1 ? 'it' : 'the first'} for good on ${day}.`;
+}
+
+/** Says so if the library's disk cannot take the copies that keep originals apart from `Albums/`. */
+export function protectionWarnings({ free, pending }: ProtectionRoom, actions: Action[]): Warning[] {
+  const advice = 'Make room on that disk, or change the Albums folder setting.';
+  const lacking = (needed: number): string =>
+    `${prettyBytes(needed)} on the library’s disk, and ${prettyBytes(free)} can be used. ${advice}`;
+  const stored = actions.filter(({ kind }) => kind === 'upload').reduce((sum, { size }) => sum + size, 0);
+  const takes = actions.reduce((sum, action) => sum + (action.takes ?? 0), 0);
+  const messages = [
+    pending > free &&
+      `Some originals that no phone holds would be lost by saving over them in the library’s Albums folder. Separate copies need ${lacking(pending)}`,
+    takes > 0 &&
+      stored + takes > free &&
+      `Not all of this space can be freed: an original leaves the phone only once it has a separate copy in the library’s Albums folder. This needs up to ${lacking(stored + takes)}`,
+  ];
+  return messages.flatMap((message) => (message ? { kind: 'library-full', message } : []));
 }
 
 export function phoneAppWarnings(scene: Scene, actions: Action[]): Warning[] {

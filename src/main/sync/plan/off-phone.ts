@@ -1,0 +1,47 @@
+import { type Copy, headOf } from '../../../shared/photo.ts';
+import { folderOf } from '../paths.ts';
+import type { Snapshots } from './snapshot.ts';
+
+/**
+ * Ids of the live versions that came from this phone's linked albums, and that no phone is known to hold any
+ * more: deleted by a person, edited, overwritten or moved out of sight. Pinned ones are left out.
+ */
+export function originalsOffPhone(
+  { phone, index, library }: Pick<Snapshots, 'phone' | 'index' | 'library'>,
+  phoneName: string,
+): string[] {
+  const heldVersions = new Set<string>();
+  const heldContents = new Set<string>();
+  const unhashedSizes = new Set<number>();
+  for (const { files } of phone.albums) {
+    for (const { file, fingerprint, steadyOn } of files) {
+      if (steadyOn) heldVersions.add(steadyOn);
+      else if (fingerprint) heldContents.add(fingerprint.sha256);
+      else unhashedSizes.add(file.size);
+    }
+  }
+  const isOffPhone = ({ id, state, sha256, size, pins }: Copy['version']): boolean =>
+    state === 'current' &&
+    pins.length === 0 &&
+    !heldVersions.has(id) &&
+    !heldContents.has(sha256) &&
+    !unhashedSizes.has(size) &&
+    !index.onOtherPhones.has(sha256);
+
+  const listed = phone.albums.filter(({ unlisted }) => unlisted === null);
+  const folders = new Set(listed.map(({ album }) => album.path));
+  const albums = new Set(listed.map(({ album }) => album.libraryAlbum));
+  for (const { album, unlisted } of phone.albums) if (unlisted !== null) albums.delete(album.libraryAlbum);
+
+  const found = new Set<string>();
+  for (const { path, identity, versionId } of index.assets) {
+    const version = folders.has(folderOf(path)) && library.best(identity, versionId)?.version;
+    if (version && isOffPhone(version)) found.add(version.id);
+  }
+  // The index forgets a file soon after it has gone, and may itself have been lost.
+  for (const photo of library.photos()) {
+    const head = headOf(photo);
+    if (head.source === phoneName && albums.has(photo.album) && isOffPhone(head)) found.add(head.id);
+  }
+  return [...found];
+}

@@ -1,0 +1,27 @@
+import { readFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { ALBUMS_MODES, type AlbumsMode } from '../../shared/albums-mode.ts';
+import type { Volume } from '../disk/volume.ts';
+
+// The mode is kept in the library, so that every process which opens the folder does the same with it.
+
+const fileSchema = z.object({ mode: z.enum(ALBUMS_MODES) });
+
+/** A file that is missing or cannot be understood means the mode that risks nothing. */
+export function readMode(volume: Volume): AlbumsMode {
+  try {
+    return fileSchema.parse(JSON.parse(readFileSync(volume.path('albums.json'), 'utf8'))).mode;
+  } catch {
+    return 'protected';
+  }
+}
+
+export async function writeMode(volume: Volume, mode: AlbumsMode): Promise<void> {
+  volume.assertPresent();
+  try {
+    await writeFileAtomic(volume.path('albums.json'), `${JSON.stringify({ mode })}\n`);
+  } catch (error) {
+    throw volume.explain(error);
+  }
+}

@@ -1,0 +1,7 @@
+/**
+ * What a library on a disk that cannot clone keeps under `Albums/`. `protected`: hard links, but copies of the
+ * originals that no phone holds. `links`: always hard links. `off`: nothing, on any disk.
+ */
+export const ALBUMS_MODES = ['protected', 'links', 'off'] as const;
+
+export type AlbumsMode = (typeof ALBUMS_MODES)[number];

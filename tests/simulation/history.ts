@@ -27,6 +27,7 @@ export const LIBRARY_EVENTS = {
   restoreFromTrash: 2,
   emptyTrash: 2,
   expire: 0.7,
+  loseDegradedCopy: 0.7,
   cleanUp: 0.7,
   revert: 0.7,
   settleConflict: 1,

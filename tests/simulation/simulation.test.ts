@@ -32,7 +32,15 @@ describe('seeded histories', () => {
       (kind) => `${kind} updated`,
     );
     const faults = Object.keys(FAULTS).map((kind) => `fault ${kind}`);
-    const wanted = [...actions, ...records, 'link already-there', 'offload freed', ...faults, 'interruption'];
+    const wanted = [
+      ...actions,
+      ...records,
+      'link already-there',
+      'offload freed',
+      ...faults,
+      'interruption',
+      'degraded copy lost',
+    ];
     expect(wanted.filter((what) => !tally.has(what))).toEqual([]);
   });
 

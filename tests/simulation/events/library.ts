@@ -1,16 +1,49 @@
 import type { Engine } from '../../../src/main/sync/engine.ts';
+import { asPhoto, commitOf, send } from '../../library/steps.ts';
+import { FULL_DETAIL, shrunk } from '../../support/toy-media.ts';
 import type { Event, LIBRARY_EVENTS } from '../history.ts';
 import { choose, chooseByName, type World } from '../world.ts';
 
 const DAY = 86_400_000;
 
+/** Another program puts a small copy in an original's place, and the copy's file then goes missing. */
+async function loseDegradedCopy(world: World, pick: number) {
+  const { oracle, library } = world;
+  const originals = library.records().flatMap((photo) => {
+    const head = photo.versions.find(({ state }) => state === 'current');
+    const isFull = head && oracle.facts.contents.get(head.sha256)?.detail === FULL_DETAIL;
+    return isFull && oracle.library.isWhole(head) ? [photo] : [];
+  });
+  const photo = chooseByName(originals, pick, ({ name }) => name);
+  if (!photo) return;
+  const [small, program] = [shrunk(library.bytesOf(photo.versionId)), library.open()];
+  const digest = oracle.facts.add(small);
+  const commit = commitOf(asPhoto(photo.name, photo.album), { operationId: world.sources.newId() });
+  const { versionId } = await send(program, small, commit);
+  await program.trash(photo.id, photo.versionId, 'deleted');
+  oracle.library.accept();
+  oracle.byHand(() => {
+    library.damage(versionId, 'missing');
+    oracle.spoil(versionId, digest);
+  });
+  world.count('degraded copy lost');
+}
+
 /** What a person decides about the library, on one of the computers. */
-export async function decide(world: World, { type, phone, computer, pick, fault }: Event) {
+export async function decide(world: World, event: Event) {
+  const { type, phone, computer, pick, fault } = event;
+  if (type === 'loseDegradedCopy') {
+    await loseDegradedCopy(world, pick);
+    return decide(world, { ...event, type: pick & 8 ? 'emptyTrash' : 'expire' });
+  }
   const given = <T>(item: T | undefined, use: (item: T) => Promise<unknown>) => {
     if (item !== undefined) world.count(`decision ${type}`);
     return item && use(item);
   };
-  const decisions: Record<keyof typeof LIBRARY_EVENTS, (engine: Engine) => Promise<unknown>> = {
+  const decisions: Record<
+    Exclude<keyof typeof LIBRARY_EVENTS, 'loseDegradedCopy'>,
+    (engine: Engine) => Promise<unknown>
+  > = {
     trash: async (engine) =>
       given(
         chooseByName(await engine.photos(), pick, ({ name }) => name),

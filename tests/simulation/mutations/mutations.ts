@@ -161,4 +161,14 @@ export const MUTATIONS: Mutation[] = [
       [`${SYNC}/apply/send.ts`, 'action.sha256 && action.sha256 !== sha256', 'false'],
     ],
   },
+  {
+    rule: 14,
+    breach: 'The trash guard passes what it could not read',
+    edits: [['server/core/examine.ts', 'originals.map((original) => ({ ...sparing, original }))', '[]']],
+  },
+  {
+    rule: 14,
+    breach: 'Expiry does not heed the trash guard',
+    edits: [['server/core/upkeep.ts', 'due.difference(spared)', 'due']],
+  },
 ];

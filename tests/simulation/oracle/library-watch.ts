@@ -57,7 +57,7 @@ export class LibraryWatch {
         const was = this.#versions.get(version.id);
         if (!was) this.#checkNew(`${photo.album}/${photo.name}`, version, permits, phones);
         else if (!isDeleted(was) && isDeleted(version)) this.#checkTrashed(photo, version, permits, phones);
-        if (was?.state !== 'purged' && version.state === 'purged') this.#checkPurged(version, permits);
+        if (was?.state !== 'purged' && version.state === 'purged') this.#checkPurged(photo, version, permits);
       }
     }
     if (changed.length === 0) return;
@@ -170,7 +170,25 @@ export class LibraryWatch {
     }
   }
 
-  #checkPurged(version: Version, { active }: Permits) {
+  /** Whether it was the last whole original of a degraded copy that is live under its name. */
+  #wasDisplaced({ name }: Photo, original: Version) {
+    const photos = this.#library.records();
+    const isKept = (version: Version) => version.sha256 === original.sha256 && this.isWhole(version);
+    if (this.damaged.has(original.id) || original.trashReason === 'mismatched') return false;
+    if (photos.some(({ versions }) => versions.some(isKept))) return false;
+    return photos
+      .flatMap((photo) => (photo.name === name ? photo.versions : []))
+      .filter(({ state, size }) => state === 'current' && size < original.size)
+      .filter(({ sha256 }) => this.#facts.isLesser(sha256, original.sha256))
+      .some(
+        ({ sha256 }) => (this.#facts.contents.get(sha256)?.stampedAs ?? original.sha256) === original.sha256,
+      );
+  }
+
+  #checkPurged(photo: Photo, version: Version, { active }: Permits) {
+    if (this.#wasDisplaced(photo, version)) {
+      this.#violate(`${this.#facts.name(version.sha256)} was purged, though a degraded copy has its place.`);
+    }
     if (active.some(({ decision }) => decision === 'emptyTrash' || decision === 'expire')) return;
     this.#violate(`${this.#facts.name(version.sha256)} was purged, and nobody asked.`);
   }

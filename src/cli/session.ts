@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { Home } from '../main/home/home.ts';
 import type { Engine } from '../main/sync/engine.ts';
 import type { Phone } from '../main/sync/phone.ts';
-import { AlbumenError, hasCode } from '../shared/errors.ts';
+import { AlbumenError, hasCode, NeedsRebuilding } from '../shared/errors.ts';
 import { clearStatus, print, printJson } from './terminal.ts';
 
 export interface GlobalOptions {
@@ -30,7 +30,7 @@ export function printAnswer(command: Command, answer: Answer): void {
 }
 
 function throwWithWayOut(error: unknown): never {
-  if (!hasCode(error, 'library-unavailable')) throw error;
+  if (!hasCode(error, 'library-unavailable') || error instanceof NeedsRebuilding) throw error;
   const wayOut =
     'Only if the library itself is gone for good, "albumen library --accept" uses what is there now.';
   throw new AlbumenError(error.code, error.message, `${error.advice} ${wayOut}`, { cause: error });

@@ -3,7 +3,7 @@ import type { ContentStore } from './core/stores.ts';
 import type { Workspace } from './core/workspace.ts';
 import type { Database } from './sql/database.ts';
 import type { Guard } from './sql/metadata.ts';
-import type { NewWorkspace, WorkspaceRef, WorkspaceRow } from './sql/workspaces.ts';
+import { findWorkspace, type NewWorkspace, type WorkspaceRef, type WorkspaceRow } from './sql/workspaces.ts';
 
 export interface MeasuredContent extends ContentStore {
   /** 0 if it is gone. */
@@ -19,12 +19,32 @@ export interface StoredWorkspace extends Workspace, WorkspaceRef {
 export interface Storage {
   /** For people to read. Holds no secret. */
   readonly location: string;
+  /** Whether its database was lost or damaged, and was begun anew when it was opened. */
+  readonly isRebuilt?: boolean;
   readonly database: Database;
   readonly sources: Sources;
   workspace(ref: WorkspaceRef, guard?: Guard): StoredWorkspace;
   /** Undefined if the id or the name is taken. */
   addWorkspace(workspace: NewWorkspace): Promise<WorkspaceRow | undefined>;
+  /** The ids of the workspaces that have a place of their own for objects, whatever the database says. */
+  storedWorkspaces(): Promise<string[]>;
   /** Rejects unless both the records and the bytes can be reached. */
   check(): Promise<void>;
   close(): Promise<void>;
+}
+
+/** The workspace with this id, added if need be. If its name is taken, the start of its id is appended. */
+export async function ensureWorkspace(
+  storage: Storage,
+  { id, name, quota }: NewWorkspace,
+): Promise<WorkspaceRow> {
+  const find = (): Promise<WorkspaceRow | undefined> => findWorkspace(storage.database, 'id', id);
+  const workspace =
+    (await find()) ??
+    (await storage.addWorkspace({ id, name, quota })) ??
+    (await storage.addWorkspace({ id, name: `${name}-${id.slice(0, 8)}`, quota })) ??
+    // Another process has added it meanwhile.
+    (await find());
+  if (!workspace) throw new Error(`No name is free for the workspace ${name}`);
+  return workspace;
 }

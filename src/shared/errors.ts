@@ -35,6 +35,15 @@ export class AlbumenError extends Error {
   }
 }
 
+/** The library's database is lost or damaged, and its other files can make it anew. */
+export class NeedsRebuilding extends AlbumenError {
+  constructor(message: string, cause?: unknown) {
+    const advice =
+      'Run "albumen library rebuild", with the same --data or database options if any, to make it anew from the library’s own files.';
+    super('library-unavailable', message, advice, { cause });
+  }
+}
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is AlbumenError {
   return error instanceof AlbumenError && codes.includes(error.code);
 }

@@ -102,7 +102,7 @@ describe('opening', () => {
     'a newer %s is refused, and left as it is',
     async (name) => {
       const { folder, inside } = await existing();
-      if (name.endsWith('.json')) writeFileSync(inside(name), '{"format":2}');
+      if (name.endsWith('.json')) writeFileSync(inside(name), '{"format":3}');
       else new Database(inside(name)).exec('PRAGMA user_version = 99').close();
       const before = treeOf(folder);
       expect(await outcomeOf(openAt(folder))).toBe('newer-format');
@@ -110,13 +110,18 @@ describe('opening', () => {
     },
   );
 
-  test('a read-only disk is unavailable, with a library on it or without', async (context) => {
+  test('a library on a read-only disk is read, and nothing is written or started there', async (context) => {
     const disk = scratch();
     const { remount } = mountDisk(context, disk, 8);
-    const { folder } = await existing(join(disk, 'library'));
+    const { folder, photo } = await existing(join(disk, 'library'));
     remount('ro');
-    for (const each of [folder, join(disk, 'new')])
-      expect(await outcomeOf(openAt(each))).toBe('library-unavailable');
+    const library = await openAt(folder);
+    expect(await textOf(library, photo.versionId)).toBe('one');
+    expect(await library.verify()).toMatchObject({ checked: 1, damaged: [] });
+    for (const write of [add(library, 'two'), library.trash(photo.id, photo.versionId, 'deleted')])
+      await expect(write).rejects.toThrow('is read-only');
+    expect((await follow(library)).photos).toEqual([photo]);
+    expect(await outcomeOf(openAt(join(disk, 'new')))).toBe('library-unavailable');
   });
 });
 

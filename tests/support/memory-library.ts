@@ -4,13 +4,15 @@ import type { Library } from '../../src/main/sync/library.ts';
 import type { PhotoRecord } from '../../src/server/core/records.ts';
 import type { MetadataStore } from '../../src/server/core/stores.ts';
 import type { Workspace } from '../../src/server/core/workspace.ts';
-import { MemoryContent, MemoryMetadata, type Tables } from './memory-stores.ts';
+import { RecordLog } from '../../src/server/log/record-log.ts';
+import { MemoryContent, MemoryLog, MemoryMetadata, Tables } from './memory-stores.ts';
 import { toyMedia } from './toy-media.ts';
 
 export type Damage = 'missing' | 'empty' | 'altered' | 'short' | 'long';
 
 export interface LibrarySnapshot {
   tables: Tables;
+  log: MemoryLog['appended'];
   objects: Map<string, Uint8Array>;
 }
 
@@ -36,12 +38,14 @@ export class MemoryLibrary {
   readonly workspace: Workspace;
   readonly #metadata = new MemoryMetadata();
   readonly #content = new MemoryContent();
+  readonly #log = new MemoryLog();
+  readonly #store: MetadataStore;
 
   /** The records as they were before the transaction under way. */
   #committed: Pick<Tables, 'photos' | 'manifests'> | undefined;
 
   constructor(sources: Sources = realSources) {
-    const metadata: MetadataStore = {
+    const store: MetadataStore = {
       read: (work) => this.#metadata.read(work),
       addStaged: (object) => this.#metadata.addStaged(object),
       removePending: (object) => this.#metadata.removePending(object),
@@ -54,13 +58,24 @@ export class MemoryLibrary {
           });
         }),
     };
-    this.workspace = { id: sources.newId(), metadata, content: this.#content, sources };
+    this.#store = store;
+    this.workspace = this.#attach(sources.newId(), sources);
+  }
+
+  #attach(id: string, sources: Sources): Workspace {
+    const metadata = new RecordLog({ store: this.#store, log: this.#log, sources }).around(this.#store);
+    return { id, metadata, content: this.#content, sources };
+  }
+
+  /** A handle in a process that has just started, and has seen nothing of this library. */
+  openInNewProcess(): Library {
+    return this.open(this.#attach(this.workspace.id, this.workspace.sources));
   }
 
   /** One more handle on this library, as another computer would have. */
-  open(): Library {
+  open(workspace = this.workspace): Library {
     return inProcessLibrary(
-      this.workspace,
+      workspace,
       'memory',
       async () => {},
       (use) => use(toyMedia()),
@@ -78,12 +93,31 @@ export class MemoryLibrary {
 
   /** A backup of records and bytes. Take it, and roll back, while no call is under way. */
   snapshot(): LibrarySnapshot {
-    return { tables: this.#metadata.tables.copy(), objects: new Map(this.#content.objects) };
+    return {
+      tables: this.#metadata.tables.copy(),
+      log: this.#log.appended,
+      objects: new Map(this.#content.objects),
+    };
   }
 
-  rollBack({ tables, objects }: LibrarySnapshot): void {
+  rollBack({ tables, log, objects }: LibrarySnapshot): void {
     this.#metadata.tables = tables.copy();
+    this.#log.appended = log;
     this.#content.objects = new Map(objects);
+  }
+
+  /** Puts an older database back, or else an empty one, and leaves the log and the bytes as they are. */
+  replaceDatabase(snapshot?: LibrarySnapshot): void {
+    this.#metadata.tables = snapshot?.tables.copy() ?? new Tables();
+  }
+
+  /** Past this many more appends, the log refuses them. `Infinity` lifts the limit. */
+  limitLog(appends: number): void {
+    this.#log.room = appends;
+  }
+
+  loseLog(): void {
+    this.#log.appended = [];
   }
 
   /** Harms a version's stored bytes without telling the library. Does nothing if it has none. */

@@ -1,4 +1,5 @@
 import { UNREAD_CLOCK } from '../../src/server/core/clock.ts';
+import { without } from '../../src/server/core/merge.ts';
 import { damage } from '../../src/server/core/read.ts';
 import type {
   Block,
@@ -10,7 +11,13 @@ import type {
   Policy,
   Range,
 } from '../../src/server/core/records.ts';
-import type { ContentStore, MetadataStore, Records, Transaction } from '../../src/server/core/stores.ts';
+import type {
+  ContentStore,
+  LogStore,
+  MetadataStore,
+  Records,
+  Transaction,
+} from '../../src/server/core/stores.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 
 const FIRST_POLICY: Policy = { retentionDays: null };
@@ -53,8 +60,8 @@ export class Tables implements Transaction {
     return [...this.photos.values()].flatMap(({ photo }) => photo.versions);
   }
 
-  async name() {
-    return 'memory';
+  async settings() {
+    return { name: 'memory', retentionDays: (await this.policy()).retentionDays };
   }
   async policy() {
     return (this.columns.get('policy') ?? FIRST_POLICY) as Policy;
@@ -68,6 +75,9 @@ export class Tables implements Transaction {
   get #last() {
     return (this.columns.get('last') ?? 0) as number;
   }
+  async isPending(object: string) {
+    return this.pending.has(object);
+  }
   async pendingObjects(state: PendingState) {
     return [...this.pending.keys()].filter((object) => this.pending.get(object) === state);
   }
@@ -76,6 +86,9 @@ export class Tables implements Transaction {
   }
   async photoOf(versionId: string) {
     return this.photos.get(this.owners.get(versionId) ?? '')?.photo;
+  }
+  async positionOf(photoId: string) {
+    return this.photos.get(photoId)?.position;
   }
   async changedAfter(position: number, limit: number) {
     if (position >= this.#last) return [];
@@ -148,7 +161,13 @@ export class Tables implements Transaction {
   async publish(photo: PhotoRecord, mark: string) {
     const { position } = this.#addChange(mark, 0);
     this.#set(this.photos, photo.id, { position, photo });
-    for (const { id } of photo.versions) this.#set(this.owners, id, photo.id);
+    for (const { id } of photo.versions) {
+      const owner = this.photos.get(this.owners.get(id) ?? photo.id);
+      if (owner && owner.photo.id !== photo.id) {
+        this.#set(this.photos, owner.photo.id, { ...owner, photo: without(owner.photo, id) });
+      }
+      this.#set(this.owners, id, photo.id);
+    }
     return { position, mark };
   }
   async addOperation(operation: Operation) {
@@ -190,6 +209,21 @@ export class MemoryMetadata implements MetadataStore {
 
   removePending(object: string) {
     return this.read(async () => void this.tables.pending.delete(object));
+  }
+}
+
+export class MemoryLog implements LogStore {
+  appended: readonly { position: number; lines: string }[] = [];
+
+  room = Infinity;
+
+  async append(position: number, lines: string) {
+    if (this.room-- <= 0) throw new AlbumenError('library-full', 'The log is full.', 'Make room.');
+    this.appended = [...this.appended, { position, lines }];
+  }
+
+  async *read(from: number) {
+    yield this.appended.flatMap(({ position, lines }) => (position >= from ? lines : [])).join('');
   }
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { packagePath } from '../../src/common/package-path.ts';
 import { start } from '../support/cli.ts';
@@ -74,4 +74,21 @@ test('a home in use is explained, and has only one window once it is free', asyn
   await expect(heading(page, 'Welcome to Albumen')).toBeVisible();
   const second = start(electronPath(), [packagePath(), '--no-sandbox'], env);
   expect(await second.ended).toMatchObject({ code: 0 });
+});
+
+test('a library whose database is zeroed is rebuilt with one button', async ({ launch, place }) => {
+  place.put(`${CAMERA}/1.jpg`, await smallPhoto(1));
+  const first = await launch();
+  await linkFolder(first, place.folder);
+  await reviewAndApply(first.page, 1);
+  await first.close();
+  writeFileSync(join(place.library, '.albumen', 'library.db'), Buffer.alloc(65_536));
+
+  const { page, goTo } = await launch();
+  await expect(heading(page, 'Your library can’t be opened')).toBeVisible();
+  await expect(button(page, 'Start a new library here…')).toBeHidden();
+  await button(page, 'Rebuild the library').click();
+  await expect(page.getByText('The database was rebuilt: the library has 1 photo.')).toBeVisible();
+  await goTo('Old phone');
+  await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
 });

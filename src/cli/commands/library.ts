@@ -5,6 +5,7 @@ import { FAILED } from '../exit.ts';
 import { bytes, count, problemLines, verifiedLine } from '../format.ts';
 import { inSession } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
+import { addRebuild } from './rebuild.ts';
 
 export function addLibrary(program: Command): void {
   program
@@ -51,7 +52,7 @@ export function addLibrary(program: Command): void {
       }),
     );
 
-  program
+  const library = program
     .command('library')
     .description('show which library is in use')
     .option('--accept', 'use the library that is there now, or start a new one there')
@@ -70,4 +71,5 @@ export function addLibrary(program: Command): void {
         };
       }),
     );
+  addRebuild(library);
 }

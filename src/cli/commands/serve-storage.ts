@@ -7,7 +7,7 @@ import type { Storage } from '../../server/storage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { type Answer, printAnswer } from '../session.ts';
 
-interface StorageFlags {
+export interface StorageFlags {
   data?: string;
   databaseUrl?: string;
   s3Endpoint?: string;
@@ -19,6 +19,8 @@ interface Opening {
   /** Whether a folder that holds no library may get one. */
   create?: boolean;
   first?: NewWorkspace;
+  /** Whether a database that is lost or damaged is begun anew. */
+  rebuild?: boolean;
 }
 
 export function withStorageOptions(command: Command): Command {
@@ -35,16 +37,21 @@ export function withStorageOptions(command: Command): Command {
   return command;
 }
 
-export async function openStorage(command: Command, { create = false, first }: Opening): Promise<Storage> {
+export function namesBucket({ databaseUrl, s3Bucket, s3Endpoint }: StorageFlags): boolean {
+  return !!(databaseUrl || s3Bucket || s3Endpoint);
+}
+
+export async function openStorage(
+  command: Command,
+  { create = false, first, rebuild = false }: Opening,
+): Promise<Storage> {
   const flags = command.optsWithGlobals<StorageFlags>();
-  if (flags.databaseUrl || flags.s3Bucket || flags.s3Endpoint) return openShared(flags);
+  if (namesBucket(flags)) return openShared(flags, rebuild);
   const folder = resolve(flags.data || (await ownLibrary()));
   if (!create) return (await import('../../server/backup/backup.ts')).openExistingFolder(folder, sources);
-  return (await import('../../server/disk/folder-storage.ts')).openFolder(folder, {
-    expectedId: null,
-    sources,
-    first,
-  });
+  const options = { expectedId: null, sources, first };
+  if (rebuild) return (await import('../../server/rebuild/folder.ts')).openMendingFolder(folder, options);
+  return (await import('../../server/disk/folder-storage.ts')).openFolder(folder, options);
 }
 
 /** Opens the storage for `work`, prints its answer, and closes it. */
@@ -69,13 +76,10 @@ async function ownLibrary(): Promise<string> {
   );
 }
 
-async function openShared({
-  data,
-  databaseUrl,
-  s3Endpoint,
-  s3Bucket,
-  s3Region,
-}: StorageFlags): Promise<Storage> {
+async function openShared(
+  { data, databaseUrl, s3Endpoint, s3Bucket, s3Region }: StorageFlags,
+  rebuild: boolean,
+): Promise<Storage> {
   const { ALBUMEN_S3_ACCESS_KEY: accessKeyId, ALBUMEN_S3_SECRET_KEY: secretAccessKey } = process.env;
   if (data)
     throw new AlbumenError(
@@ -96,5 +100,5 @@ async function openShared({
   }
   const { openBucketStorage } = await import('../../server/s3/bucket-storage.ts');
   const bucket = { endpoint: s3Endpoint, region: s3Region, name: s3Bucket, accessKeyId, secretAccessKey };
-  return openBucketStorage({ databaseUrl, bucket, sources });
+  return openBucketStorage({ databaseUrl, bucket, sources, rebuild });
 }

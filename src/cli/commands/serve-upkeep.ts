@@ -45,7 +45,7 @@ export function addUpkeep(server: Command): void {
       const report = await restore(
         dir,
         realSources,
-        (first) => openStorage(command, { create: true, first }),
+        (first) => openStorage(command, { create: true, first, rebuild: true }),
         {
           onProgress,
         },

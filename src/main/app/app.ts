@@ -4,6 +4,7 @@ import type { Status } from '../../shared/ipc/app.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
 import type { Topic } from '../../shared/ipc/contract.ts';
 import type { ChoreResult } from '../../shared/ipc/library.ts';
+import type { Rebuilt } from '../../shared/rebuilt.ts';
 import type { Summary } from '../../shared/run.ts';
 import { homeFolder, logFileIn } from '../home/folder.ts';
 import { type Home, type LibraryChoice, openHome } from '../home/home.ts';
@@ -98,7 +99,7 @@ export class App {
       if (this.#closing) throw new AlbumenError('busy', 'Albumen is closing.', 'Open it again to go on.');
       if (this.home.libraryLocation().onServer) this.log.hide(await this.home.token().catch(() => undefined));
       const opening = this.home.openEngine();
-      this.#setProblem(await opening.then(() => null, failureOf));
+      this.setProblem(await opening.then(() => null, failureOf));
       return opening;
     });
   }
@@ -148,6 +149,15 @@ export class App {
     await this.engine().finally(() => this.changed());
   }
 
+  async rebuildLibrary(): Promise<Rebuilt> {
+    this.#releaseLibrary();
+    const rebuilding = this.#engineMayOpen.then(() => this.home.rebuildLibrary());
+    this.openLibraryAfter(rebuilding);
+    const rebuilt = await rebuilding;
+    await this.engine().finally(() => this.changed());
+    return rebuilt;
+  }
+
   /** Whoever asks for the engine meanwhile waits, and gets whichever library is in use at the end. */
   async changeLibrary(choice: LibraryChoice): Promise<ChoreResult | null> {
     this.#releaseLibrary();
@@ -184,7 +194,7 @@ export class App {
     this.#closeEngine();
   }
 
-  #setProblem(problem: Failure | null): void {
+  setProblem(problem: Failure | null): void {
     if ((problem && this.#asking) || problem?.message === this.#problem?.message) return;
     this.#problem = problem;
     if (problem) this.log.write('warn', problem.message);

@@ -6,6 +6,7 @@ import { realSources } from '../../common/sources.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { Carried } from '../../shared/ipc/library.ts';
+import type { Rebuilt } from '../../shared/rebuilt.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Activity } from '../db/activity.ts';
 import type { AssetStore } from '../db/assets.ts';
@@ -50,6 +51,8 @@ export interface Home {
    * originals of phones' previews. If any is stranded, the library stays as it was, unless `leaveBehind`.
    */
   changeLibrary(choice: LibraryChoice, watching?: Watching): Promise<Carried>;
+  /** With no engine open: makes the database of the library in a folder anew, if it has to be. */
+  rebuildLibrary(watching?: Pick<Watching, 'onProgress'>): Promise<Rebuilt>;
   close(): void;
 }
 
@@ -119,6 +122,16 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
       index.durably(() => index.libraries.putLocation(location, libraryId));
       if (!stays) saveSettings({ library: location });
       return carried;
+    },
+    async rebuildLibrary(watching) {
+      const { location, onServer } = libraryLocation();
+      if (onServer) {
+        const advice =
+          'For an Albumen server, run "albumen library rebuild" there, with the storage options of "serve".';
+        throw new AlbumenError('misuse', `This computer's library is at ${location}.`, advice);
+      }
+      const { rebuildFolder } = await import('../library/local/rebuild.ts');
+      return rebuildFolder(location, index.libraries.idAt(location), watching);
     },
     close,
   };

@@ -43,7 +43,10 @@ export function answerCalls(app: App): AppThread['call'] {
       // The input is left out: it may hold a token.
       if (error instanceof AlbumenError) app.log.write('warn', rawName, explain(error));
       else app.log.write('error', rawName, error);
-      return { ok: false, failure: failureOf(error) };
+      const failure = failureOf(error);
+      // A database can turn out to be damaged long after it has opened.
+      if (failure.needsRebuilding) app.setProblem(failure);
+      return { ok: false, failure };
     }
   };
 }

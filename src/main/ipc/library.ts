@@ -6,6 +6,7 @@ import type { App } from '../app/app.ts';
 import { tally } from '../app/lists.ts';
 import { serverUrl } from '../home/location.ts';
 import type { Server } from '../home/servers.ts';
+import { describeRebuilt } from '../library/rebuilt-words.ts';
 
 export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
   const { chores, desktop } = app;
@@ -38,6 +39,7 @@ export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
       return app.changeLibrary({ location: url, token, leaveBehind });
     },
     'library.reopen': () => app.reopenLibrary(),
+    'library.rebuild': async () => describeRebuilt(await app.rebuildLibrary()),
     'library.show': async () => desktop.showInFolder((await app.engine()).library.location),
     'library.facts': async () => {
       const engine = await app.engine();

@@ -5,6 +5,7 @@ import type { ChosenFolder } from '../../shared/ipc/library.ts';
 import { Button } from '../components/button.tsx';
 import { Confirm } from '../components/dialog.tsx';
 import { useCommand } from '../lib/calls.ts';
+import { toast } from '../lib/toasts.ts';
 import { useChangeLibrary, WHAT_MOVES } from './change-library.tsx';
 import { ConnectServer } from './connect-server.tsx';
 
@@ -34,16 +35,26 @@ export function LibraryRemedies({
   library: Status['library'];
 }): ReactNode {
   const reopen = useCommand('library.reopen');
+  const rebuild = useCommand('library.rebuild', (lines) => toast('Your library is back', lines.join(' ')));
   const [asking, setAsking] = useState(false);
   const { location, onServer, fromEnvironment } = library;
   return (
     <>
-      <Button variant="primary" busy={reopen.isPending} onClick={() => reopen.mutate(undefined)}>
+      {failure.needsRebuilding && (
+        <Button variant="primary" busy={rebuild.isPending} onClick={() => rebuild.mutate(undefined)}>
+          Rebuild the library
+        </Button>
+      )}
+      <Button
+        variant={failure.needsRebuilding ? undefined : 'primary'}
+        busy={reopen.isPending}
+        onClick={() => reopen.mutate(undefined)}
+      >
         Try again
       </Button>
       {onServer && <ConnectServer label="Connect again…" library={library} />}
       {!fromEnvironment && <ChooseLibrary label={onServer ? 'Use a folder…' : 'Find the library…'} />}
-      {!onServer && failure.code === 'library-unavailable' && (
+      {!onServer && failure.code === 'library-unavailable' && !failure.needsRebuilding && (
         <Button onClick={() => setAsking(true)}>Start a new library here…</Button>
       )}
       {asking && (

@@ -15,7 +15,8 @@ const TABLES = {
 
 /**
  * Copies a workspace's settings, members and tokens. Where the target leads, it takes them only if it has
- * nobody and nothing yet: a restore must not undo a revocation on a server that is in use.
+ * nobody yet, and the settings only if it has no photos either: a restore must not undo a revocation on a
+ * server that is in use.
  */
 export async function copyAccess(from: Side, to: Side, leader: Copying['leader']): Promise<void> {
   const { key } = to.workspace;
@@ -31,13 +32,14 @@ export async function copyAccess(from: Side, to: Side, leader: Copying['leader']
   });
 
   await to.storage.database.write(key, async (sql) => {
-    if (leader === 'target') {
-      for (const table of ['members', 'tokens', 'changes']) {
-        if (await sql.get(`select workspace from ${table} where workspace = ? limit 1`, key)) return;
-      }
-    }
+    const keeps = async (table: string): Promise<boolean> =>
+      leader === 'target' &&
+      !!(await sql.get(`select workspace from ${table} where workspace = ? limit 1`, key));
+    if ((await keeps('members')) || (await keeps('tokens'))) return;
     const { quota = null, days = null } = source.settings ?? {};
-    await sql.run('update workspaces set quota = ?, retention_days = ? where key = ?', quota, days, key);
+    if (!(await keeps('changes'))) {
+      await sql.run('update workspaces set quota = ?, retention_days = ? where key = ?', quota, days, key);
+    }
     for (const table of ['members', 'tokens'] as const) {
       const columns = TABLES[table];
       const insert = `insert into ${table} (workspace, ${columns.join(', ')}) values (?${', ?'.repeat(columns.length)})`;

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode } from '../../shared/errors.ts';
+import { merge, without } from '../core/merge.ts';
 import { attachUpload, releaseBytes, tryToReclaim, type Upload, writeObject } from '../core/objects.ts';
 import { damage, read, readBlock } from '../core/read.ts';
 import type { Operation, PhotoRecord, VersionRecord } from '../core/records.ts';
 import { setDamaged } from '../core/rules.ts';
 import type { Records, Transaction } from '../core/stores.ts';
 import { publish, type Workspace } from '../core/workspace.ts';
-import { merge, without } from './merge.ts';
 
 export interface Copying {
   source: Workspace;

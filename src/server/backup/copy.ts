@@ -3,8 +3,8 @@ import { hasCode } from '../../shared/errors.ts';
 import { PAGE_SIZE } from '../core/feed.ts';
 import type { PhotoRecord } from '../core/records.ts';
 import { sweep } from '../core/sweep.ts';
-import { findWorkspace, listWorkspaces, type WorkspaceRow } from '../sql/workspaces.ts';
-import type { Storage } from '../storage.ts';
+import { listWorkspaces } from '../sql/workspaces.ts';
+import { ensureWorkspace, type Storage } from '../storage.ts';
 import { copyAccess } from './copy-access.ts';
 import { type Copying, copyPhoto } from './copy-photo.ts';
 
@@ -38,7 +38,7 @@ export async function copyStorage(
   let done = 0;
 
   for (const from of await source.database.read(listWorkspaces)) {
-    const to = await counterpart(target, from);
+    const to = await ensureWorkspace(target, from);
     await copyAccess({ storage: source, workspace: from }, { storage: target, workspace: to }, leader);
     const copying = { source: source.workspace(from), target: target.workspace(to), leader, thorough };
     await copyWorkspace(copying, from.name, report, () => {
@@ -48,16 +48,6 @@ export async function copyStorage(
     await sweep(copying.target);
   }
   return report;
-}
-
-/** A workspace whose name is taken by another gets the start of its id added. */
-async function counterpart(target: Storage, { id, name, quota }: WorkspaceRow): Promise<WorkspaceRow> {
-  const workspace =
-    (await findWorkspace(target.database, 'id', id)) ??
-    (await target.addWorkspace({ id, name, quota })) ??
-    (await target.addWorkspace({ id, name: `${name}-${id.slice(0, 8)}`, quota }));
-  if (!workspace) throw new Error(`No name is free for the workspace ${name}`);
-  return workspace;
 }
 
 /** Follows the source's changes to their end, so a photo that changes meanwhile comes round again. */

@@ -55,6 +55,10 @@ function recordFinding(workspace: Workspace, seen: Located, damaged: boolean): P
     const photo = setDamaged(now.photo, seen.versionId, damaged);
     if (photo !== now.photo) await publish(workspace, transaction, photo);
     return undefined;
+  }).catch((error: unknown) => {
+    // A library that cannot be written to is still read.
+    if (!hasCode(error, 'library-full', 'library-unavailable')) throw error;
+    return undefined;
   });
 }
 
@@ -66,9 +70,7 @@ async function* readLocated(workspace: Workspace, located: Located, from = 0): A
       bytes = await readBlock(workspace, block);
     } catch (error) {
       if (!hasCode(error, 'damaged')) throw error;
-      const healed = await recordFinding(workspace, located, true).catch((unrecorded: unknown) => {
-        throw hasCode(unrecorded, 'library-full') ? error : unrecorded;
-      });
+      const healed = await recordFinding(workspace, located, true);
       if (!healed) throw error;
       return yield* readLocated(workspace, healed, index);
     }

@@ -59,6 +59,10 @@ export interface Policy {
   readonly retentionDays: number | null;
 }
 
+export interface WorkspaceSettings extends Policy {
+  readonly name: string;
+}
+
 /** A stretch of time that the library did not see pass. */
 export interface Gap {
   readonly from: number;

@@ -1,15 +1,27 @@
 import type { Content } from '../../main/sync/media.ts';
-import type { Block, Change, Clock, Operation, PendingState, PhotoRecord, Policy, Range } from './records.ts';
+import type {
+  Block,
+  Change,
+  Clock,
+  Operation,
+  PendingState,
+  PhotoRecord,
+  Policy,
+  Range,
+  WorkspaceSettings,
+} from './records.ts';
 
 /** One workspace's records, as of one moment. */
 export interface Records {
-  name(): Promise<string>;
+  settings(): Promise<WorkspaceSettings>;
   policy(): Promise<Policy>;
   clock(): Promise<Clock>;
   /** Up to this position, the log and the records are known to hold the same changes. */
   logged(): Promise<number>;
   photo(photoId: string): Promise<PhotoRecord | undefined>;
   photoOf(versionId: string): Promise<PhotoRecord | undefined>;
+  /** The position of a photo's latest change. */
+  positionOf(photoId: string): Promise<number | undefined>;
   /** Photos by the position of their latest change. */
   changedAfter(position: number, limit: number): Promise<{ position: number; photo: PhotoRecord }[]>;
   change(position: number): Promise<Change | undefined>;
@@ -26,6 +38,7 @@ export interface Records {
   findBlock(sha256: string): Promise<{ block: Block; versionId: string | null } | undefined>;
   /** The objects that hold loose blocks. */
   looseObjects(): Promise<string[]>;
+  isPending(object: string): Promise<boolean>;
   pendingObjects(state: PendingState): Promise<string[]>;
 }
 
@@ -58,6 +71,22 @@ export interface MetadataStore {
   addStaged(object: string): Promise<void>;
   /** Forgets a pending object that has been removed. */
   removePending(object: string): Promise<void>;
+}
+
+/** Metadata that is also kept in a log beside the bytes, from which it can be rebuilt. */
+export interface LoggedMetadata extends MetadataStore {
+  /** Catches up with the log, and adds what the log lacks. `thorough` reads the log from its start. */
+  reconcile(thorough?: boolean): Promise<void>;
+}
+
+/** One workspace's log: lines of text that are only ever added to. */
+export interface LogStore {
+  /** Durable by the time it resolves. `position` is the highest that these lines record. */
+  append(position: number, lines: string): Promise<void>;
+  /** Every line at or after this position, and perhaps some before, in batches. */
+  read(from: number): AsyncIterable<string>;
+  /** Throws `library-full` unless this many bytes leave the room that making room takes. */
+  assertRoom?(size: number): void;
 }
 
 export interface Written {

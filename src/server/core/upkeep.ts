@@ -75,6 +75,8 @@ export async function setRetention(workspace: Workspace, days: number | null): P
   }
   const trashed = await workspace.metadata.write(async (transaction) => {
     await transaction.setPolicy({ retentionDays: days });
+    // Only a change reaches the log.
+    await transaction.advance(workspace.sources.newId());
     return transaction.trashedBy(Number.MAX_SAFE_INTEGER);
   });
   // Their expiry dates have changed, which clients learn only from the feed.
@@ -110,6 +112,8 @@ async function expired(workspace: Workspace): Promise<string[]> {
 export type Overdue = Sparing & { album: string; name: string };
 
 export async function cleanUp(workspace: Workspace, lendDecoder: LendDecoder): Promise<Overdue[]> {
+  // What a database that is behind has as expired or staged may be in use.
+  await workspace.metadata.reconcile();
   const now = workspace.sources.now();
   const isDue = (version: VersionRecord, policy: Policy): boolean =>
     (expiryOf(version, policy) ?? Infinity) <= now;

@@ -32,7 +32,8 @@ async function storedVersions(library: Verifiable): Promise<Stored[]> {
   return [...stored.values()];
 }
 
-export function verify(workspace: Workspace, onProgress?: OnProgress): Promise<Verification> {
+export async function verify(workspace: Workspace, onProgress?: OnProgress): Promise<Verification> {
+  await workspace.metadata.reconcile(true);
   return verifyEach(
     { changes: (cursor) => changes(workspace, cursor), reread: (versionId) => reread(workspace, versionId) },
     onProgress,

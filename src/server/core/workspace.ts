@@ -4,12 +4,12 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { Photo, Version } from '../../shared/photo.ts';
 import { DAY, takeReading } from './clock.ts';
 import type { PhotoRecord, Policy, VersionRecord } from './records.ts';
-import type { ContentStore, MetadataStore, Records, Transaction } from './stores.ts';
+import type { ContentStore, LoggedMetadata, Records, Transaction } from './stores.ts';
 
 /** All that the core acts on. Workspaces share no records and no bytes. */
 export interface Workspace {
   readonly id: string;
-  readonly metadata: MetadataStore;
+  readonly metadata: LoggedMetadata;
   readonly content: ContentStore;
   readonly sources: Sources;
   readonly follower?: Follower;

@@ -3,6 +3,7 @@ import { type FileHandle, mkdir, open, readdir, stat, unlink } from 'node:fs/pro
 import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { flushAndClose, flushFolder, statIfPresent } from '../../common/files.ts';
+import { releaseReserveIfFull } from '../../common/reserve.ts';
 import { codeOf, ignoring } from '../../common/system-errors.ts';
 import type { Content } from '../../main/sync/media.ts';
 import { coalesce } from '../coalesce.ts';
@@ -106,6 +107,10 @@ export class DiskContent implements MeasuredContent {
     const top = await entries(this.#root);
     if (this.#layout === 'flat') yield top;
     else for (const folder of top) yield await entries(join(this.#root, folder));
+  }
+
+  releaseReserve(): void {
+    releaseReserveIfFull(this.#volume.reserve);
   }
 
   async sizeOf(object: string): Promise<number> {

@@ -1,5 +1,5 @@
 import { codeOf } from '../../common/system-errors.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, explain, hasCode, NeedsRebuilding } from '../../shared/errors.ts';
 
 /** SQLite reports a full disk as an I/O error when it cannot grow its shared-memory file. */
 const FULL = new Set(['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE']);
@@ -7,7 +7,7 @@ const READ_ONLY = /^(EROFS|EACCES|EPERM|SQLITE_READONLY|SQLITE_PERM)/;
 const CORRUPT = /^(SQLITE_CORRUPT|SQLITE_NOTADB)/;
 
 export function libraryFull(folder: string, cause?: unknown): AlbumenError {
-  const advice = 'Make room on that disk, or empty the trash, and try again.';
+  const advice = 'Delete or move some other files on that disk, and try again.';
   return new AlbumenError('library-full', `The disk that holds the library ${folder} is full.`, advice, {
     cause,
   });
@@ -20,6 +20,12 @@ export function libraryUnavailable(
   cause?: unknown,
 ): AlbumenError {
   return new AlbumenError('library-unavailable', `The library ${folder} ${why}.`, advice, { cause });
+}
+
+/** Whether this failure of a library leaves it fit to be read. */
+export function isUnwritable(failure: unknown): boolean {
+  if (hasCode(failure, 'library-full')) return true;
+  return hasCode(failure, 'library-unavailable') && READ_ONLY.test(codeOf(failure.cause) ?? '');
 }
 
 /** What an error from the system or from SQLite means for the library. Any other is returned as it is. */
@@ -36,8 +42,7 @@ export function storageFailure(folder: string, error: unknown): unknown {
     return libraryUnavailable(folder, 'is read-only, or closed to you', advice, error);
   }
   if (CORRUPT.test(code)) {
-    const advice = 'Restore the folder from a backup. The files under Albums can still be opened.';
-    return libraryUnavailable(folder, 'has a damaged database', advice, error);
+    return new NeedsRebuilding(`The library ${folder} has a damaged database.`, error);
   }
   const advice = 'Check that its disk is connected and can be written to, and try again.';
   return libraryUnavailable(folder, `cannot be used (${explain(error)})`, advice, error);

@@ -1,11 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { flushFolder } from '../../common/files.ts';
+import { fillReserve, releaseReserveIfFull } from '../../common/reserve.ts';
 import type { Sources } from '../../common/sources.ts';
 import { ignoring } from '../../common/system-errors.ts';
 import { AlbumTree } from '../albums/album-tree.ts';
+import type { LogStore } from '../core/stores.ts';
+import { Logs } from '../log/logs.ts';
 import type { Database } from '../sql/database.ts';
-import { metadataOf } from '../sql/metadata.ts';
 import {
   DEFAULT_WORKSPACE,
   findWorkspace,
@@ -17,7 +19,10 @@ import {
 import { openSqliteDatabase } from '../sqlite/sqlite-database.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 import { DiskContent } from './disk-content.ts';
+import { DiskLog } from './disk-log.ts';
+import { isUnwritable } from './failures.ts';
 import { diskName } from './names.ts';
+import { openDatabaseCopy, refusingWrites } from './read-only.ts';
 import { Volume } from './volume.ts';
 
 export interface FolderOptions {
@@ -31,79 +36,149 @@ export interface FolderOptions {
 export interface FolderStorage extends Storage {
   /** The workspace that the folder is known by, and that `Albums/` shows. A server may add others. */
   readonly own: StoredWorkspace;
-  readonly albums: AlbumTree;
+  /** Undefined if the folder cannot be written to. */
+  readonly albums?: AlbumTree;
 }
 
-/** Opens a library folder. */
+/** Opens a library folder. One that is read-only, or too full to open, is opened for reading. */
 export async function openFolder(folder: string, options: FolderOptions): Promise<FolderStorage> {
-  const { expectedId, sources } = options;
   const volume = new Volume(folder);
-  let database: Database | undefined;
+  const explained = (error: unknown): Promise<never> => Promise.reject(volume.explain(error));
+  const id = await volume.requireId(options.expectedId).catch(explained);
+  // A new database would know nothing of any originals that are there.
+  const isNew = id === null && !existsSync(volume.path('originals'));
   try {
-    const id = volume.readId();
-    if (expectedId !== null && id !== expectedId) throw volume.missing();
-    if (id === null) await volume.create();
-    // A new database would take any originals that are there for leftovers, and clean them up.
-    const isNew = id === null && !existsSync(volume.path('originals'));
     if (!isNew && !statSync(volume.database, { throwIfNoEntry: false })?.size)
       throw volume.broken('library.db');
-
-    database = openSqliteDatabase(volume);
-    // The marker is written last, so a creation that was cut short is taken up again. Two processes that
-    // create at once both settle on the oldest workspace.
-    if (isNew) {
-      const first = options.first ?? { id: sources.newId(), name: DEFAULT_WORKSPACE, quota: null };
-      await database.write(null, (sql) => insertWorkspace(sql, first, sources.now()));
-    }
-    const own = await (id === null ? oldestWorkspace(database) : findWorkspace(database, 'id', id));
-    if (!own) throw volume.broken('library.db');
-    if (id === null) await volume.writeId(own.id);
-    volume.hold(own.id);
-    return storageOn(volume, database, own, sources);
+    return await openWritable(volume, id, isNew, options);
   } catch (error) {
-    await database?.close();
-    throw volume.explain(error);
+    const reason = volume.explain(error);
+    if (id === null || !isUnwritable(reason)) throw reason;
+    return openReadOnly(volume, id, options.sources, reason).catch(explained);
   }
 }
 
-function storageOn(volume: Volume, database: Database, own: WorkspaceRef, sources: Sources): FolderStorage {
-  const content = new DiskContent(volume, volume.path('originals'), 'dated');
-  const metadata = metadataOf(database, own.key, sources);
-  const albums = new AlbumTree({ id: own.id, metadata, content, sources }, volume, content);
-  const folderOf = (id: string): string => volume.path('workspaces', diskName(id));
+async function openWritable(
+  volume: Volume,
+  id: string | null,
+  isNew: boolean,
+  { sources, first }: FolderOptions,
+): Promise<FolderStorage> {
+  if (id === null) await volume.create();
+  else volume.assertWritable();
+  releaseReserveIfFull(volume.reserve);
+  const database = openSqliteDatabase(volume);
+  try {
+    // The marker is written last, so a creation that was cut short is taken up again. Two processes that
+    // create at once both settle on the oldest workspace.
+    if (isNew) {
+      const workspace = first ?? { id: sources.newId(), name: DEFAULT_WORKSPACE, quota: null };
+      await database.write(null, (sql) => insertWorkspace(sql, workspace, sources.now()));
+    }
+    const ref = await requireOwn(volume, database, id);
+    if (volume.isOutdated()) await volume.writeId(ref.id);
+    const { storage, content, catchUp } = storageOn(
+      volume,
+      database,
+      ref,
+      sources,
+      (each) => new DiskLog(volume, each),
+    );
+    const albums = new AlbumTree(storage.workspace(ref), volume, content);
+    await catchUp().catch((error: unknown) => albums.close().then(() => Promise.reject(error)));
+    const workspace: Storage['workspace'] = (wanted, guard) => ({
+      ...storage.workspace(wanted, guard),
+      ...(wanted.key === ref.key && { follower: albums }),
+    });
+    if (!releaseReserveIfFull(volume.reserve)) fillReserve(volume.reserve);
+    return {
+      ...storage,
+      workspace,
+      own: workspace(ref),
+      albums,
+      async close() {
+        await albums.close();
+        await database.close();
+        if (volume.isPresent()) fillReserve(volume.reserve);
+      },
+    };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
 
-  const workspace: Storage['workspace'] = ({ key, id }, guard) => ({
-    key,
-    id,
-    sources,
-    metadata: metadataOf(database, key, sources, guard),
-    ...(key === own.key
-      ? { content, follower: albums }
-      : { content: new DiskContent(volume, folderOf(id), 'flat') }),
+async function openReadOnly(
+  volume: Volume,
+  id: string,
+  sources: Sources,
+  reason: unknown,
+): Promise<FolderStorage> {
+  const database = await openDatabaseCopy(volume);
+  const unchangingLog = (workspaceId: string): LogStore => ({
+    read: (from) => new DiskLog(volume, workspaceId).read(from),
+    append: async () => {},
   });
+  try {
+    const ref = await requireOwn(volume, database, id);
+    const { storage, catchUp } = storageOn(volume, database, ref, sources, unchangingLog);
+    await catchUp();
+    const readOnly = refusingWrites(storage, reason);
+    return { ...readOnly, own: readOnly.workspace(ref) };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+async function requireOwn(volume: Volume, database: Database, id: string | null): Promise<WorkspaceRef> {
+  const own = await (id === null ? oldestWorkspace(database) : findWorkspace(database, 'id', id));
+  if (!own) throw volume.broken('library.db');
+  return own;
+}
+
+/** `content` is that of the folder's own workspace. `catchUp` brings the database level with the log. */
+function storageOn(
+  volume: Volume,
+  database: Database,
+  own: WorkspaceRef,
+  sources: Sources,
+  logOf: (workspaceId: string) => LogStore,
+): { storage: Storage; content: DiskContent; catchUp(): Promise<void> } {
+  volume.hold(own.id);
+  const content = new DiskContent(volume, volume.path('originals'), 'dated');
+  const logs = new Logs(database, sources, logOf);
+  const folderOf = (id: string): string => volume.path('workspaces', diskName(id));
 
   async function makeFolder(id: string): Promise<void> {
     volume.assertPresent();
-    for (const folder of [volume.path('workspaces'), folderOf(id)])
+    for (const folder of [volume.path('workspaces'), folderOf(id)].filter((each) => !existsSync(each)))
       await mkdir(folder).catch(ignoring('EEXIST'));
     await Promise.all([volume.path(), volume.path('workspaces')].map(flushFolder));
   }
 
-  return {
+  const storage: Storage = {
     location: volume.folder,
     database,
     sources,
-    workspace,
-    own: workspace(own),
-    albums,
+    workspace: ({ key, id }, guard) => ({
+      key,
+      id,
+      sources,
+      metadata: logs.metadata({ key, id }, guard),
+      content: key === own.key ? content : new DiskContent(volume, folderOf(id), 'flat'),
+    }),
     async addWorkspace(added) {
       await makeFolder(added.id).catch((error: unknown) => Promise.reject(volume.explain(error)));
       return database.write(null, (sql) => insertWorkspace(sql, added, sources.now()));
     },
+    storedWorkspaces: () => volume.foldersIn('workspaces'),
     check: async () => void (await oldestWorkspace(database)),
-    async close() {
-      await albums.close();
-      await database.close();
-    },
+    close: () => database.close(),
   };
+  async function catchUp(): Promise<void> {
+    await logs.addWorkspaces(storage, await volume.foldersIn('log'));
+    await logs.metadata(own).read(async () => {});
+  }
+  return { storage, content, catchUp };
 }

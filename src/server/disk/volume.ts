@@ -1,14 +1,15 @@
-import { readFileSync, type Stats, statfsSync, statSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
+import { accessSync, constants, readFileSync, type Stats, statfsSync, statSync } from 'node:fs';
+import { mkdir, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { flushFolder } from '../../common/files.ts';
 import { codeOf, ignoring } from '../../common/system-errors.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
 import { libraryFull, libraryUnavailable, storageFailure } from './failures.ts';
 
-const FORMAT = 1;
+/** Format 2 has the log, which an earlier version of Albumen would not keep. */
+const FORMAT = 2;
 const MiB = 1024 * 1024;
 
 /** Left free so that the database's log can still grow, and record an emptying of the trash. */
@@ -22,12 +23,15 @@ const markerSchema = z.object({ format: z.int(), id: z.string().min(1) });
 export class Volume {
   readonly folder: string;
   readonly database: string;
+  readonly reserve: string;
   readonly #marker: string;
+  #format = 0;
   #held: { id: string; database: Stats; markerChangedAt: number } | undefined;
 
   constructor(folder: string) {
     this.folder = folder;
     this.database = this.path('library.db');
+    this.reserve = this.path('reserve');
     this.#marker = this.path('library.json');
   }
 
@@ -44,7 +48,8 @@ export class Volume {
     } catch (error) {
       if (!(error instanceof SyntaxError)) return ignoring('ENOENT', 'ENOTDIR')(error) ?? null;
     }
-    if ((markerSchema.pick({ format: true }).safeParse(marker).data?.format ?? 0) > FORMAT) {
+    this.#format = markerSchema.pick({ format: true }).safeParse(marker).data?.format ?? 0;
+    if (this.#format > FORMAT) {
       throw new AlbumenError(
         'newer-format',
         `The library ${this.folder} was written by a newer version of Albumen.`,
@@ -54,6 +59,26 @@ export class Volume {
     const id = markerSchema.safeParse(marker).data?.id;
     if (id === undefined) throw this.broken('library.json');
     return id;
+  }
+
+  /** As `readId`, but refuses anything but the library that is expected, if one is. */
+  async requireId(expected: string | null): Promise<string | null> {
+    const id = this.readId();
+    if (expected === null || id === expected) return id;
+    const hasItsLog = id === null && (await this.foldersIn('log')).includes(expected);
+    throw hasItsLog ? this.broken('library.json') : this.missing();
+  }
+
+  /** Whether the marker, when last read, was absent or of an earlier format. */
+  isOutdated(): boolean {
+    return this.#format < FORMAT;
+  }
+
+  async foldersIn(name: string): Promise<string[]> {
+    const entries = await readdir(this.path(name), { withFileTypes: true }).catch(
+      ignoring('ENOENT', 'ENOTDIR'),
+    );
+    return (entries ?? []).filter((entry) => entry.isDirectory()).map((entry) => entry.name);
   }
 
   /** Makes the folders of a new library, and every entry that leads to them durable. */
@@ -77,7 +102,12 @@ export class Volume {
 
   /** An open database goes on working when its folder is unmounted or removed, so paths are asked. */
   assertPresent(): void {
-    if (!this.#isPresent()) throw this.missing();
+    if (!this.isPresent()) throw this.missing();
+  }
+
+  /** SQLite opens a database that it cannot write to without saying so. */
+  assertWritable(): void {
+    for (const path of [this.path(), this.database]) accessSync(path, constants.W_OK);
   }
 
   assertRoom(size: number): void {
@@ -89,7 +119,7 @@ export class Volume {
   /** What to throw for an error met while using the folder. */
   explain(error: unknown): unknown {
     if (codeOf(error) === undefined) return error;
-    return this.#isPresent() ? storageFailure(this.folder, error) : this.missing();
+    return this.isPresent() ? storageFailure(this.folder, error) : this.missing();
   }
 
   missing(): AlbumenError {
@@ -101,14 +131,12 @@ export class Volume {
   }
 
   broken(file: string): AlbumenError {
-    return libraryUnavailable(
-      this.folder,
-      `has lost its file .albumen/${file}, or the file is damaged`,
-      'Restore the folder from a backup. The files under Albums can still be opened.',
+    return new NeedsRebuilding(
+      `The library ${this.folder} has lost its file .albumen/${file}, or the file is damaged.`,
     );
   }
 
-  #isPresent(): boolean {
+  isPresent(): boolean {
     const held = this.#held;
     if (!held) return true;
     try {

@@ -1,18 +1,29 @@
 import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
+import { z } from 'zod';
 import type { Sources } from '../../common/sources.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
+import { Logs } from '../log/logs.ts';
 import { openPostgresDatabase } from '../postgres/postgres-database.ts';
 import type { Database } from '../sql/database.ts';
-import { metadataOf } from '../sql/metadata.ts';
 import { insertWorkspace, oldestWorkspace } from '../sql/workspaces.ts';
 import type { Storage } from '../storage.ts';
-import { type Bucket, type BucketOptions, bucketFailure, isS3Error, openBucket } from './bucket.ts';
+import {
+  type Bucket,
+  type BucketOptions,
+  bucketFailure,
+  foldersIn,
+  isS3Error,
+  openBucket,
+} from './bucket.ts';
 import { S3Content } from './s3-content.ts';
+import { LOG_ROOT, S3Log } from './s3-log.ts';
 
 export interface BucketStorageOptions {
   databaseUrl: string;
   bucket: BucketOptions;
   sources: Sources;
+  /** Whether an empty database may take the place of the one that the bucket belongs to. */
+  rebuild?: boolean;
 }
 
 /** Holds the id of the database that the bucket belongs to. */
@@ -23,6 +34,7 @@ export async function openBucketStorage(options: BucketStorageOptions): Promise<
   const { sources } = options;
   const database = await openPostgresDatabase(options.databaseUrl);
   const bucket = openBucket(options.bucket);
+  const logs = new Logs(database, sources, (id) => new S3Log(bucket, id));
   const storage: Storage = {
     location: `PostgreSQL and the bucket ${bucket.name}`,
     database,
@@ -31,25 +43,31 @@ export async function openBucketStorage(options: BucketStorageOptions): Promise<
       key,
       id,
       sources,
-      metadata: metadataOf(database, key, sources, guard),
+      metadata: logs.metadata({ key, id }, guard),
       content: new S3Content(bucket, id),
     }),
     addWorkspace: (added) => database.write(null, (sql) => insertWorkspace(sql, added, sources.now())),
-    check: () => pair(database, bucket),
+    storedWorkspaces: async () =>
+      (await foldersIn(bucket, '')).filter((name) => z.uuid().safeParse(name).success),
+    check: () => pair(database, bucket, false),
     async close() {
       bucket.client.destroy();
       await database.close();
     },
   };
-  await storage.check().catch(async (error: unknown) => {
+  try {
+    const isRebuilt = options.rebuild && !(await oldestWorkspace(database));
+    await pair(database, bucket, options.rebuild ?? false);
+    await logs.addWorkspaces(storage, await foldersIn(bucket, LOG_ROOT));
+    return { ...storage, isRebuilt };
+  } catch (error) {
     await storage.close();
     throw error;
-  });
-  return storage;
+  }
 }
 
-/** With another's bucket, a database would find all its photos missing, and clean the other's away. */
-async function pair(database: Database, bucket: Bucket): Promise<void> {
+/** With another's bucket, a database would find all its photos missing. */
+async function pair(database: Database, bucket: Bucket, rebuild: boolean): Promise<void> {
   const { client, name } = bucket;
   const at = { Bucket: name, Key: MARKER };
   const failed = (error: unknown): Promise<never> => Promise.reject(bucketFailure(bucket, error));
@@ -61,7 +79,12 @@ async function pair(database: Database, bucket: Bucket): Promise<void> {
     .then(({ Body }) => Body?.transformToString())
     .catch((error: unknown) => (isS3Error(error, 'NoSuchKey') ? undefined : failed(error)));
   if (marked === id) return;
-  if (marked !== undefined || !isNew) {
+  if (marked !== undefined && isNew) {
+    if (!rebuild)
+      throw new NeedsRebuilding(`The database is empty, and the bucket ${name} belongs to another.`);
+    return database.write(null, (sql) => sql.run('update installation set id = ?', marked));
+  }
+  if (!isNew) {
     throw new AlbumenError(
       'library-unavailable',
       `The bucket ${name} and this database do not belong together.`,

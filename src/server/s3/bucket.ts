@@ -1,4 +1,4 @@
-import { S3Client, S3ServiceException } from '@aws-sdk/client-s3';
+import { paginateListObjectsV2, S3Client, S3ServiceException } from '@aws-sdk/client-s3';
 import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 
@@ -30,6 +30,20 @@ export function openBucket({ endpoint, region, name, accessKeyId, secretAccessKe
     requestHandler: { connectionTimeout: 30_000, socketTimeout: 120_000 },
   });
   return { client, name };
+}
+
+/** The names that keys have between this prefix and their next slash. */
+export async function foldersIn(bucket: Bucket, prefix: string): Promise<string[]> {
+  const names: string[] = [];
+  const listing = { Bucket: bucket.name, Prefix: prefix, Delimiter: '/' };
+  try {
+    for await (const { CommonPrefixes = [] } of paginateListObjectsV2({ client: bucket.client }, listing)) {
+      names.push(...CommonPrefixes.map(({ Prefix = '' }) => Prefix.slice(prefix.length, -1)));
+    }
+  } catch (error) {
+    throw bucketFailure(bucket, error);
+  }
+  return names;
 }
 
 export function isS3Error(error: unknown, ...names: string[]): boolean {

@@ -1,5 +1,14 @@
 import { UNREAD_CLOCK } from '../core/clock.ts';
-import type { Block, Change, Clock, Operation, PendingState, PhotoRecord, Policy } from '../core/records.ts';
+import type {
+  Block,
+  Change,
+  Clock,
+  Operation,
+  PendingState,
+  PhotoRecord,
+  Policy,
+  WorkspaceSettings,
+} from '../core/records.ts';
 import type { Records } from '../core/stores.ts';
 import type { Sql } from './database.ts';
 import {
@@ -38,10 +47,11 @@ const SELECT = {
     join versions on versions.workspace = blocks.workspace and versions.id = blocks.version_id
     where blocks.workspace = ? and blocks.sha256 = ? and damaged = 0 limit 1`,
   looseObjects: 'select object from loose_blocks where workspace = ?',
+  pendingObject: 'select object from pending_objects where workspace = ? and object = ?',
   pendingObjects: 'select object from pending_objects where workspace = ? and state = ?',
 };
 
-type WorkspaceColumns = Policy & { name: string; clock: string | null; logged: number };
+type WorkspaceColumns = WorkspaceSettings & { clock: string | null; logged: number };
 
 /** Reads the records of the workspace with this key. */
 export class SqlRecords implements Records {
@@ -53,8 +63,9 @@ export class SqlRecords implements Records {
     this.key = key;
   }
 
-  async name(): Promise<string> {
-    return (await this.#workspace()).name;
+  async settings(): Promise<WorkspaceSettings> {
+    const { name, retentionDays } = await this.#workspace();
+    return { name, retentionDays };
   }
 
   async policy(): Promise<Policy> {
@@ -76,6 +87,10 @@ export class SqlRecords implements Records {
 
   async photoOf(versionId: string): Promise<PhotoRecord | undefined> {
     return this.#withVersions(await this.sql.get(SELECT.photoOf, this.key, versionId));
+  }
+
+  async positionOf(photoId: string): Promise<number | undefined> {
+    return (await this.sql.get<PhotoRow>(SELECT.photo, this.key, photoId))?.position;
   }
 
   async changedAfter(after: number, limit: number): Promise<{ position: number; photo: PhotoRecord }[]> {
@@ -125,6 +140,10 @@ export class SqlRecords implements Records {
 
   async looseObjects(): Promise<string[]> {
     return (await this.sql.all<{ object: string }>(SELECT.looseObjects, this.key)).map((row) => row.object);
+  }
+
+  async isPending(object: string): Promise<boolean> {
+    return (await this.sql.get(SELECT.pendingObject, this.key, object)) !== undefined;
   }
 
   async pendingObjects(state: PendingState): Promise<string[]> {

@@ -4,9 +4,9 @@ import type { Database, Sql, Value } from '../sql/database.ts';
 import { Connection } from './connection.ts';
 
 /** The database of a library folder. All its writes take turns, whatever their workspace. */
-export function openSqliteDatabase(volume: Volume): Database {
+export function openSqliteDatabase(volume: Volume, file: string = volume.database): Database {
   const migrations = packagePath('src', 'server', 'sqlite', 'migrations');
-  const connection = new Connection(volume.database, volume, { migrations, durable: true });
+  const connection = new Connection(file, volume, { migrations, durable: true });
   const sql: Sql = {
     all: async <Row>(statement: string, ...values: Value[]) =>
       connection.prepared(statement).all(values) as Row[],

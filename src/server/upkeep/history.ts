@@ -27,7 +27,9 @@ export async function forgetHistory(
 ): Promise<void> {
   const horizon = await database.write(key, async (sql) => {
     const row = await sql.get<{ position: number | null }>(HORIZON, key, key, time, Number.MAX_SAFE_INTEGER);
-    const position = row?.position ?? 0;
+    const compared = await sql.get<{ logged: number }>('select logged from workspaces where key = ?', key);
+    // Later changes have yet to be compared with the log, where they would pass for ones that were lost.
+    const position = Math.min(row?.position ?? 0, compared?.logged ?? 0);
     // The change at the horizon stays: a cursor there has missed nothing, and positions count on from it.
     await sql.run('delete from changes where workspace = ? and position < ?', key, position);
     return position;

@@ -16,6 +16,8 @@ export interface Failure {
   code: ErrorCode | 'unexpected';
   message: string;
   advice: string;
+  /** Whether rebuilding the library is the way forward. */
+  needsRebuilding?: boolean;
 }
 
 export type Reply<Output> = { ok: true; value: Output } | { ok: false; failure: Failure };

@@ -91,6 +91,8 @@ export const libraryCalls = {
   /** Uses the library there, or starts one. If any original `failed`, only with `leaveBehind`. */
   'library.change': call(change).returns<ChoreResult | null>(),
   'library.reopen': call(nothing).returns<void>(),
+  /** Answers with what came of it, in sentences. */
+  'library.rebuild': call(nothing).returns<string[]>(),
   'library.show': call(nothing).returns<void>(),
   'library.facts': call(nothing).returns<LibraryFacts>(),
   /** Null unless the library is on an Albumen server. */

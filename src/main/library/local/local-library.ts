@@ -21,21 +21,23 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
   const { expectedId, sources = realSources } = options;
   const { own, albums, close } = await openFolder(location, { expectedId, sources });
   const library = inProcessLibrary(own, location, close);
-  await albums.retry();
+  await albums?.retry();
   let uploads = 0;
 
   /** The last upload under way waits for `Albums/`, so the tree is complete when a backup ends. */
   async function endUpload(): Promise<void> {
-    if (--uploads === 0) await albums.catchUp();
+    if (--uploads === 0) await albums?.catchUp();
   }
 
   return {
     ...library,
     hashesWhileStaging: true,
-    fileOf: (photoId) => albums.fileOf(photoId),
-    setAlbumsMode: (mode) => albums.setMode(mode),
-    protectLater: (versionIds) => albums.protectLater(versionIds),
-    protectionRoom: () => albums.protectionRoom(),
+    ...(albums && {
+      fileOf: (photoId) => albums.fileOf(photoId),
+      setAlbumsMode: (mode) => albums.setMode(mode),
+      protectLater: (versionIds) => albums.protectLater(versionIds),
+      protectionRoom: () => albums.protectionRoom(),
+    }),
     async stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged> {
       uploads++;
       try {
@@ -48,12 +50,12 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
       }
     },
     async cleanUp(): Promise<void> {
-      await albums.protectInBackground();
+      await albums?.protectInBackground();
       await library.cleanUp();
     },
     async verify(onProgress?: (done: number, total: number) => void): Promise<Verification> {
       const verification = await library.verify(onProgress);
-      await albums.repair();
+      await albums?.repair();
       return verification;
     },
   };

@@ -30,9 +30,26 @@ const PATTERNS = SIGNATURES.map(([format, signature]) => ({
   pattern: new RegExp(`^(?:${signature})`, 's'),
 }));
 
+export const HEAD_BYTES = 768;
+
+/** Where a format's usual extension is not its name. */
+const EXTENSIONS: Partial<Record<Format, string>> = {
+  jpeg: '.jpg',
+  mov: '.mp4',
+  matroska: '.mkv',
+  mpegts: '.mts',
+  mpeg: '.mpg',
+  asf: '.wmv',
+  unknown: '',
+};
+
+export function extensionOf(format: Format): string {
+  return EXTENSIONS[format] ?? `.${format}`;
+}
+
 /** Only what is recognised here reaches a decoder, so none is handed an SVG or a playlist. */
 export function formatOf(head: Buffer): Format {
-  const start = head.toString('latin1', 0, 768);
+  const start = head.toString('latin1', 0, HEAD_BYTES);
   return PATTERNS.find(({ pattern }) => pattern.test(start))?.format ?? 'unknown';
 }
 

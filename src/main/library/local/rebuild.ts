@@ -1,0 +1,48 @@
+import { createReadStream } from 'node:fs';
+import { resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
+import { realSources } from '../../../common/sources.ts';
+import { Volume } from '../../../server/disk/volume.ts';
+import type { Adopting } from '../../../server/rebuild/adopt.ts';
+import { holdsLibraryFiles, openMendingFolder } from '../../../server/rebuild/folder.ts';
+import { namingsIn } from '../../../server/rebuild/namings.ts';
+import { type RebuildOptions, rebuild } from '../../../server/rebuild/rebuild.ts';
+import type { Storage } from '../../../server/storage.ts';
+import type { Rebuilt } from '../../../shared/rebuilt.ts';
+import { captureTimeOf } from '../../media/capture-time.ts';
+import { createMedia } from '../../media/media.ts';
+import { extensionOf, formatOf, HEAD_BYTES } from '../../media/read/format.ts';
+
+type Watching = Pick<RebuildOptions, 'onProgress'>;
+
+/** Rebuilds the library in a folder. With a null `expectedId`, whichever is there. */
+export async function rebuildFolder(
+  folder: string,
+  expectedId: string | null,
+  watching: Watching = {},
+): Promise<Rebuilt> {
+  const location = resolve(folder);
+  if (!holdsLibraryFiles(location)) throw new Volume(location).missing();
+  const storage = await openMendingFolder(location, { expectedId, sources: realSources });
+  return rebuildStorage(storage, { ...watching, namings: namingsIn(location) }).finally(() =>
+    storage.close(),
+  );
+}
+
+export function rebuildStorage(
+  storage: Storage,
+  options: Omit<RebuildOptions, 'describe'>,
+): Promise<Rebuilt> {
+  const media = createMedia();
+  const describe: Adopting['describe'] = async (content, known, mtime) => {
+    const head =
+      typeof content === 'string'
+        ? await buffer(createReadStream(content, { end: HEAD_BYTES }))
+        : Buffer.from(content.subarray(0, HEAD_BYTES));
+    const extension = extensionOf(formatOf(head));
+    const name = known || `unnamed${extension}`;
+    const { captured, width, height, marking } = await media.inspect(content, name);
+    return marking ? null : { extension, width, height, ...captureTimeOf(captured, name, mtime) };
+  };
+  return rebuild(storage, { ...options, describe }).finally(() => media.close());
+}

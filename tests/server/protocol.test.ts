@@ -98,7 +98,7 @@ test('what is malformed or past a limit is refused with its cause, and nothing i
     [commit({ operation_id: 'a\0' }), 400, /operation_id.*NUL/],
     [commit({}), 422, /lacks the block/],
     [typed('{"unfinished', 'application/json'), 400, /JSON/],
-    [typed('['.repeat(100_000) + ']'.repeat(100_000), 'application/json'), 400, /operation_id/],
+    [typed('['.repeat(80_000) + ']'.repeat(80_000), 'application/json'), 400, /operation_id/],
     [typed('no line', COMMIT_WITH_BYTES), 400, /line of JSON/],
     [typed(`${JSON.stringify(commitJson('one'))}\nlonger`, COMMIT_WITH_BYTES), 400, /came with 6/],
     [typed('a,b', 'text/csv'), 415, /Media Type/],

@@ -1,11 +1,12 @@
 import { hash } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
-import { AlbumenError } from '../../shared/errors.ts';
 import { type Grant, guardFor, requireRole } from '../access/grants.ts';
-import { COMMIT_WITH_BYTES } from '../protocol/limits.ts';
 import { hasBody, PATH_FIELD, ROUTES, type Route, type RouteName } from '../protocol/routes.ts';
 import { fromWire, parseRequest, toWire } from '../protocol/wire.ts';
 import type { Storage } from '../storage.ts';
+import { Admission, type Admitted, Busy } from './admission.ts';
+import { addBodyParsers, bodyBytesOf } from './bodies.ts';
+import { ASSEMBLY_COST } from './capacity.ts';
 import { type Call, HANDLERS } from './handlers.ts';
 import { createSignIn } from './sign-in.ts';
 import { SlowWork, STILL_WORKING } from './slow-work.ts';
@@ -14,6 +15,7 @@ import { Thumbnails } from './thumbnails.ts';
 declare module 'fastify' {
   interface FastifyRequest {
     grant: Grant | null;
+    admitted: Admitted | null;
     bytes: Buffer | null;
   }
   interface FastifyContextConfig {
@@ -26,21 +28,20 @@ export function addApi(app: FastifyInstance, storage: Storage, patienceMs: numbe
   const signIn = createSignIn(storage);
   const thumbnails = new Thumbnails();
   const slowWork = new SlowWork(patienceMs);
-  app.decorateRequest('grant', null).decorateRequest('bytes', null);
-  addParsers(app);
+  const admission = new Admission(patienceMs);
+  app.decorateRequest('grant', null).decorateRequest('admitted', null).decorateRequest('bytes', null);
+  addBodyParsers(app);
   app.addHook('onClose', async () => {
     await slowWork.settled();
     await thumbnails.close();
   });
 
+  /** Resolves with the body. A reply itself never settles if its client leaves, and would keep its permits. */
   async function answer(name: RouteName, request: FastifyRequest, reply: FastifyReply): Promise<unknown> {
     const route: Route = ROUTES[name];
     const grant = request.grant as Grant;
     const given = hasBody(route) ? request.body : request.query;
-    const input = parseRequest(
-      route.input,
-      fromWire({ ...(given as object), ...(request.params as object) }),
-    );
+    const input = parseRequest(route.input, fromWire({ ...fieldsOf(given), ...(request.params as object) }));
     // What a viewer's read writes is only the damage it found, which needs no permission.
     const workspace = storage.workspace(
       grant,
@@ -49,12 +50,24 @@ export function addApi(app: FastifyInstance, storage: Storage, patienceMs: numbe
     const call: Call = { storage, thumbnails, grant, workspace, bytes: request.bytes ?? undefined, reply };
     const work = (): Promise<unknown> => HANDLERS[name](call, input as never);
 
-    const result = await (route.slow && !call.bytes
-      ? slowWork.join(hash('sha256', JSON.stringify([grant.tokenId, name, input])), work)
+    // A commit that brings its bytes is quick, and they are accounted for only while its request lasts.
+    const isCommit = name === 'commit';
+    const result = await (route.slow && !(isCommit && call.bytes)
+      ? slowWork.join({
+          key: hash('sha256', JSON.stringify([grant.tokenId, name, input])),
+          device: grant.tokenId,
+          cost: isCommit ? ASSEMBLY_COST : 1,
+          work,
+        })
       : work());
-    if (result === STILL_WORKING) return reply.status(202).send({});
+    if (result === STILL_WORKING) {
+      reply.status(202);
+      return {};
+    }
     if (typeof route.output !== 'string') return toWire(result ?? {});
-    return result ? reply.type(route.output).send(result) : reply.status(204).send();
+    if (result) reply.type(route.output);
+    else reply.status(204);
+    return result;
   }
 
   for (const [routeName, route] of Object.entries(ROUTES) as [RouteName, Route][]) {
@@ -68,33 +81,21 @@ export function addApi(app: FastifyInstance, storage: Storage, patienceMs: numbe
         reply.header('cache-control', 'no-store').header('x-content-type-options', 'nosniff');
         request.grant = await signIn(request);
         requireRole(request.grant, route.role);
+        const { raw, grant } = request;
+        request.admitted =
+          (await admission.admit(raw, routeName, grant.tokenId, bodyBytesOf(request))) ?? null;
+        if (request.admitted) return;
+        // Clients repeat a request for as long as it is answered with 202, and after a 503 only twice.
+        if (route.slow) return reply.status(202).send({});
+        throw new Busy();
       },
-      handler: (request, reply) => answer(routeName, request, reply),
+      handler: (request, reply) =>
+        (request.admitted as Admitted).during(() => answer(routeName, request, reply)),
     });
   }
 }
 
-function addParsers(app: FastifyInstance): void {
-  const whole = { parseAs: 'buffer' } as const;
-  app.removeContentTypeParser('text/plain');
-  app.addContentTypeParser(
-    'application/octet-stream',
-    whole,
-    async (request: FastifyRequest, body: Buffer) => {
-      request.bytes = body;
-    },
-  );
-  app.addContentTypeParser(COMMIT_WITH_BYTES, whole, async (request: FastifyRequest, body: Buffer) => {
-    const lineEnd = body.indexOf('\n');
-    request.bytes = body.subarray(lineEnd + 1);
-    try {
-      return JSON.parse(body.toString('utf8', 0, Math.max(lineEnd, 0)));
-    } catch {
-      throw new AlbumenError(
-        'misuse',
-        'The body does not begin with a line of JSON.',
-        'Put the commit first.',
-      );
-    }
-  });
+/** Spreading a string or an array would make a field of each of its items. */
+function fieldsOf(given: unknown): object {
+  return typeof given === 'object' && given !== null && !Array.isArray(given) ? given : {};
 }

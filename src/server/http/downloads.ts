@@ -6,6 +6,9 @@ import { readRange } from '../core/read.ts';
 import type { VersionRecord } from '../core/records.ts';
 import { requirePhotoOf, storedVersionOf, type Workspace } from '../core/workspace.ts';
 
+/** Blocks go out in pieces, so that none is read ahead and a slow reader's progress shows. */
+const PIECE_BYTES = 128 * 1024;
+
 export async function findVersion(
   workspace: Workspace,
   id: string,
@@ -27,9 +30,12 @@ export async function sendContent(workspace: Workspace, id: string, reply: Fasti
   const [start, end] = range ? [range.start, range.end + 1] : [0, size];
 
   const blocks = readRange(workspace, id, start, end)[Symbol.asyncIterator]();
-  const first = await blocks.next();
+  let next = await blocks.next();
   async function* bytes(): AsyncIterable<Uint8Array> {
-    for (let next = first; !next.done; next = await blocks.next()) yield next.value;
+    for (; !next.done; next = await blocks.next()) {
+      for (let offset = 0; offset < next.value.length; offset += PIECE_BYTES)
+        yield next.value.subarray(offset, offset + PIECE_BYTES);
+    }
   }
 
   if (range) reply.status(206).header('content-range', `bytes ${start}-${end - 1}/${size}`);

@@ -3,7 +3,7 @@ import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import { Refusal } from '../access/grants.ts';
 import { Resend } from '../core/loose-blocks.ts';
 import { Unknown } from '../core/workspace.ts';
-import { LIMITS } from '../protocol/limits.ts';
+import { Busy } from './admission.ts';
 
 const TELL_OPERATOR = 'Try again, and if it goes on, tell whoever runs the server: its log has the cause.';
 
@@ -18,10 +18,6 @@ function answerTo(error: FastifyError | AlbumenError): Refusal {
   if (error instanceof Resend) return withStatus(422, error);
   if (error instanceof AlbumenError) return answerToKnown(error);
   const { statusCode = 500 } = error;
-  if (statusCode === 413) {
-    const message = `A request may hold at most ${LIMITS.bodyBytes} bytes.`;
-    return new Refusal(413, 'misuse', message, 'Send the file block by block.');
-  }
   if (statusCode < 500)
     return new Refusal(statusCode, 'misuse', `${error.message}.`, 'See /api/openapi.json.');
   return new Refusal(500, 'transient', 'The server met an error.', TELL_OPERATOR);
@@ -55,5 +51,6 @@ export function sendFailure(
   if (status >= 500 && !(error instanceof Refusal)) request.log.error({ err: error }, 'request failed');
   if (status === 401) reply.header('www-authenticate', 'Bearer');
   if (status === 429) reply.header('retry-after', 60);
+  if (error instanceof Busy) reply.header('retry-after', 1);
   reply.status(status).type('application/json').send({ code, message, advice });
 }

@@ -4,11 +4,13 @@ import { type AddressInfo, isIPv6 } from 'node:net';
 import Fastify, { type FastifyBaseLogger, type FastifyServerOptions, LogController } from 'fastify';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import { Refusal } from '../access/grants.ts';
+import { coalesce } from '../coalesce.ts';
 import { LIMITS, PROTOCOL } from '../protocol/limits.ts';
 import { ABOUT_PATH } from '../protocol/routes.ts';
 import { toWire } from '../protocol/wire.ts';
 import type { Storage } from '../storage.ts';
 import { addApi } from './api.ts';
+import { limitConnections } from './connections.ts';
 import { sendFailure } from './failures.ts';
 import { addMetrics } from './metrics.ts';
 import { addOpenApi } from './openapi.ts';
@@ -22,7 +24,7 @@ export interface ServerOptions {
   trustProxy?: string;
   metricsToken?: string;
   logger?: FastifyServerOptions['logger'];
-  /** How long a slow request is held before it is answered with 202. */
+  /** How long a request waits for slow work or for its turn, before it is answered with 202 or 503. */
   patienceMs?: number;
 }
 
@@ -44,11 +46,10 @@ export async function startServer(storage: Storage, options: ServerOptions): Pro
   const create = (handler: RequestListener): NodeServer =>
     tls ? createSecure({ ...TIMEOUTS, ...tls }, handler) : createPlain(TIMEOUTS, handler);
   const app = Fastify({
-    serverFactory: (handler) => create(handler).setTimeout(STALLED_MS),
+    serverFactory: (handler) => limitConnections(create(handler)).setTimeout(STALLED_MS),
     logger,
     logController: new LogController({ disableRequestLogging: true }),
     trustProxy,
-    bodyLimit: LIMITS.bodyBytes,
     // A percent-escaped character can take nine.
     routerOptions: { maxParamLength: LIMITS.idLength * 9 },
     exposeHeadRoutes: false,
@@ -61,8 +62,10 @@ export async function startServer(storage: Storage, options: ServerOptions): Pro
   addMetrics(app, storage, metricsToken);
   addApi(app, storage, patienceMs);
   app.get(ABOUT_PATH, async () => toWire({ product: 'albumen', protocol: PROTOCOL, limits: LIMITS }));
+  // It needs no token, so any number of callers share one check.
+  const check = coalesce(() => storage.check());
   app.get('/healthz', async () => {
-    await storage.check();
+    await check();
     return { status: 'ok' };
   });
 

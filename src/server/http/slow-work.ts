@@ -1,19 +1,33 @@
+import { BUDGETS } from './capacity.ts';
+import { FairQueue } from './fair-queue.ts';
+
 export const STILL_WORKING = Symbol('still working');
+
+interface Task {
+  /** The same for a repeated request. */
+  key: string;
+  device: string;
+  cost: number;
+  /** Must be safe to repeat, since a request may come just after it has ended. */
+  work(): Promise<unknown>;
+}
 
 /** Work that may outlast a proxy's patience. It goes on by itself, and a repeated request joins it. */
 export class SlowWork {
   readonly #running = new Map<string, Promise<unknown>>();
   readonly #patienceMs: number;
+  readonly #queue: FairQueue;
 
   constructor(patienceMs: number) {
     this.#patienceMs = patienceMs;
+    this.#queue = new FairQueue(BUDGETS.slowWork, patienceMs);
   }
 
-  /** `work` must be safe to repeat, since a request may come just after it has ended. */
-  async join(key: string, work: () => Promise<unknown>): Promise<unknown> {
+  async join(task: Task): Promise<unknown> {
+    const { key } = task;
     let running = this.#running.get(key);
     if (!running) {
-      running = work().finally(() => this.#running.delete(key));
+      running = this.#run(task).finally(() => this.#running.delete(key));
       this.#running.set(key, running);
     }
     const waited = Promise.withResolvers<typeof STILL_WORKING>();
@@ -23,5 +37,11 @@ export class SlowWork {
 
   async settled(): Promise<void> {
     await Promise.allSettled(this.#running.values());
+  }
+
+  /** Work whose turn does not come is dropped, and begins with a later repeat of its request. */
+  async #run({ device, cost, work }: Task): Promise<unknown> {
+    const permit = await this.#queue.acquire(device, cost);
+    return permit ? work().finally(permit.release) : STILL_WORKING;
   }
 }

@@ -4,7 +4,7 @@ import { borrow } from '../core/read.ts';
 import type { Workspace } from '../core/workspace.ts';
 import { findVersion } from './downloads.ts';
 
-const THUMBNAIL_CACHE_BYTES = 64 * 1024 * 1024;
+const THUMBNAIL_CACHE_BYTES = 32 * 1024 * 1024;
 
 /** Makes thumbnails when first asked, in processes of their own, and keeps the latest. */
 export class Thumbnails {

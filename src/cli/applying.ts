@@ -1,7 +1,7 @@
 import { tuneHeapForStreaming } from '../common/streaming-heap.ts';
 import type { Home } from '../main/home/home.ts';
 import type { Run } from '../main/sync/engine.ts';
-import { OFFLOAD_NOTICE, type PlannedAction } from '../shared/plan.ts';
+import { OFFLOAD_NOTICE, type PlannedAction, unstoredEdits } from '../shared/plan.ts';
 import type { Summary } from '../shared/run.ts';
 import { FAILED } from './exit.ts';
 import { reasonLines, section } from './format.ts';
@@ -40,9 +40,25 @@ export async function applyPlan(
     ]);
   }
   return {
-    json: { ...report.json, awaitingApproval: awaiting.map(actionJson), left, warnings },
+    json: {
+      ...report.json,
+      awaitingApproval: afterRun(session.home, summary, awaiting).map(actionJson),
+      left,
+      warnings,
+    },
     text: () => [...report.text(), ...leftLines(left), ...awaitingLines(awaiting)],
   };
+}
+
+/** The actions that still await approval, with `stored` set for each edit that the run has stored. */
+function afterRun(home: Home, { id, total }: Summary, awaiting: PlannedAction[]): PlannedAction[] {
+  if (unstoredEdits(awaiting).length === 0) return awaiting;
+  const { items } = home.activity.jobs(id, null, { offset: 0, limit: total });
+  const sent = items.filter(({ outcome }) => outcome === 'copied' || outcome === 'already-there');
+  const paths = new Set(sent.map(({ path }) => path));
+  return awaiting.map((action) =>
+    action.stored === false && paths.has(action.path) ? { ...action, stored: true } : action,
+  );
 }
 
 function tellOffloadNotice(home: Home): void {

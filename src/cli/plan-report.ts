@@ -10,8 +10,9 @@ export type Selection = Pick<Plan, 'actions' | 'left' | 'warnings'>;
 
 /** Leaves out what the engine keeps on an action for itself. */
 export function actionJson(action: PlannedAction): PlannedAction {
-  const { id, kind, album, path, reason, needsApproval, size, frees, takes, dependsOn, versionId } = action;
-  return { kind, path, reason, needsApproval, id, album, size, frees, takes, dependsOn, versionId };
+  const { id, kind, album, path, reason, needsApproval, size, frees, takes, dependsOn, versionId, stored } =
+    action;
+  return { kind, path, reason, needsApproval, id, album, size, frees, takes, dependsOn, versionId, stored };
 }
 
 export function planAnswer({ actions, left, warnings }: Selection): Answer {

@@ -4,6 +4,7 @@ import { notEmpty } from './arguments.ts';
 import { addActivity } from './commands/activity.ts';
 import { addAlbums } from './commands/albums.ts';
 import { addConflicts } from './commands/conflicts.ts';
+import { addEdits } from './commands/edits.ts';
 import { addLibrary } from './commands/library.ts';
 import { addPhones } from './commands/phones.ts';
 import { addPhotos } from './commands/photos.ts';
@@ -29,7 +30,7 @@ export const program = new Command('albumen')
 const groups = {
   'Phones and albums:': [addPhones, addAlbums],
   'Syncing:': [addSync, addSpace, addActivity],
-  'Decisions:': [addTrash, addQuarantine, addConflicts, addRepair],
+  'Decisions:': [addEdits, addTrash, addQuarantine, addConflicts, addRepair],
   'Library and settings:': [addPhotos, addLibrary, addSettings],
   'Server:': [addServe],
 };

@@ -1,6 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { AlbumenError } from '../shared/errors.ts';
-import type { PlannedAction, Review } from '../shared/plan.ts';
+import { type PlannedAction, type Review, unstoredEdits } from '../shared/plan.ts';
 
 const APPROVABLE = ['replace', 'trash'];
 
@@ -46,5 +46,6 @@ export function reviewOf(
     else if (keepBoth && action.kind === 'replace') refusals.keepBoth.push(action.id);
     else awaiting.push(action);
   }
-  return { review: { accept: [...accepted], ...refusals }, awaiting };
+  const store = unstoredEdits(awaiting).map(({ id }) => id);
+  return { review: { accept: [...accepted], store, ...refusals }, awaiting };
 }

@@ -29,11 +29,27 @@ export type TrashReason =
  * A photo is live while one version is `current`. Trashing a photo trashes all its versions.
  * `previous` is history that has not been retired; a `purged` version is a tombstone with no bytes.
  */
-export type VersionState = 'current' | 'previous' | 'conflict' | 'trashed' | 'purged';
+export type VersionState = 'current' | 'previous' | 'conflict' | UnapprovedState | 'trashed' | 'purged';
+
+/** An edit that is stored, and has replaced nothing. Nobody is asked about a `declined` one. */
+export type UnapprovedState = 'waiting' | 'declined';
+
+/**
+ * How a library keeps an edit until it is approved: as a version, or as an item that it shows stacked under the
+ * photo or beside it. Null for a server from before waiting versions, which takes only approved edits.
+ */
+export type WaitingEdits = 'version' | 'stacked' | 'beside' | null;
+
+/** What a person can say of an unapproved edit. `reopen` undoes `decline`. */
+export const EDIT_ANSWERS = ['replace', 'keepBoth', 'decline', 'reopen'] as const;
+
+export type EditAnswer = (typeof EDIT_ANSWERS)[number];
 
 export interface Version {
   id: string;
   state: VersionState;
+  /** Set while it is unapproved: the version that it is an edit of. */
+  editOf?: string;
   /** Or a `sha1Only`, for as long as nothing more is known. */
   sha256: string;
   size: number;
@@ -90,6 +106,10 @@ export function isLive(photo: Photo): boolean {
 
 export function isDeleted(version: Version): boolean {
   return version.state === 'trashed' || version.state === 'purged';
+}
+
+export function isUnapproved({ state }: Pick<Version, 'state'>): boolean {
+  return state === 'waiting' || state === 'declined';
 }
 
 export function albumsOf(photo: Photo): string[] {

@@ -38,6 +38,18 @@ export interface PlannedAction {
   file?: PhoneFile;
   /** The library version concerned, where there is one: for a replacement, the old one. */
   versionId?: string;
+  /**
+   * For a replacement: whether the library has the edit yet, as a waiting version. Absent where the library
+   * cannot keep one.
+   */
+  stored?: boolean;
+  /** The unapproved edit that has the file's bytes already, so that nothing is sent. */
+  storedAs?: string;
+}
+
+/** The replacements among these whose edit is to be stored even if they get no answer. */
+export function unstoredEdits(actions: readonly PlannedAction[]): PlannedAction[] {
+  return actions.filter(({ stored }) => stored === false);
 }
 
 export type Difference = 'phone-only' | 'both' | 'library-only' | 'changed';
@@ -96,10 +108,12 @@ export type PlanRequest =
   /** Library photos, into a folder that need be neither linked nor there yet. */
   | { goal: 'send'; folder: string; photoIds: string[] };
 
-/** A person's answer to a plan. Actions in neither list stay for the next review. */
+/** A person's answer to a plan. Actions in no list stay for the next review. */
 export interface Review {
   accept: string[];
-  /** Replacements and deletions that are refused for good. */
+  /** Replacements that get no answer yet. Their edits are stored as waiting versions. */
+  store?: string[];
+  /** Replacements and deletions that are not asked about again. A declined edit is stored all the same. */
   decline?: string[];
   /** Replacements to save as separate photos instead. */
   keepBoth?: string[];

@@ -40,6 +40,23 @@ test('replacements and deletions wait until their own kind is approved', async (
   expect(await cli.json('revert', first.id)).toMatchObject({ sha256: sha256(original) });
 });
 
+test('an unattended apply stores an edit, and a decline keeps it and can be undone', async () => {
+  const cli = await editedAndDeleted();
+  expect((await cli.json('apply')).awaitingApproval).toContainEqual(
+    expect.objectContaining({ kind: 'replace', stored: true }),
+  );
+  const { id } = (await cli.json('photos')).find(({ name }) => name === 'edited.jpg');
+  const [first, waiting] = await cli.json('versions', id);
+  expect([first.state, waiting]).toMatchObject(['current', { state: 'waiting', sha256: sha256(edit) }]);
+
+  await cli.text('apply', '--decline', 'replace,trash');
+  expect(await cli.json('edits', 'list')).toMatchObject([{ versionId: waiting.id, state: 'declined' }]);
+  expect(await cli.text('edits', 'reopen', waiting.id)).toContain('waits for an answer');
+  expect(await cli.json('edits', 'replace', waiting.id)).toMatchObject({ state: 'current' });
+  expect(hashes(await cli.json('trash', 'list'))).toEqual([sha256(original)]);
+  await expect(cli.text('edits', 'decline', waiting.id)).rejects.toThrow(/Ended with 2.*is current/s);
+});
+
 test('keeping both and declining are remembered, and lose nothing', async () => {
   const cli = await editedAndDeleted();
   await cli.text('apply', '--keep-both', '--decline', 'trash');

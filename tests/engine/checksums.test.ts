@@ -58,7 +58,7 @@ describe('a replacement whose checksum is', () => {
     desk.restart();
     expect(await desk.steps()).toEqual([]);
     expect(await desk.steps(offloading('a.jpg'))).toEqual([]);
-    expect(await statesOf(desk)).toEqual(['previous', 'current']);
+    expect(await statesOf(desk)).toEqual(['current', 'waiting']);
     expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': edit }));
 
     reading.mockRestore();
@@ -113,7 +113,7 @@ describe('a failing upload', () => {
       throw failure('library-unavailable');
     });
     expect(await desk.apply(plan)).toMatchObject({ state: 'stopped', open: 1 });
-    expect(await statesOf(desk)).toEqual(['previous', 'current']);
+    expect(await statesOf(desk)).toEqual(['current', 'waiting']);
     fault.mockRestore();
     desk.restart();
     expect(await desk.steps()).toEqual([]);

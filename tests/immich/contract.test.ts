@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe } from 'vitest';
+import { STACK_PERMISSIONS } from '../../src/main/library/immich/check.ts';
 import { CAPABILITIES } from '../../src/main/library/immich/immich-library.ts';
 import { libraryContract } from '../library/contract/library-contract.ts';
 import { filesIn, sha256 } from '../support/files.ts';
@@ -13,6 +14,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     async (sources) => {
       const immich = await standIn(version, sources);
       const { store } = immich;
+      immich.permissions.push(...STACK_PERMISSIONS);
       // Only the notes hold history and pins, so the handles share them, as two processes of one computer do.
       const stateDir = scratch();
       return {

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { reviewOf } from '../../src/cli/review.ts';
 import type { LinkOptions } from '../../src/main/sync/albums.ts';
 import type { Content, Media } from '../../src/main/sync/media.ts';
 import type { PlanRequest } from '../../src/shared/plan.ts';
@@ -33,9 +34,15 @@ function mediaOnFiles(): Media {
 }
 
 /** A stand-in Immich, a phone whose camera folder holds `1.jpg` and so on, and the real engine between them. */
-export async function household(version: 2 | 3, photos: number, link: LinkOptions = {}) {
+export async function household(
+  version: 2 | 3,
+  photos: number,
+  link: LinkOptions = {},
+  permissions: string[] = [],
+) {
   const clock = new Clock();
   const immich = await standIn(version, clock);
+  immich.permissions.push(...permissions);
   const phone = new MemoryPhone(clock);
   for (let number = 1; number <= photos; number++)
     phone.write(`${CAMERA}/${number}.jpg`, picture(number), MTIME);
@@ -63,6 +70,11 @@ export async function household(version: 2 | 3, photos: number, link: LinkOption
         const by = (pick) =>
           Object.fromEntries(desk.jobsOf(summary).map((job) => [short(job.path), pick(job)]));
         return { ...summary, jobs: by((job) => job), outcomes: by((job) => job.outcome) };
+      },
+      /** As an unattended `apply` does. */
+      async applyUnanswered() {
+        const shown = await desk.plan();
+        return desk.apply(shown, reviewOf(shown.actions, {}).review);
       },
       /** The same home in a new process. */
       restart: () => newComputer(dir),

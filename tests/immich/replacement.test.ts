@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { STACK_PERMISSIONS } from '../../src/main/library/immich/check.ts';
 import { picture } from '../engine/support/toy.ts';
 import { CAMERA } from '../support/files.ts';
 import { refusal } from '../support/immich/shapes.ts';
@@ -10,8 +11,8 @@ const EDIT = toyEdit(picture(1), 1);
 
 describe.for(SHAPES)('Immich %i', (version) => {
   /** A favourite in two albums, edited on the phone. */
-  async function edited() {
-    const home = await household(version, 1);
+  async function edited(permissions: string[] = []) {
+    const home = await household(version, 1, {}, permissions);
     await home.apply();
     const old = home.store.holding(picture(1));
     home.store.update(old, { isFavorite: true });
@@ -86,6 +87,45 @@ describe.for(SHAPES)('Immich %i', (version) => {
       }
     },
   );
+
+  test.for([
+    { how: 'stacked under', permissions: STACK_PERMISSIONS },
+    { how: 'beside', permissions: [] },
+  ])(
+    'an edit with no answer is stored $how its photo, until it is approved',
+    async ({ how, permissions }) => {
+      const home = await edited(permissions);
+      const { store, old } = home;
+      await home.applyUnanswered();
+      const edit = store.holding(EDIT);
+      expect([old.trashedAt, edit.trashedAt, store.albumsOf(edit)]).toEqual([null, null, []]);
+      expect([...store.stacks.values()]).toEqual(permissions.length > 0 ? [[old.id, edit.id]] : []);
+
+      const next = await home.restart();
+      expect((await next.plan()).actions).toMatchObject([
+        { kind: 'replace', stored: true, reason: expect.stringContaining(`${how} the photo`) },
+      ]);
+      await next.apply();
+      expectReplaced(home);
+      expect([store.stacks.size, await next.planned()]).toEqual([0, []]);
+    },
+  );
+
+  test('a stacked edit that is kept as a photo leaves the stack and joins the album', async () => {
+    const { store, old, engine, applyUnanswered } = await edited(STACK_PERMISSIONS);
+    await applyUnanswered();
+    const edit = store.holding(EDIT);
+    await engine.answerEdit(edit.id, 'keepBoth');
+    expect([store.stacks.size, store.albumsOf(edit), old.trashedAt]).toEqual([0, ['Camera'], null]);
+  });
+
+  test('a person’s own stack is left as it is', async () => {
+    const { store, old, applyUnanswered } = await edited(STACK_PERMISSIONS);
+    const burst = [old.id, store.add('burst.jpg', 'burst').id];
+    store.stacks.set(crypto.randomUUID(), burst);
+    await applyUnanswered();
+    expect([[...store.stacks.values()], store.holding(EDIT).trashedAt]).toEqual([[burst], null]);
+  });
 
   test('an edit that is undone on the phone brings the first asset back', async () => {
     const home = await edited();

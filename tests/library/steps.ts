@@ -86,6 +86,17 @@ export function edit(library: Library, photo: Photo, bytes: Bytes, captured: typ
   );
 }
 
+export function storeUnapproved(library: Library, { id, versionId }: Photo, bytes: Bytes) {
+  const edit = {
+    kind: 'edit',
+    photoId: id,
+    baseVersion: versionId,
+    captured: null,
+    state: 'waiting',
+  } as const;
+  return send(library, bytes, commitOf(edit));
+}
+
 export function heal(library: Library, versionId: string, bytes: Bytes) {
   return send(library, bytes, commitOf({ kind: 'heal', versionId }, { mtime: 1 }));
 }

@@ -61,6 +61,16 @@ test('a plain HTTP client uploads, replaces, deletes and restores', async () => 
   expect(await states()).toEqual(['trashed', 'trashed', 'trashed']);
   await ask('POST', `${path}/restore`);
   expect(await states()).toEqual(['previous', 'current', 'conflict']);
+
+  // A released client refuses any answer with a state that it does not know.
+  const waiting = await upload('ten', { ...onFirst, kind: 'edit', state: 'waiting' });
+  const { photos } = (await ask('GET', '/api/changes')).json;
+  for (const { versions } of [waiting.photo, photos[0], (await ask('GET', path)).json]) {
+    expect(versions[3]).toMatchObject({
+      state: 'previous',
+      unapproved: { state: 'waiting', edit_of: first.version_id },
+    });
+  }
 });
 
 test('what is malformed or past a limit is refused with its cause, and nothing is kept', async () => {
@@ -183,7 +193,7 @@ test('the connection test says what a token opens, or what is wrong', async () =
 
   expect(await checkServer({ url: `${url}/`, token: ` ${token}\n` })).toEqual({
     ...{ id: workspace.id, name: 'library', user: 'owner', device: 'laptop', role: 'owner' },
-    ...{ used: 0, quota: null, encrypted: false },
+    ...{ used: 0, quota: null, encrypted: false, waitingEdits: true },
   });
   expect([await isAlbumenServer(url), await isAlbumenServer(otherUrl)]).toEqual([true, false]);
   await expect(checkServer({ url: otherUrl, token })).rejects.toThrow('does not answer as an Albumen server');

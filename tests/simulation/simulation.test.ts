@@ -32,8 +32,10 @@ describe('seeded histories', () => {
       (kind) => `${kind} updated`,
     );
     const faults = Object.keys(FAULTS).map((kind) => `fault ${kind}`);
+    const answers = ['approve', 'separate', 'decline', 'reopen'].map((answer) => `decision ${answer}Edit`);
     const wanted = [
       ...actions,
+      ...answers,
       ...records,
       'link already-there',
       'offload freed',

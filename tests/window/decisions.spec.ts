@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { add, asPhoto } from '../library/steps.ts';
@@ -65,6 +67,7 @@ for (const { where, onServer } of LIBRARIES) {
     await expect(heading(page, 'No edits are waiting')).toBeVisible();
     expect(await storedIn(place.library)).toEqual({
       [old[0]]: 'trashed',
+      [edited[2]]: 'declined',
       ...Object.fromEntries(
         [edited[0], old[1], edited[1], old[2], old[3], edited[3]].map((hash) => [hash, 'current']),
       ),
@@ -81,6 +84,46 @@ for (const { where, onServer } of LIBRARIES) {
     expect(await storedIn(place.library)).toMatchObject({ [edited[0]]: 'previous' });
   });
 }
+
+test('an unticked edit is stored, and a decline can be undone after its file is gone', async ({
+  launch,
+  place,
+}) => {
+  const original = await samplePhoto({ seed: 1, width: 640, height: 480 });
+  const edit = await cropped(original, 520, 400);
+  place.put(`${CAMERA}/a.jpg`, original);
+  place.put(`${CAMERA}/b.jpg`, await smallPhoto(2));
+  const window = await launch();
+  const { page } = window;
+  const stateOfEdit = async () => (await storedIn(place.library))[sha256(edit)];
+  await linkFolder(window, place.folder);
+  await reviewAndApply(page, 2);
+  place.put(`${CAMERA}/a.jpg`, edit, LONG_AGO + 60);
+  await button(page, 'Check again').click();
+  await expect(waiting(page, 'Replacements', 1)).toBeVisible();
+  await reviewAndApply(page, 1);
+  expect(await stateOfEdit()).toBe('waiting');
+
+  rmSync(join(place.folder, CAMERA, 'a.jpg'));
+  await button(page, 'Check again').click();
+  await waiting(page, 'Replacements', 1).click();
+  await expect(figure(page, 'The edit')).toContainText('520 × 400');
+  await expect(page.getByText('Your library has the edit')).toBeVisible();
+  await button(page, 'Keep the old one').click();
+  await expect(heading(page, 'No edits are waiting')).toBeVisible();
+  expect(await stateOfEdit()).toBe('declined');
+
+  await page.getByRole('radio', { name: 'Declined' }).check();
+  await button(page, 'Ask me again').click();
+  await expect(waiting(page, 'Replacements', 1)).toBeVisible();
+  await window.goTo('Photos');
+  await page.getByRole('option', { name: 'a.jpg' }).dblclick();
+  await button(page, 'Versions 2').click();
+  await page.getByRole('option', { name: 'Version 2 · Waiting' }).click();
+  await button(page, 'Replace').click();
+  await expect(toast(page, 'Version 2 of a.jpg is current')).toBeVisible();
+  expect(albumIn(place.library, 'Camera')['a.jpg']).toBe(sha256(edit));
+});
 
 test('an edit of a photo changed elsewhere becomes a conflict, which a person settles', async ({
   launch,

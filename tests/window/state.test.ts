@@ -25,7 +25,19 @@ const trash = action('trash', 'trash', { needsApproval: true });
 const ACTIONS = [upload, replace, trash, offload, afterReplace];
 
 test('approvals, and what depends on them, start unticked; only the trash is declined by that', () => {
-  expect(new Draft(ACTIONS).review()).toEqual({ accept: ['upload', 'offload'], decline: ['trash'] });
+  expect(new Draft(ACTIONS).review()).toEqual({
+    accept: ['upload', 'offload'],
+    decline: ['trash'],
+    store: [],
+  });
+});
+
+test('an edit that the library lacks is stored when unticked, and counted once either way', () => {
+  const [unstored, stored] = [false, true].map((each) => ({ ...replace, id: String(each), stored: each }));
+  const draft = new Draft([unstored, stored]);
+  expect([draft.review().store, draft.groups()]).toMatchObject([[unstored.id], [{ stores: 1, copies: 10 }]]);
+  draft.tick([unstored, stored], true);
+  expect([draft.review().store, draft.groups()]).toMatchObject([[], [{ stores: 0, copies: 10 }]]);
 });
 
 test('unticking an upload unticks its offload, and ticking the offload brings the upload back', () => {

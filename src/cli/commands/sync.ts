@@ -19,7 +19,7 @@ export function addSync(program: Command): void {
   narrowable('apply')
     .description('plan, then do everything that needs no approval')
     .option('--approve <kinds>', 'also do these: replace, trash', approvableKinds)
-    .option('--decline <kinds>', 'refuse these for good: replace, trash', approvableKinds)
+    .option('--decline <kinds>', 'stop asking about these: replace, trash', approvableKinds)
     .option('--keep-both', 'save edited files as separate photos')
     .option('--confirm-missing <album>', "confirm that the album's missing files are really gone", phonePaths)
     .action((paths: string[], options: Answers & { confirmMissing?: string[] }, command: Command) => {

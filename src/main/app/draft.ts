@@ -1,5 +1,5 @@
 import type { ActionGroup } from '../../shared/ipc/plans.ts';
-import type { PlannedAction, Review } from '../../shared/plan.ts';
+import { type PlannedAction, type Review, unstoredEdits } from '../../shared/plan.ts';
 import { tally } from './lists.ts';
 
 /** The ticks on a plan's actions. An action is never ticked without the one it depends on. */
@@ -45,16 +45,31 @@ export class Draft {
     return [...this.#kinds.values()].flatMap((actions) => {
       const ticked = actions.filter((action) => this.isTicked(action));
       const frees = ticked.reduce((sum, action) => sum + (action.frees ?? 0), 0);
+      const stores = tally(this.#storedUnticked(actions));
+      const copies = tally(ticked.filter(({ stored }) => !stored)).size + stores.size;
       const takes = ticked.reduce((sum, action) => sum + (action.takes ?? 0), 0);
-      const totals = { all: tally(actions), ticked: tally(ticked), frees, takes };
+      const totals = {
+        all: tally(actions),
+        ticked: tally(ticked),
+        frees,
+        takes,
+        stores: stores.count,
+        copies,
+      };
       return actions[0] ? [{ kind: actions[0].kind, ...totals }] : [];
     });
   }
 
   /** The trash is offered only once, so leaving it unticked is an answer. */
-  review(): Required<Pick<Review, 'accept' | 'decline'>> {
+  review(): Required<Pick<Review, 'accept' | 'decline' | 'store'>> {
     const declined = this.actions('trash').filter((action) => !this.isTicked(action));
-    return { accept: [...this.#ticked], decline: declined.map((action) => action.id) };
+    const store = this.#storedUnticked(this.#actions).map((action) => action.id);
+    return { accept: [...this.#ticked], decline: declined.map((action) => action.id), store };
+  }
+
+  /** A tick decides whether an edit replaces its photo, never whether it is stored. */
+  #storedUnticked(actions: readonly PlannedAction[]): PlannedAction[] {
+    return unstoredEdits(actions).filter((action) => !this.isTicked(action));
   }
 
   /** Actions come in running order, so one pass follows a chain to its end. */

@@ -1,17 +1,17 @@
 import { explain, hasCode } from '../../shared/errors.ts';
-import type { ActionKind, PlannedAction, Review } from '../../shared/plan.ts';
+import { type ActionKind, type PlannedAction, type Review, unstoredEdits } from '../../shared/plan.ts';
 import type { App } from './app.ts';
 
 /** These add to the library. They change nothing that is there, and nothing on the phone. */
 const ADDING: ActionKind[] = ['upload', 'link'];
 
 /** Declines nothing, so whatever else the plan holds is still there to review. */
-export function onlyAdding(actions: readonly PlannedAction[]): Review {
+export function onlyAdding(actions: readonly PlannedAction[]): Required<Pick<Review, 'accept' | 'store'>> {
   const accepted = new Set<string>();
   for (const { id, kind, needsApproval, dependsOn } of actions) {
     if (ADDING.includes(kind) && !needsApproval && (!dependsOn || accepted.has(dependsOn))) accepted.add(id);
   }
-  return { accept: [...accepted] };
+  return { accept: [...accepted], store: unstoredEdits(actions).map(({ id }) => id) };
 }
 
 /** When a phone with linked albums is ready: backs it up if so set, and says what is left to review. */
@@ -33,7 +33,7 @@ async function greet(app: App, phoneId: string): Promise<void> {
   await app.runs.idle(phoneId);
   let { plan } = await app.plans.current(phoneId);
   const review = onlyAdding(plan.actions);
-  if (app.home.settings().backUpOnConnect && review.accept.length > 0) {
+  if (app.home.settings().backUpOnConnect && review.accept.length + review.store.length > 0) {
     const { state } = await (await app.runs.apply(plan, review)).finished;
     if (state !== 'finished') return;
     ({ plan } = await app.plans.current(phoneId));

@@ -6,8 +6,8 @@ import { Repairs } from '../app/decisions/repairs.ts';
 import {
   answerReplacements,
   listReplacements,
+  measureReplacement,
   viewReplacements,
-  waitingReplacements,
 } from '../app/decisions/replacements.ts';
 import { measure } from '../app/decisions/sides.ts';
 import * as trash from '../app/decisions/trash.ts';
@@ -34,15 +34,16 @@ export function decisionHandlers(app: App): Handlers<typeof decisionCalls> {
   }
 
   return {
-    'replacements.view': () => viewReplacements(app),
-    'replacements.list': (page) => listReplacements(app, page),
-    'replacements.measure': async ({ key }) => measure(app, (await waitingReplacements(app)).one(key)),
-    // A run tells the window itself when it ends.
-    'replacements.answer': ({ chosen, answer }) =>
-      answerReplacements(app, chosen, answer).finally(() => app.changed('replacements')),
+    'replacements.view': ({ state }) => viewReplacements(app, state),
+    'replacements.list': ({ state, ...page }) => listReplacements(app, state, page),
+    'replacements.measure': ({ key }) => measureReplacement(app, key),
+    'replacements.answer': ({ state, chosen, answer }) =>
+      answerReplacements(app, state, chosen, answer).finally(() => app.changed('replacements')),
 
     'versions.list': async ({ photoId, ...page }) =>
       listVersions(await (await app.engine()).photo(photoId), page),
+    'versions.answer': ({ versionId, answer }) =>
+      changing(async (engine) => (await engine.answerEdit(versionId, answer)).version.state),
     'versions.revert': ({ versionId }) => changing(async (engine) => void (await engine.revert(versionId))),
 
     'conflicts.list': async (page) => (await openConflicts(await app.engine())).page(page, conflictRow),

@@ -33,6 +33,8 @@ export function inProcessLibrary(
     retire: (versionId, reason) => edits.retire(workspace, versionId, reason),
     discard: (versionId) => edits.discard(workspace, versionId),
     promote: (versionId, headId) => edits.promote(workspace, versionId, headId),
+    approve: (versionId) => edits.approve(workspace, versionId),
+    setDeclined: (versionId, declined) => edits.setDeclined(workspace, versionId, declined),
     separate: (versionId) => edits.separate(workspace, versionId),
     purge: (versionIds) => purge(workspace, versionIds),
     retention: () => retention(workspace),

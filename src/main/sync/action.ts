@@ -1,6 +1,6 @@
 import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { Mode, PhoneFile } from '../../shared/phone.ts';
-import type { Pin } from '../../shared/photo.ts';
+import type { Pin, UnapprovedState } from '../../shared/photo.ts';
 import type { ActionKind, PlannedAction } from '../../shared/plan.ts';
 import type { Asset } from '../db/schema.ts';
 import type { Place } from './library.ts';
@@ -36,6 +36,8 @@ export interface UploadAction extends Sending {
   heals?: string;
   /** A person asked for this very content, stamped or deleted though it may be. */
   deliberate?: boolean;
+  /** It is stored as an unapproved edit of this version, and not as a photo. */
+  edit?: { of: string; state: UnapprovedState };
 }
 
 export interface ReplaceAction extends Sending {

@@ -1,3 +1,5 @@
+import type { WaitingEdits } from '../../shared/photo.ts';
+
 /** How libraries differ. The engine asks these, and never what kind of library it has. */
 export interface Capabilities {
   /** With `sha1`, a version's SHA-256 is unknown until this computer has seen its bytes. */
@@ -6,6 +8,7 @@ export interface Capabilities {
   pins: boolean;
   /** Without, only this computer knows which versions are one photo, and what an operation came to. */
   history: boolean;
+  waitingEdits: WaitingEdits;
   /** Without, a file is sent and checked whole, and an interrupted upload starts again. */
   blocks: boolean;
   renames: boolean;
@@ -26,6 +29,7 @@ export const FULL_CAPABILITIES: Capabilities = {
   checksum: 'sha256',
   pins: true,
   history: true,
+  waitingEdits: 'version',
   blocks: true,
   renames: true,
   manyAlbums: false,

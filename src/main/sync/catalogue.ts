@@ -1,4 +1,11 @@
-import { type Copy, isDeleted, type Photo, type Pin, type Version } from '../../shared/photo.ts';
+import {
+  type Copy,
+  isDeleted,
+  type Photo,
+  type Pin,
+  type Version,
+  type VersionState,
+} from '../../shared/photo.ts';
 import type { Outline, SavedPhotos } from '../db/photos.ts';
 
 /** A preview that a path is known to have held. */
@@ -83,7 +90,7 @@ export class Catalogue {
   }
 
   /** Oldest first. */
-  inState(state: 'conflict' | 'trashed'): Copy[] {
+  inState(state: Exclude<VersionState, 'current'>): Copy[] {
     this.#lookUp((saved) => saved.withState(state));
     return [...this.#byVersion.values().filter(({ version }) => version.state === state)].sort(byAge);
   }

@@ -7,7 +7,14 @@ import type { Context } from './context.ts';
 import { quarantineOf } from './decisions/quarantine.ts';
 import { repairOf } from './decisions/repair.ts';
 import { trashOf } from './decisions/trash.ts';
-import { findPhoto, inConflict, revert, settleConflict } from './decisions/versions.ts';
+import {
+  answerEdit,
+  findPhoto,
+  inConflict,
+  revert,
+  settleConflict,
+  unapprovedEdits,
+} from './decisions/versions.ts';
 import type { Engine } from './engine.ts';
 import { type CursorStore, Follower } from './follower.ts';
 import { normalisePath } from './paths.ts';
@@ -50,6 +57,8 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     copy: (versionId) => follower.catalogue.copy(versionId),
     revert: (versionId) => revert(context, versionId),
     rescue: (file) => rescue(context, file),
+    edits: async () => unapprovedEdits(await follower.refresh()),
+    answerEdit: (versionId, answer) => answerEdit(context, versionId, answer),
     conflicts: async () => inConflict(await follower.refresh()),
     settleConflict: (photoId, keep) => settleConflict(context, photoId, keep),
 

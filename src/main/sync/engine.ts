@@ -7,7 +7,7 @@ import type {
   TrashForecast,
   TrashItem,
 } from '../../shared/decisions.ts';
-import type { Copy, Photo } from '../../shared/photo.ts';
+import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Catalogue } from './catalogue.ts';
@@ -69,6 +69,11 @@ export interface Engine {
 
   /** Stores a file in the album Rescued, unless it is a live photo already. Resolves once it has been read back. */
   rescue(file: Rescued): Promise<Copy>;
+
+  /** Stored edits that wait for an answer, then those that were declined. */
+  edits(): Promise<Copy[]>;
+  /** Needs no phone. Resolves with the edit as it is afterwards. */
+  answerEdit(versionId: string, answer: EditAnswer): Promise<Copy>;
 
   /** Live photos with a version in conflict. */
   conflicts(): Promise<Photo[]>;

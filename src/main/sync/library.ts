@@ -1,5 +1,5 @@
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
-import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { CaptureTime, Photo, Pin, TrashReason, UnapprovedState } from '../../shared/photo.ts';
 import type { Capabilities } from './capabilities.ts';
 import type { Content } from './media.ts';
 
@@ -16,6 +16,14 @@ export type Destination =
   | ({ kind: 'photo'; album: string; name: string } & CaptureTime)
   /** A null `captured` keeps the photo's date. A `baseVersion` that is not current makes a conflict. */
   | { kind: 'version'; photoId: string; baseVersion: string; captured: CaptureTime | null }
+  /** The same, but it replaces nothing until it is approved. Needs the capability `waitingEdits`. */
+  | {
+      kind: 'edit';
+      photoId: string;
+      baseVersion: string;
+      captured: CaptureTime | null;
+      state: UnapprovedState;
+    }
   /** Puts a damaged version's bytes back. Makes no new version. */
   | { kind: 'heal'; versionId: string };
 
@@ -152,7 +160,8 @@ export interface Library {
 
   /**
    * Sends a photo, with all its versions, to the trash. Stale unless `versionId` is current; for the
-   * reason `vanished`, also if any version is pinned or in conflict.
+   * reason `vanished`, also if any version is pinned or in conflict. Stale with a waiting edit, and
+   * only `deleted` takes a declined one along.
    */
   trash(photoId: string, versionId: string, reason: TrashReason): Promise<void>;
 
@@ -171,6 +180,16 @@ export interface Library {
    * Stale unless `headId` is the photo's `versionId`. Rereads the bytes first: may throw `damaged`.
    */
   promote(versionId: string, headId: string): Promise<Photo>;
+
+  /**
+   * Makes an unapproved edit current and retires its base as `replaced`, both or neither. If the base is no
+   * longer current, the edit is in conflict instead. Changes no other version, and is stale for a deleted one.
+   * Rereads the bytes first: may throw `damaged`.
+   */
+  approve(versionId: string): Promise<Photo>;
+
+  /** Moves an edit between `waiting` and `declined`. Stale for a version that is neither. */
+  setDeclined(versionId: string, declined: boolean): Promise<void>;
 
   /**
    * Moves a version that is not its photo's head, with its pins, into a new live photo of the same

@@ -12,7 +12,7 @@ function to(page: DecisionRoute['page']): DecisionRoute {
 }
 
 export function DecisionsNav(): ReactNode {
-  const replacements = useAnswer('replacements.list', FIRST).data?.total;
+  const replacements = useAnswer('replacements.list', { ...FIRST, state: 'waiting' }).data?.total;
   const conflicts = useAnswer('conflicts.list', FIRST).data?.total;
   const quarantine = useAnswer('quarantine.list', { ...FIRST, which: 'held' }).data?.total;
   return (

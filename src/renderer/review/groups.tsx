@@ -69,10 +69,11 @@ export function Groups({ reviewId, review }: { reviewId: string; review: ReviewV
   );
 }
 
-function detailOf({ kind, all, ticked, frees }: ActionGroup): string {
+function detailOf({ kind, all, ticked, stores, frees }: ActionGroup): string {
   const of = ticked.count === all.count ? '' : `${formatNumber(ticked.count)} of `;
   const count = of + formatCount(all.count, 'file');
   if (kind === 'trash') return `${count}. Asked only once: unticked ones stay in your library.`;
+  if (stores > 0) return `${count}. Unticked edits are stored, and replace nothing.`;
   if (ticked.count === 0) return count;
   return `${count} · ${kind === 'offload' ? `frees ${formatSize(frees)}` : formatSize(ticked.size)}`;
 }

@@ -60,7 +60,7 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
 function totalsOf({ groups, goal }: ReviewView): string {
   if (groups.length === 0) return `${GOALS[goal].empty}.`;
   const sizeOf = (...kinds: string[]): number =>
-    groups.reduce((sum, { kind, ticked }) => sum + (kinds.includes(kind) ? ticked.size : 0), 0);
+    groups.reduce((sum, { kind, copies }) => sum + (kinds.includes(kind) ? copies : 0), 0);
   const toLibrary = sizeOf('upload', 'replace');
   const toPhone = sizeOf('restore', 'download');
   const frees = groups.reduce((sum, group) => sum + group.frees, 0);
@@ -80,7 +80,7 @@ function ApplyButton({ reviewId, review: { groups } }: { reviewId: string; revie
     }
     goInstead({ screen: 'run', runId });
   });
-  const count = groups.reduce((sum, group) => sum + group.ticked.count, 0);
+  const count = groups.reduce((sum, group) => sum + group.ticked.count + group.stores, 0);
   const onlyDeclines = count === 0 && groups.some(({ kind }) => kind === 'trash');
   return (
     <Button

@@ -95,7 +95,7 @@ async function publishUpload(
   const healing = destination.kind === 'heal';
   const versionId = healing ? destination.versionId : workspace.sources.newId();
   const photo = await photoAfter(workspace, transaction, versionId, upload.manifest, commit);
-  const conflict = !healing && photo.versionId !== versionId;
+  const conflict = destination.kind === 'version' && photo.versionId !== versionId;
   const operation = { id: commit.operationId, versionId, conflict };
   const displaced = healing ? await releaseBytes(transaction, versionId) : [];
 
@@ -133,10 +133,14 @@ async function photoAfter(
   switch (destination.kind) {
     case 'photo':
       return rules.newPhoto(sources.newId(), destination, newVersion(destination, null));
-    case 'version': {
+    case 'version':
+    case 'edit': {
       const photo = await requirePhoto(records, destination.photoId);
       const captured = destination.captured ?? versionOf(photo, photo.versionId);
-      return rules.addVersion(photo, newVersion(captured, destination.baseVersion));
+      const version = newVersion(captured, destination.baseVersion);
+      return destination.kind === 'edit'
+        ? rules.addEdit(photo, version, destination.state)
+        : rules.addVersion(photo, version);
     }
     case 'heal': {
       const photo = await requirePhotoOf(records, versionId);

@@ -96,6 +96,16 @@ export async function promote(workspace: Workspace, versionId: string, headId: s
   return edit(workspace, (records) => requirePhotoOf(records, versionId), rule);
 }
 
+export async function approve(workspace: Workspace, versionId: string): Promise<Photo> {
+  const rule: Rule = (photo) => rules.approve(photo, versionId, workspace.sources.now());
+  await rereadFor(workspace, versionId, rule);
+  return edit(workspace, (records) => requirePhotoOf(records, versionId), rule);
+}
+
+export function setDeclined(workspace: Workspace, versionId: string, declined: boolean): Promise<void> {
+  return editVersion(workspace, versionId, (photo) => rules.setDeclined(photo, versionId, declined));
+}
+
 export async function separate(workspace: Workspace, versionId: string): Promise<Photo> {
   await rereadFor(workspace, versionId, (photo) => rules.separate(photo, versionId));
   return transact(workspace, async (transaction) => {

@@ -1,12 +1,14 @@
 import type { CaptureTime, Pin, TrashReason, Version, VersionState } from '../../shared/photo.ts';
 
 /** Records are never changed in place, so a store may hand out the very objects it holds. */
-export interface VersionRecord extends Readonly<Omit<Version, 'trash' | 'pins'>>, Readonly<CaptureTime> {
+export interface VersionRecord
+  extends Readonly<Omit<Version, 'trash' | 'pins' | 'editOf'>>,
+    Readonly<CaptureTime> {
   readonly baseId: string | null;
   readonly trashReason: TrashReason | null;
   readonly trashedAt: number | null;
   /** For a version trashed along with its photo, the state it takes when the photo comes back. */
-  readonly returnsAs: Extract<VersionState, 'previous' | 'conflict'> | null;
+  readonly returnsAs: Exclude<VersionState, 'current' | 'trashed' | 'purged'> | null;
   readonly pins: readonly Pin[];
 }
 

@@ -2,7 +2,8 @@
 // returns the very record it was given if its work is already done.
 
 import type { Place } from '../../main/sync/library.ts';
-import type { Pin, TrashReason } from '../../shared/photo.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import { isUnapproved, type Pin, type TrashReason, type UnapprovedState } from '../../shared/photo.ts';
 import type { PhotoRecord, VersionRecord } from './records.ts';
 import { stale, storedVersionOf, versionOf } from './workspace.ts';
 
@@ -31,10 +32,19 @@ function trashed(trashReason: TrashReason, trashedAt: number): Partial<VersionRe
   return { state: 'trashed', trashReason, trashedAt, returnsAs: null };
 }
 
+function hasEdit({ name }: PhotoRecord): AlbumenError {
+  return new AlbumenError(
+    'stale',
+    `${name} has a stored edit that is not approved, and may be the only copy of that edit.`,
+    'Answer the edit first, under Replacements or with: albumen edits',
+  );
+}
+
 function trashAll(photo: PhotoRecord, reason: TrashReason, now: number): PhotoRecord {
   const versions = photo.versions.map((version): VersionRecord => {
-    if (isDeleted(version)) return version;
-    const returnsAs = version.state === 'conflict' ? 'conflict' : 'previous';
+    const { state } = version;
+    if (state === 'trashed' || state === 'purged') return version;
+    const returnsAs = state === 'current' ? 'previous' : state;
     return { ...version, ...trashed(reason, now), returnsAs };
   });
   return { ...photo, versions };
@@ -64,6 +74,32 @@ export function addVersion(photo: PhotoRecord, version: VersionRecord): PhotoRec
   const hasRival = head.state === 'current' ? head.id !== version.baseId : head.returnsAs !== null;
   const versions = [...photo.versions, { ...version, state: 'conflict' } as const];
   return crown({ ...photo, versions }, hasRival ? head.id : version.id);
+}
+
+/** Stores an edit and leaves the head as it is. Like `addVersion`, it brings a trashed photo back. */
+export function addEdit(photo: PhotoRecord, version: VersionRecord, state: UnapprovedState): PhotoRecord {
+  const added = addVersion(photo, { ...version, baseId: null });
+  const isHead = added.versionId === version.id;
+  return amend(added, version.id, { baseId: version.baseId, state: isHead ? 'current' : state });
+}
+
+/**
+ * Makes an edit current and retires its base in one step, so that no interruption comes between the two.
+ * If the base is no longer current, the edit is in conflict instead.
+ */
+export function approve(photo: PhotoRecord, versionId: string, now: number): PhotoRecord {
+  const version = versionOf(photo, versionId);
+  if (isDeleted(version)) throw stale(`That edit of ${photo.name} has been deleted in the library.`);
+  if (!isUnapproved(version)) return photo;
+  if (version.baseId !== photo.versionId) return amend(photo, versionId, { state: 'conflict' });
+  return retire(crown(photo, versionId), photo.versionId, 'replaced', now);
+}
+
+export function setDeclined(photo: PhotoRecord, versionId: string, declined: boolean): PhotoRecord {
+  const version = versionOf(photo, versionId);
+  if (!isUnapproved(version)) throw stale(`That version of ${photo.name} is not waiting for an answer.`);
+  const state = declined ? 'declined' : 'waiting';
+  return version.state === state ? photo : amend(photo, versionId, { state });
 }
 
 export function move(photo: PhotoRecord, from: Place, to: Place): PhotoRecord {
@@ -102,6 +138,12 @@ export function trash(photo: PhotoRecord, versionId: string, reason: TrashReason
       throw stale(`${photo.name} has a conflict to settle.`);
     }
   }
+  // An edit may be nowhere else, so it goes along only if a person has both declined it and deleted the photo.
+  if (
+    photo.versions.some(({ state }) => state === 'waiting' || (state === 'declined' && reason !== 'deleted'))
+  ) {
+    throw hasEdit(photo);
+  }
   return trashAll(photo, reason, now);
 }
 
@@ -109,6 +151,7 @@ export function retire(photo: PhotoRecord, versionId: string, reason: TrashReaso
   const version = versionOf(photo, versionId);
   if (version.state === 'current') throw stale(`That version of ${photo.name} is the current one.`);
   if (isDeleted(version)) return photo;
+  if (isUnapproved(version)) throw hasEdit(photo);
   if (version.pins.length === 0) return amend(photo, versionId, trashed(reason, now));
   return version.state === 'previous' ? photo : amend(photo, versionId, { state: 'previous' });
 }

@@ -1,7 +1,7 @@
 import type { Sources } from '../../common/sources.ts';
 import type { ProtectionRoom } from '../../main/sync/library.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import type { Photo, Version } from '../../shared/photo.ts';
+import { isUnapproved, type Photo, type Version } from '../../shared/photo.ts';
 import { DAY, takeReading } from './clock.ts';
 import type { PhotoRecord, Policy, VersionRecord } from './records.ts';
 import type { ContentStore, LoggedMetadata, Records, Transaction } from './stores.ts';
@@ -104,7 +104,8 @@ function presentVersion(version: VersionRecord, policy: Policy): Version {
       ? null
       : { reason, trashedAt, expiresAt: expiryOf(version, policy) };
   const pins = version.pins.map((pin) => ({ ...pin }));
-  return { id, state, sha256, size, mtime, width, height, createdAt, source, damaged, trash, pins };
+  const shown = { id, state, sha256, size, mtime, width, height, createdAt, source, damaged, trash, pins };
+  return isUnapproved(version) && version.baseId !== null ? { ...shown, editOf: version.baseId } : shown;
 }
 
 export function expiryOf({ trashedAt, pins }: VersionRecord, { retentionDays }: Policy): number | null {

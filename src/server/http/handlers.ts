@@ -11,7 +11,7 @@ import { cleanUp, purge, retention, setRetention } from '../core/upkeep.ts';
 import { present, requirePhoto, type Workspace } from '../core/workspace.ts';
 import { withDecoder } from '../decoder.ts';
 import type { Input, Output, RouteName } from '../protocol/routes.ts';
-import { sentReceipt } from '../protocol/schemas.ts';
+import { sentPhoto, sentReceipt } from '../protocol/schemas.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 import { healthOf, measureLeaks, pendingBytes, recordPosition } from '../upkeep/health.ts';
 import { sendContent } from './downloads.ts';
@@ -39,7 +39,7 @@ function photoIn({ metadata }: Workspace, id: string): Promise<Photo> {
 
 export const HANDLERS: Handlers = {
   async library({ grant: { id, name, user, device, role, used, quota } }) {
-    return { id, name, user, device, role, used, quota };
+    return { id, name, user, device, role, used, quota, waitingEdits: true };
   },
   async health({ storage, workspace }) {
     await measureLeaks(storage, workspace);
@@ -49,7 +49,7 @@ export const HANDLERS: Handlers = {
     const { reached, ...page } = await workspace.metadata.read((all) => pageFrom(workspace, all, cursor));
     // A server too full to note it must still answer.
     if (reached !== grant.position) await recordPosition(storage, grant.tokenId, reached).catch(() => {});
-    return page;
+    return { ...page, photos: page.photos.map(sentPhoto) };
   },
 
   missingBlocks: async ({ workspace }, { blocks }) => ({ missing: await missingBlocks(workspace, blocks) }),
@@ -76,14 +76,14 @@ export const HANDLERS: Handlers = {
     return { receipt: found && sentReceipt(found) };
   },
 
-  photo: ({ workspace }, { id }) => photoIn(workspace, id),
+  photo: ({ workspace }, { id }) => photoIn(workspace, id).then(sentPhoto),
   move: ({ workspace }, { id, from, to }) => edits.move(workspace, id, from, to),
   async trash({ workspace }, { id, versionId, reason }) {
     await edits.trash(workspace, id, versionId ?? (await photoIn(workspace, id)).versionId, reason);
   },
   async restore({ workspace }, { id }) {
     const { versionId } = await photoIn(workspace, id);
-    return edits.promote(workspace, versionId, versionId);
+    return sentPhoto(await edits.promote(workspace, versionId, versionId));
   },
 
   content: ({ workspace, reply }, { id }) => sendContent(workspace, id, reply),
@@ -93,8 +93,10 @@ export const HANDLERS: Handlers = {
   unpin: ({ workspace }, { id, pin }) => edits.unpin(workspace, id, pin),
   retire: ({ workspace }, { id, reason }) => edits.retire(workspace, id, reason),
   discard: ({ workspace }, { id }) => edits.discard(workspace, id),
-  promote: ({ workspace }, { id, headId }) => edits.promote(workspace, id, headId),
-  separate: ({ workspace }, { id }) => edits.separate(workspace, id),
+  promote: ({ workspace }, { id, headId }) => edits.promote(workspace, id, headId).then(sentPhoto),
+  approve: ({ workspace }, { id }) => edits.approve(workspace, id).then(sentPhoto),
+  setDeclined: ({ workspace }, { id, declined }) => edits.setDeclined(workspace, id, declined),
+  separate: ({ workspace }, { id }) => edits.separate(workspace, id).then(sentPhoto),
 
   purge: ({ workspace }, { versionIds }) => purge(workspace, versionIds),
   retention: async ({ workspace }) => ({ days: await retention(workspace) }),

@@ -186,6 +186,23 @@ export const ROUTES = {
     output: photo,
     slow: true,
   },
+  approve: {
+    method: 'POST',
+    path: '/api/versions/{id}/approve',
+    role: 'editor',
+    summary: 'Make an unapproved edit current and trash its base. If that is not current, make it a conflict',
+    input: byId,
+    output: photo,
+    slow: true,
+  },
+  setDeclined: {
+    method: 'PUT',
+    path: '/api/versions/{id}/declined',
+    role: 'editor',
+    summary: 'Stop asking about an unapproved edit, or ask again',
+    input: z.object({ id, declined: z.boolean() }),
+    output: nothing,
+  },
   separate: {
     method: 'POST',
     path: '/api/versions/{id}/separate',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Commit, Receipt } from '../../main/sync/library.ts';
-import type { Photo } from '../../shared/photo.ts';
+import type { Photo, Version } from '../../shared/photo.ts';
 import { ROLES } from '../access/roles.ts';
 import { LIMITS } from './limits.ts';
 
@@ -43,9 +43,15 @@ const fileFacts = {
   source: name.describe('The name of the phone it came from'),
 };
 
+const unapprovedState = z.enum(['waiting', 'declined']);
+
 const version = z.object({
   id,
   state: z.enum(['current', 'previous', 'conflict', 'trashed', 'purged']),
+  unapproved: z
+    .object({ state: unapprovedState, editOf: id })
+    .optional()
+    .describe('Set for a stored edit that has replaced nothing. Its state is given as previous'),
   sha256,
   size: count,
   ...fileFacts,
@@ -69,6 +75,21 @@ export const photo = z.object({
   restores: count,
 }) satisfies z.ZodType<Photo>;
 
+type SentPhoto = z.infer<typeof photo>;
+
+/** The first clients refuse an answer with a state that they do not know, and ignore an unknown field. */
+export function sentPhoto({ versions, ...rest }: Photo): SentPhoto {
+  const sent = ({ state, editOf = rest.versionId, ...facts }: Version): z.infer<typeof version> =>
+    state === 'waiting' || state === 'declined'
+      ? { ...facts, state: 'previous', unapproved: { state, editOf } }
+      : { ...facts, state };
+  return { ...rest, versions: versions.map(sent) };
+}
+
+export function receivedPhoto({ versions, ...rest }: SentPhoto): Photo {
+  return { ...rest, versions: versions.map(({ unapproved, ...facts }) => ({ ...facts, ...unapproved })) };
+}
+
 export const commit = z.object({
   operationId: id.describe('The same id commits at most once, and always gets the same receipt'),
   destination: z.discriminatedUnion('kind', [
@@ -78,6 +99,14 @@ export const commit = z.object({
       photoId: id,
       baseVersion: id.describe('If it is no longer current, the upload is kept as a conflict'),
       captured: captureTime.nullable(),
+    }),
+    // A kind of its own, which an older server refuses. It would ignore a flag, and make the edit current.
+    z.object({
+      kind: z.literal('edit'),
+      photoId: id,
+      baseVersion: id.describe('It stays current until the edit is approved'),
+      captured: captureTime.nullable(),
+      state: unapprovedState,
     }),
     z.object({ kind: z.literal('heal'), versionId: id }),
   ]),
@@ -98,11 +127,11 @@ export const receipt = z.object({
 });
 
 export function sentReceipt({ checksum, ...rest }: Receipt): z.infer<typeof receipt> {
-  return { ...rest, originalChecksum: checksum };
+  return { ...rest, photo: sentPhoto(rest.photo), originalChecksum: checksum };
 }
 
 export function receivedReceipt({ originalChecksum, ...rest }: z.infer<typeof receipt>): Receipt {
-  return { ...rest, checksum: originalChecksum };
+  return { ...rest, photo: receivedPhoto(rest.photo), checksum: originalChecksum };
 }
 
 export const membership = z.object({
@@ -113,6 +142,7 @@ export const membership = z.object({
   role: z.enum(ROLES),
   used: count,
   quota: count.nullable(),
+  waitingEdits: z.boolean().optional().describe('Whether a commit can be of the kind edit'),
 });
 
 export const health = z.object({

@@ -78,7 +78,7 @@ export const versions = sqliteTable(
     damaged: integer('damaged', { mode: 'boolean' }).notNull(),
     trashReason: text('trash_reason').$type<TrashReason>(),
     trashedAt: integer('trashed_at'),
-    returnsAs: text('returns_as').$type<'previous' | 'conflict'>(),
+    returnsAs: text('returns_as').$type<VersionState>(),
     pins: text('pins', { mode: 'json' }).$type<readonly Pin[]>().notNull(),
   },
   (table) => [

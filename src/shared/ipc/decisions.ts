@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import type { QuarantineItem, RepairResult } from '../decisions.ts';
-import type { Version } from '../photo.ts';
+import {
+  EDIT_ANSWERS,
+  type UnapprovedState,
+  type Version,
+  type VersionState,
+  type WaitingEdits,
+} from '../photo.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
 import type { Tally } from './plans.ts';
 
@@ -46,12 +52,23 @@ export interface ReplacementRow extends Row {
   phoneName: string;
   /** The library has moved on from the version that was edited, so replacing makes a conflict. */
   conflicts: boolean;
+  /** The library has the edit's bytes. */
+  stored: boolean;
   /** The library's current version. */
   old: VersionSide;
   edit: Side;
 }
 
-const replacementAnswer = z.enum(['accept', 'keepBoth', 'decline']);
+export interface ReplacementsView extends ListView {
+  /** The phones with linked albums that could not be looked at. */
+  unchecked: string[];
+  waitingEdits: WaitingEdits;
+}
+
+const inState = z.object({ state: z.enum<UnapprovedState[]>(['waiting', 'declined']) });
+
+/** `reopen` undoes `decline`. */
+const replacementAnswer = z.enum(['accept', 'keepBoth', 'decline', 'reopen']);
 
 export type ReplacementAnswer = z.infer<typeof replacementAnswer>;
 
@@ -139,11 +156,10 @@ const inTrash = searching.extend({ chosen });
 export type InTrash = z.infer<typeof inTrash>;
 
 export const decisionCalls = {
-  /** `unchecked` names the phones with linked albums that could not be looked at. */
-  'replacements.view': call(nothing).returns<ListView & { unchecked: string[] }>(),
-  'replacements.list': call(page).returns<Page<ReplacementRow>>(),
+  'replacements.view': call(inState).returns<ReplacementsView>(),
+  'replacements.list': call(inState.extend(paging)).returns<Page<ReplacementRow>>(),
   /** Resolves when the runs have ended. `conflicts` counts those of `done` that met a rival edit. */
-  'replacements.answer': call(z.object({ chosen, answer: replacementAnswer })).returns<
+  'replacements.answer': call(inState.extend({ chosen, answer: replacementAnswer })).returns<
     Report & { conflicts: number }
   >(),
   /** The pixels of an edit or of a held file, which only the phone has. */
@@ -152,6 +168,7 @@ export const decisionCalls = {
 
   /** Newest first. */
   'versions.list': call(page.extend({ photoId: id })).returns<Page<VersionRow>>(),
+  'versions.answer': call(z.object({ versionId: id, answer: z.enum(EDIT_ANSWERS) })).returns<VersionState>(),
   'versions.revert': call(z.object({ versionId: id })).returns<void>(),
 
   'conflicts.list': call(page).returns<Page<ConflictRow>>(),

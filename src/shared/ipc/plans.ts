@@ -45,6 +45,10 @@ export interface ActionGroup {
   kind: ActionKind;
   all: Tally;
   ticked: Tally;
+  /** Unticked replacements whose edit is stored all the same. */
+  stores: number;
+  /** Bytes to move: those of the ticked actions and of `stores`, less edits that the library has. */
+  copies: number;
   /** By the ticked actions. */
   frees: number;
   takes: number;

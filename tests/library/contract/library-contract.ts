@@ -3,6 +3,7 @@ import { type Capabilities, FULL_CAPABILITIES } from '../../../src/main/sync/cap
 import { Clock } from '../steps.ts';
 import { commitContract } from './commits.ts';
 import { damageContract } from './damage.ts';
+import { editContract } from './edits.ts';
 import { feedContract } from './feed.ts';
 import type { CreateSubject, SetUp } from './subject.ts';
 import { trashContract } from './trash.ts';
@@ -22,6 +23,7 @@ export function libraryContract(create: CreateSubject, can: Capabilities = FULL_
   });
   describe('commits', () => commitContract(setUp, can));
   describe('versions', () => versionContract(setUp));
+  describe('unapproved edits', () => editContract(setUp));
   describe('the trash', () => trashContract(setUp, can));
   describe('damage', () => damageContract(setUp, can));
   describe('the change feed', () => feedContract(setUp, can));

@@ -1,4 +1,5 @@
 import type { Engine } from '../../../src/main/sync/engine.ts';
+import type { EditAnswer } from '../../../src/shared/photo.ts';
 import { asPhoto, commitOf, send } from '../../library/steps.ts';
 import { FULL_DETAIL, shrunk } from '../../support/toy-media.ts';
 import type { Event, LIBRARY_EVENTS } from '../history.ts';
@@ -40,6 +41,12 @@ export async function decide(world: World, event: Event) {
     if (item !== undefined) world.count(`decision ${type}`);
     return item && use(item);
   };
+  const answering = (answer: EditAnswer) => async (engine: Engine) => {
+    const edits = (await engine.edits()).filter(
+      ({ version }) => version.state !== { decline: 'declined', reopen: 'waiting' }[answer],
+    );
+    return given(choose(edits, pick), ({ version }) => engine.answerEdit(version.id, answer));
+  };
   const decisions: Record<
     Exclude<keyof typeof LIBRARY_EVENTS, 'loseDegradedCopy'>,
     (engine: Engine) => Promise<unknown>
@@ -69,6 +76,10 @@ export async function decide(world: World, event: Event) {
       const earlier = versions.filter(({ state }) => state === 'previous' || state === 'trashed');
       return given(choose(earlier, pick), ({ id }) => engine.revert(id));
     },
+    approveEdit: answering('replace'),
+    separateEdit: answering('keepBoth'),
+    declineEdit: answering('decline'),
+    reopenEdit: answering('reopen'),
     async settleConflict(engine) {
       return given(choose(await engine.conflicts(), pick), ({ id, versions }) => {
         const rivals = versions.filter(({ state }) => state === 'conflict' || state === 'current');

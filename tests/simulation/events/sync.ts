@@ -44,6 +44,10 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     const undisturbed =
       !fault && !between && !meanwhile && !event.unticks && summary.outcomes.skipped.count === 0;
     if (type === 'sync' && undisturbed) world.oracle.synced(index);
+    if (type === 'sync' && undisturbed && summary.outcomes.failed.count === 0) {
+      const held = await Promise.all([engine.quarantine.list(), engine.quarantine.list('left-out')]);
+      world.oracle.checkEditsStored(index, new Set(held.flat().map(({ sha256 }) => sha256)));
+    }
     return plan;
   }
 
@@ -91,7 +95,7 @@ function requestFor(world: World, { type, phone, pick }: Event): PlanRequest {
 
 /** Also tells the oracle what was ticked. */
 function answer({ answer, unticks, pick }: Event, actions: readonly PlannedAction[], permit: Permit): Review {
-  const review = { accept: [], decline: [], keepBoth: [] } as Required<Review>;
+  const review = { accept: [], decline: [], keepBoth: [], store: [] } as Required<Review>;
   for (const [position, { id, kind, path, versionId, needsApproval }] of actions.entries()) {
     if (needsApproval ? answer === 'approve' : !(unticks && (pick >> (position % 16)) & 1)) {
       review.accept.push(id);
@@ -102,7 +106,12 @@ function answer({ answer, unticks, pick }: Event, actions: readonly PlannedActio
       review.keepBoth.push(id);
       permit.actions.push({ kind: 'upload', path });
       permit.deliberate.add(path);
-    } else if (needsApproval && answer === 'refuse') review.decline.push(id);
+    } else if (needsApproval) {
+      if (answer === 'refuse') review.decline.push(id);
+      else if (kind === 'replace') review.store.push(id);
+      if (kind === 'replace')
+        permit.actions.push({ kind: answer === 'refuse' ? 'decline' : 'store', path, versionId });
+    }
   }
   return review;
 }

@@ -171,4 +171,14 @@ export const MUTATIONS: Mutation[] = [
     breach: 'Expiry does not heed the trash guard',
     edits: [['server/core/upkeep.ts', 'due.difference(spared)', 'due']],
   },
+  {
+    rule: 16,
+    breach: 'An edit that gets no answer is not stored',
+    edits: [[`${SYNC}/apply/review.ts`, 'toStore.has(action.id)', 'false']],
+  },
+  {
+    rule: 16,
+    breach: 'A declined edit is not stored',
+    edits: [[`${SYNC}/apply/review.ts`, "actions.push(asUnapproved(action, 'declined'))", 'void 0']],
+  },
 ];

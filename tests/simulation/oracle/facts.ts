@@ -6,6 +6,8 @@ export interface Content {
   text: string;
   picture: string | undefined;
   detail: number;
+  /** 0 for a picture as it was taken. */
+  edit: number;
   /** The original that its stamp names. */
   stampedAs: string | undefined;
 }
@@ -33,6 +35,7 @@ export class Facts {
       text,
       picture: /picture=(\d+)/.exec(text)?.[1],
       detail: Number(/detail=(\d+)/.exec(text)?.[1]),
+      edit: Number(/edit=(\d+)/.exec(text)?.[1] ?? 0),
       stampedAs: /^stamp=.*"hash":"(\w+)"/.exec(text)?.[1],
     });
     return digest;
@@ -55,7 +58,7 @@ export class Facts {
   name(digest: string) {
     const content = this.contents.get(digest);
     if (!content) return '[unknown bytes]';
-    const edit = Number(/edit=(\d+)/.exec(content.text)?.[1]);
+    const { edit } = content;
     const kind = this.previews.has(digest)
       ? 'preview of '
       : content.stampedAs

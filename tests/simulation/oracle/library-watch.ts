@@ -6,6 +6,7 @@ type Photo = ReturnType<MemoryLibrary['records']>[number];
 type Version = Photo['versions'][number];
 
 const isDeleted = ({ state }: Version) => state === 'trashed' || state === 'purged';
+const isUnapproved = ({ state }: Version) => state === 'waiting' || state === 'declined';
 
 /** Checks that every change to the library's records was allowed, and that its bytes are all there. */
 export class LibraryWatch {
@@ -57,6 +58,8 @@ export class LibraryWatch {
         const was = this.#versions.get(version.id);
         if (!was) this.#checkNew(`${photo.album}/${photo.name}`, version, permits, phones);
         else if (!isDeleted(was) && isDeleted(version)) this.#checkTrashed(photo, version, permits, phones);
+        else if (isUnapproved(was) && was.state !== version.state)
+          this.#checkAnswered(photo, version, permits);
         if (was?.state !== 'purged' && version.state === 'purged') this.#checkPurged(photo, version, permits);
       }
     }
@@ -88,9 +91,11 @@ export class LibraryWatch {
     const senders = active.filter(({ phone }) => phone === 'AB'.indexOf(version.source));
     const candidates = senders.flatMap((permit) =>
       permit.actions
-        .filter(({ kind, versionId }) =>
-          baseId ? kind === 'replace' && versionId === baseId : kind === 'upload',
-        )
+        .filter(({ kind, versionId }) => {
+          // An edit that was declined, and did not reach the library then, is sent later unasked.
+          if (kind === 'upload') return !baseId || version.state === 'declined';
+          return ['replace', 'store', 'decline'].includes(kind) && versionId === baseId;
+        })
         .filter(({ path }) => permit.seen.get(path)?.has(digest))
         .map((action) => ({ permit, action })),
     );
@@ -104,6 +109,7 @@ export class LibraryWatch {
     }
     const { permit, action } = match;
     action.spent = true;
+    action.made = version.id;
     const stamped = this.#facts.contents.get(digest)?.stampedAs;
     const base = baseId && this.#versions.get(baseId);
     if (
@@ -112,6 +118,8 @@ export class LibraryWatch {
     ) {
       this.#violate(`${name} became a version of ${this.#facts.name(base.sha256)}.`);
     }
+    if (base && !isUnapproved(version) && base.state !== 'purged' && action.kind !== 'replace')
+      this.#violate(`${name} is ${version.state}, and was never approved.`);
     if (base || candidates.some((each) => each.permit.deliberate.has(each.action.path))) return;
     if (stamped) this.#violate(`${name} was uploaded as an original.`);
     if (candidates.every((each) => phones.tookPreviewsPlace(each.permit.phone, each.action.path, digest))) {
@@ -122,11 +130,35 @@ export class LibraryWatch {
     if (permit.deletedBefore.has(digest)) this.#violate(`${name} was deleted, and silently uploaded again.`);
   }
 
+  /** An edit that was waiting or declined has become something else. */
+  #checkAnswered(photo: Photo, { id, state, sha256: digest }: Version, { active, earlier }: Permits) {
+    const separated = photo.versions.length === 1 && photo.versionId === id;
+    const [decision, kind] = separated
+      ? ['separateEdit', 'upload']
+      : ({ declined: ['declineEdit', 'decline'], waiting: ['reopenEdit', 'none'] }[state] ?? [
+          'approveEdit',
+          'replace',
+        ]);
+    const asked = active.some(
+      (permit) =>
+        permit.decision === decision ||
+        permit.actions.some((action) => action.kind === kind && permit.seen.get(action.path)?.has(digest)),
+    );
+    // An approval whose run was interrupted after the upload is carried out by the next.
+    const resumed =
+      kind === 'replace' && earlier.some((action) => action.kind === kind && action.made === id);
+    if (!asked && !resumed) this.#violate(`${this.#facts.name(digest)} became ${state}, and nobody asked.`);
+  }
+
   #checkTrashed(photo: Photo, version: Version, { active, earlier }: Permits, phones: PhoneTruth) {
     const name = this.#facts.name(version.sha256);
     const decided = (decision: string) => active.some((permit) => permit.decision === decision);
     const approves = (kind: string, id: string) => (action) =>
       action.kind === kind && action.versionId === id;
+    const was = this.#versions.get(version.id)?.state;
+    const spared = was === 'waiting' || (was === 'declined' && version.trashReason !== 'deleted');
+    if (spared && version.trashReason !== 'mismatched')
+      return this.#violate(`${name} was trashed while ${was}.`);
     switch (version.trashReason) {
       case 'vanished': {
         const permit = active.find(({ actions }) => actions.some(approves('trash', photo.versionId)));
@@ -135,7 +167,7 @@ export class LibraryWatch {
         return needed && this.#violate(`${name} was trashed, though the phone still has it or its preview.`);
       }
       case 'replaced': {
-        if (decided('settleConflict')) return;
+        if (decided('settleConflict') || decided('approveEdit')) return;
         const approved = [...earlier, ...active.flatMap(({ actions }) => actions)].some(
           approves('replace', version.id),
         );

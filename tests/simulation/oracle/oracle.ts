@@ -105,6 +105,21 @@ export class Oracle implements PhoneTruth {
     }
   }
 
+  /** After a clean apply, whatever was answered. `held` is what waits in quarantine, which may be no edit. */
+  checkEditsStored(index: number, held: Set<string>) {
+    // A person may have deleted it in the library since.
+    const stored = new Set(this.library.versions().map(({ sha256 }) => sha256));
+    // The plan that finds an original damaged cannot compare the edit with it, and leaves that to the next.
+    const damaged = this.library.versions().filter(({ id }) => this.library.damaged.has(id));
+    const spoilt = new Set(damaged.map(({ sha256 }) => this.facts.contents.get(sha256)?.picture));
+    for (const [path, digest] of this.phones[index].files) {
+      const content = this.facts.contents.get(digest);
+      const isEdit = content?.edit && !content.stampedAs && this.#isLinked(path);
+      if (isEdit && !stored.has(digest) && !held.has(digest) && !spoilt.has(content.picture))
+        this.facts.violate(`${this.facts.name(digest)} is only on the phone after a clean apply.`);
+    }
+  }
+
   standsOn(index: number | undefined, digest: string) {
     return (this.phones[index ?? -1]?.files ?? new Map())
       .entries()

@@ -1,9 +1,12 @@
 export interface Allowed {
+  /** An action's kind, or `store` or `decline` for a replacement that was not approved. */
   kind: string;
   path: string;
   versionId?: string;
   /** It has made its one version. */
   spent?: boolean;
+  /** That version's id. */
+  made?: string;
 }
 
 /** What a person has allowed one use of the app to do. */

@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { z } from 'zod';
 import { albumShape, assetShape, type Reply, refusal } from './shapes.ts';
@@ -159,6 +159,14 @@ function restore(asked: Asked): Reply {
   return ok({ count: assets.length });
 }
 
+function stack(asked: Asked): Reply {
+  const { assetIds } = z.object({ assetIds: z.array(z.uuidv4()).min(2) }).parse(asked.body);
+  for (const id of assetIds) find(asked, id, 'asset.update');
+  const id = randomUUID();
+  asked.store.stacks.set(id, assetIds);
+  return { status: 201, body: { id, primaryAssetId: assetIds[0] } };
+}
+
 function precheck({ store, body }: Asked): Reply {
   const { assets } = z
     .object({ assets: z.array(z.object({ id: z.string(), checksum: z.string() })) })
@@ -191,7 +199,10 @@ export const ROUTES: Record<string, Route> = {
   'POST /assets/bulk-upload-check': ['asset.upload', precheck],
   'GET /assets/:id': [
     'asset.read',
-    (asked) => ok(assetShape(asked.version.major, find(asked, asked.id, 'asset.read'))),
+    (asked) => {
+      const asset = find(asked, asked.id, 'asset.read');
+      return ok({ ...assetShape(asked.version.major, asset), stack: asked.store.stackOf(asset) });
+    },
   ],
   'GET /assets/:id/original': [
     'asset.download',
@@ -204,6 +215,11 @@ export const ROUTES: Record<string, Route> = {
   'PUT /assets/copy': ['asset.copy', copy],
   'DELETE /assets': ['asset.delete', remove],
   'POST /trash/restore/assets': ['asset.delete', restore],
+  'POST /stacks': ['stack.create', stack],
+  'DELETE /stacks/:id': [
+    'stack.delete',
+    ({ store, id }) => (store.stacks.delete(id) ? DONE : refusal(400, 'Not found or no stack.delete access')),
+  ],
   'GET /albums': ['album.read', listAlbums],
   'GET /albums/:id': [
     'album.read',

@@ -40,6 +40,8 @@ export class Store {
   readonly partnerId = randomUUID();
   assets = new Map<string, StoredAsset>();
   albums = new Map<string, StoredAlbum>();
+  /** The ids of each stack's assets, its primary first. */
+  stacks = new Map<string, string[]>();
   trashEnabled = true;
   trashDays = 30;
   quota = Number.POSITIVE_INFINITY;
@@ -124,6 +126,13 @@ export class Store {
   /** The user's asset with this content. */
   holding(content: Uint8Array | string) {
     return this.duplicateOf(hash('sha1', content));
+  }
+
+  stackOf({ id }: StoredAsset) {
+    const [stackId, ids] = this.stacks.entries().find(([, members]) => members.includes(id)) ?? [];
+    if (!ids) return null;
+    const assetCount = 1 + ids.slice(1).filter((each) => this.assets.get(each)?.trashedAt === null).length;
+    return { id: stackId, primaryAssetId: ids[0], assetCount };
   }
 
   /** Trashed assets are hidden from their albums. */

@@ -52,7 +52,8 @@ export function lookOf({ plan, at, linked, albums, assets, copy }: Seen): Look {
   const listed = new Set(linked.filter((album) => !unlisted.has(album)));
 
   function fileOf({ id: path, size, difference, state, versionId }: Entry): Held {
-    const known = versionId !== null && (difference === 'both' || state === 'orphaned');
+    const known =
+      versionId !== null && (difference === 'both' || state === 'uploaded' || state === 'orphaned');
     const identity = (known && copy(versionId)?.version.sha256) || null;
     return { path, size, identity, preview: state === 'preview' || state === 'orphaned' };
   }

@@ -21,6 +21,8 @@ export const asset = z.object({
   /** SHA-1: sent in base64, kept in hex. */
   checksum: z.base64().transform((text) => Buffer.from(text, 'base64').toString('hex')),
   isTrashed: z.boolean(),
+  /** Only in the answer about one asset. */
+  stack: z.object({ id, primaryAssetId: id, assetCount: z.number() }).nullish(),
   createdAt: instant.optional(),
   updatedAt: instant,
   // A camera's nonsense date must not make a whole listing unreadable.

@@ -150,6 +150,16 @@ export class Api {
     await this.#http.ask(answers.nothing, { method: 'POST', path: '/trash/restore/assets', json: { ids } });
   }
 
+  /** The first is the one that the timeline shows. */
+  async stack(assetIds: string[]): Promise<void> {
+    await this.#http.ask(answers.nothing, { method: 'POST', path: '/stacks', json: { assetIds } });
+  }
+
+  /** Its assets stay. */
+  async unstack(stackId: string): Promise<void> {
+    await this.#http.ask(answers.nothing, { method: 'DELETE', path: `/stacks/${stackId}` });
+  }
+
   ownAlbums(): Promise<Album[]> {
     return this.#get(z.array(answers.album), this.#isV2 ? '/albums' : '/albums?isOwned=true');
   }

@@ -29,6 +29,14 @@ export const PERMISSIONS = {
   'albumAsset.delete': 'take photos out of albums',
 } as const;
 
+/** Optional. Without them an edit that waits for approval shows beside its photo. */
+export const STACK_PERMISSIONS = ['stack.create', 'stack.delete'];
+
+export async function mayStack(api: Api): Promise<boolean> {
+  const granted = await api.permissions();
+  return granted.includes('all') || STACK_PERMISSIONS.every((permission) => granted.includes(permission));
+}
+
 export const TRASH_DISABLED =
   'Immich’s trash is disabled, so Albumen deletes nothing there: replaced and deleted photos stay.';
 

@@ -3,11 +3,11 @@ import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts
 import * as rules from '../../../server/core/rules.ts';
 import { stale, versionOf } from '../../../server/core/workspace.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
-import { type CaptureTime, sha1Only } from '../../../shared/photo.ts';
+import { type CaptureTime, isUnapproved, sha1Only } from '../../../shared/photo.ts';
 import type { Commit, Destination, Digests, Place, Receipt, Staged } from '../../sync/library.ts';
-import { addToAlbum, albumsWith } from './albums.ts';
+import { addToAlbum } from './albums.ts';
 import type { Asset } from './answers.ts';
-import { afresh, bringAbout } from './edits.ts';
+import { afresh, bringAbout, inherit } from './edits.ts';
 import { Hasher } from './hasher.ts';
 import { isOwn, learn, observe, rowOf } from './observe.ts';
 import { HOW_TO_MEND } from './read.ts';
@@ -136,7 +136,7 @@ function obstacle(session: Session, operation: Operation, asset: Asset): Albumen
   const { destination } = operation.commit;
   const photo = requirePhotoOf(session, asset.id);
   if (versionOf(photo, asset.id).damaged) return damagedCopy();
-  if (destination.kind === 'version') {
+  if ('photoId' in destination) {
     return destination.photoId === photo.id
       ? undefined
       : stale(`Immich already has this edit, as ${photo.name}.`);
@@ -151,10 +151,13 @@ async function finish(session: Session, operation: Operation, asset: Asset): Pro
   const { notes } = session;
   const { destination } = operation.commit;
   if (isIntact(operation, asset)) {
-    if (destination.kind === 'version') await inherit(session, destination, asset);
-    else await addToAlbum(session, placeOf(session, destination).album, asset.id);
+    if ('photoId' in destination) {
+      const photo = await afresh(session, requirePhoto(session, destination.photoId));
+      const waits = isUnapproved(versionOf(photoAfter(session, operation, asset), asset.id));
+      if (!waits) await inherit(session, photo, asset.id);
+    } else await addToAlbum(session, placeOf(session, destination).album, asset.id);
   }
-  if (destination.kind === 'version') {
+  if ('photoId' in destination) {
     const before = requirePhoto(session, destination.photoId);
     await bringAbout(session, before, photoAfter(session, operation, asset));
   }
@@ -174,15 +177,6 @@ async function finish(session: Session, operation: Operation, asset: Asset): Pro
   });
 }
 
-/** Gives an edit the albums and the favourite of the asset that it succeeds. */
-async function inherit(session: Session, { photoId }: { photoId: string }, asset: Asset): Promise<void> {
-  const photo = await afresh(session, requirePhoto(session, photoId));
-  if (photo.versionId === asset.id) return;
-  if (versionOf(photo, photo.versionId).state === 'purged') return addToAlbum(session, photo.album, asset.id);
-  await session.api.copy(photo.versionId, asset.id);
-  await albumsWith(session, asset.id);
-}
-
 function photoAfter(session: Session, operation: Operation, asset: Asset): PhotoRecord {
   const { destination, mtime, width, height, source } = operation.commit;
   const { album, takenAt, takenOffset } = placeOf(session, destination);
@@ -199,7 +193,7 @@ function photoAfter(session: Session, operation: Operation, asset: Asset): Photo
     takenAt,
     takenOffset,
   };
-  if (destination.kind !== 'version') {
+  if (!('photoId' in destination)) {
     if (asset.id === operation.earlierId) return requirePhotoOf(session, asset.id);
     return rules.newPhoto(asset.id, { album, name: asset.originalFileName }, version);
   }
@@ -209,7 +203,10 @@ function photoAfter(session: Session, operation: Operation, asset: Asset): Photo
   if (known?.state === 'current') return photo;
   const others = { ...photo, versions: photo.versions.filter((each) => each !== known) };
   if (known?.id === photo.versionId) return rules.promote(photo, known.id, known.id);
-  return rules.addVersion(others, { ...version, pins: known?.pins ?? [], baseId: destination.baseVersion });
+  const added = { ...version, pins: known?.pins ?? [], baseId: destination.baseVersion };
+  return destination.kind === 'edit'
+    ? rules.addEdit(others, added, destination.state)
+    : rules.addVersion(others, added);
 }
 
 function receiptFor(session: Session, { outcome }: Operation, versionId: string): Receipt {

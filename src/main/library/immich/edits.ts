@@ -2,13 +2,14 @@ import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts
 import * as rules from '../../../server/core/rules.ts';
 import { stale, versionOf } from '../../../server/core/workspace.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
-import type { Photo, Pin, TrashReason } from '../../../shared/photo.ts';
+import { isUnapproved, type Photo, type Pin, type TrashReason } from '../../../shared/photo.ts';
 import type { Place } from '../../sync/library.ts';
 import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
 import { TRASH_DISABLED } from './check.ts';
 import { confirm } from './observe.ts';
 import { reread } from './read.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
+import { restack } from './stacks.ts';
 
 type Rule = (photo: PhotoRecord) => PhotoRecord;
 
@@ -46,6 +47,7 @@ export async function bringAbout(
       if ((await api.asset(id))?.isTrashed !== false) throw stale(`Immich did not restore ${after.name}.`);
     }
   }
+  await restack(session, before, after);
   if (leaving.length > 0) {
     for (const { id, trashReason } of leaving) {
       const row = notes.asset(id);
@@ -56,10 +58,22 @@ export async function bringAbout(
   return returning.length + leaving.length > 0;
 }
 
+/** Gives an edit the albums and the favourite of the asset that it succeeds. */
+export async function inherit(session: Session, photo: PhotoRecord, assetId: string): Promise<void> {
+  if (photo.versionId === assetId) return;
+  if (versionOf(photo, photo.versionId).state === 'purged') return addToAlbum(session, photo.album, assetId);
+  await session.api.copy(photo.versionId, assetId);
+  await albumsWith(session, assetId);
+}
+
 /** Applies one of the library's rules to Immich first, and to the notes once Immich has followed. */
 async function edit(session: Session, known: PhotoRecord, rule: Rule): Promise<Photo> {
   const before = await afresh(session, known);
-  const asked = await bringAbout(session, before, rule(before));
+  const after = rule(before);
+  for (const { id } of before.versions.filter(isUnapproved)) {
+    if (['current', 'conflict'].includes(versionOf(after, id).state)) await inherit(session, before, id);
+  }
+  const asked = await bringAbout(session, before, after);
   const photo = session.notes.transaction(() => save(session, rule(requirePhoto(session, known.id))));
   if (asked) await afresh(session, before);
   return photo;
@@ -150,11 +164,37 @@ export async function promote(session: Session, versionId: string, headId: strin
   return edit(session, await rereadFor(session, versionId, rule), rule);
 }
 
+export async function approve(session: Session, versionId: string): Promise<Photo> {
+  const now = session.sources.now();
+  const hasTrash = await session.api.hasTrash();
+  const rule: Rule = (photo) => {
+    const approved = rules.approve(photo, versionId, now);
+    // With no trash, the base stays as history.
+    return hasTrash || approved.versionId === photo.versionId
+      ? approved
+      : rules.promote(photo, versionId, photo.versionId);
+  };
+  return edit(session, await rereadFor(session, versionId, rule), rule);
+}
+
+export async function setDeclined(session: Session, versionId: string, declined: boolean): Promise<void> {
+  await edit(session, requirePhotoOf(session, versionId), (photo) =>
+    rules.setDeclined(photo, versionId, declined),
+  );
+}
+
 export async function separate(session: Session, versionId: string): Promise<Photo> {
   const { notes, sources } = session;
   const rule: Rule = (photo) => rules.separate(photo, versionId);
   const known = await rereadFor(session, versionId, rule);
-  await bringAbout(session, known, rules.newPhoto(known.id, known, versionOf(known, versionId)));
+  const version = versionOf(known, versionId);
+  const versions = known.versions.map((each) =>
+    each === version ? { ...each, ...rules.OUT_OF_TRASH, state: 'previous' as const } : each,
+  );
+  await bringAbout(session, known, { ...known, versions });
+  // An edit is in no album until it is approved.
+  if (isUnapproved({ state: version.returnsAs ?? version.state }))
+    await addToAlbum(session, known.album, versionId);
   const photo = notes.transaction(() => {
     const [before, row] = [requirePhotoOf(session, versionId), notes.asset(versionId)];
     const rest = rule(before);

@@ -8,7 +8,7 @@ import { withRetries } from '../../sync/failures.ts';
 import type { Library } from '../../sync/library.ts';
 import { Spool } from '../spool.ts';
 import { Api, serverVersion } from './api.ts';
-import { keyProblems, versionProblem } from './check.ts';
+import { keyProblems, mayStack, versionProblem } from './check.ts';
 import { receipt, stage } from './commit.ts';
 import * as edits from './edits.ts';
 import { changes } from './feed.ts';
@@ -37,6 +37,7 @@ export const CAPABILITIES: Omit<Capabilities, 'trash'> = {
   manyAlbums: true,
   blocks: false,
   history: false,
+  waitingEdits: 'stacked',
   purges: false,
   mendByHand: HOW_TO_MEND,
   phoneApp: 'Immich’s phone app',
@@ -53,8 +54,8 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
     const api = new Api(http, version);
     const problems = await withRetries(sources, () => keyProblems(api));
     if (problems.length > 0) throw new AlbumenError('library-unavailable', problems.join(' '), NEW_KEY);
-    const [userId, trashDays] = await withRetries(sources, () =>
-      Promise.all([api.userId(), api.trashDays()]),
+    const [userId, trashDays, stacks] = await withRetries(sources, () =>
+      Promise.all([api.userId(), api.trashDays(), mayStack(api)]),
     );
     const id = `immich-${userId}`;
     if (expectedId !== null && id !== expectedId) {
@@ -67,6 +68,7 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
     const session = {
       api,
       userId,
+      stacks,
       sources,
       inAlbumTurn: pLimit(1),
       dated: new Set<string>(),
@@ -78,8 +80,12 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
     return {
       id,
       location: http.url,
-      get capabilities() {
-        return { ...CAPABILITIES, trash: session.notes.progress().trashDays > 0 };
+      get capabilities(): Capabilities {
+        return {
+          ...CAPABILITIES,
+          waitingEdits: stacks ? 'stacked' : 'beside',
+          trash: session.notes.progress().trashDays > 0,
+        };
       },
       ...methodsOf(session),
       async close() {
@@ -128,6 +134,8 @@ function methodsOf(session: Session): Omit<Library, 'id' | 'location' | 'capabil
     retire: (versionId, reason) => edits.retire(session, versionId, reason),
     discard: (versionId) => edits.discard(session, versionId),
     promote: (versionId, headId) => edits.promote(session, versionId, headId),
+    approve: (versionId) => edits.approve(session, versionId),
+    setDeclined: (versionId, declined) => edits.setDeclined(session, versionId, declined),
     separate: (versionId) => edits.separate(session, versionId),
     purge: () =>
       refuse(

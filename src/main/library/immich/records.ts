@@ -3,7 +3,7 @@
 import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts';
 import { amend, OUT_OF_TRASH } from '../../../server/core/rules.ts';
 import { versionOf } from '../../../server/core/workspace.ts';
-import { type CaptureTime, sha1Only, type TrashReason } from '../../../shared/photo.ts';
+import { type CaptureTime, isUnapproved, sha1Only, type TrashReason } from '../../../shared/photo.ts';
 import { isoSeconds, parseOffset } from '../../media/capture-time.ts';
 import type { Asset } from './answers.ts';
 
@@ -74,11 +74,12 @@ export function standingOf(
   return { ...OUT_OF_TRASH, state: version.returnsAs ?? 'previous' };
 }
 
-/** A photo is live for as long as Immich shows any of its assets. */
+/** A photo is live for as long as Immich shows any of its assets. An unapproved edit is the last choice. */
 export function withHead(photo: PhotoRecord, wasLive: boolean): PhotoRecord {
-  const head = [...photo.versions, versionOf(photo, photo.versionId)].findLast(
+  const shown = [...photo.versions, versionOf(photo, photo.versionId)].filter(
     ({ trashReason }) => !trashReason,
   );
+  const head = shown.findLast((version) => !isUnapproved(version)) ?? shown.at(-1);
   if (!head || head.state === 'current') return photo;
   const restores = photo.restores + (wasLive ? 0 : 1);
   return { ...amend(photo, head.id, { state: 'current' }), versionId: head.id, restores };

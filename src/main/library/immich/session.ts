@@ -13,6 +13,8 @@ import type { PhotoRow } from './schema.ts';
 export interface Session {
   readonly api: Api;
   readonly userId: string;
+  /** Whether the key may make and undo stacks. */
+  readonly stacks: boolean;
   readonly notes: Notes;
   readonly sources: Sources;
   /** Where files wait on their way in and out. */

@@ -3,7 +3,7 @@ import { realSources, type Sources } from '../../../common/sources.ts';
 import { batches } from '../../../server/core/upkeep.ts';
 import { verifyEach } from '../../../server/core/verify.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
-import { receivedReceipt } from '../../../server/protocol/schemas.ts';
+import { receivedPhoto, receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
 import type { Library } from '../../sync/library.ts';
 import { Spool } from '../spool.ts';
@@ -39,14 +39,21 @@ export async function openRemoteLibrary(options: RemoteLibraryOptions): Promise<
   }
 }
 
-function libraryOn(client: Client, spool: Spool, { id, role }: Output<'library'>): Library {
+function libraryOn(client: Client, spool: Spool, { id, role, waitingEdits }: Output<'library'>): Library {
   const done = async (call: Promise<unknown>): Promise<void> => void (await call);
-  const changes: Library['changes'] = (cursor) => client.call('changes', { cursor: cursor ?? undefined });
+  const changes: Library['changes'] = async (cursor) => {
+    const page = await client.call('changes', { cursor: cursor ?? undefined });
+    return { ...page, photos: page.photos.map(receivedPhoto) };
+  };
 
   return {
     id,
     location: client.connection.url,
-    capabilities: { ...FULL_CAPABILITIES, purges: role === 'owner' },
+    capabilities: {
+      ...FULL_CAPABILITIES,
+      purges: role === 'owner',
+      waitingEdits: waitingEdits ? 'version' : null,
+    },
     hashesWhileStaging: true,
     lendsDownloads: true,
     changes,
@@ -66,8 +73,10 @@ function libraryOn(client: Client, spool: Spool, { id, role }: Output<'library'>
     trash: (id, versionId, reason) => done(client.call('trash', { id, versionId, reason })),
     retire: (id, reason) => done(client.call('retire', { id, reason })),
     discard: (id) => done(client.call('discard', { id })),
-    promote: (id, headId) => client.call('promote', { id, headId }),
-    separate: (id) => client.call('separate', { id }),
+    promote: (id, headId) => client.call('promote', { id, headId }).then(receivedPhoto),
+    approve: (id) => client.call('approve', { id }).then(receivedPhoto),
+    setDeclined: (id, declined) => done(client.call('setDeclined', { id, declined })),
+    separate: (id) => client.call('separate', { id }).then(receivedPhoto),
     async purge(all) {
       const emptied = { purged: 0, spared: 0, freed: 0 };
       for (const versionIds of batches([...new Set(all)])) {

@@ -1,28 +1,43 @@
-import { isLive } from '../../../shared/photo.ts';
+import { isLive, isUnapproved } from '../../../shared/photo.ts';
 import type { Job } from '../../db/jobs.ts';
 import type { ReplaceAction } from '../action.ts';
+import { approveEdit, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';
-import { alreadyThere, send } from '../apply/send.ts';
+import { alreadyThere } from '../apply/originals.ts';
+import { send } from '../apply/send.ts';
 import { isSafe } from '../catalogue.ts';
 import { stale } from '../failures.ts';
 
-/** Sends an approved edit as a new version. The old one is retired only when this one is confirmed. */
-export function replace(context: JobContext, job: Job<ReplaceAction>): Promise<Done> {
-  const { path, versionId } = job.action;
-  return send(context, job, async ({ sha256, facts, commit }) => {
-    const { catalogue } = context.follower;
+/** Stores an approved edit if the library lacks it. The old version gives way only once it is confirmed. */
+export async function replace(context: JobContext, job: Job<ReplaceAction>): Promise<Done> {
+  const { action } = job;
+  const { path, versionId, storedAs } = action;
+  const { catalogue } = context.follower;
+  const requireBase = (): string => {
     const base = catalogue.copy(versionId);
     if (!base || !isLive(base.photo))
       throw stale('The photo has been deleted in the library since the review.');
-    const same = context.arrivals.copies.get(sha256) ?? catalogue.best(sha256);
-    if (same && isSafe(same) && same.photo.id === base.photo.id) return alreadyThere(context, path, same);
     if (base.version.pins.length > 0)
       throw stale('A preview has come to stand on the original since the review.');
-    return commit({
-      kind: 'version',
-      photoId: base.photo.id,
-      baseVersion: versionId,
-      captured: facts.captured,
-    });
+    return base.photo.id;
+  };
+  if (storedAs) {
+    const edit = await storedEdit(context, action, storedAs);
+    if (edit.version.state === 'declined') throw stale('The edit has been declined since the review.');
+    if (isUnapproved(edit.version)) requireBase();
+    return approveEdit(context, path, storedAs, 'updated');
+  }
+  return send(context, job, async ({ sha256, facts, commit }) => {
+    const same = context.arrivals.copies.get(sha256) ?? catalogue.best(sha256);
+    const isStored = same && isSafe(same) && same.photo.id === catalogue.copy(versionId)?.photo.id;
+    if (isStored && !isUnapproved(same.version)) return alreadyThere(context, path, same);
+    const edit = { photoId: requireBase(), baseVersion: versionId, captured: facts.captured };
+    if (isStored && same.version.editOf === versionId)
+      return approveEdit(context, path, same.version.id, 'updated');
+    return commit(
+      action.stored === undefined
+        ? { kind: 'version', ...edit }
+        : { kind: 'edit', ...edit, state: 'waiting' },
+    );
   });
 }

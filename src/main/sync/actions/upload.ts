@@ -1,24 +1,43 @@
-import { isDeleted } from '../../../shared/photo.ts';
+import { isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
 import type { Job } from '../../db/jobs.ts';
 import { captureTimeOf } from '../../media/capture-time.ts';
 import type { UploadAction } from '../action.ts';
+import { keepEdit, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';
-import { alreadyThere, send } from '../apply/send.ts';
+import { alreadyThere } from '../apply/originals.ts';
+import { send } from '../apply/send.ts';
 import { isSafe } from '../catalogue.ts';
 import { stale } from '../failures.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
 import { hold } from './quarantine.ts';
 
-export function upload(context: JobContext, job: Job<UploadAction>): Promise<Done> {
-  const { file, libraryAlbum, heals, deliberate } = job.action;
+export async function upload(context: JobContext, job: Job<UploadAction>): Promise<Done> {
+  const { action } = job;
+  const { file, libraryAlbum, heals, deliberate, edit, storedAs } = action;
+  if (storedAs) return keepEdit(context, action, await storedEdit(context, action, storedAs), edit?.state);
   return send(context, job, async ({ sha256, facts, commit }) => {
     if (heals) return commit({ kind: 'heal', versionId: heals });
 
     const copy = context.arrivals.copies.get(sha256) ?? context.follower.catalogue.best(sha256);
     if (copy && isSafe(copy)) {
+      if (isUnapproved(copy.version) && (edit || deliberate))
+        return keepEdit(context, action, copy, edit?.state);
       if (copy.version.state === 'current') await context.library.join?.(copy.photo.id, libraryAlbum);
       return alreadyThere(context, file.path, copy);
+    }
+    if (edit) {
+      const base = context.follower.catalogue.copy(edit.of);
+      if (!base || !isLive(base.photo))
+        throw stale('The photo has been deleted in the library since the review.');
+      const { captured } = facts;
+      return commit({
+        kind: 'edit',
+        photoId: base.photo.id,
+        baseVersion: edit.of,
+        captured,
+        state: edit.state,
+      });
     }
     if (copy && !deliberate) {
       if (isDeleted(copy.version)) return hold(context, file, sha256, deletedFinding(copy), 'skipped');

@@ -1,7 +1,8 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Review } from '../../../shared/plan.ts';
 import type { Index } from '../../db/index.ts';
-import { type Action, describe, type ReplaceAction, type UploadAction } from '../action.ts';
+import type { Action } from '../action.ts';
+import { asSeparatePhoto, asUnapproved } from '../plan/edits.ts';
 import type { FullPlan } from '../planning.ts';
 import type { Start } from './runs.ts';
 
@@ -10,8 +11,9 @@ export function reviewed(index: Index, plan: FullPlan, review: Review): Start {
   const accepted = new Set(review.accept);
   const declined = new Set(review.decline);
   const keptBoth = new Set(review.keepBoth);
+  const toStore = new Set(review.store);
   const shown = new Set(plan.actions.map((action) => action.id));
-  const unknown = [...accepted, ...declined, ...keptBoth].find((id) => !shown.has(id));
+  const unknown = [...accepted, ...declined, ...keptBoth, ...toStore].find((id) => !shown.has(id));
   if (unknown) throw new AlbumenError('misuse', `The plan has no action ${unknown}.`, 'Review it again.');
 
   const actions: Action[] = [];
@@ -20,8 +22,13 @@ export function reviewed(index: Index, plan: FullPlan, review: Review): Start {
   for (const action of plan.actions) {
     // Of two answers to one action, the one that loses less counts.
     if (action.kind === 'replace' && keptBoth.has(action.id)) actions.push(asSeparatePhoto(action));
-    else if (action.needsApproval && declined.has(action.id)) refused.push(action);
-    else if (accepted.has(action.id)) actions.push(action);
+    else if (action.needsApproval && declined.has(action.id)) {
+      refused.push(action);
+      if (action.kind === 'replace' && action.stored !== undefined)
+        actions.push(asUnapproved(action, 'declined'));
+    } else if (accepted.has(action.id)) actions.push(action);
+    else if (action.kind === 'replace' && action.stored === false && toStore.has(action.id))
+      actions.push(asUnapproved(action, 'waiting'));
     else unmet.add(action.id);
   }
   const record = (): void => {
@@ -30,14 +37,10 @@ export function reviewed(index: Index, plan: FullPlan, review: Review): Start {
   return { request: plan.request, strays: plan.strays, actions, unmet, record };
 }
 
-function asSeparatePhoto({ path, size, file, trusted, libraryAlbum, sha256 }: ReplaceAction): UploadAction {
-  const planned = describe('upload', path, size, 'An edit, kept beside its original as a photo of its own.');
-  return { ...planned, file, trusted, libraryAlbum, sha256, deliberate: true };
-}
-
+/** The index keeps a refusal for as long as the library does not have the edit. */
 function remember({ assets }: Index, phoneId: string, refused: Action): void {
   if (refused.kind === 'trash') for (const asset of refused.vanished) assets.forget(asset);
-  if (refused.kind !== 'replace') return;
+  if (refused.kind !== 'replace' || refused.stored) return;
   const asset = assets.at(phoneId, refused.path);
   if (asset) assets.put({ ...asset, declinedSha256: refused.sha256 });
 }

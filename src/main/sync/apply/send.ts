@@ -1,9 +1,8 @@
-import { hasCode } from '../../../shared/errors.ts';
-import type { Copy, Version } from '../../../shared/photo.ts';
+import { explain, hasCode } from '../../../shared/errors.ts';
+import type { Version } from '../../../shared/photo.ts';
 import type { Job } from '../../db/jobs.ts';
 import type { ReplaceAction, UploadAction } from '../action.ts';
 import { hold } from '../actions/quarantine.ts';
-import { originalAsset } from '../asset.ts';
 import { isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { digesting, readBack } from '../digest.ts';
@@ -15,7 +14,9 @@ import { nameOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 import { cache, takeFingerprints } from '../scan/fingerprints.ts';
 import type { Arrivals } from './arrivals.ts';
+import { approveEdit, IN_CONFLICT } from './edits.ts';
 import type { Done, JobContext } from './job.ts';
+import { recordOriginal } from './originals.ts';
 
 type SendingJob = Job<UploadAction | ReplaceAction>;
 
@@ -54,7 +55,10 @@ export async function send(
     }
 
     const commit = async (destination: Destination): Promise<Done> => {
-      await index.together(() => index.jobs.setSent(job, sha256));
+      const noteSent = (): void => index.jobs.setSent(job, sha256);
+      // Only this note has the next run finish an approved replacement, so it must outlast a power cut.
+      if (action.kind === 'replace') index.durably(noteSent);
+      else await index.together(noteSent);
       const request = {
         operationId: job.id,
         destination,
@@ -69,15 +73,6 @@ export async function send(
   } finally {
     await staged.release();
   }
-}
-
-export function alreadyThere(context: PhoneContext, path: string, copy: Copy): Done {
-  const reason = `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
-  return { outcome: 'already-there', reason, record: () => recordOriginal(context, path, copy) };
-}
-
-function recordOriginal({ index: { assets }, phone }: PhoneContext, path: string, copy: Copy): void {
-  assets.put(originalAsset(phone.info.id, path, copy, assets.at(phone.info.id, path)));
 }
 
 /** No checksum has vouched for the staged bytes, so the stamp that counts is read from the phone. */
@@ -141,7 +136,19 @@ export async function confirm(
     );
   }
 
-  if (action.kind === 'replace' && !receipt.conflict && version.state === 'current' && !version.damaged) {
+  if (action.kind === 'replace' && version.state === 'waiting') {
+    const approved = await approveEdit(context, action.path, version.id, 'copied').catch(
+      (error: unknown): Done => {
+        if (!hasCode(error, 'stale', 'damaged')) throw error;
+        return { outcome: hasCode(error, 'stale') ? 'skipped' : 'failed', reason: explain(error) };
+      },
+    );
+    arrivals?.copies.set(sent, { photo, version });
+    return settled(approved);
+  }
+  // Where the library cannot keep an edit waiting, the commit has made it current.
+  const retires = action.kind === 'replace' && action.stored === undefined;
+  if (retires && !receipt.conflict && version.state === 'current' && !version.damaged) {
     await library.retire(action.versionId, 'replaced').catch((error: unknown) => {
       if (!hasCode(error, 'stale')) throw error;
     });
@@ -150,9 +157,7 @@ export async function confirm(
   arrivals?.copies.set(sent, copy);
   return settled({
     outcome: 'copied',
-    reason: receipt.conflict
-      ? 'It was edited elsewhere too. Both are kept, for you to choose between.'
-      : action.reason,
+    reason: receipt.conflict ? IN_CONFLICT : action.reason,
     record() {
       recordOriginal(context, action.path, copy);
       if (action.kind === 'upload' && action.heals && isSafe(copy)) adoptOrphans(context, version);

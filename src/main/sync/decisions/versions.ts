@@ -1,5 +1,14 @@
 import { AlbumenError } from '../../../shared/errors.ts';
-import { type Copy, headOf, isDeleted, isLive, type Photo, rivalsOf } from '../../../shared/photo.ts';
+import {
+  type Copy,
+  type EditAnswer,
+  headOf,
+  isDeleted,
+  isLive,
+  isUnapproved,
+  type Photo,
+  rivalsOf,
+} from '../../../shared/photo.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import { readBack } from '../digest.ts';
@@ -42,6 +51,28 @@ export async function revert({ library, follower, sources }: Context, versionId:
     );
   }
   return withRetries(sources, () => library.promote(versionId, copy.photo.versionId));
+}
+
+/** Those that wait come first, and each kind oldest first. */
+export function unapprovedEdits(catalogue: Catalogue): Copy[] {
+  return [...catalogue.inState('waiting'), ...catalogue.inState('declined')];
+}
+
+export async function answerEdit(context: Context, versionId: string, answer: EditAnswer): Promise<Copy> {
+  const { library, follower, sources } = context;
+  const copy = (await follower.refresh()).copy(versionId);
+  if (!copy || !isUnapproved(copy.version)) {
+    const cause = copy
+      ? `That version of ${copy.photo.name} is ${copy.version.state}, and not an edit that waits or was declined.`
+      : `The library has no version ${versionId}.`;
+    throw new AlbumenError('misuse', cause, 'Choose one from the list of edits.');
+  }
+  await withRetries(sources, async () => {
+    if (answer === 'replace') await library.approve(versionId);
+    else if (answer === 'keepBoth') await library.separate(versionId);
+    else await library.setDeclined(versionId, answer === 'decline');
+  });
+  return (await follower.refresh()).copy(versionId) ?? copy;
 }
 
 export async function settleConflict(context: Context, photoId: string, keep: string): Promise<void> {

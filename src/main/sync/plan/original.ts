@@ -1,10 +1,11 @@
-import { albumsOf, type Copy, isDeleted, isLive } from '../../../shared/photo.ts';
+import { albumsOf, type Copy, isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
 import { describe, type UploadAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
+import { isStoodOn, judgeNewEdit, judgeStoredEdit } from './edits.ts';
 import type { Scene } from './scene.ts';
 import {
   alreadyHeld,
@@ -22,6 +23,8 @@ export function judgeOriginal(scene: Scene, subject: Hashed, former: FormerPrevi
   const before = scene.movedTo(subject.file.path) ?? scene.assetAt(subject.file.path);
   const known = before?.identity === sha256;
   const copy = scene.library.best(sha256, before?.versionId);
+  if (copy && isSafe(copy) && isUnapproved(copy.version) && !former)
+    return judgeStoredEdit(scene, subject, copy);
   if (copy && isSafe(copy)) return judgeBackedUp(scene, subject, copy, before, former);
   if (copy && !isDeleted(copy.version)) {
     const { mendByHand } = scene.snapshots.capabilities;
@@ -95,7 +98,6 @@ function judgeEdit(
   base: Copy | undefined,
   undone: boolean,
 ): Verdict {
-  const { file, trusted, album } = subject;
   const { sha256, comparison } = subject.fingerprint;
   const changed: Verdict = { role: 'undecided', difference: 'changed', state: 'local', copy: base };
   if (comparison?.against === before.identity && !comparison.degraded && !undone) {
@@ -110,7 +112,8 @@ function judgeEdit(
     }
   }
   if (before.declinedSha256 === sha256) {
-    return { ...changed, note: 'This edit is not backed up: you chose to keep the old one.' };
+    if (base && isLive(base.photo)) return judgeNewEdit(scene, subject, base, true);
+    return uploading(subject, 'Edited on the phone. The library no longer shows the earlier one.');
   }
   if (!base || !isReadable(base)) {
     return uploading(
@@ -133,22 +136,10 @@ function judgeEdit(
     });
   }
   if (!isLive(base.photo)) return uploading(subject, 'Edited on the phone. The earlier one is in the trash.');
-  if (base.version.pins.length > 0 || scene.standsOn(before.identity)) {
+  if (isStoodOn(scene, base)) {
     return uploading(subject, 'Edited on the phone. Another file stands on the original, so both are kept.');
   }
-  const fate = scene.snapshots.capabilities.trash
-    ? 'goes to the trash once this one is confirmed'
-    : 'stays beside this one, as the library has no trash';
-  const reason =
-    base.version.state === 'current'
-      ? `Edited on the phone. The earlier version ${fate}.`
-      : 'Edited on the phone, and elsewhere too. Both edits are kept, for you to choose between.';
-  const planned = describe('replace', file.path, file.size, reason);
-  const versionId = base.version.id;
-  return {
-    ...changed,
-    action: { ...planned, file, trusted, sha256, versionId, libraryAlbum: album.libraryAlbum },
-  };
+  return judgeNewEdit(scene, subject, base, false);
 }
 
 export function uploading(subject: Subject, reason: string, damaged?: Copy): Verdict {

@@ -1,4 +1,4 @@
-import { albumsOf, type Copy } from '../../../shared/photo.ts';
+import { albumsOf, type Copy, isUnapproved } from '../../../shared/photo.ts';
 import type { Warning } from '../../../shared/plan.ts';
 import type { Asset } from '../../db/schema.ts';
 import { describe, type TrashAction } from '../action.ts';
@@ -117,6 +117,7 @@ function liveCopyOf(scene: Scene, asset: Asset): Copy | undefined {
 
 function isNeeded(scene: Scene, { photo }: Copy): boolean {
   return photo.versions.some(
-    ({ sha256, state, pins }) => pins.length > 0 || state === 'conflict' || scene.standsOn(sha256),
+    ({ sha256, state, pins }) =>
+      pins.length > 0 || state === 'conflict' || isUnapproved({ state }) || scene.standsOn(sha256),
   );
 }

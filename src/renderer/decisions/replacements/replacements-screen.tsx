@@ -1,6 +1,7 @@
 import { Replace, Split } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ListView, ReplacementRow } from '../../../shared/ipc/decisions.ts';
+import type { ReplacementRow, ReplacementsView } from '../../../shared/ipc/decisions.ts';
+import type { UnapprovedState, WaitingEdits } from '../../../shared/photo.ts';
 import { Segmented } from '../../components/controls.tsx';
 import { Confirm } from '../../components/dialog.tsx';
 import { RowWords } from '../../components/file-words.tsx';
@@ -15,6 +16,7 @@ import { Compare } from '../parts/compare.tsx';
 import { Heading, type Queue, QueueView, useQueue } from '../parts/queue.tsx';
 import { ROWS, Swap, Tick } from '../parts/selection.tsx';
 import { type Answering, Answers, useAnswering } from './answers.tsx';
+import { ONLY_ON_PHONE, whereKept } from './words.ts';
 
 const VIEWS = [
   { value: false, label: 'One by one' },
@@ -22,13 +24,23 @@ const VIEWS = [
 ];
 
 export function ReplacementsScreen(): ReactNode {
-  const view = useAnswer('replacements.view', undefined);
-  const queue = useQueue('replacements.list', {});
-  const answering = useAnswering();
+  const [wanted, setWanted] = useState<UnapprovedState>('waiting');
+  const declined =
+    useAnswer('replacements.list', { state: 'declined', offset: 0, limit: 1 }).data?.total ?? 0;
+  const state = declined > 0 ? wanted : 'waiting';
+  // Once nothing is declined the choice is gone, and the next decline must not bring it back.
+  if (state !== wanted) setWanted(state);
+  const states = [
+    { value: 'waiting', label: 'Waiting' },
+    { value: 'declined', label: 'Declined', count: declined },
+  ] as const;
+  const view = useAnswer('replacements.view', { state });
+  const queue = useQueue('replacements.list', { state });
+  const answering = useAnswering(state, view.data?.waitingEdits !== null);
   const [wantsAll, setWantsAll] = useState(false);
   const several = (view.data?.count ?? 0) > 1;
 
-  function content(list: ListView & { unchecked: string[] }): ReactNode {
+  function content(list: ReplacementsView): ReactNode {
     if (list.count === 0) return <NoneWaiting unchecked={list.unchecked} />;
     if (several && wantsAll) {
       const open = (index: number): void => {
@@ -43,7 +55,7 @@ export function ReplacementsScreen(): ReactNode {
         queue={queue}
         summary={({ edit, name, album }) => ({ side: edit, title: name, detail: album })}
       >
-        {(row) => <OneEdit row={row} answering={answering} />}
+        {(row) => <OneEdit row={row} answering={answering} waitingEdits={list.waitingEdits} />}
       </QueueView>
     );
   }
@@ -52,7 +64,19 @@ export function ReplacementsScreen(): ReactNode {
     <Page
       title="Replacements"
       subtitle="Photos edited on a phone. Your library keeps the old one until you say."
-      actions={several && <Segmented label="Show" value={wantsAll} options={VIEWS} onChange={setWantsAll} />}
+      actions={
+        <>
+          {several && <Segmented label="Show" value={wantsAll} options={VIEWS} onChange={setWantsAll} />}
+          {declined > 0 && (
+            <Segmented<UnapprovedState>
+              label="Edits to show"
+              value={state}
+              options={states}
+              onChange={setWanted}
+            />
+          )}
+        </>
+      }
     >
       <Loaded answer={view} label="Looking for edits…">
         {content}
@@ -70,9 +94,15 @@ function NoneWaiting({ unchecked }: { unchecked: string[] }): ReactNode {
   );
 }
 
-function OneEdit({ row, answering }: { row: ReplacementRow; answering: Answering }): ReactNode {
-  const { key, name, album, phoneName, conflicts, old, edit } = row;
-  const pixels = useAnswer('replacements.measure', { key }).data;
+interface OneEditProps {
+  row: ReplacementRow;
+  answering: Answering;
+  waitingEdits: WaitingEdits;
+}
+
+function OneEdit({ row, answering, waitingEdits }: OneEditProps): ReactNode {
+  const { key, name, album, phoneName, conflicts, stored, old, edit } = row;
+  const pixels = useAnswer('replacements.measure', { key }, { enabled: answering.state === 'waiting' }).data;
   return (
     <>
       <Heading title={name}>
@@ -93,7 +123,7 @@ function OneEdit({ row, answering }: { row: ReplacementRow; answering: Answering
       <footer className="row">
         <p className="grow soft small">
           {!conflicts && `A replaced photo ${old.pinned ? 'stays in its history' : 'goes to the trash'}. `}
-          An edit you don’t keep stays only on the phone.
+          {whereKept(waitingEdits, stored)}
         </p>
         <Answers answering={answering} chosen={{ key }} conflicts={conflicts} />
       </footer>
@@ -102,7 +132,7 @@ function OneEdit({ row, answering }: { row: ReplacementRow; answering: Answering
 }
 
 interface AllEditsProps {
-  list: ListView;
+  list: ReplacementsView;
   queue: Queue<ReplacementRow>;
   answering: Answering;
   onOpen(index: number): void;
@@ -111,9 +141,11 @@ interface AllEditsProps {
 function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode {
   const selection = useSelection(list);
   const [declining, setDeclining] = useState<Selection>();
-  // It is not asked again, so for many edits at once it is worth a second look.
+  // Where the library cannot store them, declining many edits at once is worth a second look.
   const answer: Answering['answer'] = (chosen, given) =>
-    given === 'decline' && selection.count > 1 ? setDeclining(selection) : answering.answer(chosen, given);
+    given === 'decline' && selection.count > 1 && !list.waitingEdits
+      ? setDeclining(selection)
+      : answering.answer(chosen, given);
   return (
     <>
       <Loaded answer={queue.rows}>
@@ -146,7 +178,7 @@ function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode 
             setDeclining(undefined);
           }}
         >
-          <p>The edits stay on the phone and are not backed up. You won’t be asked about them again.</p>
+          <p>{ONLY_ON_PHONE} You won’t be asked about these again.</p>
         </Confirm>
       )}
     </>

@@ -1,7 +1,7 @@
 import { Trash2, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { NumberedVersion, VersionRow } from '../../../shared/ipc/decisions.ts';
-import type { VersionState } from '../../../shared/photo.ts';
+import { type EditAnswer, isUnapproved, type VersionState } from '../../../shared/photo.ts';
 import { Button } from '../../components/button.tsx';
 import { Confirm, Dialog } from '../../components/dialog.tsx';
 import { Badge, Notice, type Tone } from '../../components/states.tsx';
@@ -19,6 +19,8 @@ const STATES: Record<VersionState, { label: string; tone: Tone; text: string }> 
     text: 'Reverting keeps the current version in this history.',
   },
   conflict: { label: 'In conflict', tone: 'warning', text: 'This edit is a rival of the current version.' },
+  waiting: { label: 'Waiting', tone: 'accent', text: 'This edit is stored, and waits for your answer.' },
+  declined: { label: 'Declined', tone: 'neutral', text: 'You kept the old one. This edit stays stored.' },
   trashed: { label: 'In the trash', tone: 'neutral', text: 'Reverting takes this version out of the trash.' },
   purged: {
     label: 'Deleted for good',
@@ -65,6 +67,29 @@ function paneOf({ number, version }: NumberedVersion): Pane {
   };
 }
 
+function EditAnswers({ row: { name, number, version } }: { row: VersionRow }): ReactNode {
+  const command = useCommand('versions.answer', (state) =>
+    toast(`Version ${number} of ${name} is ${STATES[state].label.toLowerCase()}`, STATES[state].text),
+  );
+  const button = (answer: EditAnswer, label: string): ReactNode => (
+    <Button
+      variant={answer === 'replace' ? 'primary' : 'secondary'}
+      busy={command.isPending && command.variables.answer === answer}
+      onClick={() => command.mutate({ versionId: version.id, answer })}
+    >
+      {label}
+    </Button>
+  );
+  return (
+    <>
+      {version.state === 'declined'
+        ? button('reopen', 'Ask me again')
+        : button('decline', 'Keep the old one')}
+      {button('replace', 'Replace')}
+    </>
+  );
+}
+
 interface OneVersionProps {
   photoId: string;
   row: VersionRow;
@@ -92,7 +117,8 @@ function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
             Move photo to the trash…
           </Button>
         )}
-        {!isCurrent && version.state !== 'purged' && (
+        {isUnapproved(version) && <EditAnswers row={row} />}
+        {!isCurrent && !isUnapproved(version) && version.state !== 'purged' && (
           <Button
             variant="primary"
             icon={Undo2}

@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import type { Copy, EditAnswer, VersionState } from '../../shared/photo.ts';
+import { copyJson } from '../copies.ts';
+import { bytes, placeOf, table, when } from '../format.ts';
+import { inSession } from '../session.ts';
+
+const ANSWERS: [name: string, answer: EditAnswer, description: string][] = [
+  ['replace', 'replace', 'make an edit current, in place of the version that was edited'],
+  ['keep-both', 'keepBoth', 'make an edit a photo of its own'],
+  ['decline', 'decline', 'keep the old one and stop asking; the edit stays stored'],
+  ['reopen', 'reopen', 'undo a decline, so that the edit waits for an answer again'],
+];
+
+const RESULTS: Partial<Record<VersionState, string>> = {
+  current: 'is now its current version',
+  conflict: 'is in conflict with a later version. See: albumen conflicts list',
+  declined: 'is declined, and stays among its versions',
+  waiting: 'waits for an answer',
+};
+
+function editJson(copy: Copy): Record<string, unknown> {
+  const { state, editOf = null, source, createdAt } = copy.version;
+  return { ...copyJson(copy), state, editOf, source, createdAt };
+}
+
+function resultLine({ photo, version: { state } }: Copy, answer: EditAnswer): string {
+  const result =
+    answer === 'keepBoth' ? `is now a photo of its own, ${photo.id}` : (RESULTS[state] ?? `is ${state}`);
+  return `The edit of ${placeOf(photo)} ${result}.`;
+}
+
+export function addEdits(program: Command): void {
+  const edits = program
+    .command('edits')
+    .description('answer edits that the library has stored, without their phone');
+
+  edits
+    .command('list')
+    .description('list the edits that wait for an answer, and those that were declined')
+    .action((_options, command: Command) =>
+      inSession(command, 'read', async (session) => {
+        const copies = await (await session.engine()).edits();
+        const row = ({ photo, version }: Copy): string[] => [
+          version.id,
+          version.damaged ? `${version.state}, damaged` : version.state,
+          when(version.createdAt),
+          bytes(version.size),
+          version.source,
+          placeOf(photo),
+        ];
+        return {
+          json: copies.map(editJson),
+          text: () =>
+            table(
+              ['VERSION', 'STATE', 'ADDED', 'SIZE', 'FROM', 'PHOTO'],
+              copies.map(row),
+              'The library has no waiting or declined edits.',
+            ),
+        };
+      }),
+    );
+
+  for (const [name, answer, description] of ANSWERS) {
+    edits
+      .command(name)
+      .description(description)
+      .argument('<version>', "the edit's version id")
+      .action((versionId: string, _options, command: Command) =>
+        inSession(command, 'write', async (session) => {
+          const copy = await (await session.engine()).answerEdit(versionId, answer);
+          return { json: editJson(copy), text: () => [resultLine(copy, answer)] };
+        }),
+      );
+  }
+}

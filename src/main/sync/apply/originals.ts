@@ -1,0 +1,15 @@
+import { type Copy, isUnapproved } from '../../../shared/photo.ts';
+import { originalAsset } from '../asset.ts';
+import type { PhoneContext } from '../context.ts';
+import type { Done } from './job.ts';
+
+export function alreadyThere(context: PhoneContext, path: string, copy: Copy): Done {
+  const reason = `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
+  return { outcome: 'already-there', reason, record: () => recordOriginal(context, path, copy) };
+}
+
+/** Until an edit is approved the index keeps the version that was edited, as the base of any further edit. */
+export function recordOriginal({ index: { assets }, phone }: PhoneContext, path: string, copy: Copy): void {
+  if (isUnapproved(copy.version)) return;
+  assets.put(originalAsset(phone.info.id, path, copy, assets.at(phone.info.id, path)));
+}

@@ -49,6 +49,13 @@ export const OTHER_EVENTS = {
   damageStoredFile: 1.5,
 };
 
+export const DATABASE_EVENTS = {
+  rollDatabaseBack: 0.7,
+  loseDatabase: 0.4,
+  rollDatabaseBackAndLoseLog: 0.2,
+  jumpClock: 0.4,
+};
+
 export const FAULTS = {
   disconnect: 3,
   crashBefore: 3,
@@ -79,6 +86,7 @@ const CALLS = {
 export type EventType = keyof (typeof PHONE_EVENTS &
   typeof LIBRARY_EVENTS &
   typeof SYNC_EVENTS &
+  typeof DATABASE_EVENTS &
   typeof OTHER_EVENTS);
 
 export interface Moment {
@@ -105,7 +113,13 @@ export interface Event {
   fault?: Moment & { kind: keyof typeof FAULTS };
 }
 
-const EVERY_EVENT = { ...PHONE_EVENTS, ...LIBRARY_EVENTS, ...SYNC_EVENTS, ...OTHER_EVENTS };
+const EVERY_EVENT = {
+  ...PHONE_EVENTS,
+  ...LIBRARY_EVENTS,
+  ...SYNC_EVENTS,
+  ...DATABASE_EVENTS,
+  ...OTHER_EVENTS,
+};
 const INTERRUPTIONS = {
   ...PHONE_EVENTS,
   shoot: 2,

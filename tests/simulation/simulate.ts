@@ -1,9 +1,10 @@
 import { checkEnding } from './ending.ts';
+import { upsetDatabase } from './events/database.ts';
 import { decide } from './events/library.ts';
 import { befall } from './events/mishaps.ts';
 import { usePhone } from './events/phone.ts';
 import { useApp } from './events/sync.ts';
-import { type Event, LIBRARY_EVENTS, PHONE_EVENTS, SYNC_EVENTS } from './history.ts';
+import { DATABASE_EVENTS, type Event, LIBRARY_EVENTS, PHONE_EVENTS, SYNC_EVENTS } from './history.ts';
 import { Narrator } from './narrator.ts';
 import { World } from './world.ts';
 
@@ -22,6 +23,7 @@ export async function simulate(
     if (!(event.type in SYNC_EVENTS)) world.narrator?.begin(event);
     if (event.type in PHONE_EVENTS) return usePhone(world, event);
     if (event.type in LIBRARY_EVENTS) return decide(world, event);
+    if (event.type in DATABASE_EVENTS) return upsetDatabase(world, event);
     if (event.type in SYNC_EVENTS) return useApp(world, event, play).then(() => {});
     return befall(world, event);
   }

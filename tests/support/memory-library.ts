@@ -139,6 +139,12 @@ export class MemoryLibrary {
     return [...this.#tables.photos.values()].map(({ photo }) => photo);
   }
 
+  /** The objects that are in storage and that a version refers to. */
+  publishedObjects(): Set<string> {
+    const named = [...this.#tables.manifests.values()].flat().map(({ object }) => object);
+    return new Set(named.filter((object) => this.#content.objects.has(object)));
+  }
+
   /** Everything in storage, published or not. */
   storedBytes(): Uint8Array[] {
     return [...this.#content.objects.values()];

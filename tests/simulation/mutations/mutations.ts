@@ -172,6 +172,38 @@ export const MUTATIONS: Mutation[] = [
     edits: [['server/core/upkeep.ts', 'due.difference(spared)', 'due']],
   },
   {
+    rule: 14,
+    breach: 'Cleanup removes objects that the database does not know',
+    edits: [
+      [
+        'server/core/sweep.ts',
+        "await metadata.read((records) => records.pendingObjects('released'))",
+        '(await Array.fromAsync(workspace.content.list())).flat().filter(isAbandoned)',
+      ],
+    ],
+  },
+  {
+    rule: 14,
+    breach: 'Expiry believes a clock that has jumped',
+    edits: [['server/core/clock.ts', 'uncountedUntil > time', 'false']],
+  },
+  {
+    rule: 15,
+    breach: 'A database that is behind its log does not catch up',
+    edits: [['server/log/reconcile.ts', 'unknown.settings !== undefined', 'false']],
+  },
+  {
+    rule: 15,
+    breach: 'The log leaves out pins',
+    edits: [
+      [
+        'server/log/entry.ts',
+        'return { photo, manifests',
+        'return { photo: { ...photo, versions: photo.versions.map((each) => ({ ...each, pins: [] })) }, manifests',
+      ],
+    ],
+  },
+  {
     rule: 16,
     breach: 'An edit that gets no answer is not stored',
     edits: [[`${SYNC}/apply/review.ts`, 'toStore.has(action.id)', 'false']],

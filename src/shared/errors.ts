@@ -39,7 +39,7 @@ export class AlbumenError extends Error {
 export class NeedsRebuilding extends AlbumenError {
   constructor(message: string, cause?: unknown) {
     const advice =
-      'Run "albumen library rebuild", with the same --data or database options if any, to make it anew from the library’s own files.';
+      'Run "albumen library rebuild" to make it anew from the library’s own files. Unless it is this computer’s library, add --data or the database options.';
     super('library-unavailable', message, advice, { cause });
   }
 }

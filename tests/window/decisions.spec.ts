@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { originalsOf } from '../library/disk.ts';
 import { add, asPhoto } from '../library/steps.ts';
 import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { buildIncident, INCIDENT_ALBUM, store } from '../support/incident.ts';
@@ -326,4 +327,33 @@ test('the far end of a long trash opens at once from the keyboard', async ({ lau
   await page.getByRole('listbox').focus();
   await Promise.all([page.keyboard.press('End'), page.keyboard.press('Enter')]);
   await expect(page.getByRole('dialog')).toHaveAccessibleName('oldest.jpg');
+});
+
+test('what could not be checked outlives expiry and emptying, until it is asked for too', async ({
+  launch,
+  place,
+}) => {
+  const [lost] = await inLibrary(place.library, async (library) => {
+    await library.setRetention(0);
+    return buildIncident(library);
+  });
+  for (const file of originalsOf(place.library)) if (readFileSync(file).equals(lost.preview)) rmSync(file);
+  const { page, goTo } = await launch();
+  const dialog = page.getByRole('dialog');
+  await goTo('Repair');
+  await button(page, 'Look for degraded copies').click();
+  await expect(page.getByText('1 photo could not be checked.')).toBeVisible();
+  await goTo('Trash');
+  await expect(page.getByRole('alert').filter({ hasText: '2 expired items' })).toContainText(
+    `${lost.name} could not be checked`,
+  );
+  await button(page, 'Empty the trash…').click();
+  await expect(dialog).toContainText(
+    /1 original will be spared.*1 item could not be checked, and will be spared/,
+  );
+  await expect(button(page, 'Delete for good')).toBeDisabled();
+  await dialog.getByRole('checkbox', { name: 'Delete it anyway' }).check();
+  await button(page, 'Delete for good').click();
+  await expect(toast(page, 'Deleted 1 file')).toContainText('Spared 1 original that Repair can put back.');
+  await expect(summary(page)).toContainText('1 item');
 });

@@ -140,7 +140,7 @@ function Unchecked({
       <p className="small">{count === 1 ? evidence : `${names[0]}: ${evidence}`}</p>
       <div className="row displaced-choices">
         <Checkbox className="row grow" checked={included} onChange={onInclude}>
-          Delete {count === 1 ? 'it' : 'them'} unchecked
+          Delete {count === 1 ? 'it' : 'them'} anyway
         </Checkbox>
       </div>
     </Notice>

@@ -39,7 +39,8 @@ export function TrashScreen(): ReactNode {
       )}
     </>
   );
-  const span = whole?.retention ? `for ${formatCount(whole.retention, 'day')}` : 'until it is emptied';
+  const retention = whole?.retention ?? null;
+  const span = retention === null ? 'until it is emptied' : `for ${formatCount(retention, 'day')}`;
   return (
     <Page title="Trash" subtitle={whole ? `Things stay here ${span}.` : '\u00a0'} actions={actions}>
       <Overdue />

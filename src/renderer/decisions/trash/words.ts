@@ -5,7 +5,8 @@ import { toastProblems } from '../parts/words.ts';
 
 export function expiryOf({ version, lastCopy }: TrashRow): string {
   const expiresAt = version.trash?.expiresAt;
-  if (expiresAt) return expiresAt > Date.now() ? `Expires ${formatRelative(expiresAt)}` : 'Due to expire';
+  if (expiresAt)
+    return expiresAt > Date.now() ? `Expires ${formatRelative(expiresAt)}` : 'Past its expiry date';
   return lastCopy ? 'Never expires' : 'Kept until emptied';
 }
 

@@ -13,3 +13,12 @@ export function ignoring(...codes: string[]): (error: unknown) => undefined {
     return undefined;
   };
 }
+
+/** SQLite reports a full disk as an I/O error when it cannot grow its shared-memory file. */
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE'].includes(codeOf(error) ?? '');
+}
+
+export function isCorruption(error: unknown): boolean {
+  return /^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '');
+}

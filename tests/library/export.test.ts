@@ -69,7 +69,23 @@ test('a photo that does not fit on the disk leaves no part behind', async (conte
   const { library, dir } = setUp();
   mountDisk(context, dir, 1);
   const { failed } = await exportPhotos(library, [await add(library, patterned(2_000_000))], dir);
-  expect([failed[0].reason, treeOf(dir)]).toEqual([expect.stringContaining('no space'), {}]);
+  expect([failed[0].reason, treeOf(dir)]).toEqual([expect.stringContaining('is full'), {}]);
+});
+
+test('a disk that is unmounted stops the export, and the disk beneath is not written to', async (context) => {
+  const { library, dir } = setUp();
+  const { unmount } = mountDisk(context, dir, 1);
+  const photos = await Promise.all([...'abcdefghijkl'].map((name) => add(library, name, `${name}.jpg`)));
+  const { exported, failed, stopped } = await exportPhotos(
+    library,
+    photos,
+    dir,
+    (done) => done === 1 && unmount(),
+  );
+  expect(stopped?.message).toContain('is no longer there');
+  expect([exported + failed.length, new Set(failed.map(({ reason }) => reason)).size]).toEqual([12, 1]);
+  // Those already under way may have got as far as the new disk.
+  expect(Object.keys(treeOf(dir)).length).toBeLessThan(4);
 });
 
 test('a library that goes away, or a folder that cannot be made, stops the export', async () => {

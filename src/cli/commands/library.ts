@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { explain } from '../../shared/errors.ts';
 import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
@@ -37,16 +38,22 @@ export function addLibrary(program: Command): void {
       inSession(command, 'read', async (session) => {
         const { exportPhotos } = await import('../../main/library/export.ts');
         const engine = await session.engine();
-        const result = await exportPhotos(engine.library, await engine.photos(), dir, (done, total) =>
-          showStatus(`Exporting ${done}/${total}`),
+        const { stopped, ...result } = await exportPhotos(
+          engine.library,
+          await engine.photos(),
+          dir,
+          (done, total) => showStatus(`Exporting ${done}/${total}`),
         );
         await warnOfLastCopies(engine);
-        if (result.failed.length > 0) process.exitCode = FAILED;
+        if (stopped) tell([explain(stopped)]);
+        if (stopped || result.failed.length > 0) process.exitCode = FAILED;
         return {
           json: result,
           text: () => [
             `Exported ${count(result.exported, 'photo')}, ${bytes(result.size)}, to ${dir}.`,
-            ...problemLines('Failed:', result.failed),
+            ...(stopped
+              ? [`Not exported: ${count(result.failed.length, 'photo')}.`]
+              : problemLines('Failed:', result.failed)),
           ],
         };
       }),

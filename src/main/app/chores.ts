@@ -48,7 +48,8 @@ export class Chores {
       const { exportPhotos } = await import('../library/export.ts');
       const engine = await this.#app.engine();
       const chosen = photos ?? (await engine.photos());
-      const { exported, size, failed } = await exportPhotos(engine.library, chosen, dir, report);
+      const { exported, size, failed, stopped } = await exportPhotos(engine.library, chosen, dir, report);
+      if (stopped) throw stopped;
       return resultOf(exported, size, failed);
     });
   }

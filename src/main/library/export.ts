@@ -1,7 +1,8 @@
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../common/files.ts';
+import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { damage } from '../../server/core/read.ts';
 import { claimFolder, claimName, diskName } from '../../server/disk/names.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
@@ -14,13 +15,16 @@ export interface Exported {
   exported: number;
   size: number;
   failed: { album: string; name: string; reason: string }[];
+  /** What went wrong with the folder. Every photo that it kept from being written is in `failed`. */
+  stopped?: AlbumenError;
 }
 
 const FILES_AT_ONCE = 4;
 
 /**
  * Writes each photo's head version to `dir/<album>/<name>`. A different file of that name stays, and the
- * photo gets a numbered name beside it. Only a library that goes away stops the export.
+ * photo gets a numbered name beside it. The export stops only for what would fail every photo: a library that
+ * goes away, or a folder that is gone, full or read-only.
  */
 export async function exportPhotos(
   library: Library,
@@ -32,10 +36,24 @@ export async function exportPhotos(
     const advice = 'Choose a folder that you may write to.';
     throw new AlbumenError('misuse', `Cannot export to ${dir} (${explain(cause)}).`, advice, { cause });
   });
+  const { dev } = await stat(dir);
   const result: Exported = { exported: 0, size: 0, failed: [] };
   const folders = new Set<string>();
   const paths = new Set<string>();
   let fatal: AlbumenError | undefined;
+  let stopped: AlbumenError | undefined;
+
+  /** Once its disk is unmounted, the path leads to the disk beneath, which must not be written to. */
+  async function whetherGone(): Promise<AlbumenError | undefined> {
+    if ((await stat(dir).catch(() => undefined))?.dev === dev) return undefined;
+    return stoppedBy(`${dir} is no longer there.`, 'Connect its disk');
+  }
+
+  async function folderFailure(error: unknown): Promise<AlbumenError | undefined> {
+    if (codeOf(error) === 'EROFS') return stoppedBy(`The disk that holds ${dir} is read-only.`, 'Unlock it');
+    if (isDiskFull(error)) return stoppedBy(`The disk that holds ${dir} is full.`, 'Make room on it');
+    return whetherGone();
+  }
 
   async function exportOne(photo: Photo): Promise<void> {
     const version = headOf(photo);
@@ -52,21 +70,39 @@ export async function exportPhotos(
     result.size += version.size;
   }
 
+  /** Resolves with why it was not written, if it was not. */
+  async function tryOne(photo: Photo): Promise<unknown> {
+    const gone = await whetherGone();
+    stopped ??= gone;
+    if (stopped) return stopped;
+    return exportOne(photo).catch(async (error: unknown) => {
+      if (hasCode(error, 'library-unavailable')) fatal = error;
+      const failure = await folderFailure(error);
+      stopped ??= failure;
+      return failure ?? error;
+    });
+  }
+
   // Namesakes go one after another, so that each finds its own file again on a second run.
   const namesakes = Map.groupBy(photos, ({ album, name }) => `${album}/${name}`.toLowerCase());
   await pLimit(FILES_AT_ONCE).map(namesakes.values(), async (group) => {
     for (const photo of group) {
       if (fatal) return;
-      await exportOne(photo).catch((error: unknown) => {
-        if (hasCode(error, 'library-unavailable')) fatal = error;
-        result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
-      });
+      const error = await tryOne(photo);
+      if (error) result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
       onProgress?.(result.exported + result.failed.length, photos.length);
     }
   });
   if (fatal) throw fatal;
-  for (const folder of [...folders, dir]) await flushFolder(folder);
-  return result;
+  const gone = await whetherGone();
+  if (!gone) for (const folder of [...folders, dir]) await flushFolder(folder);
+  stopped ??= gone;
+  return stopped ? { ...result, stopped } : result;
+}
+
+function stoppedBy(cause: string, remedy: string): AlbumenError {
+  const advice = `${remedy}, and export again: what was already written is not written twice.`;
+  return new AlbumenError('file-unavailable', `The export stopped. ${cause}`, advice);
 }
 
 /** The file appears whole and verified or not at all. False if the name was taken meanwhile. */

@@ -3,7 +3,7 @@ import type { Home } from '../main/home/home.ts';
 import type { Engine } from '../main/sync/engine.ts';
 import type { Phone } from '../main/sync/phone.ts';
 import { AlbumenError, hasCode, NeedsRebuilding } from '../shared/errors.ts';
-import { clearStatus, print, printJson } from './terminal.ts';
+import { clearStatus, print, printJson, tell } from './terminal.ts';
 
 export interface GlobalOptions {
   json?: boolean;
@@ -44,13 +44,14 @@ export async function inSession(
 ): Promise<void> {
   const { openHome } = await import('../main/home/home.ts');
   const home = openHome(access);
+  if (home.rebuilt) tell([home.rebuilt]);
   let phone: Phone | undefined;
   let engine: Engine | undefined;
   const session: Session = {
     home,
     async phone() {
       const { choosePhone } = await import('../main/phone/choose-phone.ts');
-      phone ??= await choosePhone(command.optsWithGlobals<GlobalOptions>().folder);
+      phone ??= await choosePhone(command.optsWithGlobals<GlobalOptions>().folder, home.identifyFolder);
       return phone;
     },
     async engine(options) {

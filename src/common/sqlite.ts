@@ -1,6 +1,7 @@
 import Database from 'better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { AlbumenError } from '../shared/errors.ts';
+import { isDiskFull } from './system-errors.ts';
 
 export interface SqliteOptions {
   /** A folder written by drizzle-kit. */
@@ -25,13 +26,74 @@ export function openSqlite(file: string, options: SqliteOptions): Database.Datab
   }
 }
 
-function migrate(sqlite: Database.Database, migrationsFolder: string): void {
+/** An up-to-date copy in memory, which takes no room on the disk to make or to use. */
+export function copySqlite(file: string, migrations: string): Database.Database {
+  let image: Buffer;
+  try {
+    image = imageOf(file, 'NORMAL');
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    // A connection that shares with no other needs no shared-memory file.
+    image = imageOf(file, 'EXCLUSIVE');
+  }
+  // These two bytes of the header ask for a write-ahead log, which a database in memory cannot have.
+  const sqlite = new Database(image.length > 0 ? image.fill(1, 18, 20) : ':memory:');
+  migrate(sqlite, migrations, file);
+  return sqlite;
+}
+
+function imageOf(file: string, lockingMode: 'NORMAL' | 'EXCLUSIVE'): Buffer {
+  const sqlite = new Database(file);
+  try {
+    sqlite.pragma(`locking_mode = ${lockingMode}`);
+    // Fails with the true cause, where serialising would report a lack of memory.
+    sqlite.pragma('schema_version');
+    return sqlite.serialize();
+  } finally {
+    sqlite.close();
+  }
+}
+
+/** From now on, its statements and transactions throw what `translate` makes of their errors. */
+export function translateErrors(sqlite: Database.Database, translate: (error: unknown) => unknown): void {
+  function translating<Args extends unknown[], Result>(call: (...args: Args) => Result) {
+    return (...args: Args): Result => {
+      try {
+        return call(...args);
+      } catch (error) {
+        throw error instanceof Database.SqliteError ? translate(error) : error;
+      }
+    };
+  }
+  const { prepare, transaction, exec } = sqlite;
+  Object.assign(sqlite, {
+    exec: translating(exec.bind(sqlite)),
+    prepare: translating((source: string) => {
+      const statement = prepare.call(sqlite, source) as Database.Statement;
+      const methods = (['run', 'get', 'all'] as const).map((name) => [
+        name,
+        translating(statement[name].bind(statement)),
+      ]);
+      return Object.assign(statement, Object.fromEntries(methods));
+    }),
+    transaction(work: () => unknown) {
+      const plain = transaction.call(sqlite, work);
+      const kinds = (['deferred', 'immediate', 'exclusive'] as const).map((kind) => [
+        kind,
+        translating(plain[kind]),
+      ]);
+      return Object.assign(translating(plain), Object.fromEntries(kinds));
+    },
+  });
+}
+
+function migrate(sqlite: Database.Database, migrationsFolder: string, file: string = sqlite.name): void {
   const migrations = readMigrationFiles({ migrationsFolder });
   const version = (): number => Number(sqlite.pragma('user_version', { simple: true }));
   if (version() > migrations.length) {
     throw new AlbumenError(
       'newer-format',
-      `${sqlite.name} was written by a newer version of Albumen.`,
+      `${file} was written by a newer version of Albumen.`,
       'Update Albumen to open it. Nothing was changed.',
     );
   }

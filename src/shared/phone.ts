@@ -1,5 +1,5 @@
 export interface PhoneInfo {
-  /** The hardware serial, or `folder:` and the folder's real path. Never a transport address. */
+  /** The hardware serial, or for a folder an id that ends in its real path. Never a transport address. */
   id: string;
   name: string;
   kind: 'adb' | 'folder';

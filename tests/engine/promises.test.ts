@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
@@ -165,16 +165,6 @@ describe('the index is disposable', () => {
     const before = readFileSync(file);
     expect(() => openHome('write', dir)).toThrow('newer version');
     expect(readFileSync(file).equals(before)).toBe(true);
-  });
-
-  test('a corrupt one is never reset unasked, and the error says it can be deleted', () => {
-    const dir = scratch();
-    const file = join(dir, 'index.sqlite');
-    writeFileSync(file, 'not a database'.repeat(100));
-    expect(() => openHome('write', dir)).toThrow(
-      expect.objectContaining({ advice: expect.stringContaining(`Delete ${file}`) }),
-    );
-    expect(readFileSync(file, 'utf8')).toMatch(/^not a database/);
   });
 });
 

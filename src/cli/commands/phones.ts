@@ -46,7 +46,9 @@ async function pluggedIn(): Promise<Listed[]> {
 
 async function folderAsPhone(folder: string): Promise<Listed> {
   const { openFolderPhone } = await import('../../main/phone/folder/folder-phone.ts');
-  const phone = await openFolderPhone(folder);
+  const { identifyCard } = await import('../../main/home/cards.ts');
+  const { homeFolder } = await import('../../main/home/folder.ts');
+  const phone = await openFolderPhone(folder, (root) => identifyCard(homeFolder(), root));
   await phone.close();
   return { ...phone.info, address: folder, state: 'ready' };
 }

@@ -84,6 +84,11 @@ export class App {
         this.#homeFailure = error;
         throw error;
       }
+      const { rebuilt } = this.#home;
+      if (rebuilt) {
+        this.log.write('warn', rebuilt);
+        this.notify({ title: 'Check your albums', body: rebuilt, leadsTo: { screen: 'home' } });
+      }
       this.events.emit('opened');
     }
     return this.#home;

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
@@ -7,12 +6,12 @@ import type { AlbumSummary, Connections, PhoneFile, PhoneInfo } from '../../shar
 import { type Bridge, createBridge } from '../phone/adb/bridge.ts';
 import type { Wireless } from '../phone/adb/wireless.ts';
 import { openFolderPhone } from '../phone/folder/folder-phone.ts';
+import { dirOf, folderInfo } from '../phone/folder/identity.ts';
+import { cardChanged } from '../phone/folder/root.ts';
 import { folderOf } from '../sync/paths.ts';
 import type { Phone } from '../sync/phone.ts';
 import type { App } from './app.ts';
 import { SharedWork } from './shared-work.ts';
-
-const FOLDER = 'folder:';
 
 /** Phones that are plugged in, have linked albums, or are folders; each opened once and shared. */
 export class Phones {
@@ -22,6 +21,9 @@ export class Phones {
   readonly #covers = new SharedWork<Map<string, PhoneFile>>();
   /** Where phones have answered under something other than their serial. */
   readonly #networkAddresses = new Set<string>();
+  /** By folder: which card was there when it was last opened. */
+  readonly #cards = new Map<string, PhoneInfo>();
+  readonly #identifying = new Map<string, Promise<unknown>>();
   #bridge: Bridge | undefined;
   #connections: Connections = { state: 'connecting', connections: [] };
 
@@ -52,8 +54,12 @@ export class Phones {
       add({ id: phoneId ?? address, name, kind: 'adb' }, state);
     }
     for (const dir of this.#folders()) {
-      const info: PhoneInfo = { id: FOLDER + dir, name: basename(dir) || dir, kind: 'folder' };
-      add(info, existsSync(dir) ? 'ready' : 'unplugged');
+      for (const card of known) {
+        if (dirOf(card.id) === dir && albums.linked(card.id).length > 0) add(card, 'unplugged');
+      }
+      const isThere = existsSync(dir);
+      add(this.#cardAt(dir), isThere ? 'ready' : 'unplugged');
+      if (isThere) this.#identify(dir);
     }
     return { state: this.#connections.state, phones: [...phones.values()] };
   }
@@ -69,8 +75,12 @@ export class Phones {
   /** Rejects with `phone-unavailable` unless the phone is ready. Callers never close it. */
   open(phoneId: string): Promise<Phone> {
     return this.#opened.get(phoneId, async () => {
-      const dir = this.#folders().find((folder) => FOLDER + folder === phoneId);
-      if (dir) return openFolderPhone(dir);
+      const dir = this.#folders().find((folder) => folder === dirOf(phoneId));
+      if (dir) {
+        const phone = await this.#openFolder(dir);
+        if (phone.info.id !== phoneId) throw cardChanged(dir);
+        return phone;
+      }
       const address = readyAddresses(this.#connections).get(phoneId);
       if (address) return this.#watch().open(address);
       throw new AlbumenError('phone-unavailable', 'The phone is not connected.', 'Plug it in and unlock it.');
@@ -113,9 +123,9 @@ export class Phones {
   }
 
   async addFolder(dir: string): Promise<string> {
-    const phone = await openFolderPhone(dir);
+    const phone = await this.#openFolder(dir);
     await phone.close();
-    const folders = new Set([...this.#app.home.settings().folders, phone.info.id.slice(FOLDER.length)]);
+    const folders = new Set([...this.#app.home.settings().folders, dirOf(phone.info.id) ?? dir]);
     this.#app.home.saveSettings({ folders: [...folders] });
     return phone.info.id;
   }
@@ -125,11 +135,12 @@ export class Phones {
     const { home, runs } = this.#app;
     runs.assertIdle(phoneId);
     for (const album of home.albums.linked(phoneId)) home.albums.unlink(phoneId, album.path);
-    home.saveSettings({ folders: home.settings().folders.filter((dir) => FOLDER + dir !== phoneId) });
+    home.saveSettings({ folders: home.settings().folders.filter((dir) => dir !== dirOf(phoneId)) });
     await this.#release(phoneId);
   }
 
   async close(): Promise<void> {
+    await Promise.all(this.#identifying.values());
     await this.#close();
     await this.#bridge?.close();
   }
@@ -140,7 +151,35 @@ export class Phones {
     const linked = home.albums
       .phones()
       .filter((phone) => phone.kind === 'folder' && home.albums.linked(phone.id).length > 0);
-    return [...new Set([...home.settings().folders, ...linked.map(({ id }) => id.slice(FOLDER.length))])];
+    return [...new Set([...home.settings().folders, ...linked.flatMap(({ id }) => dirOf(id) ?? [])])];
+  }
+
+  #cardAt(dir: string): PhoneInfo {
+    return this.#cards.get(dir) ?? folderInfo(dir);
+  }
+
+  /** Tells the window if it turns out to hold another card. */
+  #openFolder(dir: string): Promise<Phone> {
+    return openFolderPhone(dir, async (root) => {
+      const info = await this.#app.home.identifyFolder(root);
+      const before = this.#cardAt(root.dir);
+      this.#cards.set(root.dir, info);
+      if (before.id !== info.id) {
+        void this.#release(before.id);
+        this.#app.changed();
+      }
+      return info;
+    });
+  }
+
+  /** In the background, since the list is wanted at once. A folder that fails says why when it is used. */
+  #identify(dir: string): void {
+    if (this.#identifying.has(dir) || !this.#app.isOpen) return;
+    const closed = this.#openFolder(dir).then((phone) => phone.close());
+    this.#identifying.set(
+      dir,
+      Promise.allSettled([closed]).then(() => this.#identifying.delete(dir)),
+    );
   }
 
   #watch(): Bridge {

@@ -1,8 +1,9 @@
 import type { Database } from 'better-sqlite3';
+import { getTableName } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { batched } from '../../common/batched.ts';
 import { packagePath } from '../../common/package-path.ts';
-import { openSqlite } from '../../common/sqlite.ts';
+import { copySqlite, openSqlite, translateErrors } from '../../common/sqlite.ts';
 import { type ActivityStore, activityStore } from './activity.ts';
 import { type AlbumStore, albumStore } from './albums.ts';
 import { type AssetStore, assetStore } from './assets.ts';
@@ -11,6 +12,7 @@ import { type JobStore, jobStore } from './jobs.ts';
 import { type JournalStore, journalStore } from './journal.ts';
 import { type LibraryStore, libraryStore } from './libraries.ts';
 import { type QuarantineStore, quarantineStore } from './quarantine.ts';
+import { cursors, photos, pins, versions } from './schema.ts';
 import { type Agreements, prepareAgreements } from './steady.ts';
 
 /** What this computer remembers. Losing it costs time, never a photo. */
@@ -33,8 +35,50 @@ export interface Index {
   durably(work: () => void): void;
 }
 
-export function openIndex(file: string): Index {
-  const sqlite = openSqlite(file, { migrations: packagePath('src/main/db/migrations'), durable: false });
+const MIGRATIONS = 'src/main/db/migrations';
+
+/** Copies of a library's records, which its feed brings again. */
+const FOLLOWED = [cursors, photos, versions, pins].map<string>(getTableName);
+
+/** `translate` gives the error that a query throws in place of SQLite's. */
+export function openIndex(file: string, translate?: (error: unknown) => unknown): Index {
+  const sqlite = openSqlite(file, { migrations: packagePath(MIGRATIONS), durable: false });
+  if (translate) translateErrors(sqlite, translate);
+  try {
+    return indexOn(sqlite);
+  } catch (error) {
+    sqlite.close();
+    throw error;
+  }
+}
+
+/**
+ * The index copied into memory, for a disk with no room at all. It can follow a library. Any other change would
+ * be lost without a word, so it throws `refusal`.
+ */
+export function copyIndex(file: string, refusal: Error, prepare: (index: Index) => void): Index {
+  const sqlite = copySqlite(file, packagePath(MIGRATIONS));
+  const index = indexOn(sqlite);
+  prepare(index);
+  sqlite.pragma('temp_store = MEMORY');
+  sqlite.function('refuse', () => {
+    throw refusal;
+  });
+  const tables = sqlite
+    .prepare("select name from sqlite_schema where type = 'table'")
+    .pluck()
+    .all() as string[];
+  for (const table of tables.filter((name) => !FOLLOWED.includes(name))) {
+    for (const change of ['insert', 'update', 'delete']) {
+      sqlite.exec(
+        `create temp trigger "${change} ${table}" before ${change} on "${table}" begin select refuse(); end`,
+      );
+    }
+  }
+  return index;
+}
+
+function indexOn(sqlite: Database): Index {
   const db = drizzle({ client: sqlite });
   const transact = sqlite.transaction((work: () => unknown) => work());
   const transaction = <T>(work: () => T): T => transact.immediate(work) as T;

@@ -11,6 +11,7 @@ export interface Followed {
 
 export interface LibraryStore {
   idAt(location: string): string | null;
+  locations(): { location: string; libraryId: string }[];
   putLocation(location: string, libraryId: string): void;
   /** Undefined for a library whose feed has never been saved. */
   followed(libraryId: string): Followed | undefined;
@@ -27,6 +28,7 @@ export function libraryStore(db: Db): LibraryStore {
   return {
     idAt: (location) =>
       db.select().from(locations).where(eq(locations.location, location)).get()?.libraryId ?? null,
+    locations: () => db.select().from(locations).orderBy(locations.location).all(),
     putLocation: (location, libraryId) => void putLocation({ location, libraryId }),
     followed(libraryId) {
       const saved = cursorOf.get({ libraryId });

@@ -1,22 +1,21 @@
-import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import Database from 'better-sqlite3';
 import { realSources } from '../../common/sources.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError } from '../../shared/errors.ts';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { Carried } from '../../shared/ipc/library.ts';
 import type { Rebuilt } from '../../shared/rebuilt.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Activity } from '../db/activity.ts';
 import type { AssetStore } from '../db/assets.ts';
-import { type Index, openIndex } from '../db/index.ts';
+import type { Identify } from '../phone/folder/folder-phone.ts';
 import { type Albums, albumsOf } from '../sync/albums.ts';
 import type { Engine } from '../sync/engine.ts';
+import { identifyCard } from './cards.ts';
 import type { Watching } from './carry.ts';
 import { homeFolder } from './folder.ts';
 import { isServer, normaliseLocation } from './location.ts';
-import { lockHome } from './lock.ts';
+import { openHomeIndex } from './open-index.ts';
 import type { LibraryAddress } from './open-library.ts';
 import { readSettings, writeSettings } from './settings.ts';
 import { type Keychain, type TokenPlace, TokenStore } from './tokens.ts';
@@ -34,10 +33,14 @@ export interface LibraryChoice {
 /** This computer's index and settings. It opens whether or not the library does. */
 export interface Home {
   readonly dir: string;
+  /** What to tell the person, if opening it rebuilt a damaged index. */
+  readonly rebuilt: string | null;
   readonly albums: Albums;
   readonly assets: AssetStore;
   readonly activity: Activity;
   readonly upkeep: UpkeepRecord;
+  /** Says which phone a folder is now. A writer remembers a card that is new there. */
+  identifyFolder: Identify;
   settings(): Settings;
   saveSettings(patch: Partial<Settings>): Settings;
   libraryLocation(): Status['library'];
@@ -60,7 +63,7 @@ export interface Home {
 export function openHome(access: Access, dir: string = homeFolder(), keychain?: Keychain): Home {
   const settingsFile = join(dir, 'settings.json');
   let saved = readSettings(settingsFile);
-  const { index, close } = openFiles(dir, access);
+  const { index, rebuilt, linksChanged, close } = openHomeIndex(dir, access);
   const settings = (): Settings => saved;
   const tokens = new TokenStore(dir, keychain);
   const albums = albumsOf({ index, settings, sources: realSources });
@@ -88,7 +91,16 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
 
   return {
     dir,
-    albums,
+    rebuilt,
+    albums: {
+      ...albums,
+      link: (...args) => albums.link(...args).finally(linksChanged),
+      unlink(...args) {
+        albums.unlink(...args);
+        linksChanged();
+      },
+    },
+    identifyFolder: (root) => identifyCard(dir, root, access === 'write' ? index : undefined),
     assets: index.assets,
     activity: index.activity,
     upkeep: new UpkeepRecord(dir, () => index.libraries.idAt(libraryLocation().location)),
@@ -99,7 +111,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     tokenPlace: () => (givenToken() ? null : tokens.placeOf(libraryLocation().location)),
     async openEngine({ accept = false } = {}) {
       const { openEngine } = await import('./open-engine.ts');
-      return openEngine({ dir, index, access, settings, accept, address: address() });
+      return openEngine({ dir, index, access, settings, accept, address: address() }).finally(linksChanged);
     },
     async changeLibrary(choice, watching) {
       const { prepareChange } = await import('./change-library.ts');
@@ -120,6 +132,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
       if (another || location === saved.secondCopy) saveSettings({ secondCopy: null });
       if (choice.token) await tokens.save(location, choice.token);
       index.durably(() => index.libraries.putLocation(location, libraryId));
+      linksChanged();
       if (!stays) saveSettings({ library: location });
       return carried;
     },
@@ -135,32 +148,4 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     },
     close,
   };
-}
-
-function openFiles(dir: string, access: Access): { index: Index; close(): void } {
-  const indexFile = join(dir, 'index.sqlite');
-  let unlock: (() => void) | undefined;
-  try {
-    mkdirSync(dir, { recursive: true, mode: 0o700 });
-    if (access === 'write') unlock = lockHome(join(dir, 'lock'));
-    const index = openIndex(indexFile);
-    if (access === 'write') index.activity.markInterrupted();
-    return {
-      index,
-      close() {
-        index.sqlite.close();
-        unlock?.();
-      },
-    };
-  } catch (cause) {
-    unlock?.();
-    if (cause instanceof AlbumenError) throw cause;
-    const corrupt = cause instanceof Database.SqliteError && /^SQLITE_(CORRUPT|NOTADB)/.test(cause.code);
-    const advice = corrupt
-      ? `Delete ${indexFile} and link your albums again. It holds no photos, and none is sent twice.`
-      : 'Check that the folder can be written to and has space, or set ALBUMEN_HOME to another.';
-    throw new AlbumenError('misuse', `The index in ${dir} cannot be opened: ${explain(cause)}.`, advice, {
-      cause,
-    });
-  }
 }

@@ -1,4 +1,6 @@
+import { truncateSync } from 'node:fs';
 import Database from 'better-sqlite3';
+import { isCorruption } from '../../common/system-errors.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 
 /** SQLite's file lock is the one portable kind that the system releases when a process is killed. */
@@ -9,6 +11,11 @@ export function lockHome(file: string): () => void {
     return () => void lock.close();
   } catch (error) {
     lock.close();
+    // The file should be empty, and while it is not, nobody can be holding it.
+    if (isCorruption(error)) {
+      truncateSync(file);
+      return lockHome(file);
+    }
     if (!(error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY')) throw error;
     throw new AlbumenError(
       'busy',

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../shared/settings.ts';
+import { writeJson } from './json-file.ts';
 
 /** Missing keys take their defaults. Unknown ones, from a later version, are kept. */
 export function readSettings(file: string): Settings {
@@ -24,6 +24,6 @@ export function writeSettings(file: string, settings: Settings): Settings {
   const parsed = settingsSchema.loose().safeParse(settings);
   if (!parsed.success)
     throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Nothing was changed.');
-  writeFileAtomic.sync(file, `${JSON.stringify(parsed.data, null, 2)}\n`);
+  writeJson(file, parsed.data);
   return parsed.data;
 }

@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { readJson, writeJson } from './json-file.ts';
 
 const timesSchema = z
   .object({
@@ -39,14 +38,14 @@ export class UpkeepRecord {
     const id = this.#libraryId();
     if (id === null) return;
     const libraries = { ...this.#libraries(), [id]: { ...this.times(), ...times } };
-    writeFileAtomic.sync(this.#file, `${JSON.stringify({ format: 1, libraries }, null, 2)}\n`);
+    try {
+      writeJson(this.#file, { format: 1, libraries });
+    } catch {
+      // A check that was made must not fail for want of room to note it.
+    }
   }
 
   #libraries(): Record<string, UpkeepTimes> {
-    try {
-      return fileSchema.parse(JSON.parse(readFileSync(this.#file, 'utf8'))).libraries;
-    } catch {
-      return {};
-    }
+    return readJson(this.#file, fileSchema)?.libraries ?? {};
   }
 }

@@ -1,11 +1,11 @@
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Phone } from '../sync/phone.ts';
 import { notReady } from './failures.ts';
-import { openFolderPhone } from './folder/folder-phone.ts';
+import { type Identify, openFolderPhone } from './folder/folder-phone.ts';
 
 /** The folder, else the phone that `ANDROID_SERIAL` names, else the only phone. The caller closes it. */
-export async function choosePhone(folder?: string): Promise<Phone> {
-  if (folder !== undefined) return openFolderPhone(folder);
+export async function choosePhone(folder?: string, identify?: Identify): Promise<Phone> {
+  if (folder !== undefined) return openFolderPhone(folder, identify);
   // adbkit is slow to load, and a folder has no use for it.
   const { createBridge } = await import('./adb/bridge.ts');
   const bridge = createBridge();

@@ -20,7 +20,7 @@ export function withRetries<T>(sources: Sources, work: () => Promise<T>): Promis
 
 /** True of failures that would befall every other file too. */
 export function endsRun(error: unknown): boolean {
-  return hasCode(error, 'phone-unavailable', 'library-unavailable', 'library-full');
+  return hasCode(error, 'phone-unavailable', 'library-unavailable', 'library-full', 'home-unavailable');
 }
 
 export function stale(cause: string): AlbumenError {

@@ -8,13 +8,20 @@ import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/
 import { fileUnavailable, phoneFull, stale } from '../failures.ts';
 import { checkPair, checkPlacement, checkTemporary, isSameFile } from '../paths.ts';
 import { chunksOf, errnoOf, hashFile, isAbsence, isUntouched, openToRead, phoneFileOf } from './files.ts';
+import { folderInfo } from './identity.ts';
 import { Root } from './root.ts';
 import { listFolder, surveyFolder } from './scan.ts';
 import { placeFile, removeFile } from './swap.ts';
 
+export type Identify = (root: Root) => Promise<PhoneInfo>;
+
+/** Errors that may be the whole disk's, though its mount is still there. */
+const DISK_ERRORS = new Set(['EIO', 'ENODEV', 'ENXIO', 'ENOTCONN', 'ESTALE']);
+
 /** Uses a folder on this computer as a phone: an SD card in a reader, an old backup. */
-export async function openFolderPhone(dir: string): Promise<Phone> {
-  return new FolderPhone(await Root.open(dir));
+export async function openFolderPhone(dir: string, identify?: Identify): Promise<Phone> {
+  const root = await Root.open(dir);
+  return new FolderPhone(root, identify ? await identify(root) : folderInfo(root.dir));
 }
 
 class FolderPhone implements Phone {
@@ -22,9 +29,9 @@ class FolderPhone implements Phone {
   readonly #root: Root;
   readonly #limit = pLimit(4);
 
-  constructor(root: Root) {
+  constructor(root: Root, info: PhoneInfo) {
     this.#root = root;
-    this.info = { id: `folder:${root.dir}`, name: root.name, kind: 'folder' };
+    this.info = info;
   }
 
   survey(): Promise<PhoneFile[]> {
@@ -157,14 +164,14 @@ class FolderPhone implements Phone {
         if (!errnoOf(error) && !hasCode(error, 'file-unavailable')) throw error;
       }
     });
-    await this.#root.check();
+    await (found.size < paths.length ? this.#root.checkVolume() : this.#root.check());
     return found;
   }
 
   /** Rejects instead when the whole folder has gone, which is then the cause. */
   async #translate(error: unknown, path: string): Promise<unknown> {
-    await this.#root.check();
     const errno = errnoOf(error);
+    await (DISK_ERRORS.has(errno ?? '') ? this.#root.checkVolume() : this.#root.check());
     if (errno === 'ENOSPC' || errno === 'EDQUOT') return phoneFull(path);
     return errno ? fileUnavailable(path, errno) : error;
   }

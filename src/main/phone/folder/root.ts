@@ -1,23 +1,28 @@
 import { lstat, opendir, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, sep } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { cardOf, checkPath, notOnPhone } from '../paths.ts';
 import { isAbsence } from './files.ts';
+import { volumeOf } from './volume.ts';
 
 /** The folder that stands in for a phone's storage. */
 export class Root {
   readonly dir: string;
+  /** See `volumeOf`. */
+  readonly volume: string | null;
   readonly #device: number;
 
-  private constructor(dir: string, device: number) {
+  private constructor(dir: string, device: number, volume: string | null) {
     this.dir = dir;
+    this.volume = volume;
     this.#device = device;
   }
 
   static async open(dir: string): Promise<Root> {
     try {
       await (await opendir(dir)).close();
-      return new Root(await realpath(dir), (await stat(dir)).dev);
+      const real = await realpath(dir);
+      return new Root(real, (await stat(real)).dev, await volumeOf(real));
     } catch (cause) {
       throw unavailable(dir, cause);
     }
@@ -29,10 +34,23 @@ export class Root {
     if (!stats?.isDirectory() || stats.dev !== this.#device) throw unavailable(this.dir);
   }
 
+  /**
+   * The slower check, which also rejects for another card in the same reader, whose device number is the same,
+   * and for one that was pulled out while mounted.
+   */
+  async checkVolume(): Promise<void> {
+    await this.check();
+    const isReadable = await this.#isEmpty().then(
+      () => true,
+      () => false,
+    );
+    if (!isReadable) throw unavailable(this.dir);
+    if (this.volume !== null && (await volumeOf(this.dir)) !== this.volume) throw cardChanged(this.dir);
+  }
+
   /** Whether it is as empty as a mount point with nothing mounted on it. */
   async looksUnmounted(): Promise<boolean> {
-    await using entries = await opendir(this.dir);
-    return (await entries.read()) === null && (await stat(dirname(this.dir))).dev === this.#device;
+    return (await this.#isEmpty()) && (await stat(dirname(this.dir))).dev === this.#device;
   }
 
   /** Where a phone path is on this computer, going by its spelling alone. */
@@ -53,9 +71,18 @@ export class Root {
     return stats?.isSymbolicLink() || this.isLinked(dirname(folder));
   }
 
-  get name(): string {
-    return basename(this.dir) || this.dir;
+  async #isEmpty(): Promise<boolean> {
+    await using entries = await opendir(this.dir);
+    return (await entries.read()) === null;
   }
+}
+
+export function cardChanged(dir: string): AlbumenError {
+  return new AlbumenError(
+    'phone-unavailable',
+    `The card or disk that was at ${dir} is no longer there.`,
+    'Put it back, and try again.',
+  );
 }
 
 function unavailable(dir: string, cause?: unknown): AlbumenError {

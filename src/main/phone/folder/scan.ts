@@ -54,9 +54,10 @@ export async function listFolder(root: Root, folder: string): Promise<Listing> {
     }
   } catch (error) {
     if (!errnoOf(error)) throw error;
+    await root.checkVolume();
     return { complete: false, reason: `${folder} cannot be read (${errnoOf(error)}).` };
   }
-  await root.check();
+  await root.checkVolume();
   return listing;
 }
 
@@ -91,5 +92,6 @@ export async function surveyFolder(root: Root): Promise<PhoneFile[]> {
       if (typeof found === 'object') files.push(found);
     });
   }
+  await root.checkVolume();
   return files;
 }

@@ -13,7 +13,9 @@ async function loseDegradedCopy(world: World, pick: number) {
   const originals = library.records().flatMap((photo) => {
     const head = photo.versions.find(({ state }) => state === 'current');
     const isFull = head && oracle.facts.contents.get(head.sha256)?.detail === FULL_DETAIL;
-    return isFull && oracle.library.isWhole(head) ? [photo] : [];
+    // The library refuses to trash a photo with a waiting edit.
+    const waits = photo.versions.some(({ state }) => state === 'waiting');
+    return isFull && !waits && oracle.library.isWhole(head) ? [photo] : [];
   });
   const photo = chooseByName(originals, pick, ({ name }) => name);
   if (!photo) return;

@@ -3,8 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { and, count, eq, gt, max, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { packagePath } from '../../../common/package-path.ts';
-import { openSqlite } from '../../../common/sqlite.ts';
+import { openSqlite, translateErrors } from '../../../common/sqlite.ts';
+import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
 import type { PhotoRecord } from '../../../server/core/records.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
 import { is, prepareUpsert } from '../../db/statements.ts';
 import type { AlbumRow, AssetRow, Operation, PhotoRow, Progress } from './schema.ts';
 import { albums, assets, members, operations, photos, progress } from './schema.ts';
@@ -39,9 +41,18 @@ export interface Notes {
   close(): void;
 }
 
+function notesFailure(file: string, cause: unknown): unknown {
+  if (!isDiskFull(cause) && !isCorruption(cause)) return cause;
+  const [message, advice] = isDiskFull(cause)
+    ? [`The disk that holds ${file} is full.`, 'Make room on that disk, and try again.']
+    : [`${file} is damaged.`, 'Close Albumen and delete that file. It holds no photos.'];
+  return new AlbumenError('home-unavailable', message, advice, { cause });
+}
+
 export function openNotes(file: string): Notes {
   const migrations = packagePath('src/main/library/immich/migrations');
   const sqlite = openSqlite(file, { migrations, durable: false });
+  translateErrors(sqlite, (error) => notesFailure(file, error));
   const db = drizzle({ client: sqlite });
   const transaction = sqlite.transaction((work: () => unknown) => work());
   const start = { id: 1, epoch: randomUUID(), listedAt: 0, changedAt: 0, trashDays: 0 };

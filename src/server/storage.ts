@@ -1,4 +1,5 @@
 import type { Sources } from '../common/sources.ts';
+import type { AlbumTree } from './albums/album-tree.ts';
 import type { ContentStore } from './core/stores.ts';
 import type { Workspace } from './core/workspace.ts';
 import type { Database } from './sql/database.ts';
@@ -23,6 +24,8 @@ export interface Storage {
   readonly isRebuilt?: boolean;
   readonly database: Database;
   readonly sources: Sources;
+  /** A library folder's `Albums/`. */
+  readonly albums?: AlbumTree;
   workspace(ref: WorkspaceRef, guard?: Guard): StoredWorkspace;
   /** Undefined if the id or the name is taken. */
   addWorkspace(workspace: NewWorkspace): Promise<WorkspaceRow | undefined>;

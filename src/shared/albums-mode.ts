@@ -5,3 +5,6 @@
 export const ALBUMS_MODES = ['protected', 'links', 'off'] as const;
 
 export type AlbumsMode = (typeof ALBUMS_MODES)[number];
+
+export const LINKS_WARNING =
+  'Unless the disk can clone files, a file in the Albums folder is then the original itself. A program that saves over it destroys the original, even when no phone has it any more.';

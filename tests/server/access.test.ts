@@ -62,6 +62,8 @@ async function furnish(stage: Stage) {
     'GET /api/library': ['/api/library', {}, 200, 200],
     'GET /api/library/health': ['/api/library/health', {}, 200, 200],
     'POST /api/library/cleanup': ['/api/library/cleanup', {}, 403, 200],
+    'GET /api/library/protection': ['/api/library/protection', {}, 200, 200],
+    'POST /api/library/protection': ['/api/library/protection', { json: { version_ids: [head] } }, 403, 200],
     'GET /api/changes': ['/api/changes', {}, 200, 200],
     'POST /api/blocks/missing': ['/api/blocks/missing', { json: { blocks: [sha256('other')] } }, 403, 200],
     'PUT /api/blocks/{sha256}': [`/api/blocks/${sha256('block')}`, { body: 'block' }, 403, 200],

@@ -1,10 +1,12 @@
 import { Argument, type Command } from 'commander';
+import { ALBUMS_MODES, type AlbumsMode, LINKS_WARNING } from '../../shared/albums-mode.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { notEmpty } from '../arguments.ts';
 import { changeLibrary } from '../change-library.ts';
 import { columns } from '../format.ts';
 import { inSession } from '../session.ts';
+import { tell } from '../terminal.ts';
 
 const numeric = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
 
@@ -15,8 +17,8 @@ const READERS = {
   theme: (text) => text,
 } satisfies Partial<Record<keyof Settings, (text: string) => unknown>>;
 
-type Key = 'library' | keyof typeof READERS;
-const KEYS = ['library', ...Object.keys(READERS)] as Key[];
+type Key = 'library' | 'albumsFolder' | keyof typeof READERS;
+const KEYS = ['library', ...Object.keys(READERS), 'albumsFolder'] as Key[];
 
 export function addSettings(program: Command): void {
   program
@@ -32,12 +34,17 @@ export function addSettings(program: Command): void {
         { leaveBehind }: { leaveBehind?: boolean },
         command: Command,
       ) =>
-        inSession(command, text === undefined ? 'read' : 'write', async ({ home }) => {
+        inSession(command, text === undefined ? 'read' : 'write', async ({ home, engine }) => {
+          const { albumsModeOf, setAlbumsMode } = await import('../../main/home/albums-mode.ts');
           if (key !== undefined && text !== undefined) {
             if (key === 'library') await changeLibrary(home, text, leaveBehind);
-            else home.saveSettings(await patchOf(key, text));
+            else if (key === 'albumsFolder') {
+              const mode = albumsModeIn(text);
+              await setAlbumsMode((await engine()).library, mode);
+              if (mode === 'links') tell([`Warning: ${LINKS_WARNING}`]);
+            } else home.saveSettings(await patchOf(key, text));
           }
-          const settings = home.settings();
+          const settings = { ...home.settings(), albumsFolder: albumsModeOf(home) };
           const shown = key === undefined ? KEYS : [key];
           return {
             json: Object.fromEntries(shown.map((name) => [name, settings[name]])),
@@ -45,6 +52,16 @@ export function addSettings(program: Command): void {
           };
         }),
     );
+}
+
+function albumsModeIn(text: string): AlbumsMode {
+  const mode = ALBUMS_MODES.find((each) => each === text);
+  if (mode) return mode;
+  throw new AlbumenError(
+    'misuse',
+    `albumsFolder cannot be "${text}".`,
+    `Choose one of ${ALBUMS_MODES.join(', ')}.`,
+  );
 }
 
 async function patchOf(key: keyof typeof READERS, text: string): Promise<Partial<Settings>> {

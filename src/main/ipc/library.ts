@@ -4,6 +4,7 @@ import type { libraryCalls } from '../../shared/ipc/library.ts';
 import { headOf } from '../../shared/photo.ts';
 import type { App } from '../app/app.ts';
 import { tally } from '../app/lists.ts';
+import { albumsModeOf, setAlbumsMode } from '../home/albums-mode.ts';
 import { serverUrl } from '../home/location.ts';
 import type { Server } from '../home/servers.ts';
 import { describeRebuilt } from '../library/rebuilt-words.ts';
@@ -49,6 +50,7 @@ export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
         retention: await engine.library.retention(),
         purges: engine.library.capabilities.purges,
         makesPosters: engine.media.makesPosters,
+        albumsMode: albumsModeOf(app.home),
         tokenPlace: app.home.tokenPlace(),
         verifiedAt,
         copiedAt,
@@ -61,6 +63,10 @@ export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
     },
     'library.retain': async (days) => {
       await (await app.engine()).library.setRetention(days);
+      app.changed();
+    },
+    'library.setAlbumsMode': async (mode) => {
+      await setAlbumsMode((await app.engine()).library, mode);
       app.changed();
     },
     'library.keepCopy': async () => {

@@ -17,6 +17,7 @@ export function inProcessLibrary(
   close: () => Promise<void>,
   lendDecoder: LendDecoder = withDecoder,
 ): Library {
+  const { follower } = workspace;
   return {
     id: workspace.id,
     location,
@@ -41,6 +42,10 @@ export function inProcessLibrary(
     setRetention: (days) => setRetention(workspace, days),
     cleanUp: async () => void (await cleanUp(workspace, lendDecoder)),
     verify: (onProgress) => verify(workspace, onProgress),
+    ...(follower && {
+      protectLater: (versionIds) => follower.protectLater(versionIds),
+      protectionRoom: () => follower.protectionRoom(),
+    }),
     close,
   };
 }

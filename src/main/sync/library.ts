@@ -128,7 +128,7 @@ export interface Library {
   /** Where photos are ordinary files on this computer: chooses what `Albums/` holds, and starts to convert it. */
   setAlbumsMode?(mode: AlbumsMode): Promise<void>;
 
-  /** Where there is an `Albums/`: no phone holds these versions, so they are given their own files in time. */
+  /** Where there is an `Albums/`: these versions have left a phone, so they are given their own files in time. */
   protectLater?(versionIds: string[]): Promise<void>;
 
   /** Null where freeing a phone's space takes no room in the library. */

@@ -101,7 +101,7 @@ function RoomNotice({ review }: { review: ReviewView }): ReactNode {
   return (
     <Notice tone="neutral">
       This takes up to {formatSize(takes)} more in your library. Each original gets a separate copy in the
-      Albums folder, so that saving over that file cannot harm it. You can change this in Settings.
+      Albums folder, so that saving over that copy cannot harm the original. You can change this in Settings.
     </Notice>
   );
 }

@@ -7,6 +7,7 @@ import { Confirm } from '../components/dialog.tsx';
 import { ErrorState } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatRelative, formatTally } from '../lib/format.ts';
+import { AlbumsFolder } from './albums-folder.tsx';
 import { ChooseLibrary } from './choose-library.tsx';
 import { ChoreSetting } from './chores.tsx';
 import { ConnectServer } from './connect-server.tsx';
@@ -29,6 +30,7 @@ export function LibrarySettings({ status: { library, settings } }: { status: Sta
       <SettingGroup title="Library">
         <Place library={library} facts={facts} />
         {error && <ErrorState failure={error} onRetry={refetch} />}
+        {facts?.albumsMode && <AlbumsFolder mode={facts.albumsMode} />}
         <ChoreSetting
           kind="export"
           label="Export everything"

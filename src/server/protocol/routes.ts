@@ -153,6 +153,22 @@ export const ROUTES = {
     input: z.object({ id, pin, live: z.boolean() }),
     output: nothing,
   },
+  protectLater: {
+    method: 'POST',
+    path: '/api/library/protection',
+    role: 'editor',
+    summary: 'Say that these versions have left a phone, so that Albums/ stops sharing their files',
+    input: z.object({ versionIds: z.array(id).max(LIMITS.listLength) }),
+    output: nothing,
+  },
+  protectionRoom: {
+    method: 'GET',
+    path: '/api/library/protection',
+    role: 'viewer',
+    summary: 'Bytes free for separate copies in Albums/, and bytes that wait for one: null if none are made',
+    input: nothing,
+    output: z.object({ room: z.object({ free: z.int(), pending: z.int() }).nullable() }),
+  },
   unpin: {
     method: 'POST',
     path: '/api/versions/{id}/unpin',

@@ -70,6 +70,7 @@ export async function makeRound(
     }
   }
 
+  await storage.albums?.protectInBackground();
   await each(due(storage, 'tidied_at', TIDY_INTERVAL), async (claimed) => {
     const spared = await tidy(storage, storage.workspace(claimed), schedule.historyDays);
     if (spared.length > 0) log.warn({ workspace: claimed.name, spared }, 'expired trash was spared');

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ALBUMS_MODES, type AlbumsMode } from '../albums-mode.ts';
 import { call, nothing } from './call.ts';
 
 export interface LibraryFacts {
@@ -8,6 +9,8 @@ export interface LibraryFacts {
   /** Whether Albumen may empty the trash and set its retention. */
   purges: boolean;
   makesPosters: boolean;
+  /** Null for a library on a server. */
+  albumsMode: AlbumsMode | null;
   /** Where a server's token is kept. Null for a folder, and for a token from the environment. */
   tokenPlace: 'keychain' | 'file' | null;
   verifiedAt: number | null;
@@ -98,6 +101,7 @@ export const libraryCalls = {
   /** Null unless the library is on an Albumen server. */
   'library.health': call(nothing).returns<ServerHealth | null>(),
   'library.retain': call(z.int().min(1).max(36_500).nullable()).returns<void>(),
+  'library.setAlbumsMode': call(z.enum(ALBUMS_MODES)).returns<void>(),
   /** Asks for a folder, and makes the first copy there. */
   'library.keepCopy': call(nothing).returns<void>(),
   /** Stops updating the second copy, and leaves it where it is. */

@@ -35,8 +35,6 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
     ...(albums && {
       fileOf: (photoId) => albums.fileOf(photoId),
       setAlbumsMode: (mode) => albums.setMode(mode),
-      protectLater: (versionIds) => albums.protectLater(versionIds),
-      protectionRoom: () => albums.protectionRoom(),
     }),
     async stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged> {
       uploads++;

@@ -2,8 +2,10 @@ import { buffer } from 'node:stream/consumers';
 import { realSources, type Sources } from '../../../common/sources.ts';
 import { batches } from '../../../server/core/upkeep.ts';
 import { verifyEach } from '../../../server/core/verify.ts';
+import { LIMITS } from '../../../server/protocol/limits.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
 import { receivedPhoto, receivedReceipt } from '../../../server/protocol/schemas.ts';
+import { hasCode } from '../../../shared/errors.ts';
 import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
 import type { Library } from '../../sync/library.ts';
 import { Spool } from '../spool.ts';
@@ -39,6 +41,12 @@ export async function openRemoteLibrary(options: RemoteLibraryOptions): Promise<
   }
 }
 
+/** A server from before a route was added refuses it as a misuse. */
+function unlessOlderServer(error: unknown): undefined {
+  if (!hasCode(error, 'misuse')) throw error;
+  return undefined;
+}
+
 function libraryOn(client: Client, spool: Spool, { id, role, waitingEdits }: Output<'library'>): Library {
   const done = async (call: Promise<unknown>): Promise<void> => void (await call);
   const changes: Library['changes'] = async (cursor) => {
@@ -69,6 +77,14 @@ function libraryOn(client: Client, spool: Spool, { id, role, waitingEdits }: Out
     thumbnail: (id) => thumbnail(client, id),
     move: (id, from, to) => done(client.call('move', { id, from, to })),
     pin: (id, pin, { live }) => done(client.call('pin', { id, pin, live })),
+    async protectLater(all) {
+      for (let start = 0; start < all.length; start += LIMITS.listLength) {
+        const versionIds = all.slice(start, start + LIMITS.listLength);
+        await client.call('protectLater', { versionIds }).catch(unlessOlderServer);
+      }
+    },
+    protectionRoom: async () =>
+      (await client.call('protectionRoom', {}).catch(unlessOlderServer))?.room ?? null,
     unpin: (id, pin) => done(client.call('unpin', { id, pin })),
     trash: (id, versionId, reason) => done(client.call('trash', { id, versionId, reason })),
     retire: (id, reason) => done(client.call('retire', { id, reason })),

@@ -3,8 +3,9 @@ import { folderOf } from '../paths.ts';
 import type { Snapshots } from './snapshot.ts';
 
 /**
- * Ids of the live versions that came from this phone's linked albums, and that no phone is known to hold any
- * more: deleted by a person, edited, overwritten or moved out of sight. Pinned ones are left out.
+ * Ids of the live versions that came from this phone's linked albums, and that it no longer holds: deleted
+ * by a person, edited, overwritten or moved out of sight. Pinned ones are left out. That another phone once had
+ * one proves nothing.
  */
 export function originalsOffPhone(
   { phone, index, library }: Pick<Snapshots, 'phone' | 'index' | 'library'>,
@@ -25,8 +26,7 @@ export function originalsOffPhone(
     pins.length === 0 &&
     !heldVersions.has(id) &&
     !heldContents.has(sha256) &&
-    !unhashedSizes.has(size) &&
-    !index.onOtherPhones.has(sha256);
+    !unhashedSizes.has(size);
 
   const listed = phone.albums.filter(({ unlisted }) => unlisted === null);
   const folders = new Set(listed.map(({ album }) => album.path));

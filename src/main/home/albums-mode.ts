@@ -1,0 +1,21 @@
+import { readMode } from '../../server/albums/mode.ts';
+import { Volume } from '../../server/disk/volume.ts';
+import type { AlbumsMode } from '../../shared/albums-mode.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { Library } from '../sync/library.ts';
+import type { Home } from './home.ts';
+
+/** Of the library in use, which need not be open. Null for one on a server. */
+export function albumsModeOf(home: Home): AlbumsMode | null {
+  const { location, onServer } = home.libraryLocation();
+  return onServer ? null : readMode(new Volume(location));
+}
+
+export function setAlbumsMode(library: Library, mode: AlbumsMode): Promise<void> {
+  if (library.setAlbumsMode) return library.setAlbumsMode(mode);
+  throw new AlbumenError(
+    'misuse',
+    `${library.location} has no Albums folder that this computer can change.`,
+    'For an Albumen server, change the setting on the server, with ALBUMEN_LIBRARY set to its data folder.',
+  );
+}

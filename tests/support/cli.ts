@@ -49,6 +49,8 @@ export interface CliOptions {
   env?: NodeJS.ProcessEnv;
   /** Given to every command as `--folder`. */
   folder?: string;
+  /** Another build's command. */
+  bin?: string;
 }
 
 export type Cli = Awaited<ReturnType<typeof createCli>>;
@@ -73,7 +75,7 @@ export async function createCli(options: CliOptions = {}) {
     home: env.ALBUMEN_HOME,
     library: env.ALBUMEN_LIBRARY,
     /** The whole command line, for running it inside another program. */
-    words: (...args: string[]) => [process.execPath, BIN, ...folder, ...args],
+    words: (...args: string[]) => [process.execPath, options.bin ?? BIN, ...folder, ...args],
     start: (...args: string[]) => start(process.execPath, cli.words(...args).slice(1), env),
     run: (...args: string[]) => cli.start(...args).ended,
     /** Its standard output. Throws unless it exits with 0. */

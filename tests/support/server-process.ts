@@ -2,8 +2,13 @@ import { once } from 'node:events';
 import { BIN, start } from './cli.ts';
 
 /** The built `albumen serve`, on a free port of loopback. Resolves once it is listening. */
-export async function startServeProcess(env: NodeJS.ProcessEnv, ...flags: string[]) {
-  const running = start(process.execPath, [BIN, '--json', 'serve', '--port', '0', ...flags], {
+export function startServeProcess(env: NodeJS.ProcessEnv, ...flags: string[]) {
+  return startServeProcessOf(BIN, env, ...flags);
+}
+
+/** The same, for any build's command. */
+export async function startServeProcessOf(bin: string, env: NodeJS.ProcessEnv, ...flags: string[]) {
+  const running = start(process.execPath, [bin, '--json', 'serve', '--port', '0', ...flags], {
     ...process.env,
     ...env,
   });

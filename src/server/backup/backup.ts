@@ -64,7 +64,14 @@ export async function backUp(source: Storage, path: string, options: BackupOptio
   }
   const target = await openFolder(folder, { expectedId: found, sources: source.sources, first });
   target.albums?.treatAsSecondCopy();
-  return copyStorage(source, target, { ...options, leader: 'source' }).finally(() => target.close());
+  try {
+    const report = await copyStorage(source, target, { ...options, leader: 'source' });
+    // Even with nothing new, since a run that was killed may have left Albums/ behind.
+    await target.albums?.catchUp();
+    return report;
+  } finally {
+    await target.close();
+  }
 }
 
 /**

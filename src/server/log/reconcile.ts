@@ -49,10 +49,10 @@ export async function reconcile({ store, log, sources }: Stores, thorough: boole
  */
 function restartLog(store: MetadataStore): Promise<number> {
   return store.write(async (transaction) => {
-    for (const object of await transaction.pendingObjects('staged')) {
-      await transaction.removeLooseBlock(object);
-      await transaction.takePending(object);
-    }
+    // A commit copies a loose block, so that never becomes a version and can go on waiting.
+    const loose = new Set(await transaction.looseObjects());
+    for (const object of await transaction.pendingObjects('staged'))
+      if (!loose.has(object)) await transaction.takePending(object);
     await transaction.setLogged(0);
     return 0;
   });

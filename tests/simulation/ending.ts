@@ -79,7 +79,10 @@ function checkRestored({ oracle }: World, phone: number) {
     const copies = original && isLinked(path) ? oracle.library.copiesOf(original) : [];
     const stem = (each: string) =>
       posix.join(posix.dirname(each), posix.basename(each).split('.')[0]).toLowerCase();
-    const blocked = paths.some((other) => other !== path && stem(other) === stem(path));
+    const isOwnOriginal = (other: string) => path === `${other}.jpg` && files.get(other) === original;
+    const blocked = paths.some(
+      (other) => other !== path && stem(other) === stem(path) && !isOwnOriginal(other),
+    );
     if (!blocked && copies.some(({ trashReason }) => trashReason !== 'mismatched')) {
       oracle.facts.violate(`The original of ${path} is in the library, and did not come back.`);
     }

@@ -70,6 +70,8 @@ export const FAULTS = {
   garbledWithNoChecksum: 0.5,
   emptyListing: 1,
   locked: 0.5,
+  phonePowerCut: 1.5,
+  survivingShell: 1.5,
 };
 
 /** Where a fault or an interruption waits for its moment. An empty prefix matches every call. */
@@ -82,6 +84,9 @@ const CALLS = {
   'phone.read': 1,
   'phone.place': 6,
 };
+
+/** Faults that differ from a pulled cable at one call only. */
+const FAULT_CALLS = { phonePowerCut: 'phone.flush', survivingShell: 'phone.place:remove-old' };
 
 export type EventType = keyof (typeof PHONE_EVENTS &
   typeof LIBRARY_EVENTS &
@@ -185,6 +190,8 @@ export function generateHistory(seed: number, length = 50): Event[] {
     }
     if ((event.type in SYNC_EVENTS || event.type in LIBRARY_EVENTS) && chance(0.4)) {
       event.fault = { ...moment(), kind: weighted(FAULTS) };
+      const call = FAULT_CALLS[event.fault.kind];
+      if (call) Object.assign(event.fault, { call, after: 0 });
     }
     return event;
   }

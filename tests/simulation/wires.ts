@@ -64,8 +64,10 @@ export class Wires {
     [this.#phone, this.#calls, this.#struck] = [phone, 0, undefined];
     if (isUploadFault(fault) || fault?.kind === 'emptyListing') this.#strike(fault?.kind, '');
     const [capacity, hook] = [phone.capacity, phone.beforeStep];
-    phone.beforeStep = (step) => {
+    phone.beforeStep = (step, path) => {
+      const struck = this.#struck;
       if (step.includes(':')) this.#step(`phone.${step}`);
+      if (!struck && this.#struck === 'survivingShell') this.#world.pendingRemovals.add(phone.file(path));
     };
     const crash = new Promise<undefined>((resolve) => {
       this.#onCrash = () => resolve(undefined);
@@ -88,12 +90,26 @@ export class Wires {
     return {
       ...wrapped,
       read: (file) => this.#stream('phone.read', () => phone.read(file)),
+      remove: (file, kept) => {
+        this.#finishSurvivingShell(phone, file.path, kept.path);
+        return wrapped.remove(file, kept);
+      },
       survey: async () => (blank() ? [] : wrapped.survey()),
       async list(folder) {
         const listing = await wrapped.list(folder);
         return blank() && listing.complete ? { ...listing, files: [] } : listing;
       },
     };
+  }
+
+  /** The worst moment for it: the app has seen both names, and is about to remove the other one. */
+  #finishSurvivingShell(phone: MemoryPhone, going: string, kept: string) {
+    const world = this.#world;
+    // Removing either name ends the shell.
+    world.pendingRemovals.delete(phone.file(going));
+    if (this.crashed || !world.pendingRemovals.delete(phone.file(kept)) || !phone.file(going)) return;
+    world.oracle.byHand(() => phone.delete(kept));
+    world.count('surviving shell removed a name');
   }
 
   #wrap<T extends object>(prefix: string, real: T): T {
@@ -168,7 +184,8 @@ export class Wires {
     this.#struck = kind === 'noReplyEver' ? `${kind} ${call}` : kind;
     this.#world.count(`fault ${kind}`);
     if (call) this.#world.count(`fault at ${call}`);
-    if (kind === 'disconnect') this.#phone.unplug();
+    if (kind === 'disconnect' || kind === 'survivingShell' || kind === 'phonePowerCut') this.#phone.unplug();
+    if (kind === 'phonePowerCut') this.#world.oracle.byHand(() => void this.#phone.losePower());
     if (kind === 'locked') this.#phone.locked = true;
     if (kind === 'phoneFull') this.#phone.capacity = 0;
     if (kind === 'libraryFull') this.#world.library.setCapacity(0);

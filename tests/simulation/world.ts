@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { type Index, openIndex } from '../../src/main/db/index.ts';
 import type { Mode } from '../../src/shared/phone.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
-import { MemoryPhone } from '../support/memory-phone.ts';
+import { type MemoryFile, MemoryPhone } from '../support/memory-phone.ts';
 import { toyMedia } from '../support/toy-media.ts';
 import { Computer } from './computer.ts';
 import type { Narrator } from './narrator.ts';
@@ -37,6 +37,8 @@ export class World {
   readonly computers: Computer[];
   /** How often each thing happened, to show what a run of the simulation reached. */
   readonly tally: Map<string, number>;
+  /** Files that a shell is about to remove, having outlived its connection. */
+  readonly pendingRemovals = new Set<MemoryFile>();
   backup = this.takeBackup();
   narrator: Narrator | undefined;
 

@@ -82,6 +82,23 @@ export const MUTATIONS: Mutation[] = [
     edits: [[`${SYNC}/apply/journal.ts`, 'index.durably(() => index.journal.put(swap));', '']],
   },
   {
+    rule: 5,
+    breach: 'An original beside its own preview blocks the restore',
+    edits: [[`${SYNC}/plan/restore.ts`, 'scene.isTaken(path) && !originalPresent', 'scene.isTaken(path)']],
+  },
+  {
+    rule: 5,
+    breach: 'A preview is taken back without a check of its original',
+    edits: [
+      [
+        `${SYNC}/apply/journal.ts`,
+        'placed && !(await phone.remove(newFileOf(swap), replaces))',
+        // The last call changes nothing, and has the oracle look.
+        'placed && !(await phone.remove(newFileOf(swap), replaces)) && (await phone.delete(asset.path), await phone.remove(newFileOf(swap), replaces))',
+      ],
+    ],
+  },
+  {
     rule: 6,
     breach: 'A mismatched checksum counts as matched',
     edits: [[`${SYNC}/apply/send.ts`, "if (checksum === 'mismatched')", 'if (false)']],

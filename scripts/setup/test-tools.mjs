@@ -7,13 +7,24 @@ const MEDIA_TOOLS = {
   exiftool: { apt: ['libimage-exiftool-perl'], brew: 'exiftool', winget: 'OliverBetz.ExifTool' },
 };
 
+const DISK_TOOLS = { xfs_io: 'xfsprogs', 'mkfs.ext4': 'e2fsprogs', losetup: 'mount' };
+
 export function supplyMediaTools() {
   for (const [program, packages] of Object.entries(MEDIA_TOOLS)) {
     if (!onPath(program)) supplyPackages('for the tests', packages);
   }
 }
 
+/** What the drills make, mount and stop their disk images with. */
+function supplyDiskTools() {
+  if (!isRoot || !isDebian12()) return;
+  const missing = Object.keys(DISK_TOOLS).filter((program) => !onPath(program));
+  if (missing.length > 0)
+    supplyPackages('for the power cuts', { apt: missing.map((name) => DISK_TOOLS[name]) });
+}
+
 export function supplyRig() {
+  supplyDiskTools();
   if (existsSync(join(cache, 'phone-rig/root/.complete'))) return;
   if (!isRoot || !isDebian12()) {
     console.error('The phone rig needs root on Debian 12, so nothing will run against the real adbd here.');

@@ -8,8 +8,8 @@ import { Round, TASKS } from './round.ts';
 
 describeOnRig('a drill', () => {
   test('of kills and pulled cables loses nothing, and settles', async () => {
-    const { landed } = await drill(await rigForTest(), 5, 1);
-    expect(new Set(landed.map(({ blow }) => blow)).size).toBe(3);
+    const { counted } = await drill(await rigForTest(), { count: 5, seed: 1 });
+    expect(new Set(counted.map(({ interruption }) => interruption)).size).toBe(3);
   }, 600_000);
 
   test('notices a stray, a vanished file, a partial preview and a damaged original', async () => {

@@ -39,7 +39,7 @@ export function gatherEvidence(album: string, library: string): Evidence {
   };
 }
 
-/** A phone's shell can outlive a blow by a moment, so a folder that changes meanwhile is read again. */
+/** A phone's shell can outlive an interruption by a moment, so a folder that changes meanwhile is read again. */
 function readFolder(folder: string): FoundFile[] {
   const paths = filesIn(folder);
   try {

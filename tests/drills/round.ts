@@ -1,5 +1,7 @@
+import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import type { Random } from '../../scripts/samples/random.ts';
@@ -9,6 +11,7 @@ import { CAMERA, LONG_AGO, writeAt } from '../support/files.ts';
 import type { RigPhone } from '../support/rig.ts';
 import { gatherEvidence } from './evidence.ts';
 import { Ledger } from './ledger.ts';
+import { type FileSystem, LoopDisk } from './loop-disk.ts';
 
 /** More than one of the library's blocks. */
 const LARGE = 4_500_000;
@@ -23,10 +26,12 @@ export interface Task {
   words: string[];
   /** Whether it ends with previews on the phone. */
   frees?: boolean;
+  /** Its jobs all end at once, and need the phone only at first. It can be prepared again and again. */
+  brief?: boolean;
   prepare?(round: Round): unknown;
 }
 
-/** In the order of a round. There are more files than the engine handles at once. */
+/** In the order of a round. A backup has more files than the engine handles at once. */
 export const TASKS = {
   backup: {
     words: ['apply'],
@@ -37,6 +42,7 @@ export const TASKS = {
   restore: { words: ['restore', CAMERA] },
   replace: {
     words: ['apply', '--approve', 'replace'],
+    brief: true,
     prepare: (round) => round.shoot(series('IMG', 20, 'jpg')),
   },
   mirror: { words: ['apply'], prepare: (round) => round.mirror(series('OTHER', 48, 'dng')) },
@@ -46,27 +52,62 @@ function series(prefix: string, count: number, extension: string) {
   return Array.from({ length: count }, (_, index) => `${prefix}_${index}.${extension}`);
 }
 
+interface RoundOptions {
+  /** Puts the home, the library and the phone's storage each on a disk of its own. */
+  fileSystem?: FileSystem;
+  env?: NodeJS.ProcessEnv;
+}
+
+type Disks = Record<'home' | 'library' | 'phone', LoopDisk>;
+
+async function mountDisks(rig: RigPhone, dir: string, fileSystem: FileSystem): Promise<Disks> {
+  // A phone sees only what was mounted when it started.
+  await rig.unplug();
+  rmSync(rig.storage, { recursive: true });
+  const phone = new LoopDisk(fileSystem, rig.storage);
+  await rig.plug();
+  const [home, library] = ['home', 'library'].map((name) => new LoopDisk(fileSystem, join(dir, name)));
+  return { home, library, phone };
+}
+
 /** A new home and library, and an emptied phone. */
 export class Round {
   readonly rig: RigPhone;
   readonly cli: Cli;
+  readonly disks: Disks | undefined;
   readonly #random: Random;
   readonly #ledger = new Ledger();
   #mtime = LONG_AGO;
 
-  static async begin(rig: RigPhone, random: Random) {
+  static async begin(rig: RigPhone, random: Random, { fileSystem, env }: RoundOptions = {}) {
     rmSync(rig.hostPath(CAMERA), { recursive: true, force: true });
-    const round = new Round(rig, await createCli({ env: rig.env }), random);
-    writeAt(round.cli.home, 'settings.json', JSON.stringify({ previewEdge: 640 }));
+    const cli = await createCli({ env: { ...rig.env, ...env } });
+    const round = new Round(rig, cli, random, fileSystem && (await mountDisks(rig, cli.dir, fileSystem)));
+    writeAt(cli.home, 'settings.json', JSON.stringify({ previewEdge: 640 }));
+    round.disks?.home.flush();
     round.shoot(['FIRST.jpg']);
-    await round.cli.text('link', CAMERA, '--keep-days', '0');
+    await cli.text('link', CAMERA, '--keep-days', '0');
     return round;
   }
 
-  constructor(rig: RigPhone, cli: Cli, random: Random) {
+  constructor(rig: RigPhone, cli: Cli, random: Random, disks?: Disks) {
     this.rig = rig;
     this.cli = cli;
+    this.disks = disks;
     this.#random = random;
+  }
+
+  /** Leaves a copy of the home, the library and the phone's album, and returns its folder. */
+  keep() {
+    const kept = mkdtempSync(join(tmpdir(), 'albumen-drill-'));
+    // A disk whose power is still cut cannot be read, and that must not hide the failure itself.
+    spawnSync('cp', ['--archive', this.cli.home, this.cli.library, this.rig.hostPath(CAMERA), kept]);
+    return kept;
+  }
+
+  remove() {
+    for (const disk of Object.values(this.disks ?? {})) disk.remove();
+    this.cli.remove();
   }
 
   /** Puts new content under each name. */
@@ -76,6 +117,7 @@ export class Round {
       this.rig.put(`${CAMERA}/${name}`, bytes, ++this.#mtime);
       this.#ledger.note(name, bytes, this.#mtime);
     }
+    this.disks?.phone.flush();
   }
 
   /** Has another computer back up another phone's files, then makes the album a mirror. */

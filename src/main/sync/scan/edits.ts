@@ -29,11 +29,12 @@ export async function compareEdits(
   const predecessorsOf = (path: string, sha256: string): Pick<Asset, 'identity' | 'versionId'>[] => {
     const asset = assets.get(path);
     if (asset && (asset.previewSha256 || sha256 === asset.identity)) return [];
+    // Under a known file every pin counts: this very plan may record its photo as deleted, and then plan again.
     const vanished = library
       .pinsAt(context.phone.info.id, path)
       .filter(
         ({ identity }) =>
-          index.deletions.has(identity) && identity !== asset?.identity && identity !== sha256,
+          (asset || index.deletions.has(identity)) && identity !== asset?.identity && identity !== sha256,
       );
     return asset ? [...vanished, asset] : vanished;
   };

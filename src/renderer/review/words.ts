@@ -19,7 +19,7 @@ export const ACTIONS: Record<ActionKind, { label: string; text: string }> = {
   },
   replace: {
     label: 'Replace with the edit',
-    text: 'Edited on the phone. Tick one to make it the current version; the old one goes to the trash.',
+    text: 'Tick an edit to make it the current version; the old one goes to the trash.',
   },
   trash: {
     label: 'Move to the trash',

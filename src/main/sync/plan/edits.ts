@@ -7,8 +7,8 @@ import type { Hashed, Verdict } from './verdict.ts';
 
 const KEPT_AS = {
   version: 'as a waiting version',
-  stacked: 'stacked under the photo and in no album',
-  beside: 'beside the photo and in no album (the API key may not make stacks)',
+  stacked: 'stacked under the photo, in no album',
+  beside: 'beside the photo, in no album',
 };
 
 const UPDATE_SERVER = 'Update Albumen on the server to have edits stored without approval.';
@@ -45,16 +45,15 @@ export function judgeStoredEdit(scene: Scene, subject: Hashed, edit: Copy): Verd
 function replacing(scene: Scene, subject: Hashed, base: Copy, storedAs?: string): ReplaceAction {
   const { file, trusted, album, fingerprint } = subject;
   const { trash, waitingEdits } = scene.snapshots.capabilities;
-  const fate = trash ? 'goes to the trash' : 'stays beside it, as the library has no trash';
+  const fate = trash
+    ? 'sends the earlier version to the trash'
+    : 'leaves the earlier version beside it, as the library has no trash';
   const [what, effect] =
     base.version.state === 'current'
-      ? ['Edited on the phone.', `Once approved it is current, and the earlier version ${fate}.`]
-      : [
-          'Edited on the phone, and elsewhere too.',
-          'Once approved it is a conflict, for you to choose between.',
-        ];
+      ? ['Edited on the phone.', `Approving ${fate}.`]
+      : ['Edited on the phone, and elsewhere too.', 'Approving makes a conflict, for you to settle.'];
   const until = waitingEdits
-    ? `${storedAs ? 'The library has it' : 'Approved or not, applying stores it in the library'}, ${KEPT_AS[waitingEdits]}.`
+    ? `${storedAs ? 'Stored' : 'Stored when you apply,'} ${KEPT_AS[waitingEdits]}.`
     : `It is not backed up until you answer. ${UPDATE_SERVER}`;
   return {
     ...describe('replace', file.path, file.size, `${what} ${until} ${effect}`),

@@ -18,7 +18,7 @@ const ANSWERS: Record<ReplacementAnswer, Words> = {
   decline: {
     label: 'Keep the old one',
     effect: 'Your library keeps the edit too. You can change your mind under Declined.',
-    done: (count) => `Left ${formatCount(count, 'photo')} unchanged in your library`,
+    done: (count) => `Declined ${formatCount(count, 'edit')}`,
   },
   reopen: {
     label: 'Ask me again',

@@ -63,7 +63,7 @@ export function ReplacementsScreen(): ReactNode {
   return (
     <Page
       title="Replacements"
-      subtitle="Photos edited on a phone. Your library keeps the old one until you say."
+      subtitle="Photos edited on a phone. The old one stays current until you say."
       actions={
         <>
           {several && <Segmented label="Show" value={wantsAll} options={VIEWS} onChange={setWantsAll} />}
@@ -116,7 +116,7 @@ function OneEdit({ row, answering, waitingEdits }: OneEditProps): ReactNode {
       )}
       <Compare
         panes={[
-          { label: 'In your library', side: old },
+          { label: stored ? 'Current version' : 'In your library', side: old },
           { label: 'The edit', side: { ...edit, ...pixels } },
         ]}
       />

@@ -112,7 +112,7 @@ function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
       <Compare panes={(current && !isCurrent ? [row, current] : [row]).map(paneOf)} />
       <footer className="row">
         <p className="grow soft">{STATES[version.state].text}</p>
-        {current && (
+        {current && version.state !== 'waiting' && (
           <Button icon={Trash2} onClick={() => setAsking(true)}>
             Move photo to the trash…
           </Button>

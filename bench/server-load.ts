@@ -3,10 +3,10 @@ import { setTimeout } from 'node:timers/promises';
 import pMap from 'p-map';
 import { Pool } from 'undici';
 import { hashToken } from '../src/server/access/grants.ts';
-import { batches } from '../src/server/core/upkeep.ts';
 import { COMMIT_WITH_BYTES, TOKEN_PREFIX } from '../src/server/protocol/limits.ts';
-import type { Value } from '../src/server/sql/database.ts';
-import type { Storage } from '../src/server/storage.ts';
+import { batches } from '../src/store/core/upkeep.ts';
+import type { Value } from '../src/store/sql/database.ts';
+import type { Storage } from '../src/store/storage.ts';
 
 export const FILE_SIZE = 16 * 1024;
 export const CLIENTS = 64;

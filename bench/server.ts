@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { PutBucketPolicyCommand } from '@aws-sdk/client-s3';
 import { program } from 'commander';
 import { realSources as sources } from '../src/common/sources.ts';
-import { openFolder } from '../src/server/disk/folder-storage.ts';
-import { openBucketStorage } from '../src/server/s3/bucket-storage.ts';
-import type { Storage } from '../src/server/storage.ts';
+import { openFolder } from '../src/store/disk/folder-storage.ts';
+import { openBucketStorage } from '../src/store/s3/bucket-storage.ts';
+import type { Storage } from '../src/store/storage.ts';
 import { startServeProcess } from '../tests/support/server-process.ts';
 import {
   environmentOf,

@@ -1,6 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
-import { DAY } from '../../src/server/core/clock.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
+import { DAY } from '../../src/store/core/clock.ts';
 import { add, edit, passTime } from '../library/steps.ts';
 import { sha256 } from '../support/files.ts';
 import { shrunk, toyPhoto } from '../support/toy-media.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { DAY } from '../../src/server/core/clock.ts';
+import { DAY } from '../../src/store/core/clock.ts';
 import { picture } from '../engine/support/toy.ts';
 import { MTIME } from '../library/steps.ts';
 import { CAMERA, sha256 } from '../support/files.ts';

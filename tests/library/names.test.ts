@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { claimName, diskName, PORTABLE } from '../../src/server/disk/names.ts';
+import { claimName, diskName, PORTABLE } from '../../src/store/disk/names.ts';
 
 test.for([
   ['a:b*c?.jpg', 'a_b_c_.jpg'],

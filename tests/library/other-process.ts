@@ -3,8 +3,8 @@
 import { realSources } from '../../src/common/sources.ts';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
 import { openLocalLibrary } from '../../src/main/library/local/local-library.ts';
-import { GRACE_PERIOD } from '../../src/server/core/sweep.ts';
-import { openFolder } from '../../src/server/disk/folder-storage.ts';
+import { GRACE_PERIOD } from '../../src/store/core/sweep.ts';
+import { openFolder } from '../../src/store/disk/folder-storage.ts';
 import { asPhoto, commitOf } from './steps.ts';
 
 const [folder, job, fatalStep] = process.argv.slice(2);

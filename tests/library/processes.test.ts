@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { on, once } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { GRACE_PERIOD } from '../../src/server/core/sweep.ts';
+import { GRACE_PERIOD } from '../../src/store/core/sweep.ts';
 import { scratch } from '../support/scratch.ts';
 import { albumsOf, openAt, originalsOf } from './disk.ts';
 import { asPhoto, Clock, commitOf, follow, outcomeOf, send, stageBytes } from './steps.ts';

@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import type { Sources } from '../../src/common/sources.ts';
 import type { Commit, Destination, Library } from '../../src/main/sync/library.ts';
 import type { Content } from '../../src/main/sync/media.ts';
-import { DAY } from '../../src/server/core/clock.ts';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import type { Photo, Pin } from '../../src/shared/photo.ts';
+import { DAY } from '../../src/store/core/clock.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 
 export const MTIME = 1_696_620_315;
 export const TAKEN = { takenAt: '2023-10-06T19:25:15', takenOffset: '+02:00' };

@@ -1,10 +1,10 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
-import { commitBlocks, missingBlocks, putBlock } from '../../src/server/core/loose-blocks.ts';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
-import { GRACE_PERIOD } from '../../src/server/core/sweep.ts';
-import type { Workspace } from '../../src/server/core/workspace.ts';
-import { openFolder } from '../../src/server/disk/folder-storage.ts';
+import { commitBlocks, missingBlocks, putBlock } from '../../src/store/core/loose-blocks.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
+import { GRACE_PERIOD } from '../../src/store/core/sweep.ts';
+import type { Workspace } from '../../src/store/core/workspace.ts';
+import { openFolder } from '../../src/store/disk/folder-storage.ts';
 import { sha256 } from '../support/files.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { scratch } from '../support/scratch.ts';

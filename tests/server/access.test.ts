@@ -9,8 +9,8 @@ import {
   setMember,
   setQuota,
 } from '../../src/server/access/accounts.ts';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import { LIMITS } from '../../src/server/protocol/limits.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import {
   add,
   asPhoto,

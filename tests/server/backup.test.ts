@@ -4,8 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { keepSecondCopy } from '../../src/main/library/local/second-copy.ts';
 import type { Library } from '../../src/main/sync/library.ts';
 import { addWorkspace, revokeToken } from '../../src/server/access/accounts.ts';
-import { backUp, restore } from '../../src/server/backup/backup.ts';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
+import { backUp, restore } from '../../src/store/backup/backup.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { albumsOf, openAt, originalsOf, writeInPlace } from '../library/disk.ts';
 import {
   add,

@@ -1,4 +1,4 @@
-import type { Value } from '../../src/server/sql/database.ts';
+import type { Value } from '../../src/store/sql/database.ts';
 import { libraryContract } from '../library/contract/library-contract.ts';
 import type { Clock } from '../library/steps.ts';
 import { sha256 } from '../support/files.ts';

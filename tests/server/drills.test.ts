@@ -2,13 +2,13 @@ import { expect, test } from 'vitest';
 import { Follower } from '../../src/main/sync/follower.ts';
 import { revokeToken, setMember } from '../../src/server/access/accounts.ts';
 import { findGrant, guardFor, hashToken } from '../../src/server/access/grants.ts';
-import { DAY } from '../../src/server/core/clock.ts';
-import { commitBlocks } from '../../src/server/core/loose-blocks.ts';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
-import { GRACE_PERIOD } from '../../src/server/core/sweep.ts';
-import type { StoredWorkspace } from '../../src/server/storage.ts';
 import { tidy } from '../../src/server/upkeep/rounds.ts';
 import { isLive } from '../../src/shared/photo.ts';
+import { DAY } from '../../src/store/core/clock.ts';
+import { commitBlocks } from '../../src/store/core/loose-blocks.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
+import { GRACE_PERIOD } from '../../src/store/core/sweep.ts';
+import type { StoredWorkspace } from '../../src/store/storage.ts';
 import {
   add,
   asPhoto,

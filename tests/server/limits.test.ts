@@ -2,7 +2,6 @@ import { once } from 'node:events';
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import { JSON_BODY_BYTES } from '../../src/server/http/bodies.ts';
 import {
   BUDGETS,
@@ -14,6 +13,7 @@ import { FairQueue, type Permit } from '../../src/server/http/fair-queue.ts';
 import { SlowWork, STILL_WORKING } from '../../src/server/http/slow-work.ts';
 import { COMMIT_WITH_BYTES, LIMITS } from '../../src/server/protocol/limits.ts';
 import { hasBody, PATH_FIELD, ROUTES } from '../../src/server/protocol/routes.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { add, patterned } from '../library/steps.ts';
 import { sha256 } from '../support/files.ts';
 import { admit } from '../support/server.ts';

@@ -3,8 +3,8 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { openRemoteLibrary } from '../../src/main/library/remote/remote-library.ts';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
 import { LIMITS } from '../../src/server/protocol/limits.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import {
   add,
   asPhoto,

@@ -1,10 +1,10 @@
 import { realSources, type Sources } from '../../src/common/sources.ts';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
 import type { Library } from '../../src/main/sync/library.ts';
-import type { PhotoRecord } from '../../src/server/core/records.ts';
-import type { MetadataStore } from '../../src/server/core/stores.ts';
-import type { Workspace } from '../../src/server/core/workspace.ts';
-import { RecordLog } from '../../src/server/log/record-log.ts';
+import type { PhotoRecord } from '../../src/store/core/records.ts';
+import type { MetadataStore } from '../../src/store/core/stores.ts';
+import type { Workspace } from '../../src/store/core/workspace.ts';
+import { RecordLog } from '../../src/store/log/record-log.ts';
 import { MemoryContent, MemoryLog, MemoryMetadata, Tables } from './memory-stores.ts';
 import { toyMedia } from './toy-media.ts';
 

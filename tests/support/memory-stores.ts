@@ -1,6 +1,7 @@
-import { UNREAD_CLOCK } from '../../src/server/core/clock.ts';
-import { without } from '../../src/server/core/merge.ts';
-import { damage } from '../../src/server/core/read.ts';
+import { AlbumenError } from '../../src/shared/errors.ts';
+import { UNREAD_CLOCK } from '../../src/store/core/clock.ts';
+import { without } from '../../src/store/core/merge.ts';
+import { damage } from '../../src/store/core/read.ts';
 import type {
   Block,
   Change,
@@ -10,15 +11,14 @@ import type {
   PhotoRecord,
   Policy,
   Range,
-} from '../../src/server/core/records.ts';
+} from '../../src/store/core/records.ts';
 import type {
   ContentStore,
   LogStore,
   MetadataStore,
   Records,
   Transaction,
-} from '../../src/server/core/stores.ts';
-import { AlbumenError } from '../../src/shared/errors.ts';
+} from '../../src/store/core/stores.ts';
 
 const FIRST_POLICY: Policy = { retentionDays: null };
 

@@ -10,7 +10,7 @@ import pRetry from 'p-retry';
 import pg from 'pg';
 import { tie } from '../../scripts/setup/child.mjs';
 import { storagePrograms } from '../../scripts/setup/storage.mjs';
-import { type BucketOptions, openBucket } from '../../src/server/s3/bucket.ts';
+import { type BucketOptions, openBucket } from '../../src/store/s3/bucket.ts';
 import { freePort } from './ports.ts';
 
 /** With CI set there is never a reason to skip, so what is missing fails. */

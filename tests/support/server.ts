@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { realSources, type Sources } from '../../src/common/sources.ts';
 import { addToken, addUser, listUsers, setMember } from '../../src/server/access/accounts.ts';
 import type { Role } from '../../src/server/access/roles.ts';
-import { openFolder } from '../../src/server/disk/folder-storage.ts';
 import { startServer } from '../../src/server/http/server.ts';
-import { DEFAULT_WORKSPACE } from '../../src/server/sql/workspaces.ts';
-import type { Storage } from '../../src/server/storage.ts';
+import { openFolder } from '../../src/store/disk/folder-storage.ts';
+import { DEFAULT_WORKSPACE } from '../../src/store/sql/workspaces.ts';
+import type { Storage } from '../../src/store/storage.ts';
 
 export const LOOPBACK = { host: '127.0.0.1', port: 0 };
 

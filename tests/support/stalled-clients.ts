@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { sha256 } from './files.ts';
 
 const BLOCK = Buffer.alloc(BLOCK_SIZE, 'stalled');

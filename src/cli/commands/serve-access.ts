@@ -1,8 +1,8 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type * as Accounts from '../../server/access/accounts.ts';
 import { ROLES, type Role } from '../../server/access/roles.ts';
-import { DEFAULT_WORKSPACE, listWorkspaces } from '../../server/sql/workspaces.ts';
-import type { Storage } from '../../server/storage.ts';
+import { DEFAULT_WORKSPACE, listWorkspaces } from '../../store/sql/workspaces.ts';
+import type { Storage } from '../../store/storage.ts';
 import { bytes, table, when } from '../format.ts';
 import type { Answer } from '../session.ts';
 import { tell } from '../terminal.ts';

@@ -2,9 +2,9 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { realSources as sources } from '../../common/sources.ts';
 import { isServer } from '../../main/home/location.ts';
-import type { NewWorkspace } from '../../server/sql/workspaces.ts';
-import type { Storage } from '../../server/storage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { NewWorkspace } from '../../store/sql/workspaces.ts';
+import type { Storage } from '../../store/storage.ts';
 import { type Answer, printAnswer } from '../session.ts';
 
 export interface StorageFlags {
@@ -48,10 +48,10 @@ export async function openStorage(
   const flags = command.optsWithGlobals<StorageFlags>();
   if (namesBucket(flags)) return openShared(flags, rebuild);
   const folder = resolve(flags.data || (await ownLibrary()));
-  if (!create) return (await import('../../server/backup/backup.ts')).openExistingFolder(folder, sources);
+  if (!create) return (await import('../../store/backup/backup.ts')).openExistingFolder(folder, sources);
   const options = { expectedId: null, sources, first };
-  if (rebuild) return (await import('../../server/rebuild/folder.ts')).openMendingFolder(folder, options);
-  return (await import('../../server/disk/folder-storage.ts')).openFolder(folder, options);
+  if (rebuild) return (await import('../../store/rebuild/folder.ts')).openMendingFolder(folder, options);
+  return (await import('../../store/disk/folder-storage.ts')).openFolder(folder, options);
 }
 
 /** Opens the storage for `work`, prints its answer, and closes it. */
@@ -98,7 +98,7 @@ async function openShared(
     const advice = 'Give them like postgres://user:password@host/database and https://host.';
     throw new AlbumenError('misuse', 'The database URL or the S3 endpoint is not a URL.', advice);
   }
-  const { openBucketStorage } = await import('../../server/s3/bucket-storage.ts');
+  const { openBucketStorage } = await import('../../store/s3/bucket-storage.ts');
   const bucket = { endpoint: s3Endpoint, region: s3Region, name: s3Bucket, accessKeyId, secretAccessKey };
   return openBucketStorage({ databaseUrl, bucket, sources, rebuild });
 }

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
 import { realSources } from '../../common/sources.ts';
-import type { CopyReport } from '../../server/backup/copy.ts';
-import { listWorkspaces } from '../../server/sql/workspaces.ts';
-import type { Storage } from '../../server/storage.ts';
+import type { CopyReport } from '../../store/backup/copy.ts';
+import { listWorkspaces } from '../../store/sql/workspaces.ts';
+import type { Storage } from '../../store/storage.ts';
 import { positiveDays } from '../arguments.ts';
 import { sparedLine } from '../copies.ts';
 import { FAILED } from '../exit.ts';
@@ -29,7 +29,7 @@ export function addUpkeep(server: Command): void {
     .option('--quick', 'check only the presence and size of what was copied before')
     .action((dir: string, { quick }: { quick?: boolean }, command: Command) =>
       onStorage(command, async (storage) => {
-        const { backUp } = await import('../../server/backup/backup.ts');
+        const { backUp } = await import('../../store/backup/backup.ts');
         return copyAnswer(
           'backup',
           await backUp(storage, dir, { create: true, thorough: !quick, onProgress }),
@@ -41,7 +41,7 @@ export function addUpkeep(server: Command): void {
     .command('restore <dir>')
     .description('add or mend whatever a backup or a library folder has and the server lacks')
     .action(async (dir: string, _options, command: Command) => {
-      const { restore } = await import('../../server/backup/backup.ts');
+      const { restore } = await import('../../store/backup/backup.ts');
       const report = await restore(
         dir,
         realSources,
@@ -99,7 +99,7 @@ function copyAnswer(kind: 'backup' | 'restore', report: CopyReport): Answer {
 }
 
 async function scrub(storage: Storage): Promise<Answer> {
-  const { verify } = await import('../../server/core/verify.ts');
+  const { verify } = await import('../../store/core/verify.ts');
   const total = { checked: 0, size: 0, damaged: [] as CopyReport['failed'] };
   for (const row of await storage.database.read(listWorkspaces)) {
     const { checked, size, damaged } = await verify(storage.workspace(row), (done, all) =>

@@ -1,8 +1,8 @@
 import { and, count, desc, eq, exists, isNull, max, sql } from 'drizzle-orm';
+import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
 import { jobs, type RunRecord, runs } from './schema.ts';
-import { type Db, is, prepareUpsert } from './statements.ts';
 
 interface Range {
   offset: number;

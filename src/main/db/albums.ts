@@ -1,7 +1,7 @@
 import { and, desc } from 'drizzle-orm';
+import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import type { Album } from '../../shared/phone.ts';
 import { albums, type KnownPhone, phones } from './schema.ts';
-import { type Db, is, prepareUpsert } from './statements.ts';
 
 export interface AlbumStore {
   /** Most recently seen first. */

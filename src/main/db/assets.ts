@@ -1,6 +1,6 @@
 import { and, ne, sql } from 'drizzle-orm';
+import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
 import { type Asset, assets, deletions } from './schema.ts';
-import { type Db, is, isAmong, prepareUpsert } from './statements.ts';
 
 export interface AssetStore {
   of(phoneId: string): Asset[];

@@ -1,6 +1,6 @@
 import { and, sql } from 'drizzle-orm';
+import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
 import { assets, type CachedHash, hashes } from './schema.ts';
-import { type Db, is, isAmong, prepareUpsert } from './statements.ts';
 
 export interface HashStore {
   /** By path. */

@@ -1,8 +1,8 @@
 import { and, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
+import { type Db, given, is, prepareUpsert } from '../../common/statements.ts';
 import type { Outcome } from '../../shared/run.ts';
 import type { Action, ReplaceAction, UploadAction } from '../sync/action.ts';
 import { jobs, type RunRecord } from './schema.ts';
-import { type Db, given, is, prepareUpsert } from './statements.ts';
 
 export interface Job<A extends Action = Action> {
   position: number;

@@ -1,6 +1,6 @@
 import { and } from 'drizzle-orm';
+import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import { journal, type OwedUnpin, owedUnpins, type Swap } from './schema.ts';
-import { type Db, is, prepareUpsert } from './statements.ts';
 
 export interface JournalStore {
   of(phoneId: string): Swap[];

@@ -1,8 +1,8 @@
 import { eq } from 'drizzle-orm';
+import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import type { Photo } from '../../shared/photo.ts';
 import { photoStore, type SavedPhotos } from './photos.ts';
 import { cursors, locations } from './schema.ts';
-import { type Db, is, prepareUpsert } from './statements.ts';
 
 export interface Followed {
   photos: SavedPhotos;

@@ -1,8 +1,8 @@
 import { and, count, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
+import { type Db, is, prepareInsert, prepareUpsert } from '../../common/statements.ts';
 import type { Photo, Pin, Version, VersionState } from '../../shared/photo.ts';
 import { photos, pins, versions } from './schema.ts';
-import { type Db, is, prepareInsert, prepareUpsert } from './statements.ts';
 
 /** What can be told of a version without reading it. */
 export type Outline = Pick<Photo, 'album' | 'name'> & Pick<Version, 'size' | 'mtime'>;

@@ -1,6 +1,6 @@
+import { type Db, given, is, prepareUpsert } from '../../common/statements.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
 import { type Hold, quarantine } from './schema.ts';
-import { type Db, given, is, prepareUpsert } from './statements.ts';
 
 export interface QuarantineStore {
   /** Oldest first, those left out included. */

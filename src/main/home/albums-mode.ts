@@ -1,7 +1,7 @@
-import { readMode } from '../../server/albums/mode.ts';
-import { Volume } from '../../server/disk/volume.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import { readMode } from '../../store/albums/mode.ts';
+import { Volume } from '../../store/disk/volume.ts';
 import type { Library } from '../sync/library.ts';
 import type { Home } from './home.ts';
 

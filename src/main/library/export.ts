@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../common/files.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
-import { damage } from '../../server/core/read.ts';
-import { claimFolder, claimName, diskName } from '../../server/disk/names.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
 import { agreesWith, headOf, type Photo, type Version } from '../../shared/photo.ts';
+import { damage } from '../../store/core/read.ts';
+import { claimFolder, claimName, diskName } from '../../store/disk/names.ts';
 import { digesting, identityOf } from '../sync/digest.ts';
 import type { Library } from '../sync/library.ts';
 

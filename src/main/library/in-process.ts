@@ -1,12 +1,12 @@
-import { receipt, stage } from '../../server/core/commit.ts';
-import * as edits from '../../server/core/edits.ts';
-import type { LendDecoder } from '../../server/core/examine.ts';
-import { changes } from '../../server/core/feed.ts';
-import { borrow, read } from '../../server/core/read.ts';
-import { cleanUp, purge, retention, setRetention } from '../../server/core/upkeep.ts';
-import { verify } from '../../server/core/verify.ts';
-import type { Workspace } from '../../server/core/workspace.ts';
-import { withDecoder } from '../../server/decoder.ts';
+import { receipt, stage } from '../../store/core/commit.ts';
+import * as edits from '../../store/core/edits.ts';
+import type { LendDecoder } from '../../store/core/examine.ts';
+import { changes } from '../../store/core/feed.ts';
+import { borrow, read } from '../../store/core/read.ts';
+import { cleanUp, purge, retention, setRetention } from '../../store/core/upkeep.ts';
+import { verify } from '../../store/core/verify.ts';
+import type { Workspace } from '../../store/core/workspace.ts';
+import { withDecoder } from '../../store/decoder.ts';
 import { FULL_CAPABILITIES } from '../sync/capabilities.ts';
 import type { Library } from '../sync/library.ts';
 

@@ -3,10 +3,10 @@
 
 import { randomBytes } from 'node:crypto';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { Sql } from '../../store/sql/database.ts';
+import { findWorkspace, type WorkspaceRow } from '../../store/sql/workspaces.ts';
+import type { Storage } from '../../store/storage.ts';
 import { TOKEN_PREFIX } from '../protocol/limits.ts';
-import type { Sql } from '../sql/database.ts';
-import { findWorkspace, type WorkspaceRow } from '../sql/workspaces.ts';
-import type { Storage } from '../storage.ts';
 import { hashToken } from './grants.ts';
 import type { Role } from './roles.ts';
 

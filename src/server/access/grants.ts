@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import prettyBytes from 'pretty-bytes';
 import { AlbumenError, type ErrorCode } from '../../shared/errors.ts';
-import type { Sql } from '../sql/database.ts';
-import type { Guard } from '../sql/metadata.ts';
-import type { WorkspaceRow } from '../sql/workspaces.ts';
+import type { Sql } from '../../store/sql/database.ts';
+import type { Guard } from '../../store/sql/metadata.ts';
+import type { WorkspaceRow } from '../../store/sql/workspaces.ts';
 import { allows, type Role } from './roles.ts';
 
 /** What a token may do just now, and in which workspace. */

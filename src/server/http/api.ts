@@ -1,9 +1,9 @@
 import { hash } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import type { Storage } from '../../store/storage.ts';
 import { type Grant, guardFor, requireRole } from '../access/grants.ts';
 import { hasBody, PATH_FIELD, ROUTES, type Route, type RouteName } from '../protocol/routes.ts';
 import { fromWire, parseRequest, toWire } from '../protocol/wire.ts';
-import type { Storage } from '../storage.ts';
 import { Admission, type Admitted, Busy } from './admission.ts';
 import { addBodyParsers, bodyBytesOf } from './bodies.ts';
 import { ASSEMBLY_COST } from './capacity.ts';

@@ -1,10 +1,10 @@
 import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import { parse as parseRange } from 'range-parser';
+import { readRange } from '../../store/core/read.ts';
+import type { VersionRecord } from '../../store/core/records.ts';
+import { requirePhotoOf, storedVersionOf, type Workspace } from '../../store/core/workspace.ts';
 import { Refusal } from '../access/grants.ts';
-import { readRange } from '../core/read.ts';
-import type { VersionRecord } from '../core/records.ts';
-import { requirePhotoOf, storedVersionOf, type Workspace } from '../core/workspace.ts';
 
 /** Blocks go out in pieces, so that none is read ahead and a slow reader's progress shows. */
 const PIECE_BYTES = 128 * 1024;

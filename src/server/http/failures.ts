@@ -1,8 +1,8 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { Resend } from '../../store/core/loose-blocks.ts';
+import { Unknown } from '../../store/core/workspace.ts';
 import { Refusal } from '../access/grants.ts';
-import { Resend } from '../core/loose-blocks.ts';
-import { Unknown } from '../core/workspace.ts';
 import { Busy } from './admission.ts';
 
 const TELL_OPERATOR = 'Try again, and if it goes on, tell whoever runs the server: its log has the cause.';

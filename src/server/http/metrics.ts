@@ -1,8 +1,8 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Garbled } from '../../store/core/loose-blocks.ts';
+import type { Storage } from '../../store/storage.ts';
 import { hashToken, Refusal } from '../access/grants.ts';
-import { Garbled } from '../core/loose-blocks.ts';
-import type { Storage } from '../storage.ts';
 import { healthOf } from '../upkeep/health.ts';
 import { bearerOf } from './sign-in.ts';
 

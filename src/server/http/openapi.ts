@@ -1,10 +1,10 @@
 import swagger from '@fastify/swagger';
 import type { FastifyInstance, FastifySchema } from 'fastify';
 import { z } from 'zod';
+import { snakeCase } from '../../common/snake-case.ts';
 import { COMMIT_WITH_BYTES, PROTOCOL } from '../protocol/limits.ts';
 import { hasBody, ROUTES, type Route, type RouteName } from '../protocol/routes.ts';
 import { failure } from '../protocol/schemas.ts';
-import { snakeCase } from '../snake-case.ts';
 
 const BINARY = { schema: { type: 'string', format: 'binary' } };
 

@@ -2,13 +2,13 @@ import { createServer as createPlain, type Server as NodeServer, type RequestLis
 import { createServer as createSecure } from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import Fastify, { type FastifyBaseLogger, type FastifyServerOptions, LogController } from 'fastify';
+import { coalesce } from '../../common/coalesce.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
+import type { Storage } from '../../store/storage.ts';
 import { Refusal } from '../access/grants.ts';
-import { coalesce } from '../coalesce.ts';
 import { LIMITS, PROTOCOL } from '../protocol/limits.ts';
 import { ABOUT_PATH } from '../protocol/routes.ts';
 import { toWire } from '../protocol/wire.ts';
-import type { Storage } from '../storage.ts';
 import { addApi } from './api.ts';
 import { limitConnections } from './connections.ts';
 import { sendFailure } from './failures.ts';

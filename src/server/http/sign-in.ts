@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
+import type { Storage } from '../../store/storage.ts';
 import { findGrant, type Grant, hashToken, Refusal, unknownToken } from '../access/grants.ts';
 import { LIMITS } from '../protocol/limits.ts';
-import type { Storage } from '../storage.ts';
 
 const MINUTE = 60_000;
 const REMEMBERED = 100_000;

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { Media } from '../../main/sync/media.ts';
-import { borrow } from '../core/read.ts';
-import type { Workspace } from '../core/workspace.ts';
+import { borrow } from '../../store/core/read.ts';
+import type { Workspace } from '../../store/core/workspace.ts';
 import { findVersion } from './downloads.ts';
 
 const THUMBNAIL_CACHE_BYTES = 32 * 1024 * 1024;

@@ -1,5 +1,5 @@
-import { PAGE_SIZE } from '../core/feed.ts';
-import { BLOCK_SIZE } from '../core/objects.ts';
+import { PAGE_SIZE } from '../../store/core/feed.ts';
+import { BLOCK_SIZE } from '../../store/core/objects.ts';
 
 /** Goes up when a client of the one before would go wrong. */
 export const PROTOCOL = 1;

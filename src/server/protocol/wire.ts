@@ -2,8 +2,8 @@
 
 import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
+import { camelCase, snakeCase } from '../../common/snake-case.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import { camelCase, snakeCase } from '../snake-case.ts';
 
 /** Deeper than any message, and shallow enough for the stack. */
 const MAX_DEPTH = 12;

@@ -1,13 +1,13 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
-import { DAY, timeAgo } from '../core/clock.ts';
-import { cleanUp, type Overdue } from '../core/upkeep.ts';
-import { verify } from '../core/verify.ts';
-import { withDecoder } from '../decoder.ts';
-import type { WorkspaceRow } from '../sql/workspaces.ts';
-import type { Storage, StoredWorkspace } from '../storage.ts';
+import { DAY, timeAgo } from '../../store/core/clock.ts';
+import { cleanUp, type Overdue } from '../../store/core/upkeep.ts';
+import { verify } from '../../store/core/verify.ts';
+import { withDecoder } from '../../store/decoder.ts';
+import { forgetHistory } from '../../store/sql/history.ts';
+import type { WorkspaceRow } from '../../store/sql/workspaces.ts';
+import type { Storage, StoredWorkspace } from '../../store/storage.ts';
 import { measureLeaks } from './health.ts';
-import { forgetHistory } from './history.ts';
 
 export interface Schedule {
   /** How long tombstones and cursors are kept. */

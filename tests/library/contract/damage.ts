@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
-import { BLOCK_SIZE } from '../../../src/server/core/objects.ts';
+import { BLOCK_SIZE } from '../../../src/store/core/objects.ts';
 import { sha256 } from '../../support/files.ts';
 import {
   add,

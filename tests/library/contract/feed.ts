@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
-import { PAGE_SIZE } from '../../../src/server/core/feed.ts';
+import { PAGE_SIZE } from '../../../src/store/core/feed.ts';
 import { add, follow, PIN } from '../steps.ts';
 import { type SetUp, testIf } from './subject.ts';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
-import { DAY } from '../../../src/server/core/clock.ts';
+import { DAY } from '../../../src/store/core/clock.ts';
 import { sha256 } from '../../support/files.ts';
 import { add, bytesOf, edit, follow, latest, outcomeOf, PIN, statesOf, textOf } from '../steps.ts';
 import { type SetUp, testIf } from './subject.ts';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
-import { DAY } from '../../../src/server/core/clock.ts';
-import { GRACE_PERIOD } from '../../../src/server/core/sweep.ts';
+import { DAY } from '../../../src/store/core/clock.ts';
+import { GRACE_PERIOD } from '../../../src/store/core/sweep.ts';
 import { sha256 } from '../../support/files.ts';
 import {
   add,

@@ -1,4 +1,4 @@
-import { DAY } from '../../../src/server/core/clock.ts';
+import { DAY } from '../../../src/store/core/clock.ts';
 import type { DATABASE_EVENTS, Event } from '../history.ts';
 import type { World } from '../world.ts';
 

@@ -153,7 +153,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 10,
     breach: 'Pinned versions are purged',
-    edits: [['server/core/rules.ts', "state !== 'trashed' || pins.length > 0", "state !== 'trashed'"]],
+    edits: [['store/core/rules.ts', "state !== 'trashed' || pins.length > 0", "state !== 'trashed'"]],
   },
   {
     rule: 11,
@@ -181,19 +181,19 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 14,
     breach: 'The trash guard passes what it could not read',
-    edits: [['server/core/examine.ts', 'originals.map((original) => ({ ...sparing, original }))', '[]']],
+    edits: [['store/core/examine.ts', 'originals.map((original) => ({ ...sparing, original }))', '[]']],
   },
   {
     rule: 14,
     breach: 'Expiry does not heed the trash guard',
-    edits: [['server/core/upkeep.ts', 'due.difference(spared)', 'due']],
+    edits: [['store/core/upkeep.ts', 'due.difference(spared)', 'due']],
   },
   {
     rule: 14,
     breach: 'Cleanup removes objects that the database does not know',
     edits: [
       [
-        'server/core/sweep.ts',
+        'store/core/sweep.ts',
         "await metadata.read((records) => records.pendingObjects('released'))",
         '(await Array.fromAsync(workspace.content.list())).flat().filter(isAbandoned)',
       ],
@@ -202,19 +202,19 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 14,
     breach: 'Expiry believes a clock that has jumped',
-    edits: [['server/core/clock.ts', 'uncountedUntil > time', 'false']],
+    edits: [['store/core/clock.ts', 'uncountedUntil > time', 'false']],
   },
   {
     rule: 15,
     breach: 'A database that is behind its log does not catch up',
-    edits: [['server/log/reconcile.ts', 'unknown.settings !== undefined', 'false']],
+    edits: [['store/log/reconcile.ts', 'unknown.settings !== undefined', 'false']],
   },
   {
     rule: 15,
     breach: 'The log leaves out pins',
     edits: [
       [
-        'server/log/entry.ts',
+        'store/log/entry.ts',
         'return { photo, manifests',
         'return { photo: { ...photo, versions: photo.versions.map((each) => ({ ...each, pins: [] })) }, manifests',
       ],

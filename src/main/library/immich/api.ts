@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
-import { stale } from '../../../server/core/workspace.ts';
+import { stale } from '../../../store/core/workspace.ts';
 import type { Album, Asset, ServerVersion } from './answers.ts';
 import * as answers from './answers.ts';
 import { type Call, type Http, OWN_KEY } from './http.ts';

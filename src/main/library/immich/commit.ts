@@ -1,9 +1,9 @@
 import pLimit from 'p-limit';
-import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts';
-import * as rules from '../../../server/core/rules.ts';
-import { stale, versionOf } from '../../../server/core/workspace.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { type CaptureTime, isUnapproved, sha1Only } from '../../../shared/photo.ts';
+import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
+import * as rules from '../../../store/core/rules.ts';
+import { stale, versionOf } from '../../../store/core/workspace.ts';
 import type { Commit, Destination, Digests, Place, Receipt, Staged } from '../../sync/library.ts';
 import { addToAlbum } from './albums.ts';
 import type { Asset } from './answers.ts';

@@ -1,8 +1,8 @@
-import type { PhotoRecord, VersionRecord } from '../../../server/core/records.ts';
-import * as rules from '../../../server/core/rules.ts';
-import { stale, versionOf } from '../../../server/core/workspace.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { isUnapproved, type Photo, type Pin, type TrashReason } from '../../../shared/photo.ts';
+import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
+import * as rules from '../../../store/core/rules.ts';
+import { stale, versionOf } from '../../../store/core/workspace.ts';
 import type { Place } from '../../sync/library.ts';
 import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
 import { TRASH_DISABLED } from './check.ts';

@@ -1,6 +1,6 @@
 import pMap from 'p-map';
-import type { VersionRecord } from '../../../server/core/records.ts';
-import { amend } from '../../../server/core/rules.ts';
+import type { VersionRecord } from '../../../store/core/records.ts';
+import { amend } from '../../../store/core/rules.ts';
 import type { Changes } from '../../sync/library.ts';
 import { followAlbums } from './albums.ts';
 import { type Filter, PAGE_SIZE } from './api.ts';

@@ -4,10 +4,10 @@ import { and, count, eq, gt, max, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { packagePath } from '../../../common/package-path.ts';
 import { openSqlite, translateErrors } from '../../../common/sqlite.ts';
+import { is, prepareUpsert } from '../../../common/statements.ts';
 import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
-import type { PhotoRecord } from '../../../server/core/records.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
-import { is, prepareUpsert } from '../../db/statements.ts';
+import type { PhotoRecord } from '../../../store/core/records.ts';
 import type { AlbumRow, AssetRow, Operation, PhotoRow, Progress } from './schema.ts';
 import { albums, assets, members, operations, photos, progress } from './schema.ts';
 

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
-import type { PhotoRecord } from '../../../server/core/records.ts';
-import { amend, newPhoto } from '../../../server/core/rules.ts';
-import { versionOf } from '../../../server/core/workspace.ts';
+import type { PhotoRecord } from '../../../store/core/records.ts';
+import { amend, newPhoto } from '../../../store/core/rules.ts';
+import { versionOf } from '../../../store/core/workspace.ts';
 import type { Digests } from '../../sync/library.ts';
 import type { Asset } from './answers.ts';
 import { NO_ALBUM } from './notes.ts';

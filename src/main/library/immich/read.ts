@@ -1,8 +1,8 @@
-import type { VersionRecord } from '../../../server/core/records.ts';
-import { setDamaged } from '../../../server/core/rules.ts';
-import { rereadEach } from '../../../server/core/verify.ts';
-import { storedVersionOf } from '../../../server/core/workspace.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
+import type { VersionRecord } from '../../../store/core/records.ts';
+import { setDamaged } from '../../../store/core/rules.ts';
+import { rereadEach } from '../../../store/core/verify.ts';
+import { storedVersionOf } from '../../../store/core/workspace.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { Verification } from '../../sync/library.ts';
 import { catchUp } from './feed.ts';

@@ -1,9 +1,9 @@
 import type { LimitFunction } from 'p-limit';
 import type { Sources } from '../../../common/sources.ts';
-import { DAY } from '../../../server/core/clock.ts';
-import type { PhotoRecord } from '../../../server/core/records.ts';
-import { present, Unknown } from '../../../server/core/workspace.ts';
 import type { Photo } from '../../../shared/photo.ts';
+import { DAY } from '../../../store/core/clock.ts';
+import type { PhotoRecord } from '../../../store/core/records.ts';
+import { present, Unknown } from '../../../store/core/workspace.ts';
 import type { Spool } from '../spool.ts';
 import type { Api } from './api.ts';
 import type { Notes } from './notes.ts';

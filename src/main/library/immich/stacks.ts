@@ -1,6 +1,6 @@
-import type { PhotoRecord } from '../../../server/core/records.ts';
-import { versionOf } from '../../../server/core/workspace.ts';
 import { isUnapproved } from '../../../shared/photo.ts';
+import type { PhotoRecord } from '../../../store/core/records.ts';
+import { versionOf } from '../../../store/core/workspace.ts';
 import type { Session } from './session.ts';
 
 /** The assets that belong in the photo's stack, its head first. None unless it has an unapproved edit. */

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
-import { openFolder } from '../../../server/disk/folder-storage.ts';
-import { Volume } from '../../../server/disk/volume.ts';
+import { openFolder } from '../../../store/disk/folder-storage.ts';
+import { Volume } from '../../../store/disk/volume.ts';
 import type { Library, Staged, Verification } from '../../sync/library.ts';
 import { inProcessLibrary } from '../in-process.ts';
 

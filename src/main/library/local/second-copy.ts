@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { realSources } from '../../../common/sources.ts';
-import { type BackupOptions, backUp } from '../../../server/backup/backup.ts';
-import type { CopyReport } from '../../../server/backup/copy.ts';
-import { openFolder } from '../../../server/disk/folder-storage.ts';
+import { type BackupOptions, backUp } from '../../../store/backup/backup.ts';
+import type { CopyReport } from '../../../store/backup/copy.ts';
+import { openFolder } from '../../../store/disk/folder-storage.ts';
 
 export interface SecondCopyOptions extends BackupOptions {
   /** The library's folder. It may be open elsewhere. */

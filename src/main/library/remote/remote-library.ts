@@ -1,11 +1,11 @@
 import { buffer } from 'node:stream/consumers';
 import { realSources, type Sources } from '../../../common/sources.ts';
-import { batches } from '../../../server/core/upkeep.ts';
-import { verifyEach } from '../../../server/core/verify.ts';
 import { LIMITS } from '../../../server/protocol/limits.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
 import { receivedPhoto, receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { hasCode } from '../../../shared/errors.ts';
+import { batches } from '../../../store/core/upkeep.ts';
+import { verifyEach } from '../../../store/core/verify.ts';
 import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
 import type { Library } from '../../sync/library.ts';
 import { Spool } from '../spool.ts';

@@ -1,8 +1,8 @@
 import pMap from 'p-map';
-import { examine } from '../../../server/core/examine.ts';
-import { suspects } from '../../../server/core/suspects.ts';
 import type { RepairPair } from '../../../shared/decisions.ts';
 import type { Copy } from '../../../shared/photo.ts';
+import { examine } from '../../../store/core/examine.ts';
+import { suspects } from '../../../store/core/suspects.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import { previewNameOf } from '../names.ts';

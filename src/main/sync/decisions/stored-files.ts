@@ -1,4 +1,4 @@
-import type { StoredFiles } from '../../../server/core/examine.ts';
+import type { StoredFiles } from '../../../store/core/examine.ts';
 import type { Context } from '../context.ts';
 import { borrowWhole, identityOf } from '../digest.ts';
 import { withRetries } from '../failures.ts';

@@ -1,7 +1,7 @@
-import { guardTrash } from '../../../server/core/trash-guard.ts';
 import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { type Copy, headOf, isLive, type Version } from '../../../shared/photo.ts';
+import { guardTrash } from '../../../store/core/trash-guard.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import type { Emptied, Engine } from '../engine.ts';

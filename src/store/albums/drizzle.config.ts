@@ -2,6 +2,6 @@ import { defineConfig } from 'drizzle-kit';
 
 export default defineConfig({
   dialect: 'sqlite',
-  schema: 'src/server/sqlite/schema.ts',
-  out: 'src/server/sqlite/migrations',
+  schema: 'src/store/albums/schema.ts',
+  out: 'src/store/albums/migrations',
 });

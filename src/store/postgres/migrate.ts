@@ -10,7 +10,7 @@ const MIGRATION_LOCK = 0x616c62;
 
 /** Brings the database up to date, inside a transaction. `installation` has its id and counts migrations. */
 export async function migrate(client: PoolClient): Promise<void> {
-  const folder = packagePath('src', 'server', 'postgres', 'migrations');
+  const folder = packagePath('src', 'store', 'postgres', 'migrations');
   const files = readdirSync(folder).sort();
   await client.query('select pg_advisory_xact_lock($1)', [MIGRATION_LOCK]);
   await client.query(

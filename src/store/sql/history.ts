@@ -1,5 +1,5 @@
-import type { WorkspaceRef } from '../sql/workspaces.ts';
 import type { Storage } from '../storage.ts';
+import type { WorkspaceRef } from './workspaces.ts';
 
 /** Keeps each transaction short. */
 const BATCH_SIZE = 200;

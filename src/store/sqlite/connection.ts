@@ -3,10 +3,10 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import pLimit from 'p-limit';
+import { coalesce } from '../../common/coalesce.ts';
 import { openSqlite, type SqliteOptions } from '../../common/sqlite.ts';
 import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import { coalesce } from '../coalesce.ts';
 import type { Volume } from '../disk/volume.ts';
 
 const LOCK_RETRY_MS = 2;

@@ -1,4 +1,4 @@
-import { snakeCase } from '../snake-case.ts';
+import { snakeCase } from '../../common/snake-case.ts';
 import type { Value } from './database.ts';
 
 /** The statements for one of the tables whose rows belong to a workspace. */

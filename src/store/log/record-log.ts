@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { coalesce } from '../coalesce.ts';
+import { coalesce } from '../../common/coalesce.ts';
 import type { Change } from '../core/records.ts';
 import type { LoggedMetadata, MetadataStore, Records, Transaction } from '../core/stores.ts';
 import { lineOf } from './entry.ts';

@@ -1,4 +1,4 @@
-import type { PhotoRecord, VersionRecord } from '../core/records.ts';
+import type { PhotoRecord, VersionRecord } from './records.ts';
 
 /** `lead`, with any version that only `other` has kept as history. A copy never loses one. */
 export function merge(lead: PhotoRecord, other: PhotoRecord | undefined): PhotoRecord {

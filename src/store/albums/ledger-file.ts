@@ -1,7 +1,7 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
+import { coalesce } from '../../common/coalesce.ts';
 import { packagePath } from '../../common/package-path.ts';
 import { codeOf } from '../../common/system-errors.ts';
-import { coalesce } from '../coalesce.ts';
 import type { Volume } from '../disk/volume.ts';
 import { Connection } from '../sqlite/connection.ts';
 import { type Ledger, ledgerOn } from './ledger.ts';
@@ -71,7 +71,7 @@ export class LedgerFile {
   });
 
   #open(): Opened {
-    const options = { migrations: packagePath('src', 'server', 'albums', 'migrations'), durable: false };
+    const options = { migrations: packagePath('src', 'store', 'albums', 'migrations'), durable: false };
     const connect = (): Opened => ({
       connection: new Connection(this.#path, this.#volume, options),
       inode: this.#inode(),

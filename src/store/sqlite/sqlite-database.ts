@@ -5,7 +5,7 @@ import { Connection } from './connection.ts';
 
 /** The database of a library folder. All its writes take turns, whatever their workspace. */
 export function openSqliteDatabase(volume: Volume, file: string = volume.database): Database {
-  const migrations = packagePath('src', 'server', 'sqlite', 'migrations');
+  const migrations = packagePath('src', 'store', 'sqlite', 'migrations');
   const connection = new Connection(file, volume, { migrations, durable: true });
   const sql: Sql = {
     all: async <Row>(statement: string, ...values: Value[]) =>

@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { and, between, eq, sql, sum } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
-import { is, prepareUpsert } from '../../main/db/statements.ts';
+import { is, prepareUpsert } from '../../common/statements.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { Version } from '../../shared/photo.ts';
 import { progress, protections, retries, shown } from './schema.ts';

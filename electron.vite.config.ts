@@ -6,7 +6,7 @@ const entries = {
   index: 'src/main/index.ts',
   'app-worker': 'src/main/ipc/worker.ts',
   cli: 'src/cli/main.ts',
-  'media-worker': 'src/main/media/worker.ts',
+  'media-worker': 'src/media/worker.ts',
 };
 
 /** What every start needs: hundreds of small modules, which take most of a second to load one by one. */

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { createMedia } from '../src/main/media/media.ts';
+import { createMedia } from '../src/media/create-media.ts';
 import { DEFAULT_SETTINGS } from '../src/shared/settings.ts';
 import { STAMP } from '../tests/media/fixtures/stamp.ts';
 

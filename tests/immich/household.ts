@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { reviewOf } from '../../src/cli/review.ts';
 import type { LinkOptions } from '../../src/main/sync/albums.ts';
-import type { Content, Media } from '../../src/main/sync/media.ts';
+import type { Content, Media } from '../../src/media/media.ts';
 import type { PlanRequest } from '../../src/shared/plan.ts';
 import { offloading, restoring, short } from '../engine/support/desk.ts';
 import { picture } from '../engine/support/toy.ts';

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { captureTimeAt, captureTimeOf, parseCaptureTime } from '../../src/main/media/capture-time.ts';
+import { captureTimeAt, captureTimeOf, parseCaptureTime } from '../../src/media/capture-time.ts';
 
 beforeAll(() => vi.stubEnv('TZ', 'Europe/Berlin'));
 afterAll(() => vi.unstubAllEnvs());

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { afterAll, expect } from 'vitest';
-import { createMedia } from '../../src/main/media/media.ts';
+import { createMedia } from '../../src/media/create-media.ts';
 import { STAMP } from './fixtures/stamp.ts';
 
 export { STAMP };

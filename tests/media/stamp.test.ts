@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { STAMP_REACH } from '../../src/main/sync/media.ts';
+import { STAMP_REACH } from '../../src/media/media.ts';
 import { sha256 } from '../support/files.ts';
 import { edited, media, onDisk, previewOf, STAMP, tagsOf } from './helpers.ts';
 

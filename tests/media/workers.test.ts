@@ -3,8 +3,8 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
 import { supplyElectron } from '../../scripts/setup/electron.mjs';
-import { startProcess, startThread } from '../../src/main/media/workers/channel.ts';
-import { Pool } from '../../src/main/media/workers/pool.ts';
+import { startProcess, startThread } from '../../src/media/workers/channel.ts';
+import { Pool } from '../../src/media/workers/pool.ts';
 import { outputOf, start } from '../support/cli.ts';
 import { converted, onDisk, scratch } from './helpers.ts';
 

@@ -3,7 +3,7 @@ import { createServer, request } from 'node:http';
 import sharp from 'sharp';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkServer, isAlbumenServer, serverHealth } from '../../src/main/library/remote/check.ts';
-import { captureTimeOf } from '../../src/main/media/capture-time.ts';
+import { captureTimeOf } from '../../src/media/capture-time.ts';
 import { revokeToken } from '../../src/server/access/accounts.ts';
 import { COMMIT_WITH_BYTES, LIMITS } from '../../src/server/protocol/limits.ts';
 import { makeRound } from '../../src/server/upkeep/rounds.ts';

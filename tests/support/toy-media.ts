@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Content, Marking, Media, Stamp } from '../../src/main/sync/media.ts';
+import type { Content, Marking, Media, Stamp } from '../../src/media/media.ts';
 
 // Toy photos are a line of text and some padding, so that a simulation can make millions of them.
 

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
-import type { Content } from '../sync/media.ts';
+import type { Content } from '../../media/media.ts';
 import type { Source } from './picture-sources.ts';
 
 const IDLE_MS = 120_000;

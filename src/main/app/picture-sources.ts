@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
+import type { Content } from '../../media/media.ts';
 import { VERSION_PICTURE } from '../../shared/ipc/pictures.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
-import type { Content } from '../sync/media.ts';
 import { nameOf } from '../sync/paths.ts';
 import type { App } from './app.ts';
 

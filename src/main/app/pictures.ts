@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
+import type { Content } from '../../media/media.ts';
 import { PICTURE_EDGES, type PictureSize, versionPicture } from '../../shared/ipc/pictures.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
-import type { Content } from '../sync/media.ts';
 import type { App } from './app.ts';
 import { PictureCache } from './picture-cache.ts';
 import { Loans } from './picture-loans.ts';

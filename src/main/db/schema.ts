@@ -1,12 +1,12 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import type { Comparison, Marking, Stamp } from '../../media/media.ts';
 import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { Photo, VersionState } from '../../shared/photo.ts';
 import type { ActionKind, PlanRequest, State } from '../../shared/plan.ts';
 import type { Outcome, RunState } from '../../shared/run.ts';
 import type { Action } from '../sync/action.ts';
-import type { Comparison, Marking, Stamp } from '../sync/media.ts';
 import type { Expected } from '../sync/phone.ts';
 
 export const phones = sqliteTable('phones', {

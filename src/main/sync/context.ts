@@ -1,9 +1,9 @@
 import type { Sources } from '../../common/sources.ts';
+import type { Media } from '../../media/media.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Index } from '../db/index.ts';
 import type { Follower } from './follower.ts';
 import type { Library } from './library.ts';
-import type { Media } from './media.ts';
 import type { Phone } from './phone.ts';
 
 /** Everything the engine works with. */

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { sha256Of } from '../../common/sha256.ts';
+import type { Content } from '../../media/media.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { agreesWith, onlySha1Of, type Version } from '../../shared/photo.ts';
 import type { Library } from './library.ts';
-import type { Content } from './media.ts';
 
 type Expected = Pick<Version, 'id' | 'sha256'>;
 

@@ -1,3 +1,4 @@
+import type { Media } from '../../media/media.ts';
 import type {
   Overrides,
   QuarantineChoice,
@@ -12,7 +13,6 @@ import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '.
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { EmptiedTrash, Library } from './library.ts';
-import type { Media } from './media.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
 

@@ -1,7 +1,7 @@
+import type { Content } from '../../media/media.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { CaptureTime, Photo, Pin, TrashReason, UnapprovedState } from '../../shared/photo.ts';
 import type { Capabilities } from './capabilities.ts';
-import type { Content } from './media.ts';
 
 export interface Changes {
   /** The present state of each photo changed since the cursor, tombstones included. */

@@ -1,7 +1,7 @@
+import type { Marking, Stamp } from '../../media/media.ts';
 import type { Copy } from '../../shared/photo.ts';
 import type { Finding } from './action.ts';
 import type { Catalogue } from './catalogue.ts';
-import type { Marking, Stamp } from './media.ts';
 import { WHY_TRASHED } from './wording.ts';
 
 export function stampOf(marking: Marking): Stamp | undefined {

@@ -1,5 +1,5 @@
+import { captureTimeOf } from '../../media/capture-time.ts';
 import type { Copy } from '../../shared/photo.ts';
-import { captureTimeOf } from '../media/capture-time.ts';
 import type { Context } from './context.ts';
 import { type Keeping, keepInLibrary } from './keep.ts';
 

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import type { Media } from '../../main/sync/media.ts';
+import type { Media } from '../../media/media.ts';
 import { borrow } from '../../store/core/read.ts';
 import type { Workspace } from '../../store/core/workspace.ts';
 import { findVersion } from './downloads.ts';
@@ -18,7 +18,7 @@ export class Thumbnails {
 
   async of(workspace: Workspace, id: string, edge: number): Promise<Uint8Array | undefined> {
     const { name, version } = await findVersion(workspace, id);
-    this.#media ??= import('../../main/media/media.ts').then(({ createMedia }) => createMedia());
+    this.#media ??= import('../../media/create-media.ts').then(({ createMedia }) => createMedia());
     const media = await this.#media;
     // Keyed by workspace, or a quick answer would tell that another has the same picture.
     return this.#made.fetch(`${workspace.id}/${id}/${version.damaged}/${edge}`, {

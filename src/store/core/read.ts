@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import type { Content } from '../../main/sync/media.ts';
+import type { Content } from '../../media/media.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import { BLOCK_SIZE } from './objects.ts';
 import type { Block, PhotoRecord } from './records.ts';

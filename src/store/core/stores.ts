@@ -1,4 +1,4 @@
-import type { Content } from '../../main/sync/media.ts';
+import type { Content } from '../../media/media.ts';
 import type {
   Block,
   Change,

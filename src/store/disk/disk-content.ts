@@ -6,7 +6,7 @@ import { coalesce } from '../../common/coalesce.ts';
 import { flushAndClose, flushFolder, statIfPresent } from '../../common/files.ts';
 import { releaseReserveIfFull } from '../../common/reserve.ts';
 import { codeOf, ignoring } from '../../common/system-errors.ts';
-import type { Content } from '../../main/sync/media.ts';
+import type { Content } from '../../media/media.ts';
 import { begunAt } from '../core/objects.ts';
 import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';

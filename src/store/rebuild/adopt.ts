@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Content } from '../../main/sync/media.ts';
+import type { Content } from '../../media/media.ts';
 import { type AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
 import { RECOVERED_ALBUM } from '../../shared/rebuilt.ts';

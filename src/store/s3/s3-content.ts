@@ -10,7 +10,7 @@ import {
   paginateListObjectsV2,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
-import type { Content } from '../../main/sync/media.ts';
+import type { Content } from '../../media/media.ts';
 import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
 import type { Written } from '../core/stores.ts';

@@ -3,7 +3,7 @@ import { afterAll } from 'vitest';
 import { samplePhoto } from '../../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../../scripts/samples/video.ts';
 import { realSources } from '../../../src/common/sources.ts';
-import { createMedia } from '../../../src/main/media/media.ts';
+import { createMedia } from '../../../src/media/create-media.ts';
 import { openAt } from '../../library/disk.ts';
 import { CAMERA, type Files, LONG_AGO, sha256, treeOf } from '../../support/files.ts';
 import { rigForTest } from '../../support/on-rig.ts';

@@ -1,7 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import type { LinkOptions } from '../../../src/main/sync/albums.ts';
-import type { Media } from '../../../src/main/sync/media.ts';
+import type { Media } from '../../../src/media/media.ts';
 import { openAt } from '../../library/disk.ts';
 import { Clock } from '../../library/steps.ts';
 import { CAMERA, type Files, LONG_AGO, sha256 } from '../../support/files.ts';

@@ -1,10 +1,10 @@
 // How what Immich says of an asset shows in its photo. All pure.
 
+import { isoSeconds, parseOffset } from '../../../media/capture-time.ts';
 import { type CaptureTime, isUnapproved, sha1Only, type TrashReason } from '../../../shared/photo.ts';
 import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
 import { amend, OUT_OF_TRASH } from '../../../store/core/rules.ts';
 import { versionOf } from '../../../store/core/workspace.ts';
-import { isoSeconds, parseOffset } from '../../media/capture-time.ts';
 import type { Asset } from './answers.ts';
 
 /** The `source` of a version that did not come through Albumen on this computer. */

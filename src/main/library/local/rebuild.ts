@@ -2,6 +2,9 @@ import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { realSources } from '../../../common/sources.ts';
+import { captureTimeOf } from '../../../media/capture-time.ts';
+import { createMedia } from '../../../media/create-media.ts';
+import { extensionOf, formatOf, HEAD_BYTES } from '../../../media/read/format.ts';
 import type { Rebuilt } from '../../../shared/rebuilt.ts';
 import { Volume } from '../../../store/disk/volume.ts';
 import type { Adopting } from '../../../store/rebuild/adopt.ts';
@@ -9,9 +12,6 @@ import { holdsLibraryFiles, openMendingFolder } from '../../../store/rebuild/fol
 import { namingsIn } from '../../../store/rebuild/namings.ts';
 import { type RebuildOptions, rebuild } from '../../../store/rebuild/rebuild.ts';
 import type { Storage } from '../../../store/storage.ts';
-import { captureTimeOf } from '../../media/capture-time.ts';
-import { createMedia } from '../../media/media.ts';
-import { extensionOf, formatOf, HEAD_BYTES } from '../../media/read/format.ts';
 
 type Watching = Pick<RebuildOptions, 'onProgress'>;
 

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { sha256Of } from '../../../common/sha256.ts';
+import type { Stamp } from '../../../media/media.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import type { OffloadAction } from '../action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
@@ -8,7 +9,6 @@ import { newAsset } from '../asset.ts';
 import { borrowWhole } from '../digest.ts';
 import { stale } from '../failures.ts';
 import type { Library } from '../library.ts';
-import type { Stamp } from '../media.ts';
 import { nameOf } from '../paths.ts';
 
 /** Swaps an original for a preview made from the library's copy, once that copy has been read back. */

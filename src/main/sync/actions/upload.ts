@@ -1,6 +1,6 @@
+import { captureTimeOf } from '../../../media/capture-time.ts';
 import { isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
 import type { Job } from '../../db/jobs.ts';
-import { captureTimeOf } from '../../media/capture-time.ts';
 import type { UploadAction } from '../action.ts';
 import { keepEdit, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';

@@ -1,3 +1,4 @@
+import type { Facts } from '../../../media/media.ts';
 import { explain, hasCode } from '../../../shared/errors.ts';
 import type { Version } from '../../../shared/photo.ts';
 import type { Job } from '../../db/jobs.ts';
@@ -9,7 +10,6 @@ import { digesting, readBack } from '../digest.ts';
 import { endsRun, stale, withRetries } from '../failures.ts';
 import type { Destination, Receipt } from '../library.ts';
 import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
-import type { Facts } from '../media.ts';
 import { nameOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 import { cache, takeFingerprints } from '../scan/fingerprints.ts';

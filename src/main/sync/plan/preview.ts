@@ -1,8 +1,8 @@
+import type { Stamp } from '../../../media/media.ts';
 import type { Copy, Pin } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
 import { newAsset } from '../asset.ts';
 import { isSafe, pinOf } from '../catalogue.ts';
-import type { Stamp } from '../media.ts';
 import { originalNameOf } from '../names.ts';
 import { nameOf } from '../paths.ts';
 import type { Scene } from './scene.ts';

@@ -1,4 +1,5 @@
 import { buffer } from 'node:stream/consumers';
+import type { Comparison } from '../../../media/media.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
@@ -8,7 +9,6 @@ import { type Catalogue, isReadable, isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { borrowWhole, digesting } from '../digest.ts';
 import type { Library, Staged } from '../library.ts';
-import type { Comparison } from '../media.ts';
 import { nameOf } from '../paths.ts';
 import type { IndexSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { cache, orWait } from './fingerprints.ts';

@@ -1,10 +1,10 @@
 import { buffer } from 'node:stream/consumers';
+import { type Marking, STAMP_REACH } from '../../../media/media.ts';
 import { explain } from '../../../shared/errors.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { PhoneContext } from '../context.ts';
 import { endsRun } from '../failures.ts';
 import { stampOf } from '../marking.ts';
-import { type Marking, STAMP_REACH } from '../media.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 
 /** Bounds the memory that the files' first bytes take, and the hashing lost to an interruption. */

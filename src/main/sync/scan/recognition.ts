@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import type { Stamp } from '../../../media/media.ts';
 import { type Copy, onlySha1Of } from '../../../shared/photo.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
@@ -6,7 +7,6 @@ import { readBack } from '../digest.ts';
 import { unlessFatal, withRetries } from '../failures.ts';
 import type { Digests } from '../library.ts';
 import { sealedStampOf } from '../marking.ts';
-import type { Stamp } from '../media.ts';
 import { folderOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 import { isSame } from './listing.ts';

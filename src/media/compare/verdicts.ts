@@ -1,5 +1,5 @@
-import type { CaptureTime } from '../../../shared/photo.ts';
-import type { Comparison } from '../../sync/media.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
+import type { Comparison } from '../media.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import type { Size } from '../read/still.ts';
 import type { Likeness } from './match.ts';

@@ -1,8 +1,8 @@
 import type { Node } from '@xmldom/xmldom';
 import { DOMImplementation, XMLSerializer } from '@xmldom/xmldom';
 import type { JpegOptions } from 'sharp';
-import type { CaptureTime } from '../../../shared/photo.ts';
-import type { Stamp } from '../../sync/media.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
+import type { Stamp } from '../media.ts';
 import { APP1, APP2, EXIF_HEADER, XMP_HEADER } from '../read/jpeg.ts';
 import { RDF } from '../read/xmp.ts';
 import { describeStamp, seal } from '../stamp.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import sharp from 'sharp';
-import { extensionOf } from '../../../shared/media-kind.ts';
-import type { Content, PreviewResult, Stamp } from '../../sync/media.ts';
+import { extensionOf } from '../../shared/media-kind.ts';
+import type { Content, PreviewResult, Stamp } from '../media.ts';
 import { isCutShort } from '../read/boxes.ts';
 import { isVideo } from '../read/format.ts';
 import { type MediaFile, withFile } from '../read/media-file.ts';

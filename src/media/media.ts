@@ -1,5 +1,5 @@
-import type { Mode } from '../../shared/phone.ts';
-import type { CaptureTime } from '../../shared/photo.ts';
+import type { Mode } from '../shared/phone.ts';
+import type { CaptureTime } from '../shared/photo.ts';
 
 /** A file on this computer, whose path says nothing of its format, or the bytes themselves. */
 export type Content = string | Uint8Array;

@@ -1,6 +1,6 @@
 import type { SharpOptions } from 'sharp';
-import type { Comparison } from '../../sync/media.ts';
 import { limitPassedBy, openPicture } from '../decode/picture.ts';
+import type { Comparison } from '../media.ts';
 import { isVideo } from '../read/format.ts';
 import { payloadsOf, QUANTISATION } from '../read/jpeg.ts';
 import type { MediaFile } from '../read/media-file.ts';

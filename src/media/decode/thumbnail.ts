@@ -1,5 +1,5 @@
 import sharp, { type Sharp } from 'sharp';
-import type { Content } from '../../sync/media.ts';
+import type { Content } from '../media.ts';
 import { isVideo } from '../read/format.ts';
 import { type MediaFile, withFile } from '../read/media-file.ts';
 import { surveyStill } from '../read/survey.ts';

@@ -1,4 +1,4 @@
-import type { CaptureTime } from '../../shared/photo.ts';
+import type { CaptureTime } from '../shared/photo.ts';
 
 // This runs on the main thread for every upload, so it keeps to the built-in Date.
 

@@ -1,6 +1,6 @@
 import sharp from 'sharp';
-import type { Comparison } from '../../sync/media.ts';
 import { frameOf, tinyFramesOf } from '../decode/frame.ts';
+import type { Comparison } from '../media.ts';
 import { isVideo } from '../read/format.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import { readVideo, type VideoFacts } from '../read/video.ts';

@@ -1,5 +1,5 @@
 import ExifReader, { type ExpandedTags, type IncludeTagsOptions, type NumberTag } from 'exifreader';
-import type { CaptureTime } from '../../../shared/photo.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
 import { parseCaptureTime } from '../capture-time.ts';
 import { heifLayoutOf } from './heif.ts';
 import type { MediaFile } from './media-file.ts';

@@ -1,6 +1,6 @@
 import { DateTime } from 'luxon';
 import sharp, { type Exif } from 'sharp';
-import type { CaptureTime } from '../../../shared/photo.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import { type Place, readVideo } from '../read/video.ts';
 import { type Draft, ENCODING } from './assemble.ts';

@@ -1,4 +1,4 @@
-import type { Comparison, Content } from '../../sync/media.ts';
+import type { Comparison, Content } from '../media.ts';
 import { isCutShort } from '../read/boxes.ts';
 import { isVideo } from '../read/format.ts';
 import { type MediaFile, withFile } from '../read/media-file.ts';

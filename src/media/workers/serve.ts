@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { hasCode } from '../../../shared/errors.ts';
+import { hasCode } from '../../shared/errors.ts';
 import type { Reply, Request, Tasks } from './protocol.ts';
 
 /** Answers a `Pool` from inside one of its threads or processes. */

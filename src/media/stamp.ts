@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Marking, Stamp } from '../sync/media.ts';
+import type { Marking, Stamp } from './media.ts';
 import type { MediaFile } from './read/media-file.ts';
 import { propertiesAround } from './read/xmp.ts';
 

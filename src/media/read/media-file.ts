@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
-import { type Content, STAMP_REACH } from '../../sync/media.ts';
+import { AlbumenError, explain } from '../../shared/errors.ts';
+import { type Content, STAMP_REACH } from '../media.ts';
 import { type Format, formatOf } from './format.ts';
 
 /** An open file. Reads block, which suits a worker and spares a trip to the thread pool for each. */

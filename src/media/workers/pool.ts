@@ -1,5 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError } from '../../shared/errors.ts';
 import type { Channel } from './channel.ts';
 import type { Reply, Request, Tasks } from './protocol.ts';
 

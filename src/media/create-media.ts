@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
-import { batched } from '../../common/batched.ts';
-import { packagePath } from '../../common/package-path.ts';
-import type { Content, Facts, Media } from '../sync/media.ts';
+import { batched } from '../common/batched.ts';
+import { packagePath } from '../common/package-path.ts';
 import { findFfmpeg } from './find-ffmpeg.ts';
+import type { Content, Facts, Media } from './media.ts';
 import type { DecodingTasks, ReadingTasks } from './worker.ts';
 import { startProcess, startThread } from './workers/channel.ts';
 import { Pool } from './workers/pool.ts';

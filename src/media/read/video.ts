@@ -1,5 +1,5 @@
 import type { MetadataTags } from 'mediabunny';
-import type { CaptureTime } from '../../../shared/photo.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
 import { captureTimeAt, parseCaptureTime, parseOffset } from '../capture-time.ts';
 import type { MediaFile } from './media-file.ts';
 import type { Size } from './still.ts';

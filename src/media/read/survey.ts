@@ -1,4 +1,4 @@
-import type { Marking } from '../../sync/media.ts';
+import type { Marking } from '../media.ts';
 import { markingOf } from '../stamp.ts';
 import type { MediaFile } from './media-file.ts';
 import { metadataBytesOf } from './metadata-bytes.ts';

@@ -1,4 +1,4 @@
-import type { Content, Facts, Marking } from '../../sync/media.ts';
+import type { Content, Facts, Marking } from '../media.ts';
 import { markingOf } from '../stamp.ts';
 import { isVideo } from './format.ts';
 import { withFile } from './media-file.ts';

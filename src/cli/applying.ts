@@ -1,5 +1,5 @@
 import { tuneHeapForStreaming } from '../common/streaming-heap.ts';
-import type { Home } from '../main/home/home.ts';
+import type { Home } from '../main/service/home/home.ts';
 import type { Run } from '../main/sync/engine.ts';
 import { OFFLOAD_NOTICE, type PlannedAction, unstoredEdits } from '../shared/plan.ts';
 import type { Summary } from '../shared/run.ts';

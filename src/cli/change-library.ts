@@ -1,5 +1,5 @@
-import type { Home } from '../main/home/home.ts';
-import { isServer } from '../main/home/location.ts';
+import type { Home } from '../main/service/home/home.ts';
+import { isServer } from '../main/service/home/location.ts';
 import { AlbumenError } from '../shared/errors.ts';
 import { bytes, count, problemLines } from './format.ts';
 import { showStatus, tell } from './terminal.ts';

@@ -1,4 +1,4 @@
-import type { Home } from '../main/home/home.ts';
+import type { Home } from '../main/service/home/home.ts';
 import type { JobReport, Outcome, Progress, RunState, Summary } from '../shared/run.ts';
 import { bytes, columns, count, indent, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';

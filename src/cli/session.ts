@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Home } from '../main/home/home.ts';
+import type { Home } from '../main/service/home/home.ts';
 import type { Engine } from '../main/sync/engine.ts';
 import type { Phone } from '../main/sync/phone.ts';
 import { AlbumenError, hasCode, NeedsRebuilding } from '../shared/errors.ts';
@@ -42,7 +42,7 @@ export async function inSession(
   access: 'read' | 'write',
   work: (session: Session) => Promise<Answer>,
 ): Promise<void> {
-  const { openHome } = await import('../main/home/home.ts');
+  const { openHome } = await import('../main/service/home/home.ts');
   const home = openHome(access);
   if (home.rebuilt) tell([home.rebuilt]);
   let phone: Phone | undefined;

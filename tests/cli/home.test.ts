@@ -2,8 +2,8 @@ import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
-import { openHome } from '../../src/main/home/home.ts';
 import { choosePhone } from '../../src/main/phone/choose-phone.ts';
+import { openHome } from '../../src/main/service/home/home.ts';
 import { expectRefusal } from '../support/cli.ts';
 import { CAMERA, writeAt } from '../support/files.ts';
 import { mountDisk, scratch } from '../support/scratch.ts';

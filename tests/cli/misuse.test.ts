@@ -2,7 +2,7 @@ import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { packagePath } from '../../src/common/package-path.ts';
-import { openHome } from '../../src/main/home/home.ts';
+import { openHome } from '../../src/main/service/home/home.ts';
 import { expectRefusal } from '../support/cli.ts';
 import { scratch } from '../support/scratch.ts';
 import { backedUpFolder, linkedFolder, testCli } from './fixtures.ts';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, test } from 'vitest';
-import { openHome } from '../../src/main/home/home.ts';
+import { openHome } from '../../src/main/service/home/home.ts';
 import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
 import { toyEdit } from '../support/toy-media.ts';

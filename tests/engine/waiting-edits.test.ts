@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { reviewOf } from '../../src/cli/review.ts';
-import { onlyAdding } from '../../src/main/app/on-connect.ts';
+import { onlyAdding } from '../../src/main/service/on-connect.ts';
 import { DAY } from '../../src/store/core/clock.ts';
 import { passTime } from '../library/steps.ts';
 import { hashesOf, sha256 } from '../support/files.ts';

@@ -1,5 +1,5 @@
 import { expect, test, vi } from 'vitest';
-import { onlyAdding } from '../../src/main/app/on-connect.ts';
+import { onlyAdding } from '../../src/main/service/on-connect.ts';
 import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import { appForTest } from './support/app.ts';
 

@@ -1,10 +1,10 @@
 import { readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { diagnostics } from '../../src/main/app/diagnostics.ts';
-import { openHome } from '../../src/main/home/home.ts';
-import { normaliseLocation } from '../../src/main/home/location.ts';
 import { answerCalls } from '../../src/main/ipc/answer.ts';
+import { diagnostics } from '../../src/main/service/diagnostics.ts';
+import { openHome } from '../../src/main/service/home/home.ts';
+import { normaliseLocation } from '../../src/main/service/home/location.ts';
 import { albumsOf, originalsOf, writeInPlace } from '../library/disk.ts';
 import { add, follow, PIN, TAKEN } from '../library/steps.ts';
 import { sha256 } from '../support/files.ts';

@@ -61,7 +61,7 @@ test('a home in use is explained, and has only one window once it is free', asyn
   const hold = `globalThis.home = (await import(process.argv[1])).openHome('write'); console.log('held'); process.stdin.resume();`;
   const holder = start(
     process.execPath,
-    ['--input-type=module', '-e', hold, packagePath('src/main/home/home.ts')],
+    ['--input-type=module', '-e', hold, packagePath('src/main/service/home/home.ts')],
     env,
   );
   await expect.poll(() => holder.output.stdout).toContain('held');

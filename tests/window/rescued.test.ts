@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { moveRescued } from '../../src/main/home/rescue.ts';
+import { moveRescued } from '../../src/main/service/home/rescue.ts';
 import { albumsOf } from '../library/disk.ts';
 import { chunked } from '../library/steps.ts';
 import { appForTest } from './support/app.ts';

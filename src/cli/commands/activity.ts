@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Home } from '../../main/home/home.ts';
+import type { Home } from '../../main/service/home/home.ts';
 import { positive } from '../arguments.ts';
 import { table, when } from '../format.ts';
 import { RUN_STATES, runAnswer } from '../run-report.ts';

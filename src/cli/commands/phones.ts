@@ -46,8 +46,8 @@ async function pluggedIn(): Promise<Listed[]> {
 
 async function folderAsPhone(folder: string): Promise<Listed> {
   const { openFolderPhone } = await import('../../main/phone/folder/folder-phone.ts');
-  const { identifyCard } = await import('../../main/home/cards.ts');
-  const { homeFolder } = await import('../../main/home/folder.ts');
+  const { identifyCard } = await import('../../main/service/home/cards.ts');
+  const { homeFolder } = await import('../../main/service/home/folder.ts');
   const phone = await openFolderPhone(folder, (root) => identifyCard(homeFolder(), root));
   await phone.close();
   return { ...phone.info, address: folder, state: 'ready' };

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { realSources as sources } from '../../common/sources.ts';
-import { isServer } from '../../main/home/location.ts';
+import { isServer } from '../../main/service/home/location.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { NewWorkspace } from '../../store/sql/workspaces.ts';
 import type { Storage } from '../../store/storage.ts';
@@ -65,7 +65,7 @@ export async function onStorage(
 }
 
 async function ownLibrary(): Promise<string> {
-  const home = (await import('../../main/home/home.ts')).openHome('read');
+  const home = (await import('../../main/service/home/home.ts')).openHome('read');
   const { location } = home.libraryLocation();
   home.close();
   if (!isServer(location)) return location;

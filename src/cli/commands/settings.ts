@@ -35,7 +35,7 @@ export function addSettings(program: Command): void {
         command: Command,
       ) =>
         inSession(command, text === undefined ? 'read' : 'write', async ({ home, engine }) => {
-          const { albumsModeOf, setAlbumsMode } = await import('../../main/home/albums-mode.ts');
+          const { albumsModeOf, setAlbumsMode } = await import('../../main/service/home/albums-mode.ts');
           if (key !== undefined && text !== undefined) {
             if (key === 'library') await changeLibrary(home, text, leaveBehind);
             else if (key === 'albumsFolder') {

@@ -1,17 +1,17 @@
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { decisionCalls } from '../../shared/ipc/decisions.ts';
-import type { App } from '../app/app.ts';
-import { heldFile, listHeld, resolveHeld } from '../app/decisions/quarantine.ts';
-import { Repairs } from '../app/decisions/repairs.ts';
+import type { App } from '../service/app.ts';
+import { heldFile, listHeld, resolveHeld } from '../service/decisions/quarantine.ts';
+import { Repairs } from '../service/decisions/repairs.ts';
 import {
   answerReplacements,
   listReplacements,
   measureReplacement,
   viewReplacements,
-} from '../app/decisions/replacements.ts';
-import { measure } from '../app/decisions/sides.ts';
-import * as trash from '../app/decisions/trash.ts';
-import { conflictRow, listVersions, openConflicts } from '../app/decisions/versions.ts';
+} from '../service/decisions/replacements.ts';
+import { measure } from '../service/decisions/sides.ts';
+import * as trash from '../service/decisions/trash.ts';
+import { conflictRow, listVersions, openConflicts } from '../service/decisions/versions.ts';
 import type { Engine } from '../sync/engine.ts';
 
 export function decisionHandlers(app: App): Handlers<typeof decisionCalls> {

@@ -2,12 +2,12 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { libraryCalls } from '../../shared/ipc/library.ts';
 import { headOf } from '../../shared/photo.ts';
-import type { App } from '../app/app.ts';
-import { tally } from '../app/lists.ts';
-import { albumsModeOf, setAlbumsMode } from '../home/albums-mode.ts';
-import { serverUrl } from '../home/location.ts';
-import type { Server } from '../home/servers.ts';
 import { describeRebuilt } from '../library/rebuilt-words.ts';
+import type { App } from '../service/app.ts';
+import { albumsModeOf, setAlbumsMode } from '../service/home/albums-mode.ts';
+import { serverUrl } from '../service/home/location.ts';
+import type { Server } from '../service/home/servers.ts';
+import { tally } from '../service/lists.ts';
 
 export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
   const { chores, desktop } = app;
@@ -32,7 +32,7 @@ export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
     },
     'library.test': async (typed) => {
       const server = serverOf(typed);
-      return (await import('../home/servers.ts')).testServer(server);
+      return (await import('../service/home/servers.ts')).testServer(server);
     },
     'library.change': ({ to, leaveBehind }) => {
       if (typeof to === 'string') return app.changeLibrary({ location: folderOf(to), leaveBehind });
@@ -59,7 +59,10 @@ export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
     'library.health': async () => {
       const { location, onServer } = app.home.libraryLocation();
       if (!onServer) return null;
-      return (await import('../home/servers.ts')).healthOf({ url: location, token: await app.home.token() });
+      return (await import('../service/home/servers.ts')).healthOf({
+        url: location,
+        token: await app.home.token(),
+      });
     },
     'library.retain': async (days) => {
       await (await app.engine()).library.setRetention(days);

@@ -1,6 +1,6 @@
 import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
 import { CHANGE_CHANNEL } from '../../shared/ipc/channels.ts';
-import type { Desktop } from '../app/desktop.ts';
+import type { Desktop } from '../service/desktop.ts';
 import { keychain } from './keychain.ts';
 import { Presenter } from './presenter.ts';
 

@@ -1,5 +1,5 @@
 import { safeStorage } from 'electron';
-import type { Keychain } from '../home/tokens.ts';
+import type { Keychain } from '../service/home/tokens.ts';
 
 export const keychain: Keychain = {
   async seal(secret) {

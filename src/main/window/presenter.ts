@@ -8,7 +8,7 @@ import {
   powerSaveBlocker,
   Tray,
 } from 'electron';
-import type { Notice, Presence } from '../app/desktop.ts';
+import type { Notice, Presence } from '../service/desktop.ts';
 import { ICON, reveal } from './main-window.ts';
 
 /** Albumen outside its page: the tray, the taskbar, notifications, and keeping the computer awake. */

@@ -1,11 +1,11 @@
-import { realSources } from '../../common/sources.ts';
-import { explain } from '../../shared/errors.ts';
-import type { Carried } from '../../shared/ipc/library.ts';
-import type { Copy } from '../../shared/photo.ts';
-import type { Index } from '../db/index.ts';
-import { Catalogue, isReadable } from '../sync/catalogue.ts';
-import { Follower } from '../sync/follower.ts';
-import type { Library } from '../sync/library.ts';
+import { realSources } from '../../../common/sources.ts';
+import { explain } from '../../../shared/errors.ts';
+import type { Carried } from '../../../shared/ipc/library.ts';
+import type { Copy } from '../../../shared/photo.ts';
+import type { Index } from '../../db/index.ts';
+import { Catalogue, isReadable } from '../../sync/catalogue.ts';
+import { Follower } from '../../sync/follower.ts';
+import type { Library } from '../../sync/library.ts';
 import { carryOriginals, type Source, type Watching } from './carry.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
 

@@ -1,5 +1,5 @@
-import { codeOf, isCorruption, isDiskFull } from '../../common/system-errors.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { codeOf, isCorruption, isDiskFull } from '../../../common/system-errors.ts';
+import { AlbumenError, explain } from '../../../shared/errors.ts';
 
 export function homeFull(dir: string, next: string, cause?: unknown): AlbumenError {
   return new AlbumenError(

@@ -1,7 +1,7 @@
 import type { Topic } from '../../shared/ipc/contract.ts';
 import type { Destination } from '../../shared/ipc/destination.ts';
 import type { Settings } from '../../shared/settings.ts';
-import type { Keychain } from '../home/tokens.ts';
+import type { Keychain } from './home/tokens.ts';
 
 /** How Albumen shows outside its page. */
 export interface Presence extends Pick<Settings, 'theme' | 'keepRunning'> {

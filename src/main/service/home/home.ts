@@ -1,16 +1,16 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { realSources } from '../../common/sources.ts';
-import { AlbumenError } from '../../shared/errors.ts';
-import type { Status } from '../../shared/ipc/app.ts';
-import type { Carried } from '../../shared/ipc/library.ts';
-import type { Rebuilt } from '../../shared/rebuilt.ts';
-import type { Settings } from '../../shared/settings.ts';
-import type { Activity } from '../db/activity.ts';
-import type { AssetStore } from '../db/assets.ts';
-import type { Identify } from '../phone/folder/folder-phone.ts';
-import { type Albums, albumsOf } from '../sync/albums.ts';
-import type { Engine } from '../sync/engine.ts';
+import { realSources } from '../../../common/sources.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { Status } from '../../../shared/ipc/app.ts';
+import type { Carried } from '../../../shared/ipc/library.ts';
+import type { Rebuilt } from '../../../shared/rebuilt.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import type { Activity } from '../../db/activity.ts';
+import type { AssetStore } from '../../db/assets.ts';
+import type { Identify } from '../../phone/folder/folder-phone.ts';
+import { type Albums, albumsOf } from '../../sync/albums.ts';
+import type { Engine } from '../../sync/engine.ts';
 import { identifyCard } from './cards.ts';
 import type { Watching } from './carry.ts';
 import { homeFolder } from './folder.ts';
@@ -143,7 +143,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
           'For an Albumen server, run "albumen library rebuild" there, with the storage options of "serve".';
         throw new AlbumenError('misuse', `This computer's library is at ${location}.`, advice);
       }
-      const { rebuildFolder } = await import('../library/local/rebuild.ts');
+      const { rebuildFolder } = await import('../../library/local/rebuild.ts');
       return rebuildFolder(location, index.libraries.idAt(location), watching);
     },
     close,

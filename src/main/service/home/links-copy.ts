@@ -2,7 +2,7 @@
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { Index } from '../db/index.ts';
+import type { Index } from '../../db/index.ts';
 import { readJson, writeJson } from './json-file.ts';
 
 const linksSchema = z.object({

@@ -1,10 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { readdir, rm, rmdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { sha256Of } from '../../common/sha256.ts';
-import { mediaKindOf } from '../../shared/media-kind.ts';
-import type { Engine } from '../sync/engine.ts';
-import { endsRun } from '../sync/failures.ts';
+import { sha256Of } from '../../../common/sha256.ts';
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import type { Engine } from '../../sync/engine.ts';
+import { endsRun } from '../../sync/failures.ts';
 
 /**
  * Earlier releases kept rescued files in the home, as `<date>-<random>/<name>`. Moves each into the library.

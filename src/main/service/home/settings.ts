@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
-import { AlbumenError, explain } from '../../shared/errors.ts';
-import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../shared/settings.ts';
+import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../../shared/settings.ts';
 import { writeJson } from './json-file.ts';
 
 /** Missing keys take their defaults. Unknown ones, from a later version, are kept. */

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
 
 export function isServer(location: string): boolean {
   return /^https?:\/\//i.test(location);

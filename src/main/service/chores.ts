@@ -2,8 +2,8 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { Chore, ChoreResult, Problem } from '../../shared/ipc/library.ts';
 import type { Photo } from '../../shared/photo.ts';
 import { CHORE_LABELS } from '../../shared/run-words.ts';
-import type { LibraryChoice } from '../home/home.ts';
 import type { App } from './app.ts';
+import type { LibraryChoice } from './home/home.ts';
 
 type Report = (done: number, total: number) => void;
 

@@ -1,7 +1,7 @@
 import { truncateSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { isCorruption } from '../../common/system-errors.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { isCorruption } from '../../../common/system-errors.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
 
 /** SQLite's file lock is the one portable kind that the system releases when a process is killed. */
 export function lockHome(file: string): () => void {

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
 
 /** The system's store of secrets, which only the window can reach. */
 export interface Keychain {

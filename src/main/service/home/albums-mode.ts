@@ -1,8 +1,8 @@
-import type { AlbumsMode } from '../../shared/albums-mode.ts';
-import { AlbumenError } from '../../shared/errors.ts';
-import { readMode } from '../../store/albums/mode.ts';
-import { Volume } from '../../store/disk/volume.ts';
-import type { Library } from '../sync/library.ts';
+import type { AlbumsMode } from '../../../shared/albums-mode.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import { readMode } from '../../../store/albums/mode.ts';
+import { Volume } from '../../../store/disk/volume.ts';
+import type { Library } from '../../sync/library.ts';
 import type { Home } from './home.ts';
 
 /** Of the library in use, which need not be open. Null for one on a server. */

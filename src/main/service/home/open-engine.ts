@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { realSources } from '../../common/sources.ts';
-import { createMedia } from '../../media/create-media.ts';
-import type { Settings } from '../../shared/settings.ts';
-import type { Index } from '../db/index.ts';
-import { createEngine } from '../sync/create-engine.ts';
-import type { Engine } from '../sync/engine.ts';
+import { realSources } from '../../../common/sources.ts';
+import { createMedia } from '../../../media/create-media.ts';
+import type { Settings } from '../../../shared/settings.ts';
+import type { Index } from '../../db/index.ts';
+import { createEngine } from '../../sync/create-engine.ts';
+import type { Engine } from '../../sync/engine.ts';
 import type { Access } from './home.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
 import { moveRescued } from './rescue.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Library } from '../sync/library.ts';
+import type { Library } from '../../sync/library.ts';
 import { isServer } from './location.ts';
 
 export interface LibraryAddress {
@@ -15,15 +15,15 @@ export async function openLibrary(
   expectedId: string | null,
 ): Promise<Library> {
   if (!isServer(location)) {
-    const { openLocalLibrary } = await import('../library/local/local-library.ts');
+    const { openLocalLibrary } = await import('../../library/local/local-library.ts');
     return openLocalLibrary(location, { expectedId });
   }
   const { kindOf } = await import('./servers.ts');
   const server = { url: location, token: await address.token(), expectedId };
   if ((await kindOf(server)) === 'immich') {
-    const { openImmichLibrary } = await import('../library/immich/immich-library.ts');
+    const { openImmichLibrary } = await import('../../library/immich/immich-library.ts');
     return openImmichLibrary({ ...server, stateDir: join(homeDir, 'immich') });
   }
-  const { openRemoteLibrary } = await import('../library/remote/remote-library.ts');
+  const { openRemoteLibrary } = await import('../../library/remote/remote-library.ts');
   return openRemoteLibrary({ ...server, stateDir: join(homeDir, 'server') });
 }

@@ -1,7 +1,7 @@
-import { AlbumenError } from '../../shared/errors.ts';
-import type { ServerHealth, ServerTest } from '../../shared/ipc/library.ts';
-import { checkImmich, isImmich } from '../library/immich/check.ts';
-import { checkServer, isAlbumenServer, serverHealth } from '../library/remote/check.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { ServerHealth, ServerTest } from '../../../shared/ipc/library.ts';
+import { checkImmich, isImmich } from '../../library/immich/check.ts';
+import { checkServer, isAlbumenServer, serverHealth } from '../../library/remote/check.ts';
 
 export interface Server {
   url: string;

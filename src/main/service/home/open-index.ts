@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fillReserve, releaseReserveIfFull } from '../../common/reserve.ts';
-import { isCorruption, isDiskFull } from '../../common/system-errors.ts';
-import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
-import { copyIndex, type Index, openIndex } from '../db/index.ts';
+import { fillReserve, releaseReserveIfFull } from '../../../common/reserve.ts';
+import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
+import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
+import { copyIndex, type Index, openIndex } from '../../db/index.ts';
 import { homeFailure, homeFull } from './failures.ts';
 import type { Access } from './home.ts';
 import { copyLinks, type Links, linksIn, readLinks, restoreLinks } from './links-copy.ts';

@@ -4,7 +4,7 @@ import { generateSQLiteDrizzleJson, generateSQLiteMigration } from 'drizzle-kit/
 import { expect, test } from 'vitest';
 import { packagePath } from '../../src/common/package-path.ts';
 
-test.for(['server/sqlite', 'server/albums', 'main/db', 'main/library/immich'])(
+test.for(['store/sqlite', 'store/albums', 'main/db', 'main/library/immich'])(
   'the migrations of %s are up to date with its schema',
   async (folder) => {
     const schema = await import(packagePath('src', folder, 'schema.ts'));

@@ -1,6 +1,6 @@
 import bytes from 'pretty-bytes';
-import type { Place } from '../main/sync/library.ts';
 import { counted as count } from '../main/sync/wording.ts';
+import type { Place } from '../shared/library.ts';
 
 export { bytes, count };
 

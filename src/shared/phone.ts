@@ -69,3 +69,9 @@ export interface AlbumSummary {
   size: number;
   link: Album | null;
 }
+
+/** A file together with the content it must have for a destructive step to go ahead. */
+export interface Expected {
+  path: string;
+  sha256: string;
+}

@@ -1,15 +1,10 @@
 import type { Sources } from '../common/sources.ts';
 import type { AlbumTree } from './albums/album-tree.ts';
-import type { ContentStore } from './core/stores.ts';
+import type { MeasuredContent } from './core/stores.ts';
 import type { Workspace } from './core/workspace.ts';
 import type { Database } from './sql/database.ts';
 import type { Guard } from './sql/metadata.ts';
 import { findWorkspace, type NewWorkspace, type WorkspaceRef, type WorkspaceRow } from './sql/workspaces.ts';
-
-export interface MeasuredContent extends ContentStore {
-  /** 0 if it is gone. */
-  sizeOf(object: string): Promise<number>;
-}
 
 export interface StoredWorkspace extends Workspace, WorkspaceRef {
   readonly id: string;

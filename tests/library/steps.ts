@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { Sources } from '../../src/common/sources.ts';
-import type { Commit, Destination, Library } from '../../src/main/sync/library.ts';
+import type { Library } from '../../src/main/sync/library.ts';
 import type { Content } from '../../src/media/media.ts';
+import type { Commit, Destination } from '../../src/shared/library.ts';
 import type { Photo, Pin } from '../../src/shared/photo.ts';
 import { DAY } from '../../src/store/core/clock.ts';
 import { BLOCK_SIZE } from '../../src/store/core/objects.ts';

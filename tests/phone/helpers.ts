@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { expect } from 'vitest';
-import { type Expected, type Phone, type Placement, temporaryName } from '../../src/main/sync/phone.ts';
+import { type Phone, type Placement, temporaryName } from '../../src/main/sync/phone.ts';
 import type { ErrorCode } from '../../src/shared/errors.ts';
-import type { PhoneFile } from '../../src/shared/phone.ts';
+import type { Expected, PhoneFile } from '../../src/shared/phone.ts';
 import { sha256 } from '../support/files.ts';
 
 export const MTIME = 1_500_000_000;

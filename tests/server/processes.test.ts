@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { realSources } from '../../src/common/sources.ts';
-import type { Commit, Receipt } from '../../src/main/sync/library.ts';
 import { addWorkspace } from '../../src/server/access/accounts.ts';
+import type { Commit, Receipt } from '../../src/shared/library.ts';
 import { move } from '../../src/store/core/edits.ts';
 import { openBucketStorage } from '../../src/store/s3/bucket-storage.ts';
 import { add, asPhoto, Clock, commitOf, follow, outcomeOf, send } from '../library/steps.ts';

@@ -1,8 +1,9 @@
 import { createHash, type Hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
-import type { Library, Receipt } from '../../src/main/sync/library.ts';
+import type { Library } from '../../src/main/sync/library.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
+import type { Receipt } from '../../src/shared/library.ts';
 import type { MemoryPhone } from '../support/memory-phone.ts';
 import type { Event, Moment } from './history.ts';
 import type { World } from './world.ts';

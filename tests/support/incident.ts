@@ -1,7 +1,8 @@
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import type { Destination, Library } from '../../src/main/sync/library.ts';
+import type { Library } from '../../src/main/sync/library.ts';
 import { createMedia } from '../../src/media/create-media.ts';
+import type { Destination } from '../../src/shared/library.ts';
 import { commitOf, MTIME, send } from '../library/steps.ts';
 import { sha256 } from './files.ts';
 

@@ -11,9 +11,9 @@ import {
   isSameFile,
 } from '../../src/main/phone/paths.ts';
 import { foldName } from '../../src/main/sync/paths.ts';
-import type { Expected, Listing, Phone, Placement } from '../../src/main/sync/phone.ts';
+import type { Listing, Phone, Placement } from '../../src/main/sync/phone.ts';
 import { hasCode } from '../../src/shared/errors.ts';
-import type { PhoneFile, PhoneInfo } from '../../src/shared/phone.ts';
+import type { Expected, PhoneFile, PhoneInfo } from '../../src/shared/phone.ts';
 
 /** Each is announced before it happens. A plain name is the start of that method. */
 export type PhoneStep =

@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import type * as Accounts from '../../server/access/accounts.ts';
-import { ROLES, type Role } from '../../server/access/roles.ts';
+import { ROLES, type Role } from '../../shared/roles.ts';
 import { DEFAULT_WORKSPACE, listWorkspaces } from '../../store/sql/workspaces.ts';
 import type { Storage } from '../../store/storage.ts';
 import { bytes, table, when } from '../format.ts';

@@ -1,7 +1,7 @@
 import { and, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
 import { type Db, given, is, prepareUpsert } from '../../common/statements.ts';
 import type { Outcome } from '../../shared/run.ts';
-import type { Action, ReplaceAction, UploadAction } from '../sync/action.ts';
+import type { Action, ReplaceAction, UploadAction } from './action.ts';
 import { jobs, type RunRecord } from './schema.ts';
 
 export interface Job<A extends Action = Action> {

@@ -1,13 +1,13 @@
 import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
-import type { Comparison, Marking, Stamp } from '../../media/media.ts';
+import type { Comparison, Marking } from '../../media/media.ts';
 import type { QuarantineKind } from '../../shared/decisions.ts';
-import type { KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+import type { Expected, KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { Photo, VersionState } from '../../shared/photo.ts';
-import type { ActionKind, PlanRequest, State } from '../../shared/plan.ts';
+import type { ActionKind, PlanRequest } from '../../shared/plan.ts';
 import type { Outcome, RunState } from '../../shared/run.ts';
-import type { Action } from '../sync/action.ts';
-import type { Expected } from '../sync/phone.ts';
+import type { Action } from './action.ts';
+import type { Asset } from './asset-table.ts';
 
 export const phones = sqliteTable('phones', {
   id: text().primaryKey(),
@@ -30,35 +30,7 @@ export const albums = sqliteTable(
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
 );
 
-/** What each path on a phone held when it was last synced. */
-export const assets = sqliteTable(
-  'assets',
-  {
-    phoneId: text('phone_id').notNull(),
-    path: text().notNull(),
-    identity: text().notNull(),
-    /** Of the file on the phone, be it original or preview. */
-    size: integer().notNull(),
-    state: text().$type<State>().notNull(),
-    /** Chooses between library versions that share the identity. */
-    versionId: text('version_id'),
-    previewSha256: text('preview_sha256'),
-    origin: text().$type<Stamp['origin']>().notNull(),
-    /** A restored original. */
-    kept: integer({ mode: 'boolean' }).notNull(),
-    /** The photo's count of returns from the trash when this file was last seen. */
-    restores: integer().notNull(),
-    /** An edit that a person chose not to take. */
-    declinedSha256: text('declined_sha256'),
-    /** Why it has no preview at that size. */
-    refusal: text({ mode: 'json' }).$type<{ reason: string; edge: number }>(),
-    missingConfirmed: integer('missing_confirmed', { mode: 'boolean' }).notNull(),
-  },
-  (table) => [
-    primaryKey({ columns: [table.phoneId, table.path] }),
-    index('assets_by_preview').on(table.previewSha256).where(sql`preview_sha256 is not null`),
-  ],
-);
+export { type Asset, assets } from './asset-table.ts';
 
 /** Identities that were once on a phone, so that a mirror does not bring them back. */
 export const deletions = sqliteTable(
@@ -219,7 +191,6 @@ export const pins = sqliteTable(
 );
 
 export type KnownPhone = typeof phones.$inferSelect;
-export type Asset = typeof assets.$inferSelect;
 export type CachedHash = typeof hashes.$inferSelect;
 export type Hold = typeof quarantine.$inferSelect;
 export type RunRecord = typeof runs.$inferSelect;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { AlbumenError } from '../../shared/errors.ts';
-import type { PhoneFile } from '../../shared/phone.ts';
+import type { Expected, PhoneFile } from '../../shared/phone.ts';
 import { foldName } from '../sync/paths.ts';
-import { type Expected, isTemporary, type Placement } from '../sync/phone.ts';
+import { isTemporary, type Placement } from '../sync/phone.ts';
 
 const CARD = /^\/storage\/[0-9A-F]{4}-[0-9A-F]{4}(?=\/|$)/i;
 

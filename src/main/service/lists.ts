@@ -1,5 +1,4 @@
-import type { Ranges } from '../../shared/ipc/call.ts';
-import type { Tally } from '../../shared/ipc/plans.ts';
+import type { Ranges, Tally } from '../../shared/ipc/call.ts';
 
 export function tally(items: readonly { size: number }[]): Tally {
   return { count: items.length, size: items.reduce((sum, item) => sum + item.size, 0) };

@@ -8,11 +8,12 @@ import type {
   TrashForecast,
   TrashItem,
 } from '../../shared/decisions.ts';
+import type { EmptiedTrash } from '../../shared/library.ts';
 import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Catalogue } from './catalogue.ts';
-import type { EmptiedTrash, Library } from './library.ts';
+import type { Library } from './library.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
 

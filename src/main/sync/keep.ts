@@ -1,10 +1,12 @@
 import type { Sources } from '../../common/sources.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import type { Commit } from '../../shared/library.ts';
 import type { Copy } from '../../shared/photo.ts';
+import type { Staged } from '../../store/core/commit.ts';
 import { isSafe } from './catalogue.ts';
 import { digesting, readBack } from './digest.ts';
 import { stale, withRetries } from './failures.ts';
-import type { Commit, Library, Staged } from './library.ts';
+import type { Library } from './library.ts';
 
 /** A file that a library is to hold before another copy of it is given up. */
 export interface Keeping {

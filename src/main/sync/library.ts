@@ -1,87 +1,21 @@
 import type { Content } from '../../media/media.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
-import type { CaptureTime, Photo, Pin, TrashReason, UnapprovedState } from '../../shared/photo.ts';
+import type {
+  Changes,
+  EmptiedTrash,
+  Place,
+  ProtectionRoom,
+  Receipt,
+  Verification,
+} from '../../shared/library.ts';
+import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { Staged } from '../../store/core/commit.ts';
 import type { Capabilities } from './capabilities.ts';
-
-export interface Changes {
-  /** The present state of each photo changed since the cursor, tombstones included. */
-  photos: Photo[];
-  cursor: string;
-  more: boolean;
-  /** The cursor was absent, expired or from a history since rolled back: the feed starts over. */
-  reset: boolean;
-}
-
-export type Destination =
-  | ({ kind: 'photo'; album: string; name: string } & CaptureTime)
-  /** A null `captured` keeps the photo's date. A `baseVersion` that is not current makes a conflict. */
-  | { kind: 'version'; photoId: string; baseVersion: string; captured: CaptureTime | null }
-  /** The same, but it replaces nothing until it is approved. Needs the capability `waitingEdits`. */
-  | {
-      kind: 'edit';
-      photoId: string;
-      baseVersion: string;
-      captured: CaptureTime | null;
-      state: UnapprovedState;
-    }
-  /** Puts a damaged version's bytes back. Makes no new version. */
-  | { kind: 'heal'; versionId: string };
-
-export interface Commit {
-  /** The same id always gives the same receipt and commits at most once. */
-  operationId: string;
-  destination: Destination;
-  mtime: number;
-  width: number | null;
-  height: number | null;
-  source: string;
-}
-
-export interface Receipt {
-  /** As it is now. */
-  photo: Photo;
-  versionId: string;
-  /** The SHA-256 of what the library stored, or null where it does not say. */
-  checksum: string | null;
-  conflict: boolean;
-}
-
-/** Bytes on their way in. No one else sees them until they are committed. */
-export interface Staged {
-  /** Readable until `commit` or `release`. */
-  readonly content: Content;
-  /** Where the library `hashesWhileStaging`: the SHA-256 of the bytes that it was given. */
-  readonly sha256?: string;
-  /** Resolves once the version is durable. May be called again after `transient`. */
-  commit(commit: Commit): Promise<Receipt>;
-  /** Always called last, committed or not. */
-  release(): Promise<void>;
-}
 
 /** Two hashes of the same bytes, in hex. */
 export interface Digests {
   sha1: string;
   sha256: string;
-}
-
-export interface EmptiedTrash {
-  purged: number;
-  /** Pinned versions, which stay in the trash. */
-  spared: number;
-  freed: number;
-}
-
-/** In bytes, on a disk where an original that leaves its phone is copied, so that `Albums/` does not share it. */
-export interface ProtectionRoom {
-  free: number;
-  /** What the originals that still wait for their copy will take. */
-  pending: number;
-}
-
-export interface Verification {
-  checked: number;
-  size: number;
-  damaged: { photoId: string; versionId: string; album: string; name: string; reason: string }[];
 }
 
 /**
@@ -211,9 +145,4 @@ export interface Library {
   verify(onProgress?: (done: number, total: number) => void): Promise<Verification>;
 
   close(): Promise<void>;
-}
-
-export interface Place {
-  album: string;
-  name: string;
 }

@@ -1,6 +1,6 @@
 import type { Marking, Stamp } from '../../media/media.ts';
 import type { Copy } from '../../shared/photo.ts';
-import type { Finding } from './action.ts';
+import type { Finding } from '../db/action.ts';
 import type { Catalogue } from './catalogue.ts';
 import { WHY_TRASHED } from './wording.ts';
 

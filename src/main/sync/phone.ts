@@ -1,4 +1,4 @@
-import type { PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+import type { Expected, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 
 export type Listing =
   | {
@@ -15,12 +15,6 @@ export type Listing =
   | { complete: false; reason: string };
 
 export type Algorithm = 'sha256' | 'sha1';
-
-/** A file together with the content it must have for a destructive step to go ahead. */
-export interface Expected {
-  path: string;
-  sha256: string;
-}
 
 export interface Placement extends Expected {
   /** A hidden name in the same folder, already journalled. */

@@ -1,3 +1,4 @@
+import type { DecisionRoute } from '../lib/route.ts';
 import './decisions.css';
 import type { ReactNode } from 'react';
 import { ConflictsScreen } from './conflicts/conflicts-screen.tsx';
@@ -17,11 +18,6 @@ const SCREENS = {
   trash: TrashScreen,
   repair: RepairScreen,
 };
-
-export interface DecisionRoute {
-  screen: 'decisions';
-  page: keyof typeof SCREENS;
-}
 
 export function DecisionScreen({ route }: { route: DecisionRoute }): ReactNode {
   const Screen = SCREENS[route.page];

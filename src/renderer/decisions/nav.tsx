@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { NavItem, NavSection } from '../components/nav.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatNumber } from '../lib/format.ts';
-import type { DecisionRoute } from './index.tsx';
+import type { DecisionRoute } from '../lib/route.ts';
 
 const FIRST = { offset: 0, limit: 1 };
 

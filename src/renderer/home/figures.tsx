@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import type { Tally } from '../../shared/ipc/call.ts';
 import type { PhoneSafety } from '../../shared/ipc/photos.ts';
-import type { Tally } from '../../shared/ipc/plans.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 
 /** Where a phone's originals are, as a bar and in numbers. */

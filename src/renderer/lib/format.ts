@@ -1,7 +1,6 @@
 import { DateTime, Duration } from 'luxon';
 import prettyBytes from 'pretty-bytes';
-import type { Failure } from '../../shared/ipc/call.ts';
-import type { Tally } from '../../shared/ipc/plans.ts';
+import type { Failure, Tally } from '../../shared/ipc/call.ts';
 import type { Version } from '../../shared/photo.ts';
 
 const locale = 'en';

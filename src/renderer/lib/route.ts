@@ -2,7 +2,11 @@ import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { PhotoQuery } from '../../shared/ipc/photos.ts';
 import type { Scope } from '../../shared/ipc/plans.ts';
-import type { DecisionRoute } from '../decisions/index.tsx';
+
+export interface DecisionRoute {
+  screen: 'decisions';
+  page: 'replacements' | 'conflicts' | 'quarantine' | 'trash' | 'repair';
+}
 
 export type Route =
   /** Home once an album is linked; until then the first phone, or how to connect one. */

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { Warning } from '../../shared/plan.ts';
 import { Button } from '../components/button.tsx';
 import { Notice } from '../components/states.tsx';
-import type { DecisionRoute } from '../decisions/index.tsx';
 import { useCommand } from '../lib/calls.ts';
+import type { DecisionRoute } from '../lib/route.ts';
 import { go } from '../lib/route.ts';
 
 const DECIDED_IN: Partial<Record<Warning['kind'], DecisionRoute['page']>> = {

@@ -3,12 +3,12 @@
 
 import { randomBytes } from 'node:crypto';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { Role } from '../../shared/roles.ts';
 import type { Sql } from '../../store/sql/database.ts';
 import { findWorkspace, type WorkspaceRow } from '../../store/sql/workspaces.ts';
 import type { Storage } from '../../store/storage.ts';
 import { TOKEN_PREFIX } from '../protocol/limits.ts';
 import { hashToken } from './grants.ts';
-import type { Role } from './roles.ts';
 
 export interface Member {
   user: string;

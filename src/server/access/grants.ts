@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import prettyBytes from 'pretty-bytes';
 import { AlbumenError, type ErrorCode } from '../../shared/errors.ts';
+import { allows, type Role } from '../../shared/roles.ts';
 import type { Sql } from '../../store/sql/database.ts';
 import type { Guard } from '../../store/sql/metadata.ts';
 import type { WorkspaceRow } from '../../store/sql/workspaces.ts';
-import { allows, type Role } from './roles.ts';
 
 /** What a token may do just now, and in which workspace. */
 export interface Grant extends WorkspaceRow {

@@ -1,8 +1,8 @@
 // The whole protocol. The server, its OpenAPI document and the client are all made from this table.
 
 import { z } from 'zod';
+import type { Role } from '../../shared/roles.ts';
 import { MAX_RETENTION_DAYS } from '../../store/core/upkeep.ts';
-import type { Role } from '../access/roles.ts';
 import { LIMITS } from './limits.ts';
 import * as schemas from './schemas.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { Commit, Receipt } from '../../main/sync/library.ts';
+import type { Commit, Receipt } from '../../shared/library.ts';
 import type { Photo, Version } from '../../shared/photo.ts';
-import { ROLES } from '../access/roles.ts';
+import { ROLES } from '../../shared/roles.ts';
 import { LIMITS } from './limits.ts';
 
 /** The furthest from the epoch that a Date can be, in seconds. */

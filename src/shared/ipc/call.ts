@@ -50,3 +50,8 @@ export function pageOf<Item, Shown>(
 export const ranges = z.array(z.tuple([z.int().min(0), z.int().min(0)])).max(100_000);
 
 export type Ranges = z.infer<typeof ranges>;
+
+export interface Tally {
+  count: number;
+  size: number;
+}

@@ -7,8 +7,8 @@ import {
   type VersionState,
   type WaitingEdits,
 } from '../photo.ts';
+import type { Tally } from './call.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
-import type { Tally } from './plans.ts';
 
 /** One of the pictures being compared: a library version, or a phone's file. */
 export interface Side extends Pick<Version, 'size' | 'width' | 'height' | 'mtime'> {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Photo } from '../photo.ts';
+import type { Tally } from './call.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
 import type { ChoreResult } from './library.ts';
-import type { Tally } from './plans.ts';
 
 const query = z.object({
   /** Words that must all fit: a part of the name, a year, a month's name, or `2024-05` or `2024-05-17`. */

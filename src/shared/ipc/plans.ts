@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ActionKind, Entry, Left, PlannedAction, Warning } from '../plan.ts';
 import { settingsSchema } from '../settings.ts';
+import type { Tally } from './call.ts';
 import { call, id, type Page, paging, ranges } from './call.ts';
 import { onAlbum, onPhone } from './phones.ts';
 import { chosenPhotos } from './photos.ts';
@@ -8,11 +9,6 @@ import { chosenPhotos } from './photos.ts';
 const filter = z.enum(['all', 'phone-only', 'both', 'library-only', 'changed']);
 
 export type Filter = z.infer<typeof filter>;
-
-export interface Tally {
-  count: number;
-  size: number;
-}
 
 /** What a plan found, for one album or for a whole phone. */
 export interface Overview {

@@ -1,8 +1,8 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { coalesce } from '../../common/coalesce.ts';
-import type { ProtectionRoom } from '../../main/sync/library.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import { hasCode } from '../../shared/errors.ts';
+import type { ProtectionRoom } from '../../shared/library.ts';
 import { headOf, isLive, type Photo, type Version } from '../../shared/photo.ts';
 import { pageFrom } from '../core/feed.ts';
 import { versionsOffPhones } from '../core/protection.ts';

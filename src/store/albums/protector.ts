@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { coalesce } from '../../common/coalesce.ts';
-import type { ProtectionRoom } from '../../main/sync/library.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import type { ProtectionRoom } from '../../shared/library.ts';
 import { reread } from '../core/read.ts';
 import { versionOf, type Workspace } from '../core/workspace.ts';
 import type { Volume } from '../disk/volume.ts';

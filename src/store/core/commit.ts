@@ -1,5 +1,6 @@
-import type { Commit, Receipt, Staged } from '../../main/sync/library.ts';
+import type { Content } from '../../media/media.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { Commit, Receipt } from '../../shared/library.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
 import { attachUpload, releaseBytes, tryToReclaim, type Upload, writeObject } from './objects.ts';
 import type { Manifest, Operation, PhotoRecord, Policy, VersionRecord } from './records.ts';
@@ -15,6 +16,18 @@ import {
   versionOf,
   type Workspace,
 } from './workspace.ts';
+
+/** Bytes on their way in. No one else sees them until they are committed. */
+export interface Staged {
+  /** Readable until `commit` or `release`. */
+  readonly content: Content;
+  /** Where the library `hashesWhileStaging`: the SHA-256 of the bytes that it was given. */
+  readonly sha256?: string;
+  /** Resolves once the version is durable. May be called again after `transient`. */
+  commit(commit: Commit): Promise<Receipt>;
+  /** Always called last, committed or not. */
+  release(): Promise<void>;
+}
 
 export async function stage(
   workspace: Workspace,

@@ -1,4 +1,4 @@
-import type { Place } from '../../main/sync/library.ts';
+import type { Place } from '../../shared/library.ts';
 import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
 import { reread } from './read.ts';
 import type { PhotoRecord } from './records.ts';

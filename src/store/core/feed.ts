@@ -1,4 +1,4 @@
-import type { Changes } from '../../main/sync/library.ts';
+import type { Changes } from '../../shared/library.ts';
 import type { Records } from './stores.ts';
 import { present, type Workspace } from './workspace.ts';
 

@@ -1,7 +1,7 @@
 // Uploading block by block, for clients on the far side of a network.
 
-import type { Commit, Receipt } from '../../main/sync/library.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import type { Commit, Receipt } from '../../shared/library.ts';
 import { commitUpload, receipt } from './commit.ts';
 import { BLOCK_SIZE, tryToReclaim, type Upload, writeObject } from './objects.ts';
 import { readBlock, reread } from './read.ts';

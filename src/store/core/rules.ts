@@ -1,8 +1,8 @@
 // How a photo moves between states. Each rule is pure, throws `stale` if its precondition is false, and
 // returns the very record it was given if its work is already done.
 
-import type { Place } from '../../main/sync/library.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { Place } from '../../shared/library.ts';
 import { isUnapproved, type Pin, type TrashReason, type UnapprovedState } from '../../shared/photo.ts';
 import type { PhotoRecord, VersionRecord } from './records.ts';
 import { stale, storedVersionOf, versionOf } from './workspace.ts';

@@ -111,3 +111,8 @@ export interface ContentStore {
   /** If storage is full, frees the little room that recording a deletion takes. */
   releaseReserve?(): void;
 }
+
+export interface MeasuredContent extends ContentStore {
+  /** 0 if it is gone. */
+  sizeOf(object: string): Promise<number>;
+}

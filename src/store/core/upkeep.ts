@@ -1,6 +1,6 @@
-import type { EmptiedTrash } from '../../main/sync/library.ts';
 import type { Sparing } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { EmptiedTrash } from '../../shared/library.ts';
 import type { Copy, Photo } from '../../shared/photo.ts';
 import { DAY, takeReading, timeAgo, withReading } from './clock.ts';
 import type { Decoder, LendDecoder, StoredFiles } from './examine.ts';

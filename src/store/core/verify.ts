@@ -1,6 +1,6 @@
 import pMap from 'p-map';
-import type { Changes, Verification } from '../../main/sync/library.ts';
 import { hasCode } from '../../shared/errors.ts';
+import type { Changes, Verification } from '../../shared/library.ts';
 import { changes } from './feed.ts';
 import { reread } from './read.ts';
 import type { Workspace } from './workspace.ts';

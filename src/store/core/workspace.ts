@@ -1,6 +1,6 @@
 import type { Sources } from '../../common/sources.ts';
-import type { ProtectionRoom } from '../../main/sync/library.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { ProtectionRoom } from '../../shared/library.ts';
 import { isUnapproved, type Photo, type Version } from '../../shared/photo.ts';
 import { DAY, takeReading } from './clock.ts';
 import type { PhotoRecord, Policy, VersionRecord } from './records.ts';

@@ -10,8 +10,7 @@ import type { Content } from '../../media/media.ts';
 import { begunAt } from '../core/objects.ts';
 import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
-import type { Written } from '../core/stores.ts';
-import type { MeasuredContent } from '../storage.ts';
+import type { MeasuredContent, Written } from '../core/stores.ts';
 import type { Volume } from './volume.ts';
 
 /** Objects begun within this many milliseconds share a folder, and so share its flushes. */

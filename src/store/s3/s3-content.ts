@@ -13,8 +13,7 @@ import { Upload } from '@aws-sdk/lib-storage';
 import type { Content } from '../../media/media.ts';
 import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
-import type { Written } from '../core/stores.ts';
-import type { MeasuredContent } from '../storage.ts';
+import type { MeasuredContent, Written } from '../core/stores.ts';
 import { type Bucket, bucketFailure, isS3Error } from './bucket.ts';
 
 const PART_SIZE = 8 * 1024 * 1024;

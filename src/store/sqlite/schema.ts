@@ -2,8 +2,8 @@
 
 import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
-import type { Role } from '../../server/access/roles.ts';
 import type { Pin, TrashReason, VersionState } from '../../shared/photo.ts';
+import type { Role } from '../../shared/roles.ts';
 import type { PendingState } from '../core/records.ts';
 
 export const workspaces = sqliteTable('workspaces', {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { openLocalLibrary } from '../../../src/main/library/local/local-library.ts';
-import type { Library, Receipt } from '../../../src/main/sync/library.ts';
+import type { Library } from '../../../src/main/sync/library.ts';
+import type { Receipt } from '../../../src/shared/library.ts';
 import { bytesOf, follow } from '../../library/steps.ts';
 import { hashesIn, sha256 } from '../../support/files.ts';
 import { store } from '../../support/incident.ts';

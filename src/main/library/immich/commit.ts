@@ -1,10 +1,12 @@
 import pLimit from 'p-limit';
 import { AlbumenError } from '../../../shared/errors.ts';
+import type { Commit, Destination, Place, Receipt } from '../../../shared/library.ts';
 import { type CaptureTime, isUnapproved, sha1Only } from '../../../shared/photo.ts';
+import type { Staged } from '../../../store/core/commit.ts';
 import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
 import * as rules from '../../../store/core/rules.ts';
 import { stale, versionOf } from '../../../store/core/workspace.ts';
-import type { Commit, Destination, Digests, Place, Receipt, Staged } from '../../sync/library.ts';
+import type { Digests } from '../../sync/library.ts';
 import { addToAlbum } from './albums.ts';
 import type { Asset } from './answers.ts';
 import { afresh, bringAbout, inherit } from './edits.ts';

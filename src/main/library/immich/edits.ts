@@ -1,9 +1,9 @@
 import { AlbumenError } from '../../../shared/errors.ts';
+import type { Place } from '../../../shared/library.ts';
 import { isUnapproved, type Photo, type Pin, type TrashReason } from '../../../shared/photo.ts';
 import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
 import * as rules from '../../../store/core/rules.ts';
 import { stale, versionOf } from '../../../store/core/workspace.ts';
-import type { Place } from '../../sync/library.ts';
 import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
 import { TRASH_DISABLED } from './check.ts';
 import { confirm } from './observe.ts';

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
+import type { Changes } from '../../../shared/library.ts';
 import type { VersionRecord } from '../../../store/core/records.ts';
 import { amend } from '../../../store/core/rules.ts';
-import type { Changes } from '../../sync/library.ts';
 import { followAlbums } from './albums.ts';
 import { type Filter, PAGE_SIZE } from './api.ts';
 import { confirm, observe } from './observe.ts';

@@ -1,10 +1,10 @@
 import { AlbumenError } from '../../../shared/errors.ts';
+import type { Verification } from '../../../shared/library.ts';
 import type { VersionRecord } from '../../../store/core/records.ts';
 import { setDamaged } from '../../../store/core/rules.ts';
 import { rereadEach } from '../../../store/core/verify.ts';
 import { storedVersionOf } from '../../../store/core/workspace.ts';
 import { withRetries } from '../../sync/failures.ts';
-import type { Verification } from '../../sync/library.ts';
 import { catchUp } from './feed.ts';
 import { Hasher } from './hasher.ts';
 import { confirm, learn } from './observe.ts';

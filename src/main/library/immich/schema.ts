@@ -1,7 +1,7 @@
 import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import type { Commit } from '../../../shared/library.ts';
 import type { TrashReason } from '../../../shared/photo.ts';
 import type { PhotoRecord } from '../../../store/core/records.ts';
-import type { Commit } from '../../sync/library.ts';
 
 /** Immich's assets as versions of photos. A version's id is its asset's. */
 export const photos = sqliteTable(

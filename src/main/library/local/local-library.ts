@@ -1,8 +1,10 @@
 import { resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
+import type { Verification } from '../../../shared/library.ts';
+import type { Staged } from '../../../store/core/commit.ts';
 import { openFolder } from '../../../store/disk/folder-storage.ts';
 import { Volume } from '../../../store/disk/volume.ts';
-import type { Library, Staged, Verification } from '../../sync/library.ts';
+import type { Library } from '../../sync/library.ts';
 import { inProcessLibrary } from '../in-process.ts';
 
 export interface LocalLibraryOptions {

@@ -5,8 +5,9 @@ import prettyBytes from 'pretty-bytes';
 import { LIMITS } from '../../../server/protocol/limits.ts';
 import { receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
+import type { Commit, Receipt } from '../../../shared/library.ts';
+import type { Staged } from '../../../store/core/commit.ts';
 import { BLOCK_SIZE, hashBlocks } from '../../../store/core/objects.ts';
-import type { Commit, Receipt, Staged } from '../../sync/library.ts';
 import type { Spool } from '../spool.ts';
 import type { Client } from './client.ts';
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
+import type { Expected, PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
-import type { Algorithm, Expected, Listing, Phone, Placement } from '../../sync/phone.ts';
+import type { Algorithm, Listing, Phone, Placement } from '../../sync/phone.ts';
 import { checkPair, checkPlacement, checkTemporary, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
 import { survey } from './find.ts';

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { posix } from 'node:path';
+import type { Expected } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
-import type { Expected, Placement } from '../../sync/phone.ts';
+import type { Placement } from '../../sync/phone.ts';
 import { quote } from './shell.ts';
 import { ANDROID_11, absolute, EXIT, requireVolume } from './storage.ts';
 

@@ -2,8 +2,9 @@ import { lstatSync, openSync, readdirSync, renameSync, type Stats, unlinkSync } 
 import { mkdir, open, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { flushAndClose, flushFolder } from '../../../common/files.ts';
+import type { Expected } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
-import type { Expected, Placement } from '../../sync/phone.ts';
+import type { Placement } from '../../sync/phone.ts';
 import { garbled, nameTaken, stale } from '../failures.ts';
 import { errnoOf, hashFile, isAbsence, isUntouched } from './files.ts';
 import type { Root } from './root.ts';

@@ -2,11 +2,12 @@ import pLimit from 'p-limit';
 import { realSources } from '../../../common/sources.ts';
 import { explain } from '../../../shared/errors.ts';
 import type { Carried } from '../../../shared/ipc/library.ts';
+import type { Commit } from '../../../shared/library.ts';
 import { type Copy, isDeleted, type Pin } from '../../../shared/photo.ts';
 import { endsRun, withRetries } from '../../sync/failures.ts';
 import { type CursorStore, Follower } from '../../sync/follower.ts';
 import { keepInLibrary } from '../../sync/keep.ts';
-import type { Commit, Library } from '../../sync/library.ts';
+import type { Library } from '../../sync/library.ts';
 
 /** A library, or why it cannot be read. */
 export type Source = Library | { problem: string };

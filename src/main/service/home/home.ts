@@ -15,13 +15,12 @@ import { identifyCard } from './cards.ts';
 import type { Watching } from './carry.ts';
 import { homeFolder } from './folder.ts';
 import { isServer, normaliseLocation } from './location.ts';
+import type { Access } from './lock.ts';
 import { openHomeIndex } from './open-index.ts';
 import type { LibraryAddress } from './open-library.ts';
 import { readSettings, writeSettings } from './settings.ts';
 import { type Keychain, type TokenPlace, TokenStore } from './tokens.ts';
 import { UpkeepRecord } from './upkeep.ts';
-
-export type Access = 'read' | 'write';
 
 export interface LibraryChoice {
   location: string;

@@ -3,6 +3,8 @@ import Database from 'better-sqlite3';
 import { isCorruption } from '../../../common/system-errors.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 
+export type Access = 'read' | 'write';
+
 /** SQLite's file lock is the one portable kind that the system releases when a process is killed. */
 export function lockHome(file: string): () => void {
   const lock = new Database(file, { timeout: 1000 });

@@ -5,7 +5,7 @@ import type { Settings } from '../../../shared/settings.ts';
 import type { Index } from '../../db/index.ts';
 import { createEngine } from '../../sync/create-engine.ts';
 import type { Engine } from '../../sync/engine.ts';
-import type { Access } from './home.ts';
+import type { Access } from './lock.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
 import { moveRescued } from './rescue.ts';
 

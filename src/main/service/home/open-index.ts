@@ -5,8 +5,8 @@ import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import { copyIndex, type Index, openIndex } from '../../db/index.ts';
 import { homeFailure, homeFull } from './failures.ts';
-import type { Access } from './home.ts';
 import { copyLinks, type Links, linksIn, readLinks, restoreLinks } from './links-copy.ts';
+import type { Access } from './lock.ts';
 import { lockHome } from './lock.ts';
 
 export interface OpenedIndex {

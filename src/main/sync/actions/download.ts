@@ -1,9 +1,9 @@
-import type { DownloadAction, RestoreAction } from '../action.ts';
+import type { Expected } from '../../../shared/phone.ts';
+import type { DownloadAction, RestoreAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { removePreview, writeToPhone } from '../apply/journal.ts';
 import { identityOf } from '../digest.ts';
 import { stale } from '../failures.ts';
-import type { Expected } from '../phone.ts';
 
 /** Brings a library photo to the phone. */
 export async function download(context: JobContext, action: DownloadAction): Promise<Done> {

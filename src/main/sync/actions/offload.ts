@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { sha256Of } from '../../../common/sha256.ts';
 import type { Stamp } from '../../../media/media.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
-import type { OffloadAction } from '../action.ts';
+import type { OffloadAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';

@@ -1,6 +1,6 @@
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Outcome } from '../../../shared/run.ts';
-import type { Finding, QuarantineAction } from '../action.ts';
+import type { Finding, QuarantineAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import type { PhoneContext } from '../context.ts';
 

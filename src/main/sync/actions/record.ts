@@ -1,4 +1,4 @@
-import type { RecordAction } from '../action.ts';
+import type { RecordAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 
 /** `link`, `rename`, `markPreview` and `markOrphaned`. */

@@ -1,6 +1,6 @@
 import { isLive, isUnapproved } from '../../../shared/photo.ts';
+import type { ReplaceAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
-import type { ReplaceAction } from '../action.ts';
 import { approveEdit, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { alreadyThere } from '../apply/originals.ts';

@@ -1,4 +1,4 @@
-import type { RestoreAction } from '../action.ts';
+import type { RestoreAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { nameOf } from '../paths.ts';
 import { rescue } from '../rescue.ts';

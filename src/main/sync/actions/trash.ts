@@ -1,4 +1,4 @@
-import type { TrashAction } from '../action.ts';
+import type { TrashAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { stale } from '../failures.ts';
 

@@ -1,7 +1,7 @@
 import { captureTimeOf } from '../../../media/capture-time.ts';
 import { isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
+import type { UploadAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
-import type { UploadAction } from '../action.ts';
 import { keepEdit, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { alreadyThere } from '../apply/originals.ts';

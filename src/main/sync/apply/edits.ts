@@ -2,7 +2,7 @@
 
 import { type Copy, headOf, isUnapproved, type UnapprovedState } from '../../../shared/photo.ts';
 import type { Outcome } from '../../../shared/run.ts';
-import type { ReplaceAction, UploadAction } from '../action.ts';
+import type { ReplaceAction, UploadAction } from '../../db/action.ts';
 import { isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { stale } from '../failures.ts';

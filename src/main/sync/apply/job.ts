@@ -1,6 +1,6 @@
+import type { Action } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
 import type { Job, Result } from '../../db/jobs.ts';
-import type { Action } from '../action.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Arrivals } from './arrivals.ts';
 import type { Convoy } from './convoy.ts';

@@ -1,11 +1,12 @@
 import { AlbumenError } from '../../../shared/errors.ts';
+import type { Expected } from '../../../shared/phone.ts';
 import type { Asset, Swap } from '../../db/schema.ts';
 import { contentOf, originalAsset } from '../asset.ts';
 import { pinOf } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { stale, unlessFatal } from '../failures.ts';
 import { folderOf, pathIn } from '../paths.ts';
-import { type Expected, temporaryName } from '../phone.ts';
+import { temporaryName } from '../phone.ts';
 import { unpin } from './unpin.ts';
 
 export interface Write {

@@ -1,5 +1,5 @@
 import type { Progress } from '../../../shared/run.ts';
-import type { Action } from '../action.ts';
+import type { Action } from '../../db/action.ts';
 
 const WINDOW_MILLISECONDS = 8000;
 const MOVES_BYTES = new Set(['upload', 'replace', 'offload', 'restore', 'download']);

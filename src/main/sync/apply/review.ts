@@ -1,7 +1,7 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Review } from '../../../shared/plan.ts';
+import type { Action } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
-import type { Action } from '../action.ts';
 import { asSeparatePhoto, asUnapproved } from '../plan/edits.ts';
 import type { FullPlan } from '../planning.ts';
 import type { Start } from './runs.ts';

@@ -1,7 +1,7 @@
 import prettyBytes from 'pretty-bytes';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Warning } from '../../../shared/plan.ts';
-import type { Action } from '../action.ts';
+import type { Action } from '../../db/action.ts';
 import { volumeOf } from '../paths.ts';
 import type { Phone } from '../phone.ts';
 

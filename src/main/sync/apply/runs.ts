@@ -1,8 +1,8 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
+import type { Action } from '../../db/action.ts';
 import type { RunRecord } from '../../db/schema.ts';
-import type { Action } from '../action.ts';
 import type { Context, PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import type { Phone } from '../phone.ts';

@@ -1,14 +1,14 @@
 import type { Facts } from '../../../media/media.ts';
 import { explain, hasCode } from '../../../shared/errors.ts';
+import type { Destination, Receipt } from '../../../shared/library.ts';
 import type { Version } from '../../../shared/photo.ts';
+import type { ReplaceAction, UploadAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
-import type { ReplaceAction, UploadAction } from '../action.ts';
 import { hold } from '../actions/quarantine.ts';
 import { isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { digesting, readBack } from '../digest.ts';
 import { endsRun, stale, withRetries } from '../failures.ts';
-import type { Destination, Receipt } from '../library.ts';
 import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
 import { nameOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';

@@ -1,6 +1,7 @@
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Left } from '../../../shared/plan.ts';
-import { type DownloadAction, describe } from '../action.ts';
+import type { DownloadAction } from '../../db/action.ts';
+import { describe } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { downloadNameOf } from '../names.ts';
 import { foldName, pathIn } from '../paths.ts';

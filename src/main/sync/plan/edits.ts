@@ -1,7 +1,8 @@
 // What becomes of a file that is known to be an edit of a library version.
 
 import type { Copy, UnapprovedState } from '../../../shared/photo.ts';
-import { describe, type ReplaceAction, type UploadAction } from '../action.ts';
+import type { ReplaceAction, UploadAction } from '../../db/action.ts';
+import { describe } from '../action.ts';
 import type { Scene } from './scene.ts';
 import type { Hashed, Verdict } from './verdict.ts';
 

@@ -1,6 +1,7 @@
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { KeepRules } from '../../../shared/phone.ts';
-import { describe, type OffloadAction } from '../action.ts';
+import type { OffloadAction } from '../../db/action.ts';
+import { describe } from '../action.ts';
 import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';

@@ -1,6 +1,7 @@
 import { albumsOf, type Copy, isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
+import type { UploadAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
-import { describe, type UploadAction } from '../action.ts';
+import { describe } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import { deletedFinding } from '../marking.ts';

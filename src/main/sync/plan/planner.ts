@@ -1,5 +1,6 @@
 import type { Entry, Left, PlanRequest, Warning } from '../../../shared/plan.ts';
-import { type Action, PHASES } from '../action.ts';
+import type { Action } from '../../db/action.ts';
+import { PHASES } from '../action.ts';
 import { once } from '../once.ts';
 import { planDownloads, planSending } from './downloads.ts';
 import { diffEntries } from './entries.ts';

@@ -1,4 +1,5 @@
-import { describe, type RestoreAction } from '../action.ts';
+import type { RestoreAction } from '../../db/action.ts';
+import { describe } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { isReadable } from '../catalogue.ts';
 import { stampOf } from '../marking.ts';

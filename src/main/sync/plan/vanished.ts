@@ -1,7 +1,8 @@
 import { albumsOf, type Copy, isUnapproved } from '../../../shared/photo.ts';
 import type { Warning } from '../../../shared/plan.ts';
+import type { TrashAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
-import { describe, type TrashAction } from '../action.ts';
+import { describe } from '../action.ts';
 import { contentOf } from '../asset.ts';
 import { folderOf } from '../paths.ts';
 import { counted, someOf } from '../wording.ts';

@@ -1,8 +1,9 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import { albumsOf, type Copy, isLive } from '../../../shared/photo.ts';
 import type { Difference, State } from '../../../shared/plan.ts';
+import type { Action, Finding, RecordAction } from '../../db/action.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
-import { type Action, describe, type Finding, type RecordAction } from '../action.ts';
+import { describe } from '../action.ts';
 import { folderOf } from '../paths.ts';
 import type { Scene } from './scene.ts';
 import type { Fingerprint } from './snapshot.ts';

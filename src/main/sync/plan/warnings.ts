@@ -1,11 +1,11 @@
 import prettyBytes from 'pretty-bytes';
+import type { ProtectionRoom } from '../../../shared/library.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Left, Warning } from '../../../shared/plan.ts';
-import type { Action } from '../action.ts';
+import type { Action } from '../../db/action.ts';
 import { isReadable } from '../catalogue.ts';
 import { isLastCopy } from '../decisions/trash.ts';
 import { inConflict } from '../decisions/versions.ts';
-import type { ProtectionRoom } from '../library.ts';
 import { nameOf } from '../paths.ts';
 import { counted, someOf } from '../wording.ts';
 import { NO_FFMPEG } from './offload.ts';

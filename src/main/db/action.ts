@@ -1,0 +1,118 @@
+// Actions as jobs store them. A field that a release has stored keeps its name.
+
+import type { QuarantineKind } from '../../shared/decisions.ts';
+import type { Place } from '../../shared/library.ts';
+import type { Mode, PhoneFile } from '../../shared/phone.ts';
+import type { Pin, UnapprovedState } from '../../shared/photo.ts';
+import type { PlannedAction } from '../../shared/plan.ts';
+import type { Asset } from './asset-table.ts';
+
+/** Corrects the index, and the library's names and pins. No bytes move. */
+export interface RecordAction extends PlannedAction {
+  kind: 'link' | 'rename' | 'markPreview' | 'markOrphaned';
+  file: PhoneFile;
+  asset: Asset;
+  /** The path it had before a rename. */
+  from?: string;
+  move?: { photoId: string; from: Place; to: Place };
+  /** An album for the photo to be in as well. */
+  join?: { photoId: string; album: string };
+  pin?: Pin;
+  /** The preview that this original has displaced. */
+  unpin?: { versionId: string; previewSha256: string };
+}
+
+interface Sending extends PlannedAction {
+  file: PhoneFile;
+  libraryAlbum: string;
+  /** Whether the hash taken on the way may be cached. */
+  trusted: boolean;
+}
+
+export interface UploadAction extends Sending {
+  kind: 'upload';
+  /** Null for a new file, which is hashed as it is pulled. */
+  sha256: string | null;
+  /** A damaged version that these bytes put right. */
+  heals?: string;
+  /** A person asked for this very content, stamped or deleted though it may be. */
+  deliberate?: boolean;
+  /** It is stored as an unapproved edit of this version, and not as a photo. */
+  edit?: { of: string; state: UnapprovedState };
+}
+
+export interface ReplaceAction extends Sending {
+  kind: 'replace';
+  sha256: string;
+  /** The base version. */
+  versionId: string;
+}
+
+export interface Finding {
+  kind: QuarantineKind;
+  evidence: string;
+  versionId: string | null;
+}
+
+export interface QuarantineAction extends PlannedAction {
+  kind: 'quarantine';
+  file: PhoneFile;
+  sha256: string;
+  finding: Finding;
+}
+
+export interface TrashAction extends PlannedAction {
+  kind: 'trash';
+  photoId: string;
+  versionId: string;
+  /** Every vanished file that stood on the photo. */
+  vanished: Asset[];
+  /** Where a photo can be in many albums: those it leaves. It goes to the trash only from its last. */
+  leaves?: string[];
+  /** It was shown as staying in another album, so it must not go to the trash. */
+  stays?: boolean;
+}
+
+export interface OffloadAction extends PlannedAction {
+  kind: 'offload';
+  file: PhoneFile;
+  /** Null where the upload that it depends on is the first to hash the file. */
+  sha256: string | null;
+  previewPath: string;
+  /** The hash of its own exact preview, where that is already at `previewPath`. */
+  earlierPreview?: string;
+  mode: Mode;
+}
+
+/** Puts a library version on the phone. */
+interface Fetching extends PlannedAction {
+  versionId: string;
+  mtime: number;
+  asset: Asset;
+}
+
+export interface RestoreAction extends Fetching {
+  kind: 'restore';
+  file: PhoneFile;
+  /** Of the file that gives way. */
+  sha256: string;
+  /** That file is no exact preview, so it is stored in the library first. */
+  rescue?: boolean;
+  /** The original is already beside it, so only the preview goes. */
+  originalPresent?: boolean;
+}
+
+export interface DownloadAction extends Fetching {
+  kind: 'download';
+}
+
+/** A planned action with what it expects on both sides. Jobs store it as JSON. */
+export type Action =
+  | RecordAction
+  | UploadAction
+  | ReplaceAction
+  | QuarantineAction
+  | TrashAction
+  | OffloadAction
+  | RestoreAction
+  | DownloadAction;

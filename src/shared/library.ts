@@ -1,0 +1,71 @@
+// What is asked of a library, and what it answers.
+
+import type { CaptureTime, Photo, UnapprovedState } from './photo.ts';
+
+export interface Place {
+  album: string;
+  name: string;
+}
+
+export interface Changes {
+  /** The present state of each photo changed since the cursor, tombstones included. */
+  photos: Photo[];
+  cursor: string;
+  more: boolean;
+  /** The cursor was absent, expired or from a history since rolled back: the feed starts over. */
+  reset: boolean;
+}
+
+export type Destination =
+  | ({ kind: 'photo'; album: string; name: string } & CaptureTime)
+  /** A null `captured` keeps the photo's date. A `baseVersion` that is not current makes a conflict. */
+  | { kind: 'version'; photoId: string; baseVersion: string; captured: CaptureTime | null }
+  /** The same, but it replaces nothing until it is approved. Needs the capability `waitingEdits`. */
+  | {
+      kind: 'edit';
+      photoId: string;
+      baseVersion: string;
+      captured: CaptureTime | null;
+      state: UnapprovedState;
+    }
+  /** Puts a damaged version's bytes back. Makes no new version. */
+  | { kind: 'heal'; versionId: string };
+
+export interface Commit {
+  /** The same id always gives the same receipt and commits at most once. */
+  operationId: string;
+  destination: Destination;
+  mtime: number;
+  width: number | null;
+  height: number | null;
+  source: string;
+}
+
+export interface Receipt {
+  /** As it is now. */
+  photo: Photo;
+  versionId: string;
+  /** The SHA-256 of what the library stored, or null where it does not say. */
+  checksum: string | null;
+  conflict: boolean;
+}
+
+export interface EmptiedTrash {
+  purged: number;
+  /** Pinned versions, which stay in the trash. */
+  spared: number;
+  freed: number;
+}
+
+/** In bytes, on a disk where an original that leaves its phone is copied, so that `Albums/` does not share it. */
+export interface ProtectionRoom {
+  free: number;
+  /** What the originals that still wait for their copy will take. */
+  pending: number;
+}
+
+export interface Verification {
+  checked: number;
+  size: number;
+  damaged: { photoId: string; versionId: string; album: string; name: string; reason: string }[];
+}

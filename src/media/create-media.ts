@@ -9,7 +9,7 @@ import { startProcess, startThread } from './workers/channel.ts';
 import { Pool } from './workers/pool.ts';
 
 const WORKER = import.meta.url.endsWith('.ts')
-  ? fileURLToPath(import.meta.url).replace(/media\.ts$/, 'worker.ts')
+  ? fileURLToPath(import.meta.url).replace(/create-media\.ts$/, 'worker.ts')
   : packagePath('out', 'main', 'media-worker.js');
 
 /** Each may need a gigabyte for a large HEIC. */

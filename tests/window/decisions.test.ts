@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { Shown } from '../../src/main/service/decisions/shown.ts';
+import { Shown } from '../../src/main/service/decisions/keyed-list.ts';
 import { empty, forecast, restoreAll, searchTrash } from '../../src/main/service/decisions/trash.ts';
 import { add, edit } from '../library/steps.ts';
 import { appForTest } from './support/app.ts';

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { LastSafety } from '../../src/main/service/overview/last-safety.ts';
-import { safetyOf } from '../../src/main/service/overview/safety.ts';
+import { LastSafety } from '../../src/main/service/status/safety-cache.ts';
+import { safetyOf } from '../../src/main/service/status/status.ts';
 import { add } from '../library/steps.ts';
 import { appForTest } from './support/app.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { filesOf, lookOf } from '../../src/main/service/overview/look.ts';
+import { filesOf, lookOf } from '../../src/main/service/status/snapshot.ts';
 import { newAsset } from '../../src/main/sync/asset.ts';
 import { rowAt, rowsOf, stepFrom } from '../../src/renderer/components/rows.ts';
 

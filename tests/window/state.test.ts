@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { Draft } from '../../src/main/service/draft.ts';
-import { PictureCache } from '../../src/main/service/picture-cache.ts';
+import { PictureCache } from '../../src/main/service/pictures/cache.ts';
+import { Draft } from '../../src/main/service/reviews/ticks.ts';
 import { countOf, includes, spanning, toggled } from '../../src/renderer/lib/ranges.ts';
 
 const action = (id, kind, more = {}) => ({

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { doUpkeep } from '../../src/main/service/upkeep.ts';
+import { doUpkeep } from '../../src/main/service/maintenance/schedule.ts';
 import { originalsOf, writeInPlace } from '../library/disk.ts';
 import { add, textOf } from '../library/steps.ts';
 import { appForTest } from './support/app.ts';

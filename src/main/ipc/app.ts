@@ -1,7 +1,7 @@
 import type { appCalls } from '../../shared/ipc/app.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
-import type { App } from '../service/app.ts';
 import { diagnostics } from '../service/diagnostics.ts';
+import type { App } from '../service/service.ts';
 
 export function appHandlers(app: App): Handlers<typeof appCalls> {
   return {

@@ -1,6 +1,5 @@
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { decisionCalls } from '../../shared/ipc/decisions.ts';
-import type { App } from '../service/app.ts';
 import { heldFile, listHeld, resolveHeld } from '../service/decisions/quarantine.ts';
 import { Repairs } from '../service/decisions/repairs.ts';
 import {
@@ -12,6 +11,7 @@ import {
 import { measure } from '../service/decisions/sides.ts';
 import * as trash from '../service/decisions/trash.ts';
 import { conflictRow, listVersions, openConflicts } from '../service/decisions/versions.ts';
+import type { App } from '../service/service.ts';
 import type { Engine } from '../sync/engine.ts';
 
 export function decisionHandlers(app: App): Handlers<typeof decisionCalls> {

@@ -3,11 +3,11 @@ import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { libraryCalls } from '../../shared/ipc/library.ts';
 import { headOf } from '../../shared/photo.ts';
 import { describeRebuilt } from '../library/rebuilt-words.ts';
-import type { App } from '../service/app.ts';
 import { albumsModeOf, setAlbumsMode } from '../service/home/albums-mode.ts';
 import { serverUrl } from '../service/home/location.ts';
 import type { Server } from '../service/home/servers.ts';
 import { tally } from '../service/lists.ts';
+import type { App } from '../service/service.ts';
 
 export function libraryHandlers(app: App): Handlers<typeof libraryCalls> {
   const { chores, desktop } = app;

@@ -1,7 +1,7 @@
 import { pageOf } from '../../shared/ipc/call.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { phoneCalls } from '../../shared/ipc/phones.ts';
-import type { App } from '../service/app.ts';
+import type { App } from '../service/service.ts';
 
 export function phoneHandlers(app: App): Handlers<typeof phoneCalls> {
   const { phones } = app;

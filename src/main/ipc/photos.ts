@@ -2,10 +2,10 @@ import { AlbumenError } from '../../shared/errors.ts';
 import { pageOf } from '../../shared/ipc/call.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { photoCalls } from '../../shared/ipc/photos.ts';
-import type { App } from '../service/app.ts';
 import { detailsOf } from '../service/gallery/details.ts';
 import { rowOf } from '../service/gallery/gallery.ts';
-import { safetyOf } from '../service/overview/safety.ts';
+import type { App } from '../service/service.ts';
+import { safetyOf } from '../service/status/status.ts';
 
 export function photoHandlers(app: App): Handlers<typeof photoCalls> {
   const { gallery } = app;

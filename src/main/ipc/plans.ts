@@ -2,8 +2,8 @@ import { pageOf } from '../../shared/ipc/call.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { ActionRow, planCalls, Tile } from '../../shared/ipc/plans.ts';
 import type { ActionKind, Entry, PlannedAction } from '../../shared/plan.ts';
-import type { App } from '../service/app.ts';
-import type { OpenReview } from '../service/reviews.ts';
+import type { OpenReview } from '../service/reviews/reviews.ts';
+import type { App } from '../service/service.ts';
 
 /** Actions whose phone file may show something other than the library version they name. */
 const DIFFERING: ActionKind[] = ['upload', 'replace', 'quarantine', 'markOrphaned'];

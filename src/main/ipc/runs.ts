@@ -1,7 +1,7 @@
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import { canCarryOn } from '../../shared/ipc/run-state.ts';
 import type { runCalls } from '../../shared/ipc/runs.ts';
-import type { App } from '../service/app.ts';
+import type { App } from '../service/service.ts';
 
 export function runHandlers(app: App): Handlers<typeof runCalls> {
   return {

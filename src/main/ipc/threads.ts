@@ -1,7 +1,7 @@
 import type { MessagePort, Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import type { Reply } from '../../shared/ipc/call.ts';
-import type { MediaReply, MediaRequest } from '../service/picture-requests.ts';
+import type { MediaReply, MediaRequest } from '../service/pictures/requests.ts';
 
 export interface WorkerData {
   /** Electron's data folder, where caches go. */

@@ -5,4 +5,4 @@ import { workerData } from 'node:worker_threads';
 import type { WorkerData } from './threads.ts';
 
 enableCompileCache(join((workerData as WorkerData).dataDir, 'compiled'));
-await import('./app-thread.ts');
+await import('./service-thread.ts');

@@ -1,7 +1,7 @@
 import { arch, homedir, release, type } from 'node:os';
 import { readPackage } from '../../common/package-path.ts';
 import { explain } from '../../shared/errors.ts';
-import type { App } from './app.ts';
+import type { App } from './service.ts';
 
 /** What helps to find a fault, as text to paste into a report. It works when the home does not open. */
 export async function diagnostics(app: App): Promise<string> {

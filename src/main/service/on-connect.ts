@@ -1,6 +1,6 @@
 import { explain, hasCode } from '../../shared/errors.ts';
 import { type ActionKind, type PlannedAction, type Review, unstoredEdits } from '../../shared/plan.ts';
-import type { App } from './app.ts';
+import type { App } from './service.ts';
 
 /** These add to the library. They change nothing that is there, and nothing on the phone. */
 const ADDING: ActionKind[] = ['upload', 'link'];

@@ -10,8 +10,8 @@ import { dirOf, folderInfo } from '../phone/folder/identity.ts';
 import { cardChanged } from '../phone/folder/root.ts';
 import { folderOf } from '../sync/paths.ts';
 import type { Phone } from '../sync/phone.ts';
-import type { App } from './app.ts';
-import { SharedWork } from './shared-work.ts';
+import { SharedWork } from './promise-cache.ts';
+import type { App } from './service.ts';
 
 /** Phones that are plugged in, have linked albums, or are folders; each opened once and shared. */
 export class Phones {

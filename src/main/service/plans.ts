@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { PlanRequest } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
-import type { App } from './app.ts';
 import { Diff } from './diff.ts';
-import { SharedWork } from './shared-work.ts';
+import { SharedWork } from './promise-cache.ts';
+import type { App } from './service.ts';
 
 /** A phone's sync plan, as the window shows it. */
 export interface CurrentPlan {

@@ -4,7 +4,7 @@ import type { ActiveRun } from '../../shared/ipc/runs.ts';
 import type { Review } from '../../shared/plan.ts';
 import type { Engine, Plan, Run } from '../sync/engine.ts';
 import type { Phone } from '../sync/phone.ts';
-import type { App } from './app.ts';
+import type { App } from './service.ts';
 
 type Work<Result> = (engine: Engine, phone: Phone) => Result | Promise<Result>;
 

@@ -5,7 +5,7 @@ import { ReadableStream } from 'node:stream/web';
 import { protocol } from 'electron';
 import { packagePath } from '../../common/package-path.ts';
 import { SCHEME } from '../../shared/ipc/pictures.ts';
-import type { MediaReply, MediaRequest } from '../service/picture-requests.ts';
+import type { MediaReply, MediaRequest } from '../service/pictures/requests.ts';
 
 export const PAGE_URL = `${SCHEME}://app/index.html`;
 

@@ -2,8 +2,8 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
-import { App } from '../../../src/main/service/app.ts';
 import type { Desktop, Notice } from '../../../src/main/service/desktop.ts';
+import { App } from '../../../src/main/service/service.ts';
 import { freePort } from '../../support/ports.ts';
 import { pathWithIdleAdb } from './idle-adb.ts';
 

@@ -2,8 +2,8 @@ import type { QuarantineChoice, QuarantineItem } from '../../../shared/decisions
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { QuarantineRow, Which } from '../../../shared/ipc/decisions.ts';
 import { folderOf } from '../../sync/paths.ts';
-import type { App } from '../app.ts';
-import { Shown } from './shown.ts';
+import type { App } from '../service.ts';
+import { Shown } from './keyed-list.ts';
 import { fileSide, versionSide } from './sides.ts';
 
 function shown(items: QuarantineItem[]): Shown<QuarantineItem> {

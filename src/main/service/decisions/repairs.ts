@@ -3,7 +3,7 @@ import { AlbumenError } from '../../../shared/errors.ts';
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { Chosen, RepairRow, RepairView } from '../../../shared/ipc/decisions.ts';
 import type { Engine } from '../../sync/engine.ts';
-import { Shown } from './shown.ts';
+import { Shown } from './keyed-list.ts';
 import { versionSide } from './sides.ts';
 
 function shown(pairs: RepairPair[]): Shown<RepairPair> {

@@ -11,9 +11,9 @@ import type {
 import { type Copy, headOf, rivalsOf, type UnapprovedState } from '../../../shared/photo.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { nameOf } from '../../sync/paths.ts';
-import type { App } from '../app.ts';
+import type { App } from '../service.ts';
+import { Shown } from './keyed-list.ts';
 import { reportOf } from './report.ts';
-import { Shown } from './shown.ts';
 import { fileSide, measure, type OnPhone, versionSide } from './sides.ts';
 
 /** An edit in a connected phone's plan. It is answered by a run, which keeps that phone's index up to date. */

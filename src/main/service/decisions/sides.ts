@@ -4,7 +4,7 @@ import { versionPicture } from '../../../shared/ipc/pictures.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import { nameOf } from '../../sync/paths.ts';
-import type { App } from '../app.ts';
+import type { App } from '../service.ts';
 
 export interface OnPhone {
   phoneId: string;

@@ -13,8 +13,8 @@ import type {
 import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
+import { Shown } from './keyed-list.ts';
 import { NAMED, reportOf } from './report.ts';
-import { Shown } from './shown.ts';
 import { versionSide } from './sides.ts';
 
 function shown(items: TrashItem[]): Shown<TrashItem> {

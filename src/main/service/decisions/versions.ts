@@ -2,7 +2,7 @@ import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { ConflictRow, VersionRow } from '../../../shared/ipc/decisions.ts';
 import { headOf, type Photo, rivalsOf, type Version } from '../../../shared/photo.ts';
 import type { Engine } from '../../sync/engine.ts';
-import { Shown } from './shown.ts';
+import { Shown } from './keyed-list.ts';
 import { versionSide } from './sides.ts';
 
 export function listVersions(photo: Photo, paging: Paging): Page<VersionRow> {

@@ -1,7 +1,7 @@
 import type { PhoneCopy, PhotoDetails } from '../../../shared/ipc/photos.ts';
 import { headOf, isLive } from '../../../shared/photo.ts';
 import type { Asset } from '../../db/schema.ts';
-import type { App } from '../app.ts';
+import type { App } from '../service.ts';
 
 /** A photo, with every file that stands for one of its versions on a phone this computer knows. */
 export async function detailsOf(app: App, photoId: string): Promise<PhotoDetails> {

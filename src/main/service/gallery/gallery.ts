@@ -11,8 +11,8 @@ import type {
 import { versionPicture } from '../../../shared/ipc/pictures.ts';
 import { albumsOf, headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Catalogue } from '../../sync/catalogue.ts';
-import type { App } from '../app.ts';
 import { pickRanges, tally } from '../lists.ts';
+import type { App } from '../service.ts';
 import { matching } from './search.ts';
 
 interface Sorted {

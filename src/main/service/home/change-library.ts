@@ -6,7 +6,7 @@ import type { Index } from '../../db/index.ts';
 import { Catalogue, isReadable } from '../../sync/catalogue.ts';
 import { Follower } from '../../sync/follower.ts';
 import type { Library } from '../../sync/library.ts';
-import { carryOriginals, type Source, type Watching } from './carry.ts';
+import { carryOriginals, type Source, type Watching } from './copy-originals.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
 
 interface Change extends Watching {

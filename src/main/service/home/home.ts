@@ -12,15 +12,15 @@ import type { Identify } from '../../phone/folder/folder-phone.ts';
 import { type Albums, albumsOf } from '../../sync/albums.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { identifyCard } from './cards.ts';
-import type { Watching } from './carry.ts';
+import type { Watching } from './copy-originals.ts';
 import { homeFolder } from './folder.ts';
 import { isServer, normaliseLocation } from './location.ts';
 import type { Access } from './lock.ts';
+import { UpkeepRecord } from './maintenance-times.ts';
 import { openHomeIndex } from './open-index.ts';
 import type { LibraryAddress } from './open-library.ts';
 import { readSettings, writeSettings } from './settings.ts';
 import { type Keychain, type TokenPlace, TokenStore } from './tokens.ts';
-import { UpkeepRecord } from './upkeep.ts';
 
 export interface LibraryChoice {
   location: string;

@@ -4,7 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { explain } from '../../../shared/errors.ts';
 import type { Safety } from '../../../shared/ipc/photos.ts';
-import type { App } from '../app.ts';
+import type { App } from '../service.ts';
 
 const [count, text] = [z.number(), z.string()];
 const time = count.nullable();

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { AlbumenError } from '../../shared/errors.ts';
-import type { Scope } from '../../shared/ipc/plans.ts';
-import type { Left, Warning } from '../../shared/plan.ts';
-import type { Plan } from '../sync/engine.ts';
-import type { App } from './app.ts';
-import { within } from './diff.ts';
-import { Draft } from './draft.ts';
-import { pickRanges } from './lists.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { Scope } from '../../../shared/ipc/plans.ts';
+import type { Left, Warning } from '../../../shared/plan.ts';
+import type { Plan } from '../../sync/engine.ts';
+import { within } from '../diff.ts';
+import { pickRanges } from '../lists.ts';
+import type { App } from '../service.ts';
+import { Draft } from './ticks.ts';
 
 export interface OpenReview {
   goal: Scope['goal'];

@@ -1,6 +1,6 @@
-import type { ActionGroup } from '../../shared/ipc/plans.ts';
-import { type PlannedAction, type Review, unstoredEdits } from '../../shared/plan.ts';
-import { tally } from './lists.ts';
+import type { ActionGroup } from '../../../shared/ipc/plans.ts';
+import { type PlannedAction, type Review, unstoredEdits } from '../../../shared/plan.ts';
+import { tally } from '../lists.ts';
 
 /** The ticks on a plan's actions. An action is never ticked without the one it depends on. */
 export class Draft {

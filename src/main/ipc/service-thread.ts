@@ -3,13 +3,13 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { announceRuns } from '../service/announce.ts';
-import { App } from '../service/app.ts';
 import type { Desktop } from '../service/desktop.ts';
+import { keepPresent } from '../service/desktop-state.ts';
+import { keepUp } from '../service/maintenance/schedule.ts';
 import { greetPhones } from '../service/on-connect.ts';
-import { answerMedia } from '../service/picture-requests.ts';
-import { keepPresent } from '../service/presence.ts';
-import { keepUp } from '../service/upkeep.ts';
+import { answerMedia } from '../service/pictures/requests.ts';
+import { announceRuns } from '../service/run-notices.ts';
+import { App } from '../service/service.ts';
 import { answerCalls } from './answer.ts';
 import { type AppThread, connect, type WorkerData } from './threads.ts';
 

@@ -1,9 +1,9 @@
-import { AlbumenError } from '../../shared/errors.ts';
-import type { Chore, ChoreResult, Problem } from '../../shared/ipc/library.ts';
-import type { Photo } from '../../shared/photo.ts';
-import { CHORE_LABELS } from '../../shared/run-words.ts';
-import type { App } from './app.ts';
-import type { LibraryChoice } from './home/home.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { Chore, ChoreResult, Problem } from '../../../shared/ipc/library.ts';
+import type { Photo } from '../../../shared/photo.ts';
+import { CHORE_LABELS } from '../../../shared/run-words.ts';
+import type { LibraryChoice } from '../home/home.ts';
+import type { App } from '../service.ts';
 
 type Report = (done: number, total: number) => void;
 
@@ -45,7 +45,7 @@ export class Chores {
   /** These photos, or else all. */
   async export(dir: string, photos?: Photo[]): Promise<ChoreResult> {
     return this.#run('export', async (report) => {
-      const { exportPhotos } = await import('../library/export.ts');
+      const { exportPhotos } = await import('../../library/export.ts');
       const engine = await this.#app.engine();
       const chosen = photos ?? (await engine.photos());
       const { exported, size, failed, stopped } = await exportPhotos(engine.library, chosen, dir, report);
@@ -95,7 +95,7 @@ export class Chores {
           'Its operator can back it up with "albumen server backup", or with Immich’s own tools.';
         throw new AlbumenError('misuse', 'This library is on a server.', advice);
       }
-      const { keepSecondCopy } = await import('../library/local/second-copy.ts');
+      const { keepSecondCopy } = await import('../../library/local/second-copy.ts');
       const { id: libraryId, location: library } = (await app.engine()).library;
       let unsaved = options.create;
       /** Once the folder has been accepted, so that a first copy cut short is finished later. */

@@ -1,5 +1,5 @@
 import { countsOf, titleOf } from '../../shared/run-words.ts';
-import type { App } from './app.ts';
+import type { App } from './service.ts';
 
 /** Logs how each run ended, and tells a person who has turned to something else. */
 export function announceRuns(app: App): void {

@@ -5,8 +5,8 @@ import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
 import { explain } from '../../../shared/errors.ts';
 import type { Plan } from '../../sync/engine.ts';
-import type { App } from '../app.ts';
-import { type Look, lookOf, lookSchema, type Seen } from './look.ts';
+import type { App } from '../service.ts';
+import { type Look, lookOf, lookSchema, type Seen } from './snapshot.ts';
 
 /** The latest look at each phone, one file each. Like the index they are disposable: no file, no look. */
 export class Looks {

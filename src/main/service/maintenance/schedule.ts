@@ -1,6 +1,6 @@
-import { explain } from '../../shared/errors.ts';
-import type { ChoreResult } from '../../shared/ipc/library.ts';
-import type { App } from './app.ts';
+import { explain } from '../../../shared/errors.ts';
+import type { ChoreResult } from '../../../shared/ipc/library.ts';
+import type { App } from '../service.ts';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;

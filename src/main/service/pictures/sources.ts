@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
-import type { Content } from '../../media/media.ts';
-import { VERSION_PICTURE } from '../../shared/ipc/pictures.ts';
-import { mediaKindOf } from '../../shared/media-kind.ts';
-import type { PhoneFile } from '../../shared/phone.ts';
-import { nameOf } from '../sync/paths.ts';
-import type { App } from './app.ts';
+import type { Content } from '../../../media/media.ts';
+import { VERSION_PICTURE } from '../../../shared/ipc/pictures.ts';
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import type { PhoneFile } from '../../../shared/phone.ts';
+import { nameOf } from '../../sync/paths.ts';
+import type { App } from '../service.ts';
 
 const MiB = 1024 * 1024;
 /** The largest file worth holding in memory just to look at it. */

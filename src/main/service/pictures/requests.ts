@@ -1,8 +1,8 @@
 import { parse as parseRanges } from 'range-parser';
-import { type PictureSize, SCHEME } from '../../shared/ipc/pictures.ts';
-import { extensionOf, mediaKindOf } from '../../shared/media-kind.ts';
-import type { App } from './app.ts';
-import { LOOK_LIMITS, type Source } from './picture-sources.ts';
+import { type PictureSize, SCHEME } from '../../../shared/ipc/pictures.ts';
+import { extensionOf, mediaKindOf } from '../../../shared/media-kind.ts';
+import type { App } from '../service.ts';
+import { LOOK_LIMITS, type Source } from './sources.ts';
 
 /** A request by the page for anything but its own files. */
 export interface MediaRequest {

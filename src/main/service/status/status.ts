@@ -4,10 +4,10 @@ import { type Catalogue, isSafe } from '../../sync/catalogue.ts';
 import { previewNameOf } from '../../sync/names.ts';
 import { folderOf } from '../../sync/paths.ts';
 import { freedBy } from '../../sync/plan/offload.ts';
-import type { App } from '../app.ts';
 import { rowOf } from '../gallery/gallery.ts';
 import { tally } from '../lists.ts';
-import { filesOf, type Held, type Look } from './look.ts';
+import type { App } from '../service.ts';
+import { filesOf, type Held, type Look } from './snapshot.ts';
 
 const NEWEST = 12;
 

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
-import type { Content } from '../../media/media.ts';
-import type { Source } from './picture-sources.ts';
+import type { Content } from '../../../media/media.ts';
+import type { Source } from './sources.ts';
 
 const IDLE_MS = 120_000;
 

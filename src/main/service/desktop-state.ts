@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { percentDone, percentOf } from '../../shared/ipc/run-state.ts';
 import { CHORE_LABELS } from '../../shared/run-words.ts';
-import type { App } from './app.ts';
 import type { Presence } from './desktop.ts';
+import type { App } from './service.ts';
 
 const REFRESH_MS = 500;
 

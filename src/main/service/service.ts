@@ -7,21 +7,21 @@ import type { ChoreResult } from '../../shared/ipc/library.ts';
 import type { Rebuilt } from '../../shared/rebuilt.ts';
 import type { Summary } from '../../shared/run.ts';
 import type { Engine } from '../sync/engine.ts';
-import { Chores } from './chores.ts';
 import type { Desktop, Notice } from './desktop.ts';
 import { failureOf } from './failure.ts';
 import { Gallery } from './gallery/gallery.ts';
 import { homeFolder, logFileIn } from './home/folder.ts';
 import { type Home, type LibraryChoice, openHome } from './home/home.ts';
 import { Log } from './log.ts';
-import { LastSafety } from './overview/last-safety.ts';
-import { Looks } from './overview/looks.ts';
+import { Chores } from './maintenance/maintenance.ts';
 import { Phones } from './phones.ts';
-import { Pictures } from './pictures.ts';
+import { Pictures } from './pictures/pictures.ts';
 import { Plans } from './plans.ts';
-import { Reviews } from './reviews.ts';
+import { SharedWork } from './promise-cache.ts';
+import { Reviews } from './reviews/reviews.ts';
 import { Runs } from './runs.ts';
-import { SharedWork } from './shared-work.ts';
+import { LastSafety } from './status/safety-cache.ts';
+import { Looks } from './status/snapshots.ts';
 
 export interface AppOptions {
   /** Where pictures are cached. */

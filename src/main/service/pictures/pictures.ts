@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
-import type { Content } from '../../media/media.ts';
-import { PICTURE_EDGES, type PictureSize, versionPicture } from '../../shared/ipc/pictures.ts';
-import type { PhoneFile } from '../../shared/phone.ts';
-import type { App } from './app.ts';
-import { PictureCache } from './picture-cache.ts';
-import { Loans } from './picture-loans.ts';
-import { PictureSources, type Source } from './picture-sources.ts';
-import { SharedWork } from './shared-work.ts';
+import type { Content } from '../../../media/media.ts';
+import { PICTURE_EDGES, type PictureSize, versionPicture } from '../../../shared/ipc/pictures.ts';
+import type { PhoneFile } from '../../../shared/phone.ts';
+import { SharedWork } from '../promise-cache.ts';
+import type { App } from '../service.ts';
+import { PictureCache } from './cache.ts';
+import { Loans } from './open-files.ts';
+import { PictureSources, type Source } from './sources.ts';
 
 const CACHE_SIZE = 512 * 1024 * 1024;
 /** A request this many behind the newest was scrolled past long ago. */

@@ -158,7 +158,7 @@ const holds = (check) =>
     fc.assert(fc.asyncProperty(anyState, check), { seed: 1, numRuns: RUNS, examples: FOUND }),
   );
 
-test('in any history, passing over steady files changes no plan', () =>
+test('in any history, passing over unchanged files changes no plan', () =>
   withShortcutsChecked(async () => {
     for (let seed = 1; seed <= RUNS / 3; seed++) {
       expect(await simulate(generateHistory(seed)), `seed ${seed}`).toBeUndefined();

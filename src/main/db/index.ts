@@ -13,13 +13,13 @@ import { type JournalStore, journalStore } from './journal.ts';
 import { type LibraryStore, libraryStore } from './libraries.ts';
 import { type QuarantineStore, quarantineStore } from './quarantine.ts';
 import { cursors, photos, pins, versions } from './schema.ts';
-import { type Agreements, prepareAgreements } from './steady.ts';
+import { prepareSyncedFiles, type SyncedFiles } from './synced-files.ts';
 
 /** What this computer remembers. Losing it costs time, never a photo. */
 export interface Index {
   readonly sqlite: Database;
   readonly activity: ActivityStore;
-  readonly agreements: Agreements;
+  readonly syncedFiles: SyncedFiles;
   readonly albums: AlbumStore;
   readonly assets: AssetStore;
   readonly hashes: HashStore;
@@ -85,7 +85,7 @@ function indexOn(sqlite: Database): Index {
   return {
     sqlite,
     activity: activityStore(db),
-    agreements: prepareAgreements(sqlite),
+    syncedFiles: prepareSyncedFiles(sqlite),
     albums: albumStore(db),
     assets: assetStore(db),
     hashes: hashStore(db),

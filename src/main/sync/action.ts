@@ -2,7 +2,7 @@ import type { ActionKind, PlannedAction } from '../../shared/plan.ts';
 import { folderOf } from './paths.ts';
 
 /** The fields that every action has. */
-export function describe<Kind extends ActionKind>(
+export function baseAction<Kind extends ActionKind>(
   kind: Kind,
   path: string,
   size: number,

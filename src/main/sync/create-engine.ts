@@ -76,10 +76,10 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
 async function confirmMissing({ index }: Context, runs: Runs, phone: Phone, album: string): Promise<void> {
   if (!index.albums.of(phone.info.id).some(({ path }) => path === album)) throw notLinked(album);
   // Only what a plan holds to be lost: a file that has merely moved is not missing.
-  const { doubted, unlisted } = await runs.plan(phone, { goal: 'sync' });
+  const { massMissing, unlisted } = await runs.plan(phone, { goal: 'sync' });
   const reason = unlisted.get(album);
   if (typeof reason === 'string') throw new AlbumenError('misuse', `${album} cannot be read.`, reason);
   index.transaction(() => {
-    for (const asset of doubted?.get(album) ?? []) index.assets.put({ ...asset, missingConfirmed: true });
+    for (const asset of massMissing?.get(album) ?? []) index.assets.put({ ...asset, missingConfirmed: true });
   });
 }

@@ -13,7 +13,7 @@ export class Follower {
   readonly #library: Library;
   readonly #store: CursorStore;
   readonly #sources: Sources;
-  readonly #inTurn = pLimit(1);
+  readonly #exclusively = pLimit(1);
   #catalogue: Catalogue;
   #cursor: string | null;
 
@@ -32,7 +32,7 @@ export class Follower {
   }
 
   refresh(): Promise<Catalogue> {
-    return this.#inTurn(async () => {
+    return this.#exclusively(async () => {
       // Half a feed would pass for a library that has lost photos, so nothing is taken until it ends.
       let changed: Photo[] = [];
       let reset = false;

@@ -5,19 +5,19 @@ import type { Left, PlanRequest, Warning } from '../../shared/plan.ts';
 import type { Action } from '../db/action.ts';
 import type { Index } from '../db/index.ts';
 import { albumAt, notLinked } from './albums.ts';
-import { Room } from './apply/room.ts';
+import { FreeSpace } from './apply/free-space.ts';
 import type { PhoneContext } from './context.ts';
 import type { Plan } from './engine.ts';
 import { withRetries } from './failures.ts';
 import { folderOf, normalisePath } from './paths.ts';
+import type { IndexUpdates } from './plan/index-updates.ts';
 import { originalsOffPhone } from './plan/off-phone.ts';
 import { plan } from './plan/planner.ts';
 import type { IndexSnapshot } from './plan/snapshot.ts';
-import type { Upkeep } from './plan/upkeep.ts';
 import { protectionWarnings } from './plan/warnings.ts';
 import { awaitConfirmation, listAlbums } from './scan/listing.ts';
 import { scan } from './scan/scan.ts';
-import { markSteady } from './scan/steady.ts';
+import { markUnchanged } from './scan/unchanged.ts';
 
 export interface FullPlan extends Plan {
   request: PlanRequest;
@@ -25,7 +25,7 @@ export interface FullPlan extends Plan {
   strays: string[];
   /** By album: why it has no completed listing. */
   unlisted: Map<string, string | null>;
-  doubted: Upkeep['doubted'] | undefined;
+  massMissing: IndexUpdates['massMissing'] | undefined;
 }
 
 /** Takes the three snapshots and hands them to the planner. It is `idle` if no run is changing the index. */
@@ -43,11 +43,13 @@ export async function makePlan(
   const known = snapshotIndex(index, phoneId);
   const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
   // Under a run the index is read first, or a file that arrived after the listing would seem to have gone.
-  const skipsSteady = options.idle && request.goal === 'sync';
-  const whole = skipsSteady ? null : { assets: index.assets.of(phoneId), hashes: index.hashes.of(phoneId) };
+  const skipsUnchanged = options.idle && request.goal === 'sync';
+  const whole = skipsUnchanged
+    ? null
+    : { assets: index.assets.of(phoneId), hashes: index.hashes.of(phoneId) };
   const listed = await listAlbums(context, albums);
   awaitConfirmation(listed, unconfirmed);
-  const { assets, hashes } = whole ?? markSteady(context, listed);
+  const { assets, hashes } = whole ?? markUnchanged(context, listed);
   const frees = (album: Album): boolean =>
     request.goal === 'offload' || (request.goal === 'sync' && album.mode === 'move');
   const scanned = await scan(context, {
@@ -62,10 +64,13 @@ export async function makePlan(
   // A long scan may have been overtaken, or have found a copy damaged.
   const latest = await follower.refresh();
   const overtaken = latest !== library || latest.revision !== revision;
-  const { upkeep, unmatched, entries, ...planned } = plan(
+  const { indexUpdates, unmatched, entries, ...planned } = plan(
     {
       phone: scanned,
-      index: { ...known, assets: skipsSteady && overtaken ? markSteady(context, listed).assets : assets },
+      index: {
+        ...known,
+        assets: skipsUnchanged && overtaken ? markUnchanged(context, listed).assets : assets,
+      },
       library: latest,
       capabilities: context.library.capabilities,
       now: sources.now(),
@@ -76,11 +81,11 @@ export async function makePlan(
     },
     request,
   );
-  if (upkeep && options.idle) {
-    keepUp(index, upkeep);
+  if (indexUpdates && options.idle) {
+    updateIndex(index, indexUpdates);
     // Seeing a preview go can free its name, and a hold planned before that would only go stale.
     const holds = planned.actions.some(({ kind }) => kind === 'quarantine');
-    if (holds && upkeep.forget.length > 0) return makePlan(context, asked, options);
+    if (holds && indexUpdates.forget.length > 0) return makePlan(context, asked, options);
   }
   if ('paths' in request && request.paths.length > 0 && unmatched.length === request.paths.length) {
     const cause = `${phone.info.name} has no album or photo ${unmatched[0]}.`;
@@ -106,11 +111,11 @@ export async function makePlan(
     left: planned.left.concat(unmatched.map(notFound)),
     warnings: [
       ...planned.warnings,
-      ...(await new Room(phone).warnings(planned.actions)),
+      ...(await new FreeSpace(phone).warnings(planned.actions)),
       ...(await addProtectionCosts(context, planned.actions)),
     ],
     unlisted: new Map(listed.map(({ album, unlisted }) => [album.path, unlisted])),
-    doubted: upkeep?.doubted,
+    massMissing: indexUpdates?.massMissing,
     strays: scanned.albums.flatMap((album) => album.strays),
   };
 }
@@ -162,11 +167,11 @@ function snapshotIndex(index: Index, phoneId: string): Omit<IndexSnapshot, 'asse
   };
 }
 
-function keepUp(index: Index, upkeep: Upkeep): void {
+function updateIndex(index: Index, indexUpdates: IndexUpdates): void {
   index.transaction(() => {
-    for (const asset of upkeep.forget) index.assets.forget(asset);
-    for (const asset of upkeep.update) index.assets.put(asset);
-    for (const hold of upkeep.release) index.quarantine.remove(hold.id);
-    for (const hold of upkeep.follow) index.quarantine.move(hold.id, hold.file);
+    for (const asset of indexUpdates.forget) index.assets.forget(asset);
+    for (const asset of indexUpdates.update) index.assets.put(asset);
+    for (const hold of indexUpdates.release) index.quarantine.remove(hold.id);
+    for (const hold of indexUpdates.follow) index.quarantine.move(hold.id, hold.file);
   });
 }

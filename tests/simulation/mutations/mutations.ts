@@ -8,15 +8,15 @@ export interface Mutation {
 }
 
 const SYNC = 'main/sync';
-const SENDS_STAMPED: Mutation['edits'][0] = [`${SYNC}/apply/send.ts`, 'marking && !welcome', 'false'];
+const SENDS_STAMPED: Mutation['edits'][0] = [`${SYNC}/apply/send.ts`, 'marking && !allowsStamp', 'false'];
 
 export const MUTATIONS: Mutation[] = [
   {
     rule: 1,
     breach: 'The index, not the stamp, gives a file its role',
     edits: [
-      [`${SYNC}/plan/judge.ts`, 'sealed && (registered ||', 'sealed && (registered || false &&'],
-      [`${SYNC}/plan/judge.ts`, 'marking && (stampNamesAsset || !copy)', 'false'],
+      [`${SYNC}/plan/classify.ts`, 'sealed && (registered ||', 'sealed && (registered || false &&'],
+      [`${SYNC}/plan/classify.ts`, 'marking && (stampNamesAsset || !copy)', 'false'],
       SENDS_STAMPED,
     ],
   },
@@ -24,7 +24,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 2,
     breach: 'Changed content where a preview was is not held',
-    edits: [[`${SYNC}/plan/judge.ts`, 'former && former.identity !== sha256', 'false']],
+    edits: [[`${SYNC}/plan/classify.ts`, 'former && former.identity !== sha256', 'false']],
   },
   {
     rule: 2,
@@ -73,7 +73,7 @@ export const MUTATIONS: Mutation[] = [
         'size, mtime, replaces });',
         'size, mtime, replaces: replaces ?? [...await phone.hash([path])].map(([path, sha256]) => ({ path, sha256 }))[0] });',
       ],
-      [`${SYNC}/plan/downloads.ts`, 'scene.isTaken(path) || scene.assetAt(path) || ', ''],
+      [`${SYNC}/plan/downloads.ts`, 'lookup.isTaken(path) || lookup.assetAt(path) || ', ''],
     ],
   },
   {
@@ -84,7 +84,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 5,
     breach: 'An original beside its own preview blocks the restore',
-    edits: [[`${SYNC}/plan/restore.ts`, 'scene.isTaken(path) && !originalPresent', 'scene.isTaken(path)']],
+    edits: [[`${SYNC}/plan/restore.ts`, 'lookup.isTaken(path) && !originalPresent', 'lookup.isTaken(path)']],
   },
   {
     rule: 5,
@@ -138,8 +138,8 @@ export const MUTATIONS: Mutation[] = [
     rule: 9,
     breach: 'A photo that another file stands on is offered for the trash',
     edits: [
-      [`${SYNC}/plan/vanished.ts`, ' && !isNeeded(scene, copy)', ''],
-      [`${SYNC}/plan/vanished.ts`, 'scene.isPresent(asset.identity)', 'false'],
+      [`${SYNC}/plan/vanished.ts`, ' && !isNeeded(lookup, copy)', ''],
+      [`${SYNC}/plan/vanished.ts`, 'lookup.isPresent(asset.identity)', 'false'],
     ],
   },
   {

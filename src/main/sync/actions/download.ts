@@ -27,5 +27,5 @@ export function fetchVersion(
     return removePreview(context, replaces, asset);
   }
   const content = context.meter(context.library.read(versionId));
-  return context.room.spend(action, () => writeToPhone(context, { asset, content, mtime, replaces }));
+  return context.freeSpace.reserve(action, () => writeToPhone(context, { asset, content, mtime, replaces }));
 }

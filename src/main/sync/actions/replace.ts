@@ -28,7 +28,7 @@ export async function replace(context: JobContext, job: Job<ReplaceAction>): Pro
     return approveEdit(context, path, storedAs, 'updated');
   }
   return send(context, job, async ({ sha256, facts, commit }) => {
-    const same = context.arrivals.copies.get(sha256) ?? catalogue.best(sha256);
+    const same = context.deduplicator.copies.get(sha256) ?? catalogue.best(sha256);
     const isStored = same && isSafe(same) && same.photo.id === catalogue.copy(versionId)?.photo.id;
     if (isStored && !isUnapproved(same.version)) return alreadyThere(context, path, same);
     const edit = { photoId: requireBase(), baseVersion: versionId, captured: facts.captured };

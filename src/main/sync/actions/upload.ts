@@ -19,7 +19,7 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
   return send(context, job, async ({ sha256, facts, commit }) => {
     if (heals) return commit({ kind: 'heal', versionId: heals });
 
-    const copy = context.arrivals.copies.get(sha256) ?? context.follower.catalogue.best(sha256);
+    const copy = context.deduplicator.copies.get(sha256) ?? context.follower.catalogue.best(sha256);
     if (copy && isSafe(copy)) {
       if (isUnapproved(copy.version) && (edit || deliberate))
         return keepEdit(context, action, copy, edit?.state);

@@ -2,14 +2,14 @@ import type { Action } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
 import type { Job, Result } from '../../db/jobs.ts';
 import type { PhoneContext } from '../context.ts';
-import type { Arrivals } from './arrivals.ts';
-import type { Convoy } from './convoy.ts';
-import type { Room } from './room.ts';
+import type { Batcher } from './batcher.ts';
+import type { Deduplicator } from './deduplicator.ts';
+import type { FreeSpace } from './free-space.ts';
 
 export interface JobContext extends PhoneContext {
-  readonly arrivals: Arrivals;
-  readonly convoy: Convoy;
-  readonly room: Room;
+  readonly deduplicator: Deduplicator;
+  readonly batcher: Batcher;
+  readonly freeSpace: FreeSpace;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
   meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
   /** Rejects with `stale` unless a plan made afresh, just before this phase, holds the very same action. */

@@ -82,13 +82,13 @@ export async function reopenUnflushed({ index, phone }: PhoneContext): Promise<v
 }
 
 /** Finishes or undoes a write that was interrupted. It stays open while its folder cannot be seen. */
-export async function settleSwap(context: PhoneContext, swap: Swap): Promise<void> {
+export async function recoverSwap(context: PhoneContext, swap: Swap): Promise<void> {
   // A shell that outlived the interruption can change the folder under the first attempt.
-  if (!(await trySettling(context, swap))) await trySettling(context, swap);
+  if (!(await tryRecovery(context, swap))) await tryRecovery(context, swap);
 }
 
 /** Flushes the folders of settled writes and tells the gallery, and only then forgets the writes. */
-export async function announceSettled({ index, phone }: PhoneContext): Promise<void> {
+export async function announceFinished({ index, phone }: PhoneContext): Promise<void> {
   const settled = index.journal.of(phone.info.id).filter((swap) => swap.settled);
   const unflushed = new Set(settled.filter(hasTwoNames).map(({ asset }) => folderOf(asset.path)));
   for (const folder of unflushed) {
@@ -109,7 +109,7 @@ function begin({ index, sources }: PhoneContext, asset: Asset, replaces: Expecte
 }
 
 /** False, with the entry still open, if the files could not be read or changed meanwhile. */
-async function trySettling(context: PhoneContext, swap: Swap): Promise<boolean> {
+async function tryRecovery(context: PhoneContext, swap: Swap): Promise<boolean> {
   const { index, phone } = context;
   const { asset, replaces } = swap;
   const listing = await phone.list(folderOf(asset.path));

@@ -9,13 +9,13 @@ import { PHASES } from '../action.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import { endsRun, stale, unlessFatal, withRetries } from '../failures.ts';
-import { Arrivals } from './arrivals.ts';
-import { Convoy } from './convoy.ts';
+import { Batcher } from './batcher.ts';
+import { Deduplicator } from './deduplicator.ts';
+import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
-import { announceSettled } from './journal.ts';
+import { announceFinished } from './journal.ts';
 import { Meter } from './meter.ts';
 import { perform } from './perform.ts';
-import { Room } from './room.ts';
 
 export interface Work {
   record: RunRecord;
@@ -28,10 +28,10 @@ export interface Work {
 }
 
 /** Uploads share flushes and transactions. Previews are bound by the processor. */
-const AT_ONCE: Partial<Record<Action['kind'], number>> = { upload: 256, offload: 4, restore: 4 };
+const CONCURRENCY: Partial<Record<Action['kind'], number>> = { upload: 256, offload: 4, restore: 4 };
 /** A large upload takes the place of several, which bounds what is spooled and what a pause waits for. */
-const BYTES_A_PLACE = 200_000;
-const MOST_PLACES = 16;
+const BYTES_PER_SLOT = 200_000;
+const MAX_SLOTS = 16;
 const ANNOUNCE_EVERY = 50;
 
 /** Works through one run's jobs, phase by phase. */
@@ -41,7 +41,7 @@ export class Runner implements Run {
   readonly #context: PhoneContext;
   readonly #work: Work;
   readonly #meter: Meter;
-  readonly #arrivals = new Arrivals();
+  readonly #deduplicator = new Deduplicator();
   #state: RunState = 'running';
   #ending: { state: 'cancelled' | 'stopped'; problem: string | null } | undefined;
   #paused: PromiseWithResolvers<void> | undefined;
@@ -100,22 +100,22 @@ export class Runner implements Run {
     const jobs = this.#work.jobs.filter((job) => kinds.some((kind) => kind === job.action.kind));
     if (jobs.length === 0 || this.#ending) return;
     await this.#context.follower.refresh();
-    let afresh: Promise<Set<string>> | undefined;
+    let replanned: Promise<Set<string>> | undefined;
     const shared = {
       ...this.#context,
-      arrivals: this.#arrivals,
-      convoy: new Convoy(),
-      room: new Room(this.#context.phone),
+      deduplicator: this.#deduplicator,
+      batcher: new Batcher(),
+      freeSpace: new FreeSpace(this.#context.phone),
       recheck: async (action: Action): Promise<void> => {
-        afresh ??= this.#work.replan().then(
+        replanned ??= this.#work.replan().then(
           (actions) => new Set(actions.map((each) => JSON.stringify(each))),
           (error: unknown) => {
             // A retry plans again, rather than meet the same failure.
-            afresh = undefined;
+            replanned = undefined;
             throw error;
           },
         );
-        if (!(await afresh).has(JSON.stringify(action)))
+        if (!(await replanned).has(JSON.stringify(action)))
           throw stale('Things have changed since it was reviewed.');
       },
     };
@@ -130,19 +130,19 @@ export class Runner implements Run {
         this.#meter.end(job.action, job.outcome !== null);
       }
     };
-    const concurrency = AT_ONCE[kinds[0]] ?? 8;
-    const places = new Semaphore(concurrency);
-    await pMap(jobs, (job) => places.runExclusive(() => runJob(job), this.#placesFor(kinds[0], job.action)), {
+    const concurrency = CONCURRENCY[kinds[0]] ?? 8;
+    const slots = new Semaphore(concurrency);
+    await pMap(jobs, (job) => slots.runExclusive(() => runJob(job), this.#slotsFor(kinds[0], job.action)), {
       concurrency,
     });
     await this.#announce();
   }
 
-  #placesFor(phase: Action['kind'], { size }: Action): number {
+  #slotsFor(phase: Action['kind'], { size }: Action): number {
     if (phase !== 'upload') return 1;
     // A library that takes files whole works on each by itself, however small.
-    if (!this.#context.library.capabilities.blocks) return MOST_PLACES;
-    return Math.min(1 + Math.floor(size / BYTES_A_PLACE), MOST_PLACES);
+    if (!this.#context.library.capabilities.blocks) return MAX_SLOTS;
+    return Math.min(1 + Math.floor(size / BYTES_PER_SLOT), MAX_SLOTS);
   }
 
   async #runJob(context: JobContext, job: Job): Promise<void> {
@@ -183,7 +183,7 @@ export class Runner implements Run {
 
   #announce(): Promise<void> {
     this.#unannounced = 0;
-    return unlessFatal(announceSettled(this.#context));
+    return unlessFatal(announceFinished(this.#context));
   }
 
   #stop(error: unknown): void {

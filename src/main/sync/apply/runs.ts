@@ -7,8 +7,8 @@ import type { Context, PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import type { Phone } from '../phone.ts';
 import { type FullPlan, makePlan } from '../planning.ts';
+import { recover } from './recover.ts';
 import { Runner, type Work } from './runner.ts';
-import { settle } from './settle.ts';
 
 export interface Start {
   request: PlanRequest;
@@ -25,7 +25,7 @@ export interface Start {
 export class Runs {
   readonly #context: Context;
   readonly #active = new Map<string, Run>();
-  readonly #gates = new Map<string, LimitFunction>();
+  readonly #queues = new Map<string, LimitFunction>();
 
   constructor(context: Context) {
     this.#context = context;
@@ -33,9 +33,9 @@ export class Runs {
 
   plan(phone: Phone, request: PlanRequest): Promise<FullPlan> {
     const context = { ...this.#context, phone };
-    return this.#inTurn(phone, async () => {
+    return this.#exclusively(phone, async () => {
       const idle = !this.#active.has(phone.info.id);
-      if (idle) await settle(context);
+      if (idle) await recover(context);
       return makePlan(context, request, { idle });
     });
   }
@@ -62,8 +62,8 @@ export class Runs {
       return actions.map((action) => index.jobs.add(run, sources.newId(), action));
     });
     const prepare = (): Promise<void> =>
-      this.#inTurn(phone, async () => {
-        await settle(context);
+      this.#exclusively(phone, async () => {
+        await recover(context);
         for (const path of strays) await phone.discard(path);
       });
     return this.#launch(context, { record: run, jobs, unmet, prepare });
@@ -72,7 +72,7 @@ export class Runs {
   resume(phone: Phone, runId: string): Promise<Run> {
     const { index } = this.#context;
     const context = { ...this.#context, phone };
-    return this.#inTurn(phone, async () => {
+    return this.#exclusively(phone, async () => {
       const earlier = index.activity.record(runId);
       if (earlier.phoneId !== phone.info.id) {
         throw new AlbumenError(
@@ -82,7 +82,7 @@ export class Runs {
         );
       }
       this.#refuseIfBusy(phone);
-      await settle(context);
+      await recover(context);
       this.#refuseIfBusy(phone);
       const record: RunRecord = { ...earlier, state: 'running', problem: null, endedAt: null };
       index.activity.put(record);
@@ -116,9 +116,9 @@ export class Runs {
     );
   }
 
-  #inTurn<T>({ info }: Phone, work: () => Promise<T>): Promise<T> {
-    const gate = this.#gates.get(info.id) ?? pLimit(1);
-    this.#gates.set(info.id, gate);
-    return gate(work);
+  #exclusively<T>({ info }: Phone, work: () => Promise<T>): Promise<T> {
+    const queue = this.#queues.get(info.id) ?? pLimit(1);
+    this.#queues.set(info.id, queue);
+    return queue(work);
   }
 }

@@ -13,7 +13,7 @@ import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
 import { nameOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 import { cache, takeFingerprints } from '../scan/fingerprints.ts';
-import type { Arrivals } from './arrivals.ts';
+import type { Deduplicator } from './deduplicator.ts';
 import { approveEdit, IN_CONFLICT } from './edits.ts';
 import type { Done, JobContext } from './job.ts';
 import { recordOriginal } from './originals.ts';
@@ -33,22 +33,22 @@ export async function send(
   job: SendingJob,
   decide: (pulled: Pulled) => Promise<Done>,
 ): Promise<Done> {
-  const { index, library, media, phone, sources, arrivals } = context;
+  const { index, library, media, phone, sources, deduplicator } = context;
   const earlier = job.sent && (await library.receipt(job.id));
-  if (earlier) return confirm(context, job, earlier, arrivals);
+  if (earlier) return confirm(context, job, earlier, deduplicator);
 
   const { action } = job;
   const { file, trusted } = action;
   const bytes = context.meter(phone.read(file));
   const stream = library.hashesWhileStaging ? undefined : digesting(bytes);
-  const staged = await context.convoy.join(file.size, library.stage(stream?.bytes ?? bytes, file.size));
+  const staged = await context.batcher.join(file.size, library.stage(stream?.bytes ?? bytes, file.size));
   try {
     const sha256 = stream?.sha256() ?? (staged.sha256 as string);
     if (action.sha256 && action.sha256 !== sha256) throw stale('The file has changed since it was reviewed.');
     const facts = await media.inspect(staged.content, nameOf(file.path));
     const { marking, width, height } = facts;
-    const welcome = action.kind === 'upload' && (action.deliberate || action.heals);
-    if (marking && !welcome) return await refuseStamped(context, job, sha256);
+    const allowsStamp = action.kind === 'upload' && (action.deliberate || action.heals);
+    if (marking && !allowsStamp) return await refuseStamped(context, job, sha256);
     if (!marking && !action.sha256) {
       const fingerprint = { sha256, marking, comparison: null };
       await index.together(() => cache(context, [{ file, trusted, fingerprint }]));
@@ -67,9 +67,9 @@ export async function send(
         height,
         source: phone.info.name,
       };
-      return confirm(context, job, await withRetries(sources, () => staged.commit(request)), arrivals);
+      return confirm(context, job, await withRetries(sources, () => staged.commit(request)), deduplicator);
     };
-    return await arrivals.inTurn(sha256, () => decide({ sha256, facts, commit }));
+    return await deduplicator.exclusively(sha256, () => decide({ sha256, facts, commit }));
   } finally {
     await staged.release();
   }
@@ -79,7 +79,7 @@ export async function send(
 async function refuseStamped(context: JobContext, job: SendingJob, sha256: string): Promise<Done> {
   const { catalogue } = context.follower;
   const { file, trusted } = job.action;
-  const scanned: ScannedFile = { file, trusted, fingerprint: null, waiting: null, steadyOn: null };
+  const scanned: ScannedFile = { file, trusted, fingerprint: null, waiting: null, unchangedVersion: null };
   await takeFingerprints(context, [scanned], () => false);
   const marking = scanned.fingerprint?.sha256 === sha256 && scanned.fingerprint.marking;
   if (!marking) throw stale('The file read differently a second time.');
@@ -98,12 +98,12 @@ export async function confirm(
   context: PhoneContext,
   job: SendingJob,
   receipt: Receipt,
-  arrivals?: Arrivals,
+  deduplicator?: Deduplicator,
 ): Promise<Done> {
   const { index, library } = context;
   const { action, sent } = job;
   const { photo } = receipt;
-  const settled = (done: Done): Done => ({
+  const clearingSent = (done: Done): Done => ({
     ...done,
     record() {
       done.record?.();
@@ -112,7 +112,7 @@ export async function confirm(
   });
   const version = photo.versions.find(({ id }) => id === receipt.versionId);
   if (!sent || !version || version.state === 'purged') {
-    return settled({
+    return clearingSent({
       outcome: 'skipped',
       reason: 'It reached the library, and has been changed there since.',
     });
@@ -131,7 +131,7 @@ export async function confirm(
     if (action.kind === 'replace' || !action.heals) await library.discard(version.id);
     const evidence =
       'What the library stored does not have this file’s checksum, so the upload was discarded. The file on the phone is untouched.';
-    return settled(
+    return clearingSent(
       hold(context, action.file, sent, { kind: 'mismatch', evidence, versionId: null }, 'failed'),
     );
   }
@@ -143,8 +143,8 @@ export async function confirm(
         return { outcome: hasCode(error, 'stale') ? 'skipped' : 'failed', reason: explain(error) };
       },
     );
-    arrivals?.copies.set(sent, { photo, version });
-    return settled(approved);
+    deduplicator?.copies.set(sent, { photo, version });
+    return clearingSent(approved);
   }
   // Where the library cannot keep an edit waiting, the commit has made it current.
   const retires = action.kind === 'replace' && action.stored === undefined;
@@ -154,19 +154,19 @@ export async function confirm(
     });
   }
   const copy = { photo, version };
-  arrivals?.copies.set(sent, copy);
-  return settled({
+  deduplicator?.copies.set(sent, copy);
+  return clearingSent({
     outcome: 'copied',
     reason: receipt.conflict ? IN_CONFLICT : action.reason,
     record() {
       recordOriginal(context, action.path, copy);
-      if (action.kind === 'upload' && action.heals && isSafe(copy)) adoptOrphans(context, version);
+      if (action.kind === 'upload' && action.heals && isSafe(copy)) markNotOrphaned(context, version);
     },
   });
 }
 
 /** Previews of a healed version stand for a whole original again. */
-function adoptOrphans({ index: { assets } }: PhoneContext, { sha256 }: Version): void {
+function markNotOrphaned({ index: { assets } }: PhoneContext, { sha256 }: Version): void {
   for (const asset of assets.withIdentity(sha256)) {
     if (asset.state === 'orphaned') assets.put({ ...asset, state: 'preview' });
   }

@@ -21,7 +21,7 @@ export async function unpin(
 }
 
 /** Writes the unpins that are owed, as far as the library now takes them. Needs a fresh catalogue. */
-export async function payOwedUnpins(context: PhoneContext, owed: OwedUnpin[]): Promise<void> {
+export async function retryUnpins(context: PhoneContext, owed: OwedUnpin[]): Promise<void> {
   const { index, follower, phone } = context;
   const pinned = owed.flatMap((entry) => {
     const pin = pinOf(follower.catalogue.copy(entry.versionId), entry.phoneId, entry.previewSha256);

@@ -8,7 +8,7 @@ import type { Context } from '../context.ts';
 import { previewNameOf } from '../names.ts';
 import { storedFilesOf } from './stored-files.ts';
 
-const AT_ONCE = 4;
+const CONCURRENCY = 4;
 
 /** Each degraded copy with the original it displaced. `onUnchecked` hears of each photo that may be one. */
 export async function findPairs(context: Context, onUnchecked?: (live: Copy) => void): Promise<RepairPair[]> {
@@ -29,7 +29,7 @@ export async function findPairs(context: Context, onUnchecked?: (live: Copy) => 
       pairs.push({ id: degraded.version.id, degraded, original: pair.original, evidence: pair.evidence });
     else if (findings.length > 0) onUnchecked?.(degraded);
   };
-  await pMap(found, look, { concurrency: AT_ONCE });
+  await pMap(found, look, { concurrency: CONCURRENCY });
   return pairs.sort(
     (a, b) => a.degraded.photo.name.localeCompare(b.degraded.photo.name) || a.id.localeCompare(b.id),
   );

@@ -4,7 +4,7 @@ import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Action, RestoreAction, UploadAction } from '../../db/action.ts';
 import type { Hold } from '../../db/schema.ts';
-import { describe } from '../action.ts';
+import { baseAction } from '../action.ts';
 import { albumAt } from '../albums.ts';
 import type { Runs } from '../apply/runs.ts';
 import { originalAsset } from '../asset.ts';
@@ -106,7 +106,7 @@ async function locate(phone: Phone, { file: { path } }: Hold): Promise<PhoneFile
 function saving(context: Context, phone: Phone, { sha256 }: Hold, file: PhoneFile): UploadAction {
   const { libraryAlbum } = albumAt(context, phone.info, folderOf(file.path));
   const reason = `${nameOf(file.path)} is in the library’s ${libraryAlbum}, as a photo of its own.`;
-  const planned = describe('upload', file.path, file.size, reason);
+  const planned = baseAction('upload', file.path, file.size, reason);
   return { ...planned, file, libraryAlbum, sha256, trusted: false, deliberate: true };
 }
 
@@ -114,7 +114,7 @@ function puttingBack({ phoneId, sha256 }: Hold, file: PhoneFile, copy: Copy): Re
   const { id: versionId, size, mtime } = copy.version;
   const path = pathIn(folderOf(file.path), originalNameOf(nameOf(file.path), copy.photo.name));
   const asset = { ...originalAsset(phoneId, path, copy), kept: true };
-  const planned = describe(
+  const planned = baseAction(
     'restore',
     file.path,
     size,

@@ -1,34 +1,34 @@
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Left } from '../../../shared/plan.ts';
 import type { DownloadAction } from '../../db/action.ts';
-import { describe } from '../action.ts';
+import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { downloadNameOf } from '../names.ts';
 import { foldName, pathIn } from '../paths.ts';
-import type { Scene } from './scene.ts';
+import type { Lookup } from './lookup.ts';
 import type { ScannedAlbum } from './snapshot.ts';
 
 /** Downloads of the photos that each mirrored album has in the library and that were never on this phone. */
-export function planDownloads(scene: Scene): DownloadAction[] {
-  const { phone, index } = scene.snapshots;
+export function planDownloads(lookup: Lookup): DownloadAction[] {
+  const { phone, index } = lookup.snapshots;
   const mirrors = phone.albums.filter(({ album, unlisted }) => album.mode === 'mirror' && unlisted === null);
   if (mirrors.length === 0) return [];
   const seen = new Set([...index.deletions, ...index.assets.map((asset) => asset.identity)]);
   const wasHere = (photo: Photo): boolean =>
     photo.versions.some(
       ({ sha256, pins }) =>
-        seen.has(sha256) || scene.isPresent(sha256) || pins.some((pin) => pin.phoneId === phone.id),
+        seen.has(sha256) || lookup.isPresent(sha256) || pins.some((pin) => pin.phoneId === phone.id),
     );
 
   const downloads: DownloadAction[] = [];
   const planned = new Set<string>();
   for (const mirror of mirrors) {
     const mayBeWaiting = waitingIn(mirror);
-    for (const photo of scene.photosIn(mirror.album.libraryAlbum)) {
+    for (const photo of lookup.photosIn(mirror.album.libraryAlbum)) {
       const version = headOf(photo);
       if (!isLive(photo) || version.damaged || wasHere(photo) || mayBeWaiting(photo)) continue;
       seen.add(version.sha256);
-      downloads.push(downloading(scene, photo, mirror.album.path, planned));
+      downloads.push(downloading(lookup, photo, mirror.album.path, planned));
     }
   }
   return downloads;
@@ -36,45 +36,45 @@ export function planDownloads(scene: Scene): DownloadAction[] {
 
 /** Downloads of the photos that a person chose. Like restored originals, they are kept on the phone. */
 export function planSending(
-  scene: Scene,
+  lookup: Lookup,
   folder: string,
   photoIds: string[],
 ): { actions: DownloadAction[]; left: Left[] } {
   const actions: DownloadAction[] = [];
   const left: Left[] = [];
   const planned = new Set<string>();
-  for (const photo of [...new Set(photoIds)].flatMap((id) => scene.library.photo(id) ?? [])) {
-    const reason = whyNotSent(scene, folder, photo);
+  for (const photo of [...new Set(photoIds)].flatMap((id) => lookup.library.photo(id) ?? [])) {
+    const reason = whyNotSent(lookup, folder, photo);
     if (reason) left.push({ album: folder, path: pathIn(folder, photo.name), kind: 'ignored', reason });
     else {
-      const action = downloading(scene, photo, folder, planned);
+      const action = downloading(lookup, photo, folder, planned);
       actions.push({ ...action, asset: { ...action.asset, kept: true } });
     }
   }
   return { actions, left };
 }
 
-function whyNotSent(scene: Scene, folder: string, photo: Photo): string | null | undefined {
+function whyNotSent(lookup: Lookup, folder: string, photo: Photo): string | null | undefined {
   const version = headOf(photo);
   if (!isLive(photo)) return 'It is in the library’s trash.';
   if (version.damaged) return 'The library’s copy is damaged.';
-  if (scene.isPresent(version.sha256)) return 'It is already in this album, as the original or a preview.';
-  return scene.album(folder)?.unlisted;
+  if (lookup.isPresent(version.sha256)) return 'It is already in this album, as the original or a preview.';
+  return lookup.album(folder)?.unlisted;
 }
 
 /** Under a name that neither the phone nor another `planned` download has. */
-function downloading(scene: Scene, photo: Photo, folder: string, planned: Set<string>): DownloadAction {
+function downloading(lookup: Lookup, photo: Photo, folder: string, planned: Set<string>): DownloadAction {
   const version = headOf(photo);
   let path: string;
   let attempt = 1;
   do path = pathIn(folder, downloadNameOf(photo.name, attempt++));
-  while (scene.isTaken(path) || scene.assetAt(path) || planned.has(foldName(path)));
+  while (lookup.isTaken(path) || lookup.assetAt(path) || planned.has(foldName(path)));
   planned.add(foldName(path));
   return {
-    ...describe('download', path, version.size, `In the library’s ${photo.album}, and not on this phone.`),
+    ...baseAction('download', path, version.size, `In the library’s ${photo.album}, and not on this phone.`),
     versionId: version.id,
     mtime: version.mtime,
-    asset: { ...originalAsset(scene.phoneId, path, { photo, version }), origin: 'download' },
+    asset: { ...originalAsset(lookup.phoneId, path, { photo, version }), origin: 'download' },
   };
 }
 

@@ -15,8 +15,8 @@ export function originalsOffPhone(
   const heldContents = new Set<string>();
   const unhashedSizes = new Set<number>();
   for (const { files } of phone.albums) {
-    for (const { file, fingerprint, steadyOn } of files) {
-      if (steadyOn) heldVersions.add(steadyOn);
+    for (const { file, fingerprint, unchangedVersion } of files) {
+      if (unchangedVersion) heldVersions.add(unchangedVersion);
       else if (fingerprint) heldContents.add(fingerprint.sha256);
       else unhashedSizes.add(file.size);
     }

@@ -1,20 +1,25 @@
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { KeepRules } from '../../../shared/phone.ts';
 import type { OffloadAction } from '../../db/action.ts';
-import { describe } from '../action.ts';
+import { baseAction } from '../action.ts';
 import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';
 import { counted } from '../wording.ts';
-import type { Scene } from './scene.ts';
-import type { Judged } from './verdict.ts';
+import type { Lookup } from './lookup.ts';
+import type { Classified } from './status.ts';
 
-export interface Keeping extends KeepRules {
+export interface OffloadRules extends KeepRules {
   /** A person asked again: restored originals, and files that gave no preview last time, are included. */
   again: boolean;
 }
 
-export const KEEP_NOTHING: Keeping = { keepDays: 0, keepFavourites: false, offloads: 'all', again: true };
+export const KEEP_NOTHING: OffloadRules = {
+  keepDays: 0,
+  keepFavourites: false,
+  offloads: 'all',
+  again: true,
+};
 
 export const NO_FFMPEG = 'Videos stay on the phone until ffmpeg is installed.';
 
@@ -28,66 +33,74 @@ export function freedBy(size: number, previewEdge: number): number {
 }
 
 /** An offload for an original, or the reason it stays. */
-export function planOffload(scene: Scene, judged: Judged, keeping: Keeping): OffloadAction | string {
-  const { file, album, fingerprint, verdict } = judged;
+export function planOffload(
+  lookup: Lookup,
+  classified: Classified,
+  rules: OffloadRules,
+): OffloadAction | string {
+  const { file, album, fingerprint, status } = classified;
   const previewName = previewNameOf(nameOf(file.path));
   if (!previewName) return 'Only JPEG, HEIC and video files have previews.';
   const previewPath = pathIn(album.path, previewName);
-  const reasonToStay = keptBy(scene, judged, keeping) ?? obstacle(scene, judged, previewPath);
+  const reasonToStay = keptBy(lookup, classified, rules) ?? obstacle(lookup, classified, previewPath);
   if (reasonToStay) return reasonToStay;
 
-  const when = verdict.action?.kind === 'upload' ? 'Once it is in the library' : 'Safe in the library';
+  const when = status.action?.kind === 'upload' ? 'Once it is in the library' : 'Safe in the library';
   const becomes = mediaKindOf(file.path) === 'video' ? 'a poster' : 'a small preview';
   return {
-    ...describe('offload', file.path, file.size, `${when}, it makes way for ${becomes}.`),
+    ...baseAction('offload', file.path, file.size, `${when}, it makes way for ${becomes}.`),
     file,
     previewPath,
-    earlierPreview: ownPreviewAt(scene, judged, previewPath),
+    earlierPreview: ownPreviewAt(lookup, classified, previewPath),
     mode: album.mode,
     sha256: fingerprint?.sha256 ?? null,
-    versionId: verdict.copy?.version.id,
-    dependsOn: verdict.action?.id,
-    frees: freedBy(file.size, scene.snapshots.previewEdge),
+    versionId: status.copy?.version.id,
+    dependsOn: status.action?.id,
+    frees: freedBy(file.size, lookup.snapshots.previewEdge),
   };
 }
 
-function keptBy(scene: Scene, { file, fingerprint, verdict }: Judged, keeping: Keeping): string | undefined {
-  const { now, phone, previewEdge } = scene.snapshots;
-  const asset = verdict.asset ?? scene.assetAt(file.path);
-  if (!keeping.again && asset?.kept && asset.identity === fingerprint?.sha256)
+function keptBy(
+  lookup: Lookup,
+  { file, fingerprint, status }: Classified,
+  rules: OffloadRules,
+): string | undefined {
+  const { now, phone, previewEdge } = lookup.snapshots;
+  const asset = status.asset ?? lookup.assetAt(file.path);
+  if (!rules.again && asset?.kept && asset.identity === fingerprint?.sha256)
     return 'You brought this original back, so it is kept.';
-  if (!keeping.again && verdict.asset?.refusal?.edge === previewEdge) return verdict.asset.refusal.reason;
-  if (keeping.offloads !== 'all' && keeping.offloads !== `${mediaKindOf(file.path)}s`) {
-    return `Only ${keeping.offloads} are freed in this album.`;
+  if (!rules.again && status.asset?.refusal?.edge === previewEdge) return status.asset.refusal.reason;
+  if (rules.offloads !== 'all' && rules.offloads !== `${mediaKindOf(file.path)}s`) {
+    return `Only ${rules.offloads} are freed in this album.`;
   }
-  if (keeping.keepFavourites && phone.favourites.has(file.path)) return 'Favourites are kept.';
-  if (keeping.keepDays > 0 && file.mtime * 1000 > now - keeping.keepDays * DAY) {
-    return `It is from the last ${counted(keeping.keepDays, 'day')}.`;
+  if (rules.keepFavourites && phone.favourites.has(file.path)) return 'Favourites are kept.';
+  if (rules.keepDays > 0 && file.mtime * 1000 > now - rules.keepDays * DAY) {
+    return `It is from the last ${counted(rules.keepDays, 'day')}.`;
   }
   return undefined;
 }
 
 /** The hash of the file at `path`, if it is an exact preview of this original, as a power cut can leave one. */
-function ownPreviewAt(scene: Scene, { file, fingerprint }: Judged, path: string): string | undefined {
-  const other = path === file.path ? undefined : scene.fileAt(path);
+function ownPreviewAt(lookup: Lookup, { file, fingerprint }: Classified, path: string): string | undefined {
+  const other = path === file.path ? undefined : lookup.fileAt(path);
   if (!other?.fingerprint || other.waiting) return undefined;
   const stamp = sealedStampOf(other.fingerprint.marking);
-  const isOwn = stamp && stamp.hash === fingerprint?.sha256 && belongsHere(stamp, scene.library);
+  const isOwn = stamp && stamp.hash === fingerprint?.sha256 && belongsHere(stamp, lookup.library);
   return isOwn ? other.fingerprint.sha256 : undefined;
 }
 
-function obstacle(scene: Scene, judged: Judged, previewPath: string): string | undefined {
-  const { file, fingerprint, verdict } = judged;
-  const { index, makesPosters } = scene.snapshots;
+function obstacle(lookup: Lookup, classified: Classified, previewPath: string): string | undefined {
+  const { file, fingerprint, status } = classified;
+  const { index, makesPosters } = lookup.snapshots;
   if (fingerprint?.marking) return 'It is already a preview.';
-  if (!verdict.action && index.openJobs.has(file.path)) return 'Its upload has not finished.';
-  if (verdict.copy && verdict.copy.version.state !== 'current') {
+  if (!status.action && index.openJobs.has(file.path)) return 'Its upload has not finished.';
+  if (status.copy && status.copy.version.state !== 'current') {
     return 'The library shows another version of this photo.';
   }
   if (mediaKindOf(file.path) === 'video' && !makesPosters) return NO_FFMPEG;
   if (previewPath === file.path) return undefined;
   if (Buffer.byteLength(nameOf(previewPath)) > MAX_NAME_BYTES) return 'Its name is too long to add .jpg to.';
-  return scene.isTaken(previewPath) && !ownPreviewAt(scene, judged, previewPath)
+  return lookup.isTaken(previewPath) && !ownPreviewAt(lookup, classified, previewPath)
     ? `Another file has its preview’s name, ${nameOf(previewPath)}.`
     : undefined;
 }

@@ -1,34 +1,38 @@
 import { albumsOf, type Copy, isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
 import type { UploadAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
-import { describe } from '../action.ts';
+import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
-import { isStoodOn, judgeNewEdit, judgeStoredEdit } from './edits.ts';
-import type { Scene } from './scene.ts';
+import { classifyNewEdit, classifyStoredEdit, isReferenced } from './edits.ts';
+import type { Lookup } from './lookup.ts';
 import {
   alreadyHeld,
+  type FileStatus,
   type Hashed,
   held,
   recording,
   renaming,
   type Subject,
-  type Verdict,
-} from './verdict.ts';
+} from './status.ts';
 
 /** Judges a file that is no preview. `former` is its own preview, if it has been put back in its place. */
-export function judgeOriginal(scene: Scene, subject: Hashed, former: FormerPreview | undefined): Verdict {
+export function classifyOriginal(
+  lookup: Lookup,
+  subject: Hashed,
+  former: FormerPreview | undefined,
+): FileStatus {
   const { sha256 } = subject.fingerprint;
-  const before = scene.movedTo(subject.file.path) ?? scene.assetAt(subject.file.path);
+  const before = lookup.movedTo(subject.file.path) ?? lookup.assetAt(subject.file.path);
   const known = before?.identity === sha256;
-  const copy = scene.library.best(sha256, before?.versionId);
+  const copy = lookup.library.best(sha256, before?.versionId);
   if (copy && isSafe(copy) && isUnapproved(copy.version) && !former)
-    return judgeStoredEdit(scene, subject, copy);
-  if (copy && isSafe(copy)) return judgeBackedUp(scene, subject, copy, before, former);
+    return classifyStoredEdit(lookup, subject, copy);
+  if (copy && isSafe(copy)) return classifyBackedUp(lookup, subject, copy, before, former);
   if (copy && !isDeleted(copy.version)) {
-    const { mendByHand } = scene.snapshots.capabilities;
+    const { mendByHand } = lookup.snapshots.capabilities;
     if (mendByHand) {
       const note = `Not backed up: the library’s copy is missing or damaged. ${mendByHand}`;
       return { role: 'undecided', difference: 'phone-only', state: 'local', copy, note };
@@ -36,71 +40,71 @@ export function judgeOriginal(scene: Scene, subject: Hashed, former: FormerPrevi
     return uploading(subject, 'The library’s copy is damaged. This original puts it right.', copy);
   }
 
-  const hold = scene.holdOn(sha256);
-  if (hold) return alreadyHeld(scene, hold);
+  const hold = lookup.holdOn(sha256);
+  if (hold) return alreadyHeld(lookup, hold);
   const superseded = copy !== undefined && isLive(copy.photo) && copy.version.trash?.reason === 'replaced';
   if (superseded && known) {
     const note = 'The library has a newer version of this photo.';
     return { role: 'undecided', difference: 'changed', state: 'local', copy, note };
   }
   if (before && !known) {
-    const base = scene.library.best(before.identity, before.versionId);
+    const base = lookup.library.best(before.identity, before.versionId);
     const unrelated = subject.fingerprint.comparison?.relation === 'unrelated';
     const undone = superseded && copy.photo.id === base?.photo.id && !unrelated;
-    if (!copy || undone) return judgeEdit(scene, subject, before, base, undone);
+    if (!copy || undone) return classifyEdit(lookup, subject, before, base, undone);
   }
-  if (copy) return held(scene, subject, deletedFinding(copy));
+  if (copy) return held(lookup, subject, deletedFinding(copy));
   return uploading(subject, known ? 'The library does not have it any more.' : 'New on the phone.');
 }
 
-function judgeBackedUp(
-  scene: Scene,
+function classifyBackedUp(
+  lookup: Lookup,
   subject: Hashed,
   copy: Copy,
   before: Asset | undefined,
   former: FormerPreview | undefined,
-): Verdict {
+): FileStatus {
   const { file } = subject;
-  const asset = originalAsset(scene.phoneId, file.path, copy, before);
+  const asset = originalAsset(lookup.phoneId, file.path, copy, before);
   if (former) asset.kept = true;
-  const verdict: Verdict = { role: 'original', difference: 'both', state: 'uploaded', copy, asset };
+  const status: FileStatus = { role: 'original', difference: 'both', state: 'uploaded', copy, asset };
   const unpin =
-    former?.versionId && !scene.stillHolds(former)
+    former?.versionId && !lookup.stillHolds(former)
       ? { versionId: former.versionId, previewSha256: former.previewSha256 }
       : undefined;
 
   if (before && before.path !== file.path) {
     const names: [string, string] = [nameOf(before.path), nameOf(file.path)];
     return {
-      ...verdict,
-      action: { ...renaming(scene, subject, { moved: before, asset, copy, names }), unpin },
+      ...status,
+      action: { ...renaming(lookup, subject, { moved: before, asset, copy, names }), unpin },
     };
   }
   const recorded = before?.state === 'uploaded' && before.identity === asset.identity;
-  if (recorded && !unpin) return verdict;
+  if (recorded && !unpin) return status;
   const album = subject.album.libraryAlbum;
-  const canJoin = scene.snapshots.capabilities.manyAlbums && copy.version.state === 'current';
+  const canJoin = lookup.snapshots.capabilities.manyAlbums && copy.version.state === 'current';
   if (!former && canJoin && !albumsOf(copy.photo).includes(album)) {
     const joining = `Already in the library, as ${copy.photo.name}. It is added to ${album}, and not sent again.`;
     const join = { photoId: copy.photo.id, album };
-    return { ...verdict, action: { ...recording('link', file, asset, joining), join } };
+    return { ...status, action: { ...recording('link', file, asset, joining), join } };
   }
   const reason = former
     ? 'The original is back in place of its preview.'
     : `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
-  return { ...verdict, action: { ...recording('link', file, asset, reason), unpin } };
+  return { ...status, action: { ...recording('link', file, asset, reason), unpin } };
 }
 
 /** `undone`: the file is an earlier version of the same photo, so the library knows that they are related. */
-function judgeEdit(
-  scene: Scene,
+function classifyEdit(
+  lookup: Lookup,
   subject: Hashed,
   before: Asset,
   base: Copy | undefined,
   undone: boolean,
-): Verdict {
+): FileStatus {
   const { sha256, comparison } = subject.fingerprint;
-  const changed: Verdict = { role: 'undecided', difference: 'changed', state: 'local', copy: base };
+  const changed: FileStatus = { role: 'undecided', difference: 'changed', state: 'local', copy: base };
   if (comparison?.against === before.identity && !comparison.degraded && !undone) {
     if (comparison.relation === 'unrelated') {
       return uploading(subject, 'A different picture under a name used before. The library keeps both.');
@@ -113,7 +117,7 @@ function judgeEdit(
     }
   }
   if (before.declinedSha256 === sha256) {
-    if (base && isLive(base.photo)) return judgeNewEdit(scene, subject, base, true);
+    if (base && isLive(base.photo)) return classifyNewEdit(lookup, subject, base, true);
     return uploading(subject, 'Edited on the phone. The library no longer shows the earlier one.');
   }
   if (!base || !isReadable(base)) {
@@ -130,23 +134,23 @@ function judgeEdit(
     };
   }
   if (comparison.degraded) {
-    return held(scene, subject, {
+    return held(lookup, subject, {
       kind: 'degraded',
       evidence: comparison.evidence,
       versionId: base.version.id,
     });
   }
   if (!isLive(base.photo)) return uploading(subject, 'Edited on the phone. The earlier one is in the trash.');
-  if (isStoodOn(scene, base)) {
+  if (isReferenced(lookup, base)) {
     return uploading(subject, 'Edited on the phone. Another file stands on the original, so both are kept.');
   }
-  return judgeNewEdit(scene, subject, base, false);
+  return classifyNewEdit(lookup, subject, base, false);
 }
 
-export function uploading(subject: Subject, reason: string, damaged?: Copy): Verdict {
+export function uploading(subject: Subject, reason: string, damaged?: Copy): FileStatus {
   const { file, trusted, album, fingerprint } = subject;
   const action: UploadAction = {
-    ...describe('upload', file.path, file.size, reason),
+    ...baseAction('upload', file.path, file.size, reason),
     file,
     trusted,
     libraryAlbum: album.libraryAlbum,

@@ -2,16 +2,16 @@ import type { Entry, Left, PlanRequest, Warning } from '../../../shared/plan.ts'
 import type { Action } from '../../db/action.ts';
 import { PHASES } from '../action.ts';
 import { once } from '../once.ts';
+import { classify } from './classify.ts';
 import { planDownloads, planSending } from './downloads.ts';
 import { diffEntries } from './entries.ts';
-import { judge } from './judge.ts';
+import { type IndexUpdates, planIndexUpdates } from './index-updates.ts';
+import { Lookup } from './lookup.ts';
 import { KEEP_NOTHING, planOffload } from './offload.ts';
 import { originalPathOf, planRestore } from './restore.ts';
-import { Scene } from './scene.ts';
 import type { Snapshots } from './snapshot.ts';
-import { planUpkeep, type Upkeep } from './upkeep.ts';
+import type { Classified } from './status.ts';
 import { planVanished } from './vanished.ts';
-import type { Judged } from './verdict.ts';
 import { phoneAppWarnings, planWarnings } from './warnings.ts';
 
 export interface Planned {
@@ -19,101 +19,105 @@ export interface Planned {
   entries(): Entry[];
   left: Left[];
   warnings: Warning[];
-  upkeep: Upkeep | null;
+  indexUpdates: IndexUpdates | null;
   /** Paths that were asked for and that name no scanned album or file. */
   unmatched: string[];
 }
 
 /** Pure: the same snapshots always give the same plan. Paths in the request are already normalised. */
 export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
-  const scene = new Scene(snapshots);
-  const judged = snapshots.phone.albums.flatMap(({ album, files }) =>
+  const lookup = new Lookup(snapshots);
+  const classified = snapshots.phone.albums.flatMap(({ album, files }) =>
     files
-      .filter(({ steadyOn }) => !steadyOn)
-      .map(({ file, trusted, fingerprint, waiting }): Judged => {
-        const verdict = judge(scene, { album, file, trusted, fingerprint }, waiting);
-        return { album, file, trusted, fingerprint, verdict };
+      .filter(({ unchangedVersion }) => !unchangedVersion)
+      .map(({ file, trusted, fingerprint, waiting }): Classified => {
+        const status = classify(lookup, { album, file, trusted, fingerprint }, waiting);
+        return { album, file, trusted, fingerprint, status };
       }),
   );
-  const draft = planGoal(scene, judged, request);
+  const draft = planGoal(lookup, classified, request);
   const awaiting = snapshots.index.holds.filter((hold) => !hold.leftOut).length;
-  const released = draft.upkeep?.release.filter((hold) => !hold.leftOut).length ?? 0;
-  const warnings = [...draft.warnings, ...planWarnings(scene, judged, draft.left, awaiting - released)];
+  const released = draft.indexUpdates?.release.filter((hold) => !hold.leftOut).length ?? 0;
+  const warnings = [...draft.warnings, ...planWarnings(lookup, classified, draft.left, awaiting - released)];
   const actions = PHASES.flatMap((kinds: readonly string[]) =>
     draft.actions.filter((action) => kinds.includes(action.kind)),
   );
   const whole = { ...draft, actions, warnings };
   const shown = request.goal === 'sync' && request.albums ? narrowed(whole, new Set(request.albums)) : whole;
-  return { ...shown, warnings: [...shown.warnings, ...phoneAppWarnings(scene, shown.actions)] };
+  return { ...shown, warnings: [...shown.warnings, ...phoneAppWarnings(lookup, shown.actions)] };
 }
 
-function planGoal(scene: Scene, judged: Judged[], request: PlanRequest): Planned {
-  if (request.goal === 'sync') return planSync(scene, judged);
+function planGoal(lookup: Lookup, classified: Classified[], request: PlanRequest): Planned {
+  if (request.goal === 'sync') return planSync(lookup, classified);
   if (request.goal === 'send')
-    return { ...emptyPlan(), ...planSending(scene, request.folder, request.photoIds) };
-  return planTargets(scene, judged, request);
+    return { ...emptyPlan(), ...planSending(lookup, request.folder, request.photoIds) };
+  return planTargets(lookup, classified, request);
 }
 
 function emptyPlan(): Planned {
-  return { actions: [], entries: () => [], left: [], warnings: [], upkeep: null, unmatched: [] };
+  return { actions: [], entries: () => [], left: [], warnings: [], indexUpdates: null, unmatched: [] };
 }
 
-function planSync(scene: Scene, judged: Judged[]): Planned {
-  const vanished = planVanished(scene);
+function planSync(lookup: Lookup, classified: Classified[]): Planned {
+  const vanished = planVanished(lookup);
   const draft: Planned = {
-    actions: [...vanished.offers, ...planDownloads(scene)],
-    entries: once(() => diffEntries(scene, judged)),
-    left: scene.snapshots.phone.albums.flatMap(({ left }) => left),
+    actions: [...vanished.offers, ...planDownloads(lookup)],
+    entries: once(() => diffEntries(lookup, classified)),
+    left: lookup.snapshots.phone.albums.flatMap(({ left }) => left),
     warnings: vanished.warnings,
-    upkeep: planUpkeep(scene, judged, vanished),
+    indexUpdates: planIndexUpdates(lookup, classified, vanished),
     unmatched: [],
   };
-  for (const item of judged) {
-    const { album, verdict } = item;
-    if (verdict.action) draft.actions.push(verdict.action);
-    if (verdict.role === 'waiting') add(draft, item, verdict.note);
-    if (verdict.role === 'original' && album.mode === 'move') {
-      add(draft, item, planOffload(scene, item, { ...album, again: false }));
+  for (const item of classified) {
+    const { album, status } = item;
+    if (status.action) draft.actions.push(status.action);
+    if (status.role === 'waiting') add(draft, item, status.note);
+    if (status.role === 'original' && album.mode === 'move') {
+      add(draft, item, planOffload(lookup, item, { ...album, again: false }));
     }
   }
   return draft;
 }
 
 function planTargets(
-  scene: Scene,
-  judged: Judged[],
+  lookup: Lookup,
+  classified: Classified[],
   request: Extract<PlanRequest, { paths: string[] }>,
 ): Planned {
   const draft = emptyPlan();
   const targets = new Set(request.paths);
-  const unmatched = new Set(request.paths.filter((path) => !scene.album(path)?.exists));
-  for (const item of judged) {
-    const { album, file, verdict } = item;
+  const unmatched = new Set(request.paths.filter((path) => !lookup.album(path)?.exists));
+  for (const item of classified) {
+    const { album, file, status } = item;
     const names = [file.path, originalPathOf(item)].filter((path) => targets.has(path));
     for (const name of names) unmatched.delete(name);
     if (names.length === 0 && !targets.has(album.path)) continue;
 
-    if (request.goal === 'offload' && verdict.role === 'original') {
+    if (request.goal === 'offload' && status.role === 'original') {
       const { keepDays = album.keepDays, includeRestored = false } = request;
-      const keeping = names.length > 0 ? KEEP_NOTHING : { ...album, keepDays, again: includeRestored };
-      const offload = planOffload(scene, item, keeping);
-      if (typeof offload !== 'string') add(draft, item, verdict.action);
+      const rules = names.length > 0 ? KEEP_NOTHING : { ...album, keepDays, again: includeRestored };
+      const offload = planOffload(lookup, item, rules);
+      if (typeof offload !== 'string') add(draft, item, status.action);
       add(draft, item, offload);
-    } else if (request.goal === 'restore' && verdict.role === 'preview') {
-      add(draft, item, planRestore(scene, item));
-    } else if (verdict.role === 'waiting' || verdict.role === 'undecided') {
-      if (verdict.action?.kind === 'quarantine') draft.actions.push(verdict.action);
-      add(draft, item, verdict.note ?? 'It was edited, and the edit awaits your approval.');
+    } else if (request.goal === 'restore' && status.role === 'preview') {
+      add(draft, item, planRestore(lookup, item));
+    } else if (status.role === 'waiting' || status.role === 'undecided') {
+      if (status.action?.kind === 'quarantine') draft.actions.push(status.action);
+      add(draft, item, status.note ?? 'It was edited, and the edit awaits your approval.');
     }
   }
   return { ...draft, unmatched: [...unmatched] };
 }
 
 /** Adds an action, or the reason why the file is left. */
-function add(draft: Planned, { album, file, verdict }: Judged, outcome: Action | string | undefined): void {
+function add(
+  draft: Planned,
+  { album, file, status }: Classified,
+  outcome: Action | string | undefined,
+): void {
   if (typeof outcome === 'object') draft.actions.push(outcome);
   if (typeof outcome !== 'string') return;
-  const kind = verdict.role === 'waiting' ? 'waiting' : 'kept';
+  const kind = status.role === 'waiting' ? 'waiting' : 'kept';
   draft.left.push({ album: album.path, path: file.path, kind, reason: outcome });
 }
 

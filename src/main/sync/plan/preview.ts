@@ -5,19 +5,19 @@ import { newAsset } from '../asset.ts';
 import { isSafe, pinOf } from '../catalogue.ts';
 import { originalNameOf } from '../names.ts';
 import { nameOf } from '../paths.ts';
-import type { Scene } from './scene.ts';
-import { type Hashed, recording, renaming, type Verdict } from './verdict.ts';
+import type { Lookup } from './lookup.ts';
+import { type FileStatus, type Hashed, recording, renaming } from './status.ts';
 
 /** An exact preview is never sent anywhere. At most the index and the pin are brought up to date. */
-export function judgePreview(scene: Scene, subject: Hashed, stamp: Stamp): Verdict {
+export function classifyPreview(lookup: Lookup, subject: Hashed, stamp: Stamp): FileStatus {
   const { file } = subject;
   const { sha256 } = subject.fingerprint;
-  const moved = scene.movedTo(file.path);
-  const before = moved ?? scene.assetAt(file.path);
-  const copy = scene.library.best(stamp.hash, before?.versionId ?? stampedVersion(scene, stamp));
+  const moved = lookup.movedTo(file.path);
+  const before = moved ?? lookup.assetAt(file.path);
+  const copy = lookup.library.best(stamp.hash, before?.versionId ?? stampedVersion(lookup, stamp));
   const state = copy && isSafe(copy) ? 'preview' : 'orphaned';
   const asset: Asset = {
-    ...newAsset(scene.phoneId, file.path, stamp.hash, file.size),
+    ...newAsset(lookup.phoneId, file.path, stamp.hash, file.size),
     state,
     versionId: copy?.version.id ?? null,
     previewSha256: sha256,
@@ -25,31 +25,31 @@ export function judgePreview(scene: Scene, subject: Hashed, stamp: Stamp): Verdi
   };
   const note = state === 'orphaned' ? whyOrphaned(copy) : undefined;
   const difference = state === 'preview' ? 'both' : 'phone-only';
-  const verdict: Verdict = { role: 'preview', difference, state, copy, asset, note };
+  const status: FileStatus = { role: 'preview', difference, state, copy, asset, note };
 
   const pinnable = copy !== undefined && copy.version.state !== 'purged';
-  const pinned = pinOf(copy, scene.phoneId, sha256);
+  const pinned = pinOf(copy, lookup.phoneId, sha256);
   // A duplicate does not take the pin from the path where the preview still is.
-  const pinStays = pinned !== undefined && scene.mayHold(pinned.path, sha256);
+  const pinStays = pinned !== undefined && lookup.mayHold(pinned.path, sha256);
   const pin: Pin | undefined =
     pinnable && !pinStays
-      ? { phoneId: scene.phoneId, path: file.path, previewSha256: sha256, previewSize: file.size }
+      ? { phoneId: lookup.phoneId, path: file.path, previewSha256: sha256, previewSize: file.size }
       : undefined;
   if (moved?.previewSha256) {
     const nameAt = (path: string): string => originalNameOf(nameOf(path), stamp.name);
     const names: [string, string] = [nameAt(moved.path), nameAt(file.path)];
-    return { ...verdict, action: { ...renaming(scene, subject, { moved, asset, copy, names }), pin } };
+    return { ...status, action: { ...renaming(lookup, subject, { moved, asset, copy, names }), pin } };
   }
 
   const recorded = before?.previewSha256 === sha256 && before.state === state;
-  if (recorded && (!pinnable || pinned)) return verdict;
+  if (recorded && (!pinnable || pinned)) return status;
   const reason = note ?? `A preview of ${stamp.name}, whose original is in the library.`;
   const kind = state === 'preview' ? 'markPreview' : 'markOrphaned';
-  return { ...verdict, action: { ...recording(kind, file, asset, reason), from: moved?.path, pin } };
+  return { ...status, action: { ...recording(kind, file, asset, reason), from: moved?.path, pin } };
 }
 
-function stampedVersion(scene: Scene, stamp: Stamp): string | undefined {
-  return scene.library.photo(stamp.photo)?.versions.find(({ sha256 }) => sha256 === stamp.hash)?.id;
+function stampedVersion(lookup: Lookup, stamp: Stamp): string | undefined {
+  return lookup.library.photo(stamp.photo)?.versions.find(({ sha256 }) => sha256 === stamp.hash)?.id;
 }
 
 function whyOrphaned(copy: Copy | undefined): string {

@@ -1,33 +1,38 @@
 import type { RestoreAction } from '../../db/action.ts';
-import { describe } from '../action.ts';
+import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { isReadable } from '../catalogue.ts';
 import { stampOf } from '../marking.ts';
 import { originalNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';
-import type { Scene } from './scene.ts';
-import type { Judged } from './verdict.ts';
+import type { Lookup } from './lookup.ts';
+import type { Classified } from './status.ts';
 
 /** Where a stamped file's original would return to; for any other file, its own path. */
-export function originalPathOf({ album, file, fingerprint }: Judged): string {
+export function originalPathOf({ album, file, fingerprint }: Classified): string {
   const stamp = fingerprint && stampOf(fingerprint.marking);
   return stamp ? pathIn(album.path, originalNameOf(nameOf(file.path), stamp.name)) : file.path;
 }
 
 /** A restore for an exact preview, or the reason it stays. */
-export function planRestore(scene: Scene, judged: Judged): RestoreAction | string {
-  const { file, fingerprint, verdict } = judged;
-  const { copy, asset, note } = verdict;
+export function planRestore(lookup: Lookup, classified: Classified): RestoreAction | string {
+  const { file, fingerprint, status } = classified;
+  const { copy, asset, note } = status;
   const stamp = fingerprint && stampOf(fingerprint.marking);
   if (!stamp || !copy || !isReadable(copy)) return note ?? 'The library cannot give back its original.';
-  const path = originalPathOf(judged);
+  const path = originalPathOf(classified);
   // A power cut on the phone can leave an original beside its own preview.
-  const originalPresent = scene.fileAt(path)?.fingerprint?.sha256 === stamp.hash;
-  if (path !== file.path && scene.isTaken(path) && !originalPresent)
+  const originalPresent = lookup.fileAt(path)?.fingerprint?.sha256 === stamp.hash;
+  if (path !== file.path && lookup.isTaken(path) && !originalPresent)
     return `Another file has its original’s name, ${nameOf(path)}.`;
   const planned = originalPresent
-    ? describe('restore', file.path, 0, `${nameOf(path)} is already on the phone, so its preview is removed.`)
-    : describe('restore', file.path, copy.version.size, `${nameOf(path)} takes the place of its preview.`);
+    ? baseAction(
+        'restore',
+        file.path,
+        0,
+        `${nameOf(path)} is already on the phone, so its preview is removed.`,
+      )
+    : baseAction('restore', file.path, copy.version.size, `${nameOf(path)} takes the place of its preview.`);
   return {
     ...planned,
     originalPresent: originalPresent || undefined,
@@ -35,6 +40,6 @@ export function planRestore(scene: Scene, judged: Judged): RestoreAction | strin
     sha256: fingerprint.sha256,
     versionId: copy.version.id,
     mtime: stamp.mtime,
-    asset: originalAsset(scene.phoneId, path, copy, asset),
+    asset: originalAsset(lookup.phoneId, path, copy, asset),
   };
 }

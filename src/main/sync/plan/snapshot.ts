@@ -15,10 +15,10 @@ export interface ScannedFile {
   /** Why nothing can be said of it yet. */
   waiting: string | null;
   /**
-   * Set for a steady file: one that is as the index recorded it, safe on this version, and staying on the
-   * phone. It is not judged, and its asset is left out of the index's snapshot.
+   * Set for an unchanged file: one that is as the index recorded it, safe on this version, and staying on the
+   * phone. It is not classified, and its asset is left out of the index's snapshot.
    */
-  steadyOn: string | null;
+  unchangedVersion: string | null;
 }
 
 export interface ScannedAlbum {
@@ -42,7 +42,7 @@ export interface PhoneSnapshot {
 
 /** What the index says of one phone. */
 export interface IndexSnapshot {
-  /** By path, but for those of steady files. */
+  /** By path, but for those of unchanged files. */
   assets: readonly Asset[];
   holds: readonly Hold[];
   deletions: ReadonlySet<string>;

@@ -8,40 +8,45 @@ import { isLastCopy } from '../decisions/trash.ts';
 import { inConflict } from '../decisions/versions.ts';
 import { nameOf } from '../paths.ts';
 import { counted, someOf } from '../wording.ts';
+import type { Lookup } from './lookup.ts';
 import { NO_FFMPEG } from './offload.ts';
-import type { Scene } from './scene.ts';
-import type { Judged } from './verdict.ts';
+import type { Classified } from './status.ts';
 
 const GETTING_FFMPEG =
   'Get it from ffmpeg.org, or with "brew install ffmpeg", "winget install ffmpeg" or "apt install ffmpeg".';
 
 /** What a person should know, whatever the plan does. */
-export function planWarnings(scene: Scene, judged: Judged[], left: Left[], awaiting: number): Warning[] {
+export function planWarnings(
+  lookup: Lookup,
+  classified: Classified[],
+  left: Left[],
+  awaiting: number,
+): Warning[] {
   const warnings: Warning[] = [];
-  for (const { album, unlisted } of scene.snapshots.phone.albums) {
+  for (const { album, unlisted } of lookup.snapshots.phone.albums) {
     if (unlisted === null) continue;
     const message = `${album.path} could not be read, so it is left as it is. ${unlisted}`;
     warnings.push({ kind: 'unlisted', album: album.path, message });
   }
 
-  const previews = judged.filter(({ verdict }) => verdict.role === 'preview');
-  const lost = previews.filter(({ verdict: { copy } }) => !copy || !isReadable(copy));
+  const previews = classified.filter(({ status }) => status.role === 'preview');
+  const lost = previews.filter(({ status: { copy } }) => !copy || !isReadable(copy));
   if (lost.length > 0) {
     const message = `The library has no sound original for ${counted(lost.length, 'preview')} on this phone (${someOf(lost.map(({ file }) => nameOf(file.path)))}). Keep those previews, and open the library they were made for, or a backup of it.`;
     warnings.push({ kind: 'last-copy', message });
   }
-  const lastCopies = new Set(scene.library.inState('trashed').filter(({ version }) => isLastCopy(version)));
-  for (const { copy } of previews.map(({ verdict }) => verdict)) {
+  const lastCopies = new Set(lookup.library.inState('trashed').filter(({ version }) => isLastCopy(version)));
+  for (const { copy } of previews.map(({ status }) => status)) {
     if (copy?.version.state === 'trashed') lastCopies.add(copy);
   }
   if (lastCopies.size > 0) {
-    const message = `The library’s trash holds the last copy of ${counted(lastCopies.size, 'original')} (${someOf([...lastCopies].map(({ photo }) => photo.name))}): a phone has only the preview. ${deadline(scene, [...lastCopies])}`;
+    const message = `The library’s trash holds the last copy of ${counted(lastCopies.size, 'original')} (${someOf([...lastCopies].map(({ photo }) => photo.name))}): a phone has only the preview. ${deadline(lookup, [...lastCopies])}`;
     warnings.push({ kind: 'last-copy', message });
   }
 
-  const { mendByHand, trash } = scene.snapshots.capabilities;
-  const unmended = judged.filter(
-    ({ verdict }) => verdict.role === 'undecided' && verdict.copy?.version.damaged,
+  const { mendByHand, trash } = lookup.snapshots.capabilities;
+  const unmended = classified.filter(
+    ({ status }) => status.role === 'undecided' && status.copy?.version.damaged,
   );
   if (mendByHand && unmended.length > 0) {
     const message = `The library has lost or damaged its copy of ${counted(unmended.length, 'file')} on this phone (${someOf(unmended.map(({ file }) => nameOf(file.path)))}). ${mendByHand}`;
@@ -57,7 +62,7 @@ export function planWarnings(scene: Scene, judged: Judged[], left: Left[], await
     const message = `Quarantine holds ${counted(awaiting, 'file')} from this phone for you to decide on.`;
     warnings.push({ kind: 'quarantine', message });
   }
-  const conflicts = inConflict(scene.library).length;
+  const conflicts = inConflict(lookup.library).length;
   if (conflicts > 0) {
     const message = `Rival edits of ${counted(conflicts, 'photo')} are waiting for you to choose between them.`;
     warnings.push({ kind: 'conflict', message });
@@ -69,12 +74,12 @@ export function planWarnings(scene: Scene, judged: Judged[], left: Left[], await
 }
 
 /** Where nothing can be pinned, the trash gives up even a last copy on its day. */
-function deadline(scene: Scene, lastCopies: Copy[]): string {
+function deadline(lookup: Lookup, lastCopies: Copy[]): string {
   const first = lastCopies.reduce(
     (day, { version }) => Math.min(day, version.trash?.expiresAt ?? day),
     Infinity,
   );
-  if (scene.snapshots.capabilities.pins || first === Infinity) return 'Restore from the trash to be safe.';
+  if (lookup.snapshots.capabilities.pins || first === Infinity) return 'Restore from the trash to be safe.';
   const day = new Date(first).toLocaleDateString('en-GB', { dateStyle: 'long' });
   return `Restore from the trash now: the library deletes ${lastCopies.length === 1 ? 'it' : 'the first'} for good on ${day}.`;
 }
@@ -96,8 +101,8 @@ export function protectionWarnings({ free, pending }: ProtectionRoom, actions: A
   return messages.flatMap((message) => (message ? { kind: 'library-full', message } : []));
 }
 
-export function phoneAppWarnings(scene: Scene, actions: Action[]): Warning[] {
-  const { phoneApp } = scene.snapshots.capabilities;
+export function phoneAppWarnings(lookup: Lookup, actions: Action[]): Warning[] {
+  const { phoneApp } = lookup.snapshots.capabilities;
   const albums = new Set(actions.filter(({ kind }) => kind === 'offload').map(({ album }) => album));
   if (!phoneApp || albums.size === 0) return [];
   const message = `${phoneApp} would upload the previews as new photos. If you use it, turn its backup off for ${someOf([...albums])} before you free space. Repair finds any that it has uploaded.`;

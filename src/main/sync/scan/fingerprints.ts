@@ -50,7 +50,7 @@ export async function orWait(scanned: ScannedFile, work: () => Promise<void>): P
 
 export function cache(
   { index, phone }: PhoneContext,
-  files: Omit<ScannedFile, 'waiting' | 'steadyOn'>[],
+  files: Omit<ScannedFile, 'waiting' | 'unchangedVersion'>[],
 ): void {
   for (const { file, trusted, fingerprint } of files) {
     if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint });

@@ -17,14 +17,16 @@ const WATCH_MILLISECONDS = 1000;
 
 /** Lists each album, and again a moment later where something in it has only just changed. */
 export async function listAlbums({ phone, sources }: PhoneContext, albums: Album[]): Promise<ListedAlbum[]> {
-  const first = await Promise.all(albums.map(async (album) => sort(album, await phone.list(album.path))));
-  const unsettled = (listed: ListedAlbum): boolean => listed.files.some(({ trusted }) => !trusted);
-  if (!first.some(unsettled)) return first;
+  const first = await Promise.all(
+    albums.map(async (album) => toListedAlbum(album, await phone.list(album.path))),
+  );
+  const hasRecentChange = (listed: ListedAlbum): boolean => listed.files.some(({ trusted }) => !trusted);
+  if (!first.some(hasRecentChange)) return first;
   await sources.sleep(WATCH_MILLISECONDS);
   return Promise.all(
     first.map(async (before) => {
-      if (!unsettled(before)) return before;
-      const after = sort(before.album, await phone.list(before.album.path));
+      if (!hasRecentChange(before)) return before;
+      const after = toListedAlbum(before.album, await phone.list(before.album.path));
       const earlier = new Map(before.files.map(({ file }) => [file.path, file]));
       for (const scanned of after.files) {
         if (!isSame(earlier.get(scanned.file.path), scanned.file))
@@ -51,7 +53,7 @@ export function isSame(a: Omit<PhoneFile, 'path'> | undefined, b: PhoneFile): bo
   return a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 }
 
-function sort(album: Album, listing: Listing): ListedAlbum {
+function toListedAlbum(album: Album, listing: Listing): ListedAlbum {
   const listed: ListedAlbum = { album, unlisted: null, exists: true, files: [], left: [], strays: [] };
   if (!listing.complete) return { ...listed, unlisted: listing.reason };
   const leave = (path: string, kind: Left['kind'], reason: string): void => {
@@ -62,7 +64,8 @@ function sort(album: Album, listing: Listing): ListedAlbum {
   for (const file of listing.files.toSorted(byPath)) {
     const ignored = whyIgnored(nameOf(file.path));
     const trusted = !isRecent(file.ctime) && !isRecent(file.mtime);
-    if (!ignored) listed.files.push({ file, trusted, fingerprint: null, waiting: null, steadyOn: null });
+    if (!ignored)
+      listed.files.push({ file, trusted, fingerprint: null, waiting: null, unchangedVersion: null });
     else if (isTemporary(file.path)) listed.strays.push(file.path);
     else leave(file.path, 'ignored', ignored);
   }

@@ -11,7 +11,7 @@ import { folderOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 import { isSame } from './listing.ts';
 
-const AT_ONCE = 4;
+const CONCURRENCY = 4;
 /** Bounds the hashing lost to an interruption. */
 const BATCH = 2000;
 
@@ -44,7 +44,7 @@ export async function recognise(
   if (alike.length + suspects.length === 0) return catalogue;
   for (let start = 0; start < alike.length; start += BATCH)
     await introduce(context, alike.slice(start, start + BATCH));
-  await pMap(suspects, (pair) => unlessFatal(tryAsOriginal(context, ...pair)), { concurrency: AT_ONCE });
+  await pMap(suspects, (pair) => unlessFatal(tryAsOriginal(context, ...pair)), { concurrency: CONCURRENCY });
   return context.follower.refresh();
 }
 
@@ -58,14 +58,14 @@ async function introduce({ phone, library }: PhoneContext, files: ScannedFile[])
   const listed = new Map(
     listings.flatMap((each) => (each.complete ? each.files : [])).map((file) => [file.path, file]),
   );
-  const doubted = new Set(
+  const massMissing = new Set(
     files.filter(({ file, trusted }) => !trusted || !isSame(listed.get(file.path), file)),
   );
-  const again = await phone.hash(pathsOf([...doubted]));
+  const again = await phone.hash(pathsOf([...massMissing]));
   const digests: Digests[] = [];
   for (const scanned of files) {
     const [sha1, sha256] = [sha1s.get(scanned.file.path), scanned.fingerprint?.sha256];
-    if (sha1 && sha256 && (!doubted.has(scanned) || again.get(scanned.file.path) === sha256)) {
+    if (sha1 && sha256 && (!massMissing.has(scanned) || again.get(scanned.file.path) === sha256)) {
       digests.push({ sha1, sha256 });
     } else {
       scanned.fingerprint = null;

@@ -29,17 +29,17 @@ export interface ScanRequest {
 export async function scan(context: PhoneContext, request: ScanRequest): Promise<Scan> {
   const { phone } = context;
   const { albums, index, cached, library } = request;
-  const files = albums.flatMap((listed) => listed.files.filter(({ steadyOn }) => !steadyOn));
-  const lookUp = once(() => resemblance(phone.info.id, index, library, context.library.capabilities));
+  const files = albums.flatMap((listed) => listed.files.filter(({ unchangedVersion }) => !unchangedVersion));
+  const known = once(() => resemblance(phone.info.id, index, library, context.library.capabilities));
 
   const unknown = albums.flatMap(({ album, files }) =>
     files.filter((scanned) => {
       const { file } = scanned;
-      if (scanned.steadyOn || scanned.waiting || recall(scanned, cached)) return false;
-      return cached.has(file.path) || lookUp().resembles(album, file);
+      if (scanned.unchangedVersion || scanned.waiting || useCachedHash(scanned, cached)) return false;
+      return cached.has(file.path) || known().resembles(album, file);
     }),
   );
-  if (unknown.length > 0) await takeFingerprints(context, unknown, lookUp().isRegistered);
+  if (unknown.length > 0) await takeFingerprints(context, unknown, known().isRegistered);
   await compareEdits(context, files, index, await recognise(context, files, library));
 
   const isAbsent = absence(albums);
@@ -50,7 +50,7 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
       )
     : [];
   const elsewhere =
-    gone.length > 0 ? await lookElsewhere(context, albums, gone, cached, lookUp()) : new Set<string>();
+    gone.length > 0 ? await lookElsewhere(context, albums, gone, cached, known()) : new Set<string>();
 
   context.index.transaction(() => {
     for (const path of cached.keys()) if (isAbsent(path)) context.index.hashes.remove(phone.info.id, path);
@@ -87,18 +87,18 @@ async function lookElsewhere(
         trusted: file.ctime < yesterday,
         fingerprint: null,
         waiting: null,
-        steadyOn: null,
+        unchangedVersion: null,
       }),
     );
   await takeFingerprints(
     context,
-    others.filter((other) => !recall(other, cached)),
+    others.filter((other) => !useCachedHash(other, cached)),
     known.isRegistered,
   );
   return new Set(others.flatMap(({ fingerprint }) => fingerprint?.sha256 ?? []));
 }
 
-function recall(scanned: ScannedFile, cached: Map<string, CachedHash>): boolean {
+function useCachedHash(scanned: ScannedFile, cached: Map<string, CachedHash>): boolean {
   const hash = cached.get(scanned.file.path);
   if (!hash?.trusted || !isSame(hash, scanned.file)) return false;
   scanned.fingerprint = { sha256: hash.sha256, marking: hash.marking, comparison: hash.comparison };

@@ -2,20 +2,20 @@ import { hasCode } from '../../../shared/errors.ts';
 import type { PhoneContext } from '../context.ts';
 import { unlessFatal, withRetries } from '../failures.ts';
 import { finish } from './job.ts';
-import { announceSettled, reopenUnflushed, settleSwap } from './journal.ts';
+import { announceFinished, recoverSwap, reopenUnflushed } from './journal.ts';
 import { confirm } from './send.ts';
-import { payOwedUnpins } from './unpin.ts';
+import { retryUnpins } from './unpin.ts';
 
 /** Settles what an interruption left open on a phone. What cannot be settled now is tried again next time. */
-export async function settle(context: PhoneContext): Promise<void> {
+export async function recover(context: PhoneContext): Promise<void> {
   const { index, library, follower, phone, sources } = context;
   await reopenUnflushed(context);
   const swaps = index.journal.of(phone.info.id).filter((swap) => !swap.settled);
   const owed = index.journal.owed(phone.info.id);
   if (swaps.length + owed.length > 0) await follower.refresh();
-  for (const swap of swaps) await unlessFatal(withRetries(sources, () => settleSwap(context, swap)));
-  await unlessFatal(announceSettled(context));
-  await unlessFatal(payOwedUnpins(context, owed));
+  for (const swap of swaps) await unlessFatal(withRetries(sources, () => recoverSwap(context, swap)));
+  await unlessFatal(announceFinished(context));
+  await unlessFatal(retryUnpins(context, owed));
 
   for (const job of index.jobs.unconfirmed(phone.info.id)) {
     const resolve = async (): Promise<void> => {

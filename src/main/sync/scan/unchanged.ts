@@ -12,24 +12,24 @@ export interface Records {
 
 /**
  * Marks the files of which a sync has nothing to say, and reads the records of the rest. Most files are
- * steady in most plans, and their records and photos are never read. The library is taken from the index,
+ * unchanged in most plans, and their records and photos are never read. The library is taken from the index,
  * so this holds as of the last refresh.
  */
-export function markSteady({ index, library, phone }: PhoneContext, albums: ScannedAlbum[]): Records {
+export function markUnchanged({ index, library, phone }: PhoneContext, albums: ScannedAlbum[]): Records {
   const phoneId = phone.info.id;
   const files = albums.flatMap((listed) => listed.files).sort((a, b) => byPath(a.file, b.file));
-  for (const scanned of files) scanned.steadyOn = null;
+  for (const scanned of files) scanned.unchangedVersion = null;
   const freeing = new Set(albums.filter(({ album }) => album.mode === 'move').map(({ album }) => album.path));
-  const fileAt = seeker(files);
+  const fileAt = sortedFinder(files);
 
   const others: string[] = [];
-  for (const [path, agreed] of index.agreements(phoneId, library.id)) {
-    const scanned = agreed && fileAt(path);
+  for (const [path, synced] of index.syncedFiles(phoneId, library.id)) {
+    const scanned = synced && fileAt(path);
     // An original in an album that frees space is offloaded, or has a reason to stay.
-    const mayLeave = freeing.size > 0 && !agreed?.marking && freeing.has(folderOf(path));
-    if (scanned && !scanned.waiting && !mayLeave && isSame(agreed, scanned.file)) {
-      scanned.fingerprint = { sha256: agreed.sha256, marking: agreed.marking, comparison: null };
-      scanned.steadyOn = agreed.versionId;
+    const mayLeave = freeing.size > 0 && !synced?.marking && freeing.has(folderOf(path));
+    if (scanned && !scanned.waiting && !mayLeave && isSame(synced, scanned.file)) {
+      scanned.fingerprint = { sha256: synced.sha256, marking: synced.marking, comparison: null };
+      scanned.unchangedVersion = synced.versionId;
     } else others.push(path);
   }
   return { assets: index.assets.among(phoneId, others), hashes: index.hashes.forAssets(phoneId, others) };
@@ -37,9 +37,9 @@ export function markSteady({ index, library, phone }: PhoneContext, albums: Scan
 
 /**
  * Finds sorted files by paths that come in order, far quicker than a map of them all. SQLite orders a few
- * rare characters differently; a file that is missed for that is merely judged in full.
+ * rare characters differently; a file that is missed for that is merely classified in full.
  */
-function seeker(files: ScannedFile[]): (path: string) => ScannedFile | undefined {
+function sortedFinder(files: ScannedFile[]): (path: string) => ScannedFile | undefined {
   let next = 0;
   return (path) => {
     let scanned = files[next];

@@ -2,12 +2,12 @@ import type { Database } from 'better-sqlite3';
 import type { CachedHash } from './schema.ts';
 
 /** A cached hash that agrees with the asset at its path, and with this version in the library. */
-export type Agreed = Pick<CachedHash, 'size' | 'mtime' | 'ctime' | 'sha256' | 'marking'> & {
+export type SyncedFile = Pick<CachedHash, 'size' | 'mtime' | 'ctime' | 'sha256' | 'marking'> & {
   versionId: string;
 };
 
 /** One for each of a phone's assets, by path. Nothing can be written to the index until the last is taken. */
-export type Agreements = (phoneId: string, libraryId: string) => Iterable<[path: string, Agreed | null]>;
+export type SyncedFiles = (phoneId: string, libraryId: string) => Iterable<[path: string, SyncedFile | null]>;
 
 type Row = [string, string | null, number, number, number, string, string | null];
 
@@ -16,7 +16,7 @@ type Row = [string, string | null, number, number, number, string, string | null
  * an original where this phone has no pin, or an exact preview that is pinned. It is plain SQL because Drizzle
  * cannot give rows one at a time.
  */
-const AGREEMENTS = `
+const SYNCED_FILES = `
   select a.path, v.id, h.size, h.mtime, h.ctime, h.sha256, nullif(h.marking, 'null')
   from assets a
   left join hashes h on h.phone_id = a.phone_id and h.path = a.path
@@ -39,8 +39,8 @@ const AGREEMENTS = `
   where a.phone_id = :phoneId
   order by a.path`;
 
-export function prepareAgreements(sqlite: Database): Agreements {
-  const query = sqlite.prepare<object, Row>(AGREEMENTS).raw();
+export function prepareSyncedFiles(sqlite: Database): SyncedFiles {
+  const query = sqlite.prepare<object, Row>(SYNCED_FILES).raw();
   return function* (phoneId, libraryId) {
     for (const row of query.iterate({ phoneId, libraryId })) {
       const [path, versionId, size, mtime, ctime, sha256, marked] = row;

@@ -67,13 +67,13 @@ const DISTURBANCES = {
   },
 };
 
-describe.each(Object.keys(NAMES))('among %s, a steady file is judged again', (kind) => {
+describe.each(Object.keys(NAMES))('among %s, an unchanged file is classified again', (kind) => {
   test.each(Object.entries(DISTURBANCES[kind]))('when %s', async (_, disturb) => {
     const world = await backedUp({ [NAMES[kind]]: picture(1), 'bystander.jpg': picture(2) });
     const { desk, phone } = world;
     if (kind === 'previews') await desk.offload(NAMES.previews);
     await desk.plan();
-    // A file that waits is never steady, which leaves only the one under test to count.
+    // A file that waits is never unchanged, which leaves only the one under test to count.
     phone.put('bystander.jpg', picture(2));
     phone.unreadable.add(at('bystander.jpg'));
     const passedOver = checkShortcuts();

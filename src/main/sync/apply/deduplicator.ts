@@ -1,12 +1,12 @@
 import type { Copy } from '../../../shared/photo.ts';
 
 /** What one run has sent, so that identical files in it become one photo. */
-export class Arrivals {
+export class Deduplicator {
   readonly copies = new Map<string, Copy>();
   readonly #turns = new Map<string, Promise<unknown>>();
 
   /** Waits for any other work on the same content. */
-  async inTurn<T>(sha256: string, work: () => Promise<T>): Promise<T> {
+  async exclusively<T>(sha256: string, work: () => Promise<T>): Promise<T> {
     const turn = this.#turns.get(sha256)?.then(work, work) ?? work();
     this.#turns.set(sha256, turn);
     try {

@@ -3,9 +3,9 @@ import { albumsOf, type Copy, isLive } from '../../../shared/photo.ts';
 import type { Difference, State } from '../../../shared/plan.ts';
 import type { Action, Finding, RecordAction } from '../../db/action.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
-import { describe } from '../action.ts';
+import { baseAction } from '../action.ts';
 import { folderOf } from '../paths.ts';
-import type { Scene } from './scene.ts';
+import type { Lookup } from './lookup.ts';
 import type { Fingerprint } from './snapshot.ts';
 
 /** One file of one album, as far as the scan knows it. */
@@ -21,7 +21,7 @@ export interface Hashed extends Subject {
 }
 
 /** What a file is, and the one action, if any, that brings the index and the library in line with it. */
-export interface Verdict {
+export interface FileStatus {
   /** An `original` is safe in the library once the action has run. An `undecided` file awaits a person. */
   role: 'original' | 'preview' | 'undecided' | 'waiting';
   difference: Difference;
@@ -35,26 +35,30 @@ export interface Verdict {
   note?: string;
 }
 
-export interface Judged extends Subject {
-  verdict: Verdict;
+export interface Classified extends Subject {
+  status: FileStatus;
 }
 
-export function alreadyHeld(scene: Scene, hold: Hold): Verdict {
+export function alreadyHeld(lookup: Lookup, hold: Hold): FileStatus {
   const note = hold.leftOut ? 'Not backed up: you chose to leave it out.' : `In quarantine. ${hold.evidence}`;
-  return { ...undecided(scene, hold), hold, note };
+  return { ...undecided(lookup, hold), hold, note };
 }
 
-export function held(scene: Scene, { file, fingerprint: { sha256 } }: Hashed, finding: Finding): Verdict {
-  const hold = scene.holdOn(sha256);
-  if (hold) return alreadyHeld(scene, hold);
-  const planned = describe('quarantine', file.path, file.size, finding.evidence);
+export function held(
+  lookup: Lookup,
+  { file, fingerprint: { sha256 } }: Hashed,
+  finding: Finding,
+): FileStatus {
+  const hold = lookup.holdOn(sha256);
+  if (hold) return alreadyHeld(lookup, hold);
+  const planned = baseAction('quarantine', file.path, file.size, finding.evidence);
   const action = { ...planned, file, sha256, finding, versionId: finding.versionId ?? undefined };
-  return { ...undecided(scene, finding), action, note: finding.evidence };
+  return { ...undecided(lookup, finding), action, note: finding.evidence };
 }
 
-function undecided(scene: Scene, { kind, versionId }: Finding): Verdict {
+function undecided(lookup: Lookup, { kind, versionId }: Finding): FileStatus {
   const changed = kind === 'altered-preview' || kind === 'degraded';
-  const copy = changed ? scene.library.copy(versionId) : undefined;
+  const copy = changed ? lookup.library.copy(versionId) : undefined;
   return { role: 'undecided', difference: changed ? 'changed' : 'phone-only', state: 'local', copy };
 }
 
@@ -65,7 +69,7 @@ export function recording(
   reason: string,
 ): RecordAction {
   return {
-    ...describe(kind, file.path, file.size, reason),
+    ...baseAction(kind, file.path, file.size, reason),
     file,
     asset,
     versionId: asset.versionId ?? undefined,
@@ -82,19 +86,19 @@ export interface Renaming {
 
 /** The library follows only if it still has the photo where this file was. */
 export function renaming(
-  scene: Scene,
+  lookup: Lookup,
   subject: Subject,
   { moved, asset, copy, names }: Renaming,
 ): RecordAction {
   const oldFolder = folderOf(moved.path);
   const verb = oldFolder === subject.album.path ? 'Renamed' : 'Moved';
   const action = recording('rename', subject.file, asset, `${verb} on the phone from ${moved.path}.`);
-  const from = { album: scene.album(oldFolder)?.album.libraryAlbum ?? '', name: names[0] };
+  const from = { album: lookup.album(oldFolder)?.album.libraryAlbum ?? '', name: names[0] };
   const to = { album: subject.album.libraryAlbum, name: names[1] };
   const follows =
     copy &&
     isLive(copy.photo) &&
     albumsOf(copy.photo).includes(from.album) &&
-    (scene.snapshots.capabilities.renames ? copy.photo.name === from.name : from.album !== to.album);
+    (lookup.snapshots.capabilities.renames ? copy.photo.name === from.name : from.album !== to.album);
   return { ...action, from: moved.path, move: follows ? { photoId: copy.photo.id, from, to } : undefined };
 }

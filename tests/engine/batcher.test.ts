@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Convoy } from '../../src/main/sync/apply/convoy.ts';
+import { Batcher } from '../../src/main/sync/apply/batcher.ts';
 
 function travelling(...sizes) {
-  const convoy = new Convoy();
+  const batcher = new Batcher();
   const through = [];
   const files = sizes.map((size) => {
     const arrival = Promise.withResolvers();
-    convoy.join(size, arrival.promise).then(
+    batcher.join(size, arrival.promise).then(
       (name) => through.push(name),
       (error) => through.push(error.message),
     );

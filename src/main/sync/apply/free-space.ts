@@ -10,7 +10,7 @@ const USABLE_SHARE = 0.95;
 const ADVICE = 'Make room on the phone, or choose fewer files.';
 
 /** Free space on a phone's volumes, asked for once and then shared out among jobs. */
-export class Room {
+export class FreeSpace {
   readonly #phone: Phone;
   readonly #volumes = new Map<string, Promise<{ free: number }>>();
 
@@ -19,7 +19,7 @@ export class Room {
   }
 
   /** Runs `write` only if all of the action's bytes fit beside the file that they displace. */
-  async spend(action: Action, write: () => Promise<void>): Promise<void> {
+  async reserve(action: Action, write: () => Promise<void>): Promise<void> {
     const volume = await this.#volume(action.album);
     if (action.size > volume.free)
       throw new AlbumenError('phone-full', shortfall(action.size, volume.free), ADVICE);

@@ -8,7 +8,7 @@ import { folderOf, foldName, nameOf } from '../paths.ts';
 import type { ScannedAlbum, ScannedFile, Snapshots } from './snapshot.ts';
 
 /** The three snapshots, cross-referenced. It answers questions and decides nothing. */
-export class Scene {
+export class Lookup {
   readonly snapshots: Snapshots;
   readonly phoneId: string;
   readonly library: Catalogue;
@@ -108,7 +108,7 @@ export class Scene {
   }
 
   /** Whether any file on this phone, as far as is known, still is or stands for this identity. */
-  standsOn(identity: string): boolean {
+  references(identity: string): boolean {
     if (this.#present().has(identity) || this.snapshots.phone.elsewhere.has(identity)) return true;
     return (
       this.#assetsByIdentity()
@@ -155,8 +155,8 @@ export class Scene {
     }
     if (this.displaced.size === 0) return;
     const byContent = Map.groupBy(this.displaced, contentOf);
-    for (const [path, { fingerprint, steadyOn }] of this.#files()) {
-      const candidates = !steadyOn && fingerprint && byContent.get(fingerprint.sha256);
+    for (const [path, { fingerprint, unchangedVersion }] of this.#files()) {
+      const candidates = !unchangedVersion && fingerprint && byContent.get(fingerprint.sha256);
       const own = this.#assets.get(path);
       if (!candidates || (own && !this.displaced.has(own))) continue;
       const namesake = candidates.findIndex((asset) => nameOf(asset.path) === nameOf(path));

@@ -1,0 +1,45 @@
+import { isDeleted } from '../../../shared/photo.ts';
+import { belongsHere, markedFinding, sealedStampOf, stampOf } from '../marking.ts';
+import type { Lookup } from './lookup.ts';
+import { classifyOriginal, uploading } from './original.ts';
+import { classifyPreview } from './preview.ts';
+import { type FileStatus, type Hashed, held, type Subject } from './status.ts';
+
+/** Finds a file's role from the file itself, and only then asks what the index and the library say. */
+export function classify(lookup: Lookup, subject: Subject, waiting: string | null): FileStatus {
+  if (waiting) return classifyWaiting(lookup, subject, waiting);
+  if (!subject.fingerprint) return uploading(subject, 'New on the phone.');
+
+  const hashed = subject as Hashed;
+  const { path } = hashed.file;
+  const { sha256, marking } = hashed.fingerprint;
+  const asset = lookup.assetAt(path);
+  const sealed = sealedStampOf(marking);
+  const registered = (lookup.movedTo(path) ?? asset)?.previewSha256 === sha256;
+  if (sealed && (registered || belongsHere(sealed, lookup.library)))
+    return classifyPreview(lookup, hashed, sealed);
+
+  // Bytes that the library keeps as a photo of their own were saved by a person's choice.
+  const copy = lookup.library.best(sha256);
+  const saved = copy !== undefined && !isDeleted(copy.version);
+  const stampNamesAsset = asset !== undefined && stampOf(marking)?.hash === asset.identity;
+  if (marking && (stampNamesAsset || !copy))
+    return held(lookup, hashed, markedFinding(marking, lookup.library));
+
+  const former = lookup.previewLastAt(path);
+  if (former && former.identity !== sha256 && (asset?.previewSha256 || !saved)) {
+    return held(lookup, hashed, {
+      kind: 'altered-preview',
+      evidence:
+        'A small preview was here, and this file is neither that preview nor its original. It is most likely the preview, edited or saved again.',
+      versionId: lookup.library.best(former.identity, former.versionId)?.version.id ?? null,
+    });
+  }
+  return classifyOriginal(lookup, hashed, former?.identity === sha256 ? former : undefined);
+}
+
+function classifyWaiting(lookup: Lookup, { file }: Subject, note: string): FileStatus {
+  const asset = lookup.assetAt(file.path);
+  const copy = asset && lookup.library.best(asset.identity, asset.versionId);
+  return { role: 'waiting', difference: copy ? 'changed' : 'phone-only', state: 'local', copy, note };
+}

@@ -1,0 +1,52 @@
+import type { Asset, Hold } from '../../db/schema.ts';
+import { folderOf } from '../paths.ts';
+import type { Lookup } from './lookup.ts';
+import type { Classified } from './status.ts';
+import type { Vanished } from './vanished.ts';
+
+/** Bookkeeping that follows from a scan. It touches the index alone, so it needs no review. */
+export interface IndexUpdates {
+  forget: Asset[];
+  update: Asset[];
+  /** Holds whose file is gone, or has turned out to be safe. */
+  release: Hold[];
+  /** Holds whose file has moved. */
+  follow: Hold[];
+  /** By album: what a person must confirm as deleted before any of it is forgotten or offered. */
+  massMissing: Vanished['massMissing'];
+}
+
+export function planIndexUpdates(lookup: Lookup, classified: Classified[], vanished: Vanished): IndexUpdates {
+  const updates: IndexUpdates = {
+    forget: vanished.forget,
+    massMissing: vanished.massMissing,
+    update: [],
+    release: [],
+    follow: [],
+  };
+  const holding = new Map<Hold, Classified[]>();
+  for (const item of classified) {
+    const { hold, action, asset } = item.status;
+    if (hold) holding.set(hold, [...(holding.get(hold) ?? []), item]);
+    const moved = lookup.movedTo(item.file.path);
+    if (moved?.missingConfirmed) updates.update.push({ ...moved, missingConfirmed: false });
+    const recorded = lookup.assetAt(item.file.path);
+    if (!asset || !recorded || action) continue;
+    const behind = recorded.versionId !== asset.versionId || recorded.restores !== asset.restores;
+    if (behind || recorded.missingConfirmed) updates.update.push(asset);
+  }
+
+  for (const hold of lookup.snapshots.index.holds) {
+    const { path } = hold.file;
+    const files = holding.get(hold)?.map(({ file }) => file) ?? [];
+    const file = files.find((candidate) => candidate.path === path) ?? files[0];
+    if (file) {
+      if (file.path !== path || file.ctime !== hold.file.ctime) updates.follow.push({ ...hold, file });
+      continue;
+    }
+    const there = lookup.fileAt(path)?.fingerprint?.sha256;
+    const gone = there !== undefined || (lookup.isAbsent(path) && !vanished.massMissing.has(folderOf(path)));
+    if (there === hold.sha256 || (gone && !hold.leftOut)) updates.release.push(hold);
+  }
+  return updates;
+}

@@ -119,6 +119,14 @@ describe('a save into Albums', () => {
     },
   );
 
+  test('leaves a version whole that was protected without a pin', async (context) => {
+    const { library, photo, shown } = await setUp(context);
+    await library.protect(photo.versionId);
+    writeInPlace(shown(), 'reworked');
+    expect(await textOf(library, photo.versionId)).toBe('original');
+    expect(await outcomeOf(library.protect('unknown'))).toBe('stale');
+  });
+
   test('that comes just before the pin has the pin refused, and the damage recorded', async (context) => {
     const { library, shown, free } = await setUp(context);
     writeInPlace(shown(), 'reworked');

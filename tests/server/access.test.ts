@@ -93,6 +93,7 @@ async function furnish(stage: Stage) {
     'POST /api/versions/{id}/promote': [`${versionAt}/promote`, { json: { head_id: head } }, 403, 404],
     'POST /api/versions/{id}/approve': [`${versionAt}/approve`, {}, 403, 404],
     'PUT /api/versions/{id}/declined': [`${versionAt}/declined`, { json: { declined: true } }, 403, 404],
+    'POST /api/versions/{id}/protect': [`${versionAt}/protect`, {}, 403, 404],
     'POST /api/versions/{id}/separate': [`${versionAt}/separate`, {}, 403, 404],
     'POST /api/trash/purge': ['/api/trash/purge', { json: { version_ids: [trashed.versionId] } }, 403, 200],
     'GET /api/trash/retention': ['/api/trash/retention', {}, 200, 200],

@@ -56,6 +56,13 @@ export async function checkEnding(world: World, computers: number[], arrange?: (
   }
 }
 
+/** After the ending of a history, in which every photo came from a linked album. */
+export function checkProtected({ oracle, albums }: World) {
+  for (const version of albums.linked().filter((each) => oracle.isOnlyCopy(each))) {
+    oracle.facts.violate(`A save into Albums would destroy ${oracle.facts.name(version.sha256)}.`);
+  }
+}
+
 function checkTruthful({ oracle }: World, phone: number, plan: Plan) {
   const { facts, library } = oracle;
   for (const [path, digest] of oracle.phones[phone].files) {

@@ -47,6 +47,7 @@ export const OTHER_EVENTS = {
   backUpLibrary: 0.8,
   rollLibraryBack: 0.6,
   damageStoredFile: 1.5,
+  saveIntoAlbums: 1.5,
 };
 
 export const DATABASE_EVENTS = {

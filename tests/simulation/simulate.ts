@@ -1,4 +1,4 @@
-import { checkEnding } from './ending.ts';
+import { checkEnding, checkProtected } from './ending.ts';
 import { upsetDatabase } from './events/database.ts';
 import { decide } from './events/library.ts';
 import { befall } from './events/mishaps.ts';
@@ -33,6 +33,7 @@ export async function simulate(
     const syncing = history.flatMap((event) => [event, event.between, event.meanwhile?.event]);
     const secondUsed = syncing.some((event) => event && event.computer === 1 && event.type in SYNC_EVENTS);
     if (violations.length === 0) await checkEnding(world, secondUsed ? [1, 0] : [0]);
+    if (violations.length === 0) checkProtected(world);
   } catch (error) {
     violations.push(`The app threw ${(error as Error).stack}`);
   }

@@ -41,6 +41,8 @@ describe('seeded histories', () => {
       'offload freed',
       ...faults,
       'interruption',
+      'save into a link',
+      'save into a copy',
       'degraded copy lost',
     ];
     expect(wanted.filter((what) => !tally.has(what))).toEqual([]);

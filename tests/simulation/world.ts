@@ -4,6 +4,7 @@ import type { Mode } from '../../src/shared/phone.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { type MemoryFile, MemoryPhone } from '../support/memory-phone.ts';
 import { toyMedia } from '../support/toy-media.ts';
+import { MemoryAlbums } from './albums.ts';
 import { Computer } from './computer.ts';
 import type { Narrator } from './narrator.ts';
 import { Oracle } from './oracle/oracle.ts';
@@ -26,6 +27,7 @@ export class World {
     newId: () => `id${++this.serial}`,
   };
   readonly library = new MemoryLibrary(this.sources);
+  readonly albums = new MemoryAlbums(this.library);
   readonly phones = ['A', 'B'].map((id) => new MemoryPhone(this.sources, { id, name: id }));
   /** By phone, then in the order of `LINKED`. */
   readonly modes: Mode[][] = [

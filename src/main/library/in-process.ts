@@ -43,6 +43,7 @@ export function inProcessLibrary(
     cleanUp: async () => void (await cleanUp(workspace, lendDecoder)),
     verify: (onProgress) => verify(workspace, onProgress),
     ...(follower && {
+      protect: (versionId) => edits.protect(workspace, versionId),
       protectLater: (versionIds) => follower.protectLater(versionIds),
       protectionRoom: () => follower.protectionRoom(),
     }),

@@ -62,7 +62,10 @@ export interface Library {
   /** Where photos are ordinary files on this computer: chooses what `Albums/` holds, and starts to convert it. */
   setAlbumsMode?(mode: AlbumsMode): Promise<void>;
 
-  /** Where there is an `Albums/`: these versions have left a phone, so they are given their own files in time. */
+  /** Where there is an `Albums/`: resolves once a save there cannot harm this version. May throw `damaged`. */
+  protect?(versionId: string): Promise<void>;
+
+  /** The same in the background, for versions that have already left a phone. */
   protectLater?(versionIds: string[]): Promise<void>;
 
   /** Null where freeing a phone's space takes no room in the library. */
@@ -84,8 +87,8 @@ export interface Library {
   leave?(photoId: string, albums: string[]): Promise<boolean>;
 
   /**
-   * Stale if the version is purged. With `live`, also unless it is current and undamaged; and it first makes
-   * sure that no file which people can write to is the stored one, which may throw `damaged`.
+   * Stale if the version is purged. With `live`, also unless it is current and undamaged; and it first does
+   * what `protect` does.
    */
   pin(versionId: string, pin: Pin, options: { live: boolean }): Promise<void>;
 

@@ -1,13 +1,14 @@
 import { captureTimeOf } from '../../media/capture-time.ts';
 import type { Copy } from '../../shared/photo.ts';
 import type { Context } from './context.ts';
+import { withRetries } from './failures.ts';
 import { type Keeping, keepInLibrary } from './keep.ts';
 
 const RESCUED_ALBUM = 'Rescued';
 
 export type Rescued = Omit<Keeping, 'describe'> & { name: string; mtime: number; source: string };
 
-/** Makes a file a photo of its own, unless it is one already, and reads it back. */
+/** Makes a file a photo of its own, unless it is one already, and reads it back. The file itself is about to go. */
 export async function rescue(context: Context, file: Rescued): Promise<Copy> {
   const { name, mtime, source } = file;
   const describe: Keeping['describe'] = async (content) => {
@@ -22,5 +23,8 @@ export async function rescue(context: Context, file: Rescued): Promise<Copy> {
     };
   };
   const best = (await context.follower.refresh()).best(file.sha256);
-  return keepInLibrary(context, { ...file, describe }, best?.version.state === 'current' ? best : undefined);
+  const known = best?.version.state === 'current' ? best : undefined;
+  const copy = await keepInLibrary(context, { ...file, describe }, known);
+  await withRetries(context.sources, async () => context.library.protect?.(copy.version.id));
+  return copy;
 }

@@ -90,6 +90,7 @@ export const HANDLERS: Handlers = {
   thumbnail: ({ workspace, thumbnails }, { id, edge }) => thumbnails.of(workspace, id, edge),
   verify: ({ workspace }, { id }) => reread(workspace, id),
   pin: ({ workspace }, { id, pin, live }) => edits.pin(workspace, id, pin, live),
+  protect: ({ workspace }, { id }) => edits.protect(workspace, id),
   protectLater: async ({ workspace }, { versionIds }) => workspace.follower?.protectLater(versionIds),
   protectionRoom: async ({ workspace }) => ({ room: (await workspace.follower?.protectionRoom()) ?? null }),
   unpin: ({ workspace }, { id, pin }) => edits.unpin(workspace, id, pin),

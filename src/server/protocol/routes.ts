@@ -153,6 +153,15 @@ export const ROUTES = {
     input: z.object({ id, pin, live: z.boolean() }),
     output: nothing,
   },
+  protect: {
+    method: 'POST',
+    path: '/api/versions/{id}/protect',
+    role: 'editor',
+    summary: 'Make sure that Albums/ does not share its file, before its only other copy goes',
+    input: byId,
+    output: nothing,
+    slow: true,
+  },
   protectLater: {
     method: 'POST',
     path: '/api/library/protection',

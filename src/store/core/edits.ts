@@ -57,6 +57,11 @@ export async function pin(workspace: Workspace, versionId: string, added: Pin, l
   await editVersion(workspace, versionId, rule);
 }
 
+export async function protect(workspace: Workspace, versionId: string): Promise<void> {
+  await workspace.metadata.read((records) => requirePhotoOf(records, versionId));
+  await workspace.follower?.protect(versionId);
+}
+
 export function unpin(workspace: Workspace, versionId: string, key: rules.PinKey): Promise<void> {
   return transact(workspace, async (transaction) => {
     // A version that the library does not know has no pin, which is what was asked for.

@@ -23,6 +23,22 @@ export function befall(world: World, { type, phone, computer, pick }: Event) {
       oracle.library.damaged = new Set(world.backup.damaged);
       oracle.rollBack();
     },
+    saveIntoAlbums() {
+      const version = choose(
+        oracle.library.versions().filter(({ state }) => state === 'current'),
+        pick,
+      );
+      if (!version) return;
+      const isLinked = world.albums.linked().some(({ id }) => id === version.id);
+      world.count(`save into a ${isLinked ? 'link' : 'copy'}`);
+      if (!isLinked) return;
+      const { id, sha256 } = version;
+      if (oracle.isOnlyCopy(version) && oracle.phones.some(({ dependsOn }) => dependsOn.has(sha256))) {
+        oracle.facts.violate(`A save into Albums destroyed ${oracle.facts.name(sha256)}, which was freed.`);
+      }
+      library.damage(id, 'altered');
+      oracle.spoil(id, sha256);
+    },
     damageStoredFile() {
       const version = choose(oracle.library.versions(), pick);
       if (!version) return;

@@ -230,4 +230,17 @@ export const MUTATIONS: Mutation[] = [
     breach: 'A declined edit is not stored',
     edits: [[`${SYNC}/apply/review.ts`, "actions.push(asUnapproved(action, 'declined'))", 'void 0']],
   },
+  {
+    rule: 17,
+    breach: 'A freed original stays hard-linked into Albums',
+    edits: [
+      ['server/core/edits.ts', 'await workspace.follower.protect(versionId);', ''],
+      ['server/core/protection.ts', 'pins.length > 0 || ', ''],
+    ],
+  },
+  {
+    rule: 17,
+    breach: 'An original deleted on the phone stays hard-linked',
+    edits: [[`${SYNC}/planning.ts`, 'originalsOffPhone(snapshots, phone.info.name)', '[]']],
+  },
 ];

@@ -120,6 +120,16 @@ export class Oracle implements PhoneTruth {
     }
   }
 
+  /** Whether this whole version's content is on no phone, and in no other version. */
+  isOnlyCopy(version: Parameters<LibraryWatch['isWhole']>[0]) {
+    const { id, sha256 } = version;
+    return (
+      this.library.isWhole(version) &&
+      !this.phones.some((phone) => phone.holds(sha256)) &&
+      !this.library.versions().some((other) => other.sha256 === sha256 && other.id !== id)
+    );
+  }
+
   standsOn(index: number | undefined, digest: string) {
     return (this.phones[index ?? -1]?.files ?? new Map())
       .entries()

@@ -77,6 +77,7 @@ function libraryOn(client: Client, spool: Spool, { id, role, waitingEdits }: Out
     thumbnail: (id) => thumbnail(client, id),
     move: (id, from, to) => done(client.call('move', { id, from, to })),
     pin: (id, pin, { live }) => done(client.call('pin', { id, pin, live })),
+    protect: (id) => done(client.call('protect', { id }).catch(unlessOlderServer)),
     async protectLater(all) {
       for (let start = 0; start < all.length; start += LIMITS.listLength) {
         const versionIds = all.slice(start, start + LIMITS.listLength);

@@ -1,0 +1,41 @@
+import { versionsOffPhones } from '../../src/server/core/protection.ts';
+import { type Follower, present } from '../../src/server/core/workspace.ts';
+import type { MemoryLibrary } from '../support/memory-library.ts';
+
+/** `Albums/` on a disk that has hard links and no clones, where background work ends at once. */
+export class MemoryAlbums implements Follower {
+  readonly #library: MemoryLibrary;
+  readonly #protected = new Set<string>();
+
+  /** Joins the library, before any handle on it is opened. */
+  constructor(library: MemoryLibrary) {
+    this.#library = library;
+    Object.assign(library.workspace, { follower: this });
+  }
+
+  /** The live versions whose file under `Albums/` is the stored one. */
+  linked() {
+    return this.#library.records().flatMap((photo) => {
+      const offPhones = versionsOffPhones(present(photo, { retentionDays: null })).map(({ id }) => id);
+      return photo.versions.filter(
+        ({ id, state }) => state === 'current' && !this.#protected.has(id) && !offPhones.includes(id),
+      );
+    });
+  }
+
+  notify() {}
+
+  async catchUp() {}
+
+  async protect(versionId: string) {
+    this.#protected.add(versionId);
+  }
+
+  async protectLater(versionIds: readonly string[]) {
+    for (const id of versionIds) this.#protected.add(id);
+  }
+
+  async protectionRoom() {
+    return null;
+  }
+}

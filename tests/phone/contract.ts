@@ -1,6 +1,6 @@
 import { hash, randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import type { Phone } from '../../src/main/sync/phone.ts';
+import type { WritablePhone } from '../../src/main/sync/phone.ts';
 import { sha256 } from '../support/files.ts';
 import {
   expected,
@@ -17,7 +17,7 @@ import {
 
 /** A phone, and a way to its files that does not go through it. */
 export interface Subject {
-  phone: Phone;
+  phone: WritablePhone;
   put(path: string, bytes: Uint8Array | string, mtime?: number): void;
   delete(path: string): void;
   /** The text of every file directly in the folder, by name. */
@@ -46,7 +46,7 @@ const AWKWARD_NAMES = [
 /** What every `Phone` promises. */
 export function phoneContract(start: () => Promise<Subject>) {
   let subject: Subject;
-  let phone: Phone;
+  let phone: WritablePhone;
   let album: string;
   let albums = 0;
   const at = (name: string) => `${album}/${name}`;
@@ -90,7 +90,7 @@ export function phoneContract(start: () => Promise<Subject>) {
       expect(await phone.list(at('no/such'))).toMatchObject({ complete: true, exists: false, files: [] });
     });
 
-    test('a survey finds what a gallery shows and nothing else', async () => {
+    test('the media listing finds what a gallery shows and nothing else', async () => {
       const shown = [at('a.JPG'), at('deep/er/b.mp4'), at('Android/data/c.jpg'), 'Android/media/app/d.jpg'];
       const hidden = [
         ...['notes.txt', '.pending-1-e.jpg', '.thumbnails/f.jpg'].map(at),
@@ -99,7 +99,7 @@ export function phoneContract(start: () => Promise<Subject>) {
         'Android/obb/app/j.jpg',
       ];
       for (const path of [...shown, ...hidden]) subject.put(path, 'x');
-      const found = (await phone.survey()).filter(({ path }) => [...shown, ...hidden].includes(path));
+      const found = (await phone.listMedia()).filter(({ path }) => [...shown, ...hidden].includes(path));
       expect(found.map(({ path }) => path).sort()).toEqual(shown.sort());
       expect(found).toContainEqual(await listed(phone, at('a.JPG')));
     });
@@ -361,7 +361,7 @@ export function phoneContract(start: () => Promise<Subject>) {
 
     const { files } = await listComplete(phone, album);
     expect(files.map(({ path }) => path).sort()).toEqual(paths);
-    expect(await phone.survey()).toEqual(expect.arrayContaining(files));
+    expect(await phone.listMedia()).toEqual(expect.arrayContaining(files));
     expect(await phone.hash(paths)).toEqual(new Map(paths.map((path) => [path, sha256(path)])));
     expect(await phone.hash(paths, 'sha1')).toEqual(new Map(paths.map((path) => [path, hash('sha1', path)])));
     expect(await phone.freeSpace(album)).toBeGreaterThan(0);
@@ -383,7 +383,7 @@ export function phoneContract(start: () => Promise<Subject>) {
     const file = await listed(phone, 'DCIM/Camera/first.jpg');
     await subject.unplug();
     const calls = [
-      () => phone.survey(),
+      () => phone.listMedia(),
       () => phone.list('DCIM/Camera'),
       () => readAll(phone, file),
       () => phone.peek([file.path], 1),

@@ -28,7 +28,7 @@ test('links never lead out of the folder', async () => {
   const phone = await choosePhone(dir);
   const [real] = (await listComplete(await choosePhone(outside), '.')).files;
 
-  expect(await phone.survey()).toEqual([]);
+  expect(await phone.listMedia()).toEqual([]);
   expect((await listComplete(phone, '.')).unreadable).toHaveLength(3);
   for (const folder of ['Linked', 'Linked/New', 'Dangling', 'Dangling/Below']) {
     expect(await phone.list(folder)).toMatchObject({ complete: false });
@@ -64,12 +64,12 @@ test.runIf(process.platform === 'linux')('a name that is not UTF-8 is unreadable
   });
 });
 
-test('a library inside the folder is not surveyed', async () => {
+test('a library inside the folder is not listed', async () => {
   const dir = scratch();
   mkdirSync(join(dir, 'Library'));
   await (await openLocalLibrary(join(dir, 'Library'), { expectedId: null })).close();
   for (const path of ['Library/Albums/Camera/a.jpg', 'Holiday/b.jpg']) writeAt(dir, path);
-  expect(await (await choosePhone(dir)).survey()).toMatchObject([{ path: 'Holiday/b.jpg' }]);
+  expect(await (await choosePhone(dir)).listMedia()).toMatchObject([{ path: 'Holiday/b.jpg' }]);
 });
 
 test('a card in a reader keeps the old file when full, and is unavailable once unmounted', async (context) => {

@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import type { Library } from '../../src/main/sync/library.ts';
-import type { Phone } from '../../src/main/sync/phone.ts';
+import type { WritablePhone } from '../../src/main/sync/phone.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import type { Receipt } from '../../src/shared/library.ts';
 import type { MemoryPhone } from '../support/memory-phone.ts';
@@ -59,7 +59,7 @@ export class Wires {
     };
   }
 
-  async connect<T>(phone: MemoryPhone, trouble: Trouble, work: (phone: Phone) => Promise<T>) {
+  async connect<T>(phone: MemoryPhone, trouble: Trouble, work: (phone: WritablePhone) => Promise<T>) {
     const { fault, meanwhile } = trouble;
     this.#trouble = { fault: fault && { ...fault }, meanwhile: meanwhile && { ...meanwhile } };
     [this.#phone, this.#calls, this.#struck] = [phone, 0, undefined];
@@ -85,8 +85,8 @@ export class Wires {
     }
   }
 
-  #connected(phone: MemoryPhone): Phone {
-    const wrapped = this.#wrap<Phone>('phone', phone);
+  #connected(phone: MemoryPhone): WritablePhone {
+    const wrapped = this.#wrap<WritablePhone>('phone', phone);
     const blank = () => this.#struck === 'emptyListing';
     return {
       ...wrapped,
@@ -95,7 +95,7 @@ export class Wires {
         this.#finishSurvivingShell(phone, file.path, kept.path);
         return wrapped.remove(file, kept);
       },
-      survey: async () => (blank() ? [] : wrapped.survey()),
+      listMedia: async () => (blank() ? [] : wrapped.listMedia()),
       async list(folder) {
         const listing = await wrapped.list(folder);
         return blank() && listing.complete ? { ...listing, files: [] } : listing;

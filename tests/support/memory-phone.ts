@@ -11,13 +11,13 @@ import {
   isSameFile,
 } from '../../src/main/phone/paths.ts';
 import { foldName } from '../../src/main/sync/paths.ts';
-import type { Listing, Phone, Placement } from '../../src/main/sync/phone.ts';
+import type { Listing, Placement, WritablePhone } from '../../src/main/sync/phone.ts';
 import { hasCode } from '../../src/shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../src/shared/phone.ts';
 
 /** Each is announced before it happens. A plain name is the start of that method. */
 export type PhoneStep =
-  | Exclude<keyof Phone, 'info' | 'close'>
+  | Exclude<keyof WritablePhone, 'info' | 'close'>
   /** Half the bytes have been delivered. */
   | 'read:rest'
   /** Half the bytes are in the temporary file. */
@@ -42,7 +42,7 @@ export interface MemoryPhoneOptions {
 }
 
 /** A phone in memory, with no timers or I/O. Bytes handed in are kept, not copied: never change them. */
-export class MemoryPhone implements Phone {
+export class MemoryPhone implements WritablePhone {
   readonly info: PhoneInfo;
   capacity: number;
   plugged = true;
@@ -114,8 +114,8 @@ export class MemoryPhone implements Phone {
 
   // The Phone interface.
 
-  async survey(): Promise<PhoneFile[]> {
-    this.#step('survey');
+  async listMedia(): Promise<PhoneFile[]> {
+    this.#step('listMedia');
     return this.locked ? [] : shownInGallery(this.files().map(described));
   }
 

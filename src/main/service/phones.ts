@@ -101,7 +101,7 @@ export class Phones {
     }
   }
 
-  /** Linked albums first. The phone is surveyed once, until `forgetAlbums`. */
+  /** Linked albums first. The phone's media is listed once, until `forgetAlbums`. */
   async albums(phoneId: string): Promise<AlbumSummary[]> {
     const { albums } = this.#app.home;
     const found = await this.#albums.get(phoneId, () => this.use(phoneId, (phone) => albums.list(phone)));
@@ -118,8 +118,8 @@ export class Phones {
   }
 
   async cover(phoneId: string, album: string): Promise<PhoneFile | undefined> {
-    const survey = (): Promise<PhoneFile[]> => this.use(phoneId, (phone) => phone.survey());
-    return (await this.#covers.get(phoneId, () => survey().then(coversOf))).get(album);
+    const listMedia = (): Promise<PhoneFile[]> => this.use(phoneId, (phone) => phone.listMedia());
+    return (await this.#covers.get(phoneId, () => listMedia().then(coversOf))).get(album);
   }
 
   async addFolder(dir: string): Promise<string> {

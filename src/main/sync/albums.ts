@@ -59,7 +59,7 @@ export function albumsOf(context: AlbumsContext): Albums {
     linked: (phoneId) => index.albums.of(phoneId),
 
     async list(phone) {
-      const folders = Map.groupBy(await phone.survey(), (file) => folderOf(file.path));
+      const folders = Map.groupBy(await phone.listMedia(), (file) => folderOf(file.path));
       const links = new Map(index.albums.of(phone.info.id).map((album) => [album.path, album]));
       if (links.size > 0) remember(phone);
       return [...new Set([...folders.keys(), ...links.keys()])].sort().map((path) => {

@@ -1,3 +1,4 @@
+import { AlbumenError } from '../../shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 
 export type Listing =
@@ -27,14 +28,15 @@ export interface Placement extends Expected {
 }
 
 /**
- * A source of files. Any method rejects with `phone-unavailable` once the phone is gone, and may be
- * called many times at once: the adapter bounds its own connections.
+ * A source of files, read only: enough to scan, back up and show pictures.
+ * Any method rejects with `phone-unavailable` once the phone is gone, and may be called many times
+ * at once: the adapter bounds its own connections.
  */
 export interface Phone {
   readonly info: PhoneInfo;
 
   /** Every photo and video a gallery would show, on all volumes. Best effort: never proof of absence. */
-  survey(): Promise<PhoneFile[]>;
+  listMedia(): Promise<PhoneFile[]>;
 
   /** Incomplete when the phone is locked, the volume is not mounted or the folder cannot be read. */
   list(folder: string): Promise<Listing>;
@@ -58,6 +60,11 @@ export interface Phone {
   /** Paths the gallery marks as favourites; empty where the phone does not say. */
   favourites(): Promise<Set<string>>;
 
+  close(): Promise<void>;
+}
+
+/** A phone whose files can also be swapped. Freeing space, restoring and downloading need one. */
+export interface WritablePhone extends Phone {
   /**
    * Pushes to the temporary path (creating the folder), verifies the hash there, sets mtime and flushes.
    * Then, in one step on the phone: hashes `replaces`, renames into place, and removes `replaces` if its
@@ -85,8 +92,12 @@ export interface Phone {
 
   /** Tells the gallery that these paths were created, changed or removed. */
   announce(paths: string[]): Promise<void>;
+}
 
-  close(): Promise<void>;
+/** The phone, for a change to its files. Refuses one that can only be read. */
+export function writable(phone: Phone | WritablePhone): WritablePhone {
+  if ('place' in phone) return phone;
+  throw new AlbumenError('misuse', `${phone.info.name} can only be read.`, 'It can still be backed up.');
 }
 
 export function temporaryName(id: string): string {

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import type { Expected, PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
-import type { Algorithm, Listing, Phone, Placement } from '../../sync/phone.ts';
+import type { Algorithm, Listing, Placement, WritablePhone } from '../../sync/phone.ts';
 import { checkPair, checkPlacement, checkTemporary, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
-import { survey } from './find.ts';
+import { listMedia } from './find.ts';
 import { Gallery } from './gallery.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
@@ -16,7 +16,7 @@ import { flushScript, pairTag, placeScript, removeScript } from './swap-scripts.
 import { Refusal, send, stat } from './sync.ts';
 import { SyncPool } from './sync-pool.ts';
 
-export class AdbPhone implements Phone {
+export class AdbPhone implements WritablePhone {
   readonly info: PhoneInfo;
   readonly #sdk: number;
   readonly #link: Link;
@@ -40,8 +40,8 @@ export class AdbPhone implements Phone {
     this.#pushes = new SyncPool(link);
   }
 
-  survey(): Promise<PhoneFile[]> {
-    return survey(this.#shell);
+  listMedia(): Promise<PhoneFile[]> {
+    return listMedia(this.#shell);
   }
 
   list(folder: string): Promise<Listing> {

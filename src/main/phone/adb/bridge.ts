@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Connection, Connections, PhoneState } from '../../../shared/phone.ts';
-import type { Phone } from '../../sync/phone.ts';
+import type { WritablePhone } from '../../sync/phone.ts';
 import { notReady } from '../failures.ts';
 import { AdbPhone } from './adb-phone.ts';
 import { stateOf, summarise } from './connections.ts';
@@ -18,7 +18,7 @@ export interface Bridge {
   /** Reports the connections soon, and again whenever they differ, until the returned function is called. */
   watch(listener: (connections: Connections) => void): () => void;
   /** By a connection's address or a phone's id. The phone is the caller's to close, and outlives the bridge. */
-  open(address: string): Promise<Phone>;
+  open(address: string): Promise<WritablePhone>;
   close(): Promise<void>;
 }
 
@@ -95,7 +95,7 @@ class AdbBridge implements Bridge {
     return () => stopping.abort();
   }
 
-  async open(address: string): Promise<Phone> {
+  async open(address: string): Promise<WritablePhone> {
     const devices = await this.#devices();
     if (typeof devices === 'string') throw notReady(devices);
     const named = devices.filter((device) => device.address === address);

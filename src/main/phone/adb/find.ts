@@ -34,7 +34,7 @@ function parseRecord(record: Buffer): Entry | undefined {
   };
 }
 
-export async function survey(shell: Shell): Promise<PhoneFile[]> {
+export async function listMedia(shell: Shell): Promise<PhoneFile[]> {
   const skipped = PRIVATE_FOLDERS.map((folder) => `-o -path "$volume/${folder}"`).join(' ');
   const script = `
 for volume in ${MAIN_STORAGE} /storage/????-????; do

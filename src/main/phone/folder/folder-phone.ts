@@ -4,13 +4,13 @@ import pLimit from 'p-limit';
 import { flushFolder } from '../../../common/files.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
-import type { Algorithm, Listing, Phone, Placement } from '../../sync/phone.ts';
+import type { Algorithm, Listing, Placement, WritablePhone } from '../../sync/phone.ts';
 import { fileUnavailable, phoneFull, stale } from '../failures.ts';
 import { checkPair, checkPlacement, checkTemporary, isSameFile } from '../paths.ts';
 import { chunksOf, errnoOf, hashFile, isAbsence, isUntouched, openToRead, phoneFileOf } from './files.ts';
 import { folderInfo } from './identity.ts';
 import { Root } from './root.ts';
-import { listFolder, surveyFolder } from './scan.ts';
+import { listFolder, listMedia } from './scan.ts';
 import { placeFile, removeFile } from './swap.ts';
 
 export type Identify = (root: Root) => Promise<PhoneInfo>;
@@ -19,12 +19,12 @@ export type Identify = (root: Root) => Promise<PhoneInfo>;
 const DISK_ERRORS = new Set(['EIO', 'ENODEV', 'ENXIO', 'ENOTCONN', 'ESTALE']);
 
 /** Uses a folder on this computer as a phone: an SD card in a reader, an old backup. */
-export async function openFolderPhone(dir: string, identify?: Identify): Promise<Phone> {
+export async function openFolderPhone(dir: string, identify?: Identify): Promise<WritablePhone> {
   const root = await Root.open(dir);
   return new FolderPhone(root, identify ? await identify(root) : folderInfo(root.dir));
 }
 
-class FolderPhone implements Phone {
+class FolderPhone implements WritablePhone {
   readonly info: PhoneInfo;
   readonly #root: Root;
   readonly #limit = pLimit(4);
@@ -34,8 +34,8 @@ class FolderPhone implements Phone {
     this.info = info;
   }
 
-  survey(): Promise<PhoneFile[]> {
-    return surveyFolder(this.#root);
+  listMedia(): Promise<PhoneFile[]> {
+    return listMedia(this.#root);
   }
 
   list(folder: string): Promise<Listing> {

@@ -74,7 +74,7 @@ async function examine(file: string, path: string): Promise<PhoneFile | string |
   }
 }
 
-export async function surveyFolder(root: Root): Promise<PhoneFile[]> {
+export async function listMedia(root: Root): Promise<PhoneFile[]> {
   const files: PhoneFile[] = [];
   const folders = ['.'];
   await root.check();

@@ -39,7 +39,7 @@ export class Looks {
   async #take(seen: Omit<Seen, 'copy' | 'albums'>): Promise<void> {
     const { phoneId } = seen.plan;
     const { copy } = await this.#app.engine();
-    // The cable may come out between the plan and the survey of the other albums.
+    // The cable may come out between the plan and the listing of the other albums.
     const albums = await this.#app.phones.albums(phoneId).catch(async () => (await this.of(phoneId))?.albums);
     const look = lookOf({ ...seen, copy, albums: albums ?? [] });
     if (!albums) look.checked = [];

@@ -6,7 +6,7 @@ import { pinOf } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { stale, unlessFatal } from '../failures.ts';
 import { folderOf, pathIn } from '../paths.ts';
-import { temporaryName } from '../phone.ts';
+import { temporaryName, writable } from '../phone.ts';
 import { unpin } from './unpin.ts';
 
 export interface Write {
@@ -21,7 +21,8 @@ export interface Write {
 
 /** The only way that bytes reach a phone. A preview is pinned before its original leaves. */
 export async function writeToPhone(context: PhoneContext, write: Write): Promise<void> {
-  const { index, library, phone } = context;
+  const { index, library } = context;
+  const phone = writable(context.phone);
   const { asset, content, mtime, replaces, earlierPreview } = write;
   const { phoneId, path, size, versionId, previewSha256 } = asset;
   // Another computer makes the very same preview, so a pin that is already there is not ours to take back.
@@ -60,7 +61,8 @@ export async function removePreview(
   preview: Expected,
   original: Asset,
 ): Promise<void> {
-  const { index, phone } = context;
+  const { index } = context;
+  const phone = writable(context.phone);
   const swap = begin(context, original, preview);
   if (await phone.remove(preview, newFileOf(swap))) return complete(context, swap);
   for (const path of pathsOf(swap)) index.hashes.remove(swap.phoneId, path);
@@ -92,11 +94,12 @@ export async function announceFinished({ index, phone }: PhoneContext): Promise<
   const settled = index.journal.of(phone.info.id).filter((swap) => swap.settled);
   const unflushed = new Set(settled.filter(hasTwoNames).map(({ asset }) => folderOf(asset.path)));
   for (const folder of unflushed) {
-    await unlessFatal(phone.flush(folder).then(() => void unflushed.delete(folder)));
+    const flushing = writable(phone).flush(folder);
+    await unlessFatal(flushing.then(() => void unflushed.delete(folder)));
   }
   const durable = settled.filter(({ asset }) => !unflushed.has(folderOf(asset.path)));
   if (durable.length === 0) return;
-  await phone.announce(durable.flatMap(pathsOf));
+  await writable(phone).announce(durable.flatMap(pathsOf));
   index.transaction(() => {
     for (const swap of durable) index.journal.remove(swap.id);
   });
@@ -110,7 +113,8 @@ function begin({ index, sources }: PhoneContext, asset: Asset, replaces: Expecte
 
 /** False, with the entry still open, if the files could not be read or changed meanwhile. */
 async function tryRecovery(context: PhoneContext, swap: Swap): Promise<boolean> {
-  const { index, phone } = context;
+  const { index } = context;
+  const phone = writable(context.phone);
   const { asset, replaces } = swap;
   const listing = await phone.list(folderOf(asset.path));
   if (!listing.complete) return false;

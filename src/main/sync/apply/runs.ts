@@ -5,7 +5,7 @@ import type { Action } from '../../db/action.ts';
 import type { RunRecord } from '../../db/schema.ts';
 import type { Context, PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
-import type { Phone } from '../phone.ts';
+import { type Phone, writable } from '../phone.ts';
 import { type FullPlan, makePlan } from '../planning.ts';
 import { recover } from './recover.ts';
 import { Runner, type Work } from './runner.ts';
@@ -64,7 +64,7 @@ export class Runs {
     const prepare = (): Promise<void> =>
       this.#exclusively(phone, async () => {
         await recover(context);
-        for (const path of strays) await phone.discard(path);
+        for (const path of strays) await writable(phone).discard(path);
       });
     return this.#launch(context, { record: run, jobs, unmet, prepare });
   }

@@ -31,12 +31,12 @@ export async function retryUnpins(context: PhoneContext, owed: OwedUnpin[]): Pro
   if (pinned.length === 0) return;
 
   // Meanwhile another computer may have put the very same preview back, and then the pin is its own.
-  const surveyed = await phone.survey();
+  const media = await phone.listMedia();
   for (const [folder, group] of Map.groupBy(pinned, ({ pin }) => folderOf(pin.path))) {
     const listing = await phone.list(folder);
     if (!listing.complete) continue;
     const sizes = new Set(group.map(({ pin }) => pin.previewSize));
-    const alike = [...listing.files, ...surveyed].filter(({ size }) => sizes.has(size));
+    const alike = [...listing.files, ...media].filter(({ size }) => sizes.has(size));
     const paths = new Set(alike.map(({ path }) => path));
     const hashes = await phone.hash([...paths]);
     const present = new Set(hashes.values());

@@ -77,9 +77,9 @@ async function lookElsewhere(
 ): Promise<Set<string>> {
   const sizes = new Set(gone.map((asset) => asset.size));
   const scanned = new Set(albums.map(({ album }) => album.path));
-  // A survey does not give the phone's clock, so this computer's stands in, with a day's allowance.
+  // `listMedia` does not give the phone's clock, so this computer's stands in, with a day's allowance.
   const yesterday = context.sources.now() / 1000 - 86_400;
-  const others = (await context.phone.survey())
+  const others = (await context.phone.listMedia())
     .filter((file) => sizes.has(file.size) && !scanned.has(folderOf(file.path)))
     .map(
       (file): ScannedFile => ({

@@ -76,8 +76,9 @@ export const POWER_CUTS: Interruption[] = [
   },
 ];
 
+/** Jobs that only mend the index are not `done`: after a power cut they end before any byte is written. */
 const LATEST_RUN = `select id, state,
-  (select count(outcome) from jobs where run_id = runs.id) as done,
+  (select count(*) from jobs where run_id = runs.id and outcome in ('copied', 'freed')) as done,
   (select count(*) - count(outcome) from jobs where run_id = runs.id) as open
   from runs order by rowid desc limit 1`;
 

@@ -41,7 +41,7 @@ describe('a record is not a file', () => {
   test('a download that is lent for the preview is hashed in place of a second one', async () => {
     const { desk, phone, store } = await backedUp({ 'a.jpg': original, 'b.jpg': other });
     // Unlike a real library that downloads, this one does not check what it lends.
-    Object.assign(desk.library, { lendsDownloads: true });
+    Object.assign(desk.library, { capabilities: { ...desk.library.capabilities, lendsDownloads: true } });
     store.damage((await desk.photo('a.jpg')).versionId, 'altered');
     const read = vi.spyOn(desk.library, 'read');
 

@@ -41,7 +41,7 @@ export class Wires {
     const real = world.library.open();
     this.library = {
       ...this.#wrap('library', real),
-      hashesWhileStaging: hashes || undefined,
+      capabilities: { ...real.capabilities, hashesWhileStaging: hashes },
       read: (versionId) => this.#stream('library.read', () => real.read(versionId)),
       receipt: (id) =>
         this.#call('library.receipt', () => real.receipt(id)).then((r) => r && this.#report(r)),

@@ -95,7 +95,7 @@ describe('changing library', () => {
     const { app, other } = await withPreviews();
     const { url, key } = await closedLater(startImmich({ version: 2 }));
     expect(await app.changeLibrary({ location: url, token: key })).toMatchObject({ count: 2, failed: 0 });
-    expect((await app.engine()).library.capabilities.checksum).toBe('sha1');
+    expect((await app.engine()).library.id).toMatch(/^immich-/);
     expect(await app.changeLibrary({ location: other })).toMatchObject({ count: 2, failed: 0 });
     expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a', 'Camera/b.jpg': 'original b' });
   });

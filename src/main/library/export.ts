@@ -8,7 +8,7 @@ import { agreesWith, headOf, type Photo, type Version } from '../../shared/photo
 import { damage } from '../../store/core/read.ts';
 import { claimFolder, claimName, diskName } from '../../store/disk/names.ts';
 import { digesting, identityOf } from '../sync/digest.ts';
-import type { Library } from '../sync/library.ts';
+import type { LibraryContent } from '../sync/library.ts';
 
 export interface Exported {
   /** Counts the photos that an earlier export had already written. */
@@ -27,7 +27,7 @@ const FILES_AT_ONCE = 4;
  * goes away, or a folder that is gone, full or read-only.
  */
 export async function exportPhotos(
-  library: Library,
+  library: LibraryContent,
   photos: Photo[],
   dir: string,
   onProgress?: (done: number, total: number) => void,
@@ -107,7 +107,7 @@ function stoppedBy(cause: string, remedy: string): AlbumenError {
 
 /** The file appears whole and verified or not at all. False if the name was taken meanwhile. */
 async function writeVersion(
-  library: Library,
+  library: LibraryContent,
   version: Version,
   folder: string,
   path: string,

@@ -4,7 +4,7 @@ import { sha256Of } from '../../common/sha256.ts';
 import type { Content } from '../../media/media.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { agreesWith, onlySha1Of, type Version } from '../../shared/photo.ts';
-import type { Library } from './library.ts';
+import type { LibraryContent } from './library.ts';
 
 type Expected = Pick<Version, 'id' | 'sha256'>;
 
@@ -27,24 +27,24 @@ export function digesting(source: AsyncIterable<Uint8Array>): Digesting {
 }
 
 /** A record is not a file: this resolves only if the stored bytes themselves have that hash, and with it. */
-export async function readBack(library: Library, version: Expected): Promise<string> {
+export async function readBack(library: LibraryContent, version: Expected): Promise<string> {
   return requireMatch(version, library.read(version.id));
 }
 
 /** Where only the SHA-1 is on record, the bytes are read to learn it. */
-export async function identityOf(library: Library, version: Expected): Promise<string> {
+export async function identityOf(library: LibraryContent, version: Expected): Promise<string> {
   return onlySha1Of(version) ? readBack(library, version) : version.sha256;
 }
 
 /** Lends a version once it has been read back. A library that is far away is asked for it only once. */
 export async function borrowWhole<T>(
-  library: Library,
+  library: LibraryContent,
   version: Expected,
   use: (content: Content) => Promise<T>,
 ): Promise<T> {
-  if (!library.lendsDownloads) await readBack(library, version);
+  if (!library.capabilities.lendsDownloads) await readBack(library, version);
   return library.borrow(version.id, async (content) => {
-    if (library.lendsDownloads)
+    if (library.capabilities.lendsDownloads)
       await requireMatch(version, typeof content === 'string' ? createReadStream(content) : [content]);
     return use(content);
   });

@@ -4,20 +4,20 @@ import { isDeleted, type Photo } from '../../shared/photo.ts';
 import type { LibraryStore } from '../db/libraries.ts';
 import { Catalogue } from './catalogue.ts';
 import { withRetries } from './failures.ts';
-import type { Library } from './library.ts';
+import type { LibraryCatalogue } from './library.ts';
 
 export type CursorStore = Pick<LibraryStore, 'followed' | 'follow'>;
 
 /** Keeps a catalogue in step with a library's change feed. */
 export class Follower {
-  readonly #library: Library;
+  readonly #library: LibraryCatalogue;
   readonly #store: CursorStore;
   readonly #sources: Sources;
   readonly #exclusively = pLimit(1);
   #catalogue: Catalogue;
   #cursor: string | null;
 
-  constructor(library: Library, store: CursorStore, sources: Sources) {
+  constructor(library: LibraryCatalogue, store: CursorStore, sources: Sources) {
     const followed = store.followed(library.id);
     this.#library = library;
     this.#store = store;

@@ -23,26 +23,30 @@ export interface Digests {
  * A call that finds its precondition false rejects with `stale` and changes nothing; one that finds its
  * work already done succeeds, so every call can be repeated after a lost reply.
  */
-export interface Library {
+export interface Library extends LibraryContent, LibraryCatalogue, LibraryLifecycle {
+  close(): Promise<void>;
+}
+
+export interface LibraryInfo {
   readonly id: string;
   /** A folder or a URL, for people to read. */
   readonly location: string;
   readonly capabilities: Capabilities;
+}
 
-  /** Staging hashes the very bytes it is handed, in this process, so the caller need not do so too. */
-  readonly hashesWhileStaging?: true;
-
-  /** `borrow` lends a file that it has just fetched by `read`, so hashing that file is a read-back. */
-  readonly lendsDownloads?: true;
-
-  /** One page of the change feed. */
-  changes(cursor: string | null): Promise<Changes>;
-
+/** The bytes of versions: storing them and reading them back. */
+export interface LibraryContent extends LibraryInfo {
   /** Takes in `size` bytes. If `bytes` throws, so does this, and nothing is kept. */
   stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged>;
 
   /** What became of an operation whose reply was never seen; null if it did not commit. */
   receipt(operationId: string): Promise<Receipt | null>;
+
+  /**
+   * Trashes a version as `mismatched`. If it was current, the version it was based on is current again,
+   * with the date the photo had; with none, the photo is in the trash.
+   */
+  discard(versionId: string): Promise<void>;
 
   /**
    * A version's bytes from storage itself, trashed or not. Missing or altered bytes throw `damaged`
@@ -56,34 +60,28 @@ export interface Library {
   /** Where `borrow` would download it all: a version's bytes from `start` up to `end`. */
   slice?(versionId: string, start: number, end: number): Promise<Uint8Array>;
 
-  /** Where photos are ordinary files on this computer: the path of this one, or null if it has none. */
-  fileOf?(photoId: string): Promise<string | null>;
-
-  /** Where photos are ordinary files on this computer: chooses what `Albums/` holds, and starts to convert it. */
-  setAlbumsMode?(mode: AlbumsMode): Promise<void>;
-
-  /** Where there is an `Albums/`: resolves once a save there cannot harm this version. May throw `damaged`. */
-  protect?(versionId: string): Promise<void>;
-
-  /** The same in the background, for versions that have already left a phone. */
-  protectLater?(versionIds: string[]): Promise<void>;
-
-  /** Null where freeing a phone's space takes no room in the library. */
-  protectionRoom?(): Promise<ProtectionRoom | null>;
-
   /** Where the library makes pictures of its own: a small one, or null if it has none yet. */
   thumbnail?(versionId: string): Promise<Uint8Array | null>;
 
-  /** Where the checksum is `sha1`: gives each version with one of these its SHA-256, as a `read` does. */
+  /** Where photos are ordinary files on this computer: the path of this one, or null if it has none. */
+  fileOf?(photoId: string): Promise<string | null>;
+
+  /** Where the library records only SHA-1: gives each matching version its SHA-256, as a `read` does. */
   recognise?(digests: Digests[]): Promise<void>;
+}
+
+/** The records: which photos there are, in which albums, and which version of each is current. */
+export interface LibraryCatalogue extends LibraryInfo {
+  /** One page of the change feed. */
+  changes(cursor: string | null): Promise<Changes>;
 
   /** Stale unless the photo is live, and still `from`. */
   move(photoId: string, from: Place, to: Place): Promise<void>;
 
-  /** With `manyAlbums`: adds a live photo to one more. */
+  /** Where each content is one photo in any number of albums: adds a live photo to one more. */
   join?(photoId: string, album: string): Promise<void>;
 
-  /** With `manyAlbums`: takes a photo out of these. False, with nothing changed, if no other holds it. */
+  /** With `join`: takes a photo out of these albums. False, with nothing changed, if no other holds it. */
   leave?(photoId: string, albums: string[]): Promise<boolean>;
 
   /**
@@ -104,12 +102,6 @@ export interface Library {
 
   /** Sends a `previous` or `conflict` version to the trash. A pinned one becomes or stays `previous`. */
   retire(versionId: string, reason: TrashReason): Promise<void>;
-
-  /**
-   * Trashes a version as `mismatched`. If it was current, the version it was based on is current again,
-   * with the date the photo had; with none, the photo is in the trash.
-   */
-  discard(versionId: string): Promise<void>;
 
   /**
    * Makes a version current, whether it is history, in conflict or trashed, and its photo live; the
@@ -133,7 +125,10 @@ export interface Library {
    * album and name. Rereads the bytes first: may throw `damaged`.
    */
   separate(versionId: string): Promise<Photo>;
+}
 
+/** How long stored files last, and what keeps them intact meanwhile. */
+export interface LibraryLifecycle extends LibraryInfo {
   /** Purges those of these versions that are still in the trash and not pinned. */
   purge(versionIds: string[]): Promise<EmptiedTrash>;
 
@@ -147,5 +142,15 @@ export interface Library {
   /** Rereads every stored version, and sets or clears `damaged` on each. */
   verify(onProgress?: (done: number, total: number) => void): Promise<Verification>;
 
-  close(): Promise<void>;
+  /** Where photos are ordinary files on this computer: chooses what `Albums/` holds, and starts to convert it. */
+  setAlbumsMode?(mode: AlbumsMode): Promise<void>;
+
+  /** Where there is an `Albums/`: resolves once a save there cannot harm this version. May throw `damaged`. */
+  protect?(versionId: string): Promise<void>;
+
+  /** The same in the background, for versions that have already left a phone. */
+  protectLater?(versionIds: string[]): Promise<void>;
+
+  /** Null where freeing a phone's space takes no room in the library. */
+  protectionRoom?(): Promise<ProtectionRoom | null>;
 }

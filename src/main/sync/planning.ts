@@ -73,6 +73,7 @@ export async function makePlan(
       },
       library: latest,
       capabilities: context.library.capabilities,
+      manyAlbums: context.library.join !== undefined,
       now: sources.now(),
       previewEdge: context.settings().previewEdge,
       get makesPosters() {

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { BLOCK_SIZE } from '../../../src/store/core/objects.ts';
 import { sha256 } from '../../support/files.ts';
 import {
@@ -19,9 +18,10 @@ import {
   TAKEN,
   textOf,
 } from '../steps.ts';
+import type { Abilities } from './subject.ts';
 import { type SetUp, testIf } from './subject.ts';
 
-export function commitContract(setUp: SetUp, can: Capabilities) {
+export function commitContract(setUp: SetUp, can: Abilities) {
   test('a committed photo is described the same by its receipt and to another computer', async () => {
     const { library, clock, open } = await setUp();
     const receipt = await send(library, 'one', commitOf(asPhoto()));
@@ -67,7 +67,7 @@ export function commitContract(setUp: SetUp, can: Capabilities) {
       const { library } = await setUp();
       const bytes = patterned(size);
       const staged = await stageBytes(library, bytes);
-      if (library.hashesWhileStaging) expect(staged.sha256).toBe(sha256(bytes));
+      if (library.capabilities.hashesWhileStaging) expect(staged.sha256).toBe(sha256(bytes));
       const { checksum, versionId } = await staged
         .commit(commitOf(asPhoto()))
         .finally(() => staged.release());

@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { BLOCK_SIZE } from '../../../src/store/core/objects.ts';
 import { sha256 } from '../../support/files.ts';
 import {
@@ -15,9 +14,10 @@ import {
   statesOf,
   textOf,
 } from '../steps.ts';
+import type { Abilities } from './subject.ts';
 import { type SetUp, testIf } from './subject.ts';
 
-export function damageContract(setUp: SetUp, can: Capabilities) {
+export function damageContract(setUp: SetUp, can: Abilities) {
   const heals = can.mendByHand === null;
 
   test.for(['missing', 'empty', 'altered', 'short', 'long'] as const)(

@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import { expect, test } from 'vitest';
-import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { PAGE_SIZE } from '../../../src/store/core/feed.ts';
 import { add, follow, PIN } from '../steps.ts';
+import type { Abilities } from './subject.ts';
 import { type SetUp, testIf } from './subject.ts';
 
-export function feedContract(setUp: SetUp, can: Capabilities) {
+export function feedContract(setUp: SetUp, can: Abilities) {
   test('a cursor gives each later change once, to any handle', async () => {
     const { library, open } = await setUp();
     const start = await library.changes(null);

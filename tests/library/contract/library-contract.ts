@@ -1,17 +1,20 @@
 import { describe, expect, test } from 'vitest';
-import { type Capabilities, FULL_CAPABILITIES } from '../../../src/main/sync/capabilities.ts';
+import { FULL_CAPABILITIES } from '../../../src/main/sync/capabilities.ts';
 import { Clock } from '../steps.ts';
 import { commitContract } from './commits.ts';
 import { damageContract } from './damage.ts';
 import { editContract } from './edits.ts';
 import { feedContract } from './feed.ts';
-import type { CreateSubject, SetUp } from './subject.ts';
+import type { Abilities, CreateSubject, SetUp } from './subject.ts';
 import { trashContract } from './trash.ts';
 import { upkeepContract } from './upkeep.ts';
 import { versionContract } from './versions.ts';
 
+const { hashesWhileStaging: _hashes, lendsDownloads: _lends, ...FULL } = FULL_CAPABILITIES;
+const OWN: Abilities = { ...FULL, manyAlbums: false };
+
 /** What every `Library` must do, as far as its capabilities go. */
-export function libraryContract(create: CreateSubject, can: Capabilities = FULL_CAPABILITIES) {
+export function libraryContract(create: CreateSubject, can: Abilities = OWN) {
   const setUp: SetUp = async () => {
     const clock = new Clock();
     const subject = await create(clock);
@@ -19,7 +22,8 @@ export function libraryContract(create: CreateSubject, can: Capabilities = FULL_
     return { ...subject, clock, library, purge: subject.emptyTrash ?? ((ids) => library.purge(ids)) };
   };
   test('it declares the capabilities that it is held to', async () => {
-    expect((await setUp()).library.capabilities).toEqual(can);
+    const { capabilities, join } = (await setUp()).library;
+    expect({ ...capabilities, manyAlbums: join !== undefined }).toMatchObject(can);
   });
   describe('commits', () => commitContract(setUp, can));
   describe('versions', () => versionContract(setUp));

@@ -1,5 +1,6 @@
 import { test } from 'vitest';
 import type { Sources } from '../../../src/common/sources.ts';
+import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import type { Library } from '../../../src/main/sync/library.ts';
 import type { Damage } from '../../support/memory-library.ts';
 import type { Clock } from '../steps.ts';
@@ -28,3 +29,6 @@ export type SetUp = () => Promise<
 
 /** For cases that apply only to libraries with, or without, some capability. */
 export const testIf = (applies: boolean) => (applies ? test : () => {}) as typeof test;
+
+/** What decides which cases apply to a library. */
+export type Abilities = Omit<Capabilities, 'hashesWhileStaging' | 'lendsDownloads'> & { manyAlbums: boolean };

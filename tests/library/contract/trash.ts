@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { DAY } from '../../../src/store/core/clock.ts';
 import { sha256 } from '../../support/files.ts';
 import { add, bytesOf, edit, follow, latest, outcomeOf, PIN, statesOf, textOf } from '../steps.ts';
+import type { Abilities } from './subject.ts';
 import { type SetUp, testIf } from './subject.ts';
 
-export function trashContract(setUp: SetUp, can: Capabilities) {
+export function trashContract(setUp: SetUp, can: Abilities) {
   test('a photo goes with all its versions, and comes back with those that went with it', async () => {
     const { library, clock } = await setUp();
     const photo = await add(library, 'retired');

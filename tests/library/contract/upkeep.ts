@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import type { Capabilities } from '../../../src/main/sync/capabilities.ts';
 import { DAY } from '../../../src/store/core/clock.ts';
 import { GRACE_PERIOD } from '../../../src/store/core/sweep.ts';
 import { sha256 } from '../../support/files.ts';
@@ -16,9 +15,10 @@ import {
   statesOf,
   textOf,
 } from '../steps.ts';
+import type { Abilities } from './subject.ts';
 import { type SetUp, testIf } from './subject.ts';
 
-export function upkeepContract(setUp: SetUp, can: Capabilities) {
+export function upkeepContract(setUp: SetUp, can: Abilities) {
   testIf(can.purges)('with no retention, history and the trash are kept for ever', async () => {
     const { library, clock } = await setUp();
     const photo = await add(library, 'history');

@@ -5,7 +5,7 @@ import { realSources, type Sources } from '../../../common/sources.ts';
 import { AlbumenError, explain } from '../../../shared/errors.ts';
 import type { Capabilities } from '../../sync/capabilities.ts';
 import { withRetries } from '../../sync/failures.ts';
-import type { Library } from '../../sync/library.ts';
+import type { Library, LibraryInfo } from '../../sync/library.ts';
 import { Spool } from '../spool.ts';
 import { Api, serverVersion } from './api.ts';
 import { keyProblems, mayStack, versionProblem } from './check.ts';
@@ -31,16 +31,16 @@ export interface ImmichOptions {
 }
 
 export const CAPABILITIES: Omit<Capabilities, 'trash'> = {
-  checksum: 'sha1',
   pins: false,
   renames: false,
-  manyAlbums: true,
   blocks: false,
   history: false,
   waitingEdits: 'stacked',
   purges: false,
   mendByHand: HOW_TO_MEND,
   phoneApp: 'Immich’s phone app',
+  hashesWhileStaging: false,
+  lendsDownloads: true,
 };
 
 /** One user's photos in Immich. */
@@ -113,7 +113,7 @@ function notesIn(stateDir: string, id: string): Notes {
   }
 }
 
-function methodsOf(session: Session): Omit<Library, 'id' | 'location' | 'capabilities' | 'close'> {
+function methodsOf(session: Session): Omit<Library, keyof LibraryInfo | 'close'> {
   const refuse = (cause: string, advice: string): Promise<never> =>
     Promise.reject(new AlbumenError('misuse', cause, advice));
   return {
@@ -121,7 +121,6 @@ function methodsOf(session: Session): Omit<Library, 'id' | 'location' | 'capabil
     stage: (bytes, size) => stage(session, bytes, size),
     receipt: (operationId) => receipt(session, operationId),
     read: (versionId) => read(session, versionId),
-    lendsDownloads: true,
     borrow: (versionId, use) => session.spool.lend(read(session, versionId), use),
     thumbnail: (versionId) => session.api.thumbnail(versionId),
     recognise: async (digests) => learn(session, digests),

@@ -33,7 +33,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
 
   return {
     ...library,
-    hashesWhileStaging: true,
+    capabilities: { ...library.capabilities, hashesWhileStaging: true },
     ...(albums && {
       fileOf: (photoId) => albums.fileOf(photoId),
       setAlbumsMode: (mode) => albums.setMode(mode),

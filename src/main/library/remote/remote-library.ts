@@ -61,9 +61,9 @@ function libraryOn(client: Client, spool: Spool, { id, role, waitingEdits }: Out
       ...FULL_CAPABILITIES,
       purges: role === 'owner',
       waitingEdits: waitingEdits ? 'version' : null,
+      hashesWhileStaging: true,
+      lendsDownloads: true,
     },
-    hashesWhileStaging: true,
-    lendsDownloads: true,
     changes,
     stage: (bytes, size) => stage(client, spool, bytes, size),
     async receipt(operationId) {

@@ -2,7 +2,7 @@ import type { AlbumsMode } from '../../../shared/albums-mode.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { readMode } from '../../../store/albums/mode.ts';
 import { Volume } from '../../../store/disk/volume.ts';
-import type { Library } from '../../sync/library.ts';
+import type { LibraryLifecycle } from '../../sync/library.ts';
 import type { Home } from './home.ts';
 
 /** Of the library in use, which need not be open. Null for one on a server. */
@@ -11,7 +11,7 @@ export function albumsModeOf(home: Home): AlbumsMode | null {
   return onServer ? null : readMode(new Volume(location));
 }
 
-export function setAlbumsMode(library: Library, mode: AlbumsMode): Promise<void> {
+export function setAlbumsMode(library: LibraryLifecycle, mode: AlbumsMode): Promise<void> {
   if (library.setAlbumsMode) return library.setAlbumsMode(mode);
   throw new AlbumenError(
     'misuse',

@@ -7,10 +7,10 @@ import { type Copy, isDeleted, type Pin } from '../../../shared/photo.ts';
 import { endsRun, withRetries } from '../../sync/failures.ts';
 import { type CursorStore, Follower } from '../../sync/follower.ts';
 import { keepInLibrary } from '../../sync/keep.ts';
-import type { Library } from '../../sync/library.ts';
+import type { Library, LibraryContent } from '../../sync/library.ts';
 
 /** A library, or why it cannot be read. */
-export type Source = Library | { problem: string };
+export type Source = LibraryContent | { problem: string };
 
 export interface Watching {
   onProgress?(done: number, total: number): void;

@@ -8,7 +8,7 @@ import { writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';
 import { borrowWhole } from '../digest.ts';
 import { stale } from '../failures.ts';
-import type { Library } from '../library.ts';
+import type { LibraryInfo } from '../library.ts';
 import { nameOf } from '../paths.ts';
 
 /** Swaps an original for a preview made from the library's copy, once that copy has been read back. */
@@ -68,7 +68,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   return { outcome: 'freed', reason, freed: file.size - bytes.length };
 }
 
-function explainDamage({ capabilities }: Library, cause: unknown): never {
+function explainDamage({ capabilities }: LibraryInfo, cause: unknown): never {
   if (!hasCode(cause, 'damaged')) throw cause;
   throw new AlbumenError(
     'damaged',

@@ -40,7 +40,7 @@ export async function send(
   const { action } = job;
   const { file, trusted } = action;
   const bytes = context.meter(phone.read(file));
-  const stream = library.hashesWhileStaging ? undefined : digesting(bytes);
+  const stream = library.capabilities.hashesWhileStaging ? undefined : digesting(bytes);
   const staged = await context.batcher.join(file.size, library.stage(stream?.bytes ?? bytes, file.size));
   try {
     const sha256 = stream?.sha256() ?? (staged.sha256 as string);

@@ -83,7 +83,7 @@ function classifyBackedUp(
   const recorded = before?.state === 'uploaded' && before.identity === asset.identity;
   if (recorded && !unpin) return status;
   const album = subject.album.libraryAlbum;
-  const canJoin = lookup.snapshots.capabilities.manyAlbums && copy.version.state === 'current';
+  const canJoin = lookup.snapshots.manyAlbums && copy.version.state === 'current';
   if (!former && canJoin && !albumsOf(copy.photo).includes(album)) {
     const joining = `Already in the library, as ${copy.photo.name}. It is added to ${album}, and not sent again.`;
     const join = { photoId: copy.photo.id, album };

@@ -56,6 +56,8 @@ export interface Snapshots {
   index: IndexSnapshot;
   library: Catalogue;
   capabilities: Capabilities;
+  /** Whether the library can `join` a photo to several albums. */
+  manyAlbums: boolean;
   /** Milliseconds since the epoch. */
   now: number;
   previewEdge: number;

@@ -73,7 +73,7 @@ function unconfirmed(assets: Asset[]): number {
 
 /** What the deletion of these files, all of one identity, may do to the library. */
 function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
-  const { capabilities, index } = lookup.snapshots;
+  const { capabilities, manyAlbums, index } = lookup.snapshots;
   for (const original of vanished) {
     const copy = liveCopyOf(lookup, original);
     if (!copy || copy.photo.versions.some(({ sha256 }) => index.onOtherPhones.has(sha256))) continue;
@@ -83,7 +83,7 @@ function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
       versionId: copy.version.id,
       vanished,
     });
-    const membership = capabilities.manyAlbums ? membershipAfter(lookup, copy, vanished) : undefined;
+    const membership = manyAlbums ? membershipAfter(lookup, copy, vanished) : undefined;
     if (membership?.stays) {
       if (membership.leaves.length === 0) continue;
       const effect = `The library’s copy can leave ${someOf(membership.leaves)}, and stay in its other albums.`;

@@ -9,7 +9,7 @@ import type { Asset } from '../../db/schema.ts';
 import { type Catalogue, isReadable, isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { borrowWhole, digesting } from '../digest.ts';
-import type { Library } from '../library.ts';
+import type { LibraryContent } from '../library.ts';
 import { nameOf } from '../paths.ts';
 import type { IndexSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { cache, orWait } from './fingerprints.ts';
@@ -85,7 +85,7 @@ function compare(context: PhoneContext, scanned: ScannedFile, base: Copy): Promi
 
 /** A photo is held in memory. Anything else is staged in the library, and never committed. */
 async function temporaryCopy(
-  library: Library,
+  library: LibraryContent,
   { path, size }: PhoneFile,
   bytes: AsyncIterable<Uint8Array>,
 ): Promise<Pick<Staged, 'content' | 'release'>> {

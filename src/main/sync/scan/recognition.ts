@@ -24,7 +24,7 @@ export async function recognise(
   files: ScannedFile[],
   catalogue: Catalogue,
 ): Promise<Catalogue> {
-  if (context.library.capabilities.checksum === 'sha256') return catalogue;
+  if (!context.library.recognise) return catalogue;
   const strangers = [...catalogue.copies().filter(({ version }) => onlySha1Of(version))];
   const sizes = new Set(strangers.map(({ version }) => version.size));
   const byName = Map.groupBy(strangers.filter(isReadable), ({ photo }) => photo.name);

@@ -1,5 +1,5 @@
-import { versionsOffPhones } from '../../src/server/core/protection.ts';
-import { type Follower, present } from '../../src/server/core/workspace.ts';
+import { versionsOffPhones } from '../../src/store/core/protection.ts';
+import { type Follower, present } from '../../src/store/core/workspace.ts';
 import type { MemoryLibrary } from '../support/memory-library.ts';
 
 /** `Albums/` on a disk that has hard links and no clones, where background work ends at once. */

@@ -234,8 +234,8 @@ export const MUTATIONS: Mutation[] = [
     rule: 17,
     breach: 'A freed original stays hard-linked into Albums',
     edits: [
-      ['server/core/edits.ts', 'await workspace.follower.protect(versionId);', ''],
-      ['server/core/protection.ts', 'pins.length > 0 || ', ''],
+      ['store/core/edits.ts', 'await workspace.follower.protect(versionId);', ''],
+      ['store/core/protection.ts', 'pins.length > 0 || ', ''],
     ],
   },
   {

@@ -4,7 +4,7 @@ import pMap from 'p-map';
 import { Pool } from 'undici';
 import { hashToken } from '../src/server/access/grants.ts';
 import { COMMIT_WITH_BYTES, TOKEN_PREFIX } from '../src/server/protocol/limits.ts';
-import { batches } from '../src/store/core/upkeep.ts';
+import { batches } from '../src/store/core/purge.ts';
 import type { Value } from '../src/store/sql/database.ts';
 import type { Storage } from '../src/store/storage.ts';
 

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { Follower } from '../../src/main/sync/follower.ts';
 import { revokeToken, setMember } from '../../src/server/access/accounts.ts';
 import { findGrant, guardFor, hashToken } from '../../src/server/access/grants.ts';
-import { tidy } from '../../src/server/upkeep/rounds.ts';
+import { cleanUpWorkspace } from '../../src/server/maintenance.ts';
 import { isLive } from '../../src/shared/photo.ts';
 import { DAY } from '../../src/store/core/clock.ts';
 import { commitBlocks } from '../../src/store/core/loose-blocks.ts';
@@ -132,7 +132,7 @@ onBothStorages((newSite) => {
     expect((await follow(await stage.open())).photos).toEqual([]);
     expect(await stage.objects()).toHaveLength(2);
     stage.clock.time += 2 * GRACE_PERIOD;
-    await tidy(stage.storage, stage.workspace, 365);
+    await cleanUpWorkspace(stage.storage, stage.workspace, 365);
     expect(await stage.objects()).toEqual([]);
   });
 
@@ -172,13 +172,13 @@ onBothStorages((newSite) => {
     const { cursor: recent } = await follow(library);
 
     await passTime(clock, library, 29 * DAY);
-    await tidy(storage, workspace, 30);
+    await cleanUpWorkspace(storage, workspace, 30);
     expect(await library.changes(old)).toMatchObject({
       reset: false,
       photos: [{ id: pinned.id }, { id: gone.id }],
     });
     clock.time += DAY;
-    await tidy(storage, workspace, 30);
+    await cleanUpWorkspace(storage, workspace, 30);
     expect(await library.changes(old)).toMatchObject({
       reset: true,
       photos: [{ id: kept.id }, { id: pinned.id }],
@@ -221,7 +221,7 @@ onBothStorages((newSite) => {
         await library.trash(donor.id, donor.versionId, 'deleted');
         await library.purge([donor.versionId]);
         clock.time += waited;
-        await tidy(storage, workspace, 365);
+        await cleanUpWorkspace(storage, workspace, 365);
       });
       const committing = commitBlocks(racing, { size: 6, blocks: [sha256('shared')] }, commitOf(asPhoto()));
       expect(await outcomeOf(committing)).toBe(outcome);

@@ -125,7 +125,7 @@ test('a body of unannounced length is taken up to the limit', async () => {
 });
 
 test("one device's stalled uploads take only its share, and go on when it does", async () => {
-  const { url, storage, owner, open, ask } = await serve(await folderSite(), { patienceMs: HOUR });
+  const { url, storage, owner, open, ask } = await serve(await folderSite(), { maxWaitMs: HOUR });
   const stalled = clients(3 * UPLOADS_PER_DEVICE, () => stalledUpload(url, owner.token));
   await first(
     UPLOADS_PER_DEVICE,
@@ -144,7 +144,7 @@ test("one device's stalled uploads take only its share, and go on when it does",
 });
 
 test('a device with too many requests under way is refused at once, and served again when they end', async () => {
-  const { url, storage, owner, ask } = await serve(await folderSite(), { patienceMs: HOUR });
+  const { url, storage, owner, ask } = await serve(await folderSite(), { maxWaitMs: HOUR });
   const line = 'POST /api/blocks/missing';
   const head = requestHead(owner.token, line, 'content-type: application/json', 'content-length: 2');
   const stalled = clients(REQUESTS_PER_DEVICE + 1, () => partialRequest(url, head));
@@ -159,7 +159,7 @@ test('a device with too many requests under way is refused at once, and served a
 });
 
 test('stalled uploads that others wait for are cut off, and those behind them refused', async () => {
-  const { url, owner } = await serve(await folderSite(), { patienceMs: 2000 });
+  const { url, owner } = await serve(await folderSite(), { maxWaitMs: 2000 });
   const stalled = clients(30, () => stalledUpload(url, owner.token));
   const outcomes = await first(
     stalled.length - UPLOADS_PER_DEVICE + 1,
@@ -169,7 +169,7 @@ test('stalled uploads that others wait for are cut off, and those behind them re
 });
 
 test('devices that stall the whole server do not keep another from uploading and downloading', async () => {
-  const { url, storage, open } = await serve(await folderSite(), { patienceMs: 2000 });
+  const { url, storage, open } = await serve(await folderSite(), { maxWaitMs: 2000 });
   const library = await open();
   // More than the system buffers for a reader that has stopped.
   const bytes = patterned(6 * BLOCK_SIZE);

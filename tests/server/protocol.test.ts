@@ -5,8 +5,8 @@ import { expect, onTestFinished, test } from 'vitest';
 import { checkServer, isAlbumenServer, serverHealth } from '../../src/main/library/remote/check.ts';
 import { captureTimeOf } from '../../src/media/capture-time.ts';
 import { revokeToken } from '../../src/server/access/accounts.ts';
+import { runDueMaintenance } from '../../src/server/maintenance.ts';
 import { COMMIT_WITH_BYTES, LIMITS } from '../../src/server/protocol/limits.ts';
-import { makeRound } from '../../src/server/upkeep/rounds.ts';
 import { DAY } from '../../src/store/core/clock.ts';
 import { BLOCK_SIZE, writeObject } from '../../src/store/core/objects.ts';
 import { add, edit, follow, outcomeOf, patterned, statesOf } from '../library/steps.ts';
@@ -294,7 +294,7 @@ onBothStorages((newSite) => {
     const logged: string[] = [];
     const note = (_fields: unknown, message: string) => void logged.push(message);
     const round = () =>
-      makeRound(
+      runDueMaintenance(
         storage,
         { historyDays: 365, scrubDays: 30 },
         { info: note, warn: note, error: note },

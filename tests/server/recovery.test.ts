@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { storagePrograms } from '../../scripts/setup/storage.mjs';
 import { addWorkspace } from '../../src/server/access/accounts.ts';
-import { tidy } from '../../src/server/upkeep/rounds.ts';
+import { cleanUpWorkspace } from '../../src/server/maintenance.ts';
 import { DAY } from '../../src/store/core/clock.ts';
 import { listWorkspaces } from '../../src/store/sql/workspaces.ts';
 import { testCli } from '../cli/fixtures.ts';
@@ -86,7 +86,7 @@ onPostgres((newSite, services) => {
     onTestFinished(() => storage.close());
     clock.time += 3 * DAY;
     for (const row of await storage.database.read(listWorkspaces))
-      await tidy(storage, storage.workspace(row), 365);
+      await cleanUpWorkspace(storage, storage.workspace(row), 365);
     expect(await storage.database.read(listWorkspaces)).toMatchObject([
       { used: 19 },
       { name: 'second', used: 5 },

@@ -85,8 +85,8 @@ test.for([10, BLOCK_SIZE + 10])(
   },
 );
 
-test('a commit that outlasts the patience of a proxy is waited for, and made once', async () => {
-  const { storage, url, owner, objects } = await serve(await folderSite(), { patienceMs: 1 });
+test('a commit that outlasts the timeout of a proxy is waited for, and made once', async () => {
+  const { storage, url, owner, objects } = await serve(await folderSite(), { maxWaitMs: 1 });
   const proxy = await startProxy(url);
   const library = await connect(proxy.url, owner.token);
   const askedThrice = Promise.withResolvers<void>();

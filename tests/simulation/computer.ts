@@ -6,8 +6,8 @@ import type { Engine } from '../../src/main/sync/engine.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
+import { FaultInjector, type Trouble } from './faults.ts';
 import type { Permit } from './oracle/permit.ts';
-import { type Trouble, Wires } from './wires.ts';
 import { LINKED, type World } from './world.ts';
 
 const EMPTY_INDEX = Object.values(schema)
@@ -21,7 +21,7 @@ export class Computer {
   /** By phone: the last run, and what the person allowed it. */
   readonly lastRuns = new Map<number, { id: string; permit: Permit }>();
   readonly #world: World;
-  #app: { engine: Engine; wires: Wires } | undefined;
+  #app: { engine: Engine; injector: FaultInjector } | undefined;
 
   constructor(world: World, index: Index) {
     this.#world = world;
@@ -49,29 +49,31 @@ export class Computer {
 
   /** Resolves with undefined if the app crashed, or refused as it is allowed to. Anything else is a bug. */
   async use<T>(phone: number, trouble: Trouble, work: (engine: Engine, phone: Phone) => Promise<T>) {
-    const { engine, wires } = this.#app ?? this.#start();
+    const { engine, injector } = this.#app ?? this.#start();
     try {
-      return await wires.connect(this.#world.phones[phone], trouble, (connected) => work(engine, connected));
+      return await injector.connect(this.#world.phones[phone], trouble, (connected) =>
+        work(engine, connected),
+      );
     } catch (error) {
       if (error instanceof AlbumenError) return undefined;
       throw error;
     } finally {
-      if (wires.crashed) this.#app = undefined;
+      if (injector.crashed) this.#app = undefined;
     }
   }
 
   #start() {
     const world = this.#world;
-    const wires = new Wires(world, this === world.computers[0]);
+    const injector = new FaultInjector(world, this === world.computers[0]);
     this.index.activity.markInterrupted();
     const engine = createEngine({
       index: this.index,
-      library: wires.library,
+      library: injector.library,
       media: world.media,
       sources: world.sources,
       settings: () => DEFAULT_SETTINGS,
     });
-    this.#app = { engine, wires };
+    this.#app = { engine, injector };
     return this.#app;
   }
 }

@@ -1,7 +1,7 @@
 import { checkEnding, checkProtected } from './ending.ts';
-import { upsetDatabase } from './events/database.ts';
+import { playDatabaseEvent } from './events/database.ts';
 import { decide } from './events/library.ts';
-import { befall } from './events/mishaps.ts';
+import { playOtherEvent } from './events/other.ts';
 import { usePhone } from './events/phone.ts';
 import { useApp } from './events/sync.ts';
 import { DATABASE_EVENTS, type Event, LIBRARY_EVENTS, PHONE_EVENTS, SYNC_EVENTS } from './history.ts';
@@ -23,9 +23,9 @@ export async function simulate(
     if (!(event.type in SYNC_EVENTS)) world.narrator?.begin(event);
     if (event.type in PHONE_EVENTS) return usePhone(world, event);
     if (event.type in LIBRARY_EVENTS) return decide(world, event);
-    if (event.type in DATABASE_EVENTS) return upsetDatabase(world, event);
+    if (event.type in DATABASE_EVENTS) return playDatabaseEvent(world, event);
     if (event.type in SYNC_EVENTS) return useApp(world, event, play).then(() => {});
-    return befall(world, event);
+    return playOtherEvent(world, event);
   }
 
   try {

@@ -22,7 +22,7 @@ export interface Installation {
   bucket: BucketOptions;
 }
 
-const PATIENTLY = { retries: 600, factor: 1, minTimeout: 100 };
+const RETRYING = { retries: 600, factor: 1, minTimeout: 100 };
 
 function unprivileged() {
   if (process.getuid() !== 0) return undefined;
@@ -71,7 +71,7 @@ async function startPostgres(password: string, durable: boolean) {
   const stop = launch('postgres', args, user, 'SIGQUIT', folder);
   const url = `postgres://albumen:${password}@127.0.0.1:${port}/postgres`;
   const admin = new pg.Pool({ connectionString: url, max: 1 }).on('error', () => {});
-  await pRetry(() => admin.query('select 1'), PATIENTLY);
+  await pRetry(() => admin.query('select 1'), RETRYING);
   return { url, admin, stop: () => admin.end().then(stop) };
 }
 
@@ -100,7 +100,7 @@ async function startMinio(secretAccessKey: string) {
     secretAccessKey,
   };
   const { client } = openBucket({ ...access, name: '' });
-  await pRetry(() => client.send(new CreateBucketCommand({ Bucket: 'first' })), PATIENTLY);
+  await pRetry(() => client.send(new CreateBucketCommand({ Bucket: 'first' })), RETRYING);
   return { access, client, stop: () => stop().then(() => client.destroy()) };
 }
 

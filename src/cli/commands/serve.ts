@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { createSecureContext } from 'node:tls';
 import { type Command, Option } from 'commander';
 import type { ServerOptions } from '../../server/http/server.ts';
-import type { Schedule } from '../../server/upkeep/rounds.ts';
+import type { Schedule } from '../../server/maintenance.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import { days, wholeNumber } from '../arguments.ts';
 import { FAILED } from '../exit.ts';
 import { printAnswer } from '../session.ts';
 import { addAccess } from './serve-access.ts';
+import { addMaintenance, historyOption } from './serve-maintenance.ts';
 import { openStorage, withStorageOptions } from './serve-storage.ts';
-import { addUpkeep, historyOption } from './serve-upkeep.ts';
 
 interface ServeFlags extends Schedule {
   host: string;
@@ -37,14 +37,14 @@ export function addServe(program: Command): void {
 
   const server = withStorageOptions(program.command('server').description('administer the library server'));
   addAccess(server);
-  addUpkeep(server);
+  addMaintenance(server);
 }
 
 async function serve(flags: ServeFlags, command: Command): Promise<void> {
   const { host, port, trustProxy, logLevel } = flags;
   const tls = readCertificate(flags);
   const { startServer } = await import('../../server/http/server.ts');
-  const { keepUp } = await import('../../server/upkeep/rounds.ts');
+  const { scheduleMaintenance } = await import('../../server/maintenance.ts');
   const storage = await openStorage(command, { create: true });
   try {
     const logger = { level: logLevel, stream: process.stderr };
@@ -67,7 +67,7 @@ async function serve(flags: ServeFlags, command: Command): Promise<void> {
         ...(unused ? ['No device has a token yet. "albumen server --help" shows how to make one.'] : []),
       ],
     });
-    await Promise.all([keepUp(storage, flags, server.log, stop.signal), closed]);
+    await Promise.all([scheduleMaintenance(storage, flags, server.log, stop.signal), closed]);
   } finally {
     await storage.close();
   }

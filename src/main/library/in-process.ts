@@ -1,9 +1,10 @@
 import { receipt, stage } from '../../store/core/commit.ts';
 import * as edits from '../../store/core/edits.ts';
 import type { LendDecoder } from '../../store/core/examine.ts';
+import { cleanUp, retention, setRetention } from '../../store/core/expiry.ts';
 import { changes } from '../../store/core/feed.ts';
+import { purge } from '../../store/core/purge.ts';
 import { borrow, read } from '../../store/core/read.ts';
-import { cleanUp, purge, retention, setRetention } from '../../store/core/upkeep.ts';
 import { verify } from '../../store/core/verify.ts';
 import type { Workspace } from '../../store/core/workspace.ts';
 import { withDecoder } from '../../store/decoder.ts';

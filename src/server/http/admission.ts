@@ -5,8 +5,8 @@ import { BUDGETS, PROGRESS_BYTES, REQUESTS_PER_DEVICE, SMALL_BODY_BYTES } from '
 import { endOf } from './connections.ts';
 import { FairQueue, type Permit } from './fair-queue.ts';
 
-/** A transfer is looked at this often in each patience. Half as many looks without progress are a stall. */
-const LOOKS = 10;
+/** How often a transfer is checked within `maxWaitMs`. Half as many checks without progress are a stall. */
+const CHECKS = 10;
 
 export class Busy extends Refusal {
   constructor(message = 'The server is busy with other transfers.') {
@@ -43,19 +43,19 @@ export class Admitted {
 
 /** Makes a request wait, with its body unread, until there is memory for the body and for the answer. */
 export class Admission {
-  readonly #patienceMs: number;
+  readonly #maxWaitMs: number;
   readonly #uploads: FairQueue;
   /** For the routes whose answers are large. */
   readonly #answers: Partial<Record<RouteName, FairQueue>>;
   readonly #requests = new Map<string, number>();
 
-  constructor(patienceMs: number) {
-    this.#patienceMs = patienceMs;
-    this.#uploads = new FairQueue(BUDGETS.uploads, patienceMs);
+  constructor(maxWaitMs: number) {
+    this.#maxWaitMs = maxWaitMs;
+    this.#uploads = new FairQueue(BUDGETS.uploads, maxWaitMs);
     this.#answers = {
-      content: new FairQueue(BUDGETS.downloads, patienceMs),
-      changes: new FairQueue(BUDGETS.changes, patienceMs),
-      thumbnail: new FairQueue(BUDGETS.thumbnails, patienceMs),
+      content: new FairQueue(BUDGETS.downloads, maxWaitMs),
+      changes: new FairQueue(BUDGETS.changes, maxWaitMs),
+      thumbnail: new FairQueue(BUDGETS.thumbnails, maxWaitMs),
     };
   }
 
@@ -110,11 +110,11 @@ export class Admission {
       else if (moved() - mark >= PROGRESS_BYTES) {
         [mark, stillLooks] = [moved(), 0];
         permit.progress();
-      } else if (++stillLooks >= LOOKS / 2 && permit.isWanted()) {
+      } else if (++stillLooks >= CHECKS / 2 && permit.isWanted()) {
         // The rest have probably stalled with it. A client that is still there sends them again.
         permit.refuseWaiting();
         socket.destroy();
       }
-    }, this.#patienceMs / LOOKS);
+    }, this.#maxWaitMs / CHECKS);
   }
 }

@@ -24,11 +24,11 @@ declare module 'fastify' {
 }
 
 /** Adds every route of the protocol. */
-export function addApi(app: FastifyInstance, storage: Storage, patienceMs: number): void {
+export function addApi(app: FastifyInstance, storage: Storage, maxWaitMs: number): void {
   const signIn = createSignIn(storage);
   const thumbnails = new Thumbnails();
-  const slowWork = new SlowWork(patienceMs);
-  const admission = new Admission(patienceMs);
+  const slowWork = new SlowWork(maxWaitMs);
+  const admission = new Admission(maxWaitMs);
   app.decorateRequest('grant', null).decorateRequest('admitted', null).decorateRequest('bytes', null);
   addBodyParsers(app);
   app.addHook('onClose', async () => {

@@ -28,5 +28,5 @@ export const BUDGETS = {
 /** Copying blocks into a bucket holds several parts of the object at once. */
 export const ASSEMBLY_COST = 3;
 
-/** A transfer that moves less than this in half the patience has stalled. */
+/** A transfer that moves less than this in half of `maxWaitMs` has stalled. */
 export const PROGRESS_BYTES = 16 * 1024;

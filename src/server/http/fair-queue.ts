@@ -34,17 +34,17 @@ interface Device {
  */
 export class FairQueue {
   readonly #budget: Budget;
-  readonly #patienceMs: number;
+  readonly #maxWaitMs: number;
   /** Those that hold or wait, with the one served last at the end. */
   readonly #devices = new Map<string, Device>();
   #held = 0;
 
-  constructor(budget: Budget, patienceMs: number) {
+  constructor(budget: Budget, maxWaitMs: number) {
     this.#budget = budget;
-    this.#patienceMs = patienceMs;
+    this.#maxWaitMs = maxWaitMs;
   }
 
-  /** Undefined if the device made no progress for the whole patience, or the signal ended the wait. */
+  /** Undefined if the device made no progress for all of `maxWaitMs`, or the signal ended the wait. */
   acquire(id: string, cost: number, signal?: AbortSignal): Promise<Permit | undefined> {
     if (signal?.aborted) return Promise.resolve(undefined);
     const device = this.#devices.get(id) ?? { id, held: 0, waiting: new Set() };
@@ -56,7 +56,7 @@ export class FairQueue {
       };
       const waiter: Waiter = {
         cost,
-        timer: setTimeout(giveUp, this.#patienceMs),
+        timer: setTimeout(giveUp, this.#maxWaitMs),
         settle: (permit) => {
           clearTimeout(waiter.timer);
           signal?.removeEventListener('abort', giveUp);

@@ -3,7 +3,7 @@ import { Counter, Gauge, Histogram, Registry } from 'prom-client';
 import { Garbled } from '../../store/core/loose-blocks.ts';
 import type { Storage } from '../../store/storage.ts';
 import { hashToken, Refusal } from '../access/grants.ts';
-import { healthOf } from '../upkeep/health.ts';
+import { healthOf } from '../health.ts';
 import { bearerOf } from './sign-in.ts';
 
 const LOOPBACK = /^(::1|(::ffff:)?127\..*)$/;

@@ -25,7 +25,7 @@ export interface ServerOptions {
   metricsToken?: string;
   logger?: FastifyServerOptions['logger'];
   /** How long a request waits for slow work or for its turn, before it is answered with 202 or 503. */
-  patienceMs?: number;
+  maxWaitMs?: number;
 }
 
 export interface Server {
@@ -36,13 +36,13 @@ export interface Server {
 }
 
 /** Under the minute that proxies commonly wait for an answer. */
-const PATIENCE_MS = 20_000;
+const MAX_WAIT_MS = 20_000;
 /** The idle limit is longer than a proxy's, so that the proxy is the one to close a connection. */
 const TIMEOUTS = { requestTimeout: 10 * 60_000, keepAliveTimeout: 75_000 };
 const STALLED_MS = 5 * 60_000;
 
 export async function startServer(storage: Storage, options: ServerOptions): Promise<Server> {
-  const { host, port, tls, trustProxy, metricsToken, logger = false, patienceMs = PATIENCE_MS } = options;
+  const { host, port, tls, trustProxy, metricsToken, logger = false, maxWaitMs = MAX_WAIT_MS } = options;
   const create = (handler: RequestListener): NodeServer =>
     tls ? createSecure({ ...TIMEOUTS, ...tls }, handler) : createPlain(TIMEOUTS, handler);
   const app = Fastify({
@@ -60,7 +60,7 @@ export async function startServer(storage: Storage, options: ServerOptions): Pro
   });
   await addOpenApi(app);
   addMetrics(app, storage, metricsToken);
-  addApi(app, storage, patienceMs);
+  addApi(app, storage, maxWaitMs);
   app.get(ABOUT_PATH, async () => toWire({ product: 'albumen', protocol: PROTOCOL, limits: LIMITS }));
   // It needs no token, so any number of callers share one check.
   const check = coalesce(() => storage.check());

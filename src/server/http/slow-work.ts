@@ -12,15 +12,15 @@ interface Task {
   work(): Promise<unknown>;
 }
 
-/** Work that may outlast a proxy's patience. It goes on by itself, and a repeated request joins it. */
+/** Work that may outlast a proxy's timeout. It goes on by itself, and a repeated request joins it. */
 export class SlowWork {
   readonly #running = new Map<string, Promise<unknown>>();
-  readonly #patienceMs: number;
+  readonly #maxWaitMs: number;
   readonly #queue: FairQueue;
 
-  constructor(patienceMs: number) {
-    this.#patienceMs = patienceMs;
-    this.#queue = new FairQueue(BUDGETS.slowWork, patienceMs);
+  constructor(maxWaitMs: number) {
+    this.#maxWaitMs = maxWaitMs;
+    this.#queue = new FairQueue(BUDGETS.slowWork, maxWaitMs);
   }
 
   async join(task: Task): Promise<unknown> {
@@ -31,7 +31,7 @@ export class SlowWork {
       this.#running.set(key, running);
     }
     const waited = Promise.withResolvers<typeof STILL_WORKING>();
-    const timer = setTimeout(waited.resolve, this.#patienceMs, STILL_WORKING);
+    const timer = setTimeout(waited.resolve, this.#maxWaitMs, STILL_WORKING);
     return Promise.race([running, waited.promise]).finally(() => clearTimeout(timer));
   }
 

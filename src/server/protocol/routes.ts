@@ -2,7 +2,7 @@
 
 import { z } from 'zod';
 import type { Role } from '../../shared/roles.ts';
-import { MAX_RETENTION_DAYS } from '../../store/core/upkeep.ts';
+import { MAX_RETENTION_DAYS } from '../../store/core/expiry.ts';
 import { LIMITS } from './limits.ts';
 import * as schemas from './schemas.ts';
 

@@ -5,10 +5,10 @@ import { ignoring } from '../../common/system-errors.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
 import { claimFolder, claimName } from '../disk/names.ts';
 import type { Volume } from '../disk/volume.ts';
-import type { Ledger, Shown } from './ledger.ts';
+import type { AlbumFile, Ledger } from './ledger.ts';
 import { copyDurably, type StoredFiles } from './stored-files.ts';
 
-export type Wanted = Omit<Shown, 'path' | 'owned'>;
+export type Wanted = Omit<AlbumFile, 'path' | 'owned'>;
 
 /**
  * `link`: the stored file itself. `written-to`: the same, but something changed it in place.
@@ -38,11 +38,11 @@ export class AlbumFiles {
     this.#root = join(volume.folder, 'Albums');
   }
 
-  pathOf(file: Shown): string {
+  pathOf(file: AlbumFile): string {
     return join(this.#root, file.path);
   }
 
-  async conditionOf(file: Shown): Promise<Condition> {
+  async conditionOf(file: AlbumFile): Promise<Condition> {
     const path = this.pathOf(file);
     const stats = await statIfPresent(path);
     if (!stats) return 'gone';
@@ -51,16 +51,16 @@ export class AlbumFiles {
     return untouched || (await holds(path, file)) ? 'link' : 'written-to';
   }
 
-  async show(wanted: Wanted, placing: Placing): Promise<Shown> {
+  async create(wanted: Wanted, placing: Placing): Promise<AlbumFile> {
     await setMtime(this.#content.pathOf(wanted.object), wanted.mtime);
-    const shown = await this.#place(wanted, placing).catch(() => undefined);
-    if (shown) return shown;
+    const file = await this.#place(wanted, placing).catch(() => undefined);
+    if (file) return file;
     // The album's folder may have been removed since it was last used.
     this.#folders.delete(wanted.album);
     return this.#place(wanted, placing);
   }
 
-  async remove(file: Shown): Promise<void> {
+  async remove(file: AlbumFile): Promise<void> {
     const path = this.pathOf(file);
     await unlink(path);
     // Goes through only if the album is now empty.
@@ -68,12 +68,12 @@ export class AlbumFiles {
   }
 
   /** Frees the name without losing what somebody wrote to the file. */
-  async setAside(file: Shown): Promise<void> {
+  async setAside(file: AlbumFile): Promise<void> {
     const folder = await claimFolder(this.#volume.folder, 'Set aside');
     await claimName(folder, file.name, (to) => moveToFreeName(this.pathOf(file), to));
   }
 
-  async #place(wanted: Wanted, { isClaimed, mayLink }: Placing): Promise<Shown> {
+  async #place(wanted: Wanted, { isClaimed, mayLink }: Placing): Promise<AlbumFile> {
     const folder = await this.#folderOf(wanted.album);
     const relative = (path: string): string => `${basename(folder)}/${basename(path)}`;
     const links = mayLink && (await this.#stored.method()) !== 'clone';

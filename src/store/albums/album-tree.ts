@@ -12,7 +12,7 @@ import { type Follower, present, type Workspace } from '../core/workspace.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
 import type { Volume } from '../disk/volume.ts';
 import { AlbumFiles, type Wanted } from './album-files.ts';
-import type { Ledger, Shown } from './ledger.ts';
+import type { AlbumFile, Ledger } from './ledger.ts';
 import { isCorruption, LedgerFile } from './ledger-file.ts';
 import { readMode, writeMode } from './mode.ts';
 import { Protector } from './protector.ts';
@@ -87,7 +87,7 @@ export class AlbumTree implements Follower {
   /** The path of a live photo's file, or null if the tree lacks it. */
   async fileOf(photoId: string): Promise<string | null> {
     await this.catchUp();
-    const file = await this.#withLedger(async (ledger) => ledger.shown(photoId));
+    const file = await this.#withLedger(async (ledger) => ledger.fileOf(photoId));
     return file ? this.#files.pathOf(file) : null;
   }
 
@@ -180,20 +180,20 @@ export class AlbumTree implements Follower {
     };
     const keepsLinks = await this.#keepsLinks(mode);
     const hasPending = await this.#listUnprotected(ledger, targets);
-    const show = async (wanted: Wanted): Promise<void> => {
+    const create = async (wanted: Wanted): Promise<void> => {
       const mayLink = keepsLinks || !ledger.protection(wanted.versionId);
-      ledger.add(await this.#files.show(wanted, { mayLink, isClaimed: ledger.isClaimed }));
+      ledger.add(await this.#files.create(wanted, { mayLink, isClaimed: ledger.isClaimed }));
       if (keepsLinks && ledger.protection(wanted.versionId))
         ledger.setProtected({ id: wanted.versionId, size: wanted.size }, false);
     };
-    const withdrawn: Shown[] = [];
+    const withdrawn: AlbumFile[] = [];
 
     // Names are given up before any is taken, so that one photo can succeed another under the same name.
     await forEach(targets, async ({ photoId, wanted }) => {
-      const file = ledger.shown(photoId);
+      const file = ledger.fileOf(photoId);
       if (!file) return;
       const isNeedlessCopy = keepsLinks && ledger.protection(file.versionId)?.done;
-      if (!wanted || !shows(file, wanted) || mode === 'off' || isNeedlessCopy)
+      if (!wanted || !matches(file, wanted) || mode === 'off' || isNeedlessCopy)
         await this.#withdraw(file, wanted);
       else if (!inspect || (await this.#files.conditionOf(file)) !== 'gone') return;
       ledger.remove(photoId);
@@ -203,20 +203,20 @@ export class AlbumTree implements Follower {
     // Namesakes take turns, or one would take the other's new file for its own.
     const turns = new Map<string, LimitFunction>();
     await forEach(targets, async ({ photoId, wanted }) => {
-      if (!wanted || ledger.shown(photoId)) return;
+      if (!wanted || ledger.fileOf(photoId)) return;
       const key = `${wanted.album}/${wanted.name}`.toLowerCase();
       const turn = turns.get(key) ?? pLimit(1);
       turns.set(key, turn);
-      await turn(show, wanted);
+      await turn(create, wanted);
     });
-    const heirs = withdrawn.flatMap((file) =>
-      ledger.isClaimed(file.path) ? [] : (ledger.heirOf(file) ?? []),
+    const namesakes = withdrawn.flatMap((file) =>
+      ledger.isClaimed(file.path) ? [] : (ledger.numberedNamesakeOf(file) ?? []),
     );
-    await forEach(heirs, async (heir) => {
-      if ((await this.#files.conditionOf(heir)) === 'written-to') return;
-      await this.#withdraw(heir, null);
-      ledger.remove(heir.photoId);
-      await show(heir);
+    await forEach(namesakes, async (namesake) => {
+      if ((await this.#files.conditionOf(namesake)) === 'written-to') return;
+      await this.#withdraw(namesake, null);
+      ledger.remove(namesake.photoId);
+      await create(namesake);
     });
     if (hasPending) this.#protector.resume();
   }
@@ -226,7 +226,7 @@ export class AlbumTree implements Follower {
     // On a disk that can clone, that is any which an earlier release may have linked.
     const clones = (await this.#stored.method()) === 'clone';
     const versions = targets.flatMap(({ photoId, wanted, offPhones }) =>
-      clones && wanted && ledger.shown(photoId)
+      clones && wanted && ledger.fileOf(photoId)
         ? [...offPhones, { id: wanted.versionId, size: wanted.size }]
         : offPhones,
     );
@@ -236,7 +236,7 @@ export class AlbumTree implements Follower {
   }
 
   /** Removes the file only if it is the one that was put there, and its bytes are safe or purged. */
-  async #withdraw(file: Shown, successor: Wanted | null): Promise<void> {
+  async #withdraw(file: AlbumFile, successor: Wanted | null): Promise<void> {
     if (!file.owned) return;
     const condition = await this.#files.conditionOf(file);
     const healed = successor?.versionId === file.versionId && successor.object !== file.object;
@@ -247,7 +247,7 @@ export class AlbumTree implements Follower {
   }
 
   /** A copy whose stored file is damaged is the last good one. */
-  async #isRedundant({ versionId }: Shown): Promise<boolean> {
+  async #isRedundant({ versionId }: AlbumFile): Promise<boolean> {
     try {
       for await (const _ of read(this.#workspace, versionId));
       return true;
@@ -261,7 +261,7 @@ export class AlbumTree implements Follower {
   }
 }
 
-function shows(file: Shown, wanted: Wanted): boolean {
+function matches(file: AlbumFile, wanted: Wanted): boolean {
   return file.object === wanted.object && file.album === wanted.album && file.name === wanted.name;
 }
 

@@ -4,20 +4,20 @@ import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import { is, prepareUpsert } from '../../common/statements.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { Version } from '../../shared/photo.ts';
-import { progress, protections, retries, shown } from './schema.ts';
+import { albumFiles, progress, protections, retries } from './schema.ts';
 
-export type Shown = typeof shown.$inferSelect;
+export type AlbumFile = typeof albumFiles.$inferSelect;
 
 /** What was put under `Albums/`, so that nothing else there is ever touched. */
 export interface Ledger {
   /** Null if the feed has not been followed in this mode. */
   cursor(mode: AlbumsMode): string | null;
   setCursor(cursor: string, mode: AlbumsMode): void;
-  shown(photoId: string): Shown | undefined;
+  fileOf(photoId: string): AlbumFile | undefined;
   isClaimed(path: string): boolean;
   /** A photo of the same name that was given a number because this file had the name. */
-  heirOf(file: Shown): Shown | undefined;
-  add(file: Shown): void;
+  numberedNamesakeOf(file: AlbumFile): AlbumFile | undefined;
+  add(file: AlbumFile): void;
   remove(photoId: string): void;
   retryLater(photoId: string): void;
   takeRetries(): string[];
@@ -31,24 +31,24 @@ export interface Ledger {
 }
 
 export function ledgerOn(db: BetterSQLite3Database): Ledger {
-  const isPhoto = is(shown.photoId, 'photoId');
+  const isPhoto = is(albumFiles.photoId, 'photoId');
   const cursor = db.select().from(progress).where(is(progress.mode, 'mode')).prepare();
   const setCursor = prepareUpsert(db, progress, [progress.id]);
-  const byPhoto = db.select().from(shown).where(isPhoto).prepare();
+  const byPhoto = db.select().from(albumFiles).where(isPhoto).prepare();
   const numbered = db
     .select()
-    .from(shown)
+    .from(albumFiles)
     .where(
       and(
-        between(shown.path, sql.placeholder('from'), sql.placeholder('to')),
-        is(shown.name, 'name'),
-        eq(shown.owned, true),
+        between(albumFiles.path, sql.placeholder('from'), sql.placeholder('to')),
+        is(albumFiles.name, 'name'),
+        eq(albumFiles.owned, true),
       ),
     )
-    .orderBy(shown.path)
+    .orderBy(albumFiles.path)
     .prepare();
-  const add = prepareUpsert(db, shown, [shown.photoId]);
-  const remove = db.delete(shown).where(isPhoto).prepare();
+  const add = prepareUpsert(db, albumFiles, [albumFiles.photoId]);
+  const remove = db.delete(albumFiles).where(isPhoto).prepare();
   const protection = db.select().from(protections).where(is(protections.versionId, 'versionId')).prepare();
   const setProtection = prepareUpsert(db, protections, [protections.versionId]);
   const isPending = eq(protections.done, false);
@@ -56,9 +56,9 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
   return {
     cursor: (mode) => cursor.get({ mode })?.cursor ?? null,
     setCursor: (value, mode) => void setCursor({ id: 1, cursor: value, mode }),
-    shown: (photoId) => byPhoto.get({ photoId }),
-    isClaimed: (path) => db.select().from(shown).where(eq(shown.path, path)).get() !== undefined,
-    heirOf({ path, name }) {
+    fileOf: (photoId) => byPhoto.get({ photoId }),
+    isClaimed: (path) => db.select().from(albumFiles).where(eq(albumFiles.path, path)).get() !== undefined,
+    numberedNamesakeOf({ path, name }) {
       const stem = path.slice(0, path.length - extname(path).length);
       return numbered.get({ from: `${stem} (`, to: `${stem} )`, name });
     },

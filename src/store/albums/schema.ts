@@ -1,7 +1,7 @@
 import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 
 /** The file under `Albums/` that shows each live photo. */
-export const shown = sqliteTable(
+export const albumFiles = sqliteTable(
   'shown',
   {
     photoId: text('photo_id').primaryKey(),

@@ -85,7 +85,7 @@ export function placeOf({ photo }: Copy): string {
   return `${photo.album}/${photo.name}`;
 }
 
-/** Throws the error again if it would befall every other file too. */
+/** Throws the error again unless it is about this one file. */
 export function unreadable(subject: string, error: unknown): Sparing {
   if (hasCode(error, 'library-unavailable')) throw error;
   const cause = error instanceof AlbumenError ? error.message : explain(error);

@@ -1,4 +1,4 @@
-// Uploading block by block, for clients on the far side of a network.
+// Uploading block by block, for clients of a server.
 
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { Commit, Receipt } from '../../shared/library.ts';

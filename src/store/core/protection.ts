@@ -1,7 +1,7 @@
 import type { Photo, Version } from '../../shared/photo.ts';
 
 /**
- * The versions that, by the library's own records, a phone has given up: for a preview, for a later version, or
+ * The versions that, by the library's own records, a phone no longer has: for a preview, for a later version, or
  * before the photo went to the trash and came back. Only a computer that sees the phone knows of others.
  */
 export function versionsOffPhones({ versions, versionId, restores }: Photo): Version[] {

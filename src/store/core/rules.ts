@@ -51,7 +51,7 @@ function trashAll(photo: PhotoRecord, reason: TrashReason, now: number): PhotoRe
 }
 
 /** Makes a version current, and brings back whatever went to the trash along with the photo. */
-function crown(photo: PhotoRecord, versionId: string): PhotoRecord {
+function makeCurrent(photo: PhotoRecord, versionId: string): PhotoRecord {
   const versions = photo.versions.map((version): VersionRecord => {
     if (version.id === versionId) return { ...version, ...OUT_OF_TRASH, state: 'current' };
     if (version.state === 'current') return { ...version, state: 'previous' };
@@ -73,7 +73,7 @@ export function addVersion(photo: PhotoRecord, version: VersionRecord): PhotoRec
   const head = versionOf(photo, photo.versionId);
   const hasRival = head.state === 'current' ? head.id !== version.baseId : head.returnsAs !== null;
   const versions = [...photo.versions, { ...version, state: 'conflict' } as const];
-  return crown({ ...photo, versions }, hasRival ? head.id : version.id);
+  return makeCurrent({ ...photo, versions }, hasRival ? head.id : version.id);
 }
 
 /** Stores an edit and leaves the head as it is. Like `addVersion`, it brings a trashed photo back. */
@@ -92,7 +92,7 @@ export function approve(photo: PhotoRecord, versionId: string, now: number): Pho
   if (isDeleted(version)) throw stale(`That edit of ${photo.name} has been deleted in the library.`);
   if (!isUnapproved(version)) return photo;
   if (version.baseId !== photo.versionId) return amend(photo, versionId, { state: 'conflict' });
-  return retire(crown(photo, versionId), photo.versionId, 'replaced', now);
+  return retire(makeCurrent(photo, versionId), photo.versionId, 'replaced', now);
 }
 
 export function setDeclined(photo: PhotoRecord, versionId: string, declined: boolean): PhotoRecord {
@@ -171,7 +171,7 @@ export function discard(photo: PhotoRecord, versionId: string, now: number): Pho
   if (photo.versionId === versionId) {
     const base = soundBaseOf(photo, version);
     if (!base) rest = trashAll(photo, 'mismatched', now);
-    else rest = isLive(photo) ? crown(photo, base.id) : { ...photo, versionId: base.id };
+    else rest = isLive(photo) ? makeCurrent(photo, base.id) : { ...photo, versionId: base.id };
   }
   return amend(rest, versionId, trashed('mismatched', now));
 }
@@ -179,7 +179,7 @@ export function discard(photo: PhotoRecord, versionId: string, now: number): Pho
 export function promote(photo: PhotoRecord, versionId: string, headId: string): PhotoRecord {
   if (storedVersionOf(photo, versionId).state === 'current') return photo;
   if (photo.versionId !== headId) throw stale(`${photo.name} has another version now.`);
-  return crown(photo, versionId);
+  return makeCurrent(photo, versionId);
 }
 
 /** The photo without the version. */

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Copy } from '../../shared/photo.ts';
 
-/** A whole album copied at once can share one mtime. A trait of more live photos than this tells nothing. */
+/** A whole album copied at once can share one mtime. A name or time shared by more live photos than this is no clue. */
 const MOST_SHARING = 20;
 
 /** A preview keeps its original's name, bar the extension, and its capture time and mtime. */

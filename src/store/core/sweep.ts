@@ -12,7 +12,7 @@ export const GRACE_PERIOD = DAY;
  */
 export async function sweep(workspace: Workspace): Promise<void> {
   const { metadata, sources } = workspace;
-  // Either way, so that a staging under a clock that ran ahead does not stay for years.
+  // In both directions, so that a staging under a clock that ran ahead does not stay for years.
   const isAbandoned = (object: string): boolean => Math.abs(sources.now() - begunAt(object)) > GRACE_PERIOD;
   if ((await metadata.read((records) => records.pendingObjects('staged'))).some(isAbandoned)) {
     await metadata.write(async (transaction) => {

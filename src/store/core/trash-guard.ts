@@ -53,7 +53,7 @@ export async function guardTrash(
   async function checkSuspect([live, related]: [Copy, Copy[]]): Promise<void> {
     for (const { original, kind, evidence } of await examine(files, live, related)) {
       const { id, damaged } = original.version;
-      // Repair cannot put a damaged original back, and one displacement outweighs any doubt.
+      // Repair cannot put a damaged original back, and "displaced" takes precedence over "unchecked".
       if (damaged) spared.set(id, { kind: 'unchecked', evidence: 'It is marked as damaged.' });
       else if (spared.get(id)?.kind !== 'displaced') spared.set(id, { kind, evidence });
     }

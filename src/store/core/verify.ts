@@ -7,7 +7,7 @@ import type { Workspace } from './workspace.ts';
 
 type Stored = Omit<Verification['damaged'][number], 'reason'> & { size: number };
 
-/** A library as `verifyEach` needs it, near or far. */
+/** A library as `verifyEach` needs it, in this process or on a server. */
 export interface Verifiable {
   changes(cursor: string | null): Promise<Changes>;
   reread(versionId: string): Promise<void>;

@@ -41,7 +41,7 @@ export class Unknown extends AlbumenError {
   }
 }
 
-/** Runs a transaction that may publish changes, and waits until they show. */
+/** Runs a transaction that may publish changes, and waits for the follower to catch up. */
 export async function transact<T>(
   workspace: Workspace,
   work: (transaction: Transaction) => Promise<T>,

@@ -19,7 +19,7 @@ function reserveOn(diskSize: number): number {
 
 const markerSchema = z.object({ format: z.int(), id: z.string().min(1) });
 
-/** A library's folder, and the watch on whether it is still the one that was opened. */
+/** A library's folder, and the check that it is still the one that was opened. */
 export class Volume {
   readonly folder: string;
   readonly database: string;
@@ -100,7 +100,7 @@ export class Volume {
     this.#held = { id, database: statSync(this.database), markerChangedAt: statSync(this.#marker).ctimeMs };
   }
 
-  /** An open database goes on working when its folder is unmounted or removed, so paths are asked. */
+  /** An open database goes on working when its folder is unmounted or removed, so this checks the paths. */
   assertPresent(): void {
     if (!this.isPresent()) throw this.missing();
   }

@@ -6,7 +6,7 @@ import { migrate } from './migrate.ts';
 
 const CONNECTIONS = 16;
 const DISK_FULL = '53100';
-/** Named, since a database may have another default. */
+/** The isolation level is given, since a database may have another default. */
 const BEGIN_WRITE = 'begin isolation level read committed';
 
 // PostgreSQL's text cannot hold NUL, and a file's name may. U+0001 escapes both it and itself.
@@ -56,7 +56,7 @@ export async function openPostgresDatabase(url: string): Promise<Database> {
     max: CONNECTIONS,
     keepAlive: true,
     connectionTimeoutMillis: 30_000,
-    // A process that hangs must not keep a workspace's turn.
+    // A process that hangs must not keep a workspace's write lock.
     idle_in_transaction_session_timeout: 60_000,
   });
   // A connection that breaks says so to its next query, and the pool replaces it.
@@ -91,7 +91,7 @@ export async function openPostgresDatabase(url: string): Promise<Database> {
     read: (work) =>
       transaction('begin isolation level repeatable read read only', (client) => work(sqlOn(client))),
     write(workspace, work) {
-      // The key is a number, and written in so that the turn is taken in the same round trip.
+      // The key is a number, and written in so that the lock is taken in the same round trip.
       const turn = workspace === null ? '' : `; select from workspaces where key = ${workspace} for update`;
       return transaction(BEGIN_WRITE + turn, (client) => work(sqlOn(client)));
     },

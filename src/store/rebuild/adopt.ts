@@ -11,7 +11,7 @@ import { publish, versionOf } from '../core/workspace.ts';
 import type { StoredWorkspace } from '../storage.ts';
 
 /** What `Albums/` showed an object as. */
-export interface Naming {
+export interface AlbumName {
   photoId: string;
   versionId: string;
   album: string;
@@ -29,7 +29,7 @@ export interface Description extends CaptureTime {
 
 export interface Adopting {
   /** By object. */
-  namings?: ReadonlyMap<string, Naming>;
+  albumNames?: ReadonlyMap<string, AlbumName>;
   /** Null for a preview, which is never taken for an original. */
   describe(content: Content, name: string, mtime: number): Promise<Description | null>;
 }
@@ -38,7 +38,7 @@ export interface Adopting {
 export async function adopt(
   workspace: StoredWorkspace,
   object: string,
-  { namings, describe }: Adopting,
+  { albumNames, describe }: Adopting,
 ): Promise<'named' | 'unnamed' | AlbumenError | undefined> {
   const { metadata, content, sources } = workspace;
   const createdAt = begunAt(object);
@@ -47,29 +47,27 @@ export async function adopt(
   try {
     const manifest = await manifestOf(workspace, object, size);
     const { sha256 } = manifest;
-    const shown = namings?.get(object);
-    const naming = shown?.sha256 === sha256 ? shown : undefined;
-    if (!naming && (await isHeld(workspace, manifest))) return undefined;
-    const mtime = naming?.mtime ?? Math.floor(createdAt / 1000);
-    const description = await content.lend(object, (file) => describe(file, naming?.name ?? '', mtime));
+    const listed = albumNames?.get(object);
+    const known = listed?.sha256 === sha256 ? listed : undefined;
+    if (!known && (await isHeld(workspace, manifest))) return undefined;
+    const mtime = known?.mtime ?? Math.floor(createdAt / 1000);
+    const description = await content.lend(object, (file) => describe(file, known?.name ?? '', mtime));
     if (!description) return undefined;
     const { extension, ...facts } = description;
 
     return await metadata.write(async (transaction) => {
       if (await transaction.isPublished(object)) return undefined;
       const isFree =
-        naming &&
-        !(await transaction.photo(naming.photoId)) &&
-        !(await transaction.photoOf(naming.versionId));
+        known && !(await transaction.photo(known.photoId)) && !(await transaction.photoOf(known.versionId));
       const { photoId, versionId } = isFree
-        ? naming
+        ? known
         : { photoId: sources.newId(), versionId: sources.newId() };
-      const place = naming ?? { album: RECOVERED_ALBUM, name: sha256.slice(0, 12) + extension };
+      const place = known ?? { album: RECOVERED_ALBUM, name: sha256.slice(0, 12) + extension };
       const version = { ...OUT_OF_TRASH, ...facts, id: versionId, sha256, size, mtime, createdAt };
       const unknown = { state: 'current', baseId: null, source: '', damaged: false, pins: [] } as const;
       await publish(workspace, transaction, newPhoto(photoId, place, { ...version, ...unknown }));
       await transaction.addBlocks(versionId, manifest.blocks);
-      return naming ? 'named' : 'unnamed';
+      return known ? 'named' : 'unnamed';
     });
   } catch (error) {
     if (!hasCode(error, 'damaged')) throw error;

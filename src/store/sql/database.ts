@@ -12,9 +12,9 @@ export interface Sql {
 export interface Database {
   /** One statement that only reads. */
   get: Sql['get'];
-  /** One statement that waits for no workspace's turn, and that a power cut may undo. */
+  /** One statement that takes no workspace's write lock, and that a power cut may undo. */
   run: Sql['run'];
-  /** Sees one moment. */
+  /** Reads from one snapshot. */
   read<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
   /**
    * All or nothing, and durable by the time it resolves. Writes to the workspace with this key take turns

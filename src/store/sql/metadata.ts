@@ -5,7 +5,7 @@ import type { Database, Sql } from './database.ts';
 import { SqlRecords } from './records.ts';
 import { blocks, looseBlocks, operations, photos, rowOf, versions } from './rows.ts';
 
-/** Has the last word on a write, inside its transaction. `grown` is the bytes it adds to the workspace. */
+/** Runs last in a write's transaction, and throws to refuse it. `grown` is the bytes it adds to the workspace. */
 export type Guard = (sql: Sql, grown: number) => Promise<void>;
 
 const REMOVE_PENDING = 'delete from pending_objects where workspace = ? and object = ?';
@@ -124,8 +124,8 @@ class SqlTransaction extends SqlRecords implements Transaction {
   }
 
   /**
-   * The position is counted while it is this workspace's turn, and not drawn from a sequence: those commit
-   * out of order, and a cursor would pass a change that has yet to show.
+   * The position is counted under the workspace's write lock, and not drawn from a sequence: those commit
+   * out of order, and a cursor would pass a change that is not yet committed.
    */
   async #addChange(mark: string, photoId: string, past: number): Promise<Change> {
     const position = Math.max((await this.lastChange())?.position ?? 0, past) + 1;

@@ -10,7 +10,7 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { Volume } from '../disk/volume.ts';
 
 const LOCK_RETRY_MS = 2;
-const LOCK_PATIENCE_MS = 30_000;
+const LOCK_TIMEOUT_MS = 30_000;
 /** 32 MB. Emptying the log into the database does block the thread, so it is done seldom. */
 const LOG_PAGES = 8000;
 
@@ -118,7 +118,7 @@ export class Connection {
   }
 
   async #transaction<T>(begin: string, work: () => Promise<T>): Promise<T> {
-    for (let waited = 0; waited < LOCK_PATIENCE_MS; waited += LOCK_RETRY_MS) {
+    for (let waited = 0; waited < LOCK_TIMEOUT_MS; waited += LOCK_RETRY_MS) {
       try {
         return await this.#turn(() => this.#transactOnce(begin, work));
       } catch (error) {

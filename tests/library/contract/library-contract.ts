@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { FULL_CAPABILITIES } from '../../../src/main/sync/capabilities.ts';
 import { Clock } from '../steps.ts';
+import { cleanupContract } from './cleanup.ts';
 import { commitContract } from './commits.ts';
 import { damageContract } from './damage.ts';
 import { editContract } from './edits.ts';
 import { feedContract } from './feed.ts';
 import type { Abilities, CreateSubject, SetUp } from './subject.ts';
 import { trashContract } from './trash.ts';
-import { upkeepContract } from './upkeep.ts';
 import { versionContract } from './versions.ts';
 
 const { hashesWhileStaging: _hashes, lendsDownloads: _lends, ...FULL } = FULL_CAPABILITIES;
@@ -31,5 +31,5 @@ export function libraryContract(create: CreateSubject, can: Abilities = OWN) {
   describe('the trash', () => trashContract(setUp, can));
   describe('damage', () => damageContract(setUp, can));
   describe('the change feed', () => feedContract(setUp, can));
-  describe('upkeep', () => upkeepContract(setUp, can));
+  describe('cleanup', () => cleanupContract(setUp, can));
 }

@@ -3,7 +3,7 @@ import type { DATABASE_EVENTS, Event } from '../history.ts';
 import type { World } from '../world.ts';
 
 /** What happens to the library's database or clock, while its files stay. A cleanup follows each. */
-export async function upsetDatabase(world: World, { type }: Event) {
+export async function playDatabaseEvent(world: World, { type }: Event) {
   const { oracle, library } = world;
 
   /** `harm` is not written off: the library has to recover from it. */

@@ -1,9 +1,9 @@
 import type { Engine, Plan, Run } from '../../../src/main/sync/engine.ts';
 import type { Phone } from '../../../src/main/sync/phone.ts';
 import type { PlannedAction, PlanRequest, Review } from '../../../src/shared/plan.ts';
+import { isUploadFault } from '../faults.ts';
 import { type Event, PHONE_EVENTS } from '../history.ts';
 import type { Permit } from '../oracle/permit.ts';
-import { isUploadFault } from '../wires.ts';
 import { choose, chooseByName, LINKED, type World } from '../world.ts';
 
 type Play = (event: Event) => Promise<void> | void;

@@ -186,7 +186,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 14,
     breach: 'Expiry does not heed the trash guard',
-    edits: [['store/core/upkeep.ts', 'due.difference(spared)', 'due']],
+    edits: [['store/core/expiry.ts', 'due.difference(spared)', 'due']],
   },
   {
     rule: 14,

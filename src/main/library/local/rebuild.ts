@@ -8,8 +8,8 @@ import { extensionOf, formatOf, HEAD_BYTES } from '../../../media/read/format.ts
 import type { Rebuilt } from '../../../shared/rebuilt.ts';
 import { Volume } from '../../../store/disk/volume.ts';
 import type { Adopting } from '../../../store/rebuild/adopt.ts';
+import { albumNamesIn } from '../../../store/rebuild/album-names.ts';
 import { holdsLibraryFiles, openMendingFolder } from '../../../store/rebuild/folder.ts';
-import { namingsIn } from '../../../store/rebuild/namings.ts';
 import { type RebuildOptions, rebuild } from '../../../store/rebuild/rebuild.ts';
 import type { Storage } from '../../../store/storage.ts';
 
@@ -24,7 +24,7 @@ export async function rebuildFolder(
   const location = resolve(folder);
   if (!holdsLibraryFiles(location)) throw new Volume(location).missing();
   const storage = await openMendingFolder(location, { expectedId, sources: realSources });
-  return rebuildStorage(storage, { ...watching, namings: namingsIn(location) }).finally(() =>
+  return rebuildStorage(storage, { ...watching, albumNames: albumNamesIn(location) }).finally(() =>
     storage.close(),
   );
 }

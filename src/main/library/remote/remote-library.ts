@@ -4,7 +4,7 @@ import { LIMITS } from '../../../server/protocol/limits.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
 import { receivedPhoto, receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { hasCode } from '../../../shared/errors.ts';
-import { batches } from '../../../store/core/upkeep.ts';
+import { batches } from '../../../store/core/purge.ts';
 import { verifyEach } from '../../../store/core/verify.ts';
 import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
 import type { Library } from '../../sync/library.ts';

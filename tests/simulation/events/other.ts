@@ -1,8 +1,8 @@
 import type { Event, OTHER_EVENTS } from '../history.ts';
 import { choose, LINKED, type World } from '../world.ts';
 
-/** What befalls the computers and the library from outside the app. */
-export function befall(world: World, { type, phone, computer, pick }: Event) {
+/** What happens to the computers and the library from outside the app. */
+export function playOtherEvent(world: World, { type, phone, computer, pick }: Event) {
   const { oracle, library } = world;
   const events: Record<keyof typeof OTHER_EVENTS, () => void> = {
     changeMode() {

@@ -18,7 +18,7 @@ import {
 import type { Abilities } from './subject.ts';
 import { type SetUp, testIf } from './subject.ts';
 
-export function upkeepContract(setUp: SetUp, can: Abilities) {
+export function cleanupContract(setUp: SetUp, can: Abilities) {
   testIf(can.purges)('with no retention, history and the trash are kept for ever', async () => {
     const { library, clock } = await setUp();
     const photo = await add(library, 'history');

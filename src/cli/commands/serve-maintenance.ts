@@ -19,7 +19,7 @@ export function historyOption(): Option {
     .default(365);
 }
 
-export function addUpkeep(server: Command): void {
+export function addMaintenance(server: Command): void {
   const onProgress = (done: number, total: number): void =>
     showStatus(`Copying and checking ${done}/${total}`);
 
@@ -66,9 +66,9 @@ export function addUpkeep(server: Command): void {
     .addOption(historyOption())
     .action(({ historyDays }: { historyDays: number }, command: Command) =>
       onStorage(command, async (storage) => {
-        const { tidy } = await import('../../server/upkeep/rounds.ts');
+        const { cleanUpWorkspace } = await import('../../server/maintenance.ts');
         for (const workspace of await storage.database.read(listWorkspaces)) {
-          const spared = await tidy(storage, storage.workspace(workspace), historyDays);
+          const spared = await cleanUpWorkspace(storage, storage.workspace(workspace), historyDays);
           tell(spared.map((each) => `Warning: in ${workspace.name}, ${sparedLine(placeOf(each), each)}`));
         }
         return status(storage);
@@ -123,7 +123,7 @@ async function scrub(storage: Storage): Promise<Answer> {
 }
 
 async function status(storage: Storage): Promise<Answer> {
-  const { healthOf } = await import('../../server/upkeep/health.ts');
+  const { healthOf } = await import('../../server/health.ts');
   const health = await healthOf(storage);
   const { commits, conflicts, oldestCursor: oldest, orphanBytes, failedChecks } = health;
   const behind = oldest && `${oldest.device}, ${count(Math.floor(oldest.behindMs / HOUR), 'hour')} behind`;

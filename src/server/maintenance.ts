@@ -1,12 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import type { FastifyBaseLogger } from 'fastify';
-import { DAY, timeAgo } from '../../store/core/clock.ts';
-import { cleanUp, type Overdue } from '../../store/core/upkeep.ts';
-import { verify } from '../../store/core/verify.ts';
-import { withDecoder } from '../../store/decoder.ts';
-import { forgetHistory } from '../../store/sql/history.ts';
-import type { WorkspaceRow } from '../../store/sql/workspaces.ts';
-import type { Storage, StoredWorkspace } from '../../store/storage.ts';
+import { DAY, timeAgo } from '../store/core/clock.ts';
+import { cleanUp, type Overdue } from '../store/core/expiry.ts';
+import { verify } from '../store/core/verify.ts';
+import { withDecoder } from '../store/decoder.ts';
+import { forgetHistory } from '../store/sql/history.ts';
+import type { WorkspaceRow } from '../store/sql/workspaces.ts';
+import type { Storage, StoredWorkspace } from '../store/storage.ts';
 import { measureLeaks } from './health.ts';
 
 export interface Schedule {
@@ -19,10 +19,10 @@ export interface Schedule {
 type Log = Pick<FastifyBaseLogger, 'info' | 'warn' | 'error'>;
 type Claimed = Pick<WorkspaceRow, 'key' | 'id' | 'name'>;
 
-const TIDY_INTERVAL = DAY / 2;
+const CLEANUP_INTERVAL = DAY / 2;
 const PAUSE_MS = 10 * 60_000;
 
-export async function tidy(
+export async function cleanUpWorkspace(
   storage: Storage,
   workspace: StoredWorkspace,
   historyDays: number,
@@ -51,8 +51,8 @@ async function* due(
   }
 }
 
-/** Tidies and scrubs whatever is due. One workspace's trouble does not stop the rest. */
-export async function makeRound(
+/** Cleans up and scrubs whatever is due. One workspace's trouble does not stop the rest. */
+export async function runDueMaintenance(
   storage: Storage,
   schedule: Schedule,
   log: Log,
@@ -60,19 +60,19 @@ export async function makeRound(
 ): Promise<void> {
   async function each(
     claims: AsyncIterable<Claimed>,
-    chore: (claimed: Claimed) => Promise<void>,
+    task: (claimed: Claimed) => Promise<void>,
   ): Promise<void> {
     for await (const claimed of claims) {
-      await chore(claimed).catch((err: unknown) => {
-        if (!signal.aborted) log.error({ err, workspace: claimed.name }, 'upkeep failed');
+      await task(claimed).catch((err: unknown) => {
+        if (!signal.aborted) log.error({ err, workspace: claimed.name }, 'maintenance failed');
       });
       if (signal.aborted) return;
     }
   }
 
   await storage.albums?.protectInBackground();
-  await each(due(storage, 'tidied_at', TIDY_INTERVAL), async (claimed) => {
-    const spared = await tidy(storage, storage.workspace(claimed), schedule.historyDays);
+  await each(due(storage, 'tidied_at', CLEANUP_INTERVAL), async (claimed) => {
+    const spared = await cleanUpWorkspace(storage, storage.workspace(claimed), schedule.historyDays);
     if (spared.length > 0) log.warn({ workspace: claimed.name, spared }, 'expired trash was spared');
   });
   if (schedule.scrubDays === 0 || signal.aborted) return;
@@ -90,16 +90,16 @@ export async function makeRound(
   });
 }
 
-/** Makes rounds until the signal. */
-export async function keepUp(
+/** Runs whatever is due every few minutes, until the signal. */
+export async function scheduleMaintenance(
   storage: Storage,
   schedule: Schedule,
   log: Log,
   signal: AbortSignal,
 ): Promise<void> {
   while (!signal.aborted) {
-    await makeRound(storage, schedule, log, signal).catch((err: unknown) =>
-      log.error({ err }, 'upkeep failed'),
+    await runDueMaintenance(storage, schedule, log, signal).catch((err: unknown) =>
+      log.error({ err }, 'maintenance failed'),
     );
     await setTimeout(PAUSE_MS, undefined, { signal }).catch(() => {});
   }

@@ -23,7 +23,7 @@ const UPLOAD_FAULTS = ['garbledUpload', 'wrongChecksum', 'absentChecksum', 'garb
 export const isUploadFault = (fault: Event['fault']) => UPLOAD_FAULTS.includes(fault?.kind ?? '');
 
 /** Everything between one running app and the world. Faults and interruptions are injected here. */
-export class Wires {
+export class FaultInjector {
   readonly library: Library;
   crashed = false;
   readonly #world: World;

@@ -1,8 +1,8 @@
-import type { Sql } from '../../store/sql/database.ts';
-import { unpublishedObjects } from '../../store/sql/unpublished.ts';
-import type { WorkspaceRef } from '../../store/sql/workspaces.ts';
-import type { Storage, StoredWorkspace } from '../../store/storage.ts';
-import type { Health } from '../protocol/schemas.ts';
+import type { Sql } from '../store/sql/database.ts';
+import { unpublishedObjects } from '../store/sql/unpublished.ts';
+import type { WorkspaceRef } from '../store/sql/workspaces.ts';
+import type { Storage, StoredWorkspace } from '../store/storage.ts';
+import type { Health } from './protocol/schemas.ts';
 
 /** The bounds on a key that take in one workspace, or all. */
 function keysOf(workspace?: WorkspaceRef): [number, number] {

@@ -1,13 +1,12 @@
 import type { Sparing } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import type { EmptiedTrash } from '../../shared/library.ts';
 import type { Copy, Photo } from '../../shared/photo.ts';
 import { DAY, takeReading, timeAgo, withReading } from './clock.ts';
 import type { Decoder, LendDecoder, StoredFiles } from './examine.ts';
-import { releaseBytes, tryToReclaim } from './objects.ts';
+import { PAGE_SIZE } from './feed.ts';
+import { batches, purge } from './purge.ts';
 import { borrow, reread } from './read.ts';
 import type { Policy, VersionRecord } from './records.ts';
-import * as rules from './rules.ts';
 import { sweep } from './sweep.ts';
 import { guardTrash } from './trash-guard.ts';
 import {
@@ -21,45 +20,6 @@ import {
 } from './workspace.ts';
 
 export const MAX_RETENTION_DAYS = 36_500;
-/** Keeps each transaction short, and within what a full disk has in reserve. */
-const BATCH_SIZE = 32;
-const PAGE_SIZE = 1000;
-
-export function* batches<T>(items: readonly T[]): Iterable<T[]> {
-  for (let start = 0; start < items.length; start += BATCH_SIZE) yield items.slice(start, start + BATCH_SIZE);
-}
-
-/** `isDue` is asked inside the transaction that purges. */
-export async function purge(
-  workspace: Workspace,
-  versionIds: readonly string[],
-  isDue: (version: VersionRecord, policy: Policy) => boolean = () => true,
-): Promise<EmptiedTrash> {
-  const emptied = { purged: 0, spared: 0, freed: 0 };
-  for (const batch of batches([...new Set(versionIds)])) {
-    const objects: string[] = [];
-    workspace.content.releaseReserve?.();
-    await transact(workspace, async (transaction) => {
-      const policy = await transaction.policy();
-      for (const versionId of batch) {
-        const before = await transaction.photoOf(versionId);
-        const version = before && versionOf(before, versionId);
-        if (!before || version?.state !== 'trashed' || !isDue(version, policy)) continue;
-        const after = rules.purge(before, versionId);
-        if (after === before) {
-          emptied.spared++;
-          continue;
-        }
-        objects.push(...(await releaseBytes(transaction, versionId)));
-        await publish(workspace, transaction, after);
-        emptied.purged++;
-        emptied.freed += version.size;
-      }
-    });
-    await tryToReclaim(workspace, objects);
-  }
-  return emptied;
-}
 
 export async function retention(workspace: Workspace): Promise<number | null> {
   return (await workspace.metadata.read((records) => records.policy())).retentionDays;
@@ -112,7 +72,7 @@ async function expired(workspace: Workspace): Promise<string[]> {
 export type Overdue = Sparing & { album: string; name: string };
 
 export async function cleanUp(workspace: Workspace, lendDecoder: LendDecoder): Promise<Overdue[]> {
-  // What a database that is behind has as expired or staged may be in use.
+  // A database that is behind its log may list bytes in use as expired or staged.
   await workspace.metadata.reconcile();
   const now = workspace.sources.now();
   const isDue = (version: VersionRecord, policy: Policy): boolean =>

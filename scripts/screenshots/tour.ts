@@ -142,7 +142,7 @@ async function laterOn(steps: Tour, newFiles: string[]): Promise<void> {
   await goTo('Memory card');
   await button(page, 'Review changes').click();
   await apply(page, readdirSync(card).length);
-  await call('chore.start', 'verify');
+  await call('task.start', 'verify');
   await goTo('Pixel 8');
   await goTo('Home');
   await page.getByRole('region', { name: 'Memory card' }).getByText('Backed up', { exact: true }).waitFor();

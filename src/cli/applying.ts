@@ -1,5 +1,6 @@
 import { tuneHeapForStreaming } from '../common/streaming-heap.ts';
 import type { Home } from '../main/service/home/home.ts';
+import { type Answers, reviewByKind } from '../main/service/reviews/answers.ts';
 import type { Run } from '../main/sync/engine.ts';
 import { OFFLOAD_NOTICE, type PlannedAction, unstoredEdits } from '../shared/plan.ts';
 import type { Summary } from '../shared/run.ts';
@@ -7,7 +8,6 @@ import { FAILED } from './exit.ts';
 import { reasonLines, section } from './format.ts';
 import { actionJson, leftLines } from './plan-report.ts';
 import type { Planned } from './planning.ts';
-import { type Answers, reviewOf } from './review.ts';
 import { progressLine, runAnswer } from './run-report.ts';
 import type { Answer, Session } from './session.ts';
 import { showStatus, tell } from './terminal.ts';
@@ -21,7 +21,7 @@ export async function applyPlan(
   { plan, selection }: Planned,
   answers: Answers = {},
 ): Promise<Answer> {
-  const { review, awaiting } = reviewOf(selection.actions, answers);
+  const { review, awaiting } = reviewByKind(selection.actions, answers);
   const accepted = new Set(review.accept);
   if (selection.actions.some(({ id, kind }) => kind === 'offload' && accepted.has(id))) {
     tellOffloadNotice(session.home);

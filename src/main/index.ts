@@ -4,7 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { dialog, app as electron, Menu } from 'electron';
 import { packagePath } from '../common/package-path.ts';
 import { explain } from '../shared/errors.ts';
-import { type AppThread, connect, type WorkerData } from './ipc/threads.ts';
+import { connect, type ServiceThread, type WorkerData } from './ipc/threads.ts';
 import { homeFolder } from './service/home/folder.ts';
 import { serveCalls } from './window/calls.ts';
 import { desktopOf } from './window/desktop.ts';
@@ -29,7 +29,7 @@ async function start(): Promise<void> {
 
   serveProtocol((request) => thread.media(request));
   const window = openMainWindow();
-  const thread = connect<AppThread>(worker, desktopOf(window));
+  const thread = connect<ServiceThread>(worker, desktopOf(window));
   serveCalls(thread);
   Menu.setApplicationMenu(applicationMenu(window, (name) => void thread.call(name)));
   electron.setAboutPanelOptions({

@@ -1,4 +1,4 @@
-import type { Chore } from './ipc/library.ts';
+import type { Task } from './ipc/library.ts';
 import type { Outcome, RunState, Summary } from './run.ts';
 
 export const OUTCOME_LABELS: Record<Outcome | 'open', string> = {
@@ -11,11 +11,11 @@ export const OUTCOME_LABELS: Record<Outcome | 'open', string> = {
   open: 'Not done yet',
 };
 
-export const CHORE_LABELS: Record<Chore['kind'], string> = {
+export const TASK_LABELS: Record<Task['kind'], string> = {
   verify: 'Checking for damage',
   export: 'Exporting',
   copy: 'Updating the second copy',
-  carry: 'Changing library',
+  'change-library': 'Changing library',
 };
 
 const STATE_TITLES: Record<RunState, string> = {

@@ -60,19 +60,19 @@ test('an open phone is unavailable once its card is swapped, or pulled while mou
 test('the window lists each card, and only the one in the reader as ready', async (context) => {
   const folder = scratch();
   const { insert } = cardReader(context, folder);
-  const { app } = await appForTest();
+  const { service } = await appForTest();
   const states = () =>
-    app.phones
+    service.phones
       .list()
       .phones.map(({ id, state }) => `${id.split(':')[0]} ${state}`)
       .sort();
   insert('first');
   writeAt(folder, 'DCIM/a.jpg');
-  const id = await app.phones.addFolder(folder);
-  await app.phones.use(id, (phone) => app.home.albums.link(phone, 'DCIM', {}));
+  const id = await service.phones.addFolder(folder);
+  await service.phones.use(id, (phone) => service.session.home.albums.link(phone, 'DCIM', {}));
   insert('second');
   await expect.poll(states, { timeout: 10_000 }).toEqual(['folder unplugged', 'volume ready']);
-  await failsWith(app.phones.open(id), 'phone-unavailable');
+  await failsWith(service.phones.open(id), 'phone-unavailable');
   insert('first');
   await expect.poll(states, { timeout: 10_000 }).toEqual(['folder ready', 'volume unplugged']);
 });

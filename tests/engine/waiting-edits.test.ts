@@ -1,7 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { reviewOf } from '../../src/cli/review.ts';
-import { onlyAdding } from '../../src/main/service/on-connect.ts';
+import { onlyAdding, reviewByKind } from '../../src/main/service/reviews/answers.ts';
 import { DAY } from '../../src/store/core/clock.ts';
 import { passTime } from '../library/steps.ts';
 import { hashesOf, sha256 } from '../support/files.ts';
@@ -22,7 +21,7 @@ async function edited(options = {}) {
 /** As the command line applies, with these options. */
 async function apply(desk: Desk, answers = {}) {
   const plan = await desk.plan();
-  return desk.apply(plan, reviewOf(plan.actions, answers).review);
+  return desk.apply(plan, reviewByKind(plan.actions, answers).review);
 }
 
 const statesOf = async (desk: Desk) => (await desk.records())[0].versions.map(({ state }) => state);
@@ -35,7 +34,7 @@ function onReleasedServer(desk: Desk) {
 
 describe('an edit that gets no answer', () => {
   test.each([
-    ['apply', (actions) => reviewOf(actions, {}).review],
+    ['apply', (actions) => reviewByKind(actions, {}).review],
     ['an automatic backup', onlyAdding],
   ])('is stored by %s, and approving it later sends nothing', async (_, review) => {
     const { desk } = await edited();

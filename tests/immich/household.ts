@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { reviewOf } from '../../src/cli/review.ts';
+import { reviewByKind } from '../../src/main/service/reviews/answers.ts';
 import type { LinkOptions } from '../../src/main/sync/albums.ts';
 import type { Content, Media } from '../../src/media/media.ts';
 import type { PlanRequest } from '../../src/shared/plan.ts';
@@ -74,7 +74,7 @@ export async function household(
       /** As an unattended `apply` does. */
       async applyUnanswered() {
         const shown = await desk.plan();
-        return desk.apply(shown, reviewOf(shown.actions, {}).review);
+        return desk.apply(shown, reviewByKind(shown.actions, {}).review);
       },
       /** The same home in a new process. */
       restart: () => newComputer(dir),

@@ -1,11 +1,11 @@
 import { describe, expect, test, vi } from 'vitest';
-import { Shown } from '../../src/main/service/decisions/keyed-list.ts';
-import { empty, forecast, restoreAll, searchTrash } from '../../src/main/service/decisions/trash.ts';
+import { KeyedList } from '../../src/main/service/decisions/keyed-list.ts';
+import { restoreAll } from '../../src/main/service/decisions/trash.ts';
 import { add, edit } from '../library/steps.ts';
 import { appForTest } from './support/app.ts';
 
 describe('an answer to a list', () => {
-  const shown = (...items: string[]) => new Shown(items, (item) => item);
+  const shown = (...items: string[]) => new KeyedList(items, (item) => item);
   const { listKey } = shown('a', 'b', 'c').view();
   const stale = expect.objectContaining({ code: 'stale' });
 
@@ -35,10 +35,13 @@ describe('an answer to a list', () => {
 });
 
 describe('the trash', () => {
-  const openEngine = async () => (await appForTest()).app.engine();
+  async function open() {
+    const { service } = await appForTest();
+    return { engine: await service.session.engine(), trash: service.trash };
+  }
 
   test('gives a photo back with its history, even past an item that cannot be restored', async () => {
-    const engine = await openEngine();
+    const { engine } = await open();
     const { photo } = await edit(engine.library, await add(engine.library, 'first', 'a.jpg'), 'second');
     const gone = await add(engine.library, 'gone', 'b.jpg');
     for (const { id } of [photo, gone]) await engine.trash.put(id);
@@ -56,25 +59,25 @@ describe('the trash', () => {
   });
 
   test('is emptied of no more than the dialog showed as going', async () => {
-    const engine = await openEngine();
+    const { engine, trash } = await open();
     await engine.trash.put((await add(engine.library, 'gone', 'a.jpg')).id);
     await add(engine.library, 'gone', 'b.jpg');
-    const items = await engine.trash.list();
+    const all = { search: '', chosen: { listKey: (await trash.view('')).listKey, ranges: [[0, 1]] } };
     vi.spyOn(engine.library, 'borrow').mockRejectedValueOnce(new Error('EIO'));
-    expect((await forecast(engine, items)).unchecked).toMatchObject({ count: 1, names: ['a.jpg'] });
-    expect(await empty(engine, items, {})).toMatchObject({ purged: 0, unchecked: 1 });
-    expect(await empty(engine, items, {})).toMatchObject({ purged: 1, unchecked: 0 });
+    expect((await trash.forecast(all)).unchecked).toMatchObject({ count: 1, names: ['a.jpg'] });
+    expect(await trash.empty(all, {})).toMatchObject({ purged: 0, unchecked: 1 });
+    expect(await trash.empty(all, {})).toMatchObject({ purged: 1, unchecked: 0 });
   });
 
   test.each(['cafe (', ' отпуск  CAF\u00c9 (', 'Cafe\u0301 (1'])(
     'is searched for “%s” without regard to case or accents',
     async (search) => {
-      const engine = await openEngine();
+      const { engine, trash } = await open();
       for (const name of ['Cafe\u0301 (1).jpg', 'Cafe.jpg']) {
         await engine.trash.put((await add(engine.library, name, name, 'Отпуск')).id);
       }
-      expect((await searchTrash(engine, search)).items).toMatchObject([
-        { photo: { name: expect.stringContaining('(1)') } },
+      expect((await trash.list(search, { offset: 0, limit: 10 })).items).toMatchObject([
+        { name: expect.stringContaining('(1)') },
       ]);
     },
   );

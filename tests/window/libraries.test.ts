@@ -26,7 +26,7 @@ async function closedLater(starting) {
 /** `a.jpg` and `b.jpg` are only previews on a phone, and `whole.jpg` is not. */
 async function withPreviews() {
   const place = await appForTest();
-  const engine = await place.app.engine();
+  const engine = await place.service.session.engine();
   for (const name of ['a', 'b']) {
     const { versionId } = await add(engine.library, `original ${name}`, `${name}.jpg`);
     await engine.library.pin(versionId, { ...PIN, previewSha256: sha256(name) }, { live: true });
@@ -38,65 +38,71 @@ async function withPreviews() {
 
 describe('changing library', () => {
   test('brings the originals of previews, pinned and dated, once, and leaves the old one whole', async () => {
-    const { app, library, other } = await withPreviews();
-    expect(await app.changeLibrary({ location: other })).toMatchObject({ count: 2, failed: 0 });
+    const { service, library, other } = await withPreviews();
+    expect(await service.library.change({ location: other })).toMatchObject({ count: 2, failed: 0 });
     expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a', 'Camera/b.jpg': 'original b' });
     const pinned = { ...TAKEN, versions: [{ pins: [{ phoneId: PIN.phoneId }] }] };
-    expect((await follow((await app.engine()).library)).photos).toMatchObject([pinned, pinned]);
+    expect((await follow((await service.session.engine()).library)).photos).toMatchObject([pinned, pinned]);
 
-    expect(await app.changeLibrary({ location: library })).toMatchObject({ count: 0, failed: 0 });
-    expect(await (await app.engine()).photos()).toHaveLength(3);
+    expect(await service.library.change({ location: library })).toMatchObject({ count: 0, failed: 0 });
+    expect(await (await service.session.engine()).photos()).toHaveLength(3);
   });
 
   test('reads back what the new one has on record, and mends it', async () => {
-    const { app, library, other } = await withPreviews();
-    await app.changeLibrary({ location: other });
+    const { service, library, other } = await withPreviews();
+    await service.library.change({ location: other });
     rmSync(originalsOf(library).find((path) => readFileSync(path, 'utf8') === 'original b'));
-    expect(await app.changeLibrary({ location: library })).toMatchObject({ count: 1, failed: 0 });
-    expect(await (await app.engine()).library.verify()).toMatchObject({ checked: 3, damaged: [] });
+    expect(await service.library.change({ location: library })).toMatchObject({ count: 1, failed: 0 });
+    expect(await (await service.session.engine()).library.verify()).toMatchObject({
+      checked: 3,
+      damaged: [],
+    });
   });
 
   test('does not happen while an original cannot be read, and names it', async () => {
-    const { app, library, other } = await withPreviews();
+    const { service, library, other } = await withPreviews();
     const stored = originalsOf(library).find((path) => readFileSync(path, 'utf8') === 'original b');
     writeInPlace(stored, 'original ?');
-    expect(await app.changeLibrary({ location: other })).toMatchObject({
+    expect(await service.library.change({ location: other })).toMatchObject({
       count: 1,
       problems: [{ name: 'b.jpg' }],
     });
-    expect((await app.engine()).library.location).toBe(library);
+    expect((await service.session.engine()).library.location).toBe(library);
     expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a' });
   });
 
   test('from one that is gone takes a second, deliberate answer, unless it is the same one moved', async () => {
-    const { app, dir, library, other } = await withPreviews();
+    const { service, dir, library, other } = await withPreviews();
     const moved = join(dir, 'moved');
-    await app.changeLibrary({ location: library });
+    await service.library.change({ location: library });
     renameSync(library, moved);
-    expect(await app.changeLibrary({ location: moved })).toMatchObject({ count: 0, failed: 0 });
+    expect(await service.library.change({ location: moved })).toMatchObject({ count: 0, failed: 0 });
 
     rmSync(moved, { recursive: true });
-    expect(await app.changeLibrary({ location: other })).toMatchObject({ failed: 2 });
-    await expect(app.engine()).rejects.toMatchObject({ code: 'library-unavailable' });
-    expect(app.status()).toMatchObject({ library: { location: moved }, problem: null });
-    await app.changeLibrary({ location: other, leaveBehind: true });
-    expect((await app.engine()).library.location).toBe(other);
+    expect(await service.library.change({ location: other })).toMatchObject({ failed: 2 });
+    await expect(service.session.engine()).rejects.toMatchObject({ code: 'library-unavailable' });
+    expect(service.session.status()).toMatchObject({ library: { location: moved }, problem: null });
+    await service.library.change({ location: other, leaveBehind: true });
+    expect((await service.session.engine()).library.location).toBe(other);
   });
 
   test('can be stopped, and then nothing has changed', async () => {
-    const { app, library, other } = await withPreviews();
-    const changing = app.changeLibrary({ location: other });
-    app.chores.stop();
+    const { service, library, other } = await withPreviews();
+    const changing = service.library.change({ location: other });
+    service.maintenance.stop();
     expect(await changing).toBeNull();
-    expect((await app.engine()).library.location).toBe(library);
+    expect((await service.session.engine()).library.location).toBe(library);
   });
 
   test('brings them into Immich, and out again', async () => {
-    const { app, other } = await withPreviews();
+    const { service, other } = await withPreviews();
     const { url, key } = await closedLater(startImmich({ version: 2 }));
-    expect(await app.changeLibrary({ location: url, token: key })).toMatchObject({ count: 2, failed: 0 });
-    expect((await app.engine()).library.id).toMatch(/^immich-/);
-    expect(await app.changeLibrary({ location: other })).toMatchObject({ count: 2, failed: 0 });
+    expect(await service.library.change({ location: url, token: key })).toMatchObject({
+      count: 2,
+      failed: 0,
+    });
+    expect((await service.session.engine()).library.id).toMatch(/^immich-/);
+    expect(await service.library.change({ location: other })).toMatchObject({ count: 2, failed: 0 });
     expect(albumsOf(other)).toEqual({ 'Camera/a.jpg': 'original a', 'Camera/b.jpg': 'original b' });
   });
 });
@@ -105,7 +111,7 @@ describe('a server’s token', () => {
   async function connected(desktop?) {
     const place = await appForTest(desktop);
     const server = await closedLater(startTestServer());
-    await place.app.changeLibrary({ location: `${server.url}/`, token: server.token });
+    await place.service.library.change({ location: `${server.url}/`, token: server.token });
     const commandLine = openHome('read');
     onTestFinished(() => commandLine.close());
     return { ...place, server, commandLine, file: join(place.home, 'token.json') };
@@ -121,14 +127,14 @@ describe('a server’s token', () => {
   });
 
   test('in a keychain is in no file, and the command line says to give it', async () => {
-    const { app, server, commandLine, file } = await connected(keychain);
+    const { service, server, commandLine, file } = await connected(keychain);
     expect(readFileSync(file, 'utf8')).not.toContain(server.token);
-    expect((await app.engine()).library.id).toBe(server.id);
+    expect((await service.session.engine()).library.id).toBe(server.id);
     await expect(commandLine.openEngine()).rejects.toMatchObject({
       advice: expect.stringContaining('ALBUMEN_TOKEN'),
     });
     vi.stubEnv('ALBUMEN_TOKEN', 'given');
-    expect([await commandLine.token(), await app.home.token()]).toEqual(['given', server.token]);
+    expect([await commandLine.token(), await service.session.home.token()]).toEqual(['given', server.token]);
   });
 
   test('is not offered to another address', async () => {
@@ -138,13 +144,13 @@ describe('a server’s token', () => {
   });
 
   test('reaches neither the log nor the diagnostics, even in an error that quotes it', async () => {
-    const { app, server } = await connected();
-    await app.engine();
-    await answerCalls(app)('library.test', { url: server.url, token: 'alb_mistyped' });
-    app.log.write('warn', new Error(`Refused ${server.token} and alb_mistyped`));
-    const text = await diagnostics(app);
+    const { service, server } = await connected();
+    await service.session.engine();
+    await answerCalls(service)('library.test', { url: server.url, token: 'alb_mistyped' });
+    service.log.write('warn', new Error(`Refused ${server.token} and alb_mistyped`));
+    const text = await diagnostics(service);
     expect(text).toContain('Refused [hidden] and [hidden]');
-    expect(text + readFileSync(app.log.file, 'utf8')).not.toContain('alb_');
+    expect(text + readFileSync(service.log.file, 'utf8')).not.toContain('alb_');
   });
 });
 

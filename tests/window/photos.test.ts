@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { filesOf, lookOf } from '../../src/main/service/status/snapshot.ts';
+import { filesOf, snapshotOf } from '../../src/main/service/status/snapshot.ts';
 import { newAsset } from '../../src/main/sync/asset.ts';
 import { rowAt, rowsOf, stepFrom } from '../../src/renderer/components/rows.ts';
 
@@ -34,8 +34,8 @@ describe('what is known of an unplugged phone', () => {
     state: difference === 'both' ? 'uploaded' : 'local',
     versionId,
   });
-  const look = (entries, assets, warnings = []) =>
-    lookOf({
+  const snapshot = (entries, assets, warnings = []) =>
+    snapshotOf({
       plan: { phoneId: 'phone', entries, warnings, actions: [], left: [] },
       at: 0,
       linked: ['A'],
@@ -48,7 +48,7 @@ describe('what is known of an unplugged phone', () => {
 
   test('new, edited and vanished files correct the index, and nothing else is kept', () => {
     const assets = ['same', 'edited', 'gone'].map((name) => asset(`A/${name}.jpg`, name));
-    const seen = look(
+    const seen = snapshot(
       [
         entry('A/same.jpg', 'both', 'same'),
         entry('A/edited.jpg', 'changed', 'edited'),
@@ -64,9 +64,9 @@ describe('what is known of an unplugged phone', () => {
     expect(seen.differences).toHaveLength(3);
   });
 
-  test('a later run by the command line overrules the look', () => {
+  test('a later run by the command line overrules the snapshot', () => {
     const before = [asset('A/edited.jpg', 'old')];
-    const seen = look(
+    const seen = snapshot(
       [
         entry('A/edited.jpg', 'changed', 'old'),
         entry('A/new.jpg', 'phone-only'),
@@ -89,13 +89,13 @@ describe('what is known of an unplugged phone', () => {
   test('an old poster does not vouch for a new video of the same name', () => {
     const assets = [asset('A/clip.mp4.jpg', 'old', 'poster')];
     const poster = { ...entry('A/clip.mp4.jpg', 'both', 'old'), state: 'preview' };
-    const seen = look([poster, entry('A/clip.mp4', 'phone-only')], assets);
+    const seen = snapshot([poster, entry('A/clip.mp4', 'phone-only')], assets);
     expect(identities(assets, seen)).toEqual({ 'A/clip.mp4.jpg': 'old', 'A/clip.mp4': null });
   });
 
   test('an album that could not be read is unchecked, and has lost nothing', () => {
     const assets = [asset('A/a.jpg', 'a')];
-    const seen = look([], assets, [{ kind: 'unlisted', album: 'A' }]);
+    const seen = snapshot([], assets, [{ kind: 'unlisted', album: 'A' }]);
     expect(seen.checked).toEqual([]);
     expect(identities(assets, seen)).toEqual({ 'A/a.jpg': 'a' });
   });

@@ -15,21 +15,21 @@ function leave(home: string, files: Record<string, string>) {
 }
 
 test('what an earlier release rescued into the home moves to the library, each content once', async () => {
-  const { app, home, library } = await appForTest();
+  const { service, home, library } = await appForTest();
   const root = leave(home, {
     '2026-10-01-aaaaaa/a.jpg': 'one',
     '2026-10-02-bbbbbb/a.jpg': 'two',
     '2026-10-03-cccccc/a.jpg': 'one',
   });
-  const photos = await (await app.engine()).photos();
+  const photos = await (await service.session.engine()).photos();
   expect(photos).toMatchObject(Array(2).fill({ album: 'Rescued', name: 'a.jpg' }));
   expect(Object.values(albumsOf(library)).sort()).toEqual(['one', 'two']);
   expect(existsSync(root)).toBe(false);
 });
 
 test('a file that does not read back stays until it does, and stops no other', async () => {
-  const { app, home } = await appForTest();
-  const engine = await app.engine();
+  const { service, home } = await appForTest();
+  const engine = await service.session.engine();
   const root = leave(home, { 'first/a.jpg': 'one', 'second/b.jpg': 'two', 'notes.txt': 'mine' });
   vi.spyOn(engine.library, 'read').mockReturnValueOnce(chunked('garbled'));
   await moveRescued(root, engine);

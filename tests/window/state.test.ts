@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { PictureCache } from '../../src/main/service/pictures/cache.ts';
-import { Draft } from '../../src/main/service/reviews/ticks.ts';
+import { Ticks } from '../../src/main/service/reviews/ticks.ts';
 import { countOf, includes, spanning, toggled } from '../../src/renderer/lib/ranges.ts';
 
 const action = (id, kind, more = {}) => ({
@@ -25,34 +25,35 @@ const trash = action('trash', 'trash', { needsApproval: true });
 const ACTIONS = [upload, replace, trash, offload, afterReplace];
 
 test('approvals, and what depends on them, start unticked; only the trash is declined by that', () => {
-  expect(new Draft(ACTIONS).review()).toEqual({
+  expect(new Ticks(ACTIONS).review()).toEqual({
     accept: ['upload', 'offload'],
     decline: ['trash'],
+    keepBoth: [],
     store: [],
   });
 });
 
 test('an edit that the library lacks is stored when unticked, and counted once either way', () => {
   const [unstored, stored] = [false, true].map((each) => ({ ...replace, id: String(each), stored: each }));
-  const draft = new Draft([unstored, stored]);
-  expect([draft.review().store, draft.groups()]).toMatchObject([[unstored.id], [{ stores: 1, copies: 10 }]]);
-  draft.tick([unstored, stored], true);
-  expect([draft.review().store, draft.groups()]).toMatchObject([[], [{ stores: 0, copies: 10 }]]);
+  const ticks = new Ticks([unstored, stored]);
+  expect([ticks.review().store, ticks.groups()]).toMatchObject([[unstored.id], [{ stores: 1, copies: 10 }]]);
+  ticks.tick([unstored, stored], true);
+  expect([ticks.review().store, ticks.groups()]).toMatchObject([[], [{ stores: 0, copies: 10 }]]);
 });
 
 test('unticking an upload unticks its offload, and ticking the offload brings the upload back', () => {
-  const draft = new Draft(ACTIONS);
-  const frees = () => draft.groups().find((group) => group.kind === 'offload').frees;
-  draft.tick([upload], false);
-  expect([draft.review().accept, frees()]).toEqual([[], 0]);
-  draft.tick([offload], true);
-  expect([draft.review().accept.sort(), frees()]).toEqual([['offload', 'upload'], 8]);
+  const ticks = new Ticks(ACTIONS);
+  const frees = () => ticks.groups().find((group) => group.kind === 'offload').frees;
+  ticks.tick([upload], false);
+  expect([ticks.review().accept, frees()]).toEqual([[], 0]);
+  ticks.tick([offload], true);
+  expect([ticks.review().accept.sort(), frees()]).toEqual([['offload', 'upload'], 8]);
 });
 
 test('ticking an action never implies an approval', () => {
-  const draft = new Draft(ACTIONS);
-  draft.tick([afterReplace], true);
-  expect(draft.review().accept).toEqual(['upload', 'offload']);
+  const ticks = new Ticks(ACTIONS);
+  ticks.tick([afterReplace], true);
+  expect(ticks.review().accept).toEqual(['upload', 'offload']);
 });
 
 test('a selection kept as ranges holds the same rows as a set would', () => {

@@ -17,7 +17,7 @@ export function addLibrary(program: Command): void {
         const engine = await session.engine();
         const result = await engine.library.verify((done, total) => showStatus(`Verifying ${done}/${total}`));
         const { damaged } = result;
-        session.home.upkeep.note({ verifiedAt: Date.now() });
+        session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
         await warnOfLastCopies(engine);
         if (damaged.length > 0) {
           process.exitCode = FAILED;

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
+import type { Answers } from '../../main/service/reviews/answers.ts';
 import { applyPlan } from '../applying.ts';
 import { phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
 import { planSync } from '../planning.ts';
-import { type Answers, approvableKinds, refuseContradictions } from '../review.ts';
+import { approvableKinds, refuseContradictions } from '../review.ts';
 import { inSession } from '../session.ts';
 
 export function addSync(program: Command): void {

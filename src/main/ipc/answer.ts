@@ -3,7 +3,7 @@ import { AlbumenError, explain } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc/call.ts';
 import { type CallName, type Contract, contract, type Handlers } from '../../shared/ipc/contract.ts';
 import { failureOf } from '../service/failure.ts';
-import type { App } from '../service/service.ts';
+import type { Service } from '../service/service.ts';
 import { appHandlers } from './app.ts';
 import { decisionHandlers } from './decisions.ts';
 import { libraryHandlers } from './library.ts';
@@ -11,7 +11,7 @@ import { phoneHandlers } from './phones.ts';
 import { photoHandlers } from './photos.ts';
 import { planHandlers } from './plans.ts';
 import { runHandlers } from './runs.ts';
-import type { AppThread } from './threads.ts';
+import type { ServiceThread } from './threads.ts';
 
 const callName = z.enum(Object.keys(contract) as CallName[]);
 
@@ -23,15 +23,15 @@ function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
 }
 
 /** Validates and answers the contract's calls. */
-export function answerCalls(app: App): AppThread['call'] {
+export function answerCalls(service: Service): ServiceThread['call'] {
   const handlers: Handlers<Contract> = {
-    ...appHandlers(app),
-    ...libraryHandlers(app),
-    ...phoneHandlers(app),
-    ...planHandlers(app),
-    ...runHandlers(app),
-    ...decisionHandlers(app),
-    ...photoHandlers(app),
+    ...appHandlers(service),
+    ...libraryHandlers(service),
+    ...phoneHandlers(service),
+    ...planHandlers(service),
+    ...runHandlers(service),
+    ...decisionHandlers(service),
+    ...photoHandlers(service),
   };
 
   return async (rawName, rawInput): Promise<Reply<unknown>> => {
@@ -41,11 +41,11 @@ export function answerCalls(app: App): AppThread['call'] {
       return { ok: true, value: await handler(parse<unknown>(contract[name].input, rawInput)) };
     } catch (error) {
       // The input is left out: it may hold a token.
-      if (error instanceof AlbumenError) app.log.write('warn', rawName, explain(error));
-      else app.log.write('error', rawName, error);
+      if (error instanceof AlbumenError) service.log.write('warn', rawName, explain(error));
+      else service.log.write('error', rawName, error);
       const failure = failureOf(error);
       // A database can turn out to be damaged long after it has opened.
-      if (failure.needsRebuilding) app.setProblem(failure);
+      if (failure.needsRebuilding) service.session.setProblem(failure);
       return { ok: false, failure };
     }
   };

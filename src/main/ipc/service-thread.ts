@@ -1,41 +1,33 @@
-// The app's own thread. Plans, queries and hashing hold it for seconds, which Electron's must never be.
+// The service has a thread of its own: plans, queries and hashing would block Electron's for seconds.
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
+import { startBackground } from '../service/background.ts';
 import type { Desktop } from '../service/desktop.ts';
-import { keepPresent } from '../service/desktop-state.ts';
-import { keepUp } from '../service/maintenance/schedule.ts';
-import { greetPhones } from '../service/on-connect.ts';
 import { answerMedia } from '../service/pictures/requests.ts';
-import { announceRuns } from '../service/run-notices.ts';
-import { App } from '../service/service.ts';
+import { createService } from '../service/service.ts';
 import { answerCalls } from './answer.ts';
-import { type AppThread, connect, type WorkerData } from './threads.ts';
+import { connect, type ServiceThread, type WorkerData } from './threads.ts';
 
 /** A hidden page draws nothing, and an adb server can take seconds to start. */
-const FIRST_PAINT_PATIENCE = 1500;
+const FIRST_PAINT_TIMEOUT_MS = 1500;
 
-const thread: AppThread = {
+const thread: ServiceThread = {
   call: (name, input) => answer(name, input),
   // A picture that cannot be had just now, as of an unplugged phone, shows as a placeholder.
-  media: (request) => answerMedia(app, request).catch(() => null),
-  close: () => app.close(),
+  media: (request) => answerMedia(service.pictures, request).catch(() => null),
+  close: () => service.close(),
 };
-const app = new App({
+const service = createService({
+  access: 'write',
   cacheDir: join((workerData as WorkerData).dataDir, 'pictures'),
   desktop: connect<Desktop>(parentPort as MessagePort, thread),
 });
-const answer = answerCalls(app);
-app.openLibraryAfter(Promise.race([once(app.events, 'shown'), setTimeout(FIRST_PAINT_PATIENCE)]));
+const answer = answerCalls(service);
+const { events, log, session } = service;
+session.openLibraryAfter(Promise.race([once(events, 'firstPaint'), setTimeout(FIRST_PAINT_TIMEOUT_MS)]));
 
-process.on('unhandledRejection', (error) => app.log.write('error', error));
-process.on('uncaughtExceptionMonitor', (error) => app.log.write('error', error));
-app.log.write('info', 'Started.');
-for (const follow of [keepPresent, announceRuns, greetPhones, keepUp]) follow(app);
-try {
-  // Opens the home and starts watching for phones while the page is still loading.
-  app.phones.list();
-} catch {
-  // The page will ask, and be told why not.
-}
+process.on('unhandledRejection', (error) => log.write('error', error));
+process.on('uncaughtExceptionMonitor', (error) => log.write('error', error));
+startBackground(service);

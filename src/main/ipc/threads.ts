@@ -9,7 +9,7 @@ export interface WorkerData {
 }
 
 /** What Electron's thread asks of the app's. The other direction is `Desktop`. */
-export interface AppThread {
+export interface ServiceThread {
   /** One of the contract's calls, not yet validated. */
   call(name: unknown, input?: unknown): Promise<Reply<unknown>>;
   media(request: MediaRequest): Promise<MediaReply | null>;

@@ -3,8 +3,8 @@ import type { Destination } from '../../shared/ipc/destination.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Keychain } from './home/tokens.ts';
 
-/** How Albumen shows outside its page. */
-export interface Presence extends Pick<Settings, 'theme' | 'keepRunning'> {
+/** What the tray, the taskbar and the theme show. */
+export interface DesktopState extends Pick<Settings, 'theme' | 'keepRunning'> {
   /** `done` runs from 0 to 1. Unless the work is `paused`, the computer stays awake for it. */
   work: { label: string; done: number; paused: boolean } | null;
 }
@@ -19,7 +19,7 @@ export interface Notice {
 export interface Desktop extends Keychain {
   /** Tells the page which topics to ask about again; with none, all of them. */
   changed(topics: Topic[]): Promise<void>;
-  present(presence: Presence): Promise<void>;
+  setState(state: DesktopState): Promise<void>;
   /** Says nothing while the person is looking at the window. */
   notify(notice: Notice): Promise<void>;
   /** Undefined if the person cancels. */

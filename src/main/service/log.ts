@@ -1,24 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { format } from 'node:util';
-import electronLog from 'electron-log/node.js';
 
-const MAX_SIZE = 1024 * 1024;
+type Level = 'info' | 'warn' | 'error';
 
-/** The window's log. When it is full it becomes `albumen.old.log`, in place of the one before. */
+/** Keeps secrets out of what is logged. Until it is given an `output` it writes nothing. */
 export class Log {
   readonly file: string;
-  readonly #logger: ReturnType<typeof electronLog.create>;
+  output: Record<Level, (line: string) => void> | undefined;
   readonly #secrets = new Set<string>();
 
   constructor(file: string) {
     this.file = file;
-    this.#logger = electronLog.create({ logId: file });
-    this.#logger.transports.console.level = 'error';
-    Object.assign(this.#logger.transports.file, {
-      resolvePathFn: () => file,
-      maxSize: MAX_SIZE,
-      writeOptions: { flag: 'a', mode: 0o600, encoding: 'utf8' },
-    });
   }
 
   /** From now on this text is never written, even where a server quotes it back in an error. */
@@ -30,8 +22,8 @@ export class Log {
     return [...this.#secrets].reduce((left, secret) => left.replaceAll(secret, '[hidden]'), text);
   }
 
-  write(level: 'info' | 'warn' | 'error', ...parts: unknown[]): void {
-    this.#logger[level](this.censor(parts.map((part) => format(part)).join(' ')));
+  write(level: Level, ...parts: unknown[]): void {
+    this.output?.[level](this.censor(parts.map((part) => format(part)).join(' ')));
   }
 
   async lastLines(count: number): Promise<string[]> {

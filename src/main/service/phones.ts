@@ -1,38 +1,43 @@
 import { existsSync } from 'node:fs';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
-import { mediaKindOf } from '../../shared/media-kind.ts';
-import type { AlbumSummary, Connections, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
-import { type Bridge, createBridge } from '../phone/adb/bridge.ts';
+import type { Connections, PhoneInfo } from '../../shared/phone.ts';
+import type { Bridge } from '../phone/adb/bridge.ts';
 import type { Wireless } from '../phone/adb/wireless.ts';
-import { openFolderPhone } from '../phone/folder/folder-phone.ts';
 import { dirOf, folderInfo } from '../phone/folder/identity.ts';
 import { cardChanged } from '../phone/folder/root.ts';
-import { folderOf } from '../sync/paths.ts';
 import type { Phone } from '../sync/phone.ts';
-import { SharedWork } from './promise-cache.ts';
-import type { App } from './service.ts';
+import type { ActiveRuns } from './active-runs.ts';
+import type { Events } from './events.ts';
+import type { Log } from './log.ts';
+import { PromiseCache } from './promise-cache.ts';
+import type { Session } from './session.ts';
+
+interface Parts {
+  events: Events;
+  log: Log;
+  session: Session;
+  activeRuns: ActiveRuns;
+}
 
 /** Phones that are plugged in, have linked albums, or are folders; each opened once and shared. */
 export class Phones {
-  readonly #app: App;
-  readonly #opened = new SharedWork<Phone>();
-  readonly #albums = new SharedWork<AlbumSummary[]>();
-  readonly #covers = new SharedWork<Map<string, PhoneFile>>();
+  readonly #parts: Parts;
+  readonly #opened = new PromiseCache<Phone>();
   /** Where phones have answered under something other than their serial. */
   readonly #networkAddresses = new Set<string>();
   /** By folder: which card was there when it was last opened. */
   readonly #cards = new Map<string, PhoneInfo>();
   readonly #identifying = new Map<string, Promise<unknown>>();
-  #bridge: Bridge | undefined;
+  #bridge: Promise<Bridge> | undefined;
   #connections: Connections = { state: 'connecting', connections: [] };
 
-  constructor(app: App) {
-    this.#app = app;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   list(): PhoneList {
-    const { albums } = this.#app.home;
+    const { albums } = this.#parts.session.home;
     const known = albums.phones();
     const phones = new Map<string, PhoneView>();
     const add = (info: PhoneInfo, state: PhoneView['state']): void => {
@@ -44,12 +49,11 @@ export class Phones {
       phones.set(info.id, { ...info, name, state, lastSeenAt, albums: albums.linked(info.id) });
     };
 
-    this.#watch();
     for (const phone of known) {
       if (phone.kind === 'adb' && albums.linked(phone.id).length > 0) add(phone, 'unplugged');
     }
     for (const { phoneId, address, name, state } of this.#connections.connections) {
-      // adb goes on listing a phone that has left the Wi-Fi, which would make two of it.
+      // adb goes on listing a phone that has left the Wi-Fi, which would list it twice.
       if (state === 'offline' && this.#networkAddresses.has(address)) continue;
       add({ id: phoneId ?? address, name, kind: 'adb' }, state);
     }
@@ -64,8 +68,18 @@ export class Phones {
     return { state: this.#connections.state, phones: [...phones.values()] };
   }
 
-  get wireless(): Wireless {
-    return this.#watch().wireless;
+  /** Follows adb's connections from now on. Until then, every adb phone counts as unplugged. */
+  watch(): Promise<Bridge> {
+    this.#bridge ??= import('../phone/adb/bridge.ts').then(({ createBridge }) => {
+      const bridge = createBridge();
+      bridge.watch((connections) => this.#update(connections));
+      return bridge;
+    });
+    return this.#bridge;
+  }
+
+  async wireless(): Promise<Wireless> {
+    return (await this.watch()).wireless;
   }
 
   nameOf(phoneId: string): string {
@@ -82,12 +96,12 @@ export class Phones {
         return phone;
       }
       const address = readyAddresses(this.#connections).get(phoneId);
-      if (address) return this.#watch().open(address);
+      if (address) return (await this.watch()).open(address);
       throw new AlbumenError('phone-unavailable', 'The phone is not connected.', 'Plug it in and unlock it.');
     });
   }
 
-  /** A phone that failed may have been unplugged and plugged in unseen, so its next use opens it again. */
+  /** A phone that failed may have been unplugged and plugged in again unnoticed, so its next use opens it again. */
   async use<Result>(phoneId: string, work: (phone: Phone) => Result | Promise<Result>): Promise<Result> {
     const opening = this.open(phoneId);
     const phone = await opening;
@@ -101,53 +115,48 @@ export class Phones {
     }
   }
 
-  /** Linked albums first. The phone's media is listed once, until `forgetAlbums`. */
-  async albums(phoneId: string): Promise<AlbumSummary[]> {
-    const { albums } = this.#app.home;
-    const found = await this.#albums.get(phoneId, () => this.use(phoneId, (phone) => albums.list(phone)));
-    const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
-    return found
-      .map((album) => ({ ...album, link: links.get(album.path) ?? null }))
-      .filter((album) => album.link || album.count > 0)
-      .sort((a, b) => Number(!a.link) - Number(!b.link) || b.count - a.count);
+  /** Its albums and its plan are read again. */
+  refresh(phoneId: string): void {
+    this.#parts.activeRuns.assertIdle(phoneId);
+    this.#parts.events.emit('phoneChanged', phoneId);
+    this.#parts.events.changed();
   }
 
-  forgetAlbums(phoneId: string): void {
-    void this.#albums.forget(phoneId);
-    void this.#covers.forget(phoneId);
-  }
-
-  async cover(phoneId: string, album: string): Promise<PhoneFile | undefined> {
-    const listMedia = (): Promise<PhoneFile[]> => this.use(phoneId, (phone) => phone.listMedia());
-    return (await this.#covers.get(phoneId, () => listMedia().then(coversOf))).get(album);
+  /** Every phone that is not syncing. */
+  refreshAll(): void {
+    const { events, activeRuns } = this.#parts;
+    for (const { id } of this.list().phones) if (!activeRuns.has(id)) events.emit('phoneChanged', id);
+    events.changed();
   }
 
   async addFolder(dir: string): Promise<string> {
     const phone = await this.#openFolder(dir);
     await phone.close();
-    const folders = new Set([...this.#app.home.settings().folders, dirOf(phone.info.id) ?? dir]);
-    this.#app.home.saveSettings({ folders: [...folders] });
+    const folders = new Set([...this.#parts.session.home.settings().folders, dirOf(phone.info.id) ?? dir]);
+    this.#parts.session.home.saveSettings({ folders: [...folders] });
+    this.#parts.events.changed('phones');
     return phone.info.id;
   }
 
   /** A folder, or a phone until it is next plugged in. Its albums are unlinked. No file is touched. */
   async remove(phoneId: string): Promise<void> {
-    const { home, runs } = this.#app;
-    runs.assertIdle(phoneId);
+    const { home } = this.#parts.session;
+    this.#parts.activeRuns.assertIdle(phoneId);
     for (const album of home.albums.linked(phoneId)) home.albums.unlink(phoneId, album.path);
     home.saveSettings({ folders: home.settings().folders.filter((dir) => dir !== dirOf(phoneId)) });
     await this.#release(phoneId);
+    this.#parts.events.changed();
   }
 
   async close(): Promise<void> {
     await Promise.all(this.#identifying.values());
     await this.#close();
-    await this.#bridge?.close();
+    await (await this.#bridge)?.close();
   }
 
   /** Those added in the window, and those linked from the command line. */
   #folders(): string[] {
-    const { home } = this.#app;
+    const { home } = this.#parts.session;
     const linked = home.albums
       .phones()
       .filter((phone) => phone.kind === 'folder' && home.albums.linked(phone.id).length > 0);
@@ -159,14 +168,15 @@ export class Phones {
   }
 
   /** Tells the window if it turns out to hold another card. */
-  #openFolder(dir: string): Promise<Phone> {
+  async #openFolder(dir: string): Promise<Phone> {
+    const { openFolderPhone } = await import('../phone/folder/folder-phone.ts');
     return openFolderPhone(dir, async (root) => {
-      const info = await this.#app.home.identifyFolder(root);
+      const info = await this.#parts.session.home.identifyFolder(root);
       const before = this.#cardAt(root.dir);
       this.#cards.set(root.dir, info);
       if (before.id !== info.id) {
         void this.#release(before.id);
-        this.#app.changed();
+        this.#parts.events.changed();
       }
       return info;
     });
@@ -174,20 +184,12 @@ export class Phones {
 
   /** In the background, since the list is wanted at once. A folder that fails says why when it is used. */
   #identify(dir: string): void {
-    if (this.#identifying.has(dir) || !this.#app.isOpen) return;
+    if (this.#identifying.has(dir) || !this.#parts.session.isOpen) return;
     const closed = this.#openFolder(dir).then((phone) => phone.close());
     this.#identifying.set(
       dir,
       Promise.allSettled([closed]).then(() => this.#identifying.delete(dir)),
     );
-  }
-
-  #watch(): Bridge {
-    if (!this.#bridge) {
-      this.#bridge = createBridge();
-      this.#bridge.watch((connections) => this.#update(connections));
-    }
-    return this.#bridge;
   }
 
   #update(connections: Connections): void {
@@ -200,21 +202,21 @@ export class Phones {
       else if (now.get(phoneId) !== address) void this.#reroute(phoneId);
     }
     const states = connections.connections.map(({ name, state }) => `${name} (${state})`);
-    this.#app.log.write('info', 'Phones:', states.join(', ') || connections.state);
-    this.#app.changed();
-    for (const phoneId of now.keys()) if (!before.has(phoneId)) this.#app.events.emit('phoneReady', phoneId);
+    this.#parts.log.write('info', 'Phones:', states.join(', ') || connections.state);
+    this.#parts.events.changed();
+    for (const phoneId of now.keys())
+      if (!before.has(phoneId)) this.#parts.events.emit('phoneReady', phoneId);
   }
 
   /** A run keeps the connection it began on, when a cable joins Wi-Fi. */
   async #reroute(phoneId: string): Promise<void> {
-    await this.#app.runs.idle(phoneId);
+    await this.#parts.activeRuns.idle(phoneId);
     await this.#release(phoneId);
-    this.#app.changed();
+    this.#parts.events.changed();
   }
 
   async #release(phoneId: string): Promise<void> {
-    this.forgetAlbums(phoneId);
-    this.#app.plans.forget(phoneId);
+    this.#parts.events.emit('phoneChanged', phoneId);
     await this.#close(phoneId);
   }
 
@@ -229,16 +231,4 @@ function readyAddresses({ connections }: Connections): Map<string, string> {
       state === 'ready' && phoneId ? [[phoneId, address]] : [],
     ),
   );
-}
-
-/** Each folder's newest photo, or failing that its newest video. */
-function coversOf(files: PhoneFile[]): Map<string, PhoneFile> {
-  const rank = (file: PhoneFile): number => Number(file.size > 0 && mediaKindOf(file.path) === 'photo');
-  const covers = new Map<string, PhoneFile>();
-  for (const file of files) {
-    const folder = folderOf(file.path);
-    const cover = covers.get(folder);
-    if (!cover || (rank(file) - rank(cover) || file.mtime - cover.mtime) > 0) covers.set(folder, file);
-  }
-  return covers;
 }

@@ -1,9 +1,14 @@
 import { randomUUID } from 'node:crypto';
+import { type Page, type Paging, pageOf } from '../../shared/ipc/call.ts';
+import type { Filter, Overview, Tile } from '../../shared/ipc/plans.ts';
 import type { PlanRequest } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
 import { Diff } from './diff.ts';
-import { SharedWork } from './promise-cache.ts';
-import type { App } from './service.ts';
+import type { Events } from './events.ts';
+import type { Phones } from './phones.ts';
+import type { Pictures } from './pictures/pictures.ts';
+import { PromiseCache } from './promise-cache.ts';
+import type { Session } from './session.ts';
 
 /** A phone's sync plan, as the window shows it. */
 export interface CurrentPlan {
@@ -13,13 +18,22 @@ export interface CurrentPlan {
   diff: Diff;
 }
 
+interface Parts {
+  events: Events;
+  session: Session;
+  phones: Phones;
+  pictures: Pictures;
+}
+
 /** Keeps one sync plan for each phone until something changes. */
 export class Plans {
-  readonly #app: App;
-  readonly #current = new SharedWork<CurrentPlan>();
+  readonly #parts: Parts;
+  readonly #current = new PromiseCache<CurrentPlan>();
 
-  constructor(app: App) {
-    this.#app = app;
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    const forget = (phoneId?: string): void => this.forget(phoneId);
+    parts.events.on('phoneChanged', forget).on('libraryChanged', forget).on('libraryClosing', forget);
   }
 
   /** A run leaves it as it is until the run ends. */
@@ -27,23 +41,36 @@ export class Plans {
     return this.#current.get(phoneId, async () => {
       const plan = await this.make(phoneId, { goal: 'sync' });
       const madeAt = Date.now();
-      this.#app.looks.record(plan, madeAt);
+      this.#parts.events.emit('planned', plan, madeAt);
       return { id: randomUUID(), madeAt, plan, diff: new Diff(plan) };
     });
   }
 
   /** Of every ready phone with a linked album. A phone that cannot be planned is left out. */
   async all(): Promise<CurrentPlan[]> {
-    const ready = this.#app.phones
+    const ready = this.#parts.phones
       .list()
       .phones.filter((phone) => phone.state === 'ready' && phone.albums.length > 0);
     const plans = await Promise.allSettled(ready.map((phone) => this.current(phone.id)));
     return plans.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
   }
 
+  async overview(phoneId: string, album?: string): Promise<Overview> {
+    const { id, madeAt, diff } = await this.current(phoneId);
+    return { planId: id, madeAt, ...diff.overview(album) };
+  }
+
+  async tiles(phoneId: string, album: string, filter: Filter, paging: Paging): Promise<Page<Tile>> {
+    const { diff } = await this.current(phoneId);
+    return pageOf(diff.entries(album, filter), paging, (entry) => {
+      const same = entry.difference === 'both' && entry.state !== 'orphaned';
+      return { ...entry, picture: this.#parts.pictures.of(phoneId, entry, same) };
+    });
+  }
+
   async make(phoneId: string, request: PlanRequest): Promise<Plan> {
-    const engine = await this.#app.engine();
-    return this.#app.phones.use(phoneId, (phone) => engine.plan(phone, request));
+    const engine = await this.#parts.session.engine();
+    return this.#parts.phones.use(phoneId, (phone) => engine.plan(phone, request));
   }
 
   /** One phone's, or all. */

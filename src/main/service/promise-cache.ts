@@ -1,5 +1,5 @@
-/** One result per key, shared by everyone who asks while it is made. A failure is not remembered. */
-export class SharedWork<Value> {
+/** One promise per key, shared by all callers. A rejected one is dropped. */
+export class PromiseCache<Value> {
   readonly #results = new Map<string, Promise<Value>>();
 
   get(key: string, make: () => Promise<Value>): Promise<Value> {

@@ -1,78 +1,85 @@
 import { tuneHeapForStreaming } from '../../common/streaming-heap.ts';
-import { AlbumenError } from '../../shared/errors.ts';
-import type { ActiveRun } from '../../shared/ipc/runs.ts';
+import { canResume } from '../../shared/ipc/run-state.ts';
 import type { Review } from '../../shared/plan.ts';
+import type { Summary } from '../../shared/run.ts';
 import type { Engine, Plan, Run } from '../sync/engine.ts';
 import type { Phone } from '../sync/phone.ts';
-import type { App } from './service.ts';
+import type { ActiveRuns } from './active-runs.ts';
+import type { Events } from './events.ts';
+import type { Phones } from './phones.ts';
+import type { Session } from './session.ts';
 
 type Work<Result> = (engine: Engine, phone: Phone) => Result | Promise<Result>;
 
-/** The run under way on each phone. */
-export class Runs {
-  readonly #app: App;
-  readonly #running = new Map<string, Run>();
+interface Parts {
+  events: Events;
+  session: Session;
+  activeRuns: ActiveRuns;
+  phones: Phones;
+}
 
-  constructor(app: App) {
-    this.#app = app;
+/** Starts and controls runs, one at a time on each phone. */
+export class Runs {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
-  /** When the run ends, plans are forgotten and the window is told. */
   apply(plan: Plan, review: Review): Promise<Run> {
     return this.#start(plan.phoneId, (engine, phone) => engine.apply(phone, plan, review));
   }
 
-  carryOn(runId: string): Promise<Run> {
-    const { phoneId } = this.#app.home.activity.run(runId);
+  /** Starts a run of the jobs that a stopped or interrupted one left open. */
+  resume(runId: string): Promise<Run> {
+    const { phoneId } = this.#parts.session.home.activity.run(runId);
     return this.#start(phoneId, (engine, phone) => engine.resume(phone, runId));
   }
 
-  active(): ActiveRun[] {
-    return [...this.#running].map(([phoneId, run]) => ({ ...run.progress(), phoneId }));
+  /** The phone's latest run, if it can be resumed. */
+  unfinished(phoneId: string): Summary | null {
+    const { items } = this.#parts.session.home.activity.runs({ offset: 0, limit: 50 });
+    const latest = items.find((run) => run.phoneId === phoneId);
+    return latest && canResume(latest) ? latest : null;
   }
 
-  /** A run that has just ended needs no telling. */
+  /** Does nothing to a run that has just ended. */
   control(runId: string, action: 'pause' | 'resume' | 'cancel'): void {
-    for (const run of this.#running.values()) if (run.id === runId) run[action]();
+    for (const run of this.#parts.activeRuns.values()) if (run.id === runId) run[action]();
+    this.#parts.events.changed('runs');
   }
 
-  isBusy(phoneId: string): boolean {
-    return this.#running.has(phoneId);
-  }
-
-  assertIdle(phoneId: string): void {
-    if (!this.isBusy(phoneId)) return;
-    throw new AlbumenError('busy', 'This phone is still syncing.', 'Wait for it to finish, or cancel it.');
-  }
-
-  /** Resolves once the phone has no run. */
-  async idle(phoneId: string): Promise<void> {
-    await this.#running.get(phoneId)?.finished;
+  /** A person says that the album's files are really gone, so their deletion may be planned. */
+  async confirmMissing(phoneId: string, album: string): Promise<void> {
+    await this.whenIdle(phoneId, (engine, phone) => engine.confirmMissing(phone, album));
+    this.#parts.events.libraryChanged();
   }
 
   /** Does the work once the phone's run, if it has one, has ended. */
   async whenIdle<Result>(phoneId: string, work: Work<Result>): Promise<Result> {
-    await this.idle(phoneId);
-    const engine = await this.#app.engine();
-    return this.#app.phones.use(phoneId, (phone) => work(engine, phone));
+    const { session, activeRuns, phones } = this.#parts;
+    await activeRuns.idle(phoneId);
+    const engine = await session.engine();
+    return phones.use(phoneId, (phone) => work(engine, phone));
   }
 
   async #start(phoneId: string, begin: Work<Run>): Promise<Run> {
-    this.assertIdle(phoneId);
+    const { events, activeRuns } = this.#parts;
+    activeRuns.assertIdle(phoneId);
     return this.whenIdle(phoneId, async (engine, phone) => {
       tuneHeapForStreaming();
       const run = await begin(engine, phone);
       const ended = (): void => {
-        this.#running.delete(phoneId);
-        this.#app.phones.forgetAlbums(phoneId);
-        this.#app.libraryChanged();
+        activeRuns.delete(phoneId);
+        events.emit('phoneChanged', phoneId);
+        events.libraryChanged();
       };
-      this.#running.set(phoneId, run);
+      activeRuns.set(phoneId, run);
       run.finished.then((summary) => {
         ended();
-        this.#app.events.emit('runEnded', summary);
+        events.emit('runEnded', summary);
       }, ended);
-      this.#app.changed('runs');
+      events.changed('runs');
       return run;
     });
   }

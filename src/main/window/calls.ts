@@ -1,7 +1,7 @@
 import { ipcMain } from 'electron';
 import type { Reply } from '../../shared/ipc/call.ts';
 import { CALL_CHANNEL } from '../../shared/ipc/channels.ts';
-import type { AppThread } from '../ipc/threads.ts';
+import type { ServiceThread } from '../ipc/threads.ts';
 import { PAGE_URL } from './protocol.ts';
 
 const REFUSED: Reply<never> = {
@@ -14,7 +14,7 @@ const REFUSED: Reply<never> = {
 };
 
 /** Passes on the calls of Albumen's own page only. */
-export function serveCalls(thread: AppThread): void {
+export function serveCalls(thread: ServiceThread): void {
   ipcMain.handle(CALL_CHANNEL, ({ senderFrame }, name, input) =>
     senderFrame?.parent === null && senderFrame.url === PAGE_URL ? thread.call(name, input) : REFUSED,
   );

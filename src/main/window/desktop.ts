@@ -11,7 +11,7 @@ export function desktopOf(window: BrowserWindow): Desktop {
     async changed(topics) {
       if (!window.isDestroyed()) window.webContents.send(CHANGE_CHANNEL, topics);
     },
-    present: async (presence) => presenter.present(presence),
+    setState: async (state) => presenter.setState(state),
     notify: async (notice) => presenter.notify(notice),
     async chooseFolder(title) {
       const options: OpenDialogOptions = { title, properties: ['openDirectory', 'createDirectory'] };

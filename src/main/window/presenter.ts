@@ -8,7 +8,7 @@ import {
   powerSaveBlocker,
   Tray,
 } from 'electron';
-import type { Notice, Presence } from '../service/desktop.ts';
+import type { DesktopState, Notice } from '../service/desktop.ts';
 import { ICON, reveal } from './main-window.ts';
 
 /** Albumen outside its page: the tray, the taskbar, notifications, and keeping the computer awake. */
@@ -33,7 +33,7 @@ export class Presenter {
     });
   }
 
-  present({ theme, keepRunning, work }: Presence): void {
+  setState({ theme, keepRunning, work }: DesktopState): void {
     if (this.#window.isDestroyed()) return;
     if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;
     this.#keepRunning = keepRunning;

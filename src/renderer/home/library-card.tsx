@@ -9,7 +9,7 @@ import { useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 import { useSettings } from '../lib/settings.ts';
-import { useChore } from '../settings/chores.tsx';
+import { useTask } from '../settings/chores.tsx';
 import { Concern, When } from './parts.tsx';
 
 interface LibraryCardProps {
@@ -74,16 +74,16 @@ function placeOf({ location, onServer }: Status['library']): string {
 }
 
 function VerifyButton(): ReactNode {
-  const start = useCommand('chore.start');
-  const chore = useChore('verify');
-  const underWay = chore?.result === null;
+  const start = useCommand('task.start');
+  const task = useTask('verify');
+  const underWay = task?.result === null;
   return (
     <Button
       busy={underWay}
       title="Rereads every original and compares it with its fingerprint"
       onClick={() => start.mutate('verify')}
     >
-      {underWay ? `Verifying, ${percentDone(chore)}%` : 'Verify now'}
+      {underWay ? `Verifying, ${percentDone(task)}%` : 'Verify now'}
     </Button>
   );
 }

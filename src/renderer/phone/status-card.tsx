@@ -19,7 +19,7 @@ import { formatCount, formatFailure, formatSize, formatTime } from '../lib/forma
 import { usePhoneRun, useRecheck } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
-import { CarryOnButton } from '../run/carry-on.tsx';
+import { ResumeButton } from '../run/carry-on.tsx';
 import { progressWords } from '../run/words.ts';
 import { albumName } from './words.ts';
 
@@ -84,7 +84,7 @@ export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): Reac
         <Button size="large" onClick={() => go({ screen: 'review', scope: { phoneId, goal: 'sync' } })}>
           Review afresh
         </Button>
-        <CarryOnButton runId={unfinished.id} size="large" />
+        <ResumeButton runId={unfinished.id} size="large" />
       </Card>
     );
   }

@@ -5,15 +5,15 @@ import { Button } from '../components/button.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 import { toast, toastFailure } from '../lib/toasts.ts';
-import { useChore } from '../settings/chores.tsx';
+import { useTask } from '../settings/chores.tsx';
 
 export function ExportButton({ chosen, disabled }: { chosen: ChosenPhotos; disabled?: boolean }): ReactNode {
   const start = useCommand('photos.export', (result) => result && report(result));
-  const chore = useChore('export');
-  const underWay = start.isPending && chore?.result === null && chore.total > 1;
+  const task = useTask('export');
+  const underWay = start.isPending && task?.result === null && task.total > 1;
   return (
     <Button icon={Download} disabled={disabled} busy={start.isPending} onClick={() => start.mutate(chosen)}>
-      {underWay ? `${formatNumber(chore.done)} of ${formatNumber(chore.total)}` : 'Export…'}
+      {underWay ? `${formatNumber(task.done)} of ${formatNumber(task.total)}` : 'Export…'}
     </Button>
   );
 }

@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { canCarryOn } from '../../shared/ipc/run-state.ts';
+import { canResume } from '../../shared/ipc/run-state.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
 import { countsOf, OUTCOME_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
@@ -12,7 +12,7 @@ import { formatDate, formatDuration, formatNumber, formatSize } from '../lib/for
 import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
 import { goBack } from '../lib/route.ts';
-import { CarryOnButton } from './carry-on.tsx';
+import { ResumeButton } from './carry-on.tsx';
 import { OUTCOME_TONES, verdictOf } from './words.ts';
 
 type Shown = Outcome | 'open' | null;
@@ -30,10 +30,10 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
   };
   const actions = (
     <>
-      <Button variant={canCarryOn(summary) ? 'secondary' : 'primary'} onClick={goBack}>
+      <Button variant={canResume(summary) ? 'secondary' : 'primary'} onClick={goBack}>
         Done
       </Button>
-      {canCarryOn(summary) && <CarryOnButton runId={id} />}
+      {canResume(summary) && <ResumeButton runId={id} />}
     </>
   );
 

@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import type { ChoreResult, LibraryChange } from '../../shared/ipc/library.ts';
+import type { LibraryChange, TaskResult } from '../../shared/ipc/library.ts';
 import { ProgressBar } from '../components/controls.tsx';
 import { Confirm } from '../components/dialog.tsx';
 import { Failed } from '../components/states.tsx';
 import { call } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 import { toast } from '../lib/toasts.ts';
-import { Problems, useChore } from './chores.tsx';
+import { Problems, useTask } from './chores.tsx';
 
 interface Changing {
   start(to: LibraryChange['to']): void;
@@ -22,7 +22,7 @@ export const WHAT_MOVES =
   'Originals that a phone has only a preview of are copied across first. Everything else stays in the library you have been using, and nothing is deleted.';
 
 export function useChangeLibrary(onClose: () => void): Changing {
-  const [stranded, setStranded] = useState<ChoreResult>();
+  const [stranded, setStranded] = useState<TaskResult>();
   const change = useMutation({
     mutationFn: (input: LibraryChange) => call('library.change', input),
     onMutate: () => setStranded(undefined),
@@ -39,7 +39,7 @@ export function useChangeLibrary(onClose: () => void): Changing {
   const to = change.variables?.to;
   const feedback = (
     <>
-      {change.isPending && <Carrying />}
+      {change.isPending && <CopyingOriginals />}
       <Failed failure={change.error} />
       {stranded && to && (
         <Stranded
@@ -51,19 +51,19 @@ export function useChangeLibrary(onClose: () => void): Changing {
     </>
   );
   function close(): void {
-    if (change.isPending) void call('chore.stop', undefined);
+    if (change.isPending) void call('task.stop', undefined);
     onClose();
   }
   return { start: (to) => change.mutate({ to }), close, busy: change.isPending, feedback };
 }
 
-function Carrying(): ReactNode {
-  const chore = useChore('carry');
-  if (!chore?.total || chore.result) return null;
+function CopyingOriginals(): ReactNode {
+  const task = useTask('change-library');
+  if (!task?.total || task.result) return null;
   return (
     <div className="stack" role="status">
-      Copying originals: {formatNumber(chore.done)} of {formatNumber(chore.total)}
-      <ProgressBar {...chore} label="Copying originals" />
+      Copying originals: {formatNumber(task.done)} of {formatNumber(task.total)}
+      <ProgressBar {...task} label="Copying originals" />
     </div>
   );
 }
@@ -72,7 +72,7 @@ function Stranded({
   failed,
   problems,
   ...answers
-}: ChoreResult & { onConfirm(): void; onClose(): void }): ReactNode {
+}: TaskResult & { onConfirm(): void; onClose(): void }): ReactNode {
   return (
     <Confirm
       danger

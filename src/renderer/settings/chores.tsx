@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Chore, ChoreResult, Problem } from '../../shared/ipc/library.ts';
-import { CHORE_LABELS } from '../../shared/run-words.ts';
+import type { Problem, Task, TaskResult } from '../../shared/ipc/library.ts';
+import { TASK_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
 import { Notice } from '../components/states.tsx';
@@ -18,13 +18,13 @@ const WORDS = {
 };
 
 /** The latest of its kind, followed live. */
-export function useChore(kind: Chore['kind']): Chore | null | undefined {
-  return useAnswer('chore.latest', kind, {
+export function useTask(kind: Task['kind']): Task | null | undefined {
+  return useAnswer('task.latest', kind, {
     refetchInterval: ({ state }) => state.data?.result === null && 300,
   }).data;
 }
 
-interface ChoreSettingProps {
+interface TaskSettingProps {
   kind: keyof typeof WORDS;
   label: string;
   text: ReactNode;
@@ -33,11 +33,11 @@ interface ChoreSettingProps {
   children?: ReactNode;
 }
 
-export function ChoreSetting({ kind, label, text, button, children }: ChoreSettingProps): ReactNode {
-  const chore = useChore(kind);
-  const start = useCommand('chore.start');
-  const stop = useCommand('chore.stop');
-  const running = chore?.result === null;
+export function TaskSetting({ kind, label, text, button, children }: TaskSettingProps): ReactNode {
+  const task = useTask(kind);
+  const start = useCommand('task.start');
+  const stop = useCommand('task.stop');
+  const running = task?.result === null;
   return (
     <div>
       <Setting label={label} text={text}>
@@ -52,12 +52,12 @@ export function ChoreSetting({ kind, label, text, button, children }: ChoreSetti
           )
         )}
       </Setting>
-      {chore && (
-        <div className="chore" aria-live="polite">
-          {chore.result ? (
-            <Result kind={kind} {...chore.result} />
+      {task && (
+        <div className="task" aria-live="polite">
+          {task.result ? (
+            <Result kind={kind} {...task.result} />
           ) : (
-            <ProgressBar {...chore} label={CHORE_LABELS[kind]} />
+            <ProgressBar {...task} label={TASK_LABELS[kind]} />
           )}
         </div>
       )}
@@ -71,7 +71,7 @@ function Result({
   size,
   failed,
   problems,
-}: Pick<ChoreSettingProps, 'kind'> & ChoreResult): ReactNode {
+}: Pick<TaskSettingProps, 'kind'> & TaskResult): ReactNode {
   const words = WORDS[kind];
   return (
     <Notice tone={failed > 0 ? 'danger' : 'good'}>
@@ -86,7 +86,7 @@ function Result({
 export function Problems({ problems }: { problems: Problem[] }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <div className="chore-problems small selectable" tabIndex={0}>
+    <div className="task-problems small selectable" tabIndex={0}>
       {[...Map.groupBy(problems, ({ reason }) => reason)].map(([reason, files]) => (
         <p key={reason}>
           {reason} <strong>{files.map(({ album, name }) => `${album}/${name}`).join(', ')}</strong>

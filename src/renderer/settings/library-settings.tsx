@@ -9,7 +9,7 @@ import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatRelative, formatTally } from '../lib/format.ts';
 import { AlbumsFolder } from './albums-folder.tsx';
 import { ChooseLibrary } from './choose-library.tsx';
-import { ChoreSetting } from './chores.tsx';
+import { TaskSetting } from './chores.tsx';
 import { ConnectServer } from './connect-server.tsx';
 import { Health } from './health.tsx';
 import { retentionOptions, scrubOptions } from './options.ts';
@@ -31,7 +31,7 @@ export function LibrarySettings({ status: { library, settings } }: { status: Sta
         <Place library={library} facts={facts} />
         {error && <ErrorState failure={error} onRetry={refetch} />}
         {facts?.albumsMode && <AlbumsFolder mode={facts.albumsMode} />}
-        <ChoreSetting
+        <TaskSetting
           kind="export"
           label="Export everything"
           text="Writes every photo and video to a folder, as plain files by album."
@@ -42,7 +42,7 @@ export function LibrarySettings({ status: { library, settings } }: { status: Sta
       {library.onServer && <Health />}
       <SettingGroup title="Safety">
         {!library.onServer && <SecondCopy folder={settings.secondCopy} copiedAt={facts?.copiedAt} />}
-        <ChoreSetting
+        <TaskSetting
           kind="verify"
           label="Check for damage"
           text={`Rereads every original and compares it with its fingerprint.${checked}`}
@@ -105,7 +105,7 @@ function SecondCopy({ folder, copiedAt }: { folder: string | null; copiedAt?: nu
     'One disk can fail. Albumen can keep a checked copy of the whole library on another.'
   );
   return (
-    <ChoreSetting
+    <TaskSetting
       kind="copy"
       label="Keep a second copy"
       text={text}
@@ -118,7 +118,7 @@ function SecondCopy({ folder, copiedAt }: { folder: string | null; copiedAt?: nu
           Choose a folder…
         </Button>
       )}
-    </ChoreSetting>
+    </TaskSetting>
   );
 }
 

@@ -6,6 +6,6 @@ export function useFirstPaint(): void {
   const phones = useAnswer('phones.list', undefined);
   const listed = phones.isError || (phones.isSuccess && phones.data.state !== 'connecting');
   useEffect(() => {
-    if (listed) requestAnimationFrame(() => void call('app.shown', undefined));
+    if (listed) requestAnimationFrame(() => void call('app.firstPaint', undefined));
   }, [listed]);
 }

@@ -19,7 +19,7 @@ const preferences = settingsSchema
 export const appCalls = {
   'app.status': call(nothing).returns<Status>(),
   /** The page has drawn all that needs no library, which may now be opened. */
-  'app.shown': call(nothing).returns<void>(),
+  'app.firstPaint': call(nothing).returns<void>(),
   'app.save': call(preferences).returns<void>(),
   'app.copyDiagnostics': call(nothing).returns<void>(),
   'app.showLog': call(nothing).returns<void>(),

@@ -24,28 +24,28 @@ export interface Problem {
 }
 
 /** What became of the originals of previews, on the way to another library. */
-export interface Carried {
+export interface CopiedOriginals {
   copied: number;
   size: number;
   stranded: Problem[];
 }
 
 /** `problems` holds the first hundred of `failed`. */
-export interface ChoreResult {
+export interface TaskResult {
   count: number;
   size: number;
   failed: number;
   problems: Problem[];
 }
 
-const choreKind = z.enum(['verify', 'export', 'copy', 'carry']);
+const taskKind = z.enum(['verify', 'export', 'copy', 'change-library']);
 
 /** A pass over the whole library. */
-export interface Chore {
-  kind: z.infer<typeof choreKind>;
+export interface Task {
+  kind: z.infer<typeof taskKind>;
   done: number;
   total: number;
-  result: ChoreResult | null;
+  result: TaskResult | null;
 }
 
 export interface ChosenFolder {
@@ -92,7 +92,7 @@ export const libraryCalls = {
   'library.choose': call(nothing).returns<ChosenFolder | null>(),
   'library.test': call(server).returns<ServerTest>(),
   /** Uses the library there, or starts one. If any original `failed`, only with `leaveBehind`. */
-  'library.change': call(change).returns<ChoreResult | null>(),
+  'library.change': call(change).returns<TaskResult | null>(),
   'library.reopen': call(nothing).returns<void>(),
   /** Answers with what came of it, in sentences. */
   'library.rebuild': call(nothing).returns<string[]>(),
@@ -106,8 +106,8 @@ export const libraryCalls = {
   'library.keepCopy': call(nothing).returns<void>(),
   /** Stops updating the second copy, and leaves it where it is. */
   'library.dropCopy': call(nothing).returns<void>(),
-  'chore.start': call(choreKind.exclude(['carry'])).returns<void>(),
+  'task.start': call(taskKind.exclude(['change-library'])).returns<void>(),
   /** Ends any but an export early. A change of library then answers null. */
-  'chore.stop': call(nothing).returns<void>(),
-  'chore.latest': call(choreKind).returns<Chore | null>(),
+  'task.stop': call(nothing).returns<void>(),
+  'task.latest': call(taskKind).returns<Task | null>(),
 };

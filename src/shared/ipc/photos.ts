@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Photo } from '../photo.ts';
 import type { Tally } from './call.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
-import type { ChoreResult } from './library.ts';
+import type { TaskResult } from './library.ts';
 
 const query = z.object({
   /** Words that must all fit: a part of the name, a year, a month's name, or `2024-05` or `2024-05-17`. */
@@ -97,7 +97,7 @@ export interface Safety {
   library: LibrarySafety;
 }
 
-export interface Exported extends ChoreResult {
+export interface Exported extends TaskResult {
   dir: string;
 }
 

@@ -10,6 +10,6 @@ export function percentOf(run: Progress): number {
   return percentDone(run.bytesTotal > 0 ? { done: run.bytesDone, total: run.bytesTotal } : run);
 }
 
-export function canCarryOn(run: Summary): boolean {
+export function canResume(run: Summary): boolean {
   return run.open > 0 && (run.state === 'stopped' || run.state === 'interrupted');
 }

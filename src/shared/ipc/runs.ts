@@ -19,5 +19,5 @@ export const runCalls = {
   'runs.active': call(nothing).returns<ActiveRun[]>(),
   'runs.control': call(onRun.extend({ action: z.enum(['pause', 'resume', 'cancel']) })).returns<void>(),
   /** Carries on with a stopped or interrupted run, and returns the id it continues under. */
-  'runs.carryOn': call(onRun).returns<string>(),
+  'runs.resume': call(onRun).returns<string>(),
 };

@@ -3,11 +3,12 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 import type { Desktop, Notice } from '../../../src/main/service/desktop.ts';
-import { App } from '../../../src/main/service/service.ts';
+import { logToFile } from '../../../src/main/service/log-file.ts';
+import { createService } from '../../../src/main/service/service.ts';
 import { freePort } from '../../support/ports.ts';
 import { pathWithIdleAdb } from './idle-adb.ts';
 
-/** The window's app with no window, on a home and a library of its own. */
+/** The service, on a home and a library of its own. */
 export async function appForTest(desktop: Partial<Desktop> = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-app-')));
   const [home, library] = [join(dir, 'home'), join(dir, 'library')];
@@ -17,7 +18,8 @@ export async function appForTest(desktop: Partial<Desktop> = {}) {
   vi.stubEnv('ANDROID_ADB_SERVER_PORT', String(await freePort()));
   vi.stubEnv('PATH', pathWithIdleAdb(dir));
   const notices: Notice[] = [];
-  const app = new App({
+  const service = createService({
+    access: 'write',
     cacheDir: join(dir, 'pictures'),
     desktop: {
       changed: async () => {},
@@ -26,11 +28,12 @@ export async function appForTest(desktop: Partial<Desktop> = {}) {
       ...desktop,
     } as Desktop,
   });
-  app.home.saveSettings({ library, guideSeen: true });
+  logToFile(service.log);
+  service.session.home.saveSettings({ library, guideSeen: true });
   onTestFinished(async () => {
-    await app.close();
+    await service.close();
     vi.unstubAllEnvs();
     rmSync(dir, { recursive: true, force: true });
   });
-  return { app, dir, home, library, notices };
+  return { service, dir, home, library, notices };
 }

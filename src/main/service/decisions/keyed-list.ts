@@ -9,7 +9,7 @@ function digest(value: unknown): string {
 }
 
 /** A list as the window shows it. Answers pick from it by key, and so only ever get what was seen. */
-export class Shown<Item> {
+export class KeyedList<Item> {
   readonly items: readonly Item[];
   readonly #identify: (item: Item) => unknown;
 

@@ -3,85 +3,98 @@ import { AlbumenError } from '../../../shared/errors.ts';
 import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { Chosen, RepairRow, RepairView } from '../../../shared/ipc/decisions.ts';
 import type { Engine } from '../../sync/engine.ts';
-import { Shown } from './keyed-list.ts';
+import type { Events } from '../events.ts';
+import type { Session } from '../session.ts';
+import { KeyedList } from './keyed-list.ts';
 import { versionSide } from './sides.ts';
 
-function shown(pairs: RepairPair[]): Shown<RepairPair> {
-  return new Shown(pairs, ({ degraded, original }) => [degraded.version.id, original.version.id]);
+interface Search {
+  pairs: KeyedList<RepairPair> | null;
+  unchecked: number;
+  results: Map<string, RepairRow['result']>;
+  doing: RepairView['doing'];
 }
 
-/** One library's latest search and what came of each pair. It goes on when the person looks elsewhere. */
+function keyed(pairs: RepairPair[]): KeyedList<RepairPair> {
+  return new KeyedList(pairs, ({ degraded, original }) => [degraded.version.id, original.version.id]);
+}
+
+interface Parts {
+  events: Events;
+  session: Session;
+}
+
+/** The latest search for degraded copies, and what came of each pair. It outlasts the screen that began it. */
 export class Repairs {
-  readonly #engine: Engine;
-  readonly #onChange: () => void;
-  readonly #results = new Map<string, RepairRow['result']>();
-  #found: Shown<RepairPair> | null = null;
-  #unchecked = 0;
-  #doing: RepairView['doing'] = null;
+  readonly #parts: Parts;
+  /** By engine, so that a search is forgotten along with its library. */
+  readonly #searches = new WeakMap<Engine, Search>();
 
-  constructor(engine: Engine, onChange: () => void) {
-    this.#engine = engine;
-    this.#onChange = onChange;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
-  view(): RepairView {
-    const healed = this.#pairs.items.filter((pair) => this.#isHealed(pair)).length;
-    const found = this.#found && {
-      ...this.#found.view(),
-      healed,
-      failed: this.#results.size - healed,
-      unchecked: this.#unchecked,
-    };
-    return { doing: this.#doing, found };
+  async view(): Promise<RepairView> {
+    const { pairs, results, unchecked, doing } = this.#searchOf(await this.#parts.session.engine());
+    const healed = [...results.values()].filter((result) => result?.problem === null).length;
+    return { doing, found: pairs && { ...pairs.view(), healed, failed: results.size - healed, unchecked } };
   }
 
-  list(paging: Paging): Page<RepairRow> {
-    return this.#pairs.page(paging, ({ id, evidence, degraded, original }) => ({
+  async list(paging: Paging): Promise<Page<RepairRow>> {
+    const { pairs, results } = this.#searchOf(await this.#parts.session.engine());
+    return (pairs ?? keyed([])).page(paging, ({ id, evidence, degraded, original }) => ({
       album: degraded.photo.album,
       name: degraded.photo.name,
       evidence,
       degraded: versionSide(degraded),
       original: versionSide(original),
       originalAlbum: original.photo.album,
-      result: this.#results.get(id) ?? null,
+      result: results.get(id) ?? null,
     }));
   }
 
-  find(): Promise<void> {
-    return this.#do('finding', async () => {
+  async find(): Promise<void> {
+    const engine = await this.#parts.session.engine();
+    await this.#do(engine, 'finding', async (search) => {
       let unchecked = 0;
-      this.#found = shown(await this.#engine.repair.find(() => unchecked++));
-      this.#unchecked = unchecked;
-      this.#results.clear();
+      search.pairs = keyed(await engine.repair.find(() => unchecked++));
+      search.unchecked = unchecked;
+      search.results.clear();
     });
   }
 
   apply(chosen: Chosen): Promise<void> {
-    return this.#do('repairing', async () => {
-      const pairs = this.#pairs.pick(chosen).filter((pair) => !this.#isHealed(pair));
-      for (const { pair, ...result } of await this.#engine.repair.apply(pairs)) {
-        this.#results.set(pair.id, result);
-      }
-    });
+    return this.#parts.session.modifyLibrary((engine) =>
+      this.#do(engine, 'repairing', async ({ pairs, results }) => {
+        const unhealed = (pairs ?? keyed([]))
+          .pick(chosen)
+          .filter(({ id }) => results.get(id)?.problem !== null);
+        for (const { pair, ...result } of await engine.repair.apply(unhealed)) results.set(pair.id, result);
+      }),
+    );
   }
 
-  get #pairs(): Shown<RepairPair> {
-    return this.#found ?? shown([]);
+  #searchOf(engine: Engine): Search {
+    const search = this.#searches.get(engine) ?? {
+      pairs: null,
+      unchecked: 0,
+      results: new Map(),
+      doing: null,
+    };
+    this.#searches.set(engine, search);
+    return search;
   }
 
-  #isHealed(pair: RepairPair): boolean {
-    return this.#results.get(pair.id)?.problem === null;
-  }
-
-  async #do(doing: RepairView['doing'], work: () => Promise<void>): Promise<void> {
-    if (this.#doing) throw new AlbumenError('busy', 'Repair is already at work.', 'Wait for it to finish.');
-    this.#doing = doing;
-    this.#onChange();
+  async #do(engine: Engine, doing: Search['doing'], work: (search: Search) => Promise<void>): Promise<void> {
+    const search = this.#searchOf(engine);
+    if (search.doing) throw new AlbumenError('busy', 'Repair is already at work.', 'Wait for it to finish.');
+    search.doing = doing;
+    this.#parts.events.changed('repair');
     try {
-      await work();
+      await work(search);
     } finally {
-      this.#doing = null;
-      this.#onChange();
+      search.doing = null;
+      this.#parts.events.changed('repair');
     }
   }
 }

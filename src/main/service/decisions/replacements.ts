@@ -11,10 +11,16 @@ import type {
 import { type Copy, headOf, rivalsOf, type UnapprovedState } from '../../../shared/photo.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { nameOf } from '../../sync/paths.ts';
-import type { App } from '../service.ts';
-import { Shown } from './keyed-list.ts';
+import type { ActiveRuns } from '../active-runs.ts';
+import type { Events } from '../events.ts';
+import type { Phones } from '../phones.ts';
+import type { Pictures } from '../pictures/pictures.ts';
+import type { Plans } from '../plans.ts';
+import type { Runs } from '../runs.ts';
+import type { Session } from '../session.ts';
+import { KeyedList } from './keyed-list.ts';
 import { reportOf } from './report.ts';
-import { fileSide, measure, type OnPhone, versionSide } from './sides.ts';
+import { fileSide, type OnPhone, versionSide } from './sides.ts';
 
 /** An edit in a connected phone's plan. It is answered by a run, which keeps that phone's index up to date. */
 interface Planned extends OnPhone {
@@ -39,9 +45,9 @@ function isPlanned(replacement: Replacement): replacement is Planned {
   return 'plan' in replacement;
 }
 
-async function replacementsIn(app: App, state: UnapprovedState): Promise<Shown<Replacement>> {
-  const plans = state === 'waiting' ? await app.plans.all() : [];
-  const engine = await app.engine();
+async function replacementsIn(parts: Parts, state: UnapprovedState): Promise<KeyedList<Replacement>> {
+  const plans = state === 'waiting' ? await parts.plans.all() : [];
+  const engine = await parts.session.engine();
   const planned = plans.flatMap(({ plan }) =>
     plan.actions.flatMap(({ kind, id, file, versionId, storedAs }): Planned[] => {
       const base = kind === 'replace' && versionId && engine.copy(versionId);
@@ -60,89 +66,115 @@ async function replacementsIn(app: App, state: UnapprovedState): Promise<Shown<R
       const base = photo.versions.find(({ id }) => id === version.editOf) ?? version;
       return { stored, base: { photo, version: base } };
     });
-  return new Shown<Replacement>([...planned, ...others], (each) => [
+  return new KeyedList<Replacement>([...planned, ...others], (each) => [
     isPlanned(each) ? [each.phoneId, each.file] : [each.stored.version.id, state],
     each.base.photo.versionId,
   ]);
 }
 
-export async function viewReplacements(app: App, state: UnapprovedState): Promise<ReplacementsView> {
-  const planned = new Set((await app.plans.all()).map(({ plan }) => plan.phoneId));
-  const unchecked = app.phones
-    .list()
-    .phones.filter(({ id, albums }) => albums.length > 0 && !planned.has(id));
-  return {
-    ...(await replacementsIn(app, state)).view(),
-    unchecked: unchecked.map(({ name }) => name),
-    waitingEdits: (await app.engine()).library.capabilities.waitingEdits,
-  };
+interface Parts {
+  events: Events;
+  session: Session;
+  activeRuns: ActiveRuns;
+  phones: Phones;
+  plans: Plans;
+  runs: Runs;
+  pictures: Pictures;
 }
 
-export async function listReplacements(
-  app: App,
-  state: UnapprovedState,
-  paging: Paging,
-): Promise<Page<ReplacementRow>> {
-  const shown = await replacementsIn(app, state);
-  const names = new Map(app.phones.list().phones.map(({ id, name }) => [id, name]));
-  return shown.page(paging, (each) => {
-    const { photo, version } = each.base;
-    const [edit, phoneName] = isPlanned(each)
-      ? [fileSide(app, each), names.get(each.phoneId) ?? 'the phone']
-      : [versionSide(each.stored), each.stored.version.source];
-    return {
-      album: photo.album,
-      name: edit.name,
-      phoneName,
-      conflicts: version.state !== 'current',
-      stored: each.stored !== undefined,
-      old: versionSide({ photo, version: headOf(photo) }),
-      edit,
-    };
-  });
-}
+/** Edits that wait for an answer, in phones' plans and in the library. */
+export class Replacements {
+  readonly #parts: Parts;
 
-export async function measureReplacement(app: App, key: string): Promise<OutputOf<'replacements.measure'>> {
-  const each = (await replacementsIn(app, 'waiting')).one(key);
-  if (isPlanned(each)) return measure(app, each);
-  const { width, height } = each.stored.version;
-  return { width, height };
-}
-
-export async function answerReplacements(
-  app: App,
-  state: UnapprovedState,
-  chosen: Chosen,
-  answer: ReplacementAnswer,
-): Promise<OutputOf<'replacements.answer'>> {
-  const picked = (await replacementsIn(app, state)).pick(chosen);
-  const byPlan = Map.groupBy(picked.filter(isPlanned), ({ plan }) => plan);
-  for (const { phoneId } of byPlan.keys()) app.runs.assertIdle(phoneId);
-
-  const rivalsBefore = await countRivals(app, picked);
-  let problems: Problems = [];
-  for (const [plan, replacements] of byPlan) {
-    problems = problems.concat(await answerByRun(app, plan, replacements, answer));
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
-  const inLibrary = picked.flatMap((each) => (isPlanned(each) ? [] : each.stored));
-  if (inLibrary.length > 0) problems = problems.concat(await answerInLibrary(app, inLibrary, answer));
-  const conflicts = (await countRivals(app, picked)) - rivalsBefore;
-  // Until the next plan is made the window would still offer what was just answered.
-  await app.plans.all();
-  return { ...reportOf(picked.length - problems.length, problems), conflicts };
+
+  async view(state: UnapprovedState): Promise<ReplacementsView> {
+    const planned = new Set((await this.#parts.plans.all()).map(({ plan }) => plan.phoneId));
+    const unchecked = this.#parts.phones
+      .list()
+      .phones.filter(({ id, albums }) => albums.length > 0 && !planned.has(id));
+    return {
+      ...(await replacementsIn(this.#parts, state)).view(),
+      unchecked: unchecked.map(({ name }) => name),
+      waitingEdits: (await this.#parts.session.engine()).library.capabilities.waitingEdits,
+    };
+  }
+
+  async list(state: UnapprovedState, paging: Paging): Promise<Page<ReplacementRow>> {
+    const list = await replacementsIn(this.#parts, state);
+    const names = new Map(this.#parts.phones.list().phones.map(({ id, name }) => [id, name]));
+    return list.page(paging, (each) => {
+      const { photo, version } = each.base;
+      const [edit, phoneName] = isPlanned(each)
+        ? [fileSide(this.#parts.pictures, each), names.get(each.phoneId) ?? 'the phone']
+        : [versionSide(each.stored), each.stored.version.source];
+      return {
+        album: photo.album,
+        name: edit.name,
+        phoneName,
+        conflicts: version.state !== 'current',
+        stored: each.stored !== undefined,
+        old: versionSide({ photo, version: headOf(photo) }),
+        edit,
+      };
+    });
+  }
+
+  async measure(key: string): Promise<OutputOf<'replacements.measure'>> {
+    const each = (await replacementsIn(this.#parts, 'waiting')).one(key);
+    if (isPlanned(each)) return this.#parts.pictures.measure(each.phoneId, each.file);
+    const { width, height } = each.stored.version;
+    return { width, height };
+  }
+
+  answer(
+    state: UnapprovedState,
+    chosen: Chosen,
+    answer: ReplacementAnswer,
+  ): Promise<OutputOf<'replacements.answer'>> {
+    return this.#answer(state, chosen, answer).finally(() => this.#parts.events.changed('replacements'));
+  }
+
+  async #answer(
+    state: UnapprovedState,
+    chosen: Chosen,
+    answer: ReplacementAnswer,
+  ): Promise<OutputOf<'replacements.answer'>> {
+    const picked = (await replacementsIn(this.#parts, state)).pick(chosen);
+    const byPlan = Map.groupBy(picked.filter(isPlanned), ({ plan }) => plan);
+    for (const { phoneId } of byPlan.keys()) this.#parts.activeRuns.assertIdle(phoneId);
+
+    const rivalsBefore = await countRivals(this.#parts, picked);
+    let problems: Problems = [];
+    for (const [plan, replacements] of byPlan) {
+      problems = problems.concat(await answerByRun(this.#parts, plan, replacements, answer));
+    }
+    const inLibrary = picked.flatMap((each) => (isPlanned(each) ? [] : each.stored));
+    if (inLibrary.length > 0)
+      problems = problems.concat(await answerInLibrary(this.#parts, inLibrary, answer));
+    const conflicts = (await countRivals(this.#parts, picked)) - rivalsBefore;
+    // Until the next plan is made the window would still offer what was just answered.
+    await this.#parts.plans.all();
+    return { ...reportOf(picked.length - problems.length, problems), conflicts };
+  }
 }
 
 /** Runs the chosen replacements, and nothing else in their plan. */
 async function answerByRun(
-  app: App,
+  parts: Parts,
   plan: Plan,
   replacements: Planned[],
   answer: ReplacementAnswer,
 ): Promise<Problems> {
   const actionIds = replacements.map(({ actionId }) => actionId);
-  const run = await app.runs.apply(plan, { accept: [], [answer === 'reopen' ? 'store' : answer]: actionIds });
+  const run = await parts.runs.apply(plan, {
+    accept: [],
+    [answer === 'reopen' ? 'store' : answer]: actionIds,
+  });
   const { id, total, problem } = await run.finished;
-  const jobs = app.home.activity.jobs(id, null, { offset: 0, limit: total }).items;
+  const jobs = parts.session.home.activity.jobs(id, null, { offset: 0, limit: total }).items;
   return jobs
     .filter(({ outcome }) => outcome === null || outcome === 'failed' || outcome === 'skipped')
     .map(({ path, outcome, reason }) => ({
@@ -151,20 +183,20 @@ async function answerByRun(
     }));
 }
 
-async function answerInLibrary(app: App, edits: Copy[], answer: ReplacementAnswer): Promise<Problems> {
-  const engine = await app.engine();
+async function answerInLibrary(parts: Parts, edits: Copy[], answer: ReplacementAnswer): Promise<Problems> {
+  const engine = await parts.session.engine();
   const problems: Problems = [];
   for (const { photo, version } of edits) {
     await engine
       .answerEdit(version.id, answer === 'accept' ? 'replace' : answer)
       .catch((error: unknown) => problems.push({ name: photo.name, reason: explain(error) }));
   }
-  app.libraryChanged();
+  parts.events.libraryChanged();
   return problems;
 }
 
-async function countRivals(app: App, replacements: Replacement[]): Promise<number> {
+async function countRivals(parts: Parts, replacements: Replacement[]): Promise<number> {
   const photoIds = new Set(replacements.map(({ base }) => base.photo.id));
-  const conflicts = await (await app.engine()).conflicts();
+  const conflicts = await (await parts.session.engine()).conflicts();
   return conflicts.filter(({ id }) => photoIds.has(id)).flatMap(rivalsOf).length;
 }

@@ -1,7 +1,9 @@
 import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { explain, hasCode } from '../../../shared/errors.ts';
+import type { Page, Paging } from '../../../shared/ipc/call.ts';
 import type { OutputOf } from '../../../shared/ipc/contract.ts';
 import type {
+  Chosen,
   Forecast,
   InTrash,
   LastCopies,
@@ -13,12 +15,90 @@ import type {
 import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
-import { Shown } from './keyed-list.ts';
+import type { Session } from '../session.ts';
+import { KeyedList } from './keyed-list.ts';
 import { NAMED, reportOf } from './report.ts';
 import { versionSide } from './sides.ts';
 
-function shown(items: TrashItem[]): Shown<TrashItem> {
-  return new Shown(items, (item) => [item.id, item.lastCopy, item.version.id, item.version.trash?.trashedAt]);
+/** The library's trash. */
+export class Trash {
+  /** By engine: what the dialog last showed, which is the most that emptying those items may delete. */
+  readonly #lastForecast = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
+  readonly #session: Session;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  async view(search: string): Promise<OutputOf<'trash.view'>> {
+    const engine = await this.#session.engine();
+    const list = await searchTrash(engine, search);
+    const { purges } = engine.library.capabilities;
+    return { ...list.view(), size: sizeOf(list.items), retention: await engine.library.retention(), purges };
+  }
+
+  async list(search: string, paging: Paging): Promise<Page<TrashRow>> {
+    return (await searchTrash(await this.#session.engine(), search)).page(paging, (item) => {
+      const { photo, why, lastCopy } = item;
+      const { album, name } = photo;
+      return { album, name, why, lastCopy, whole: isWhole(item), version: versionSide(item) };
+    });
+  }
+
+  put(photoId: string): Promise<OutputOf<'trash.put'>> {
+    return this.#session.modifyLibrary((engine) => engine.trash.put(photoId));
+  }
+
+  restore(which: InTrash): Promise<RestoreReport> {
+    return this.#session.modifyLibrary(async (engine) =>
+      restoreAll(engine, await pickTrashed(engine, which)),
+    );
+  }
+
+  async forecast(which: InTrash): Promise<Forecast> {
+    const engine = await this.#session.engine();
+    const items = await pickTrashed(engine, which);
+    const forecast = await engine.trash.forecast(items);
+    this.#lastForecast.set(engine, { key: keyOf(items), forecast });
+    return viewForecast(forecast);
+  }
+
+  empty(which: InTrash, overrides: Overrides): Promise<OutputOf<'trash.empty'>> {
+    return this.#session.modifyLibrary(async (engine) => {
+      const items = await pickTrashed(engine, which);
+      const last = this.#lastForecast.get(engine);
+      this.#lastForecast.delete(engine);
+      const forecast = last?.key === keyOf(items) ? last.forecast : await engine.trash.forecast(items);
+      return engine.trash.empty(forecast, overrides);
+    });
+  }
+
+  async overdue(): Promise<Forecast> {
+    return viewForecast(await (await this.#session.engine()).trash.overdue());
+  }
+
+  async lastCopies(): Promise<LastCopies> {
+    const items = await (await this.#session.engine()).trash.lastCopies();
+    const [expiresAt = null] = items
+      .flatMap(({ version }) => version.trash?.expiresAt ?? [])
+      .sort((a, b) => a - b);
+    return { ...keyed(items).view(), names: namesOf(items), expiresAt };
+  }
+
+  restoreLastCopies(chosen: Chosen): Promise<RestoreReport> {
+    return this.#session.modifyLibrary(async (engine) =>
+      restoreAll(engine, keyed(await engine.trash.lastCopies()).pick(chosen)),
+    );
+  }
+}
+
+function keyed(items: TrashItem[]): KeyedList<TrashItem> {
+  return new KeyedList(items, (item) => [
+    item.id,
+    item.lastCopy,
+    item.version.id,
+    item.version.trash?.trashedAt,
+  ]);
 }
 
 function isWhole({ id, photo }: TrashItem): boolean {
@@ -26,27 +106,21 @@ function isWhole({ id, photo }: TrashItem): boolean {
 }
 
 /** The items whose album or name holds every word of the search. */
-export async function searchTrash(engine: Engine, search: string): Promise<Shown<TrashItem>> {
+async function searchTrash(engine: Engine, search: string): Promise<KeyedList<TrashItem>> {
   const words = searchWords(search);
   const matches = ({ photo }: TrashItem): boolean => {
     const place = plain(`${photo.album}/${photo.name}`);
     return words.every((word) => place.includes(word));
   };
-  return shown((await engine.trash.list()).filter(matches));
+  return keyed((await engine.trash.list()).filter(matches));
 }
 
-export async function pickTrashed(engine: Engine, { search, chosen }: InTrash): Promise<TrashItem[]> {
+async function pickTrashed(engine: Engine, { search, chosen }: InTrash): Promise<TrashItem[]> {
   return (await searchTrash(engine, search)).pick(chosen);
 }
 
-export function sizeOf(items: readonly TrashItem[]): number {
+function sizeOf(items: readonly TrashItem[]): number {
   return tally(items.map(({ version }) => version)).size;
-}
-
-export function trashRow(item: TrashItem): Omit<TrashRow, 'key'> {
-  const { photo, why, lastCopy } = item;
-  const { album, name } = photo;
-  return { album, name, why, lastCopy, whole: isWhole(item), version: versionSide(item) };
 }
 
 function namesOf(items: readonly TrashItem[]): string[] {
@@ -57,46 +131,17 @@ function some(items: TrashItem[]): Some {
   return { count: items.length, size: sizeOf(items), names: namesOf(items) };
 }
 
-/** What the dialog last showed, which is the most that emptying those items may delete. */
-const lastShown = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
-
 function keyOf(items: TrashItem[]): string {
-  return shown(items).view().listKey;
+  return keyed(items).view().listKey;
 }
 
-export function viewForecast({ going, lastCopies, displaced, unchecked }: TrashForecast): Forecast {
+function viewForecast({ going, lastCopies, displaced, unchecked }: TrashForecast): Forecast {
   return {
     going: some(going),
     spared: some(lastCopies),
     displaced: some(displaced),
     unchecked: { ...some(unchecked), evidence: unchecked[0]?.evidence ?? '' },
   };
-}
-
-export async function forecast(engine: Engine, items: TrashItem[]): Promise<Forecast> {
-  const forecast = await engine.trash.forecast(items);
-  lastShown.set(engine, { key: keyOf(items), forecast });
-  return viewForecast(forecast);
-}
-
-export async function empty(
-  engine: Engine,
-  items: TrashItem[],
-  overrides: Overrides,
-): Promise<OutputOf<'trash.empty'>> {
-  const last = lastShown.get(engine);
-  lastShown.delete(engine);
-  const forecast = last?.key === keyOf(items) ? last.forecast : await engine.trash.forecast(items);
-  return engine.trash.empty(forecast, overrides);
-}
-
-export async function lastCopies(engine: Engine): Promise<Shown<TrashItem>> {
-  return shown(await engine.trash.lastCopies());
-}
-
-export function viewLastCopies(list: Shown<TrashItem>): LastCopies {
-  const expiries = list.items.flatMap(({ version }) => version.trash?.expiresAt ?? []);
-  return { ...list.view(), names: namesOf(list.items), expiresAt: expiries.sort((a, b) => a - b)[0] ?? null };
 }
 
 /** One bad item does not stop the rest. */

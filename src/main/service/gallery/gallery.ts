@@ -4,6 +4,8 @@ import { AlbumenError } from '../../../shared/errors.ts';
 import type {
   ChosenPhotos,
   LibraryAlbum,
+  PhoneCopy,
+  PhotoDetails,
   PhotoQuery,
   PhotoRow,
   Timeline,
@@ -12,8 +14,8 @@ import { versionPicture } from '../../../shared/ipc/pictures.ts';
 import { albumsOf, headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Catalogue } from '../../sync/catalogue.ts';
 import { pickRanges, tally } from '../lists.ts';
-import type { App } from '../service.ts';
-import { matching } from './search.ts';
+import type { Phones } from '../phones.ts';
+import type { Session } from '../session.ts';
 
 interface Sorted {
   id: string;
@@ -22,14 +24,19 @@ interface Sorted {
   photos: Photo[];
 }
 
+interface Parts {
+  session: Session;
+  phones: Phones;
+}
+
 /** The library arranged for browsing. It is sorted once for each state of the library. */
 export class Gallery {
-  readonly #app: App;
+  readonly #parts: Parts;
   readonly #lists = new LRUCache<string, Photo[]>({ max: 16 });
   #sorted: Sorted | undefined;
 
-  constructor(app: App) {
-    this.#app = app;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   /** Live photos, newest first. */
@@ -38,6 +45,7 @@ export class Gallery {
   }
 
   async timeline(query: PhotoQuery): Promise<Timeline> {
+    const { matching } = await import('./search.ts');
     const sorted = await this.#current();
     const listKey = JSON.stringify([sorted.id, query.search, query.kind, query.album]);
     const photos = this.#lists.get(listKey) ?? sorted.photos.filter(matching(query));
@@ -58,7 +66,7 @@ export class Gallery {
   }
 
   async pick(chosen: ChosenPhotos): Promise<Photo[]> {
-    if ('photoId' in chosen) return [await (await this.#app.engine()).photo(chosen.photoId)];
+    if ('photoId' in chosen) return [await (await this.#parts.session.engine()).photo(chosen.photoId)];
     return pickRanges(this.list(chosen.listKey), chosen.ranges);
   }
 
@@ -77,8 +85,37 @@ export class Gallery {
     return [...albums.values()].sort((a, b) => compare(a.name, b.name));
   }
 
+  /** The albums that photos have their files in. */
+  async albumNames(): Promise<string[]> {
+    const photos = await (await this.#parts.session.engine()).photos();
+    return [...new Set(photos.map((photo) => photo.album))];
+  }
+
+  /** A photo, with every file that stands for one of its versions on a phone this computer knows. */
+  async details(photoId: string): Promise<PhotoDetails> {
+    const { session, phones } = this.#parts;
+    const engine = await session.engine();
+    const photo = await engine.photo(photoId);
+    const known = [...session.home.albums.phones(), ...phones.list().phones];
+    const names = new Map(known.map(({ id, name }) => [id, name]));
+    const copies = [...new Set(photo.versions.map(({ sha256 }) => sha256))]
+      .flatMap((identity) => session.home.assets.withIdentity(identity))
+      .map(({ phoneId, path, size, identity, previewSha256 }): PhoneCopy => {
+        const current = identity === headOf(photo).sha256;
+        const holds = previewSha256 ? 'preview' : current ? 'original' : 'other-version';
+        return { phoneName: names.get(phoneId) ?? phoneId, path, size, holds };
+      });
+    return { photo, copies, inFolder: isLive(photo) && engine.library.fileOf !== undefined };
+  }
+
+  async fileOf(photoId: string): Promise<string> {
+    const file = await (await this.#parts.session.engine()).library.fileOf?.(photoId);
+    if (file) return file;
+    throw new AlbumenError('stale', 'This photo has no file in the Albums folder.', 'Export it instead.');
+  }
+
   async #current(): Promise<Sorted> {
-    const catalogue = await (await this.#app.engine()).catalogue();
+    const catalogue = await (await this.#parts.session.engine()).catalogue();
     const { revision } = catalogue;
     if (this.#sorted?.catalogue !== catalogue || this.#sorted.revision !== revision) {
       const photos = [...catalogue.photos()].filter(isLive).sort(newestFirst);

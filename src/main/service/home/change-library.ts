@@ -1,12 +1,12 @@
 import { realSources } from '../../../common/sources.ts';
 import { explain } from '../../../shared/errors.ts';
-import type { Carried } from '../../../shared/ipc/library.ts';
+import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Index } from '../../db/index.ts';
 import { Catalogue, isReadable } from '../../sync/catalogue.ts';
 import { Follower } from '../../sync/follower.ts';
 import type { Library } from '../../sync/library.ts';
-import { carryOriginals, type Source, type Watching } from './copy-originals.ts';
+import { copyOriginals, type Source, type Watching } from './copy-originals.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
 
 interface Change extends Watching {
@@ -18,16 +18,16 @@ interface Change extends Watching {
 }
 
 /** Opens or starts the library `to`, and gives it every original of `from` that a phone has only a preview of. */
-export async function prepareChange(change: Change): Promise<Carried & { libraryId: string }> {
+export async function prepareChange(change: Change): Promise<CopiedOriginals & { libraryId: string }> {
   const target = await openLibrary(change.dir, change.to, null);
   try {
-    return { libraryId: target.id, ...(await carryInto(target, change)) };
+    return { libraryId: target.id, ...(await copyInto(target, change)) };
   } finally {
     await target.close();
   }
 }
 
-async function carryInto(target: Library, change: Change): Promise<Carried> {
+async function copyInto(target: Library, change: Change): Promise<CopiedOriginals> {
   const { dir, index, from, to } = change;
   const sourceId = index.libraries.idAt(from.location);
   const unchanged = sourceId === target.id && from.location === to.location;
@@ -46,7 +46,7 @@ async function carryInto(target: Library, change: Change): Promise<Carried> {
     source = { problem: explain(error) };
   }
   try {
-    return await carryOriginals(originalsOfPreviews(catalogue, change), source, target, change);
+    return await copyOriginals(originalsOfPreviews(catalogue, change), source, target, change);
   } finally {
     await library?.close();
   }

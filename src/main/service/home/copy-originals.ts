@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import { realSources } from '../../../common/sources.ts';
 import { explain } from '../../../shared/errors.ts';
-import type { Carried } from '../../../shared/ipc/library.ts';
+import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Commit } from '../../../shared/library.ts';
 import { type Copy, isDeleted, type Pin } from '../../../shared/photo.ts';
 import { endsRun, withRetries } from '../../sync/failures.ts';
@@ -22,19 +22,19 @@ const FILES_AT_ONCE = 4;
 const FROM_SCRATCH: CursorStore = { followed: () => undefined, follow: () => {} };
 
 /** Copies those originals that do not read back from `target`, and pins them there. `source` is only read. */
-export async function carryOriginals(
+export async function copyOriginals(
   originals: Copy[],
   source: Source,
   target: Library,
   { onProgress, signal }: Watching,
-): Promise<Carried> {
-  const carried: Carried = { copied: 0, size: 0, stranded: [] };
-  if (originals.length === 0) return carried;
+): Promise<CopiedOriginals> {
+  const result: CopiedOriginals = { copied: 0, size: 0, stranded: [] };
+  if (originals.length === 0) return result;
   const there = await new Follower(target, FROM_SCRATCH, realSources).refresh();
   let fatal = 'problem' in source ? source.problem : undefined;
   let done = 0;
 
-  async function carry(copy: Copy): Promise<void> {
+  async function copyOne(copy: Copy): Promise<void> {
     const { sha256, size, pins } = copy.version;
     const present = there.best(sha256);
     const onRecord = present && !isDeleted(present.version) ? present : undefined;
@@ -47,8 +47,8 @@ export async function carryOriginals(
       keepInLibrary({ library: target, sources: realSources }, file, onRecord),
     );
     if (sent) {
-      carried.copied++;
-      carried.size += size;
+      result.copied++;
+      result.size += size;
     }
     const pinned = new Set(version.pins.map(keyOf));
     for (const pin of pins) if (!pinned.has(keyOf(pin))) await target.pin(version.id, pin, { live: false });
@@ -56,14 +56,14 @@ export async function carryOriginals(
 
   await pLimit(FILES_AT_ONCE).map(originals, async (copy) => {
     if (signal?.aborted) return;
-    await carry(copy).catch((error: unknown) => {
+    await copyOne(copy).catch((error: unknown) => {
       if (endsRun(error)) fatal = explain(error);
-      carried.stranded.push({ album: copy.photo.album, name: copy.photo.name, reason: explain(error) });
+      result.stranded.push({ album: copy.photo.album, name: copy.photo.name, reason: explain(error) });
     });
     onProgress?.(++done, originals.length);
   });
   signal?.throwIfAborted();
-  return carried;
+  return result;
 }
 
 function keyOf({ phoneId, previewSha256 }: Pin): string {

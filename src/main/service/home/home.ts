@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { realSources } from '../../../common/sources.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Status } from '../../../shared/ipc/app.ts';
-import type { Carried } from '../../../shared/ipc/library.ts';
+import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Rebuilt } from '../../../shared/rebuilt.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import type { Activity } from '../../db/activity.ts';
@@ -16,7 +16,7 @@ import type { Watching } from './copy-originals.ts';
 import { homeFolder } from './folder.ts';
 import { isServer, normaliseLocation } from './location.ts';
 import type { Access } from './lock.ts';
-import { UpkeepRecord } from './maintenance-times.ts';
+import { MaintenanceTimes } from './maintenance-times.ts';
 import { openHomeIndex } from './open-index.ts';
 import type { LibraryAddress } from './open-library.ts';
 import { readSettings, writeSettings } from './settings.ts';
@@ -37,7 +37,7 @@ export interface Home {
   readonly albums: Albums;
   readonly assets: AssetStore;
   readonly activity: Activity;
-  readonly upkeep: UpkeepRecord;
+  readonly maintenanceTimes: MaintenanceTimes;
   /** Says which phone a folder is now. A writer remembers a card that is new there. */
   identifyFolder: Identify;
   settings(): Settings;
@@ -52,7 +52,7 @@ export interface Home {
    * With no engine open: uses the library there from now on, or starts one, having first copied into it the
    * originals of phones' previews. If any is stranded, the library stays as it was, unless `leaveBehind`.
    */
-  changeLibrary(choice: LibraryChoice, watching?: Watching): Promise<Carried>;
+  changeLibrary(choice: LibraryChoice, watching?: Watching): Promise<CopiedOriginals>;
   /** With no engine open: makes the database of the library in a folder anew, if it has to be. */
   rebuildLibrary(watching?: Pick<Watching, 'onProgress'>): Promise<Rebuilt>;
   close(): void;
@@ -102,7 +102,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     identifyFolder: (root) => identifyCard(dir, root, access === 'write' ? index : undefined),
     assets: index.assets,
     activity: index.activity,
-    upkeep: new UpkeepRecord(dir, () => index.libraries.idAt(libraryLocation().location)),
+    maintenanceTimes: new MaintenanceTimes(dir, () => index.libraries.idAt(libraryLocation().location)),
     settings,
     saveSettings,
     libraryLocation,

@@ -17,10 +17,10 @@ const timesSchema = z
 
 const fileSchema = z.object({ format: z.literal(1), libraries: z.record(z.string(), timesSchema) });
 
-export type UpkeepTimes = z.infer<typeof timesSchema>;
+export type Times = z.infer<typeof timesSchema>;
 
-/** When each library was last looked after. Losing it only moves the next check. */
-export class UpkeepRecord {
+/** When each library was last verified and copied. Losing it only moves the next check. */
+export class MaintenanceTimes {
   readonly #file: string;
   readonly #libraryId: () => string | null;
 
@@ -30,22 +30,22 @@ export class UpkeepRecord {
   }
 
   /** Of the library in use. */
-  times(): UpkeepTimes {
+  read(): Times {
     return this.#libraries()[this.#libraryId() ?? ''] ?? {};
   }
 
-  note(times: UpkeepTimes): void {
+  save(times: Times): void {
     const id = this.#libraryId();
     if (id === null) return;
-    const libraries = { ...this.#libraries(), [id]: { ...this.times(), ...times } };
+    const libraries = { ...this.#libraries(), [id]: { ...this.read(), ...times } };
     try {
       writeJson(this.#file, { format: 1, libraries });
     } catch {
-      // A check that was made must not fail for want of room to note it.
+      // A check that was made must not fail because the disk is too full to record it.
     }
   }
 
-  #libraries(): Record<string, UpkeepTimes> {
+  #libraries(): Record<string, Times> {
     return readJson(this.#file, fileSchema)?.libraries ?? {};
   }
 }

@@ -1,52 +1,60 @@
 import { AlbumenError } from '../../../shared/errors.ts';
-import type { Chore, ChoreResult, Problem } from '../../../shared/ipc/library.ts';
+import type { Problem, Task, TaskResult } from '../../../shared/ipc/library.ts';
 import type { Photo } from '../../../shared/photo.ts';
-import { CHORE_LABELS } from '../../../shared/run-words.ts';
+import { TASK_LABELS } from '../../../shared/run-words.ts';
+import type { Events } from '../events.ts';
 import type { LibraryChoice } from '../home/home.ts';
-import type { App } from '../service.ts';
+import type { Log } from '../log.ts';
+import type { Session } from '../session.ts';
 
 type Report = (done: number, total: number) => void;
 
-function resultOf(count: number, size: number, problems: Problem[]): ChoreResult {
+function resultOf(count: number, size: number, problems: Problem[]): TaskResult {
   return { count, size, failed: problems.length, problems: problems.slice(0, 100) };
 }
 
+interface Parts {
+  events: Events;
+  log: Log;
+  session: Session;
+}
+
 /**
- * Long passes over the library, one at a time. They go on when the person looks at another screen.
+ * Long passes over the library, one at a time. They go on when the person opens another screen.
  * One that is stopped resolves with null.
  */
-export class Chores {
-  current: Chore | null = null;
-  readonly #app: App;
-  readonly #latest = new Map<Chore['kind'], Chore>();
+export class Maintenance {
+  current: Task | null = null;
+  readonly #parts: Parts;
+  readonly #latest = new Map<Task['kind'], Task>();
   #stopping = new AbortController();
 
-  constructor(app: App) {
-    this.#app = app;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
-  latest(kind: Chore['kind']): Chore | null {
+  latest(kind: Task['kind']): Task | null {
     return this.#latest.get(kind) ?? null;
   }
 
-  verify(): Promise<ChoreResult | null> {
+  verify(): Promise<TaskResult | null> {
     return this.#stoppable('verify', async (report, signal) => {
-      const { library } = await this.#app.engine();
+      const { library } = await this.#parts.session.engine();
       const { checked, size, damaged } = await library.verify((done, total) => {
         signal.throwIfAborted();
         report(done, total);
       });
-      this.#app.home.upkeep.note({ verifiedAt: Date.now() });
-      this.#app.libraryChanged();
+      this.#parts.session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
+      this.#parts.events.libraryChanged();
       return resultOf(checked, size, damaged);
     });
   }
 
   /** These photos, or else all. */
-  async export(dir: string, photos?: Photo[]): Promise<ChoreResult> {
+  async export(dir: string, photos?: Photo[]): Promise<TaskResult> {
     return this.#run('export', async (report) => {
       const { exportPhotos } = await import('../../library/export.ts');
-      const engine = await this.#app.engine();
+      const engine = await this.#parts.session.engine();
       const chosen = photos ?? (await engine.photos());
       const { exported, size, failed, stopped } = await exportPhotos(engine.library, chosen, dir, report);
       if (stopped) throw stopped;
@@ -55,24 +63,32 @@ export class Chores {
   }
 
   /** In a folder that the person has just chosen: the only time that an empty one is filled. */
-  startCopy(folder: string): Promise<ChoreResult | null> {
+  startCopy(folder: string): Promise<TaskResult | null> {
     return this.#copy(folder, { create: true, thorough: true });
   }
 
   /** `thorough` also rereads what the copy already holds. */
-  updateCopy({ thorough }: { thorough: boolean }): Promise<ChoreResult | null> {
-    const { secondCopy } = this.#app.home.settings();
+  updateCopy({ thorough }: { thorough: boolean }): Promise<TaskResult | null> {
+    const { secondCopy } = this.#parts.session.home.settings();
     if (!secondCopy) throw new AlbumenError('misuse', 'There is no second copy.', 'Choose a folder for it.');
     return this.#copy(secondCopy, { create: false, thorough });
   }
 
+  /** Stops updating the second copy, and leaves it where it is. */
+  dropCopy(): void {
+    this.#parts.session.saveSettings({ secondCopy: null });
+  }
+
   /** Begins once the engine has `closed`. */
-  changeLibrary(choice: LibraryChoice, closed: Promise<unknown>): Promise<ChoreResult | null> {
-    return this.#stoppable('carry', async (onProgress, signal) => {
+  changeLibrary(choice: LibraryChoice, closed: Promise<unknown>): Promise<TaskResult | null> {
+    return this.#stoppable('change-library', async (onProgress, signal) => {
       this.#latest.delete('verify');
       this.#latest.delete('copy');
       await closed;
-      const { copied, size, stranded } = await this.#app.home.changeLibrary(choice, { onProgress, signal });
+      const { copied, size, stranded } = await this.#parts.session.home.changeLibrary(choice, {
+        onProgress,
+        signal,
+      });
       return resultOf(copied, size, stranded);
     });
   }
@@ -83,28 +99,28 @@ export class Chores {
 
   assertIdle(): void {
     if (!this.current) return;
-    const message = `The library is busy: ${CHORE_LABELS[this.current.kind].toLowerCase()}.`;
+    const message = `The library is busy: ${TASK_LABELS[this.current.kind].toLowerCase()}.`;
     throw new AlbumenError('busy', message, 'Wait for that to finish. Settings shows how far it is.');
   }
 
-  #copy(copy: string, options: { create: boolean; thorough: boolean }): Promise<ChoreResult | null> {
-    const app = this.#app;
+  #copy(copy: string, options: { create: boolean; thorough: boolean }): Promise<TaskResult | null> {
+    const { events, session } = this.#parts;
     return this.#stoppable('copy', async (report, signal) => {
-      if (app.home.libraryLocation().onServer) {
+      if (session.home.libraryLocation().onServer) {
         const advice =
           'Its operator can back it up with "albumen server backup", or with Immich’s own tools.';
         throw new AlbumenError('misuse', 'This library is on a server.', advice);
       }
       const { keepSecondCopy } = await import('../../library/local/second-copy.ts');
-      const { id: libraryId, location: library } = (await app.engine()).library;
+      const { id: libraryId, location: library } = (await session.engine()).library;
       let unsaved = options.create;
       /** Once the folder has been accepted, so that a first copy cut short is finished later. */
       const remember = (): void => {
         if (!unsaved) return;
         unsaved = false;
-        app.home.saveSettings({ secondCopy: copy });
-        app.home.upkeep.note({ copiedAt: undefined });
-        app.changed('app', 'library');
+        session.home.saveSettings({ secondCopy: copy });
+        session.home.maintenanceTimes.save({ copiedAt: undefined });
+        events.changed('app', 'library');
       };
       const onProgress: Report = (done, total) => {
         remember();
@@ -113,16 +129,16 @@ export class Chores {
       const began = Date.now();
       const done = await keepSecondCopy({ library, libraryId, copy, ...options, signal, onProgress });
       remember();
-      if (options.thorough) app.home.upkeep.note({ copyVerifiedAt: began });
-      if (done.failed.length === 0) app.home.upkeep.note({ copiedAt: began });
+      if (options.thorough) session.home.maintenanceTimes.save({ copyVerifiedAt: began });
+      if (done.failed.length === 0) session.home.maintenanceTimes.save({ copiedAt: began });
       return resultOf(done.copied, done.copiedSize, done.failed);
     });
   }
 
   async #stoppable(
-    kind: Chore['kind'],
-    work: (report: Report, signal: AbortSignal) => Promise<ChoreResult>,
-  ): Promise<ChoreResult | null> {
+    kind: Task['kind'],
+    work: (report: Report, signal: AbortSignal) => Promise<TaskResult>,
+  ): Promise<TaskResult | null> {
     this.assertIdle();
     this.#stopping = new AbortController();
     const { signal } = this.#stopping;
@@ -134,23 +150,23 @@ export class Chores {
     }
   }
 
-  async #run(kind: Chore['kind'], work: (report: Report) => Promise<ChoreResult>): Promise<ChoreResult> {
+  async #run(kind: Task['kind'], work: (report: Report) => Promise<TaskResult>): Promise<TaskResult> {
     this.assertIdle();
-    const chore: Chore = { kind, done: 0, total: 0, result: null };
-    this.current = chore;
-    this.#latest.set(kind, chore);
-    this.#app.changed('chore');
+    const task: Task = { kind, done: 0, total: 0, result: null };
+    this.current = task;
+    this.#latest.set(kind, task);
+    this.#parts.events.changed('task');
     try {
-      chore.result = await work((done, total) => Object.assign(chore, { done, total }));
-      const { count, failed } = chore.result;
-      this.#app.log.write('info', `${CHORE_LABELS[kind]}: ${count} done, ${failed} failed.`);
-      return chore.result;
+      task.result = await work((done, total) => Object.assign(task, { done, total }));
+      const { count, failed } = task.result;
+      this.#parts.log.write('info', `${TASK_LABELS[kind]}: ${count} done, ${failed} failed.`);
+      return task.result;
     } catch (error) {
       this.#latest.delete(kind);
       throw error;
     } finally {
       this.current = null;
-      this.#app.changed('chore', 'library');
+      this.#parts.events.changed('task', 'library');
     }
   }
 }

@@ -1,28 +1,30 @@
 import { explain } from '../../../shared/errors.ts';
-import type { ChoreResult } from '../../../shared/ipc/library.ts';
-import type { App } from '../service.ts';
+import type { TaskResult } from '../../../shared/ipc/library.ts';
+import type { Service } from '../service.ts';
+
+type Parts = Pick<Service, 'events' | 'log' | 'session' | 'activeRuns' | 'maintenance'>;
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
-const LOOK_EVERY = 10 * MINUTE;
-/** Allows for work that ended while this round was under way, and for a clock's small corrections. */
+const INTERVAL = 10 * MINUTE;
+/** Allows for work that ended while this check was under way, and for a clock's small corrections. */
 const CLOCK_SLACK = 60 * MINUTE;
 
 /** Does whatever is due every few minutes, and brings the second copy up to date after each run. */
-export function keepUp(app: App): void {
-  setInterval(() => void doUpkeep(app, Date.now()), LOOK_EVERY).unref();
-  app.events.on('runEnded', () => void doUpkeep(app, Date.now()));
+export function scheduleMaintenance(parts: Parts): void {
+  setInterval(() => void doDueMaintenance(parts, Date.now()), INTERVAL).unref();
+  parts.events.on('runEnded', () => void doDueMaintenance(parts, Date.now()));
 }
 
 /** Only for a library on this computer: a server checks its own. Never rejects. */
-export async function doUpkeep(app: App, now: number): Promise<void> {
-  if (!app.isOpen || app.needsGuide) return;
+export async function doDueMaintenance(parts: Parts, now: number): Promise<void> {
+  if (!parts.session.isOpen || parts.session.needsGuide) return;
   for (const step of [scrub, copy]) {
-    if (!app.isOpen || app.runs.active().length > 0 || app.chores.current) return;
+    if (!parts.session.isOpen || parts.activeRuns.size > 0 || parts.maintenance.current) return;
     try {
-      if (!app.home.libraryLocation().onServer) await step(app, now);
+      if (!parts.session.home.libraryLocation().onServer) await step(parts, now);
     } catch (error) {
-      app.log.write('warn', 'Upkeep:', explain(error));
+      parts.log.write('warn', 'Maintenance:', explain(error));
     }
   }
 }
@@ -32,36 +34,38 @@ function past(time: number | null | undefined, now: number): number {
   return time && time <= now + CLOCK_SLACK ? time : 0;
 }
 
-function scrubIsDue({ home }: App, last: number, now: number): boolean {
-  const { scrubDays } = home.settings();
+function scrubIsDue({ session }: Parts, last: number, now: number): boolean {
+  const { scrubDays } = session.home.settings();
   return scrubDays !== null && now - last >= scrubDays * DAY;
 }
 
-async function scrub(app: App, now: number): Promise<void> {
-  const { upkeep } = app.home;
-  const { since, verifiedAt } = upkeep.times();
-  if (since === undefined) return upkeep.note({ since: now });
-  if (!scrubIsDue(app, Math.max(past(since, now), past(verifiedAt, now)), now)) return;
-  const result = await app.chores.verify();
+async function scrub(parts: Parts, now: number): Promise<void> {
+  const { maintenanceTimes } = parts.session.home;
+  const { since, verifiedAt } = maintenanceTimes.read();
+  if (since === undefined) return maintenanceTimes.save({ since: now });
+  if (!scrubIsDue(parts, Math.max(past(since, now), past(verifiedAt, now)), now)) return;
+  const result = await parts.maintenance.verify();
   // A person who stops it is not asking for it to start again in a few minutes.
-  if (!result && app.isOpen) upkeep.note({ since: now });
-  warn(app, result, 'Your library has damaged files');
+  if (!result && parts.session.isOpen) maintenanceTimes.save({ since: now });
+  warn(parts, result, 'Your library has damaged files');
 }
 
-async function copy(app: App, now: number): Promise<void> {
-  const { home, chores } = app;
+async function copy(parts: Parts, now: number): Promise<void> {
+  const { home } = parts.session;
   if (!home.settings().secondCopy) return;
-  const { copiedAt, copyVerifiedAt, copyTriedAt } = home.upkeep.times();
+  const { copiedAt, copyVerifiedAt, copyTriedAt } = home.maintenanceTimes.read();
   const last = Math.max(past(copiedAt, now), past(copyTriedAt, now));
   const [run] = home.activity.runs({ offset: 0, limit: 1 }).items;
   if (now - last < DAY && past(run?.endedAt, now) < last) return;
-  const result = await chores.updateCopy({ thorough: scrubIsDue(app, past(copyVerifiedAt, now), now) });
-  if (app.isOpen) home.upkeep.note({ copyTriedAt: now });
-  warn(app, result, 'The second copy is incomplete');
+  const result = await parts.maintenance.updateCopy({
+    thorough: scrubIsDue(parts, past(copyVerifiedAt, now), now),
+  });
+  if (parts.session.isOpen) home.maintenanceTimes.save({ copyTriedAt: now });
+  warn(parts, result, 'The second copy is incomplete');
 }
 
-function warn(app: App, result: ChoreResult | null, title: string): void {
+function warn(parts: Parts, result: TaskResult | null, title: string): void {
   if (!result?.failed) return;
   const body = `Files affected: ${result.failed.toLocaleString('en')}. Settings lists them.`;
-  app.notify({ title, body, leadsTo: { screen: 'settings' } });
+  parts.events.emit('notice', { title, body, leadsTo: { screen: 'settings' } });
 }

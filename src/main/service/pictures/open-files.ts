@@ -6,49 +6,49 @@ import type { Source } from './sources.ts';
 
 const IDLE_MS = 120_000;
 
-interface Loan {
+interface OpenFile {
   content: Promise<Content>;
-  giveBack(): void;
+  close(): void;
 }
 
-/** Keeps what is being watched borrowed, since borrowing from a server or a phone fetches the whole file. */
-export class Loans {
-  readonly #held = new LRUCache<string, Loan>({
+/** Keeps the files being viewed open, since opening one on a server or a phone fetches all of it. */
+export class OpenFiles {
+  readonly #files = new LRUCache<string, OpenFile>({
     max: 2,
     ttl: IDLE_MS,
     ttlAutopurge: true,
     updateAgeOnGet: true,
-    dispose: (loan) => loan.giveBack(),
+    dispose: (file) => file.close(),
   });
 
   /** From `start` up to and including `end`. */
   async read(source: Source, start: number, end: number): Promise<Uint8Array> {
     try {
-      const content = await (this.#held.get(source.key) ?? this.#take(source)).content;
+      const content = await (this.#files.get(source.key) ?? this.#open(source)).content;
       if (typeof content === 'string') return await buffer(createReadStream(content, { start, end }));
-      // A view would carry the whole file along to the window.
+      // Copied, because posting a view to another thread would send the whole file.
       return new Uint8Array(content.subarray(start, end + 1));
     } catch (error) {
-      this.#held.delete(source.key);
+      this.#files.delete(source.key);
       throw error;
     }
   }
 
-  giveBack(): void {
-    this.#held.clear();
+  close(): void {
+    this.#files.clear();
   }
 
-  #take(source: Source): Loan {
-    const lent = Promise.withResolvers<Content>();
-    const returned = Promise.withResolvers<void>();
+  #open(source: Source): OpenFile {
+    const opened = Promise.withResolvers<Content>();
+    const closed = Promise.withResolvers<void>();
     source
       .borrow((content) => {
-        lent.resolve(content);
-        return returned.promise;
+        opened.resolve(content);
+        return closed.promise;
       })
-      .catch(lent.reject);
-    const loan = { content: lent.promise, giveBack: returned.resolve };
-    this.#held.set(source.key, loan);
-    return loan;
+      .catch(opened.reject);
+    const file = { content: opened.promise, close: closed.resolve };
+    this.#files.set(source.key, file);
+    return file;
   }
 }

@@ -1,12 +1,17 @@
+import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import type { Content } from '../../../media/media.ts';
+import type { Side } from '../../../shared/ipc/decisions.ts';
 import { PICTURE_EDGES, type PictureSize, versionPicture } from '../../../shared/ipc/pictures.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
-import { SharedWork } from '../promise-cache.ts';
-import type { App } from '../service.ts';
+import { nameOf } from '../../sync/paths.ts';
+import type { Events } from '../events.ts';
+import type { Phones } from '../phones.ts';
+import { PromiseCache } from '../promise-cache.ts';
+import type { Session } from '../session.ts';
 import { PictureCache } from './cache.ts';
-import { Loans } from './open-files.ts';
+import { OpenFiles } from './open-files.ts';
 import { PictureSources, type Source } from './sources.ts';
 
 const CACHE_SIZE = 512 * 1024 * 1024;
@@ -15,27 +20,30 @@ const BACKLOG = 600;
 /** Requests within this many milliseconds are one screenful, and are served in reading order. */
 const SCREENFUL = 200;
 
+interface Parts {
+  events: Events;
+  session: Session;
+  phones: Phones;
+}
+
 /** Makes pictures on demand, latest screenful first, of things named only by ids. */
 export class Pictures {
   readonly sources: PictureSources;
-  readonly loans = new Loans();
+  readonly openFiles = new OpenFiles();
 
-  readonly #app: App;
+  readonly #parts: Parts;
   readonly #cache: PictureCache;
   readonly #undecodable = new LRUCache<string, true>({ max: 10_000 });
-  readonly #making = new SharedWork<Uint8Array | null>();
+  readonly #making = new PromiseCache<Uint8Array | null>();
   readonly #queue = new PQueue({ concurrency: 3 });
   #requests = 0;
 
-  constructor(app: App, cacheDir: string) {
-    this.#app = app;
+  constructor(parts: Parts, cacheDir: string) {
+    this.#parts = parts;
     this.#cache = new PictureCache(cacheDir, CACHE_SIZE);
-    this.sources = new PictureSources(app);
-  }
-
-  /** The picture id of a phone's file, or null for one too large to pull for the purpose. */
-  ofFile(phoneId: string, file: PhoneFile): string | null {
-    return this.sources.idOf(phoneId, file);
+    this.sources = new PictureSources(parts);
+    // A library cannot close while one of its files is open.
+    parts.events.on('libraryClosing', () => this.openFiles.close());
   }
 
   /** The library's copy where it shows the same thing, since it is nearer; otherwise the phone's file. */
@@ -45,7 +53,7 @@ export class Pictures {
     same: boolean,
   ): string | null {
     if (item.versionId && (same || !item.file)) return versionPicture(item.versionId);
-    return item.file ? this.ofFile(phoneId, item.file) : null;
+    return item.file ? this.sources.idOf(phoneId, item.file) : null;
   }
 
   /** A JPEG, or null for a format with no decoder. */
@@ -55,9 +63,13 @@ export class Pictures {
     return (await this.#cache.get(key)) ?? this.#making.get(key, () => this.#make(key, source, size));
   }
 
-  /** Lets go of whatever is borrowed from the library, so that it can close. */
-  release(): void {
-    this.loans.giveBack();
+  /** A file too large to pull for its picture is not pulled for this either. */
+  async measure(phoneId: string, file: PhoneFile): Promise<Pick<Side, 'width' | 'height'>> {
+    if (this.sources.idOf(phoneId, file) === null) return { width: null, height: null };
+    const phone = await this.#parts.phones.open(phoneId);
+    const { media } = await this.#parts.session.engine();
+    const { width, height } = await media.inspect(await buffer(phone.read(file)), nameOf(file.path));
+    return { width, height };
   }
 
   async #make(key: string, source: Source, size: PictureSize): Promise<Uint8Array | null> {
@@ -73,7 +85,7 @@ export class Pictures {
   }
 
   async #render(source: Source, size: PictureSize): Promise<Uint8Array | null> {
-    const { media } = await this.#app.engine();
+    const { media } = await this.#parts.session.engine();
     const draw = (content: Content): Promise<Uint8Array | null> =>
       media.thumbnail(content, source.name, PICTURE_EDGES[size]);
     const ready = size === 'tile' && (await source.thumbnail?.());

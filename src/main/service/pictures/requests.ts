@@ -1,8 +1,8 @@
 import { parse as parseRanges } from 'range-parser';
 import { type PictureSize, SCHEME } from '../../../shared/ipc/pictures.ts';
 import { extensionOf, mediaKindOf } from '../../../shared/media-kind.ts';
-import type { App } from '../service.ts';
-import { LOOK_LIMITS, type Source } from './sources.ts';
+import type { Pictures } from './pictures.ts';
+import { type Source, VIEW_LIMITS } from './sources.ts';
 
 /** A request by the page for anything but its own files. */
 export interface MediaRequest {
@@ -31,27 +31,33 @@ const DRAWN_AS_IS: Record<string, string> = {
 };
 
 /** Null for anything that is not there. No request is ever made into a path. */
-export async function answerMedia(app: App, { url, range }: MediaRequest): Promise<MediaReply | null> {
+export async function answerMedia(
+  pictures: Pictures,
+  { url, range }: MediaRequest,
+): Promise<MediaReply | null> {
   const [, size, id] = ADDRESS.exec(url) ?? [];
-  const source = id && (await app.pictures.sources.find(decodeURIComponent(id)));
+  const source = id && (await pictures.sources.find(decodeURIComponent(id)));
   if (!source) return null;
-  return size ? picture(app, source, size as PictureSize) : video(app, source, range);
+  return size ? picture(pictures, source, size as PictureSize) : video(pictures, source, range);
 }
 
-async function picture({ pictures }: App, source: Source, size: PictureSize): Promise<MediaReply | null> {
-  const asIs = size === 'full' && source.size <= LOOK_LIMITS.photo && DRAWN_AS_IS[extensionOf(source.name)];
-  const body = await (asIs ? pictures.loans.read(source, 0, source.size - 1) : pictures.get(source, size));
+async function picture(pictures: Pictures, source: Source, size: PictureSize): Promise<MediaReply | null> {
+  const asIs = size === 'full' && source.size <= VIEW_LIMITS.photo && DRAWN_AS_IS[extensionOf(source.name)];
+  const body = await (asIs
+    ? pictures.openFiles.read(source, 0, source.size - 1)
+    : pictures.get(source, size));
   return body && { status: 200, headers: { 'Content-Type': asIs || 'image/jpeg' }, body };
 }
 
-async function video({ pictures }: App, source: Source, range: string | null): Promise<MediaReply | null> {
+async function video(pictures: Pictures, source: Source, range: string | null): Promise<MediaReply | null> {
   if (mediaKindOf(source.name) !== 'video') return null;
   const [asked] = parseRanges(source.size, range ?? 'bytes=0-').ranges;
   if (!asked) {
     return { status: 416, headers: { 'Content-Range': `bytes */${source.size}` }, body: new Uint8Array() };
   }
   const end = Math.min(asked.end, asked.start + VIDEO_PIECE - 1);
-  const body = await (source.slice?.(asked.start, end + 1) ?? pictures.loans.read(source, asked.start, end));
+  const body = await (source.slice?.(asked.start, end + 1) ??
+    pictures.openFiles.read(source, asked.start, end));
   // Outside HTTP, Chromium takes the end of a short answer for the end of the file.
   const headers = {
     // The player finds the real container by itself.

@@ -6,13 +6,14 @@ import { VERSION_PICTURE } from '../../../shared/ipc/pictures.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import { nameOf } from '../../sync/paths.ts';
-import type { App } from '../service.ts';
+import type { Phones } from '../phones.ts';
+import type { Session } from '../session.ts';
 
 const MiB = 1024 * 1024;
-/** The largest file worth holding in memory just to look at it. */
-export const LOOK_LIMITS = { photo: 96 * MiB, video: 24 * MiB };
+/** The largest file worth holding in memory just to display it. */
+export const VIEW_LIMITS = { photo: 96 * MiB, video: 24 * MiB };
 
-/** A library version or a phone's file, as something to look at. */
+/** A library version or a phone's file, as something to display. */
 export interface Source {
   /** Changes with the content, and is fit for a file name. */
   key: string;
@@ -25,17 +26,23 @@ export interface Source {
   thumbnail?(): Promise<Uint8Array | null> | undefined;
 }
 
+interface Parts {
+  session: Session;
+  phones: Phones;
+}
+
 /** What picture ids stand for. The page names things only by these. */
 export class PictureSources {
-  readonly #app: App;
+  readonly #parts: Parts;
   readonly #files = new LRUCache<string, { phoneId: string; file: PhoneFile }>({ max: 50_000 });
 
-  constructor(app: App) {
-    this.#app = app;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
+  /** Null for a file too large to pull just for its picture. */
   idOf(phoneId: string, file: PhoneFile): string | null {
-    if (file.size > LOOK_LIMITS[mediaKindOf(file.path) ?? 'video']) return null;
+    if (file.size > VIEW_LIMITS[mediaKindOf(file.path) ?? 'video']) return null;
     const id = hash('sha256', JSON.stringify([phoneId, file.path, file.size, file.mtime, file.ctime]));
     this.#files.set(id, { phoneId, file });
     return id;
@@ -46,11 +53,11 @@ export class PictureSources {
   }
 
   async #version(versionId: string): Promise<Source | undefined> {
-    const engine = await this.#app.engine();
+    const engine = await this.#parts.session.engine();
     const copy = engine.copy(versionId);
     if (!copy) return undefined;
     return {
-      // What could be made of a damaged file must not outlast its mending.
+      // A picture of a damaged file must not be served once the file is mended.
       key: hash('sha256', `${versionId} ${copy.version.damaged}`),
       name: copy.photo.name,
       size: copy.version.size,
@@ -68,7 +75,7 @@ export class PictureSources {
       key: id,
       name: nameOf(file.path),
       size: file.size,
-      borrow: async (use) => use(await buffer((await this.#app.phones.open(phoneId)).read(file))),
+      borrow: async (use) => use(await buffer((await this.#parts.phones.open(phoneId)).read(file))),
     };
   }
 }

@@ -1,12 +1,13 @@
 import type { ActionGroup } from '../../../shared/ipc/plans.ts';
 import { type PlannedAction, type Review, unstoredEdits } from '../../../shared/plan.ts';
 import { tally } from '../lists.ts';
+import { reviewOf } from './answers.ts';
 
 /** The ticks on a plan's actions. An action is never ticked without the one it depends on. */
-export class Draft {
+export class Ticks {
   readonly #actions: readonly PlannedAction[];
   readonly #kinds: Map<string, PlannedAction[]>;
-  readonly #ticked: Set<string>;
+  #ticked: Set<string>;
 
   constructor(actions: readonly PlannedAction[]) {
     this.#actions = actions;
@@ -45,7 +46,7 @@ export class Draft {
     return [...this.#kinds.values()].flatMap((actions) => {
       const ticked = actions.filter((action) => this.isTicked(action));
       const frees = ticked.reduce((sum, action) => sum + (action.frees ?? 0), 0);
-      const stores = tally(this.#storedUnticked(actions));
+      const stores = tally(unstoredEdits(actions).filter((action) => !this.isTicked(action)));
       const copies = tally(ticked.filter(({ stored }) => !stored)).size + stores.size;
       const takes = ticked.reduce((sum, action) => sum + (action.takes ?? 0), 0);
       const totals = {
@@ -61,21 +62,14 @@ export class Draft {
   }
 
   /** The trash is offered only once, so leaving it unticked is an answer. */
-  review(): Required<Pick<Review, 'accept' | 'decline' | 'store'>> {
-    const declined = this.actions('trash').filter((action) => !this.isTicked(action));
-    const store = this.#storedUnticked(this.#actions).map((action) => action.id);
-    return { accept: [...this.#ticked], decline: declined.map((action) => action.id), store };
+  review(): Required<Review> {
+    return reviewOf(this.#actions, (action) => {
+      if (this.isTicked(action)) return 'accept';
+      return action.kind === 'trash' ? 'decline' : undefined;
+    });
   }
 
-  /** A tick decides whether an edit replaces its photo, never whether it is stored. */
-  #storedUnticked(actions: readonly PlannedAction[]): PlannedAction[] {
-    return unstoredEdits(actions).filter((action) => !this.isTicked(action));
-  }
-
-  /** Actions come in running order, so one pass follows a chain to its end. */
   #untickDependents(): void {
-    for (const { id, dependsOn } of this.#actions) {
-      if (dependsOn && !this.#ticked.has(dependsOn)) this.#ticked.delete(id);
-    }
+    this.#ticked = new Set(this.review().accept);
   }
 }

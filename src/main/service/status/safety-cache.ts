@@ -4,7 +4,8 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { explain } from '../../../shared/errors.ts';
 import type { Safety } from '../../../shared/ipc/photos.ts';
-import type { App } from '../service.ts';
+import type { Log } from '../log.ts';
+import type { Session } from '../session.ts';
 
 const [count, text] = [z.number(), z.string()];
 const time = count.nullable();
@@ -41,13 +42,18 @@ const safety: z.ZodType<Safety> = z.object({
 
 const fileSchema = z.object({ format: z.literal(1), location: text, safety });
 
+interface Parts {
+  log: Log;
+  session: Session;
+}
+
 /** Home's latest figures, to show while the library opens. Nothing is decided on them, and no file means none. */
-export class LastSafety {
-  readonly #app: App;
+export class SafetyCache {
+  readonly #parts: Parts;
   #latest: string | undefined;
 
-  constructor(app: App) {
-    this.#app = app;
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
   /** Null once the library has answered, when the present figures are moments away. */
@@ -61,7 +67,7 @@ export class LastSafety {
     }
   }
 
-  keep(safety: Safety): void {
+  write(safety: Safety): void {
     const saved: z.infer<typeof fileSchema> = { format: 1, location: this.#location, safety };
     const json = JSON.stringify(saved);
     if (json === this.#latest) return;
@@ -69,15 +75,15 @@ export class LastSafety {
     try {
       writeFileAtomic.sync(this.#file, json, { fsync: false });
     } catch (error) {
-      this.#app.log.write('warn', explain(error));
+      this.#parts.log.write('warn', explain(error));
     }
   }
 
   get #file(): string {
-    return join(this.#app.home.dir, 'overview.json');
+    return join(this.#parts.session.home.dir, 'overview.json');
   }
 
   get #location(): string {
-    return this.#app.home.libraryLocation().location;
+    return this.#parts.session.home.libraryLocation().location;
   }
 }

@@ -6,7 +6,7 @@ import type { Engine, Plan } from '../../sync/engine.ts';
 import { previewNameOf } from '../../sync/names.ts';
 import { folderOf } from '../../sync/paths.ts';
 
-const held = z.object({
+const knownFile = z.object({
   path: z.string(),
   size: z.number(),
   /** Of the original that it is or stands for. Null for content that the library did not have. */
@@ -15,27 +15,27 @@ const held = z.object({
 });
 
 /** A file on a phone. */
-export type Held = z.infer<typeof held>;
+export type KnownFile = z.infer<typeof knownFile>;
 
 /**
  * What a plan saw on a phone, kept for when it is unplugged. The index already knows most files, and goes
  * on learning from the command line's runs, so only the differences from it are kept.
  */
-export const lookSchema = z.object({
+export const snapshotSchema = z.object({
   format: z.literal(1),
   at: z.number(),
   /** The linked albums that were read in full, with nothing in doubt. */
   checked: z.array(z.string()),
   albums: z.array(z.object({ path: z.string(), count: z.number(), size: z.number() })),
   /** `file` is null for one that is gone. `was` stands for what the index said of the path. */
-  differences: z.array(z.object({ path: z.string(), was: z.string(), file: held.nullable() })),
+  differences: z.array(z.object({ path: z.string(), was: z.string(), file: knownFile.nullable() })),
   replacements: z.number(),
   deletions: z.number(),
 });
 
-export type Look = z.infer<typeof lookSchema>;
+export type Snapshot = z.infer<typeof snapshotSchema>;
 
-export interface Seen {
+export interface SnapshotInput {
   plan: Plan;
   at: number;
   linked: string[];
@@ -44,14 +44,14 @@ export interface Seen {
   copy: Engine['copy'];
 }
 
-export function lookOf({ plan, at, linked, albums, assets, copy }: Seen): Look {
+export function snapshotOf({ plan, at, linked, albums, assets, copy }: SnapshotInput): Snapshot {
   const warned = (kind: string): Set<string | undefined> =>
     new Set(plan.warnings.filter((warning) => warning.kind === kind).map(({ album }) => album));
   const unlisted = warned('unlisted');
   const emptied = warned('mass-disappearance');
   const listed = new Set(linked.filter((album) => !unlisted.has(album)));
 
-  function fileOf({ id: path, size, difference, state, versionId }: Entry): Held {
+  function fileOf({ id: path, size, difference, state, versionId }: Entry): KnownFile {
     const known =
       versionId !== null && (difference === 'both' || state === 'uploaded' || state === 'orphaned');
     const identity = (known && copy(versionId)?.version.sha256) || null;
@@ -60,7 +60,7 @@ export function lookOf({ plan, at, linked, albums, assets, copy }: Seen): Look {
 
   const indexed = byPath(assets);
   const unseen = new Set(indexed.keys());
-  const differences: Look['differences'] = [];
+  const differences: Snapshot['differences'] = [];
   for (const file of plan.entries.filter((entry) => entry.file).map(fileOf)) {
     const known = indexed.get(file.path);
     unseen.delete(file.path);
@@ -83,11 +83,11 @@ export function lookOf({ plan, at, linked, albums, assets, copy }: Seen): Look {
   };
 }
 
-/** The phone's files as best known: the index's, corrected by the look wherever no run has come since. */
-export function filesOf(assets: Asset[], look: Look | undefined): Held[] {
+/** The phone's files as best known: the index's, corrected by the snapshot wherever no run has come since. */
+export function filesOf(assets: Asset[], snapshot: Snapshot | undefined): KnownFile[] {
   const indexed = byPath(assets);
   const files = new Map(indexed);
-  for (const { path, was, file } of look?.differences ?? []) {
+  for (const { path, was, file } of snapshot?.differences ?? []) {
     if (indexedAt(indexed, path) !== was) continue;
     if (file) files.set(path, file);
     else files.delete(path);
@@ -96,11 +96,11 @@ export function filesOf(assets: Asset[], look: Look | undefined): Held[] {
 }
 
 /** Changes when a run deals with the path, even if that leaves a poster under another name. */
-function indexedAt(indexed: Map<string, Held>, path: string): string {
+function indexedAt(indexed: Map<string, KnownFile>, path: string): string {
   return [path, previewNameOf(path) ?? path].map((each) => indexed.get(each)?.identity ?? '').join();
 }
 
-function byPath(assets: Asset[]): Map<string, Held> {
+function byPath(assets: Asset[]): Map<string, KnownFile> {
   return new Map(
     assets.map(({ path, size, identity, previewSha256 }) => [
       path,

@@ -5,56 +5,67 @@ import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
 import { explain } from '../../../shared/errors.ts';
 import type { Plan } from '../../sync/engine.ts';
-import type { App } from '../service.ts';
-import { type Look, lookOf, lookSchema, type Seen } from './snapshot.ts';
+import type { PhoneAlbums } from '../albums.ts';
+import type { Events } from '../events.ts';
+import type { Log } from '../log.ts';
+import type { Session } from '../session.ts';
+import { type Snapshot, type SnapshotInput, snapshotOf, snapshotSchema } from './snapshot.ts';
 
-/** The latest look at each phone, one file each. Like the index they are disposable: no file, no look. */
-export class Looks {
-  readonly #app: App;
-  readonly #latest = new Map<string, Promise<Look | undefined>>();
-  readonly #inTurn = pLimit(1);
+interface Parts {
+  events: Events;
+  log: Log;
+  session: Session;
+  albums: PhoneAlbums;
+}
 
-  constructor(app: App) {
-    this.#app = app;
+/** The latest snapshot of each phone, one file each. Like the index they are disposable. */
+export class Snapshots {
+  readonly #parts: Parts;
+  readonly #latest = new Map<string, Promise<Snapshot | undefined>>();
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
   }
 
-  of(phoneId: string): Promise<Look | undefined> {
-    const look =
+  of(phoneId: string): Promise<Snapshot | undefined> {
+    const snapshot =
       this.#latest.get(phoneId) ??
       readFile(this.#fileOf(phoneId), 'utf8')
-        .then((text) => lookSchema.parse(JSON.parse(text)))
+        .then((text) => snapshotSchema.parse(JSON.parse(text)))
         .catch(() => undefined);
-    this.#latest.set(phoneId, look);
-    return look;
+    this.#latest.set(phoneId, snapshot);
+    return snapshot;
   }
 
-  /** For a sync plan of every linked album, just made. The older look stands until this one is ready. */
+  /** For a sync plan of every linked album, just made. The older snapshot is used until this one is ready. */
   record(plan: Plan, at: number): void {
-    const { home, log } = this.#app;
+    const { log, session } = this.#parts;
+    const { home } = session;
     const linked = home.albums.linked(plan.phoneId).map(({ path }) => path);
-    const seen = { plan, at, linked, assets: home.assets.of(plan.phoneId) };
-    this.#inTurn(() => this.#take(seen)).catch((error: unknown) => log.write('warn', explain(error)));
+    const input = { plan, at, linked, assets: home.assets.of(plan.phoneId) };
+    this.#oneAtATime(() => this.#take(input)).catch((error: unknown) => log.write('warn', explain(error)));
   }
 
-  async #take(seen: Omit<Seen, 'copy' | 'albums'>): Promise<void> {
-    const { phoneId } = seen.plan;
-    const { copy } = await this.#app.engine();
+  async #take(input: Omit<SnapshotInput, 'copy' | 'albums'>): Promise<void> {
+    const { phoneId } = input.plan;
+    const { copy } = await this.#parts.session.engine();
     // The cable may come out between the plan and the listing of the other albums.
-    const albums = await this.#app.phones.albums(phoneId).catch(async () => (await this.of(phoneId))?.albums);
-    const look = lookOf({ ...seen, copy, albums: albums ?? [] });
-    if (!albums) look.checked = [];
+    const albums = await this.#parts.albums.list(phoneId).catch(async () => (await this.of(phoneId))?.albums);
+    const snapshot = snapshotOf({ ...input, copy, albums: albums ?? [] });
+    if (!albums) snapshot.checked = [];
     const file = this.#fileOf(phoneId);
     try {
       await mkdir(dirname(file), { recursive: true });
-      await writeFileAtomic(file, JSON.stringify(look), { fsync: false });
+      await writeFileAtomic(file, JSON.stringify(snapshot), { fsync: false });
     } finally {
       // Only now, so that what Home has shown is not lost by quitting at once.
-      this.#latest.set(phoneId, Promise.resolve(look));
-      this.#app.changed('safety');
+      this.#latest.set(phoneId, Promise.resolve(snapshot));
+      this.#parts.events.changed('safety');
     }
   }
 
   #fileOf(phoneId: string): string {
-    return join(this.#app.home.dir, 'looks', `${hash('sha256', phoneId)}.json`);
+    return join(this.#parts.session.home.dir, 'looks', `${hash('sha256', phoneId)}.json`);
   }
 }

@@ -4,25 +4,62 @@ import { type Catalogue, isSafe } from '../../sync/catalogue.ts';
 import { previewNameOf } from '../../sync/names.ts';
 import { folderOf } from '../../sync/paths.ts';
 import { freedBy } from '../../sync/plan/offload.ts';
+import type { Gallery } from '../gallery/gallery.ts';
 import { rowOf } from '../gallery/gallery.ts';
+import type { Access } from '../home/lock.ts';
 import { tally } from '../lists.ts';
-import type { App } from '../service.ts';
-import { filesOf, type Held, type Look } from './snapshot.ts';
+import type { Log } from '../log.ts';
+import type { Phones } from '../phones.ts';
+import type { Session } from '../session.ts';
+import { SafetyCache } from './safety-cache.ts';
+import { filesOf, type KnownFile, type Snapshot } from './snapshot.ts';
+import type { Snapshots } from './snapshots.ts';
 
 const NEWEST = 12;
 
-/** Touches no phone, so it answers as quickly for one that is unplugged. */
-export async function safetyOf(app: App): Promise<Safety> {
-  const { home } = app;
-  const engine = await app.engine();
-  const photos = await app.gallery.photos();
+interface Parts {
+  log: Log;
+  session: Session;
+  phones: Phones;
+  gallery: Gallery;
+  snapshots: Snapshots;
+}
+
+/** Where every original is. Touches no phone, so it answers as quickly for one that is unplugged. */
+export class SafetyStatus {
+  readonly #parts: Parts;
+  readonly #access: Access;
+  readonly #cache: SafetyCache;
+
+  constructor(parts: Parts, access: Access) {
+    this.#parts = parts;
+    this.#access = access;
+    this.#cache = new SafetyCache(parts);
+  }
+
+  async current(): Promise<Safety> {
+    const safety = await safetyOf(this.#parts);
+    if (this.#access === 'write') this.#cache.write(safety);
+    return safety;
+  }
+
+  /** From the last launch, until `current` has answered. */
+  cached(): Safety | null {
+    return this.#cache.read();
+  }
+}
+
+async function safetyOf({ session, phones, gallery, snapshots }: Parts): Promise<Safety> {
+  const { home } = session;
+  const engine = await session.engine();
+  const photos = await gallery.photos();
   const catalogue = await engine.catalogue();
   const quarantine = await engine.quarantine.list();
 
   const seen = await Promise.all(
-    app.phones.list().phones.map(async ({ id: phoneId, albums }) => {
-      const look = await app.looks.of(phoneId);
-      return { phoneId, albums, look, files: filesOf(home.assets.of(phoneId), look) };
+    phones.list().phones.map(async ({ id: phoneId, albums }) => {
+      const snapshot = await snapshots.of(phoneId);
+      return { phoneId, albums, snapshot, files: filesOf(home.assets.of(phoneId), snapshot) };
     }),
   );
   const onSomePhone = new Set(
@@ -32,7 +69,7 @@ export async function safetyOf(app: App): Promise<Safety> {
     (photo) => !headOf(photo).damaged && !onSomePhone.has(headOf(photo).sha256),
   );
 
-  function ofPhone({ phoneId, albums, look, files }: (typeof seen)[number]): PhoneSafety {
+  function ofPhone({ phoneId, albums, snapshot, files }: (typeof seen)[number]): PhoneSafety {
     const linked = new Set(albums.map(({ path }) => path));
     const wanted = new Set(albums.map(({ libraryAlbum }) => libraryAlbum));
     const inLinked = files.filter(({ path }) => linked.has(folderOf(path)));
@@ -43,8 +80,8 @@ export async function safetyOf(app: App): Promise<Safety> {
       libraryOnly: tally(
         libraryOnly.filter((photo) => albumsOf(photo).some((album) => wanted.has(album))).map(headOf),
       ),
-      ...standing(inLinked, catalogue, home.settings().previewEdge),
-      ...coverage(linked, look),
+      ...countByPlace(inLinked, catalogue, home.settings().previewEdge),
+      ...coverage(linked, snapshot),
     };
   }
 
@@ -52,7 +89,7 @@ export async function safetyOf(app: App): Promise<Safety> {
     phones: seen.map(ofPhone),
     library: {
       ...tally(photos.map(headOf)),
-      verifiedAt: app.verifiedAt,
+      verifiedAt: home.maintenanceTimes.read().verifiedAt ?? null,
       damaged: photos.filter((photo) => headOf(photo).damaged).length,
       conflicts: (await engine.conflicts()).length,
       newest: photos.slice(0, NEWEST).map(rowOf),
@@ -60,12 +97,12 @@ export async function safetyOf(app: App): Promise<Safety> {
   };
 }
 
-function standing(
-  files: Held[],
+function countByPlace(
+  files: KnownFile[],
   catalogue: Catalogue,
   previewEdge: number,
 ): Pick<PhoneSafety, 'phoneOnly' | 'both' | 'previews' | 'orphaned' | 'freeable'> {
-  function placeOf({ identity, preview }: Held): 'both' | 'phoneOnly' | 'previews' | 'orphaned' {
+  function placeOf({ identity, preview }: KnownFile): 'both' | 'phoneOnly' | 'previews' | 'orphaned' {
     const copy = identity === null ? undefined : catalogue.best(identity);
     if (copy && isSafe(copy)) return preview ? 'previews' : 'both';
     return preview ? 'orphaned' : 'phoneOnly';
@@ -84,18 +121,18 @@ function standing(
 
 function coverage(
   linked: Set<string>,
-  look: Look | undefined,
+  snapshot: Snapshot | undefined,
 ): Pick<PhoneSafety, 'checkedAt' | 'unlinked' | 'unchecked' | 'replacements' | 'deletions'> {
-  const others = look?.albums.filter(({ path, count }) => count > 0 && !linked.has(path)) ?? [];
+  const others = snapshot?.albums.filter(({ path, count }) => count > 0 && !linked.has(path)) ?? [];
   return {
-    checkedAt: look?.at ?? null,
+    checkedAt: snapshot?.at ?? null,
     unlinked: {
       albums: others.length,
       count: others.reduce((sum, { count }) => sum + count, 0),
       size: tally(others).size,
     },
-    unchecked: [...linked].filter((path) => !look?.checked.includes(path)),
-    replacements: (linked.size > 0 && look?.replacements) || 0,
-    deletions: (linked.size > 0 && look?.deletions) || 0,
+    unchecked: [...linked].filter((path) => !snapshot?.checked.includes(path)),
+    replacements: (linked.size > 0 && snapshot?.replacements) || 0,
+    deletions: (linked.size > 0 && snapshot?.deletions) || 0,
   };
 }

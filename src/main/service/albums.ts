@@ -1,0 +1,88 @@
+import type { LinkOptions } from '../../shared/ipc/phones.ts';
+import { mediaKindOf } from '../../shared/media-kind.ts';
+import type { AlbumSummary, PhoneFile } from '../../shared/phone.ts';
+import { folderOf } from '../sync/paths.ts';
+import type { ActiveRuns } from './active-runs.ts';
+import type { Events } from './events.ts';
+import type { Phones } from './phones.ts';
+import type { Pictures } from './pictures/pictures.ts';
+import type { Plans } from './plans.ts';
+import { PromiseCache } from './promise-cache.ts';
+import type { Session } from './session.ts';
+
+interface Parts {
+  events: Events;
+  session: Session;
+  activeRuns: ActiveRuns;
+  phones: Phones;
+  plans: Plans;
+  pictures: Pictures;
+}
+
+/** Each phone's folders and their links. Its media is listed once, until it changes. */
+export class PhoneAlbums {
+  readonly #parts: Parts;
+  readonly #albums = new PromiseCache<AlbumSummary[]>();
+  readonly #covers = new PromiseCache<Map<string, PhoneFile>>();
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    parts.events.on('phoneChanged', (phoneId) => {
+      void this.#albums.forget(phoneId);
+      void this.#covers.forget(phoneId);
+    });
+  }
+
+  /** Linked albums first. */
+  async list(phoneId: string): Promise<AlbumSummary[]> {
+    const { session, phones } = this.#parts;
+    const { albums } = session.home;
+    const found = await this.#albums.get(phoneId, () => phones.use(phoneId, (phone) => albums.list(phone)));
+    const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
+    return found
+      .map((album) => ({ ...album, link: links.get(album.path) ?? null }))
+      .filter((album) => album.link || album.count > 0)
+      .sort((a, b) => Number(!a.link) - Number(!b.link) || b.count - a.count);
+  }
+
+  async cover(phoneId: string, album: string): Promise<{ picture: string; name: string } | null> {
+    const { phones, pictures } = this.#parts;
+    const listMedia = (): Promise<PhoneFile[]> => phones.use(phoneId, (phone) => phone.listMedia());
+    const file = (await this.#covers.get(phoneId, () => listMedia().then(coversOf))).get(album);
+    const picture = file && pictures.sources.idOf(phoneId, file);
+    return picture ? { picture, name: file.path } : null;
+  }
+
+  async link(phoneId: string, album: string, options: Partial<LinkOptions>): Promise<void> {
+    const { events, session, activeRuns, phones } = this.#parts;
+    activeRuns.assertIdle(phoneId);
+    const { path } = await phones.use(phoneId, (phone) => session.home.albums.link(phone, album, options));
+    // A mirror may be linked to a folder that the phone does not have yet.
+    if (!(await this.list(phoneId)).some((known) => known.path === path))
+      events.emit('phoneChanged', phoneId);
+    this.#replan(phoneId);
+  }
+
+  unlink(phoneId: string, album: string): void {
+    this.#parts.activeRuns.assertIdle(phoneId);
+    this.#parts.session.home.albums.unlink(phoneId, album);
+    this.#replan(phoneId);
+  }
+
+  #replan(phoneId: string): void {
+    this.#parts.plans.forget(phoneId);
+    this.#parts.events.changed();
+  }
+}
+
+/** Each folder's newest photo, or failing that its newest video. */
+function coversOf(files: PhoneFile[]): Map<string, PhoneFile> {
+  const rank = (file: PhoneFile): number => Number(file.size > 0 && mediaKindOf(file.path) === 'photo');
+  const covers = new Map<string, PhoneFile>();
+  for (const file of files) {
+    const folder = folderOf(file.path);
+    const cover = covers.get(folder);
+    if (!cover || (rank(file) - rank(cover) || file.mtime - cover.mtime) > 0) covers.set(folder, file);
+  }
+  return covers;
+}

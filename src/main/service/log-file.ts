@@ -1,0 +1,16 @@
+import electronLog from 'electron-log/node.js';
+import type { Log } from './log.ts';
+
+const MAX_SIZE = 1024 * 1024;
+
+/** When the file is full it becomes `albumen.old.log`, in place of the one before. */
+export function logToFile(log: Log): void {
+  const logger = electronLog.create({ logId: log.file });
+  logger.transports.console.level = 'error';
+  Object.assign(logger.transports.file, {
+    resolvePathFn: () => log.file,
+    maxSize: MAX_SIZE,
+    writeOptions: { flag: 'a', mode: 0o600, encoding: 'utf8' },
+  });
+  log.output = logger;
+}

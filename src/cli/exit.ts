@@ -15,6 +15,7 @@ const EXIT_CODES: Record<ErrorCode, number> = {
   'name-taken': REFUSED,
   'phone-full': FAILED,
   'library-full': FAILED,
+  'copy-unavailable': FAILED,
   'home-unavailable': FAILED,
   'file-unavailable': FAILED,
   damaged: FAILED,

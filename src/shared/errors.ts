@@ -17,6 +17,8 @@ export type ErrorCode =
   | 'library-unavailable'
   /** Ends a run. */
   | 'library-full'
+  /** A second copy is missing, unreachable, full, or not the copy it was. */
+  | 'copy-unavailable'
   /** The home's disk is full or gone, or its index is damaged. Ends a run. */
   | 'home-unavailable'
   /** A version's stored bytes are missing or altered. */

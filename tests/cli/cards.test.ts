@@ -5,7 +5,7 @@ import { choosePhone } from '../../src/main/phone/choose-phone.ts';
 import { failsWith, listComplete, readAll } from '../phone/helpers.ts';
 import { LONG_AGO, writeAt } from '../support/files.ts';
 import { cardReader, scratch } from '../support/scratch.ts';
-import { appForTest } from '../window/support/app.ts';
+import { serviceForTest } from '../window/support/service.ts';
 import { smallPhoto, steps, testCli } from './fixtures.ts';
 
 test('a second card at one mount point is another phone, which is only backed up', async (context) => {
@@ -60,7 +60,7 @@ test('an open phone is unavailable once its card is swapped, or pulled while mou
 test('the window lists each card, and only the one in the reader as ready', async (context) => {
   const folder = scratch();
   const { insert } = cardReader(context, folder);
-  const { service } = await appForTest();
+  const { service } = await serviceForTest();
   const states = () =>
     service.phones
       .list()

@@ -1,12 +1,12 @@
 import { expect, test, vi } from 'vitest';
 import { onlyAdding } from '../../src/main/service/reviews/answers.ts';
 import { describeOnRig, rigForTest } from '../support/on-rig.ts';
-import { appForTest } from './support/app.ts';
+import { serviceForTest } from './support/service.ts';
 
 describeOnRig('a phone that gains a better connection', () => {
   test('finishes its run on the one it began with', async () => {
     const rig = await rigForTest();
-    const { service } = await appForTest();
+    const { service } = await serviceForTest();
     vi.stubEnv('ANDROID_ADB_SERVER_PORT', String(rig.serverPort));
     for (let n = 0; n < 5; n++) rig.put(`DCIM/Camera/${n}.jpg`, `photo ${n}`, 1_700_000_000);
     await rig.adb('disconnect', rig.address);

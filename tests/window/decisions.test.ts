@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { KeyedList } from '../../src/main/service/decisions/keyed-list.ts';
 import { restoreAll } from '../../src/main/service/decisions/trash.ts';
 import { add, edit } from '../library/steps.ts';
-import { appForTest } from './support/app.ts';
+import { serviceForTest } from './support/service.ts';
 
 describe('an answer to a list', () => {
   const shown = (...items: string[]) => new KeyedList(items, (item) => item);
@@ -36,7 +36,7 @@ describe('an answer to a list', () => {
 
 describe('the trash', () => {
   async function open() {
-    const { service } = await appForTest();
+    const { service } = await serviceForTest();
     return { engine: await service.session.engine(), trash: service.trash };
   }
 

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { SafetyCache } from '../../src/main/service/status/safety-cache.ts';
 import { add } from '../library/steps.ts';
-import { appForTest } from './support/app.ts';
+import { serviceForTest } from './support/service.ts';
 
 test('the library is not opened before what it was told to wait for', async () => {
-  const { service } = await appForTest();
+  const { service } = await serviceForTest();
   const open = vi.spyOn(service.session.home, 'openEngine');
   const shown = Promise.withResolvers();
   service.session.openLibraryAfter(shown.promise);
@@ -19,7 +19,7 @@ test('the library is not opened before what it was told to wait for', async () =
 });
 
 test('Home’s last figures are given at the next launch, for the same library only', async () => {
-  const { service, dir, home, library } = await appForTest();
+  const { service, dir, home, library } = await serviceForTest();
   await add((await service.session.engine()).library, 'photo');
   const safety = await service.status.current();
   const nextLaunch = () => new SafetyCache(service).read();

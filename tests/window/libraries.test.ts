@@ -10,7 +10,7 @@ import { add, follow, PIN, TAKEN } from '../library/steps.ts';
 import { sha256 } from '../support/files.ts';
 import { startImmich } from '../support/immich/server.ts';
 import { startTestServer } from '../support/server.ts';
-import { appForTest } from './support/app.ts';
+import { serviceForTest } from './support/service.ts';
 
 const keychain = {
   seal: async (secret) => Buffer.from(secret).toString('hex'),
@@ -25,7 +25,7 @@ async function closedLater(starting) {
 
 /** `a.jpg` and `b.jpg` are only previews on a phone, and `whole.jpg` is not. */
 async function withPreviews() {
-  const place = await appForTest();
+  const place = await serviceForTest();
   const engine = await place.service.session.engine();
   for (const name of ['a', 'b']) {
     const { versionId } = await add(engine.library, `original ${name}`, `${name}.jpg`);
@@ -109,7 +109,7 @@ describe('changing library', () => {
 
 describe('a server’s token', () => {
   async function connected(desktop?) {
-    const place = await appForTest(desktop);
+    const place = await serviceForTest(desktop);
     const server = await closedLater(startTestServer());
     await place.service.library.change({ location: `${server.url}/`, token: server.token });
     const commandLine = openHome('read');

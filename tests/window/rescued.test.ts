@@ -4,7 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { moveRescued } from '../../src/main/service/home/rescue.ts';
 import { albumsOf } from '../library/disk.ts';
 import { chunked } from '../library/steps.ts';
-import { appForTest } from './support/app.ts';
+import { serviceForTest } from './support/service.ts';
 
 function leave(home: string, files: Record<string, string>) {
   for (const [path, text] of Object.entries(files)) {
@@ -15,7 +15,7 @@ function leave(home: string, files: Record<string, string>) {
 }
 
 test('what an earlier release rescued into the home moves to the library, each content once', async () => {
-  const { service, home, library } = await appForTest();
+  const { service, home, library } = await serviceForTest();
   const root = leave(home, {
     '2026-10-01-aaaaaa/a.jpg': 'one',
     '2026-10-02-bbbbbb/a.jpg': 'two',
@@ -28,7 +28,7 @@ test('what an earlier release rescued into the home moves to the library, each c
 });
 
 test('a file that does not read back stays until it does, and stops no other', async () => {
-  const { service, home } = await appForTest();
+  const { service, home } = await serviceForTest();
   const engine = await service.session.engine();
   const root = leave(home, { 'first/a.jpg': 'one', 'second/b.jpg': 'two', 'notes.txt': 'mine' });
   vi.spyOn(engine.library, 'read').mockReturnValueOnce(chunked('garbled'));

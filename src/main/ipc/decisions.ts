@@ -15,7 +15,7 @@ export function decisionHandlers(service: Service): Handlers<typeof decisionCall
     'versions.revert': ({ versionId }) => versions.revert(versionId),
 
     'conflicts.list': (page) => versions.conflicts(page),
-    'conflicts.settle': ({ key, keep }) => versions.resolveConflict(key, keep),
+    'conflicts.resolve': ({ key, keep }) => versions.resolveConflict(key, keep),
 
     'quarantine.list': ({ which, ...page }) => quarantine.list(which, page),
     'quarantine.measure': ({ key }) => quarantine.measure(key),

@@ -4,7 +4,7 @@ import { headOf } from '../../shared/photo.ts';
 import type { Rebuilt } from '../../shared/rebuilt.ts';
 import type { ActiveRuns } from './active-runs.ts';
 import type { Events } from './events.ts';
-import type { Watching } from './home/copy-originals.ts';
+import type { ProgressOptions } from './home/copy-originals.ts';
 import type { LibraryChoice } from './home/home.ts';
 import { serverUrl } from './home/location.ts';
 import type { Server } from './home/servers.ts';
@@ -74,9 +74,9 @@ export class LibraryAdmin {
     await this.#open();
   }
 
-  async rebuild(watching?: Pick<Watching, 'onProgress'>): Promise<Rebuilt> {
+  async rebuild(options?: Pick<ProgressOptions, 'onProgress'>): Promise<Rebuilt> {
     const { session } = this.#parts;
-    const rebuilding = this.#close().then(() => session.home.rebuildLibrary(watching));
+    const rebuilding = this.#close().then(() => session.home.rebuildLibrary(options));
     session.openLibraryAfter(rebuilding);
     const rebuilt = await rebuilding;
     await this.#open();

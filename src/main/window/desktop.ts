@@ -1,18 +1,18 @@
 import { type BrowserWindow, clipboard, dialog, type OpenDialogOptions, shell } from 'electron';
 import { CHANGE_CHANNEL } from '../../shared/ipc/channels.ts';
 import type { Desktop } from '../service/desktop.ts';
+import { Indicators } from './indicators.ts';
 import { keychain } from './keychain.ts';
-import { Presenter } from './presenter.ts';
 
 export function desktopOf(window: BrowserWindow): Desktop {
-  const presenter = new Presenter(window);
+  const indicators = new Indicators(window);
   return {
     ...keychain,
     async changed(topics) {
       if (!window.isDestroyed()) window.webContents.send(CHANGE_CHANNEL, topics);
     },
-    setState: async (state) => presenter.setState(state),
-    notify: async (notice) => presenter.notify(notice),
+    setState: async (state) => indicators.setState(state),
+    notify: async (notice) => indicators.notify(notice),
     async chooseFolder(title) {
       const options: OpenDialogOptions = { title, properties: ['openDirectory', 'createDirectory'] };
       return (await dialog.showOpenDialog(window, options)).filePaths[0];

@@ -9,7 +9,7 @@ import { useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 import { useSettings } from '../lib/settings.ts';
-import { useTask } from '../settings/chores.tsx';
+import { useTask } from '../settings/tasks.tsx';
 import { Concern, When } from './parts.tsx';
 
 interface LibraryCardProps {

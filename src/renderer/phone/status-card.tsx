@@ -19,7 +19,7 @@ import { formatCount, formatFailure, formatSize, formatTime } from '../lib/forma
 import { usePhoneRun, useRecheck } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
-import { ResumeButton } from '../run/carry-on.tsx';
+import { ResumeButton } from '../run/resume-button.tsx';
 import { progressWords } from '../run/words.ts';
 import { albumName } from './words.ts';
 

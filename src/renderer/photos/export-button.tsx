@@ -5,7 +5,7 @@ import { Button } from '../components/button.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 import { toast, toastFailure } from '../lib/toasts.ts';
-import { useTask } from '../settings/chores.tsx';
+import { useTask } from '../settings/tasks.tsx';
 
 export function ExportButton({ chosen, disabled }: { chosen: ChosenPhotos; disabled?: boolean }): ReactNode {
   const start = useCommand('photos.export', (result) => result && report(result));

@@ -12,7 +12,7 @@ import { formatDate, formatDuration, formatNumber, formatSize } from '../lib/for
 import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
 import { goBack } from '../lib/route.ts';
-import { ResumeButton } from './carry-on.tsx';
+import { ResumeButton } from './resume-button.tsx';
 import { OUTCOME_TONES, verdictOf } from './words.ts';
 
 type Shown = Outcome | 'open' | null;

@@ -7,7 +7,7 @@ import { Failed } from '../components/states.tsx';
 import { call } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 import { toast } from '../lib/toasts.ts';
-import { Problems, useTask } from './chores.tsx';
+import { Problems, useTask } from './tasks.tsx';
 
 interface Changing {
   start(to: LibraryChange['to']): void;

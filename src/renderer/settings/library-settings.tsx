@@ -9,11 +9,11 @@ import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatRelative, formatTally } from '../lib/format.ts';
 import { AlbumsFolder } from './albums-folder.tsx';
 import { ChooseLibrary } from './choose-library.tsx';
-import { TaskSetting } from './chores.tsx';
 import { ConnectServer } from './connect-server.tsx';
 import { Health } from './health.tsx';
 import { retentionOptions, scrubOptions } from './options.ts';
 import { Setting, SettingGroup } from './setting.tsx';
+import { TaskSetting } from './tasks.tsx';
 
 const TOKEN_PLACES = {
   keychain: 'Its token is protected by the system’s keychain.',

@@ -173,7 +173,7 @@ export const decisionCalls = {
 
   'conflicts.list': call(page).returns<Page<ConflictRow>>(),
   /** `keep` is a version's id, or `both`. */
-  'conflicts.settle': call(oneRow.extend({ keep: id })).returns<void>(),
+  'conflicts.resolve': call(oneRow.extend({ keep: id })).returns<void>(),
 
   'quarantine.list': call(page.extend({ which })).returns<Page<QuarantineRow>>(),
   /** Returns what happened, in plain words. */

@@ -43,8 +43,8 @@ export class Versions {
 
   resolveConflict(
     key: string,
-    keep: InputOf<'conflicts.settle'>['keep'],
-  ): Promise<OutputOf<'conflicts.settle'>> {
+    keep: InputOf<'conflicts.resolve'>['keep'],
+  ): Promise<OutputOf<'conflicts.resolve'>> {
     return this.#session.modifyLibrary(async (engine) =>
       engine.settleConflict((await conflictsIn(engine)).one(key).id, keep),
     );

@@ -6,10 +6,10 @@ import type { Index } from '../../db/index.ts';
 import { Catalogue, isReadable } from '../../sync/catalogue.ts';
 import { Follower } from '../../sync/follower.ts';
 import type { Library } from '../../sync/library.ts';
-import { copyOriginals, type Source, type Watching } from './copy-originals.ts';
+import { copyOriginals, type ProgressOptions, type Source } from './copy-originals.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
 
-interface Change extends Watching {
+interface Change extends ProgressOptions {
   dir: string;
   index: Index;
   phoneIds: string[];

@@ -12,7 +12,7 @@ import type { Library, LibraryContent } from '../../sync/library.ts';
 /** A library, or why it cannot be read. */
 export type Source = LibraryContent | { problem: string };
 
-export interface Watching {
+export interface ProgressOptions {
   onProgress?(done: number, total: number): void;
   /** Files under way are finished. */
   signal?: AbortSignal;
@@ -26,7 +26,7 @@ export async function copyOriginals(
   originals: Copy[],
   source: Source,
   target: Library,
-  { onProgress, signal }: Watching,
+  { onProgress, signal }: ProgressOptions,
 ): Promise<CopiedOriginals> {
   const result: CopiedOriginals = { copied: 0, size: 0, stranded: [] };
   if (originals.length === 0) return result;

@@ -12,7 +12,7 @@ import type { Identify } from '../../phone/folder/folder-phone.ts';
 import { type Albums, albumsOf } from '../../sync/albums.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { identifyCard } from './cards.ts';
-import type { Watching } from './copy-originals.ts';
+import type { ProgressOptions } from './copy-originals.ts';
 import { homeFolder } from './folder.ts';
 import { isServer, normaliseLocation } from './location.ts';
 import type { Access } from './lock.ts';
@@ -52,9 +52,9 @@ export interface Home {
    * With no engine open: uses the library there from now on, or starts one, having first copied into it the
    * originals of phones' previews. If any is stranded, the library stays as it was, unless `leaveBehind`.
    */
-  changeLibrary(choice: LibraryChoice, watching?: Watching): Promise<CopiedOriginals>;
+  changeLibrary(choice: LibraryChoice, options?: ProgressOptions): Promise<CopiedOriginals>;
   /** With no engine open: makes the database of the library in a folder anew, if it has to be. */
-  rebuildLibrary(watching?: Pick<Watching, 'onProgress'>): Promise<Rebuilt>;
+  rebuildLibrary(options?: Pick<ProgressOptions, 'onProgress'>): Promise<Rebuilt>;
   close(): void;
 }
 
@@ -112,7 +112,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
       const { openEngine } = await import('./open-engine.ts');
       return openEngine({ dir, index, access, settings, accept, address: address() }).finally(linksChanged);
     },
-    async changeLibrary(choice, watching) {
+    async changeLibrary(choice, options) {
       const { prepareChange } = await import('./change-library.ts');
       const from = address();
       const location = normaliseLocation(choice.location);
@@ -122,8 +122,8 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
       }
       const to = { location, token: async () => choice.token ?? (stays ? token() : tokens.read(location)) };
       const phoneIds = albums.phones().map((phone) => phone.id);
-      const { libraryId, ...carried } = await prepareChange({ dir, index, phoneIds, from, to, ...watching });
-      watching?.signal?.throwIfAborted();
+      const { libraryId, ...carried } = await prepareChange({ dir, index, phoneIds, from, to, ...options });
+      options?.signal?.throwIfAborted();
       if (carried.stranded.length > 0 && !choice.leaveBehind) return carried;
 
       const another = libraryId !== index.libraries.idAt(from.location);
@@ -135,7 +135,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
       if (!stays) saveSettings({ library: location });
       return carried;
     },
-    async rebuildLibrary(watching) {
+    async rebuildLibrary(options) {
       const { location, onServer } = libraryLocation();
       if (onServer) {
         const advice =
@@ -143,7 +143,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
         throw new AlbumenError('misuse', `This computer's library is at ${location}.`, advice);
       }
       const { rebuildFolder } = await import('../../library/local/rebuild.ts');
-      return rebuildFolder(location, index.libraries.idAt(location), watching);
+      return rebuildFolder(location, index.libraries.idAt(location), options);
     },
     close,
   };

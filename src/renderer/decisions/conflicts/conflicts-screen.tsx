@@ -34,7 +34,7 @@ export function ConflictsScreen(): ReactNode {
 }
 
 function Conflict({ row: { key, name, album, rivals } }: { row: ConflictRow }): ReactNode {
-  const settle = useCommand('conflicts.settle', () => toast('Conflict settled'));
+  const settle = useCommand('conflicts.resolve', () => toast('Conflict settled'));
   const two = rivals.length === 2;
   const keeping = (keep: string, label: string): ReactNode => (
     <AnswerButton

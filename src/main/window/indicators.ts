@@ -12,7 +12,7 @@ import type { DesktopState, Notice } from '../service/desktop.ts';
 import { ICON, reveal } from './main-window.ts';
 
 /** Albumen outside its page: the tray, the taskbar, notifications, and keeping the computer awake. */
-export class Presenter {
+export class Indicators {
   readonly #window: BrowserWindow;
   #tray: Tray | undefined;
   #blocker: number | undefined;

@@ -9,7 +9,7 @@ import { freePort } from '../../support/ports.ts';
 import { pathWithIdleAdb } from './idle-adb.ts';
 
 /** The service, on a home and a library of its own. */
-export async function appForTest(desktop: Partial<Desktop> = {}) {
+export async function serviceForTest(desktop: Partial<Desktop> = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-app-')));
   const [home, library] = [join(dir, 'home'), join(dir, 'library')];
   vi.stubEnv('ALBUMEN_HOME', home);

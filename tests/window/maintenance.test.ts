@@ -4,12 +4,12 @@ import { expect, test } from 'vitest';
 import { doDueMaintenance } from '../../src/main/service/maintenance/schedule.ts';
 import { originalsOf, writeInPlace } from '../library/disk.ts';
 import { add, textOf } from '../library/steps.ts';
-import { appForTest } from './support/app.ts';
+import { serviceForTest } from './support/service.ts';
 
 const inDays = (days: number) => Date.now() + days * 86_400_000;
 
 test('the library is checked when a check is due, and damage is announced', async () => {
-  const { service, library, notices } = await appForTest();
+  const { service, library, notices } = await serviceForTest();
   await add((await service.session.engine()).library, 'original');
   writeInPlace(originalsOf(library)[0], 'origina?');
   for (const days of [0, 29]) await doDueMaintenance(service, inDays(days));
@@ -26,7 +26,7 @@ test('the library is checked when a check is due, and damage is announced', asyn
 });
 
 test('times written under a clock that ran ahead put off neither the check nor the copy', async () => {
-  const { service, dir } = await appForTest();
+  const { service, dir } = await serviceForTest();
   const { library } = await service.session.engine();
   mkdirSync(join(dir, 'copy'));
   await service.maintenance.startCopy(join(dir, 'copy'));
@@ -45,7 +45,7 @@ test('times written under a clock that ran ahead put off neither the check nor t
 });
 
 test('a check that is stopped does not count as one', async () => {
-  const { service } = await appForTest();
+  const { service } = await serviceForTest();
   await add((await service.session.engine()).library, 'original');
   const checking = service.maintenance.verify();
   service.maintenance.stop();
@@ -53,7 +53,7 @@ test('a check that is stopped does not count as one', async () => {
 });
 
 test('the log keeps two files of a megabyte', async () => {
-  const { service } = await appForTest();
+  const { service } = await serviceForTest();
   for (let line = 0; line < 400; line++) service.log.write('info', 'x'.repeat(10_000));
   const logs = dirname(service.log.file);
   expect(readdirSync(logs)).toEqual(['albumen.log', 'albumen.old.log']);
@@ -61,7 +61,7 @@ test('the log keeps two files of a megabyte', async () => {
 });
 
 test('the second copy waits for its disk, catches up by itself, and can become the library', async () => {
-  const { service, dir } = await appForTest();
+  const { service, dir } = await serviceForTest();
   const [copy, unplugged] = [join(dir, 'copy'), join(dir, 'unplugged')];
   const { library } = await service.session.engine();
   mkdirSync(copy);

@@ -1,9 +1,9 @@
 import type { Node } from '@xmldom/xmldom';
 import sharp from 'sharp';
 import { heifLayoutOf } from '../read/heif.ts';
+import { surveyStill } from '../read/inspect-still.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import { XMP_DATES } from '../read/still.ts';
-import { surveyStill } from '../read/survey.ts';
 import { propertiesAround, RDF } from '../read/xmp.ts';
 import { type Draft, ENCODING } from './assemble.ts';
 import { patchExif } from './exif-patch.ts';

@@ -1,8 +1,8 @@
 import sharp, { type Sharp } from 'sharp';
 import type { Content } from '../media.ts';
 import { isVideo } from '../read/format.ts';
+import { surveyStill } from '../read/inspect-still.ts';
 import { type MediaFile, withFile } from '../read/media-file.ts';
-import { surveyStill } from '../read/survey.ts';
 import { readVideo } from '../read/video.ts';
 import { frameOf } from './frame.ts';
 import { openPicture, upright, within } from './picture.ts';

@@ -1,9 +1,9 @@
 import type { Content, Facts, Marking } from '../media.ts';
 import { markingOf } from '../stamp.ts';
 import { isVideo } from './format.ts';
+import { surveyStill } from './inspect-still.ts';
 import { withFile } from './media-file.ts';
 import { metadataBytesOf } from './metadata-bytes.ts';
-import { surveyStill } from './survey.ts';
 import { readVideo } from './video.ts';
 import { xmpSourcesOf } from './xmp.ts';
 

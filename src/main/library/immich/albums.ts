@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Album } from './answers.ts';
-import { confirm, observe } from './observe.ts';
+import { confirm, observe } from './refresh.ts';
 import { isRefusal } from './refusals.ts';
 import { CALLS_AT_ONCE, type Session } from './session.ts';
 

@@ -11,9 +11,9 @@ import { addToAlbum } from './albums.ts';
 import type { Asset } from './answers.ts';
 import { afresh, bringAbout, inherit } from './edits.ts';
 import { Hasher } from './hasher.ts';
-import { isOwn, learn, observe, rowOf } from './observe.ts';
 import { HOW_TO_MEND } from './read.ts';
 import { versionFrom } from './records.ts';
+import { isOwn, learn, observe, rowOf } from './refresh.ts';
 import type { Operation } from './schema.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
 

@@ -6,8 +6,8 @@ import * as rules from '../../../store/core/rules.ts';
 import { stale, versionOf } from '../../../store/core/workspace.ts';
 import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
 import { TRASH_DISABLED } from './check.ts';
-import { confirm } from './observe.ts';
 import { reread } from './read.ts';
+import { confirm } from './refresh.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
 import { restack } from './stacks.ts';
 

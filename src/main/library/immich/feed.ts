@@ -4,7 +4,7 @@ import type { VersionRecord } from '../../../store/core/records.ts';
 import { amend } from '../../../store/core/rules.ts';
 import { followAlbums } from './albums.ts';
 import { type Filter, PAGE_SIZE } from './api.ts';
-import { confirm, observe } from './observe.ts';
+import { confirm, observe } from './refresh.ts';
 import { CALLS_AT_ONCE, presented, type Session } from './session.ts';
 
 /** The pause between complete listings grows with their cost: none under a page, 50 minutes at 100,000. */

@@ -13,9 +13,9 @@ import { receipt, stage } from './commit.ts';
 import * as edits from './edits.ts';
 import { changes } from './feed.ts';
 import { Http } from './http.ts';
-import { type Notes, openNotes } from './notes.ts';
-import { learn } from './observe.ts';
+import { type Notes, openNotes } from './local-db.ts';
 import { HOW_TO_MEND, read, recheckDamaged, verify } from './read.ts';
+import { learn } from './refresh.ts';
 import { NEW_KEY } from './refusals.ts';
 import type { Session } from './session.ts';
 

@@ -7,7 +7,7 @@ import { storedVersionOf } from '../../../store/core/workspace.ts';
 import { withRetries } from '../../sync/failures.ts';
 import { catchUp } from './feed.ts';
 import { Hasher } from './hasher.ts';
-import { confirm, learn } from './observe.ts';
+import { confirm, learn } from './refresh.ts';
 import { isRefusal } from './refusals.ts';
 import { requirePhotoOf, type Session } from './session.ts';
 

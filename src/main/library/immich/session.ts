@@ -6,7 +6,7 @@ import type { PhotoRecord } from '../../../store/core/records.ts';
 import { present, Unknown } from '../../../store/core/workspace.ts';
 import type { Spool } from '../spool.ts';
 import type { Api } from './api.ts';
-import type { Notes } from './notes.ts';
+import type { Notes } from './local-db.ts';
 import type { PhotoRow } from './schema.ts';
 
 /** All that the adapter acts on: one user of one Immich. */

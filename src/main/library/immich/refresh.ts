@@ -4,7 +4,7 @@ import { amend, newPhoto } from '../../../store/core/rules.ts';
 import { versionOf } from '../../../store/core/workspace.ts';
 import type { Digests } from '../../sync/library.ts';
 import type { Asset } from './answers.ts';
-import { NO_ALBUM } from './notes.ts';
+import { NO_ALBUM } from './local-db.ts';
 import { describedBy, FROM_IMMICH, standingOf, versionFrom, withHead } from './records.ts';
 import type { AssetRow } from './schema.ts';
 import { CALLS_AT_ONCE, type Session } from './session.ts';

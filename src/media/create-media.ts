@@ -20,11 +20,11 @@ const MOST_DECODERS = 4;
  * in processes, because only a process can be lost to a native crash without taking the app along.
  */
 export function createMedia(): Media {
-  const reader = new Pool<ReadingTasks>({ start: () => startThread(WORKER), size: 1, patience: 30_000 });
+  const reader = new Pool<ReadingTasks>({ start: () => startThread(WORKER), size: 1, timeoutMs: 30_000 });
   const decoders = new Pool<DecodingTasks>({
     start: () => startProcess(WORKER),
     size: Math.min(availableParallelism(), MOST_DECODERS),
-    patience: 180_000,
+    timeoutMs: 180_000,
   });
   const readMarking: Media['readMarking'] = async (content) =>
     (await reader.run('readMarking', content)) ?? null;

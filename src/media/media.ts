@@ -19,7 +19,7 @@ export interface Stamp {
   origin: 'phone' | 'download';
 }
 
-/** What a file says of itself. A file that bears Albumen's mark but no legible stamp is `garbled`. */
+/** The stamp found in a file, if any. `garbled` if it has Albumen's mark but no readable stamp. */
 export type Marking = { stamp: Stamp; sealed: boolean } | 'garbled' | null;
 
 /** A preview's stamp ends within this many bytes of its start. */
@@ -49,7 +49,7 @@ export interface Comparison {
   evidence: string;
 }
 
-/** Everything that looks inside a file. A file it cannot understand is an answer, never an error. */
+/** Reads and decodes photos and videos. Unreadable content gives a result, never an error. */
 export interface Media {
   /** False without ffmpeg. */
   readonly makesPosters: boolean;
@@ -62,7 +62,9 @@ export interface Media {
   /** A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned. */
   preview(content: Content, stamp: Stamp, edge: number): Promise<PreviewResult>;
 
-  /** Whether `candidate` shows what `original` does, and is fit to succeed it. Names give the formats. */
+  /**
+   * Whether `candidate` shows what `original` does, and is good enough to replace it. Names give the formats.
+   */
   compare(candidate: NamedContent, original: NamedContent): Promise<Comparison>;
 
   /** An upright JPEG within `edge` pixels, or null where there is no decoder. */

@@ -15,7 +15,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
       const immich = await standIn(version, sources);
       const { store } = immich;
       immich.permissions.push(...STACK_PERMISSIONS);
-      // Only the notes hold history and pins, so the handles share them, as two processes of one computer do.
+      // History and pins are only in the local database, which the handles share as two processes do.
       const stateDir = scratch();
       return {
         open: () => connect(immich, { stateDir, sources }),

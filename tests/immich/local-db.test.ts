@@ -5,7 +5,7 @@ import { add } from '../library/steps.ts';
 import { mountDisk, scratch } from '../support/scratch.ts';
 import { connect, standIn } from './connect.ts';
 
-test('a full disk under the notes ends a run with one message', async (context) => {
+test('a full disk under the local database ends a run with one message', async (context) => {
   const stateDir = scratch();
   mountDisk(context, stateDir, 2);
   const immich = await standIn(2);

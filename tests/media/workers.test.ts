@@ -8,7 +8,7 @@ import { Pool } from '../../src/media/workers/pool.ts';
 import { outputOf, start } from '../support/cli.ts';
 import { converted, onDisk, scratch } from './helpers.ts';
 
-const PATIENCE = 60_000;
+const TIMEOUT_MS = 60_000;
 
 const fixture = (name) => join(import.meta.dirname, 'fixtures', name);
 
@@ -17,7 +17,7 @@ describe.each([
   ['processes', startProcess, ['throw', 'exit', 'die']],
 ])('a pool of %s', (_, startWorker, mishaps) => {
   function open(entry = 'unruly-worker.ts') {
-    const pool = new Pool({ start: () => startWorker(fixture(entry)), size: 1, patience: PATIENCE });
+    const pool = new Pool({ start: () => startWorker(fixture(entry)), size: 1, timeoutMs: TIMEOUT_MS });
     onTestFinished(() => pool.close());
     return pool;
   }
@@ -35,7 +35,7 @@ describe.each([
     await pool.run('echo', 1);
     const answers = Promise.all([pool.run('hang'), pool.run('echo', 2)]);
     await new Promise(setImmediate);
-    vi.advanceTimersByTime(PATIENCE);
+    vi.advanceTimersByTime(TIMEOUT_MS);
     expect(await answers).toEqual([undefined, 2]);
   });
 

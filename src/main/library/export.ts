@@ -43,8 +43,8 @@ export async function exportPhotos(
   let fatal: AlbumenError | undefined;
   let stopped: AlbumenError | undefined;
 
-  /** Once its disk is unmounted, the path leads to the disk beneath, which must not be written to. */
-  async function whetherGone(): Promise<AlbumenError | undefined> {
+  /** After an unmount the path leads to the mount point's own disk, which must not be written to. */
+  async function errorIfGone(): Promise<AlbumenError | undefined> {
     if ((await stat(dir).catch(() => undefined))?.dev === dev) return undefined;
     return stoppedBy(`${dir} is no longer there.`, 'Connect its disk');
   }
@@ -52,7 +52,7 @@ export async function exportPhotos(
   async function folderFailure(error: unknown): Promise<AlbumenError | undefined> {
     if (codeOf(error) === 'EROFS') return stoppedBy(`The disk that holds ${dir} is read-only.`, 'Unlock it');
     if (isDiskFull(error)) return stoppedBy(`The disk that holds ${dir} is full.`, 'Make room on it');
-    return whetherGone();
+    return errorIfGone();
   }
 
   async function exportOne(photo: Photo): Promise<void> {
@@ -70,9 +70,9 @@ export async function exportPhotos(
     result.size += version.size;
   }
 
-  /** Resolves with why it was not written, if it was not. */
+  /** Resolves with the error if the photo was not written. */
   async function tryOne(photo: Photo): Promise<unknown> {
-    const gone = await whetherGone();
+    const gone = await errorIfGone();
     stopped ??= gone;
     if (stopped) return stopped;
     return exportOne(photo).catch(async (error: unknown) => {
@@ -83,7 +83,7 @@ export async function exportPhotos(
     });
   }
 
-  // Namesakes go one after another, so that each finds its own file again on a second run.
+  // Photos of the same name are written in order, so that a second run gives each the same file.
   const namesakes = Map.groupBy(photos, ({ album, name }) => `${album}/${name}`.toLowerCase());
   await pLimit(FILES_AT_ONCE).map(namesakes.values(), async (group) => {
     for (const photo of group) {
@@ -94,7 +94,7 @@ export async function exportPhotos(
     }
   });
   if (fatal) throw fatal;
-  const gone = await whetherGone();
+  const gone = await errorIfGone();
   if (!gone) for (const folder of [...folders, dir]) await flushFolder(folder);
   stopped ??= gone;
   return stopped ? { ...result, stopped } : result;

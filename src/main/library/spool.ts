@@ -12,7 +12,7 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** Files in transit. Each name begins with the id of the process that needs it. */
+/** Temporary files of uploads and downloads. Each name begins with the id of the process that owns it. */
 export class Spool {
   readonly #folder: string;
 

@@ -16,7 +16,7 @@ export function isTopFolder(folder: string): boolean {
   return folder === (cardOf(folder) ?? '.');
 }
 
-/** Refuses anything but the one plain spelling of a path, so that none can lead out of the storage. */
+/** Refuses a path that is not in canonical form, so that none can lead out of the storage. */
 export function checkPath(path: string): void {
   if (path === '.') return;
   const segments = (cardOf(path) ? path.slice(1) : path).split('/');

@@ -6,7 +6,7 @@ import { Grey } from './grey.ts';
 export const ORIGINAL_EDGE = 1200;
 export const CANDIDATE_EDGE = 560;
 
-/** Null if it does not decode. Which way up it is does not matter, since matching tries every way. */
+/** Null if it does not decode. Orientation is ignored, since matching tries all eight. */
 export async function greyOf(picture: Promise<Sharp>, edge: number): Promise<Grey | null> {
   try {
     const small = within(await picture, edge)

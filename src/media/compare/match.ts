@@ -14,7 +14,7 @@ export interface Likeness {
 
 /** The longer side of the copies that are laid over each other. */
 const OVERLAY_EDGE = 192;
-/** The correlation of detail that confirms what landmarks agree on, and that which suffices alone. */
+/** The correlation needed to confirm a match of landmarks, and the correlation that is enough without one. */
 const CONFIRMED = 0.7;
 const CERTAIN = 0.92;
 /** In grey levels: differences too small to see, in detail and in shade. */
@@ -64,11 +64,14 @@ function tilesOf(picture: Grey): Float32Array[] {
   });
 }
 
-/** A small copy of the original, and the candidate at that size in each way round that has its shape. */
+/**
+ * A small copy of the original, and the candidate at that size in each orientation with the same aspect
+ * ratio.
+ */
 function overlaid(candidate: Grey, original: Grey, largest: number): { reference: Grey; views: Grey[] } {
   const edge = Math.min(largest, candidate.edge, original.edge);
   const reference = original.shrunk(edge);
-  const views = everyWayRound(candidate.shrunk(edge))
+  const views = orientationsOf(candidate.shrunk(edge))
     .filter(
       (view) => Math.abs(view.width - reference.width) <= 2 && Math.abs(view.height - reference.height) <= 2,
     )
@@ -155,7 +158,7 @@ function levelNear(pyramid: Grey[], edge: number): Grey {
 }
 
 /** The four quarter turns, and their mirror images. */
-export function everyWayRound(picture: Grey): Grey[] {
+export function orientationsOf(picture: Grey): Grey[] {
   const half = picture.turned().turned();
   return [picture, picture.turned(), half, half.turned()].flatMap((view) => [view, view.mirrored()]);
 }

@@ -14,9 +14,9 @@ interface Match {
 }
 
 /** Agreeing matches, at different spots, that make a placement worth checking. */
-const QUORUM = 5;
+const LEAST_MATCHES = 5;
 /** How far a match may be from a placement: in pixels of its level, in radians, and as a ratio of scales. */
-const SLACK = { distance: 2.5, angle: 0.5, scale: 1.4 };
+const TOLERANCE = { distance: 2.5, angle: 0.5, scale: 1.4 };
 
 export function place({ cos, sin, x, y }: Placement, fromX: number, fromY: number): [number, number] {
   return [x + cos * fromX - sin * fromY, y + sin * fromX + cos * fromY];
@@ -46,7 +46,7 @@ export function findPlacement(part: Landmark[], whole: Landmark[]): Placement | 
     ({ to }, index) =>
       !best.slice(0, index).some((other) => Math.hypot(other.to.x - to.x, other.to.y - to.y) < 4 * to.scale),
   );
-  return spots.length >= QUORUM ? fit(best) : null;
+  return spots.length >= LEAST_MATCHES ? fit(best) : null;
 }
 
 function nearest(landmark: Landmark, others: Landmark[]): Landmark {
@@ -55,7 +55,7 @@ function nearest(landmark: Landmark, others: Landmark[]): Landmark {
   let least = Number.POSITIVE_INFINITY;
   for (const other of others) {
     let distance = 0;
-    // Most patches are out of the running after a few samples.
+    // Most patches are already too distant after a few samples.
     for (let at = 0; at < patch.length && distance < least; at++) {
       const gap = (patch[at] as number) - (other.patch[at] as number);
       distance += gap * gap;
@@ -76,15 +76,15 @@ function isAlike(match: Match, other: Match): boolean {
 function implies({ from, to }: Match, scale: number, angle: number): boolean {
   const ratio = to.scale / from.scale / scale;
   return (
-    ratio < SLACK.scale &&
-    ratio > 1 / SLACK.scale &&
-    Math.cos(to.angle - from.angle - angle) > Math.cos(SLACK.angle)
+    ratio < TOLERANCE.scale &&
+    ratio > 1 / TOLERANCE.scale &&
+    Math.cos(to.angle - from.angle - angle) > Math.cos(TOLERANCE.angle)
   );
 }
 
 function agrees(placement: Placement, match: Match): boolean {
   const [x, y] = place(placement, match.from.x, match.from.y);
-  const isNear = (x - match.to.x) ** 2 + (y - match.to.y) ** 2 < (SLACK.distance * match.to.scale) ** 2;
+  const isNear = (x - match.to.x) ** 2 + (y - match.to.y) ** 2 < (TOLERANCE.distance * match.to.scale) ** 2;
   return isNear && implies(match, scaleOf(placement), Math.atan2(placement.sin, placement.cos));
 }
 

@@ -2,7 +2,7 @@ import type { SharpOptions } from 'sharp';
 import { limitPassedBy, openPicture } from '../decode/picture.ts';
 import type { Comparison } from '../media.ts';
 import { isVideo } from '../read/format.ts';
-import { surveyStill } from '../read/inspect-still.ts';
+import { inspectStill } from '../read/inspect-still.ts';
 import { payloadsOf, QUANTISATION } from '../read/jpeg.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import type { Size } from '../read/still.ts';
@@ -21,20 +21,20 @@ import {
 } from './verdicts.ts';
 
 /** JPEG's coarsest shades are rounded to steps this large at quality 25, where blocks are plain to see. */
-const RUINOUS_STEP = 26;
+const BLOCKY_STEP = 26;
 
 /** Null where neither their pixels nor their capture times tell. */
 export async function compareStills(candidate: MediaFile, original: MediaFile): Promise<Comparison | null> {
   if (isVideo(candidate.format)) return fit('The new file is a video.', 'unrelated');
-  const { size, captured } = surveyStill(candidate);
-  const { size: originalSize, captured: originalCaptured } = surveyStill(original);
+  const { size, captured } = inspectStill(candidate);
+  const { size: originalSize, captured: originalCaptured } = inspectStill(original);
   const timing = timingOf(captured, originalCaptured);
   const undecoded = timing === 'different' ? TAKEN_AT_ANOTHER_TIME : null;
   if (limitPassedBy(candidate, size)) return undecoded;
   if (limitPassedBy(original, originalSize))
     return size && originalSize ? byPixelCount(timing, size, originalSize) : undecoded;
 
-  // Some cameras write flaws that decoders only warn of. Their photos are held to the same lower standard.
+  // Some cameras write flaws that decoders only warn of. If the original has them, the candidate may too.
   const flawless = await greyStill(original, originalSize, ORIGINAL_EDGE, 'warning');
   const before = flawless ?? (await greyStill(original, originalSize, ORIGINAL_EDGE, 'truncated'));
   if (!before) return undecoded;
@@ -46,16 +46,16 @@ export async function compareStills(candidate: MediaFile, original: MediaFile): 
   if (!size || !originalSize) return undecoded;
 
   const step = quantisationStep(candidate);
-  const isRuined = step >= RUINOUS_STEP && step >= 3 * quantisationStep(original);
-  // Matching is slow, and a card whose counter was reset has a thousand of these.
-  if (timing === 'different' && !isRuined && !hasFarFewerPixels(size, originalSize)) {
+  const isBlocky = step >= BLOCKY_STEP && step >= 3 * quantisationStep(original);
+  // Skips the slow matching: a card whose counter was reset can have a thousand reused names.
+  if (timing === 'different' && !isBlocky && !hasFarFewerPixels(size, originalSize)) {
     const again = await greyStill(original, originalSize, CANDIDATE_EDGE, 'truncated');
     return again?.equals(after) ? fit('It is the same picture, with another date.', 'same') : undecoded;
   }
 
   const likeness = likenessOf(after, before) ?? (timing === 'same' ? looseLikenessOf(after, before) : null);
-  // Ruin can leave too little of a plain picture to match.
-  if (isRuined && (likeness || (timing !== 'different' && pixels(size) === pixels(originalSize)))) {
+  // Heavy compression can leave too little of a plain picture to match.
+  if (isBlocky && (likeness || (timing !== 'different' && pixels(size) === pixels(originalSize)))) {
     const evidence = 'It is compressed so hard that it has lost much of the detail the original has.';
     return degraded(evidence, likeness ? 'same' : 'unknown');
   }

@@ -22,11 +22,11 @@ export function fit(evidence: string, relation: Relation): Comparison {
 
 export const TAKEN_AT_ANOTHER_TIME = fit('It was taken at another time.', 'unrelated');
 
-/** Times within `slack` seconds are the same, by the wall clock or, where both give a zone, as instants. */
-export function timingOf(one: CaptureTime | null, other: CaptureTime | null, slack = 0): Timing {
+/** Times within `tolerance` seconds are the same, by the wall clock or, where both give a zone, as instants. */
+export function timingOf(one: CaptureTime | null, other: CaptureTime | null, tolerance = 0): Timing {
   if (!one || !other) return 'unknown';
   const isNear = (zone: string, otherZone: string): boolean =>
-    Math.abs(Date.parse(one.takenAt + zone) - Date.parse(other.takenAt + otherZone)) <= slack * 1000;
+    Math.abs(Date.parse(one.takenAt + zone) - Date.parse(other.takenAt + otherZone)) <= tolerance * 1000;
   const isSameInstant = one.takenOffset && other.takenOffset && isNear(one.takenOffset, other.takenOffset);
   return isSameInstant || isNear('Z', 'Z') ? 'same' : 'different';
 }

@@ -6,7 +6,7 @@ import type { MediaFile } from '../read/media-file.ts';
 import { readVideo, type VideoFacts } from '../read/video.ts';
 import { CANDIDATE_EDGE, greyOf, ORIGINAL_EDGE } from './decode.ts';
 import { correlation, Grey } from './grey.ts';
-import { everyWayRound, type Likeness, likenessOf } from './match.ts';
+import { type Likeness, likenessOf, orientationsOf } from './match.ts';
 import {
   byLikeness,
   byPixelCount,
@@ -67,7 +67,7 @@ async function likenessWithin(
   from: number,
   seconds: number,
 ): Promise<Likeness | null> {
-  const views = everyWayRound(
+  const views = orientationsOf(
     frame
       .shrunk(TINY * 2)
       .blurred()

@@ -9,7 +9,7 @@ import type { MediaFile } from '../read/media-file.ts';
 import type { VideoFacts } from '../read/video.ts';
 import { Refusal } from './refusal.ts';
 
-const PATIENCE = 30_000;
+const TIMEOUT_MS = 30_000;
 const MOST_FRAME_PIXELS = 8192 * 8192;
 const MOST_TINY_FRAMES = 2000;
 
@@ -53,7 +53,7 @@ export interface Stretch {
   /** In seconds. */
   start: number;
   length: number;
-  /** Far quicker. Each key frame is repeated until the next. */
+  /** Decodes key frames only, which is far quicker. Each is repeated until the next. */
   keysOnly: boolean;
 }
 
@@ -93,7 +93,7 @@ function outputOf(program: string, args: string[]): Promise<Buffer | null> {
   return promisify(execFile)(program, args, {
     encoding: 'buffer',
     maxBuffer: MOST_FRAME_PIXELS * 4,
-    timeout: PATIENCE,
+    timeout: TIMEOUT_MS,
     killSignal: 'SIGKILL',
     windowsHide: true,
   }).then(

@@ -1,7 +1,7 @@
 import type { Node } from '@xmldom/xmldom';
 import sharp from 'sharp';
 import { heifLayoutOf } from '../read/heif.ts';
-import { surveyStill } from '../read/inspect-still.ts';
+import { inspectStill } from '../read/inspect-still.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import { XMP_DATES } from '../read/still.ts';
 import { propertiesAround, RDF } from '../read/xmp.ts';
@@ -22,7 +22,7 @@ export async function draftPhoto(file: MediaFile, edge: number): Promise<Draft> 
   if (file.format !== 'jpeg' && file.format !== 'heic') {
     throw new Refusal('Previews are made only of JPEG and HEIC photos and of videos.');
   }
-  const { marking, size, orientation, captured, xmpSources } = surveyStill(file);
+  const { marking, size, orientation, captured, xmpSources } = inspectStill(file);
   if (marking) throw new Refusal('It is already a preview.');
   if (propertiesAround(xmpSources, PHOTOSPHERE)?.some(({ localName }) => localName === 'ProjectionType')) {
     throw new Refusal('It is a 360° photo, which a preview would flatten.');

@@ -20,7 +20,7 @@ const UPRIGHT: Record<number, [mirror: boolean, angle: number]> = {
   8: [false, 270],
 };
 
-/** Whether it is past what is decoded, with the reason. */
+/** Why the picture is too large to decode, if it is. */
 export function limitPassedBy(file: MediaFile, size: Size | null): string | null {
   const most = file.format === 'heic' ? MOST_HEIC_PIXELS : MOST_PIXELS;
   if (size && size.width * size.height > most)

@@ -4,7 +4,7 @@ import { extensionOf } from '../../shared/media-kind.ts';
 import type { Content, PreviewResult, Stamp } from '../media.ts';
 import { isCutShort } from '../read/boxes.ts';
 import { isVideo } from '../read/format.ts';
-import { surveyStill } from '../read/inspect-still.ts';
+import { inspectStill } from '../read/inspect-still.ts';
 import { type MediaFile, withFile } from '../read/media-file.ts';
 import { assemble, type Draft } from './assemble.ts';
 import { draftPhoto } from './photo-draft.ts';
@@ -14,7 +14,7 @@ import { Refusal } from './refusal.ts';
 /** A preview must be at most this share of its original's size. */
 const WORTHWHILE = 0.75;
 
-/** JPEG or MP4 inside, but for their own viewers a flat picture would not do. */
+/** These are JPEG or MP4 inside, but their viewers cannot use a flat preview. */
 const IMMERSIVE = ['mpo', 'insp', 'insv'];
 
 /** Throws if the file does not decode. */
@@ -46,8 +46,8 @@ async function readsBack(bytes: Buffer, draft: Draft, stamp: Stamp): Promise<boo
   const picture = sharp(bytes, { failOn: 'warning', ignoreIcc: true });
   const { icc, exif } = await picture.metadata();
   await picture.raw().toBuffer();
-  const { marking, captured, orientation } = await withFile(bytes, surveyStill);
-  // A seal is looked for in the file's head alone, so a sealed stamp is also within reach.
+  const { marking, captured, orientation } = await withFile(bytes, inspectStill);
+  // The seal is looked for only in the first `STAMP_REACH` bytes, so this also checks the stamp's position.
   return isDeepStrictEqual(
     [marking, captured, orientation, icc, exif !== undefined],
     [{ stamp, sealed: true }, draft.captured, draft.orientation, draft.icc, draft.exif !== undefined],

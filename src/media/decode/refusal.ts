@@ -1,2 +1,2 @@
-/** Why a file is not decoded, or gets no preview, in words for the person who owns it. */
+/** Why a file is not decoded, or gets no preview. The message is shown to the user. */
 export class Refusal extends Error {}

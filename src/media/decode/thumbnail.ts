@@ -1,7 +1,7 @@
 import sharp, { type Sharp } from 'sharp';
 import type { Content } from '../media.ts';
 import { isVideo } from '../read/format.ts';
-import { surveyStill } from '../read/inspect-still.ts';
+import { inspectStill } from '../read/inspect-still.ts';
 import { type MediaFile, withFile } from '../read/media-file.ts';
 import { readVideo } from '../read/video.ts';
 import { frameOf } from './frame.ts';
@@ -19,6 +19,6 @@ export function thumbnail(content: Content, edge: number): Promise<Uint8Array> {
 
 /** Whatever part of a damaged picture decodes is worth showing. */
 async function still(file: MediaFile, edge: number): Promise<Sharp> {
-  const { size, orientation } = surveyStill(file);
+  const { size, orientation } = inspectStill(file);
   return upright(within(await openPicture(file, size, { failOn: 'none' }), edge), orientation);
 }

@@ -5,13 +5,13 @@ import { metadataBytesOf } from './metadata-bytes.ts';
 import { readStill, type StillFacts } from './still.ts';
 import { xmpSourcesOf } from './xmp.ts';
 
-export interface Survey extends StillFacts {
+export interface InspectedStill extends StillFacts {
   marking: Marking;
   xmpSources: Buffer[];
 }
 
-/** All that a still picture says of itself, without decoding it. */
-export function surveyStill(file: MediaFile): Survey {
+/** A still picture's metadata and stamp, read without decoding it. */
+export function inspectStill(file: MediaFile): InspectedStill {
   const metadata = metadataBytesOf(file);
   const xmpSources = xmpSourcesOf(file, metadata);
   return { ...readStill(file, metadata, xmpSources), marking: markingOf(file, xmpSources), xmpSources };

@@ -1,7 +1,7 @@
 import type { Content, Facts, Marking } from '../media.ts';
 import { markingOf } from '../stamp.ts';
 import { isVideo } from './format.ts';
-import { surveyStill } from './inspect-still.ts';
+import { inspectStill } from './inspect-still.ts';
 import { withFile } from './media-file.ts';
 import { metadataBytesOf } from './metadata-bytes.ts';
 import { readVideo } from './video.ts';
@@ -13,7 +13,7 @@ function inspect(content: Content): Promise<Facts> {
       return { captured: null, width: null, height: null, marking: markingOf(file, [file.head]) };
     const { captured, size, marking } = isVideo(file.format)
       ? { ...(await readVideo(file)), marking: markingOf(file, [file.head]) }
-      : surveyStill(file);
+      : inspectStill(file);
     return { captured, width: size?.width ?? null, height: size?.height ?? null, marking };
   });
 }

@@ -3,7 +3,7 @@ import type { EventEmitter } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Reply, Request } from './protocol.ts';
 
-/** A thread or a process, seen alike. */
+/** One interface for a thread and a child process. */
 export interface Channel {
   send(request: Request): void;
   /** The next message, or null once the worker is gone. */

@@ -6,14 +6,18 @@ import type { Reply, Request, Tasks } from './protocol.ts';
 export interface PoolOptions {
   start(): Channel;
   size: number;
-  /** Milliseconds after which a silent worker counts as hung. */
-  patience: number;
+  /** How long a worker may take to answer before it is killed. */
+  timeoutMs: number;
 }
 
 /** WebAssembly memory never shrinks, so ending an idle worker is the only way to give it back. */
-const IDLE_LIFE = 30_000;
+const IDLE_TIMEOUT_MS = 30_000;
 
-/** Workers that start on demand and take one task at a time, so a crash is one file's alone. */
+/**
+ * Workers that start on demand and take one task at a time, so a crash affects one file. Not a library:
+ * piscina has no child processes, workerpool never ends idle workers, and tinypool pipes a child's output
+ * into ours and rejects alike for a worker that cannot start and a file that crashes it.
+ */
 export class Pool<T extends Tasks> {
   readonly #options: PoolOptions;
   readonly #limit: LimitFunction;
@@ -27,12 +31,14 @@ export class Pool<T extends Tasks> {
     this.#limit = pLimit(options.size);
   }
 
-  /** Undefined if the task threw, crashed or hung. Rejects only for what is no fault of the file's content. */
+  /**
+   * Undefined if the task threw, crashed or timed out. Rejects only if the file or the worker is unavailable.
+   */
   async run<K extends keyof T & string>(
     task: K,
     ...args: Parameters<T[K]>
   ): Promise<Awaited<ReturnType<T[K]>> | undefined> {
-    const reply = await this.#limit(() => this.#ask({ task, args }));
+    const reply = await this.#limit(() => this.#request({ task, args }));
     if (reply?.kind === 'unavailable')
       throw new AlbumenError('file-unavailable', reply.message, reply.advice);
     return reply?.kind === 'answer' ? (reply.value as Awaited<ReturnType<T[K]>>) : undefined;
@@ -43,7 +49,7 @@ export class Pool<T extends Tasks> {
     await Promise.all([...this.#all].map((worker) => this.#stop(worker)));
   }
 
-  async #ask(request: Request): Promise<Reply | null> {
+  async #request(request: Request): Promise<Reply | null> {
     this.#refuseIfClosed();
     const [idle] = this.#idle.keys();
     const worker = idle ?? (await this.#start());
@@ -52,12 +58,15 @@ export class Pool<T extends Tasks> {
     const reply = await this.#await(worker);
     if (reply && !this.#closed) {
       worker.hold(false);
-      this.#idle.set(worker, setTimeout(() => this.#stop(worker), IDLE_LIFE).unref());
+      this.#idle.set(worker, setTimeout(() => this.#stop(worker), IDLE_TIMEOUT_MS).unref());
     }
     return reply;
   }
 
-  /** A worker that cannot start is an error: "no" for every file would let previews pass as originals. */
+  /**
+   * Throws if the worker cannot start: reporting every file as unstamped would let previews pass as
+   * originals.
+   */
   async #start(): Promise<Channel> {
     const worker = this.#options.start();
     this.#all.add(worker);
@@ -74,7 +83,7 @@ export class Pool<T extends Tasks> {
   }
 
   async #await(worker: Channel): Promise<Reply | null> {
-    const deadline = setTimeout(() => worker.stop(), this.#options.patience);
+    const deadline = setTimeout(() => worker.stop(), this.#options.timeoutMs);
     const reply = await worker.receive();
     clearTimeout(deadline);
     if (!reply) this.#refuseIfClosed();

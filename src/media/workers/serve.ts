@@ -4,7 +4,7 @@ import type { Reply, Request, Tasks } from './protocol.ts';
 
 /** Answers a `Pool` from inside one of its threads or processes. */
 export function serve(tasks: Tasks): void {
-  // Parsers print their complaints, and a thread's console is the command line's JSON output.
+  // Parsers log warnings, and a thread's console is the command line's JSON output.
   console.log = console.warn = console.error = (): void => {};
   if (!parentPort) {
     // Ctrl-C reaches the whole process group. What it means is for the parent to decide.

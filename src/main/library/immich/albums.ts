@@ -1,24 +1,24 @@
 import pMap from 'p-map';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Album } from './answers.ts';
-import { confirm, observe } from './refresh.ts';
+import { recordListed, refreshAssets } from './refresh.ts';
 import { isRefusal } from './refusals.ts';
 import { CALLS_AT_ONCE, type Session } from './session.ts';
 
 /**
- * Lists again each album that has changed. `updatedAt` misses a removal, and the count does not.
- * Unless `thorough`, a count that Albumen's own changes account for spares a large album its listing.
+ * Lists the members of each changed album. The count is compared too, since a removal leaves `updatedAt` as
+ * it was. Unless `thorough`, an album is skipped if Albumen's own changes explain its count.
  */
-export async function followAlbums(session: Session, thorough: boolean): Promise<void> {
-  const { notes } = session;
-  const albums = await session.inAlbumTurn(() => listAlbums(session));
-  const known = new Map(notes.albums().map((album) => [album.id, album.listedAs]));
+export async function refreshAlbums(session: Session, thorough: boolean): Promise<void> {
+  const { localDb } = session;
+  const albums = await session.withAlbumLock(() => listAlbums(session));
+  const known = new Map(localDb.albums().map((album) => [album.id, album.listedAs]));
   const relist = async (album: Album): Promise<void> => {
     const listedAs = JSON.stringify([album.albumName, album.updatedAt, album.assetCount]);
     if (known.get(album.id) === listedAs) return;
-    if (!thorough && known.get(album.id) && notes.countLiveIn(album.id) === album.assetCount) return;
+    if (!thorough && known.get(album.id) && localDb.countLiveIn(album.id) === album.assetCount) return;
     await listMembers(session, album.id);
-    notes.putAlbum({ id: album.id, name: album.albumName, listedAs });
+    localDb.putAlbum({ id: album.id, name: album.albumName, listedAs });
   };
   await pMap(albums, (album) => relist(album).catch(retryIfDeleted), { concurrency: 4 });
 }
@@ -30,74 +30,74 @@ function retryIfDeleted(error: unknown): never {
   });
 }
 
-async function listAlbums({ api, notes }: Session): Promise<Album[]> {
+async function listAlbums({ api, localDb }: Session): Promise<Album[]> {
   const albums = await api.ownAlbums();
-  notes.transaction(() => {
-    const known = new Map(notes.albums().map((album) => [album.id, album.name]));
+  localDb.transaction(() => {
+    const known = new Map(localDb.albums().map((album) => [album.id, album.name]));
     for (const { id, albumName: name } of albums) {
-      if (known.get(id) !== name) notes.putAlbum({ id, name, listedAs: null });
+      if (known.get(id) !== name) localDb.putAlbum({ id, name, listedAs: null });
       known.delete(id);
     }
-    for (const id of known.keys()) notes.forgetAlbum(id);
+    for (const id of known.keys()) localDb.forgetAlbum(id);
   });
   return albums;
 }
 
 async function listMembers(session: Session, albumId: string): Promise<void> {
-  const { api, notes } = session;
-  const unseen = new Set(notes.membersOf(albumId));
+  const { api, localDb } = session;
+  const unseen = new Set(localDb.membersOf(albumId));
   for await (const page of api.assetsIn(albumId)) {
-    notes.transaction(() => {
-      for (const { id } of observe(session, page)) {
-        notes.setMember(albumId, id, true);
+    localDb.transaction(() => {
+      for (const { id } of recordListed(session, page)) {
+        localDb.setMember(albumId, id, true);
         unseen.delete(id);
       }
     });
   }
   // A trashed asset is hidden from its albums, and returns to them.
-  const isLive = (id: string): boolean => notes.asset(id)?.status === 'live';
-  await confirm(session, [...unseen].filter(isLive));
+  const isLive = (id: string): boolean => localDb.asset(id)?.status === 'live';
+  await refreshAssets(session, [...unseen].filter(isLive));
   await pMap([...unseen].filter(isLive), (id) => albumsWith(session, id), { concurrency: CALLS_AT_ONCE });
 }
 
-/** Asks Immich, and notes the answer. Includes albums that others share. */
-export async function albumsWith({ api, notes }: Session, assetId: string): Promise<Album[]> {
+/** Asks Immich, and records the answer. Includes albums that others share. */
+export async function albumsWith({ api, localDb }: Session, assetId: string): Promise<Album[]> {
   const albums = await api.albumsWith(assetId);
-  notes.transaction(() => {
+  localDb.transaction(() => {
     const holding = new Set(albums.map(({ id }) => id));
-    for (const id of notes.albumsOf(assetId)) if (!holding.has(id)) notes.setMember(id, assetId, false);
-    for (const { id } of notes.albums()) if (holding.has(id)) notes.setMember(id, assetId, true);
+    for (const id of localDb.albumsOf(assetId)) if (!holding.has(id)) localDb.setMember(id, assetId, false);
+    for (const { id } of localDb.albums()) if (holding.has(id)) localDb.setMember(id, assetId, true);
   });
   return albums;
 }
 
 /** The user's own albums with any of these names. Names can repeat. */
-export function albumsNamed({ notes }: Session, names: string[]): string[] {
-  return notes.albums().flatMap(({ id, name }) => (names.includes(name) ? [id] : []));
+export function albumsNamed({ localDb }: Session, names: string[]): string[] {
+  return localDb.albums().flatMap(({ id, name }) => (names.includes(name) ? [id] : []));
 }
 
 export async function addToAlbum(session: Session, name: string, assetId: string): Promise<void> {
-  const { api, notes, inAlbumTurn } = session;
+  const { api, localDb, withAlbumLock } = session;
   const namesakes = albumsNamed(session, [name]);
-  const holding = notes.albumsOf(assetId).find((id) => namesakes.includes(id));
-  const albumId = holding ?? (await inAlbumTurn(() => findOrCreate(session, name)));
+  const holding = localDb.albumsOf(assetId).find((id) => namesakes.includes(id));
+  const albumId = holding ?? (await withAlbumLock(() => findOrCreate(session, name)));
   try {
     await api.addToAlbum(albumId, assetId);
   } catch (error) {
-    if (isRefusal(error, 400)) await inAlbumTurn(() => listAlbums(session));
+    if (isRefusal(error, 400)) await withAlbumLock(() => listAlbums(session));
     retryIfDeleted(error);
   }
-  notes.transaction(() => notes.setMember(albumId, assetId, true));
+  localDb.transaction(() => localDb.setMember(albumId, assetId, true));
 }
 
 export async function removeFromAlbums(
-  { api, notes }: Session,
+  { api, localDb }: Session,
   albumIds: string[],
   assetId: string,
 ): Promise<void> {
   for (const albumId of albumIds) {
     await api.removeFromAlbum(albumId, assetId);
-    notes.transaction(() => notes.setMember(albumId, assetId, false));
+    localDb.transaction(() => localDb.setMember(albumId, assetId, false));
   }
 }
 
@@ -107,6 +107,6 @@ async function findOrCreate(session: Session, name: string): Promise<string> {
   const [known] = albumsNamed(session, [name]).sort();
   if (known) return known;
   const { id } = await session.api.createAlbum(name);
-  session.notes.putAlbum({ id, name, listedAs: null });
+  session.localDb.putAlbum({ id, name, listedAs: null });
   return id;
 }

@@ -31,7 +31,7 @@ export function serverVersion(http: Http): Promise<ServerVersion> {
   return http.ask(answers.version, { method: 'GET', path: '/server/version', keyless: true });
 }
 
-/** Immich's routes. What differs between its versions 2 and 3 ends here. */
+/** Immich's routes. This class hides the differences between its versions 2 and 3. */
 export class Api {
   readonly #http: Http;
   readonly #isV2: boolean;
@@ -134,13 +134,16 @@ export class Api {
     }
   }
 
-  /** Albums, favourite, shared links, description and rating. A stack would hide it behind the old asset. */
+  /**
+   * Copies albums, favourite, shared links, description and rating. Not the stack, which would hide the new
+   * asset behind the old.
+   */
   async copy(sourceId: string, targetId: string): Promise<void> {
     const json = { sourceId, targetId, stack: false };
     await this.#http.ask(answers.nothing, { method: 'PUT', path: '/assets/copy', json });
   }
 
-  /** Never `force`. Permanent all the same unless `hasTrash`. */
+  /** Never sends `force`, but deletes for good all the same unless `hasTrash`. */
   async trash(ids: string[]): Promise<void> {
     await this.#http.ask(answers.nothing, { method: 'DELETE', path: '/assets', json: { ids } });
   }
@@ -155,7 +158,7 @@ export class Api {
     await this.#http.ask(answers.nothing, { method: 'POST', path: '/stacks', json: { assetIds } });
   }
 
-  /** Its assets stay. */
+  /** Removes the stack and keeps its assets. */
   async unstack(stackId: string): Promise<void> {
     await this.#http.ask(answers.nothing, { method: 'DELETE', path: `/stacks/${stackId}` });
   }

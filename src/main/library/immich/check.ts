@@ -14,7 +14,7 @@ export interface ImmichCheck {
   warnings: string[];
 }
 
-/** With what each is needed for. */
+/** Each required permission, with what it is needed for. */
 export const PERMISSIONS = {
   'user.read': 'tell your photos from a partner’s',
   'asset.read': 'list photos',
@@ -49,7 +49,7 @@ export function versionProblem(version: ServerVersion): string | undefined {
   return `Immich ${versionName(version)} is not supported: Albumen works with 2.2 to 3.x.`;
 }
 
-/** Null where something else answers, to which the key is not sent. Rejects if nothing does. */
+/** Null if the server is not Immich, and then the key is not sent. Rejects if nothing answers. */
 export async function checkImmich(url: string, token: string): Promise<ImmichCheck | null> {
   const http = new Http(url, token, realSources);
   try {

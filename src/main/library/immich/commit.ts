@@ -9,11 +9,11 @@ import { stale, versionOf } from '../../../store/core/workspace.ts';
 import type { Digests } from '../../sync/library.ts';
 import { addToAlbum } from './albums.ts';
 import type { Asset } from './answers.ts';
-import { afresh, bringAbout, inherit } from './edits.ts';
+import { applyToImmich, copyMetadata, refreshPhoto } from './edits.ts';
 import { Hasher } from './hasher.ts';
-import { HOW_TO_MEND } from './read.ts';
+import { HOW_TO_REPAIR } from './read.ts';
 import { versionFrom } from './records.ts';
-import { isOwn, learn, observe, rowOf } from './refresh.ts';
+import { isOwn, recordDigests, recordListed, rowOf } from './refresh.ts';
 import type { Operation } from './schema.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
 
@@ -31,43 +31,43 @@ export async function stage(
     throw stale(`${hasher.size} bytes came where ${size} were announced.`);
   }
   const file = { path, size, ...hasher.digests() };
-  const inTurn = pLimit(1);
-  let spent = false;
+  const exclusively = pLimit(1);
+  let used = false;
   return {
     content: path,
     commit: (commit) =>
-      inTurn(async () => {
+      exclusively(async () => {
         const earlier = await receipt(session, commit.operationId);
-        if (spent && !earlier)
+        if (used && !earlier)
           throw new AlbumenError('misuse', 'These bytes are no longer staged.', 'Stage them again.');
         const result = earlier ?? (await send(session, file, commit));
-        spent = true;
+        used = true;
         return result;
       }),
     release: () =>
-      inTurn(() => {
-        spent = true;
+      exclusively(() => {
+        used = true;
         return session.spool.remove(path);
       }),
   };
 }
 
-/** Finishes an operation that Immich has the bytes of, from wherever it was interrupted. */
+/** Finishes an interrupted operation if Immich has its bytes. Null if it has not. */
 export async function receipt(session: Session, operationId: string): Promise<Receipt | null> {
-  const operation = session.notes.operation(operationId);
+  const operation = session.localDb.operation(operationId);
   if (!operation) return null;
   const assetId = operation.assetId ?? (await session.api.duplicateOf(operation.sha1));
   if (!assetId) return null;
   if (operation.outcome) return receiptFor(session, operation, assetId);
   const asset = await session.api.asset(assetId);
-  return asset && !obstacle(session, operation, asset) ? finish(session, operation, asset) : null;
+  return asset && !duplicateError(session, operation, asset) ? finish(session, operation, asset) : null;
 }
 
 async function send(session: Session, file: Spooled, commit: Commit): Promise<Receipt> {
-  const { api, notes } = session;
+  const { api, localDb } = session;
   const { sha1, sha256, size } = file;
   const { name, takenAt, takenOffset } = placeOf(session, commit.destination);
-  const noted = (assetId: string | null, earlierId: string | null): Operation => {
+  const recordOperation = (assetId: string | null, earlierId: string | null): Operation => {
     const operation = {
       id: commit.operationId,
       commit,
@@ -78,13 +78,13 @@ async function send(session: Session, file: Spooled, commit: Commit): Promise<Re
       earlierId,
       outcome: null,
     };
-    notes.transaction(() => {
-      if (!notes.operation(operation.id)?.outcome) notes.putOperation(operation);
+    localDb.transaction(() => {
+      if (!localDb.operation(operation.id)?.outcome) localDb.putOperation(operation);
     });
     return operation;
   };
   let assetId = await api.duplicateOf(sha1);
-  let operation = noted(assetId, assetId);
+  let operation = recordOperation(assetId, assetId);
   if (!assetId) {
     const dates = {
       createdAt: new Date(takenAt + (takenOffset ?? '')),
@@ -92,7 +92,7 @@ async function send(session: Session, file: Spooled, commit: Commit): Promise<Re
     };
     const { id, created } = await api.upload({ ...file, ...dates, name });
     assetId = id;
-    operation = noted(id, created ? null : id);
+    operation = recordOperation(id, created ? null : id);
   }
   const asset = await api.asset(assetId);
   if (!asset) {
@@ -104,13 +104,13 @@ async function send(session: Session, file: Spooled, commit: Commit): Promise<Re
       'It stays on the phone, and does not count as backed up.',
     );
   }
-  const refusal = obstacle(session, operation, asset);
+  const refusal = duplicateError(session, operation, asset);
   if (refusal) throw refusal;
   return finish(session, operation, asset);
 }
 
 function damagedCopy(): AlbumenError {
-  return new AlbumenError('damaged', 'Immich’s copy is missing or damaged.', HOW_TO_MEND);
+  return new AlbumenError('damaged', 'Immich’s copy is missing or damaged.', HOW_TO_REPAIR);
 }
 
 function placeOf(session: Session, destination: Destination): Place & CaptureTime {
@@ -121,20 +121,22 @@ function placeOf(session: Session, destination: Destination): Place & CaptureTim
   return { album: photo.album, name: photo.name, takenAt, takenOffset };
 }
 
-/** Immich computes both from what it received, and compares neither with what was sent. */
+/**
+ * Immich computes the checksum and size from what it received, and never compares them with what was sent.
+ */
 function isIntact({ sha1, size }: Operation, asset: Asset): boolean {
   return asset.checksum === sha1 && (asset.exifInfo?.fileSizeInByte ?? size) === size;
 }
 
-/** Why an asset that was there before the operation cannot stand for it. Such an asset is left as it is. */
-function obstacle(session: Session, operation: Operation, asset: Asset): AlbumenError | undefined {
-  if (asset.id !== operation.earlierId || session.notes.operation(operation.id)?.outcome) return undefined;
+/** Why an existing asset with the same checksum cannot count as this upload. That asset is not changed. */
+function duplicateError(session: Session, operation: Operation, asset: Asset): AlbumenError | undefined {
+  if (asset.id !== operation.earlierId || session.localDb.operation(operation.id)?.outcome) return undefined;
   if (!isIntact(operation, asset) || !isOwn(session, asset)) {
     const cause = 'It did not arrive intact: Immich took it for a different file that it already has.';
     return new AlbumenError('transient', cause, 'Check the connection, and any proxy in front of Immich.');
   }
-  observe(session, [asset]);
-  learn(session, [operation]);
+  recordListed(session, [asset]);
+  recordDigests(session, [operation]);
   const { destination } = operation.commit;
   const photo = requirePhotoOf(session, asset.id);
   if (versionOf(photo, asset.id).damaged) return damagedCopy();
@@ -150,31 +152,31 @@ function obstacle(session: Session, operation: Operation, asset: Asset): Albumen
 
 /** Every step can be repeated. An asset that did not arrive intact gets no album. */
 async function finish(session: Session, operation: Operation, asset: Asset): Promise<Receipt> {
-  const { notes } = session;
+  const { localDb } = session;
   const { destination } = operation.commit;
   if (isIntact(operation, asset)) {
     if ('photoId' in destination) {
-      const photo = await afresh(session, requirePhoto(session, destination.photoId));
+      const photo = await refreshPhoto(session, requirePhoto(session, destination.photoId));
       const waits = isUnapproved(versionOf(photoAfter(session, operation, asset), asset.id));
-      if (!waits) await inherit(session, photo, asset.id);
+      if (!waits) await copyMetadata(session, photo, asset.id);
     } else await addToAlbum(session, placeOf(session, destination).album, asset.id);
   }
   if ('photoId' in destination) {
     const before = requirePhoto(session, destination.photoId);
-    await bringAbout(session, before, photoAfter(session, operation, asset));
+    await applyToImmich(session, before, photoAfter(session, operation, asset));
   }
-  return notes.transaction(() => {
-    const latest = notes.operation(operation.id);
+  return localDb.transaction(() => {
+    const latest = localDb.operation(operation.id);
     if (latest?.outcome) return receiptFor(session, latest, latest.assetId ?? asset.id);
     const photo = photoAfter(session, operation, asset);
-    const row = notes.asset(asset.id) ?? rowOf(asset, photo.id);
+    const row = localDb.asset(asset.id) ?? rowOf(asset, photo.id);
     // A listing may have come across the new asset first, and taken it for a photo of its own.
-    if (row.photoId !== photo.id) notes.forgetPhoto(row.photoId);
-    notes.putAsset({ ...row, photoId: photo.id, sentHere: asset.id !== operation.earlierId });
-    notes.putPhoto(photo);
+    if (row.photoId !== photo.id) localDb.forgetPhoto(row.photoId);
+    localDb.putAsset({ ...row, photoId: photo.id, sentHere: asset.id !== operation.earlierId });
+    localDb.putPhoto(photo);
     const conflict = destination.kind === 'version' && photo.versionId !== asset.id;
     const done: Operation = { ...operation, assetId: asset.id, outcome: conflict ? 'conflict' : 'committed' };
-    notes.putOperation(done);
+    localDb.putOperation(done);
     return receiptFor(session, done, asset.id);
   });
 }

@@ -7,30 +7,30 @@ import { stale, versionOf } from '../../../store/core/workspace.ts';
 import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
 import { TRASH_DISABLED } from './check.ts';
 import { reread } from './read.ts';
-import { confirm } from './refresh.ts';
+import { refreshAssets } from './refresh.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
 import { restack } from './stacks.ts';
 
 type Rule = (photo: PhotoRecord) => PhotoRecord;
 
 /** The photo as Immich has it at this moment. */
-export async function afresh(session: Session, { id, versions }: PhotoRecord): Promise<PhotoRecord> {
-  await confirm(
+export async function refreshPhoto(session: Session, { id, versions }: PhotoRecord): Promise<PhotoRecord> {
+  await refreshAssets(
     session,
     versions.map((version) => version.id),
   );
   return requirePhoto(session, id);
 }
 
-/** Has Immich restore, and then trash, whichever assets differ between the two. True if any did. */
-export async function bringAbout(
+/** Restores, and then trashes, the assets whose trash state differs between the two. True if any did. */
+export async function applyToImmich(
   session: Session,
   before: PhotoRecord,
   after: PhotoRecord,
 ): Promise<boolean> {
-  const { api, notes } = session;
+  const { api, localDb } = session;
   const isIn = (version: VersionRecord, status: string): boolean =>
-    notes.asset(version.id)?.status === status;
+    localDb.asset(version.id)?.status === status;
   const changed = after.versions.filter((version) =>
     before.versions.some(({ id, trashReason }) => id === version.id && trashReason !== version.trashReason),
   );
@@ -50,8 +50,8 @@ export async function bringAbout(
   await restack(session, before, after);
   if (leaving.length > 0) {
     for (const { id, trashReason } of leaving) {
-      const row = notes.asset(id);
-      if (row) notes.putAsset({ ...row, trashingAs: trashReason });
+      const row = localDb.asset(id);
+      if (row) localDb.putAsset({ ...row, trashingAs: trashReason });
     }
     await api.trash(leaving.map(({ id }) => id));
   }
@@ -59,28 +59,28 @@ export async function bringAbout(
 }
 
 /** Gives an edit the albums and the favourite of the asset that it succeeds. */
-export async function inherit(session: Session, photo: PhotoRecord, assetId: string): Promise<void> {
+export async function copyMetadata(session: Session, photo: PhotoRecord, assetId: string): Promise<void> {
   if (photo.versionId === assetId) return;
   if (versionOf(photo, photo.versionId).state === 'purged') return addToAlbum(session, photo.album, assetId);
   await session.api.copy(photo.versionId, assetId);
   await albumsWith(session, assetId);
 }
 
-/** Applies one of the library's rules to Immich first, and to the notes once Immich has followed. */
-async function edit(session: Session, known: PhotoRecord, rule: Rule): Promise<Photo> {
-  const before = await afresh(session, known);
+/** Applies one of the store's rules to Immich first, and then to the local database. */
+async function applyRule(session: Session, known: PhotoRecord, rule: Rule): Promise<Photo> {
+  const before = await refreshPhoto(session, known);
   const after = rule(before);
   for (const { id } of before.versions.filter(isUnapproved)) {
-    if (['current', 'conflict'].includes(versionOf(after, id).state)) await inherit(session, before, id);
+    if (['current', 'conflict'].includes(versionOf(after, id).state)) await copyMetadata(session, before, id);
   }
-  const asked = await bringAbout(session, before, after);
-  const photo = session.notes.transaction(() => save(session, rule(requirePhoto(session, known.id))));
-  if (asked) await afresh(session, before);
+  const asked = await applyToImmich(session, before, after);
+  const photo = session.localDb.transaction(() => save(session, rule(requirePhoto(session, known.id))));
+  if (asked) await refreshPhoto(session, before);
   return photo;
 }
 
 async function liveHead(session: Session, photoId: string): Promise<string> {
-  const photo = await afresh(session, requirePhoto(session, photoId));
+  const photo = await refreshPhoto(session, requirePhoto(session, photoId));
   if (versionOf(photo, photo.versionId).state !== 'current') throw stale(`${photo.name} is in the trash.`);
   return photo.versionId;
 }
@@ -100,27 +100,27 @@ export async function leave(session: Session, photoId: string, albums: string[])
 
 /** Only the album changes: Immich cannot rename an asset. */
 export async function move(session: Session, photoId: string, from: Place, to: Place): Promise<void> {
-  const { notes } = session;
+  const { localDb } = session;
   const assetId = await liveHead(session, photoId);
   if (from.album === to.album) return;
   const names = (await albumsWith(session, assetId)).map(({ albumName }) => albumName);
   if (!names.includes(from.album) && !names.includes(to.album))
     throw stale(`${from.name} has left ${from.album}.`);
   await addToAlbum(session, to.album, assetId);
-  notes.transaction(() => notes.putPhoto({ ...requirePhoto(session, photoId), album: to.album }));
+  localDb.transaction(() => localDb.putPhoto({ ...requirePhoto(session, photoId), album: to.album }));
   await leave(session, photoId, [from.album]);
 }
 
 export async function pin(session: Session, versionId: string, added: Pin, live: boolean): Promise<void> {
-  await edit(session, requirePhotoOf(session, versionId), (photo) =>
+  await applyRule(session, requirePhotoOf(session, versionId), (photo) =>
     rules.pin(photo, versionId, added, live),
   );
 }
 
-export async function unpin({ notes }: Session, versionId: string, key: rules.PinKey): Promise<void> {
-  notes.transaction(() => {
-    const row = notes.photoOf(versionId);
-    if (row) notes.putPhoto(rules.unpin(row.record, versionId, key));
+export async function unpin({ localDb }: Session, versionId: string, key: rules.PinKey): Promise<void> {
+  localDb.transaction(() => {
+    const row = localDb.photoOf(versionId);
+    if (row) localDb.putPhoto(rules.unpin(row.record, versionId, key));
   });
 }
 
@@ -131,29 +131,31 @@ export async function trash(
   reason: TrashReason,
 ): Promise<void> {
   const now = session.sources.now();
-  await edit(session, requirePhoto(session, photoId), (photo) => rules.trash(photo, versionId, reason, now));
+  await applyRule(session, requirePhoto(session, photoId), (photo) =>
+    rules.trash(photo, versionId, reason, now),
+  );
 }
 
 export async function retire(session: Session, versionId: string, reason: TrashReason): Promise<void> {
   const now = session.sources.now();
-  await edit(session, requirePhotoOf(session, versionId), (photo) =>
+  await applyRule(session, requirePhotoOf(session, versionId), (photo) =>
     rules.retire(photo, versionId, reason, now),
   );
 }
 
 export async function discard(session: Session, versionId: string): Promise<void> {
-  const { api, notes, sources } = session;
+  const { api, localDb, sources } = session;
   const known = requirePhotoOf(session, versionId);
-  if (!notes.asset(versionId)?.sentHere) return;
+  if (!localDb.asset(versionId)?.sentHere) return;
   const rule: Rule = (photo) => rules.discard(photo, versionId, sources.now());
-  if (await api.hasTrash()) await edit(session, known, rule);
-  // With no trash the bad upload stays in Immich, in no album, and counts for nothing.
-  else notes.transaction(() => notes.putPhoto(rule(requirePhotoOf(session, versionId))));
+  if (await api.hasTrash()) await applyRule(session, known, rule);
+  // With no trash the bad upload stays in Immich, in no album, and is never taken for a backup.
+  else localDb.transaction(() => localDb.putPhoto(rule(requirePhotoOf(session, versionId))));
 }
 
 /** Tries the rule first, so that a stale request downloads nothing. */
 async function rereadFor(session: Session, versionId: string, rule: Rule): Promise<PhotoRecord> {
-  const photo = await afresh(session, requirePhotoOf(session, versionId));
+  const photo = await refreshPhoto(session, requirePhotoOf(session, versionId));
   rule(photo);
   await reread(session, versionId);
   return photo;
@@ -161,7 +163,7 @@ async function rereadFor(session: Session, versionId: string, rule: Rule): Promi
 
 export async function promote(session: Session, versionId: string, headId: string): Promise<Photo> {
   const rule: Rule = (photo) => rules.promote(photo, versionId, headId);
-  return edit(session, await rereadFor(session, versionId, rule), rule);
+  return applyRule(session, await rereadFor(session, versionId, rule), rule);
 }
 
 export async function approve(session: Session, versionId: string): Promise<Photo> {
@@ -174,36 +176,36 @@ export async function approve(session: Session, versionId: string): Promise<Phot
       ? approved
       : rules.promote(photo, versionId, photo.versionId);
   };
-  return edit(session, await rereadFor(session, versionId, rule), rule);
+  return applyRule(session, await rereadFor(session, versionId, rule), rule);
 }
 
 export async function setDeclined(session: Session, versionId: string, declined: boolean): Promise<void> {
-  await edit(session, requirePhotoOf(session, versionId), (photo) =>
+  await applyRule(session, requirePhotoOf(session, versionId), (photo) =>
     rules.setDeclined(photo, versionId, declined),
   );
 }
 
 export async function separate(session: Session, versionId: string): Promise<Photo> {
-  const { notes, sources } = session;
+  const { localDb, sources } = session;
   const rule: Rule = (photo) => rules.separate(photo, versionId);
   const known = await rereadFor(session, versionId, rule);
   const version = versionOf(known, versionId);
   const versions = known.versions.map((each) =>
     each === version ? { ...each, ...rules.OUT_OF_TRASH, state: 'previous' as const } : each,
   );
-  await bringAbout(session, known, { ...known, versions });
+  await applyToImmich(session, known, { ...known, versions });
   // An edit is in no album until it is approved.
   if (isUnapproved({ state: version.returnsAs ?? version.state }))
     await addToAlbum(session, known.album, versionId);
-  const photo = notes.transaction(() => {
-    const [before, row] = [requirePhotoOf(session, versionId), notes.asset(versionId)];
+  const photo = localDb.transaction(() => {
+    const [before, row] = [requirePhotoOf(session, versionId), localDb.asset(versionId)];
     const rest = rule(before);
     if (rest === before || !row) return save(session, before);
     const made = rules.newPhoto(sources.newId(), before, versionOf(before, versionId));
-    notes.putPhoto(rest);
-    notes.putAsset({ ...row, photoId: made.id });
+    localDb.putPhoto(rest);
+    localDb.putAsset({ ...row, photoId: made.id });
     return save(session, { ...made, separatedWith: versionId });
   });
-  await confirm(session, [versionId]);
+  await refreshAssets(session, [versionId]);
   return photo;
 }

@@ -2,10 +2,10 @@ import pMap from 'p-map';
 import type { Changes } from '../../../shared/library.ts';
 import type { VersionRecord } from '../../../store/core/records.ts';
 import { amend } from '../../../store/core/rules.ts';
-import { followAlbums } from './albums.ts';
+import { refreshAlbums } from './albums.ts';
 import { type Filter, PAGE_SIZE } from './api.ts';
-import { confirm, observe } from './refresh.ts';
-import { CALLS_AT_ONCE, presented, type Session } from './session.ts';
+import { recordListed, refreshAssets } from './refresh.ts';
+import { CALLS_AT_ONCE, type Session, toPhoto } from './session.ts';
 
 /** The pause between complete listings grows with their cost: none under a page, 50 minutes at 100,000. */
 const PAUSE_PER_PAGE = 30_000;
@@ -15,15 +15,15 @@ const HOUR = 3_600_000;
 
 /** An API key has no change feed, so this makes one from searches. */
 export async function changes(session: Session, cursor: string | null): Promise<Changes> {
-  const { notes } = session;
-  await catchUp(session);
-  return notes.transaction(() => {
-    const { epoch, trashDays } = notes.progress();
+  const { localDb } = session;
+  await refreshAll(session);
+  return localDb.transaction(() => {
+    const { epoch, trashDays } = localDb.progress();
     const history = `${epoch}:${trashDays}:`;
     const since = cursor?.startsWith(history) ? Number(cursor.slice(history.length)) : null;
-    const rows = notes.photosSince(since ?? 0);
+    const rows = localDb.photosSince(since ?? 0);
     return {
-      photos: rows.map((row) => presented(row, trashDays)),
+      photos: rows.map((row) => toPhoto(row, trashDays)),
       cursor: history + (rows.at(-1)?.revision ?? since ?? 0),
       more: false,
       reset: since === null,
@@ -31,11 +31,11 @@ export async function changes(session: Session, cursor: string | null): Promise<
   });
 }
 
-export async function catchUp(session: Session): Promise<void> {
-  const { api, notes, sources } = session;
-  const { listedAt, changedAt } = notes.progress();
+export async function refreshAll(session: Session): Promise<void> {
+  const { api, localDb, sources } = session;
+  const { listedAt, changedAt } = localDb.progress();
   const startedAt = sources.now();
-  const [live, trashed] = [notes.assets('live'), notes.assets('trashed')];
+  const [live, trashed] = [localDb.assets('live'), localDb.assets('trashed')];
   const pause = Math.floor(live.length / PAGE_SIZE) * PAUSE_PER_PAGE;
   const whole = Math.abs(startedAt - listedAt) >= pause;
   // No search shows a purge, so the trash is listed every time.
@@ -46,16 +46,16 @@ export async function catchUp(session: Session): Promise<void> {
   let latest = changedAt;
   for (const filter of filters) {
     for await (const page of api.search({ ...filter, withDeleted: true })) {
-      for (const { id, updatedAt } of observe(session, page)) {
+      for (const { id, updatedAt } of recordListed(session, page)) {
         unseen.delete(id);
         latest = Math.max(latest, updatedAt);
       }
     }
   }
-  await confirm(session, [...unseen]);
-  await followAlbums(session, whole);
-  await dateLastCopies(session);
-  notes.putProgress({
+  await refreshAssets(session, [...unseen]);
+  await refreshAlbums(session, whole);
+  await findTrashDates(session);
+  localDb.putProgress({
     changedAt: latest,
     trashDays: await api.trashDays(),
     ...(whole && { listedAt: startedAt }),
@@ -63,30 +63,31 @@ export async function catchUp(session: Session): Promise<void> {
 }
 
 /**
- * Immich does not say when it trashed an asset, and `updatedAt` may be later. Where a last copy
- * depends on the date, searches narrow it down, erring early.
+ * Immich does not say when it trashed an asset, and `updatedAt` may be later. For pinned versions, whose
+ * expiry matters, a binary search finds the date, erring early.
  */
-async function dateLastCopies(session: Session): Promise<void> {
-  const { notes } = session;
+async function findTrashDates(session: Session): Promise<void> {
+  const { localDb } = session;
   const ifPinned = (id: string): VersionRecord[] =>
-    notes.photoOf(id)?.record.versions.filter((version) => version.id === id && version.pins.length > 0) ??
+    localDb.photoOf(id)?.record.versions.filter((version) => version.id === id && version.pins.length > 0) ??
     [];
   const date = async ({ id, trashedAt }: VersionRecord): Promise<void> => {
     let [early, late] = [0, (trashedAt ?? 0) - HOUR];
-    if (late < 0 || session.dated.has(`${id} ${trashedAt}`)) return;
-    if (!(await wasTrashedBy(session, id, late))) return void session.dated.add(`${id} ${trashedAt}`);
+    if (late < 0 || session.checkedTrashDates.has(`${id} ${trashedAt}`)) return;
+    if (!(await wasTrashedBy(session, id, late)))
+      return void session.checkedTrashDates.add(`${id} ${trashedAt}`);
     while (late - early > HOUR / 60) {
       const middle = Math.floor((early + late) / 2);
       if (await wasTrashedBy(session, id, middle)) late = middle;
       else early = middle;
     }
-    notes.transaction(() => {
-      const row = notes.photoOf(id);
-      if (row && notes.asset(id)?.status === 'trashed')
-        notes.putPhoto(amend(row.record, id, { trashedAt: early }));
+    localDb.transaction(() => {
+      const row = localDb.photoOf(id);
+      if (row && localDb.asset(id)?.status === 'trashed')
+        localDb.putPhoto(amend(row.record, id, { trashedAt: early }));
     });
   };
-  await pMap(notes.assets('trashed').flatMap(ifPinned), date, { concurrency: CALLS_AT_ONCE });
+  await pMap(localDb.assets('trashed').flatMap(ifPinned), date, { concurrency: CALLS_AT_ONCE });
 }
 
 async function wasTrashedBy({ api }: Session, id: string, time: number): Promise<boolean> {

@@ -5,7 +5,7 @@ import { json } from 'node:stream/consumers';
 import type { z } from 'zod';
 import type { Sources } from '../../../common/sources.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
-import { connectionFailure, isRefusal, NEW_KEY, refusalOf, refusedOnce, silence } from './refusals.ts';
+import { connectionFailure, isRefusal, NEW_KEY, refusalOf, refusedOnce, timeoutError } from './refusals.ts';
 
 export interface Payload {
   type: string;
@@ -22,16 +22,20 @@ export interface Call {
   keyless?: boolean;
 }
 
-/** Milliseconds of silence, not of duration: a transfer may take as long as it keeps moving. */
-const PATIENCE = { keyless: 15_000, call: 120_000, transfer: 600_000 };
-/** Answers to any key that is valid. */
+/** Idle timeouts: a transfer may take any time as long as it keeps moving. */
+const TIMEOUTS_MS = { keyless: 15_000, call: 120_000, transfer: 600_000 };
+/** A route that every valid key may call. */
 export const OWN_KEY = '/api-keys/me';
 
 const LONGEST_PAUSE = 30_000;
-/** So many failures with no success between them are an outage, which would fail every file in turn. */
+/** This many failures in a row count as an outage, which stops the run. */
 const OUTAGE = 60;
 
-/** One server's API. Redirects are never followed, so the key goes nowhere else. */
+/**
+ * One server's API. Redirects are never followed, so the key goes nowhere else. It calls `node:http`, for one
+ * idle timeout over both directions and the system's own error codes, which undici replaces. The rest is
+ * Immich's policy, which no client library holds.
+ */
 export class Http {
   /** With neither `/api` nor credentials. */
   readonly url: string;
@@ -60,8 +64,12 @@ export class Http {
   }
 
   async ask<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
-    const patience = call.keyless ? PATIENCE.keyless : call.payload ? PATIENCE.transfer : PATIENCE.call;
-    const response = await this.#send(call, patience);
+    const timeout = call.keyless
+      ? TIMEOUTS_MS.keyless
+      : call.payload
+        ? TIMEOUTS_MS.transfer
+        : TIMEOUTS_MS.call;
+    const response = await this.#send(call, timeout);
     const body = await this.#bodyOf(response);
     if (body === undefined && response.statusCode !== 204) throw refusalOf(200, undefined, undefined);
     const parsed = schema.safeParse(body);
@@ -75,7 +83,7 @@ export class Http {
   }
 
   async *download(path: string): AsyncIterable<Uint8Array> {
-    const response = await this.#send({ method: 'GET', path }, PATIENCE.transfer);
+    const response = await this.#send({ method: 'GET', path }, TIMEOUTS_MS.transfer);
     try {
       if (response.headers['content-type']?.startsWith('text/html'))
         throw refusalOf(200, undefined, undefined);
@@ -91,10 +99,10 @@ export class Http {
     this.#agent.destroy();
   }
 
-  async #send(call: Call, patience: number): Promise<IncomingMessage> {
+  async #send(call: Call, timeout: number): Promise<IncomingMessage> {
     try {
-      const response = await this.#exchange(call, patience).catch((error: unknown) =>
-        this.#doubt(call, error),
+      const response = await this.#exchange(call, timeout).catch((error: unknown) =>
+        this.#recheckKey(call, error),
       );
       this.#failures = 0;
       return response;
@@ -104,19 +112,19 @@ export class Http {
     }
   }
 
-  /** A refused key stops the whole run, so Immich is asked whether it refused more than this one request. */
-  async #doubt({ path }: Call, error: unknown): Promise<never> {
+  /** A refused key stops the whole run, so a second request confirms a 401 first. */
+  async #recheckKey({ path }: Call, error: unknown): Promise<never> {
     if (!isRefusal(error, 401) || path === OWN_KEY) throw error;
-    await this.#bodyOf(await this.#exchange({ method: 'GET', path: OWN_KEY }, PATIENCE.call));
+    await this.#bodyOf(await this.#exchange({ method: 'GET', path: OWN_KEY }, TIMEOUTS_MS.call));
     throw refusedOnce();
   }
 
-  async #exchange(call: Call, patience: number): Promise<IncomingMessage> {
+  async #exchange(call: Call, timeout: number): Promise<IncomingMessage> {
     await this.#pause;
-    const response = await this.#request(call, patience);
+    const response = await this.#request(call, timeout);
     const { statusCode = 0, headers } = response;
     if (statusCode >= 200 && statusCode < 300) return response;
-    this.#holdOff(headers['retry-after']);
+    this.#applyRetryAfter(headers['retry-after']);
     throw refusalOf(statusCode, await this.#bodyOf(response), headers.location);
   }
 
@@ -135,7 +143,7 @@ export class Http {
       resolve(response);
     });
     const body = Readable.from(payload?.bytes ?? [], { objectMode: false });
-    request.setTimeout(timeout, () => request.destroy(silence(this.url, timeout)));
+    request.setTimeout(timeout, () => request.destroy(timeoutError(this.url, timeout)));
     request.on('error', (error) => reject(connectionFailure(this.url, error)));
     request.once('close', () => body.destroy());
     body.once('error', (error) => request.destroy(error)).pipe(request);
@@ -159,7 +167,7 @@ export class Http {
   }
 
   /** `Retry-After` is seconds or a date, and holds back every call. */
-  #holdOff(retryAfter = ''): void {
+  #applyRetryAfter(retryAfter = ''): void {
     const wait = Number(retryAfter) * 1000 || Date.parse(retryAfter) - this.#sources.now();
     if (wait > 0) this.#pause = this.#sources.sleep(Math.min(wait, LONGEST_PAUSE));
   }

@@ -13,9 +13,9 @@ import { receipt, stage } from './commit.ts';
 import * as edits from './edits.ts';
 import { changes } from './feed.ts';
 import { Http } from './http.ts';
-import { type Notes, openNotes } from './local-db.ts';
-import { HOW_TO_MEND, read, recheckDamaged, verify } from './read.ts';
-import { learn } from './refresh.ts';
+import { type LocalDb, openLocalDb } from './local-db.ts';
+import { HOW_TO_REPAIR, read, recheckDamaged, verify } from './read.ts';
+import { recordDigests } from './refresh.ts';
 import { NEW_KEY } from './refusals.ts';
 import type { Session } from './session.ts';
 
@@ -25,7 +25,7 @@ export interface ImmichOptions {
   token: string;
   /** The library that must be there. Null opens whichever is. */
   expectedId: string | null;
-  /** For notes that can be lost without harm, and files in transit. */
+  /** A folder for the local database and for temporary files. */
   stateDir: string;
   sources?: Sources;
 }
@@ -37,7 +37,7 @@ export const CAPABILITIES: Omit<Capabilities, 'trash'> = {
   history: false,
   waitingEdits: 'stacked',
   purges: false,
-  mendByHand: HOW_TO_MEND,
+  mendByHand: HOW_TO_REPAIR,
   phoneApp: 'Immich’s phone app',
   hashesWhileStaging: false,
   lendsDownloads: true,
@@ -70,12 +70,12 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
       userId,
       stacks,
       sources,
-      inAlbumTurn: pLimit(1),
-      dated: new Set<string>(),
-      notes: notesIn(stateDir, id),
+      withAlbumLock: pLimit(1),
+      checkedTrashDates: new Set<string>(),
+      localDb: localDbIn(stateDir, id),
       spool: new Spool(join(stateDir, 'in-transit')),
     };
-    session.notes.putProgress({ trashDays });
+    session.localDb.putProgress({ trashDays });
     await session.spool.clear();
     return {
       id,
@@ -84,13 +84,13 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
         return {
           ...CAPABILITIES,
           waitingEdits: stacks ? 'stacked' : 'beside',
-          trash: session.notes.progress().trashDays > 0,
+          trash: session.localDb.progress().trashDays > 0,
         };
       },
       ...methodsOf(session),
       async close() {
         http.close();
-        session.notes.close();
+        session.localDb.close();
       },
     };
   } catch (error) {
@@ -99,11 +99,11 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
   }
 }
 
-function notesIn(stateDir: string, id: string): Notes {
+function localDbIn(stateDir: string, id: string): LocalDb {
   const file = join(stateDir, `${id}.sqlite`);
   try {
     mkdirSync(stateDir, { recursive: true, mode: 0o700 });
-    return openNotes(file);
+    return openLocalDb(file);
   } catch (cause) {
     if (cause instanceof AlbumenError) throw cause;
     const advice = 'Check that its folder can be written to, or delete the file. It holds no photos.';
@@ -123,7 +123,7 @@ function methodsOf(session: Session): Omit<Library, keyof LibraryInfo | 'close'>
     read: (versionId) => read(session, versionId),
     borrow: (versionId, use) => session.spool.lend(read(session, versionId), use),
     thumbnail: (versionId) => session.api.thumbnail(versionId),
-    recognise: async (digests) => learn(session, digests),
+    recognise: async (digests) => recordDigests(session, digests),
     move: (photoId, from, to) => edits.move(session, photoId, from, to),
     join: (photoId, album) => edits.join(session, photoId, album),
     leave: (photoId, albums) => edits.leave(session, photoId, albums),

@@ -11,16 +11,19 @@ import type { PhotoRecord } from '../../../store/core/records.ts';
 import type { AlbumRow, AssetRow, Operation, PhotoRow, Progress } from './schema.ts';
 import { albums, assets, members, operations, photos, progress } from './schema.ts';
 
-/** Stands for the album of a photo that is in none. */
+/** The album name given to a photo that is in none. */
 export const NO_ALBUM = 'Not in an album';
 
-/** What Immich was last seen to hold, and what it has no place for. Losing it costs time, never a photo. */
-export interface Notes {
+/**
+ * A cache of Immich's assets and albums, plus the history and pins that Immich cannot store. Losing it costs
+ * time, never a photo.
+ */
+export interface LocalDb {
   transaction<T>(work: () => T): T;
   photo(id: string): PhotoRow | undefined;
   photoOf(assetId: string): PhotoRow | undefined;
   photosSince(revision: number): PhotoRow[];
-  /** Works out its albums afresh, and keeps `album` if it is one of them. Unchanged, it stays out of the feed. */
+  /** Recomputes its albums, and keeps `album` if it is one of them. An unchanged photo keeps its revision. */
   putPhoto(record: PhotoRecord): PhotoRow;
   forgetPhoto(id: string): void;
   asset(id: string): AssetRow | undefined;
@@ -41,7 +44,7 @@ export interface Notes {
   close(): void;
 }
 
-function notesFailure(file: string, cause: unknown): unknown {
+function explainFailure(file: string, cause: unknown): unknown {
   if (!isDiskFull(cause) && !isCorruption(cause)) return cause;
   const [message, advice] = isDiskFull(cause)
     ? [`The disk that holds ${file} is full.`, 'Make room on that disk, and try again.']
@@ -49,10 +52,10 @@ function notesFailure(file: string, cause: unknown): unknown {
   return new AlbumenError('home-unavailable', message, advice, { cause });
 }
 
-export function openNotes(file: string): Notes {
+export function openLocalDb(file: string): LocalDb {
   const migrations = packagePath('src/main/library/immich/migrations');
   const sqlite = openSqlite(file, { migrations, durable: false });
-  translateErrors(sqlite, (error) => notesFailure(file, error));
+  translateErrors(sqlite, (error) => explainFailure(file, error));
   const db = drizzle({ client: sqlite });
   const transaction = sqlite.transaction((work: () => unknown) => work());
   const start = { id: 1, epoch: randomUUID(), listedAt: 0, changedAt: 0, trashDays: 0 };
@@ -96,7 +99,7 @@ export function openNotes(file: string): Notes {
   const putPhoto = prepareUpsert(db, photos, [photos.id]);
   const putMember = prepareUpsert(db, members, [members.albumId, members.assetId]);
 
-  const notes: Notes = {
+  const localDb: LocalDb = {
     transaction: <T>(work: () => T): T => transaction.immediate(work) as T,
     photo: (id) => photo.get({ id }),
     photoOf: (assetId) => photo.get({ id: asset.get({ id: assetId })?.photoId ?? null }),
@@ -112,7 +115,7 @@ export function openNotes(file: string): Notes {
     },
     forgetPhoto(id) {
       db.delete(photos).where(eq(photos.id, id)).run();
-      notes.putProgress({ epoch: randomUUID() });
+      localDb.putProgress({ epoch: randomUUID() });
     },
     asset: (id) => asset.get({ id }),
     assets: (status) => withStatus.all({ status }).map(({ id }) => id),
@@ -122,7 +125,7 @@ export function openNotes(file: string): Notes {
     putAlbum: prepareUpsert(db, albums, [albums.id]),
     forgetAlbum(id) {
       db.delete(albums).where(eq(albums.id, id)).run();
-      for (const assetId of notes.membersOf(id)) notes.setMember(id, assetId, false);
+      for (const assetId of localDb.membersOf(id)) localDb.setMember(id, assetId, false);
     },
     membersOf: (albumId) => inAlbum.all({ albumId }).map(({ assetId }) => assetId),
     countLiveIn: (albumId) => liveInAlbum.get({ albumId })?.count ?? 0,
@@ -130,8 +133,8 @@ export function openNotes(file: string): Notes {
     setMember(albumId, assetId, isMember) {
       if (isMember) putMember({ albumId, assetId });
       else removeMember.run({ albumId, assetId });
-      const row = notes.photoOf(assetId);
-      if (row) notes.putPhoto(row.record);
+      const row = localDb.photoOf(assetId);
+      if (row) localDb.putPhoto(row.record);
     },
     operation: (id) => operation.get({ id }),
     putOperation: prepareUpsert(db, operations, [operations.id]),
@@ -139,5 +142,5 @@ export function openNotes(file: string): Notes {
     putProgress: (patch) => void db.update(progress).set(patch).run(),
     close: () => void sqlite.close(),
   };
-  return notes;
+  return localDb;
 }

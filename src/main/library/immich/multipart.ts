@@ -10,8 +10,8 @@ export interface FilePart {
 }
 
 /**
- * A form of known length that streams its file. The fields come first, where Immich looks for them.
- * `FormData` would rewrite the line breaks in a file's name.
+ * A form of known length that streams its file. The fields come first, where Immich looks for them. Not
+ * `FormData`, which turns each line break in a field into CRLF, and so would change a file's name.
  */
 export function multipart(fields: Record<string, string>, file: FilePart): Payload {
   const boundary = `albumen-${randomUUID()}`;

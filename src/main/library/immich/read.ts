@@ -5,13 +5,13 @@ import { setDamaged } from '../../../store/core/rules.ts';
 import { rereadEach } from '../../../store/core/verify.ts';
 import { storedVersionOf } from '../../../store/core/workspace.ts';
 import { withRetries } from '../../sync/failures.ts';
-import { catchUp } from './feed.ts';
+import { refreshAll } from './feed.ts';
 import { Hasher } from './hasher.ts';
-import { confirm, learn } from './refresh.ts';
+import { recordDigests, refreshAssets } from './refresh.ts';
 import { isRefusal } from './refusals.ts';
 import { requirePhotoOf, type Session } from './session.ts';
 
-export const HOW_TO_MEND =
+export const HOW_TO_REPAIR =
   'Immich takes no second copy while it has the record. Put the file back from the server’s backup, or delete the photo in Immich and empty its trash, and Albumen offers to send it again.';
 
 const SECOND_TRY_AFTER = 250;
@@ -19,13 +19,15 @@ const SECOND_TRY_AFTER = 250;
 const LARGEST_RECHECK = 64 * 1024 * 1024;
 
 function mark(session: Session, versionId: string, damaged: boolean): void {
-  const { notes } = session;
-  notes.transaction(() => notes.putPhoto(setDamaged(requirePhotoOf(session, versionId), versionId, damaged)));
+  const { localDb } = session;
+  localDb.transaction(() =>
+    localDb.putPhoto(setDamaged(requirePhotoOf(session, versionId), versionId, damaged)),
+  );
 }
 
 function damage(session: Session, versionId: string, how: string): AlbumenError {
   mark(session, versionId, true);
-  return new AlbumenError('damaged', `Immich’s copy ${how}.`, HOW_TO_MEND);
+  return new AlbumenError('damaged', `Immich’s copy ${how}.`, HOW_TO_REPAIR);
 }
 
 /** The last chunk is held back until the whole has Immich's SHA-1, so no reader ever gets all of a bad file. */
@@ -35,18 +37,17 @@ export async function* read(session: Session, versionId: string): AsyncIterable<
   let held: Uint8Array | undefined;
   for await (const chunk of hasher.through(download(session, versionId))) {
     if (held) yield held;
-
     held = chunk;
   }
   const digests = hasher.digests();
-  if (digests.sha1 !== session.notes.asset(versionId)?.sha1)
+  if (digests.sha1 !== session.localDb.asset(versionId)?.sha1)
     throw damage(session, versionId, 'has been altered');
-  learn(session, [digests]);
+  recordDigests(session, [digests]);
   mark(session, versionId, false);
   if (held) yield held;
 }
 
-/** A lost file shows only as a download that fails again, while Immich answers for its record. */
+/** A file counts as lost if its download fails twice while Immich still has its record. */
 async function* download(
   session: Session,
   versionId: string,
@@ -56,7 +57,7 @@ async function* download(
     yield* session.api.original(versionId);
   } catch (error) {
     if (!isRefusal(error, 400, 404, 500)) throw error;
-    await confirm(session, [versionId]);
+    await refreshAssets(session, [versionId]);
     storedVersionOf(requirePhotoOf(session, versionId), versionId);
     if (error.status === 400) throw error;
     if (isSecondTry) throw damage(session, versionId, 'is missing from its storage');
@@ -73,11 +74,11 @@ export async function verify(
   session: Session,
   onProgress?: (done: number, total: number) => void,
 ): Promise<Verification> {
-  await withRetries(session.sources, () => catchUp(session));
+  await withRetries(session.sources, () => refreshAll(session));
   return rereadAll(session, () => true, onProgress);
 }
 
-/** Storage that was away may be back. */
+/** Rereads damaged versions, since their storage may only have been offline. */
 export async function recheckDamaged(session: Session): Promise<void> {
   await rereadAll(session, ({ damaged, size }) => damaged && size <= LARGEST_RECHECK);
 }
@@ -87,7 +88,7 @@ function rereadAll(
   isWanted: (version: VersionRecord) => boolean,
   onProgress?: (done: number, total: number) => void,
 ): Promise<Verification> {
-  const stored = session.notes
+  const stored = session.localDb
     .photosSince(0)
     .flatMap(({ record: { id: photoId, album, name, versions } }) =>
       versions

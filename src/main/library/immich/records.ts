@@ -1,4 +1,4 @@
-// How what Immich says of an asset shows in its photo. All pure.
+// Pure functions that turn Immich's assets into photo records.
 
 import { isoSeconds, parseOffset } from '../../../media/capture-time.ts';
 import { type CaptureTime, isUnapproved, sha1Only, type TrashReason } from '../../../shared/photo.ts';
@@ -51,8 +51,11 @@ function offsetOf(milliseconds: number): string | null {
   return parseOffset((milliseconds < 0 ? '-' : '+') + clock);
 }
 
-/** With no `asset`, it is gone. A discarded upload stays discarded, even where no trash could take it. */
-export function standingOf(
+/**
+ * A version's state from its asset, which is null once purged. A discarded upload stays discarded, even where
+ * the trash is disabled.
+ */
+export function trashFieldsOf(
   version: VersionRecord,
   asset: Asset | null,
   reason: TrashReason,

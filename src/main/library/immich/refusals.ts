@@ -26,18 +26,22 @@ export function isRefusal(error: unknown, ...statuses: number[]): error is Refus
   return error instanceof Refusal && error.fromImmich && statuses.includes(error.status);
 }
 
-const complaintSchema = z.object({
+const errorBodySchema = z.object({
   message: z.union([z.string(), z.array(z.string())]),
   errors: z.array(z.object({ message: z.string() })).catch([]),
 });
 
 export function refusalOf(status: number, body: unknown, location: string | undefined): Refusal {
-  const { data } = complaintSchema.safeParse(body);
-  const said = data && [data.message, data.errors.map(({ message }) => message)].flat().join('; ');
-  return new Refusal(status, said !== undefined, wordingOf(status, said?.slice(0, LONGEST_QUOTE), location));
+  const { data } = errorBodySchema.safeParse(body);
+  const detail = data && [data.message, data.errors.map(({ message }) => message)].flat().join('; ');
+  return new Refusal(
+    status,
+    detail !== undefined,
+    wordingOf(status, detail?.slice(0, LONGEST_QUOTE), location),
+  );
 }
 
-function wordingOf(status: number, said: string | undefined, location: string | undefined): Wording {
+function wordingOf(status: number, detail: string | undefined, location: string | undefined): Wording {
   const answer = `${status} ${STATUS_CODES[status] ?? ''}`.trim();
   if (status === 413) {
     return [
@@ -52,27 +56,31 @@ function wordingOf(status: number, said: string | undefined, location: string | 
     const advice = 'Connect to the address that Immich itself answers at. The key was not sent on.';
     return ['transient', `The server redirects to ${location.split('?')[0]} (${answer}).`, advice];
   }
-  if (said === undefined) {
+  if (detail === undefined) {
     const advice = 'Check that Immich is running, and that the proxy lets /api through without a login.';
     return ['transient', `A proxy or another web page answered in place of Immich (${answer}).`, advice];
   }
-  if (status >= 500) return ['transient', `Immich failed (${answer}: ${said}).`, TRY_LATER];
+  if (status >= 500) return ['transient', `Immich failed (${answer}: ${detail}).`, TRY_LATER];
   if (status === 401)
     return ['library-unavailable', 'Immich does not accept the API key: it is wrong or revoked.', NEW_KEY];
   if (status === 403) {
     return [
       'library-unavailable',
-      `Immich does not allow this key to do that (${said}).`,
+      `Immich does not allow this key to do that (${detail}).`,
       'Give the key that permission in Immich.',
     ];
   }
-  if (/quota/i.test(said))
+  if (/quota/i.test(detail))
     return [
       'library-full',
       'Your storage quota in Immich is used up.',
       'Raise the quota, or empty Immich’s trash.',
     ];
-  return ['file-unavailable', `Immich refused it (${said}).`, 'Nothing was lost. Immich’s log may say more.'];
+  return [
+    'file-unavailable',
+    `Immich refused it (${detail}).`,
+    'Nothing was lost. Immich’s log may say more.',
+  ];
 }
 
 export function refusedOnce(): AlbumenError {
@@ -81,7 +89,7 @@ export function refusedOnce(): AlbumenError {
   return new AlbumenError('transient', cause, 'Check that any proxy passes the x-api-key header on.');
 }
 
-/** A connection that broke may well work next time. One that could not be made will not. */
+/** A broken connection is retried. A connection that could not be made stops the run. */
 const BROKEN = [
   'ECONNRESET',
   'EPIPE',
@@ -101,7 +109,7 @@ export function connectionFailure(url: string, cause: unknown): AlbumenError {
       });
 }
 
-export function silence(url: string, milliseconds: number): AlbumenError {
+export function timeoutError(url: string, milliseconds: number): AlbumenError {
   return new AlbumenError(
     'transient',
     `${url} did not answer for ${milliseconds / 1000} seconds.`,

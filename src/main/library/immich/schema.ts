@@ -23,7 +23,7 @@ export const assets = sqliteTable(
     id: text().primaryKey(),
     photoId: text('photo_id').notNull(),
     sha1: text().notNull(),
-    /** By Immich's clock, so that an answer which was overtaken on its way is ignored. */
+    /** By Immich's clock, so that an answer which arrives out of order is ignored. */
     updatedAt: integer('updated_at').notNull(),
     status: text().$type<'live' | 'trashed' | 'gone'>().notNull(),
     /** Written before Immich is asked to trash it, in case the reply is lost. */
@@ -37,7 +37,7 @@ export const assets = sqliteTable(
 export const albums = sqliteTable('albums', {
   id: text().primaryKey(),
   name: text().notNull(),
-  /** What Immich said of the album when its members were last listed. */
+  /** The album's name, `updatedAt` and count when its members were last listed. */
   listedAs: text('listed_as'),
 });
 
@@ -50,7 +50,7 @@ export const members = sqliteTable(
   ],
 );
 
-/** Each upload, from before its first byte. */
+/** One row for each upload, written before its first byte is sent. */
 export const operations = sqliteTable('operations', {
   id: text().primaryKey(),
   commit: text({ mode: 'json' }).$type<Commit>().notNull(),
@@ -59,7 +59,7 @@ export const operations = sqliteTable('operations', {
   size: integer().notNull(),
   /** The asset that had this content before anything was sent. */
   earlierId: text('earlier_id'),
-  /** Set once Immich has named it. */
+  /** Set once Immich has returned the asset's id. */
   assetId: text('asset_id'),
   outcome: text().$type<'committed' | 'conflict'>(),
 });
@@ -67,11 +67,11 @@ export const operations = sqliteTable('operations', {
 /** One row. */
 export const progress = sqliteTable('progress', {
   id: integer().primaryKey(),
-  /** Changes when a photo is forgotten, which a feed can only say by starting over. */
+  /** Changes when a photo is removed from this database, which makes the change feed reset. */
   epoch: text().notNull(),
   /** When every asset was last listed, by this computer's clock. */
   listedAt: integer('listed_at').notNull(),
-  /** The latest change that a finished listing saw, by Immich's. */
+  /** The latest `updatedAt` that a finished listing saw, by Immich's clock. */
   changedAt: integer('changed_at').notNull(),
   trashDays: integer('trash_days').notNull(),
 });

@@ -11,8 +11,8 @@ function stackOf(photo: PhotoRecord): string[] {
 }
 
 /**
- * Keeps a photo's unapproved edits stacked under its head. It comes before anything is trashed, because a
- * trashed asset hides the rest of its stack. A stack with other photos in it is a person's, and is left alone.
+ * Keeps a photo's unapproved edits stacked under its head. Call it before trashing, because a trashed asset
+ * hides the rest of its stack. A stack that includes other photos was made by the user, and is left alone.
  */
 export async function restack(session: Session, before: PhotoRecord, after: PhotoRecord): Promise<void> {
   const { api } = session;

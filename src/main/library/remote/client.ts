@@ -30,7 +30,7 @@ export async function protocolAt(connection: Connection): Promise<number | null>
   return about.safeParse(await connection.json(response)).data?.protocol ?? null;
 }
 
-/** Speaks the protocol as one device. */
+/** Calls a server's routes with one device's token. */
 export class Client {
   readonly connection: Connection;
   readonly #authorization: string;
@@ -46,9 +46,9 @@ export class Client {
     this.#sources = sources;
   }
 
-  /** Makes sure of what answers before the token is sent to it. */
+  /** Checks that this is an Albumen server before sending it the token. */
   async signIn(): Promise<Output<'library'>> {
-    const protocol = await this.#persistently(() => protocolAt(this.connection));
+    const protocol = await this.#retryOrStopRun(() => protocolAt(this.connection));
     if (protocol === null) throw this.connection.notAlbumen();
     if (protocol !== PROTOCOL) {
       const older = protocol > PROTOCOL ? 'on this computer' : 'on the server';
@@ -60,7 +60,7 @@ export class Client {
 
   /** Every route is safe to repeat, so a lost reply is asked for again. */
   call<Name extends RouteName>(name: Name, input: Given<Name>): Promise<Output<Name>> {
-    return this.#persistently(() => this.callOnce(name, input));
+    return this.#retryOrStopRun(() => this.callOnce(name, input));
   }
 
   async callOnce<Name extends RouteName>(
@@ -107,8 +107,8 @@ export class Client {
     return withRetries(this.#sources, work);
   }
 
-  /** A server that goes on failing at this would fail for every other file too. */
-  #persistently<T>(work: () => Promise<T>): Promise<T> {
+  /** A failure that outlasts the retries would recur for every file, so it stops the run. */
+  #retryOrStopRun<T>(work: () => Promise<T>): Promise<T> {
     return this.retrying(work).catch((cause: unknown) => {
       if (!hasCode(cause, 'transient')) throw cause;
       throw new AlbumenError('library-unavailable', cause.message, cause.advice, { cause });

@@ -12,8 +12,8 @@ async function* bodyOf({ connection }: Client, { body }: Response): AsyncIterabl
 }
 
 /**
- * A version's bytes from `start`, up to `end` if given. A download that breaks is taken up where it was,
- * which is also how damage past the first block gets its name.
+ * A version's bytes from `start`, up to `end` if given. A broken download resumes where it stopped. That
+ * second request is also how the server reports damage past the first block.
  */
 export async function* download(
   client: Client,

@@ -23,10 +23,10 @@ export class AdbPhone implements WritablePhone {
   readonly #shell: Shell;
   readonly #lister: Lister;
   readonly #gallery: Gallery;
-  // Apart, so that a push fed by a read can never wait for its own connection.
+  // Has its own connections, so that a push fed by a read cannot deadlock.
   readonly #reader: Reader;
   readonly #pushes: SyncPool;
-  /** The last swap asked for under each folded path or pair of paths, while one is open. */
+  /** The last queued script for each case-folded path or pair of paths. */
   readonly #swaps = new Map<string, Promise<unknown>>();
 
   constructor(link: Link, identity: Identity) {
@@ -79,13 +79,16 @@ stat -f -c '%a %S' "$folder/"`;
     const script = placeScript(placement, this.#sdk);
     await this.#prepareFolder(path);
     await this.#push(placement);
-    checkExit(await this.#inTurn(foldName(path), script), path, replaces?.path);
-    if (replaces) this.#gallery.noteSwap(replaces.path, path);
+    checkExit(await this.#runExclusively(foldName(path), script), path, replaces?.path);
+    if (replaces) this.#gallery.moveFavourite(replaces.path, path);
   }
 
   async remove(file: Expected, kept: Expected): Promise<boolean> {
     checkPair(file, kept);
-    const result = await this.#inTurn(pairTag(file.path, kept.path), removeScript(file, kept, this.#sdk));
+    const result = await this.#runExclusively(
+      pairTag(file.path, kept.path),
+      removeScript(file, kept, this.#sdk),
+    );
     if (result.code === EXIT.stale) return false;
     checkExit(result, file.path);
     return true;
@@ -128,8 +131,8 @@ stat -f -c '%a %S' "$folder/"`;
     }
   }
 
-  /** Swaps onto one name take turns, or both could find it free. So do removals from one pair. */
-  async #inTurn(key: string, script: string): Promise<ShellResult> {
+  /** Runs scripts with the same key one at a time, or two swaps could both find a name free. */
+  async #runExclusively(key: string, script: string): Promise<ShellResult> {
     const swap = Promise.allSettled([this.#swaps.get(key)]).then(() => this.#shell(script));
     this.#swaps.set(key, swap);
     try {

@@ -30,7 +30,7 @@ export interface BridgeOptions {
   usbDevices?: string;
   /** Milliseconds between checks on a silent phone. */
   tick?: number;
-  /** Milliseconds between looks for what adb does not report: an unlock, a phone without debugging. */
+  /** Milliseconds between polls for what adb does not report: an unlock, a phone without debugging. */
   poll?: number;
 }
 
@@ -63,7 +63,7 @@ class AdbBridge implements Bridge {
   readonly #server: AdbServer;
   readonly #options: BridgeOptions;
   readonly #closing = new AbortController();
-  /** Ready phones, which stay so until they are unplugged, by address and transport. */
+  /** Ready phones, cached by address and transport until they are unplugged. */
   #ready = new Map<string, Examined>();
 
   constructor(options: BridgeOptions) {
@@ -107,9 +107,10 @@ class AdbBridge implements Bridge {
       if (identity) return new AdbPhone(this.#link(connection.address), identity);
     }
     // A phone that cannot be asked for its serial may well be the one meant.
-    const suspects = matches.length > 0 ? matches : examined.filter(({ connection }) => !connection.phoneId);
+    const candidates =
+      matches.length > 0 ? matches : examined.filter(({ connection }) => !connection.phoneId);
     const { state } = summarise([
-      ...suspects.map(({ connection }) => connection),
+      ...candidates.map(({ connection }) => connection),
       ...(await this.#withoutDebugging()),
     ]);
     if (state !== 'ready' && (state !== 'no-phone' || devices.length === 0)) throw notReady(state);
@@ -139,7 +140,7 @@ class AdbBridge implements Bridge {
       if (signal.aborted) return;
       if (!isDeepStrictEqual(now, last)) listener(now);
       last = now;
-      // A tracker ends with its server, and cannot start without one. The next round tries again.
+      // Tracking ends when the adb server stops, and cannot start without one. The next poll tries again.
       if (!tracking) this.#server.track(wake, signal).then(untrack, untrack);
       tracking = true;
       const timer = setTimeout(wake, this.#options.poll ?? POLL);
@@ -148,7 +149,7 @@ class AdbBridge implements Bridge {
     }
   }
 
-  /** Those on a cable first, or why there is no list. */
+  /** The devices, USB ones first, or why they cannot be listed. */
   async #devices(): Promise<Device[] | 'no-adb' | 'offline'> {
     try {
       return (await this.#server.devices()).toSorted((a, b) => Number(b.onUsb) - Number(a.onUsb));

@@ -1,7 +1,7 @@
 import type { Connection, Connections, PhoneState } from '../../../shared/phone.ts';
 
-/** The first of these that any connection has speaks for them all. */
-const BY_INTEREST: PhoneState[] = [
+/** The overall state is the first of these that any connection has. */
+const STATE_PRIORITY: PhoneState[] = [
   'ready',
   'locked',
   'unauthorised',
@@ -12,7 +12,7 @@ const BY_INTEREST: PhoneState[] = [
   'unsupported',
 ];
 
-/** For any of adb's states but `device`, which says only that the phone can be asked. */
+/** Translates any of adb's states except `device`, which needs a further check on the phone. */
 export function stateOf(adbState: string): PhoneState {
   if (adbState === 'unauthorized') return 'unauthorised';
   if (adbState.startsWith('no permissions')) return 'no-permissions';
@@ -22,7 +22,7 @@ export function stateOf(adbState: string): PhoneState {
 
 /** A phone connected twice is listed once: by its best state, then by the order given. */
 export function summarise(all: Connection[]): Connections {
-  const ranked = all.toSorted((a, b) => BY_INTEREST.indexOf(a.state) - BY_INTEREST.indexOf(b.state));
+  const ranked = all.toSorted((a, b) => STATE_PRIORITY.indexOf(a.state) - STATE_PRIORITY.indexOf(b.state));
   const connections = ranked.filter(
     ({ phoneId }, index) => !phoneId || ranked.findIndex((other) => other.phoneId === phoneId) === index,
   );

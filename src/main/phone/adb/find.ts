@@ -62,7 +62,8 @@ export async function findEntries(shell: Shell, dir: string): Promise<Entry[] | 
     // Older tools complain and still exit with 0.
     if (code === 0 && stderr === '' && entries.length === records.length) return entries;
 
-    // An entry on a damaged card has a name but no stat. With none such, a file probably went meanwhile.
+    // An entry on a damaged card has a name but no stat. If there is none, a file was probably deleted
+    // meanwhile.
     const examined = new Set(entries.map(({ name }) => name));
     const unexamined = (await namesIn(shell, dir)).filter((name) => !examined.has(name));
     if (unexamined.length > 0) {

@@ -15,7 +15,7 @@ export class Gallery {
   readonly #sdk: number;
   #favourites = new Set<string>();
   /** Files that replaced a favourite, to be marked once the gallery knows them. */
-  readonly #heirs = new Set<string>();
+  readonly #pendingFavourites = new Set<string>();
 
   constructor(shell: Shell, sdk: number) {
     this.#shell = shell;
@@ -24,18 +24,18 @@ export class Gallery {
 
   async favourites(): Promise<Set<string>> {
     const query = `content query --uri ${FILES} --projection _data --where is_favorite=1`;
-    // With nothing to ask, it still rejects once the phone is gone.
+    // Before Android 11 it runs `true`, so that it still rejects once the phone is gone.
     const { stdout } = await this.#shell(this.#sdk >= ANDROID_11 ? query : 'true');
     const rows = stdout.split(/^Row: \d+ _data=/m).slice(1);
     this.#favourites = new Set(rows.map((row) => phonePath(row.replace(/\n$/, ''))));
     return new Set(this.#favourites);
   }
 
-  /** Goes by the last answer of `favourites`, because asking again would slow every swap. */
-  noteSwap(oldPath: string, newPath: string): void {
+  /** Uses the last result of `favourites`, because asking again would slow every swap. */
+  moveFavourite(oldPath: string, newPath: string): void {
     if (!this.#favourites.delete(oldPath)) return;
     this.#favourites.add(newPath);
-    this.#heirs.add(newPath);
+    this.#pendingFavourites.add(newPath);
   }
 
   async announce(paths: string[]): Promise<void> {
@@ -47,9 +47,9 @@ export class Gallery {
     if (files.length <= MOST_SINGLE_SCANS) await this.#forEach(`${SCAN} scan_file --arg`, files);
     else await this.#forEach(`${SCAN} scan_volume --arg`, [...new Set(files.map(volumeName))]);
 
-    const heirs = paths.filter((path) => this.#heirs.delete(path));
-    // SQL doubles the quotes that it takes literally.
-    const conditions = heirs.map((path) => `_data='${absolute(path).replaceAll("'", "''")}'`);
+    const pending = paths.filter((path) => this.#pendingFavourites.delete(path));
+    // SQL escapes a quote by doubling it.
+    const conditions = pending.map((path) => `_data='${absolute(path).replaceAll("'", "''")}'`);
     await this.#forEach(`content update --uri ${FILES} --bind is_favorite:i:1 --where`, conditions);
   }
 

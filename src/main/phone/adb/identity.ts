@@ -1,6 +1,6 @@
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import { disconnected } from '../failures.ts';
-import { BRIEF } from './link.ts';
+import { SHORT_TIMEOUT_TICKS } from './link.ts';
 import { quote, type Shell } from './shell.ts';
 import { EXIT, requireVolume } from './storage.ts';
 
@@ -30,10 +30,10 @@ echo "$(getprop ro.product.model)"
 ${requireVolume('.')}`;
 
 export async function identify(shell: Shell): Promise<Identity> {
-  const { code, stdout } = await shell(DESCRIBE, { patience: BRIEF });
+  const { code, stdout } = await shell(DESCRIBE, { timeoutTicks: SHORT_TIMEOUT_TICKS });
   const [sdk, marketName, model] = stdout.split('\n');
   for (const { prefix, command } of ID_SOURCES) {
-    const value = (await shell(command, { patience: BRIEF })).stdout.replace(/\n+$/, '');
+    const value = (await shell(command, { timeoutTicks: SHORT_TIMEOUT_TICKS })).stdout.replace(/\n+$/, '');
     if (JUNK_SERIAL.test(value.trim())) continue;
     return {
       info: { id: prefix + value.trim(), name: marketName || model || 'Android phone', kind: 'adb' },

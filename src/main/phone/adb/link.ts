@@ -4,24 +4,24 @@ import { Wire } from './wire.ts';
 
 export const TICK = 5000;
 
-/** Ticks of silence allowed for an answer that takes the phone no work. */
-export const BRIEF = 3;
+/** The idle timeout for a request that takes the phone no work. */
+export const SHORT_TIMEOUT_TICKS = 3;
 
-/** The same for any answer, even from a phone that is otherwise alive: half an hour. */
-const LONGEST = 360;
+/** The idle timeout for any other request, even if the phone answers pings: half an hour. */
+const LONG_TIMEOUT_TICKS = 360;
 
 /**
- * The way to one device. Hashing a long video is as silent as a dead phone, so when a wire goes quiet
- * the link asks the phone something trivial, and gives up only if that goes unanswered too.
+ * Opens connections to one device and times them out. A phone that is hashing a long video sends nothing,
+ * like a dead one, so a quiet connection triggers a ping, and all are closed if that fails.
  */
 export class Link {
   readonly #server: AdbServer;
   readonly #address: string;
-  /** Each with the ticks of silence it is allowed. */
+  /** Each with its idle timeout, in ticks. */
   readonly #wires = new Map<Wire, number>();
   readonly #timer: NodeJS.Timeout;
   #pinging = false;
-  /** Lasts until the next tick, so that calls queued behind a silence do not each sit it out again. */
+  /** Set until the next tick, so that queued calls fail at once instead of each timing out. */
   #givenUp = false;
   #closed = false;
 
@@ -32,13 +32,13 @@ export class Link {
   }
 
   /** A wire to one of adbd's services. The caller closes it. */
-  async open(service: string, patience = LONGEST): Promise<Wire> {
+  async open(service: string, timeoutTicks = LONG_TIMEOUT_TICKS): Promise<Wire> {
     const socket = await this.#server.transport(this.#address).catch((cause: unknown) => {
       throw disconnected(cause);
     });
     const wire = new Wire(socket);
     if (this.#closed || this.#givenUp) wire.close();
-    this.#wires.set(wire, patience);
+    this.#wires.set(wire, timeoutTicks);
     socket.once('close', () => this.#wires.delete(wire));
 
     const request = Buffer.from(service);
@@ -56,9 +56,9 @@ export class Link {
 
   #tick(): void {
     this.#givenUp = false;
-    for (const [wire, patience] of this.#wires) {
+    for (const [wire, timeoutTicks] of this.#wires) {
       const silence = wire.tick();
-      if (silence > patience) wire.close();
+      if (silence > timeoutTicks) wire.close();
       else if (silence > 1 && !this.#pinging) void this.#ping();
     }
   }
@@ -66,7 +66,7 @@ export class Link {
   async #ping(): Promise<void> {
     this.#pinging = true;
     try {
-      const wire = await this.open('shell,v2,raw:true', BRIEF);
+      const wire = await this.open('shell,v2,raw:true', SHORT_TIMEOUT_TICKS);
       await wire.read(1);
       wire.close();
     } catch {

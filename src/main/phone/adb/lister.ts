@@ -23,7 +23,7 @@ type Contents =
 export class Lister {
   readonly #shell: Shell;
   readonly #identity: Identity;
-  /** Its own, so that a listing never waits behind a long read. */
+  /** Not shared with reads, so that a listing never waits behind a long one. */
   readonly #pool: SyncPool;
 
   constructor(link: Link, shell: Shell, identity: Identity) {

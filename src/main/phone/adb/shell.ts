@@ -17,8 +17,8 @@ export interface ShellOptions {
   names?: string[];
   /** Takes stdout as it arrives, in place of `ShellResult.stdout`. */
   onOutput?: (chunk: Buffer) => void;
-  /** Ticks of silence allowed. */
-  patience?: number;
+  /** The idle timeout. */
+  timeoutTicks?: number;
 }
 
 export interface ShellResult {
@@ -35,7 +35,7 @@ export function createShell(link: Link): Shell {
   return (script, options = {}) => limit(run, link, script, options);
 }
 
-/** One word that the shell takes literally. */
+/** Quotes text as one literal shell word. */
 export function quote(text: string): string {
   return `'${text.replaceAll("'", `'\\''`)}'`;
 }
@@ -57,7 +57,7 @@ export function splitRecords(separator: string, onRecord: (record: Buffer) => vo
 }
 
 async function run(link: Link, script: string, options: ShellOptions): Promise<ShellResult> {
-  const wire = await link.open(`shell,v2,raw:${script}`, options.patience);
+  const wire = await link.open(`shell,v2,raw:${script}`, options.timeoutTicks);
   try {
     const input = Buffer.from((options.names ?? []).map((name) => `${name}\0`).join(''));
     for (let start = 0; start < input.length; start += INPUT_FRAME) {

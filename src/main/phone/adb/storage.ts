@@ -57,7 +57,7 @@ card=${quote(card)}
 [ "$(ls -A "$card")" ] || [ "$(stat -c %d "$card")" != "$(stat -c %d /storage)" ] || exit ${EXIT.unmounted}`;
 }
 
-/** adbd and the phone's tools report a full disk only in words. */
+/** adbd and the phone's tools report a full disk only in the error's text. */
 export function writeFailure(path: string, words: string): AlbumenError {
   return /No space left on device|quota exceeded/i.test(words)
     ? phoneFull(path)

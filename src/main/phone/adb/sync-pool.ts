@@ -6,7 +6,9 @@ const CONNECTIONS = 8;
 
 export interface Lease extends Disposable {
   wire: Wire;
-  /** Says that the exchange ran to its end. Any other wire may hold stray bytes, and is closed. */
+  /**
+   * Marks the exchange as complete, so the wire is reused. Otherwise it may hold unread bytes, and is closed.
+   */
   finish(): void;
 }
 

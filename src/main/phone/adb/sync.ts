@@ -107,7 +107,7 @@ export async function send(wire: Wire, path: string, content: AsyncIterable<Uint
   wire.write(...request('SEND', `${path},${FILE_MODE}`));
   try {
     for await (const chunk of content) {
-      // adbd speaks early only to refuse, as when the disk fills.
+      // adbd answers early only to refuse, as when the disk fills.
       for (let start = 0; start < chunk.length && !wire.hasInput; start += MAX_DATA) {
         const part = chunk.subarray(start, start + MAX_DATA);
         wire.write(header('DATA', part.length), part);

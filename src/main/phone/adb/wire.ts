@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import type { AlbumenError } from '../../../shared/errors.ts';
 import { disconnected } from '../failures.ts';
 
-/** How far reading and writing may each run ahead of the other side. */
+/** The bytes buffered in each direction before backpressure applies. */
 const WINDOW = 1024 * 1024;
 
 /** A socket read by asking for bytes. Once it is lost, every wait rejects with `phone-unavailable`. */
@@ -20,9 +20,9 @@ export class Wire {
       this.#chunks.push(chunk);
       this.#buffered += chunk.length;
       if (this.#buffered >= WINDOW) socket.pause();
-      this.#stir();
+      this.#wakeWaiter();
     });
-    socket.on('drain', () => this.#stir());
+    socket.on('drain', () => this.#wakeWaiter());
     socket.on('error', (cause) => this.close(cause));
     socket.on('close', () => this.close());
     socket.resume();
@@ -71,7 +71,10 @@ export class Wire {
     while (this.closed || this.#socket.writableLength >= WINDOW) await this.#wait();
   }
 
-  /** Counts, and returns, the ticks in a row spent waiting for the phone. A slow caller adds none. */
+  /**
+   * Counts and returns the consecutive ticks spent waiting for the phone. Time spent in the caller is not
+   * counted.
+   */
   tick(): number {
     return this.#wake ? ++this.#silentTicks : 0;
   }
@@ -85,7 +88,7 @@ export class Wire {
   close(cause?: unknown): void {
     this.#failure ??= disconnected(cause);
     this.#socket.destroy();
-    this.#stir();
+    this.#wakeWaiter();
   }
 
   #wait(): Promise<void> {
@@ -95,7 +98,7 @@ export class Wire {
     });
   }
 
-  #stir(): void {
+  #wakeWaiter(): void {
     this.#silentTicks = 0;
     this.#wake?.();
     this.#wake = undefined;

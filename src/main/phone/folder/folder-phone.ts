@@ -15,7 +15,7 @@ import { placeFile, removeFile } from './swap.ts';
 
 export type Identify = (root: Root) => Promise<PhoneInfo>;
 
-/** Errors that may be the whole disk's, though its mount is still there. */
+/** Errors that may mean the whole disk has failed, though it is still mounted. */
 const DISK_ERRORS = new Set(['EIO', 'ENODEV', 'ENXIO', 'ENOTCONN', 'ESTALE']);
 
 /** Uses a folder on this computer as a phone: an SD card in a reader, an old backup. */
@@ -168,7 +168,7 @@ class FolderPhone implements WritablePhone {
     return found;
   }
 
-  /** Rejects instead when the whole folder has gone, which is then the cause. */
+  /** Explains a file's error. Rejects if the whole folder has gone, since that is then the cause. */
   async #translate(error: unknown, path: string): Promise<unknown> {
     const errno = errnoOf(error);
     await (DISK_ERRORS.has(errno ?? '') ? this.#root.checkVolume() : this.#root.check());

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 
-/** The volume is given for any but the first that was seen at this path. */
+/** `volume` is given for every card but the first one seen at this path. */
 export function folderInfo(dir: string, volume?: string): PhoneInfo {
   const name = basename(dir) || dir;
   return volume === undefined

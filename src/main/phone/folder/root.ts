@@ -53,7 +53,7 @@ export class Root {
     return (await this.#isEmpty()) && (await stat(dirname(this.dir))).dev === this.#device;
   }
 
-  /** Where a phone path is on this computer, going by its spelling alone. */
+  /** The local path for a phone path. Does not touch the disk. */
   locate(path: string): string {
     checkPath(path);
     const located = join(this.dir, path);

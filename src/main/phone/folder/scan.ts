@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { constants, existsSync } from 'node:fs';
+import { constants, type Dirent, existsSync } from 'node:fs';
 import { access, lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import pLimit from 'p-limit';
+import pMap from 'p-map';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import { pathIn } from '../../sync/paths.ts';
@@ -15,15 +15,7 @@ import type { Root } from './root.ts';
 /** Found at the top of every library on a disk. */
 const LIBRARY_MARKER = '.albumen/library.json';
 
-const STATS_AT_ONCE = 16;
-
-/** Runs `visit` on every item, a few at a time, without a pending promise for each. */
-async function visitAll<T>(items: T[], visit: (item: T) => Promise<void>): Promise<void> {
-  const limit = pLimit(STATS_AT_ONCE);
-  for (let start = 0; start < items.length; start += 1024) {
-    await limit.map(items.slice(start, start + 1024), visit);
-  }
-}
+const CONCURRENT_STATS = { concurrency: 16 };
 
 export async function listFolder(root: Root, folder: string): Promise<Listing> {
   const dir = root.locate(folder);
@@ -43,12 +35,13 @@ export async function listFolder(root: Root, folder: string): Promise<Listing> {
       listing.exists = false;
       return [];
     });
-    await visitAll(names, async (name) => {
+    const addEntry = async (name: Buffer): Promise<void> => {
       const path = pathIn(folder, name.toString());
       const found = isUtf8(name) ? await examine(join(dir, name.toString()), path) : UNREADABLE.name;
       if (typeof found === 'string') listing.unreadable.push({ path, reason: found });
       else if (found) listing.files.push(found);
-    });
+    };
+    await pMap(names, addEntry, CONCURRENT_STATS);
     if (await root.looksUnmounted()) {
       return { complete: false, reason: `${root.dir} is empty, as it would be with its disk unplugged.` };
     }
@@ -83,14 +76,15 @@ export async function listMedia(root: Root): Promise<PhoneFile[]> {
     const entries = await readdir(dir, { withFileTypes: true }).catch(() => []);
     if (folder !== '.' && entries.some(({ name }) => name === NO_MEDIA)) continue;
     if (existsSync(join(dir, LIBRARY_MARKER))) continue;
-    await visitAll(entries, async (entry) => {
+    const addEntry = async (entry: Dirent): Promise<void> => {
       const path = pathIn(folder, entry.name);
       if (entry.name.startsWith('.') || PRIVATE_FOLDERS.includes(path)) return;
       if (entry.isDirectory()) folders.push(path);
       if (!entry.isFile() || !mediaKindOf(path)) return;
       const found = await examine(join(dir, entry.name), path);
       if (typeof found === 'object') files.push(found);
-    });
+    };
+    await pMap(entries, addEntry, CONCURRENT_STATS);
   }
   await root.checkVolume();
   return files;

@@ -9,8 +9,8 @@ import { garbled, nameTaken, stale } from '../failures.ts';
 import { errnoOf, hashFile, isAbsence, isUntouched } from './files.ts';
 import type { Root } from './root.ts';
 
-// The last look at a file and the step that destroys it are synchronous, so that nothing in this
-// process comes between them. Another program still can: no file system renames on a condition.
+// The last stat of a file and the step that destroys it are synchronous, so that nothing in this process
+// comes between them. Another program still can: no file system renames on a condition.
 
 interface Verified {
   file: string;
@@ -25,12 +25,12 @@ async function verify(root: Root, expected: Expected): Promise<Verified | undefi
   return found?.digest === expected.sha256 ? { file, stats: found.stats } : undefined;
 }
 
-function look(file: string): Stats | undefined {
+function statNow(file: string): Stats | undefined {
   return lstatSync(file, { throwIfNoEntry: false });
 }
 
 function removeIfUntouched({ file, stats }: Verified): boolean {
-  if (!isUntouched(stats, look(file))) return false;
+  if (!isUntouched(stats, statNow(file))) return false;
   unlinkSync(file);
   return true;
 }
@@ -43,7 +43,7 @@ export async function removeFile(root: Root, file: Expected, kept: Expected): Pr
   // Windows flushes only a file that is open for writing.
   await flushAndClose(openSync(staying.file, process.platform === 'win32' ? 'r+' : 'r'));
   await flushFolder(folder);
-  if (!isUntouched(staying.stats, look(staying.file)) || !removeIfUntouched(going)) return false;
+  if (!isUntouched(staying.stats, statNow(staying.file)) || !removeIfUntouched(going)) return false;
   await flushFolder(folder);
   return true;
 }
@@ -76,9 +76,9 @@ async function swap(root: Root, temporary: string, { path, replaces }: Placement
   if (old?.file !== target && hasNamesake(target, old?.file)) throw nameTaken(path);
 
   // On a disk that ignores case, a name that differs only in case is the old file itself.
-  const overwrites = look(target) !== undefined;
+  const overwrites = statNow(target) !== undefined;
   if (overwrites && (!replaces || foldName(replaces.path) !== foldName(path))) throw nameTaken(path);
-  if (replaces && old && !isUntouched(old.stats, look(old.file))) throw stale(replaces.path);
+  if (replaces && old && !isUntouched(old.stats, statNow(old.file))) throw stale(replaces.path);
   renameSync(temporary, target);
   const placed = { file: target, stats: lstatSync(target) };
   await flushFolder(dirname(target));

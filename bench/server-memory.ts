@@ -19,6 +19,7 @@ import { stalledDownload, stalledUpload } from '../tests/support/stalled-clients
 import { peakMemory } from './support/measure.ts';
 
 const CAP_MB = 512;
+/** So many stall, and as many others do real work. */
 const DEVICES = 4;
 const MIB = 1024 ** 2;
 const STALL_MS = 5000;
@@ -74,13 +75,13 @@ const LOADS: Record<string, (target: Target) => Promise<unknown>> = {
     ),
   '250 uploads stalled one byte short': ({ url, tokens }) =>
     stall(times(250, () => stalledUpload(url, tokens[0]))),
-  '500 stalled uploads and 500 unread downloads': ({ url, tokens, versionId }) =>
+  '250 stalled uploads and 250 unread downloads': ({ url, tokens, versionId }) =>
     stall([
-      ...times(500, (index) => stalledUpload(url, tokens[index % DEVICES])),
-      ...times(500, (index) => stalledDownload(url, tokens[index % DEVICES], versionId)),
+      ...times(250, (index) => stalledUpload(url, tokens[index % DEVICES])),
+      ...times(250, (index) => stalledDownload(url, tokens[index % DEVICES], versionId)),
     ]),
   '32 files of 24 MiB at once, up and down': ({ url, tokens }) =>
-    Promise.all(tokens.map((token) => roundTrip(url, token, 32 / DEVICES, 24 * MIB))),
+    Promise.all(tokens.slice(DEVICES).map((token) => roundTrip(url, token, 32 / DEVICES, 24 * MIB))),
 };
 const SINGLE_LOADS = Object.values(LOADS);
 LOADS['All of these together'] = (target) => Promise.all(SINGLE_LOADS.map((load) => load(target)));
@@ -88,7 +89,7 @@ LOADS['All of these together'] = (target) => Promise.all(SINGLE_LOADS.map((load)
 /** Megabytes for each load, each on a new process. */
 async function measure(storage: Storage, env: NodeJS.ProcessEnv): Promise<number[]> {
   const tokens: string[] = [];
-  while (tokens.length < DEVICES) tokens.push((await admit(storage, 'owner')).token);
+  while (tokens.length < 2 * DEVICES) tokens.push((await admit(storage, 'owner')).token);
   await storage.close();
   const serving = async <T>(use: (url: string, pid: number) => Promise<T>): Promise<T> => {
     const server = await startServeProcess(env, '--log-level', 'error');

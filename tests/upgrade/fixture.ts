@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { BLOCK_SIZE } from '../../src/server/core/objects.ts';
+import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { smallPhoto } from '../cli/fixtures.ts';
 import { patterned } from '../library/steps.ts';
 import { type Cli, createCli } from '../support/cli.ts';

@@ -13,7 +13,7 @@ const fileSchema = z.object({ format: z.literal(1), folders: z.record(z.string()
 const UNKNOWN = 'unknown';
 
 /**
- * Tells apart the cards that take turns at one path. The first keeps the id that the path alone gives.
+ * Tells apart the cards that are mounted at the same path at different times. The first keeps the id that the path alone gives.
  * With an index, a new card is remembered, and starts with the links of the last, in `backup` mode.
  */
 export async function identifyCard(homeDir: string, root: Root, index?: Index): Promise<PhoneInfo> {

@@ -1,5 +1,5 @@
 import { realSources } from '../../../common/sources.ts';
-import { explain } from '../../../shared/errors.ts';
+import { AlbumenError, explain } from '../../../shared/errors.ts';
 import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Index } from '../../db/index.ts';
@@ -7,24 +7,57 @@ import { Catalogue, isReadable } from '../../sync/catalogue.ts';
 import { Follower } from '../../sync/follower.ts';
 import type { Library } from '../../sync/library.ts';
 import { copyOriginals, type ProgressOptions, type Source } from './copy-originals.ts';
+import type { LibrarySetting } from './library-setting.ts';
+import { normaliseLocation } from './location.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
+import type { SettingsFile } from './settings.ts';
+import type { TokenStore } from './tokens.ts';
 
-interface Change extends ProgressOptions {
+export interface LibraryChoice {
+  location: string;
+  /** For a server. It is saved. */
+  token?: string;
+  leaveBehind?: boolean;
+}
+
+interface Parts {
   dir: string;
   index: Index;
-  phoneIds: string[];
+  settings: SettingsFile;
+  tokens: TokenStore;
+  library: LibrarySetting;
+}
+
+interface Change extends ProgressOptions, Pick<Parts, 'dir' | 'index'> {
   from: LibraryAddress;
   to: LibraryAddress;
 }
 
-/** Opens or starts the library `to`, and gives it every original of `from` that a phone has only a preview of. */
-export async function prepareChange(change: Change): Promise<CopiedOriginals & { libraryId: string }> {
-  const target = await openLibrary(change.dir, change.to, null);
-  try {
-    return { libraryId: target.id, ...(await copyInto(target, change)) };
-  } finally {
-    await target.close();
+/** Nothing is saved until the new library has every original that a phone has only a preview of. */
+export async function changeLibrary(
+  { dir, index, settings, tokens, library }: Parts,
+  choice: LibraryChoice,
+  options?: ProgressOptions,
+): Promise<CopiedOriginals> {
+  const from = library.address();
+  const location = normaliseLocation(choice.location);
+  const stays = location === from.location;
+  if (!stays && library.location().fromEnvironment) {
+    throw new AlbumenError('misuse', 'ALBUMEN_LIBRARY chooses the library.', 'Unset it first.');
   }
+  const to = { location, token: async () => choice.token ?? (stays ? from.token() : tokens.read(location)) };
+  const target = await openLibrary(dir, to, null);
+  const result = await copyInto(target, { dir, index, from, to, ...options }).finally(() => target.close());
+  options?.signal?.throwIfAborted();
+  if (result.stranded.length > 0 && !choice.leaveBehind) return result;
+
+  const another = target.id !== index.libraries.idAt(from.location);
+  // A second copy belongs to one library, and one that has become the library is no longer a copy.
+  if (another || location === settings.current.secondCopy) settings.save({ secondCopy: null });
+  if (choice.token) await tokens.save(location, choice.token);
+  index.durably(() => index.libraries.putLocation(location, target.id));
+  if (!stays) settings.save({ library: location });
+  return result;
 }
 
 async function copyInto(target: Library, change: Change): Promise<CopiedOriginals> {
@@ -41,20 +74,23 @@ async function copyInto(target: Library, change: Change): Promise<CopiedOriginal
     catalogue = await new Follower(library, { ...index.libraries, follow: () => {} }, realSources).refresh();
     source = library;
   } catch (error) {
-    // What this computer last knew of it still says which previews stand on it.
+    // What this computer last knew of it still says which previews have their originals there.
     catalogue = new Catalogue(sourceId, index.libraries.followed(sourceId)?.photos);
     source = { problem: explain(error) };
   }
   try {
-    return await copyOriginals(originalsOfPreviews(catalogue, change), source, target, change);
+    return await copyOriginals(originalsOfPreviews(catalogue, index), source, target, change);
   } finally {
     await library?.close();
   }
 }
 
 /** By the library's pins, and by the index for a library that may have lost them. */
-function originalsOfPreviews(catalogue: Catalogue, { index, phoneIds }: Change): Copy[] {
-  const previews = phoneIds.flatMap((id) => index.assets.of(id)).filter((asset) => asset.previewSha256);
+function originalsOfPreviews(catalogue: Catalogue, index: Index): Copy[] {
+  const previews = index.albums
+    .phones()
+    .flatMap(({ id }) => index.assets.of(id))
+    .filter((asset) => asset.previewSha256);
   const identities = new Set(previews.map((asset) => asset.identity));
   for (const { version } of catalogue.copies()) if (version.pins.length > 0) identities.add(version.sha256);
   return [...identities].flatMap((sha256) => catalogue.best(sha256) ?? []).filter(isReadable);

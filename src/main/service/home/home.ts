@@ -1,7 +1,4 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import { realSources } from '../../../common/sources.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
 import type { Status } from '../../../shared/ipc/app.ts';
 import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Rebuilt } from '../../../shared/rebuilt.ts';
@@ -12,22 +9,15 @@ import type { Identify } from '../../phone/folder/folder-phone.ts';
 import { type Albums, albumsOf } from '../../sync/albums.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { identifyCard } from './cards.ts';
+import type { LibraryChoice } from './change-library.ts';
 import type { ProgressOptions } from './copy-originals.ts';
 import { homeFolder } from './folder.ts';
-import { isServer, normaliseLocation } from './location.ts';
+import { LibrarySetting } from './library-setting.ts';
 import type { Access } from './lock.ts';
 import { MaintenanceTimes } from './maintenance-times.ts';
 import { openHomeIndex } from './open-index.ts';
-import type { LibraryAddress } from './open-library.ts';
-import { readSettings, writeSettings } from './settings.ts';
+import { SettingsFile } from './settings.ts';
 import { type Keychain, type TokenPlace, TokenStore } from './tokens.ts';
-
-export interface LibraryChoice {
-  location: string;
-  /** For a server. It is saved. */
-  token?: string;
-  leaveBehind?: boolean;
-}
 
 /** This computer's index and settings. It opens whether or not the library does. */
 export interface Home {
@@ -43,7 +33,7 @@ export interface Home {
   settings(): Settings;
   saveSettings(patch: Partial<Settings>): Settings;
   libraryLocation(): Status['library'];
-  /** Of a library on a server. Rejects, saying why, if there is none to be had. */
+  /** Of a library on a server. Rejects, saying why, if there is none. */
   token(): Promise<string>;
   tokenPlace(): TokenPlace | null;
   /** With `accept`, a person has chosen to use whichever library is there now, or to start one. */
@@ -53,40 +43,19 @@ export interface Home {
    * originals of phones' previews. If any is stranded, the library stays as it was, unless `leaveBehind`.
    */
   changeLibrary(choice: LibraryChoice, options?: ProgressOptions): Promise<CopiedOriginals>;
-  /** With no engine open: makes the database of the library in a folder anew, if it has to be. */
+  /** With no engine open: rebuilds the database of a library in a folder, if it needs that. */
   rebuildLibrary(options?: Pick<ProgressOptions, 'onProgress'>): Promise<Rebuilt>;
   close(): void;
 }
 
 /** One process at a time may `write`. Any number may `read` beside it. */
 export function openHome(access: Access, dir: string = homeFolder(), keychain?: Keychain): Home {
-  const settingsFile = join(dir, 'settings.json');
-  let saved = readSettings(settingsFile);
+  const settingsFile = new SettingsFile(dir);
   const { index, rebuilt, linksChanged, close } = openHomeIndex(dir, access);
-  const settings = (): Settings => saved;
+  const settings = (): Settings => settingsFile.current;
   const tokens = new TokenStore(dir, keychain);
+  const library = new LibrarySetting(settingsFile, tokens);
   const albums = albumsOf({ index, settings, sources: realSources });
-
-  function saveSettings(patch: Partial<Settings>): Settings {
-    saved = writeSettings(settingsFile, { ...saved, ...patch });
-    return saved;
-  }
-
-  function libraryLocation(): Status['library'] {
-    const given = process.env.ALBUMEN_LIBRARY;
-    const location = normaliseLocation(given || saved.library || join(homedir(), 'Pictures', 'Albumen'));
-    return { location, onServer: isServer(location), fromEnvironment: !!given };
-  }
-
-  /** In the window, a server chosen there keeps its own token, and is never sent one meant for another. */
-  function givenToken(): string | undefined {
-    const { location, fromEnvironment } = libraryLocation();
-    const hasOwn = keychain && !fromEnvironment && tokens.placeOf(location);
-    return hasOwn ? undefined : process.env.ALBUMEN_TOKEN?.trim();
-  }
-
-  const token = async (): Promise<string> => givenToken() || tokens.read(libraryLocation().location);
-  const address = (): LibraryAddress => ({ location: libraryLocation().location, token });
 
   return {
     dir,
@@ -102,48 +71,25 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     identifyFolder: (root) => identifyCard(dir, root, access === 'write' ? index : undefined),
     assets: index.assets,
     activity: index.activity,
-    maintenanceTimes: new MaintenanceTimes(dir, () => index.libraries.idAt(libraryLocation().location)),
+    maintenanceTimes: new MaintenanceTimes(dir, () => index.libraries.idAt(library.location().location)),
     settings,
-    saveSettings,
-    libraryLocation,
-    token,
-    tokenPlace: () => (givenToken() ? null : tokens.placeOf(libraryLocation().location)),
+    saveSettings: (patch) => settingsFile.save(patch),
+    libraryLocation: () => library.location(),
+    token: async () => library.address().token(),
+    tokenPlace: () => library.tokenPlace(),
     async openEngine({ accept = false } = {}) {
       const { openEngine } = await import('./open-engine.ts');
-      return openEngine({ dir, index, access, settings, accept, address: address() }).finally(linksChanged);
+      const address = library.address();
+      return openEngine({ dir, index, access, settings, accept, address }).finally(linksChanged);
     },
     async changeLibrary(choice, options) {
-      const { prepareChange } = await import('./change-library.ts');
-      const from = address();
-      const location = normaliseLocation(choice.location);
-      const stays = location === from.location;
-      if (!stays && libraryLocation().fromEnvironment) {
-        throw new AlbumenError('misuse', 'ALBUMEN_LIBRARY chooses the library.', 'Unset it first.');
-      }
-      const to = { location, token: async () => choice.token ?? (stays ? token() : tokens.read(location)) };
-      const phoneIds = albums.phones().map((phone) => phone.id);
-      const { libraryId, ...carried } = await prepareChange({ dir, index, phoneIds, from, to, ...options });
-      options?.signal?.throwIfAborted();
-      if (carried.stranded.length > 0 && !choice.leaveBehind) return carried;
-
-      const another = libraryId !== index.libraries.idAt(from.location);
-      // A second copy belongs to one library, and one that has become the library is no longer a copy.
-      if (another || location === saved.secondCopy) saveSettings({ secondCopy: null });
-      if (choice.token) await tokens.save(location, choice.token);
-      index.durably(() => index.libraries.putLocation(location, libraryId));
-      linksChanged();
-      if (!stays) saveSettings({ library: location });
-      return carried;
+      const { changeLibrary } = await import('./change-library.ts');
+      const parts = { dir, index, settings: settingsFile, tokens, library };
+      return changeLibrary(parts, choice, options).finally(linksChanged);
     },
     async rebuildLibrary(options) {
-      const { location, onServer } = libraryLocation();
-      if (onServer) {
-        const advice =
-          'For an Albumen server, run "albumen library rebuild" there, with the storage options of "serve".';
-        throw new AlbumenError('misuse', `This computer's library is at ${location}.`, advice);
-      }
-      const { rebuildFolder } = await import('../../library/local/rebuild.ts');
-      return rebuildFolder(location, index.libraries.idAt(location), options);
+      const { rebuildLibrary } = await import('./rebuild-library.ts');
+      return rebuildLibrary(index, library.location().location, options);
     },
     close,
   };

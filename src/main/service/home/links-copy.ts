@@ -1,4 +1,4 @@
-// What a person chose, and no scan can find again, is also kept outside the index, for when that is damaged.
+// Links cannot be recovered by scanning, so a copy is kept outside the index in case that is damaged.
 
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';

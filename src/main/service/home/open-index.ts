@@ -9,7 +9,7 @@ import { copyLinks, type Links, linksIn, readLinks, restoreLinks } from './links
 import type { Access } from './lock.ts';
 import { lockHome } from './lock.ts';
 
-export interface OpenedIndex {
+interface OpenedIndex {
   index: Index;
   /** What to tell the person, if a damaged index has just been rebuilt. */
   rebuilt: string | null;
@@ -19,16 +19,16 @@ export interface OpenedIndex {
 }
 
 const INDEX = 'index.sqlite';
-/** An empty file, there from when damage is met until the index has been rebuilt. */
+/** An empty file, there from when damage is found until the index has been rebuilt. */
 const MARKER = 'index.damaged';
 const LINKS = 'links.json';
 const RESERVE = 'reserve';
 
-/** Checking takes a few milliseconds a megabyte. Damage in a larger index is found when a query meets it. */
+/** Checking takes a few milliseconds a megabyte. Damage in a larger index is found when a query reaches it. */
 const LARGEST_CHECKED = 8 * 1024 * 1024;
 
 /** With less than this free, SQLite cannot be counted on to keep its log. */
-const LEAST_ROOM = 256 * 1024;
+const MIN_FREE_BYTES = 256 * 1024;
 
 /** Opens the home's index, under the home's lock if it is to be written, and rebuilds one that is damaged. */
 export function openHomeIndex(dir: string, access: Access): OpenedIndex {
@@ -88,7 +88,7 @@ function refusal(dir: string, cause: unknown): AlbumenError {
 function hasNoRoom(dir: string): boolean {
   const { blocks, bavail, bsize } = statfsSync(dir);
   // Some network disks report no size at all.
-  return blocks > 0 && bavail * bsize < LEAST_ROOM;
+  return blocks > 0 && bavail * bsize < MIN_FREE_BYTES;
 }
 
 /** Enough to read the library and to empty its trash. */
@@ -99,7 +99,7 @@ function openInMemory(dir: string, access: Access): Index {
       if (access === 'write') activity.markInterrupted();
     });
   } catch (error) {
-    // Rebuilding takes room too.
+    // Rebuilding takes space too.
     throw isCorruption(error) ? full : error;
   }
 }
@@ -124,12 +124,12 @@ function openIfSound(dir: string): Index | undefined {
 
 function open(dir: string): Index {
   return openIndex(join(dir, INDEX), (error) => {
-    // The room lets a run record that it stopped, and a window go on to empty the trash.
+    // The freed space lets a run record that it stopped, and a window go on to empty the trash.
     if (isDiskFull(error)) releaseReserveIfFull(join(dir, RESERVE));
     try {
       if (isCorruption(error)) writeFileSync(join(dir, MARKER), '');
     } catch {
-      // The next process meets the same damage.
+      // The next process finds the same damage.
     }
     return homeFailure(dir, error);
   });

@@ -1,11 +1,31 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { AlbumenError, explain } from '../../../shared/errors.ts';
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../../shared/settings.ts';
 import { writeJson } from './json-file.ts';
 
+export class SettingsFile {
+  current: Settings;
+  readonly #file: string;
+
+  constructor(dir: string) {
+    this.#file = join(dir, 'settings.json');
+    this.current = readSettings(this.#file);
+  }
+
+  save(patch: Partial<Settings>): Settings {
+    const parsed = settingsSchema.loose().safeParse({ ...this.current, ...patch });
+    if (!parsed.success)
+      throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Nothing was changed.');
+    writeJson(this.#file, parsed.data);
+    this.current = parsed.data;
+    return this.current;
+  }
+}
+
 /** Missing keys take their defaults. Unknown ones, from a later version, are kept. */
-export function readSettings(file: string): Settings {
+function readSettings(file: string): Settings {
   if (!existsSync(file)) return DEFAULT_SETTINGS;
   try {
     const saved: object = JSON.parse(new TextDecoder().decode(readFileSync(file)));
@@ -18,12 +38,4 @@ export function readSettings(file: string): Settings {
       'Correct it, or delete it to start from the defaults.',
     );
   }
-}
-
-export function writeSettings(file: string, settings: Settings): Settings {
-  const parsed = settingsSchema.loose().safeParse(settings);
-  if (!parsed.success)
-    throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Nothing was changed.');
-  writeJson(file, parsed.data);
-  return parsed.data;
 }

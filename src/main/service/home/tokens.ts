@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { AlbumenError } from '../../../shared/errors.ts';
+import { readJson } from './json-file.ts';
 
 /** The system's store of secrets, which only the window can reach. */
 export interface Keychain {
@@ -29,6 +29,10 @@ export class TokenStore {
   constructor(dir: string, keychain?: Keychain) {
     this.#file = join(dir, 'token.json');
     this.#keychain = keychain;
+  }
+
+  get hasKeychain(): boolean {
+    return this.#keychain !== undefined;
   }
 
   placeOf(url: string): TokenPlace | null {
@@ -72,12 +76,8 @@ export class TokenStore {
 
   /** A file that cannot be read holds no token, and is never quoted in an error. */
   #saved(url: string): z.infer<typeof fileSchema> | undefined {
-    try {
-      const saved = fileSchema.parse(JSON.parse(readFileSync(this.#file, 'utf8')));
-      return saved.url === url ? saved : undefined;
-    } catch {
-      return undefined;
-    }
+    const saved = readJson(this.#file, fileSchema);
+    return saved?.url === url ? saved : undefined;
   }
 }
 

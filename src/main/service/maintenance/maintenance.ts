@@ -3,7 +3,7 @@ import type { Problem, Task, TaskResult } from '../../../shared/ipc/library.ts';
 import type { Photo } from '../../../shared/photo.ts';
 import { TASK_LABELS } from '../../../shared/run-words.ts';
 import type { Events } from '../events.ts';
-import type { LibraryChoice } from '../home/home.ts';
+import type { LibraryChoice } from '../home/change-library.ts';
 import type { Log } from '../log.ts';
 import type { Session } from '../session.ts';
 

@@ -1,0 +1,41 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import type { Status } from '../../../shared/ipc/app.ts';
+import { isServer, normaliseLocation } from './location.ts';
+import type { LibraryAddress } from './open-library.ts';
+import type { SettingsFile } from './settings.ts';
+import type { TokenPlace, TokenStore } from './tokens.ts';
+
+/** Which library is in use, and with which token: by the environment, or else by what is saved. */
+export class LibrarySetting {
+  readonly #settings: SettingsFile;
+  readonly #tokens: TokenStore;
+
+  constructor(settings: SettingsFile, tokens: TokenStore) {
+    this.#settings = settings;
+    this.#tokens = tokens;
+  }
+
+  location(): Status['library'] {
+    const given = process.env.ALBUMEN_LIBRARY;
+    const saved = this.#settings.current.library;
+    const location = normaliseLocation(given || saved || join(homedir(), 'Pictures', 'Albumen'));
+    return { location, onServer: isServer(location), fromEnvironment: !!given };
+  }
+
+  address(): LibraryAddress {
+    const { location } = this.location();
+    return { location, token: async () => this.#givenToken() || this.#tokens.read(location) };
+  }
+
+  tokenPlace(): TokenPlace | null {
+    return this.#givenToken() ? null : this.#tokens.placeOf(this.location().location);
+  }
+
+  /** In the window, a server chosen there keeps its own token, and is never sent one meant for another. */
+  #givenToken(): string | undefined {
+    const { location, fromEnvironment } = this.location();
+    const hasOwn = this.#tokens.hasKeychain && !fromEnvironment && this.#tokens.placeOf(location);
+    return hasOwn ? undefined : process.env.ALBUMEN_TOKEN?.trim();
+  }
+}

@@ -13,7 +13,7 @@ import { applicationMenu } from './window/menu.ts';
 import { declareProtocol, serveProtocol } from './window/protocol.ts';
 
 async function start(): Promise<void> {
-  // The app loads while Electron does. What it says meanwhile waits for `connect`.
+  // The service loads while Electron does. Its messages are queued until `connect`.
   const workerData: WorkerData = { dataDir: electron.getPath('userData') };
   const worker = new Worker(packagePath('out', 'main', 'app-worker.js'), { workerData });
   worker.on('error', (error) => {

@@ -20,6 +20,7 @@ export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
     'albums.cover': ({ phoneId, album }) => albums.cover(phoneId, album),
     'albums.link': ({ phoneId, album, options }) => albums.link(phoneId, album, options),
     'albums.unlink': ({ phoneId, album }) => albums.unlink(phoneId, album),
+    'albums.mirrorable': ({ phoneId }) => albums.mirrorable(phoneId),
     'albums.inLibrary': () => gallery.albumNames(),
   };
 }

@@ -8,7 +8,7 @@ export interface WorkerData {
   dataDir: string;
 }
 
-/** What Electron's thread asks of the app's. The other direction is `Desktop`. */
+/** What Electron's thread asks of the service's. The other direction is `Desktop`. */
 export interface ServiceThread {
   /** One of the contract's calls, not yet validated. */
   call(name: unknown, input?: unknown): Promise<Reply<unknown>>;

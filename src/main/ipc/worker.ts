@@ -1,4 +1,4 @@
-// The entry of the app's thread. Only what is imported after the cache is on is compiled from it.
+// The entry of the service's thread. The import is dynamic so that it uses the compile cache.
 import { enableCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { workerData } from 'node:worker_threads';

@@ -4,6 +4,7 @@ import type { AlbumSummary, PhoneFile } from '../../shared/phone.ts';
 import { folderOf } from '../sync/paths.ts';
 import type { ActiveRuns } from './active-runs.ts';
 import type { Events } from './events.ts';
+import type { Gallery } from './gallery/gallery.ts';
 import type { Phones } from './phones.ts';
 import type { Pictures } from './pictures/pictures.ts';
 import type { Plans } from './plans.ts';
@@ -17,6 +18,7 @@ interface Parts {
   phones: Phones;
   plans: Plans;
   pictures: Pictures;
+  gallery: Gallery;
 }
 
 /** Each phone's folders and their links. Its media is listed once, until it changes. */
@@ -53,6 +55,17 @@ export class PhoneAlbums {
     return picture ? { picture, name: file.path } : null;
   }
 
+  /** The library's albums that the phone has no link to, each with the folder that its mirror would get. */
+  async mirrorable(phoneId: string): Promise<{ name: string; folder: string }[]> {
+    const names = await this.#parts.gallery.albumNames();
+    const links = this.#parts.session.home.albums.linked(phoneId);
+    return names
+      .map((name) => ({ name, folder: mirrorFolder(name) }))
+      .filter(({ name, folder }) =>
+        links.every((link) => link.libraryAlbum !== name && link.path !== folder),
+      );
+  }
+
   async link(phoneId: string, album: string, options: Partial<LinkOptions>): Promise<void> {
     const { events, session, activeRuns, phones } = this.#parts;
     activeRuns.assertIdle(phoneId);
@@ -85,4 +98,10 @@ function coversOf(files: PhoneFile[]): Map<string, PhoneFile> {
     if (!cover || (rank(file) - rank(cover) || file.mtime - cover.mtime) > 0) covers.set(folder, file);
   }
   return covers;
+}
+
+function mirrorFolder(libraryAlbum: string): string {
+  if (libraryAlbum === 'Camera') return 'DCIM/Camera';
+  // Android refuses some characters in a name, and its gallery hides one that starts with a dot.
+  return `Pictures/${libraryAlbum.replace(/["*/:<>?\\|]|^\./g, '_')}`;
 }

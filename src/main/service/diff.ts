@@ -3,7 +3,7 @@ import type { Entry, Left } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
 import { tally } from './lists.ts';
 
-/** Things about one album, or with none given about all. A thing that names no album is about each. */
+/** Filters by album, if one is given. An item that names no album belongs to every one. */
 export function within<Item extends { album?: string }>(items: readonly Item[], album?: string): Item[] {
   return items.filter((item) => album === undefined || (item.album ?? album) === album);
 }
@@ -39,16 +39,20 @@ export class Diff {
     const entries = album === undefined ? this.#plan.entries : (this.#albums.get(album) ?? []);
     const counts = { all: entries.length, 'phone-only': 0, both: 0, 'library-only': 0, changed: 0 };
     for (const entry of entries) counts[entry.difference]++;
+    const orphaned = entries.filter((entry) => entry.state === 'orphaned').length;
+    const waiting = this.left(album).filter((left) => left.kind === 'waiting').length;
+    const warnings = within(this.#plan.warnings, album);
+    const doubted = warnings.some(({ kind }) => kind === 'unlisted' || kind === 'mass-disappearance');
     return {
+      allBackedUp: counts['phone-only'] + counts.changed + waiting + orphaned === 0 && !doubted,
       counts,
       phoneOnly: tally(entries.filter((entry) => entry.difference === 'phone-only')),
       backedUp: tally(entries.filter((entry) => entry.difference === 'both' && entry.state === 'uploaded')),
       previews: entries.filter((entry) => entry.state === 'preview').length,
-      orphaned: entries.filter((entry) => entry.state === 'orphaned').length,
-      waiting: this.left(album).filter((left) => left.kind === 'waiting').length,
+      orphaned,
       actions: within(this.#plan.actions, album).length,
       left: this.left(album).length,
-      warnings: within(this.#plan.warnings, album),
+      warnings,
     };
   }
 }

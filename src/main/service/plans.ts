@@ -11,7 +11,7 @@ import { PromiseCache } from './promise-cache.ts';
 import type { Session } from './session.ts';
 
 /** A phone's sync plan, as the window shows it. */
-export interface CurrentPlan {
+interface CurrentPlan {
   id: string;
   madeAt: number;
   plan: Plan;
@@ -36,7 +36,7 @@ export class Plans {
     parts.events.on('phoneChanged', forget).on('libraryChanged', forget).on('libraryClosing', forget);
   }
 
-  /** A run leaves it as it is until the run ends. */
+  /** During a run it stays the plan from before the run. */
   current(phoneId: string): Promise<CurrentPlan> {
     return this.#current.get(phoneId, async () => {
       const plan = await this.make(phoneId, { goal: 'sync' });

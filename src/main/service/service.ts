@@ -73,7 +73,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
   const pictures = new Pictures({ events, session, phones }, cacheDir ?? join(dir, 'window', 'pictures'));
   const gallery = new Gallery({ session, phones });
   const plans = new Plans({ events, session, phones, pictures });
-  const albums = new PhoneAlbums({ events, session, activeRuns, phones, plans, pictures });
+  const albums = new PhoneAlbums({ events, session, activeRuns, phones, plans, pictures, gallery });
   const runs = new Runs({ events, session, activeRuns, phones });
   const snapshots = new Snapshots({ events, log, session, albums });
 

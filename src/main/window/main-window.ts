@@ -37,7 +37,7 @@ export function openMainWindow(): BrowserWindow {
   window.on('close', () => rememberPlacement(placementFile, window));
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-frame-navigate', (event) => event.preventDefault());
-  // All state is in the app's thread, so a page that has died is simply shown again.
+  // All state is in the service, so a page that has crashed is simply reloaded.
   window.webContents.on('render-process-gone', (_event, { reason }) => {
     // Reloading from within this event brings Electron down.
     if (reason === 'crashed' || reason === 'oom')

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Safety } from '../../shared/ipc/photos.ts';
+import type { PhoneReport } from '../../shared/standing.ts';
 import { Button } from '../components/button.tsx';
 import { Page } from '../components/page.tsx';
 import { Emblem, Loaded } from '../components/states.tsx';
@@ -14,7 +15,7 @@ import { LibraryCard } from './library-card.tsx';
 import { useMinutes } from './parts.tsx';
 import { PhoneCard } from './phone-card.tsx';
 import { STANDINGS } from './standings.ts';
-import { type PhoneReport, STILL_CHECKING, verdictOf } from './verdict.ts';
+import { STILL_CHECKING, verdictOf } from './verdict.ts';
 
 export function HomeScreen({ place }: { place: Status['library'] }): ReactNode {
   // Asked again now and then, since another computer may be using the library.

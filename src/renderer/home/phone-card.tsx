@@ -1,5 +1,6 @@
 import { Folder, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { type PhoneReport, standingOf } from '../../shared/standing.ts';
 import { Button, Spinner } from '../components/button.tsx';
 import { Badge } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
@@ -10,7 +11,6 @@ import { albumName, phoneStateWords } from '../phone/words.ts';
 import { Figures } from './figures.tsx';
 import { Concern, When } from './parts.tsx';
 import { STANDINGS } from './standings.ts';
-import { type PhoneReport, standingOf } from './verdict.ts';
 
 export function PhoneCard({ report }: { report: PhoneReport }): ReactNode {
   const { phone, safety, busy } = report;

@@ -8,8 +8,8 @@ import {
   ShieldCheck,
   TriangleAlert,
 } from 'lucide-react';
+import type { Standing } from '../../shared/standing.ts';
 import type { Tone } from '../components/states.tsx';
-import type { Standing } from './verdict.ts';
 
 export const STANDINGS: Record<Standing, { label: string; tone: Tone; icon: LucideIcon }> = {
   lost: { label: 'Originals at risk', tone: 'danger', icon: TriangleAlert },

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import type { OutputOf } from '../../shared/ipc/contract.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button } from '../components/button.tsx';
 import { Select } from '../components/controls.tsx';
@@ -8,12 +9,9 @@ import { useAnswer, useCommand } from '../lib/calls.ts';
 
 /** Mirrors a library album onto a phone that need not have its folder yet, as a new one will not. */
 export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
-  const [chosen, setChosen] = useState<string>();
+  const [chosen, setChosen] = useState<OutputOf<'albums.mirrorable'>[number]>();
   const link = useCommand('albums.link', () => setChosen(undefined));
-  const inLibrary = useAnswer('albums.inLibrary', undefined).data ?? [];
-  const offered = inLibrary.filter((name) =>
-    phone.albums.every(({ libraryAlbum, path }) => libraryAlbum !== name && path !== folderFor(name)),
-  );
+  const offered = useAnswer('albums.mirrorable', { phoneId: phone.id }).data ?? [];
   if (offered.length === 0) return null;
   return (
     <>
@@ -28,8 +26,8 @@ export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
           onConfirm={() =>
             link.mutate({
               phoneId: phone.id,
-              album: folderFor(chosen),
-              options: { mode: 'mirror', libraryAlbum: chosen },
+              album: chosen.folder,
+              options: { mode: 'mirror', libraryAlbum: chosen.name },
             })
           }
           onClose={() => setChosen(undefined)}
@@ -38,23 +36,17 @@ export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
             Album in the library
             <Select
               label="Album in the library"
-              value={chosen}
-              options={offered.map((value) => ({ value, label: value }))}
-              onChange={setChosen}
+              value={chosen.name}
+              options={offered.map(({ name }) => ({ value: name, label: name }))}
+              onChange={(name) => setChosen(offered.find((album) => album.name === name))}
             />
           </div>
           <p className="soft">
-            Once you have reviewed it, its photos are copied to {folderFor(chosen)}, and anything else in that
+            Once you have reviewed it, its photos are copied to {chosen.folder}, and anything else in that
             folder is backed up.
           </p>
         </Confirm>
       )}
     </>
   );
-}
-
-function folderFor(libraryAlbum: string): string {
-  if (libraryAlbum === 'Camera') return 'DCIM/Camera';
-  // Android refuses some characters in a name, and its gallery hides one that starts with a dot.
-  return `Pictures/${libraryAlbum.replace(/["*/:<>?\\|]|^\./g, '_')}`;
 }

@@ -8,7 +8,6 @@ import { Thumbnail } from '../components/thumbnail.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatNumber, formatTally } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
-import { isBackedUp } from './status-card.tsx';
 import { albumName } from './words.ts';
 
 interface AlbumCardProps {
@@ -43,7 +42,7 @@ export function AlbumCard({ phone, album, onLink }: AlbumCardProps): ReactNode {
 }
 
 function AlbumBadge({ overview }: { overview: Overview }): ReactNode {
-  if (isBackedUp(overview)) {
+  if (overview.allBackedUp) {
     return (
       <Badge tone="good" icon={Check}>
         Backed up

@@ -23,12 +23,6 @@ import { ResumeButton } from '../run/resume-button.tsx';
 import { progressWords } from '../run/words.ts';
 import { albumName } from './words.ts';
 
-/** Claimed only when every album was read and nothing in one waits, differs or is held. */
-export function isBackedUp({ counts, waiting, orphaned, warnings }: Overview): boolean {
-  const doubted = warnings.some(({ kind }) => kind === 'unlisted' || kind === 'mass-disappearance');
-  return counts['phone-only'] + counts.changed + waiting + orphaned === 0 && !doubted;
-}
-
 interface CardProps {
   icon: LucideIcon;
   tone?: Tone;
@@ -162,7 +156,7 @@ function verdictOf(overview: Overview): CardProps {
   if (actions > 0) {
     return { icon: Eye, tone: 'accent', title: `${formatCount(actions, 'change')} to review`, text: checked };
   }
-  if (!isBackedUp(overview)) {
+  if (!overview.allBackedUp) {
     const text = `Open the albums marked below to see which, and why. ${checked}`;
     return { icon: CircleAlert, tone: 'warning', title: 'Some items need a look', text };
   }

@@ -73,13 +73,7 @@ function totalsOf({ groups, goal }: ReviewView): string {
 }
 
 function ApplyButton({ reviewId, review: { groups } }: { reviewId: string; review: ReviewView }): ReactNode {
-  const save = useCommand('app.save');
-  const apply = useCommand('review.apply', (runId) => {
-    if (groups.some(({ kind, ticked }) => kind === 'offload' && ticked.count > 0)) {
-      save.mutate({ offloadNoticeSeen: true });
-    }
-    goInstead({ screen: 'run', runId });
-  });
+  const apply = useCommand('review.apply', (runId) => goInstead({ screen: 'run', runId }));
   const count = groups.reduce((sum, group) => sum + group.ticked.count + group.stores, 0);
   const onlyDeclines = count === 0 && groups.some(({ kind }) => kind === 'trash');
   return (

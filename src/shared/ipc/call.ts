@@ -38,12 +38,12 @@ export interface Page<Item> {
   total: number;
 }
 
-export function pageOf<Item, Shown>(
+export function pageOf<Item, Row>(
   items: readonly Item[],
   { offset, limit }: Paging,
-  show: (item: Item) => Shown,
-): Page<Shown> {
-  return { items: items.slice(offset, offset + limit).map(show), total: items.length };
+  toRow: (item: Item) => Row,
+): Page<Row> {
+  return { items: items.slice(offset, offset + limit).map(toRow), total: items.length };
 }
 
 /** Rows by position, each range from its first row up to but not including its second. */

@@ -17,7 +17,7 @@ export interface Side extends Pick<Version, 'size' | 'width' | 'height' | 'mtime
 }
 
 export interface VersionSide extends Side, Omit<Version, 'pins'> {
-  /** A phone holds only a preview of it, so when it gives way it stays in the photo's history. */
+  /** A phone holds only a preview of it, so when it is replaced it stays in the photo's history. */
   pinned: boolean;
 }
 
@@ -60,7 +60,7 @@ export interface ReplacementRow extends Row {
 }
 
 export interface ReplacementsView extends ListView {
-  /** The phones with linked albums that could not be looked at. */
+  /** The phones with linked albums that could not be read. */
   unchecked: string[];
   waitingEdits: WaitingEdits;
 }
@@ -105,7 +105,7 @@ export interface TrashRow extends Row {
   version: VersionSide;
 }
 
-/** Files that are named up to a few. */
+/** A count of files, with the names of the first few. */
 export interface Some extends Tally {
   names: string[];
 }
@@ -122,7 +122,7 @@ export interface Forecast {
 
 export interface LastCopies extends ListView {
   names: string[];
-  /** The soonest, where the library cannot spare them. */
+  /** The earliest expiry date, in a library that cannot pin. */
   expiresAt: number | null;
 }
 

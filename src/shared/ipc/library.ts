@@ -23,7 +23,7 @@ export interface Problem {
   reason: string;
 }
 
-/** What became of the originals of previews, on the way to another library. */
+/** The result of copying the originals of previews to another library. */
 export interface CopiedOriginals {
   copied: number;
   size: number;
@@ -81,7 +81,7 @@ const server = z.strictObject({
 const change = z.strictObject({
   /** A folder is only ever chosen in the system's dialog, so the page cannot name one. */
   to: z.union([z.enum(['chosen', 'current']), server]),
-  /** Changes even though some previews' originals could not be brought along. */
+  /** Changes even though some previews' originals could not be copied. */
   leaveBehind: z.boolean().default(false),
 });
 

@@ -35,7 +35,7 @@ export const phoneCalls = {
   /** Asks for a folder, and returns its phone id unless the person cancels. */
   'phones.addFolder': call(nothing).returns<string | null>(),
   'phones.remove': call(onPhone).returns<void>(),
-  /** Looks at the phone afresh: its albums and its plan. */
+  /** Reads the phone again: its albums and its plan. */
   'phones.refresh': call(onPhone).returns<void>(),
   /** The same for every phone that is not syncing. */
   'phones.refreshAll': call(nothing).returns<void>(),
@@ -47,6 +47,7 @@ export const phoneCalls = {
   'albums.cover': call(onAlbum).returns<{ picture: string; name: string } | null>(),
   'albums.link': call(onAlbum.extend({ options: linkOptions.partial() })).returns<void>(),
   'albums.unlink': call(onAlbum).returns<void>(),
+  'albums.mirrorable': call(onPhone).returns<{ name: string; folder: string }[]>(),
   /** The library's albums, by name. */
   'albums.inLibrary': call(nothing).returns<string[]>(),
 };

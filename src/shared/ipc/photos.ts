@@ -28,13 +28,13 @@ export const chosenPhotos = z.union([
 
 export type ChosenPhotos = z.infer<typeof chosenPhotos>;
 
-export interface PhotoRow {
-  photoId: string;
-  picture: string;
-  name: string;
-  takenAt: string;
-  damaged: boolean;
-}
+const [count, text] = [z.number(), z.string()];
+const time = z.number().nullable();
+const tally = z.object({ count, size: count });
+
+const photoRow = z.object({ photoId: text, picture: text, name: text, takenAt: text, damaged: z.boolean() });
+
+export type PhotoRow = z.infer<typeof photoRow>;
 
 export interface LibraryAlbum extends Tally {
   name: string;
@@ -59,43 +59,45 @@ export interface PhotoDetails {
 }
 
 /** Where a phone's linked albums stand: its files as last seen, against the library as it is now. */
-export interface PhoneSafety {
-  phoneId: string;
+const phoneSafety = z.object({
+  phoneId: text,
   /** When its linked albums were last compared in the window. Null if never: then new files are unknown. */
-  checkedAt: number | null;
-  syncedAt: number | null;
-  phoneOnly: Tally;
+  checkedAt: time,
+  syncedAt: time,
+  phoneOnly: tally,
   /** Originals on the phone that the library holds too. */
-  both: Tally;
+  both: tally,
   /** Photos of the linked library albums whose originals are on no phone. */
-  libraryOnly: Tally;
+  libraryOnly: tally,
   /** Previews on the phone whose originals are in the library. */
-  previews: number;
+  previews: count,
   /** Previews whose originals are trashed, damaged or gone. */
-  orphaned: number;
+  orphaned: count,
   /** An estimate, with every keep rule set aside. */
-  freeable: number;
+  freeable: count,
   /** Files in albums that are not linked, and so were never compared. */
-  unlinked: Tally & { albums: number };
+  unlinked: tally.extend({ albums: count }),
   /** Linked albums that could not be read or seem to have vanished, or were linked since. */
-  unchecked: string[];
+  unchecked: z.array(text),
   /** What awaits a decision. */
-  replacements: number;
-  deletions: number;
-  held: number;
-}
+  replacements: count,
+  deletions: count,
+  held: count,
+});
 
-export interface LibrarySafety extends Tally {
-  verifiedAt: number | null;
-  damaged: number;
-  conflicts: number;
-  newest: PhotoRow[];
-}
+const librarySafety = tally.extend({
+  verifiedAt: time,
+  damaged: count,
+  conflicts: count,
+  newest: z.array(photoRow),
+});
 
-export interface Safety {
-  phones: PhoneSafety[];
-  library: LibrarySafety;
-}
+/** A schema, because the home keeps the latest one in a file. */
+export const safetySchema = z.object({ phones: z.array(phoneSafety), library: librarySafety });
+
+export type PhoneSafety = z.infer<typeof phoneSafety>;
+export type LibrarySafety = z.infer<typeof librarySafety>;
+export type Safety = z.infer<typeof safetySchema>;
 
 export interface Exported extends TaskResult {
   dir: string;

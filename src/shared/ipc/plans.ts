@@ -21,8 +21,8 @@ export interface Overview {
   backedUp: Tally;
   previews: number;
   orphaned: number;
-  /** Files that are unreadable or still being written. */
-  waiting: number;
+  /** Only when every album was read, and no file in one waits, differs or has lost its original. */
+  allBackedUp: boolean;
   actions: number;
   left: number;
   warnings: Warning[];

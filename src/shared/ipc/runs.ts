@@ -18,6 +18,6 @@ export const runCalls = {
   'runs.unfinished': call(onPhone).returns<Summary | null>(),
   'runs.active': call(nothing).returns<ActiveRun[]>(),
   'runs.control': call(onRun.extend({ action: z.enum(['pause', 'resume', 'cancel']) })).returns<void>(),
-  /** Carries on with a stopped or interrupted run, and returns the id it continues under. */
+  /** Resumes a stopped or interrupted run, and returns the id it continues under. */
   'runs.resume': call(onRun).returns<string>(),
 };

@@ -98,6 +98,12 @@ export class Reviews {
     const { plan, ticks } = this.get(reviewId);
     const run = await this.#parts.runs.apply(plan, ticks.review());
     this.#open.delete(reviewId);
+    try {
+      const offloads = ticks.actions('offload').some((action) => ticks.isTicked(action));
+      if (offloads) this.#parts.session.saveSettings({ offloadNoticeSeen: true });
+    } catch {
+      // The run has started, and the notice is only shown once more.
+    }
     return run.id;
   }
 

@@ -27,7 +27,7 @@ export const snapshotSchema = z.object({
   /** The linked albums that were read in full, with nothing in doubt. */
   checked: z.array(z.string()),
   albums: z.array(z.object({ path: z.string(), count: z.number(), size: z.number() })),
-  /** `file` is null for one that is gone. `was` stands for what the index said of the path. */
+  /** `file` is null for one that is gone. `was` is what the index said of the path then. */
   differences: z.array(z.object({ path: z.string(), was: z.string(), file: knownFile.nullable() })),
   replacements: z.number(),
   deletions: z.number(),

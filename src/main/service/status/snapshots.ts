@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import writeFileAtomic from 'write-file-atomic';
@@ -7,6 +7,7 @@ import { explain } from '../../../shared/errors.ts';
 import type { Plan } from '../../sync/engine.ts';
 import type { PhoneAlbums } from '../albums.ts';
 import type { Events } from '../events.ts';
+import { readJson } from '../home/json-file.ts';
 import type { Log } from '../log.ts';
 import type { Session } from '../session.ts';
 import { type Snapshot, type SnapshotInput, snapshotOf, snapshotSchema } from './snapshot.ts';
@@ -21,21 +22,17 @@ interface Parts {
 /** The latest snapshot of each phone, one file each. Like the index they are disposable. */
 export class Snapshots {
   readonly #parts: Parts;
-  readonly #latest = new Map<string, Promise<Snapshot | undefined>>();
+  readonly #latest = new Map<string, Snapshot | undefined>();
   readonly #oneAtATime = pLimit(1);
 
   constructor(parts: Parts) {
     this.#parts = parts;
   }
 
-  of(phoneId: string): Promise<Snapshot | undefined> {
-    const snapshot =
-      this.#latest.get(phoneId) ??
-      readFile(this.#fileOf(phoneId), 'utf8')
-        .then((text) => snapshotSchema.parse(JSON.parse(text)))
-        .catch(() => undefined);
-    this.#latest.set(phoneId, snapshot);
-    return snapshot;
+  of(phoneId: string): Snapshot | undefined {
+    if (!this.#latest.has(phoneId))
+      this.#latest.set(phoneId, readJson(this.#fileOf(phoneId), snapshotSchema));
+    return this.#latest.get(phoneId);
   }
 
   /** For a sync plan of every linked album, just made. The older snapshot is used until this one is ready. */
@@ -51,7 +48,7 @@ export class Snapshots {
     const { phoneId } = input.plan;
     const { copy } = await this.#parts.session.engine();
     // The cable may come out between the plan and the listing of the other albums.
-    const albums = await this.#parts.albums.list(phoneId).catch(async () => (await this.of(phoneId))?.albums);
+    const albums = await this.#parts.albums.list(phoneId).catch(() => this.of(phoneId)?.albums);
     const snapshot = snapshotOf({ ...input, copy, albums: albums ?? [] });
     if (!albums) snapshot.checked = [];
     const file = this.#fileOf(phoneId);
@@ -59,8 +56,8 @@ export class Snapshots {
       await mkdir(dirname(file), { recursive: true });
       await writeFileAtomic(file, JSON.stringify(snapshot), { fsync: false });
     } finally {
-      // Only now, so that what Home has shown is not lost by quitting at once.
-      this.#latest.set(phoneId, Promise.resolve(snapshot));
+      // After the write, so that quitting at once cannot lose what the home screen has shown.
+      this.#latest.set(phoneId, snapshot);
       this.#parts.events.changed('safety');
     }
   }

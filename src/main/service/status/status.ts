@@ -56,12 +56,10 @@ async function safetyOf({ session, phones, gallery, snapshots }: Parts): Promise
   const catalogue = await engine.catalogue();
   const quarantine = await engine.quarantine.list();
 
-  const seen = await Promise.all(
-    phones.list().phones.map(async ({ id: phoneId, albums }) => {
-      const snapshot = await snapshots.of(phoneId);
-      return { phoneId, albums, snapshot, files: filesOf(home.assets.of(phoneId), snapshot) };
-    }),
-  );
+  const seen = phones.list().phones.map(({ id: phoneId, albums }) => {
+    const snapshot = snapshots.of(phoneId);
+    return { phoneId, albums, snapshot, files: filesOf(home.assets.of(phoneId), snapshot) };
+  });
   const onSomePhone = new Set(
     seen.flatMap(({ files }) => files.filter((file) => !file.preview).map((file) => file.identity)),
   );

@@ -1,0 +1,51 @@
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
+import { createService } from '../../src/main/service/service.ts';
+import { add } from '../library/steps.ts';
+import { serviceForTest } from './support/service.ts';
+
+async function withLinkedFolder() {
+  const place = await serviceForTest();
+  const folder = join(place.dir, 'card');
+  mkdirSync(join(folder, 'DCIM'), { recursive: true });
+  writeFileSync(join(folder, 'DCIM', 'a.jpg'), 'photo');
+  const phoneId = await place.service.phones.addFolder(folder);
+  await place.service.albums.link(phoneId, 'DCIM', { libraryAlbum: 'Card' });
+  return { ...place, phoneId };
+}
+
+test('creating the service writes nothing and starts no timer', async () => {
+  const { dir } = await serviceForTest();
+  vi.stubEnv('ALBUMEN_HOME', join(dir, 'another'));
+  const before = readdirSync(dir);
+  vi.useFakeTimers();
+  const service = createService({ access: 'write' });
+  const timers = vi.getTimerCount();
+  vi.useRealTimers();
+  service.log.write('warn', 'A line');
+  await service.close();
+  expect([timers, readdirSync(dir)]).toEqual([0, before]);
+});
+
+test('a reader with no window plans beside the writer, and keeps no status in the home', async () => {
+  const { service, home, phoneId } = await withLinkedFolder();
+  await service.session.engine();
+  const reader = createService({ access: 'read' });
+  expect(await reader.plans.overview(phoneId)).toMatchObject({ counts: { all: 1 }, allBackedUp: false });
+  await reader.status.current();
+  expect(() => reader.desktop()).toThrow('This needs Albumen’s window.');
+  await reader.close();
+  expect(readdirSync(home).filter((name) => ['looks', 'overview.json'].includes(name))).toEqual([]);
+});
+
+test('the library’s unlinked albums are offered as mirrors, in folders that Android accepts', async () => {
+  const { service, phoneId } = await withLinkedFolder();
+  const { library } = await service.session.engine();
+  for (const album of ['Camera', 'Card', '2015/Day 1']) await add(library, album, 'a.jpg', album);
+  const offered = await service.albums.mirrorable(phoneId);
+  expect(Object.fromEntries(offered.map(({ name, folder }) => [name, folder]))).toEqual({
+    Camera: 'DCIM/Camera',
+    '2015/Day 1': 'Pictures/2015_Day 1',
+  });
+});

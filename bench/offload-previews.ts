@@ -14,7 +14,7 @@ const media = createMedia();
 const began = performance.now();
 await pLimit(2 * availableParallelism()).map(readdirSync(folder), async (name) => {
   const result = await media.preview(join(folder, name), { ...STAMP, name }, DEFAULT_SETTINGS.previewEdge);
-  if (!result.made) throw new Error(`${name}: ${result.reason}`);
+  if (!result.made) throw new Error(`${name}: ${result.reason.code}`);
 });
 process.stdout.write(String((performance.now() - began) / 1000));
 await media.close();

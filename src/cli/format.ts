@@ -1,6 +1,6 @@
 import bytes from 'pretty-bytes';
-import { counted as count } from '../main/sync/wording.ts';
 import type { Place } from '../shared/library.ts';
+import { counted as count } from '../shared/reasons.ts';
 
 export { bytes, count };
 

@@ -12,7 +12,21 @@ export type Selection = Pick<Plan, 'actions' | 'left' | 'warnings'>;
 export function actionJson(action: PlannedAction): PlannedAction {
   const { id, kind, album, path, reason, needsApproval, size, frees, takes, dependsOn, versionId, stored } =
     action;
-  return { kind, path, reason, needsApproval, id, album, size, frees, takes, dependsOn, versionId, stored };
+  return {
+    kind,
+    path,
+    reason,
+    needsApproval,
+    id,
+    album,
+    size,
+    frees,
+    takes,
+    dependsOn,
+    versionId,
+    stored,
+    because: action.because,
+  };
 }
 
 export function planAnswer({ actions, left, warnings }: Selection): Answer {

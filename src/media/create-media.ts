@@ -54,13 +54,13 @@ export function createMedia(): Media {
     preview: async (content, stamp, edge) =>
       (await decoders.run('preview', content, stamp, edge)) ?? {
         made: false,
-        reason: 'It could not be decoded, so it may be damaged.',
+        reason: { code: 'undecodable' },
       },
     compare: async (candidate, original) =>
       (await decoders.run('compare', candidate.content, original.content)) ?? {
         relation: 'unknown' as const,
         degraded: true,
-        evidence: 'The decoder failed on these two files, so the new one may be damaged.',
+        evidence: { code: 'decoder-failed' },
       },
     thumbnail: async (content, _name, edge) => (await decoders.run('thumbnail', content, edge)) ?? null,
     close: async () => {

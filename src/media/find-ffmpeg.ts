@@ -1,5 +1,6 @@
 import { delimiter } from 'node:path';
 import which from 'which';
+import type { Reason } from '../shared/reasons.ts';
 
 /** An app opened from the Finder does not have Homebrew on its PATH. */
 const EXTRA_PATH = process.platform === 'darwin' ? ['/opt/homebrew/bin', '/usr/local/bin'] : [];
@@ -9,9 +10,10 @@ const INSTALL: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'winget install Gyan.FFmpeg',
 };
 
-export const NO_FFMPEG = `Videos stay until ffmpeg is installed. Install it (for example with “${
-  INSTALL[process.platform] ?? 'sudo apt install ffmpeg'
-}”), then start Albumen again.`;
+export const NO_FFMPEG: Reason = {
+  code: 'install-ffmpeg',
+  command: INSTALL[process.platform] ?? 'sudo apt install ffmpeg',
+};
 
 export function findFfmpeg(): string | null {
   return which.sync('ffmpeg', { nothrow: true, path: [process.env.PATH, ...EXTRA_PATH].join(delimiter) });

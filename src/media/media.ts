@@ -1,5 +1,6 @@
 import type { Mode } from '../shared/phone.ts';
 import type { CaptureTime } from '../shared/photo.ts';
+import type { Reason } from '../shared/reasons.ts';
 
 /** A file on this computer, whose path says nothing of its format, or the bytes themselves. */
 export type Content = string | Uint8Array;
@@ -38,15 +39,14 @@ export interface Facts {
 export type PreviewResult =
   | { made: true; bytes: Uint8Array }
   /** No faithful preview, or no real saving. */
-  | { made: false; reason: string };
+  | { made: false; reason: Reason };
 
 export interface Comparison {
   /** `same`: one is the other, edited or not. `unknown`: there is no decoding them, or too little to go by. */
   relation: 'same' | 'unrelated' | 'unknown';
   /** The candidate is broken, or has far less detail. Never true of an unrelated one. */
   degraded: boolean;
-  /** What was found, in plain words. */
-  evidence: string;
+  evidence: Reason;
 }
 
 /** Reads and decodes photos and videos. Unreadable content gives a result, never an error. */

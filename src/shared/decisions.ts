@@ -1,5 +1,6 @@
 import type { PhoneFile } from './phone.ts';
 import type { Copy } from './photo.ts';
+import type { Reason } from './reasons.ts';
 
 export type QuarantineKind = 'mismatch' | 'altered-preview' | 'degraded' | 'foreign-preview' | 'deleted';
 
@@ -13,6 +14,8 @@ export interface QuarantineItem {
   sha256: string;
   /** The library version it relates to, where there is one. */
   versionId: string | null;
+  because: Reason;
+  /** `because`, as a sentence. */
   evidence: string;
   heldAt: number;
   choices: { choice: QuarantineChoice; label: string; effect: string; needsPhone: boolean }[];

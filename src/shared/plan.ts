@@ -1,4 +1,5 @@
 import type { PhoneFile } from './phone.ts';
+import type { Reason } from './reasons.ts';
 
 /** The role of a phone's file. */
 export type State = 'local' | 'uploaded' | 'preview' | 'orphaned';
@@ -24,6 +25,8 @@ export interface PlannedAction {
   /** The phone's folder. */
   album: string;
   path: string;
+  because: Reason;
+  /** `because`, as a sentence. */
   reason: string;
   needsApproval: boolean;
   /** Of the original concerned. */
@@ -78,6 +81,8 @@ export interface Left {
   path: string;
   /** `waiting`: unreadable or still being written. `ignored`: no gallery shows it. `kept`: not offloaded. */
   kind: 'waiting' | 'ignored' | 'kept';
+  because: Reason;
+  /** `because`, as a sentence. */
   reason: string;
 }
 
@@ -94,9 +99,14 @@ export interface Warning {
     | 'no-ffmpeg'
     | 'phone-full'
     | 'library-full';
+  because: Reason;
+  /** `because`, as a sentence. */
   message: string;
   album?: string;
 }
+
+/** As the engine has it, before it is shown. */
+export type Unworded<T> = Omit<T, 'reason' | 'message'>;
 
 export type PlanRequest =
   /** What the linked albums' modes call for. `albums` narrows it. */

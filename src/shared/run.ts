@@ -1,4 +1,5 @@
 import type { ActionKind } from './plan.ts';
+import type { Reason } from './reasons.ts';
 
 export type Outcome =
   /** Bytes went to the library or to the phone. */
@@ -18,6 +19,8 @@ export interface JobReport {
   size: number;
   /** Null while the job is open. */
   outcome: Outcome | null;
+  because: Reason;
+  /** `because`, as a sentence. */
   reason: string;
 }
 

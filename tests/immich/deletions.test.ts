@@ -166,7 +166,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     // Immich's own jobs go on touching it, so the time of its last change is not that of its trashing.
     clock.time += 3 * DAY;
     store.update(asset, {});
-    expect((await plan()).warnings).toEqual([
+    expect((await plan()).warnings).toMatchObject([
       { kind: 'last-copy', message: expect.stringMatching(/\(1\.jpg\).*for good on 1[56] March 2026\.$/) },
     ]);
     const [item] = await engine.trash.lastCopies();

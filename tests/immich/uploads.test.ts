@@ -30,7 +30,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     expect(store.albums.size).toBe(1);
     expect(await plan()).toMatchObject({ actions: [], warnings: [] });
 
-    expect((await plan(FREE)).warnings).toEqual([
+    expect((await plan(FREE)).warnings).toMatchObject([
       {
         kind: 'phone-app',
         message: expect.stringMatching(/^Immich’s phone app would upload.*backup off for DCIM\/Camera/),

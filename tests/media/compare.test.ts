@@ -2,6 +2,7 @@ import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
+import { sentenceOf } from '../../src/shared/reasons.ts';
 import { converted, edited, media, previewOf, STAMP } from './helpers.ts';
 
 async function compare(candidate, original) {
@@ -37,10 +38,9 @@ describe('a photo', async () => {
     ['a truncated copy', () => original.subarray(0, -20_000), 'cut short'],
     ['garbage', () => Buffer.alloc(50_000, 'garbage'), 'damaged'],
   ])('is degraded by %s', async (_, make, evidence) => {
-    expect(await compare(make(), original)).toMatchObject({
-      degraded: true,
-      evidence: expect.stringContaining(evidence),
-    });
+    const comparison = await compare(make(), original);
+    expect(comparison.degraded).toBe(true);
+    expect(sentenceOf(comparison.evidence)).toContain(evidence);
   });
 
   test.each([

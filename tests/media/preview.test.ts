@@ -2,6 +2,7 @@ import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
+import { sentenceOf } from '../../src/shared/reasons.ts';
 import { converted, edited, media, onDisk, previewOf, STAMP, tagsOf, visibleDifference } from './helpers.ts';
 
 const takenAt = '2023-10-06T19:25:15+02:00';
@@ -109,8 +110,7 @@ test.each([
   ['a CMYK photo', () => sharp(photo).toColourspace('cmyk').toBuffer(), 'CMYK'],
   ['a photo that claims 900 megapixels', () => claimingSize(30_000), '250 megapixels'],
 ])('%s stays, with the reason', async (_, make, reason) => {
-  expect(await media.preview(await make(), STAMP, 640)).toEqual({
-    made: false,
-    reason: expect.stringContaining(reason),
-  });
+  const result = await media.preview(await make(), STAMP, 640);
+  expect(result.made).toBe(false);
+  expect(sentenceOf(result.reason)).toContain(reason);
 });

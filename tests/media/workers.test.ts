@@ -79,7 +79,7 @@ describe('a program that uses the media layer', () => {
     expect(await run(process.execPath, await sampleVideo({ seed: 1 }), { PATH: scratch })).toMatchObject({
       width: 1280,
       makesPosters: false,
-      reason: expect.stringMatching(/install \S*ffmpeg/i),
+      reason: { code: 'install-ffmpeg', command: expect.stringMatching(/install \S*ffmpeg/i) },
     });
   });
 });

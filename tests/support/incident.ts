@@ -42,7 +42,7 @@ export async function buildIncident(library: Library) {
       origin: 'phone',
     } as const;
     const made = await media.preview(original, stamp, 800);
-    if (!made.made) throw new Error(made.reason);
+    if (!made.made) throw new Error(made.reason.code);
     const preview = stamped ? made.bytes : await sharp(made.bytes).jpeg().toBuffer();
     await store(library, preview, place);
     await library.trash(photo.id, versionId, 'replaced');

@@ -62,10 +62,10 @@ export function toyMedia(onPreview?: (bytes: Uint8Array, stamp: Stamp) => void):
       return { captured: null, width: detail, height: detail, marking: markingOf(content) };
     },
     async preview(content, stamp) {
-      if (!decode(content)) return { made: false, reason: 'It cannot be decoded.' };
-      if (markingOf(content)) return { made: false, reason: 'It is a preview already.' };
+      if (!decode(content)) return { made: false, reason: { code: 'undecodable' } };
+      if (markingOf(content)) return { made: false, reason: { code: 'already-preview' } };
       const bytes = toyPreview(content as Uint8Array, stamp);
-      if (bytes.length >= content.length) return { made: false, reason: 'It is small already.' };
+      if (bytes.length >= content.length) return { made: false, reason: { code: 'already-small' } };
       onPreview?.(bytes, stamp);
       return { made: true, bytes };
     },
@@ -77,7 +77,7 @@ export function toyMedia(onPreview?: (bytes: Uint8Array, stamp: Stamp) => void):
       return {
         relation,
         degraded,
-        evidence: degraded ? 'It has far less detail.' : 'It has as much detail.',
+        evidence: { code: degraded ? 'copy-overcompressed' : 'nothing-found' },
       };
     },
     thumbnail: async () => null,

@@ -4,11 +4,12 @@ import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { Place } from '../../shared/library.ts';
 import type { Mode, PhoneFile } from '../../shared/phone.ts';
 import type { Pin, UnapprovedState } from '../../shared/photo.ts';
-import type { PlannedAction } from '../../shared/plan.ts';
+import type { PlannedAction, Unworded } from '../../shared/plan.ts';
+import type { Reason } from '../../shared/reasons.ts';
 import type { Asset } from './asset-table.ts';
 
 /** Corrects the index, and the library's names and pins. No bytes move. */
-export interface RecordAction extends PlannedAction {
+export interface RecordAction extends Unworded<PlannedAction> {
   kind: 'link' | 'rename' | 'markPreview' | 'markOrphaned';
   file: PhoneFile;
   asset: Asset;
@@ -22,7 +23,7 @@ export interface RecordAction extends PlannedAction {
   unpin?: { versionId: string; previewSha256: string };
 }
 
-interface Sending extends PlannedAction {
+interface Sending extends Unworded<PlannedAction> {
   file: PhoneFile;
   libraryAlbum: string;
   /** Whether the hash taken on the way may be cached. */
@@ -33,7 +34,7 @@ export interface UploadAction extends Sending {
   kind: 'upload';
   /** Null for a new file, which is hashed as it is pulled. */
   sha256: string | null;
-  /** A damaged version that these bytes put right. */
+  /** A damaged version that these bytes repair. */
   heals?: string;
   /** A person asked for this very content, stamped or deleted though it may be. */
   deliberate?: boolean;
@@ -50,22 +51,22 @@ export interface ReplaceAction extends Sending {
 
 export interface Finding {
   kind: QuarantineKind;
-  evidence: string;
+  evidence: Reason;
   versionId: string | null;
 }
 
-export interface QuarantineAction extends PlannedAction {
+export interface QuarantineAction extends Unworded<PlannedAction> {
   kind: 'quarantine';
   file: PhoneFile;
   sha256: string;
   finding: Finding;
 }
 
-export interface TrashAction extends PlannedAction {
+export interface TrashAction extends Unworded<PlannedAction> {
   kind: 'trash';
   photoId: string;
   versionId: string;
-  /** Every vanished file that stood on the photo. */
+  /** Every vanished file that belonged to the photo. */
   vanished: Asset[];
   /** Where a photo can be in many albums: those it leaves. It goes to the trash only from its last. */
   leaves?: string[];
@@ -73,7 +74,7 @@ export interface TrashAction extends PlannedAction {
   stays?: boolean;
 }
 
-export interface OffloadAction extends PlannedAction {
+export interface OffloadAction extends Unworded<PlannedAction> {
   kind: 'offload';
   file: PhoneFile;
   /** Null where the upload that it depends on is the first to hash the file. */
@@ -85,7 +86,7 @@ export interface OffloadAction extends PlannedAction {
 }
 
 /** Puts a library version on the phone. */
-interface Fetching extends PlannedAction {
+interface Fetching extends Unworded<PlannedAction> {
   versionId: string;
   mtime: number;
   asset: Asset;
@@ -94,7 +95,7 @@ interface Fetching extends PlannedAction {
 export interface RestoreAction extends Fetching {
   kind: 'restore';
   file: PhoneFile;
-  /** Of the file that gives way. */
+  /** Of the file that is replaced. */
   sha256: string;
   /** That file is no exact preview, so it is stored in the library first. */
   rescue?: boolean;

@@ -1,6 +1,7 @@
 import { and, count, desc, eq, exists, isNull, max, sql } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import { worded } from '../../shared/reasons.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
 import { jobs, type RunRecord, runs } from './schema.ts';
 
@@ -101,9 +102,9 @@ export function activityStore(db: Db): ActivityStore {
       const withOutcome = wanted === 'open' ? isNull(jobs.outcome) : wanted && eq(jobs.outcome, wanted);
       const chosen = and(eq(jobs.runId, runId), withOutcome ?? undefined);
       const { id, kind, path, size, outcome, reason } = jobs;
-      const page = db.select({ id, kind, path, size, outcome, reason }).from(jobs).where(chosen);
+      const page = db.select({ id, kind, path, size, outcome, because: reason }).from(jobs).where(chosen);
       const total = db.select({ total: count() }).from(jobs).where(chosen).get()?.total ?? 0;
-      return { items: page.orderBy(jobs.position).limit(limit).offset(offset).all(), total };
+      return { items: page.orderBy(jobs.position).limit(limit).offset(offset).all().map(worded), total };
     },
   };
 }

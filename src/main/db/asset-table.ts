@@ -1,9 +1,10 @@
-// Apart from the schema, which stores actions, and they hold assets.
+// Not in schema.ts, to avoid a cycle: the schema imports the action types, and they import Asset.
 
 import { sql } from 'drizzle-orm';
 import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 import type { Stamp } from '../../media/media.ts';
 import type { State } from '../../shared/plan.ts';
+import type { Reason } from '../../shared/reasons.ts';
 
 /** What each path on a phone held when it was last synced. */
 export const assets = sqliteTable(
@@ -25,8 +26,8 @@ export const assets = sqliteTable(
     restores: integer().notNull(),
     /** An edit that a person chose not to take. */
     declinedSha256: text('declined_sha256'),
-    /** Why it has no preview at that size. */
-    refusal: text({ mode: 'json' }).$type<{ reason: string; edge: number }>(),
+    /** Why it has no preview at that size. The first release stored a sentence. */
+    refusal: text({ mode: 'json' }).$type<{ reason: Reason | string; edge: number }>(),
     missingConfirmed: integer('missing_confirmed', { mode: 'boolean' }).notNull(),
   },
   (table) => [

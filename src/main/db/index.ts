@@ -54,7 +54,7 @@ export function openIndex(file: string, translate?: (error: unknown) => unknown)
 
 /**
  * The index copied into memory, for a disk with no room at all. It can follow a library. Any other change would
- * be lost without a word, so it throws `refusal`.
+ * be lost silently, so it throws `refusal`.
  */
 export function copyIndex(file: string, refusal: Error, prepare: (index: Index) => void): Index {
   const sqlite = copySqlite(file, packagePath(MIGRATIONS));

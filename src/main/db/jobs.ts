@@ -1,5 +1,6 @@
 import { and, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
 import { type Db, given, is, prepareUpsert } from '../../common/statements.ts';
+import { type Reason, reasonOf } from '../../shared/reasons.ts';
 import type { Outcome } from '../../shared/run.ts';
 import type { Action, ReplaceAction, UploadAction } from './action.ts';
 import { jobs, type RunRecord } from './schema.ts';
@@ -16,7 +17,7 @@ export interface Job<A extends Action = Action> {
 
 export interface Result {
   outcome: Outcome;
-  reason: string;
+  reason: Reason;
   /** Bytes freed on the phone. */
   freed?: number;
 }
@@ -25,14 +26,14 @@ export interface JobStore {
   add(run: RunRecord, id: string, action: Action): Job;
   /** In order. */
   open(runId: string): Job[];
-  /** Jobs, open or not, that sent something whose fate is unknown. */
+  /** Jobs, open or not, whose upload the library has not confirmed. */
   unconfirmed(phoneId: string): Job<UploadAction | ReplaceAction>[];
   /** Paths with an open upload or replacement. */
   sending(phoneId: string): Set<string>;
   setSent(job: Job, sha256: string | null): void;
   close(job: Job, result: Result): void;
   /** Closes every open job of the phone as skipped. */
-  skipOpen(phoneId: string, reason: string): void;
+  skipOpen(phoneId: string, reason: Reason): void;
 }
 
 export function jobStore(db: Db): JobStore {
@@ -80,21 +81,29 @@ export function jobStore(db: Db): JobStore {
   return {
     add(run, id, action) {
       const job = { id, runId: run.id, action, sent: null, outcome: null };
-      const { kind, path, size, reason } = action;
+      const { kind, path, size, because: reason } = action;
       const row = { ...job, position: undefined, phoneId: run.phoneId, kind, path, size, reason, freed: 0 };
       return { ...job, position: insert(row) };
     },
-    open: (runId) => open.all({ runId }) as Job[],
-    unconfirmed: (phoneId) => unconfirmed.all({ phoneId }) as Job<UploadAction | ReplaceAction>[],
+    open: (runId) => open.all({ runId }).map(jobOf),
+    unconfirmed: (phoneId) => unconfirmed.all({ phoneId }).map(jobOf) as Job<UploadAction | ReplaceAction>[],
     sending: (phoneId) => new Set(sending.all({ phoneId }).map(({ path }) => path)),
     setSent(job, sent) {
       setSent.run({ position: job.position, sent });
       job.sent = sent;
     },
     close(job, { outcome, reason, freed = 0 }) {
-      close.run({ position: job.position, outcome, reason, freed });
+      close.run({ position: job.position, outcome, reason: JSON.stringify(reason), freed });
       job.outcome = outcome;
     },
-    skipOpen: (phoneId, reason) => void skipOpen.run({ phoneId, reason }),
+    skipOpen: (phoneId, reason) => void skipOpen.run({ phoneId, reason: JSON.stringify(reason) }),
   };
+}
+
+/** An action that the first release stored has sentences in place of reasons. */
+function jobOf(row: typeof jobs.$inferSelect): Job {
+  const { reason, ...action } = row.action as Action & { reason?: string };
+  if (reason === undefined) return { ...row, action };
+  if (action.kind === 'quarantine') action.finding.evidence = reasonOf(action.finding.evidence);
+  return { ...row, action: { ...action, because: reasonOf(reason) } };
 }

@@ -1,13 +1,39 @@
 import { sql } from 'drizzle-orm';
-import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from 'drizzle-orm/sqlite-core';
+import {
+  customType,
+  index,
+  integer,
+  primaryKey,
+  sqliteTable,
+  text,
+  uniqueIndex,
+} from 'drizzle-orm/sqlite-core';
 import type { Comparison, Marking } from '../../media/media.ts';
 import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { Expected, KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { Photo, VersionState } from '../../shared/photo.ts';
 import type { ActionKind, PlanRequest } from '../../shared/plan.ts';
+import { type Reason, reasonOf, SENTENCES } from '../../shared/reasons.ts';
 import type { Outcome, RunState } from '../../shared/run.ts';
 import type { Action } from './action.ts';
 import type { Asset } from './asset-table.ts';
+
+/** A reason as JSON. The first release stored its sentence. */
+const reason = customType<{ data: Reason; driverData: string }>({
+  dataType: () => 'text',
+  toDriver: (value) => JSON.stringify(value),
+  fromDriver: parseReason,
+});
+
+function parseReason(stored: string): Reason {
+  try {
+    const parsed = JSON.parse(stored);
+    if (Object.hasOwn(SENTENCES, parsed.code)) return parsed;
+  } catch {
+    // Not JSON, so it is a sentence.
+  }
+  return reasonOf(stored);
+}
 
 export const phones = sqliteTable('phones', {
   id: text().primaryKey(),
@@ -57,7 +83,7 @@ export const hashes = sqliteTable(
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
 );
 
-/** Held by content, so that a rename does not let a file out. */
+/** Keyed by content, so that a renamed file stays in quarantine. */
 export const quarantine = sqliteTable(
   'quarantine',
   {
@@ -67,7 +93,7 @@ export const quarantine = sqliteTable(
     kind: text().$type<QuarantineKind>().notNull(),
     file: text({ mode: 'json' }).$type<PhoneFile>().notNull(),
     versionId: text('version_id'),
-    evidence: text().notNull(),
+    evidence: reason().notNull(),
     heldAt: integer('held_at').notNull(),
     /** A person chose to leave it out, and is not asked again. */
     leftOut: integer('left_out', { mode: 'boolean' }).notNull(),
@@ -98,10 +124,10 @@ export const jobs = sqliteTable(
     size: integer().notNull(),
     /** Dropped once nothing is left to do. */
     action: text({ mode: 'json' }).$type<Action>(),
-    /** The SHA-256 of bytes offered to the library whose fate is not yet confirmed. */
+    /** The SHA-256 of bytes offered to the library that it has not yet confirmed. */
     sent: text(),
     outcome: text().$type<Outcome>(),
-    reason: text().notNull(),
+    reason: reason().notNull(),
     freed: integer().notNull(),
   },
   (table) => [
@@ -117,10 +143,11 @@ export const journal = sqliteTable('journal', {
   /** What the index says of the new file once it is in place. */
   asset: text({ mode: 'json' }).$type<Asset>().notNull(),
   replaces: text({ mode: 'json' }).$type<Expected>(),
+  /** The write is finished or undone. Only the flush and telling the gallery remain. */
   settled: integer({ mode: 'boolean' }).notNull(),
 });
 
-/** Pins that have ended while their library could not be written to. */
+/** Unpins to retry, because the library could not be written to. */
 export const owedUnpins = sqliteTable(
   'owed_unpins',
   {
@@ -153,7 +180,7 @@ export const photos = sqliteTable(
   (table) => [primaryKey({ columns: [table.libraryId, table.id] })],
 );
 
-/** What `photos` says of each version, so that a plan can find a photo, or do without it, unparsed. */
+/** Columns derived from `photos`, so that a plan can query versions without parsing each photo. */
 export const versions = sqliteTable(
   'versions',
   {
@@ -176,7 +203,7 @@ export const versions = sqliteTable(
   ],
 );
 
-/** The same, of each pin. */
+/** Derived from `photos` too. */
 export const pins = sqliteTable(
   'pins',
   {

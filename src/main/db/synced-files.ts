@@ -6,13 +6,13 @@ export type SyncedFile = Pick<CachedHash, 'size' | 'mtime' | 'ctime' | 'sha256' 
   versionId: string;
 };
 
-/** One for each of a phone's assets, by path. Nothing can be written to the index until the last is taken. */
+/** One for each of a phone's assets, by path. Nothing can be written to the index while iterating. */
 export type SyncedFiles = (phoneId: string, libraryId: string) => Iterable<[path: string, SyncedFile | null]>;
 
 type Row = [string, string | null, number, number, number, string, string | null];
 
 /**
- * These are the conditions on which the planner has nothing to do for an unchanged file, or to record of it:
+ * The planner has no action and no index update for an unchanged file that meets these conditions:
  * an original where this phone has no pin, or an exact preview that is pinned. It is plain SQL because Drizzle
  * cannot give rows one at a time.
  */

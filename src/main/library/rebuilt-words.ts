@@ -1,5 +1,5 @@
+import { counted } from '../../shared/reasons.ts';
 import { RECOVERED_ALBUM, type Rebuilt } from '../../shared/rebuilt.ts';
-import { counted } from '../sync/wording.ts';
 
 export function describeRebuilt({ replaced, photos, named, unnamed, failed }: Rebuilt): string[] {
   const outcome = replaced ? 'The database was rebuilt' : 'The database was sound, and is up to date';

@@ -1,4 +1,7 @@
-import type { ActionKind, PlannedAction } from '../../shared/plan.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { ActionKind, PlannedAction, Unworded } from '../../shared/plan.ts';
+import type { Reason } from '../../shared/reasons.ts';
+import type { Action } from '../db/action.ts';
 import { folderOf } from './paths.ts';
 
 /** The fields that every action has. */
@@ -6,10 +9,21 @@ export function baseAction<Kind extends ActionKind>(
   kind: Kind,
   path: string,
   size: number,
-  reason: string,
-): PlannedAction & { kind: Kind } {
+  because: Reason,
+): Unworded<PlannedAction> & { kind: Kind } {
   const needsApproval = kind === 'replace' || kind === 'trash';
-  return { id: `${kind}:${path}`, kind, album: folderOf(path), path, reason, needsApproval, size };
+  return { id: `${kind}:${path}`, kind, album: folderOf(path), path, because, needsApproval, size };
+}
+
+/**
+ * Whether a new plan has the action that was reviewed. Sentences are ignored, so that rewording one makes no job
+ * stale. Reasons are compared, unless the reviewed action was stored with a sentence alone.
+ */
+export function isSameAction(reviewed: Action, planned: Action): boolean {
+  const ignored = ['reason', 'evidence', ...(reviewed.because.code === 'other' ? ['because'] : [])];
+  const facts = (action: Action): unknown =>
+    JSON.parse(JSON.stringify(action, (key, value) => (ignored.includes(key) ? undefined : value)));
+  return isDeepStrictEqual(facts(reviewed), facts(planned));
 }
 
 /**

@@ -15,7 +15,7 @@ export interface FormerPreview {
   previewSha256: string;
 }
 
-/** Looking one photo up takes as long as reading this many together, so many look-ups end in reading all. */
+/** One lookup costs as much as reading this many photos in bulk, so after many lookups all are read. */
 const LOOK_UP_COST = 4;
 const LOOK_UPS_IN_A_ROUND = 5000;
 
@@ -74,7 +74,7 @@ export class Catalogue {
   }
 
   /**
-   * The copy of this content that is safest to stand on, and among equals the `preferred` version.
+   * The safest copy of this content, and among equals the `preferred` version.
    * An upload that was discarded as mismatched never counts.
    */
   best(sha256: string, preferred: string | null = null): Copy | undefined {

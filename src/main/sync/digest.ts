@@ -26,7 +26,7 @@ export function digesting(source: AsyncIterable<Uint8Array>): Digesting {
   return { bytes: bytes(), sha256: () => hash.digest('hex') };
 }
 
-/** A record is not a file: this resolves only if the stored bytes themselves have that hash, and with it. */
+/** Reads the stored bytes, and resolves with their hash only if it is the expected one. */
 export async function readBack(library: LibraryContent, version: Expected): Promise<string> {
   return requireMatch(version, library.read(version.id));
 }
@@ -36,7 +36,7 @@ export async function identityOf(library: LibraryContent, version: Expected): Pr
   return onlySha1Of(version) ? readBack(library, version) : version.sha256;
 }
 
-/** Lends a version once it has been read back. A library that is far away is asked for it only once. */
+/** Lends a version once it has been read back. From a remote library it is downloaded only once. */
 export async function borrowWhole<T>(
   library: LibraryContent,
   version: Expected,

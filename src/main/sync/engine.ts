@@ -17,7 +17,7 @@ import type { Library } from './library.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
 
-/** Stays in the process that made it: its actions carry more than they show. */
+/** Stays in the process that made it, because its actions have private fields. */
 export interface Plan {
   phoneId: string;
   /** In the order they would run. */
@@ -48,7 +48,7 @@ export interface Engine {
   readonly library: Library;
   readonly media: Media;
 
-  /** Changes nothing on the phone or in the library, beyond settling what an interruption left open. */
+  /** Changes nothing on the phone or in the library, beyond recovering from an interruption. */
   plan(phone: Phone, request: PlanRequest): Promise<Plan>;
   /** Runs the accepted actions of that very plan. A phone has one run at a time: a second is `busy`. */
   apply(phone: Phone, plan: Plan, review: Review): Run;

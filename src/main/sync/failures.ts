@@ -1,6 +1,7 @@
 import pRetry from 'p-retry';
 import type { Sources } from '../../common/sources.ts';
-import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { AlbumenError, type ErrorCode, explain, hasCode } from '../../shared/errors.ts';
+import { type Code, type Reason, wordingOf } from '../../shared/reasons.ts';
 
 const RETRIES = 2;
 
@@ -18,13 +19,30 @@ export function withRetries<T>(sources: Sources, work: () => Promise<T>): Promis
   });
 }
 
-/** True of failures that would befall every other file too. */
+/** Whether every other file would fail in the same way. */
 export function endsRun(error: unknown): boolean {
   return hasCode(error, 'phone-unavailable', 'library-unavailable', 'library-full', 'home-unavailable');
 }
 
-export function stale(cause: string): AlbumenError {
-  return new AlbumenError('stale', cause, 'Nothing was changed. Review it again.');
+/** An error that the engine raises itself, so that a job can store its reason. */
+export class Refused extends AlbumenError {
+  readonly because: Reason;
+
+  constructor(code: ErrorCode, because: Reason, options?: ErrorOptions) {
+    const [message = '', advice = ''] = wordingOf(because);
+    super(code, message, advice, options);
+    this.because = because;
+  }
+}
+
+/** Takes any code that needs no values. */
+export function stale<C extends Code>(code: C & ({ code: C } extends Reason ? C : never)): AlbumenError {
+  return new Refused('stale', { code } as Reason);
+}
+
+export function reasonFor(error: unknown): Reason {
+  if (error instanceof Refused) return error.because;
+  return { code: 'error', error: error instanceof AlbumenError ? error.code : null, text: explain(error) };
 }
 
 /** For work that leaves its own record behind when it fails, and so will be tried again. */

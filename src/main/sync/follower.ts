@@ -33,7 +33,7 @@ export class Follower {
 
   refresh(): Promise<Catalogue> {
     return this.#exclusively(async () => {
-      // Half a feed would pass for a library that has lost photos, so nothing is taken until it ends.
+      // A partial feed would look like lost photos, so nothing is applied until it ends.
       let changed: Photo[] = [];
       let reset = false;
       let page = { cursor: this.#cursor, more: true };

@@ -39,7 +39,7 @@ export async function keepInLibrary(
   const stream = digesting(file.read());
   const staged = await library.stage(stream.bytes, size);
   try {
-    if (stream.sha256() !== sha256) throw stale('The file has changed since it was looked at.');
+    if (stream.sha256() !== sha256) throw stale('source-changed');
     const commit: Commit = { ...(await file.describe(staged.content)), operationId: sources.newId() };
     if (onRecord) commit.destination = { kind: 'heal', versionId: onRecord.version.id };
     const { photo, versionId, checksum } = await withRetries(sources, () => staged.commit(commit));

@@ -2,7 +2,6 @@ import type { Marking, Stamp } from '../../media/media.ts';
 import type { Copy } from '../../shared/photo.ts';
 import type { Finding } from '../db/action.ts';
 import type { Catalogue } from './catalogue.ts';
-import { WHY_TRASHED } from './wording.ts';
 
 export function stampOf(marking: Marking): Stamp | undefined {
   return marking && marking !== 'garbled' ? marking.stamp : undefined;
@@ -24,23 +23,24 @@ export function markedFinding(marking: NonNullable<Marking>, library: Catalogue)
   if (stamp && !belongsHere(stamp, library)) {
     return {
       kind: 'foreign-preview',
-      evidence: `This is a small preview of ${stamp.name}, made for another library. This library does not have its original.`,
+      evidence: { code: 'foreign-preview', name: stamp.name },
       versionId: null,
     };
   }
   return {
     kind: 'altered-preview',
-    evidence: `This file is stamped as a preview${stamp ? ` of ${stamp.name}` : ''}, and was changed afterwards. It does not have the original’s detail.`,
+    evidence: { code: 'altered-preview', name: stamp?.name },
     versionId: (stamp && library.best(stamp.hash)?.version.id) ?? null,
   };
 }
 
 /** Why a file whose content was deleted in the library is held. */
 export function deletedFinding({ photo, version }: Copy): Finding {
-  const where = version.state === 'purged' ? 'has been emptied from the trash' : 'is in the trash';
+  const purged = version.state === 'purged';
+  const trashed = version.trash?.reason ?? 'deleted';
   return {
     kind: 'deleted',
-    evidence: `The library’s copy of this file, ${photo.album}/${photo.name}, ${where}. ${WHY_TRASHED[version.trash?.reason ?? 'deleted']}`,
+    evidence: { code: 'deleted-in-library', album: photo.album, name: photo.name, purged, trashed },
     versionId: version.id,
   };
 }

@@ -7,7 +7,7 @@ function isJpeg(name: string): boolean {
   return ['jpg', 'jpeg'].includes(extensionOf(name));
 }
 
-/** Undefined for formats that have no preview. The old extension stays, so a.heic and a.mp4 never meet. */
+/** Undefined for formats that have no preview. The old extension stays, so a.heic and a.mp4 get different names. */
 export function previewNameOf(name: string): string | undefined {
   if (isJpeg(name)) return name;
   const converts = ['heic', 'heif'].includes(extensionOf(name)) || mediaKindOf(name) === 'video';

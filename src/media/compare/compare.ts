@@ -11,11 +11,11 @@ export function compare(candidate: Content, original: Content): Promise<Comparis
 }
 
 async function compareFiles(candidate: MediaFile, original: MediaFile): Promise<Comparison> {
-  if (candidate.size === 0 && original.size > 0) return degraded('The new file is empty.');
-  if (isCutShort(candidate) && !isCutShort(original)) return degraded('The end of the new file is missing.');
+  if (candidate.size === 0 && original.size > 0) return degraded({ code: 'copy-empty' });
+  if (isCutShort(candidate) && !isCutShort(original)) return degraded({ code: 'copy-cut-short' });
   const verdict = await (isVideo(original.format) ? compareVideos : compareStills)(candidate, original);
   if (verdict) return verdict;
   return isStartOf(candidate, original)
-    ? degraded('The new file is only the start of the original.')
-    : fit('The pictures could not be compared, and nothing suggests that the new one is damaged.', 'unknown');
+    ? degraded({ code: 'copy-is-start' })
+    : fit({ code: 'nothing-found' }, 'unknown');
 }

@@ -15,7 +15,6 @@ import {
   degraded,
   fit,
   hasFarFewerPixels,
-  pixels,
   TAKEN_AT_ANOTHER_TIME,
   timingOf,
 } from './verdicts.ts';
@@ -25,7 +24,7 @@ const BLOCKY_STEP = 26;
 
 /** Null where neither their pixels nor their capture times tell. */
 export async function compareStills(candidate: MediaFile, original: MediaFile): Promise<Comparison | null> {
-  if (isVideo(candidate.format)) return fit('The new file is a video.', 'unrelated');
+  if (isVideo(candidate.format)) return fit({ code: 'copy-is-video' }, 'unrelated');
   const { size, captured } = inspectStill(candidate);
   const { size: originalSize, captured: originalCaptured } = inspectStill(original);
   const timing = timingOf(captured, originalCaptured);
@@ -41,8 +40,7 @@ export async function compareStills(candidate: MediaFile, original: MediaFile): 
   // A photo from another time may be from another camera, with flaws of its own.
   const failOn = flawless && timing !== 'different' ? 'warning' : 'truncated';
   const after = await greyStill(candidate, size, CANDIDATE_EDGE, failOn);
-  if (!after)
-    return degraded('The new file is cut short or damaged: it cannot be opened, and the original can.');
+  if (!after) return degraded({ code: 'copy-unopenable' });
   if (!size || !originalSize) return undecoded;
 
   const step = quantisationStep(candidate);
@@ -50,20 +48,20 @@ export async function compareStills(candidate: MediaFile, original: MediaFile): 
   // Skips the slow matching: a card whose counter was reset can have a thousand reused names.
   if (timing === 'different' && !isBlocky && !hasFarFewerPixels(size, originalSize)) {
     const again = await greyStill(original, originalSize, CANDIDATE_EDGE, 'truncated');
-    return again?.equals(after) ? fit('It is the same picture, with another date.', 'same') : undecoded;
+    return again?.equals(after) ? fit({ code: 'copy-redated' }, 'same') : undecoded;
   }
 
   const likeness = likenessOf(after, before) ?? (timing === 'same' ? looseLikenessOf(after, before) : null);
   // Heavy compression can leave too little of a plain picture to match.
-  if (isBlocky && (likeness || (timing !== 'different' && pixels(size) === pixels(originalSize)))) {
-    const evidence = 'It is compressed so hard that it has lost much of the detail the original has.';
-    return degraded(evidence, likeness ? 'same' : 'unknown');
+  const isSameSize = size.width === originalSize.width && size.height === originalSize.height;
+  if (isBlocky && (likeness || (timing !== 'different' && isSameSize))) {
+    return degraded({ code: 'copy-overcompressed' }, likeness ? 'same' : 'unknown');
   }
   if (likeness) return byLikeness(likeness, timing, size, originalSize);
   // A camera whose clock has stopped gives every photo one time, so that alone does not make an edit.
   return timing === 'same'
-    ? fit('It has the original’s capture time, but the pictures could not be matched.', 'unknown')
-    : fit(`It is ${pixels(size)}, and nothing in it matches the original.`, 'unrelated');
+    ? fit({ code: 'same-time-only' }, 'unknown')
+    : fit({ code: 'picture-unmatched', size }, 'unrelated');
 }
 
 /** The mean step of the ten coarsest brightness frequencies, or 0 for what is not an 8-bit JPEG. */

@@ -31,7 +31,7 @@ const LONGEST_FULL_SEARCH = 4;
 export async function compareVideos(candidate: MediaFile, original: MediaFile): Promise<Comparison | null> {
   const before: Video = { ...(await readVideo(original)), file: original };
   if (!before.size) return null;
-  if (!isVideo(candidate.format)) return degraded('The original is a video, and the new file is not.');
+  if (!isVideo(candidate.format)) return degraded({ code: 'copy-not-video' });
   const after: Video = { ...(await readVideo(candidate)), file: candidate };
   // Many videos open on black.
   const at = Math.min(1, (after.seconds ?? 0) / 3);
@@ -41,7 +41,7 @@ export async function compareVideos(candidate: MediaFile, original: MediaFile): 
   ];
   const isBroken = frame ? !nextFrame : !after.size && candidate.format === original.format;
   if (isBroken || isStartOf(candidate, original)) {
-    return degraded('The new video is cut short or damaged, and the original is not.');
+    return degraded({ code: 'video-cut-short' });
   }
   if (!after.size) return null;
 
@@ -57,7 +57,7 @@ export async function compareVideos(candidate: MediaFile, original: MediaFile): 
   if (likeness) return byLikeness(likeness, timing, after.size, before.size);
   return timing === 'same'
     ? byPixelCount(timing, after.size, before.size)
-    : fit('What it shows was not found in the original.', 'unrelated');
+    : fit({ code: 'video-unmatched' }, 'unrelated');
 }
 
 /** Matches a frame with the one most like it in the `seconds` of a video after `from`. */

@@ -46,7 +46,7 @@ export function assemble(draft: Draft, stamp: Stamp): Buffer {
 
 function segment(marker: number, header: string, body: Buffer): Buffer {
   const length = header.length + body.length;
-  if (length > LARGEST_PAYLOAD) throw new Refusal('It has more metadata than a preview can hold.');
+  if (length > LARGEST_PAYLOAD) throw new Refusal({ code: 'too-much-metadata' });
   return Buffer.concat([
     Buffer.of(0xff, marker, (length + 2) >> 8, length + 2),
     Buffer.from(header, 'latin1'),

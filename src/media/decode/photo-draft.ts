@@ -20,20 +20,20 @@ const HDR_TRANSFERS = [16, 18];
 
 export async function draftPhoto(file: MediaFile, edge: number): Promise<Draft> {
   if (file.format !== 'jpeg' && file.format !== 'heic') {
-    throw new Refusal('Previews are made only of JPEG and HEIC photos and of videos.');
+    throw new Refusal({ code: 'format-has-no-preview' });
   }
   const { marking, size, orientation, captured, xmpSources } = inspectStill(file);
-  if (marking) throw new Refusal('It is already a preview.');
+  if (marking) throw new Refusal({ code: 'already-preview' });
   if (propertiesAround(xmpSources, PHOTOSPHERE)?.some(({ localName }) => localName === 'ProjectionType')) {
-    throw new Refusal('It is a 360° photo, which a preview would flatten.');
+    throw new Refusal({ code: 'photosphere' });
   }
 
   // Colours are not converted: the pixels stay in their own space, and the profile goes with them.
   const picture = await openPicture(file, size, { failOn: 'warning', ignoreIcc: true });
   const header = file.format === 'heic' ? sharp(file.read(0, file.size)) : picture;
   const { exif, icc, space, pages = 1 } = await header.metadata();
-  if (pages > 1) throw new Refusal('It holds several pictures, and a preview would show only one.');
-  if (space === 'cmyk') throw new Refusal('It is in print colours (CMYK), which a preview would change.');
+  if (pages > 1) throw new Refusal({ code: 'several-pictures' });
+  if (space === 'cmyk') throw new Refusal({ code: 'cmyk' });
   const profile = icc ?? (file.format === 'heic' ? await heicProfile(file) : undefined);
   const { data, info } = await within(picture, edge)
     .toColourspace(space === 'b-w' ? 'b-w' : 'srgb')
@@ -63,7 +63,7 @@ async function heicProfile(file: MediaFile): Promise<Buffer | undefined> {
   if (!colour) return undefined;
   const { primaries, transfer } = colour;
   if (HDR_TRANSFERS.includes(transfer) || ![...SRGB_PRIMARIES, P3_PRIMARIES].includes(primaries)) {
-    throw new Refusal('It is in HDR colours, which a preview would wash out.');
+    throw new Refusal({ code: 'hdr' });
   }
   if (primaries !== P3_PRIMARIES) return undefined;
   return (await encodedMetadata((carrier) => carrier.withIccProfile('p3'))).icc;

@@ -1,4 +1,5 @@
 import sharp, { type Metadata, type Sharp, type SharpOptions } from 'sharp';
+import type { Reason } from '../../shared/reasons.ts';
 import { decodableJpeg } from '../read/jpeg.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import type { Size } from '../read/still.ts';
@@ -21,11 +22,10 @@ const UPRIGHT: Record<number, [mirror: boolean, angle: number]> = {
 };
 
 /** Why the picture is too large to decode, if it is. */
-export function limitPassedBy(file: MediaFile, size: Size | null): string | null {
+export function limitPassedBy(file: MediaFile, size: Size | null): Reason | null {
   const most = file.format === 'heic' ? MOST_HEIC_PIXELS : MOST_PIXELS;
-  if (size && size.width * size.height > most)
-    return `It has more than ${most / 1e6} megapixels, too many to decode.`;
-  return file.size > MOST_BYTES ? `It is larger than ${MOST_BYTES / 1e6} MB, too large to decode.` : null;
+  if (size && size.width * size.height > most) return { code: 'too-many-pixels', limit: most };
+  return file.size > MOST_BYTES ? { code: 'too-many-bytes', limit: MOST_BYTES } : null;
 }
 
 /** A still's pixels, with its EXIF orientation not yet applied. */

@@ -22,22 +22,19 @@ export async function preview(content: Content, stamp: Stamp, edge: number): Pro
   try {
     return { made: true, bytes: await withFile(content, (file) => previewOf(file, stamp, edge)) };
   } catch (error) {
-    if (error instanceof Refusal) return { made: false, reason: error.message };
+    if (error instanceof Refusal) return { made: false, reason: error.reason };
     throw error;
   }
 }
 
 async function previewOf(file: MediaFile, stamp: Stamp, edge: number): Promise<Buffer> {
-  if (file.size === 0) throw new Refusal('It is empty.');
-  if (isCutShort(file)) throw new Refusal('Its end is missing, so it is damaged.');
-  if (IMMERSIVE.includes(extensionOf(stamp.name)))
-    throw new Refusal('It is a 3D or 360° file, which a preview would flatten.');
+  if (file.size === 0) throw new Refusal({ code: 'empty' });
+  if (isCutShort(file)) throw new Refusal({ code: 'cut-short' });
+  if (IMMERSIVE.includes(extensionOf(stamp.name))) throw new Refusal({ code: 'immersive' });
   const draft = await (isVideo(file.format) ? draftPoster(file, edge) : draftPhoto(file, edge));
   const bytes = assemble(draft, stamp);
-  if (bytes.length > file.size * WORTHWHILE)
-    throw new Refusal('It is already small: a preview would save little space.');
-  if (!(await readsBack(bytes, draft, stamp)))
-    throw new Refusal('Its preview did not keep its date and details.');
+  if (bytes.length > file.size * WORTHWHILE) throw new Refusal({ code: 'already-small' });
+  if (!(await readsBack(bytes, draft, stamp))) throw new Refusal({ code: 'metadata-lost' });
   return bytes;
 }
 

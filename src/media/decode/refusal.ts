@@ -1,2 +1,11 @@
-/** Why a file is not decoded, or gets no preview. The message is shown to the user. */
-export class Refusal extends Error {}
+import { type Reason, sentenceOf } from '../../shared/reasons.ts';
+
+/** Why a file is not decoded, or gets no preview. */
+export class Refusal extends Error {
+  readonly reason: Reason;
+
+  constructor(reason: Reason) {
+    super(sentenceOf(reason));
+    this.reason = reason;
+  }
+}

@@ -32,7 +32,7 @@ export interface Tile extends Entry {
   picture: string | null;
 }
 
-export interface ActionRow extends Omit<PlannedAction, 'file' | 'versionId'> {
+export interface ActionRow extends Omit<PlannedAction, 'file' | 'versionId' | 'because'> {
   picture: string | null;
   ticked: boolean;
 }

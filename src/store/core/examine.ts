@@ -2,6 +2,7 @@ import type { Sparing } from '../../shared/decisions.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { Copy, Version } from '../../shared/photo.ts';
+import { type Reason, sentenceOf } from '../../shared/reasons.ts';
 
 type Content = string | Uint8Array;
 type Marking = { stamp: { hash: string; name: string }; sealed: boolean } | 'garbled' | null;
@@ -12,7 +13,7 @@ export interface Decoder {
   compare(
     candidate: { content: Content; name: string },
     original: { content: Content; name: string },
-  ): Promise<{ relation: 'same' | 'unrelated' | 'unknown'; degraded: boolean; evidence: string }>;
+  ): Promise<{ relation: 'same' | 'unrelated' | 'unknown'; degraded: boolean; evidence: Reason }>;
 }
 
 export type LendDecoder = <T>(use: (decoder: Decoder) => Promise<T>) => Promise<T>;
@@ -70,7 +71,7 @@ async function judge(
   const { relation, degraded, evidence } = await files.borrow(original.version, (fuller) =>
     files.decoder.compare({ content, name: live.photo.name }, { content: fuller, name: original.photo.name }),
   );
-  if (degraded) return { kind: 'displaced', evidence };
+  if (degraded) return { kind: 'displaced', evidence: sentenceOf(evidence) };
   if (relation !== 'unknown') return undefined;
   return { kind: 'unchecked', evidence: `It could not be compared with ${placeOf(live)}, which is smaller.` };
 }

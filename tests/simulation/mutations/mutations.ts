@@ -101,12 +101,12 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 6,
     breach: 'A mismatched checksum counts as matched',
-    edits: [[`${SYNC}/apply/send.ts`, "if (checksum === 'mismatched')", 'if (false)']],
+    edits: [[`${SYNC}/apply/confirm.ts`, "if (checksum === 'mismatched')", 'if (false)']],
   },
   {
     rule: 6,
     breach: 'A checksum that is not reported counts as matched',
-    edits: [[`${SYNC}/apply/send.ts`, 'await readBack(library, { id: version.id, sha256 });', '']],
+    edits: [[`${SYNC}/apply/confirm.ts`, 'await readBack(library, { id: version.id, sha256 });', '']],
   },
   {
     rule: 7,

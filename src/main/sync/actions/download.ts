@@ -8,13 +8,13 @@ import { stale } from '../failures.ts';
 /** Brings a library photo to the phone. */
 export async function download(context: JobContext, action: DownloadAction): Promise<Done> {
   if (context.follower.catalogue.copy(action.versionId)?.version.state !== 'current') {
-    throw stale('The photo has changed in the library since the review.');
+    throw stale('photo-changed');
   }
   const version = { id: action.versionId, sha256: action.asset.identity };
   // The journal needs the SHA-256 before the first byte goes to the phone.
   const identity = await identityOf(context.library, version);
   await fetchVersion(context, { ...action, asset: { ...action.asset, identity } });
-  return { outcome: 'copied', reason: action.reason };
+  return { outcome: 'copied', reason: action.because };
 }
 
 export function fetchVersion(

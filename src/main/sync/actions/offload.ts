@@ -1,13 +1,14 @@
 import { Readable } from 'node:stream';
 import { sha256Of } from '../../../common/sha256.ts';
 import type { Stamp } from '../../../media/media.ts';
-import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { hasCode } from '../../../shared/errors.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import type { OffloadAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';
 import { borrowWhole } from '../digest.ts';
-import { stale } from '../failures.ts';
+import { Refused, stale } from '../failures.ts';
 import type { LibraryInfo } from '../library.ts';
 import { nameOf } from '../paths.ts';
 
@@ -18,10 +19,10 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   const phoneId = context.phone.info.id;
   const asset = index.assets.at(phoneId, path);
   if (asset?.state !== 'uploaded' || (action.sha256 ?? asset.identity) !== asset.identity) {
-    throw stale('It is no longer a confirmed original.');
+    throw stale('original-unconfirmed');
   }
   const copy = follower.catalogue.best(asset.identity, asset.versionId);
-  if (copy?.version.state !== 'current') throw stale('Its copy in the library is no longer live.');
+  if (copy?.version.state !== 'current') throw stale('copy-not-live');
 
   const { identity, origin } = asset;
   const stamp: Stamp = {
@@ -64,16 +65,15 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
     replaces: { path, sha256: identity },
     earlierPreview: action.earlierPreview ? { path: previewPath, sha256: action.earlierPreview } : undefined,
   });
-  const reason = `${nameOf(previewPath)} is now a preview. The original is in the library.`;
+  const reason: Reason = { code: 'offloaded', name: nameOf(previewPath) };
   return { outcome: 'freed', reason, freed: file.size - bytes.length };
 }
 
 function explainDamage({ capabilities }: LibraryInfo, cause: unknown): never {
   if (!hasCode(cause, 'damaged')) throw cause;
-  throw new AlbumenError(
+  throw new Refused(
     'damaged',
-    'The library’s copy is missing or damaged, so the original stays on the phone.',
-    capabilities.mendByHand ?? 'The next backup repairs the library from it.',
+    { code: 'read-back-failed', advice: capabilities.mendByHand ?? null },
     { cause },
   );
 }

@@ -20,7 +20,7 @@ export function hold(
   const held = { id: sources.newId(), phoneId: phone.info.id, heldAt: sources.now(), leftOut: false };
   return {
     outcome,
-    reason: `In quarantine. ${finding.evidence}`,
+    reason: { code: 'quarantined', evidence: finding.evidence },
     record: () => index.quarantine.put({ ...held, ...finding, file, sha256 }),
   };
 }

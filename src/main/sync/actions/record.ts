@@ -13,7 +13,7 @@ export async function record(context: JobContext, action: RecordAction): Promise
     await library.unpin(unpin.versionId, { phoneId: asset.phoneId, previewSha256: unpin.previewSha256 });
   return {
     outcome: action.kind === 'link' ? 'already-there' : 'updated',
-    reason: action.reason,
+    reason: action.because,
     record() {
       if (from) index.assets.forget({ ...asset, path: from });
       index.assets.put(asset);

@@ -8,22 +8,20 @@ import { send } from '../apply/send.ts';
 import { isSafe } from '../catalogue.ts';
 import { stale } from '../failures.ts';
 
-/** Stores an approved edit if the library lacks it. The old version gives way only once it is confirmed. */
+/** Stores an approved edit if the library lacks it. The old version is replaced only once the edit is confirmed. */
 export async function replace(context: JobContext, job: Job<ReplaceAction>): Promise<Done> {
   const { action } = job;
   const { path, versionId, storedAs } = action;
   const { catalogue } = context.follower;
   const requireBase = (): string => {
     const base = catalogue.copy(versionId);
-    if (!base || !isLive(base.photo))
-      throw stale('The photo has been deleted in the library since the review.');
-    if (base.version.pins.length > 0)
-      throw stale('A preview has come to stand on the original since the review.');
+    if (!base || !isLive(base.photo)) throw stale('photo-deleted');
+    if (base.version.pins.length > 0) throw stale('original-pinned');
     return base.photo.id;
   };
   if (storedAs) {
     const edit = await storedEdit(context, action, storedAs);
-    if (edit.version.state === 'declined') throw stale('The edit has been declined since the review.');
+    if (edit.version.state === 'declined') throw stale('edit-declined-since');
     if (isUnapproved(edit.version)) requireBase();
     return approveEdit(context, path, storedAs, 'updated');
   }

@@ -6,11 +6,9 @@ import { fetchVersion } from './download.ts';
 
 /** Puts an original back in place of its preview. */
 export async function restore(context: JobContext, action: RestoreAction): Promise<Done> {
-  const rescued = action.rescue
-    ? ` The file that was there is in the library, as ${await saveHeld(context, action)}.`
-    : '';
+  const rescuedAs = action.rescue ? await saveHeld(context, action) : undefined;
   await fetchVersion(context, action, { path: action.path, sha256: action.sha256 });
-  return { outcome: 'copied', reason: `${nameOf(action.asset.path)} is back on the phone.${rescued}` };
+  return { outcome: 'copied', reason: { code: 'restored', name: nameOf(action.asset.path), rescuedAs } };
 }
 
 async function saveHeld(context: JobContext, { file, sha256 }: RestoreAction): Promise<string> {

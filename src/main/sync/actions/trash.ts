@@ -7,13 +7,11 @@ export async function trash(context: JobContext, action: TrashAction): Promise<D
   await context.recheck(action);
   const { library } = context;
   const left = action.leaves && (await library.leave?.(action.photoId, action.leaves));
-  if (!left && action.stays) throw stale('No other album holds the photo any more.');
+  if (!left && action.stays) throw stale('last-album');
   if (!left) await library.trash(action.photoId, action.versionId, 'vanished');
   return {
     outcome: 'updated',
-    reason: left
-      ? 'Deleted on the phone. Another album holds the library’s copy, so it has left only this one.'
-      : 'Deleted on the phone. The library’s copy is now in the trash.',
+    reason: left ? { code: 'removed-from-album' } : { code: 'trashed' },
     record() {
       for (const asset of action.vanished) context.index.assets.forget(asset);
     },

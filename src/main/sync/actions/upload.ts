@@ -28,8 +28,7 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
     }
     if (edit) {
       const base = context.follower.catalogue.copy(edit.of);
-      if (!base || !isLive(base.photo))
-        throw stale('The photo has been deleted in the library since the review.');
+      if (!base || !isLive(base.photo)) throw stale('photo-deleted');
       const { captured } = facts;
       return commit({
         kind: 'edit',
@@ -41,7 +40,7 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
     }
     if (copy && !deliberate) {
       if (isDeleted(copy.version)) return hold(context, file, sha256, deletedFinding(copy), 'skipped');
-      throw stale('The library has a damaged copy of it.');
+      throw stale('copy-damaged-since');
     }
     const name = nameOf(file.path);
     return commit({

@@ -1,6 +1,6 @@
 import type { Copy } from '../../../shared/photo.ts';
 
-/** What one run has sent, so that identical files in it become one photo. */
+/** Tracks what one run has uploaded, so that identical files in it become one photo. */
 export class Deduplicator {
   readonly copies = new Map<string, Copy>();
   readonly #turns = new Map<string, Promise<unknown>>();

@@ -1,6 +1,7 @@
 // Answers to an edit that the library has already.
 
 import { type Copy, headOf, isUnapproved, type UnapprovedState } from '../../../shared/photo.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import type { Outcome } from '../../../shared/run.ts';
 import type { ReplaceAction, UploadAction } from '../../db/action.ts';
 import { isSafe } from '../catalogue.ts';
@@ -9,19 +10,15 @@ import { stale } from '../failures.ts';
 import type { Done } from './job.ts';
 import { recordOriginal } from './originals.ts';
 
-export const IN_CONFLICT = 'It was edited elsewhere too. Both are kept, for you to choose between.';
-
 /** Stale unless the phone's file and the library's copy are still the edit that was reviewed. */
 export async function storedEdit(
   { phone, follower }: PhoneContext,
   { path, sha256 }: ReplaceAction | UploadAction,
   versionId: string,
 ): Promise<Copy> {
-  if ((await phone.hash([path])).get(path) !== sha256)
-    throw stale('The file has changed since it was reviewed.');
+  if ((await phone.hash([path])).get(path) !== sha256) throw stale('file-changed');
   const copy = follower.catalogue.copy(versionId);
-  if (!copy || !isSafe(copy))
-    throw stale('The library’s copy of the edit has been deleted or damaged since the review.');
+  if (!copy || !isSafe(copy)) throw stale('edit-lost');
   return copy;
 }
 
@@ -33,20 +30,20 @@ export async function approveEdit(
 ): Promise<Done> {
   const photo = await context.library.approve(versionId);
   const version = photo.versions.find(({ id }) => id === versionId);
-  if (!version) throw stale('The edit has been changed in the library since the review.');
-  const reason =
+  if (!version) throw stale('edit-changed');
+  const reason: Reason =
     version.state === 'conflict'
-      ? IN_CONFLICT
+      ? { code: 'edit-in-conflict' }
       : version.state === 'current'
-        ? 'The edit is now the photo’s current version.'
-        : 'The edit is in the photo’s history: another version has been made current since.';
+        ? { code: 'edit-current' }
+        : { code: 'edit-in-history' };
   return { outcome, reason, record: () => recordOriginal(context, path, { photo, version }) };
 }
 
 /** Declines the edit, or with no `state` makes it a photo of its own. */
 export async function keepEdit(
   context: PhoneContext,
-  { path, reason }: UploadAction,
+  { path, because: reason }: UploadAction,
   { version }: Copy,
   state: UnapprovedState | undefined,
 ): Promise<Done> {
@@ -54,8 +51,7 @@ export async function keepEdit(
   if (state === 'declined') await library.setDeclined(version.id, true);
   if (state) return { outcome: 'already-there', reason };
   // A current version is asked about all the same: an interrupted job may have separated it already.
-  if (!isUnapproved(version) && version.state !== 'current')
-    throw stale('The edit has been answered since the review.');
+  if (!isUnapproved(version) && version.state !== 'current') throw stale('edit-answered');
   const photo = await library.separate(version.id);
   return {
     outcome: 'updated',

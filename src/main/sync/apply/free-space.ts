@@ -1,15 +1,14 @@
-import prettyBytes from 'pretty-bytes';
-import { AlbumenError } from '../../../shared/errors.ts';
-import type { Warning } from '../../../shared/plan.ts';
+import type { Unworded, Warning } from '../../../shared/plan.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import type { Action } from '../../db/action.ts';
+import { Refused } from '../failures.ts';
 import { volumeOf } from '../paths.ts';
 import type { Phone } from '../phone.ts';
 
 /** A phone with no space at all misbehaves. */
 const USABLE_SHARE = 0.95;
-const ADVICE = 'Make room on the phone, or choose fewer files.';
 
-/** Free space on a phone's volumes, asked for once and then shared out among jobs. */
+/** Free space on a phone's volumes, read once and then reserved by each job. */
 export class FreeSpace {
   readonly #phone: Phone;
   readonly #volumes = new Map<string, Promise<{ free: number }>>();
@@ -21,8 +20,7 @@ export class FreeSpace {
   /** Runs `write` only if all of the action's bytes fit beside the file that they displace. */
   async reserve(action: Action, write: () => Promise<void>): Promise<void> {
     const volume = await this.#volume(action.album);
-    if (action.size > volume.free)
-      throw new AlbumenError('phone-full', shortfall(action.size, volume.free), ADVICE);
+    if (action.size > volume.free) throw new Refused('phone-full', shortfall(action.size, volume.free));
     volume.free -= action.size;
     try {
       await write();
@@ -34,14 +32,13 @@ export class FreeSpace {
   }
 
   /** One for each volume that cannot take all that a plan would bring to it. */
-  async warnings(actions: readonly Action[]): Promise<Warning[]> {
+  async warnings(actions: readonly Action[]): Promise<Unworded<Warning>[]> {
     const fetches = actions.filter(({ kind }) => kind === 'restore' || kind === 'download');
-    const warnings: Warning[] = [];
+    const warnings: Unworded<Warning>[] = [];
     for (const onVolume of Map.groupBy(fetches, ({ album }) => volumeOf(album)).values()) {
       const needed = onVolume.reduce((sum, { size, file }) => sum + size - (file?.size ?? 0), 0);
       const { free } = await this.#volume(onVolume[0]?.album ?? '.');
-      if (needed > free)
-        warnings.push({ kind: 'phone-full', message: `${shortfall(needed, free)} ${ADVICE}` });
+      if (needed > free) warnings.push({ kind: 'phone-full', because: shortfall(needed, free) });
     }
     return warnings;
   }
@@ -55,6 +52,6 @@ export class FreeSpace {
   }
 }
 
-function shortfall(needed: number, free: number): string {
-  return `There is not enough free space on the phone: ${prettyBytes(needed)} is needed and ${prettyBytes(Math.floor(free))} can be used.`;
+function shortfall(needed: number, free: number): Reason {
+  return { code: 'phone-full', needed, free: Math.floor(free) };
 }

@@ -1,4 +1,4 @@
-import type { Action } from '../../db/action.ts';
+import type { Action, ReplaceAction, UploadAction } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
 import type { Job, Result } from '../../db/jobs.ts';
 import type { PhoneContext } from '../context.ts';
@@ -12,9 +12,11 @@ export interface JobContext extends PhoneContext {
   readonly freeSpace: FreeSpace;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
   meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
-  /** Rejects with `stale` unless a plan made afresh, just before this phase, holds the very same action. */
+  /** Rejects with `stale` unless a new plan, made once for this phase, has the same action. */
   recheck(action: Action): Promise<void>;
 }
+
+export type SendingJob = Job<UploadAction | ReplaceAction>;
 
 export interface Done extends Result {
   /** Writes to the index, in the transaction that closes the job. */

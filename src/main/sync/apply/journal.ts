@@ -25,7 +25,7 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
   const phone = writable(context.phone);
   const { asset, content, mtime, replaces, earlierPreview } = write;
   const { phoneId, path, size, versionId, previewSha256 } = asset;
-  // Another computer makes the very same preview, so a pin that is already there is not ours to take back.
+  // Another computer makes an identical preview, so an existing pin may be its own and must stay.
   let pinnedBefore = pinOf(context.follower.catalogue.copy(versionId), phoneId, previewSha256) !== undefined;
   const swap = begin(context, asset, replaces);
   try {
@@ -43,7 +43,7 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
   } catch (error) {
     // After any other failure the phone may have got further than it could say.
     if (error instanceof AlbumenError && error.code !== 'phone-unavailable') {
-      // The phone's fresh hash outranks the cache, or the same swap would be planned for ever.
+      // The cached hash is wrong. Drop it, or the same swap would be planned for ever.
       if (replaces && error.code === 'stale') index.hashes.remove(phoneId, replaces.path);
       if (earlierPreview) index.hashes.remove(phoneId, earlierPreview.path);
       if (previewSha256 && !pinnedBefore) await unpin(context, versionId, previewSha256);
@@ -67,7 +67,7 @@ export async function removePreview(
   if (await phone.remove(preview, newFileOf(swap))) return complete(context, swap);
   for (const path of pathsOf(swap)) index.hashes.remove(swap.phoneId, path);
   index.journal.put({ ...swap, settled: true });
-  throw stale('The preview or its original has changed since the review.');
+  throw stale('preview-changed');
 }
 
 /** Opens again each finished swap whose old name is back: the phone lost power before it was flushed. */
@@ -89,7 +89,7 @@ export async function recoverSwap(context: PhoneContext, swap: Swap): Promise<vo
   if (!(await tryRecovery(context, swap))) await tryRecovery(context, swap);
 }
 
-/** Flushes the folders of settled writes and tells the gallery, and only then forgets the writes. */
+/** Flushes the folders of finished writes and tells the gallery, and only then forgets the writes. */
 export async function announceFinished({ index, phone }: PhoneContext): Promise<void> {
   const settled = index.journal.of(phone.info.id).filter((swap) => swap.settled);
   const unflushed = new Set(settled.filter(hasTwoNames).map(({ asset }) => folderOf(asset.path)));
@@ -118,7 +118,7 @@ async function tryRecovery(context: PhoneContext, swap: Swap): Promise<boolean> 
   const { asset, replaces } = swap;
   const listing = await phone.list(folderOf(asset.path));
   if (!listing.complete) return false;
-  // From here on, a surviving shell has nothing left to rename into place.
+  // From here on, a shell that is still running has nothing left to rename into place.
   await phone.discard(temporaryPathOf(swap));
   const paths = pathsOf(swap);
   const hashes = await phone.hash(paths);

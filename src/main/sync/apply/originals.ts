@@ -1,10 +1,11 @@
 import { type Copy, isUnapproved } from '../../../shared/photo.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import { originalAsset } from '../asset.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Done } from './job.ts';
 
 export function alreadyThere(context: PhoneContext, path: string, copy: Copy): Done {
-  const reason = `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
+  const reason: Reason = { code: 'already-stored', album: copy.photo.album, name: copy.photo.name };
   return { outcome: 'already-there', reason, record: () => recordOriginal(context, path, copy) };
 }
 

@@ -1,12 +1,12 @@
 import { hasCode } from '../../../shared/errors.ts';
 import type { PhoneContext } from '../context.ts';
 import { unlessFatal, withRetries } from '../failures.ts';
+import { confirm } from './confirm.ts';
 import { finish } from './job.ts';
 import { announceFinished, recoverSwap, reopenUnflushed } from './journal.ts';
-import { confirm } from './send.ts';
 import { retryUnpins } from './unpin.ts';
 
-/** Settles what an interruption left open on a phone. What cannot be settled now is tried again next time. */
+/** Finishes or undoes what an interruption left open on a phone. What fails now is tried again next time. */
 export async function recover(context: PhoneContext): Promise<void> {
   const { index, library, follower, phone, sources } = context;
   await reopenUnflushed(context);
@@ -27,7 +27,7 @@ export async function recover(context: PhoneContext): Promise<void> {
   }
 }
 
-/** A read-only or full library must not keep a restore from being planned. One that is away fails the plan itself. */
+/** A read-only or full library must not keep a restore from being planned. An unreachable one fails the plan itself. */
 function unlessUnwritable(error: unknown): void {
   if (!hasCode(error, 'library-unavailable', 'library-full')) throw error;
 }

@@ -19,7 +19,7 @@ export function reviewed(index: Index, plan: FullPlan, review: Review): Start {
   const actions: Action[] = [];
   const refused: Action[] = [];
   const unmet = new Set<string>();
-  for (const action of plan.actions) {
+  for (const { reason: _sentence, ...action } of plan.actions) {
     // Of two answers to one action, the one that loses less counts.
     if (action.kind === 'replace' && keptBoth.has(action.id)) actions.push(asSeparatePhoto(action));
     else if (action.needsApproval && declined.has(action.id)) {
@@ -37,7 +37,7 @@ export function reviewed(index: Index, plan: FullPlan, review: Review): Start {
   return { request: plan.request, strays: plan.strays, actions, unmet, record };
 }
 
-/** The index keeps a refusal for as long as the library does not have the edit. */
+/** The index remembers a declined edit for as long as the library does not have the edit. */
 function remember({ assets }: Index, phoneId: string, refused: Action): void {
   if (refused.kind === 'trash') for (const asset of refused.vanished) assets.forget(asset);
   if (refused.kind !== 'replace' || refused.stored) return;

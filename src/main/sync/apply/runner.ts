@@ -5,10 +5,10 @@ import type { Progress, RunState, Summary } from '../../../shared/run.ts';
 import type { Action } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
 import type { RunRecord } from '../../db/schema.ts';
-import { PHASES } from '../action.ts';
+import { isSameAction, PHASES } from '../action.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
-import { endsRun, stale, unlessFatal, withRetries } from '../failures.ts';
+import { endsRun, reasonFor, stale, unlessFatal, withRetries } from '../failures.ts';
 import { Batcher } from './batcher.ts';
 import { Deduplicator } from './deduplicator.ts';
 import { FreeSpace } from './free-space.ts';
@@ -29,7 +29,7 @@ export interface Work {
 
 /** Uploads share flushes and transactions. Previews are bound by the processor. */
 const CONCURRENCY: Partial<Record<Action['kind'], number>> = { upload: 256, offload: 4, restore: 4 };
-/** A large upload takes the place of several, which bounds what is spooled and what a pause waits for. */
+/** A large upload takes several slots, which bounds what is spooled and what a pause waits for. */
 const BYTES_PER_SLOT = 200_000;
 const MAX_SLOTS = 16;
 const ANNOUNCE_EVERY = 50;
@@ -85,11 +85,11 @@ export class Runner implements Run {
     } catch (error) {
       this.#stop(error);
     }
-    // Only a head start for the next plan, which would report any failure.
+    // This only speeds up the next plan, which reports any failure.
     if (!this.#ending) await this.#context.follower.refresh().catch(() => {});
     const { state, problem } = this.#ending ?? ({ state: 'finished', problem: null } as const);
     index.transaction(() => {
-      if (state === 'cancelled') index.jobs.skipOpen(phone.info.id, 'Cancelled.');
+      if (state === 'cancelled') index.jobs.skipOpen(phone.info.id, { code: 'cancelled' });
       index.activity.put({ ...this.#work.record, state, problem, endedAt: sources.now() });
     });
     this.#state = state;
@@ -100,7 +100,7 @@ export class Runner implements Run {
     const jobs = this.#work.jobs.filter((job) => kinds.some((kind) => kind === job.action.kind));
     if (jobs.length === 0 || this.#ending) return;
     await this.#context.follower.refresh();
-    let replanned: Promise<Set<string>> | undefined;
+    let replanned: Promise<Map<string, Action[]>> | undefined;
     const shared = {
       ...this.#context,
       deduplicator: this.#deduplicator,
@@ -108,15 +108,15 @@ export class Runner implements Run {
       freeSpace: new FreeSpace(this.#context.phone),
       recheck: async (action: Action): Promise<void> => {
         replanned ??= this.#work.replan().then(
-          (actions) => new Set(actions.map((each) => JSON.stringify(each))),
+          (actions) => Map.groupBy(actions, ({ id }) => id),
           (error: unknown) => {
-            // A retry plans again, rather than meet the same failure.
+            // A retry plans again, and does not reuse the failure.
             replanned = undefined;
             throw error;
           },
         );
-        if (!(await replanned).has(JSON.stringify(action)))
-          throw stale('Things have changed since it was reviewed.');
+        const planned = (await replanned).get(action.id);
+        if (!planned?.some((each) => isSameAction(action, each))) throw stale('plan-changed');
       },
     };
     const runJob = async (job: Job): Promise<void> => {
@@ -159,7 +159,7 @@ export class Runner implements Run {
   async #attempt(context: JobContext, job: Job): Promise<Done | undefined> {
     const { dependsOn } = job.action;
     if (dependsOn && this.#work.unmet.has(dependsOn)) {
-      return { outcome: 'skipped', reason: 'It is not confirmed in the library, so it stays as it is.' };
+      return { outcome: 'skipped', reason: { code: 'upload-not-done' } };
     }
     try {
       return await withRetries(context.sources, () => perform(context, job));
@@ -168,7 +168,7 @@ export class Runner implements Run {
       if (this.#ending) return undefined;
       return {
         outcome: hasCode(error, 'stale', 'name-taken') ? 'skipped' : 'failed',
-        reason: explain(error),
+        reason: reasonFor(error),
       };
     }
   }

@@ -21,7 +21,7 @@ export interface Start {
   record?(): void;
 }
 
-/** Keeps each phone to one plan and one run at a time, and a plan from tidying up under a run. */
+/** Allows each phone one plan and one run at a time. During a run, a plan does not update the index. */
 export class Runs {
   readonly #context: Context;
   readonly #active = new Map<string, Run>();
@@ -55,7 +55,7 @@ export class Runs {
       endedAt: null,
     };
     const jobs = index.transaction(() => {
-      index.jobs.skipOpen(phoneId, 'It went back to review when a later run began.');
+      index.jobs.skipOpen(phoneId, { code: 'superseded' });
       index.albums.putPhone({ ...phone.info, lastSeenAt: run.startedAt });
       index.activity.put(run);
       record?.();

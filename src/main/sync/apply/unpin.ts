@@ -5,8 +5,8 @@ import type { PhoneContext } from '../context.ts';
 import { folderOf } from '../paths.ts';
 
 /**
- * Ends the pin of a preview that has left the phone. A library that cannot be written to is owed the
- * unpin: a pin too many loses nothing, and originals must come back from a read-only or full disk too.
+ * Ends the pin of a preview that has left the phone. If the library cannot be written to, the unpin is
+ * queued: an extra pin loses nothing, and originals must come back from a read-only or full disk too.
  */
 export async function unpin(
   context: PhoneContext,
@@ -20,7 +20,7 @@ export async function unpin(
   if (!(await tryUnpin(context, owed))) index.journal.owe(owed);
 }
 
-/** Writes the unpins that are owed, as far as the library now takes them. Needs a fresh catalogue. */
+/** Retries the queued unpins, until the library refuses one. Needs a fresh catalogue. */
 export async function retryUnpins(context: PhoneContext, owed: OwedUnpin[]): Promise<void> {
   const { index, follower, phone } = context;
   const pinned = owed.flatMap((entry) => {

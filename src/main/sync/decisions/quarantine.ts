@@ -2,6 +2,7 @@ import type { QuarantineChoice } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
+import { type Reason, sentenceOf } from '../../../shared/reasons.ts';
 import type { Action, RestoreAction, UploadAction } from '../../db/action.ts';
 import type { Hold } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
@@ -64,7 +65,7 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
         .map((hold) => {
           const { leftOut, ...item } = hold;
           const choices = choicesFor(hold, catalogue).filter(({ choice }) => !leftOut || choice !== 'leave');
-          return { ...item, choices };
+          return { ...item, because: hold.evidence, evidence: sentenceOf(hold.evidence), choices };
         });
     },
     async resolve(id, choice, phone) {
@@ -105,7 +106,7 @@ async function locate(phone: Phone, { file: { path } }: Hold): Promise<PhoneFile
 
 function saving(context: Context, phone: Phone, { sha256 }: Hold, file: PhoneFile): UploadAction {
   const { libraryAlbum } = albumAt(context, phone.info, folderOf(file.path));
-  const reason = `${nameOf(file.path)} is in the library’s ${libraryAlbum}, as a photo of its own.`;
+  const reason: Reason = { code: 'saved-separately', album: libraryAlbum, name: nameOf(file.path) };
   const planned = baseAction('upload', file.path, file.size, reason);
   return { ...planned, file, libraryAlbum, sha256, trusted: false, deliberate: true };
 }
@@ -114,11 +115,6 @@ function puttingBack({ phoneId, sha256 }: Hold, file: PhoneFile, copy: Copy): Re
   const { id: versionId, size, mtime } = copy.version;
   const path = pathIn(folderOf(file.path), originalNameOf(nameOf(file.path), copy.photo.name));
   const asset = { ...originalAsset(phoneId, path, copy), kept: true };
-  const planned = baseAction(
-    'restore',
-    file.path,
-    size,
-    'The original takes the place of a file in quarantine.',
-  );
+  const planned = baseAction('restore', file.path, size, { code: 'restores-over-held' });
   return { ...planned, file, sha256, versionId, mtime, asset, rescue: true };
 }

@@ -32,8 +32,7 @@ async function heal(context: Context, pair: RepairPair): Promise<NonNullable<Rep
   const catalogue = await follower.refresh();
   const degraded = catalogue.copy(pair.degraded.version.id);
   const original = catalogue.copy(pair.original.version.id);
-  if (degraded?.version.state !== 'current' || !original)
-    throw stale('The photo has changed since it was found.');
+  if (degraded?.version.state !== 'current' || !original) throw stale('pair-changed');
   const { id, size } = original.version;
   const samePhoto = original.photo.id === degraded.photo.id;
   const retrying = <T>(work: () => Promise<T>): Promise<T> => withRetries(sources, work);
@@ -41,7 +40,7 @@ async function heal(context: Context, pair: RepairPair): Promise<NonNullable<Rep
   const inPlace = samePhoto || original.photo.versionId === id;
   await retrying(() => (inPlace ? library.promote(id, original.photo.versionId) : library.separate(id)));
   const sha256 = await retrying(() => sha256Of(library.read(id)));
-  if (!agreesWith(original.version, sha256)) throw stale('The original does not match its checksum.');
+  if (!agreesWith(original.version, sha256)) throw stale('original-mismatch');
   await retrying(() =>
     samePhoto
       ? library.retire(degraded.version.id, 'degraded')

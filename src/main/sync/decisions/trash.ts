@@ -1,12 +1,12 @@
 import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { type Copy, headOf, isLive, type Version } from '../../../shared/photo.ts';
+import { WHY_TRASHED } from '../../../shared/reasons.ts';
 import { guardTrash } from '../../../store/core/trash-guard.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import type { Emptied, Engine } from '../engine.ts';
 import { withRetries } from '../failures.ts';
-import { WHY_TRASHED } from '../wording.ts';
 import { storedFilesOf } from './stored-files.ts';
 import { findPhoto, revive } from './versions.ts';
 
@@ -82,7 +82,7 @@ function trashItems(catalogue: Catalogue): TrashItem[] {
   return items.sort((a, b) => trashedAt(b) - trashedAt(a) || a.photo.name.localeCompare(b.photo.name));
 }
 
-/** An item that came back with another is as good as found, so that restoring many never trips. */
+/** An item that was restored with another still counts as found, so that restoring many does not fail. */
 function findTrashed(catalogue: Catalogue, id: string): Copy {
   const photo = catalogue.photo(id);
   const copy = photo ? { photo, version: headOf(photo) } : catalogue.copy(id);

@@ -1,4 +1,5 @@
 import { isDeleted } from '../../../shared/photo.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import { belongsHere, markedFinding, sealedStampOf, stampOf } from '../marking.ts';
 import type { Lookup } from './lookup.ts';
 import { classifyOriginal, uploading } from './original.ts';
@@ -6,9 +7,9 @@ import { classifyPreview } from './preview.ts';
 import { type FileStatus, type Hashed, held, type Subject } from './status.ts';
 
 /** Finds a file's role from the file itself, and only then asks what the index and the library say. */
-export function classify(lookup: Lookup, subject: Subject, waiting: string | null): FileStatus {
+export function classify(lookup: Lookup, subject: Subject, waiting: Reason | null): FileStatus {
   if (waiting) return classifyWaiting(lookup, subject, waiting);
-  if (!subject.fingerprint) return uploading(subject, 'New on the phone.');
+  if (!subject.fingerprint) return uploading(subject, { code: 'new' });
 
   const hashed = subject as Hashed;
   const { path } = hashed.file;
@@ -30,15 +31,14 @@ export function classify(lookup: Lookup, subject: Subject, waiting: string | nul
   if (former && former.identity !== sha256 && (asset?.previewSha256 || !saved)) {
     return held(lookup, hashed, {
       kind: 'altered-preview',
-      evidence:
-        'A small preview was here, and this file is neither that preview nor its original. It is most likely the preview, edited or saved again.',
+      evidence: { code: 'preview-replaced' },
       versionId: lookup.library.best(former.identity, former.versionId)?.version.id ?? null,
     });
   }
   return classifyOriginal(lookup, hashed, former?.identity === sha256 ? former : undefined);
 }
 
-function classifyWaiting(lookup: Lookup, { file }: Subject, note: string): FileStatus {
+function classifyWaiting(lookup: Lookup, { file }: Subject, note: Reason): FileStatus {
   const asset = lookup.assetAt(file.path);
   const copy = asset && lookup.library.best(asset.identity, asset.versionId);
   return { role: 'waiting', difference: copy ? 'changed' : 'phone-only', state: 'local', copy, note };

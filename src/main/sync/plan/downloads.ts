@@ -1,5 +1,6 @@
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
-import type { Left } from '../../../shared/plan.ts';
+import type { Left, Unworded } from '../../../shared/plan.ts';
+import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { DownloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
@@ -39,13 +40,13 @@ export function planSending(
   lookup: Lookup,
   folder: string,
   photoIds: string[],
-): { actions: DownloadAction[]; left: Left[] } {
+): { actions: DownloadAction[]; left: Unworded<Left>[] } {
   const actions: DownloadAction[] = [];
-  const left: Left[] = [];
+  const left: Unworded<Left>[] = [];
   const planned = new Set<string>();
   for (const photo of [...new Set(photoIds)].flatMap((id) => lookup.library.photo(id) ?? [])) {
-    const reason = whyNotSent(lookup, folder, photo);
-    if (reason) left.push({ album: folder, path: pathIn(folder, photo.name), kind: 'ignored', reason });
+    const because = whyNotSent(lookup, folder, photo);
+    if (because) left.push({ album: folder, path: pathIn(folder, photo.name), kind: 'ignored', because });
     else {
       const action = downloading(lookup, photo, folder, planned);
       actions.push({ ...action, asset: { ...action.asset, kept: true } });
@@ -54,12 +55,13 @@ export function planSending(
   return { actions, left };
 }
 
-function whyNotSent(lookup: Lookup, folder: string, photo: Photo): string | null | undefined {
+function whyNotSent(lookup: Lookup, folder: string, photo: Photo): Reason | undefined {
   const version = headOf(photo);
-  if (!isLive(photo)) return 'It is in the library’s trash.';
-  if (version.damaged) return 'The library’s copy is damaged.';
-  if (lookup.isPresent(version.sha256)) return 'It is already in this album, as the original or a preview.';
-  return lookup.album(folder)?.unlisted;
+  if (!isLive(photo)) return { code: 'in-trash' };
+  if (version.damaged) return { code: 'copy-damaged' };
+  if (lookup.isPresent(version.sha256)) return { code: 'already-on-phone' };
+  const unlisted = lookup.album(folder)?.unlisted;
+  return unlisted ? reasonOf(unlisted) : undefined;
 }
 
 /** Under a name that neither the phone nor another `planned` download has. */
@@ -71,14 +73,14 @@ function downloading(lookup: Lookup, photo: Photo, folder: string, planned: Set<
   while (lookup.isTaken(path) || lookup.assetAt(path) || planned.has(foldName(path)));
   planned.add(foldName(path));
   return {
-    ...baseAction('download', path, version.size, `In the library’s ${photo.album}, and not on this phone.`),
+    ...baseAction('download', path, version.size, { code: 'not-on-phone', album: photo.album }),
     versionId: version.id,
     mtime: version.mtime,
     asset: { ...originalAsset(lookup.phoneId, path, { photo, version }), origin: 'download' },
   };
 }
 
-/** A file that could not be looked at may be the very photo. */
+/** Whether a waiting or ignored file may be this photo, by its name or size. */
 function waitingIn({ album, files, left }: ScannedAlbum): (photo: Photo) => boolean {
   const waiting = files.filter((scanned) => scanned.waiting).map((scanned) => scanned.file);
   const paths = new Set([...waiting, ...left].map(({ path }) => path));

@@ -1,12 +1,13 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Entry } from '../../../shared/plan.ts';
+import { sentenceOf } from '../../../shared/reasons.ts';
 import { nameOf } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
 import type { ScannedFile } from './snapshot.ts';
 import type { Classified, FileStatus } from './status.ts';
 
-/** The diff: every scanned file, and each library photo of those albums that no file stands for. */
+/** The diff: every scanned file, and each library photo of those albums that has no file. */
 export function diffEntries(lookup: Lookup, classified: Classified[]): Entry[] {
   const { phone, index } = lookup.snapshots;
   const statuses = new Map(classified.map(({ file, status }) => [file, status]));
@@ -46,7 +47,7 @@ function fileEntry(album: Album, file: PhoneFile, status: FileStatus): Entry {
     file,
     photoId: status.copy?.photo.id ?? null,
     versionId: status.copy?.version.id ?? null,
-    note: status.note ?? null,
+    note: status.note ? sentenceOf(status.note) : null,
   };
 }
 
@@ -63,6 +64,6 @@ function photoEntry(album: Album, photo: Photo, wasOnPhone: Set<string>): Entry 
     file: null,
     photoId: photo.id,
     versionId,
-    note: wasOnPhone.has(sha256) ? 'No longer in this album on the phone.' : null,
+    note: wasOnPhone.has(sha256) ? sentenceOf({ code: 'left-album' }) : null,
   };
 }

@@ -7,7 +7,7 @@ import { once } from '../once.ts';
 import { folderOf, foldName, nameOf } from '../paths.ts';
 import type { ScannedAlbum, ScannedFile, Snapshots } from './snapshot.ts';
 
-/** The three snapshots, cross-referenced. It answers questions and decides nothing. */
+/** Read-only lookups across the three snapshots. */
 export class Lookup {
   readonly snapshots: Snapshots;
   readonly phoneId: string;
@@ -19,7 +19,7 @@ export class Lookup {
   readonly #assets: Map<string, Asset>;
   readonly #holds: Map<string, Hold>;
   readonly #movedFrom = new Map<string, Asset>();
-  /** Each with the path that it has come to. */
+  /** Each with its new path. */
   readonly #movedAway = new Map<Asset, string>();
 
   // Each of these is as large as the phone or the library, and most plans need none.
@@ -68,7 +68,7 @@ export class Lookup {
     return this.#isListed(path) && !this.#files().has(path) && !this.#unlooked.has(path);
   }
 
-  /** Not known to hold anything else. */
+  /** False only if the path is known to be absent, or to hold other content. */
   mayHold(path: string, sha256: string): boolean {
     return !this.isAbsent(path) && (this.#files().get(path)?.fingerprint?.sha256 ?? sha256) === sha256;
   }
@@ -107,7 +107,7 @@ export class Lookup {
     return this.#holds.get(sha256);
   }
 
-  /** Whether any file on this phone, as far as is known, still is or stands for this identity. */
+  /** Whether any file on this phone, as far as is known, has this identity or is its preview. */
   references(identity: string): boolean {
     if (this.#present().has(identity) || this.snapshots.phone.elsewhere.has(identity)) return true;
     return (

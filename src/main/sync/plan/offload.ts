@@ -1,11 +1,11 @@
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { KeepRules } from '../../../shared/phone.ts';
+import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { OffloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';
-import { counted } from '../wording.ts';
 import type { Lookup } from './lookup.ts';
 import type { Classified } from './status.ts';
 
@@ -21,8 +21,6 @@ export const KEEP_NOTHING: OffloadRules = {
   again: true,
 };
 
-export const NO_FFMPEG = 'Videos stay on the phone until ffmpeg is installed.';
-
 const DAY = 86_400_000;
 /** Typical of a 4:3 photo, per pixel of its longer side squared. */
 const PREVIEW_BYTES = 0.1;
@@ -37,18 +35,18 @@ export function planOffload(
   lookup: Lookup,
   classified: Classified,
   rules: OffloadRules,
-): OffloadAction | string {
+): OffloadAction | Reason {
   const { file, album, fingerprint, status } = classified;
   const previewName = previewNameOf(nameOf(file.path));
-  if (!previewName) return 'Only JPEG, HEIC and video files have previews.';
+  if (!previewName) return { code: 'kind-has-no-preview' };
   const previewPath = pathIn(album.path, previewName);
   const reasonToStay = keptBy(lookup, classified, rules) ?? obstacle(lookup, classified, previewPath);
   if (reasonToStay) return reasonToStay;
 
-  const when = status.action?.kind === 'upload' ? 'Once it is in the library' : 'Safe in the library';
-  const becomes = mediaKindOf(file.path) === 'video' ? 'a poster' : 'a small preview';
+  const uploaded = status.action?.kind !== 'upload';
+  const poster = mediaKindOf(file.path) === 'video';
   return {
-    ...baseAction('offload', file.path, file.size, `${when}, it makes way for ${becomes}.`),
+    ...baseAction('offload', file.path, file.size, { code: 'frees-space', uploaded, poster }),
     file,
     previewPath,
     earlierPreview: ownPreviewAt(lookup, classified, previewPath),
@@ -64,18 +62,18 @@ function keptBy(
   lookup: Lookup,
   { file, fingerprint, status }: Classified,
   rules: OffloadRules,
-): string | undefined {
+): Reason | undefined {
   const { now, phone, previewEdge } = lookup.snapshots;
   const asset = status.asset ?? lookup.assetAt(file.path);
-  if (!rules.again && asset?.kept && asset.identity === fingerprint?.sha256)
-    return 'You brought this original back, so it is kept.';
-  if (!rules.again && status.asset?.refusal?.edge === previewEdge) return status.asset.refusal.reason;
+  if (!rules.again && asset?.kept && asset.identity === fingerprint?.sha256) return { code: 'kept-restored' };
+  if (!rules.again && status.asset?.refusal?.edge === previewEdge)
+    return reasonOf(status.asset.refusal.reason);
   if (rules.offloads !== 'all' && rules.offloads !== `${mediaKindOf(file.path)}s`) {
-    return `Only ${rules.offloads} are freed in this album.`;
+    return { code: 'kept-kind', offloads: rules.offloads };
   }
-  if (rules.keepFavourites && phone.favourites.has(file.path)) return 'Favourites are kept.';
+  if (rules.keepFavourites && phone.favourites.has(file.path)) return { code: 'kept-favourite' };
   if (rules.keepDays > 0 && file.mtime * 1000 > now - rules.keepDays * DAY) {
-    return `It is from the last ${counted(rules.keepDays, 'day')}.`;
+    return { code: 'kept-recent', days: rules.keepDays };
   }
   return undefined;
 }
@@ -89,18 +87,18 @@ function ownPreviewAt(lookup: Lookup, { file, fingerprint }: Classified, path: s
   return isOwn ? other.fingerprint.sha256 : undefined;
 }
 
-function obstacle(lookup: Lookup, classified: Classified, previewPath: string): string | undefined {
+function obstacle(lookup: Lookup, classified: Classified, previewPath: string): Reason | undefined {
   const { file, fingerprint, status } = classified;
   const { index, makesPosters } = lookup.snapshots;
-  if (fingerprint?.marking) return 'It is already a preview.';
-  if (!status.action && index.openJobs.has(file.path)) return 'Its upload has not finished.';
+  if (fingerprint?.marking) return { code: 'already-preview' };
+  if (!status.action && index.openJobs.has(file.path)) return { code: 'upload-open' };
   if (status.copy && status.copy.version.state !== 'current') {
-    return 'The library shows another version of this photo.';
+    return { code: 'other-version-shown' };
   }
-  if (mediaKindOf(file.path) === 'video' && !makesPosters) return NO_FFMPEG;
+  if (mediaKindOf(file.path) === 'video' && !makesPosters) return { code: 'no-ffmpeg' };
   if (previewPath === file.path) return undefined;
-  if (Buffer.byteLength(nameOf(previewPath)) > MAX_NAME_BYTES) return 'Its name is too long to add .jpg to.';
+  if (Buffer.byteLength(nameOf(previewPath)) > MAX_NAME_BYTES) return { code: 'name-too-long' };
   return lookup.isTaken(previewPath) && !ownPreviewAt(lookup, classified, previewPath)
-    ? `Another file has its preview’s name, ${nameOf(previewPath)}.`
+    ? { code: 'preview-name-taken', name: nameOf(previewPath) }
     : undefined;
 }

@@ -1,4 +1,5 @@
 import { albumsOf, type Copy, isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
+import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { UploadAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
@@ -18,7 +19,7 @@ import {
   type Subject,
 } from './status.ts';
 
-/** Judges a file that is no preview. `former` is its own preview, if it has been put back in its place. */
+/** Classifies a file that is not a preview. `former` is its own preview, if it has been put back in its place. */
 export function classifyOriginal(
   lookup: Lookup,
   subject: Hashed,
@@ -34,17 +35,17 @@ export function classifyOriginal(
   if (copy && !isDeleted(copy.version)) {
     const { mendByHand } = lookup.snapshots.capabilities;
     if (mendByHand) {
-      const note = `Not backed up: the library’s copy is missing or damaged. ${mendByHand}`;
+      const note: Reason = { code: 'needs-mending', advice: mendByHand };
       return { role: 'undecided', difference: 'phone-only', state: 'local', copy, note };
     }
-    return uploading(subject, 'The library’s copy is damaged. This original puts it right.', copy);
+    return uploading(subject, { code: 'heals' }, copy);
   }
 
   const hold = lookup.holdOn(sha256);
   if (hold) return alreadyHeld(lookup, hold);
   const superseded = copy !== undefined && isLive(copy.photo) && copy.version.trash?.reason === 'replaced';
   if (superseded && known) {
-    const note = 'The library has a newer version of this photo.';
+    const note: Reason = { code: 'newer-in-library' };
     return { role: 'undecided', difference: 'changed', state: 'local', copy, note };
   }
   if (before && !known) {
@@ -54,7 +55,7 @@ export function classifyOriginal(
     if (!copy || undone) return classifyEdit(lookup, subject, before, base, undone);
   }
   if (copy) return held(lookup, subject, deletedFinding(copy));
-  return uploading(subject, known ? 'The library does not have it any more.' : 'New on the phone.');
+  return uploading(subject, known ? { code: 'lost-from-library' } : { code: 'new' });
 }
 
 function classifyBackedUp(
@@ -85,13 +86,13 @@ function classifyBackedUp(
   const album = subject.album.libraryAlbum;
   const canJoin = lookup.snapshots.manyAlbums && copy.version.state === 'current';
   if (!former && canJoin && !albumsOf(copy.photo).includes(album)) {
-    const joining = `Already in the library, as ${copy.photo.name}. It is added to ${album}, and not sent again.`;
+    const joining: Reason = { code: 'joins-album', album, name: copy.photo.name };
     const join = { photoId: copy.photo.id, album };
     return { ...status, action: { ...recording('link', file, asset, joining), join } };
   }
-  const reason = former
-    ? 'The original is back in place of its preview.'
-    : `Already in the library, as ${copy.photo.album}/${copy.photo.name}.`;
+  const reason: Reason = former
+    ? { code: 'original-back' }
+    : { code: 'already-stored', album: copy.photo.album, name: copy.photo.name };
   return { ...status, action: { ...recording('link', file, asset, reason), unpin } };
 }
 
@@ -107,47 +108,42 @@ function classifyEdit(
   const changed: FileStatus = { role: 'undecided', difference: 'changed', state: 'local', copy: base };
   if (comparison?.against === before.identity && !comparison.degraded && !undone) {
     if (comparison.relation === 'unrelated') {
-      return uploading(subject, 'A different picture under a name used before. The library keeps both.');
+      return uploading(subject, { code: 'name-reused' });
     }
     if (comparison.relation === 'unknown') {
-      return uploading(
-        subject,
-        'It could not be compared with the file that had this name, so the library keeps both.',
-      );
+      return uploading(subject, { code: 'not-comparable' });
     }
   }
   if (before.declinedSha256 === sha256) {
     if (base && isLive(base.photo)) return classifyNewEdit(lookup, subject, base, true);
-    return uploading(subject, 'Edited on the phone. The library no longer shows the earlier one.');
+    return uploading(subject, { code: 'earlier-not-shown' });
   }
   if (!base || !isReadable(base)) {
-    return uploading(
-      subject,
-      'Changed on the phone. The library cannot give back the earlier file to compare it with.',
-    );
+    return uploading(subject, { code: 'earlier-unreadable' });
   }
   if (comparison?.against !== before.identity) {
     return {
       ...changed,
       role: 'waiting',
-      note: 'It has changed, and could not be compared with its original.',
+      note: { code: 'not-compared' },
     };
   }
   if (comparison.degraded) {
     return held(lookup, subject, {
       kind: 'degraded',
-      evidence: comparison.evidence,
+      // In a comparison that the first release cached, this is a sentence.
+      evidence: reasonOf(comparison.evidence),
       versionId: base.version.id,
     });
   }
-  if (!isLive(base.photo)) return uploading(subject, 'Edited on the phone. The earlier one is in the trash.');
+  if (!isLive(base.photo)) return uploading(subject, { code: 'earlier-trashed' });
   if (isReferenced(lookup, base)) {
-    return uploading(subject, 'Edited on the phone. Another file stands on the original, so both are kept.');
+    return uploading(subject, { code: 'earlier-needed' });
   }
   return classifyNewEdit(lookup, subject, base, false);
 }
 
-export function uploading(subject: Subject, reason: string, damaged?: Copy): FileStatus {
+export function uploading(subject: Subject, reason: Reason, damaged?: Copy): FileStatus {
   const { file, trusted, album, fingerprint } = subject;
   const action: UploadAction = {
     ...baseAction('upload', file.path, file.size, reason),

@@ -1,4 +1,5 @@
-import type { Entry, Left, PlanRequest, Warning } from '../../../shared/plan.ts';
+import type { Entry, Left, PlanRequest, Unworded, Warning } from '../../../shared/plan.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import type { Action } from '../../db/action.ts';
 import { PHASES } from '../action.ts';
 import { once } from '../once.ts';
@@ -17,8 +18,8 @@ import { phoneAppWarnings, planWarnings } from './warnings.ts';
 export interface Planned {
   actions: Action[];
   entries(): Entry[];
-  left: Left[];
-  warnings: Warning[];
+  left: Unworded<Left>[];
+  warnings: Unworded<Warning>[];
   indexUpdates: IndexUpdates | null;
   /** Paths that were asked for and that name no scanned album or file. */
   unmatched: string[];
@@ -97,13 +98,13 @@ function planTargets(
       const { keepDays = album.keepDays, includeRestored = false } = request;
       const rules = names.length > 0 ? KEEP_NOTHING : { ...album, keepDays, again: includeRestored };
       const offload = planOffload(lookup, item, rules);
-      if (typeof offload !== 'string') add(draft, item, status.action);
+      if ('kind' in offload) add(draft, item, status.action);
       add(draft, item, offload);
     } else if (request.goal === 'restore' && status.role === 'preview') {
       add(draft, item, planRestore(lookup, item));
     } else if (status.role === 'waiting' || status.role === 'undecided') {
       if (status.action?.kind === 'quarantine') draft.actions.push(status.action);
-      add(draft, item, status.note ?? 'It was edited, and the edit awaits your approval.');
+      add(draft, item, status.note ?? { code: 'awaits-approval' });
     }
   }
   return { ...draft, unmatched: [...unmatched] };
@@ -113,12 +114,12 @@ function planTargets(
 function add(
   draft: Planned,
   { album, file, status }: Classified,
-  outcome: Action | string | undefined,
+  outcome: Action | Reason | undefined,
 ): void {
-  if (typeof outcome === 'object') draft.actions.push(outcome);
-  if (typeof outcome !== 'string') return;
+  if (!outcome) return;
   const kind = status.role === 'waiting' ? 'waiting' : 'kept';
-  draft.left.push({ album: album.path, path: file.path, kind, reason: outcome });
+  if ('code' in outcome) draft.left.push({ album: album.path, path: file.path, kind, because: outcome });
+  else draft.actions.push(outcome);
 }
 
 /** Every linked album is always scanned, or a move between two would look like a deletion. */

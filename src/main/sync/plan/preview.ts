@@ -1,5 +1,6 @@
 import type { Stamp } from '../../../media/media.ts';
 import type { Copy, Pin } from '../../../shared/photo.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset } from '../../db/schema.ts';
 import { newAsset } from '../asset.ts';
 import { isSafe, pinOf } from '../catalogue.ts';
@@ -43,7 +44,7 @@ export function classifyPreview(lookup: Lookup, subject: Hashed, stamp: Stamp): 
 
   const recorded = before?.previewSha256 === sha256 && before.state === state;
   if (recorded && (!pinnable || pinned)) return status;
-  const reason = note ?? `A preview of ${stamp.name}, whose original is in the library.`;
+  const reason: Reason = note ?? { code: 'preview', name: stamp.name };
   const kind = state === 'preview' ? 'markPreview' : 'markOrphaned';
   return { ...status, action: { ...recording(kind, file, asset, reason), from: moved?.path, pin } };
 }
@@ -52,9 +53,9 @@ function stampedVersion(lookup: Lookup, stamp: Stamp): string | undefined {
   return lookup.library.photo(stamp.photo)?.versions.find(({ sha256 }) => sha256 === stamp.hash)?.id;
 }
 
-function whyOrphaned(copy: Copy | undefined): string {
-  if (!copy) return 'Only a preview is on the phone, and this library does not have its original.';
-  if (copy.version.state === 'purged') return 'Only a preview is on the phone, and its original was purged.';
-  if (copy.version.damaged) return 'Only a preview is on the phone, and the library’s original is damaged.';
-  return 'Only a preview is on the phone, and its original is in the library’s trash.';
+function whyOrphaned(copy: Copy | undefined): Reason {
+  if (!copy) return { code: 'original-unknown' };
+  if (copy.version.state === 'purged') return { code: 'original-purged' };
+  if (copy.version.damaged) return { code: 'original-damaged' };
+  return { code: 'original-trashed' };
 }

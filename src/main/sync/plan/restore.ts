@@ -1,3 +1,4 @@
+import type { Reason } from '../../../shared/reasons.ts';
 import type { RestoreAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
@@ -15,24 +16,19 @@ export function originalPathOf({ album, file, fingerprint }: Classified): string
 }
 
 /** A restore for an exact preview, or the reason it stays. */
-export function planRestore(lookup: Lookup, classified: Classified): RestoreAction | string {
+export function planRestore(lookup: Lookup, classified: Classified): RestoreAction | Reason {
   const { file, fingerprint, status } = classified;
   const { copy, asset, note } = status;
   const stamp = fingerprint && stampOf(fingerprint.marking);
-  if (!stamp || !copy || !isReadable(copy)) return note ?? 'The library cannot give back its original.';
+  if (!stamp || !copy || !isReadable(copy)) return note ?? { code: 'original-unavailable' };
   const path = originalPathOf(classified);
   // A power cut on the phone can leave an original beside its own preview.
   const originalPresent = lookup.fileAt(path)?.fingerprint?.sha256 === stamp.hash;
   if (path !== file.path && lookup.isTaken(path) && !originalPresent)
-    return `Another file has its original’s name, ${nameOf(path)}.`;
+    return { code: 'original-name-taken', name: nameOf(path) };
   const planned = originalPresent
-    ? baseAction(
-        'restore',
-        file.path,
-        0,
-        `${nameOf(path)} is already on the phone, so its preview is removed.`,
-      )
-    : baseAction('restore', file.path, copy.version.size, `${nameOf(path)} takes the place of its preview.`);
+    ? baseAction('restore', file.path, 0, { code: 'removes-preview', name: nameOf(path) })
+    : baseAction('restore', file.path, copy.version.size, { code: 'restores', name: nameOf(path) });
   return {
     ...planned,
     originalPresent: originalPresent || undefined,

@@ -1,5 +1,6 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
-import type { Left } from '../../../shared/plan.ts';
+import type { Left, Unworded } from '../../../shared/plan.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
 import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
@@ -12,10 +13,10 @@ export interface ScannedFile {
   trusted: boolean;
   /** Null for a file that resembles nothing known, or that is waiting. */
   fingerprint: Fingerprint | null;
-  /** Why nothing can be said of it yet. */
-  waiting: string | null;
+  /** Why it cannot be classified yet. */
+  waiting: Reason | null;
   /**
-   * Set for an unchanged file: one that is as the index recorded it, safe on this version, and staying on the
+   * The library version of a file that is as the index recorded it, is backed up, and stays on the
    * phone. It is not classified, and its asset is left out of the index's snapshot.
    */
   unchangedVersion: string | null;
@@ -29,7 +30,7 @@ export interface ScannedAlbum {
   exists: boolean;
   files: ScannedFile[];
   /** Entries that exist, but are not photos or videos that can be looked at. */
-  left: Left[];
+  left: Unworded<Left>[];
 }
 
 export interface PhoneSnapshot {
@@ -42,7 +43,7 @@ export interface PhoneSnapshot {
 
 /** What the index says of one phone. */
 export interface IndexSnapshot {
-  /** By path, but for those of unchanged files. */
+  /** In path order, without those of unchanged files. */
   assets: readonly Asset[];
   holds: readonly Hold[];
   deletions: ReadonlySet<string>;

@@ -1,6 +1,7 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import { albumsOf, type Copy, isLive } from '../../../shared/photo.ts';
 import type { Difference, State } from '../../../shared/plan.ts';
+import type { Reason } from '../../../shared/reasons.ts';
 import type { Action, Finding, RecordAction } from '../../db/action.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
@@ -32,7 +33,7 @@ export interface FileStatus {
   action?: Action;
   /** The existing hold that keeps it from being acted on. */
   hold?: Hold;
-  note?: string;
+  note?: Reason;
 }
 
 export interface Classified extends Subject {
@@ -40,7 +41,7 @@ export interface Classified extends Subject {
 }
 
 export function alreadyHeld(lookup: Lookup, hold: Hold): FileStatus {
-  const note = hold.leftOut ? 'Not backed up: you chose to leave it out.' : `In quarantine. ${hold.evidence}`;
+  const note: Reason = hold.leftOut ? { code: 'left-out' } : { code: 'quarantined', evidence: hold.evidence };
   return { ...undecided(lookup, hold), hold, note };
 }
 
@@ -66,7 +67,7 @@ export function recording(
   kind: RecordAction['kind'],
   file: PhoneFile,
   asset: Asset,
-  reason: string,
+  reason: Reason,
 ): RecordAction {
   return {
     ...baseAction(kind, file.path, file.size, reason),
@@ -84,15 +85,15 @@ export interface Renaming {
   names: [string, string];
 }
 
-/** The library follows only if it still has the photo where this file was. */
+/** The photo is moved in the library too, but only if it still has the file’s old album and name. */
 export function renaming(
   lookup: Lookup,
   subject: Subject,
   { moved, asset, copy, names }: Renaming,
 ): RecordAction {
   const oldFolder = folderOf(moved.path);
-  const verb = oldFolder === subject.album.path ? 'Renamed' : 'Moved';
-  const action = recording('rename', subject.file, asset, `${verb} on the phone from ${moved.path}.`);
+  const code = oldFolder === subject.album.path ? 'renamed' : 'moved';
+  const action = recording('rename', subject.file, asset, { code, from: moved.path });
   const from = { album: lookup.album(oldFolder)?.album.libraryAlbum ?? '', name: names[0] };
   const to = { album: subject.album.libraryAlbum, name: names[1] };
   const follows =

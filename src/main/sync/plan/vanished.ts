@@ -1,20 +1,20 @@
 import { albumsOf, type Copy, isUnapproved } from '../../../shared/photo.ts';
-import type { Warning } from '../../../shared/plan.ts';
+import type { Unworded, Warning } from '../../../shared/plan.ts';
+import { type Reason, someOf } from '../../../shared/reasons.ts';
 import type { TrashAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
 import { contentOf } from '../asset.ts';
 import { folderOf } from '../paths.ts';
-import { counted, someOf } from '../wording.ts';
 import type { Lookup } from './lookup.ts';
 
 export interface Vanished {
   offers: TrashAction[];
   /** Gone, with nothing to offer. */
   forget: Asset[];
-  /** Albums that have lost too much for their listing to be deleted, with what each has lost. */
+  /** Albums with so many files missing that a person must confirm it, with those files. */
   massMissing: Map<string, Asset[]>;
-  warnings: Warning[];
+  warnings: Unworded<Warning>[];
 }
 
 const MASS_COUNT = 20;
@@ -38,7 +38,7 @@ export function planVanished(lookup: Lookup): Vanished {
     else if (!phone.elsewhere.has(contentOf(asset)) && !waitingSizes.has(asset.size)) lost.push(asset);
   }
 
-  // Counted as the index will be once this plan is applied, or the run would doubt what the review offered.
+  // Counted as the index will be once this plan is applied, so that the run and the review agree.
   const forgotten = new Set(result.forget);
   const known = Map.groupBy(index.assets, (asset) => (forgotten.has(asset) ? null : lookup.albumOf(asset)));
   const deleted: Asset[][] = [];
@@ -51,8 +51,8 @@ export function planVanished(lookup: Lookup): Vanished {
     if (!mass) deleted.push(assets);
     else result.massMissing.set(album, assets);
     if (mass && assets.some((asset) => offerFor(lookup, [asset]))) {
-      const message = `${album} has lost ${missing} of its ${counted(before, 'file')}. Nothing is offered for the trash until you confirm that they were deleted on purpose.`;
-      result.warnings.push({ kind: 'mass-disappearance', album, message });
+      const because: Reason = { code: 'many-missing', album, missing, of: before };
+      result.warnings.push({ kind: 'mass-disappearance', album, because });
     }
   }
 
@@ -77,8 +77,8 @@ function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
   for (const original of vanished) {
     const copy = liveCopyOf(lookup, original);
     if (!copy || copy.photo.versions.some(({ sha256 }) => index.onOtherPhones.has(sha256))) continue;
-    const offer = (effect: string): TrashAction => ({
-      ...baseAction('trash', original.path, copy.version.size, `Deleted on the phone. ${effect}`),
+    const offer = (because: Reason): TrashAction => ({
+      ...baseAction('trash', original.path, copy.version.size, because),
       photoId: copy.photo.id,
       versionId: copy.version.id,
       vanished,
@@ -86,17 +86,17 @@ function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
     const membership = manyAlbums ? membershipAfter(lookup, copy, vanished) : undefined;
     if (membership?.stays) {
       if (membership.leaves.length === 0) continue;
-      const effect = `The library’s copy can leave ${someOf(membership.leaves)}, and stay in its other albums.`;
-      return { ...offer(effect), ...membership };
+
+      return { ...offer({ code: 'deleted-from-album', ...someOf(membership.leaves) }), ...membership };
     }
     if (capabilities.trash && !isNeeded(lookup, copy)) {
-      return { ...offer('The library’s copy can go to the trash too.'), ...membership };
+      return { ...offer({ code: 'deleted' }), ...membership };
     }
   }
   return undefined;
 }
 
-/** Where a photo can be in many albums: those in which no file stands for it now, and whether others remain. */
+/** Where a photo can be in many albums: those in which it has no file now, and whether others remain. */
 function membershipAfter(
   lookup: Lookup,
   { photo, version }: Copy,
@@ -110,7 +110,7 @@ function membershipAfter(
   return { leaves, stays: leaves.length < albums.length };
 }
 
-/** The copy that a vanished file had a say in. */
+/** The library copy that this file's deletion may affect. */
 function liveCopyOf(lookup: Lookup, asset: Asset): Copy | undefined {
   if (asset.state !== 'uploaded' || asset.origin !== 'phone') return undefined;
   const copy = lookup.library.best(asset.identity, asset.versionId);

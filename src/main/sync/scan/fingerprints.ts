@@ -1,9 +1,9 @@
 import { buffer } from 'node:stream/consumers';
 import { type Marking, STAMP_REACH } from '../../../media/media.ts';
-import { explain } from '../../../shared/errors.ts';
+
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { PhoneContext } from '../context.ts';
-import { endsRun } from '../failures.ts';
+import { endsRun, reasonFor } from '../failures.ts';
 import { stampOf } from '../marking.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 
@@ -25,7 +25,7 @@ export async function takeFingerprints(
     for (const scanned of batch) {
       const [sha256, head] = [hashes.get(scanned.file.path), heads.get(scanned.file.path)];
       if (!sha256 || !head) {
-        scanned.waiting = 'It cannot be read.';
+        scanned.waiting = { code: 'unreadable' };
         continue;
       }
       await orWait(scanned, async () => {
@@ -44,7 +44,7 @@ export async function orWait(scanned: ScannedFile, work: () => Promise<void>): P
   } catch (error) {
     if (endsRun(error)) throw error;
     scanned.fingerprint = null;
-    scanned.waiting = explain(error);
+    scanned.waiting = reasonFor(error);
   }
 }
 

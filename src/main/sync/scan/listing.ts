@@ -1,6 +1,7 @@
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import type { Left } from '../../../shared/plan.ts';
+import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { PhoneContext } from '../context.ts';
 import { nameOf } from '../paths.ts';
 import { isTemporary, type Listing } from '../phone.ts';
@@ -30,7 +31,7 @@ export async function listAlbums({ phone, sources }: PhoneContext, albums: Album
       const earlier = new Map(before.files.map(({ file }) => [file.path, file]));
       for (const scanned of after.files) {
         if (!isSame(earlier.get(scanned.file.path), scanned.file))
-          scanned.waiting = 'It is still being written.';
+          scanned.waiting = { code: 'being-written' };
       }
       return after;
     }),
@@ -41,7 +42,7 @@ export async function listAlbums({ phone, sources }: PhoneContext, albums: Album
 export function awaitConfirmation(albums: ListedAlbum[], paths: ReadonlySet<string>): void {
   if (paths.size === 0) return;
   for (const scanned of albums.flatMap(({ files }) => files)) {
-    if (paths.has(scanned.file.path)) scanned.waiting = 'The library has not yet confirmed its upload.';
+    if (paths.has(scanned.file.path)) scanned.waiting = { code: 'upload-unconfirmed' };
   }
 }
 
@@ -56,11 +57,11 @@ export function isSame(a: Omit<PhoneFile, 'path'> | undefined, b: PhoneFile): bo
 function toListedAlbum(album: Album, listing: Listing): ListedAlbum {
   const listed: ListedAlbum = { album, unlisted: null, exists: true, files: [], left: [], strays: [] };
   if (!listing.complete) return { ...listed, unlisted: listing.reason };
-  const leave = (path: string, kind: Left['kind'], reason: string): void => {
-    listed.left.push({ album: album.path, path, kind, reason });
+  const leave = (path: string, kind: Left['kind'], because: Reason): void => {
+    listed.left.push({ album: album.path, path, kind, because });
   };
   const isRecent = (time: number): boolean => Math.abs(listing.now - time) <= RECENT_SECONDS;
-  for (const { path, reason } of listing.unreadable) leave(path, 'waiting', reason);
+  for (const { path, reason } of listing.unreadable) leave(path, 'waiting', reasonOf(reason));
   for (const file of listing.files.toSorted(byPath)) {
     const ignored = whyIgnored(nameOf(file.path));
     const trusted = !isRecent(file.ctime) && !isRecent(file.mtime);
@@ -72,9 +73,9 @@ function toListedAlbum(album: Album, listing: Listing): ListedAlbum {
   return { ...listed, exists: listing.exists };
 }
 
-function whyIgnored(name: string): string | undefined {
-  if (name.startsWith('.trashed-')) return 'It is in the phone’s own bin.';
-  if (name.startsWith('.pending-')) return 'The app that is saving it has not finished.';
-  if (name.startsWith('.')) return 'It is a hidden file.';
-  return mediaKindOf(name) ? undefined : 'It is not a photo or a video.';
+function whyIgnored(name: string): Reason | undefined {
+  if (name.startsWith('.trashed-')) return { code: 'in-bin' };
+  if (name.startsWith('.pending-')) return { code: 'being-saved' };
+  if (name.startsWith('.')) return { code: 'hidden' };
+  return mediaKindOf(name) ? undefined : { code: 'not-media' };
 }

@@ -58,24 +58,24 @@ async function introduce({ phone, library }: PhoneContext, files: ScannedFile[])
   const listed = new Map(
     listings.flatMap((each) => (each.complete ? each.files : [])).map((file) => [file.path, file]),
   );
-  const massMissing = new Set(
+  const toRehash = new Set(
     files.filter(({ file, trusted }) => !trusted || !isSame(listed.get(file.path), file)),
   );
-  const again = await phone.hash(pathsOf([...massMissing]));
+  const again = await phone.hash(pathsOf([...toRehash]));
   const digests: Digests[] = [];
   for (const scanned of files) {
     const [sha1, sha256] = [sha1s.get(scanned.file.path), scanned.fingerprint?.sha256];
-    if (sha1 && sha256 && (!massMissing.has(scanned) || again.get(scanned.file.path) === sha256)) {
+    if (sha1 && sha256 && (!toRehash.has(scanned) || again.get(scanned.file.path) === sha256)) {
       digests.push({ sha1, sha256 });
     } else {
       scanned.fingerprint = null;
-      scanned.waiting = 'It changed, or could not be read, while it was being checked.';
+      scanned.waiting = { code: 'changed-while-checked' };
     }
   }
   await library.recognise?.(digests);
 }
 
-/** A stamp is believed about the very version it names, which spares a new computer every download. */
+/** A stamp’s hash is trusted for the version that it names, so a new computer need not download it. */
 async function tryAsOriginal(context: PhoneContext, stamp: Stamp, { version }: Copy): Promise<void> {
   const { library, sources } = context;
   const sha1 = onlySha1Of(version);

@@ -11,8 +11,8 @@ export interface Records {
 }
 
 /**
- * Marks the files of which a sync has nothing to say, and reads the records of the rest. Most files are
- * unchanged in most plans, and their records and photos are never read. The library is taken from the index,
+ * Marks unchanged files, which the planner skips, and reads the records of the rest. Most files are
+ * unchanged, so most records and photos are never read. The library is taken from the index,
  * so this holds as of the last refresh.
  */
 export function markUnchanged({ index, library, phone }: PhoneContext, albums: ScannedAlbum[]): Records {

@@ -1,0 +1,70 @@
+import type { Album } from '../../../shared/phone.ts';
+import type { PlanRequest } from '../../../shared/plan.ts';
+import type { Index } from '../../db/index.ts';
+import type { PhoneContext } from '../context.ts';
+import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
+import { albumsFor } from '../request.ts';
+import { awaitConfirmation, listAlbums } from './listing.ts';
+import { type Scan, scan } from './scan.ts';
+import { markUnchanged } from './unchanged.ts';
+
+/** The planner's input: the phone, the index and the library. It is `idle` if no run is changing the index. */
+export async function takeSnapshots(
+  context: PhoneContext,
+  request: PlanRequest,
+  idle: boolean,
+): Promise<{ phone: Scan } & Snapshots> {
+  const { index, follower, media, phone, sources } = context;
+  const phoneId = phone.info.id;
+  const albums = albumsFor(context, request);
+  const library = await follower.refresh();
+  const { revision } = library;
+  const known = snapshotIndex(index, phoneId);
+  const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
+  // Under a run the index is read first, or a file that arrived after the listing would seem to have gone.
+  const skipsUnchanged = idle && request.goal === 'sync';
+  const whole = skipsUnchanged
+    ? null
+    : { assets: index.assets.of(phoneId), hashes: index.hashes.of(phoneId) };
+  const listed = await listAlbums(context, albums);
+  awaitConfirmation(listed, unconfirmed);
+  const { assets, hashes } = whole ?? markUnchanged(context, listed);
+  const frees = (album: Album): boolean =>
+    request.goal === 'offload' || (request.goal === 'sync' && album.mode === 'move');
+  const scanned = await scan(context, {
+    albums: listed,
+    library,
+    index: { ...known, assets },
+    cached: hashes,
+    needsFavourites: albums.some((album) => album.keepFavourites && frees(album)),
+    followsMoves: request.goal === 'sync',
+  });
+
+  // The library may have changed during a long scan, or the scan may have found a copy damaged.
+  const latest = await follower.refresh();
+  const libraryChanged = latest !== library || latest.revision !== revision;
+  return {
+    phone: scanned,
+    index: {
+      ...known,
+      assets: skipsUnchanged && libraryChanged ? markUnchanged(context, listed).assets : assets,
+    },
+    library: latest,
+    capabilities: context.library.capabilities,
+    manyAlbums: context.library.join !== undefined,
+    now: sources.now(),
+    previewEdge: context.settings().previewEdge,
+    get makesPosters() {
+      return media.makesPosters;
+    },
+  };
+}
+
+function snapshotIndex(index: Index, phoneId: string): Omit<IndexSnapshot, 'assets'> {
+  return {
+    holds: index.quarantine.all().filter((hold) => hold.phoneId === phoneId),
+    deletions: index.assets.deletionsOf(phoneId),
+    onOtherPhones: index.assets.identitiesOnOtherPhones(phoneId),
+    openJobs: index.jobs.sending(phoneId),
+  };
+}

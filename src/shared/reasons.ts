@@ -1,0 +1,338 @@
+// The wording of every reason, warning and refusal of a sync. Codes and their values are stored and
+// published, so they stay. A sentence can be reworded freely.
+
+import prettyBytes from 'pretty-bytes';
+import type { ErrorCode } from './errors.ts';
+import { formatNames } from './names.ts';
+import type { TrashReason } from './photo.ts';
+
+type Named = { name: string };
+type Place = { album: string; name: string };
+type Space = { needed: number; free: number };
+/** The first few of `count` names. */
+export type Some = { names: string[]; count: number };
+type Size = { width: number; height: number };
+type Sizes = { size: Size; original: Size };
+type Matched = Sizes & { match: keyof typeof MATCHES };
+type Wording = string | [message: string, advice: string];
+
+const NO_FFMPEG = 'Videos stay on the phone until ffmpeg is installed.';
+const UPDATE_SERVER = 'Update Albumen on the server to have edits stored without approval.';
+const MATCHES = {
+  whole: 'is the same picture',
+  part: 'is a part of the same picture',
+  featureless: 'looks the same',
+};
+const KEPT_AS = {
+  version: 'as a waiting version',
+  stacked: 'stacked under the photo, in no album',
+  beside: 'beside the photo, in no album',
+};
+
+export const WHY_TRASHED: Record<TrashReason, string> = {
+  deleted: 'It was deleted in the library.',
+  vanished: 'It was deleted on the phone, and moving it to the trash was approved.',
+  replaced: 'A newer version took its place.',
+  mismatched: 'It did not arrive intact, so the upload was discarded.',
+  degraded: 'It was a degraded copy, and Repair put its original back.',
+};
+
+export const SENTENCES = {
+  // Planned actions
+  'new': () => 'New on the phone.',
+  'lost-from-library': () => 'The library does not have it any more.',
+  heals: () => 'The library’s copy is damaged. This original puts it right.',
+  'name-reused': () => 'A different picture under a name used before. The library keeps both.',
+  'not-comparable': () =>
+    'It could not be compared with the file that had this name, so the library keeps both.',
+  'earlier-unreadable': () =>
+    'Changed on the phone. The library cannot give back the earlier file to compare it with.',
+  'earlier-not-shown': () => 'Edited on the phone. The library no longer shows the earlier one.',
+  'earlier-trashed': () => 'Edited on the phone. The earlier one is in the trash.',
+  'earlier-needed': () => 'Edited on the phone. Another file stands on the original, so both are kept.',
+  'original-back': () => 'The original is back in place of its preview.',
+  'edit-separate': () => 'An edit, kept beside its original as a photo of its own.',
+  'edit-waiting': () => 'An edit, kept in the library until you decide. It replaces nothing yet.',
+  'edit-declined': () =>
+    'You chose to keep the old one. The library keeps the edit too, and it replaces nothing.',
+  edited: editSentence,
+  'already-stored': ({ album, name }: Place) => `Already in the library, as ${album}/${name}.`,
+  'joins-album': ({ album, name }: Place) =>
+    `Already in the library, as ${name}. It is added to ${album}, and not sent again.`,
+  renamed: ({ from }: { from: string }) => `Renamed on the phone from ${from}.`,
+  moved: ({ from }: { from: string }) => `Moved on the phone from ${from}.`,
+  preview: ({ name }: Named) => `A preview of ${name}, whose original is in the library.`,
+  'original-unknown': () => 'Only a preview is on the phone, and this library does not have its original.',
+  'original-purged': () => 'Only a preview is on the phone, and its original was purged.',
+  'original-damaged': () => 'Only a preview is on the phone, and the library’s original is damaged.',
+  'original-trashed': () => 'Only a preview is on the phone, and its original is in the library’s trash.',
+  'frees-space': ({ uploaded, poster }: { uploaded: boolean; poster: boolean }) =>
+    `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it makes way for ${poster ? 'a poster' : 'a small preview'}.`,
+  restores: ({ name }: Named) => `${name} takes the place of its preview.`,
+  'removes-preview': ({ name }: Named) => `${name} is already on the phone, so its preview is removed.`,
+  'restores-over-held': () => 'The original takes the place of a file in quarantine.',
+  'saved-separately': ({ album, name }: Place) =>
+    `${name} is in the library’s ${album}, as a photo of its own.`,
+  'not-on-phone': ({ album }: { album: string }) => `In the library’s ${album}, and not on this phone.`,
+  deleted: () => 'Deleted on the phone. The library’s copy can go to the trash too.',
+  'deleted-from-album': (albums: Some) =>
+    `Deleted on the phone. The library’s copy can leave ${listed(albums)}, and stay in its other albums.`,
+
+  // Files that are left alone
+  'being-written': () => 'It is still being written.',
+  'upload-unconfirmed': () => 'The library has not yet confirmed its upload.',
+  'in-bin': () => 'It is in the phone’s own bin.',
+  'being-saved': () => 'The app that is saving it has not finished.',
+  hidden: () => 'It is a hidden file.',
+  'not-media': () => 'It is not a photo or a video.',
+  unreadable: () => 'It cannot be read.',
+  'changed-while-checked': () => 'It changed, or could not be read, while it was being checked.',
+  'not-found': () => 'It is not on the phone.',
+  'newer-in-library': () => 'The library has a newer version of this photo.',
+  'not-compared': () => 'It has changed, and could not be compared with its original.',
+  declined: () => 'You chose to keep the old one. The library keeps this edit too.',
+  'declined-not-stored': () => `This edit is not backed up: you chose to keep the old one. ${UPDATE_SERVER}`,
+  'awaits-approval': () => 'It was edited, and the edit awaits your approval.',
+  'needs-mending': ({ advice }: { advice: string }) =>
+    `Not backed up: the library’s copy is missing or damaged. ${advice}`,
+  'left-out': () => 'Not backed up: you chose to leave it out.',
+  'left-album': () => 'No longer in this album on the phone.',
+  'in-trash': () => 'It is in the library’s trash.',
+  'copy-damaged': () => 'The library’s copy is damaged.',
+  'already-on-phone': () => 'It is already in this album, as the original or a preview.',
+  'original-unavailable': () => 'The library cannot give back its original.',
+  'original-name-taken': ({ name }: Named) => `Another file has its original’s name, ${name}.`,
+  'kind-has-no-preview': () => 'Only JPEG, HEIC and video files have previews.',
+  'kept-restored': () => 'You brought this original back, so it is kept.',
+  'kept-favourite': () => 'Favourites are kept.',
+  'already-preview': () => 'It is already a preview.',
+  'upload-open': () => 'Its upload has not finished.',
+  'other-version-shown': () => 'The library shows another version of this photo.',
+  'name-too-long': () => 'Its name is too long to add .jpg to.',
+  'kept-kind': ({ offloads }: { offloads: string }) => `Only ${offloads} are freed in this album.`,
+  'kept-recent': ({ days }: { days: number }) => `It is from the last ${counted(days, 'day')}.`,
+  'preview-name-taken': ({ name }: Named) => `Another file has its preview’s name, ${name}.`,
+  'no-ffmpeg': () => NO_FFMPEG,
+
+  // Why a file gets no preview
+  'too-much-metadata': () => 'It has more metadata than a preview can hold.',
+  'format-has-no-preview': () => 'Previews are made only of JPEG and HEIC photos and of videos.',
+  photosphere: () => 'It is a 360° photo, which a preview would flatten.',
+  'several-pictures': () => 'It holds several pictures, and a preview would show only one.',
+  cmyk: () => 'It is in print colours (CMYK), which a preview would change.',
+  hdr: () => 'It is in HDR colours, which a preview would wash out.',
+  empty: () => 'It is empty.',
+  'cut-short': () => 'Its end is missing, so it is damaged.',
+  immersive: () => 'It is a 3D or 360° file, which a preview would flatten.',
+  'already-small': () => 'It is already small: a preview would save little space.',
+  'metadata-lost': () => 'Its preview did not keep its date and details.',
+  undecodable: () => 'It could not be decoded, so it may be damaged.',
+  'too-many-pixels': ({ limit }: { limit: number }) =>
+    `It has more than ${limit / 1e6} megapixels, too many to decode.`,
+  'too-many-bytes': ({ limit }: { limit: number }) =>
+    `It is larger than ${limit / 1e6} MB, too large to decode.`,
+  'install-ffmpeg': ({ command }: { command: string }) =>
+    `Videos stay until ffmpeg is installed. Install it (for example with “${command}”), then start Albumen again.`,
+
+  // How a changed file compares with its original
+  'decoder-failed': () => 'The decoder failed on these two files, so the new one may be damaged.',
+  'copy-empty': () => 'The new file is empty.',
+  'copy-cut-short': () => 'The end of the new file is missing.',
+  'copy-is-start': () => 'The new file is only the start of the original.',
+  'nothing-found': () =>
+    'The pictures could not be compared, and nothing suggests that the new one is damaged.',
+  'copy-is-video': () => 'The new file is a video.',
+  'copy-unopenable': () => 'The new file is cut short or damaged: it cannot be opened, and the original can.',
+  'copy-redated': () => 'It is the same picture, with another date.',
+  'copy-overcompressed': () =>
+    'It is compressed so hard that it has lost much of the detail the original has.',
+  'same-time-only': () => 'It has the original’s capture time, but the pictures could not be matched.',
+  'copy-not-video': () => 'The original is a video, and the new file is not.',
+  'video-cut-short': () => 'The new video is cut short or damaged, and the original is not.',
+  'video-unmatched': () => 'What it shows was not found in the original.',
+  'other-time': () => 'It was taken at another time.',
+  'wider-view': () => 'It shows the same scene, and things beyond the original’s edges.',
+  'too-plain': () => 'Both are too plain to tell apart.',
+  'less-detail': ({ match, percent, ...sizes }: Matched & { percent: number }) =>
+    `It ${MATCHES[match]}, with about ${percent}% of the pixels${match === 'part' ? ' for that part' : ''}: ${compared(sizes)}.`,
+  'same-detail': ({ match, ...sizes }: Matched) =>
+    `It ${MATCHES[match]}, with about as much detail: ${compared(sizes)}.`,
+  'sizes-only': (sizes: Sizes) => `It is ${compared(sizes)}.`,
+  'picture-unmatched': ({ size }: { size: Size }) =>
+    `It is ${pixels(size)}, and nothing in it matches the original.`,
+
+  // Quarantine
+  quarantined: ({ evidence }: { evidence: { code: string } }): string =>
+    `In quarantine. ${sentenceOf(evidence as Reason)}`,
+  'preview-replaced': () =>
+    'A small preview was here, and this file is neither that preview nor its original. It is most likely the preview, edited or saved again.',
+  'checksum-mismatch': () =>
+    'What the library stored does not have this file’s checksum, so the upload was discarded. The file on the phone is untouched.',
+  'foreign-preview': ({ name }: Named) =>
+    `This is a small preview of ${name}, made for another library. This library does not have its original.`,
+  'altered-preview': ({ name }: Partial<Named>) =>
+    `This file is stamped as a preview${name === undefined ? '' : ` of ${name}`}, and was changed afterwards. It does not have the original’s detail.`,
+  'deleted-in-library': ({
+    album,
+    name,
+    purged,
+    trashed,
+  }: Place & { purged: boolean; trashed: TrashReason }) =>
+    `The library’s copy of this file, ${album}/${name}, ${purged ? 'has been emptied from the trash' : 'is in the trash'}. ${WHY_TRASHED[trashed]}`,
+
+  // How jobs ended
+  'edit-in-conflict': () => 'It was edited elsewhere too. Both are kept, for you to choose between.',
+  'edit-current': () => 'The edit is now the photo’s current version.',
+  'edit-in-history': () => 'The edit is in the photo’s history: another version has been made current since.',
+  offloaded: ({ name }: Named) => `${name} is now a preview. The original is in the library.`,
+  restored: ({ name, rescuedAs }: Named & { rescuedAs?: string }) =>
+    `${name} is back on the phone.${rescuedAs ? ` The file that was there is in the library, as ${rescuedAs}.` : ''}`,
+  'removed-from-album': () =>
+    'Deleted on the phone. Another album holds the library’s copy, so it has left only this one.',
+  trashed: () => 'Deleted on the phone. The library’s copy is now in the trash.',
+  'preview-not-uploaded': ({ name }: Named) => `It is a preview of ${name}, and previews are never uploaded.`,
+  'changed-after-upload': () => 'It reached the library, and has been changed there since.',
+  'not-read-back': () =>
+    'It is in the library, but could not be read back. Nothing relies on it until it has been.',
+  'upload-not-done': () => 'It is not confirmed in the library, so it stays as it is.',
+  cancelled: () => 'Cancelled.',
+  superseded: () => 'It went back to review when a later run began.',
+
+  // Refusals, each with its advice
+  'plan-changed': () => stale('Things have changed since it was reviewed.'),
+  'file-changed': () => stale('The file has changed since it was reviewed.'),
+  'read-differently': () => stale('The file read differently a second time.'),
+  'edit-lost': () => stale('The library’s copy of the edit has been deleted or damaged since the review.'),
+  'edit-changed': () => stale('The edit has been changed in the library since the review.'),
+  'edit-answered': () => stale('The edit has been answered since the review.'),
+  'preview-changed': () => stale('The preview or its original has changed since the review.'),
+  'photo-changed': () => stale('The photo has changed in the library since the review.'),
+  'original-unconfirmed': () => stale('It is no longer a confirmed original.'),
+  'copy-not-live': () => stale('Its copy in the library is no longer live.'),
+  'photo-deleted': () => stale('The photo has been deleted in the library since the review.'),
+  'original-pinned': () => stale('A preview has come to stand on the original since the review.'),
+  'edit-declined-since': () => stale('The edit has been declined since the review.'),
+  'last-album': () => stale('No other album holds the photo any more.'),
+  'copy-damaged-since': () => stale('The library has a damaged copy of it.'),
+  'pair-changed': () => stale('The photo has changed since it was found.'),
+  'original-mismatch': () => stale('The original does not match its checksum.'),
+  'source-changed': () => stale('The file has changed since it was looked at.'),
+  'read-back-failed': ({ advice }: { advice: string | null }) => [
+    'The library’s copy is missing or damaged, so the original stays on the phone.',
+    advice ?? 'The next backup repairs the library from it.',
+  ],
+  'phone-full': ({ needed, free }: Space) => [
+    `There is not enough free space on the phone: ${prettyBytes(needed)} is needed and ${prettyBytes(free)} can be used.`,
+    'Make room on the phone, or choose fewer files.',
+  ],
+
+  // Warnings
+  'album-unreadable': ({ album, text }: { album: string; text: string }) =>
+    `${album} could not be read, so it is left as it is. ${text}`,
+  'many-missing': ({ album, missing, of }: { album: string; missing: number; of: number }) =>
+    `${album} has lost ${missing} of its ${counted(of, 'file')}. Nothing is offered for the trash until you confirm that they were deleted on purpose.`,
+  'originals-lost': (previews: Some) =>
+    `The library has no sound original for ${counted(previews.count, 'preview')} on this phone (${listed(previews)}). Keep those previews, and open the library they were made for, or a backup of it.`,
+  'last-copies-trashed': lastCopiesSentence,
+  'copies-damaged': (files: Some & { advice: string }) =>
+    `The library has lost or damaged its copy of ${counted(files.count, 'file')} on this phone (${listed(files)}). ${files.advice}`,
+  'no-trash': () =>
+    'The library’s trash is disabled. Albumen deletes nothing there, and what you delete there cannot be brought back.',
+  'files-in-quarantine': ({ count }: { count: number }) =>
+    `Quarantine holds ${counted(count, 'file')} from this phone for you to decide on.`,
+  conflicts: ({ count }: { count: number }) =>
+    `Rival edits of ${counted(count, 'photo')} are waiting for you to choose between them.`,
+  'get-ffmpeg': () =>
+    `${NO_FFMPEG} Get it from ffmpeg.org, or with "brew install ffmpeg", "winget install ffmpeg" or "apt install ffmpeg".`,
+  'no-room-to-protect': (space: Space) =>
+    `Some originals that no phone holds would be lost by saving over them in the library’s Albums folder. Separate copies need ${lacking(space)}`,
+  'no-room-to-offload': (space: Space) =>
+    `Not all of this space can be freed: an original leaves the phone only once it has a separate copy in the library’s Albums folder. This needs up to ${lacking(space)}`,
+  'phone-app': (albums: Some & { app: string }) =>
+    `${albums.app} would upload the previews as new photos. If you use it, turn its backup off for ${listed(albums)} before you free space. Repair finds any that it has uploaded.`,
+
+  // Worded elsewhere: by an error, by a phone, or by a release that stored sentences
+  error: ({ text }: { error: ErrorCode | null; text: string }) => text,
+  other: ({ text }: { text: string }) => text,
+} satisfies Record<string, (values: never) => Wording>;
+
+export type Code = keyof typeof SENTENCES;
+
+/** A code with the values that its sentence needs. */
+export type Reason = { [C in Code]: { code: C } & ValuesOf<(typeof SENTENCES)[C]> }[Code];
+type ValuesOf<Word> = Word extends (values: infer Values) => unknown ? Values : never;
+
+/** The sentence, followed by its advice if it has any. */
+export function wordingOf(reason: Reason): string[] {
+  const word = SENTENCES[reason.code] as (values: Reason) => Wording;
+  return [word(reason)].flat();
+}
+
+/** For a field that the first release filled with a sentence. */
+export function reasonOf(stored: Reason | string): Reason {
+  return typeof stored === 'string' ? { code: 'other', text: stored } : stored;
+}
+
+/** Adds the sentence that a person reads. */
+export function worded<T extends { because: Reason }>(item: T): T & { reason: string } {
+  return { ...item, reason: sentenceOf(item.because) };
+}
+
+export function someOf(names: string[]): Some {
+  return { names: names.slice(0, 3), count: names.length };
+}
+
+export function sentenceOf(reason: Reason): string {
+  return wordingOf(reason).join(' ');
+}
+
+/** `1 photo`, `2,000 photos`. */
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function listed({ names, count }: Some): string {
+  return formatNames(names, count);
+}
+
+function pixels({ width, height }: Size): string {
+  return `${width} × ${height}`;
+}
+
+function compared({ size, original }: Sizes): string {
+  return `${pixels(size)}, against the original's ${pixels(original)}`;
+}
+
+function stale(message: string): Wording {
+  return [message, 'Nothing was changed. Review it again.'];
+}
+
+function lacking({ needed, free }: Space): string {
+  return `${prettyBytes(needed)} on the library’s disk, and ${prettyBytes(free)} can be used. Make room on that disk, or change the Albums folder setting.`;
+}
+
+function editSentence(edit: {
+  conflicts: boolean;
+  stored: boolean;
+  /** Null where the library cannot keep an edit waiting. */
+  keptAs: keyof typeof KEPT_AS | null;
+  hasTrash: boolean;
+}): string {
+  const fate = edit.hasTrash
+    ? 'sends the earlier version to the trash'
+    : 'leaves the earlier version beside it, as the library has no trash';
+  const until = edit.keptAs
+    ? `${edit.stored ? 'Stored' : 'Stored when you apply,'} ${KEPT_AS[edit.keptAs]}.`
+    : `It is not backed up until you answer. ${UPDATE_SERVER}`;
+  return edit.conflicts
+    ? `Edited on the phone, and elsewhere too. ${until} Approving makes a conflict, for you to settle.`
+    : `Edited on the phone. ${until} Approving ${fate}.`;
+}
+
+function lastCopiesSentence({ expiresAt, ...originals }: Some & { expiresAt: number | null }): string {
+  const advice =
+    expiresAt === null
+      ? 'Restore from the trash to be safe.'
+      : `Restore from the trash now: the library deletes ${originals.count === 1 ? 'it' : 'the first'} for good on ${new Date(expiresAt).toLocaleDateString('en-GB', { dateStyle: 'long' })}.`;
+  return `The library’s trash holds the last copy of ${counted(originals.count, 'original')} (${listed(originals)}): a phone has only the preview. ${advice}`;
+}

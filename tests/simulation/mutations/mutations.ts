@@ -127,7 +127,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 8,
     breach: 'An album that lists nothing is believed',
-    edits: [[`${SYNC}/plan/vanished.ts`, 'if (!mass) believed', 'if (true) believed']],
+    edits: [[`${SYNC}/plan/vanished.ts`, 'if (!mass) deleted', 'if (true) deleted']],
   },
   {
     rule: 9,

@@ -1,6 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { describe as describeAction } from '../../src/main/sync/action.ts';
+import { baseAction } from '../../src/main/sync/action.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import { checkShortcuts } from '../simulation/shortcuts.ts';
 import { sha256 } from '../support/files.ts';
@@ -33,7 +33,7 @@ const EITHER = {
     `version_id = (select version_id from assets where path = '${at('bystander.jpg')}')`,
   ),
   'an upload of it is unconfirmed': ({ desk: { index, library }, phone }, name: string) => {
-    const upload = describeAction('upload', at(name), 1, 'Sent, with no reply.');
+    const upload = baseAction('upload', at(name), 1, { code: 'new' });
     index.jobs.setSent(index.jobs.add({ id: 'run', phoneId: phone.info.id }, 'job', upload), ANOTHER);
     library.receipt = () => Promise.reject(new AlbumenError('transient', 'No reply.', 'Try again.'));
   },

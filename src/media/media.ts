@@ -62,9 +62,7 @@ export interface Media {
   /** A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned. */
   preview(content: Content, stamp: Stamp, edge: number): Promise<PreviewResult>;
 
-  /**
-   * Whether `candidate` shows what `original` does, and is good enough to replace it. Names give the formats.
-   */
+  /** Whether `candidate` shows what `original` does, and is fit to replace it. Names give the formats. */
   compare(candidate: NamedContent, original: NamedContent): Promise<Comparison>;
 
   /** An upright JPEG within `edge` pixels, or null where there is no decoder. */

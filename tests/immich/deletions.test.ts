@@ -95,7 +95,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     phone.delete(`${CAMERA}/1.jpg`);
     phone.write(`${CAMERA}/2.jpg`, toyEdit(picture(2), 1));
     expect(await plan()).toMatchObject({
-      actions: [{ kind: 'replace', reason: expect.stringContaining('stays') }],
+      actions: [{ kind: 'replace', reason: expect.stringContaining('has no trash') }],
       warnings: [{ kind: 'no-trash' }],
     });
     expect((await apply()).outcomes).toEqual({ '2.jpg': 'copied' });

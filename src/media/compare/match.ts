@@ -64,10 +64,7 @@ function tilesOf(picture: Grey): Float32Array[] {
   });
 }
 
-/**
- * A small copy of the original, and the candidate at that size in each orientation with the same aspect
- * ratio.
- */
+/** A small copy of the original, and the candidate at that size in each orientation that fits. */
 function overlaid(candidate: Grey, original: Grey, largest: number): { reference: Grey; views: Grey[] } {
   const edge = Math.min(largest, candidate.edge, original.edge);
   const reference = original.shrunk(edge);

@@ -31,9 +31,7 @@ export class Pool<T extends Tasks> {
     this.#limit = pLimit(options.size);
   }
 
-  /**
-   * Undefined if the task threw, crashed or timed out. Rejects only if the file or the worker is unavailable.
-   */
+  /** Undefined if the task threw, crashed or timed out. Rejects if the file or a worker is unavailable. */
   async run<K extends keyof T & string>(
     task: K,
     ...args: Parameters<T[K]>
@@ -63,10 +61,7 @@ export class Pool<T extends Tasks> {
     return reply;
   }
 
-  /**
-   * Throws if the worker cannot start: reporting every file as unstamped would let previews pass as
-   * originals.
-   */
+  /** Throws on failure: reporting every file as unstamped would let previews pass as originals. */
   async #start(): Promise<Channel> {
     const worker = this.#options.start();
     this.#all.add(worker);

@@ -10,15 +10,15 @@ import { CALLS_AT_ONCE, type Session } from './session.ts';
  * it was. Unless `thorough`, an album is skipped if Albumen's own changes explain its count.
  */
 export async function refreshAlbums(session: Session, thorough: boolean): Promise<void> {
-  const { localDb } = session;
+  const { db } = session;
   const albums = await session.withAlbumLock(() => listAlbums(session));
-  const known = new Map(localDb.albums().map((album) => [album.id, album.listedAs]));
+  const known = new Map(db.albums().map((album) => [album.id, album.listedAs]));
   const relist = async (album: Album): Promise<void> => {
     const listedAs = JSON.stringify([album.albumName, album.updatedAt, album.assetCount]);
     if (known.get(album.id) === listedAs) return;
-    if (!thorough && known.get(album.id) && localDb.countLiveIn(album.id) === album.assetCount) return;
+    if (!thorough && known.get(album.id) && db.countLiveIn(album.id) === album.assetCount) return;
     await listMembers(session, album.id);
-    localDb.putAlbum({ id: album.id, name: album.albumName, listedAs });
+    db.putAlbum({ id: album.id, name: album.albumName, listedAs });
   };
   await pMap(albums, (album) => relist(album).catch(retryIfDeleted), { concurrency: 4 });
 }
@@ -30,56 +30,56 @@ function retryIfDeleted(error: unknown): never {
   });
 }
 
-async function listAlbums({ api, localDb }: Session): Promise<Album[]> {
+async function listAlbums({ api, db }: Session): Promise<Album[]> {
   const albums = await api.ownAlbums();
-  localDb.transaction(() => {
-    const known = new Map(localDb.albums().map((album) => [album.id, album.name]));
+  db.transaction(() => {
+    const known = new Map(db.albums().map((album) => [album.id, album.name]));
     for (const { id, albumName: name } of albums) {
-      if (known.get(id) !== name) localDb.putAlbum({ id, name, listedAs: null });
+      if (known.get(id) !== name) db.putAlbum({ id, name, listedAs: null });
       known.delete(id);
     }
-    for (const id of known.keys()) localDb.forgetAlbum(id);
+    for (const id of known.keys()) db.forgetAlbum(id);
   });
   return albums;
 }
 
 async function listMembers(session: Session, albumId: string): Promise<void> {
-  const { api, localDb } = session;
-  const unseen = new Set(localDb.membersOf(albumId));
+  const { api, db } = session;
+  const unseen = new Set(db.membersOf(albumId));
   for await (const page of api.assetsIn(albumId)) {
-    localDb.transaction(() => {
+    db.transaction(() => {
       for (const { id } of recordListed(session, page)) {
-        localDb.setMember(albumId, id, true);
+        db.setMember(albumId, id, true);
         unseen.delete(id);
       }
     });
   }
   // A trashed asset is hidden from its albums, and returns to them.
-  const isLive = (id: string): boolean => localDb.asset(id)?.status === 'live';
+  const isLive = (id: string): boolean => db.asset(id)?.status === 'live';
   await refreshAssets(session, [...unseen].filter(isLive));
   await pMap([...unseen].filter(isLive), (id) => albumsWith(session, id), { concurrency: CALLS_AT_ONCE });
 }
 
 /** Asks Immich, and records the answer. Includes albums that others share. */
-export async function albumsWith({ api, localDb }: Session, assetId: string): Promise<Album[]> {
+export async function albumsWith({ api, db }: Session, assetId: string): Promise<Album[]> {
   const albums = await api.albumsWith(assetId);
-  localDb.transaction(() => {
+  db.transaction(() => {
     const holding = new Set(albums.map(({ id }) => id));
-    for (const id of localDb.albumsOf(assetId)) if (!holding.has(id)) localDb.setMember(id, assetId, false);
-    for (const { id } of localDb.albums()) if (holding.has(id)) localDb.setMember(id, assetId, true);
+    for (const id of db.albumsOf(assetId)) if (!holding.has(id)) db.setMember(id, assetId, false);
+    for (const { id } of db.albums()) if (holding.has(id)) db.setMember(id, assetId, true);
   });
   return albums;
 }
 
 /** The user's own albums with any of these names. Names can repeat. */
-export function albumsNamed({ localDb }: Session, names: string[]): string[] {
-  return localDb.albums().flatMap(({ id, name }) => (names.includes(name) ? [id] : []));
+export function albumsNamed({ db }: Session, names: string[]): string[] {
+  return db.albums().flatMap(({ id, name }) => (names.includes(name) ? [id] : []));
 }
 
 export async function addToAlbum(session: Session, name: string, assetId: string): Promise<void> {
-  const { api, localDb, withAlbumLock } = session;
+  const { api, db, withAlbumLock } = session;
   const namesakes = albumsNamed(session, [name]);
-  const holding = localDb.albumsOf(assetId).find((id) => namesakes.includes(id));
+  const holding = db.albumsOf(assetId).find((id) => namesakes.includes(id));
   const albumId = holding ?? (await withAlbumLock(() => findOrCreate(session, name)));
   try {
     await api.addToAlbum(albumId, assetId);
@@ -87,17 +87,17 @@ export async function addToAlbum(session: Session, name: string, assetId: string
     if (isRefusal(error, 400)) await withAlbumLock(() => listAlbums(session));
     retryIfDeleted(error);
   }
-  localDb.transaction(() => localDb.setMember(albumId, assetId, true));
+  db.transaction(() => db.setMember(albumId, assetId, true));
 }
 
 export async function removeFromAlbums(
-  { api, localDb }: Session,
+  { api, db }: Session,
   albumIds: string[],
   assetId: string,
 ): Promise<void> {
   for (const albumId of albumIds) {
     await api.removeFromAlbum(albumId, assetId);
-    localDb.transaction(() => localDb.setMember(albumId, assetId, false));
+    db.transaction(() => db.setMember(albumId, assetId, false));
   }
 }
 
@@ -107,6 +107,6 @@ async function findOrCreate(session: Session, name: string): Promise<string> {
   const [known] = albumsNamed(session, [name]).sort();
   if (known) return known;
   const { id } = await session.api.createAlbum(name);
-  session.localDb.putAlbum({ id, name, listedAs: null });
+  session.db.putAlbum({ id, name, listedAs: null });
   return id;
 }

@@ -78,11 +78,7 @@ export class Api {
     for (const visibility of ['timeline', 'archive']) {
       for (let page = 1, more = true; more; page++) {
         const json = { ...filter, visibility, page, size: PAGE_SIZE, withExif: true };
-        const { assets } = await this.#http.ask(answers.page, {
-          method: 'POST',
-          path: '/search/metadata',
-          json,
-        });
+        const { assets } = await this.#post(answers.page, '/search/metadata', json);
         yield assets.items;
         more = assets.nextPage !== null && assets.items.length > 0;
       }
@@ -92,19 +88,12 @@ export class Api {
   /** The id of the user's asset with this content, trashed or not. */
   async duplicateOf(sha1: string): Promise<string | null> {
     const json = { assets: [{ id: sha1, checksum: sha1 }] };
-    const call: Call = { method: 'POST', path: '/assets/bulk-upload-check', json };
-    return (await this.#http.ask(answers.precheck, call)).results[0].assetId ?? null;
+    return (await this.#post(answers.precheck, '/assets/bulk-upload-check', json)).results[0].assetId ?? null;
   }
 
   /** Success says nothing of what arrived: Immich checks no checksum. */
-  async upload({
-    path,
-    size,
-    sha1,
-    name,
-    createdAt,
-    modifiedAt,
-  }: Upload): Promise<{ id: string; created: boolean }> {
+  async upload(file: Upload): Promise<{ id: string; created: boolean }> {
+    const { path, size, sha1, name, createdAt, modifiedAt } = file;
     const fields = {
       filename: name,
       fileCreatedAt: createdAt.toISOString(),
@@ -112,11 +101,8 @@ export class Api {
       ...(this.#isV2 && { deviceId: 'Albumen', deviceAssetId: sha1 }),
     };
     const payload = multipart(fields, { field: 'assetData', name, path, size });
-    const { id, status } = await this.#http.ask(answers.uploaded, {
-      method: 'POST',
-      path: '/assets',
-      payload,
-    });
+    const call: Call = { method: 'POST', path: '/assets', payload };
+    const { id, status } = await this.#http.ask(answers.uploaded, call);
     return { id, created: status === 'created' };
   }
 
@@ -134,10 +120,7 @@ export class Api {
     }
   }
 
-  /**
-   * Copies albums, favourite, shared links, description and rating. Not the stack, which would hide the new
-   * asset behind the old.
-   */
+  /** Copies albums, favourite, shared links, description and rating. Not the stack, which would hide it. */
   async copy(sourceId: string, targetId: string): Promise<void> {
     const json = { sourceId, targetId, stack: false };
     await this.#http.ask(answers.nothing, { method: 'PUT', path: '/assets/copy', json });
@@ -150,12 +133,12 @@ export class Api {
 
   /** Its answer only echoes the request, so the caller reads the assets back. */
   async restore(ids: string[]): Promise<void> {
-    await this.#http.ask(answers.nothing, { method: 'POST', path: '/trash/restore/assets', json: { ids } });
+    await this.#post(answers.nothing, '/trash/restore/assets', { ids });
   }
 
   /** The first is the one that the timeline shows. */
   async stack(assetIds: string[]): Promise<void> {
-    await this.#http.ask(answers.nothing, { method: 'POST', path: '/stacks', json: { assetIds } });
+    await this.#post(answers.nothing, '/stacks', { assetIds });
   }
 
   /** Removes the stack and keeps its assets. */
@@ -178,7 +161,7 @@ export class Api {
   }
 
   createAlbum(albumName: string): Promise<Album> {
-    return this.#http.ask(answers.album, { method: 'POST', path: '/albums', json: { albumName } });
+    return this.#post(answers.album, '/albums', { albumName });
   }
 
   addToAlbum(albumId: string, assetId: string): Promise<void> {
@@ -203,5 +186,9 @@ export class Api {
 
   #get<T>(schema: z.ZodType<T>, path: string): Promise<T> {
     return this.#http.ask(schema, { method: 'GET', path });
+  }
+
+  #post<T>(schema: z.ZodType<T>, path: string, json: unknown): Promise<T> {
+    return this.#http.ask(schema, { method: 'POST', path, json });
   }
 }

@@ -54,7 +54,7 @@ export async function stage(
 
 /** Finishes an interrupted operation if Immich has its bytes. Null if it has not. */
 export async function receipt(session: Session, operationId: string): Promise<Receipt | null> {
-  const operation = session.localDb.operation(operationId);
+  const operation = session.db.operation(operationId);
   if (!operation) return null;
   const assetId = operation.assetId ?? (await session.api.duplicateOf(operation.sha1));
   if (!assetId) return null;
@@ -64,7 +64,7 @@ export async function receipt(session: Session, operationId: string): Promise<Re
 }
 
 async function send(session: Session, file: Spooled, commit: Commit): Promise<Receipt> {
-  const { api, localDb } = session;
+  const { api, db } = session;
   const { sha1, sha256, size } = file;
   const { name, takenAt, takenOffset } = placeOf(session, commit.destination);
   const recordOperation = (assetId: string | null, earlierId: string | null): Operation => {
@@ -78,8 +78,8 @@ async function send(session: Session, file: Spooled, commit: Commit): Promise<Re
       earlierId,
       outcome: null,
     };
-    localDb.transaction(() => {
-      if (!localDb.operation(operation.id)?.outcome) localDb.putOperation(operation);
+    db.transaction(() => {
+      if (!db.operation(operation.id)?.outcome) db.putOperation(operation);
     });
     return operation;
   };
@@ -121,16 +121,14 @@ function placeOf(session: Session, destination: Destination): Place & CaptureTim
   return { album: photo.album, name: photo.name, takenAt, takenOffset };
 }
 
-/**
- * Immich computes the checksum and size from what it received, and never compares them with what was sent.
- */
+/** Immich computes both from what it received, and never compares them with what was sent. */
 function isIntact({ sha1, size }: Operation, asset: Asset): boolean {
   return asset.checksum === sha1 && (asset.exifInfo?.fileSizeInByte ?? size) === size;
 }
 
 /** Why an existing asset with the same checksum cannot count as this upload. That asset is not changed. */
 function duplicateError(session: Session, operation: Operation, asset: Asset): AlbumenError | undefined {
-  if (asset.id !== operation.earlierId || session.localDb.operation(operation.id)?.outcome) return undefined;
+  if (asset.id !== operation.earlierId || session.db.operation(operation.id)?.outcome) return undefined;
   if (!isIntact(operation, asset) || !isOwn(session, asset)) {
     const cause = 'It did not arrive intact: Immich took it for a different file that it already has.';
     return new AlbumenError('transient', cause, 'Check the connection, and any proxy in front of Immich.');
@@ -152,7 +150,7 @@ function duplicateError(session: Session, operation: Operation, asset: Asset): A
 
 /** Every step can be repeated. An asset that did not arrive intact gets no album. */
 async function finish(session: Session, operation: Operation, asset: Asset): Promise<Receipt> {
-  const { localDb } = session;
+  const { db } = session;
   const { destination } = operation.commit;
   if (isIntact(operation, asset)) {
     if ('photoId' in destination) {
@@ -165,18 +163,18 @@ async function finish(session: Session, operation: Operation, asset: Asset): Pro
     const before = requirePhoto(session, destination.photoId);
     await applyToImmich(session, before, photoAfter(session, operation, asset));
   }
-  return localDb.transaction(() => {
-    const latest = localDb.operation(operation.id);
+  return db.transaction(() => {
+    const latest = db.operation(operation.id);
     if (latest?.outcome) return receiptFor(session, latest, latest.assetId ?? asset.id);
     const photo = photoAfter(session, operation, asset);
-    const row = localDb.asset(asset.id) ?? rowOf(asset, photo.id);
+    const row = db.asset(asset.id) ?? rowOf(asset, photo.id);
     // A listing may have come across the new asset first, and taken it for a photo of its own.
-    if (row.photoId !== photo.id) localDb.forgetPhoto(row.photoId);
-    localDb.putAsset({ ...row, photoId: photo.id, sentHere: asset.id !== operation.earlierId });
-    localDb.putPhoto(photo);
+    if (row.photoId !== photo.id) db.forgetPhoto(row.photoId);
+    db.putAsset({ ...row, photoId: photo.id, sentHere: asset.id !== operation.earlierId });
+    db.putPhoto(photo);
     const conflict = destination.kind === 'version' && photo.versionId !== asset.id;
     const done: Operation = { ...operation, assetId: asset.id, outcome: conflict ? 'conflict' : 'committed' };
-    localDb.putOperation(done);
+    db.putOperation(done);
     return receiptFor(session, done, asset.id);
   });
 }

@@ -28,9 +28,8 @@ export async function applyToImmich(
   before: PhotoRecord,
   after: PhotoRecord,
 ): Promise<boolean> {
-  const { api, localDb } = session;
-  const isIn = (version: VersionRecord, status: string): boolean =>
-    localDb.asset(version.id)?.status === status;
+  const { api, db } = session;
+  const isIn = (version: VersionRecord, status: string): boolean => db.asset(version.id)?.status === status;
   const changed = after.versions.filter((version) =>
     before.versions.some(({ id, trashReason }) => id === version.id && trashReason !== version.trashReason),
   );
@@ -50,8 +49,8 @@ export async function applyToImmich(
   await restack(session, before, after);
   if (leaving.length > 0) {
     for (const { id, trashReason } of leaving) {
-      const row = localDb.asset(id);
-      if (row) localDb.putAsset({ ...row, trashingAs: trashReason });
+      const row = db.asset(id);
+      if (row) db.putAsset({ ...row, trashingAs: trashReason });
     }
     await api.trash(leaving.map(({ id }) => id));
   }
@@ -74,7 +73,7 @@ async function applyRule(session: Session, known: PhotoRecord, rule: Rule): Prom
     if (['current', 'conflict'].includes(versionOf(after, id).state)) await copyMetadata(session, before, id);
   }
   const asked = await applyToImmich(session, before, after);
-  const photo = session.localDb.transaction(() => save(session, rule(requirePhoto(session, known.id))));
+  const photo = session.db.transaction(() => save(session, rule(requirePhoto(session, known.id))));
   if (asked) await refreshPhoto(session, before);
   return photo;
 }
@@ -100,14 +99,14 @@ export async function leave(session: Session, photoId: string, albums: string[])
 
 /** Only the album changes: Immich cannot rename an asset. */
 export async function move(session: Session, photoId: string, from: Place, to: Place): Promise<void> {
-  const { localDb } = session;
+  const { db } = session;
   const assetId = await liveHead(session, photoId);
   if (from.album === to.album) return;
   const names = (await albumsWith(session, assetId)).map(({ albumName }) => albumName);
   if (!names.includes(from.album) && !names.includes(to.album))
     throw stale(`${from.name} has left ${from.album}.`);
   await addToAlbum(session, to.album, assetId);
-  localDb.transaction(() => localDb.putPhoto({ ...requirePhoto(session, photoId), album: to.album }));
+  db.transaction(() => db.putPhoto({ ...requirePhoto(session, photoId), album: to.album }));
   await leave(session, photoId, [from.album]);
 }
 
@@ -117,10 +116,10 @@ export async function pin(session: Session, versionId: string, added: Pin, live:
   );
 }
 
-export async function unpin({ localDb }: Session, versionId: string, key: rules.PinKey): Promise<void> {
-  localDb.transaction(() => {
-    const row = localDb.photoOf(versionId);
-    if (row) localDb.putPhoto(rules.unpin(row.record, versionId, key));
+export async function unpin({ db }: Session, versionId: string, key: rules.PinKey): Promise<void> {
+  db.transaction(() => {
+    const row = db.photoOf(versionId);
+    if (row) db.putPhoto(rules.unpin(row.record, versionId, key));
   });
 }
 
@@ -144,13 +143,13 @@ export async function retire(session: Session, versionId: string, reason: TrashR
 }
 
 export async function discard(session: Session, versionId: string): Promise<void> {
-  const { api, localDb, sources } = session;
+  const { api, db, sources } = session;
   const known = requirePhotoOf(session, versionId);
-  if (!localDb.asset(versionId)?.sentHere) return;
+  if (!db.asset(versionId)?.sentHere) return;
   const rule: Rule = (photo) => rules.discard(photo, versionId, sources.now());
   if (await api.hasTrash()) await applyRule(session, known, rule);
   // With no trash the bad upload stays in Immich, in no album, and is never taken for a backup.
-  else localDb.transaction(() => localDb.putPhoto(rule(requirePhotoOf(session, versionId))));
+  else db.transaction(() => db.putPhoto(rule(requirePhotoOf(session, versionId))));
 }
 
 /** Tries the rule first, so that a stale request downloads nothing. */
@@ -186,7 +185,7 @@ export async function setDeclined(session: Session, versionId: string, declined:
 }
 
 export async function separate(session: Session, versionId: string): Promise<Photo> {
-  const { localDb, sources } = session;
+  const { db, sources } = session;
   const rule: Rule = (photo) => rules.separate(photo, versionId);
   const known = await rereadFor(session, versionId, rule);
   const version = versionOf(known, versionId);
@@ -197,13 +196,13 @@ export async function separate(session: Session, versionId: string): Promise<Pho
   // An edit is in no album until it is approved.
   if (isUnapproved({ state: version.returnsAs ?? version.state }))
     await addToAlbum(session, known.album, versionId);
-  const photo = localDb.transaction(() => {
-    const [before, row] = [requirePhotoOf(session, versionId), localDb.asset(versionId)];
+  const photo = db.transaction(() => {
+    const [before, row] = [requirePhotoOf(session, versionId), db.asset(versionId)];
     const rest = rule(before);
     if (rest === before || !row) return save(session, before);
     const made = rules.newPhoto(sources.newId(), before, versionOf(before, versionId));
-    localDb.putPhoto(rest);
-    localDb.putAsset({ ...row, photoId: made.id });
+    db.putPhoto(rest);
+    db.putAsset({ ...row, photoId: made.id });
     return save(session, { ...made, separatedWith: versionId });
   });
   await refreshAssets(session, [versionId]);

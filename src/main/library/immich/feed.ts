@@ -15,13 +15,13 @@ const HOUR = 3_600_000;
 
 /** An API key has no change feed, so this makes one from searches. */
 export async function changes(session: Session, cursor: string | null): Promise<Changes> {
-  const { localDb } = session;
+  const { db } = session;
   await refreshAll(session);
-  return localDb.transaction(() => {
-    const { epoch, trashDays } = localDb.progress();
+  return db.transaction(() => {
+    const { epoch, trashDays } = db.progress();
     const history = `${epoch}:${trashDays}:`;
     const since = cursor?.startsWith(history) ? Number(cursor.slice(history.length)) : null;
-    const rows = localDb.photosSince(since ?? 0);
+    const rows = db.photosSince(since ?? 0);
     return {
       photos: rows.map((row) => toPhoto(row, trashDays)),
       cursor: history + (rows.at(-1)?.revision ?? since ?? 0),
@@ -32,10 +32,10 @@ export async function changes(session: Session, cursor: string | null): Promise<
 }
 
 export async function refreshAll(session: Session): Promise<void> {
-  const { api, localDb, sources } = session;
-  const { listedAt, changedAt } = localDb.progress();
+  const { api, db, sources } = session;
+  const { listedAt, changedAt } = db.progress();
   const startedAt = sources.now();
-  const [live, trashed] = [localDb.assets('live'), localDb.assets('trashed')];
+  const [live, trashed] = [db.assets('live'), db.assets('trashed')];
   const pause = Math.floor(live.length / PAGE_SIZE) * PAUSE_PER_PAGE;
   const whole = Math.abs(startedAt - listedAt) >= pause;
   // No search shows a purge, so the trash is listed every time.
@@ -55,7 +55,7 @@ export async function refreshAll(session: Session): Promise<void> {
   await refreshAssets(session, [...unseen]);
   await refreshAlbums(session, whole);
   await findTrashDates(session);
-  localDb.putProgress({
+  db.putProgress({
     changedAt: latest,
     trashDays: await api.trashDays(),
     ...(whole && { listedAt: startedAt }),
@@ -67,27 +67,24 @@ export async function refreshAll(session: Session): Promise<void> {
  * expiry matters, a binary search finds the date, erring early.
  */
 async function findTrashDates(session: Session): Promise<void> {
-  const { localDb } = session;
+  const { db } = session;
   const ifPinned = (id: string): VersionRecord[] =>
-    localDb.photoOf(id)?.record.versions.filter((version) => version.id === id && version.pins.length > 0) ??
-    [];
+    db.photoOf(id)?.record.versions.filter((version) => version.id === id && version.pins.length > 0) ?? [];
   const date = async ({ id, trashedAt }: VersionRecord): Promise<void> => {
     let [early, late] = [0, (trashedAt ?? 0) - HOUR];
-    if (late < 0 || session.checkedTrashDates.has(`${id} ${trashedAt}`)) return;
-    if (!(await wasTrashedBy(session, id, late)))
-      return void session.checkedTrashDates.add(`${id} ${trashedAt}`);
+    if (late < 0 || session.checkedDates.has(`${id} ${trashedAt}`)) return;
+    if (!(await wasTrashedBy(session, id, late))) return void session.checkedDates.add(`${id} ${trashedAt}`);
     while (late - early > HOUR / 60) {
       const middle = Math.floor((early + late) / 2);
       if (await wasTrashedBy(session, id, middle)) late = middle;
       else early = middle;
     }
-    localDb.transaction(() => {
-      const row = localDb.photoOf(id);
-      if (row && localDb.asset(id)?.status === 'trashed')
-        localDb.putPhoto(amend(row.record, id, { trashedAt: early }));
+    db.transaction(() => {
+      const row = db.photoOf(id);
+      if (row && db.asset(id)?.status === 'trashed') db.putPhoto(amend(row.record, id, { trashedAt: early }));
     });
   };
-  await pMap(localDb.assets('trashed').flatMap(ifPinned), date, { concurrency: CALLS_AT_ONCE });
+  await pMap(db.assets('trashed').flatMap(ifPinned), date, { concurrency: CALLS_AT_ONCE });
 }
 
 async function wasTrashedBy({ api }: Session, id: string, time: number): Promise<boolean> {

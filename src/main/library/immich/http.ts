@@ -23,7 +23,7 @@ export interface Call {
 }
 
 /** Idle timeouts: a transfer may take any time as long as it keeps moving. */
-const TIMEOUTS_MS = { keyless: 15_000, call: 120_000, transfer: 600_000 };
+const TIMEOUTS = { keyless: 15_000, call: 120_000, transfer: 600_000 };
 /** A route that every valid key may call. */
 export const OWN_KEY = '/api-keys/me';
 
@@ -32,9 +32,8 @@ const LONGEST_PAUSE = 30_000;
 const OUTAGE = 60;
 
 /**
- * One server's API. Redirects are never followed, so the key goes nowhere else. It calls `node:http`, for one
- * idle timeout over both directions and the system's own error codes, which undici replaces. The rest is
- * Immich's policy, which no client library holds.
+ * One server's API. Redirects are never followed, so the key goes nowhere else. Not undici, which would save
+ * little: it hides the system's error codes, and has no single idle timeout for both directions.
  */
 export class Http {
   /** With neither `/api` nor credentials. */
@@ -64,11 +63,7 @@ export class Http {
   }
 
   async ask<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
-    const timeout = call.keyless
-      ? TIMEOUTS_MS.keyless
-      : call.payload
-        ? TIMEOUTS_MS.transfer
-        : TIMEOUTS_MS.call;
+    const timeout = call.keyless ? TIMEOUTS.keyless : call.payload ? TIMEOUTS.transfer : TIMEOUTS.call;
     const response = await this.#send(call, timeout);
     const body = await this.#bodyOf(response);
     if (body === undefined && response.statusCode !== 204) throw refusalOf(200, undefined, undefined);
@@ -83,7 +78,7 @@ export class Http {
   }
 
   async *download(path: string): AsyncIterable<Uint8Array> {
-    const response = await this.#send({ method: 'GET', path }, TIMEOUTS_MS.transfer);
+    const response = await this.#send({ method: 'GET', path }, TIMEOUTS.transfer);
     try {
       if (response.headers['content-type']?.startsWith('text/html'))
         throw refusalOf(200, undefined, undefined);
@@ -115,7 +110,7 @@ export class Http {
   /** A refused key stops the whole run, so a second request confirms a 401 first. */
   async #recheckKey({ path }: Call, error: unknown): Promise<never> {
     if (!isRefusal(error, 401) || path === OWN_KEY) throw error;
-    await this.#bodyOf(await this.#exchange({ method: 'GET', path: OWN_KEY }, TIMEOUTS_MS.call));
+    await this.#bodyOf(await this.#exchange({ method: 'GET', path: OWN_KEY }, TIMEOUTS.call));
     throw refusedOnce();
   }
 

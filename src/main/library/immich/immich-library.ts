@@ -71,11 +71,11 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
       stacks,
       sources,
       withAlbumLock: pLimit(1),
-      checkedTrashDates: new Set<string>(),
-      localDb: localDbIn(stateDir, id),
+      checkedDates: new Set<string>(),
+      db: localDbIn(stateDir, id),
       spool: new Spool(join(stateDir, 'in-transit')),
     };
-    session.localDb.putProgress({ trashDays });
+    session.db.putProgress({ trashDays });
     await session.spool.clear();
     return {
       id,
@@ -84,13 +84,13 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
         return {
           ...CAPABILITIES,
           waitingEdits: stacks ? 'stacked' : 'beside',
-          trash: session.localDb.progress().trashDays > 0,
+          trash: session.db.progress().trashDays > 0,
         };
       },
       ...methodsOf(session),
       async close() {
         http.close();
-        session.localDb.close();
+        session.db.close();
       },
     };
   } catch (error) {

@@ -14,10 +14,7 @@ import { albums, assets, members, operations, photos, progress } from './schema.
 /** The album name given to a photo that is in none. */
 export const NO_ALBUM = 'Not in an album';
 
-/**
- * A cache of Immich's assets and albums, plus the history and pins that Immich cannot store. Losing it costs
- * time, never a photo.
- */
+/** Caches Immich's records, and holds history and pins. Losing it costs time, never a photo. */
 export interface LocalDb {
   transaction<T>(work: () => T): T;
   photo(id: string): PhotoRow | undefined;

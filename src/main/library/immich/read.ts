@@ -19,10 +19,8 @@ const SECOND_TRY_AFTER = 250;
 const LARGEST_RECHECK = 64 * 1024 * 1024;
 
 function mark(session: Session, versionId: string, damaged: boolean): void {
-  const { localDb } = session;
-  localDb.transaction(() =>
-    localDb.putPhoto(setDamaged(requirePhotoOf(session, versionId), versionId, damaged)),
-  );
+  const { db } = session;
+  db.transaction(() => db.putPhoto(setDamaged(requirePhotoOf(session, versionId), versionId, damaged)));
 }
 
 function damage(session: Session, versionId: string, how: string): AlbumenError {
@@ -40,7 +38,7 @@ export async function* read(session: Session, versionId: string): AsyncIterable<
     held = chunk;
   }
   const digests = hasher.digests();
-  if (digests.sha1 !== session.localDb.asset(versionId)?.sha1)
+  if (digests.sha1 !== session.db.asset(versionId)?.sha1)
     throw damage(session, versionId, 'has been altered');
   recordDigests(session, [digests]);
   mark(session, versionId, false);
@@ -88,7 +86,7 @@ function rereadAll(
   isWanted: (version: VersionRecord) => boolean,
   onProgress?: (done: number, total: number) => void,
 ): Promise<Verification> {
-  const stored = session.localDb
+  const stored = session.db
     .photosSince(0)
     .flatMap(({ record: { id: photoId, album, name, versions } }) =>
       versions

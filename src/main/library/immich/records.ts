@@ -51,10 +51,7 @@ function offsetOf(milliseconds: number): string | null {
   return parseOffset((milliseconds < 0 ? '-' : '+') + clock);
 }
 
-/**
- * A version's state from its asset, which is null once purged. A discarded upload stays discarded, even where
- * the trash is disabled.
- */
+/** A null `asset` was purged. A discarded upload stays discarded, even where the trash is disabled. */
 export function trashFieldsOf(
   version: VersionRecord,
   asset: Asset | null,

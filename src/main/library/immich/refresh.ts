@@ -17,17 +17,12 @@ interface Fetched {
   before?: number | undefined;
 }
 
-/**
- * Answers can arrive out of order. If the row did not change meanwhile, Immich was restored from a backup.
- */
+/** Answers can arrive out of order. If the row is unchanged, Immich was restored from a backup. */
 function isOutdated({ asset, before }: Fetched, { updatedAt }: AssetRow): boolean {
   return asset !== null && asset.updatedAt < updatedAt && before !== updatedAt;
 }
 
-/**
- * Only the user's own uploads count as backups: a partner can stop sharing, and an external library's
- * checksums are of paths.
- */
+/** Other assets are no backup: a partner can stop sharing, and external libraries hash only paths. */
 export function isOwn({ userId }: Session, asset: Asset): boolean {
   return asset.ownerId === userId && !asset.libraryId;
 }
@@ -49,61 +44,61 @@ export function recordListed(session: Session, listed: Asset[]): Asset[] {
     session,
     own.map((asset) => ({ id: asset.id, asset })),
   );
-  return own.filter(({ id, updatedAt }) => session.localDb.asset(id)?.updatedAt === updatedAt);
+  return own.filter(({ id, updatedAt }) => session.db.asset(id)?.updatedAt === updatedAt);
 }
 
 /** Fetches each asset by id, which is the only proof that one is gone. */
 export async function refreshAssets(session: Session, ids: string[]): Promise<void> {
   const ask = async (id: string): Promise<Fetched> => {
-    const before = session.localDb.asset(id)?.updatedAt;
+    const before = session.db.asset(id)?.updatedAt;
     return { id, before, asset: await session.api.asset(id) };
   };
   recordFetched(session, await pMap(ids, ask, { concurrency: CALLS_AT_ONCE }));
 }
 
 /** Records the SHA-256 of each asset that has one of these SHA-1s. */
-export function recordDigests({ localDb }: Session, digests: Digests[]): void {
-  localDb.transaction(() => {
+export function recordDigests({ db }: Session, digests: Digests[]): void {
+  db.transaction(() => {
     for (const { sha1, sha256 } of digests) {
-      for (const { id } of localDb.assetsWith(sha1)) {
-        const row = localDb.photoOf(id);
-        if (row) localDb.putPhoto(amend(row.record, id, { sha256 }));
+      for (const { id } of db.assetsWith(sha1)) {
+        const row = db.photoOf(id);
+        if (row) db.putPhoto(amend(row.record, id, { sha256 }));
       }
     }
   });
 }
 
 function recordFetched(session: Session, allFetched: Fetched[]): void {
-  const { localDb } = session;
-  localDb.transaction(() => {
+  const { db } = session;
+  db.transaction(() => {
     const updates = allFetched.flatMap((fetched) => {
       const { id, asset } = fetched;
-      const row = localDb.asset(id) ?? (asset && addAsPhoto(session, asset));
+      const row = db.asset(id) ?? (asset && addAsPhoto(session, asset));
       return row && !isOutdated(fetched, row) ? [{ row, asset }] : [];
     });
     // Updates a photo's versions together, or one could become current though it was trashed with the rest.
     for (const [photoId, seen] of Map.groupBy(updates, ({ row }) => row.photoId)) {
-      const before = localDb.photo(photoId)?.record;
+      const before = db.photo(photoId)?.record;
       if (!before) continue;
       const after = seen.reduce((photo, { row, asset }) => applyFetched(session, photo, row, asset), before);
-      localDb.putPhoto(withHead(after, versionOf(before, before.versionId).state === 'current'));
+      db.putPhoto(withHead(after, versionOf(before, before.versionId).state === 'current'));
     }
   });
 }
 
 /** Content that was purged and uploaded again has a new id, and the SHA-256 that it had before. */
-function addAsPhoto({ localDb }: Session, asset: Asset): AssetRow {
-  const [earlier] = localDb.assetsWith(asset.checksum);
-  const known = earlier && localDb.photoOf(earlier.id)?.record.versions.find(({ id }) => id === earlier.id);
+function addAsPhoto({ db }: Session, asset: Asset): AssetRow {
+  const [earlier] = db.assetsWith(asset.checksum);
+  const known = earlier && db.photoOf(earlier.id)?.record.versions.find(({ id }) => id === earlier.id);
   const version = { ...versionFrom(asset), ...(known && { sha256: known.sha256 }) };
   const row = rowOf(asset, asset.id);
-  localDb.putAsset(row);
-  localDb.putPhoto(newPhoto(asset.id, { album: NO_ALBUM, name: asset.originalFileName }, version));
+  db.putAsset(row);
+  db.putPhoto(newPhoto(asset.id, { album: NO_ALBUM, name: asset.originalFileName }, version));
   return row;
 }
 
 function applyFetched(
-  { localDb, sources }: Session,
+  { db, sources }: Session,
   photo: PhotoRecord,
   row: AssetRow,
   asset: Asset | null,
@@ -112,7 +107,7 @@ function applyFetched(
   const status = statusOf(asset);
   const { updatedAt, checksum: sha1 } = asset ?? { ...row, checksum: row.sha1 };
   if (status !== row.status || updatedAt !== row.updatedAt || sha1 !== row.sha1) {
-    localDb.putAsset({
+    db.putAsset({
       ...row,
       status,
       updatedAt,

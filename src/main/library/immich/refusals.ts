@@ -33,15 +33,11 @@ const errorBodySchema = z.object({
 
 export function refusalOf(status: number, body: unknown, location: string | undefined): Refusal {
   const { data } = errorBodySchema.safeParse(body);
-  const detail = data && [data.message, data.errors.map(({ message }) => message)].flat().join('; ');
-  return new Refusal(
-    status,
-    detail !== undefined,
-    wordingOf(status, detail?.slice(0, LONGEST_QUOTE), location),
-  );
+  const text = data && [data.message, data.errors.map(({ message }) => message)].flat().join('; ');
+  return new Refusal(status, text !== undefined, wordingOf(status, text?.slice(0, LONGEST_QUOTE), location));
 }
 
-function wordingOf(status: number, detail: string | undefined, location: string | undefined): Wording {
+function wordingOf(status: number, text: string | undefined, location: string | undefined): Wording {
   const answer = `${status} ${STATUS_CODES[status] ?? ''}`.trim();
   if (status === 413) {
     return [
@@ -56,31 +52,27 @@ function wordingOf(status: number, detail: string | undefined, location: string 
     const advice = 'Connect to the address that Immich itself answers at. The key was not sent on.';
     return ['transient', `The server redirects to ${location.split('?')[0]} (${answer}).`, advice];
   }
-  if (detail === undefined) {
+  if (text === undefined) {
     const advice = 'Check that Immich is running, and that the proxy lets /api through without a login.';
     return ['transient', `A proxy or another web page answered in place of Immich (${answer}).`, advice];
   }
-  if (status >= 500) return ['transient', `Immich failed (${answer}: ${detail}).`, TRY_LATER];
+  if (status >= 500) return ['transient', `Immich failed (${answer}: ${text}).`, TRY_LATER];
   if (status === 401)
     return ['library-unavailable', 'Immich does not accept the API key: it is wrong or revoked.', NEW_KEY];
   if (status === 403) {
     return [
       'library-unavailable',
-      `Immich does not allow this key to do that (${detail}).`,
+      `Immich does not allow this key to do that (${text}).`,
       'Give the key that permission in Immich.',
     ];
   }
-  if (/quota/i.test(detail))
+  if (/quota/i.test(text))
     return [
       'library-full',
       'Your storage quota in Immich is used up.',
       'Raise the quota, or empty Immich’s trash.',
     ];
-  return [
-    'file-unavailable',
-    `Immich refused it (${detail}).`,
-    'Nothing was lost. Immich’s log may say more.',
-  ];
+  return ['file-unavailable', `Immich refused it (${text}).`, 'Nothing was lost. Immich’s log may say more.'];
 }
 
 export function refusedOnce(): AlbumenError {

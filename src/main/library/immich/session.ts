@@ -15,26 +15,26 @@ export interface Session {
   readonly userId: string;
   /** Whether the key may make and undo stacks. */
   readonly stacks: boolean;
-  readonly localDb: LocalDb;
+  readonly db: LocalDb;
   readonly sources: Sources;
   /** Temporary files of uploads and downloads. */
   readonly spool: Spool;
   /** Immich allows two albums of one name, so albums are looked up and created one at a time. */
   readonly withAlbumLock: LimitFunction;
   /** The `id trashedAt` pairs already checked with Immich since it was opened. */
-  readonly checkedTrashDates: Set<string>;
+  readonly checkedDates: Set<string>;
 }
 
 export const CALLS_AT_ONCE = 8;
 
-export function requirePhoto({ localDb }: Session, photoId: string): PhotoRecord {
-  const row = localDb.photo(photoId);
+export function requirePhoto({ db }: Session, photoId: string): PhotoRecord {
+  const row = db.photo(photoId);
   if (!row) throw new Unknown('photo', photoId);
   return row.record;
 }
 
-export function requirePhotoOf({ localDb }: Session, versionId: string): PhotoRecord {
-  const row = localDb.photoOf(versionId);
+export function requirePhotoOf({ db }: Session, versionId: string): PhotoRecord {
+  const row = db.photoOf(versionId);
   if (!row) throw new Unknown('version', versionId);
   return row.record;
 }
@@ -46,6 +46,6 @@ export function toPhoto({ record, albums }: PhotoRow, trashDays: number): Photo 
   return { ...photo, albums };
 }
 
-export function save({ localDb }: Session, record: PhotoRecord): Photo {
-  return toPhoto(localDb.putPhoto(record), localDb.progress().trashDays);
+export function save({ db }: Session, record: PhotoRecord): Photo {
+  return toPhoto(db.putPhoto(record), db.progress().trashDays);
 }

@@ -13,18 +13,16 @@ import { holdsLibraryFiles, openMendingFolder } from '../../../store/rebuild/fol
 import { type RebuildOptions, rebuild } from '../../../store/rebuild/rebuild.ts';
 import type { Storage } from '../../../store/storage.ts';
 
-type Watching = Pick<RebuildOptions, 'onProgress'>;
-
 /** Rebuilds the library in a folder. With a null `expectedId`, whichever is there. */
 export async function rebuildFolder(
   folder: string,
   expectedId: string | null,
-  watching: Watching = {},
+  options: Pick<RebuildOptions, 'onProgress'> = {},
 ): Promise<Rebuilt> {
   const location = resolve(folder);
   if (!holdsLibraryFiles(location)) throw new Volume(location).missing();
   const storage = await openMendingFolder(location, { expectedId, sources: realSources });
-  return rebuildStorage(storage, { ...watching, albumNames: albumNamesIn(location) }).finally(() =>
+  return rebuildStorage(storage, { ...options, albumNames: albumNamesIn(location) }).finally(() =>
     storage.close(),
   );
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 
-/** The user's own adb: on PATH, or where the SDK or Homebrew put it, since a desktop app's PATH is short. */
+/** On PATH, or where the SDK or Homebrew put it. Not by `which`: on Windows it tries the working folder. */
 export function findAdb(env: NodeJS.ProcessEnv): string | undefined {
   const home = env.HOME ?? homedir();
   const sdks = [

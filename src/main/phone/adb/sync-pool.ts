@@ -6,9 +6,7 @@ const CONNECTIONS = 8;
 
 export interface Lease extends Disposable {
   wire: Wire;
-  /**
-   * Marks the exchange as complete, so the wire is reused. Otherwise it may hold unread bytes, and is closed.
-   */
+  /** Lets the wire be reused. Without this call it may hold unread bytes, and is closed. */
   finish(): void;
 }
 

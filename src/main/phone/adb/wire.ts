@@ -71,10 +71,7 @@ export class Wire {
     while (this.closed || this.#socket.writableLength >= WINDOW) await this.#wait();
   }
 
-  /**
-   * Counts and returns the consecutive ticks spent waiting for the phone. Time spent in the caller is not
-   * counted.
-   */
+  /** Counts and returns the consecutive ticks spent waiting for the phone, not for the caller. */
   tick(): number {
     return this.#wake ? ++this.#silentTicks : 0;
   }

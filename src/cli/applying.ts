@@ -1,94 +1,65 @@
-import { tuneHeapForStreaming } from '../common/streaming-heap.ts';
-import type { Home } from '../main/service/home/home.ts';
-import { type Answers, reviewByKind } from '../main/service/reviews/answers.ts';
-import type { Run } from '../main/sync/engine.ts';
-import { OFFLOAD_NOTICE, type PlannedAction, unstoredEdits } from '../shared/plan.ts';
-import type { Summary } from '../shared/run.ts';
+import type { CommandCall, KindAnswers, PathRequest } from '../shared/ipc/commands.ts';
+import { OFFLOAD_NOTICE, type PlannedAction } from '../shared/plan.ts';
+import type { Progress } from '../shared/run.ts';
 import { FAILED } from './exit.ts';
 import { reasonLines, section } from './format.ts';
-import { actionJson, leftLines } from './plan-report.ts';
-import type { Planned } from './planning.ts';
-import { progressLine, runAnswer } from './run-report.ts';
-import type { Answer, Session } from './session.ts';
+import { leftLines, tellWarnings } from './plan-report.ts';
+import { progressLine, runLines } from './run-report.ts';
+import type { Answer } from './session.ts';
 import { showStatus, tell } from './terminal.ts';
 
 const REFRESH_MS = 250;
 /** One Ctrl-C can arrive twice: from the terminal, and again from a launcher that passes it on. */
 const ECHO_MS = 1000;
 
-export async function applyPlan(
-  session: Session,
-  { plan, selection }: Planned,
-  answers: Answers = {},
-): Promise<Answer> {
-  const { review, awaiting } = reviewByKind(selection.actions, answers);
-  const accepted = new Set(review.accept);
-  if (selection.actions.some(({ id, kind }) => kind === 'offload' && accepted.has(id))) {
-    tellOffloadNotice(session.home);
+export async function makePlan(call: CommandCall, request: PathRequest): Promise<void> {
+  const { name, linkedAlbums } = await call('phones.chosen');
+  if (request.goal === 'sync' && request.paths.length === 0 && linkedAlbums === 0) {
+    tell([`No album of ${name} is linked. List them with "albumen albums", then use "albumen link".`]);
   }
+  showStatus(`Looking at ${name}…`);
+  tellWarnings(await call('review.plan', request));
+}
 
-  const engine = await session.engine();
-  tuneHeapForStreaming();
-  const summary = await follow(engine.apply(await session.phone(), plan, review));
-  const { left, warnings } = selection;
-  const report = runAnswer(session.home, summary);
-  const failures = summary.outcomes.failed.count;
-  if (summary.state !== 'finished' || failures > 0) {
+export async function applyPlan(call: CommandCall, answers: KindAnswers = {}): Promise<Answer> {
+  if (await call('review.answer', answers)) tell(section('About freeing space:', OFFLOAD_NOTICE));
+  const timer = follow(call, await call('review.run'));
+  const { report, actions, left, warnings } = await call('review.result').finally(() => clearInterval(timer));
+  const failures = report.outcomes.failed.count;
+  if (report.state !== 'finished' || failures > 0) {
     process.exitCode = FAILED;
     tell([
-      summary.problem ?? `${failures > 0 ? 'Some files failed' : 'Cancelled'}. Run it again to do the rest.`,
+      report.problem ?? `${failures > 0 ? 'Some files failed' : 'Cancelled'}. Run it again to do the rest.`,
     ]);
   }
   return {
-    json: {
-      ...report.json,
-      awaitingApproval: afterRun(session.home, summary, awaiting).map(actionJson),
-      left,
-      warnings,
-    },
-    text: () => [...report.text(), ...leftLines(left), ...awaitingLines(awaiting)],
+    json: { ...report, awaitingApproval: actions, left, warnings },
+    text: () => [...runLines(report), ...leftLines(left), ...awaitingLines(actions)],
   };
 }
 
-/** The actions that still await approval, with `stored` set for each edit that the run has stored. */
-function afterRun(home: Home, { id, total }: Summary, awaiting: PlannedAction[]): PlannedAction[] {
-  if (unstoredEdits(awaiting).length === 0) return awaiting;
-  const { items } = home.activity.jobs(id, null, { offset: 0, limit: total });
-  const sent = items.filter(({ outcome }) => outcome === 'copied' || outcome === 'already-there');
-  const paths = new Set(sent.map(({ path }) => path));
-  return awaiting.map((action) =>
-    action.stored === false && paths.has(action.path) ? { ...action, stored: true } : action,
-  );
-}
-
-function tellOffloadNotice(home: Home): void {
-  if (home.settings().offloadNoticeSeen) return;
-  tell(section('About freeing space:', OFFLOAD_NOTICE));
-  home.saveSettings({ offloadNoticeSeen: true });
-}
-
-/** Shows a run's progress until it ends. A first interruption cancels it, and a second quits at once. */
-async function follow(run: Run): Promise<Summary> {
+/** Shows a run's progress until the timer is cleared. A first interruption cancels it, and a second quits. */
+function follow(call: CommandCall, first: Progress): NodeJS.Timeout {
+  const { runId } = first;
+  // These calls fail only if the window has quit, which the wait for the result reports.
+  const ignore = (): void => {};
   let cancelledAt: number | undefined;
   const interrupt = (): void => {
     if (cancelledAt === undefined) {
       cancelledAt = Date.now();
       tell(['Cancelling. Press Ctrl-C again to quit at once; nothing is lost either way.']);
-      run.cancel();
+      call('runs.control', { runId, action: 'cancel' }).catch(ignore);
     } else if (Date.now() - cancelledAt > ECHO_MS) process.exit(FAILED);
   };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  const refresh = (): void => showStatus(progressLine(run.progress()));
-  refresh();
-  const timer = setInterval(refresh, REFRESH_MS);
-  try {
-    return await run.finished;
-  } finally {
-    clearInterval(timer);
-  }
+  const show = (runs: Progress[]): void => {
+    for (const run of runs) if (run.runId === runId) showStatus(progressLine(run));
+  };
+  show([first]);
+  return setInterval(() => call('runs.active').then(show, ignore), REFRESH_MS);
 }
 
-function awaitingLines(awaiting: PlannedAction[]): string[] {
+function awaitingLines(awaiting: readonly PlannedAction[]): string[] {
   return [...Map.groupBy(awaiting, ({ kind }) => kind)].flatMap(([kind, group]) => {
     const flags = `--approve ${kind}, --decline ${kind}${kind === 'replace' ? ', --keep-both' : ''}`;
     return section(`Awaiting approval (answer "albumen apply" with one of ${flags}):`, reasonLines(group));

@@ -1,5 +1,5 @@
-import type { Engine } from '../main/sync/engine.ts';
 import type { Sparing } from '../shared/decisions.ts';
+import type { CommandCall } from '../shared/ipc/commands.ts';
 import { type Copy, headOf, onlySha1Of, type Photo, type Version } from '../shared/photo.ts';
 import { bytes, columns, placeOf, when } from './format.ts';
 import { tell } from './terminal.ts';
@@ -36,8 +36,8 @@ export function photoJson(photo: Photo): Record<string, unknown> {
   return copyJson({ photo, version: headOf(photo) });
 }
 
-export async function warnOfLastCopies(engine: Engine): Promise<void> {
-  const items = await engine.trash.lastCopies();
+export async function warnOfLastCopies(call: CommandCall): Promise<void> {
+  const items = await call('trash.allLastCopies');
   tell(
     items.map(
       ({ id, photo }) =>

@@ -1,37 +1,12 @@
-import type { Plan } from '../main/sync/engine.ts';
-
+import type { Selection } from '../shared/ipc/commands.ts';
 import type { Left, PlannedAction, Warning } from '../shared/plan.ts';
 import { bytes, count, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';
 import { tell } from './terminal.ts';
 
-/** The part of a plan that a command shows or applies. */
-export type Selection = Pick<Plan, 'actions' | 'left' | 'warnings'>;
-
-/** Leaves out what the engine keeps on an action for itself. */
-export function actionJson(action: PlannedAction): PlannedAction {
-  const { id, kind, album, path, reason, needsApproval, size, frees, takes, dependsOn, versionId, stored } =
-    action;
-  return {
-    kind,
-    path,
-    reason,
-    needsApproval,
-    id,
-    album,
-    size,
-    frees,
-    takes,
-    dependsOn,
-    versionId,
-    stored,
-    because: action.because,
-  };
-}
-
 export function planAnswer({ actions, left, warnings }: Selection): Answer {
   return {
-    json: { actions: actions.map(actionJson), warnings, left },
+    json: { actions, warnings, left },
     text: () => [
       ...[...Map.groupBy(actions, ({ kind }) => kind)].flatMap(([kind, group]) =>
         section(titleOf(kind, group), reasonLines(group)),

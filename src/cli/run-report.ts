@@ -1,7 +1,6 @@
-import type { Home } from '../main/service/home/home.ts';
-import type { JobReport, Outcome, Progress, RunState, Summary } from '../shared/run.ts';
+import type { RunReport } from '../shared/ipc/commands.ts';
+import type { Outcome, Progress, RunState, Summary } from '../shared/run.ts';
 import { bytes, columns, count, indent, reasonLines, section } from './format.ts';
-import type { Answer } from './session.ts';
 
 const OUTCOMES: Record<Outcome, string> = {
   copied: 'copied',
@@ -22,19 +21,12 @@ export const RUN_STATES: Record<RunState, string> = {
 };
 
 /** A run's totals, which add up, and each file that failed or was skipped. */
-export function runAnswer(home: Home, summary: Summary): Answer & { json: object } {
-  const jobs = (outcome: Outcome): JobReport[] =>
-    home.activity.jobs(summary.id, outcome, { offset: 0, limit: summary.outcomes[outcome].count }).items;
-  const failed = jobs('failed');
-  const skipped = jobs('skipped');
-  return {
-    json: { ...summary, failed, skipped },
-    text: () => [
-      ...totalLines(summary),
-      ...section('Failed:', reasonLines(failed)),
-      ...section('Skipped:', reasonLines(skipped)),
-    ],
-  };
+export function runLines(report: RunReport): string[] {
+  return [
+    ...totalLines(report),
+    ...section('Failed:', reasonLines(report.failed)),
+    ...section('Skipped:', reasonLines(report.skipped)),
+  ];
 }
 
 export function progressLine(progress: Progress): string {

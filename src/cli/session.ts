@@ -1,20 +1,10 @@
 import type { Command } from 'commander';
-import type { Home } from '../main/service/home/home.ts';
-import type { Engine } from '../main/sync/engine.ts';
-import type { Phone } from '../main/sync/phone.ts';
-import { AlbumenError, hasCode, NeedsRebuilding } from '../shared/errors.ts';
+import type { Caller, CommandCall, CommandSession, OnProgress } from '../shared/ipc/commands.ts';
 import { clearStatus, print, printJson, tell } from './terminal.ts';
 
-export interface GlobalOptions {
+interface GlobalOptions {
   json?: boolean;
   folder?: string;
-}
-
-/** What one command works with. The phone and the engine are loaded only if it asks for them. */
-export interface Session {
-  home: Home;
-  phone(): Promise<Phone>;
-  engine(options?: { accept?: boolean }): Promise<Engine>;
 }
 
 /** A command's result, for programs and for people. */
@@ -29,42 +19,37 @@ export function printAnswer(command: Command, answer: Answer): void {
   else print(answer.text());
 }
 
-function throwWithWayOut(error: unknown): never {
-  if (!hasCode(error, 'library-unavailable') || error instanceof NeedsRebuilding) throw error;
-  const wayOut =
-    'Only if the library itself is gone for good, "albumen library --accept" uses what is there now.';
-  throw new AlbumenError(error.code, error.message, `${error.advice} ${wayOut}`, { cause: error });
-}
-
-/** Opens the home for `work`, prints its answer, and closes whatever it opened. */
+/** Gives `work` the service, prints its answer, and closes whatever was opened. */
 export async function inSession(
   command: Command,
-  access: 'read' | 'write',
-  work: (session: Session) => Promise<Answer>,
+  access: Caller['access'],
+  work: (call: CommandCall) => Promise<Answer>,
 ): Promise<void> {
-  const { openHome } = await import('../main/service/home/home.ts');
-  const home = openHome(access);
-  if (home.rebuilt) tell([home.rebuilt]);
-  let phone: Phone | undefined;
-  let engine: Engine | undefined;
-  const session: Session = {
-    home,
-    async phone() {
-      const { choosePhone } = await import('../main/phone/choose-phone.ts');
-      phone ??= await choosePhone(command.optsWithGlobals<GlobalOptions>().folder, home.identifyFolder);
-      return phone;
-    },
-    async engine(options) {
-      engine ??= await home.openEngine(options).catch(throwWithWayOut);
-      return engine;
-    },
+  const { env } = process;
+  let listener: OnProgress | undefined;
+  const caller = {
+    access,
+    folder: command.optsWithGlobals<GlobalOptions>().folder,
+    serial: env.ANDROID_SERIAL || undefined,
+    adbPort: env.ANDROID_ADB_SERVER_PORT || undefined,
+    library: env.ALBUMEN_LIBRARY || undefined,
+    token: env.ALBUMEN_TOKEN?.trim() || undefined,
   };
+  const session = await startSession(caller, (done, total) => listener?.(done, total));
+  const call = (name: string, input?: unknown, onProgress?: OnProgress): Promise<unknown> => {
+    listener = onProgress;
+    return session.call(name, input);
+  };
+  if (session.rebuilt) tell([session.rebuilt]);
   try {
-    printAnswer(command, await work(session));
+    printAnswer(command, await work(call as CommandCall));
   } finally {
     clearStatus();
-    await engine?.close();
-    await phone?.close();
-    home.close();
+    await session.end();
   }
+}
+
+async function startSession(caller: Caller, onProgress: OnProgress): Promise<CommandSession> {
+  const { startOwnSession } = await import('../main/ipc/commands.ts');
+  return startOwnSession(caller, onProgress);
 }

@@ -32,9 +32,8 @@ const serverListing = async (lines: string) => (await adbAnswering(lines)).port;
 
 async function chosenId(rig: RigPhone, serial: string) {
   vi.stubEnv('ANDROID_ADB_SERVER_PORT', rig.env.ANDROID_ADB_SERVER_PORT);
-  vi.stubEnv('ANDROID_SERIAL', serial);
   onTestFinished(() => void vi.unstubAllEnvs());
-  const phone = await choosePhone();
+  const phone = await choosePhone(undefined, undefined, serial);
   await phone.close();
   return phone.info.id;
 }

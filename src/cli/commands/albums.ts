@@ -1,6 +1,5 @@
 import { type Command, Option } from 'commander';
-import { isWithin } from '../../main/sync/paths.ts';
-import type { Album, AlbumSummary, KeepRules, Mode } from '../../shared/phone.ts';
+import type { Album, KeepRules, Mode } from '../../shared/phone.ts';
 import { days, notEmpty, phonePath } from '../arguments.ts';
 import { bytes, count, section, table } from '../format.ts';
 import { inSession } from '../session.ts';
@@ -19,8 +18,8 @@ export function addAlbums(program: Command): void {
     .command('albums')
     .description("list the phone's albums")
     .action((_options, command: Command) =>
-      inSession(command, 'read', async ({ home, phone }) => {
-        const albums = await home.albums.list(await phone());
+      inSession(command, 'read', async (call) => {
+        const albums = await call('albums.all');
         const rows = albums.map(({ path, count, size, link }) => [
           path,
           String(count),
@@ -45,13 +44,11 @@ export function addAlbums(program: Command): void {
     .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
     .option('--no-keep-favourites', 'swap favourites for previews too')
     .action((path: string, { as, only, ...same }: LinkOptions, command: Command) =>
-      inSession(command, 'write', async ({ home, phone }) => {
-        const album = await home.albums.link(await phone(), path, {
-          ...same,
-          ...(as !== undefined && { libraryAlbum: as }),
-          ...(only !== undefined && { offloads: only }),
-        });
-        warnOfSubfolders(album, await home.albums.list(await phone()));
+      inSession(command, 'write', async (call) => {
+        const options = { ...same, libraryAlbum: as, offloads: only };
+        const { album, unlinkedSubfolders } = await call('albums.linkPath', { path, options });
+        const warning = `Warning: ${album.path} does not include its subfolders. Link each that you want:`;
+        tell(section(warning, unlinkedSubfolders));
         return {
           json: album,
           text: () => [
@@ -67,20 +64,12 @@ export function addAlbums(program: Command): void {
     .description('stop syncing an album; nothing is removed from the phone or the library')
     .argument('<album>', 'a linked folder on the phone', phonePath)
     .action((path: string, _options, command: Command) =>
-      inSession(command, 'write', async ({ home, phone }) => {
-        const { info } = await phone();
-        home.albums.unlink(info.id, path);
-        return { json: { phoneId: info.id, path }, text: () => [`Unlinked ${path}.`] };
+      inSession(command, 'write', async (call) => {
+        const { id: phoneId } = await call('phones.chosen');
+        await call('albums.unlink', { phoneId, album: path });
+        return { json: { phoneId, path }, text: () => [`Unlinked ${path}.`] };
       }),
     );
-}
-
-/** Someone who links DCIM would otherwise believe that DCIM/Camera is being backed up. */
-function warnOfSubfolders(album: Album, all: AlbumSummary[]): void {
-  const unlinked = all
-    .filter(({ path, link }) => !link && isWithin(path, album.path))
-    .map(({ path }) => path);
-  tell(section(`Warning: ${album.path} does not include its subfolders. Link each that you want:`, unlinked));
 }
 
 function describe(album: Album): string {

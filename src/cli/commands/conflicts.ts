@@ -11,8 +11,8 @@ export function addConflicts(program: Command): void {
     .command('list')
     .description('list them, with their rival versions')
     .action((_options, command: Command) =>
-      inSession(command, 'read', async (session) => {
-        const photos = await (await session.engine()).conflicts();
+      inSession(command, 'read', async (call) => {
+        const photos = await call('conflicts.all');
         return {
           json: photos.map((photo) => ({ ...photoJson(photo), versions: choicesOf(photo).map(versionJson) })),
           text: () =>
@@ -31,10 +31,9 @@ export function addConflicts(program: Command): void {
     .argument('<id>', "the photo's id")
     .argument('<keep>', 'a version\'s id, or "both"')
     .action((id: string, keep: string, _options, command: Command) =>
-      inSession(command, 'write', async (session) => {
-        const engine = await session.engine();
-        await engine.settleConflict(id, keep);
-        const photo = await engine.photo(id);
+      inSession(command, 'write', async (call) => {
+        await call('conflicts.settleById', { photoId: id, keep });
+        const photo = await call('photos.get', id);
         return { json: photoJson(photo), text: () => [`Settled ${placeOf(photo)}: kept ${keep}.`] };
       }),
     );

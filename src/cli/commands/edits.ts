@@ -38,8 +38,8 @@ export function addEdits(program: Command): void {
     .command('list')
     .description('list the edits that wait for an answer, and those that were declined')
     .action((_options, command: Command) =>
-      inSession(command, 'read', async (session) => {
-        const copies = await (await session.engine()).edits();
+      inSession(command, 'read', async (call) => {
+        const copies = await call('edits.all');
         const row = ({ photo, version }: Copy): string[] => [
           version.id,
           version.damaged ? `${version.state}, damaged` : version.state,
@@ -66,8 +66,8 @@ export function addEdits(program: Command): void {
       .description(description)
       .argument('<version>', "the edit's version id")
       .action((versionId: string, _options, command: Command) =>
-        inSession(command, 'write', async (session) => {
-          const copy = await (await session.engine()).answerEdit(versionId, answer);
+        inSession(command, 'write', async (call) => {
+          const copy = await call('edits.answer', { versionId, answer });
           return { json: editJson(copy), text: () => [resultLine(copy, answer)] };
         }),
       );

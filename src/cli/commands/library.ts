@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { explain } from '../../shared/errors.ts';
 import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
@@ -13,12 +12,12 @@ export function addLibrary(program: Command): void {
     .command('verify')
     .description('reread and hash everything in the library')
     .action((_options, command: Command) =>
-      inSession(command, 'read', async (session) => {
-        const engine = await session.engine();
-        const result = await engine.library.verify((done, total) => showStatus(`Verifying ${done}/${total}`));
+      inSession(command, 'read', async (call) => {
+        const result = await call('library.verify', undefined, (done, total) =>
+          showStatus(`Verifying ${done}/${total}`),
+        );
         const { damaged } = result;
-        session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
-        await warnOfLastCopies(engine);
+        await warnOfLastCopies(call);
         if (damaged.length > 0) {
           process.exitCode = FAILED;
           tell(['The library is damaged. "albumen apply" mends whatever a phone still has the original of.']);
@@ -35,17 +34,12 @@ export function addLibrary(program: Command): void {
     .description("write the library's live photos out as plain files")
     .argument('<dir>', 'a folder on this computer', notEmpty)
     .action((dir: string, _options, command: Command) =>
-      inSession(command, 'read', async (session) => {
-        const { exportPhotos } = await import('../../main/library/export.ts');
-        const engine = await session.engine();
-        const { stopped, ...result } = await exportPhotos(
-          engine.library,
-          await engine.photos(),
-          dir,
-          (done, total) => showStatus(`Exporting ${done}/${total}`),
+      inSession(command, 'read', async (call) => {
+        const { stopped, ...result } = await call('library.exportTo', dir, (done, total) =>
+          showStatus(`Exporting ${done}/${total}`),
         );
-        await warnOfLastCopies(engine);
-        if (stopped) tell([explain(stopped)]);
+        await warnOfLastCopies(call);
+        if (stopped) tell([stopped]);
         if (stopped || result.failed.length > 0) process.exitCode = FAILED;
         return {
           json: result,
@@ -64,12 +58,9 @@ export function addLibrary(program: Command): void {
     .description('show which library is in use')
     .option('--accept', 'use the library that is there now, or start a new one there')
     .action(({ accept }: { accept?: boolean }, command: Command) =>
-      inSession(command, accept ? 'write' : 'read', async (session) => {
-        const engine = await session.engine({ accept });
-        const { id, location } = engine.library;
-        const { fromEnvironment } = session.home.libraryLocation();
-        const photos = (await engine.photos()).length;
-        await warnOfLastCopies(engine);
+      inSession(command, accept ? 'write' : 'read', async (call) => {
+        const { id, location, fromEnvironment, photos } = await call('library.open', { accept });
+        await warnOfLastCopies(call);
         return {
           json: { id, location, fromEnvironment, photos },
           text: () => [

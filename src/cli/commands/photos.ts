@@ -9,10 +9,9 @@ export function addPhotos(program: Command): void {
     .command('photos')
     .description("list the library's live photos")
     .action((_options, command: Command) =>
-      inSession(command, 'read', async (session) => {
-        const engine = await session.engine();
-        const photos = await engine.photos();
-        await warnOfLastCopies(engine);
+      inSession(command, 'read', async (call) => {
+        const photos = await call('photos.all');
+        await warnOfLastCopies(call);
         return {
           json: photos.map(photoJson),
           text: () =>
@@ -30,8 +29,8 @@ export function addPhotos(program: Command): void {
     .description("list a photo's versions, oldest first")
     .argument('<id>', "the photo's id")
     .action((id: string, _options, command: Command) =>
-      inSession(command, 'read', async (session) => {
-        const { versions } = await (await session.engine()).photo(id);
+      inSession(command, 'read', async (call) => {
+        const { versions } = await call('photos.get', id);
         return { json: versions.map(versionJson), text: () => versionLines(versions) };
       }),
     );
@@ -41,8 +40,8 @@ export function addPhotos(program: Command): void {
     .description('make an earlier version current again')
     .argument('<version>', "the version's id")
     .action((versionId: string, _options, command: Command) =>
-      inSession(command, 'write', async (session) => {
-        const photo = await (await session.engine()).revert(versionId);
+      inSession(command, 'write', async (call) => {
+        const photo = await call('versions.revertById', versionId);
         return { json: photoJson(photo), text: () => [`${placeOf(photo)} is back at version ${versionId}.`] };
       }),
     );

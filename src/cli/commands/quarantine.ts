@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { QuarantineItem } from '../../shared/decisions.ts';
-import { AlbumenError } from '../../shared/errors.ts';
 import { columns, indent, section } from '../format.ts';
 import { inSession } from '../session.ts';
 
@@ -12,8 +11,8 @@ export function addQuarantine(program: Command): void {
     .description('list them, with the evidence and the choices')
     .option('--left-out', 'list the files that you chose to leave out, which can still be resolved')
     .action(({ leftOut }: { leftOut?: boolean }, command: Command) =>
-      inSession(command, 'read', async (session) => {
-        const items = await (await session.engine()).quarantine.list(leftOut ? 'left-out' : 'held');
+      inSession(command, 'read', async (call) => {
+        const items = await call('quarantine.all', leftOut ? 'left-out' : 'held');
         const nothing = leftOut ? 'Nothing is left out.' : 'Nothing is in quarantine.';
         return {
           json: items.map(itemJson),
@@ -27,38 +26,12 @@ export function addQuarantine(program: Command): void {
     .description('decide what happens to one')
     .argument('<id>', 'from "albumen quarantine list"')
     .argument('<choice>', "one of that item's choices")
-    .action((id: string, word: string, _options, command: Command) =>
-      inSession(command, 'write', async (session) => {
-        const engine = await session.engine();
-        const items = [...(await engine.quarantine.list()), ...(await engine.quarantine.list('left-out'))];
-        const { choice, needsPhone } = choiceOf(items, id, word);
-        const result = await engine.quarantine.resolve(
-          id,
-          choice,
-          needsPhone ? await session.phone() : undefined,
-        );
+    .action((id: string, choice: string, _options, command: Command) =>
+      inSession(command, 'write', async (call) => {
+        const result = await call('quarantine.resolveById', { id, choice });
         return { json: { id, choice, result }, text: () => [result] };
       }),
     );
-}
-
-function choiceOf(items: QuarantineItem[], id: string, word: string): QuarantineItem['choices'][number] {
-  const item = items.find((held) => held.id === id);
-  if (!item) {
-    throw new AlbumenError(
-      'misuse',
-      `Nothing in quarantine has the id ${id}.`,
-      'See "albumen quarantine list".',
-    );
-  }
-  const chosen = item.choices.find(({ choice }) => choice === word);
-  if (chosen) return chosen;
-  const offered = item.choices.map(({ choice }) => choice).join(', ');
-  throw new AlbumenError(
-    'misuse',
-    `"${word}" is not a choice for ${item.file.path}.`,
-    `Use one of: ${offered}.`,
-  );
 }
 
 function itemJson({ file, evidence, choices, ...item }: QuarantineItem): object {

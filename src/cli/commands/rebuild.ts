@@ -24,7 +24,9 @@ async function rebuild(flags: StorageFlags, command: Command): Promise<void> {
   }
   if (flags.data)
     return printAnswer(command, answerOf(await rebuildFolder(flags.data, null, { onProgress })));
-  return inSession(command, 'write', async ({ home }) => answerOf(await home.rebuildLibrary({ onProgress })));
+  return inSession(command, 'write', async (call) =>
+    answerOf(await call('library.rebuildDatabase', undefined, onProgress)),
+  );
 }
 
 function answerOf(rebuilt: Rebuilt): Answer {

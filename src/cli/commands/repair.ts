@@ -14,15 +14,16 @@ export function addRepair(program: Command): void {
     .description('find degraded copies whose originals are in the trash or history')
     .option('--apply', 'swap the originals back, and send the copies to the trash')
     .action(({ apply }: { apply?: boolean }, command: Command) =>
-      inSession(command, apply ? 'write' : 'read', async (session) => {
-        const { repair } = await session.engine();
-        const pairs = await repair.find(({ photo }) =>
-          tell([
-            `Warning: ${placeOf(photo)} may be a degraded copy, and could not be checked. See: albumen verify`,
-          ]),
+      inSession(command, apply ? 'write' : 'read', async (call) => {
+        const { pairs, unchecked } = await call('repair.findAll');
+        tell(
+          unchecked.map(
+            ({ photo }) =>
+              `Warning: ${placeOf(photo)} may be a degraded copy, and could not be checked. See: albumen verify`,
+          ),
         );
         if (pairs.length === 0) return { json: [], text: () => [NOTHING] };
-        return apply ? repaired(await repair.apply(pairs)) : found(pairs);
+        return apply ? repaired(await call('repair.applyAll')) : found(pairs);
       }),
     );
 }

@@ -1,12 +1,12 @@
 import { Argument, type Command } from 'commander';
 import { ALBUMS_MODES, type AlbumsMode, LINKS_WARNING } from '../../shared/albums-mode.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { CommandCall } from '../../shared/ipc/commands.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { notEmpty } from '../arguments.ts';
-import { changeLibrary } from '../change-library.ts';
-import { columns } from '../format.ts';
+import { bytes, columns, count, problemLines } from '../format.ts';
 import { inSession } from '../session.ts';
-import { tell } from '../terminal.ts';
+import { showStatus, tell } from '../terminal.ts';
 
 const numeric = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
 
@@ -34,17 +34,16 @@ export function addSettings(program: Command): void {
         { leaveBehind }: { leaveBehind?: boolean },
         command: Command,
       ) =>
-        inSession(command, text === undefined ? 'read' : 'write', async ({ home, engine }) => {
-          const { albumsModeOf, setAlbumsMode } = await import('../../main/service/home/albums-mode.ts');
+        inSession(command, text === undefined ? 'read' : 'write', async (call) => {
           if (key !== undefined && text !== undefined) {
-            if (key === 'library') await changeLibrary(home, text, leaveBehind);
+            if (key === 'library') await changeLibrary(call, text, leaveBehind);
             else if (key === 'albumsFolder') {
               const mode = albumsModeIn(text);
-              await setAlbumsMode((await engine()).library, mode);
+              await call('library.setAlbumsMode', mode);
               if (mode === 'links') tell([`Warning: ${LINKS_WARNING}`]);
-            } else home.saveSettings(await patchOf(key, text));
+            } else await call('app.save', await patchOf(key, text));
           }
-          const settings = { ...home.settings(), albumsFolder: albumsModeOf(home) };
+          const settings = await call('settings.all');
           const shown = key === undefined ? KEYS : [key];
           return {
             json: Object.fromEntries(shown.map((name) => [name, settings[name]])),
@@ -52,6 +51,22 @@ export function addSettings(program: Command): void {
           };
         }),
     );
+}
+
+async function changeLibrary(call: CommandCall, location: string, leaveBehind?: boolean): Promise<void> {
+  const { changed, copied, size, stranded } = await call(
+    'library.changeTo',
+    { location, leaveBehind },
+    (done, total) => showStatus(`Copying the originals of previews: ${done}/${total}`),
+  );
+  if (copied > 0) tell([`Copied ${count(copied, 'original')} of previews, ${bytes(size)}, to that library.`]);
+  tell(problemLines('These originals of previews could not be copied:', stranded));
+  if (changed) return;
+  throw new AlbumenError(
+    'misuse',
+    'The library was not changed, because those previews could no longer be restored.',
+    'Mend the cause and try again, or add --leave-behind.',
+  );
 }
 
 function albumsModeIn(text: string): AlbumsMode {

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import type { PlanRequest } from '../../shared/plan.ts';
-import { applyPlan } from '../applying.ts';
+import type { PathRequest } from '../../shared/ipc/commands.ts';
+import { applyPlan, makePlan } from '../applying.ts';
 import { days, phonePath, phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
-import { expandFolders, makePlan } from '../planning.ts';
-import { inSession, type Session } from '../session.ts';
+import { inSession } from '../session.ts';
 
 interface OffloadOptions {
   keepDays?: number;
@@ -25,19 +24,12 @@ export function addSpace(program: Command): void {
     .option('--keep-days <days>', "keep this many days' originals, whatever the album's rule", days)
     .option('--include-restored', 'also swap originals that were restored')
     .action((paths: string[], { keepDays, includeRestored }: OffloadOptions, command: Command) =>
-      pursue(command, async (session) => ({
-        goal: 'offload',
-        paths: await expandFolders(session, paths),
-        keepDays,
-        includeRestored,
-      })),
+      pursue(command, { goal: 'offload', paths, keepDays, includeRestored }),
     );
 
   onPaths('restore')
     .description('bring originals back to the phone, byte for byte')
-    .action((paths: string[], _options, command: Command) =>
-      pursue(command, async (session) => ({ goal: 'restore', paths: await expandFolders(session, paths) })),
-    );
+    .action((paths: string[], _options, command: Command) => pursue(command, { goal: 'restore', paths }));
 
   program
     .command('send')
@@ -46,18 +38,13 @@ export function addSpace(program: Command): void {
     .argument('<ids...>', 'from "albumen photos"')
     .option(...DRY_RUN)
     .action((folder: string, photoIds: string[], _options, command: Command) =>
-      pursue(command, async (session) => {
-        const engine = await session.engine();
-        // The planner passes over an unknown id, and here that is a typing mistake.
-        for (const id of photoIds) await engine.photo(id);
-        return { goal: 'send', folder, photoIds };
-      }),
+      pursue(command, { goal: 'send', folder, photoIds }),
     );
 }
 
-function pursue(command: Command, requestOf: (session: Session) => Promise<PlanRequest>): Promise<void> {
-  return inSession(command, 'write', async (session) => {
-    const planned = await makePlan(session, await requestOf(session));
-    return command.opts().dryRun ? planAnswer(planned.selection) : applyPlan(session, planned);
+function pursue(command: Command, request: PathRequest): Promise<void> {
+  return inSession(command, 'write', async (call) => {
+    await makePlan(call, request);
+    return command.opts().dryRun ? planAnswer(await call('review.whole')) : applyPlan(call);
   });
 }

@@ -1,11 +1,12 @@
-import type { Command } from 'commander';
-import type { Answers } from '../../main/service/reviews/answers.ts';
-import { applyPlan } from '../applying.ts';
+import { type Command, InvalidArgumentError } from 'commander';
+import { AlbumenError } from '../../shared/errors.ts';
+import type { KindAnswers } from '../../shared/ipc/commands.ts';
+import { applyPlan, makePlan } from '../applying.ts';
 import { phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
-import { planSync } from '../planning.ts';
-import { approvableKinds, refuseContradictions } from '../review.ts';
 import { inSession } from '../session.ts';
+
+const APPROVABLE = ['replace', 'trash'];
 
 export function addSync(program: Command): void {
   const narrowable = (name: string): Command =>
@@ -14,7 +15,10 @@ export function addSync(program: Command): void {
   narrowable('plan')
     .description('show what apply would do, and change nothing')
     .action((paths: string[], _options, command: Command) =>
-      inSession(command, 'write', async (session) => planAnswer((await planSync(session, paths)).selection)),
+      inSession(command, 'write', async (call) => {
+        await makePlan(call, { goal: 'sync', paths });
+        return planAnswer(await call('review.whole'));
+      }),
     );
 
   narrowable('apply')
@@ -23,13 +27,32 @@ export function addSync(program: Command): void {
     .option('--decline <kinds>', 'stop asking about these: replace, trash', approvableKinds)
     .option('--keep-both', 'save edited files as separate photos')
     .option('--confirm-missing <album>', "confirm that the album's missing files are really gone", phonePaths)
-    .action((paths: string[], options: Answers & { confirmMissing?: string[] }, command: Command) => {
+    .action((paths: string[], options: KindAnswers & { confirmMissing?: string[] }, command: Command) => {
       refuseContradictions(options);
-      return inSession(command, 'write', async (session) => {
-        const phone = await session.phone();
-        const engine = await session.engine();
-        for (const album of options.confirmMissing ?? []) await engine.confirmMissing(phone, album);
-        return applyPlan(session, await planSync(session, paths), options);
+      return inSession(command, 'write', async (call) => {
+        for (const album of options.confirmMissing ?? []) await call('albums.confirmMissing', album);
+        await makePlan(call, { goal: 'sync', paths });
+        return applyPlan(call, options);
       });
     });
+}
+
+function approvableKinds(text: string, earlier: string[] = []): string[] {
+  const kinds = text.split(',').map((kind) => kind.trim());
+  if (!kinds.every((kind) => APPROVABLE.includes(kind))) {
+    throw new InvalidArgumentError(`The kinds that wait for an answer are ${APPROVABLE.join(' and ')}.`);
+  }
+  return [...earlier, ...kinds];
+}
+
+function refuseContradictions({ approve = [], decline = [], keepBoth }: KindAnswers): void {
+  const answered = [...new Set(approve), ...new Set(decline), ...(keepBoth ? ['replace'] : [])];
+  const twice = answered.find((kind, index) => answered.indexOf(kind) !== index);
+  if (twice) {
+    throw new AlbumenError(
+      'misuse',
+      `"${twice}" was given two different answers.`,
+      'Use only one of --approve, --decline and --keep-both for it.',
+    );
+  }
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Engine } from '../../main/sync/engine.ts';
-import type { Overrides, TrashForecast, TrashItem } from '../../shared/decisions.ts';
+import type { Overrides, SparedItem, TrashItem } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { CommandCall } from '../../shared/ipc/commands.ts';
 import { days } from '../arguments.ts';
 import { copyJson, photoJson, sparedLine, warnOfLastCopies } from '../copies.ts';
 import { bytes, count, placeOf, table, when } from '../format.ts';
@@ -25,9 +25,9 @@ export function addTrash(program: Command): void {
     .description('send a photo to it; files on phones are not touched')
     .argument('<id>', 'from "albumen photos"')
     .action((id: string, _options, command: Command) =>
-      inTrash(command, 'write', async (engine) => {
-        await engine.trash.put(id);
-        const photo = await engine.photo(id);
+      inTrash(command, 'write', async (call) => {
+        await call('trash.put', { photoId: id });
+        const photo = await call('photos.get', id);
         return { json: photoJson(photo), text: () => [`${placeOf(photo)} is in the trash.`] };
       }),
     );
@@ -37,8 +37,8 @@ export function addTrash(program: Command): void {
     .description('bring something back to its album')
     .argument('<id>', 'from "albumen trash list"')
     .action((id: string, _options, command: Command) =>
-      inTrash(command, 'write', async (engine) => {
-        const copy = await engine.trash.restore(id);
+      inTrash(command, 'write', async (call) => {
+        const copy = await call('trash.restoreById', id);
         return {
           json: copyJson(copy),
           text: () => [`${placeOf(copy.photo)} is back, with SHA-256 ${copy.version.sha256} confirmed.`],
@@ -53,7 +53,7 @@ export function addTrash(program: Command): void {
     .option('--include-displaced', 'also delete originals whose place a degraded copy has taken')
     .option('--include-unchecked', 'also delete what could not be checked for being the last good copy')
     .action((options: EmptyOptions, command: Command) =>
-      inTrash(command, 'write', (engine) => empty(engine, options)),
+      inTrash(command, 'write', (call) => empty(call, options)),
     );
 
   trash
@@ -63,9 +63,8 @@ export function addTrash(program: Command): void {
       text === 'off' ? text : days(text),
     )
     .action((wanted: number | 'off' | undefined, _options, command: Command) =>
-      inTrash(command, wanted === undefined ? 'read' : 'write', async ({ library }) => {
-        if (wanted !== undefined) await library.setRetention(wanted === 'off' ? null : wanted);
-        const kept = await library.retention();
+      inTrash(command, wanted === undefined ? 'read' : 'write', async (call) => {
+        const kept = await call('trash.retention', wanted === 'off' ? null : wanted);
         const span = kept === null ? 'until it is emptied' : `for ${count(kept, 'day')}`;
         return { json: { days: kept }, text: () => [`The trash keeps things ${span}.`] };
       }),
@@ -75,19 +74,18 @@ export function addTrash(program: Command): void {
 function inTrash(
   command: Command,
   access: 'read' | 'write',
-  work: (engine: Engine) => Promise<Answer>,
+  work: (call: CommandCall) => Promise<Answer>,
 ): Promise<void> {
-  return inSession(command, access, async (session) => {
-    const engine = await session.engine();
-    const answer = await work(engine);
-    await warnOfLastCopies(engine);
+  return inSession(command, access, async (call) => {
+    const answer = await work(call);
+    await warnOfLastCopies(call);
     return answer;
   });
 }
 
-async function list(engine: Engine): Promise<Answer> {
-  const items = await engine.trash.list();
-  warnOfSpared(await engine.trash.overdue());
+async function list(call: CommandCall): Promise<Answer> {
+  const { items, spared } = await call('trash.all');
+  warnOfSpared(spared);
   const rowOf = ({ id, photo, version, why }: TrashItem): string[] => {
     const expiresAt = version.trash?.expiresAt;
     return [id, bytes(version.size), expiresAt ? when(expiresAt) : 'never', placeOf(photo), why];
@@ -105,23 +103,19 @@ async function list(engine: Engine): Promise<Answer> {
   };
 }
 
-function warnOfSpared({ displaced, unchecked }: TrashForecast): void {
-  tell([...displaced, ...unchecked].map((item) => `Warning: ${sparedLine(placeOf(item.photo), item)}`));
+function warnOfSpared(items: SparedItem[]): void {
+  tell(items.map((item) => `Warning: ${sparedLine(placeOf(item.photo), item)}`));
 }
 
-async function empty(engine: Engine, { yes, ...overrides }: EmptyOptions): Promise<Answer> {
+async function empty(call: CommandCall, { yes, ...overrides }: EmptyOptions): Promise<Answer> {
   showStatus('Looking for degraded copies…');
-  const forecast = await engine.trash.forecast(await engine.trash.list());
-  warnOfSpared(forecast);
-  const going =
-    forecast.going.length +
-    (overrides.includeDisplaced ? forecast.displaced.length : 0) +
-    (overrides.includeUnchecked ? forecast.unchecked.length : 0);
+  const { going, spared: doubtful } = await call('trash.forecastAll', overrides);
+  warnOfSpared(doubtful);
   const question = `Empty the trash (${count(going, 'item')})? This cannot be undone.`;
   if (!yes && process.stdin.isTTY && going > 0 && !(await confirm(question))) {
     throw new AlbumenError('misuse', 'The trash was not emptied.', 'To empty it, answer y or add --yes.');
   }
-  const emptied = await engine.trash.empty(forecast, overrides);
+  const emptied = await call('trash.emptyAll');
   const { purged, freed, spared, displaced, unchecked } = emptied;
   const lines = [`Deleted ${count(purged, 'version')} for good, freeing ${bytes(freed)}.`];
   if (spared > 0) lines.push(`Spared ${count(spared, 'original')} of which a phone holds only a preview.`);

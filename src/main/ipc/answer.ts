@@ -7,6 +7,7 @@ import type { Service } from '../service/service.ts';
 import { appHandlers } from './app.ts';
 import { decisionHandlers } from './decisions.ts';
 import { libraryHandlers } from './library.ts';
+import { parse } from './parse.ts';
 import { phoneHandlers } from './phones.ts';
 import { photoHandlers } from './photos.ts';
 import { planHandlers } from './plans.ts';
@@ -15,15 +16,10 @@ import type { ServiceThread } from './threads.ts';
 
 const callName = z.enum(Object.keys(contract) as CallName[]);
 
-function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
-  const parsed = schema.safeParse(value);
-  if (parsed.success) return parsed.data;
-  const why = z.prettifyError(parsed.error);
-  throw new AlbumenError('misuse', `The request was refused: ${why}`, 'Nothing was changed.');
-}
+type Dispatch = (name: unknown, input: unknown) => Promise<unknown>;
 
-/** Validates and answers the contract's calls. */
-export function answerCalls(service: Service): ServiceThread['call'] {
+/** Validates and makes the contract's calls. */
+export function dispatcherOf(service: Service): Dispatch {
   const handlers: Handlers<Contract> = {
     ...appHandlers(service),
     ...libraryHandlers(service),
@@ -34,11 +30,19 @@ export function answerCalls(service: Service): ServiceThread['call'] {
     ...photoHandlers(service),
   };
 
+  return async (rawName, rawInput) => {
+    const name = parse(callName, rawName);
+    const handler = handlers[name] as (input: unknown) => unknown;
+    return handler(parse<unknown>(contract[name].input, rawInput));
+  };
+}
+
+/** Answers the page, which gets a failure as a value. */
+export function answerCalls(service: Service): ServiceThread['call'] {
+  const dispatch = dispatcherOf(service);
   return async (rawName, rawInput): Promise<Reply<unknown>> => {
     try {
-      const name = parse(callName, rawName);
-      const handler = handlers[name] as (input: unknown) => unknown;
-      return { ok: true, value: await handler(parse<unknown>(contract[name].input, rawInput)) };
+      return { ok: true, value: await dispatch(rawName, rawInput) };
     } catch (error) {
       // The input is left out: it may hold a token.
       if (error instanceof AlbumenError) service.log.write('warn', rawName, explain(error));

@@ -27,7 +27,7 @@ export function libraryHandlers(service: Service): Handlers<typeof libraryCalls>
       typeof to === 'string'
         ? library.change({ location: folderOf(to), leaveBehind })
         : library.change({ location: serverUrl(to.url), token: to.token, leaveBehind }),
-    'library.reopen': () => library.reopen(),
+    'library.reopen': async () => void (await library.reopen()),
     'library.rebuild': async () => describeRebuilt(await library.rebuild()),
     'library.show': async () => desktop().showInFolder((await session.engine()).library.location),
     'library.facts': () => library.facts(),

@@ -24,7 +24,7 @@ const FILES_AT_ONCE = 4;
 /**
  * Writes each photo's head version to `dir/<album>/<name>`. A different file of that name stays, and the
  * photo gets a numbered name beside it. The export stops only for what would fail every photo: a library that
- * goes away, or a folder that is gone, full or read-only.
+ * goes away, or a folder that is gone, full or read-only. It also stops if `onProgress` throws.
  */
 export async function exportPhotos(
   library: LibraryContent,
@@ -40,7 +40,7 @@ export async function exportPhotos(
   const result: Exported = { exported: 0, size: 0, failed: [] };
   const folders = new Set<string>();
   const paths = new Set<string>();
-  let fatal: AlbumenError | undefined;
+  let fatal: unknown;
   let stopped: AlbumenError | undefined;
 
   /** After an unmount the path leads to the mount point's own disk, which must not be written to. */
@@ -90,7 +90,11 @@ export async function exportPhotos(
       if (fatal) return;
       const error = await tryOne(photo);
       if (error) result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
-      onProgress?.(result.exported + result.failed.length, photos.length);
+      try {
+        onProgress?.(result.exported + result.failed.length, photos.length);
+      } catch (cancelled) {
+        fatal = cancelled;
+      }
     }
   });
   if (fatal) throw fatal;

@@ -3,14 +3,14 @@ import type { Phone } from '../sync/phone.ts';
 import { notReady } from './failures.ts';
 import { type Identify, openFolderPhone } from './folder/folder-phone.ts';
 
-/** The folder, else the phone that `ANDROID_SERIAL` names, else the only phone. The caller closes it. */
-export async function choosePhone(folder?: string, identify?: Identify): Promise<Phone> {
+/** The folder, else the phone with that serial or address, else the only phone. The caller closes it. */
+export async function choosePhone(folder?: string, identify?: Identify, serial?: string): Promise<Phone> {
   if (folder !== undefined) return openFolderPhone(folder, identify);
   // adbkit is slow to load, and a folder has no use for it.
   const { createBridge } = await import('./adb/bridge.ts');
   const bridge = createBridge();
   try {
-    if (process.env.ANDROID_SERIAL) return await bridge.open(process.env.ANDROID_SERIAL);
+    if (serial) return await bridge.open(serial);
     const { state, connections } = await bridge.connections();
     if (state !== 'ready') throw notReady(state);
     const ready = connections.filter((connection) => connection.state === 'ready');

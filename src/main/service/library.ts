@@ -2,6 +2,7 @@ import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { LibraryFacts, ServerHealth, ServerTest, TaskResult } from '../../shared/ipc/library.ts';
 import { headOf } from '../../shared/photo.ts';
 import type { Rebuilt } from '../../shared/rebuilt.ts';
+import type { Engine } from '../sync/engine.ts';
 import type { ActiveRuns } from './active-runs.ts';
 import type { Events } from './events.ts';
 import type { LibraryChoice } from './home/change-library.ts';
@@ -10,7 +11,7 @@ import { serverUrl } from './home/location.ts';
 import type { Server } from './home/servers.ts';
 import { tally } from './lists.ts';
 import type { Log } from './log.ts';
-import type { Maintenance } from './maintenance/maintenance.ts';
+import type { ChangeOptions, Maintenance } from './maintenance/maintenance.ts';
 import type { Session } from './session.ts';
 
 interface Parts {
@@ -69,9 +70,9 @@ export class LibraryAdmin {
     this.#parts.events.changed();
   }
 
-  async reopen(): Promise<void> {
+  async reopen(options?: { accept?: boolean }): Promise<Engine> {
     void this.#close();
-    await this.#open();
+    return this.#open(options);
   }
 
   async rebuild(options?: Pick<ProgressOptions, 'onProgress'>): Promise<Rebuilt> {
@@ -84,10 +85,10 @@ export class LibraryAdmin {
   }
 
   /** Whoever asks for the engine meanwhile waits, and gets whichever library is in use at the end. */
-  async change(choice: LibraryChoice): Promise<TaskResult | null> {
+  async change(choice: LibraryChoice, options?: ChangeOptions): Promise<TaskResult | null> {
     const { events, log, session, maintenance } = this.#parts;
     log.hide(choice.token);
-    const changing = maintenance.changeLibrary(choice, this.#close());
+    const changing = maintenance.changeLibrary(choice, this.#close(), options);
     session.openLibraryAfter(changing);
     try {
       const result = await changing;
@@ -99,8 +100,8 @@ export class LibraryAdmin {
     }
   }
 
-  #open(): Promise<unknown> {
-    return this.#parts.session.engine().finally(() => this.#parts.events.changed());
+  #open(options?: { accept?: boolean }): Promise<Engine> {
+    return this.#parts.session.engine(options).finally(() => this.#parts.events.changed());
   }
 
   #close(): Promise<unknown> {

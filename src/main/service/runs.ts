@@ -26,8 +26,9 @@ export class Runs {
     this.#parts = parts;
   }
 
-  apply(plan: Plan, review: Review): Promise<Run> {
-    return this.#start(plan.phoneId, (engine, phone) => engine.apply(phone, plan, review));
+  /** On the window's connection to the phone, unless given the caller's `own`. */
+  apply(plan: Plan, review: Review, own?: Phone): Promise<Run> {
+    return this.#start(plan.phoneId, (engine, phone) => engine.apply(phone, plan, review), own);
   }
 
   /** Starts a run of the jobs that a stopped or interrupted one left open. */
@@ -56,31 +57,35 @@ export class Runs {
   }
 
   /** Does the work once the phone's run, if it has one, has ended. */
-  async whenIdle<Result>(phoneId: string, work: Work<Result>): Promise<Result> {
+  async whenIdle<Result>(phoneId: string, work: Work<Result>, own?: Phone): Promise<Result> {
     const { session, activeRuns, phones } = this.#parts;
     await activeRuns.idle(phoneId);
     const engine = await session.engine();
-    return phones.use(phoneId, (phone) => work(engine, phone));
+    return own ? work(engine, own) : phones.use(phoneId, (phone) => work(engine, phone));
   }
 
-  async #start(phoneId: string, begin: Work<Run>): Promise<Run> {
+  async #start(phoneId: string, begin: Work<Run>, own?: Phone): Promise<Run> {
     const { events, activeRuns } = this.#parts;
     activeRuns.assertIdle(phoneId);
-    return this.whenIdle(phoneId, async (engine, phone) => {
-      tuneHeapForStreaming();
-      const run = await begin(engine, phone);
-      const ended = (): void => {
-        activeRuns.delete(phoneId);
-        events.emit('phoneChanged', phoneId);
-        events.libraryChanged();
-      };
-      activeRuns.set(phoneId, run);
-      run.finished.then((summary) => {
-        ended();
-        events.emit('runEnded', summary);
-      }, ended);
-      events.changed('runs');
-      return run;
-    });
+    return this.whenIdle(
+      phoneId,
+      async (engine, phone) => {
+        tuneHeapForStreaming();
+        const run = await begin(engine, phone);
+        const ended = (): void => {
+          activeRuns.delete(phoneId);
+          events.emit('phoneChanged', phoneId);
+          events.libraryChanged();
+        };
+        activeRuns.set(phoneId, run);
+        run.finished.then((summary) => {
+          ended();
+          events.emit('runEnded', summary);
+        }, ended);
+        events.changed('runs');
+        return run;
+      },
+      own,
+    );
   }
 }

@@ -20,7 +20,7 @@ export const onAlbum = onPhone.extend({ album: id });
 
 const atAddress = z.object({ address: z.string().max(300) });
 
-const linkOptions = z.object({
+export const linkOptions = z.object({
   mode: z.enum(['backup', 'move', 'mirror']),
   libraryAlbum: id.optional(),
   keepDays: settingsSchema.shape.keepDays,

@@ -18,6 +18,8 @@ export interface LibraryChoice {
   /** For a server. It is saved. */
   token?: string;
   leaveBehind?: boolean;
+  /** The caller, in another process, has `ALBUMEN_LIBRARY` set. */
+  overridden?: boolean;
 }
 
 interface Parts {
@@ -42,7 +44,7 @@ export async function changeLibrary(
   const from = library.address();
   const location = normaliseLocation(choice.location);
   const stays = location === from.location;
-  if (!stays && library.location().fromEnvironment) {
+  if (!stays && (choice.overridden || library.location().fromEnvironment)) {
     throw new AlbumenError('misuse', 'ALBUMEN_LIBRARY chooses the library.', 'Unset it first.');
   }
   const to = { location, token: async () => choice.token ?? (stays ? from.token() : tokens.read(location)) };

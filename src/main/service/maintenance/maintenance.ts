@@ -1,9 +1,12 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Problem, Task, TaskResult } from '../../../shared/ipc/library.ts';
+import type { Verification } from '../../../shared/library.ts';
 import type { Photo } from '../../../shared/photo.ts';
 import { TASK_LABELS } from '../../../shared/run-words.ts';
+import type { Engine } from '../../sync/engine.ts';
 import type { Events } from '../events.ts';
 import type { LibraryChoice } from '../home/change-library.ts';
+import type { ProgressOptions } from '../home/copy-originals.ts';
 import type { Log } from '../log.ts';
 import type { Session } from '../session.ts';
 
@@ -11,6 +14,11 @@ type Report = (done: number, total: number) => void;
 
 function resultOf(count: number, size: number, problems: Problem[]): TaskResult {
   return { count, size, failed: problems.length, problems: problems.slice(0, 100) };
+}
+
+export interface ChangeOptions extends ProgressOptions {
+  /** Hears of all of them, where the result holds the first hundred. */
+  onStranded?(stranded: Problem[]): void;
 }
 
 interface Parts {
@@ -39,15 +47,23 @@ export class Maintenance {
 
   verify(): Promise<TaskResult | null> {
     return this.#stoppable('verify', async (report, signal) => {
-      const { library } = await this.#parts.session.engine();
-      const { checked, size, damaged } = await library.verify((done, total) => {
-        signal.throwIfAborted();
-        report(done, total);
-      });
-      this.#parts.session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
-      this.#parts.events.libraryChanged();
+      const { checked, size, damaged } = await this.verifyNow(
+        await this.#parts.session.engine(),
+        (done, total) => {
+          signal.throwIfAborted();
+          report(done, total);
+        },
+      );
       return resultOf(checked, size, damaged);
     });
+  }
+
+  /** Beside any task, for a caller that shows the progress itself. */
+  async verifyNow({ library }: Engine, report: Report): Promise<Verification> {
+    const verification = await library.verify(report);
+    this.#parts.session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
+    this.#parts.events.libraryChanged();
+    return verification;
   }
 
   /** These photos, or else all. */
@@ -80,15 +96,23 @@ export class Maintenance {
   }
 
   /** Begins once the engine has `closed`. */
-  changeLibrary(choice: LibraryChoice, closed: Promise<unknown>): Promise<TaskResult | null> {
-    return this.#stoppable('change-library', async (onProgress, signal) => {
+  changeLibrary(
+    choice: LibraryChoice,
+    closed: Promise<unknown>,
+    caller: ChangeOptions = {},
+  ): Promise<TaskResult | null> {
+    return this.#stoppable('change-library', async (report, signal) => {
       this.#latest.delete('verify');
       this.#latest.delete('copy');
       await closed;
       const { copied, size, stranded } = await this.#parts.session.home.changeLibrary(choice, {
-        onProgress,
-        signal,
+        onProgress(done, total) {
+          report(done, total);
+          caller.onProgress?.(done, total);
+        },
+        signal: AbortSignal.any([signal, caller.signal ?? signal]),
       });
+      caller.onStranded?.(stranded);
       return resultOf(copied, size, stranded);
     });
   }

@@ -1,14 +1,9 @@
+import type { KindAnswers } from '../../../shared/ipc/commands.ts';
 import { type ActionKind, type PlannedAction, type Review, unstoredEdits } from '../../../shared/plan.ts';
+import type { Session } from '../session.ts';
 
 /** Undefined leaves the action for the next review. */
 type AnswerTo = (action: PlannedAction) => 'accept' | 'decline' | 'keepBoth' | undefined;
-
-/** A person's answers for whole kinds of action. */
-export interface Answers {
-  approve?: string[];
-  decline?: string[];
-  keepBoth?: boolean;
-}
 
 /** These add to the library. They change nothing that is there, and nothing on the phone. */
 const ADDING: ActionKind[] = ['upload', 'link'];
@@ -33,7 +28,7 @@ export function reviewOf(actions: readonly PlannedAction[], answerTo: AnswerTo):
 /** Accepts what needs no approval and what was approved. Everything left unanswered is `awaiting`. */
 export function reviewByKind(
   actions: readonly PlannedAction[],
-  { approve = [], decline = [], keepBoth }: Answers,
+  { approve = [], decline = [], keepBoth }: KindAnswers,
 ): { review: Review; awaiting: PlannedAction[] } {
   const answerTo: AnswerTo = ({ kind, needsApproval }) => {
     if (!needsApproval || approve.includes(kind)) return 'accept';
@@ -48,4 +43,17 @@ export function onlyAdding(actions: readonly PlannedAction[]): Required<Review> 
   return reviewOf(actions, ({ kind, needsApproval }) =>
     ADDING.includes(kind) && !needsApproval ? 'accept' : undefined,
   );
+}
+
+/** The notice is given once, with the first review that accepts an offload. Returns whether this is that one. */
+export function recordOffloadNotice(
+  session: Session,
+  actions: readonly PlannedAction[],
+  review: Review,
+): boolean {
+  if (session.home.settings().offloadNoticeSeen) return false;
+  const accepted = new Set(review.accept);
+  if (!actions.some(({ id, kind }) => kind === 'offload' && accepted.has(id))) return false;
+  session.saveSettings({ offloadNoticeSeen: true });
+  return true;
 }

@@ -14,6 +14,7 @@ import type { Pictures } from '../pictures/pictures.ts';
 import type { Plans } from '../plans.ts';
 import type { Runs } from '../runs.ts';
 import type { Session } from '../session.ts';
+import { recordOffloadNotice } from './answers.ts';
 import { Ticks } from './ticks.ts';
 
 /** Actions whose phone file may show something other than the library version they name. */
@@ -96,7 +97,9 @@ export class Reviews {
 
   async apply(reviewId: string): Promise<string> {
     const { plan, ticks } = this.get(reviewId);
-    const run = await this.#parts.runs.apply(plan, ticks.review());
+    const review = ticks.review();
+    recordOffloadNotice(this.#parts.session, plan.actions, review);
+    const run = await this.#parts.runs.apply(plan, review);
     this.#open.delete(reviewId);
     try {
       const offloads = ticks.actions('offload').some((action) => ticks.isTicked(action));

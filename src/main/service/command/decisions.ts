@@ -1,0 +1,72 @@
+import type { Overrides, RepairPair, TrashForecast } from '../../../shared/decisions.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { commandCalls } from '../../../shared/ipc/commands.ts';
+import type { Handlers } from '../../../shared/ipc/contract.ts';
+import type { Copy } from '../../../shared/photo.ts';
+import type { Engine } from '../../sync/engine.ts';
+import { type Command, earlier } from './command.ts';
+
+export function decisionHandlers(command: Command): Handlers<typeof commandCalls.decisions> {
+  const engine = (): Promise<Engine> => command.engine();
+  let shown: [TrashForecast, Overrides] | undefined;
+  let pairs: RepairPair[] | undefined;
+
+  return {
+    'versions.revertById': async (versionId) => (await engine()).revert(versionId),
+    'edits.all': async () => (await engine()).edits(),
+    'edits.answer': async ({ versionId, answer }) => (await engine()).answerEdit(versionId, answer),
+    'conflicts.all': async () => (await engine()).conflicts(),
+    'conflicts.settleById': async ({ photoId, keep }) => (await engine()).settleConflict(photoId, keep),
+
+    'quarantine.all': async (which) => (await engine()).quarantine.list(which),
+    'quarantine.resolveById': async ({ id, choice: word }) => {
+      const { quarantine } = await engine();
+      const items = [...(await quarantine.list('held')), ...(await quarantine.list('left-out'))];
+      const item = items.find((held) => held.id === id);
+      if (!item) {
+        throw new AlbumenError(
+          'misuse',
+          `Nothing in quarantine has the id ${id}.`,
+          'See "albumen quarantine list".',
+        );
+      }
+      const chosen = item.choices.find(({ choice }) => choice === word);
+      if (!chosen) {
+        const advice = `Use one of: ${item.choices.map(({ choice }) => choice).join(', ')}.`;
+        throw new AlbumenError('misuse', `"${word}" is not a choice for ${item.file.path}.`, advice);
+      }
+      return quarantine.resolve(id, chosen.choice, chosen.needsPhone ? await command.idlePhone() : undefined);
+    },
+
+    'trash.all': async () => {
+      const { trash } = await engine();
+      const items = await trash.list();
+      const { displaced, unchecked } = await trash.overdue();
+      return { items, spared: [...displaced, ...unchecked] };
+    },
+    'trash.allLastCopies': async () => (await engine()).trash.lastCopies(),
+    'trash.restoreById': async (id) => (await engine()).trash.restore(id),
+    'trash.forecastAll': async (overrides) => {
+      const { trash } = await engine();
+      shown = [await trash.forecast(await trash.list()), overrides];
+      const [{ going, displaced, unchecked }] = shown;
+      const overridden =
+        (overrides.includeDisplaced ? displaced.length : 0) +
+        (overrides.includeUnchecked ? unchecked.length : 0);
+      return { going: going.length + overridden, spared: [...displaced, ...unchecked] };
+    },
+    'trash.emptyAll': async () => (await engine()).trash.empty(...earlier(shown)),
+    'trash.retention': async (days) => {
+      const { library } = await engine();
+      if (days !== undefined) await library.setRetention(days);
+      return library.retention();
+    },
+
+    'repair.findAll': async () => {
+      const unchecked: Copy[] = [];
+      pairs = await (await engine()).repair.find((live) => unchecked.push(live));
+      return { pairs, unchecked };
+    },
+    'repair.applyAll': async () => (await engine()).repair.apply(earlier(pairs)),
+  };
+}

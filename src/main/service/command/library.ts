@@ -1,0 +1,62 @@
+import { AlbumenError, explain } from '../../../shared/errors.ts';
+import type { commandCalls, OnProgress } from '../../../shared/ipc/commands.ts';
+import type { Handlers } from '../../../shared/ipc/contract.ts';
+import type { Problem } from '../../../shared/ipc/library.ts';
+import { isServer } from '../home/location.ts';
+import type { Command } from './command.ts';
+
+export function libraryHandlers(command: Command, report: OnProgress): Handlers<typeof commandCalls.library> {
+  const { service, caller, signal } = command;
+  const { session, library, maintenance } = service;
+  /** Also stops the work of a command that has been killed. */
+  const onProgress: OnProgress = (done, total) => {
+    signal.throwIfAborted();
+    report(done, total);
+  };
+
+  return {
+    'photos.all': async () => (await command.engine()).photos(),
+    'photos.get': async (photoId) => (await command.engine()).photo(photoId),
+    'library.open': async (options) => {
+      const engine = await command.engine(options);
+      const { id, location } = engine.library;
+      return { id, location, fromEnvironment: !!caller.library, photos: (await engine.photos()).length };
+    },
+    'library.verify': async () => maintenance.verifyNow(await command.engine(), onProgress),
+    'library.exportTo': async (dir) => {
+      const { exportPhotos } = await import('../../library/export.ts');
+      const engine = await command.engine();
+      const photos = await engine.photos();
+      const { stopped, ...result } = await exportPhotos(
+        engine.library,
+        photos,
+        command.locate(dir),
+        onProgress,
+      );
+      return { ...result, stopped: stopped && explain(stopped) };
+    },
+    'library.changeTo': async ({ location: typed, leaveBehind }) => {
+      const location = command.locateLibrary(typed);
+      const token = isServer(location) ? caller.token : undefined;
+      let stranded: Problem[] = [];
+      const onStranded = (all: Problem[]): void => {
+        stranded = all;
+      };
+      const choice = { location, token, leaveBehind, overridden: !!caller.library };
+      const result = await library.change(choice, { onProgress: report, signal, onStranded });
+      if (!result)
+        throw new AlbumenError('transient', 'The change was stopped in the window.', 'Run it again.');
+      return {
+        copied: result.count,
+        size: result.size,
+        stranded,
+        changed: result.failed === 0 || !!leaveBehind,
+      };
+    },
+    'library.rebuildDatabase': () => library.rebuild({ onProgress: report }),
+    'settings.all': async () => {
+      const { albumsModeOf } = await import('../home/albums-mode.ts');
+      return { ...session.home.settings(), albumsFolder: albumsModeOf(session.home) };
+    },
+  };
+}

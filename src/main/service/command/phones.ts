@@ -1,0 +1,42 @@
+import type { commandCalls } from '../../../shared/ipc/commands.ts';
+import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { isWithin } from '../../sync/paths.ts';
+import { identifyCard } from '../home/cards.ts';
+import { homeFolder } from '../home/folder.ts';
+import type { Command } from './command.ts';
+
+export function phoneHandlers(command: Command): Handlers<typeof commandCalls.phones> {
+  const { session } = command.service;
+  return {
+    'phones.connected': async () => {
+      const { folder } = command.caller;
+      if (folder === undefined) {
+        const bridge = (await import('../../phone/adb/bridge.ts')).createBridge();
+        return bridge.connections().finally(() => bridge.close());
+      }
+      const { openFolderPhone } = await import('../../phone/folder/folder-phone.ts');
+      const phone = await openFolderPhone(command.locate(folder), (root) => identifyCard(homeFolder(), root));
+      await phone.close();
+      return { folder, info: phone.info };
+    },
+    'phones.chosen': async () => {
+      const { info } = await command.phone();
+      return { ...info, linkedAlbums: session.home.albums.linked(info.id).length };
+    },
+    'albums.all': async () => session.home.albums.list(await command.phone()),
+    'albums.linkPath': async ({ path, options }) => {
+      const { albums } = session.home;
+      const phone = await command.idlePhone();
+      const album = await albums.link(phone, path, options);
+      // Someone who links DCIM would otherwise believe that DCIM/Camera is being backed up.
+      const unlinked = (await albums.list(phone)).filter(
+        (each) => !each.link && isWithin(each.path, album.path),
+      );
+      return { album, unlinkedSubfolders: unlinked.map((each) => each.path) };
+    },
+    'albums.confirmMissing': async (album) => {
+      const phone = await command.idlePhone();
+      await (await command.engine()).confirmMissing(phone, album);
+    },
+  };
+}

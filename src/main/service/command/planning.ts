@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import { AlbumenError } from '../../../shared/errors.ts';
+import type { PathRequest, Selection } from '../../../shared/ipc/commands.ts';
+import type { PlanRequest } from '../../../shared/plan.ts';
+import type { Plan } from '../../sync/engine.ts';
+import { isWithin } from '../../sync/paths.ts';
+import type { Command } from './command.ts';
+
+export interface Planned {
+  plan: Plan;
+  /** The part of it that was asked for. */
+  selection: Selection;
+}
+
+/** Plans afresh for the albums and files that the request names. */
+export async function planPaths(command: Command, request: PathRequest): Promise<Planned> {
+  async function planAll(whole: PlanRequest): Promise<Planned> {
+    const phone = await command.idlePhone();
+    const plan = await (await command.engine()).plan(phone, whole);
+    return { plan, selection: plan };
+  }
+
+  if (request.goal === 'send') {
+    const engine = await command.engine();
+    // The planner passes over an unknown id, and here that is a typing mistake.
+    for (const id of request.photoIds) await engine.photo(id);
+    return planAll(request);
+  }
+  const { info } = await command.phone();
+  const linked = command.service.session.home.albums.linked(info.id).map(({ path }) => path);
+  // A folder stands for the linked albums within it, if there are any.
+  const paths = request.paths.flatMap((path) => {
+    const within = linked.filter((album) => isWithin(album, path));
+    return within.length > 0 ? within : path;
+  });
+  if (request.goal !== 'sync') return planAll({ ...request, paths });
+  if (paths.length === 0) return planAll({ goal: 'sync' });
+
+  const wholeAlbums = new Set(paths.filter((path) => linked.includes(path)));
+  const files = new Set(paths.filter((path) => !wholeAlbums.has(path)));
+  for (const path of files) if (!linked.includes(posix.dirname(path))) throw notLinked(path);
+  const albums = new Set([...wholeAlbums, ...[...files].map((path) => posix.dirname(path))]);
+  const { plan } = await planAll({ goal: 'sync', albums: [...albums] });
+  requireKnown(plan, files);
+  const named = (item: { album: string; path: string }): boolean =>
+    wholeAlbums.has(item.album) || files.has(item.path);
+  const { actions, left, warnings } = plan;
+  return { plan, selection: { actions: actions.filter(named), left: left.filter(named), warnings } };
+}
+
+function requireKnown(plan: Plan, files: Set<string>): void {
+  // The diff is costly, and whole albums do without it.
+  if (files.size === 0) return;
+  const known = new Set([
+    ...plan.entries.map(({ album, name }) => posix.join(album, name)),
+    ...[...plan.actions, ...plan.left].map(({ path }) => path),
+  ]);
+  for (const path of files) if (!known.has(path)) throw notLinked(path);
+}
+
+function notLinked(path: string): AlbumenError {
+  return new AlbumenError(
+    'misuse',
+    `${path} is neither a linked album nor a file in one.`,
+    'See what is linked with "albumen albums".',
+  );
+}

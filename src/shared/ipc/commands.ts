@@ -1,0 +1,181 @@
+import { z } from 'zod';
+import type { AlbumsMode } from '../albums-mode.ts';
+import type { QuarantineItem, RepairPair, RepairResult, SparedItem, TrashItem } from '../decisions.ts';
+import type { EmptiedTrash, Verification } from '../library.ts';
+import type { Album, AlbumSummary, Connections, PhoneInfo } from '../phone.ts';
+import { type Copy, EDIT_ANSWERS, type Photo } from '../photo.ts';
+import type { Left, PlannedAction, Warning } from '../plan.ts';
+import type { Rebuilt } from '../rebuilt.ts';
+import type { JobReport, Progress, Summary } from '../run.ts';
+import type { Settings } from '../settings.ts';
+import { type Call, call, nothing } from './call.ts';
+import type { Contract } from './contract.ts';
+import type { CopiedOriginals, Problem } from './library.ts';
+import { linkOptions } from './phones.ts';
+
+/** What a person typed. The service says what is wrong with it better than a schema can. */
+const text = z.string();
+const texts = z.array(text);
+
+/** A command's options and environment, which the window's process does not share. */
+export const callerSchema = z.object({
+  /** With `none`, the home is not opened. */
+  access: z.enum(['none', 'read', 'write']),
+  /** What relative paths start from. Absent in the command's own process. */
+  directory: text.optional(),
+  folder: text.optional(),
+  serial: text.optional(),
+  adbPort: text.optional(),
+  library: text.optional(),
+  token: text.optional(),
+});
+
+export type Caller = z.infer<typeof callerSchema>;
+
+const request = z.discriminatedUnion('goal', [
+  z.object({ goal: z.literal('sync'), paths: texts }),
+  z.object({
+    goal: z.literal('offload'),
+    paths: texts,
+    keepDays: z.int().min(0).optional(),
+    includeRestored: z.boolean().optional(),
+  }),
+  z.object({ goal: z.literal('restore'), paths: texts }),
+  z.object({ goal: z.literal('send'), folder: text, photoIds: texts }),
+]);
+
+/** `paths` are albums, folders of albums, or files. A sync with none takes every linked album. */
+export type PathRequest = z.infer<typeof request>;
+
+const answers = z.object({
+  approve: texts.optional(),
+  decline: texts.optional(),
+  keepBoth: z.boolean().optional(),
+});
+
+/** Answers to every action of a kind. */
+export type KindAnswers = z.infer<typeof answers>;
+
+export interface Selection {
+  actions: readonly PlannedAction[];
+  left: readonly Left[];
+  warnings: readonly Warning[];
+}
+
+export interface RunReport extends Summary {
+  failed: JobReport[];
+  skipped: JobReport[];
+}
+
+const overrides = z.object({
+  includeDisplaced: z.boolean().optional(),
+  includeUnchecked: z.boolean().optional(),
+});
+
+const phones = {
+  /** With `--folder`, that folder alone. */
+  'phones.connected': call(nothing).returns<Connections | { folder: string; info: PhoneInfo }>(),
+  /** The phone that the command's other calls work on. */
+  'phones.chosen': call(nothing).returns<PhoneInfo & { linkedAlbums: number }>(),
+  'albums.all': call(nothing).returns<AlbumSummary[]>(),
+  'albums.linkPath': call(
+    z.object({ path: text, options: linkOptions.extend({ libraryAlbum: text }).partial() }),
+  ).returns<{ album: Album; unlinkedSubfolders: string[] }>(),
+  'albums.confirmMissing': call(text).returns<void>(),
+};
+
+const reviews = {
+  /** Plans afresh. A command has one review, which the next calls show, answer and run. */
+  'review.plan': call(request).returns<readonly Warning[]>(),
+  'review.whole': call(nothing).returns<Selection>(),
+  /** Returns whether the offload notice is due, and records it as given. */
+  'review.answer': call(answers).returns<boolean>(),
+  'review.run': call(nothing).returns<Progress>(),
+  /** Resolves when the run ends. `actions` are those that still await approval. */
+  'review.result': call(nothing).returns<Selection & { report: RunReport }>(),
+  'runs.recent': call(z.int().min(1)).returns<{ summary: Summary; phoneName: string }[]>(),
+  'runs.report': call(text).returns<RunReport>(),
+};
+
+const decisions = {
+  'versions.revertById': call(text).returns<Photo>(),
+  'edits.all': call(nothing).returns<Copy[]>(),
+  'edits.answer': call(z.object({ versionId: text, answer: z.enum(EDIT_ANSWERS) })).returns<Copy>(),
+  'conflicts.all': call(nothing).returns<Photo[]>(),
+  'conflicts.settleById': call(z.object({ photoId: text, keep: text })).returns<void>(),
+  'quarantine.all': call(z.enum(['held', 'left-out'])).returns<QuarantineItem[]>(),
+  'quarantine.resolveById': call(z.object({ id: text, choice: text })).returns<string>(),
+  'trash.all': call(nothing).returns<{ items: TrashItem[]; spared: SparedItem[] }>(),
+  'trash.allLastCopies': call(nothing).returns<TrashItem[]>(),
+  'trash.restoreById': call(text).returns<Copy>(),
+  'trash.forecastAll': call(overrides).returns<{ going: number; spared: SparedItem[] }>(),
+  /** Deletes no more than this command's forecast showed. */
+  'trash.emptyAll': call(nothing).returns<EmptiedTrash & { displaced: number; unchecked: number }>(),
+  /** Sets it first, if given a number of days or null. */
+  'trash.retention': call(z.int().nullish()).returns<number | null>(),
+  'repair.findAll': call(nothing).returns<{ pairs: RepairPair[]; unchecked: Copy[] }>(),
+  /** Repairs what this command found. */
+  'repair.applyAll': call(nothing).returns<RepairResult[]>(),
+};
+
+const library = {
+  'photos.all': call(nothing).returns<Photo[]>(),
+  'photos.get': call(text).returns<Photo>(),
+  /** With `accept`, uses whichever library is there now, or starts one. */
+  'library.open': call(z.object({ accept: z.boolean().optional() })).returns<{
+    id: string;
+    location: string;
+    fromEnvironment: boolean;
+    photos: number;
+  }>(),
+  'library.verify': call(nothing).returns<Verification>(),
+  'library.exportTo': call(text).returns<{
+    exported: number;
+    size: number;
+    failed: Problem[];
+    stopped?: string;
+  }>(),
+  'library.changeTo': call(z.object({ location: text, leaveBehind: z.boolean().optional() })).returns<
+    CopiedOriginals & { changed: boolean }
+  >(),
+  'library.rebuildDatabase': call(nothing).returns<Rebuilt>(),
+  'settings.all': call(nothing).returns<Settings & { albumsFolder: AlbumsMode | null }>(),
+};
+
+/** Calls that name paths on this computer or return whole records. The page is never offered them. */
+export const commandCalls = { phones, reviews, decisions, library };
+
+/** The page's calls that the command line makes too. */
+export const SHARED_CALLS = {
+  'app.save': { opensLibrary: false },
+  'albums.unlink': { opensLibrary: false },
+  'runs.active': { opensLibrary: false },
+  'runs.control': { opensLibrary: false },
+  'trash.put': { opensLibrary: true },
+  'library.setAlbumsMode': { opensLibrary: true },
+};
+
+type Calls = typeof phones &
+  typeof reviews &
+  typeof decisions &
+  typeof library &
+  Pick<Contract, keyof typeof SHARED_CALLS>;
+
+export type OnProgress = (done: number, total: number) => void;
+
+/** Makes one of a command's calls, and rejects with the service's own error. */
+export type CommandCall = <Name extends keyof Calls>(
+  name: Name,
+  ...rest: undefined extends z.input<Calls[Name]['input']>
+    ? [input?: z.input<Calls[Name]['input']>, onProgress?: OnProgress]
+    : [input: z.input<Calls[Name]['input']>, onProgress?: OnProgress]
+) => Promise<Calls[Name] extends Call<z.ZodType, infer Output> ? Output : never>;
+
+/** A command's hold on a service, in its own process or in the window's. */
+export interface CommandSession {
+  /** What to tell the person, if opening the home rebuilt a damaged index. */
+  rebuilt: string | null;
+  call(name: unknown, input?: unknown): Promise<unknown>;
+  /** Cancels what the command has under way, and waits for it. */
+  end(): Promise<void>;
+}

@@ -4,11 +4,11 @@ import { Facts } from '../components/controls.tsx';
 import { Badge } from '../components/states.tsx';
 import { formatDate, formatSize } from '../lib/format.ts';
 import { Tile } from '../photos/tile.tsx';
-import { standingOf } from './words.ts';
+import { badgeOf } from './words.ts';
 
-/** The grid is drawn again at each step of a scroll, and most of its tiles are the same. */
+/** Memoised: the grid renders at each step of a scroll, and most of its tiles are unchanged. */
 export const PhotoTile = memo(function PhotoTile({ tile }: { tile: Entry }): ReactNode {
-  const { label, text, tone, icon: Icon } = standingOf(tile);
+  const { label, text, tone, icon: Icon } = badgeOf(tile);
   return (
     <Tile captioned picture={tile.picture} name={tile.name} hint={tile.note ?? text}>
       {tone === 'good' ? (
@@ -24,9 +24,9 @@ export const PhotoTile = memo(function PhotoTile({ tile }: { tile: Entry }): Rea
   );
 });
 
-/** For the viewer: where the phone's file stands, and its own facts where the library's would not do. */
+/** For the viewer: the phone file's state, and its own details where they differ from the library's. */
 export function AboutTile({ tile }: { tile: Entry }): ReactNode {
-  const { label, text, tone, icon } = standingOf(tile);
+  const { label, text, tone, icon } = badgeOf(tile);
   const own = tile.difference !== 'both' && tile.file;
   return (
     <>

@@ -19,14 +19,14 @@ export const FILTERS: Record<Filter, { label: string; empty: string }> = {
   changed: { label: 'Changed', empty: 'Nothing has changed' },
 };
 
-interface Standing {
+interface FileBadge {
   label: string;
   text: string;
   tone: Tone;
   icon: LucideIcon;
 }
 
-const STANDINGS: Record<Difference | 'preview' | 'orphaned', Standing> = {
+const BADGES: Record<Difference | 'preview' | 'orphaned', FileBadge> = {
   'phone-only': {
     label: 'Not backed up',
     text: 'This is only on the phone.',
@@ -65,8 +65,8 @@ const STANDINGS: Record<Difference | 'preview' | 'orphaned', Standing> = {
   },
 };
 
-/** Where a file stands, in a person's words. */
-export function standingOf({ difference, state }: Entry): Standing {
-  if (state === 'orphaned' || (state === 'preview' && difference === 'both')) return STANDINGS[state];
-  return STANDINGS[difference];
+/** The badge and explanation for a file's state. */
+export function badgeOf({ difference, state }: Entry): FileBadge {
+  if (state === 'orphaned' || (state === 'preview' && difference === 'both')) return BADGES[state];
+  return BADGES[difference];
 }

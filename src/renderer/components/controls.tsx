@@ -7,16 +7,16 @@ import { useShortcut } from '../lib/shortcut.ts';
 interface CheckboxProps {
   checked: boolean | 'mixed';
   onChange(checked: boolean): void;
-  /** Main has yet to answer a press. */
+  /** The main process has not yet answered a click. */
   pending?: boolean;
-  /** Its name, where it has no children to name it. */
+  /** The accessible name, for a checkbox without children. */
   label?: string;
-  /** Of the label round the box and its children. */
+  /** The class of the label around the box and its children. */
   className?: string;
   children?: ReactNode;
 }
 
-/** Shows a press at once, though the truth may take a trip to main. */
+/** Updates optimistically, before the main process confirms the change. */
 export function Checkbox({
   checked,
   onChange,
@@ -29,7 +29,7 @@ export function Checkbox({
   useEffect(() => setShown(checked), [checked]);
   useEffect(() => {
     if (pending || shown === checked) return undefined;
-    // A press that main turned down changes nothing, so nothing else would take it back.
+    // A refused change leaves `checked` as it was, so a timer reverts the optimistic state.
     const timer = setTimeout(() => setShown(checked), 800);
     return () => clearTimeout(timer);
   }, [pending, shown, checked]);

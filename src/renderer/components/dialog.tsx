@@ -14,7 +14,10 @@ interface DialogProps {
   children: ReactNode;
 }
 
-/** Modal for as long as it is rendered. The focus starts on `data-autofocus`, and returns where it was. */
+/**
+ * Modal for as long as it is rendered. The focus starts on `data-autofocus`, and returns where it was. The
+ * browser's `<dialog>` traps the focus and handles Escape, so no dialog library is needed.
+ */
 export function Dialog({ title, size, actions, onClose, onKeyDown, children }: DialogProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
@@ -33,7 +36,7 @@ export function Dialog({ title, size, actions, onClose, onKeyDown, children }: D
       aria-labelledby={titleId}
       tabIndex={-1}
       onKeyDown={onKeyDown}
-      // `close` comes a task after Escape, by when the next key may already have been handled.
+      // Not `onClose`: it fires a task after Escape, when the next key may already have been handled.
       onCancel={(event) => event.target === event.currentTarget && onClose()}
     >
       <header className="row">
@@ -49,20 +52,21 @@ export function Dialog({ title, size, actions, onClose, onKeyDown, children }: D
 }
 
 interface ConfirmProps extends Pick<DialogProps, 'title' | 'onClose' | 'children'> {
-  /** The button's words. */
+  /** The confirm button's label. */
   action: string;
   danger?: boolean;
   busy?: boolean;
+  disabled?: boolean;
   onConfirm(): void;
 }
 
-export function Confirm({ action, danger, busy, onConfirm, ...dialog }: ConfirmProps): ReactNode {
+export function Confirm({ action, danger, busy, disabled, onConfirm, ...dialog }: ConfirmProps): ReactNode {
   const actions = (
     <>
       <Button data-autofocus onClick={dialog.onClose}>
         Cancel
       </Button>
-      <Button variant={danger ? 'danger' : 'primary'} busy={busy} onClick={onConfirm}>
+      <Button variant={danger ? 'danger' : 'primary'} busy={busy} disabled={disabled} onClick={onConfirm}>
         {action}
       </Button>
     </>

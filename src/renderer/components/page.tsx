@@ -17,7 +17,7 @@ interface PageProps {
 export function Page({ title, subtitle, actions, onBack, narrow, children }: PageProps): ReactNode {
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    // The control that led here is gone, unless it is in the sidebar.
+    // Focuses the heading if the control that had the focus went with the previous screen.
     if (document.activeElement === document.body) heading.current?.focus();
   }, []);
 

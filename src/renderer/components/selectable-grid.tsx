@@ -16,7 +16,7 @@ import { useShortcut } from '../lib/shortcut.ts';
 import { type GridHandle, type Layout, type Sections, VirtualGrid } from './virtual.tsx';
 
 export interface SelectableHandle {
-  /** Puts the keyboard's place there, and scrolls to it. The selection stays. */
+  /** Moves the keyboard cursor to an item and scrolls to it. The selection is unchanged. */
   goTo(index: number, align: 'auto' | 'start'): void;
 }
 

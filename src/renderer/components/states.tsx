@@ -15,7 +15,7 @@ interface Message {
   children?: ReactNode;
 }
 
-export function Emblem({ icon: Icon, tone = 'neutral' }: { icon: LucideIcon; tone?: Tone }): ReactNode {
+export function ToneIcon({ icon: Icon, tone = 'neutral' }: { icon: LucideIcon; tone?: Tone }): ReactNode {
   return (
     <span className="emblem" data-tone={tone}>
       <Icon />
@@ -33,7 +33,7 @@ export function EmptyState({
 }: Message & { title: string }): ReactNode {
   return (
     <div className="state" role={tone === 'danger' ? 'alert' : undefined}>
-      <Emblem icon={icon} tone={tone} />
+      <ToneIcon icon={icon} tone={tone} />
       <h2 className="selectable">{title}</h2>
       {children && <div className="soft selectable">{children}</div>}
       {actions && <div className="row">{actions}</div>}
@@ -47,7 +47,7 @@ interface RetryProps {
 }
 
 export function RetryButton({ failure, onRetry }: RetryProps): ReactNode {
-  // Opening the library again either mends it or leads to the screen that can.
+  // Reopening the library either fixes the error or leads to the screen that can.
   const reopen = useCommand('library.reopen', () => onRetry());
   const retry = (): void => (failure.code === 'library-unavailable' ? reopen.mutate(undefined) : onRetry());
   return <Button onClick={retry}>Try again</Button>;
@@ -79,7 +79,7 @@ interface LoadedProps<Data> {
   children(data: Data): ReactNode;
 }
 
-/** Shows the wait, then the error or the content. */
+/** Shows a spinner, then the error or the content. */
 export function Loaded<Data>({ answer, label, children }: LoadedProps<Data>): ReactNode {
   if (answer.error) return <ErrorState failure={answer.error} onRetry={answer.refetch} />;
   return answer.data === undefined ? <Loading label={label} /> : children(answer.data);

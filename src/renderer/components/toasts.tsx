@@ -8,7 +8,7 @@ export function Toasts(): ReactNode {
   const toasts = useToasts();
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    // Showing it afresh puts it above any dialog opened since.
+    // Showing it again puts it above any dialog opened since.
     ref.current?.togglePopover(false);
     ref.current?.togglePopover(toasts.length > 0);
   }, [toasts]);

@@ -27,7 +27,7 @@ export interface Sections {
   /** The number of items in each. Rows are worked out again whenever this is a new array. */
   counts: readonly number[];
   headingHeight: number;
-  /** For the eye only, so each item should say as much by itself. */
+  /** Hidden from screen readers, so each item's own label must say the same. */
   heading(section: number, first: number): ReactNode;
   /** Told which section is at the top of the view. */
   onTop(section: number): void;

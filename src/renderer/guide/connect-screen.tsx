@@ -2,9 +2,9 @@ import { Folder, Wifi } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { PhoneList } from '../../shared/ipc/phones.ts';
 import { Page } from '../components/page.tsx';
-import { Emblem, Loaded } from '../components/states.tsx';
+import { Loaded, ToneIcon } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
-import { go, goInstead } from '../lib/route.ts';
+import { go, replaceRoute } from '../lib/route.ts';
 import { ConnectionCard, FolderButton } from './connection.tsx';
 import { WirelessButton } from './wireless.tsx';
 
@@ -18,7 +18,7 @@ export function ConnectScreen(): ReactNode {
     >
       <Loaded answer={list}>{(data) => <NextPhone list={data} />}</Loaded>
       <div className="card choice-card">
-        <Emblem icon={Wifi} />
+        <ToneIcon icon={Wifi} />
         <div className="grow">
           <h2 className="plain">Or go without a cable</h2>
           <p className="soft">For Android 11 and later. A cable is faster.</p>
@@ -26,7 +26,7 @@ export function ConnectScreen(): ReactNode {
         <WirelessButton />
       </div>
       <div className="card choice-card">
-        <Emblem icon={Folder} />
+        <ToneIcon icon={Folder} />
         <div className="grow">
           <h2 className="plain">Or use a folder</h2>
           <p className="soft">An SD card or an old backup works like a phone.</p>
@@ -37,13 +37,13 @@ export function ConnectScreen(): ReactNode {
   );
 }
 
-/** Advises on whatever is not ready yet, and opens the next phone that becomes so. */
+/** Shows advice for connections that are not ready, and opens the next phone that becomes ready. */
 function NextPhone({ list }: { list: PhoneList }): ReactNode {
   const ready = list.phones.filter((phone) => phone.state === 'ready').map((phone) => phone.id);
   const [readyBefore] = useState(ready);
   const phoneId = ready.find((id) => !readyBefore.includes(id));
   useEffect(() => {
-    if (phoneId) goInstead({ screen: 'phone', phoneId });
+    if (phoneId) replaceRoute({ screen: 'phone', phoneId });
   }, [phoneId]);
 
   if (list.state !== 'ready') return <ConnectionCard state={list.state} />;

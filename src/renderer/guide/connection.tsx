@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { PhoneState } from '../../shared/phone.ts';
 import { PHONE_ADVICE } from '../../shared/phone-advice.ts';
 import { Button } from '../components/button.tsx';
-import { Emblem } from '../components/states.tsx';
+import { ToneIcon } from '../components/states.tsx';
 import { useCommand } from '../lib/calls.ts';
 
 /** A connection's state and what to do about it, read out as it changes. */
@@ -15,9 +15,9 @@ export function ConnectionCard({ state, title }: { state: PhoneState; title?: st
     <section className="card" role="status">
       <div className="choice-card">
         {advice ? (
-          <Emblem icon={Cable} tone={waiting ? 'neutral' : 'warning'} />
+          <ToneIcon icon={Cable} tone={waiting ? 'neutral' : 'warning'} />
         ) : (
-          <Emblem icon={Check} tone="good" />
+          <ToneIcon icon={Check} tone="good" />
         )}
         <div className="grow">
           <h2 className="plain">{title ?? advice?.title}</h2>

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import { Button } from '../components/button.tsx';
 import { Logo } from '../components/logo.tsx';
-import { Emblem } from '../components/states.tsx';
+import { ToneIcon } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
 import { ChooseLibrary } from '../settings/choose-library.tsx';
@@ -51,14 +51,14 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
       <div className="promises">
         {PROMISES.map(({ icon, title, text }) => (
           <div key={title}>
-            <Emblem icon={icon} tone="accent" />
+            <ToneIcon icon={icon} tone="accent" />
             <h2 className="plain">{title}</h2>
             <p className="soft">{text}</p>
           </div>
         ))}
       </div>
       <div className="card choice-card">
-        <Emblem icon={HardDrive} />
+        <ToneIcon icon={HardDrive} />
         <div className="grow">
           <h2 className="plain">Originals will go to your library</h2>
           <p className="soft selectable">{library.location}</p>

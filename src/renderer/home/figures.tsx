@@ -16,7 +16,7 @@ export function Figures(safety: PhoneSafety): ReactNode {
         )}
       </div>
       <dl className="figures">
-        <Figure place="phone" label="Only on the phone" {...exposed(safety)} />
+        <Figure place="phone" label="Only on the phone" {...phoneOnlyFigure(safety)} />
         <Figure place="both" label="In both" value={formatNumber(both.count)} detail={sizeOf(both)} />
         <Figure
           place="library"
@@ -38,20 +38,20 @@ function sizeOf({ count, size }: Tally): string {
   return count > 0 ? formatSize(size) : '';
 }
 
-interface Reading {
+interface FigureValue {
   value: string;
   detail: string;
 }
 
-/** An album that was not looked at may hold anything, so the count is then only a floor. */
-function exposed({ phoneOnly: { count, size }, unchecked }: PhoneSafety): Reading {
+/** An unchecked album may hold anything, so the count is then a lower bound. */
+function phoneOnlyFigure({ phoneOnly: { count, size }, unchecked }: PhoneSafety): FigureValue {
   if (unchecked.length === 0)
     return { value: formatNumber(count), detail: count > 0 ? formatSize(size) : 'in linked albums' };
   if (count === 0) return { value: 'Unknown', detail: 'until it is checked' };
   return { value: `${formatNumber(count)} or more`, detail: formatSize(size) };
 }
 
-function Figure({ place, label, value, detail }: Reading & { place?: string; label: string }): ReactNode {
+function Figure({ place, label, value, detail }: FigureValue & { place?: string; label: string }): ReactNode {
   return (
     <div>
       <dt className="soft small" data-place={place}>

@@ -7,7 +7,7 @@ import type { Safety } from '../../shared/ipc/photos.ts';
 import type { PhoneReport } from '../../shared/standing.ts';
 import { Button } from '../components/button.tsx';
 import { Page } from '../components/page.tsx';
-import { Emblem, Loaded } from '../components/states.tsx';
+import { Loaded, ToneIcon } from '../components/states.tsx';
 import { question, useAnswer } from '../lib/calls.ts';
 import { formatFailure } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
@@ -35,7 +35,7 @@ export function HomeScreen({ place }: { place: Status['library'] }): ReactNode {
 
 interface AnswerProps {
   safety: Safety;
-  /** False while the figures are those of last time. */
+  /** False while the figures are the cached ones from last time. */
   current: boolean;
   phones: PhoneView[];
   place: Status['library'];
@@ -49,7 +49,7 @@ function Answer({ safety, current, phones, place }: AnswerProps): ReactNode {
   return (
     <>
       <section className="verdict" data-tone={tone} aria-label="Answer" aria-live="polite">
-        <Emblem icon={icon} tone={tone} />
+        <ToneIcon icon={icon} tone={tone} />
         <div className="grow">
           <h2>{title}</h2>
           <p>{text}</p>
@@ -72,7 +72,7 @@ function Answer({ safety, current, phones, place }: AnswerProps): ReactNode {
   );
 }
 
-/** Has each connected phone compared, and is not content with an older look meanwhile. */
+/** Has each connected phone compared, and marks it as being checked until the new result arrives. */
 function useReports({ phones: safeties }: Safety, current: boolean, phones: PhoneView[]): PhoneReport[] {
   const runs = useAnswer('runs.active', undefined).data;
   const plans = useQueries({

@@ -10,7 +10,7 @@ import { formatCount, formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 import { useSettings } from '../lib/settings.ts';
 import { useTask } from '../settings/tasks.tsx';
-import { Concern, When } from './parts.tsx';
+import { IssueLink, When } from './parts.tsx';
 
 interface LibraryCardProps {
   library: LibrarySafety;
@@ -49,20 +49,20 @@ export function LibraryCard({ library, place, previews }: LibraryCardProps): Rea
         </button>
       )}
       {damaged > 0 && (
-        <Concern tone="danger" to={{ screen: 'photos', kind: 'damaged' }}>
+        <IssueLink tone="danger" to={{ screen: 'photos', kind: 'damaged' }}>
           {formatCount(damaged, 'original is', 'originals are')} damaged
-        </Concern>
+        </IssueLink>
       )}
       {conflicts > 0 && (
-        <Concern tone="accent" to={{ screen: 'decisions', page: 'conflicts' }}>
+        <IssueLink tone="accent" to={{ screen: 'decisions', page: 'conflicts' }}>
           {formatCount(conflicts, 'photo has', 'photos have')} rival edits to choose between
-        </Concern>
+        </IssueLink>
       )}
       {previews > 0 && !secondCopy && !place.onServer && (
-        <Concern tone="warning" to={{ screen: 'settings' }}>
+        <IssueLink tone="warning" to={{ screen: 'settings' }}>
           {formatCount(previews, 'preview has its', 'previews have their')} only original here. Keep a second
           copy on another disk
-        </Concern>
+        </IssueLink>
       )}
     </section>
   );

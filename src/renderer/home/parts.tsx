@@ -4,8 +4,8 @@ import type { Tone } from '../components/states.tsx';
 import { formatDate, formatRelative } from '../lib/format.ts';
 import { go, type Route } from '../lib/route.ts';
 
-/** A line at the foot of a card, which leads to where it can be seen to. */
-export function Concern({ tone, to, children }: { tone: Tone; to: Route; children: ReactNode }): ReactNode {
+/** A problem at the foot of a card, linking to the screen that deals with it. */
+export function IssueLink({ tone, to, children }: { tone: Tone; to: Route; children: ReactNode }): ReactNode {
   return (
     <button type="button" className="concern" onClick={() => go(to)}>
       <span className="lamp" data-tone={tone} />

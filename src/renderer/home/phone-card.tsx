@@ -7,9 +7,9 @@ import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { usePhoneRun, useRecheck } from '../lib/phones.ts';
 import { go, type Route } from '../lib/route.ts';
-import { albumName, phoneStateWords } from '../phone/words.ts';
+import { albumName, phoneStateText } from '../phone/words.ts';
 import { Figures } from './figures.tsx';
-import { Concern, When } from './parts.tsx';
+import { IssueLink, When } from './parts.tsx';
 import { STANDINGS } from './standings.ts';
 
 export function PhoneCard({ report }: { report: PhoneReport }): ReactNode {
@@ -29,7 +29,7 @@ export function PhoneCard({ report }: { report: PhoneReport }): ReactNode {
             </Badge>
           </div>
           <p className="soft small clip dotted">
-            <span>{phoneStateWords(phone)}</span>
+            <span>{phoneStateText(phone)}</span>
             {linked && <When what="Checked" at={safety.checkedAt} />}
             {linked && <When what="Synced" at={safety.syncedAt} />}
           </p>
@@ -37,7 +37,7 @@ export function PhoneCard({ report }: { report: PhoneReport }): ReactNode {
         {phone.state === 'ready' && <NextStep {...report} />}
       </header>
       {linked && <Figures {...safety} />}
-      <Concerns {...report} />
+      <Issues {...report} />
     </section>
   );
 }
@@ -57,7 +57,7 @@ function NextStep(report: PhoneReport): ReactNode {
   const review = (goal: 'sync' | 'offload'): Route => ({ screen: 'review', scope: { phoneId, goal } });
   if (run) return step('Show progress', { screen: 'run', runId: run.runId });
   if (!linked) return step('Choose albums', { screen: 'phone', phoneId }, 'primary');
-  // Worse news has taken the badge's place.
+  // The badge shows something worse than `busy`, so the activity is shown here.
   if (busy && standingOf(report) !== 'busy') {
     return (
       <span className="row soft small">
@@ -70,50 +70,50 @@ function NextStep(report: PhoneReport): ReactNode {
   return safety.freeable > 0 && step('Free up space', review('offload'));
 }
 
-function Concerns({ phone, safety, busy, problem }: PhoneReport): ReactNode {
+function Issues({ phone, safety, busy, problem }: PhoneReport): ReactNode {
   const { orphaned, replacements, deletions, held, unlinked, unchecked, checkedAt } = safety;
   const phoneId = phone.id;
   const page: Route = { screen: 'phone', phoneId };
   // The phone's own page says how to connect it.
-  const oncePlugged = (route: Route): Route => (phone.state === 'ready' ? route : page);
+  const ifConnected = (route: Route): Route => (phone.state === 'ready' ? route : page);
   return (
     <>
       {problem && (
-        <Concern tone="danger" to={page}>
+        <IssueLink tone="danger" to={page}>
           {problem}
-        </Concern>
+        </IssueLink>
       )}
       {orphaned > 0 && (
-        <Concern tone="danger" to={{ screen: 'decisions', page: 'trash' }}>
+        <IssueLink tone="danger" to={{ screen: 'decisions', page: 'trash' }}>
           {formatCount(orphaned, 'preview’s original is', 'previews’ originals are')} in the trash, damaged or
           missing
-        </Concern>
+        </IssueLink>
       )}
       {replacements > 0 && (
-        <Concern tone="accent" to={oncePlugged({ screen: 'decisions', page: 'replacements' })}>
+        <IssueLink tone="accent" to={ifConnected({ screen: 'decisions', page: 'replacements' })}>
           {formatCount(replacements, 'edit awaits', 'edits await')} your decision
-        </Concern>
+        </IssueLink>
       )}
       {deletions > 0 && (
-        <Concern tone="accent" to={oncePlugged({ screen: 'review', scope: { phoneId, goal: 'sync' } })}>
+        <IssueLink tone="accent" to={ifConnected({ screen: 'review', scope: { phoneId, goal: 'sync' } })}>
           {formatCount(deletions, 'item')} gone from the phone: keep or trash the library’s copy?
-        </Concern>
+        </IssueLink>
       )}
       {held > 0 && (
-        <Concern tone="accent" to={{ screen: 'decisions', page: 'quarantine' }}>
+        <IssueLink tone="accent" to={{ screen: 'decisions', page: 'quarantine' }}>
           {formatCount(held, 'file is', 'files are')} in quarantine
-        </Concern>
+        </IssueLink>
       )}
       {unchecked.length > 0 && checkedAt !== null && !busy && (
-        <Concern tone="warning" to={page}>
+        <IssueLink tone="warning" to={page}>
           Not checked: {unchecked.map((path) => albumName(phone, path)).join(', ')}
-        </Concern>
+        </IssueLink>
       )}
       {unlinked.count > 0 && (
-        <Concern tone="neutral" to={page}>
+        <IssueLink tone="neutral" to={page}>
           {formatCount(unlinked.count, 'item')} ({formatSize(unlinked.size)}) in{' '}
           {formatCount(unlinked.albums, 'album')} that you have not linked
-        </Concern>
+        </IssueLink>
       )}
     </>
   );

@@ -9,14 +9,14 @@ interface Words {
 
 type Verdict = Words & { standing: Standing };
 
-/** No answer is given on remembered figures: the library may have changed, or be gone. */
+/** Shown in place of a verdict on cached figures: the library may have changed, or be gone. */
 export const STILL_CHECKING: Verdict = {
   standing: 'busy',
   title: 'Checking…',
   text: 'Albumen is reading your library. The figures below are from last time.',
 };
 
-/** The answer to the screen's question. It says yes only of what has been seen, and says when that was. */
+/** Whether everything is backed up. It says yes only for what was checked, and says when. */
 export function verdictOf(reports: PhoneReport[], library: LibrarySafety): Verdict {
   if (library.damaged > 0) {
     return {

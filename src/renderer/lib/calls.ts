@@ -24,7 +24,7 @@ declare module '@tanstack/react-query' {
   }
 }
 
-/** Main's answers, kept until main says they changed. */
+/** The main process's answers, cached until it announces a change. */
 export const answers = new QueryClient({
   defaultOptions: {
     queries: { staleTime: Number.POSITIVE_INFINITY, gcTime: 60_000, retry: false, networkMode: 'always' },

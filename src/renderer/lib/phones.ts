@@ -20,7 +20,7 @@ export function usePhoneRun(phoneId: string): ActiveRun | undefined {
   return useActiveRun((run) => run.phoneId === phoneId);
 }
 
-/** Photos may have been taken since, so an old verdict is not shown to someone coming back to it. */
+/** Checks again when the user returns to an old result, since photos may have been taken meanwhile. */
 export function useRecheck(phoneId: string, madeAt: number | undefined): void {
   const { mutate } = useCommand('phones.refresh');
   useEffect(() => {

@@ -33,7 +33,7 @@ export function useRoute(): Route {
 
 const kept = new WeakMap<Route, unknown>();
 
-/** A screen's one piece of state that `goBack` finds as it was left. */
+/** One piece of a screen's state, which `goBack` restores. */
 export function useKeptState<State>(initial: State): [State, (state: State) => void] {
   const route = useRoute();
   const [state, setState] = useState((kept.get(route) as State | undefined) ?? initial);
@@ -51,7 +51,7 @@ export function go(route: Route): void {
 }
 
 /** Goes there in place of this screen, which `goBack` then skips. */
-export function goInstead(route: Route): void {
+export function replaceRoute(route: Route): void {
   useHistory.setState((history) => [...history.slice(0, -1), route], true);
 }
 

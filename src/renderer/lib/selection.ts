@@ -11,7 +11,7 @@ export interface Selection {
   select(ranges: Ranges): void;
 }
 
-/** Positions mean nothing in another list, so a selection ends with its own. */
+/** A selection is a set of positions, so it is cleared when the list changes. */
 export function useSelection({ listKey, count: total }: ListView): Selection {
   const [picked, setPicked] = useState<Selection['chosen']>();
   const ranges = picked?.listKey === listKey ? picked.ranges : [];

@@ -16,7 +16,7 @@ import { AlbumCard } from './album-card.tsx';
 import { LinkDialog } from './link-dialog.tsx';
 import { StatusCard } from './status-card.tsx';
 import { WhenReady } from './when-ready.tsx';
-import { phoneStateWords } from './words.ts';
+import { phoneStateText } from './words.ts';
 
 const CARDS = { minWidth: 196, gap: 20, height: (width: number): number => width * 0.75 + 78 };
 
@@ -31,7 +31,7 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
     </>
   );
   return (
-    <Page title={phone.name} subtitle={phoneStateWords(phone)} actions={actions}>
+    <Page title={phone.name} subtitle={phoneStateText(phone)} actions={actions}>
       <WhenReady phone={phone}>
         <Albums phone={phone} />
       </WhenReady>

@@ -13,14 +13,14 @@ import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
 import type { AlbumSummary } from '../../shared/phone.ts';
 import { Button } from '../components/button.tsx';
-import { Emblem, RetryButton, type Tone } from '../components/states.tsx';
+import { RetryButton, type Tone, ToneIcon } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatFailure, formatSize, formatTime } from '../lib/format.ts';
 import { usePhoneRun, useRecheck } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
 import { ResumeButton } from '../run/resume-button.tsx';
-import { progressWords } from '../run/words.ts';
+import { progressText } from '../run/words.ts';
 import { albumName } from './words.ts';
 
 interface CardProps {
@@ -34,7 +34,7 @@ interface CardProps {
 function Card({ icon, tone, title, text, children }: CardProps): ReactNode {
   return (
     <section className="card status-card" aria-label="Status">
-      <Emblem icon={icon} tone={tone} />
+      <ToneIcon icon={icon} tone={tone} />
       <div className="grow">
         <h2>{title}</h2>
         <p className="soft">{text}</p>
@@ -51,7 +51,7 @@ interface StatusCardProps {
   onLink(album: string): void;
 }
 
-/** Where the phone stands, with the one thing to do next. */
+/** The phone's status, with the one next step. */
 export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): ReactNode {
   const phoneId = phone.id;
   const run = usePhoneRun(phoneId);
@@ -63,7 +63,7 @@ export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): Reac
         icon={RefreshCw}
         tone="accent"
         title={run.state === 'paused' ? 'Paused' : 'Syncing'}
-        text={progressWords(run)}
+        text={progressText(run)}
       >
         <Button size="large" onClick={() => go({ screen: 'run', runId: run.runId })}>
           Show progress
@@ -125,7 +125,7 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
   // The button stays during a new check, or a press begun just before it would be lost. Its review waits for the check.
   return (
     <>
-      <Card {...(isFetching ? CHECKING : verdictOf(data))}>
+      <Card {...(isFetching ? CHECKING : cardOf(data))}>
         {(goal === 'sync' || data.backedUp.count > 0) && (
           <Button
             variant={goal === 'sync' ? 'primary' : 'secondary'}
@@ -141,7 +141,7 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
   );
 }
 
-function verdictOf(overview: Overview): CardProps {
+function cardOf(overview: Overview): CardProps {
   const { phoneOnly, actions, counts } = overview;
   const checked = `Checked at ${formatTime(overview.madeAt)}.`;
   if (phoneOnly.count > 0 && actions > 0) {

@@ -16,12 +16,12 @@ const STATES: Record<PhoneView['state'], string> = {
   unsupported: 'Not supported',
 };
 
-export function phoneStateWords({ kind, state }: PhoneView): string {
+export function phoneStateText({ kind, state }: PhoneView): string {
   if (kind === 'folder') return state === 'ready' ? 'Folder' : 'Folder not found';
   return STATES[state];
 }
 
-/** The top folder has no name but the phone's. */
+/** The top folder takes the phone's name. */
 export function albumName(phone: PhoneView, path: string): string {
   return path === '.' ? phone.name : nameOf(path);
 }

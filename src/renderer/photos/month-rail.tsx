@@ -4,7 +4,7 @@ import { clamp } from '../lib/clamp.ts';
 import { formatMonth } from '../lib/format.ts';
 
 /** The least share of the rail between one year's label and the next. */
-const LABEL_ROOM = 0.045;
+const LABEL_GAP = 0.045;
 
 interface MonthRailProps {
   months: Timeline['months'];
@@ -25,7 +25,7 @@ export function MonthRail({ months, current, onJump }: MonthRailProps): ReactNod
     const year = month.slice(0, 4);
     const above = years.at(-1);
     const opens = months[section - 1]?.month.slice(0, 4) !== year;
-    if (opens && (!above || (section - above.section) / last >= LABEL_ROOM)) years.push({ year, section });
+    if (opens && (!above || (section - above.section) / last >= LABEL_GAP)) years.push({ year, section });
   }
 
   function follow({ currentTarget: rail, clientY, pointerId }: PointerEvent): void {

@@ -8,7 +8,7 @@ import { type Viewed, Viewer } from './viewer/viewer.tsx';
 interface PhotoGridProps<Item> {
   ref?: RefObject<SelectableHandle | null>;
   paged: Paged<Item>;
-  /** The same list again, since the viewer can step far from the rows in view. */
+  /** A second pager over the same list, since the viewer can step far from the rows in view. */
   viewed: Paged<Item>;
   layout: Layout;
   sections?: Sections;

@@ -17,7 +17,7 @@ const KINDS: { value: PhotoQuery['kind']; label: string }[] = [
   { value: 'video', label: 'Videos' },
 ];
 
-/** Offered only to someone who came looking for them. */
+/** This filter is offered only when the route asked for it. */
 const DAMAGED = { value: 'damaged', label: 'Damaged' } as const;
 
 const EVERYTHING: PhotoQuery = { search: '', kind: 'all' };
@@ -31,7 +31,7 @@ export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): R
   const [{ search, kind }, setQuery] = useKeptState({ ...EVERYTHING, kind: startWith });
   const query = { search: search.trim(), kind, album };
   const timeline = useAnswer('photos.timeline', query, { placeholderData: keepPreviousData });
-  // Until the new answer comes, an empty one is that of the last search and not of the library.
+  // Until the new result arrives, an empty one is the last search's, and does not mean an empty library.
   const narrowed = query.search !== '' || kind !== 'all' || timeline.isPlaceholderData;
   const actions = (narrowed || timeline.data?.count !== 0) && (
     <>

@@ -4,7 +4,7 @@ import type { ActionGroup, ActionRow, ReviewView } from '../../shared/ipc/plans.
 import type { ActionKind } from '../../shared/plan.ts';
 import { Button } from '../components/button.tsx';
 import { Checkbox } from '../components/controls.tsx';
-import { FileWords } from '../components/file-words.tsx';
+import { FileRowText } from '../components/row-text.tsx';
 import { Loaded } from '../components/states.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
 import { VirtualList } from '../components/virtual.tsx';
@@ -99,7 +99,7 @@ function Actions({ reviewId, kind }: { reviewId: string; kind: ActionKind }): Re
       onChange={(now) => press(id, now)}
     >
       <Thumbnail picture={picture} name={path} />
-      <FileWords path={path} reason={reason} size={size} />
+      <FileRowText path={path} reason={reason} size={size} />
     </Checkbox>
   );
   return (

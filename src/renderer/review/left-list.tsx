@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Left } from '../../shared/plan.ts';
-import { FileWords } from '../components/file-words.tsx';
+import { FileRowText } from '../components/row-text.tsx';
 import { Badge, Loaded } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import type { Paged } from '../lib/paged.ts';
@@ -10,7 +10,7 @@ const KINDS: Record<Left['kind'], string> = { waiting: 'Waiting', ignored: 'Igno
 export function LeftList({ paged }: { paged: Paged<Left> }): ReactNode {
   const row = ({ path, reason, kind }: Left): ReactNode => (
     <div className="list-row">
-      <FileWords path={path} reason={reason} />
+      <FileRowText path={path} reason={reason} />
       <Badge tone={kind === 'waiting' ? 'warning' : 'neutral'}>{KINDS[kind]}</Badge>
     </div>
   );

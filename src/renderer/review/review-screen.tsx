@@ -9,7 +9,7 @@ import { Page } from '../components/page.tsx';
 import { EmptyState, Loaded, Notice } from '../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
-import { goBack, goInstead } from '../lib/route.ts';
+import { goBack, replaceRoute } from '../lib/route.ts';
 import { useSettings } from '../lib/settings.ts';
 import { Groups } from './groups.tsx';
 import { Warnings } from './warnings.tsx';
@@ -28,7 +28,7 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
     <>
       <Warnings phoneId={scope.phoneId} warnings={review.warnings} onConfirmed={() => started.refetch()} />
       {offloads && !offloadNoticeSeen && <OffloadNotice />}
-      <RoomNotice review={review} />
+      <SpaceNotice review={review} />
       {scope.goal === 'offload' && !scope.selection && <KeepOverrides scope={scope} />}
       {review.groups.length + review.left > 0 ? (
         <Groups key={reviewId} reviewId={reviewId} review={review} />
@@ -73,7 +73,7 @@ function totalsOf({ groups, goal }: ReviewView): string {
 }
 
 function ApplyButton({ reviewId, review: { groups } }: { reviewId: string; review: ReviewView }): ReactNode {
-  const apply = useCommand('review.apply', (runId) => goInstead({ screen: 'run', runId }));
+  const apply = useCommand('review.apply', (runId) => replaceRoute({ screen: 'run', runId }));
   const count = groups.reduce((sum, group) => sum + group.ticked.count + group.stores, 0);
   const onlyDeclines = count === 0 && groups.some(({ kind }) => kind === 'trash');
   return (
@@ -89,7 +89,7 @@ function ApplyButton({ reviewId, review: { groups } }: { reviewId: string; revie
   );
 }
 
-function RoomNotice({ review }: { review: ReviewView }): ReactNode {
+function SpaceNotice({ review }: { review: ReviewView }): ReactNode {
   const takes = review.groups.reduce((sum, group) => sum + group.takes, 0);
   if (takes === 0) return null;
   return (
@@ -116,7 +116,7 @@ function OffloadNotice(): ReactNode {
 /** Sets the album's keep rules aside, for this review only. */
 function KeepOverrides({ scope }: { scope: Scope }): ReactNode {
   const change = (patch: Partial<Scope>): void =>
-    goInstead({ screen: 'review', scope: { ...scope, ...patch } });
+    replaceRoute({ screen: 'review', scope: { ...scope, ...patch } });
   return (
     <div className="keep-overrides">
       <Checkbox checked={scope.keepDays === 0} onChange={(on) => change({ keepDays: on ? 0 : undefined })}>

@@ -2,15 +2,15 @@ import { ChevronRight, History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Summary } from '../../shared/run.ts';
 import { countsOf } from '../../shared/run-words.ts';
-import { RowWords } from '../components/file-words.tsx';
 import { Page } from '../components/page.tsx';
-import { Emblem, EmptyState, Loaded } from '../components/states.tsx';
+import { RowText } from '../components/row-text.tsx';
+import { EmptyState, Loaded, ToneIcon } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import { formatDate, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
-import { verdictOf } from './words.ts';
+import { headlineOf } from './words.ts';
 
 export function ActivityScreen(): ReactNode {
   const runs = usePaged('runs.list', {});
@@ -34,13 +34,13 @@ export function ActivityScreen(): ReactNode {
 }
 
 function RunRow({ run }: { run: Summary }): ReactNode {
-  const { title, tone, icon } = verdictOf(run);
+  const { title, tone, icon } = headlineOf(run);
   const counts = countsOf(run).map(({ count, label }) => `${formatNumber(count)} ${label.toLowerCase()}`);
   const detail = [usePhone(run.phoneId)?.name, title].filter(Boolean).join(' · ');
   return (
     <button type="button" className="list-row run-row" onClick={() => go({ screen: 'run', runId: run.id })}>
-      <Emblem icon={icon} tone={tone} />
-      <RowWords name={counts.join(', ')} detail={detail} />
+      <ToneIcon icon={icon} tone={tone} />
+      <RowText name={counts.join(', ')} detail={detail} />
       <span className="soft figure">{formatDate(run.startedAt)}</span>
       <ChevronRight className="soft" />
     </button>

@@ -12,7 +12,7 @@ import { formatSize, nameOf } from '../lib/format.ts';
 import { useActiveRun, usePhone } from '../lib/phones.ts';
 import { ACTIONS } from '../review/words.ts';
 import { RunSummary } from './run-summary.tsx';
-import { progressWords } from './words.ts';
+import { progressText } from './words.ts';
 
 export function RunScreen({ runId }: { runId: string }): ReactNode {
   const run = useActiveRun((each) => each.runId === runId);
@@ -35,7 +35,7 @@ function LiveRun({ run }: { run: ActiveRun }): ReactNode {
     <Page title={paused ? 'Paused' : 'Syncing'} subtitle={usePhone(run.phoneId)?.name}>
       <section className="live-run" aria-label="Progress">
         <p className="live-percent figure">{percentOf(run)}%</p>
-        <p className="figure">{progressWords(run)}</p>
+        <p className="figure">{progressText(run)}</p>
         <ProgressBar label="Progress" done={percentOf(run)} total={100} />
         <div className="row soft small">
           <span className="grow clip">

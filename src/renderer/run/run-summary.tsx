@@ -4,24 +4,24 @@ import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
 import { countsOf, OUTCOME_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
 import { Segmented } from '../components/controls.tsx';
-import { FileWords } from '../components/file-words.tsx';
 import { Page } from '../components/page.tsx';
-import { Badge, Emblem, Loaded, Notice } from '../components/states.tsx';
+import { FileRowText } from '../components/row-text.tsx';
+import { Badge, Loaded, Notice, ToneIcon } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import { formatDate, formatDuration, formatNumber, formatSize } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
 import { goBack } from '../lib/route.ts';
 import { ResumeButton } from './resume-button.tsx';
-import { OUTCOME_TONES, verdictOf } from './words.ts';
+import { headlineOf, OUTCOME_TONES } from './words.ts';
 
-type Shown = Outcome | 'open' | null;
+type OutcomeFilter = Outcome | 'open' | null;
 
 export function RunSummary({ summary }: { summary: Summary }): ReactNode {
   const { id, total, outcomes, freed, startedAt, endedAt } = summary;
   const phone = usePhone(summary.phoneId);
-  const [shown, setShown] = useState<Shown>(outcomes.failed.count > 0 ? 'failed' : null);
-  const { title, tone, icon } = verdictOf(summary);
+  const [shown, setShown] = useState<OutcomeFilter>(outcomes.failed.count > 0 ? 'failed' : null);
+  const { title, tone, icon } = headlineOf(summary);
   const figures = {
     [total === 1 ? 'change' : 'changes']: formatNumber(total),
     copied: outcomes.copied.count > 0 && formatSize(outcomes.copied.size),
@@ -45,7 +45,7 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
     >
       {summary.problem && <Notice tone="danger">{summary.problem}</Notice>}
       <section className="card run-figures" aria-label="Totals">
-        <Emblem icon={icon} tone={tone} />
+        <ToneIcon icon={icon} tone={tone} />
         {Object.entries(figures).map(
           ([label, value]) =>
             value && (
@@ -57,7 +57,7 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
       </section>
       {total > 0 && (
         <>
-          <Segmented<Shown>
+          <Segmented<OutcomeFilter>
             label="Show"
             value={shown}
             options={[{ value: null, label: 'All', count: total }, ...countsOf(summary)]}
@@ -70,13 +70,13 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
   );
 }
 
-function Jobs(input: { runId: string; outcome: Shown }): ReactNode {
+function Jobs(input: { runId: string; outcome: OutcomeFilter }): ReactNode {
   const jobs = usePaged('runs.jobs', input);
   const row = ({ path, reason, size, outcome }: JobReport): ReactNode => {
     const [label, tone] = [OUTCOME_LABELS[outcome ?? 'open'], OUTCOME_TONES[outcome ?? 'open']];
     return (
       <div className="list-row">
-        <FileWords path={path} reason={reason} size={size} />
+        <FileRowText path={path} reason={reason} size={size} />
         <span className="outcome">
           <Badge tone={tone}>{label}</Badge>
         </span>

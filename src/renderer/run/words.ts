@@ -14,12 +14,12 @@ export const OUTCOME_TONES: Record<Outcome | 'open', Tone> = {
   open: 'warning',
 };
 
-interface Look {
+interface Appearance {
   tone: Tone;
   icon: LucideIcon;
 }
 
-const LOOKS: Record<RunState, Look> = {
+const APPEARANCES: Record<RunState, Appearance> = {
   running: { tone: 'accent', icon: RefreshCw },
   paused: { tone: 'neutral', icon: Pause },
   finished: { tone: 'good', icon: Check },
@@ -28,15 +28,15 @@ const LOOKS: Record<RunState, Look> = {
   interrupted: { tone: 'warning', icon: TriangleAlert },
 };
 
-export function verdictOf(summary: Summary): Look & { title: string } {
+export function headlineOf(summary: Summary): Appearance & { title: string } {
   const { state, outcomes } = summary;
   const title = titleOf(summary);
-  if (state === 'finished' && outcomes.failed.count > 0) return { title, ...LOOKS.stopped };
+  if (state === 'finished' && outcomes.failed.count > 0) return { title, ...APPEARANCES.stopped };
   if (state === 'finished' && outcomes.skipped.count > 0) return { title, tone: 'warning', icon: Check };
-  return { title, ...LOOKS[state] };
+  return { title, ...APPEARANCES[state] };
 }
 
-export function progressWords({ state, done, total, bytesPerSecond, secondsLeft }: Progress): string {
+export function progressText({ state, done, total, bytesPerSecond, secondsLeft }: Progress): string {
   const moving = state === 'running';
   return [
     `${formatNumber(done)} of ${formatCount(total, 'change')}`,

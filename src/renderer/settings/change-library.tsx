@@ -14,7 +14,7 @@ interface Changing {
   /** Also stops a change that is under way. */
   close(): void;
   busy: boolean;
-  /** Its progress, its failure, or the question it has to ask. */
+  /** Its progress, its error, or a confirmation dialog. */
   feedback: ReactNode;
 }
 
@@ -22,13 +22,13 @@ export const WHAT_MOVES =
   'Originals that a phone has only a preview of are copied across first. Everything else stays in the library you have been using, and nothing is deleted.';
 
 export function useChangeLibrary(onClose: () => void): Changing {
-  const [stranded, setStranded] = useState<TaskResult>();
+  const [notCopied, setNotCopied] = useState<TaskResult>();
   const change = useMutation({
     mutationFn: (input: LibraryChange) => call('library.change', input),
-    onMutate: () => setStranded(undefined),
+    onMutate: () => setNotCopied(undefined),
     onSuccess(result, { leaveBehind }) {
       if (!result) return;
-      if (result.failed > 0 && !leaveBehind) return setStranded(result);
+      if (result.failed > 0 && !leaveBehind) return setNotCopied(result);
       if (result.count > 0) {
         const copied = `${formatCount(result.count, 'original')} (${formatSize(result.size)})`;
         toast('The library has changed', `Copied across and checked: ${copied}.`);
@@ -41,11 +41,11 @@ export function useChangeLibrary(onClose: () => void): Changing {
     <>
       {change.isPending && <CopyingOriginals />}
       <Failed failure={change.error} />
-      {stranded && to && (
-        <Stranded
-          {...stranded}
+      {notCopied && to && (
+        <NotCopiedDialog
+          {...notCopied}
           onConfirm={() => change.mutate({ to, leaveBehind: true })}
-          onClose={() => setStranded(undefined)}
+          onClose={() => setNotCopied(undefined)}
         />
       )}
     </>
@@ -68,7 +68,7 @@ function CopyingOriginals(): ReactNode {
   );
 }
 
-function Stranded({
+function NotCopiedDialog({
   failed,
   problems,
   ...answers

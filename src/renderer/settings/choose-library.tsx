@@ -26,7 +26,7 @@ export function ChooseLibrary({ label, first }: { label: string; first?: boolean
   );
 }
 
-/** The ways forward when the library cannot be opened. */
+/** What the user can do when the library cannot be opened. */
 export function LibraryRemedies({
   failure,
   library,

@@ -1,7 +1,7 @@
 import { useEffect } from 'react';
 import { call, useAnswer } from '../lib/calls.ts';
 
-/** Says when the phones are on screen. Main holds back the library until then, since opening it stalls every answer. */
+/** Tells main once the phones are drawn. It opens the library only then, since that blocks other calls. */
 export function useFirstPaint(): void {
   const phones = useAnswer('phones.list', undefined);
   const listed = phones.isError || (phones.isSuccess && phones.data.state !== 'connecting');

@@ -1,5 +1,6 @@
 import './shell.css';
 import type { ReactNode } from 'react';
+import { ErrorBoundary } from 'react-error-boundary';
 import type { Status } from '../../shared/ipc/app.ts';
 import { AlbumScreen } from '../album/album-screen.tsx';
 import { Loading } from '../components/states.tsx';
@@ -17,7 +18,7 @@ import { ReviewScreen } from '../review/review-screen.tsx';
 import { ActivityScreen } from '../run/activity-screen.tsx';
 import { RunScreen } from '../run/run-screen.tsx';
 import { SettingsScreen } from '../settings/settings-screen.tsx';
-import { CrashGuard } from './crash-guard.tsx';
+import { CrashedScreen } from './crashed-screen.tsx';
 import { useFirstPaint } from './first-paint.ts';
 import { HomeProblem, LibraryProblem } from './problem.tsx';
 import { Sidebar } from './sidebar.tsx';
@@ -46,9 +47,9 @@ export function Shell(): ReactNode {
           <LastCopyBanner />
         </div>
         <SettingsContext value={status.settings}>
-          <CrashGuard key={JSON.stringify(route)}>
+          <ErrorBoundary key={JSON.stringify(route)} FallbackComponent={CrashedScreen}>
             <Screen route={route} status={status} />
-          </CrashGuard>
+          </ErrorBoundary>
         </SettingsContext>
       </main>
     </div>

@@ -19,7 +19,7 @@ import { DecisionsNav } from '../decisions/index.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { usePhoneRun } from '../lib/phones.ts';
 import { useLastPhoneId, useRoute } from '../lib/route.ts';
-import { albumName, phoneStateWords } from '../phone/words.ts';
+import { albumName, phoneStateText } from '../phone/words.ts';
 
 export function Sidebar(): ReactNode {
   const route = useRoute();
@@ -74,7 +74,7 @@ function PhoneItems({ phone, unfolded }: { phone: PhoneView; unfolded: boolean }
         active={route.screen === 'review' && route.scope.phoneId === phoneId}
         icon={phone.kind === 'folder' ? Folder : Smartphone}
         label={phone.name}
-        detail={doing ?? phoneStateWords(phone)}
+        detail={doing ?? phoneStateText(phone)}
       >
         {run?.state === 'running' ? (
           <Spinner />

@@ -2,7 +2,7 @@ import './queue.css';
 import { type ComponentProps, type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import type { Row, Side } from '../../../shared/ipc/decisions.ts';
 import { Button } from '../../components/button.tsx';
-import { RowWords } from '../../components/file-words.tsx';
+import { RowText } from '../../components/row-text.tsx';
 import { Loaded, Loading } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
 import { VirtualGrid } from '../../components/virtual.tsx';
@@ -41,7 +41,7 @@ interface Summary {
 interface QueueProps<Item> {
   label: string;
   queue: Queue<Item>;
-  /** What stands for a row in the list. */
+  /** A row's picture and text in the list. */
   summary(item: Item): Summary;
   /** The rows have numbers of their own, so their position is not shown. */
   numbered?: boolean;
@@ -49,7 +49,7 @@ interface QueueProps<Item> {
   children(item: Item): ReactNode;
 }
 
-/** Things to look at one at a time: the list down one side, where there are several, and one in full. */
+/** Items to review one at a time: the current one in full, beside a list if there are several. */
 export function QueueView<Item extends Row>({ empty, children, ...rail }: QueueProps<Item>): ReactNode {
   const { rows, current } = rail.queue;
   const content = (total: number): ReactNode => (
@@ -109,7 +109,7 @@ function RailRow({ side, title, detail }: Summary): ReactNode {
   return (
     <div className="queue-row" title={`${title}\n${detail}`}>
       <Thumbnail picture={side.picture} name={side.name} />
-      <RowWords name={title} detail={detail} />
+      <RowText name={title} detail={detail} />
     </div>
   );
 }

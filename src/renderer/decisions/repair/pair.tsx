@@ -8,7 +8,7 @@ import { formatCount } from '../../lib/format.ts';
 import { Compare } from '../parts/compare.tsx';
 import { Heading } from '../parts/queue.tsx';
 
-export function standingOf({ album, result }: RepairRow): string {
+export function detailOf({ album, result }: RepairRow): string {
   if (!result) return album;
   return `${album} · ${result.problem === null ? 'Repaired' : 'Not repaired'}`;
 }

@@ -8,7 +8,7 @@ import { useAnswer, useCommand } from '../../lib/calls.ts';
 import { formatCount, formatNumber } from '../../lib/format.ts';
 import { QueueView, useQueue } from '../parts/queue.tsx';
 import { allOf } from '../parts/selection.tsx';
-import { Pair, standingOf } from './pair.tsx';
+import { detailOf, Pair } from './pair.tsx';
 
 export function RepairScreen(): ReactNode {
   const view = useAnswer('repair.view', undefined);
@@ -44,7 +44,7 @@ export function RepairScreen(): ReactNode {
         <QueueView
           label="Degraded copies"
           queue={queue}
-          summary={(row) => ({ side: row.original, title: row.name, detail: standingOf(row) })}
+          summary={(row) => ({ side: row.original, title: row.name, detail: detailOf(row) })}
           empty={empty}
         >
           {(row) => <Pair row={row} busy={repairing} onRepair={() => apply.mutate({ key: row.key })} />}

@@ -52,7 +52,7 @@ export function useAnswering(state: UnapprovedState, storesEdits: boolean): Answ
   const effectOf = (given: ReplacementAnswer): string =>
     given === 'decline' && !storesEdits ? ONLY_ON_PHONE : ANSWERS[given].effect;
   const answer = async (chosen: Chosen, given: ReplacementAnswer): Promise<void> => {
-    // The command has already told of a failure.
+    // The command has already shown any failure as a toast.
     const report = await command.mutateAsync({ state, chosen, answer: given }).catch(() => null);
     if (!report) return;
     const settled = report.done - report.conflicts;
@@ -70,7 +70,7 @@ export function useAnswering(state: UnapprovedState, storesEdits: boolean): Answ
 
 interface AnswersProps {
   answering: Answering;
-  /** Null while there is nothing to answer for. */
+  /** Null while no edit is selected. */
   chosen: Chosen | null;
   conflicts?: boolean;
 }

@@ -4,8 +4,8 @@ import type { ReplacementRow, ReplacementsView } from '../../../shared/ipc/decis
 import type { UnapprovedState, WaitingEdits } from '../../../shared/photo.ts';
 import { Segmented } from '../../components/controls.tsx';
 import { Confirm } from '../../components/dialog.tsx';
-import { RowWords } from '../../components/file-words.tsx';
 import { Page } from '../../components/page.tsx';
+import { RowText } from '../../components/row-text.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
@@ -28,7 +28,7 @@ export function ReplacementsScreen(): ReactNode {
   const declined =
     useAnswer('replacements.list', { state: 'declined', offset: 0, limit: 1 }).data?.total ?? 0;
   const state = declined > 0 ? wanted : 'waiting';
-  // Once nothing is declined the choice is gone, and the next decline must not bring it back.
+  // Once nothing is declined that view is gone. Forget it, or the next decline would switch back to it.
   if (state !== wanted) setWanted(state);
   const states = [
     { value: 'waiting', label: 'Waiting' },
@@ -141,7 +141,7 @@ interface AllEditsProps {
 function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode {
   const selection = useSelection(list);
   const [declining, setDeclining] = useState<Selection>();
-  // Where the library cannot store them, declining many edits at once is worth a second look.
+  // Where the library cannot store edits, declining several at once asks for confirmation.
   const answer: Answering['answer'] = (chosen, given) =>
     given === 'decline' && selection.count > 1 && !list.waitingEdits
       ? setDeclining(selection)
@@ -194,7 +194,7 @@ function EditRow({
     <div className="list-row">
       <Tick />
       <Swap from={old} to={edit} />
-      <RowWords name={name} detail={`${album} · edited on ${phoneName}`} />
+      <RowText name={name} detail={`${album} · edited on ${phoneName}`} />
       {conflicts && (
         <Badge tone="warning" icon={Split}>
           Becomes a conflict

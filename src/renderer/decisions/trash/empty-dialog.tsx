@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { Forecast, InTrash, Some } from '../../../shared/ipc/decisions.ts';
 import { Button } from '../../components/button.tsx';
 import { Checkbox } from '../../components/controls.tsx';
-import { Dialog } from '../../components/dialog.tsx';
+import { Confirm } from '../../components/dialog.tsx';
 import { Loaded, Notice } from '../../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../../lib/calls.ts';
 import { formatCount, formatNames, formatSize } from '../../lib/format.ts';
@@ -34,34 +34,27 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
         .join(' '),
     ),
   );
-  const actions = (
-    <>
-      <Button data-autofocus onClick={onClose}>
-        Cancel
-      </Button>
-      <Button
-        variant="danger"
-        disabled={!forecast.data || going(forecast.data).count === 0}
-        busy={empty.isPending}
-        onClick={() => empty.mutate({ ...items, includeDisplaced, includeUnchecked }, { onSettled: onClose })}
-      >
-        Delete for good
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={title} actions={actions} onClose={onClose}>
+    <Confirm
+      title={title}
+      action="Delete for good"
+      danger
+      disabled={!forecast.data || going(forecast.data).count === 0}
+      busy={empty.isPending}
+      onConfirm={() => empty.mutate({ ...items, includeDisplaced, includeUnchecked }, { onSettled: onClose })}
+      onClose={onClose}
+    >
       <Loaded answer={{ ...forecast, refetch: onClose }} label="Checking for originals worth keeping…">
         {(data) => (
           <>
-            <Going {...going(data)} />
+            <ToDelete {...going(data)} />
             <LastCopies {...data.spared} />
             <Displaced {...data.displaced} included={includeDisplaced} onInclude={setIncludeDisplaced} />
             <Unchecked {...data.unchecked} included={includeUnchecked} onInclude={setIncludeUnchecked} />
           </>
         )}
       </Loaded>
-    </Dialog>
+    </Confirm>
   );
 }
 
@@ -73,7 +66,7 @@ function sumOf(parts: Some[]): Some {
   };
 }
 
-function Going({ count, size, names }: Some): ReactNode {
+function ToDelete({ count, size, names }: Some): ReactNode {
   if (count === 0) return <p>Nothing here will be deleted.</p>;
   return (
     <div>

@@ -7,7 +7,7 @@ import { formatCount, formatDate, formatNames } from '../../lib/format.ts';
 import { allOf } from '../parts/selection.tsx';
 import { toastRestored } from './words.ts';
 
-/** Main says when it changes the library itself; another program's changes have to be asked for. */
+/** Polled, because the main process announces only its own changes to the library. */
 const ASK_EVERY = { folder: 5000, server: 60_000 };
 
 export function LastCopyBanner(): ReactNode {

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from 'react';
 import type { Chosen, ListView, TrashRow } from '../../../shared/ipc/decisions.ts';
 import { Button } from '../../components/button.tsx';
 import { SearchField } from '../../components/controls.tsx';
-import { RowWords } from '../../components/file-words.tsx';
 import { Page } from '../../components/page.tsx';
+import { RowText } from '../../components/row-text.tsx';
 import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
@@ -95,7 +95,7 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
   const rows = usePaged('trash.list', { search });
   const selection = useSelection(list);
   const [opened, setOpened] = useState<TrashRow>();
-  // A key may open a row whose page is still on its way.
+  // The keyboard may open a row whose page is still loading.
   const [wanted, setWanted] = useState<number>();
   const arrived = wanted === undefined ? undefined : rows.at(wanted);
   if (arrived) {
@@ -147,7 +147,7 @@ function Item({ row }: { row: TrashRow }): ReactNode {
     <div className="list-row">
       <Tick />
       <Thumbnail picture={version.picture} name={name} />
-      <RowWords name={name} detail={`${album} · ${why}`} hint={`${album}/${name}\n${why}`} />
+      <RowText name={name} detail={`${album} · ${why}`} hint={`${album}/${name}\n${why}`} />
       {version.damaged && <Badge tone="danger">Damaged</Badge>}
       {lastCopy && (
         <Badge tone="danger" icon={TriangleAlert}>

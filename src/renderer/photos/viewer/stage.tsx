@@ -6,16 +6,16 @@ import { Placeholder } from '../../components/thumbnail.tsx';
 import { ZoomFrame, ZoomLayer } from '../../components/zoom.tsx';
 import type { Zoom } from '../../lib/zoom.ts';
 
-interface Shown {
+interface StageProps {
   picture: string | null;
   name: string;
 }
 
-export function Picture({ picture, name, zoom }: Shown & { zoom: Zoom }): ReactNode {
+export function Picture({ picture, name, zoom }: StageProps & { zoom: Zoom }): ReactNode {
   return (
     <ZoomFrame label={name} zoom={zoom}>
       <ZoomLayer zoom={zoom}>
-        <Sharpening key={picture} picture={picture} name={name} full={zoom.scale > 1} />
+        <ProgressiveImage key={picture} picture={picture} name={name} full={zoom.scale > 1} />
       </ZoomLayer>
     </ZoomFrame>
   );
@@ -24,7 +24,7 @@ export function Picture({ picture, name, zoom }: Shown & { zoom: Zoom }): ReactN
 const SIZES: PictureSize[] = ['tile', 'large', 'full'];
 
 /** Shows the sharpest size that has arrived. The full one is fetched only for zooming. */
-function Sharpening({ picture, name, full }: Shown & { full: boolean }): ReactNode {
+function ProgressiveImage({ picture, name, full }: StageProps & { full: boolean }): ReactNode {
   const [sharpest, setSharpest] = useState(-1);
   const [failed, setFailed] = useState(false);
   if (picture === null || (failed && sharpest < 0)) return <Placeholder name={name} />;
@@ -51,7 +51,7 @@ function Sharpening({ picture, name, full }: Shown & { full: boolean }): ReactNo
   );
 }
 
-export function Player({ picture, name }: Shown): ReactNode {
+export function Player({ picture, name }: StageProps): ReactNode {
   const [failed, setFailed] = useState(false);
   if (picture === null) {
     return (

@@ -43,7 +43,7 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     const target = event.target as Element;
-    // The player has its own use for the arrows, and so has a dialog opened from this one.
+    // The video player handles the arrow keys itself, as does a dialog opened from this one.
     if (target.matches('video') || target.closest('dialog') !== event.currentTarget) return;
     const by = { ArrowLeft: -1, ArrowRight: 1, Home: -total, End: total }[event.key];
     if (by !== undefined && zoom.scale === 1) {

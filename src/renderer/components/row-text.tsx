@@ -2,28 +2,22 @@ import type { ReactNode } from 'react';
 import { formatSize, nameOf } from '../lib/format.ts';
 
 /** The middle of a row: a name above a line or two about it. */
-export function RowWords({ name, detail, hint }: { name: string; detail: string; hint?: string }): ReactNode {
+export function RowText({ name, detail, hint }: { name: string; detail: string; hint?: string }): ReactNode {
   return (
-    <span className="grow file-words" title={hint}>
+    <span className="grow row-text" title={hint}>
       <span className="clip">{name}</span>
       <span className="soft small">{detail}</span>
     </span>
   );
 }
 
+type FileRowProps = { path: string; reason: string; size?: number };
+
 /** The middle and end of a `list-row`: a file, why it is listed, and its size. */
-export function FileWords({
-  path,
-  reason,
-  size,
-}: {
-  path: string;
-  reason: string;
-  size?: number;
-}): ReactNode {
+export function FileRowText({ path, reason, size }: FileRowProps): ReactNode {
   return (
     <>
-      <RowWords name={nameOf(path)} detail={reason} hint={`${path}\n${reason}`} />
+      <RowText name={nameOf(path)} detail={reason} hint={`${path}\n${reason}`} />
       {size !== undefined && <span className="soft figure">{formatSize(size)}</span>}
     </>
   );

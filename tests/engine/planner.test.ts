@@ -1,7 +1,7 @@
 import { describe, expect, test, vi } from 'vitest';
 import { CAMERA, hashesOf, LONG_AGO, sha256 } from '../support/files.ts';
 import { toyEdit, withoutStamp } from '../support/toy-media.ts';
-import { at, stepsOf } from './support/desk.ts';
+import { at, stepsOf } from './support/computer.ts';
 import { backedUp, linked, offloaded, picture } from './support/toy.ts';
 import { liveIn } from './support/world.ts';
 
@@ -9,81 +9,81 @@ const [original, other, clip] = [picture(1), picture(2), picture(3)];
 
 describe('a file that cannot be judged waits', () => {
   test('an unreadable one is neither backed up nor taken for deleted', async () => {
-    const { desk, phone } = await backedUp({ 'old.jpg': 'old', 'same.jpg': 'same' });
+    const { computer, phone } = await backedUp({ 'old.jpg': 'old', 'same.jpg': 'same' });
     phone.put('new.jpg', 'brand new');
     for (const name of ['old.jpg', 'new.jpg']) phone.unreadable.add(at(name));
-    expect(await desk.plan()).toMatchObject({
+    expect(await computer.plan()).toMatchObject({
       actions: [],
       left: [{ kind: 'waiting' }, { kind: 'waiting' }],
     });
 
     phone.unreadable.clear();
-    expect(await desk.steps()).toEqual(['upload new.jpg']);
+    expect(await computer.steps()).toEqual(['upload new.jpg']);
   });
 
   test('one still being written is backed up once it has stopped', async () => {
-    const { desk, phone } = await linked({ 'a.mp4': 'start' });
+    const { computer, phone } = await linked({ 'a.mp4': 'start' });
     let written = 'start';
     phone.beforeStep = () => {
       written += 'more';
       phone.write(at('a.mp4'), written);
     };
-    expect(await desk.plan()).toMatchObject({
+    expect(await computer.plan()).toMatchObject({
       actions: [],
       left: [{ reason: 'It is still being written.' }],
     });
 
     phone.beforeStep = undefined;
-    await desk.sync();
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.mp4': written }));
+    await computer.sync();
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.mp4': written }));
   });
 });
 
 describe('a new path', () => {
   test('is uploaded, and a first plan reads nothing of it', async () => {
-    const { desk, phone } = await linked({ 'a.jpg': original, 'b.jpg': 'b' });
+    const { computer, phone } = await linked({ 'a.jpg': original, 'b.jpg': 'b' });
     const asked = new Set();
     phone.beforeStep = (step) => asked.add(step);
-    const plan = await desk.plan();
+    const plan = await computer.plan();
     expect(stepsOf(plan)).toEqual(['upload a.jpg', 'upload b.jpg']);
     expect([...asked]).toEqual(['list']);
-    expect(await desk.records()).toEqual([]);
+    expect(await computer.records()).toEqual([]);
 
-    await desk.apply(plan);
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original, 'b.jpg': 'b' }));
+    await computer.apply(plan);
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original, 'b.jpg': 'b' }));
   });
 
   test('is linked when its content is live in the library', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original });
+    const { computer, phone } = await backedUp({ 'a.jpg': original });
     phone.put('copy.jpg', original);
-    expect((await desk.sync()).jobs).toEqual({ 'link copy.jpg': 'already-there' });
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original }));
+    expect((await computer.sync()).jobs).toEqual({ 'link copy.jpg': 'already-there' });
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original }));
   });
 
   test('makes one photo with its twin in the same run', async () => {
-    const { desk } = await linked({ 'a.jpg': original, 'b.jpg': original });
-    expect(Object.values((await desk.sync()).jobs).sort()).toEqual(['already-there', 'copied']);
-    expect(await desk.records()).toHaveLength(1);
+    const { computer } = await linked({ 'a.jpg': original, 'b.jpg': original });
+    expect(Object.values((await computer.sync()).jobs).sort()).toEqual(['already-there', 'copied']);
+    expect(await computer.records()).toHaveLength(1);
   });
 
   test('is quarantined when its content was deleted in the library', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': 'b' });
-    await desk.engine.trash.put((await desk.photo('a.jpg')).id);
+    const { computer, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': 'b' });
+    await computer.engine.trash.put((await computer.photo('a.jpg')).id);
     phone.delete(at('a.jpg'));
-    await desk.sync();
+    await computer.sync();
     phone.put('again.jpg', original);
-    expect((await desk.sync()).jobs).toEqual({ 'quarantine again.jpg': 'updated' });
-    const [{ choices }] = await desk.engine.quarantine.list();
+    expect((await computer.sync()).jobs).toEqual({ 'quarantine again.jpg': 'updated' });
+    const [{ choices }] = await computer.engine.quarantine.list();
     expect(choices.map(({ choice }) => choice)).toEqual(['restore', 'leave']);
   });
 
   test('is kept beside a different file of the same name', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': 'first' });
+    const { computer, phone } = await backedUp({ 'a.jpg': 'first' });
     phone.put('Pictures/Camera/a.jpg', 'other');
-    await desk.link({}, 'Pictures/Camera');
-    await desk.sync();
-    expect((await desk.engine.photos()).map(({ name }) => name)).toEqual(['a.jpg', 'a.jpg']);
-    expect(Object.values(await liveIn(desk)).sort()).toEqual(['first', 'other'].map(sha256).sort());
+    await computer.link({}, 'Pictures/Camera');
+    await computer.sync();
+    expect((await computer.engine.photos()).map(({ name }) => name)).toEqual(['a.jpg', 'a.jpg']);
+    expect(Object.values(await liveIn(computer)).sort()).toEqual(['first', 'other'].map(sha256).sort());
   });
 });
 
@@ -92,67 +92,71 @@ describe('known content is never sent again', () => {
     ['renamed', 'b.jpg', 'b.jpg'],
     ['moved to another album', 'Pictures/Trip/a.jpg', 'Trip/a.jpg'],
   ])('when %s, and the photo follows under its id', async (_, to, shownAs) => {
-    const { desk, phone } = await linked({ 'a.jpg': original, 'Pictures/Trip/z.jpg': 'z' });
-    await desk.link({}, 'Pictures/Trip');
-    await desk.sync();
-    const { id, versionId } = await desk.photo('a.jpg');
-    const stage = vi.spyOn(desk.library, 'stage');
+    const { computer, phone } = await linked({ 'a.jpg': original, 'Pictures/Trip/z.jpg': 'z' });
+    await computer.link({}, 'Pictures/Trip');
+    await computer.sync();
+    const { id, versionId } = await computer.photo('a.jpg');
+    const stage = vi.spyOn(computer.library, 'stage');
 
     phone.rename(at('a.jpg'), at(to));
-    expect((await desk.sync()).jobs).toEqual({ [`rename ${to}`]: 'updated' });
-    expect(await liveIn(desk)).toEqual(hashesOf({ [shownAs]: original, 'Trip/z.jpg': 'z' }));
-    expect(await desk.engine.photo(id)).toMatchObject({ versionId, versions: [{ state: 'current' }] });
+    expect((await computer.sync()).jobs).toEqual({ [`rename ${to}`]: 'updated' });
+    expect(await liveIn(computer)).toEqual(hashesOf({ [shownAs]: original, 'Trip/z.jpg': 'z' }));
+    expect(await computer.engine.photo(id)).toMatchObject({ versionId, versions: [{ state: 'current' }] });
     expect(stage).not.toHaveBeenCalled();
-    expect(await desk.steps()).toEqual([]);
+    expect(await computer.steps()).toEqual([]);
   });
 
   test('when two files swap names', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': other });
+    const { computer, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': other });
     phone.put('a.jpg', other);
     phone.put('b.jpg', original);
-    expect((await desk.sync()).jobs).toEqual({ 'rename a.jpg': 'updated', 'rename b.jpg': 'updated' });
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': other, 'b.jpg': original }));
+    expect((await computer.sync()).jobs).toEqual({ 'rename a.jpg': 'updated', 'rename b.jpg': 'updated' });
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': other, 'b.jpg': original }));
   });
 
   test('when only its mtime changed', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original });
+    const { computer, phone } = await backedUp({ 'a.jpg': original });
     phone.put('a.jpg', original, LONG_AGO + 3600);
-    expect(await desk.steps()).toEqual([]);
+    expect(await computer.steps()).toEqual([]);
   });
 
   test('nor offered for the trash, when moved to a folder that is not linked', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': 'b' });
+    const { computer, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': 'b' });
     phone.rename(at('a.jpg'), 'Pictures/Elsewhere/a.jpg');
-    expect(await desk.steps()).toEqual([]);
+    expect(await computer.steps()).toEqual([]);
   });
 });
 
 describe('where a preview was', () => {
   test('the preview is orphaned while its original is in the trash, and a preview again after', async () => {
-    const { desk } = await offloaded({ 'a.jpg': original });
-    const { id } = await desk.photo('a.jpg');
-    await desk.engine.trash.put(id);
-    expect((await desk.sync()).jobs).toEqual({ 'markOrphaned a.jpg': 'updated' });
-    expect(await desk.plan()).toMatchObject({
+    const { computer } = await offloaded({ 'a.jpg': original });
+    const { id } = await computer.photo('a.jpg');
+    await computer.engine.trash.put(id);
+    expect((await computer.sync()).jobs).toEqual({ 'markOrphaned a.jpg': 'updated' });
+    expect(await computer.plan()).toMatchObject({
       actions: [],
       entries: [{ state: 'orphaned' }],
       warnings: [{ kind: 'last-copy' }],
     });
 
-    await desk.engine.trash.restore(id);
-    expect((await desk.sync()).jobs).toEqual({ 'markPreview a.jpg': 'updated' });
-    expect(await desk.plan()).toMatchObject({ actions: [], entries: [{ state: 'preview' }], warnings: [] });
+    await computer.engine.trash.restore(id);
+    expect((await computer.sync()).jobs).toEqual({ 'markPreview a.jpg': 'updated' });
+    expect(await computer.plan()).toMatchObject({
+      actions: [],
+      entries: [{ state: 'preview' }],
+      warnings: [],
+    });
   });
 
   test('the preview is orphaned when the library is rolled back to before its original', async () => {
-    const { desk, store } = await linked({ 'a.jpg': original });
+    const { computer, store } = await linked({ 'a.jpg': original });
     const empty = store.snapshot();
-    await desk.sync();
-    await desk.offload(CAMERA);
+    await computer.sync();
+    await computer.offload(CAMERA);
     store.rollBack(empty);
-    expect((await desk.sync()).jobs).toEqual({ 'markOrphaned a.jpg': 'updated' });
-    expect(await desk.warnings()).toEqual(['last-copy']);
-    expect(await desk.records()).toEqual([]);
+    expect((await computer.sync()).jobs).toEqual({ 'markOrphaned a.jpg': 'updated' });
+    expect(await computer.warnings()).toEqual(['last-copy']);
+    expect(await computer.records()).toEqual([]);
   });
 
   test.each([
@@ -160,37 +164,40 @@ describe('where a preview was', () => {
     ['an unstamped copy', withoutStamp],
     ['another picture altogether', () => other],
   ])('%s is quarantined', async (_, alter) => {
-    const { desk, phone } = await offloaded({ 'a.jpg': original });
+    const { computer, phone } = await offloaded({ 'a.jpg': original });
     phone.put('a.jpg', alter(phone.bytes('a.jpg')));
-    expect(await desk.steps()).toEqual(['quarantine a.jpg']);
+    expect(await computer.steps()).toEqual(['quarantine a.jpg']);
   });
 
   test('the original put back by hand is linked, kept and no longer pinned', async () => {
-    const { desk, phone } = await offloaded({ 'a.jpg': original }, { mode: 'move' });
+    const { computer, phone } = await offloaded({ 'a.jpg': original }, { mode: 'move' });
     phone.put('a.jpg', original);
-    expect((await desk.sync()).jobs).toEqual({ 'link a.jpg': 'already-there' });
-    expect(await desk.photo('a.jpg')).toMatchObject({ versions: [{ pins: [] }] });
-    expect(await desk.steps()).toEqual([]);
+    expect((await computer.sync()).jobs).toEqual({ 'link a.jpg': 'already-there' });
+    expect(await computer.photo('a.jpg')).toMatchObject({ versions: [{ pins: [] }] });
+    expect(await computer.steps()).toEqual([]);
   });
 
   test('a renamed preview takes its photo along, and restores under the new name', async () => {
-    const { desk, phone } = await offloaded({ 'a.jpg': original, 'v.mp4': clip });
+    const { computer, phone } = await offloaded({ 'a.jpg': original, 'v.mp4': clip });
     phone.rename(at('a.jpg'), at('b.jpg'));
     phone.rename(at('v.mp4.jpg'), at('w.mp4.jpg'));
-    expect((await desk.sync()).jobs).toEqual({ 'rename b.jpg': 'updated', 'rename w.mp4.jpg': 'updated' });
-    await desk.restore(CAMERA);
+    expect((await computer.sync()).jobs).toEqual({
+      'rename b.jpg': 'updated',
+      'rename w.mp4.jpg': 'updated',
+    });
+    await computer.restore(CAMERA);
     expect(phone.contents()).toEqual(hashesOf({ 'b.jpg': original, 'w.mp4': clip }));
-    expect(await liveIn(desk)).toEqual(phone.contents());
+    expect(await liveIn(computer)).toEqual(phone.contents());
   });
 });
 
 describe('where an original was', () => {
   test('an edit is a replacement and a deletion a trashing, and only those need approval', async () => {
-    const { desk, phone } = await backedUp({ 'edited.jpg': original, 'gone.jpg': 'gone' });
+    const { computer, phone } = await backedUp({ 'edited.jpg': original, 'gone.jpg': 'gone' });
     phone.put('edited.jpg', toyEdit(original, 1));
     phone.delete(at('gone.jpg'));
     phone.put('new.jpg', 'brand new');
-    const { actions } = await desk.plan();
+    const { actions } = await computer.plan();
     expect(Object.fromEntries(actions.map(({ kind, needsApproval }) => [kind, needsApproval]))).toEqual({
       replace: true,
       trash: true,
@@ -200,29 +207,29 @@ describe('where an original was', () => {
   });
 
   test('a video whose poster stands for it is not missed', async () => {
-    const { desk, phone } = await offloaded({ 'v.mp4': clip, 'b.png': 'b' });
+    const { computer, phone } = await offloaded({ 'v.mp4': clip, 'b.png': 'b' });
     expect(Object.keys(phone.contents()).sort()).toEqual(['b.png', 'v.mp4.jpg']);
-    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+    expect(await computer.plan()).toMatchObject({ actions: [], warnings: [] });
   });
 
   test('it is uploaded again when the library is rolled back to before it', async () => {
-    const { desk, phone, store } = await backedUp({ 'a.jpg': 'a' });
+    const { computer, phone, store } = await backedUp({ 'a.jpg': 'a' });
     const earlier = store.snapshot();
     phone.put('b.jpg', 'bb');
-    await desk.sync();
+    await computer.sync();
     store.rollBack(earlier);
-    expect((await desk.sync()).jobs).toEqual({ 'upload b.jpg': 'copied' });
-    expect(await liveIn(desk)).toEqual(phone.contents());
+    expect((await computer.sync()).jobs).toEqual({ 'upload b.jpg': 'copied' });
+    expect(await liveIn(computer)).toEqual(phone.contents());
   });
 
   test('it heals a library copy that verify found damaged, with no new version', async () => {
-    const { desk, store } = await backedUp({ 'a.jpg': original });
-    const { versionId } = await desk.photo('a.jpg');
+    const { computer, store } = await backedUp({ 'a.jpg': original });
+    const { versionId } = await computer.photo('a.jpg');
     store.damage(versionId, 'altered');
-    await desk.library.verify();
-    expect((await desk.sync()).jobs).toEqual({ 'upload a.jpg': 'copied' });
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original }));
-    expect(await desk.photo('a.jpg')).toMatchObject({ versions: [{ id: versionId, damaged: false }] });
+    await computer.library.verify();
+    expect((await computer.sync()).jobs).toEqual({ 'upload a.jpg': 'copied' });
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original }));
+    expect(await computer.photo('a.jpg')).toMatchObject({ versions: [{ id: versionId, damaged: false }] });
   });
 });
 
@@ -230,55 +237,55 @@ describe('a file that has not changed', () => {
   /** Backed up, followed, and then opened by a new process. */
   async function reopened(files) {
     const world = await backedUp(files);
-    await world.desk.plan();
-    world.desk.restart();
+    await world.computer.plan();
+    world.computer.restart();
     return world;
   }
 
   test('is passed over with its records and its photo unread', async () => {
-    const { desk, phone } = await reopened({ 'a.jpg': original, 'b.jpg': other });
+    const { computer, phone } = await reopened({ 'a.jpg': original, 'b.jpg': other });
     phone.put('c.jpg', clip);
-    const readAll = vi.spyOn(await desk.engine.catalogue(), 'readAll');
-    const assets = vi.spyOn(desk.index.assets, 'among');
-    const hashes = vi.spyOn(desk.index.hashes, 'forAssets');
-    expect(await desk.steps()).toEqual(['upload c.jpg']);
+    const readAll = vi.spyOn(await computer.engine.catalogue(), 'readAll');
+    const assets = vi.spyOn(computer.index.assets, 'among');
+    const hashes = vi.spyOn(computer.index.hashes, 'forAssets');
+    expect(await computer.steps()).toEqual(['upload c.jpg']);
     expect(assets).toHaveReturnedWith([]);
     expect(hashes).toHaveReturnedWith(new Map());
     expect(readAll).not.toHaveBeenCalled();
   });
 
   test('is judged after all if the library loses it during the scan', async () => {
-    const { desk, phone } = await reopened({ 'a.jpg': original });
-    const { id, versionId } = await desk.photo('a.jpg');
+    const { computer, phone } = await reopened({ 'a.jpg': original });
+    const { id, versionId } = await computer.photo('a.jpg');
     const list = phone.list.bind(phone);
     vi.spyOn(phone, 'list').mockImplementationOnce(async (folder) => {
-      await desk.library.trash(id, versionId, 'deleted');
+      await computer.library.trash(id, versionId, 'deleted');
       return list(folder);
     });
-    expect(await desk.steps()).toEqual(['quarantine a.jpg']);
+    expect(await computer.steps()).toEqual(['quarantine a.jpg']);
   });
 
   test('needs nothing where SQLite and JavaScript order the names differently', async () => {
-    const { desk } = await reopened({ '😀.jpg': original, '！.jpg': other, 'z.jpg': clip });
-    expect(await desk.steps()).toEqual([]);
-    expect(Object.values(await desk.states())).toEqual(['uploaded', 'uploaded', 'uploaded']);
+    const { computer } = await reopened({ '😀.jpg': original, '！.jpg': other, 'z.jpg': clip });
+    expect(await computer.steps()).toEqual([]);
+    expect(Object.values(await computer.states())).toEqual(['uploaded', 'uploaded', 'uploaded']);
   });
 });
 
 test('an edit whose original is purged is planned again with nothing written to the hash cache', async () => {
-  const { desk, phone } = await backedUp({ 'a.jpg': original });
-  await desk.engine.trash.put((await desk.photo('a.jpg')).id);
-  await desk.engine.trash.empty(await desk.engine.trash.forecast(await desk.engine.trash.list()));
+  const { computer, phone } = await backedUp({ 'a.jpg': original });
+  await computer.engine.trash.put((await computer.photo('a.jpg')).id);
+  await computer.engine.trash.empty(await computer.engine.trash.forecast(await computer.engine.trash.list()));
   phone.put('a.jpg', toyEdit(original, 1));
-  await desk.plan();
-  const put = vi.spyOn(desk.index.hashes, 'put');
-  expect(await desk.steps()).toEqual(['upload a.jpg']);
+  await computer.plan();
+  const put = vi.spyOn(computer.index.hashes, 'put');
+  expect(await computer.steps()).toEqual(['upload a.jpg']);
   expect(put).not.toHaveBeenCalled();
 });
 
 test('a download avoids a name that differs only in its Unicode form', async () => {
   const world = await backedUp({ 'caf\u00e9.jpg': original });
   const phone = world.newPhone('SECOND', { 'cafe\u0301.jpg': other });
-  const desk = await world.newComputer({ phone }, { mode: 'mirror' });
-  expect((await desk.sync()).jobs).toMatchObject({ 'download caf\u00e9 (2).jpg': 'copied' });
+  const computer = await world.newComputer({ phone }, { mode: 'mirror' });
+  expect((await computer.sync()).jobs).toMatchObject({ 'download caf\u00e9 (2).jpg': 'copied' });
 });

@@ -6,7 +6,7 @@ import { openHome } from '../../src/main/service/home/home.ts';
 import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
 import { toyEdit } from '../support/toy-media.ts';
-import { at, offloading, stepsOf } from './support/desk.ts';
+import { at, offloading, stepsOf } from './support/computer.ts';
 import { backedUp, editOf, linked, offloaded, picture } from './support/toy.ts';
 import { liveIn, trashedIn } from './support/world.ts';
 
@@ -15,26 +15,28 @@ const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 
 describe('a plan is a promise', () => {
   test('only what was accepted runs, and nothing that came after the review', async () => {
-    const { desk, phone } = await linked(FILES);
-    const plan = await desk.plan();
+    const { computer, phone } = await linked(FILES);
+    const plan = await computer.plan();
     phone.put('later.jpg', 'came later');
-    expect((await desk.apply(plan, { accept: [plan.actions[0].id] })).jobs).toEqual({
+    expect((await computer.apply(plan, { accept: [plan.actions[0].id] })).jobs).toEqual({
       'upload a.jpg': 'copied',
     });
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': 'first' }));
-    expect(await desk.steps()).toEqual(['upload b.jpg', 'upload later.jpg']);
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': 'first' }));
+    expect(await computer.steps()).toEqual(['upload b.jpg', 'upload later.jpg']);
   });
 
   test('an action that it did not show, or another phone, is refused', async () => {
-    const { desk, newPhone } = await linked(FILES);
-    const plan = await desk.plan();
-    expect(() => desk.start(plan, { accept: [`trash:${at('a.jpg')}`] })).toThrow('The plan has no action');
-    desk.phone = newPhone('SECOND', FILES);
-    expect(() => desk.start(plan)).toThrow('another phone');
-    expect(await desk.records()).toEqual([]);
+    const { computer, newPhone } = await linked(FILES);
+    const plan = await computer.plan();
+    expect(() => computer.start(plan, { accept: [`trash:${at('a.jpg')}`] })).toThrow(
+      'The plan has no action',
+    );
+    computer.phone = newPhone('SECOND', FILES);
+    expect(() => computer.start(plan)).toThrow('another phone');
+    expect(await computer.records()).toEqual([]);
   });
 
-  const trashIt = async ({ desk }) => desk.engine.trash.put((await desk.photo('a.jpg')).id);
+  const trashIt = async ({ computer }) => computer.engine.trash.put((await computer.photo('a.jpg')).id);
 
   test.each([
     {
@@ -89,15 +91,15 @@ describe('a plan is a promise', () => {
     },
     {
       what: 'an offload whose photo was trashed',
-      before: ({ desk }) => desk.link({ mode: 'move' }),
+      before: ({ computer }) => computer.link({ mode: 'move' }),
       meanwhile: trashIt,
       step: 'offload a.jpg',
       next: ['quarantine a.jpg'],
     },
     {
       what: 'a download whose name was taken',
-      before: async ({ desk, newPhone, newComputer }) => {
-        await desk.link({ mode: 'mirror' });
+      before: async ({ computer, newPhone, newComputer }) => {
+        await computer.link({ mode: 'mirror' });
         await (await newComputer({ phone: newPhone('SECOND', { 'c.jpg': 'from another' }) })).sync();
       },
       meanwhile: ({ phone }) => phone.put('c.jpg', 'its own'),
@@ -106,17 +108,17 @@ describe('a plan is a promise', () => {
     },
   ])('$what since the review is skipped, and changes nothing', async ({ before, meanwhile, step, next }) => {
     const world = await backedUp({ 'a.jpg': original, 'b.png': 'png' });
-    const { desk, phone, clock } = world;
+    const { computer, phone, clock } = world;
     await before(world);
-    const plan = await desk.plan();
+    const plan = await computer.plan();
     clock.time += 5000;
     await meanwhile(world);
-    const state = async () => [phone.contents(), await desk.records()];
+    const state = async () => [phone.contents(), await computer.records()];
     const expected = await state();
 
-    expect((await desk.apply(plan)).jobs).toEqual({ [step]: 'skipped' });
+    expect((await computer.apply(plan)).jobs).toEqual({ [step]: 'skipped' });
     expect(await state()).toEqual(expected);
-    expect(await desk.steps()).toEqual(next);
+    expect(await computer.steps()).toEqual(next);
   });
 });
 
@@ -127,30 +129,30 @@ describe('the index is disposable', () => {
     phone.delete(at('gone.jpg'));
     phone.rename(at('moved.jpg'), at('renamed.jpg'));
     phone.put('edited.jpg', edit);
-    const desk = await newComputer();
+    const computer = await newComputer();
 
-    expect(Object.keys((await desk.sync()).jobs).sort()).toEqual([
+    expect(Object.keys((await computer.sync()).jobs).sort()).toEqual([
       'link renamed.jpg',
       'link same.jpg',
       'upload edited.jpg',
     ]);
-    expect(Object.values(await liveIn(desk)).sort()).toEqual(
+    expect(Object.values(await liveIn(computer)).sort()).toEqual(
       [...Object.values(files), edit].map(sha256).sort(),
     );
-    expect(await trashedIn(desk)).toEqual([]);
-    expect(await desk.steps()).toEqual([]);
+    expect(await trashedIn(computer)).toEqual([]);
+    expect(await computer.steps()).toEqual([]);
   });
 
   test('a preview copied to another phone is recognised there, pinned, and restored', async () => {
     const { phone, newPhone, newComputer } = await offloaded({ 'a.jpg': original });
     const second = newPhone('SECOND', { 'sent.jpg': phone.bytes('a.jpg') });
-    const desk = await newComputer({ phone: second }, { mode: 'move' });
-    expect((await desk.sync()).jobs).toEqual({ 'markPreview sent.jpg': 'updated' });
+    const computer = await newComputer({ phone: second }, { mode: 'move' });
+    expect((await computer.sync()).jobs).toEqual({ 'markPreview sent.jpg': 'updated' });
     const pinnedBy = async () =>
-      (await desk.photo('a.jpg')).versions[0].pins.map(({ phoneId }) => phoneId).sort();
+      (await computer.photo('a.jpg')).versions[0].pins.map(({ phoneId }) => phoneId).sort();
     expect(await pinnedBy()).toEqual(['FIRST', 'SECOND']);
 
-    await desk.restore(CAMERA);
+    await computer.restore(CAMERA);
     expect(second.contents()).toEqual(hashesOf({ 'sent.jpg': original }));
     expect(await pinnedBy()).toEqual(['FIRST']);
   });
@@ -173,10 +175,10 @@ describe('sync settles', () => {
     'in %s mode, one apply after a busy day leaves only what awaits a person',
     async (mode) => {
       const files = { 'edited.jpg': original, 'v.mp4': clip, 'gone.png': 'gone', 'moved.png': 'moved' };
-      const { desk, phone, newPhone, newComputer } = await backedUp(files);
-      await desk.offload('v.mp4');
+      const { computer, phone, newPhone, newComputer } = await backedUp(files);
+      await computer.offload('v.mp4');
       await (await newComputer({ phone: newPhone('SECOND', { 'theirs.png': 'theirs' }) })).sync();
-      await desk.link({ mode });
+      await computer.link({ mode });
       phone.put('edited.jpg', edit);
       phone.delete(at('gone.png'));
       phone.rename(at('moved.png'), at('renamed.png'));
@@ -185,23 +187,23 @@ describe('sync settles', () => {
       phone.put('poster copy.jpg', phone.bytes('v.mp4.jpg'));
       phone.put('poster edit.jpg', toyEdit(phone.bytes('v.mp4.jpg'), 1));
 
-      const plan = await desk.plan();
+      const plan = await computer.plan();
       const accept = plan.actions.filter(({ needsApproval }) => !needsApproval).map(({ id }) => id);
-      expect(await desk.apply(plan, { accept })).toMatchObject({ outcomes: { failed: { count: 0 } } });
-      expect(await desk.steps()).toEqual(['replace edited.jpg', 'trash gone.png']);
+      expect(await computer.apply(plan, { accept })).toMatchObject({ outcomes: { failed: { count: 0 } } });
+      expect(await computer.steps()).toEqual(['replace edited.jpg', 'trash gone.png']);
     },
   );
 
   test('planning twice gives the same plan, and changes nothing', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original, 'b.png': 'png' });
+    const { computer, phone } = await backedUp({ 'a.jpg': original, 'b.png': 'png' });
     phone.put('a.jpg', edit);
     phone.delete(at('b.png'));
-    const state = async () => [phone.contents(), await desk.records()];
+    const state = async () => [phone.contents(), await computer.records()];
     const before = await state();
-    const first = await desk.plan();
-    await desk.plan(offloading(CAMERA));
+    const first = await computer.plan();
+    await computer.plan(offloading(CAMERA));
     expect(stepsOf(first)).toEqual(['replace a.jpg', 'trash b.png']);
-    expect((await desk.plan()).actions).toEqual(first.actions);
+    expect((await computer.plan()).actions).toEqual(first.actions);
     expect(await state()).toEqual(before);
   });
 });

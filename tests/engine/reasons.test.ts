@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import { SENTENCES } from '../../src/shared/reasons.ts';
-import { at } from './support/desk.ts';
+import { at } from './support/computer.ts';
 import { backedUp, linked, picture } from './support/toy.ts';
 
 function rewordEverything() {
@@ -12,33 +12,35 @@ function rewordEverything() {
 
 test('a stopped run resumes after every sentence is reworded, and its history has the new words', async () => {
   const files = { 'a.jpg': picture(1), 'b.jpg': picture(2), 'c.jpg': picture(3), 'd.jpg': picture(4) };
-  const { desk, phone } = await backedUp(files);
-  const { id, versionId } = await desk.photo('b.jpg');
-  await desk.library.trash(id, versionId, 'deleted');
+  const { computer, phone } = await backedUp(files);
+  const { id, versionId } = await computer.photo('b.jpg');
+  await computer.library.trash(id, versionId, 'deleted');
   phone.put('copy.jpg', files['a.jpg']);
   phone.delete(at('c.jpg'));
-  const plan = await desk.plan();
-  desk.library.changes = () => Promise.reject(new AlbumenError('library-unavailable', 'Gone.', 'Wait.'));
-  const stopped = await desk.apply(plan);
+  const plan = await computer.plan();
+  computer.library.changes = () => Promise.reject(new AlbumenError('library-unavailable', 'Gone.', 'Wait.'));
+  const stopped = await computer.apply(plan);
   expect(stopped).toMatchObject({ state: 'stopped', open: 3 });
 
-  delete desk.library.changes;
+  delete computer.library.changes;
   rewordEverything();
-  desk.restart();
-  expect(await desk.report(await desk.engine.resume(phone, stopped.id))).toMatchObject({
+  computer.restart();
+  expect(await computer.report(await computer.engine.resume(phone, stopped.id))).toMatchObject({
     jobs: { 'link copy.jpg': 'already-there', 'quarantine b.jpg': 'updated', 'trash c.jpg': 'updated' },
     reasons: { 'link copy.jpg': 'Reworded already-stored.' },
   });
-  expect(await desk.engine.quarantine.list()).toMatchObject([{ evidence: 'Reworded deleted-in-library.' }]);
+  expect(await computer.engine.quarantine.list()).toMatchObject([
+    { evidence: 'Reworded deleted-in-library.' },
+  ]);
 });
 
 test('a job is stale when the facts in its reason have changed', async () => {
-  const { desk, phone } = await backedUp({ 'a.jpg': picture(1) });
+  const { computer, phone } = await backedUp({ 'a.jpg': picture(1) });
   phone.put('copy.jpg', picture(1));
-  const plan = await desk.plan();
-  const { id } = await desk.photo('a.jpg');
-  await desk.library.move(id, { album: 'Camera', name: 'a.jpg' }, { album: 'Camera', name: 'z.jpg' });
-  expect(desk.jobsOf(await desk.apply(plan))).toMatchObject([
+  const plan = await computer.plan();
+  const { id } = await computer.photo('a.jpg');
+  await computer.library.move(id, { album: 'Camera', name: 'a.jpg' }, { album: 'Camera', name: 'z.jpg' });
+  expect(computer.jobsOf(await computer.apply(plan))).toMatchObject([
     {
       outcome: 'skipped',
       because: { code: 'plan-changed' },
@@ -48,8 +50,8 @@ test('a job is stale when the facts in its reason have changed', async () => {
 });
 
 test('a plan gives a code beside each sentence', async () => {
-  const { desk } = await linked({ 'a.jpg': picture(1), 'notes.txt': 'text' });
-  expect(await desk.plan()).toMatchObject({
+  const { computer } = await linked({ 'a.jpg': picture(1), 'notes.txt': 'text' });
+  expect(await computer.plan()).toMatchObject({
     actions: [{ because: { code: 'new' }, reason: 'New on the phone.' }],
     left: [{ because: { code: 'not-media' }, reason: 'It is not a photo or a video.' }],
   });

@@ -15,56 +15,56 @@ const shrunken = await sharp(original).resize(400).toBuffer();
 
 describe('an edit', () => {
   test('that is a real crop, smaller than a preview, replaces its original and keeps its date', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original });
+    const { computer, phone } = await backedUp({ 'a.jpg': original });
     expect((await sharp(crop).metadata()).exif).toBeUndefined();
     phone.put('a.jpg', crop);
-    expect((await desk.sync()).jobs).toEqual({ 'replace a.jpg': 'copied' });
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': crop }));
-    expect(await desk.photo('a.jpg')).toMatchObject({
+    expect((await computer.sync()).jobs).toEqual({ 'replace a.jpg': 'copied' });
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': crop }));
+    expect(await computer.photo('a.jpg')).toMatchObject({
       takenAt: '2021-02-03T04:05:06',
       takenOffset: '+01:00',
     });
   });
 
   test('that was declined is not asked about again, but a further edit is', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original }, { mode: 'mirror' });
+    const { computer, phone } = await backedUp({ 'a.jpg': original }, { mode: 'mirror' });
     phone.put('a.jpg', crop);
-    const plan = await desk.plan();
-    await desk.apply(plan, { decline: [plan.actions[0].id] });
-    desk.restart();
-    expect(await desk.steps()).toEqual([]);
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original }));
+    const plan = await computer.plan();
+    await computer.apply(plan, { decline: [plan.actions[0].id] });
+    computer.restart();
+    expect(await computer.steps()).toEqual([]);
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original }));
     phone.put('a.jpg', grey);
-    expect(await desk.steps()).toEqual(['replace a.jpg']);
+    expect(await computer.steps()).toEqual(['replace a.jpg']);
   });
 
   test('that is reverted in the library leaves the phone’s file alone, and sync settled', async () => {
-    const { desk, phone } = await backedUp({ 'a.jpg': original });
-    const { versionId } = await desk.photo('a.jpg');
+    const { computer, phone } = await backedUp({ 'a.jpg': original });
+    const { versionId } = await computer.photo('a.jpg');
     phone.put('a.jpg', crop);
-    await desk.sync();
-    await desk.engine.revert(versionId);
-    expect(await desk.steps()).toEqual([]);
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original }));
+    await computer.sync();
+    await computer.engine.revert(versionId);
+    expect(await computer.steps()).toEqual([]);
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original }));
     expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': crop }));
   });
 
   test('made on two phones is a conflict that keeps both, and can become two photos', async () => {
-    const { desk, phone, newPhone, newComputer } = await backedUp({ 'a.jpg': original });
+    const { computer, phone, newPhone, newComputer } = await backedUp({ 'a.jpg': original });
     const second = newPhone('SECOND', { 'a.jpg': original });
     const there = await newComputer({ phone: second });
     await there.sync();
     phone.put('a.jpg', crop);
     second.put('a.jpg', grey);
-    const plans = [await desk.plan(), await there.plan()];
-    await desk.apply(plans[0]);
+    const plans = [await computer.plan(), await there.plan()];
+    await computer.apply(plans[0]);
     await there.apply(plans[1]);
-    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [{ kind: 'conflict' }] });
+    expect(await computer.plan()).toMatchObject({ actions: [], warnings: [{ kind: 'conflict' }] });
 
-    const [{ id }] = await desk.engine.conflicts();
-    await desk.engine.settleConflict(id, 'both');
-    expect(Object.values(await liveIn(desk)).sort()).toEqual([crop, grey].map(sha256).sort());
-    expect([await desk.steps(), await there.steps()]).toEqual([[], []]);
+    const [{ id }] = await computer.engine.conflicts();
+    await computer.engine.settleConflict(id, 'both');
+    expect(Object.values(await liveIn(computer)).sort()).toEqual([crop, grey].map(sha256).sort());
+    expect([await computer.steps(), await there.steps()]).toEqual([[], []]);
   });
 });
 
@@ -73,26 +73,26 @@ describe.each([
   ['cropped, with its stamp', (preview) => cropOf(preview).keepMetadata().toBuffer()],
   ['cropped, with no stamp', (preview) => cropOf(preview).toBuffer()],
 ])('a preview %s never displaces its original, whatever is approved', (_, alter) => {
-  async function expectHeld(desk) {
-    expect((await desk.sync()).jobs).toEqual({ 'quarantine a.jpg': 'updated' });
-    expect(await desk.steps()).toEqual([]);
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original }));
-    expect(await desk.photo('a.jpg')).toMatchObject({ versions: [{ state: 'current' }] });
+  async function expectHeld(computer) {
+    expect((await computer.sync()).jobs).toEqual({ 'quarantine a.jpg': 'updated' });
+    expect(await computer.steps()).toEqual([]);
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original }));
+    expect(await computer.photo('a.jpg')).toMatchObject({ versions: [{ state: 'current' }] });
   }
 
   test('on the computer that made it, or on one with no index', async () => {
-    const { desk, phone, newComputer } = await offloaded({ 'a.jpg': original });
+    const { computer, phone, newComputer } = await offloaded({ 'a.jpg': original });
     phone.put('a.jpg', await alter(phone.bytes('a.jpg')));
-    await expectHeld(desk);
+    await expectHeld(computer);
     await expectHeld(await newComputer());
   });
 
   test('when it is saved over the restored original', async () => {
-    const { desk, phone } = await offloaded({ 'a.jpg': original });
+    const { computer, phone } = await offloaded({ 'a.jpg': original });
     const altered = await alter(phone.bytes('a.jpg'));
-    await desk.restore(CAMERA);
+    await computer.restore(CAMERA);
     phone.put('a.jpg', altered);
-    await expectHeld(desk);
+    await expectHeld(computer);
   });
 });
 
@@ -100,58 +100,58 @@ describe('a file in quarantine', () => {
   async function held() {
     const world = await backedUp({ 'a.jpg': original });
     world.phone.put('a.jpg', shrunken);
-    await world.desk.sync();
-    const [item] = await world.desk.engine.quarantine.list();
+    await world.computer.sync();
+    const [item] = await world.computer.engine.quarantine.list();
     expect(item).toMatchObject({ kind: 'degraded', evidence: expect.stringContaining('of the pixels') });
-    const resolve = (choice) => world.desk.engine.quarantine.resolve(item.id, choice, world.phone);
+    const resolve = (choice) => world.computer.engine.quarantine.resolve(item.id, choice, world.phone);
     return { ...world, resolve };
   }
 
   test('can be saved as a photo beside its original', async () => {
-    const { desk, resolve } = await held();
+    const { computer, resolve } = await held();
     await resolve('save');
-    expect(Object.values(await liveIn(desk)).sort()).toEqual([original, shrunken].map(sha256).sort());
-    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+    expect(Object.values(await liveIn(computer)).sort()).toEqual([original, shrunken].map(sha256).sort());
+    expect(await computer.plan()).toMatchObject({ actions: [], warnings: [] });
   });
 
   test('is stored in the library before the original takes its place', async () => {
-    const { desk, phone, resolve } = await held();
+    const { computer, phone, resolve } = await held();
     expect(await resolve('restore')).toContain('in the library, as Rescued/a.jpg');
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original, 'Rescued/a.jpg': shrunken }));
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original, 'Rescued/a.jpg': shrunken }));
     expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': original }));
-    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+    expect(await computer.plan()).toMatchObject({ actions: [], warnings: [] });
   });
 
   test('is not overwritten while the library’s copy of it does not read back', async () => {
-    const { desk, phone, store, resolve } = await held();
-    const { read } = desk.library;
-    desk.library.read = (id) => {
+    const { computer, phone, store, resolve } = await held();
+    const { read } = computer.library;
+    computer.library.read = (id) => {
       if (store.bytesOf(id).length === shrunken.length) store.damage(id, 'altered');
       return read(id);
     };
     await expect(resolve('restore')).rejects.toThrow(/altered/);
     expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': shrunken }));
 
-    desk.library.read = read;
+    computer.library.read = read;
     await resolve('restore');
-    expect(await liveIn(desk)).toEqual(hashesOf({ 'a.jpg': original, 'Rescued/a.jpg': shrunken }));
+    expect(await liveIn(computer)).toEqual(hashesOf({ 'a.jpg': original, 'Rescued/a.jpg': shrunken }));
   });
 
   test('is not overwritten if it has been edited since it was held', async () => {
-    const { desk, phone, resolve } = await held();
+    const { computer, phone, resolve } = await held();
     phone.put('a.jpg', grey);
     await expect(resolve('restore')).rejects.toThrow(/changed/);
     expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': grey }));
-    expect(await trashedIn(desk)).toEqual([]);
+    expect(await trashedIn(computer)).toEqual([]);
   });
 
   test('can be left out, which ends the asking, and saved later after all', async () => {
-    const { desk, resolve } = await held();
+    const { computer, resolve } = await held();
     await resolve('leave');
-    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
-    expect(await desk.engine.quarantine.list('left-out')).toHaveLength(1);
+    expect(await computer.plan()).toMatchObject({ actions: [], warnings: [] });
+    expect(await computer.engine.quarantine.list('left-out')).toHaveLength(1);
     await resolve('save');
-    expect(await desk.engine.photos()).toHaveLength(2);
+    expect(await computer.engine.photos()).toHaveLength(2);
   });
 
   test('is what another library’s preview becomes, instead of a photo', async () => {

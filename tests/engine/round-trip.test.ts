@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { CAMERA, hashesOf, LONG_AGO } from '../support/files.ts';
 import { describeOnRig } from '../support/on-rig.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
-import { at, offloading, restoring } from './support/desk.ts';
+import { at, offloading, restoring } from './support/computer.ts';
 import { albumOn, linkedRig, picture, video } from './support/real.ts';
 import { liveIn } from './support/world.ts';
 
@@ -20,35 +20,35 @@ function tagsIn(folder) {
 
 describeOnRig('on the real adbd', () => {
   test('previews that the index takes for originals, at their old sizes, are only marked', async () => {
-    const { rig, desk } = await linkedRig(FILES);
+    const { rig, computer } = await linkedRig(FILES);
     const phoneId = rig.serial;
-    await desk.sync();
+    await computer.sync();
     const stale = {
-      assets: desk.index.assets.of(phoneId),
-      hashes: [...desk.index.hashes.of(phoneId).values()],
+      assets: computer.index.assets.of(phoneId),
+      hashes: [...computer.index.hashes.of(phoneId).values()],
     };
-    await desk.offload(CAMERA);
-    desk.index.sqlite.exec('delete from assets; delete from deletions; delete from hashes');
-    for (const asset of stale.assets) desk.index.assets.put(asset);
-    for (const hash of stale.hashes) desk.index.hashes.put({ ...hash, trusted: true });
+    await computer.offload(CAMERA);
+    computer.index.sqlite.exec('delete from assets; delete from deletions; delete from hashes');
+    for (const asset of stale.assets) computer.index.assets.put(asset);
+    for (const hash of stale.hashes) computer.index.hashes.put({ ...hash, trusted: true });
     const claims = Object.entries(FILES).map(([name, { length }]) => ({ path: at(name), size: length }));
     expect(stale.assets).toMatchObject(claims.map((claim) => ({ ...claim, state: 'uploaded' })));
     expect(stale.hashes).toMatchObject(claims);
-    await desk.link({ mode: 'move' });
-    desk.restart();
-    const state = async () => [albumOn(rig), await desk.records()];
+    await computer.link({ mode: 'move' });
+    computer.restart();
+    const state = async () => [albumOn(rig), await computer.records()];
     const before = await state();
 
-    expect(await desk.steps()).toEqual(['markPreview a.jpg', 'markPreview v.mp4.jpg']);
-    await desk.sync();
-    expect(await desk.plan()).toMatchObject({ actions: [], warnings: [] });
+    expect(await computer.steps()).toEqual(['markPreview a.jpg', 'markPreview v.mp4.jpg']);
+    await computer.sync();
+    expect(await computer.plan()).toMatchObject({ actions: [], warnings: [] });
     expect(await state()).toEqual(before);
   });
 
   test('a computer with no index recognises previews, uploads none, and restores them', async () => {
-    const { rig, desk, newComputer } = await linkedRig(FILES);
+    const { rig, computer, newComputer } = await linkedRig(FILES);
     const before = albumOn(rig);
-    await desk.offload(CAMERA);
+    await computer.offload(CAMERA);
     const [second, third] = [await newComputer(), await newComputer()];
 
     expect(Object.keys((await second.sync()).jobs)).toEqual(['markPreview a.jpg', 'markPreview v.mp4.jpg']);
@@ -56,19 +56,22 @@ describeOnRig('on the real adbd', () => {
     // Restoring needs no sync first.
     await third.restore(CAMERA);
     expect(albumOn(rig)).toEqual(before);
-    for (const computer of [desk, second, third]) await computer.sync();
-    expect(await desk.records()).toMatchObject([{ versions: [{ pins: [] }] }, { versions: [{ pins: [] }] }]);
-    expect(await liveIn(desk)).toEqual(hashesOf(FILES));
+    for (const each of [computer, second, third]) await each.sync();
+    expect(await computer.records()).toMatchObject([
+      { versions: [{ pins: [] }] },
+      { versions: [{ pins: [] }] },
+    ]);
+    expect(await liveIn(computer)).toEqual(hashesOf(FILES));
   });
 
   test.skipIf(!hasSharedMedia)(
     'real phones’ files are offloaded, restored and synced three times, and end as they began',
     async () => {
       const files = Object.fromEntries(sharedMedia.map(({ name, path }) => [name, readFileSync(path)]));
-      const { rig, desk } = await linkedRig(files);
+      const { rig, computer } = await linkedRig(files);
       const [before, tagsBefore] = [albumOn(rig), tagsIn(rig.hostPath(CAMERA))];
-      await desk.sync();
-      const records = await desk.records();
+      await computer.sync();
+      const records = await computer.records();
       const freeing = { ...offloading(CAMERA), includeRestored: true };
 
       function expectFaithful(swapped) {
@@ -88,22 +91,22 @@ describeOnRig('on the real adbd', () => {
       }
 
       for (let round = 0; round < 3; round++) {
-        await desk.sync(freeing);
+        await computer.sync(freeing);
         const album = albumOn(rig);
         const swapped = sharedMedia.filter(({ name }) => album[name]?.sha256 !== before[name].sha256);
         expect(swapped).toHaveLength(23);
         expectFaithful(swapped);
-        expect(Object.keys(await desk.left(offloading(CAMERA)))).toHaveLength(
+        expect(Object.keys(await computer.left(offloading(CAMERA)))).toHaveLength(
           sharedMedia.length - swapped.length,
         );
-        expect(await desk.steps()).toEqual([]);
+        expect(await computer.steps()).toEqual([]);
 
-        await desk.sync(restoring(CAMERA));
+        await computer.sync(restoring(CAMERA));
         expect(albumOn(rig)).toEqual(before);
-        expect((await desk.sync()).jobs).toEqual({});
-        expect(await desk.records()).toEqual(records);
+        expect((await computer.sync()).jobs).toEqual({});
+        expect(await computer.records()).toEqual(records);
       }
-      expect(await liveIn(desk)).toEqual(hashesOf(files));
+      expect(await liveIn(computer)).toEqual(hashesOf(files));
     },
     600_000,
   );

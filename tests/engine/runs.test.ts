@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { hashesOf } from '../support/files.ts';
-import { at } from './support/desk.ts';
+import { at } from './support/computer.ts';
 import { failure } from './support/faults.ts';
 import { backedUp, linked } from './support/toy.ts';
 import { liveIn } from './support/world.ts';
@@ -14,7 +14,7 @@ const BYTES = Object.values(FILES).join('').length;
 /** Starts a backup, and calls `act` in the middle of reading the 30th file. */
 async function interrupted(act) {
   const world = await linked(FILES);
-  const run = world.desk.start(await world.desk.plan());
+  const run = world.computer.start(await world.computer.plan());
   const reads = [];
   world.phone.beforeStep = (step, path) => {
     if (step === 'read:rest' && reads.push(path) === 30) act(run, world);
@@ -30,12 +30,12 @@ async function paused() {
 }
 
 test('a pause lets the jobs under way finish and starts no other, until it is resumed', async () => {
-  const { desk, run, reads } = await paused();
+  const { computer, run, reads } = await paused();
   const done = reads.length;
   await delay(100);
   expect(done).toBeLessThan(COUNT);
   expect(run.progress()).toMatchObject({ state: 'paused', done, total: COUNT, bytesTotal: BYTES });
-  expect(await desk.engine.photos()).toHaveLength(done);
+  expect(await computer.engine.photos()).toHaveLength(done);
   expect(reads).toHaveLength(done);
 
   run.resume();
@@ -45,68 +45,68 @@ test('a pause lets the jobs under way finish and starts no other, until it is re
 });
 
 test('a phone has one run at a time, and a paused one can be cancelled', async () => {
-  const { desk, run, reads } = await paused();
-  const plan = await desk.plan();
-  expect(() => desk.start(plan)).toThrow(expect.objectContaining({ code: 'busy' }));
+  const { computer, run, reads } = await paused();
+  const plan = await computer.plan();
+  expect(() => computer.start(plan)).toThrow(expect.objectContaining({ code: 'busy' }));
   run.cancel();
   expect(await run.finished).toMatchObject({
     state: 'cancelled',
     outcomes: { copied: { count: reads.length } },
   });
-  await desk.apply(plan);
-  expect(await liveIn(desk)).toEqual(hashesOf(FILES));
+  await computer.apply(plan);
+  expect(await liveIn(computer)).toEqual(hashesOf(FILES));
 });
 
 test('a cancel leaves no partial photo, its totals add up, and the rest is planned again', async () => {
-  const { desk, run } = await interrupted((run) => run.cancel());
+  const { computer, run } = await interrupted((run) => run.cancel());
   const { state, total, open, outcomes } = await run.finished;
   const { copied, skipped } = outcomes;
   expect({ state, total, open }).toEqual({ state: 'cancelled', total: COUNT, open: 0 });
   expect([copied.count + skipped.count, copied.size + skipped.size]).toEqual([COUNT, BYTES]);
   expect(Math.min(copied.count, skipped.count)).toBeGreaterThan(0);
 
-  const live = await liveIn(desk);
+  const live = await liveIn(computer);
   expect(Object.keys(live)).toHaveLength(copied.count);
   expect(hashesOf(FILES)).toMatchObject(live);
-  expect(await desk.steps()).toHaveLength(skipped.count);
+  expect(await computer.steps()).toHaveLength(skipped.count);
 });
 
 test.each([
   ['the phone goes', ({ phone }) => phone.unplug()],
   ['the library fills up', ({ store }) => store.setCapacity(store.used)],
 ])('a run that stops when %s resumes after a restart, with only what was reviewed', async (_, mishap) => {
-  const { desk, phone, store, run } = await interrupted((_, world) => mishap(world));
+  const { computer, phone, store, run } = await interrupted((_, world) => mishap(world));
   const stopped = await run.finished;
   expect(stopped).toMatchObject({ state: 'stopped', problem: expect.any(String) });
-  expect(stopped.open).toBe(COUNT - (await desk.engine.photos()).length);
+  expect(stopped.open).toBe(COUNT - (await computer.engine.photos()).length);
 
   phone.plug();
   store.setCapacity(Number.POSITIVE_INFINITY);
   phone.put('later.jpg', 'came later');
-  desk.restart();
-  const stage = vi.spyOn(desk.library, 'stage');
-  const resumed = await desk.engine.resume(phone, run.id);
+  computer.restart();
+  const stage = vi.spyOn(computer.library, 'stage');
+  const resumed = await computer.engine.resume(phone, run.id);
   expect(await resumed.finished).toMatchObject({ id: run.id, state: 'finished', total: COUNT, open: 0 });
   expect(stage).toHaveBeenCalledTimes(stopped.open);
-  expect(await liveIn(desk)).toEqual(hashesOf(FILES));
+  expect(await liveIn(computer)).toEqual(hashesOf(FILES));
 });
 
 test('a passing failure while an action is checked again is retried', async () => {
-  const { desk, phone } = await backedUp({ 'a.jpg': 'a', 'b.jpg': 'bb' });
+  const { computer, phone } = await backedUp({ 'a.jpg': 'a', 'b.jpg': 'bb' });
   phone.delete(at('a.jpg'));
-  const plan = await desk.plan();
+  const plan = await computer.plan();
   const list = vi.spyOn(phone, 'list').mockRejectedValueOnce(failure('transient'));
 
-  expect((await desk.apply(plan)).jobs).toEqual({ 'trash a.jpg': 'updated' });
+  expect((await computer.apply(plan)).jobs).toEqual({ 'trash a.jpg': 'updated' });
   expect(list.mock.settledResults[0].type).toBe('rejected');
 });
 
 test('a file that fails or vanishes is reported with why, and the rest are copied', async () => {
-  const { desk, phone } = await linked({ 'denied.jpg': 'a', 'gone.jpg': 'bb', 'fine.jpg': 'ccc' });
-  const plan = await desk.plan();
+  const { computer, phone } = await linked({ 'denied.jpg': 'a', 'gone.jpg': 'bb', 'fine.jpg': 'ccc' });
+  const plan = await computer.plan();
   phone.unreadable.add(at('denied.jpg'));
   phone.delete(at('gone.jpg'));
-  expect(await desk.apply(plan)).toMatchObject({
+  expect(await computer.apply(plan)).toMatchObject({
     state: 'finished',
     jobs: { 'upload denied.jpg': 'failed', 'upload gone.jpg': 'skipped', 'upload fine.jpg': 'copied' },
     reasons: { 'upload denied.jpg': expect.stringContaining('permission denied') },

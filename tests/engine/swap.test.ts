@@ -4,7 +4,7 @@ import type { PlanRequest } from '../../src/shared/plan.ts';
 import { testCli } from '../cli/fixtures.ts';
 import { CAMERA, hashesOf, LONG_AGO, sha256 } from '../support/files.ts';
 import { describeOnRig } from '../support/on-rig.ts';
-import { at, offloading, restoring } from './support/desk.ts';
+import { at, offloading, restoring } from './support/computer.ts';
 import { albumOn, linkedRig, media, picture, video } from './support/real.ts';
 import { liveIn } from './support/world.ts';
 
@@ -35,8 +35,8 @@ const STEPS = [
 
 async function stage() {
   const world = await linkedRig(FILES, { storageSize: STORAGE_SIZE });
-  const { rig, desk } = world;
-  await desk.sync();
+  const { rig, computer } = world;
+  await computer.sync();
   const marks = rig.hostPath('/data/local/tmp');
 
   /** Runs `script` on the phone in place of a step, until the result is called. */
@@ -65,7 +65,7 @@ async function stage() {
         sealed: true,
         stamp: { hash: ORIGINALS[original] },
       });
-      const [{ pins }] = (await desk.photo(original)).versions;
+      const [{ pins }] = (await computer.photo(original)).versions;
       expect(pins, when).toContainEqual(expect.objectContaining({ previewSha256: sha256(bytes) }));
     }
     expect([...found].sort(), when).toEqual(Object.keys(FILES));
@@ -73,8 +73,8 @@ async function stage() {
 
   async function expectSettled({ request, names }, when) {
     await expectWhole(when);
-    desk.restart();
-    expect(await desk.sync(request), when).toMatchObject({
+    computer.restart();
+    expect(await computer.sync(request), when).toMatchObject({
       state: 'finished',
       outcomes: { failed: { count: 0 } },
     });
@@ -85,15 +85,15 @@ async function stage() {
       expect(file.mtime, when).toBe(LONG_AGO);
       expect(file.sha256 === ORIGINALS[name], when).toBe(request.goal === 'restore');
     }
-    expect(await desk.plan(), when).toMatchObject({ actions: [], warnings: [] });
-    expect(await liveIn(desk), when).toEqual(ORIGINALS);
+    expect(await computer.plan(), when).toMatchObject({ actions: [], warnings: [] });
+    expect(await liveIn(computer), when).toEqual(ORIGINALS);
     const pinned = { versions: [{ pins: request.goal === 'restore' ? [] : [{}] }] };
-    expect(await desk.records(), when).toMatchObject([pinned, pinned]);
+    expect(await computer.records(), when).toMatchObject([pinned, pinned]);
   }
 
   /** Runs both swaps with `mishap` happening halfway through the bytes of the first push. */
   async function duringPush(mishap, recover, ending) {
-    const place = desk.phone.place.bind(desk.phone);
+    const place = computer.phone.place.bind(computer.phone);
     for (const swap of SWAPS) {
       let happened: Promise<void> | undefined;
       async function* interrupted(content) {
@@ -103,9 +103,9 @@ async function stage() {
         await happened;
         yield bytes.subarray(bytes.length >> 1);
       }
-      const spy = vi.spyOn(desk.phone, 'place');
+      const spy = vi.spyOn(computer.phone, 'place');
       spy.mockImplementation((placement) => place({ ...placement, content: interrupted(placement.content) }));
-      expect(await desk.sync(swap.request)).toMatchObject(ending);
+      expect(await computer.sync(swap.request)).toMatchObject(ending);
       spy.mockRestore();
       await recover();
       await expectSettled(swap, `${swap.words[0]}, pushing`);
@@ -129,10 +129,10 @@ async function stage() {
 
 describeOnRig('every path holds a whole original or preview, and the next run settles,', () => {
   test('when the cable is pulled at each step of a swap', async () => {
-    const { rig, desk, duringPush, atEachStep } = await stage();
+    const { rig, computer, duringPush, atEachStep } = await stage();
     await duringPush(rig.unplug, rig.plug, { state: 'stopped' });
     await atEachStep('sleep 1000', async ({ request }, reached) => {
-      const run = desk.sync(request);
+      const run = computer.sync(request);
       await reached();
       await rig.unplug();
       expect(await run).toMatchObject({ state: 'stopped' });
@@ -153,7 +153,7 @@ describeOnRig('every path holds a whole original or preview, and the next run se
   }, 300_000);
 
   test('when the phone’s storage fills up at each step of a swap', async () => {
-    const { rig, desk, duringPush, atEachStep } = await stage();
+    const { rig, computer, duringPush, atEachStep } = await stage();
     const filler = rig.hostPath('filler');
     const fill = () => expect(() => writeFileSync(filler, Buffer.alloc(STORAGE_SIZE))).toThrow('ENOSPC');
     const refused = {
@@ -170,7 +170,7 @@ describeOnRig('every path holds a whole original or preview, and the next run se
     const refuse = 'echo "No space left on device" >&2; exit 1';
     const script = `cat /dev/zero >/sdcard/filler 2>&-; if mkdir /data/local/tmp/once 2>&-; then ${refuse}; fi`;
     await atEachStep(script, async ({ request }, reached) => {
-      expect(await desk.sync(request)).toMatchObject({ state: 'finished' });
+      expect(await computer.sync(request)).toMatchObject({ state: 'finished' });
       await reached();
       rmSync(filler);
     });

@@ -12,7 +12,7 @@ const ORIGINAL = picture(1);
 /** Originals in the trash, and `live` as a photo of the same name. */
 async function displacedBy(live: Uint8Array, originals = [ORIGINAL]) {
   const world = await linked({ 'other.jpg': 'other' });
-  const { library } = world.desk;
+  const { library } = world.computer;
   for (const bytes of originals) {
     const { id, versionId } = await add(library, bytes);
     await library.trash(id, versionId, 'deleted');
@@ -23,18 +23,18 @@ async function displacedBy(live: Uint8Array, originals = [ORIGINAL]) {
 const forecastOf = async ({ engine: { trash } }) => trash.forecast(await trash.list());
 
 describe.each([
-  ['emptying', async ({ desk }) => desk.engine.trash.empty(await forecastOf(desk))],
+  ['emptying', async ({ computer }) => computer.engine.trash.empty(await forecastOf(computer))],
   [
     'expiry',
-    async ({ desk, clock }) => {
-      await desk.library.setRetention(1);
-      await passTime(clock, desk.library, 2 * DAY);
+    async ({ computer, clock }) => {
+      await computer.library.setRetention(1);
+      await passTime(clock, computer.library, 2 * DAY);
     },
   ],
 ])('%s', (_name, purge) => {
   async function left(world) {
     await purge(world);
-    return trashedIn(world.desk);
+    return trashedIn(world.computer);
   }
 
   test('spares a displaced original, and purges one of another picture', async () => {
@@ -71,32 +71,40 @@ describe.each([
 
   test.each([false, true])('spares a replaced version only if the larger edit is lost: %s', async (lost) => {
     const world = await linked({ 'other.jpg': 'other' });
-    const photo = await add(world.desk.library, ORIGINAL);
-    const { versionId } = await edit(world.desk.library, photo, editOf(1));
-    await world.desk.library.retire(photo.versionId, 'replaced');
+    const photo = await add(world.computer.library, ORIGINAL);
+    const { versionId } = await edit(world.computer.library, photo, editOf(1));
+    await world.computer.library.retire(photo.versionId, 'replaced');
     if (lost) world.store.damage(versionId, 'missing');
     expect(await left(world)).toEqual(lost ? [sha256(ORIGINAL)] : []);
   });
 });
 
 test('a file that goes missing after the forecast spares its original, whatever was overridden', async () => {
-  const { desk, store, liveId } = await displacedBy(toyPhoto(2, 100));
-  const shown = await forecastOf(desk);
+  const { computer, store, liveId } = await displacedBy(toyPhoto(2, 100));
+  const shown = await forecastOf(computer);
   expect(shown.going).toHaveLength(1);
   store.damage(liveId, 'missing');
   const everything = { includeDisplaced: true, includeUnchecked: true };
-  expect(await desk.engine.trash.empty(shown, everything)).toMatchObject({ purged: 0, unchecked: 1 });
+  expect(await computer.engine.trash.empty(shown, everything)).toMatchObject({ purged: 0, unchecked: 1 });
 });
 
 test('what was shown as spared stays, though it can be checked by then', async () => {
-  const { desk } = await displacedBy(toyPhoto(2, 100));
-  vi.spyOn(desk.library, 'borrow').mockRejectedValueOnce(new Error('EIO'));
-  expect(await desk.engine.trash.empty(await forecastOf(desk))).toMatchObject({ purged: 0, unchecked: 1 });
-  expect(await desk.engine.trash.empty(await forecastOf(desk))).toMatchObject({ purged: 1, unchecked: 0 });
+  const { computer } = await displacedBy(toyPhoto(2, 100));
+  vi.spyOn(computer.library, 'borrow').mockRejectedValueOnce(new Error('EIO'));
+  expect(await computer.engine.trash.empty(await forecastOf(computer))).toMatchObject({
+    purged: 0,
+    unchecked: 1,
+  });
+  expect(await computer.engine.trash.empty(await forecastOf(computer))).toMatchObject({
+    purged: 1,
+    unchecked: 0,
+  });
 });
 
 test('a library that goes away ends the check', async () => {
-  const { desk } = await displacedBy(shrunk(ORIGINAL));
-  vi.spyOn(desk.library, 'borrow').mockRejectedValue(new AlbumenError('library-unavailable', 'Away.', ''));
-  await expect(forecastOf(desk)).rejects.toThrow('Away.');
+  const { computer } = await displacedBy(shrunk(ORIGINAL));
+  vi.spyOn(computer.library, 'borrow').mockRejectedValue(
+    new AlbumenError('library-unavailable', 'Away.', ''),
+  );
+  await expect(forecastOf(computer)).rejects.toThrow('Away.');
 });

@@ -4,7 +4,7 @@ import { baseAction } from '../../src/main/sync/action.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import { checkShortcuts } from '../simulation/shortcuts.ts';
 import { sha256 } from '../support/files.ts';
-import { at } from './support/desk.ts';
+import { at } from './support/computer.ts';
 import { backedUp, picture } from './support/toy.ts';
 
 const NAMES = { originals: 'original.jpg', previews: 'preview.jpg' };
@@ -12,12 +12,12 @@ const ANOTHER = sha256('another');
 
 const setting =
   (table: string, change: string) =>
-  ({ desk }, name: string) =>
-    desk.index.sqlite.prepare(`update ${table} set ${change} where path = ?`).run(at(name));
+  ({ computer }, name: string) =>
+    computer.index.sqlite.prepare(`update ${table} set ${change} where path = ?`).run(at(name));
 
 const inLibrary = (change) => async (world, name: string) => {
-  const photo = await world.desk.photo(name);
-  await change(world.desk.library, photo, world);
+  const photo = await world.computer.photo(name);
+  await change(world.computer.library, photo, world);
 };
 
 const EITHER = {
@@ -32,7 +32,7 @@ const EITHER = {
     'assets',
     `version_id = (select version_id from assets where path = '${at('bystander.jpg')}')`,
   ),
-  'an upload of it is unconfirmed': ({ desk: { index, library }, phone }, name: string) => {
+  'an upload of it is unconfirmed': ({ computer: { index, library }, phone }, name: string) => {
     const upload = baseAction('upload', at(name), 1, { code: 'new' });
     index.jobs.setSent(index.jobs.add({ id: 'run', phoneId: phone.info.id }, 'job', upload), ANOTHER);
     library.receipt = () => Promise.reject(new AlbumenError('transient', 'No reply.', 'Try again.'));
@@ -49,7 +49,7 @@ const DISTURBANCES = {
     ...EITHER,
     'it is marked': setting('hashes', `marking = '"garbled"'`),
     'its asset names a preview': setting('assets', `preview_sha256 = '${ANOTHER}'`),
-    'its album frees space': ({ desk }) => desk.link({ mode: 'move' }),
+    'its album frees space': ({ computer }) => computer.link({ mode: 'move' }),
     'a preview is pinned at its path': inLibrary((library, { versionId, name }, { phone }) => {
       const pin = { phoneId: phone.info.id, path: at(name), previewSha256: ANOTHER, previewSize: 1 };
       return library.pin(versionId, pin, { live: true });
@@ -70,18 +70,18 @@ const DISTURBANCES = {
 describe.each(Object.keys(NAMES))('among %s, an unchanged file is classified again', (kind) => {
   test.each(Object.entries(DISTURBANCES[kind]))('when %s', async (_, disturb) => {
     const world = await backedUp({ [NAMES[kind]]: picture(1), 'bystander.jpg': picture(2) });
-    const { desk, phone } = world;
-    if (kind === 'previews') await desk.offload(NAMES.previews);
-    await desk.plan();
+    const { computer, phone } = world;
+    if (kind === 'previews') await computer.offload(NAMES.previews);
+    await computer.plan();
     // A file that waits is never unchanged, which leaves only the one under test to count.
     phone.put('bystander.jpg', picture(2));
     phone.unreadable.add(at('bystander.jpg'));
     const passedOver = checkShortcuts();
-    await desk.plan();
+    await computer.plan();
     expect(passedOver[kind]).toBe(1);
 
     await disturb(world, NAMES[kind]);
-    await desk.plan();
+    await computer.plan();
     expect(passedOver[kind]).toBe(1);
   });
 });

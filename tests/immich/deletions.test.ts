@@ -6,12 +6,12 @@ import { MTIME } from '../library/steps.ts';
 import { CAMERA, sha256 } from '../support/files.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { FREE, household, RESTORE } from './household.ts';
+import { FREE, immichWorld, RESTORE } from './world.ts';
 
 describe.for(SHAPES)('Immich %i', (version) => {
   /** Two photos, backed up. `asset` is the first. */
   async function backedUp() {
-    const home = await household(version, 2);
+    const home = await immichWorld(version, 2);
     await home.apply();
     return { ...home, asset: home.store.holding(picture(1)) };
   }
@@ -63,7 +63,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a photo in two of the phone’s albums is one asset, which goes to the trash only from the last', async () => {
-    const { store, phone, link, apply, planned } = await household(version, 2);
+    const { store, phone, link, apply, planned } = await immichWorld(version, 2);
     phone.write('Pictures/Best/copy.jpg', picture(1), MTIME);
     phone.write('Pictures/Best/3.jpg', picture(3), MTIME);
     await link('Pictures/Best');
@@ -112,7 +112,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('an asset that paging skips is asked for by its id, and stays backed up', async () => {
-    const { immich, store, clock, engine, apply, plan } = await household(version, 1);
+    const { immich, store, clock, engine, apply, plan } = await immichWorld(version, 1);
     await apply();
     await apply(FREE);
     const asset = store.holding(picture(1));

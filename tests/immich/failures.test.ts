@@ -6,7 +6,7 @@ import type { Call } from '../support/immich/server.ts';
 import { refusal } from '../support/immich/shapes.ts';
 import { toyPhoto } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { FREE, household } from './household.ts';
+import { FREE, immichWorld } from './world.ts';
 
 const PAGE = '<!doctype html><title>Sign in</title>';
 const isUploadOf = (name: string, { route, body }: Call) =>
@@ -36,7 +36,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   ] as const)(
     '%s fails one file after bounded tries, and the others finish',
     async ([, reply, tries, cause]) => {
-      const { immich, apply, planned } = await household(version, 3);
+      const { immich, apply, planned } = await immichWorld(version, 3);
       immich.fault = (call) => (isUploadOf('2.jpg', call) ? reply : undefined);
       const { outcomes, jobs } = await apply();
       expect(outcomes).toEqual({ '1.jpg': 'copied', '2.jpg': 'failed', '3.jpg': 'copied' });
@@ -49,7 +49,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   );
 
   test('a 413 that comes while the file is still on its way is understood', async () => {
-    const { immich, phone, apply } = await household(version, 1);
+    const { immich, phone, apply } = await immichWorld(version, 1);
     phone.write(`${CAMERA}/large.jpg`, toyPhoto(2, 12_000_000), MTIME);
     immich.largestRequest = 100_000;
     const { outcomes, jobs } = await apply();
@@ -58,7 +58,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('Retry-After is waited out', async () => {
-    const { immich, clock, apply } = await household(version, 1);
+    const { immich, clock, apply } = await immichWorld(version, 1);
     const pauses = [];
     clock.sleep = async (milliseconds?: number) => void pauses.push(milliseconds);
     const busy = { ...refusal(429, 'Too Many Requests'), headers: { 'retry-after': '7' } };
@@ -70,7 +70,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   test.for(['POST /assets', 'POST /albums', 'PUT /albums/:id/assets'])(
     'a lost reply to %s makes nothing twice',
     async (lost) => {
-      const { immich, store, apply } = await household(version, 1);
+      const { immich, store, apply } = await immichWorld(version, 1);
       immich.fault = ({ route }) =>
         route === lost && immich.callsTo(lost).length === 1 ? 'lose the reply' : undefined;
       expect((await apply()).outcomes).toEqual({ '1.jpg': 'copied' });
@@ -83,7 +83,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   );
 
   test('a revoked key stops the run with no retry, and a new key finishes it', async () => {
-    const { immich, store, phone, apply, restart } = await household(version, 1);
+    const { immich, store, phone, apply, restart } = await immichWorld(version, 1);
     await apply();
     phone.write(`${CAMERA}/2.jpg`, picture(2), MTIME);
     immich.fault = (call) => {
@@ -100,13 +100,13 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a used-up quota stops the run, and says so', async () => {
-    const { store, apply } = await household(version, 2);
+    const { store, apply } = await immichWorld(version, 2);
     store.quota = 3000;
     expect(await apply()).toMatchObject({ state: 'stopped', problem: expect.stringContaining('quota') });
   });
 
   test('an outage stops the run, rather than fail every file in turn', async () => {
-    const { immich, apply } = await household(version, 100);
+    const { immich, apply } = await immichWorld(version, 100);
     const down = () => immich.callsTo('POST /assets/bulk-upload-check').length > 0;
     immich.fault = () => (down() ? { status: 502, body: PAGE } : undefined);
     expect(await apply()).toMatchObject({
@@ -119,7 +119,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   test.for([200, 502])(
     'a proxy’s page (%i) in place of an original frees nothing, and is not taken for damage',
     async (status) => {
-      const { immich, apply, plan, onPhone } = await household(version, 1);
+      const { immich, apply, plan, onPhone } = await immichWorld(version, 1);
       await apply();
       immich.fault = ({ route }) =>
         route === 'GET /assets/:id/original' ? { status, body: PAGE } : undefined;

@@ -6,7 +6,7 @@ import { CAMERA } from '../support/files.ts';
 import type { Fault } from '../support/immich/server.ts';
 import { refusal } from '../support/immich/shapes.ts';
 import { decode, FULL_DETAIL, toyEdit } from '../support/toy-media.ts';
-import { FREE, household, RESTORE } from './household.ts';
+import { FREE, immichWorld, RESTORE } from './world.ts';
 
 const SEEDS = Number(process.env.IMMICH_SEEDS ?? 6);
 const EVENTS = 30;
@@ -16,7 +16,7 @@ test.for([...Array(SEEDS).keys()])('random history %i loses no original, and set
   const { between, pick } = seededRandom(seed);
   // Requests race, so their faults draw on numbers of their own.
   const luck = seededRandom(`faults ${seed}`);
-  const home = await household(seed % 2 ? 2 : 3, 3);
+  const home = await immichWorld(seed % 2 ? 2 : 3, 3);
   const { immich, store, phone } = home;
   let computer: Awaited<ReturnType<typeof home.newComputer>> = home;
   let count = 10;

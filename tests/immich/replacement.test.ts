@@ -5,14 +5,14 @@ import { CAMERA } from '../support/files.ts';
 import { refusal } from '../support/immich/shapes.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { household } from './household.ts';
+import { immichWorld } from './world.ts';
 
 const EDIT = toyEdit(picture(1), 1);
 
 describe.for(SHAPES)('Immich %i', (version) => {
   /** A favourite in two albums, edited on the phone. */
   async function edited(permissions: string[] = []) {
-    const home = await household(version, 1, {}, permissions);
+    const home = await immichWorld(version, 1, {}, permissions);
     await home.apply();
     const old = home.store.holding(picture(1));
     home.store.update(old, { isFavorite: true });

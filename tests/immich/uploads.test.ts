@@ -6,7 +6,7 @@ import { CAMERA } from '../support/files.ts';
 import type { Fault } from '../support/immich/server.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
-import { FREE, household, RESTORE } from './household.ts';
+import { FREE, immichWorld, RESTORE } from './world.ts';
 
 /** Immich gets only the start of that file, and takes it for the whole. */
 const truncating =
@@ -19,7 +19,7 @@ const truncating =
 
 describe.for(SHAPES)('Immich %i', (version) => {
   test('photos are backed up to an album, freed and brought back byte for byte', async () => {
-    const { immich, store, apply, plan, planned, onPhone } = await household(version, 3);
+    const { immich, store, apply, plan, planned, onPhone } = await immichWorld(version, 3);
     await apply();
     expect(
       store
@@ -46,7 +46,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('what Immich’s own app uploaded is linked and not sent, even from the archive', async () => {
-    const { immich, store, apply, planned } = await household(version, 3);
+    const { immich, store, apply, planned } = await immichWorld(version, 3);
     const known = [
       store.add('1.jpg', picture(1)),
       store.add('other.jpg', picture(2), { visibility: 'archive' }),
@@ -61,7 +61,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a file that changes between its two hashes is not taken for the photo it became', async () => {
-    const { store, phone, plan, planned } = await household(version, 1);
+    const { store, phone, plan, planned } = await immichWorld(version, 1);
     const edit = toyEdit(picture(1), 1);
     store.add('1.jpg', edit);
     let hashes = 0;
@@ -73,7 +73,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('what the app uploads after the review is not sent either', async () => {
-    const { immich, store, apply, planned } = await household(version, 1);
+    const { immich, store, apply, planned } = await immichWorld(version, 1);
     await apply(undefined, () => store.add('1.jpg', picture(1)));
     expect(immich.callsTo('POST /assets')).toEqual([]);
     expect(store.own().map((asset) => store.albumsOf(asset))).toEqual([['Camera']]);
@@ -81,7 +81,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('in a large library, its own uploads cost no listing, and a change made in Immich still shows', async () => {
-    const { immich, store, engine, apply } = await household(version, 1);
+    const { immich, store, engine, apply } = await immichWorld(version, 1);
     const assets = Array.from({ length: 2000 }, (_, number) =>
       store.add('old.jpg', `${number}`, { takenAt: number, updatedAt: 0 }),
     );
@@ -98,7 +98,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a motion photo is one photo, without the video that Immich hides beside it', async () => {
-    const { store, phone, engine, apply } = await household(version, 1);
+    const { store, phone, engine, apply } = await immichWorld(version, 1);
     phone.write(`${CAMERA}/1.jpg`, `${picture(1)}MotionPhoto`, MTIME);
     await apply();
     expect(store.own()).toHaveLength(2);
@@ -108,7 +108,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   test.for([500, 0])(
     'an upload cut to %i bytes and answered 201 is discarded, and frees nothing',
     async (length) => {
-      const { immich, store, engine, apply, planned, onPhone } = await household(version, 2, {
+      const { immich, store, engine, apply, planned, onPhone } = await immichWorld(version, 2, {
         mode: 'move',
       });
       immich.fault = truncating('1.jpg', length);
@@ -127,7 +127,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   );
 
   test('a truncated edit leaves the old asset as it was', async () => {
-    const { immich, store, phone, engine, apply } = await household(version, 1);
+    const { immich, store, phone, engine, apply } = await immichWorld(version, 1);
     await apply();
     phone.write(`${CAMERA}/1.jpg`, toyEdit(picture(1), 1));
     immich.fault = truncating('1.jpg');
@@ -138,7 +138,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a bad upload that matches an asset already there does not trash it', async () => {
-    const { immich, store, apply, planned } = await household(version, 1);
+    const { immich, store, apply, planned } = await immichWorld(version, 1);
     const earlier = store.add('earlier.jpg', picture(1).subarray(0, 500));
     immich.fault = truncating('1.jpg');
     expect((await apply()).jobs['1.jpg']).toMatchObject({
@@ -154,7 +154,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     ['gone', null],
     ['altered', toyEdit(picture(1), 1)],
   ] as const)('a record whose file is %s blocks offload, until the file is back', async ([, bytes]) => {
-    const { store, engine, apply, plan, onPhone } = await household(version, 2);
+    const { store, engine, apply, plan, onPhone } = await immichWorld(version, 2);
     await apply();
     const asset = store.holding(picture(1));
     asset.bytes = bytes;
@@ -172,7 +172,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a duplicate in the trash is no backup, and waits for a person', async () => {
-    const { store, engine, apply, planned, onPhone } = await household(version, 1, { mode: 'move' });
+    const { store, engine, apply, planned, onPhone } = await immichWorld(version, 1, { mode: 'move' });
     const asset = store.add('1.jpg', picture(1));
     store.trash(asset);
     expect(await planned()).toEqual(['quarantine 1.jpg']);
@@ -184,7 +184,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('nor is one that the upload is the first to meet, answered 200', async () => {
-    const { immich, store, apply, planned, onPhone } = await household(version, 1, { mode: 'move' });
+    const { immich, store, apply, planned, onPhone } = await immichWorld(version, 1, { mode: 'move' });
     immich.fault = ({ route }) =>
       void (route === 'POST /assets' && store.trash(store.add('1.jpg', picture(1))));
     expect((await apply()).outcomes).toEqual({ '1.jpg': 'skipped' });
@@ -193,7 +193,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('nor is one in the locked folder', async () => {
-    const { store, apply } = await household(version, 1);
+    const { store, apply } = await immichWorld(version, 1);
     store.add('1.jpg', picture(1), { visibility: 'locked' });
     expect((await apply()).jobs['1.jpg']).toMatchObject({
       outcome: 'failed',
@@ -202,7 +202,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a partner’s, a shared and an external asset are no backup, and a shared album is not used', async () => {
-    const { store, engine, apply, planned } = await household(version, 3);
+    const { store, engine, apply, planned } = await immichWorld(version, 3);
     const friend = randomUUID();
     store.add('1.jpg', picture(1), { ownerId: store.partnerId });
     const shared = store.add('2.jpg', picture(2), { ownerId: friend });
@@ -219,7 +219,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
   });
 
   test('a mirror brings photos that only Immich has seen, once', async () => {
-    const { immich, store, apply, planned, onPhone } = await household(version, 1, { mode: 'mirror' });
+    const { immich, store, apply, planned, onPhone } = await immichWorld(version, 1, { mode: 'mirror' });
     const assets = [1, 2].map((number) => store.add(`${number}.jpg`, picture(number)));
     store.addAlbum('Best', assets);
     store.addAlbum('Camera', assets);

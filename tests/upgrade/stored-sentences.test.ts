@@ -7,9 +7,9 @@ import { supplyReleased } from '../../scripts/setup/released.mjs';
 import { realSources } from '../../src/common/sources.ts';
 import { openFolderPhone } from '../../src/main/phone/folder/folder-phone.ts';
 import { smallPhoto, testCli } from '../cli/fixtures.ts';
-import { at } from '../engine/support/desk.ts';
+import { at } from '../engine/support/computer.ts';
 import { media } from '../engine/support/real.ts';
-import { newDesk } from '../engine/support/world.ts';
+import { createComputer } from '../engine/support/world.ts';
 import { openAt } from '../library/disk.ts';
 import { CAMERA, LONG_AGO, writeAt } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
@@ -44,19 +44,19 @@ test("the release's sentences still show, and its open jobs resume", { timeout: 
 
   const phone = await openFolderPhone(folder);
   const parts = { phone, library: await openAt(released.library), media, sources: realSources };
-  const desk = newDesk({ ...parts, dir: released.home });
+  const computer = createComputer({ ...parts, dir: released.home });
   const [{ reason }] = refused.skipped;
-  expect(desk.jobsOf(refused)).toMatchObject([{ reason, because: { code: 'other', text: reason } }]);
-  expect(desk.jobsOf(stopped).map((job) => job.reason)).toEqual(actions.map((action) => action.reason));
+  expect(computer.jobsOf(refused)).toMatchObject([{ reason, because: { code: 'other', text: reason } }]);
+  expect(computer.jobsOf(stopped).map((job) => job.reason)).toEqual(actions.map((action) => action.reason));
 
-  expect((await desk.report(await desk.engine.resume(phone, stopped.id))).jobs).toEqual({
+  expect((await computer.report(await computer.engine.resume(phone, stopped.id))).jobs).toEqual({
     'link copy.jpg': 'already-there',
     'quarantine to hold.jpg': 'updated',
     'trash goes.jpg': 'updated',
   });
-  const evidence = (await desk.engine.quarantine.list()).map((item) => item.evidence);
+  const evidence = (await computer.engine.quarantine.list()).map((item) => item.evidence);
   expect(evidence).toEqual([held.reason, actions.find(({ kind }) => kind === 'quarantine').reason]);
-  expect(await desk.left({ goal: 'offload', paths: [CAMERA], keepDays: 0 })).toMatchObject({
+  expect(await computer.left({ goal: 'offload', paths: [CAMERA], keepDays: 0 })).toMatchObject({
     'broken.jpg': reason,
     'held.jpg': `In quarantine. ${held.reason}`,
   });

@@ -9,8 +9,8 @@ import { CAMERA, type Files, LONG_AGO, sha256, treeOf } from '../../support/file
 import { rigForTest } from '../../support/on-rig.ts';
 import type { RigOptions, RigPhone } from '../../support/rig.ts';
 import { scratch } from '../../support/scratch.ts';
-import { at } from './desk.ts';
-import { newDesk, worldsWith } from './world.ts';
+import { at } from './computer.ts';
+import { createComputer, worldsWith } from './world.ts';
 
 export const media = createMedia();
 afterAll(() => media.close());
@@ -30,11 +30,11 @@ export async function linkedRig(files: Files, options: RigOptions = {}) {
   const [dir, folder] = [scratch(), scratch()];
   const parts = { phone: await rig.open(), library: await openAt(folder), media, sources: NO_WAITING };
   const newComputer = async (home = scratch()) => {
-    const desk = newDesk({ ...parts, dir: home });
-    await desk.link();
-    return desk;
+    const computer = createComputer({ ...parts, dir: home });
+    await computer.link();
+    return computer;
   };
-  return { rig, dir, folder, desk: await newComputer(dir), newComputer };
+  return { rig, dir, folder, computer: await newComputer(dir), newComputer };
 }
 
 const NO_WAITING = { ...realSources, sleep: async () => {} };

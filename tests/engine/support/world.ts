@@ -8,27 +8,27 @@ import { CAMERA, type Files, LONG_AGO, sha256 } from '../../support/files.ts';
 import { MemoryLibrary } from '../../support/memory-library.ts';
 import { MemoryPhone } from '../../support/memory-phone.ts';
 import { scratch } from '../../support/scratch.ts';
-import { at, Desk, type DeskParts, short } from './desk.ts';
+import { at, Computer, type ComputerParts, short } from './computer.ts';
 
-export function newDesk(parts: Omit<DeskParts, 'dir'> & Partial<DeskParts>) {
-  const desk = new Desk({ dir: scratch(), ...parts });
-  onTestFinished(() => void desk.index.sqlite.close());
-  return desk;
+export function createComputer(parts: Omit<ComputerParts, 'dir'> & Partial<ComputerParts>) {
+  const computer = new Computer({ dir: scratch(), ...parts });
+  onTestFinished(() => void computer.index.sqlite.close());
+  return computer;
 }
 
 /** The hash of each live photo's bytes as storage gives them, by name. Namesakes get a `+` each. */
-export async function liveIn(desk: Desk) {
+export async function liveIn(computer: Computer) {
   const live = {};
-  for (const { album, name, versionId } of await desk.engine.photos()) {
+  for (const { album, name, versionId } of await computer.engine.photos()) {
     let key = album === 'Camera' ? name : `${album}/${name}`;
     while (key in live) key += '+';
-    live[key] = sha256(await buffer(desk.library.read(versionId)));
+    live[key] = sha256(await buffer(computer.library.read(versionId)));
   }
   return live;
 }
 
-export const trashedIn = async (desk: Desk) =>
-  (await desk.engine.trash.list()).map(({ version }) => version.sha256).sort();
+export const trashedIn = async (computer: Computer) =>
+  (await computer.engine.trash.list()).map(({ version }) => version.sha256).sort();
 
 class TestPhone extends MemoryPhone {
   put(name: string, bytes: Uint8Array | string, mtime: number | 'keep' = LONG_AGO) {
@@ -64,12 +64,12 @@ async function linkedWith(media: Media, files: Files, options: LinkOptions & { f
   };
   const phone = newPhone('FIRST', files);
   /** Another computer with an empty index, on the same phone and library unless told otherwise. */
-  const newComputer = async (parts: Partial<DeskParts> = {}, linkOptions: LinkOptions = link) => {
-    const desk = newDesk({ phone, library, media, sources: clock, beforePlan, ...parts });
-    await desk.link(linkOptions);
-    return desk;
+  const newComputer = async (parts: Partial<ComputerParts> = {}, linkOptions: LinkOptions = link) => {
+    const computer = createComputer({ phone, library, media, sources: clock, beforePlan, ...parts });
+    await computer.link(linkOptions);
+    return computer;
   };
-  return { desk: await newComputer(), phone, store, clock, newPhone, newComputer };
+  return { computer: await newComputer(), phone, store, clock, newPhone, newComputer };
 }
 
 /** Three places for a test to start from. */
@@ -79,14 +79,14 @@ export function worldsWith(media: Media) {
 
   async function backedUp(...args: Parameters<typeof linked>) {
     const world = await linked(...args);
-    await world.desk.sync();
+    await world.computer.sync();
     return world;
   }
 
   /** Backed up, with every file that has a preview swapped for it. */
   async function offloaded(...args: Parameters<typeof linked>) {
     const world = await backedUp(...args);
-    await world.desk.offload(CAMERA);
+    await world.computer.offload(CAMERA);
     return world;
   }
 

@@ -11,7 +11,7 @@ import type { PlanRequest, Review } from '../../../src/shared/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/shared/settings.ts';
 import { CAMERA } from '../../support/files.ts';
 
-export interface DeskParts {
+export interface ComputerParts {
   phone: Phone;
   library: Library;
   media: Media;
@@ -28,16 +28,16 @@ export const at = (name: string) => (name.includes('/') ? name : `${CAMERA}/${na
 export const short = (path: string) => path.replace(`${CAMERA}/`, '');
 
 /** A computer with a phone plugged in, and the steps a person takes at it. */
-export class Desk {
+export class Computer {
   phone: Phone;
   /** This computer's own handle, so that a test can put faults in it. */
   readonly library: Library;
   readonly settings = { ...DEFAULT_SETTINGS, previewEdge: 640 };
   index: Index;
   engine: Engine;
-  readonly #parts: DeskParts;
+  readonly #parts: ComputerParts;
 
-  constructor(parts: DeskParts) {
+  constructor(parts: ComputerParts) {
     this.#parts = parts;
     this.phone = parts.phone;
     this.library = Object.create(parts.library);

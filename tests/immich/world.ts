@@ -3,9 +3,9 @@ import { reviewByKind } from '../../src/main/service/reviews/answers.ts';
 import type { LinkOptions } from '../../src/main/sync/albums.ts';
 import type { Content, Media } from '../../src/media/media.ts';
 import type { PlanRequest } from '../../src/shared/plan.ts';
-import { offloading, restoring, short } from '../engine/support/desk.ts';
+import { offloading, restoring, short } from '../engine/support/computer.ts';
 import { picture } from '../engine/support/toy.ts';
-import { newDesk } from '../engine/support/world.ts';
+import { createComputer } from '../engine/support/world.ts';
 import { Clock, MTIME } from '../library/steps.ts';
 import { CAMERA } from '../support/files.ts';
 import { MemoryPhone } from '../support/memory-phone.ts';
@@ -34,7 +34,7 @@ function mediaOnFiles(): Media {
 }
 
 /** A stand-in Immich, a phone whose camera folder holds `1.jpg` and so on, and the real engine between them. */
-export async function household(
+export async function immichWorld(
   version: 2 | 3,
   photos: number,
   link: LinkOptions = {},
@@ -53,28 +53,35 @@ export async function household(
 
   async function newComputer(dir = scratch()) {
     const library = await connect(immich, { stateDir: dir, sources: clock });
-    const desk = newDesk({ phone, library, media: mediaOnFiles(), sources: clock, dir, beforePlan });
-    desk.settings.keepDays = 0;
-    await desk.link(link);
+    const computer = createComputer({
+      phone,
+      library,
+      media: mediaOnFiles(),
+      sources: clock,
+      dir,
+      beforePlan,
+    });
+    computer.settings.keepDays = 0;
+    await computer.link(link);
 
     return {
-      engine: desk.engine,
-      plan: (request?: PlanRequest) => desk.plan(request),
-      link: (path: string, options?: LinkOptions) => desk.link(options, path),
-      planned: (request?: PlanRequest) => desk.steps(request),
+      engine: computer.engine,
+      plan: (request?: PlanRequest) => computer.plan(request),
+      link: (path: string, options?: LinkOptions) => computer.link(options, path),
+      planned: (request?: PlanRequest) => computer.steps(request),
       /** Plans, lets `meanwhile` happen, and applies everything. Each job is under its file's name. */
       async apply(request?: PlanRequest, meanwhile?: () => void) {
-        const shown = await desk.plan(request);
+        const shown = await computer.plan(request);
         meanwhile?.();
-        const summary = await desk.start(shown).finished;
+        const summary = await computer.start(shown).finished;
         const by = (pick) =>
-          Object.fromEntries(desk.jobsOf(summary).map((job) => [short(job.path), pick(job)]));
+          Object.fromEntries(computer.jobsOf(summary).map((job) => [short(job.path), pick(job)]));
         return { ...summary, jobs: by((job) => job), outcomes: by((job) => job.outcome) };
       },
       /** As an unattended `apply` does. */
       async applyUnanswered() {
-        const shown = await desk.plan();
-        return desk.apply(shown, reviewByKind(shown.actions, {}).review);
+        const shown = await computer.plan();
+        return computer.apply(shown, reviewByKind(shown.actions, {}).review);
       },
       /** The same home in a new process. */
       restart: () => newComputer(dir),

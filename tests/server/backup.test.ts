@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { keepSecondCopy } from '../../src/main/library/local/second-copy.ts';
 import type { Library } from '../../src/main/sync/library.ts';
 import { addWorkspace, revokeToken } from '../../src/server/access/accounts.ts';
-import { backUp, restore } from '../../src/store/backup/backup.ts';
+import { backUp, openExistingFolder, restore } from '../../src/store/backup/backup.ts';
 import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
+import { copyAt } from '../copies/sites.ts';
 import { albumsOf, openAt, originalsOf, writeInPlace } from '../library/disk.ts';
 import {
   add,
@@ -27,13 +27,13 @@ import { scratch } from '../support/scratch.ts';
 import { admit } from '../support/server.ts';
 import { onBothStorages, type Site, serve } from './stage.ts';
 
-const THOROUGH = { create: true, thorough: true };
+const THOROUGH = { thorough: true };
 const photosOf = async (library: Library) =>
   (await follow(library)).photos.sort((a, b) => a.id.localeCompare(b.id));
 const fileHolding = (folder: string, text: string) =>
   originalsOf(folder).find((path) => readFileSync(path, 'utf8') === text);
-const restoreInto = (site: Site, folder: string) =>
-  restore(folder, new Clock(), (first) => site.open(new Clock(), first));
+const restoreInto = async (site: Site, folder: string) =>
+  restore(await openExistingFolder(folder, new Clock()), (first) => site.open(new Clock(), first));
 
 /** Photos in every state: 6 stored versions. */
 async function furnish(library: Library) {
@@ -157,15 +157,15 @@ describe('the second copy', () => {
     const parent = scratch();
     const [folder, copy] = [join(parent, 'library'), join(parent, 'copy')];
     const library = await openAt(folder);
-    const keep = (options = {}) =>
-      keepSecondCopy({
-        library: folder,
-        libraryId: library.id,
-        copy,
-        create: true,
-        thorough: false,
-        ...options,
-      });
+    async function keep({
+      library: source = library,
+      copy: location = copy,
+      create = true,
+      thorough = false,
+    } = {}) {
+      const opened = await copyAt({ address: { location } }, source, { create });
+      return opened.update(source, { thorough }).finally(() => opened.close());
+    }
     return { folder, copy, library, keep };
   }
 
@@ -177,11 +177,11 @@ describe('the second copy', () => {
     const { cursor } = await follow(opened);
     expect(await photosOf(opened)).toEqual(await photosOf(library));
     expect(Object.keys(albumsOf(copy)).sort()).toEqual(Object.keys(albumsOf(folder)).sort());
-    expect(await keep()).toEqual({ checked: 6, copied: 0, copiedSize: 0, failed: [] });
+    expect(await keep()).toEqual({ checked: 6, copied: 0, copiedSize: 0, hashed: [], failed: [] });
     expect((await opened.changes(cursor)).photos).toEqual([]);
   });
 
-  test('follows a purge and a separation, in whichever order the photos last changed', async () => {
+  test('keeps a purged photo in its trash, and follows a separation in whichever order the photos last changed', async () => {
     const { copy, library, keep } = await setUp();
     const [photo, purged] = [await add(library, 'first'), await add(library, 'purged')];
     await keep();
@@ -191,8 +191,14 @@ describe('the second copy', () => {
     await library.trash(purged.id, purged.versionId, 'deleted');
     await library.purge([purged.versionId]);
     expect(await keep()).toMatchObject({ copied: 1, failed: [] });
-    expect(await photosOf(await openAt(copy))).toEqual(await photosOf(library));
-    expect(originalsOf(copy)).toHaveLength(2);
+    const opened = await openAt(copy);
+    const others = async (of: Library) => (await photosOf(of)).filter(({ id }) => id !== purged.id);
+    expect([await others(opened), await statesOf(opened, purged)]).toEqual([
+      await others(library),
+      ['trashed'],
+    ]);
+    await opened.promote(purged.versionId, purged.versionId);
+    expect(await textOf(opened, purged.versionId)).toBe('purged');
   });
 
   test("keeps its good bytes when the library's go bad, and replaces its own", async () => {
@@ -222,20 +228,20 @@ describe('the second copy', () => {
     const newer = await openAt(folder);
     await edit(newer, photo, 'second');
     await add(newer, 'other');
-    await keep();
-    await keep({ library: `${folder}-old` });
+    await keep({ library: newer });
+    await keep({ library: await openAt(`${folder}-old`) });
     const opened = await openAt(copy);
     expect(await statesOf(opened, photo)).toEqual(['current', 'previous']);
     expect(await opened.verify()).toMatchObject({ checked: 3, damaged: [] });
   });
 
-  test('can be stopped and taken up again', async () => {
-    const { library, keep } = await setUp();
-    await Promise.all(Array.from({ length: 30 }, (_, index) => add(library, `${index}`, `${index}.jpg`)));
-    const stop = new AbortController();
-    await expect(keep({ signal: stop.signal, onProgress: () => stop.abort() })).rejects.toThrow('aborted');
-    const { checked, copied } = await keep();
-    expect([checked, copied > 0, copied < 30]).toEqual([30, true, true]);
+  test('puts back a file that was deleted from its Albums/', async () => {
+    const { folder, copy, library, keep } = await setUp();
+    await furnish(library);
+    await keep();
+    rmSync(join(copy, 'Albums', 'Camera', 'edited.jpg'));
+    await keep();
+    expect(albumsOf(copy)).toEqual(albumsOf(folder));
   });
 
   test('is refused inside the library, over another library, and on a disk that is not there', async () => {
@@ -245,9 +251,6 @@ describe('the second copy', () => {
     for (const inside of [folder, join(folder, 'copy')])
       await expect(keep({ copy: inside })).rejects.toThrow('within the library');
     await expect(keep({ copy: other })).rejects.toThrow('another library');
-    expect([await outcomeOf(keep({ create: false })), existsSync(copy)]).toEqual([
-      'library-unavailable',
-      false,
-    ]);
+    expect([await outcomeOf(keep({ create: false })), existsSync(copy)]).toEqual(['copy-unavailable', false]);
   });
 });

@@ -75,7 +75,7 @@ async function startPostgres(password: string, durable: boolean) {
   return { url, admin, stop: () => admin.end().then(stop) };
 }
 
-async function startMinio(secretAccessKey: string) {
+export async function startMinio(secretAccessKey: string) {
   const folder = mkdtempSync(join(tmpdir(), 'albumen-minio-'));
   const address = `127.0.0.1:${await freePort()}`;
   const env = {

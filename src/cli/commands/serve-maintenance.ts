@@ -1,5 +1,4 @@
 import { type Command, Option } from 'commander';
-import { realSources } from '../../common/sources.ts';
 import type { CopyReport } from '../../store/backup/copy.ts';
 import { listWorkspaces } from '../../store/sql/workspaces.ts';
 import type { Storage } from '../../store/storage.ts';
@@ -9,7 +8,7 @@ import { FAILED } from '../exit.ts';
 import { bytes, columns, count, placeOf, section, verifiedLine } from '../format.ts';
 import { type Answer, printAnswer } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
-import { onStorage, openStorage } from './serve-storage.ts';
+import { onStorage, openBackupAt, openRestoreTarget } from './serve-storage.ts';
 
 const HOUR = 3_600_000;
 
@@ -27,29 +26,26 @@ export function addMaintenance(server: Command): void {
     .command('backup <dir>')
     .description('bring a backup up to date, and prove its records and bytes')
     .option('--quick', 'check only the presence and size of what was copied before')
-    .action((dir: string, { quick }: { quick?: boolean }, command: Command) =>
+    .option('--new', 'begin again in a folder whose backup is gone for good')
+    .action((dir: string, flags: { quick?: boolean; new?: boolean }, command: Command) =>
       onStorage(command, async (storage) => {
         const { backUp } = await import('../../store/backup/backup.ts');
         return copyAnswer(
           'backup',
-          await backUp(storage, dir, { create: true, thorough: !quick, onProgress }),
+          await backUp(storage, dir, { anew: flags.new, thorough: !flags.quick, onProgress }),
         );
       }),
     );
 
   server
     .command('restore <dir>')
-    .description('add or mend whatever a backup or a library folder has and the server lacks')
+    .description(
+      'add or mend whatever a backup, a library folder or a second copy at s3://BUCKET has and the server lacks',
+    )
     .action(async (dir: string, _options, command: Command) => {
       const { restore } = await import('../../store/backup/backup.ts');
-      const report = await restore(
-        dir,
-        realSources,
-        (first) => openStorage(command, { create: true, first, rebuild: true }),
-        {
-          onProgress,
-        },
-      );
+      const source = await openBackupAt(command, dir);
+      const report = await restore(source, (first) => openRestoreTarget(command, dir, first), { onProgress });
       printAnswer(command, copyAnswer('restore', report));
     });
 

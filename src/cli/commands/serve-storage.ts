@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { realSources as sources } from '../../common/sources.ts';
 import { isServer } from '../../main/service/home/location.ts';
+import { copyKindOf } from '../../shared/copy-kind.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { NewWorkspace } from '../../store/sql/workspaces.ts';
 import type { Storage } from '../../store/storage.ts';
@@ -44,14 +45,31 @@ export function namesBucket({ databaseUrl, s3Bucket, s3Endpoint }: StorageFlags)
 export async function openStorage(
   command: Command,
   { create = false, first, rebuild = false }: Opening,
+  flags: StorageFlags = command.optsWithGlobals(),
 ): Promise<Storage> {
-  const flags = command.optsWithGlobals<StorageFlags>();
   if (namesBucket(flags)) return openShared(flags, rebuild);
   const folder = resolve(flags.data || (await ownLibrary()));
   if (!create) return (await import('../../store/backup/backup.ts')).openExistingFolder(folder, sources);
   const options = { expectedId: null, sources, first };
   if (rebuild) return (await import('../../store/rebuild/folder.ts')).openMendingFolder(folder, options);
   return (await import('../../store/disk/folder-storage.ts')).openFolder(folder, options);
+}
+
+/** What `server restore` reads: a folder, or a second copy in a bucket. */
+export async function openBackupAt(command: Command, location: string): Promise<Storage> {
+  if (copyKindOf(location) !== 'bucket')
+    return (await import('../../store/backup/backup.ts')).openExistingFolder(resolve(location), sources);
+  const { bucketAt, bucketSettings, readCopyBucket } = await import('../../store/s3/copy-bucket.ts');
+  const { s3Endpoint: endpoint, s3Region: region } = command.optsWithGlobals<StorageFlags>();
+  return readCopyBucket(bucketAt(location, { ...bucketSettings(process.env), endpoint, region }), sources);
+}
+
+export function openRestoreTarget(command: Command, from: string, first?: NewWorkspace): Promise<Storage> {
+  const flags = command.optsWithGlobals<StorageFlags>();
+  // With no database, the S3 settings are only there to reach the copy.
+  const isToFolder = copyKindOf(from) === 'bucket' && !flags.databaseUrl;
+  const { s3Endpoint, s3Bucket, ...folderFlags } = flags;
+  return openStorage(command, { create: true, first, rebuild: true }, isToFolder ? folderFlags : flags);
 }
 
 /** Opens the storage for `work`, prints its answer, and closes it. */

@@ -10,6 +10,7 @@ import type {
 } from '../../shared/library.ts';
 import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
 import type { Staged } from '../../store/core/commit.ts';
+import type { Storage } from '../../store/storage.ts';
 import type { Capabilities } from './capabilities.ts';
 
 /** Two hashes of the same bytes, in hex. */
@@ -24,6 +25,8 @@ export interface Digests {
  * work already done succeeds, so every call can be repeated after a lost reply.
  */
 export interface Library extends LibraryContent, LibraryCatalogue, LibraryLifecycle {
+  /** Where it is a folder on this computer: the store itself, which a second copy takes every detail from. */
+  readonly storage?: Storage;
   close(): Promise<void>;
 }
 

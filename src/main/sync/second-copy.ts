@@ -1,8 +1,11 @@
 import type { CopyKind } from '../../shared/copy-kind.ts';
+import type { CopiedPhotos } from '../../store/backup/copy-photos.ts';
 import type { Library } from './library.ts';
 
 /** What a copy is made from: a library of any kind. */
-export type CopySource = Pick<Library, 'id' | 'location' | 'changes' | 'read'>;
+export type CopySource = Pick<Library, 'id' | 'location' | 'changes' | 'read' | 'storage'>;
+
+export type CopyFailure = CopiedPhotos['failed'][number];
 
 export interface UpdateOptions {
   /** Only these photos, with all their versions. Otherwise the whole library. */
@@ -16,25 +19,9 @@ export interface UpdateOptions {
   onHashed?(sha256s: string[]): void;
 }
 
-export interface CopyFailure {
-  photoId: string;
-  /** Null if the whole photo failed. */
-  sha256: string | null;
-  album: string;
-  name: string;
-  reason: string;
-}
-
-export interface CopyUpdate {
-  /** Versions that the copy was found or made to hold. */
-  checked: number;
-  /** Those of them that had to be copied. */
-  copied: number;
-  copiedSize: number;
+export interface CopyUpdate extends CopiedPhotos {
   /** Every content given to `onHashed`: those copied and, if thorough, those read again. */
   hashed: string[];
-  /** What the copy does not hold, because the library could not supply it. One failure stops nothing else. */
-  failed: CopyFailure[];
 }
 
 /**

@@ -56,7 +56,7 @@ export function addApi(app: FastifyInstance, storage: Storage, maxWaitMs: number
       ? slowWork.join({
           key: hash('sha256', JSON.stringify([grant.tokenId, name, input])),
           device: grant.tokenId,
-          cost: isCommit ? ASSEMBLY_COST : 1,
+          cost: route.listsBlocks ? ASSEMBLY_COST : 1,
           work,
         })
       : work());

@@ -14,9 +14,13 @@ const JSON_VALUES = LIMITS.listLength + 4 * LIMITS.nameLength;
 const COMMIT_VALUES = JSON_VALUES + LIMITS.fileBytes / LIMITS.blockBytes;
 const [COMMA, BRACKET, BRACE] = Buffer.from(',[{');
 
-function limitOf({ routeOptions }: FastifyRequest): number {
-  const name = routeOptions.config.routeName as RouteName;
-  return name === 'commit' || (ROUTES[name] as Route).takes ? LIMITS.bodyBytes : JSON_BODY_BYTES;
+function routeOf({ routeOptions }: FastifyRequest): Route {
+  return ROUTES[routeOptions.config.routeName as RouteName];
+}
+
+function limitOf(request: FastifyRequest): number {
+  const { listsBlocks, takes } = routeOf(request);
+  return listsBlocks || takes ? LIMITS.bodyBytes : JSON_BODY_BYTES;
 }
 
 function tooLarge(limit: number): Refusal {
@@ -50,7 +54,7 @@ async function readBody(request: FastifyRequest, stream: IncomingMessage): Promi
 
 /** Parsed and checked, a value takes hundreds of times the two bytes that can spell it, so they are counted first. */
 function jsonText(request: FastifyRequest, json: Buffer): string {
-  const limit = request.routeOptions.config.routeName === 'commit' ? COMMIT_VALUES : JSON_VALUES;
+  const limit = routeOf(request).listsBlocks ? COMMIT_VALUES : JSON_VALUES;
   let values = 0;
   for (let index = 0; index < json.length && values <= limit; index++) {
     const byte = json[index];

@@ -1,6 +1,9 @@
 import type { FastifyReply } from 'fastify';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Photo } from '../../shared/photo.ts';
+import { contentsOf } from '../../store/backup/contents.ts';
+import { receiveSent } from '../../store/backup/receive-sent.ts';
+import { workspaceTarget } from '../../store/backup/workspace-target.ts';
 import { receipt } from '../../store/core/commit.ts';
 import * as edits from '../../store/core/edits.ts';
 import { cleanUp, retention, setRetention } from '../../store/core/expiry.ts';
@@ -40,7 +43,7 @@ function photoIn({ metadata }: Workspace, id: string): Promise<Photo> {
 
 export const HANDLERS: Handlers = {
   async library({ grant: { id, name, user, device, role, used, quota } }) {
-    return { id, name, user, device, role, used, quota, waitingEdits: true };
+    return { id, name, user, device, role, used, quota, waitingEdits: true, takesCopies: true };
   },
   async health({ storage, workspace }) {
     await measureLeaks(storage, workspace);
@@ -106,4 +109,10 @@ export const HANDLERS: Handlers = {
   retention: async ({ workspace }) => ({ days: await retention(workspace) }),
   setRetention: ({ workspace }, { days }) => setRetention(workspace, days),
   cleanUp: async ({ workspace }) => void (await cleanUp(workspace, withDecoder)),
+
+  surveyCopy: async ({ workspace }, { photos, thorough }) => ({
+    surveys: await workspaceTarget(workspace, 'source').survey(photos, thorough),
+  }),
+  copyPhoto: ({ workspace }, { photo, sent }) => receiveSent(workspace, photo, sent),
+  contents: ({ storage, workspace }, query) => contentsOf(storage.database, workspace, query),
 };

@@ -16,6 +16,8 @@ export interface Route {
   input: z.ZodObject;
   /** The media type of bytes that the request carries. */
   takes?: string;
+  /** Its JSON lists the blocks of a file, and so may be far larger than any other. */
+  listsBlocks?: true;
   /** A schema, or the media type of bytes. */
   output: z.ZodType | string;
   /** May take minutes. Answers 202 while it goes on, and the same request is then sent again. */
@@ -25,6 +27,7 @@ export interface Route {
 const { id, sha256, photo, place, pin, trashReason } = schemas;
 const nothing = z.object({});
 const byId = z.object({ id });
+const heldVersion = z.object({ versionId: id, sha256, size: z.int() });
 const retention = z.object({ days: z.int().min(0).max(MAX_RETENTION_DAYS).nullable() });
 
 export const ROUTES = {
@@ -76,6 +79,7 @@ export const ROUTES = {
     role: 'editor',
     summary: 'Publish blocks as a photo or a version. Durable once answered',
     input: schemas.commit,
+    listsBlocks: true,
     output: schemas.receipt,
     slow: true,
   },
@@ -270,6 +274,47 @@ export const ROUTES = {
     summary: 'Purge what has expired, and reclaim what has waited out the grace period',
     input: nothing,
     output: nothing,
+    slow: true,
+  },
+  surveyCopy: {
+    method: 'POST',
+    path: '/api/copy/survey',
+    role: 'owner',
+    summary:
+      "As a second copy: which bytes of another library's photos it has. With thorough, it rehashes them",
+    input: z.object({ photos: z.array(schemas.photoRecord).max(LIMITS.pagePhotos), thorough: z.boolean() }),
+    output: z.object({
+      surveys: z.array(
+        z.object({ held: z.array(heldVersion), lacking: z.array(id), isCurrent: z.boolean() }),
+      ),
+    }),
+    slow: true,
+  },
+  copyPhoto: {
+    method: 'POST',
+    path: '/api/copy/photos',
+    role: 'owner',
+    summary:
+      "As a second copy: take another library's photo under its own ids, with the blocks that were sent",
+    input: z.object({
+      photo: schemas.photoRecord,
+      sent: z.array(z.object({ versionId: id, blocks: schemas.commit.shape.blocks })),
+    }),
+    listsBlocks: true,
+    output: z.object({
+      recorded: z.boolean().describe('False if that would have lost something that it holds'),
+      held: z.array(heldVersion).describe('The versions whose bytes it now has'),
+    }),
+    slow: true,
+  },
+  contents: {
+    method: 'POST',
+    path: '/api/copy/contents',
+    role: 'viewer',
+    summary:
+      'The versions whose bytes are in storage at their size: those with these hashes, or a page of all',
+    input: z.object({ sha256s: z.array(sha256).max(LIMITS.listLength).optional(), after: id.optional() }),
+    output: z.object({ versions: z.array(z.object({ versionId: id, sha256 })), next: id.nullable() }),
     slow: true,
   },
 } as const satisfies Record<string, Route>;

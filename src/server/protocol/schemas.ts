@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Commit, Receipt } from '../../shared/library.ts';
 import type { Photo, Version } from '../../shared/photo.ts';
 import { ROLES } from '../../shared/roles.ts';
+import type { PhotoRecord } from '../../store/core/records.ts';
 import { LIMITS } from './limits.ts';
 
 /** The furthest from the epoch that a Date can be, in seconds. */
@@ -134,6 +135,55 @@ export function receivedReceipt({ originalChecksum, ...rest }: z.infer<typeof re
   return { ...rest, photo: receivedPhoto(rest.photo), checksum: originalChecksum };
 }
 
+const time = z
+  .int()
+  .min(-MAX_MTIME * 1000)
+  .max(MAX_MTIME * 1000);
+const liveState = z.enum(['previous', 'conflict', 'waiting', 'declined']);
+
+const versionRecord = z
+  .object({
+    id,
+    state: z.enum(['current', ...liveState.options, 'trashed', 'purged']),
+    baseId: id.nullable(),
+    sha256: z.string().regex(/^([0-9a-f]{64}|sha1:[\w+/=]{1,64})$/),
+    size: count.max(LIMITS.fileBytes),
+    ...fileFacts,
+    takenAt: name,
+    takenOffset: name.nullable(),
+    createdAt: time,
+    damaged: z.boolean(),
+    trashReason: trashReason.nullable(),
+    trashedAt: time.nullable(),
+    returnsAs: liveState.nullable(),
+    pins: z.array(pin).readonly(),
+  })
+  .refine(
+    (each) =>
+      [each.trashReason, each.trashedAt].every(
+        (field) => (field !== null) === ['trashed', 'purged'].includes(each.state),
+      ),
+    'Only a trashed or purged version has a reason and a time for that, and it needs both',
+  );
+
+/** A photo as a library stores it, which is what a second copy is given. */
+export const photoRecord = z
+  .object({
+    id,
+    ...place.shape,
+    versionId: id,
+    restores: count.max(2 ** 31 - 1),
+    separatedWith: id.nullable(),
+    versions: z.array(versionRecord).readonly(),
+  })
+  .refine(
+    ({ versionId, versions }) =>
+      new Set(versions.map((each) => each.id)).size === versions.length &&
+      versions.some((each) => each.id === versionId) &&
+      versions.every((each) => each.state !== 'current' || each.id === versionId),
+    'Its versions must differ in id and include version_id, and no other may be current',
+  ) satisfies z.ZodType<PhotoRecord>;
+
 export const membership = z.object({
   id: id.describe("The workspace's, which stamps and clients know the library by"),
   name: z.string(),
@@ -143,6 +193,7 @@ export const membership = z.object({
   used: count,
   quota: count.nullable(),
   waitingEdits: z.boolean().optional().describe('Whether a commit can be of the kind edit'),
+  takesCopies: z.boolean().optional().describe('Whether it can be a second copy of another library'),
 });
 
 export const health = z.object({

@@ -1,18 +1,20 @@
 // A backup is a library folder with the same ids and pins, so it can be opened or served as it is.
 
-import { realpath } from 'node:fs/promises';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import type { Sources } from '../../common/sources.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
 import { type FolderStorage, openFolder } from '../disk/folder-storage.ts';
 import { Volume } from '../disk/volume.ts';
+import { openMendingFolder } from '../rebuild/folder.ts';
 import { type NewWorkspace, oldestWorkspace } from '../sql/workspaces.ts';
 import type { Storage } from '../storage.ts';
 import { type CopyOptions, type CopyReport, copyStorage } from './copy.ts';
+import { rememberBackup, wasBackedUpTo } from './known-folders.ts';
 
-export interface BackupOptions extends Omit<CopyOptions, 'leader'> {
-  /** Whether a folder with no backup in it may get one. Otherwise its disk is taken to be unplugged. */
-  create: boolean;
+export interface BackupOptions extends Omit<CopyOptions, 'leader' | 'except'> {
+  /** Whether a folder that has held a backup, and holds none now, gets a new one. Otherwise its disk is away. */
+  anew?: boolean;
 }
 
 function idAt(folder: string): string | null {
@@ -24,16 +26,24 @@ function idAt(folder: string): string | null {
   }
 }
 
-async function requireApart({ location }: Storage, folder: string): Promise<void> {
+async function requireApart(location: string, folder: string): Promise<void> {
   if (!isAbsolute(location)) return;
-  const real = (path: string): Promise<string> => realpath(path).catch(() => path);
-  const path = relative(await real(location), await real(folder));
-  if (path.split(sep)[0] === '..' || isAbsolute(path)) return;
-  throw new AlbumenError(
-    'misuse',
-    `${folder} is within the library itself.`,
-    'Choose a folder on another disk.',
-  );
+  // By file number, which also sees through a link or a bind mount.
+  const identity = (path: string): Promise<string | undefined> =>
+    stat(path, { bigint: true }).then(
+      ({ dev, ino }) => (ino === 0n ? realpath(path) : `${dev} ${ino}`),
+      () => undefined,
+    );
+  const library = await identity(location);
+  for (let path = folder, previous = ''; path !== previous; [previous, path] = [path, dirname(path)]) {
+    path = await realpath(path).catch(() => path);
+    if (library === undefined || (await identity(path)) !== library) continue;
+    throw new AlbumenError(
+      'misuse',
+      `${folder} is within the library itself.`,
+      'Choose a folder on another disk.',
+    );
+  }
 }
 
 /** Opens a library folder that must already be one. */
@@ -47,27 +57,57 @@ export function openExistingFolder(folder: string, sources: Sources): Promise<Fo
   );
 }
 
-/** Brings the backup in this folder up to date, copying only what it lacks or has lost. */
-export async function backUp(source: Storage, path: string, options: BackupOptions): Promise<CopyReport> {
-  const folder = resolve(path);
-  await requireApart(source, folder);
-  const first = await oldestWorkspace(source.database);
-  if (!first)
-    throw new AlbumenError('misuse', 'There is no workspace to back up.', 'Check the database URL.');
+/** Opens the backup of a library in this folder. Undefined if it has none, and is not to `create` one. */
+export async function openBackup(
+  folder: string,
+  library: { location: string; first: NewWorkspace },
+  { create, sources }: { create: boolean; sources: Sources },
+): Promise<FolderStorage | undefined> {
+  const { location, first } = library;
+  await requireApart(location, folder);
   const found = idAt(folder);
-  if (found === null && !options.create) {
-    const advice = 'Connect its disk, or choose the folder again to start a new copy.';
-    throw new AlbumenError('library-unavailable', `The copy in ${folder} is missing.`, advice);
-  }
+  if (found === null && !create) return undefined;
   if (found !== null && found !== first.id) {
     throw new AlbumenError('misuse', `${folder} holds another library.`, 'Choose an empty folder.');
   }
-  const target = await openFolder(folder, { expectedId: found, sources: source.sources, first });
+  const options = { expectedId: found, sources, first };
+  const target = await openFolder(folder, options).catch((error: unknown) => {
+    if (found === null || !(error instanceof NeedsRebuilding)) throw error;
+    return openMendingFolder(folder, options);
+  });
   target.albums?.treatAsSecondCopy();
+  return target;
+}
+
+/** Makes `Albums/` whole. Also with nothing new, since a run may have been killed, or a file deleted there. */
+export async function completeAlbums(
+  { albums }: Storage,
+  { checked, copied }: Pick<CopyReport, 'checked' | 'copied'>,
+): Promise<void> {
+  await albums?.catchUp();
+  if (checked > copied) await albums?.repair();
+}
+
+/** Brings the backup in this folder up to date, copying only what it lacks or has lost. */
+export async function backUp(source: Storage, path: string, options: BackupOptions): Promise<CopyReport> {
+  const folder = resolve(path);
+  const first = await oldestWorkspace(source.database);
+  if (!first)
+    throw new AlbumenError('misuse', 'There is no workspace to back up.', 'Check the database URL.');
+  const create = options.anew || !(await wasBackedUpTo(source, folder));
+  const target = await openBackup(
+    folder,
+    { location: source.location, first },
+    { create, sources: source.sources },
+  );
+  if (!target) {
+    const advice = 'Connect or mount its disk. To begin a new backup there, add --new.';
+    throw new AlbumenError('copy-unavailable', `The backup in ${folder} is missing.`, advice);
+  }
   try {
+    await rememberBackup(source, folder);
     const report = await copyStorage(source, target, { ...options, leader: 'source' });
-    // Even with nothing new, since a run that was killed may have left Albums/ behind.
-    await target.albums?.catchUp();
+    await completeAlbums(target, report);
     return report;
   } finally {
     await target.close();
@@ -76,19 +116,17 @@ export async function backUp(source: Storage, path: string, options: BackupOptio
 
 /**
  * Adds to the storage what the backup has and it lacks, and mends what it has lost. Every block is hashed.
- * `open` is told what a library folder should begin as, if it has to create one.
+ * `open` is told what a library folder should begin as, if it has to create one. Closes both.
  */
 export async function restore(
-  path: string,
-  sources: Sources,
+  source: Storage,
   open: (first?: NewWorkspace) => Promise<Storage>,
   options: Pick<CopyOptions, 'onProgress'> = {},
 ): Promise<CopyReport> {
-  const source = await openExistingFolder(resolve(path), sources);
   let target: Storage | undefined;
   try {
     target = await open(await oldestWorkspace(source.database));
-    await requireApart(target, source.location);
+    if (isAbsolute(source.location)) await requireApart(target.location, source.location);
     return await copyStorage(source, target, { ...options, leader: 'target', thorough: true });
   } finally {
     await target?.close();

@@ -1,7 +1,7 @@
 import type { Value } from '../sql/database.ts';
 import type { WorkspaceRow } from '../sql/workspaces.ts';
 import type { Storage } from '../storage.ts';
-import type { Copying } from './copy-photo.ts';
+import type { Leader } from './merge-record.ts';
 
 export interface Side {
   storage: Storage;
@@ -18,7 +18,7 @@ const TABLES = {
  * nobody yet, and the settings only if it has no photos either: a restore must not undo a revocation on a
  * server that is in use.
  */
-export async function copyAccess(from: Side, to: Side, leader: Copying['leader']): Promise<void> {
+export async function copyAccess(from: Side, to: Side, leader: Leader): Promise<void> {
   const { key } = to.workspace;
   const source = await from.storage.database.read(async (sql) => {
     const rows = (table: keyof typeof TABLES): Promise<Record<string, Value>[]> =>

@@ -67,7 +67,7 @@ export async function commitBlock(
   return commitUpload(workspace, await writeBlock(workspace, sha256, bytes), commit);
 }
 
-async function dropLoose(workspace: Workspace, objects: string[]): Promise<void> {
+export async function dropLoose(workspace: Workspace, objects: string[]): Promise<void> {
   await workspace.metadata.write(async (transaction) => {
     for (const object of objects) {
       await transaction.removeLooseBlock(object);
@@ -75,6 +75,27 @@ async function dropLoose(workspace: Workspace, objects: string[]): Promise<void>
     }
   });
   await tryToReclaim(workspace, objects);
+}
+
+/** Blocks that the workspace has, checked, end to end. The objects of the loose ones are added to `loose`. */
+export async function* assemble(
+  workspace: Workspace,
+  blocks: string[],
+  loose: string[],
+): AsyncIterable<Uint8Array> {
+  for (const sha256 of blocks) {
+    const found = await workspace.metadata.read((records) => records.findBlock(sha256));
+    if (!found) throw new Resend(`The library lacks the block ${sha256}.`);
+    const { block, versionId } = found;
+    if (versionId === null) loose.push(block.object);
+    yield await readBlock(workspace, block).catch(async (error: unknown) => {
+      if (!hasCode(error, 'damaged')) throw error;
+      // Either way, it is reported as missing from now on.
+      if (versionId === null) await dropLoose(workspace, [block.object]);
+      else await reread(workspace, versionId).catch(() => {});
+      throw new Resend(`The library's copy of the block ${sha256} is damaged.`);
+    });
+  }
 }
 
 /**
@@ -85,24 +106,7 @@ export async function commitBlocks(workspace: Workspace, outline: Outline, commi
   const earlier = await receipt(workspace, commit.operationId);
   if (earlier) return earlier;
   const loose: string[] = [];
-
-  async function* assembled(): AsyncIterable<Uint8Array> {
-    for (const sha256 of outline.blocks) {
-      const found = await workspace.metadata.read((records) => records.findBlock(sha256));
-      if (!found) throw new Resend(`The library lacks the block ${sha256}.`);
-      const { block, versionId } = found;
-      if (versionId === null) loose.push(block.object);
-      yield await readBlock(workspace, block).catch(async (error: unknown) => {
-        if (!hasCode(error, 'damaged')) throw error;
-        // Either way, it is reported as missing from now on.
-        if (versionId === null) await dropLoose(workspace, [block.object]);
-        else await reread(workspace, versionId).catch(() => {});
-        throw new Resend(`The library's copy of the block ${sha256} is damaged.`);
-      });
-    }
-  }
-
-  const upload = await writeObject(workspace, assembled(), outline.size);
+  const upload = await writeObject(workspace, assemble(workspace, outline.blocks, loose), outline.size);
   const committed = await commitUpload(workspace, upload, commit);
   // The commit stands either way, and a later cleanup takes what is left.
   if (loose.length > 0) await dropLoose(workspace, loose).catch(() => {});

@@ -99,13 +99,29 @@ export async function writeObject(
   source: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
   size: number,
 ): Promise<Upload> {
-  const object = `${Math.floor(workspace.sources.now())}-${workspace.sources.newId()}`;
-  await workspace.metadata.addStaged(object);
+  const object = await stageObject(workspace);
   const whole = createHash('sha256');
   const hashing = hashBlocks(source, size, whole);
   const written = await workspace.content.put(object, hashing.bytes, size);
   const blocks = blocksOf(object, size, hashing.blocks);
   return { ...written, object, manifest: { sha256: whole.digest('hex'), size, blocks } };
+}
+
+/** The same for bytes that `source` itself checks against these hashes as they pass. */
+export async function writeHashedObject(
+  workspace: Workspace,
+  source: AsyncIterable<Uint8Array>,
+  { sha256, size, blocks }: { sha256: string; size: number; blocks: readonly string[] },
+): Promise<Upload> {
+  const object = await stageObject(workspace);
+  const written = await workspace.content.put(object, source, size);
+  return { ...written, object, manifest: { sha256, size, blocks: blocksOf(object, size, blocks) } };
+}
+
+async function stageObject({ sources, metadata }: Workspace): Promise<string> {
+  const object = `${Math.floor(sources.now())}-${sources.newId()}`;
+  await metadata.addStaged(object);
+  return object;
 }
 
 /** Those of these objects that no version refers to. */

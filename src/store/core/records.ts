@@ -10,6 +10,8 @@ export interface VersionRecord
   /** For a version trashed along with its photo, the state it takes when the photo comes back. */
   readonly returnsAs: Exclude<VersionState, 'current' | 'trashed' | 'purged'> | null;
   readonly pins: readonly Pin[];
+  /** In a second copy's trash: when it learnt that the library had purged the version. */
+  readonly purgeSeenAt?: number;
 }
 
 /** A photo's date is that of its head version. */

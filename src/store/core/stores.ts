@@ -115,4 +115,6 @@ export interface ContentStore {
 export interface MeasuredContent extends ContentStore {
   /** 0 if it is gone. */
   sizeOf(object: string): Promise<number>;
+  /** Leaves out those that are gone. */
+  sizesOf(objects: readonly string[]): Promise<Map<string, number>>;
 }

@@ -116,6 +116,18 @@ export class DiskContent implements MeasuredContent {
     return (await this.#explained(statIfPresent(this.pathOf(object))))?.size ?? 0;
   }
 
+  async sizesOf(objects: readonly string[]): Promise<Map<string, number>> {
+    const sizes = new Map<string, number>();
+    const measure = async (object: string): Promise<void> => {
+      const stats = await statIfPresent(this.pathOf(object)).catch(ignoring('EIO'));
+      if (stats?.isFile()) sizes.set(object, stats.size);
+    };
+    await this.#explained(Promise.all(objects.map(measure)));
+    // Only a library that is itself there can be said to have lost a file.
+    this.#volume.assertPresent();
+    return sizes;
+  }
+
   async #create(path: string, size: number): Promise<number> {
     this.#volume.assertRoom(size);
     const create = (): Promise<number> => descriptors.open(path, 'wx', 0o444);

@@ -1,4 +1,4 @@
-import { GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
+import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { z } from 'zod';
 import type { Sources } from '../../common/sources.ts';
 import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
@@ -12,8 +12,9 @@ import {
   type BucketOptions,
   bucketFailure,
   foldersIn,
-  isS3Error,
+  INSTALLATION_MARKER,
   openBucket,
+  textAt,
 } from './bucket.ts';
 import { S3Content } from './s3-content.ts';
 import { LOG_ROOT, S3Log } from './s3-log.ts';
@@ -25,9 +26,6 @@ export interface BucketStorageOptions {
   /** Whether an empty database may take the place of the one that the bucket belongs to. */
   rebuild?: boolean;
 }
-
-/** Holds the id of the database that the bucket belongs to. */
-const MARKER = 'albumen-installation';
 
 /** PostgreSQL and a bucket, which any number of processes may share. */
 export async function openBucketStorage(options: BucketStorageOptions): Promise<Storage> {
@@ -69,15 +67,12 @@ export async function openBucketStorage(options: BucketStorageOptions): Promise<
 /** With another's bucket, a database would find all its photos missing. */
 async function pair(database: Database, bucket: Bucket, rebuild: boolean): Promise<void> {
   const { client, name } = bucket;
-  const at = { Bucket: name, Key: MARKER };
+  const at = { Bucket: name, Key: INSTALLATION_MARKER };
   const failed = (error: unknown): Promise<never> => Promise.reject(bucketFailure(bucket, error));
   const id = (await database.get<{ id: string }>('select id from installation'))?.id;
   // Asked first: a process that has added a workspace has by then written the marker.
   const isNew = !(await oldestWorkspace(database));
-  const marked = await client
-    .send(new GetObjectCommand(at))
-    .then(({ Body }) => Body?.transformToString())
-    .catch((error: unknown) => (isS3Error(error, 'NoSuchKey') ? undefined : failed(error)));
+  const marked = await textAt(bucket, INSTALLATION_MARKER);
   if (marked === id) return;
   if (marked !== undefined && isNew) {
     if (!rebuild)

@@ -1,4 +1,4 @@
-import { paginateListObjectsV2, S3Client, S3ServiceException } from '@aws-sdk/client-s3';
+import { GetObjectCommand, paginateListObjectsV2, S3Client, S3ServiceException } from '@aws-sdk/client-s3';
 import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 
@@ -30,6 +30,19 @@ export function openBucket({ endpoint, region, name, accessKeyId, secretAccessKe
     requestHandler: { connectionTimeout: 30_000, socketTimeout: 120_000 },
   });
   return { client, name };
+}
+
+/** Holds the id of the database that the bucket belongs to. */
+export const INSTALLATION_MARKER = 'albumen-installation';
+
+/** A small object as text. Undefined if the bucket is there and the object is not. */
+export function textAt(bucket: Bucket, key: string): Promise<string | undefined> {
+  return bucket.client
+    .send(new GetObjectCommand({ Bucket: bucket.name, Key: key }))
+    .then(({ Body }) => Body?.transformToString())
+    .catch((error: unknown) =>
+      isS3Error(error, 'NoSuchKey') ? undefined : Promise.reject(bucketFailure(bucket, error)),
+    );
 }
 
 /** The names that keys have between this prefix and their next slash. */

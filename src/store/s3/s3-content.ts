@@ -6,6 +6,7 @@ import {
   DeleteObjectCommand,
   GetObjectCommand,
   HeadObjectCommand,
+  ListObjectsV2Command,
   PutObjectCommand,
   paginateListObjectsV2,
 } from '@aws-sdk/client-s3';
@@ -18,6 +19,9 @@ import { type Bucket, bucketFailure, isS3Error } from './bucket.ts';
 
 const PART_SIZE = 8 * 1024 * 1024;
 const MAX_PARTS = 10_000;
+/** A listing of one key answers as a HEAD would, and also tells a missing bucket from a missing object. */
+const LISTED_KEYS = { few: 1, many: 1000 };
+const FEW_OBJECTS = 16;
 
 /** One workspace's objects, under `<its id>/` in a bucket. S3 has made a write durable when it answers. */
 export class S3Content implements MeasuredContent {
@@ -86,6 +90,30 @@ export class S3Content implements MeasuredContent {
       ({ ContentLength = 0 }) => ContentLength,
       (error: unknown) => (isS3Error(error, 'NotFound') ? 0 : this.#failed(error)),
     );
+  }
+
+  /** Lists from the first object that is still in question, so one request answers for its neighbours too. */
+  async sizesOf(objects: readonly string[]): Promise<Map<string, number>> {
+    const { client, name: Bucket } = this.#bucket;
+    const wanted = new Set(objects);
+    const MaxKeys = wanted.size > FEW_OBJECTS ? LISTED_KEYS.many : LISTED_KEYS.few;
+    const sizes = new Map<string, number>();
+    let listedTo = '';
+    for (const object of [...wanted].sort()) {
+      for (let more = true; more && listedTo < object; ) {
+        const before = object.slice(0, -1);
+        const StartAfter = this.#prefix + (listedTo > before ? listedTo : before);
+        const listing = new ListObjectsV2Command({ Bucket, Prefix: this.#prefix, StartAfter, MaxKeys });
+        const { Contents = [], IsTruncated } = await client.send(listing).catch(this.#failed);
+        for (const { Key = '', Size = 0 } of Contents) {
+          listedTo = Key.slice(this.#prefix.length);
+          if (wanted.has(listedTo)) sizes.set(listedTo, Size);
+        }
+        if (!IsTruncated) return sizes;
+        more = Contents.length > 0;
+      }
+    }
+    return sizes;
   }
 
   async #putInParts(object: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<void> {

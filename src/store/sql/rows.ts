@@ -3,11 +3,12 @@ import { table } from './table.ts';
 
 export type PhotoRow = Omit<PhotoRecord, 'versions'> & { position: number };
 
-export type VersionRow = Omit<VersionRecord, 'damaged' | 'pins'> & {
+export type VersionRow = Omit<VersionRecord, 'damaged' | 'pins' | 'purgeSeenAt'> & {
   photoId: string;
   ordinal: number;
   damaged: number;
   pins: string;
+  purgeSeenAt: number | null;
 };
 
 export type OperationRow = { id: string; versionId: string; conflict: number };
@@ -44,6 +45,7 @@ export const versions = table<VersionRow>('versions', [
   'trashedAt',
   'returnsAs',
   'pins',
+  'purgeSeenAt',
 ]);
 
 export const blocks = table<Block & { versionId: string; ordinal: number }>('blocks', [
@@ -56,8 +58,14 @@ export const looseBlocks = table<Block>('loose_blocks', BLOCK_FIELDS);
 
 export const operations = table<OperationRow>('operations', ['id', 'versionId', 'conflict']);
 
-export function versionFrom({ photoId, ordinal, damaged, pins, ...version }: VersionRow): VersionRecord {
-  return { ...version, damaged: damaged === 1, pins: JSON.parse(pins) };
+export function versionFrom(row: VersionRow): VersionRecord {
+  const { photoId, ordinal, damaged, pins, purgeSeenAt, ...version } = row;
+  return {
+    ...version,
+    damaged: damaged === 1,
+    pins: JSON.parse(pins),
+    ...(purgeSeenAt !== null && { purgeSeenAt }),
+  };
 }
 
 export function rowOf(version: VersionRecord, photoId: string, ordinal: number): VersionRow {
@@ -67,5 +75,6 @@ export function rowOf(version: VersionRecord, photoId: string, ordinal: number):
     ordinal,
     damaged: Number(version.damaged),
     pins: JSON.stringify(version.pins),
+    purgeSeenAt: version.purgeSeenAt ?? null,
   };
 }

@@ -80,10 +80,12 @@ export const versions = sqliteTable(
     trashedAt: integer('trashed_at'),
     returnsAs: text('returns_as').$type<VersionState>(),
     pins: text('pins', { mode: 'json' }).$type<readonly Pin[]>().notNull(),
+    purgeSeenAt: integer('purge_seen_at'),
   },
   (table) => [
     primaryKey({ columns: [table.workspace, table.id] }),
     index('versions_by_photo').on(table.workspace, table.photoId, table.ordinal),
+    index('versions_by_hash').on(table.workspace, table.sha256),
     index('versions_in_trash').on(table.workspace, table.trashedAt).where(sql`state = 'trashed'`),
     index('versions_damaged').on(table.workspace).where(sql`damaged = 1`),
   ],
@@ -163,3 +165,6 @@ export const tokens = sqliteTable(
   },
   (table) => [index('tokens_by_workspace').on(table.workspace)],
 );
+
+/** Where this storage has been backed up. */
+export const backupFolders = sqliteTable('backup_folders', { folder: text('folder').primaryKey() });

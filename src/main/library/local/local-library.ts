@@ -21,7 +21,8 @@ export function holdsLibrary(folder: string): boolean {
 export async function openLocalLibrary(folder: string, options: LocalLibraryOptions): Promise<Library> {
   const location = resolve(folder);
   const { expectedId, sources = realSources } = options;
-  const { own, albums, close } = await openFolder(location, { expectedId, sources });
+  const storage = await openFolder(location, { expectedId, sources });
+  const { own, albums, close } = storage;
   const library = inProcessLibrary(own, location, close);
   await albums?.retry();
   let uploads = 0;
@@ -33,6 +34,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
 
   return {
     ...library,
+    storage,
     capabilities: { ...library.capabilities, hashesWhileStaging: true },
     ...(albums && {
       fileOf: (photoId) => albums.fileOf(photoId),

@@ -1,0 +1,147 @@
+import pMap from 'p-map';
+import { hasCode } from '../../shared/errors.ts';
+import { onlySha1Of } from '../../shared/photo.ts';
+import type { PhotoRecord } from '../core/records.ts';
+import { versionOf } from '../core/workspace.ts';
+import type { PhotoSource, Supplier } from './source.ts';
+import type { Outcome, PhotoTarget, Survey } from './target.ts';
+
+export interface CopyPhotosOptions {
+  /** Only these photos. Otherwise all. */
+  photoIds?: readonly string[];
+  /** Whether bytes that the target already has are rehashed, or only checked for presence and size. */
+  thorough?: boolean;
+  signal?: AbortSignal;
+  /** After each photo. */
+  onPhoto?(): void;
+  /** Contents that have just been hashed, and are durable in the target. */
+  onHashed?(sha256s: string[]): void;
+}
+
+export interface CopyFailure {
+  photoId: string;
+  /** Null if the whole photo failed, or if the source knows no SHA-256 for the version. */
+  sha256: string | null;
+  album: string;
+  name: string;
+  reason: string;
+}
+
+export interface CopiedPhotos {
+  /** Versions whose record and bytes the target was found or made to hold. */
+  checked: number;
+  /** Those of them that had to be copied. */
+  copied: number;
+  copiedSize: number;
+  /** One failure stops nothing else. */
+  failed: CopyFailure[];
+}
+
+const PHOTOS_AT_ONCE = 16;
+/** A thorough survey reads every byte, and progress is told only after it. */
+const SURVEY_SIZE = { quick: 250, thorough: 16 };
+
+interface Surveyed {
+  photo: PhotoRecord;
+  survey: Survey;
+}
+
+/** Makes the target hold the source's photos, under the same ids. Both may be in use. */
+export async function copyPhotos(
+  source: PhotoSource,
+  target: PhotoTarget,
+  { photoIds, thorough = false, signal, onPhoto, onHashed }: CopyPhotosOptions,
+): Promise<CopiedPhotos> {
+  const report: CopiedPhotos = { checked: 0, copied: 0, copiedSize: 0, failed: [] };
+  const supplier: Supplier = {
+    detailsOf: source.detailsOf,
+    async *read(versionId: string): AsyncIterable<Uint8Array> {
+      for await (const bytes of source.read(versionId)) {
+        signal?.throwIfAborted();
+        yield bytes;
+      }
+    },
+  };
+
+  function fail({ id, album, name }: PhotoRecord, reason: string, sha256: string | null = null): void {
+    report.failed.push({ photoId: id, sha256, album, name, reason });
+  }
+
+  function tally({ photo, survey }: Surveyed, outcomes: Outcome[]): void {
+    const hashed = thorough ? survey.held.map(({ sha256 }) => sha256) : [];
+    report.checked += survey.held.length;
+    for (const outcome of outcomes) {
+      if (outcome.kind === 'lost') {
+        const version = versionOf(photo, outcome.versionId);
+        fail(photo, outcome.reason, onlySha1Of(version) ? null : version.sha256);
+        continue;
+      }
+      report.checked++;
+      report.copied++;
+      report.copiedSize += outcome.size;
+      hashed.push(outcome.sha256);
+    }
+    if (hashed.length > 0) onHashed?.(hashed);
+  }
+
+  async function* surveyed(photos: PhotoRecord[]): AsyncIterable<Surveyed> {
+    const size = thorough ? SURVEY_SIZE.thorough : SURVEY_SIZE.quick;
+    for (let start = 0; start < photos.length; start += size) {
+      signal?.throwIfAborted();
+      const batch = photos.slice(start, start + size);
+      const surveys = await target.survey(batch, thorough);
+      for (const [index, photo] of batch.entries()) {
+        const survey = surveys[index];
+        if (!survey) throw new Error(`The survey leaves out the photo ${photo.id}`);
+        yield { photo, survey };
+      }
+    }
+  }
+
+  /** False if it is worth another try, once the others have gone. */
+  async function copy(item: Surveyed, isLastTry: boolean): Promise<boolean> {
+    const { photo, survey } = item;
+    signal?.throwIfAborted();
+    try {
+      const outcomes = survey.isCurrent ? [] : await target.receive(photo, survey, supplier);
+      if (outcomes) tally(item, outcomes);
+      else if (isLastTry) fail(photo, 'The copy holds its picture as another photo. Start a new copy.');
+      return outcomes !== null;
+    } catch (error) {
+      // Stale: a version was purged since the photo was listed, or has another size than its record says.
+      if (!hasCode(error, 'stale', 'misuse')) throw error;
+      if (isLastTry) fail(photo, error.message);
+      return false;
+    }
+  }
+
+  const waiting = new Set<string>();
+  for await (const page of photoIds ? [await source.photos([...new Set(photoIds)])] : source.pages()) {
+    await settledMap(surveyed(page), async (item) => {
+      waiting.delete(item.photo.id);
+      if (!(await copy(item, false))) waiting.add(item.photo.id);
+      onPhoto?.();
+    });
+  }
+  if (waiting.size > 0)
+    for await (const item of surveyed(await source.photos([...waiting]))) await copy(item, true);
+  return report;
+}
+
+/** Stops at the first failure, but only rejects once nothing is under way, so storage can be closed. */
+async function settledMap<T>(items: AsyncIterable<T>, work: (item: T) => Promise<void>): Promise<void> {
+  const errors: unknown[] = [];
+  async function* untilFailure(): AsyncIterable<T> {
+    try {
+      for await (const item of items) {
+        if (errors.length > 0) return;
+        yield item;
+      }
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  const attempt = (item: T): Promise<unknown> => work(item).catch((error: unknown) => errors.push(error));
+  await pMap(untilFailure(), attempt, { concurrency: PHOTOS_AT_ONCE });
+  if (errors.length > 0) throw errors[0];
+}

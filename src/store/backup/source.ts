@@ -1,0 +1,58 @@
+import { PAGE_SIZE } from '../core/feed.ts';
+import { read } from '../core/read.ts';
+import type { Operation, PhotoRecord } from '../core/records.ts';
+import type { Workspace } from '../core/workspace.ts';
+
+/** What only a store can say about a photo. */
+export interface Details {
+  operations: Operation[];
+  /** By version: the hashes that `read` checks its blocks against, so they need not be hashed again. */
+  blocks: Map<string, string[]>;
+}
+
+/** Where the bytes of the photos that are copied come from. */
+export interface Supplier {
+  /** Throws `damaged` rather than give wrong bytes, and `stale` for a version that has been purged. */
+  read(versionId: string): AsyncIterable<Uint8Array>;
+  detailsOf?(photo: PhotoRecord): Promise<Details>;
+}
+
+export interface PhotoSource extends Supplier {
+  /** Every photo. One that changes meanwhile may come again on a later page. */
+  pages(): AsyncIterable<PhotoRecord[]>;
+  /** Those of these photos that there are, as they are now. */
+  photos(ids: readonly string[]): Promise<PhotoRecord[]>;
+}
+
+export function workspaceSource(workspace: Workspace): PhotoSource {
+  const { metadata } = workspace;
+  return {
+    async *pages(): AsyncIterable<PhotoRecord[]> {
+      for (let position: number | undefined = 0; position !== undefined; ) {
+        const after: number = position;
+        const page = await metadata.read((records) => records.changedAfter(after, PAGE_SIZE));
+        yield page.map(({ photo }) => photo);
+        position = page[PAGE_SIZE - 1]?.position;
+      }
+    },
+    photos: (ids) =>
+      metadata.read(async (records) => {
+        const found: (PhotoRecord | undefined)[] = [];
+        for (const id of ids) found.push(await records.photo(id));
+        return found.filter((photo) => photo !== undefined);
+      }),
+    read: (versionId) => read(workspace, versionId),
+    detailsOf: ({ versions }) =>
+      metadata.read(async (records) => {
+        const details: Details = { operations: [], blocks: new Map() };
+        for (const { id } of versions) {
+          details.operations.push(...(await records.operationsOf(id)));
+          details.blocks.set(
+            id,
+            (await records.blocks(id)).map(({ sha256 }) => sha256),
+          );
+        }
+        return details;
+      }),
+  };
+}

@@ -1,28 +1,19 @@
 import { and, count, desc, eq, exists, isNull, max, sql } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import type { Page, Paging } from '../../shared/ipc/call.ts';
 import { worded } from '../../shared/reasons.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
 import { jobs, type RunRecord, runs } from './schema.ts';
 
-interface Range {
-  offset: number;
-  limit: number;
-}
-
-interface Page<Item> {
-  items: Item[];
-  total: number;
-}
-
 /** The history of runs. */
 export interface Activity {
   /** Newest first, leaving out runs that had nothing to do. */
-  runs(range: Range): Page<Summary>;
+  runs(paging: Paging): Page<Summary>;
   run(runId: string): Summary;
   /** When the phone's latest finished run ended. */
   lastFinished(phoneId: string): number | null;
-  jobs(runId: string, outcome: Outcome | 'open' | null, range: Range): Page<JobReport>;
+  jobs(runId: string, outcome: Outcome | 'open' | null, paging: Paging): Page<JobReport>;
 }
 
 export interface ActivityStore extends Activity {

@@ -8,7 +8,7 @@ import type { LibraryContent } from './library.ts';
 
 type Expected = Pick<Version, 'id' | 'sha256'>;
 
-export interface Digesting {
+interface Digesting {
   bytes: AsyncIterable<Uint8Array>;
   /** Once the bytes have all been read. */
   sha256(): string;

@@ -1,7 +1,7 @@
-import { isLive, isUnapproved } from '../../../shared/photo.ts';
+import { isUnapproved } from '../../../shared/photo.ts';
 import type { ReplaceAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
-import { approveEdit, storedEdit } from '../apply/edits.ts';
+import { approveEdit, liveBase, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { alreadyThere } from '../apply/originals.ts';
 import { send } from '../apply/send.ts';
@@ -14,8 +14,7 @@ export async function replace(context: JobContext, job: Job<ReplaceAction>): Pro
   const { path, versionId, storedAs } = action;
   const { catalogue } = context.follower;
   const requireBase = (): string => {
-    const base = catalogue.copy(versionId);
-    if (!base || !isLive(base.photo)) throw stale('photo-deleted');
+    const base = liveBase(context, versionId);
     if (base.version.pins.length > 0) throw stale('original-pinned');
     return base.photo.id;
   };
@@ -26,7 +25,7 @@ export async function replace(context: JobContext, job: Job<ReplaceAction>): Pro
     return approveEdit(context, path, storedAs, 'updated');
   }
   return send(context, job, async ({ sha256, facts, commit }) => {
-    const same = context.deduplicator.copies.get(sha256) ?? catalogue.best(sha256);
+    const same = context.uploaded.get(sha256) ?? catalogue.best(sha256);
     const isStored = same && isSafe(same) && same.photo.id === catalogue.copy(versionId)?.photo.id;
     if (isStored && !isUnapproved(same.version)) return alreadyThere(context, path, same);
     const edit = { photoId: requireBase(), baseVersion: versionId, captured: facts.captured };

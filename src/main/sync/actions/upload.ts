@@ -1,8 +1,8 @@
 import { captureTimeOf } from '../../../media/capture-time.ts';
-import { isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
+import { isDeleted, isUnapproved } from '../../../shared/photo.ts';
 import type { UploadAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
-import { keepEdit, storedEdit } from '../apply/edits.ts';
+import { keepEdit, liveBase, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { alreadyThere } from '../apply/originals.ts';
 import { send } from '../apply/send.ts';
@@ -19,7 +19,7 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
   return send(context, job, async ({ sha256, facts, commit }) => {
     if (heals) return commit({ kind: 'heal', versionId: heals });
 
-    const copy = context.deduplicator.copies.get(sha256) ?? context.follower.catalogue.best(sha256);
+    const copy = context.uploaded.get(sha256) ?? context.follower.catalogue.best(sha256);
     if (copy && isSafe(copy)) {
       if (isUnapproved(copy.version) && (edit || deliberate))
         return keepEdit(context, action, copy, edit?.state);
@@ -27,16 +27,9 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
       return alreadyThere(context, file.path, copy);
     }
     if (edit) {
-      const base = context.follower.catalogue.copy(edit.of);
-      if (!base || !isLive(base.photo)) throw stale('photo-deleted');
+      const photoId = liveBase(context, edit.of).photo.id;
       const { captured } = facts;
-      return commit({
-        kind: 'edit',
-        photoId: base.photo.id,
-        baseVersion: edit.of,
-        captured,
-        state: edit.state,
-      });
+      return commit({ kind: 'edit', photoId, baseVersion: edit.of, captured, state: edit.state });
     }
     if (copy && !deliberate) {
       if (isDeleted(copy.version)) return hold(context, file, sha256, deletedFinding(copy), 'skipped');

@@ -1,13 +1,12 @@
 import { hasCode } from '../../../shared/errors.ts';
 import type { Receipt } from '../../../shared/library.ts';
-import type { Version } from '../../../shared/photo.ts';
+import type { Copy, Version } from '../../../shared/photo.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import { hold } from '../actions/quarantine.ts';
 import { isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { readBack } from '../digest.ts';
 import { endsRun, reasonFor } from '../failures.ts';
-import type { Deduplicator } from './deduplicator.ts';
 import { approveEdit } from './edits.ts';
 import type { Done, SendingJob } from './job.ts';
 import { recordOriginal } from './originals.ts';
@@ -17,7 +16,7 @@ export async function confirm(
   context: PhoneContext,
   job: SendingJob,
   receipt: Receipt,
-  deduplicator?: Deduplicator,
+  uploaded?: Map<string, Copy>,
 ): Promise<Done> {
   const { index, library } = context;
   const { action, sent } = job;
@@ -60,7 +59,7 @@ export async function confirm(
         return { outcome: hasCode(error, 'stale') ? 'skipped' : 'failed', reason: reasonFor(error) };
       },
     );
-    deduplicator?.copies.set(sent, { photo, version });
+    uploaded?.set(sent, { photo, version });
     return clearingSent(approved);
   }
   // Where the library cannot keep an edit waiting, the commit has made it current.
@@ -71,7 +70,7 @@ export async function confirm(
     });
   }
   const copy = { photo, version };
-  deduplicator?.copies.set(sent, copy);
+  uploaded?.set(sent, copy);
   return clearingSent({
     outcome: 'copied',
     reason: receipt.conflict ? { code: 'edit-in-conflict' } : action.because,

@@ -1,6 +1,6 @@
 // Answers to an edit that the library has already.
 
-import { type Copy, headOf, isUnapproved, type UnapprovedState } from '../../../shared/photo.ts';
+import { type Copy, headOf, isLive, isUnapproved, type UnapprovedState } from '../../../shared/photo.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Outcome } from '../../../shared/run.ts';
 import type { ReplaceAction, UploadAction } from '../../db/action.ts';
@@ -22,6 +22,13 @@ export async function storedEdit(
   return copy;
 }
 
+/** The version that was edited. Stale if its photo has been deleted. */
+export function liveBase({ follower }: PhoneContext, versionId: string): Copy {
+  const base = follower.catalogue.copy(versionId);
+  if (!base || !isLive(base.photo)) throw stale('photo-deleted');
+  return base;
+}
+
 export async function approveEdit(
   context: PhoneContext,
   path: string,
@@ -31,12 +38,8 @@ export async function approveEdit(
   const photo = await context.library.approve(versionId);
   const version = photo.versions.find(({ id }) => id === versionId);
   if (!version) throw stale('edit-changed');
-  const reason: Reason =
-    version.state === 'conflict'
-      ? { code: 'edit-in-conflict' }
-      : version.state === 'current'
-        ? { code: 'edit-current' }
-        : { code: 'edit-in-history' };
+  const other = version.state === 'current' ? 'edit-current' : 'edit-in-history';
+  const reason: Reason = { code: version.state === 'conflict' ? 'edit-in-conflict' : other };
   return { outcome, reason, record: () => recordOriginal(context, path, { photo, version }) };
 }
 

@@ -1,13 +1,16 @@
+import type { Copy } from '../../../shared/photo.ts';
 import type { Action, ReplaceAction, UploadAction } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
 import type { Job, Result } from '../../db/jobs.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Batcher } from './batcher.ts';
-import type { Deduplicator } from './deduplicator.ts';
 import type { FreeSpace } from './free-space.ts';
+import type { KeyedQueue } from './keyed-queue.ts';
 
 export interface JobContext extends PhoneContext {
-  readonly deduplicator: Deduplicator;
+  /** What this run has uploaded, by SHA-256, so that identical files become one photo. */
+  readonly uploaded: Map<string, Copy>;
+  readonly byContent: KeyedQueue;
   readonly batcher: Batcher;
   readonly freeSpace: FreeSpace;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */

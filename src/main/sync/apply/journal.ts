@@ -91,13 +91,13 @@ export async function recoverSwap(context: PhoneContext, swap: Swap): Promise<vo
 
 /** Flushes the folders of finished writes and tells the gallery, and only then forgets the writes. */
 export async function announceFinished({ index, phone }: PhoneContext): Promise<void> {
-  const settled = index.journal.of(phone.info.id).filter((swap) => swap.settled);
-  const unflushed = new Set(settled.filter(hasTwoNames).map(({ asset }) => folderOf(asset.path)));
+  const finished = index.journal.of(phone.info.id).filter((swap) => swap.settled);
+  const unflushed = new Set(finished.filter(hasTwoNames).map(({ asset }) => folderOf(asset.path)));
   for (const folder of unflushed) {
     const flushing = writable(phone).flush(folder);
     await unlessFatal(flushing.then(() => void unflushed.delete(folder)));
   }
-  const durable = settled.filter(({ asset }) => !unflushed.has(folderOf(asset.path)));
+  const durable = finished.filter(({ asset }) => !unflushed.has(folderOf(asset.path)));
   if (durable.length === 0) return;
   await writable(phone).announce(durable.flatMap(pathsOf));
   index.transaction(() => {

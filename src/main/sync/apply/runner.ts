@@ -10,10 +10,10 @@ import type { PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import { endsRun, reasonFor, stale, unlessFatal, withRetries } from '../failures.ts';
 import { Batcher } from './batcher.ts';
-import { Deduplicator } from './deduplicator.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
 import { announceFinished } from './journal.ts';
+import { KeyedQueue } from './keyed-queue.ts';
 import { Meter } from './meter.ts';
 import { perform } from './perform.ts';
 
@@ -41,7 +41,6 @@ export class Runner implements Run {
   readonly #context: PhoneContext;
   readonly #work: Work;
   readonly #meter: Meter;
-  readonly #deduplicator = new Deduplicator();
   #state: RunState = 'running';
   #ending: { state: 'cancelled' | 'stopped'; problem: string | null } | undefined;
   #paused: PromiseWithResolvers<void> | undefined;
@@ -103,7 +102,8 @@ export class Runner implements Run {
     let replanned: Promise<Map<string, Action[]>> | undefined;
     const shared = {
       ...this.#context,
-      deduplicator: this.#deduplicator,
+      uploaded: new Map(),
+      byContent: new KeyedQueue(),
       batcher: new Batcher(),
       freeSpace: new FreeSpace(this.#context.phone),
       recheck: async (action: Action): Promise<void> => {

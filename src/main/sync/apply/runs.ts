@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from 'p-limit';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Action } from '../../db/action.ts';
@@ -7,6 +6,7 @@ import type { Context, PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import { type Phone, writable } from '../phone.ts';
 import { type FullPlan, makePlan } from '../planning.ts';
+import { KeyedQueue } from './keyed-queue.ts';
 import { recover } from './recover.ts';
 import { Runner, type Work } from './runner.ts';
 
@@ -25,7 +25,7 @@ export interface Start {
 export class Runs {
   readonly #context: Context;
   readonly #active = new Map<string, Run>();
-  readonly #queues = new Map<string, LimitFunction>();
+  readonly #byPhone = new KeyedQueue();
 
   constructor(context: Context) {
     this.#context = context;
@@ -33,7 +33,7 @@ export class Runs {
 
   plan(phone: Phone, request: PlanRequest): Promise<FullPlan> {
     const context = { ...this.#context, phone };
-    return this.#exclusively(phone, async () => {
+    return this.#byPhone.run(phone.info.id, async () => {
       const idle = !this.#active.has(phone.info.id);
       if (idle) await recover(context);
       return makePlan(context, request, { idle });
@@ -62,7 +62,7 @@ export class Runs {
       return actions.map((action) => index.jobs.add(run, sources.newId(), action));
     });
     const prepare = (): Promise<void> =>
-      this.#exclusively(phone, async () => {
+      this.#byPhone.run(phone.info.id, async () => {
         await recover(context);
         for (const path of strays) await writable(phone).discard(path);
       });
@@ -72,7 +72,7 @@ export class Runs {
   resume(phone: Phone, runId: string): Promise<Run> {
     const { index } = this.#context;
     const context = { ...this.#context, phone };
-    return this.#exclusively(phone, async () => {
+    return this.#byPhone.run(phone.info.id, async () => {
       const earlier = index.activity.record(runId);
       if (earlier.phoneId !== phone.info.id) {
         throw new AlbumenError(
@@ -114,11 +114,5 @@ export class Runs {
       `${info.name} is in the middle of a run.`,
       'Wait for it to end, or cancel it.',
     );
-  }
-
-  #exclusively<T>({ info }: Phone, work: () => Promise<T>): Promise<T> {
-    const queue = this.#queues.get(info.id) ?? pLimit(1);
-    this.#queues.set(info.id, queue);
-    return queue(work);
   }
 }

@@ -9,7 +9,7 @@ import type { Done, JobContext, SendingJob } from './job.ts';
 import { refuseStamped } from './stamped.ts';
 
 /** A phone's file, staged in the library and not yet committed. */
-export interface Pulled {
+interface Pulled {
   sha256: string;
   facts: Facts;
   commit(destination: Destination): Promise<Done>;
@@ -21,9 +21,9 @@ export async function send(
   job: SendingJob,
   decide: (pulled: Pulled) => Promise<Done>,
 ): Promise<Done> {
-  const { index, library, media, phone, sources, deduplicator } = context;
+  const { index, library, media, phone, sources, uploaded } = context;
   const earlier = job.sent && (await library.receipt(job.id));
-  if (earlier) return confirm(context, job, earlier, deduplicator);
+  if (earlier) return confirm(context, job, earlier, uploaded);
 
   const { action } = job;
   const { file, trusted } = action;
@@ -55,9 +55,9 @@ export async function send(
         height,
         source: phone.info.name,
       };
-      return confirm(context, job, await withRetries(sources, () => staged.commit(request)), deduplicator);
+      return confirm(context, job, await withRetries(sources, () => staged.commit(request)), uploaded);
     };
-    return await deduplicator.exclusively(sha256, () => decide({ sha256, facts, commit }));
+    return await context.byContent.run(sha256, () => decide({ sha256, facts, commit }));
   } finally {
     await staged.release();
   }

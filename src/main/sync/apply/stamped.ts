@@ -1,15 +1,14 @@
 import { hold } from '../actions/quarantine.ts';
 import { stale } from '../failures.ts';
 import { belongsHere, markedFinding, sealedStampOf } from '../marking.ts';
-import type { ScannedFile } from '../plan/snapshot.ts';
 import { takeFingerprints } from '../scan/fingerprints.ts';
+import { unhashed } from '../scan/listing.ts';
 import type { Done, JobContext, SendingJob } from './job.ts';
 
 /** Ends the job of a stamped file. The staged bytes are unverified, so the stamp is read again from the phone. */
 export async function refuseStamped(context: JobContext, job: SendingJob, sha256: string): Promise<Done> {
   const { catalogue } = context.follower;
-  const { file, trusted } = job.action;
-  const scanned: ScannedFile = { file, trusted, fingerprint: null, waiting: null, unchangedVersion: null };
+  const scanned = unhashed(job.action.file, job.action.trusted);
   await takeFingerprints(context, [scanned], () => false);
   const marking = scanned.fingerprint?.sha256 === sha256 && scanned.fingerprint.marking;
   if (!marking) throw stale('read-differently');

@@ -17,13 +17,8 @@ export interface IndexUpdates {
 }
 
 export function planIndexUpdates(lookup: Lookup, classified: Classified[], vanished: Vanished): IndexUpdates {
-  const updates: IndexUpdates = {
-    forget: vanished.forget,
-    massMissing: vanished.massMissing,
-    update: [],
-    release: [],
-    follow: [],
-  };
+  const { forget, massMissing } = vanished;
+  const updates: IndexUpdates = { forget, massMissing, update: [], release: [], follow: [] };
   const holding = new Map<Hold, Classified[]>();
   for (const item of classified) {
     const { hold, action, asset } = item.status;
@@ -45,7 +40,7 @@ export function planIndexUpdates(lookup: Lookup, classified: Classified[], vanis
       continue;
     }
     const there = lookup.fileAt(path)?.fingerprint?.sha256;
-    const gone = there !== undefined || (lookup.isAbsent(path) && !vanished.massMissing.has(folderOf(path)));
+    const gone = there !== undefined || (lookup.isAbsent(path) && !massMissing.has(folderOf(path)));
     if (there === hold.sha256 || (gone && !hold.leftOut)) updates.release.push(hold);
   }
   return updates;

@@ -15,7 +15,7 @@ export class Lookup {
   /** Assets of listed albums whose content is neither at their path nor at a new one. */
   readonly displaced = new Set<Asset>();
   readonly #albums: Map<string, ScannedAlbum>;
-  readonly #unlooked: Set<string>;
+  readonly #skipped: Set<string>;
   readonly #assets: Map<string, Asset>;
   readonly #holds: Map<string, Hold>;
   readonly #movedFrom = new Map<string, Asset>();
@@ -25,7 +25,7 @@ export class Lookup {
   // Each of these is as large as the phone or the library, and most plans need none.
   readonly #scanned = (): ScannedFile[] => this.snapshots.phone.albums.flatMap(({ files }) => files);
   readonly #files = once(() => new Map(this.#scanned().map((scanned) => [scanned.file.path, scanned])));
-  readonly #names = once(() => new Set([...this.#files().keys(), ...this.#unlooked].map(foldName)));
+  readonly #names = once(() => new Set([...this.#files().keys(), ...this.#skipped].map(foldName)));
   /** Content on the phone, and the identities that its stamps name. */
   readonly #present = once(() => new Set(this.#scanned().flatMap(contentsOf)));
   readonly #presentByAlbum = once(
@@ -47,7 +47,7 @@ export class Lookup {
     this.#albums = new Map(phone.albums.map((scanned) => [scanned.album.path, scanned]));
     this.#assets = new Map(index.assets.map((asset) => [asset.path, asset]));
     this.#holds = new Map(index.holds.map((hold) => [hold.sha256, hold]));
-    this.#unlooked = new Set(phone.albums.flatMap(({ left }) => left.map(({ path }) => path)));
+    this.#skipped = new Set(phone.albums.flatMap(({ left }) => left.map(({ path }) => path)));
     this.#findMoves();
   }
 
@@ -65,7 +65,7 @@ export class Lookup {
 
   /** Known not to exist, by a completed listing. */
   isAbsent(path: string): boolean {
-    return this.#isListed(path) && !this.#files().has(path) && !this.#unlooked.has(path);
+    return this.#isListed(path) && !this.#files().has(path) && !this.#skipped.has(path);
   }
 
   /** False only if the path is known to be absent, or to hold other content. */
@@ -159,8 +159,8 @@ export class Lookup {
       const candidates = !unchangedVersion && fingerprint && byContent.get(fingerprint.sha256);
       const own = this.#assets.get(path);
       if (!candidates || (own && !this.displaced.has(own))) continue;
-      const namesake = candidates.findIndex((asset) => nameOf(asset.path) === nameOf(path));
-      const [asset] = candidates.splice(Math.max(namesake, 0), 1);
+      const sameName = candidates.findIndex((asset) => nameOf(asset.path) === nameOf(path));
+      const [asset] = candidates.splice(Math.max(sameName, 0), 1);
       if (!asset) continue;
       this.#movedFrom.set(path, asset);
       this.#movedAway.set(asset, path);

@@ -9,7 +9,7 @@ import { nameOf, pathIn } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
 import type { Classified } from './status.ts';
 
-export interface OffloadRules extends KeepRules {
+interface OffloadRules extends KeepRules {
   /** A person asked again: restored originals, and files that gave no preview last time, are included. */
   again: boolean;
 }

@@ -77,7 +77,7 @@ export function recording(
   };
 }
 
-export interface Renaming {
+interface Renaming {
   moved: Asset;
   asset: Asset;
   copy: Copy | undefined;

@@ -5,7 +5,7 @@ import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { PhoneContext } from '../context.ts';
 import { nameOf } from '../paths.ts';
 import { isTemporary, type Listing } from '../phone.ts';
-import type { ScannedAlbum } from '../plan/snapshot.ts';
+import type { ScannedAlbum, ScannedFile } from '../plan/snapshot.ts';
 
 export interface ListedAlbum extends ScannedAlbum {
   /** Albumen's own temporary files. */
@@ -46,6 +46,10 @@ export function awaitConfirmation(albums: ListedAlbum[], paths: ReadonlySet<stri
   }
 }
 
+export function unhashed(file: PhoneFile, trusted: boolean): ScannedFile {
+  return { file, trusted, fingerprint: null, waiting: null, unchangedVersion: null };
+}
+
 export function byPath(a: PhoneFile, b: PhoneFile): number {
   return a.path < b.path ? -1 : 1;
 }
@@ -65,8 +69,7 @@ function toListedAlbum(album: Album, listing: Listing): ListedAlbum {
   for (const file of listing.files.toSorted(byPath)) {
     const ignored = whyIgnored(nameOf(file.path));
     const trusted = !isRecent(file.ctime) && !isRecent(file.mtime);
-    if (!ignored)
-      listed.files.push({ file, trusted, fingerprint: null, waiting: null, unchangedVersion: null });
+    if (!ignored) listed.files.push(unhashed(file, trusted));
     else if (isTemporary(file.path)) listed.strays.push(file.path);
     else leave(file.path, 'ignored', ignored);
   }

@@ -43,13 +43,13 @@ export async function recognise(
   }
   if (alike.length + suspects.length === 0) return catalogue;
   for (let start = 0; start < alike.length; start += BATCH)
-    await introduce(context, alike.slice(start, start + BATCH));
+    await recordDigests(context, alike.slice(start, start + BATCH));
   await pMap(suspects, (pair) => unlessFatal(tryAsOriginal(context, ...pair)), { concurrency: CONCURRENCY });
   return context.follower.refresh();
 }
 
 /** Hashes these files again on the phone. Two hashes count as a pair only if the file did not change between. */
-async function introduce({ phone, library }: PhoneContext, files: ScannedFile[]): Promise<void> {
+async function recordDigests({ phone, library }: PhoneContext, files: ScannedFile[]): Promise<void> {
   const pathsOf = (some: ScannedFile[]): string[] => some.map(({ file }) => file.path);
   const sha1s = await phone.hash(pathsOf(files), 'sha1');
   const listings = await Promise.all(

@@ -7,7 +7,7 @@ import { folderOf } from '../paths.ts';
 import type { IndexSnapshot, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { compareEdits } from './edits.ts';
 import { takeFingerprints } from './fingerprints.ts';
-import { isSame, type ListedAlbum } from './listing.ts';
+import { isSame, type ListedAlbum, unhashed } from './listing.ts';
 import { recognise } from './recognition.ts';
 import { type Resemblance, resemblance } from './resemblance.ts';
 
@@ -15,7 +15,7 @@ export interface Scan extends PhoneSnapshot {
   albums: ListedAlbum[];
 }
 
-export interface ScanRequest {
+interface ScanRequest {
   albums: ListedAlbum[];
   index: IndexSnapshot;
   cached: Map<string, CachedHash>;
@@ -81,15 +81,7 @@ async function lookElsewhere(
   const yesterday = context.sources.now() / 1000 - 86_400;
   const others = (await context.phone.listMedia())
     .filter((file) => sizes.has(file.size) && !scanned.has(folderOf(file.path)))
-    .map(
-      (file): ScannedFile => ({
-        file,
-        trusted: file.ctime < yesterday,
-        fingerprint: null,
-        waiting: null,
-        unchangedVersion: null,
-      }),
-    );
+    .map((file) => unhashed(file, file.ctime < yesterday));
   await takeFingerprints(
     context,
     others.filter((other) => !useCachedHash(other, cached)),

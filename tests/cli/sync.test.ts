@@ -19,6 +19,7 @@ test('a folder is listed, planned, backed up, verified and exported', async () =
         kind: 'upload',
         path: `${CAMERA}/a.jpg`,
         reason: expect.any(String),
+        because: { code: 'new' },
         needsApproval: false,
         id: expect.any(String),
         album: CAMERA,

@@ -1,6 +1,7 @@
 import type { Engine, Plan, Run } from '../../../src/main/sync/engine.ts';
 import type { Phone } from '../../../src/main/sync/phone.ts';
 import type { PlannedAction, PlanRequest, Review } from '../../../src/shared/plan.ts';
+import { sentenceOf } from '../../../src/shared/reasons.ts';
 import { isUploadFault } from '../faults.ts';
 import { type Event, PHONE_EVENTS } from '../history.ts';
 import type { Permit } from '../oracle/permit.ts';
@@ -22,7 +23,8 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     const raw = computer.index.sqlite.prepare(
       'select kind, path, outcome, reason from jobs where run_id = ?',
     );
-    for (const { kind, path, outcome, reason } of raw.all(run.id) as Record<string, string>[]) {
+    for (const { kind, path, outcome, reason: stored } of raw.all(run.id) as Record<string, string>[]) {
+      const reason = sentenceOf(JSON.parse(stored));
       world.count(`${kind} ${outcome ?? 'left open'}`);
       world.narrator?.note(`${kind} ${path}: ${outcome ?? 'left open'}. ${reason}`);
       checkReason(world, outcome === 'failed' ? reason : null);

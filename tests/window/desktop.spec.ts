@@ -87,9 +87,10 @@ test('a phone plugged in while Albumen is in the tray gets only what adds, and t
       rig.put(`${CAMERA}/fresh.jpg`, fresh, LONG_AGO);
       rmSync(rig.hostPath(`${CAMERA}/deleted.jpg`));
     });
+    // The new photo, and the edit, which is stored as a waiting version.
     await expect
       .poll(async () => (await notices()).slice(2))
-      .toEqual(['Rig Phone: All done. Copied: 1.', expect.stringContaining('Rig Phone needs your review.')]);
+      .toEqual(['Rig Phone: All done. Copied: 2.', expect.stringContaining('Rig Phone needs your review.')]);
     const hashes = (files) =>
       Object.fromEntries(Object.entries(files).map(([name, bytes]) => [`${name}.jpg`, sha256(bytes)]));
     expect(albumIn(place.library, 'Camera')).toEqual(hashes({ edited, deleted, kept, fresh }));

@@ -1,15 +1,16 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { createService } from '../../src/main/service/service.ts';
 import { add } from '../library/steps.ts';
+import { LONG_AGO, writeAt } from '../support/files.ts';
 import { serviceForTest } from './support/service.ts';
 
-async function withLinkedFolder() {
+async function withLinkedFolder(photo: string | Uint8Array = 'photo') {
   const place = await serviceForTest();
   const folder = join(place.dir, 'card');
-  mkdirSync(join(folder, 'DCIM'), { recursive: true });
-  writeFileSync(join(folder, 'DCIM', 'a.jpg'), 'photo');
+  writeAt(folder, 'DCIM/a.jpg', photo, LONG_AGO);
   const phoneId = await place.service.phones.addFolder(folder);
   await place.service.albums.link(phoneId, 'DCIM', { libraryAlbum: 'Card' });
   return { ...place, phoneId };
@@ -48,4 +49,17 @@ test('the library’s unlinked albums are offered as mirrors, in folders that An
     Camera: 'DCIM/Camera',
     '2015/Day 1': 'Pictures/2015_Day 1',
   });
+});
+
+test('the notice about freeing space counts as seen only once an offload is applied', async () => {
+  const photo = await samplePhoto({ seed: 1, width: 3200, height: 2400 });
+  const { service, phoneId } = await withLinkedFolder(photo);
+  const seenAfter = async (ticked: boolean) => {
+    const reviewId = await service.reviews.start({ phoneId, goal: 'offload', keepDays: 0 });
+    service.reviews.tick(reviewId, 'offload', ticked);
+    await service.reviews.apply(reviewId);
+    await service.activeRuns.idle(phoneId);
+    return service.session.home.settings().offloadNoticeSeen;
+  };
+  expect([await seenAfter(false), await seenAfter(true)]).toEqual([false, true]);
 });

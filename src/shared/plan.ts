@@ -89,6 +89,7 @@ export interface Left {
 export interface Warning {
   kind:
     | 'unlisted'
+    | 'not-covered'
     | 'mass-disappearance'
     | 'last-copy'
     | 'quarantine'

@@ -227,6 +227,10 @@ export const SENTENCES = {
   ],
 
   // Warnings
+  'not-covered': ({ files, ...folders }: Some & { files: number }) =>
+    `Not backed up: ${counted(files, 'file')} outside the linked albums, in ${listed(folders)}. Link each folder, or leave it out.`,
+  'not-looked-into': (folders: Some) =>
+    `Albumen could not look into ${listed(folders)}, so photos there may not be backed up.`,
   'album-unreadable': ({ album, text }: { album: string; text: string }) =>
     `${album} could not be read, so it is left as it is. ${text}`,
   'many-missing': ({ album, missing, of }: { album: string; missing: number; of: number }) =>

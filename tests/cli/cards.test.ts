@@ -45,7 +45,7 @@ test('an open phone is unavailable once its card is swapped, or pulled while mou
   const first = await choosePhone(folder);
   insert('second');
   await failsWith(first.list('.'), 'phone-unavailable');
-  await failsWith(first.listMedia(), 'phone-unavailable');
+  await failsWith(first.listAll(), 'phone-unavailable');
 
   writeAt(folder, 'a.jpg', 'a');
   // Mounted afresh, so that the file is not in the system's cache.

@@ -46,7 +46,7 @@ describe('a new path', () => {
     phone.beforeStep = (step) => asked.add(step);
     const plan = await computer.plan();
     expect(stepsOf(plan)).toEqual(['upload a.jpg', 'upload b.jpg']);
-    expect([...asked]).toEqual(['list']);
+    expect([...asked]).toEqual(['list', 'listAll']);
     expect(await computer.records()).toEqual([]);
 
     await computer.apply(plan);

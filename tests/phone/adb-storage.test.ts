@@ -18,7 +18,7 @@ describeOnRig('a phone’s storage', () => {
     const path = `${RIG_CARD}/DCIM/a.jpg`;
     await phone.place(placement(path, 'card'));
     rig.put(`${RIG_CARD}/Android/data/app/b.jpg`, 'private');
-    expect(await phone.listMedia()).toEqual([await listed(phone, path)]);
+    expect((await phone.listAll()).files).toEqual([await listed(phone, path)]);
     expect((await readAll(phone, await listed(phone, path))).toString()).toBe('card');
     expect(await phone.hash([path])).toEqual(new Map([[path, sha256('card')]]));
   });
@@ -112,7 +112,7 @@ for (const sdk of [34, 26]) {
       rig.put('DCIM/long.mp4', 'start');
       truncateSync(rig.hostPath('DCIM/long.mp4'), 2 ** 40 + 1);
       const phone = await rig.open();
-      expect(await phone.listMedia()).toMatchObject([{ size: 2 ** 40 + 1 }]);
+      expect((await phone.listAll()).files).toMatchObject([{ size: 2 ** 40 + 1 }]);
       expect(await listed(phone, 'DCIM/long.mp4')).toMatchObject({ size: 2 ** 40 + 1 });
       expect((await phone.peek(['DCIM/long.mp4'], 5)).get('DCIM/long.mp4')).toEqual(Buffer.from('start'));
     });

@@ -90,18 +90,29 @@ export function phoneContract(start: () => Promise<Subject>) {
       expect(await phone.list(at('no/such'))).toMatchObject({ complete: true, exists: false, files: [] });
     });
 
-    test('the media listing finds what a gallery shows and nothing else', async () => {
-      const shown = [at('a.JPG'), at('deep/er/b.mp4'), at('Android/data/c.jpg'), 'Android/media/app/d.jpg'];
-      const hidden = [
-        ...['notes.txt', '.pending-1-e.jpg', '.thumbnails/f.jpg'].map(at),
-        ...['private/.nomedia', 'private/g.jpg', 'private/below/h.jpg'].map(at),
-        'Android/data/app/i.jpg',
-        'Android/obb/app/j.jpg',
-      ];
-      for (const path of [...shown, ...hidden]) subject.put(path, 'x');
-      const found = (await phone.listMedia()).filter(({ path }) => [...shown, ...hidden].includes(path));
-      expect(found.map(({ path }) => path).sort()).toEqual(shown.sort());
-      expect(found).toContainEqual(await listed(phone, at('a.JPG')));
+    test('the whole listing finds every picture, hidden folders too, outside dot and private folders', async () => {
+      const pictures = ['a.JPG', 'deep/er/b.mp4', 'Android/data/c.jpg', 'sent/g.jpg', 'sent/below/h.jpg']
+        .map(at)
+        .concat('Android/media/app/d.jpg');
+      const others = ['notes.txt', '.pending-1-e.jpg', '.thumbnails/f.jpg', 'sent/.nomedia'].map(at);
+      const all = [...pictures, ...others, 'Android/data/app/i.jpg', 'Android/obb/app/j.jpg'];
+      for (const path of all) subject.put(path, 'x');
+      const found = async (scope?) =>
+        (await phone.listAll(scope)).files
+          .map(({ path }) => path)
+          .filter((path) => all.includes(path))
+          .sort();
+
+      expect(await found()).toEqual(pictures.toSorted());
+      expect(await found({ everything: true })).toEqual([...pictures, ...others].sort());
+      const except = new Set([album, at('sent')]);
+      expect(await found({ except })).toEqual(pictures.filter((path) => !/(a.JPG|g.jpg)$/.test(path)).sort());
+      expect(await phone.listAll({ except })).toMatchObject({
+        hidden: [at('sent')],
+        unlisted: [],
+        unreadable: [],
+      });
+      expect((await phone.listAll()).files).toContainEqual(await listed(phone, at('a.JPG')));
     });
 
     test.each(['../outside', 'DCIM/../../x', '/etc', '', 'DCIM//a', 'a\0b'])(
@@ -361,7 +372,7 @@ export function phoneContract(start: () => Promise<Subject>) {
 
     const { files } = await listComplete(phone, album);
     expect(files.map(({ path }) => path).sort()).toEqual(paths);
-    expect(await phone.listMedia()).toEqual(expect.arrayContaining(files));
+    expect((await phone.listAll()).files).toEqual(expect.arrayContaining(files));
     expect(await phone.hash(paths)).toEqual(new Map(paths.map((path) => [path, sha256(path)])));
     expect(await phone.hash(paths, 'sha1')).toEqual(new Map(paths.map((path) => [path, hash('sha1', path)])));
     expect(await phone.freeSpace(album)).toBeGreaterThan(0);
@@ -383,7 +394,7 @@ export function phoneContract(start: () => Promise<Subject>) {
     const file = await listed(phone, 'DCIM/Camera/first.jpg');
     await subject.unplug();
     const calls = [
-      () => phone.listMedia(),
+      () => phone.listAll(),
       () => phone.list('DCIM/Camera'),
       () => readAll(phone, file),
       () => phone.peek([file.path], 1),

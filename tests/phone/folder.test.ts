@@ -28,7 +28,7 @@ test('links never lead out of the folder', async () => {
   const phone = await choosePhone(dir);
   const [real] = (await listComplete(await choosePhone(outside), '.')).files;
 
-  expect(await phone.listMedia()).toEqual([]);
+  expect((await phone.listAll()).files).toEqual([]);
   expect((await listComplete(phone, '.')).unreadable).toHaveLength(3);
   for (const folder of ['Linked', 'Linked/New', 'Dangling', 'Dangling/Below']) {
     expect(await phone.list(folder)).toMatchObject({ complete: false });
@@ -69,7 +69,7 @@ test('a library inside the folder is not listed', async () => {
   mkdirSync(join(dir, 'Library'));
   await (await openLocalLibrary(join(dir, 'Library'), { expectedId: null })).close();
   for (const path of ['Library/Albums/Camera/a.jpg', 'Holiday/b.jpg']) writeAt(dir, path);
-  expect(await (await choosePhone(dir)).listMedia()).toMatchObject([{ path: 'Holiday/b.jpg' }]);
+  expect((await (await choosePhone(dir)).listAll()).files).toMatchObject([{ path: 'Holiday/b.jpg' }]);
 });
 
 test('a card in a reader keeps the old file when full, and is unavailable once unmounted', async (context) => {

@@ -95,7 +95,10 @@ export class FaultInjector {
         this.#finishSurvivingShell(phone, file.path, kept.path);
         return wrapped.remove(file, kept);
       },
-      listMedia: async () => (blank() ? [] : wrapped.listMedia()),
+      async listAll(scope) {
+        const listing = await wrapped.listAll(scope);
+        return blank() ? { ...listing, files: [], unlisted: [{ path: '.', reason: 'It failed.' }] } : listing;
+      },
       async list(folder) {
         const listing = await wrapped.list(folder);
         return blank() && listing.complete ? { ...listing, files: [] } : listing;

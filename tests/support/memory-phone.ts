@@ -2,8 +2,9 @@ import { hash } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Sources } from '../../src/common/sources.ts';
 import * as failures from '../../src/main/phone/failures.ts';
-import { shownInGallery } from '../../src/main/phone/gallery-rules.ts';
+import { ListingBuilder } from '../../src/main/phone/gallery-rules.ts';
 import {
+  cardOf,
   checkPair,
   checkPath,
   checkPlacement,
@@ -11,7 +12,13 @@ import {
   isSameFile,
 } from '../../src/main/phone/paths.ts';
 import { foldName } from '../../src/main/sync/paths.ts';
-import type { Listing, Placement, WritablePhone } from '../../src/main/sync/phone.ts';
+import type {
+  Listing,
+  ListingScope,
+  Placement,
+  WholeListing,
+  WritablePhone,
+} from '../../src/main/sync/phone.ts';
 import { hasCode } from '../../src/shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../src/shared/phone.ts';
 
@@ -49,6 +56,8 @@ export class MemoryPhone implements WritablePhone {
   locked = false;
   /** Files and folders that the phone refuses to read. */
   readonly unreadable = new Set<string>();
+  /** Cards that are out of the phone. */
+  readonly ejected = new Set<string>();
   readonly favouritePaths = new Set<string>();
   /** Every path the gallery was told of, in order. */
   readonly announced: string[] = [];
@@ -114,9 +123,20 @@ export class MemoryPhone implements WritablePhone {
 
   // The Phone interface.
 
-  async listMedia(): Promise<PhoneFile[]> {
-    this.#step('listMedia');
-    return this.locked ? [] : shownInGallery(this.files().map(described));
+  async listAll(scope: ListingScope = {}): Promise<WholeListing> {
+    this.#step('listAll');
+    const cards = [...this.#folders].filter(
+      (folder) => cardOf(folder) === folder && !this.ejected.has(folder),
+    );
+    const builder = new ListingBuilder(scope, this.#now(), cards);
+    if (this.locked) builder.cannotList('.', failures.UNLISTED.locked);
+    for (const path of this.unreadable)
+      if (this.#folders.has(path)) builder.cannotList(path, failures.UNLISTED.denied);
+    for (const file of this.locked ? [] : this.#files.values()) {
+      if (this.#isDenied(posix.dirname(file.path)) || !builder.meets(file.path)) continue;
+      builder.add(file.path, this.unreadable.has(file.path) ? failures.UNREADABLE.denied : described(file));
+    }
+    return builder.listing;
   }
 
   async list(folder: string): Promise<Listing> {
@@ -287,7 +307,7 @@ export class MemoryPhone implements WritablePhone {
 
   #isDenied(path: string): boolean {
     for (const denied of this.unreadable) if (path === denied || path.startsWith(`${denied}/`)) return true;
-    return false;
+    return this.ejected.has(cardOf(path) ?? '');
   }
 
   #free(): number {

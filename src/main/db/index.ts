@@ -7,6 +7,7 @@ import { copySqlite, openSqlite, translateErrors } from '../../common/sqlite.ts'
 import { type ActivityStore, activityStore } from './activity.ts';
 import { type AlbumStore, albumStore } from './albums.ts';
 import { type AssetStore, assetStore } from './assets.ts';
+import { type CoverageStore, coverageStore } from './coverage.ts';
 import { type HashStore, hashStore } from './hashes.ts';
 import { type JobStore, jobStore } from './jobs.ts';
 import { type JournalStore, journalStore } from './journal.ts';
@@ -22,6 +23,7 @@ export interface Index {
   readonly syncedFiles: SyncedFiles;
   readonly albums: AlbumStore;
   readonly assets: AssetStore;
+  readonly coverage: CoverageStore;
   readonly hashes: HashStore;
   readonly jobs: JobStore;
   readonly journal: JournalStore;
@@ -88,6 +90,7 @@ function indexOn(sqlite: Database): Index {
     syncedFiles: prepareSyncedFiles(sqlite),
     albums: albumStore(db),
     assets: assetStore(db),
+    coverage: coverageStore(db),
     hashes: hashStore(db),
     jobs: jobStore(db),
     journal: journalStore(db),

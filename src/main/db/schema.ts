@@ -9,6 +9,7 @@ import {
   uniqueIndex,
 } from 'drizzle-orm/sqlite-core';
 import type { Comparison, Marking } from '../../media/media.ts';
+import type { Exclusion } from '../../shared/coverage.ts';
 import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { Expected, KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { Photo, VersionState } from '../../shared/photo.ts';
@@ -53,6 +54,26 @@ export const albums = sqliteTable(
     keepFavourites: integer('keep_favourites', { mode: 'boolean' }).notNull(),
     offloads: text().$type<KeepRules['offloads']>().notNull(),
   },
+  (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
+);
+
+export const exclusions = sqliteTable(
+  'exclusions',
+  {
+    phoneId: text('phone_id').notNull(),
+    path: text().notNull(),
+    kind: text().$type<Exclusion['kind']>().notNull(),
+    size: integer(),
+    mtime: integer(),
+    createdAt: integer('created_at').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
+);
+
+/** The cards seen with pictures in each phone, so that an absent one is not taken for an empty one. */
+export const cards = sqliteTable(
+  'cards',
+  { phoneId: text('phone_id').notNull(), path: text().notNull() },
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
 );
 

@@ -9,6 +9,13 @@ export const UNREADABLE = {
   denied: 'The phone does not let it be read.',
 } as const;
 
+/** Why a listing of the whole phone could not look into a folder. */
+export const UNLISTED = {
+  locked: 'The phone is locked.',
+  denied: 'The phone does not let this folder be read.',
+  failed: 'The phone could not list all of its files.',
+} as const;
+
 export function notReady(state: Exclude<PhoneState, 'ready'>): AlbumenError {
   const { title, steps } = PHONE_ADVICE[state];
   return new AlbumenError('phone-unavailable', `${title}.`, steps.join(' '));

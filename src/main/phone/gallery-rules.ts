@@ -1,36 +1,54 @@
 import { posix } from 'node:path';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
+import type { ListingScope, WholeListing } from '../sync/phone.ts';
 import { cardOf, isTopFolder } from './paths.ts';
 
-/** Hides its folder and everything below. Android ignores one at the top of a volume. */
+/** Hides its folder and everything below from galleries. Android ignores one at the top of a volume. */
 export const NO_MEDIA = '.nomedia';
 
 /** Apps' private files, from the top of a volume. Android/media is theirs too, but galleries show it. */
 export const PRIVATE_FOLDERS = ['Android/data', 'Android/obb'];
 
-/** The files a gallery shows, out of a set that includes the `.nomedia` markers. */
-export function shownInGallery(files: PhoneFile[]): PhoneFile[] {
-  const markers = files.filter(({ path }) => path.endsWith(`/${NO_MEDIA}`));
-  const marked = new Set(markers.map(({ path }) => posix.dirname(path)));
-  const verdicts = new Map<string, boolean>();
+export function hasDotName(path: string): boolean {
+  return /(^|\/)\.[^/]/.test(path);
+}
 
-  function isShown(folder: string): boolean {
-    let shown = verdicts.get(folder);
-    if (shown === undefined) {
-      const card = cardOf(folder);
-      shown =
-        isTopFolder(folder) ||
-        (!marked.has(folder) &&
-          !posix.basename(folder).startsWith('.') &&
-          !PRIVATE_FOLDERS.includes(card ? folder.slice(card.length + 1) : folder) &&
-          isShown(posix.dirname(folder)));
-      verdicts.set(folder, shown);
-    }
-    return shown;
+export function isPrivate(path: string): boolean {
+  const onVolume = `${path.slice((cardOf(path)?.length ?? -1) + 1)}/`;
+  return PRIVATE_FOLDERS.some((folder) => onVolume.startsWith(`${folder}/`));
+}
+
+/** Gathers a listing of a whole phone from what a walk comes across, keeping to its scope. */
+export class ListingBuilder {
+  readonly listing: WholeListing;
+  readonly #scope: ListingScope;
+
+  constructor(scope: ListingScope, now: number, cards: string[] = []) {
+    this.#scope = scope;
+    this.listing = { files: [], unreadable: [], unlisted: [], hidden: [], cards, now };
   }
 
-  return files.filter(
-    ({ path }) => !posix.basename(path).startsWith('.') && mediaKindOf(path) && isShown(posix.dirname(path)),
-  );
+  enters(folder: string): boolean {
+    return !isPrivate(folder) && (this.#scope.everything === true || !hasDotName(folder));
+  }
+
+  /** Notes a `.nomedia`, and says whether the file is to be added. */
+  meets(path: string): boolean {
+    const folder = posix.dirname(path);
+    if (path.endsWith(`/${NO_MEDIA}`) && !isTopFolder(folder)) this.listing.hidden.push(folder);
+    if (this.#scope.except?.has(folder) || !this.enters(path)) return false;
+    return this.#scope.everything === true || mediaKindOf(path) !== undefined;
+  }
+
+  /** The file, or why it is unreadable. */
+  add(path: string, found: PhoneFile | string): void {
+    if (typeof found === 'string') this.listing.unreadable.push({ path, reason: found });
+    else this.listing.files.push(found);
+  }
+
+  /** Systems keep folders with dot names to themselves, so one that is closed is no gap. */
+  cannotList(folder: string, reason: string): void {
+    if (!hasDotName(folder) && !isPrivate(folder)) this.listing.unlisted.push({ path: folder, reason });
+  }
 }

@@ -49,8 +49,9 @@ export class PhoneAlbums {
 
   async cover(phoneId: string, album: string): Promise<{ picture: string; name: string } | null> {
     const { phones, pictures } = this.#parts;
-    const listMedia = (): Promise<PhoneFile[]> => phones.use(phoneId, (phone) => phone.listMedia());
-    const file = (await this.#covers.get(phoneId, () => listMedia().then(coversOf))).get(album);
+    const list = (): Promise<PhoneFile[]> =>
+      phones.use(phoneId, async (phone) => (await phone.listAll()).files);
+    const file = (await this.#covers.get(phoneId, () => list().then(coversOf))).get(album);
     const picture = file && pictures.sources.idOf(phoneId, file);
     return picture ? { picture, name: file.path } : null;
   }

@@ -5,7 +5,7 @@ import { settingsSchema } from '../../shared/settings.ts';
 import type { KnownPhone } from '../db/schema.ts';
 import type { Context } from './context.ts';
 import { folderOf, nameOf, normalisePath } from './paths.ts';
-import type { Phone } from './phone.ts';
+import { hiddenTest, type Phone } from './phone.ts';
 
 type AlbumsContext = Pick<Context, 'index' | 'sources' | 'settings'>;
 
@@ -14,7 +14,7 @@ export type LinkOptions = Partial<KeepRules & Pick<Album, 'mode' | 'libraryAlbum
 /** Which folders of which phones are synced, and how. None of it needs the library. */
 export interface Albums {
   phones(): KnownPhone[];
-  /** Every folder that holds photos or videos, and every linked one. */
+  /** Every folder that a gallery shows, and every linked one. */
   list(phone: Phone): Promise<AlbumSummary[]>;
   linked(phoneId: string): Album[];
   /** Links a folder, or changes the given options of its link. */
@@ -59,10 +59,13 @@ export function albumsOf(context: AlbumsContext): Albums {
     linked: (phoneId) => index.albums.of(phoneId),
 
     async list(phone) {
-      const folders = Map.groupBy(await phone.listMedia(), (file) => folderOf(file.path));
+      const listing = await phone.listAll();
+      const folders = Map.groupBy(listing.files, (file) => folderOf(file.path));
+      const isHidden = hiddenTest(listing);
+      const shown = folders.keys().filter((path) => !isHidden(path));
       const links = new Map(index.albums.of(phone.info.id).map((album) => [album.path, album]));
       if (links.size > 0) remember(phone);
-      return [...new Set([...folders.keys(), ...links.keys()])].sort().map((path) => {
+      return [...new Set([...shown, ...links.keys()])].sort().map((path) => {
         const files = folders.get(path) ?? [];
         const size = files.reduce((sum, file) => sum + file.size, 0);
         return {
@@ -88,6 +91,7 @@ export function albumsOf(context: AlbumsContext): Albums {
       index.transaction(() => {
         remember(phone);
         index.albums.put(album);
+        index.coverage.include(album.phoneId, path);
         if (album.mode !== 'move' || before.mode === 'move' || isNew) return;
         // Turning `move` on is asking again for the originals that were brought back.
         for (const asset of index.assets.of(album.phoneId)) {

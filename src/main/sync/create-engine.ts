@@ -1,3 +1,4 @@
+import type { Coverage } from '../../shared/coverage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { isLive } from '../../shared/photo.ts';
 import { notLinked } from './albums.ts';
@@ -35,6 +36,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     library,
     media,
     plan: (phone, request) => runs.plan(phone, request),
+    coverage: async (phone) => (await runs.plan(phone, { goal: 'sync' })).coverage as Coverage,
     apply(phone, plan, review) {
       if (plan.phoneId !== phone.info.id) {
         throw new AlbumenError(

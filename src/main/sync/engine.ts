@@ -1,4 +1,5 @@
 import type { Media } from '../../media/media.ts';
+import type { Coverage } from '../../shared/coverage.ts';
 import type {
   Overrides,
   QuarantineChoice,
@@ -26,6 +27,8 @@ export interface Plan {
   entries: readonly Entry[];
   left: readonly Left[];
   warnings: readonly Warning[];
+  /** Of the whole phone, for any `sync` request, even a narrowed one. */
+  coverage: Coverage | null;
 }
 
 export interface Run {
@@ -50,6 +53,8 @@ export interface Engine {
 
   /** Changes nothing on the phone or in the library, beyond recovering from an interruption. */
   plan(phone: Phone, request: PlanRequest): Promise<Plan>;
+  /** What on the whole phone is neither stored nor left out, from the same fresh look as a plan's. */
+  coverage(phone: Phone): Promise<Coverage>;
   /** Runs the accepted actions of that very plan. A phone has one run at a time: a second is `busy`. */
   apply(phone: Phone, plan: Plan, review: Review): Run;
   /** Carries on with the open jobs of a stopped or interrupted run. */

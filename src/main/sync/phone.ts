@@ -1,5 +1,6 @@
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+import { folderOf } from './paths.ts';
 
 export type Listing =
   | {
@@ -14,6 +15,28 @@ export type Listing =
       exists: boolean;
     }
   | { complete: false; reason: string };
+
+export interface ListingScope {
+  /** Folders whose own files are not wanted, the largest first. Their subfolders are. */
+  except?: ReadonlySet<string>;
+  /** Files of every kind, with dot names and in dot folders too. */
+  everything?: boolean;
+}
+
+/** It proves a file absent only if nothing is `unlisted`, and only from the volumes that it names. */
+export interface WholeListing {
+  files: PhoneFile[];
+  /** Files that exist but cannot be read or named, each with why. */
+  unreadable: { path: string; reason: string }[];
+  /** Folders that could not be looked into, each with why. `.` is the whole phone. */
+  unlisted: { path: string; reason: string }[];
+  /** Folders that hold `.nomedia`. */
+  hidden: string[];
+  /** The cards that are mounted. */
+  cards: string[];
+  /** The phone's clock when the listing began, in whole seconds. */
+  now: number;
+}
 
 export type Algorithm = 'sha256' | 'sha1';
 
@@ -35,8 +58,8 @@ export interface Placement extends Expected {
 export interface Phone {
   readonly info: PhoneInfo;
 
-  /** Every photo and video a gallery would show, on all volumes. Best effort: never proof of absence. */
-  listMedia(): Promise<PhoneFile[]>;
+  /** The photos and videos on all mounted volumes, outside dot folders and apps' private folders. */
+  listAll(scope?: ListingScope): Promise<WholeListing>;
 
   /** Incomplete when the phone is locked, the volume is not mounted or the folder cannot be read. */
   list(folder: string): Promise<Listing>;
@@ -98,6 +121,14 @@ export interface WritablePhone extends Phone {
 export function writable(phone: Phone | WritablePhone): WritablePhone {
   if ('place' in phone) return phone;
   throw new AlbumenError('misuse', `${phone.info.name} can only be read.`, 'It can still be backed up.');
+}
+
+/** Whether galleries pass over a folder, because it or one above it holds `.nomedia`. */
+export function hiddenTest({ hidden }: Pick<WholeListing, 'hidden'>): (folder: string) => boolean {
+  const marked = new Set(hidden);
+  const isHidden = (folder: string): boolean =>
+    marked.has(folder) || (folderOf(folder) !== folder && isHidden(folderOf(folder)));
+  return isHidden;
 }
 
 export function temporaryName(id: string): string {

@@ -7,6 +7,7 @@ import { FreeSpace } from './apply/free-space.ts';
 import type { PhoneContext } from './context.ts';
 import type { Plan } from './engine.ts';
 import { folderOf } from './paths.ts';
+import { coverageOf, coverageWarnings } from './plan/coverage.ts';
 import type { IndexUpdates } from './plan/index-updates.ts';
 import { originalsOffPhone } from './plan/off-phone.ts';
 import { plan } from './plan/planner.ts';
@@ -47,6 +48,8 @@ export async function makePlan(
   if (options.idle && request.goal === 'sync' && context.library.protectLater) {
     await reportOffPhone(context, originalsOffPhone(snapshots, phone.info.name));
   }
+  const { outside } = snapshots.phone;
+  const coverage = outside && coverageOf(snapshots, outside);
   const notFound = (path: string): Unworded<Left> => ({
     album: folderOf(path),
     path,
@@ -55,6 +58,7 @@ export async function makePlan(
   });
   const warnings = [
     ...planned.warnings,
+    ...(coverage && request.goal === 'sync' && !request.albums ? coverageWarnings(snapshots, coverage) : []),
     ...(await new FreeSpace(phone).warnings(planned.actions)),
     ...(await addProtectionCosts(context, planned.actions)),
   ];
@@ -64,6 +68,7 @@ export async function makePlan(
     },
     phoneId: phone.info.id,
     request,
+    coverage,
     left: planned.left.concat(unmatched.map(notFound)).map(worded),
     actions: planned.actions.map(worded),
     warnings: warnings.map((warning) => ({ ...warning, message: sentenceOf(warning.because) })),

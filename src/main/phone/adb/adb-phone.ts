@@ -1,10 +1,16 @@
 import { posix } from 'node:path';
 import type { Expected, PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
-import type { Algorithm, Listing, Placement, WritablePhone } from '../../sync/phone.ts';
+import type {
+  Algorithm,
+  Listing,
+  ListingScope,
+  Placement,
+  WholeListing,
+  WritablePhone,
+} from '../../sync/phone.ts';
 import { checkPair, checkPlacement, checkTemporary, isTopFolder } from '../paths.ts';
 import { hashFiles, peekFiles } from './contents.ts';
-import { listMedia } from './find.ts';
 import { Gallery } from './gallery.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
@@ -15,10 +21,11 @@ import { absolute, checkExit, EXIT, requireVolume, writeFailure } from './storag
 import { flushScript, pairTag, placeScript, removeScript } from './swap-scripts.ts';
 import { Refusal, send, stat } from './sync.ts';
 import { SyncPool } from './sync-pool.ts';
+import { listAll } from './walk.ts';
 
 export class AdbPhone implements WritablePhone {
   readonly info: PhoneInfo;
-  readonly #sdk: number;
+  readonly #identity: Identity;
   readonly #link: Link;
   readonly #shell: Shell;
   readonly #lister: Lister;
@@ -31,7 +38,7 @@ export class AdbPhone implements WritablePhone {
 
   constructor(link: Link, identity: Identity) {
     this.info = identity.info;
-    this.#sdk = identity.sdk;
+    this.#identity = identity;
     this.#link = link;
     this.#shell = createShell(link);
     this.#lister = new Lister(link, this.#shell, identity);
@@ -40,8 +47,8 @@ export class AdbPhone implements WritablePhone {
     this.#pushes = new SyncPool(link);
   }
 
-  listMedia(): Promise<PhoneFile[]> {
-    return listMedia(this.#shell);
+  listAll(scope: ListingScope = {}): Promise<WholeListing> {
+    return listAll(this.#shell, this.#identity, scope);
   }
 
   list(folder: string): Promise<Listing> {
@@ -76,7 +83,7 @@ stat -f -c '%a %S' "$folder/"`;
   async place(placement: Placement): Promise<void> {
     checkPlacement(placement);
     const { path, replaces } = placement;
-    const script = placeScript(placement, this.#sdk);
+    const script = placeScript(placement, this.#identity.sdk);
     await this.#prepareFolder(path);
     await this.#push(placement);
     checkExit(await this.#runExclusively(foldName(path), script), path, replaces?.path);
@@ -87,7 +94,7 @@ stat -f -c '%a %S' "$folder/"`;
     checkPair(file, kept);
     const result = await this.#runExclusively(
       pairTag(file.path, kept.path),
-      removeScript(file, kept, this.#sdk),
+      removeScript(file, kept, this.#identity.sdk),
     );
     if (result.code === EXIT.stale) return false;
     checkExit(result, file.path);
@@ -95,7 +102,7 @@ stat -f -c '%a %S' "$folder/"`;
   }
 
   async flush(folder: string): Promise<void> {
-    await this.#run(flushScript(folder, this.#sdk), folder);
+    await this.#run(flushScript(folder, this.#identity.sdk), folder);
   }
 
   async discard(temporaryPath: string): Promise<void> {

@@ -1,16 +1,20 @@
 import { isUtf8 } from 'node:buffer';
 import type { PhoneFile } from '../../../shared/phone.ts';
-import { NO_MEDIA, PRIVATE_FOLDERS, shownInGallery } from '../gallery-rules.ts';
+import { UNREADABLE } from '../failures.ts';
 import { quote, type Shell, splitRecords } from './shell.ts';
-import { MAIN_STORAGE, phonePath } from './storage.ts';
 import type { Entry } from './sync.ts';
 
 /** No path holds two slashes in a row, so this ends a record whatever the name. */
-const END = '//\n';
+export const RECORD_END = '//\n';
 
 /** `find -printf` would save a process, but has no ctime. Older `xargs` overfill a command without `-s`. */
-const STAT_EACH = `xargs -0 -r -s 65536 stat -c '%f %s %Y %Z %n//'`;
+export const STAT_EACH = `xargs -0 -r -s 65536 stat -c '%f %s %Y %Z %n//'`;
 const RECORD = /^([0-9a-f]+) (\d+) (-?\d+) (-?\d+) (?:\.\/)?(.*)$/s;
+
+const KIND = 0o170000;
+const REGULAR = 0o100000;
+const FOLDER = 0o040000;
+const READ_BITS = 0o444;
 
 const ATTEMPTS = 3;
 
@@ -19,7 +23,7 @@ function seconds(text = ''): number {
   return text.length > 15 ? Number(BigInt.asIntN(64, BigInt(text))) : Number(text);
 }
 
-function parseRecord(record: Buffer): Entry | undefined {
+export function parseRecord(record: Buffer): Entry | undefined {
   const [, mode, size, mtime, ctime, name] = RECORD.exec(record.toString()) ?? [];
   if (mode === undefined || name === undefined) return undefined;
   return {
@@ -34,21 +38,14 @@ function parseRecord(record: Buffer): Entry | undefined {
   };
 }
 
-export async function listMedia(shell: Shell): Promise<PhoneFile[]> {
-  const skipped = PRIVATE_FOLDERS.map((folder) => `-o -path "$volume/${folder}"`).join(' ');
-  const script = `
-for volume in ${MAIN_STORAGE} /storage/????-????; do
-  find "$volume" \\( -name '.*' ! -name ${NO_MEDIA} ${skipped} \\) -prune -o -type f -print0
-done | ${STAT_EACH}`;
-  const files: PhoneFile[] = [];
-  const onOutput = splitRecords(END, (record) => {
-    const entry = parseRecord(record);
-    if (!entry?.isText || !entry.stat) return;
-    const { size, mtime, ctime } = entry.stat;
-    files.push({ path: phonePath(entry.name), size, mtime, ctime });
-  });
-  await shell(script, { onOutput });
-  return shownInGallery(files);
+/** The file, or why it is unreadable, or nothing for a folder. */
+export function examine({ isText, stat }: Entry, path: string): PhoneFile | string | undefined {
+  if (!stat) return UNREADABLE.denied;
+  if ((stat.mode & KIND) === FOLDER) return undefined;
+  if (!isText) return UNREADABLE.name;
+  if ((stat.mode & KIND) !== REGULAR) return UNREADABLE.kind;
+  if ((stat.mode & READ_BITS) === 0) return UNREADABLE.denied;
+  return { path, size: stat.size, mtime: stat.mtime, ctime: stat.ctime };
 }
 
 /** All of a folder's entries, on any version of Android, or undefined if they cannot be known. */
@@ -56,7 +53,7 @@ export async function findEntries(shell: Shell, dir: string): Promise<Entry[] | 
   const script = `set -o pipefail; cd ${quote(dir)} && find . -mindepth 1 -maxdepth 1 -print0 | ${STAT_EACH}`;
   for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
     const records: (Entry | undefined)[] = [];
-    const onOutput = splitRecords(END, (record) => records.push(parseRecord(record)));
+    const onOutput = splitRecords(RECORD_END, (record) => records.push(parseRecord(record)));
     const { code, stderr } = await shell(script, { onOutput });
     const entries = records.filter((entry) => entry !== undefined);
     // Older tools complain and still exit with 0.

@@ -1,20 +1,15 @@
 import { posix } from 'node:path';
 import { pathIn } from '../../sync/paths.ts';
 import type { Listing } from '../../sync/phone.ts';
-import { disconnected, UNREADABLE } from '../failures.ts';
+import { disconnected, UNLISTED } from '../failures.ts';
 import { isTopFolder } from '../paths.ts';
-import { findEntries } from './find.ts';
+import { examine, findEntries } from './find.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
 import { quote, type Shell } from './shell.ts';
 import { ANDROID_11, absolute, EXIT, requireVolume } from './storage.ts';
 import { type Entry, listEntries } from './sync.ts';
 import { SyncPool } from './sync-pool.ts';
-
-const KIND = 0o170000;
-const REGULAR = 0o100000;
-const FOLDER = 0o040000;
-const READ_BITS = 0o444;
 
 type Contents =
   { complete: true; entries: Entry[]; now: number; exists: boolean } | Extract<Listing, { complete: false }>;
@@ -37,14 +32,11 @@ export class Lister {
     if (!contents.complete) return contents;
     const { entries, ...facts } = contents;
     const listing: Listing = { ...facts, files: [], unreadable: [] };
-    for (const { name, isText, stat } of entries) {
-      const path = pathIn(folder, name);
-      if (!stat) listing.unreadable.push({ path, reason: UNREADABLE.denied });
-      else if ((stat.mode & KIND) === FOLDER) continue;
-      else if (!isText) listing.unreadable.push({ path, reason: UNREADABLE.name });
-      else if ((stat.mode & KIND) !== REGULAR) listing.unreadable.push({ path, reason: UNREADABLE.kind });
-      else if ((stat.mode & READ_BITS) === 0) listing.unreadable.push({ path, reason: UNREADABLE.denied });
-      else listing.files.push({ path, size: stat.size, mtime: stat.mtime, ctime: stat.ctime });
+    for (const entry of entries) {
+      const path = pathIn(folder, entry.name);
+      const found = examine(entry, path);
+      if (typeof found === 'string') listing.unreadable.push({ path, reason: found });
+      else if (found) listing.files.push(found);
     }
     return listing;
   }
@@ -52,7 +44,7 @@ export class Lister {
   async #contents(folder: string): Promise<Contents> {
     const cannotRead: Contents = { complete: false, reason: `The phone cannot read ${folder}.` };
     const { code, now } = await this.#enter(folder);
-    if (code === EXIT.locked) return { complete: false, reason: 'The phone is locked.' };
+    if (code === EXIT.locked) return { complete: false, reason: UNLISTED.locked };
     if (code === EXIT.unmounted) return { complete: false, reason: 'The card is not in the phone.' };
     if (code === EXIT.noFolder && !isTopFolder(folder)) {
       // Missing, denied and failing all look alike. Only the parent's own listing proves absence.

@@ -46,15 +46,20 @@ for entry in ${MAIN_STORAGE}/*; do
 done
 [ "$unlocked" ] || exit ${EXIT.locked}`;
 
+/** An ejected card may leave its mount point behind: empty, and on the same device as its parent. */
+const CARD_IS_MOUNTED = `[ -d "$card" ] &&
+  { [ "$(ls -A "$card")" ] || [ "$(stat -c %d "$card")" != "$(stat -c %d /storage)" ]; }`;
+
+/** A script that prints each mounted card on a line. */
+export const PRINT_CARDS = `for card in /storage/????-????; do if ${CARD_IS_MOUNTED}; then echo "$card"; fi; done`;
+
 /** A script that exits unless the path's volume is unlocked and mounted. */
 export function requireVolume(path: string): string {
   const card = cardOf(path);
   if (!card) return REQUIRE_UNLOCKED;
-  // An ejected card may leave its mount point behind: empty, and on the same device as its parent.
   return `${REQUIRE_UNLOCKED}
 card=${quote(card)}
-[ -d "$card" ] || exit ${EXIT.unmounted}
-[ "$(ls -A "$card")" ] || [ "$(stat -c %d "$card")" != "$(stat -c %d /storage)" ] || exit ${EXIT.unmounted}`;
+${CARD_IS_MOUNTED} || exit ${EXIT.unmounted}`;
 }
 
 /** adbd and the phone's tools report a full disk only in the error's text. */

@@ -4,13 +4,20 @@ import pLimit from 'p-limit';
 import { flushFolder } from '../../../common/files.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
-import type { Algorithm, Listing, Placement, WritablePhone } from '../../sync/phone.ts';
+import type {
+  Algorithm,
+  Listing,
+  ListingScope,
+  Placement,
+  WholeListing,
+  WritablePhone,
+} from '../../sync/phone.ts';
 import { fileUnavailable, phoneFull, stale } from '../failures.ts';
 import { checkPair, checkPlacement, checkTemporary, isSameFile } from '../paths.ts';
 import { chunksOf, errnoOf, hashFile, isAbsence, isUntouched, openToRead, phoneFileOf } from './files.ts';
 import { folderInfo } from './identity.ts';
 import { Root } from './root.ts';
-import { listFolder, listMedia } from './scan.ts';
+import { listAll, listFolder } from './scan.ts';
 import { placeFile, removeFile } from './swap.ts';
 
 export type Identify = (root: Root) => Promise<PhoneInfo>;
@@ -34,8 +41,8 @@ class FolderPhone implements WritablePhone {
     this.info = info;
   }
 
-  listMedia(): Promise<PhoneFile[]> {
-    return listMedia(this.#root);
+  listAll(scope: ListingScope = {}): Promise<WholeListing> {
+    return listAll(this.#root, scope);
   }
 
   list(folder: string): Promise<Listing> {

@@ -1,14 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { constants, type Dirent, existsSync } from 'node:fs';
+import { constants, existsSync } from 'node:fs';
 import { access, lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import { pathIn } from '../../sync/paths.ts';
-import type { Listing } from '../../sync/phone.ts';
+import type { Listing, ListingScope, WholeListing } from '../../sync/phone.ts';
 import { UNREADABLE } from '../failures.ts';
-import { NO_MEDIA, PRIVATE_FOLDERS } from '../gallery-rules.ts';
+import { ListingBuilder } from '../gallery-rules.ts';
 import { errnoOf, isAbsence, phoneFileOf } from './files.ts';
 import type { Root } from './root.ts';
 
@@ -42,9 +41,7 @@ export async function listFolder(root: Root, folder: string): Promise<Listing> {
       else if (found) listing.files.push(found);
     };
     await pMap(names, addEntry, CONCURRENT_STATS);
-    if (await root.looksUnmounted()) {
-      return { complete: false, reason: `${root.dir} is empty, as it would be with its disk unplugged.` };
-    }
+    if (await root.looksUnmounted()) return { complete: false, reason: whyEmpty(root) };
   } catch (error) {
     if (!errnoOf(error)) throw error;
     await root.checkVolume();
@@ -67,25 +64,41 @@ async function examine(file: string, path: string): Promise<PhoneFile | string |
   }
 }
 
-export async function listMedia(root: Root): Promise<PhoneFile[]> {
-  const files: PhoneFile[] = [];
+export async function listAll(root: Root, scope: ListingScope): Promise<WholeListing> {
+  const builder = new ListingBuilder(scope, Math.floor(Date.now() / 1000));
   const folders = ['.'];
   await root.check();
   for (const folder of folders) {
     const dir = join(root.dir, folder);
-    const entries = await readdir(dir, { withFileTypes: true }).catch(() => []);
-    if (folder !== '.' && entries.some(({ name }) => name === NO_MEDIA)) continue;
     if (existsSync(join(dir, LIBRARY_MARKER))) continue;
-    const addEntry = async (entry: Dirent): Promise<void> => {
+    const entries = await readdir(dir, { withFileTypes: true }).catch((error: unknown) => {
+      builder.cannotList(folder, `${folder} cannot be read (${errnoOf(error)}).`);
+      return [];
+    });
+    const paths: string[] = [];
+    for (const entry of entries) {
       const path = pathIn(folder, entry.name);
-      if (entry.name.startsWith('.') || PRIVATE_FOLDERS.includes(path)) return;
-      if (entry.isDirectory()) folders.push(path);
-      if (!entry.isFile() || !mediaKindOf(path)) return;
-      const found = await examine(join(dir, entry.name), path);
-      if (typeof found === 'object') files.push(found);
+      if (!entry.isDirectory()) {
+        if (builder.meets(path)) paths.push(path);
+      } else if (isMisnamed(root, path)) builder.cannotList(path, UNREADABLE.name);
+      else if (builder.enters(path)) folders.push(path);
+    }
+    const addFile = async (path: string): Promise<void> => {
+      const found = isMisnamed(root, path) ? UNREADABLE.name : await examine(join(root.dir, path), path);
+      if (found) builder.add(path, found);
     };
-    await pMap(entries, addEntry, CONCURRENT_STATS);
+    await pMap(paths, addFile, CONCURRENT_STATS);
   }
+  if (await root.looksUnmounted()) builder.cannotList('.', whyEmpty(root));
   await root.checkVolume();
-  return files;
+  return builder.listing;
+}
+
+/** A name that is not UTF-8 is read with a replacement character, and then names nothing. */
+function isMisnamed(root: Root, path: string): boolean {
+  return path.includes('\uFFFD') && !existsSync(join(root.dir, path));
+}
+
+function whyEmpty(root: Root): string {
+  return `${root.dir} is empty, as it would be with its disk unplugged.`;
 }

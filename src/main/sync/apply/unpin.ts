@@ -31,7 +31,7 @@ export async function retryUnpins(context: PhoneContext, owed: OwedUnpin[]): Pro
   if (pinned.length === 0) return;
 
   // Meanwhile another computer may have put the very same preview back, and then the pin is its own.
-  const media = await phone.listMedia();
+  const { files: media } = await phone.listAll();
   for (const [folder, group] of Map.groupBy(pinned, ({ pin }) => folderOf(pin.path))) {
     const listing = await phone.list(folder);
     if (!listing.complete) continue;

@@ -11,7 +11,7 @@ import { Lookup } from './lookup.ts';
 import { KEEP_NOTHING, planOffload } from './offload.ts';
 import { originalPathOf, planRestore } from './restore.ts';
 import type { Snapshots } from './snapshot.ts';
-import type { Classified } from './status.ts';
+import type { Classified, FileStatus } from './status.ts';
 import { planVanished } from './vanished.ts';
 import { phoneAppWarnings, planWarnings } from './warnings.ts';
 
@@ -25,6 +25,13 @@ export interface Planned {
   unmatched: string[];
 }
 
+const LEFT_OUT: FileStatus = {
+  role: 'undecided',
+  difference: 'phone-only',
+  state: 'local',
+  note: { code: 'left-out' },
+};
+
 /** Pure: the same snapshots always give the same plan. Paths in the request are already normalised. */
 export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
   const lookup = new Lookup(snapshots);
@@ -32,7 +39,9 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
     files
       .filter(({ unchangedVersion }) => !unchangedVersion)
       .map(({ file, trusted, fingerprint, waiting }): Classified => {
-        const status = classify(lookup, { album, file, trusted, fingerprint }, waiting);
+        const found = classify(lookup, { album, file, trusted, fingerprint }, waiting);
+        const isLeftOut = found.action?.kind === 'upload' && snapshots.index.exclusions.hasFile(file);
+        const status = isLeftOut ? LEFT_OUT : found;
         return { album, file, trusted, fingerprint, status };
       }),
   );

@@ -4,6 +4,8 @@ import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
 import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
+import type { WholeListing } from '../phone.ts';
+import type { Exclusions } from './exclusions.ts';
 
 export type Fingerprint = Pick<CachedHash, 'sha256' | 'marking' | 'comparison'>;
 
@@ -33,9 +35,16 @@ export interface ScannedAlbum {
   left: Unworded<Left>[];
 }
 
+/** The phone outside its linked albums. `unlisted` takes in the cards that are absent. */
+export interface Outside extends Omit<WholeListing, 'files'> {
+  files: ScannedFile[];
+}
+
 export interface PhoneSnapshot {
   id: string;
   albums: ScannedAlbum[];
+  /** Only a sync looks there. */
+  outside: Outside | null;
   /** Content that left a scanned album and was found in some other folder. */
   elsewhere: ReadonlySet<string>;
   favourites: ReadonlySet<string>;
@@ -46,6 +55,7 @@ export interface IndexSnapshot {
   /** In path order, without those of unchanged files. */
   assets: readonly Asset[];
   holds: readonly Hold[];
+  exclusions: Exclusions;
   deletions: ReadonlySet<string>;
   onOtherPhones: ReadonlySet<string>;
   /** Paths with an upload or replacement still open. */

@@ -46,10 +46,6 @@ export function awaitConfirmation(albums: ListedAlbum[], paths: ReadonlySet<stri
   }
 }
 
-export function unhashed(file: PhoneFile, trusted: boolean): ScannedFile {
-  return { file, trusted, fingerprint: null, waiting: null, unchangedVersion: null };
-}
-
 export function byPath(a: PhoneFile, b: PhoneFile): number {
   return a.path < b.path ? -1 : 1;
 }
@@ -64,16 +60,23 @@ function toListedAlbum(album: Album, listing: Listing): ListedAlbum {
   const leave = (path: string, kind: Left['kind'], because: Reason): void => {
     listed.left.push({ album: album.path, path, kind, because });
   };
-  const isRecent = (time: number): boolean => Math.abs(listing.now - time) <= RECENT_SECONDS;
   for (const { path, reason } of listing.unreadable) leave(path, 'waiting', reasonOf(reason));
   for (const file of listing.files.toSorted(byPath)) {
     const ignored = whyIgnored(nameOf(file.path));
-    const trusted = !isRecent(file.ctime) && !isRecent(file.mtime);
-    if (!ignored) listed.files.push(unhashed(file, trusted));
+    if (!ignored) listed.files.push(toScannedFile(file, listing.now));
     else if (isTemporary(file.path)) listed.strays.push(file.path);
     else leave(file.path, 'ignored', ignored);
   }
   return { ...listed, exists: listing.exists };
+}
+
+export function unhashed(file: PhoneFile, trusted: boolean): ScannedFile {
+  return { file, trusted, fingerprint: null, waiting: null, unchangedVersion: null };
+}
+
+export function toScannedFile(file: PhoneFile, now: number): ScannedFile {
+  const trusted = Math.abs(now - file.ctime) > RECENT_SECONDS && Math.abs(now - file.mtime) > RECENT_SECONDS;
+  return unhashed(file, trusted);
 }
 
 function whyIgnored(name: string): Reason | undefined {

@@ -8,6 +8,8 @@ import type { IndexSnapshot } from '../plan/snapshot.ts';
 export interface Resemblance {
   /** False for a file that can be nothing known, and so need not be hashed before it is pulled. */
   resembles(album: Album, file: PhoneFile): boolean;
+  /** False for a size that nothing known has. */
+  hasSize(size: number): boolean;
   /** Whether these are the bytes of a preview that Albumen made. */
   isRegistered(sha256: string): boolean;
 }
@@ -48,6 +50,7 @@ export function resemblance(
       traces.has(nameOf(path)) ||
       traces.has(mtime) ||
       places.has(`${album.libraryAlbum}/${nameOf(path)}`),
+    hasSize: (size) => sizes.has(size),
     isRegistered: (sha256) => previews.has(sha256),
   };
 }

@@ -4,12 +4,12 @@ import type { Catalogue } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { once } from '../once.ts';
 import { folderOf } from '../paths.ts';
-import type { IndexSnapshot, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
+import type { IndexSnapshot, Outside, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { compareEdits } from './edits.ts';
 import { takeFingerprints } from './fingerprints.ts';
-import { isSame, type ListedAlbum, unhashed } from './listing.ts';
+import { isSame, type ListedAlbum } from './listing.ts';
 import { recognise } from './recognition.ts';
-import { type Resemblance, resemblance } from './resemblance.ts';
+import { resemblance } from './resemblance.ts';
 
 export interface Scan extends PhoneSnapshot {
   albums: ListedAlbum[];
@@ -21,14 +21,13 @@ interface ScanRequest {
   cached: Map<string, CachedHash>;
   library: Catalogue;
   needsFavourites: boolean;
-  /** Whether to look in other folders for files that have gone. */
-  followsMoves: boolean;
+  outside: Outside | null;
 }
 
 /** Looks into the listed albums, reading no more content than the planner needs. */
 export async function scan(context: PhoneContext, request: ScanRequest): Promise<Scan> {
   const { phone } = context;
-  const { albums, index, cached, library } = request;
+  const { albums, index, cached, library, outside } = request;
   const files = albums.flatMap((listed) => listed.files.filter(({ unchangedVersion }) => !unchangedVersion));
   const known = once(() => resemblance(phone.info.id, index, library, context.library.capabilities));
 
@@ -40,23 +39,37 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     }),
   );
   if (unknown.length > 0) await takeFingerprints(context, unknown, known().isRegistered);
-  await compareEdits(context, files, index, await recognise(context, files, library));
 
-  const isAbsent = absence(albums);
-  const gone = request.followsMoves
+  const isAbsent = absence(albums, outside);
+  const gone = outside
     ? withoutContent(
         albums,
-        index.assets.filter(({ path }) => isAbsent(path)),
+        index.assets.filter(({ path }) => isAbsent.inAlbum(path)),
       )
     : [];
-  const elsewhere =
-    gone.length > 0 ? await lookElsewhere(context, albums, gone, cached, known()) : new Set<string>();
+  const goneSizes = new Set(gone.map(({ size }) => size));
+  const others = outside?.files ?? [];
+  const unknownOthers = others.filter((scanned) => {
+    const { file } = scanned;
+    if (useCachedHash(scanned, cached)) return false;
+    if (goneSizes.has(file.size) || cached.has(file.path)) return true;
+    return !index.exclusions.hasFile(file) && known().hasSize(file.size);
+  });
+  if (unknownOthers.length > 0) await takeFingerprints(context, unknownOthers, known().isRegistered);
+  await compareEdits(context, files, index, await recognise(context, files.concat(others), library));
+  const elsewhere = new Set(
+    others.flatMap(({ file, fingerprint }) =>
+      fingerprint && goneSizes.has(file.size) ? fingerprint.sha256 : [],
+    ),
+  );
 
   context.index.transaction(() => {
-    for (const path of cached.keys()) if (isAbsent(path)) context.index.hashes.remove(phone.info.id, path);
+    for (const path of cached.keys()) {
+      if (isAbsent.inAlbum(path) || isAbsent.outside(path)) context.index.hashes.remove(phone.info.id, path);
+    }
   });
   const favourites = request.needsFavourites ? await phone.favourites() : new Set<string>();
-  return { id: phone.info.id, albums, elsewhere, favourites };
+  return { id: phone.info.id, albums, outside, elsewhere, favourites };
 }
 
 /** Those of these assets whose content no file has. */
@@ -67,29 +80,6 @@ function withoutContent(albums: ListedAlbum[], assets: Asset[]): Asset[] {
   return assets.filter((asset) => missing.has(contentOf(asset)));
 }
 
-/** The content of files in other folders that have the size of something gone. */
-async function lookElsewhere(
-  context: PhoneContext,
-  albums: ListedAlbum[],
-  gone: Asset[],
-  cached: Map<string, CachedHash>,
-  known: Resemblance,
-): Promise<Set<string>> {
-  const sizes = new Set(gone.map((asset) => asset.size));
-  const scanned = new Set(albums.map(({ album }) => album.path));
-  // `listMedia` does not give the phone's clock, so this computer's stands in, with a day's allowance.
-  const yesterday = context.sources.now() / 1000 - 86_400;
-  const others = (await context.phone.listMedia())
-    .filter((file) => sizes.has(file.size) && !scanned.has(folderOf(file.path)))
-    .map((file) => unhashed(file, file.ctime < yesterday));
-  await takeFingerprints(
-    context,
-    others.filter((other) => !useCachedHash(other, cached)),
-    known.isRegistered,
-  );
-  return new Set(others.flatMap(({ fingerprint }) => fingerprint?.sha256 ?? []));
-}
-
 function useCachedHash(scanned: ScannedFile, cached: Map<string, CachedHash>): boolean {
   const hash = cached.get(scanned.file.path);
   if (!hash?.trusted || !isSame(hash, scanned.file)) return false;
@@ -97,8 +87,16 @@ function useCachedHash(scanned: ScannedFile, cached: Map<string, CachedHash>): b
   return true;
 }
 
-function absence(albums: ListedAlbum[]): (path: string) => boolean {
-  const listed = new Set(albums.filter(({ unlisted }) => unlisted === null).map(({ album }) => album.path));
-  const paths = once(() => new Set(albums.flatMap(({ files }) => files.map(({ file }) => file.path))));
-  return (path) => listed.has(folderOf(path)) && !paths().has(path);
+function absence(
+  albums: ListedAlbum[],
+  outside: Outside | null,
+): Record<'inAlbum' | 'outside', (path: string) => boolean> {
+  const isListed = new Map(albums.map(({ album, unlisted }) => [album.path, unlisted === null]));
+  const pathsOf = (files: ScannedFile[]): Set<string> => new Set(files.map(({ file }) => file.path));
+  const inAlbums = once(() => pathsOf(albums.flatMap(({ files }) => files)));
+  const others = once(() => pathsOf(outside?.files ?? []));
+  return {
+    inAlbum: (path) => isListed.get(folderOf(path)) === true && !inAlbums().has(path),
+    outside: (path) => outside?.unlisted.length === 0 && !isListed.has(folderOf(path)) && !others().has(path),
+  };
 }

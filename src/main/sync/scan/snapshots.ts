@@ -2,9 +2,11 @@ import type { Album } from '../../../shared/phone.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Index } from '../../db/index.ts';
 import type { PhoneContext } from '../context.ts';
+import { Exclusions } from '../plan/exclusions.ts';
 import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
 import { albumsFor } from '../request.ts';
 import { awaitConfirmation, listAlbums } from './listing.ts';
+import { listOutside } from './outside.ts';
 import { type Scan, scan } from './scan.ts';
 import { markUnchanged } from './unchanged.ts';
 
@@ -37,7 +39,7 @@ export async function takeSnapshots(
     index: { ...known, assets },
     cached: hashes,
     needsFavourites: albums.some((album) => album.keepFavourites && frees(album)),
-    followsMoves: request.goal === 'sync',
+    outside: request.goal === 'sync' ? await listOutside(context, listed) : null,
   });
 
   // The library may have changed during a long scan, or the scan may have found a copy damaged.
@@ -63,6 +65,7 @@ export async function takeSnapshots(
 function snapshotIndex(index: Index, phoneId: string): Omit<IndexSnapshot, 'assets'> {
   return {
     holds: index.quarantine.all().filter((hold) => hold.phoneId === phoneId),
+    exclusions: new Exclusions(index.coverage.exclusions(phoneId), index.albums.of(phoneId)),
     deletions: index.assets.deletionsOf(phoneId),
     onOtherPhones: index.assets.identitiesOnOtherPhones(phoneId),
     openJobs: index.jobs.sending(phoneId),

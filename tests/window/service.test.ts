@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { dispatcherOf } from '../../src/main/ipc/answer.ts';
 import { createService } from '../../src/main/service/service.ts';
 import { add } from '../library/steps.ts';
 import { LONG_AGO, writeAt } from '../support/files.ts';
@@ -54,10 +55,11 @@ test('the library’s unlinked albums are offered as mirrors, in folders that An
 test('the notice about freeing space counts as seen only once an offload is applied', async () => {
   const photo = await samplePhoto({ seed: 1, width: 3200, height: 2400 });
   const { service, phoneId } = await withLinkedFolder(photo);
+  const call = dispatcherOf(service);
   const seenAfter = async (ticked: boolean) => {
-    const reviewId = await service.reviews.start({ phoneId, goal: 'offload', keepDays: 0 });
-    service.reviews.tick(reviewId, 'offload', ticked);
-    await service.reviews.apply(reviewId);
+    const reviewId = await call('review.start', { phoneId, goal: 'offload', keepDays: 0 });
+    await call('review.tick', { reviewId, kind: 'offload', ticked });
+    await call('review.apply', { reviewId });
     await service.activeRuns.idle(phoneId);
     return service.session.home.settings().offloadNoticeSeen;
   };

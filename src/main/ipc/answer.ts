@@ -18,9 +18,12 @@ const callName = z.enum(Object.keys(contract) as CallName[]);
 
 type Dispatch = (name: unknown, input: unknown) => Promise<unknown>;
 
+/** Handlers hold what a person has open, so a service has one set. */
+const handlersOf = new WeakMap<Service, Handlers<Contract>>();
+
 /** Validates and makes the contract's calls. */
 export function dispatcherOf(service: Service): Dispatch {
-  const handlers: Handlers<Contract> = {
+  const handlers: Handlers<Contract> = handlersOf.get(service) ?? {
     ...appHandlers(service),
     ...libraryHandlers(service),
     ...phoneHandlers(service),
@@ -29,6 +32,7 @@ export function dispatcherOf(service: Service): Dispatch {
     ...decisionHandlers(service),
     ...photoHandlers(service),
   };
+  handlersOf.set(service, handlers);
 
   return async (rawName, rawInput) => {
     const name = parse(callName, rawName);

@@ -1,25 +1,16 @@
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { decisionCalls } from '../../shared/ipc/decisions.ts';
+import { quarantineHandlers } from '../service/decisions/quarantine.ts';
+import { replacementHandlers } from '../service/decisions/replacements.ts';
+import { versionHandlers } from '../service/decisions/versions.ts';
 import type { Service } from '../service/service.ts';
 
 export function decisionHandlers(service: Service): Handlers<typeof decisionCalls> {
-  const { replacements, versions, quarantine, trash, repairs } = service;
+  const { trash, repairs } = service;
   return {
-    'replacements.view': ({ state }) => replacements.view(state),
-    'replacements.list': ({ state, ...page }) => replacements.list(state, page),
-    'replacements.measure': ({ key }) => replacements.measure(key),
-    'replacements.answer': ({ state, chosen, answer }) => replacements.answer(state, chosen, answer),
-
-    'versions.list': ({ photoId, ...page }) => versions.list(photoId, page),
-    'versions.answer': ({ versionId, answer }) => versions.answer(versionId, answer),
-    'versions.revert': ({ versionId }) => versions.revert(versionId),
-
-    'conflicts.list': (page) => versions.conflicts(page),
-    'conflicts.resolve': ({ key, keep }) => versions.resolveConflict(key, keep),
-
-    'quarantine.list': ({ which, ...page }) => quarantine.list(which, page),
-    'quarantine.measure': ({ key }) => quarantine.measure(key),
-    'quarantine.resolve': ({ key, choice }) => quarantine.resolve(key, choice),
+    ...replacementHandlers(service),
+    ...versionHandlers(service),
+    ...quarantineHandlers(service),
 
     'trash.view': ({ search }) => trash.view(search),
     'trash.list': ({ search, ...page }) => trash.list(search, page),

@@ -2,11 +2,8 @@ import { join } from 'node:path';
 import { AlbumenError } from '../../shared/errors.ts';
 import { ActiveRuns } from './active-runs.ts';
 import { PhoneAlbums } from './albums.ts';
-import { Quarantine } from './decisions/quarantine.ts';
 import { Repairs } from './decisions/repairs.ts';
-import { Replacements } from './decisions/replacements.ts';
 import { Trash } from './decisions/trash.ts';
-import { Versions } from './decisions/versions.ts';
 import type { Desktop } from './desktop.ts';
 import { Events } from './events.ts';
 import { Gallery } from './gallery/gallery.ts';
@@ -19,7 +16,6 @@ import { Maintenance } from './maintenance/maintenance.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures/pictures.ts';
 import { Plans } from './plans.ts';
-import { Reviews } from './reviews/reviews.ts';
 import { Runs } from './runs.ts';
 import { Session } from './session.ts';
 import { Snapshots } from './status/snapshots.ts';
@@ -43,15 +39,11 @@ export interface Service {
   phones: Phones;
   albums: PhoneAlbums;
   plans: Plans;
-  reviews: Reviews;
   runs: Runs;
   activeRuns: ActiveRuns;
   gallery: Gallery;
   pictures: Pictures;
   status: SafetyStatus;
-  replacements: Replacements;
-  versions: Versions;
-  quarantine: Quarantine;
   trash: Trash;
   repairs: Repairs;
   /** Throws if there is no window. */
@@ -94,15 +86,11 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     phones,
     albums,
     plans,
-    reviews: new Reviews({ events, session, activeRuns, plans, runs, gallery, pictures }),
     runs,
     activeRuns,
     gallery,
     pictures,
     status: new SafetyStatus({ log, session, phones, gallery, snapshots }, access),
-    replacements: new Replacements({ events, session, activeRuns, phones, plans, runs, pictures }),
-    versions: new Versions(session),
-    quarantine: new Quarantine({ events, session, activeRuns, runs, pictures }),
     trash: new Trash(session),
     repairs: new Repairs({ events, session }),
     desktop() {

@@ -35,6 +35,11 @@ export type Handlers<Calls> = {
     : never;
 };
 
+/** The same, for all the calls of these topics. */
+export type HandlersOf<Topics extends Topic> = Handlers<
+  Pick<Contract, Extract<CallName, `${Topics}.${string}`>>
+>;
+
 /** All that the page can reach, as `window.albumen`. */
 export interface WindowBridge {
   call<Name extends CallName>(name: Name, input: InputOf<Name>): Promise<Reply<OutputOf<Name>>>;

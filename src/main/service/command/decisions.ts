@@ -4,6 +4,7 @@ import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Engine } from '../../sync/engine.ts';
+import { resolvable } from '../decisions/quarantine.ts';
 import { type Command, earlier } from './command.ts';
 
 export function decisionHandlers(command: Command): Handlers<typeof commandCalls.decisions> {
@@ -21,8 +22,7 @@ export function decisionHandlers(command: Command): Handlers<typeof commandCalls
     'quarantine.all': async (which) => (await engine()).quarantine.list(which),
     'quarantine.resolveById': async ({ id, choice: word }) => {
       const { quarantine } = await engine();
-      const items = [...(await quarantine.list('held')), ...(await quarantine.list('left-out'))];
-      const item = items.find((held) => held.id === id);
+      const item = (await resolvable(await engine())).find((held) => held.id === id);
       if (!item) {
         throw new AlbumenError(
           'misuse',

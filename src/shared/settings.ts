@@ -17,8 +17,10 @@ export const settingsSchema = z.object({
   notifications: z.boolean(),
   /** Days between checks of a library on this computer for damage; null for never. */
   scrubDays: z.int().min(1).max(3650).nullable(),
-  /** A folder that keeps a second copy of the library on this computer. */
+  /** One of the second copies that are folders. The home lists any others. */
   secondCopy: z.string().min(1).nullable(),
+  /** How many places, the library included, must give an original back whole before it leaves a phone. */
+  copiesBeforeFreeing: z.int().min(1).max(9),
   guideSeen: z.boolean(),
   offloadNoticeSeen: z.boolean(),
 });
@@ -36,6 +38,7 @@ export const DEFAULT_SETTINGS: Settings = {
   notifications: true,
   scrubDays: 30,
   secondCopy: null,
+  copiesBeforeFreeing: 1,
   guideSeen: false,
   offloadNoticeSeen: false,
 };

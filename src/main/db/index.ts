@@ -7,6 +7,7 @@ import { copySqlite, openSqlite, translateErrors } from '../../common/sqlite.ts'
 import { type ActivityStore, activityStore } from './activity.ts';
 import { type AlbumStore, albumStore } from './albums.ts';
 import { type AssetStore, assetStore } from './assets.ts';
+import { type CopyStore, copyStore } from './copies.ts';
 import { type CoverageStore, coverageStore } from './coverage.ts';
 import { type HashStore, hashStore } from './hashes.ts';
 import { type JobStore, jobStore } from './jobs.ts';
@@ -24,6 +25,7 @@ export interface Index {
   readonly albums: AlbumStore;
   readonly assets: AssetStore;
   readonly coverage: CoverageStore;
+  readonly copies: CopyStore;
   readonly hashes: HashStore;
   readonly jobs: JobStore;
   readonly journal: JournalStore;
@@ -91,6 +93,7 @@ function indexOn(sqlite: Database): Index {
     albums: albumStore(db),
     assets: assetStore(db),
     coverage: coverageStore(db),
+    copies: copyStore(db),
     hashes: hashStore(db),
     jobs: jobStore(db),
     journal: journalStore(db),

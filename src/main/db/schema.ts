@@ -179,6 +179,18 @@ export const owedUnpins = sqliteTable(
   (table) => [primaryKey({ columns: [table.phoneId, table.versionId, table.previewSha256] })],
 );
 
+/** What each second copy was last seen to hold. */
+export const copyContents = sqliteTable(
+  'copy_contents',
+  {
+    copyId: text('copy_id').notNull(),
+    sha256: text().notNull(),
+    /** Null if it has only been seen there at its size. */
+    hashedAt: integer('hashed_at'),
+  },
+  (table) => [primaryKey({ columns: [table.copyId, table.sha256] })],
+);
+
 /** Which library each folder or URL has been seen to hold. */
 export const locations = sqliteTable('locations', {
   location: text().primaryKey(),

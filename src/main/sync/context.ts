@@ -2,6 +2,7 @@ import type { Sources } from '../../common/sources.ts';
 import type { Media } from '../../media/media.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Index } from '../db/index.ts';
+import type { Copies } from './copies/copies.ts';
 import type { Follower } from './follower.ts';
 import type { Library } from './library.ts';
 import type { Phone } from './phone.ts';
@@ -11,6 +12,7 @@ export interface Context {
   readonly index: Index;
   readonly library: Library;
   readonly follower: Follower;
+  readonly copies: Copies;
   readonly media: Media;
   readonly sources: Sources;
   settings(): Settings;

@@ -5,6 +5,8 @@ import { notLinked } from './albums.ts';
 import { reviewed } from './apply/review.ts';
 import { Runs } from './apply/runs.ts';
 import type { Context } from './context.ts';
+import { Copies } from './copies/copies.ts';
+import { type CopyList, NO_COPIES } from './copies/copy-list.ts';
 import { quarantineOf } from './decisions/quarantine.ts';
 import { repairOf } from './decisions/repair.ts';
 import { trashOf } from './decisions/trash.ts';
@@ -23,18 +25,20 @@ import type { Phone } from './phone.ts';
 import type { FullPlan } from './planning.ts';
 import { rescue } from './rescue.ts';
 
-export type EngineParts = Omit<Context, 'follower'>;
+export type EngineParts = Omit<Context, 'follower' | 'copies'> & { copyList?: CopyList };
 
 export function createEngine(parts: EngineParts, cursors: CursorStore = parts.index.libraries): Engine {
   const { index, library, media, sources } = parts;
   const follower = new Follower(library, cursors, sources);
-  const context: Context = { ...parts, follower };
+  const copies = new Copies({ ...parts, follower }, parts.copyList ?? NO_COPIES);
+  const context: Context = { ...parts, follower, copies };
   const runs = new Runs(context);
   const { compare } = new Intl.Collator('en', { numeric: true });
 
   return {
     library,
     media,
+    copies,
     plan: (phone, request) => runs.plan(phone, request),
     coverage: async (phone) => (await runs.plan(phone, { goal: 'sync' })).coverage as Coverage,
     apply(phone, plan, review) {
@@ -70,6 +74,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
 
     async close() {
       await runs.cancelAll();
+      await copies.close();
       await Promise.all([library.close(), media.close()]);
     },
   };

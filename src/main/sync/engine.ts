@@ -14,6 +14,7 @@ import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Catalogue } from './catalogue.ts';
+import type { Copies } from './copies/copies.ts';
 import type { Library } from './library.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
@@ -50,6 +51,7 @@ export type Emptied = EmptiedTrash & { displaced: number; unchecked: number };
 export interface Engine {
   readonly library: Library;
   readonly media: Media;
+  readonly copies: Copies;
 
   /** Changes nothing on the phone or in the library, beyond recovering from an interruption. */
   plan(phone: Phone, request: PlanRequest): Promise<Plan>;

@@ -10,6 +10,7 @@ import type { Media } from '../../../src/media/media.ts';
 import type { PlanRequest, Review } from '../../../src/shared/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/shared/settings.ts';
 import { CAMERA } from '../../support/files.ts';
+import { MemoryCopyList } from '../../support/memory-copy-list.ts';
 
 export interface ComputerParts {
   phone: Phone;
@@ -33,6 +34,7 @@ export class Computer {
   /** This computer's own handle, so that a test can put faults in it. */
   readonly library: Library;
   readonly settings = { ...DEFAULT_SETTINGS, previewEdge: 640 };
+  readonly copyList = new MemoryCopyList();
   index: Index;
   engine: Engine;
   readonly #parts: ComputerParts;
@@ -53,6 +55,7 @@ export class Computer {
     this.engine = createEngine({
       index: this.index,
       library: this.library,
+      copyList: this.copyList,
       media,
       sources,
       settings: () => this.settings,

@@ -10,6 +10,7 @@ import { type Albums, albumsOf } from '../../sync/albums.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { identifyCard } from './cards.ts';
 import type { LibraryChoice } from './change-library.ts';
+import { CopiesFile } from './copies-file.ts';
 import type { ProgressOptions } from './copy-originals.ts';
 import { homeFolder } from './folder.ts';
 import { LibrarySetting } from './library-setting.ts';
@@ -56,6 +57,14 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
   const tokens = new TokenStore(dir, keychain);
   const library = new LibrarySetting(settingsFile, tokens);
   const albums = albumsOf({ index, settings, sources: realSources });
+  const times = new MaintenanceTimes(dir, () => index.libraries.idAt(library.location().location));
+  const copyList = new CopiesFile({
+    dir,
+    writable: access === 'write',
+    settings: settingsFile,
+    times,
+    keychain,
+  });
 
   return {
     dir,
@@ -71,7 +80,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     identifyFolder: (root) => identifyCard(dir, root, access === 'write' ? index : undefined),
     assets: index.assets,
     activity: index.activity,
-    maintenanceTimes: new MaintenanceTimes(dir, () => index.libraries.idAt(library.location().location)),
+    maintenanceTimes: times,
     settings,
     saveSettings: (patch) => settingsFile.save(patch),
     libraryLocation: () => library.location(),
@@ -80,7 +89,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     async openEngine({ accept = false } = {}) {
       const { openEngine } = await import('./open-engine.ts');
       const address = library.address();
-      return openEngine({ dir, index, access, settings, accept, address }).finally(linksChanged);
+      return openEngine({ dir, index, access, settings, accept, address, copyList }).finally(linksChanged);
     },
     async changeLibrary(choice, options) {
       const { changeLibrary } = await import('./change-library.ts');

@@ -6,12 +6,12 @@ export function isServer(location: string): boolean {
 }
 
 /** One spelling for each folder or server, so that its library and its token are found again. */
-export function normaliseLocation(location: string): string {
+export function normaliseLocation(location: string, what = 'A library'): string {
   if (isServer(location)) return serverUrl(location);
   const scheme = /^[a-z][a-z\d+.-]+:\/\//i.exec(location);
   if (scheme) {
     const advice = 'Mount the share and give its folder, or give a server’s http:// or https:// address.';
-    throw new AlbumenError('misuse', `A library cannot be at an address that begins ${scheme[0]}`, advice);
+    throw new AlbumenError('misuse', `${what} cannot be at an address that begins ${scheme[0]}`, advice);
   }
   if (/^~([/\\]|$)/.test(location)) {
     throw new AlbumenError(

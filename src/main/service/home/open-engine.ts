@@ -3,6 +3,7 @@ import { realSources } from '../../../common/sources.ts';
 import { createMedia } from '../../../media/create-media.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import type { Index } from '../../db/index.ts';
+import type { CopyList } from '../../sync/copies/copy-list.ts';
 import { createEngine } from '../../sync/create-engine.ts';
 import type { Engine } from '../../sync/engine.ts';
 import type { Access } from './lock.ts';
@@ -15,6 +16,7 @@ interface Opening {
   access: Access;
   address: LibraryAddress;
   accept: boolean;
+  copyList: CopyList;
   settings(): Settings;
 }
 
@@ -25,6 +27,7 @@ export async function openEngine({
   access,
   address,
   accept,
+  copyList,
   settings,
 }: Opening): Promise<Engine> {
   const { location } = address;
@@ -37,6 +40,7 @@ export async function openEngine({
     {
       index,
       library,
+      copyList,
       settings,
       media: createMedia(),
       sources: realSources,

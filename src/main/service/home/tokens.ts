@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
@@ -26,8 +27,8 @@ export class TokenStore {
   readonly #file: string;
   readonly #keychain: Keychain | undefined;
 
-  constructor(dir: string, keychain?: Keychain) {
-    this.#file = join(dir, 'token.json');
+  constructor(dir: string, keychain?: Keychain, name = 'token.json') {
+    this.#file = join(dir, name);
     this.#keychain = keychain;
   }
 
@@ -72,6 +73,10 @@ export class TokenStore {
       token: sealed ?? token,
     };
     await writeFileAtomic(this.#file, `${JSON.stringify(saved)}\n`, { mode: 0o600 });
+  }
+
+  remove(): void {
+    rmSync(this.#file, { force: true });
   }
 
   /** A file that cannot be read holds no token, and is never quoted in an error. */

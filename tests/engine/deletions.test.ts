@@ -45,7 +45,7 @@ describe('a vanished original', () => {
     ['gone too, with a twin elsewhere', 'Download/b.jpg', { 'DCIM/Trip/twin.jpg': 'second' }, true],
     ['renamed', 'c.jpg', {}, false],
   ])(
-    'whose album’s only other file is %s is judged alike by the review and the run',
+    'whose album’s only other file is %s is classified alike by the review and the run',
     async (_, to, twin, held) => {
       const { computer, phone } = await backedUp({ ...FILES, ...twin, 'DCIM/Trip/z.jpg': 'stays put' });
       await computer.link({}, 'DCIM/Trip');

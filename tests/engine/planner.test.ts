@@ -7,7 +7,7 @@ import { liveIn } from './support/world.ts';
 
 const [original, other, clip] = [picture(1), picture(2), picture(3)];
 
-describe('a file that cannot be judged waits', () => {
+describe('a file that cannot be classified waits', () => {
   test('an unreadable one is neither backed up nor taken for deleted', async () => {
     const { computer, phone } = await backedUp({ 'old.jpg': 'old', 'same.jpg': 'same' });
     phone.put('new.jpg', 'brand new');
@@ -254,7 +254,7 @@ describe('a file that has not changed', () => {
     expect(readAll).not.toHaveBeenCalled();
   });
 
-  test('is judged after all if the library loses it during the scan', async () => {
+  test('is classified after all if the library loses it during the scan', async () => {
     const { computer, phone } = await reopened({ 'a.jpg': original });
     const { id, versionId } = await computer.photo('a.jpg');
     const list = phone.list.bind(phone);

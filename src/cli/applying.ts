@@ -32,6 +32,7 @@ export async function applyPlan(call: CommandCall, answers: KindAnswers = {}): P
       report.problem ?? `${failures > 0 ? 'Some files failed' : 'Cancelled'}. Run it again to do the rest.`,
     ]);
   }
+  if (warnings.some(({ kind }) => kind === 'too-few-copies')) process.exitCode = FAILED;
   return {
     json: { ...report, awaitingApproval: actions, left, warnings },
     text: () => [...runLines(report), ...leftLines(left), ...awaitingLines(actions)],

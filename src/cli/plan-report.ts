@@ -42,6 +42,7 @@ function wayForward({ kind, album }: Warning): string {
     quarantine: 'See: albumen quarantine list',
     damaged: 'See: albumen verify',
     conflict: 'See: albumen conflicts list',
+    'too-few-copies': 'See: albumen copies list, albumen settings copiesBeforeFreeing',
     'library-full': 'See: albumen settings albumsFolder',
   };
   return commands[kind] ? ` ${commands[kind]}` : '';
@@ -54,6 +55,8 @@ function titleOf(kind: string, group: PlannedAction[]): string {
   if (frees > 0) facts.push(`frees about ${bytes(frees)}`);
   const takes = group.reduce((sum, action) => sum + (action.takes ?? 0), 0);
   if (takes > 0) facts.push(`takes up to ${bytes(takes)} in the library for separate copies in Albums`);
+  const copiesTo = group[0]?.copiesTo;
+  if (copiesTo) facts.push(`each first copied to ${copiesTo.join(' and ')} and read back`);
   if (group.some((action) => action.needsApproval)) facts.push(`needs --approve ${kind}`);
   return `${kind}: ${facts.join(', ')}`;
 }

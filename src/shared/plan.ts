@@ -35,6 +35,8 @@ export interface PlannedAction {
   frees?: number;
   /** For an offload, the most room that it takes on the library's disk. */
   takes?: number;
+  /** For an offload, the second copies that it first puts the original in, and reads it back from. */
+  copiesTo?: string[];
   /** Runs only after that action has succeeded. */
   dependsOn?: string;
   /** The phone's file as it was seen, where there is one. */
@@ -98,6 +100,7 @@ export interface Warning {
     | 'no-trash'
     | 'phone-app'
     | 'no-ffmpeg'
+    | 'too-few-copies'
     | 'phone-full'
     | 'library-full';
   because: Reason;
@@ -132,7 +135,7 @@ export interface Review {
 
 /** Said once, before the first offload. */
 export const OFFLOAD_NOTICE = [
-  'The library becomes the only copy of these originals. Keep a backup of it.',
+  'The library becomes the only copy of these originals, unless you keep a second copy of it.',
   'Previews are still pictures: motion, sound and HDR come back only with the original.',
   'Another backup app on the phone may upload the previews as if they were new photos.',
 ] as const;

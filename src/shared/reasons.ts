@@ -113,6 +113,7 @@ export const SENTENCES = {
   'kept-recent': ({ days }: { days: number }) => `It is from the last ${counted(days, 'day')}.`,
   'preview-name-taken': ({ name }: Named) => `Another file has its preview’s name, ${name}.`,
   'no-ffmpeg': () => NO_FFMPEG,
+  'kept-for-copies': () => 'It stays until enough second copies can take its original.',
 
   // Why a file gets no preview
   'too-much-metadata': () => 'It has more metadata than a preview can hold.',
@@ -220,6 +221,24 @@ export const SENTENCES = {
   'read-back-failed': ({ advice }: { advice: string | null }) => [
     'The library’s copy is missing or damaged, so the original stays on the phone.',
     advice ?? 'The next backup repairs the library from it.',
+  ],
+  'too-few-copies': ({ asked, places }: { asked: number; places: number }) => [
+    `No space is freed: an original must first be in ${asked} places, and ${places === 1 ? 'the library is the only one that counts' : `only ${places} count`}.`,
+    'Add a second copy on another disk, or ask for fewer places in Settings.',
+  ],
+  'copies-away': ({ locations, onDisks }: { locations: string[]; onDisks: boolean }) => [
+    `No space is freed while the second copy at ${locations.join(', and the one at ')} ${locations.length > 1 ? 'are' : 'is'} away.`,
+    onDisks
+      ? `Plug in ${locations.length > 1 ? 'their disks' : 'its disk'}, and try again.`
+      : 'The list of second copies says why.',
+  ],
+  'copy-failed': ({ text, advice }: { text: string; advice: string }) => [
+    `${text} So the original stays on the phone.`,
+    advice,
+  ],
+  'copy-read-back-failed': ({ location }: { location: string }) => [
+    `The second copy at ${location} does not give the original back whole, so it stays on the phone.`,
+    'Update that copy. If it happens again, its disk may be failing.',
   ],
   'phone-full': ({ needed, free }: Space) => [
     `There is not enough free space on the phone: ${prettyBytes(needed)} is needed and ${prettyBytes(free)} can be used.`,

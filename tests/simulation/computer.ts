@@ -6,6 +6,7 @@ import type { Engine } from '../../src/main/sync/engine.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
+import { MemoryCopyList } from '../support/memory-copy-list.ts';
 import { FaultInjector, type Trouble } from './faults.ts';
 import type { Permit } from './oracle/permit.ts';
 import { LINKED, type World } from './world.ts';
@@ -18,6 +19,8 @@ const EMPTY_INDEX = Object.values(schema)
 /** One computer: an index that lasts, and an app that runs until it crashes. */
 export class Computer {
   readonly index: Index;
+  readonly settings = { ...DEFAULT_SETTINGS };
+  readonly copyList: MemoryCopyList;
   /** By phone: the last run, and what the person allowed it. */
   readonly lastRuns = new Map<number, { id: string; permit: Permit }>();
   readonly #world: World;
@@ -26,6 +29,7 @@ export class Computer {
   constructor(world: World, index: Index) {
     this.#world = world;
     this.index = index;
+    this.copyList = new MemoryCopyList(world.disks);
     this.loseIndex();
   }
 
@@ -71,7 +75,8 @@ export class Computer {
       library: injector.library,
       media: world.media,
       sources: world.sources,
-      settings: () => DEFAULT_SETTINGS,
+      copyList: this.copyList,
+      settings: () => this.settings,
     });
     this.#app = { engine, injector };
     return this.#app;

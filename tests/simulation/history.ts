@@ -57,6 +57,18 @@ export const DATABASE_EVENTS = {
   jumpClock: 0.4,
 };
 
+export const COPY_EVENTS = {
+  addCopy: 2,
+  removeCopy: 0.4,
+  updateCopy: 4,
+  askForOnePlace: 0.5,
+  askForTwoPlaces: 1.5,
+  askForThreePlaces: 0.4,
+  unplugCopy: 1.5,
+  plugInCopies: 2.5,
+  damageCopy: 3,
+};
+
 export const FAULTS = {
   disconnect: 3,
   crashBefore: 3,
@@ -93,6 +105,7 @@ export type EventType = keyof (typeof PHONE_EVENTS &
   typeof LIBRARY_EVENTS &
   typeof SYNC_EVENTS &
   typeof DATABASE_EVENTS &
+  typeof COPY_EVENTS &
   typeof OTHER_EVENTS);
 
 export interface Moment {
@@ -197,5 +210,26 @@ export function generateHistory(seed: number, length = 50): Event[] {
     return event;
   }
 
-  return Array.from({ length }, (_, index) => next(index));
+  /** The disk of a second copy can fail at any moment of a sync, and the app can in the middle of an update. */
+  function withCopyEvents(event: Event): Event[] {
+    if (event.type in SYNC_EVENTS && chance(0.15)) {
+      const mishap = {
+        ...plain(weighted({ unplugCopy: 1, damageCopy: 1 })),
+        computer: event.computer,
+        wait: 0,
+      };
+      if (chance(0.5)) event.between ??= mishap;
+      else event.meanwhile ??= { ...moment(), event: mishap };
+    }
+    if (!chance(0.3)) return [event];
+    const added = plain(weighted(COPY_EVENTS));
+    if (added.type === 'updateCopy' && chance(0.3))
+      added.fault = { call: 'library.read', after: below(4), kind: 'crashBefore' };
+    return [added, event];
+  }
+
+  const history = Array.from({ length }, (_, index) => next(index));
+  if (chance(0.5)) return history;
+  const start = (['addCopy', 'askForTwoPlaces'] as const).map((type) => ({ ...plain(type), computer: 0 }));
+  return [...start.slice(0, 1 + below(2)), ...history.flatMap(withCopyEvents)];
 }

@@ -1,10 +1,18 @@
 import { checkEnding, checkProtected } from './ending.ts';
+import { playCopyEvent } from './events/copies.ts';
 import { playDatabaseEvent } from './events/database.ts';
 import { decide } from './events/library.ts';
 import { playOtherEvent } from './events/other.ts';
 import { usePhone } from './events/phone.ts';
 import { useApp } from './events/sync.ts';
-import { DATABASE_EVENTS, type Event, LIBRARY_EVENTS, PHONE_EVENTS, SYNC_EVENTS } from './history.ts';
+import {
+  COPY_EVENTS,
+  DATABASE_EVENTS,
+  type Event,
+  LIBRARY_EVENTS,
+  PHONE_EVENTS,
+  SYNC_EVENTS,
+} from './history.ts';
 import { Narrator } from './narrator.ts';
 import { World } from './world.ts';
 
@@ -24,6 +32,7 @@ export async function simulate(
     if (event.type in PHONE_EVENTS) return usePhone(world, event);
     if (event.type in LIBRARY_EVENTS) return decide(world, event);
     if (event.type in DATABASE_EVENTS) return playDatabaseEvent(world, event);
+    if (event.type in COPY_EVENTS) return playCopyEvent(world, event);
     if (event.type in SYNC_EVENTS) return useApp(world, event, play).then(() => {});
     return playOtherEvent(world, event);
   }

@@ -1,6 +1,8 @@
 import { crc32 } from 'node:zlib';
 import { type Index, openIndex } from '../../src/main/db/index.ts';
 import type { Mode } from '../../src/shared/phone.ts';
+import { MemoryCopy } from '../support/memory-copy.ts';
+import { LIBRARY_DISK } from '../support/memory-copy-list.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { type MemoryFile, MemoryPhone } from '../support/memory-phone.ts';
 import { toyMedia } from '../support/toy-media.ts';
@@ -34,7 +36,11 @@ export class World {
     ['move', 'backup'],
     ['mirror', 'move'],
   ];
-  readonly oracle = new Oracle(this.library, this.phones, LINKED);
+  /** Where a second copy can be kept. Two are on one disk, and one is on the library's. */
+  readonly disks = ['first', 'second', 'first', LIBRARY_DISK].map(
+    (device, index) => new MemoryCopy(`copy${index}`, this.sources, device),
+  );
+  readonly oracle = new Oracle(this.library, this.phones, LINKED, this.disks);
   readonly media = toyMedia((bytes, stamp) => this.oracle.facts.addPreview(bytes, stamp.hash));
   readonly computers: Computer[];
   /** How often each thing happened, to show what a run of the simulation reached. */

@@ -5,6 +5,7 @@ import type { Action } from '../db/action.ts';
 import type { Index } from '../db/index.ts';
 import { FreeSpace } from './apply/free-space.ts';
 import type { PhoneContext } from './context.ts';
+import { withCopying } from './copies/before-freeing.ts';
 import type { Plan } from './engine.ts';
 import { folderOf } from './paths.ts';
 import { coverageOf, coverageWarnings } from './plan/coverage.ts';
@@ -34,11 +35,11 @@ export async function makePlan(
   const request = normalised(asked);
 
   const snapshots = await takeSnapshots(context, request, options.idle);
-  const { indexUpdates, unmatched, entries, ...planned } = plan(snapshots, request);
+  const { indexUpdates, unmatched, entries, ...proposed } = plan(snapshots, request);
   if (indexUpdates && options.idle) {
     updateIndex(index, indexUpdates);
     // Forgetting a deleted preview can change how the file at its path is classified, so plan again.
-    const holds = planned.actions.some(({ kind }) => kind === 'quarantine');
+    const holds = proposed.actions.some(({ kind }) => kind === 'quarantine');
     if (holds && indexUpdates.forget.length > 0) return makePlan(context, asked, options);
   }
   if ('paths' in request && request.paths.length > 0 && unmatched.length === request.paths.length) {
@@ -50,6 +51,7 @@ export async function makePlan(
   }
   const { outside } = snapshots.phone;
   const coverage = outside && coverageOf(snapshots, outside);
+  const planned = await withCopying(context, proposed);
   const notFound = (path: string): Unworded<Left> => ({
     album: folderOf(path),
     path,

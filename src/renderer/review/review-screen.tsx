@@ -1,5 +1,5 @@
 import './review.css';
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, HardDrive } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ReviewView, Scope } from '../../shared/ipc/plans.ts';
 import { OFFLOAD_NOTICE } from '../../shared/plan.ts';
@@ -28,6 +28,7 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
     <>
       <Warnings phoneId={scope.phoneId} warnings={review.warnings} onConfirmed={() => started.refetch()} />
       {offloads && !offloadNoticeSeen && <OffloadNotice />}
+      <CopyingNotice review={review} />
       <SpaceNotice review={review} />
       {scope.goal === 'offload' && !scope.selection && <KeepOverrides scope={scope} />}
       {review.groups.length + review.left > 0 ? (
@@ -86,6 +87,18 @@ function ApplyButton({ reviewId, review: { groups } }: { reviewId: string; revie
     >
       {onlyDeclines ? 'Keep them in the library' : `Apply ${formatCount(count, 'change')}`}
     </Button>
+  );
+}
+
+function CopyingNotice({ review }: { review: ReviewView }): ReactNode {
+  const group = review.groups.find(({ copiesTo }) => copiesTo.length > 0);
+  if (!group) return null;
+  return (
+    <Notice tone="neutral" icon={HardDrive}>
+      First copies up to {formatSize(group.ticked.size)} to your second{' '}
+      {group.copiesTo.length > 1 ? 'copies' : 'copy'} at <strong>{group.copiesTo.join(' and ')}</strong>. Each
+      original is read back from there too before it leaves the phone.
+    </Notice>
   );
 }
 

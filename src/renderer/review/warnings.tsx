@@ -28,6 +28,13 @@ export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): Rea
         </Button>
       );
     }
+    if (kind === 'too-few-copies') {
+      return (
+        <Button size="small" onClick={() => go({ screen: 'settings' })}>
+          Second copies
+        </Button>
+      );
+    }
     if (kind !== 'mass-disappearance' || album === undefined) return null;
     return (
       <Button size="small" busy={confirm.isPending} onClick={() => confirm.mutate({ phoneId, album })}>

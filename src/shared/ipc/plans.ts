@@ -48,6 +48,8 @@ export interface ActionGroup {
   /** By the ticked actions. */
   frees: number;
   takes: number;
+  /** The second copies that the ticked actions first copy to. */
+  copiesTo: string[];
 }
 
 export interface ReviewView {

@@ -3,7 +3,7 @@ import type { Phone } from '../../../src/main/sync/phone.ts';
 import type { PlannedAction, PlanRequest, Review } from '../../../src/shared/plan.ts';
 import { sentenceOf } from '../../../src/shared/reasons.ts';
 import { isUploadFault } from '../faults.ts';
-import { type Event, PHONE_EVENTS } from '../history.ts';
+import { COPY_EVENTS, type Event, PHONE_EVENTS } from '../history.ts';
 import type { Permit } from '../oracle/permit.ts';
 import { choose, chooseByName, LINKED, type World } from '../world.ts';
 
@@ -15,7 +15,11 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
   world.narrator?.begin(event);
   const computer = world.computers[event.computer];
   const last = type === 'resume' ? computer.lastRuns.get(index) : undefined;
-  const permit = world.oracle.open({ phone: index, unreliable: isUploadFault(fault) }, last?.permit);
+  const copiesAsked = computer.settings.copiesBeforeFreeing - 1;
+  const permit = world.oracle.open(
+    { phone: index, unreliable: isUploadFault(fault), copiesAsked },
+    last?.permit,
+  );
 
   async function follow(run: Run) {
     computer.lastRuns.set(index, { id: run.id, permit });
@@ -26,6 +30,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     for (const { kind, path, outcome, reason: stored } of raw.all(run.id) as Record<string, string>[]) {
       const reason = sentenceOf(JSON.parse(stored));
       world.count(`${kind} ${outcome ?? 'left open'}`);
+      if (kind === 'offload' && copiesAsked > 0) world.count(`offload with copies ${outcome}`);
       world.narrator?.note(`${kind} ${path}: ${outcome ?? 'left open'}. ${reason}`);
       checkReason(world, outcome === 'failed' ? reason : null);
     }
@@ -74,6 +79,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     happen() {
       world.oracle.inspect();
       permit.raced = true;
+      if (meanwhile.event.type in COPY_EVENTS) permit.copiesAsked = undefined;
       world.count('interruption');
       return play(meanwhile.event);
     },

@@ -65,6 +65,16 @@ export const MUTATIONS: Mutation[] = [
     ],
   },
   {
+    rule: 4,
+    breach: 'Offload trusts a second copy, and reads nothing back from it',
+    edits: [[`${SYNC}/copies/before-freeing.ts`, 'await isWholeIn(copy).catch(unlessAway)', 'true']],
+  },
+  {
+    rule: 4,
+    breach: 'A second copy on the library’s own disk counts',
+    edits: [[`${SYNC}/copies/before-freeing.ts`, 'entry.sameDiskAs === null', 'true']],
+  },
+  {
     rule: 5,
     breach: 'A new file overwrites its namesake',
     edits: [

@@ -1,3 +1,4 @@
+import type { MemoryCopy } from '../../support/memory-copy.ts';
 import type { MemoryLibrary } from '../../support/memory-library.ts';
 import type { MemoryPhone } from '../../support/memory-phone.ts';
 import { Facts } from './facts.ts';
@@ -15,9 +16,9 @@ export class Oracle implements PhoneTruth {
   /** Contents that have been whole in the library, and that nobody has since destroyed on purpose. */
   readonly #backedUp = new Set<string>();
 
-  constructor(library: MemoryLibrary, phones: MemoryPhone[], linked: string[]) {
+  constructor(library: MemoryLibrary, phones: MemoryPhone[], linked: string[], copies: MemoryCopy[] = []) {
     this.library = new LibraryWatch(library, this.facts);
-    this.phones = phones.map((phone, index) => new PhoneWatch(phone, index, this.facts));
+    this.phones = phones.map((phone, index) => new PhoneWatch(phone, index, this.facts, copies));
     this.#linked = linked;
   }
 

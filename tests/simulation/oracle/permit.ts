@@ -27,6 +27,8 @@ export interface Permit {
   unreliable: boolean;
   /** Something else happened in the middle of it. */
   raced: boolean;
+  /** How many second copies must hold an original that it frees. Unset once one is harmed in the middle of it. */
+  copiesAsked?: number;
   /** Contents that the test damaged in the middle of it, perhaps after they had been read back. */
   spoilt: Set<string>;
   /** Contents that the library held live, and only deleted, when it began. */

@@ -1,4 +1,6 @@
+import type { MemoryCopy } from '../../support/memory-copy.ts';
 import type { MemoryPhone } from '../../support/memory-phone.ts';
+import { disksHolding } from './copy-watch.ts';
 import type { Facts } from './facts.ts';
 import type { LibraryWatch } from './library-watch.ts';
 import type { Permit, Permits } from './permit.ts';
@@ -18,8 +20,10 @@ export class PhoneWatch {
   readonly #phone: MemoryPhone;
   readonly #index: number;
   readonly #facts: Facts;
+  readonly #copies: MemoryCopy[];
 
-  constructor(phone: MemoryPhone, index: number, facts: Facts) {
+  constructor(phone: MemoryPhone, index: number, facts: Facts, copies: MemoryCopy[]) {
+    this.#copies = copies;
     this.#phone = phone;
     this.#index = index;
     this.#facts = facts;
@@ -103,6 +107,10 @@ export class PhoneWatch {
     if (library.copiesOf(digest).length === 0 && !spoiltMeanwhile) {
       this.#facts.violate(`${name} was removed, and the library has no whole copy.`);
     }
+    const asked = active.find(({ phone }) => phone === this.#index)?.copiesAsked ?? 0;
+    const holding = disksHolding(this.#copies, digest);
+    if (holding < asked)
+      this.#facts.violate(`${name} was removed with ${holding} of ${asked} second copies whole.`);
   }
 
   #allowed(active: Permits['active']) {

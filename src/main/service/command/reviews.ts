@@ -65,6 +65,7 @@ function publicFields(action: PlannedAction): PlannedAction {
     size,
     frees,
     takes,
+    copiesTo: action.copiesTo,
     dependsOn,
     versionId,
     stored,

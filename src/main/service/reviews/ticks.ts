@@ -54,6 +54,7 @@ export class Ticks {
         ticked: tally(ticked),
         frees,
         takes,
+        copiesTo: ticked[0]?.copiesTo ?? [],
         stores: stores.count,
         copies,
       };

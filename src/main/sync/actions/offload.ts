@@ -7,12 +7,13 @@ import type { OffloadAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';
+import { copyFirst, readBackFromCopies } from '../copies/before-freeing.ts';
 import { borrowWhole } from '../digest.ts';
 import { Refused, stale } from '../failures.ts';
 import type { LibraryInfo } from '../library.ts';
 import { nameOf } from '../paths.ts';
 
-/** Swaps an original for a preview made from the library's copy, once that copy has been read back. */
+/** Swaps an original for a preview made from the library's copy, once that and enough second copies have been read back. */
 export async function offload(context: JobContext, action: OffloadAction): Promise<Done> {
   const { index, library, media, follower } = context;
   const { path, previewPath, file } = action;
@@ -25,6 +26,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   if (copy?.version.state !== 'current') throw stale('copy-not-live');
 
   const { identity, origin } = asset;
+  const holders = await copyFirst(context, copy.photo.id);
   const stamp: Stamp = {
     library: library.id,
     album: copy.photo.album,
@@ -51,6 +53,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
     };
   }
 
+  await readBackFromCopies(context, holders, { photoId: copy.photo.id, sha256: identity });
   const { bytes } = preview;
   await writeToPhone(context, {
     asset: {

@@ -93,22 +93,18 @@ function Tiles({ place, filter, overview }: { place: Place; filter: Filter; over
   const selection = useSelection({ listKey: overview.planId, count: overview.counts[filter] });
   return (
     <>
-      <Loaded answer={tiles}>
-        {(total) =>
-          total === 0 ? (
-            <EmptyState icon={ImageOff} title={FILTERS[filter].empty} />
-          ) : (
-            <PhotoGrid
-              paged={tiles}
-              viewed={viewed}
-              layout={TILES}
-              selection={selection}
-              about={(tile) => <AboutTile tile={tile} />}
-            >
-              {(tile) => <PhotoTile tile={tile} />}
-            </PhotoGrid>
-          )
-        }
+      <Loaded answer={tiles} empty={<EmptyState icon={ImageOff} title={FILTERS[filter].empty} />}>
+        {() => (
+          <PhotoGrid
+            paged={tiles}
+            viewed={viewed}
+            layout={TILES}
+            selection={selection}
+            about={(tile) => <AboutTile tile={tile} />}
+          >
+            {(tile) => <PhotoTile tile={tile} />}
+          </PhotoGrid>
+        )}
       </Loaded>
       <ActionBar place={place} overview={overview} filter={filter} selection={selection} />
     </>

@@ -8,10 +8,10 @@ import {
   useRef,
   useState,
 } from 'react';
-import type { Ranges } from '../../shared/ipc/call.ts';
 import { clamp } from '../lib/clamp.ts';
 import type { Paged } from '../lib/paged.ts';
 import { includes, spanning, toggled } from '../lib/ranges.ts';
+import type { Selection } from '../lib/selection.ts';
 import { useShortcut } from '../lib/shortcut.ts';
 import { type GridHandle, type Layout, type Sections, VirtualGrid } from './virtual.tsx';
 
@@ -26,8 +26,7 @@ interface SelectableGridProps<Item> {
   paged: Paged<Item>;
   layout: Layout;
   sections?: Sections;
-  selected: Ranges;
-  onSelect(selected: Ranges): void;
+  selection: Selection;
   /** On Enter or a double click. */
   onOpen?(index: number): void;
   children(item: Item, index: number): ReactNode;
@@ -38,7 +37,8 @@ interface SelectableGridProps<Item> {
  * A click on a part of an item marked `data-toggles` adds or removes that item.
  */
 export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNode {
-  const { ref, label, selected, onSelect, onOpen, ...grid } = props;
+  const { ref, label, selection, onOpen, ...grid } = props;
+  const { ranges: selected, select: onSelect } = selection;
   const id = useId();
   const total = grid.paged.data ?? 0;
   const view = useRef<GridHandle>(null);

@@ -76,12 +76,15 @@ interface LoadedProps<Data> {
   /** From `useAnswer` or `usePaged`. */
   answer: { data: Data | undefined; error: Failure | null; refetch(): unknown };
   label?: string;
+  /** Shown in place of a paged list that has no rows. */
+  empty?: ReactNode;
   children(data: Data): ReactNode;
 }
 
 /** Shows a spinner, then the error or the content. */
-export function Loaded<Data>({ answer, label, children }: LoadedProps<Data>): ReactNode {
+export function Loaded<Data>({ answer, label, empty, children }: LoadedProps<Data>): ReactNode {
   if (answer.error) return <ErrorState failure={answer.error} onRetry={answer.refetch} />;
+  if (answer.data === 0 && empty) return empty;
   return answer.data === undefined ? <Loading label={label} /> : children(answer.data);
 }
 

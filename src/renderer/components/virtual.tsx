@@ -14,6 +14,7 @@ import {
 } from 'react';
 import type { Paged } from '../lib/paged.ts';
 import { rowAt, rowsOf, stepFrom } from './rows.ts';
+import { Loaded } from './states.tsx';
 
 export interface Layout {
   /** As many columns of at least this width as fit. Without it, one column. */
@@ -169,10 +170,15 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
 interface ListProps<Item> extends Pick<VirtualProps<Item>, 'paged' | 'children'> {
   label: string;
   rowHeight?: number;
+  empty?: ReactNode;
 }
 
-/** Rows of one height; give each the class `list-row`. */
-export function VirtualList<Item>({ label, rowHeight = 58, ...rest }: ListProps<Item>): ReactNode {
+/** Rows of one height, once they have loaded; give each the class `list-row`. */
+export function VirtualList<Item>({ label, rowHeight = 58, empty, ...rest }: ListProps<Item>): ReactNode {
   // The list takes the focus, so that the keyboard can scroll it.
-  return <VirtualGrid aria-label={label} tabIndex={0} layout={{ height: () => rowHeight }} {...rest} />;
+  return (
+    <Loaded answer={rest.paged} empty={empty}>
+      {() => <VirtualGrid aria-label={label} tabIndex={0} layout={{ height: () => rowHeight }} {...rest} />}
+    </Loaded>
+  );
 }

@@ -15,16 +15,12 @@ export function AlbumsScreen(): ReactNode {
   const albums = usePaged('photos.albums', {});
   return (
     <Page title="Albums">
-      <Loaded answer={albums} label="Opening your library…">
-        {(total) =>
-          total === 0 ? (
-            <EmptyLibrary title="No albums yet" />
-          ) : (
-            <VirtualGrid aria-label="Albums" paged={albums} layout={CARDS}>
-              {(album) => <LibraryAlbumCard {...album} />}
-            </VirtualGrid>
-          )
-        }
+      <Loaded answer={albums} label="Opening your library…" empty={<EmptyLibrary title="No albums yet" />}>
+        {() => (
+          <VirtualGrid aria-label="Albums" paged={albums} layout={CARDS}>
+            {(album) => <LibraryAlbumCard {...album} />}
+          </VirtualGrid>
+        )}
       </Loaded>
     </Page>
   );

@@ -20,7 +20,7 @@ interface PhotoGridProps<Item> {
 
 /** Pictures to select, which open in the viewer. Closing it comes back to the last one seen. */
 export function PhotoGrid<Item extends Viewed>(props: PhotoGridProps<Item>): ReactNode {
-  const { ref, viewed, selection, about, ...grid } = props;
+  const { ref, viewed, about, ...grid } = props;
   const own = useRef<SelectableHandle>(null);
   const handle = ref ?? own;
   const [viewing, setViewing] = useState<number>();
@@ -30,14 +30,7 @@ export function PhotoGrid<Item extends Viewed>(props: PhotoGridProps<Item>): Rea
   }
   return (
     <>
-      <SelectableGrid
-        {...grid}
-        ref={handle}
-        label="Photos and videos"
-        selected={selection.ranges}
-        onSelect={selection.select}
-        onOpen={setViewing}
-      />
+      <SelectableGrid {...grid} ref={handle} label="Photos and videos" onOpen={setViewing} />
       {viewing !== undefined && <Viewer paged={viewed} start={viewing} about={about} onClose={close} />}
     </>
   );

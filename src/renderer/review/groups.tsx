@@ -5,7 +5,6 @@ import type { ActionKind } from '../../shared/plan.ts';
 import { Button } from '../components/button.tsx';
 import { Checkbox } from '../components/controls.tsx';
 import { FileRowText } from '../components/row-text.tsx';
-import { Loaded } from '../components/states.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import { useCommand } from '../lib/calls.ts';
@@ -103,19 +102,15 @@ function Actions({ reviewId, kind }: { reviewId: string; kind: ActionKind }): Re
     </Checkbox>
   );
   return (
-    <Loaded answer={actions}>
-      {() => (
-        <div
-          className="review-actions"
-          onClickCapture={({ shiftKey }) => {
-            shifted.current = shiftKey;
-          }}
-        >
-          <VirtualList label={ACTIONS[kind].label} paged={actions}>
-            {row}
-          </VirtualList>
-        </div>
-      )}
-    </Loaded>
+    <div
+      className="review-actions"
+      onClickCapture={({ shiftKey }) => {
+        shifted.current = shiftKey;
+      }}
+    >
+      <VirtualList label={ACTIONS[kind].label} paged={actions}>
+        {row}
+      </VirtualList>
+    </div>
   );
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Left } from '../../shared/plan.ts';
 import { FileRowText } from '../components/row-text.tsx';
-import { Badge, Loaded } from '../components/states.tsx';
+import { Badge } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import type { Paged } from '../lib/paged.ts';
 
@@ -15,12 +15,8 @@ export function LeftList({ paged }: { paged: Paged<Left> }): ReactNode {
     </div>
   );
   return (
-    <Loaded answer={paged}>
-      {() => (
-        <VirtualList label="Files left alone" paged={paged}>
-          {row}
-        </VirtualList>
-      )}
-    </Loaded>
+    <VirtualList label="Files left alone" paged={paged}>
+      {row}
+    </VirtualList>
   );
 }

@@ -4,7 +4,7 @@ import type { Summary } from '../../shared/run.ts';
 import { countsOf } from '../../shared/run-words.ts';
 import { Page } from '../components/page.tsx';
 import { RowText } from '../components/row-text.tsx';
-import { EmptyState, Loaded, ToneIcon } from '../components/states.tsx';
+import { EmptyState, ToneIcon } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import { formatDate, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
@@ -14,21 +14,16 @@ import { headlineOf } from './words.ts';
 
 export function ActivityScreen(): ReactNode {
   const runs = usePaged('runs.list', {});
+  const empty = (
+    <EmptyState icon={History} title="Nothing yet">
+      Once you apply changes to a phone, they are listed here.
+    </EmptyState>
+  );
   return (
     <Page title="Activity" subtitle="Every sync, with what happened to each file.">
-      <Loaded answer={runs}>
-        {(total) =>
-          total === 0 ? (
-            <EmptyState icon={History} title="Nothing yet">
-              Once you apply changes to a phone, they are listed here.
-            </EmptyState>
-          ) : (
-            <VirtualList label="Syncs" paged={runs} rowHeight={64}>
-              {(run) => <RunRow run={run} />}
-            </VirtualList>
-          )
-        }
-      </Loaded>
+      <VirtualList label="Syncs" paged={runs} rowHeight={64} empty={empty}>
+        {(run) => <RunRow run={run} />}
+      </VirtualList>
     </Page>
   );
 }

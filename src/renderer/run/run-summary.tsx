@@ -6,7 +6,7 @@ import { Button } from '../components/button.tsx';
 import { Segmented } from '../components/controls.tsx';
 import { Page } from '../components/page.tsx';
 import { FileRowText } from '../components/row-text.tsx';
-import { Badge, Loaded, Notice, ToneIcon } from '../components/states.tsx';
+import { Badge, Notice, ToneIcon } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import { formatDate, formatDuration, formatNumber, formatSize } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
@@ -84,12 +84,8 @@ function Jobs(input: { runId: string; outcome: OutcomeFilter }): ReactNode {
     );
   };
   return (
-    <Loaded answer={jobs}>
-      {() => (
-        <VirtualList label="Files" paged={jobs}>
-          {row}
-        </VirtualList>
-      )}
-    </Loaded>
+    <VirtualList label="Files" paged={jobs}>
+      {row}
+    </VirtualList>
   );
 }

@@ -154,8 +154,7 @@ function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode 
             label="Edits"
             paged={queue.rows}
             layout={ROWS}
-            selected={selection.ranges}
-            onSelect={selection.select}
+            selection={selection}
             onOpen={onOpen}
           >
             {(row) => <EditRow row={row} />}

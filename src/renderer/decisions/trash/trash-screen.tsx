@@ -112,8 +112,7 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
             label="Items in the trash"
             paged={rows}
             layout={ROWS}
-            selected={selection.ranges}
-            onSelect={selection.select}
+            selection={selection}
             onOpen={setWanted}
           >
             {(row) => <Item row={row} />}

@@ -1,10 +1,7 @@
-import { codeOf } from '../../common/system-errors.ts';
+import { codeOf, isCorruption, isDiskFull } from '../../common/system-errors.ts';
 import { AlbumenError, explain, hasCode, NeedsRebuilding } from '../../shared/errors.ts';
 
-/** SQLite reports a full disk as an I/O error when it cannot grow its shared-memory file. */
-const FULL = new Set(['ENOSPC', 'EDQUOT', 'SQLITE_FULL', 'SQLITE_IOERR_SHMSIZE']);
 const READ_ONLY = /^(EROFS|EACCES|EPERM|SQLITE_READONLY|SQLITE_PERM)/;
-const CORRUPT = /^(SQLITE_CORRUPT|SQLITE_NOTADB)/;
 
 export function libraryFull(folder: string, cause?: unknown): AlbumenError {
   const advice = 'Delete or move some other files on that disk, and try again.';
@@ -32,7 +29,7 @@ export function isUnwritable(failure: unknown): boolean {
 export function storageFailure(folder: string, error: unknown): unknown {
   const code = codeOf(error);
   if (code === undefined) return error;
-  if (FULL.has(code)) return libraryFull(folder, error);
+  if (isDiskFull(error)) return libraryFull(folder, error);
   if (code === 'EFBIG') {
     const advice = 'Keep the library on a disk that takes larger files: FAT32 stops at 4 GiB.';
     return new AlbumenError('file-unavailable', "The file is too large for the library's disk.", advice);
@@ -41,7 +38,7 @@ export function storageFailure(folder: string, error: unknown): unknown {
     const advice = 'Check that its disk is not locked and that you may write to the folder.';
     return libraryUnavailable(folder, 'is read-only, or closed to you', advice, error);
   }
-  if (CORRUPT.test(code)) {
+  if (isCorruption(error)) {
     return new NeedsRebuilding(`The library ${folder} has a damaged database.`, error);
   }
   const advice = 'Check that its disk is connected and can be written to, and try again.';

@@ -157,20 +157,15 @@ function storageOn(
     await Promise.all([volume.path(), volume.path('workspaces')].map(flushFolder));
   }
 
+  const shared = logs.storage(({ key, id }) =>
+    key === own.key ? content : new DiskContent(volume, folderOf(id), 'flat'),
+  );
   const storage: Storage = {
     location: volume.folder,
-    database,
-    sources,
-    workspace: ({ key, id }, guard) => ({
-      key,
-      id,
-      sources,
-      metadata: logs.metadata({ key, id }, guard),
-      content: key === own.key ? content : new DiskContent(volume, folderOf(id), 'flat'),
-    }),
+    ...shared,
     async addWorkspace(added) {
       await makeFolder(added.id).catch((error: unknown) => Promise.reject(volume.explain(error)));
-      return database.write(null, (sql) => insertWorkspace(sql, added, sources.now()));
+      return shared.addWorkspace(added);
     },
     storedWorkspaces: () => volume.foldersIn('workspaces'),
     check: async () => void (await oldestWorkspace(database)),

@@ -1,8 +1,8 @@
 import type { Sources } from '../../common/sources.ts';
-import type { LoggedMetadata, LogStore } from '../core/stores.ts';
+import type { LoggedMetadata, LogStore, MeasuredContent } from '../core/stores.ts';
 import type { Database } from '../sql/database.ts';
 import { type Guard, metadataOf } from '../sql/metadata.ts';
-import { listWorkspaces, type WorkspaceRef } from '../sql/workspaces.ts';
+import { insertWorkspace, listWorkspaces, type WorkspaceRef } from '../sql/workspaces.ts';
 import { ensureWorkspace, type Storage } from '../storage.ts';
 import { loggedName } from './entry.ts';
 import { RecordLog } from './record-log.ts';
@@ -34,6 +34,25 @@ export class Logs {
       this.#open.set(name, log);
     }
     return log.around(metadataOf(this.#database, key, sources, guard));
+  }
+
+  /** What every kind of storage does alike, given where each workspace's bytes are. */
+  storage(
+    contentOf: (workspace: WorkspaceRef) => MeasuredContent,
+  ): Pick<Storage, 'database' | 'sources' | 'workspace' | 'addWorkspace'> {
+    const [database, sources] = [this.#database, this.#sources];
+    return {
+      database,
+      sources,
+      workspace: ({ key, id }, guard) => ({
+        key,
+        id,
+        sources,
+        metadata: this.metadata({ key, id }, guard),
+        content: contentOf({ key, id }),
+      }),
+      addWorkspace: (added) => database.write(null, (sql) => insertWorkspace(sql, added, sources.now())),
+    };
   }
 
   /** Adds those of these workspaces that the database lacks. Their photos follow at their first use. */

@@ -5,7 +5,7 @@ import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
 import { Logs } from '../log/logs.ts';
 import { openPostgresDatabase } from '../postgres/postgres-database.ts';
 import type { Database } from '../sql/database.ts';
-import { insertWorkspace, oldestWorkspace } from '../sql/workspaces.ts';
+import { oldestWorkspace } from '../sql/workspaces.ts';
 import type { Storage } from '../storage.ts';
 import {
   type Bucket,
@@ -35,16 +35,7 @@ export async function openBucketStorage(options: BucketStorageOptions): Promise<
   const logs = new Logs(database, sources, (id) => new S3Log(bucket, id));
   const storage: Storage = {
     location: `PostgreSQL and the bucket ${bucket.name}`,
-    database,
-    sources,
-    workspace: ({ key, id }, guard) => ({
-      key,
-      id,
-      sources,
-      metadata: logs.metadata({ key, id }, guard),
-      content: new S3Content(bucket, id),
-    }),
-    addWorkspace: (added) => database.write(null, (sql) => insertWorkspace(sql, added, sources.now())),
+    ...logs.storage(({ id }) => new S3Content(bucket, id)),
     storedWorkspaces: async () =>
       (await foldersIn(bucket, '')).filter((name) => z.uuid().safeParse(name).success),
     check: () => pair(database, bucket, false),

@@ -11,7 +11,7 @@ import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
 import type { LogStore } from '../core/stores.ts';
 import { Volume } from '../disk/volume.ts';
 import { Logs } from '../log/logs.ts';
-import { DEFAULT_WORKSPACE, insertWorkspace } from '../sql/workspaces.ts';
+import { DEFAULT_WORKSPACE } from '../sql/workspaces.ts';
 import { openSqliteDatabase } from '../sqlite/sqlite-database.ts';
 import { ensureWorkspace, type Storage, type StoredWorkspace } from '../storage.ts';
 import {
@@ -156,16 +156,7 @@ async function openCached(
   const logs = new Logs(database, sources, logOf);
   const storage: Storage = {
     location: `s3://${bucket.name}`,
-    database,
-    sources,
-    workspace: ({ key, id }, guard) => ({
-      key,
-      id,
-      sources,
-      metadata: logs.metadata({ key, id }, guard),
-      content: new S3Content(bucket, id),
-    }),
-    addWorkspace: (added) => database.write(null, (sql) => insertWorkspace(sql, added, sources.now())),
+    ...logs.storage(({ id }) => new S3Content(bucket, id)),
     storedWorkspaces: async () => [libraryId],
     check: async () => void (await readCopyMarker(bucket)),
     close: () => database.close(),

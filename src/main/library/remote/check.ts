@@ -4,8 +4,6 @@ import type { Health } from '../../../server/protocol/schemas.ts';
 import { Client, protocolAt, type ServerAccess } from './client.ts';
 import { Connection } from './connection.ts';
 
-export type ServerCheck = Output<'library'> & { encrypted: boolean };
-
 /** Sends no token. Rejects if nothing answers. */
 export async function isAlbumenServer(url: string): Promise<boolean> {
   const connection = new Connection(url);
@@ -18,11 +16,8 @@ async function asDevice<T>(access: ServerAccess, ask: (client: Client) => Promis
 }
 
 /** The connection test: says what the token opens, or rejects with why it cannot. */
-export function checkServer(access: ServerAccess): Promise<ServerCheck> {
-  return asDevice(access, async (client) => ({
-    ...(await client.signIn()),
-    encrypted: client.connection.url.startsWith('https:'),
-  }));
+export function checkServer(access: ServerAccess): Promise<Output<'library'>> {
+  return asDevice(access, (client) => client.signIn());
 }
 
 export function serverHealth(access: ServerAccess): Promise<Health> {

@@ -61,6 +61,11 @@ export interface Album extends KeepRules {
   mode: Mode;
 }
 
+/** What a new link starts with. */
+export function defaultLink({ keepDays }: Pick<KeepRules, 'keepDays'>): KeepRules & { mode: Mode } {
+  return { mode: 'backup', keepDays, keepFavourites: true, offloads: 'all' };
+}
+
 /** A folder that holds photos or videos, or that is linked. */
 export interface AlbumSummary {
   path: string;

@@ -1,6 +1,12 @@
 import { z } from 'zod';
 import { AlbumenError } from '../../shared/errors.ts';
-import type { Album, AlbumSummary, KeepRules, PhoneInfo } from '../../shared/phone.ts';
+import {
+  type Album,
+  type AlbumSummary,
+  defaultLink,
+  type KeepRules,
+  type PhoneInfo,
+} from '../../shared/phone.ts';
 import { settingsSchema } from '../../shared/settings.ts';
 import type { KnownPhone } from '../db/schema.ts';
 import type { Context } from './context.ts';
@@ -38,10 +44,7 @@ export function albumAt({ index, settings }: AlbumsContext, phone: PhoneInfo, pa
       phoneId: phone.id,
       path,
       libraryAlbum: folderName(phone, path),
-      mode: 'backup',
-      keepDays: settings().keepDays,
-      keepFavourites: true,
-      offloads: 'all',
+      ...defaultLink(settings()),
     }
   );
 }

@@ -1,7 +1,7 @@
 import './phone.css';
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
 import type { LinkOptions, PhoneView } from '../../shared/ipc/phones.ts';
-import type { Mode } from '../../shared/phone.ts';
+import { defaultLink, type Mode } from '../../shared/phone.ts';
 import { Button } from '../components/button.tsx';
 import { Checkbox, Select } from '../components/controls.tsx';
 import { Dialog } from '../components/dialog.tsx';
@@ -27,12 +27,10 @@ export function LinkDialog({ phone, album, onClose }: LinkDialogProps): ReactNod
   const place = { phoneId: phone.id, album };
   const name = albumName(phone, album);
   const id = useId();
-  const { keepDays } = useSettings();
+  const settings = useSettings();
   const libraryAlbums = useAnswer('albums.inLibrary', undefined).data;
   const [linked] = useState(phone.albums.find(({ path }) => path === album));
-  const [options, setOptions] = useState<LinkOptions>(
-    linked ?? { mode: 'backup', keepDays, keepFavourites: true, offloads: 'all' },
-  );
+  const [options, setOptions] = useState<LinkOptions>(linked ?? defaultLink(settings));
   const change = (patch: Partial<LinkOptions>): void => setOptions({ ...options, ...patch });
   const link = useCommand('albums.link', onClose);
   const unlink = useCommand('albums.unlink', onClose);

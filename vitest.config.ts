@@ -1,11 +1,26 @@
 import { defineConfig } from 'vitest/config';
 
+const NEEDS_WINDOW = 'tests/cli/socket.test.ts';
+
 export default defineConfig({
   test: {
-    include: ['tests/**/*.test.ts'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Many tests wait on a phone or a child process, so two cores can keep three busy.
     maxWorkers: 3,
+    projects: [
+      { extends: true, test: { name: 'main', include: ['tests/**/*.test.ts'], exclude: [NEEDS_WINDOW] } },
+      {
+        extends: true,
+        test: {
+          name: 'through-window',
+          include: ['tests/cli/*.test.ts'],
+          // These run no command of Albumen's.
+          exclude: ['tests/cli/json.test.ts', 'tests/cli/launcher.test.ts'],
+          env: { ALBUMEN_TEST_THROUGH_WINDOW: '1' },
+          globalSetup: 'tests/support/display-setup.mjs',
+        },
+      },
+    ],
   },
 });

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { hasCode } from '../shared/errors.ts';
 import type { Caller, CommandCall, CommandSession, OnProgress } from '../shared/ipc/commands.ts';
 import { clearStatus, print, printJson, tell } from './terminal.ts';
 
@@ -49,7 +50,18 @@ export async function inSession(
   }
 }
 
+/** With the window's service if there is one, and otherwise with one in this process. */
 async function startSession(caller: Caller, onProgress: OnProgress): Promise<CommandSession> {
+  const { startWindowSession } = await import('../main/ipc/socket/client.ts');
+  const inWindow = await startWindowSession(caller, onProgress);
+  if (inWindow) return inWindow;
   const { startOwnSession } = await import('../main/ipc/commands.ts');
-  return startOwnSession(caller, onProgress);
+  try {
+    return startOwnSession(caller, onProgress);
+  } catch (error) {
+    // A window may have opened meanwhile.
+    const late = hasCode(error, 'busy') && (await startWindowSession(caller, onProgress));
+    if (late) return late;
+    throw error;
+  }
 }

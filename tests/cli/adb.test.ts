@@ -4,19 +4,20 @@ import { join } from 'node:path';
 import { DateTime } from 'luxon';
 import { expect, test, vi } from 'vitest';
 import { PHONE_ADVICE } from '../../src/shared/phone-advice.ts';
-import { layCable } from '../support/cable.ts';
+import { layHeldCable } from '../support/cable.ts';
 import { type Cli, expectRefusal } from '../support/cli.ts';
+import { throughWindow } from '../support/command-window.ts';
 import { CAMERA, type Files, hashesIn, hashesOf, LONG_AGO } from '../support/files.ts';
 import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import type { RigPhone } from '../support/rig.ts';
-import { mountDisk } from '../support/scratch.ts';
+import { mountDisk, scratch } from '../support/scratch.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
 import { steps, testCli } from './fixtures.ts';
 
-async function linkedPhone(files: Files, given?: RigPhone) {
+async function linkedPhone(files: Files, given?: RigPhone, env?: NodeJS.ProcessEnv) {
   const phone = given ?? (await rigForTest());
   for (const [name, bytes] of Object.entries(files)) phone.put(`${CAMERA}/${name}`, bytes, LONG_AGO);
-  const cli = await testCli({ env: phone.env });
+  const cli = await testCli({ env: { ...phone.env, ...env } });
   await cli.text('link', CAMERA);
   return { cli, phone };
 }
@@ -68,7 +69,8 @@ describeOnRig('on the real adbd', () => {
       what: 'kill -9',
       interrupt: (_, child) => child.kill('SIGKILL'),
       ending: { code: null },
-      state: 'interrupted',
+      // The window outlives the command, and cancels its run.
+      state: throughWindow ? 'cancelled' : 'interrupted',
     },
     {
       what: 'Ctrl-C',
@@ -80,28 +82,18 @@ describeOnRig('on the real adbd', () => {
     const files = randomFiles(200, 300_000);
     const expected = hashesOf(files);
     // The cable holds the second half back, so the run cannot finish before it is interrupted.
-    const [halfway, interrupted] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
     const phone = await rigForTest();
-    const cable = await layCable(phone, async function* (chunks) {
-      let sent = 0;
-      for await (const chunk of chunks) {
-        sent += chunk.length;
-        if (sent > 100 * 300_000) {
-          halfway.resolve();
-          await interrupted.promise;
-        }
-        yield chunk;
-      }
-    });
+    const cable = await layHeldCable(phone, 100 * 300_000);
     const { cli } = await linkedPhone(files, phone);
 
     const { child, ended } = cli.start('apply');
-    await halfway.promise;
+    await cable.held;
     await vi.waitUntil(async () => (await cli.json('photos')).length >= 10, 60_000);
     await how.interrupt(cable, child);
-    interrupted.resolve();
+    cable.release();
     expect(await ended).toMatchObject(how.ending);
 
+    if (throughWindow) await vi.waitUntil(async () => (await cli.json('activity'))[0].endedAt, 60_000);
     const done = await recorded(cli);
     const doneCount = Object.keys(done).length;
     expect(doneCount).toBeGreaterThanOrEqual(10);
@@ -139,8 +131,9 @@ describeOnRig('on the real adbd', () => {
 
   test('a full library disk stops the run, and what did not fit is not recorded', async (context) => {
     const files = randomFiles(3, 6_000_000);
-    const { cli } = await linkedPhone(files);
-    const { remount } = mountDisk(context, cli.library, 4);
+    const disk = scratch();
+    const { remount } = mountDisk(context, disk, 4);
+    const { cli } = await linkedPhone(files, undefined, { ALBUMEN_LIBRARY: disk });
 
     const { code, stdout, stderr } = await cli.run('apply', '--json');
     expect(code).toBe(1);

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { choosePhone } from '../../src/main/phone/choose-phone.ts';
 import { failsWith, listComplete, readAll } from '../phone/helpers.ts';
+import { onlyWithoutWindow } from '../support/command-window.ts';
 import { LONG_AGO, writeAt } from '../support/files.ts';
 import { cardReader, scratch } from '../support/scratch.ts';
 import { serviceForTest } from '../window/support/service.ts';
@@ -38,41 +39,43 @@ test('a second card at one mount point is another phone, which is only backed up
   expect(steps(await cli.json('plan'))).toEqual(['download DCIM/DSC_0001 (2).JPG']);
 });
 
-test('an open phone is unavailable once its card is swapped, or pulled while mounted', async (context) => {
-  const folder = scratch();
-  const { insert, pullOut } = cardReader(context, folder);
-  insert('first');
-  const first = await choosePhone(folder);
-  insert('second');
-  await failsWith(first.list('.'), 'phone-unavailable');
-  await failsWith(first.listAll(), 'phone-unavailable');
+onlyWithoutWindow('they run no command', () => {
+  test('an open phone is unavailable once its card is swapped, or pulled while mounted', async (context) => {
+    const folder = scratch();
+    const { insert, pullOut } = cardReader(context, folder);
+    insert('first');
+    const first = await choosePhone(folder);
+    insert('second');
+    await failsWith(first.list('.'), 'phone-unavailable');
+    await failsWith(first.listAll(), 'phone-unavailable');
 
-  writeAt(folder, 'a.jpg', 'a');
-  // Mounted afresh, so that the file is not in the system's cache.
-  insert('second');
-  const second = await choosePhone(folder);
-  const [file] = (await listComplete(second, '.')).files;
-  pullOut('second');
-  await failsWith(readAll(second, file), 'phone-unavailable');
-  await failsWith(second.hash(['a.jpg']), 'phone-unavailable');
-});
+    writeAt(folder, 'a.jpg', 'a');
+    // Mounted afresh, so that the file is not in the system's cache.
+    insert('second');
+    const second = await choosePhone(folder);
+    const [file] = (await listComplete(second, '.')).files;
+    pullOut('second');
+    await failsWith(readAll(second, file), 'phone-unavailable');
+    await failsWith(second.hash(['a.jpg']), 'phone-unavailable');
+  });
 
-test('the window lists each card, and only the one in the reader as ready', async (context) => {
-  const folder = scratch();
-  const { insert } = cardReader(context, folder);
-  const { service } = await serviceForTest();
-  const states = () =>
-    service.phones
-      .list()
-      .phones.map(({ id, state }) => `${id.split(':')[0]} ${state}`)
-      .sort();
-  insert('first');
-  writeAt(folder, 'DCIM/a.jpg');
-  const id = await service.phones.addFolder(folder);
-  await service.phones.use(id, (phone) => service.session.home.albums.link(phone, 'DCIM', {}));
-  insert('second');
-  await expect.poll(states, { timeout: 10_000 }).toEqual(['folder unplugged', 'volume ready']);
-  await failsWith(service.phones.open(id), 'phone-unavailable');
-  insert('first');
-  await expect.poll(states, { timeout: 10_000 }).toEqual(['folder ready', 'volume unplugged']);
+  test('the window lists each card, and only the one in the reader as ready', async (context) => {
+    const folder = scratch();
+    const { insert } = cardReader(context, folder);
+    const { service } = await serviceForTest();
+    const states = () =>
+      service.phones
+        .list()
+        .phones.map(({ id, state }) => `${id.split(':')[0]} ${state}`)
+        .sort();
+    insert('first');
+    writeAt(folder, 'DCIM/a.jpg');
+    const id = await service.phones.addFolder(folder);
+    await service.phones.use(id, (phone) => service.session.home.albums.link(phone, 'DCIM', {}));
+    insert('second');
+    await expect.poll(states, { timeout: 10_000 }).toEqual(['folder unplugged', 'volume ready']);
+    await failsWith(service.phones.open(id), 'phone-unavailable');
+    insert('first');
+    await expect.poll(states, { timeout: 10_000 }).toEqual(['folder ready', 'volume unplugged']);
+  });
 });

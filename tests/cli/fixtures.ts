@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { type CliOptions, createCli } from '../support/cli.ts';
+import { closeWindowOn } from '../support/command-window.ts';
 import { CAMERA, type Files, LONG_AGO, sha256, writeAt } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
 
@@ -12,7 +13,7 @@ export const steps = (plan) => plan.actions.map(({ kind, path }) => `${kind} ${p
 /** The command line, removed when the test ends. */
 export async function testCli(options?: CliOptions) {
   const cli = await createCli(options);
-  onTestFinished(cli.remove);
+  onTestFinished(() => closeWindowOn(cli.home, 'kill').then(cli.remove));
   return cli;
 }
 

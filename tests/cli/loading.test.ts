@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { start } from '../support/cli.ts';
+import { throughWindow } from '../support/command-window.ts';
 import { backedUpFolder } from './fixtures.ts';
 
 const TRACE = `import { registerHooks } from 'node:module';
@@ -19,6 +20,6 @@ test('a command loads no slow package that it does not use', async () => {
 
   expect(await packagesOf('--help')).toEqual(['commander', 'pretty-bytes']);
   const listing = await packagesOf('photos');
-  expect(listing).toContain('better-sqlite3');
+  expect(listing.includes('better-sqlite3')).toBe(!throughWindow);
   expect(listing.filter((name) => SLOW.includes(name))).toEqual([]);
 });

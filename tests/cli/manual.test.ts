@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { program } from '../../src/cli/program.ts';
 import { packagePath } from '../../src/common/package-path.ts';
+import { onlyWithoutWindow } from '../support/command-window.ts';
 import { sha256 } from '../support/files.ts';
 import { linkedFolder } from './fixtures.ts';
 
@@ -18,25 +19,28 @@ const invocationsIn = (text) =>
 
 const descendants = (command: Command) => command.commands.flatMap((child) => [child, ...descendants(child)]);
 
-test('every command and option that the manual shows exists', () => {
-  const invocations = invocationsIn(everyPage);
-  expect(invocations.length).toBeGreaterThan(10);
-  for (const words of invocations) {
-    const path = [program];
-    for (const word of words) path.push(...path.at(-1).commands.filter((command) => command.name() === word));
-    const flags = ['--help', ...path.flatMap(({ options }) => options.map(({ long }) => long))];
-    const shown = words.join(' ');
-    if (/^[a-z]/.test(shown)) expect(path.length, shown).toBeGreaterThan(1);
-    for (const flag of shown.match(/--[a-z-]+/g) ?? []) expect(flags, shown).toContain(flag);
-  }
-});
+onlyWithoutWindow('they run no command', () => {
+  test('every command and option that the manual shows exists', () => {
+    const invocations = invocationsIn(everyPage);
+    expect(invocations.length).toBeGreaterThan(10);
+    for (const words of invocations) {
+      const path = [program];
+      for (const word of words)
+        path.push(...path.at(-1).commands.filter((command) => command.name() === word));
+      const flags = ['--help', ...path.flatMap(({ options }) => options.map(({ long }) => long))];
+      const shown = words.join(' ');
+      if (/^[a-z]/.test(shown)) expect(path.length, shown).toBeGreaterThan(1);
+      for (const flag of shown.match(/--[a-z-]+/g) ?? []) expect(flags, shown).toContain(flag);
+    }
+  });
 
-test('the manual names every command and option', () => {
-  for (const command of descendants(program)) {
-    const name = `${command.parent === program ? '' : `${command.parent.name()} `}${command.name()}`;
-    for (const words of [name, ...command.options.map(({ long }) => long)])
-      expect(everyPage.includes(words), `${words}, of ${name}`).toBe(true);
-  }
+  test('the manual names every command and option', () => {
+    for (const command of descendants(program)) {
+      const name = `${command.parent === program ? '' : `${command.parent.name()} `}${command.name()}`;
+      for (const words of [name, ...command.options.map(({ long }) => long)])
+        expect(everyPage.includes(words), `${words}, of ${name}`).toBe(true);
+    }
+  });
 });
 
 test('the first example of the command line runs as it is written', async () => {

@@ -1,11 +1,16 @@
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
 import { packagePath } from '../../src/common/package-path.ts';
 import { openHome } from '../../src/main/service/home/home.ts';
-import { expectRefusal } from '../support/cli.ts';
+import { createCli, expectRefusal } from '../support/cli.ts';
+import { closeWindowOn, onlyWithoutWindow } from '../support/command-window.ts';
 import { scratch } from '../support/scratch.ts';
 import { backedUpFolder, linkedFolder, testCli } from './fixtures.ts';
+
+// A refusal changes nothing, so these share a home.
+const shared = await createCli();
+afterAll(() => closeWindowOn(shared.home, 'kill').then(shared.remove));
 
 test.each([
   ['sync', 'unknown command'],
@@ -37,8 +42,7 @@ test.each([
   ['revert no-such-id', 'no-such-id'],
   ['activity no-such-id', 'no-such-id'],
 ])('"albumen %s" is refused with its cause', async (line, cause) => {
-  const cli = await testCli({ folder: scratch() });
-  expectRefusal(await cli.run(...line.split(' ')), cause);
+  expectRefusal(await shared.run('--folder', scratch(), ...line.split(' ')), cause);
 });
 
 test('an album may be spelt from /sdcard in every command', async () => {
@@ -59,18 +63,20 @@ test('--version and --help succeed', async () => {
   expect(await cli.text('trash', 'empty', '--help')).toMatch(/--yes.*--json/s);
 });
 
-test('while another process writes to the home, reading works and writing is refused', async () => {
-  const { cli } = await backedUpFolder({ 'a.jpg': 'a' });
-  vi.stubEnv('ALBUMEN_HOME', cli.home);
-  const home = openHome('write');
-  onTestFinished(() => {
-    home.close();
-    vi.unstubAllEnvs();
-  });
+onlyWithoutWindow('the window is the process that writes', () => {
+  test('while another process writes to the home, reading works and writing is refused', async () => {
+    const { cli } = await backedUpFolder({ 'a.jpg': 'a' });
+    vi.stubEnv('ALBUMEN_HOME', cli.home);
+    const home = openHome('write');
+    onTestFinished(() => {
+      home.close();
+      vi.unstubAllEnvs();
+    });
 
-  expectRefusal(await cli.run('plan'), /another|window/i);
-  expect(await cli.json('photos')).toHaveLength(1);
-  expect(await cli.json('verify')).toMatchObject({ checked: 1 });
+    expectRefusal(await cli.run('plan'), /another|window/i);
+    expect(await cli.json('photos')).toHaveLength(1);
+    expect(await cli.json('verify')).toMatchObject({ checked: 1 });
+  });
 });
 
 test('a library that has gone is refused until a person accepts a new one', async () => {

@@ -16,6 +16,7 @@ async function withFreedPhoto(env?: NodeJS.ProcessEnv, beforeBackup?: (database:
   const inside = (name: string) => join(cli.library, '.albumen', name);
   await cli.text('settings', 'previewEdge', '640');
   await cli.text('library');
+  if (beforeBackup) await cli.closeWindow();
   beforeBackup?.(inside('library.db'));
   await cli.text('apply');
   await cli.text('offload', `${CAMERA}/a.jpg`);
@@ -36,6 +37,7 @@ test('an older database put back catches up by itself, and days later the origin
   const saved = join(scratch(), 'saved.db');
   const { cli, inside, listings, expectRestore } = await withFreedPhoto({}, (file) => cpSync(file, saved));
   const before = await listings();
+  await cli.closeWindow();
   cpSync(saved, inside('library.db'));
   const later = 'const now = Date.now; Date.now = () => now() + 3 * 86_400_000;';
   Object.assign(cli.env, { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(later)}` });
@@ -50,6 +52,7 @@ describe('a zeroed database', () => {
   test('is refused with the way forward, and rebuilt with the old file kept', async () => {
     const { cli, inside, listings, expectRestore } = await withFreedPhoto();
     const before = await listings();
+    await cli.closeWindow();
     zero(inside('library.db'));
     const refusal = await cli.run('photos');
     expectRefusal(refusal, 'has a damaged database. Run "albumen library rebuild"');
@@ -71,6 +74,7 @@ describe('a zeroed database', () => {
   test('with no log gives back every stored file, under its name where Albums had one', async () => {
     const { cli, inside, expectRestore } = await withFreedPhoto();
     const [{ id, takenAt }] = await cli.json('photos');
+    await cli.closeWindow();
     zero(inside('library.db'));
     rmSync(inside('log'), { recursive: true });
     expect(await cli.json('library', 'rebuild')).toMatchObject({ photos: 2, named: 1, unnamed: 1 });
@@ -95,6 +99,7 @@ describe('a zeroed database', () => {
     const everything = () => Promise.all([listings(), cli.json('server', 'token', 'list')]);
     const [before, backup] = [await everything(), join(cli.dir, 'backup')];
     await cli.text('server', 'backup', backup);
+    await cli.closeWindow();
     zero(inside('library.db'));
     expect(await cli.json('server', 'restore', backup)).toMatchObject({ ok: true, copied: 0 });
     expect(await everything()).toEqual(before);
@@ -135,6 +140,7 @@ describe('a library that cannot be written to', () => {
 
   test('is read when it is read-only, and refuses a change with the cause', async (context) => {
     const { cli, remount, expectReading } = await onOwnDisk(context);
+    await cli.closeWindow();
     remount('ro');
     await expectReading();
     expectRefusal(await cli.run('trash', 'empty'), 'is read-only');

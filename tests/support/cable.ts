@@ -25,3 +25,20 @@ export async function layCable(rig: RigPhone, pace: Pace) {
   rig.env.ANDROID_SERIAL = address;
   return cable;
 }
+
+/** A cable that holds back all after the first `size` bytes, until it is released. */
+export async function layHeldCable(rig: RigPhone, size: number) {
+  const [held, released] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  const cable = await layCable(rig, async function* (chunks) {
+    let sent = 0;
+    for await (const chunk of chunks) {
+      sent += chunk.length;
+      if (sent > size) {
+        held.resolve();
+        await released.promise;
+      }
+      yield chunk;
+    }
+  });
+  return { ...cable, held: held.promise, release: released.resolve };
+}

@@ -4,6 +4,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { packagePath } from '../../src/common/package-path.ts';
+import { assertServed, closeWindowOn, needsService, openWindowOn, throughWindow } from './command-window.ts';
 import { freePort } from './ports.ts';
 
 export const BIN = packagePath('bin/albumen.mjs');
@@ -55,7 +56,10 @@ export interface CliOptions {
 
 export type Cli = Awaited<ReturnType<typeof createCli>>;
 
-/** The built `albumen` command, with a home and a library of its own. Needs `npm run build` first. */
+/**
+ * The built `albumen` command, with a home and a library of its own. Needs `npm run build` first.
+ * In the project `through-window`, each command finds a window open on that home, and must go through it.
+ */
 export async function createCli(options: CliOptions = {}) {
   const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-cli-')));
   const env = {
@@ -65,6 +69,8 @@ export async function createCli(options: CliOptions = {}) {
     // Never the adb server, or the phone, of whoever runs the tests.
     ANDROID_ADB_SERVER_PORT: String(await freePort()),
     ANDROID_SERIAL: undefined,
+    // An open window makes the default library, if no other is named.
+    ...(throughWindow && { HOME: dir }),
     ...options.env,
   };
   const folder = options.folder === undefined ? [] : ['--folder', options.folder];
@@ -76,12 +82,26 @@ export async function createCli(options: CliOptions = {}) {
     library: env.ALBUMEN_LIBRARY,
     /** The whole command line, for running it inside another program. */
     words: (...args: string[]) => [process.execPath, options.bin ?? BIN, ...folder, ...args],
-    start: (...args: string[]) => start(process.execPath, cli.words(...args).slice(1), env),
-    run: (...args: string[]) => cli.start(...args).ended,
+    /** Opens no window: an earlier `run`, `text` or `json` has to. */
+    start(...args: string[]) {
+      const started = start(process.execPath, cli.words(...args).slice(1), env);
+      if (!throughWindow || !needsService(args)) return started;
+      const ended = started.ended.then((ended) => {
+        assertServed(cli.home, started.child.pid, ended);
+        return ended;
+      });
+      return { ...started, ended };
+    },
+    async run(...args: string[]) {
+      if (throughWindow && needsService(args)) await openWindowOn(env);
+      return cli.start(...args).ended;
+    },
     /** Its standard output. Throws unless it exits with 0. */
-    text: (...args: string[]) => outputOf(cli.start(...args)),
+    text: (...args: string[]) => outputOf({ ended: cli.run(...args) }),
     json: async (...args: string[]) => JSON.parse(await cli.text('--json', ...args)),
-    remove: () => rmSync(dir, { recursive: true, force: true }),
+    /** Before touching files that a window holds open. The next command opens it again. */
+    closeWindow: () => closeWindowOn(cli.home, 'quit'),
+    remove: () => rmSync(dir, { recursive: true, force: true, maxRetries: 5 }),
   };
   return cli;
 }

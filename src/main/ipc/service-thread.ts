@@ -8,6 +8,7 @@ import type { Desktop } from '../service/desktop.ts';
 import { answerMedia } from '../service/pictures/requests.ts';
 import { createService } from '../service/service.ts';
 import { answerCalls } from './answer.ts';
+import { CommandServer } from './socket/server.ts';
 import { connect, type ServiceThread, type WorkerData } from './threads.ts';
 
 /** A hidden page draws nothing, and an adb server can take seconds to start. */
@@ -17,7 +18,10 @@ const thread: ServiceThread = {
   call: (name, input) => answer(name, input),
   // A picture that cannot be had just now, as of an unplugged phone, shows as a placeholder.
   media: (request) => answerMedia(service.pictures, request).catch(() => null),
-  close: () => service.close(),
+  close() {
+    commands.close();
+    return service.close();
+  },
 };
 const service = createService({
   access: 'write',
@@ -25,6 +29,7 @@ const service = createService({
   desktop: connect<Desktop>(parentPort as MessagePort, thread),
 });
 const answer = answerCalls(service);
+const commands = new CommandServer(service);
 const { events, log, session } = service;
 session.openLibraryAfter(Promise.race([once(events, 'firstPaint'), setTimeout(FIRST_PAINT_TIMEOUT_MS)]));
 

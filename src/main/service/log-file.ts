@@ -7,6 +7,8 @@ const MAX_SIZE = 1024 * 1024;
 export function logToFile(log: Log): void {
   const logger = electronLog.create({ logId: log.file });
   logger.transports.console.level = 'error';
+  // Otherwise it looks for a package.json in the current directory, and writes nothing if there is none.
+  logger.transports.file.setAppName('Albumen');
   Object.assign(logger.transports.file, {
     resolvePathFn: () => log.file,
     maxSize: MAX_SIZE,

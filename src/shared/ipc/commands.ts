@@ -179,3 +179,9 @@ export interface CommandSession {
   /** Cancels what the command has under way, and waits for it. */
   end(): Promise<void>;
 }
+
+/** Why the window cannot stand in for a process of the command's own. */
+export interface Mismatch {
+  message: string;
+  advice: string;
+}

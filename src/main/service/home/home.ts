@@ -34,6 +34,8 @@ export interface Home {
   settings(): Settings;
   saveSettings(patch: Partial<Settings>): Settings;
   libraryLocation(): Status['library'];
+  /** Where it is for a process with no `ALBUMEN_LIBRARY`. */
+  savedLibrary(): string;
   /** Of a library on a server. Rejects, saying why, if there is none. */
   token(): Promise<string>;
   tokenPlace(): TokenPlace | null;
@@ -84,6 +86,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     settings,
     saveSettings: (patch) => settingsFile.save(patch),
     libraryLocation: () => library.location(),
+    savedLibrary: () => library.saved(),
     token: async () => library.address().token(),
     tokenPlace: () => library.tokenPlace(),
     async openEngine({ accept = false } = {}) {

@@ -18,9 +18,12 @@ export class LibrarySetting {
 
   location(): Status['library'] {
     const given = process.env.ALBUMEN_LIBRARY;
-    const saved = this.#settings.current.library;
-    const location = normaliseLocation(given || saved || join(homedir(), 'Pictures', 'Albumen'));
+    const location = given ? normaliseLocation(given) : this.saved();
     return { location, onServer: isServer(location), fromEnvironment: !!given };
+  }
+
+  saved(): string {
+    return normaliseLocation(this.#settings.current.library || join(homedir(), 'Pictures', 'Albumen'));
   }
 
   address(): LibraryAddress {

@@ -1,3 +1,4 @@
+import { enableCompileCache } from 'node:module';
 import type { Command } from 'commander';
 import { hasCode } from '../shared/errors.ts';
 import type { Caller, CommandCall, CommandSession, OnProgress } from '../shared/ipc/commands.ts';
@@ -52,6 +53,8 @@ export async function inSession(
 
 /** With the window's service if there is one, and otherwise with one in this process. */
 async function startSession(caller: Caller, onProgress: OnProgress): Promise<CommandSession> {
+  // Only what is imported after this is compiled from the cache.
+  enableCompileCache((await import('../main/service/home/folder.ts')).compileCacheFolder());
   const { startWindowSession } = await import('../main/ipc/socket/client.ts');
   const inWindow = await startWindowSession(caller, onProgress);
   if (inWindow) return inWindow;

@@ -3,6 +3,7 @@
 
 import prettyBytes from 'pretty-bytes';
 import type { ErrorCode } from './errors.ts';
+import type { Source, Unreached } from './good-bytes.ts';
 import { formatNames } from './names.ts';
 import type { TrashReason } from './photo.ts';
 
@@ -70,6 +71,8 @@ export const SENTENCES = {
     `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it makes way for ${poster ? 'a poster' : 'a small preview'}.`,
   restores: ({ name }: Named) => `${name} takes the place of its preview.`,
   'removes-preview': ({ name }: Named) => `${name} is already on the phone, so its preview is removed.`,
+  'restores-damaged': ({ name }: Named) =>
+    `The library’s ${name} is damaged or missing. It comes back if it is whole somewhere else.`,
   'restores-over-held': () => 'The original takes the place of a file in quarantine.',
   'saved-separately': ({ album, name }: Place) =>
     `${name} is in the library’s ${album}, as a photo of its own.`,
@@ -187,7 +190,9 @@ export const SENTENCES = {
   'edit-in-history': () => 'The edit is in the photo’s history: another version has been made current since.',
   offloaded: ({ name }: Named) => `${name} is now a preview. The original is in the library.`,
   restored: ({ name, rescuedAs }: Named & { rescuedAs?: string }) =>
-    `${name} is back on the phone.${rescuedAs ? ` The file that was there is in the library, as ${rescuedAs}.` : ''}`,
+    `${name} is back on the phone.${rescued(rescuedAs)}`,
+  'restored-elsewhere': (file: Named & { from: Source; mended: boolean; rescuedAs?: string }) =>
+    `${file.name} is back on the phone, from ${sourceName(file.from)}. The library’s file was damaged or missing, and ${file.mended ? 'is mended' : 'could not be mended'}.${rescued(file.rescuedAs)}`,
   'removed-from-album': () =>
     'Deleted on the phone. Another album holds the library’s copy, so it has left only this one.',
   trashed: () => 'Deleted on the phone. The library’s copy is now in the trash.',
@@ -274,6 +279,29 @@ export const SENTENCES = {
   'phone-app': (albums: Some & { app: string }) =>
     `${albums.app} would upload the previews as new photos. If you use it, turn its backup off for ${listed(albums)} before you free space. Repair finds any that it has uploaded.`,
 
+  // Mending
+  mended: ({ from }: { from: Source }) => `Mended from ${sourceName(from)}, and read back.`,
+  'whole-again': () => 'It was read back, and is whole again.',
+  'no-good-bytes': ({ unreached, advice }: { unreached: Unreached[]; advice: string | null }) => [
+    unreached.length > 0
+      ? `The library’s file is damaged or missing. It may be whole ${unreached.map(unreachedName).join(', or ')}.`
+      : 'The library’s file is damaged or missing, and no whole copy was found.',
+    advice ??
+      (unreached.length > 0
+        ? 'Connect that, and try again.'
+        : 'If you have the original, connect the phone or add the folder that holds it, and try again.'),
+  ],
+  'mend-by-hand': ({ from, advice }: { from: Source; advice: string }) => [
+    `It is whole in ${sourceName(from)}, but Albumen cannot mend this library.`,
+    advice,
+  ],
+  'mend-unwritable': ({ from, text }: { from: Source; text: string }) =>
+    `It is whole in ${sourceName(from)}, but the library cannot be written to. ${text}`,
+  'mend-failed': ({ from, text }: { from: Source | null; text: string }) => [
+    `Mending it${from ? ` from ${sourceName(from)}` : ''} failed. ${text}`,
+    'Try again.',
+  ],
+
   // Worded elsewhere: by an error, by a phone, or by a release that stored sentences
   error: ({ text }: { error: ErrorCode | null; text: string }) => text,
   other: ({ text }: { text: string }) => text,
@@ -316,6 +344,21 @@ export function counted(count: number, noun: string): string {
 
 function listed({ names, count }: Some): string {
   return formatNames(names, count);
+}
+
+function rescued(as: string | undefined): string {
+  return as ? ` The file that was there is in the library, as ${as}.` : '';
+}
+
+function sourceName({ kind, location, phoneName }: Source): string {
+  if (kind === 'phone') return `${location} on ${phoneName}`;
+  return `${{ library: 'the library’s identical ', albums: '', copy: 'the second copy at ' }[kind]}${location}`;
+}
+
+function unreachedName({ kind, name }: Unreached): string {
+  if (kind === 'phone') return `on ${name}, which is not connected or cannot be read`;
+  if (kind === 'copy') return `in the second copy at ${name}, which is away`;
+  return `in the Albums folder of ${name}, which cannot be read`;
 }
 
 function pixels({ width, height }: Size): string {

@@ -154,7 +154,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     ['gone', null],
     ['altered', toyEdit(picture(1), 1)],
   ] as const)('a record whose file is %s blocks offload, until the file is back', async ([, bytes]) => {
-    const { store, engine, apply, plan, onPhone } = await immichWorld(version, 2);
+    const { store, engine, apply, plan, onPhone, phone } = await immichWorld(version, 2);
     await apply();
     const asset = store.holding(picture(1));
     asset.bytes = bytes;
@@ -165,6 +165,10 @@ describe.for(SHAPES)('Immich %i', (version) => {
     const after = await plan();
     expect(after).toMatchObject({ actions: [], warnings: [{ kind: 'damaged' }] });
     expect(after.entries.map(({ state }) => state)).toEqual(['local', 'preview']);
+    const ids = (await engine.repair.damaged()).map(({ version }) => version.id);
+    expect(await engine.repair.mend(ids, { phones: [phone] })).toMatchObject([
+      { mended: false, reason: expect.stringMatching(/whole in .*1\.jpg.*cannot mend.*Put the file back/) },
+    ]);
 
     asset.bytes = picture(1);
     await engine.library.cleanUp();

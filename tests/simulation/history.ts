@@ -37,6 +37,7 @@ export const LIBRARY_EVENTS = {
   settleConflict: 1,
   repair: 0.5,
   verify: 0.5,
+  mend: 1,
 };
 
 export const SYNC_EVENTS = { sync: 22, freeUp: 2, restore: 4, resume: 2, resolveQuarantine: 3 };

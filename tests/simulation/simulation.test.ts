@@ -47,6 +47,8 @@ describe('seeded histories', () => {
       'save into a link',
       'save into a copy',
       'degraded copy lost',
+      'mended from phone',
+      'not mended',
     ];
     expect(wanted.filter((what) => !tally.has(what))).toEqual([]);
   });

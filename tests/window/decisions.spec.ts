@@ -261,7 +261,7 @@ test('Repair swaps both previews of the incident for their originals', async ({ 
   await expect(page.getByRole('dialog')).toContainText('2 originals will be spared');
   await expect(button(page, 'Delete for good')).toBeDisabled();
   await button(page, 'Go to Repair').click();
-  await button(page, 'Look for degraded copies').click();
+  await button(page, 'Check the library').click();
   await expect(page.getByText(`It is stamped as a preview of ${damaged[0].name}.`)).toBeVisible();
   await button(page, 'Repair all 2').click();
   await expect(page.getByText('Repaired 2 photos.')).toBeVisible();
@@ -278,7 +278,7 @@ test('Repair swaps both previews of the incident for their originals', async ({ 
   expect(albumIn(place.library, INCIDENT_ALBUM)).toEqual(
     Object.fromEntries(damaged.map(({ name, original }) => [name, sha256(original)])),
   );
-  await button(page, 'Look again').click();
+  await button(page, 'Check again').click();
   await expect(heading(page, 'Nothing needs repair')).toBeVisible();
 });
 
@@ -341,7 +341,7 @@ test('what could not be checked outlives expiry and emptying, until it is asked 
   const { page, goTo } = await launch();
   const dialog = page.getByRole('dialog');
   await goTo('Repair');
-  await button(page, 'Look for degraded copies').click();
+  await button(page, 'Check the library').click();
   await expect(page.getByText('1 photo could not be checked.')).toBeVisible();
   await goTo('Trash');
   await expect(page.getByRole('alert').filter({ hasText: '2 expired items' })).toContainText(

@@ -3,6 +3,7 @@ import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, count, problemLines, verifiedLine } from '../format.ts';
+import { mendAll, mendedLines, verifyAll } from '../mending.ts';
 import { inSession } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
 import { addRebuild } from './rebuild.ts';
@@ -11,16 +12,23 @@ export function addLibrary(program: Command): void {
   program
     .command('verify')
     .description('reread and hash everything in the library')
-    .action((_options, command: Command) =>
-      inSession(command, 'read', async (call) => {
-        const result = await call('library.verify', undefined, (done, total) =>
-          showStatus(`Verifying ${done}/${total}`),
-        );
+    .option('--mend', 'put good bytes back, from the Albums folder, a second copy or a connected phone')
+    .action(({ mend }: { mend?: boolean }, command: Command) =>
+      inSession(command, mend ? 'write' : 'read', async (call) => {
+        const result = await verifyAll(call);
+        if (mend) {
+          const outcome = await mendAll(call, result.damaged);
+          await warnOfLastCopies(call);
+          return {
+            json: { ...result, ...outcome },
+            text: () => [verifiedLine(result), ...mendedLines(outcome)],
+          };
+        }
         const { damaged } = result;
         await warnOfLastCopies(call);
         if (damaged.length > 0) {
           process.exitCode = FAILED;
-          tell(['The library is damaged. "albumen apply" mends whatever a phone still has the original of.']);
+          tell(['The library is damaged. "albumen verify --mend" mends whatever is whole somewhere else.']);
         }
         return {
           json: result,

@@ -1,34 +1,58 @@
 import type { Command } from 'commander';
 import type { RepairPair, RepairResult } from '../../shared/decisions.ts';
+import type { Verification } from '../../shared/library.ts';
 import { copyJson, pixelsOf } from '../copies.ts';
 import { FAILED } from '../exit.ts';
-import { bytes, columns, placeOf, section } from '../format.ts';
+import { bytes, columns, placeOf, problemLines, section, verifiedLine } from '../format.ts';
+import { mendAll, mendedLines, verifyAll } from '../mending.ts';
 import { type Answer, inSession } from '../session.ts';
 import { tell } from '../terminal.ts';
 
-const NOTHING = 'No degraded copies were found.';
+interface Options {
+  apply?: boolean;
+  quick?: boolean;
+}
 
 export function addRepair(program: Command): void {
   program
     .command('repair')
-    .description('find degraded copies whose originals are in the trash or history')
-    .option('--apply', 'swap the originals back, and send the copies to the trash')
-    .action(({ apply }: { apply?: boolean }, command: Command) =>
+    .description('find originals that are damaged, missing, or displaced by a degraded copy')
+    .option('--apply', 'mend the damage, swap the originals back, and send the copies to the trash')
+    .option('--quick', 'do not reread the library: take only the damage that is already known')
+    .action(({ apply, quick }: Options, command: Command) =>
       inSession(command, apply ? 'write' : 'read', async (call) => {
+        const verification = quick ? null : await verifyAll(call);
+        const damaged = verification?.damaged ?? (await call('library.knownDamage'));
+        const damage = [
+          verification
+            ? verifiedLine(verification)
+            : 'The library was not reread, so there may be unknown damage.',
+          // Mending comes first, since a damaged file cannot be compared.
+          ...(apply ? mendedLines(await mendAll(call, damaged)) : unmended(damaged)),
+        ];
         const { pairs, unchecked } = await call('repair.findAll');
         tell(
           unchecked.map(
-            ({ photo }) =>
-              `Warning: ${placeOf(photo)} may be a degraded copy, and could not be checked. See: albumen verify`,
+            ({ photo }) => `Warning: ${placeOf(photo)} may be a degraded copy, and could not be checked.`,
           ),
         );
-        if (pairs.length === 0) return { json: [], text: () => [NOTHING] };
-        return apply ? repaired(await call('repair.applyAll')) : found(pairs);
+        // The JSON is the list of pairs, which has no room for damage.
+        if (damaged.length > 0 && command.optsWithGlobals().json) tell(damage);
+        const { json, text } =
+          apply && pairs.length > 0 ? repaired(await call('repair.applyAll')) : found(pairs);
+        return { json, text: () => [...damage, ...text()] };
       }),
     );
 }
 
+function unmended(damaged: Verification['damaged']): string[] {
+  if (damaged.length === 0) return [];
+  process.exitCode = FAILED;
+  return [...problemLines('Damaged:', damaged), 'Mend them with "albumen repair --apply".'];
+}
+
 function found(pairs: RepairPair[]): Answer {
+  if (pairs.length === 0) return { json: [], text: () => ['No degraded copies were found.'] };
   const linesOf = ({ degraded, original, evidence }: RepairPair): string[] =>
     section(placeOf(degraded.photo), [
       evidence,

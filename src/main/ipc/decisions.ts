@@ -24,7 +24,11 @@ export function decisionHandlers(service: Service): Handlers<typeof decisionCall
 
     'repair.view': () => repairs.view(),
     'repair.list': (page) => repairs.list(page),
+    'repair.damaged': (page) => repairs.damaged(page),
     'repair.find': () => repairs.find(),
+    'repair.mend': () => repairs.mend(),
+    'repair.progress': () => repairs.progress,
+    'repair.stop': () => repairs.stop(),
     'repair.apply': (chosen) => repairs.apply(chosen),
   };
 }

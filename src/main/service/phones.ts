@@ -101,6 +101,13 @@ export class Phones {
     });
   }
 
+  /** Those that are ready and answer. */
+  async openAll(): Promise<Phone[]> {
+    const ready = this.list().phones.filter(({ state }) => state === 'ready');
+    const opened = await Promise.allSettled(ready.map(({ id }) => this.open(id)));
+    return opened.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
+  }
+
   /** A phone that failed may have been unplugged and plugged in again unnoticed, so its next use opens it again. */
   async use<Result>(phoneId: string, work: (phone: Phone) => Result | Promise<Result>): Promise<Result> {
     const opening = this.open(phoneId);

@@ -92,7 +92,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     pictures,
     status: new SafetyStatus({ log, session, phones, gallery, snapshots }, access),
     trash: new Trash(session),
-    repairs: new Repairs({ events, session }),
+    repairs: new Repairs({ events, session, maintenance, phones }),
     desktop() {
       if (desktop) return desktop;
       throw new AlbumenError('misuse', 'This needs Albumen’s window.', 'Open it, and try again there.');

@@ -10,12 +10,14 @@ import type {
   TrashItem,
 } from '../../shared/decisions.ts';
 import type { EmptiedTrash } from '../../shared/library.ts';
+import type { Mending } from '../../shared/mending.ts';
 import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Copies } from './copies/copies.ts';
 import type { Library } from './library.ts';
+import type { MendOptions } from './mend/mend.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
 
@@ -112,8 +114,15 @@ export interface Engine {
   };
 
   readonly repair: {
+    /** Versions that are recorded as damaged or missing. Only `library.verify` finds them all. */
+    damaged(): Promise<Copy[]>;
+    /** Heals each version from `Albums/`, a second copy or a phone. One's failure does not stop the rest. */
+    mend(versionIds: readonly string[], options?: MendOptions): Promise<Mending[]>;
     /** `onUnchecked` hears of each live photo that may be a degraded copy, and could not be checked. */
-    find(onUnchecked?: (live: Copy) => void): Promise<RepairPair[]>;
+    find(
+      onUnchecked?: (live: Copy) => void,
+      onProgress?: (done: number, total: number) => void,
+    ): Promise<RepairPair[]>;
     /** One pair's failure is its `problem`, and does not stop the rest. */
     apply(pairs: readonly RepairPair[]): Promise<RepairResult[]>;
   };

@@ -9,6 +9,7 @@ import type {
   Verification,
 } from '../../shared/library.ts';
 import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { FileSearch } from '../../store/albums/file-search.ts';
 import type { Staged } from '../../store/core/commit.ts';
 import type { Storage } from '../../store/storage.ts';
 import type { Capabilities } from './capabilities.ts';
@@ -17,6 +18,12 @@ import type { Capabilities } from './capabilities.ts';
 export interface Digests {
   sha1: string;
   sha256: string;
+}
+
+/** The files under `Albums/` and `Set aside/`, which can outlast the stored ones. */
+export interface VisibleFiles {
+  find: FileSearch;
+  read(path: string): AsyncIterable<Uint8Array>;
 }
 
 /**
@@ -68,6 +75,9 @@ export interface LibraryContent extends LibraryInfo {
 
   /** Where photos are ordinary files on this computer: the path of this one, or null if it has none. */
   fileOf?(photoId: string): Promise<string | null>;
+
+  /** Where photos are ordinary files on this computer. The result keeps its listing, so it serves one pass. */
+  visibleFiles?(): VisibleFiles;
 
   /** Where the library records only SHA-1: gives each matching version its SHA-256, as a `read` does. */
   recognise?(digests: Digests[]): Promise<void>;

@@ -11,7 +11,7 @@ import { Setting } from './setting.tsx';
 const WORDS = {
   verify: {
     done: 'checked',
-    failed: 'damaged. A phone that still has the original mends it at the next sync',
+    failed: 'damaged. Repair mends whatever is whole somewhere else',
   },
   export: { done: 'exported', failed: 'not exported' },
   copy: { done: 'copied', failed: 'not in the second copy' },

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { AlbumsMode } from '../albums-mode.ts';
 import type { QuarantineItem, RepairPair, RepairResult, SparedItem, TrashItem } from '../decisions.ts';
 import type { EmptiedTrash, Verification } from '../library.ts';
+import type { Mending } from '../mending.ts';
 import type { Album, AlbumSummary, Connections, PhoneInfo } from '../phone.ts';
 import { type Copy, EDIT_ANSWERS, type Photo } from '../photo.ts';
 import type { Left, PlannedAction, Warning } from '../plan.ts';
@@ -129,6 +130,10 @@ const library = {
     photos: number;
   }>(),
   'library.verify': call(nothing).returns<Verification>(),
+  /** Those that are on record, without rereading any. */
+  'library.knownDamage': call(nothing).returns<Verification['damaged']>(),
+  /** Takes version ids. */
+  'library.mend': call(texts).returns<Mending[]>(),
   'library.exportTo': call(text).returns<{
     exported: number;
     size: number;

@@ -139,8 +139,22 @@ export interface RepairRow extends Row {
   result: Omit<RepairResult, 'pair'> | null;
 }
 
+export interface DamageRow {
+  album: string;
+  name: string;
+  size: number;
+  state: VersionState;
+  /** `damaged` until mending has been tried. */
+  outcome: 'damaged' | 'mended' | 'failed';
+  reason: string;
+}
+
 export interface RepairView {
-  doing: 'finding' | 'repairing' | null;
+  doing: 'finding' | 'checking' | 'mending' | 'repairing' | null;
+  /** The last time that Repair reread every file. Null if it has not, or was stopped. */
+  checked: (Tally & { at: number }) | null;
+  /** Includes damage that anything else has come across. */
+  damage: { mended: number; failed: number; untried: number };
   /** Null until a search has ended. */
   found: (ListView & { healed: number; failed: number; unchecked: number }) | null;
 }
@@ -187,7 +201,7 @@ export const decisionCalls = {
   'trash.list': call(searching.extend(paging)).returns<Page<TrashRow>>(),
   'trash.put': call(z.object({ photoId: id })).returns<void>(),
   'trash.restore': call(inTrash).returns<RestoreReport>(),
-  /** What `trash.empty` would do with the same input. As slow as `repair.find`. */
+  /** What `trash.empty` would do with the same input. It reads and compares files, so it can be slow. */
   'trash.forecast': call(inTrash).returns<Forecast>(),
   'trash.empty': call(
     inTrash.extend({
@@ -208,7 +222,13 @@ export const decisionCalls = {
 
   'repair.view': call(nothing).returns<RepairView>(),
   'repair.list': call(page).returns<Page<RepairRow>>(),
+  'repair.damaged': call(page).returns<Page<DamageRow>>(),
+  /** Looks for degraded copies, then rereads every file. */
   'repair.find': call(nothing).returns<void>(),
+  /** All that is damaged or missing. */
+  'repair.mend': call(nothing).returns<void>(),
+  'repair.progress': call(nothing).returns<{ done: number; total: number }>(),
+  'repair.stop': call(nothing).returns<void>(),
   /** Pairs that are already healed are passed over. */
   'repair.apply': call(chosen).returns<void>(),
 };

@@ -22,6 +22,8 @@ interface Target {
   photoId: string;
   /** Null unless the photo is live. */
   wanted: Wanted | null;
+  /** It gets no new file: bad bytes would keep the name from the good ones once it is mended. */
+  damaged?: boolean;
   offPhones: Version[];
 }
 
@@ -202,8 +204,8 @@ export class AlbumTree implements Follower {
     if (mode === 'off') return;
     // Namesakes take turns, or one would take the other's new file for its own.
     const turns = new Map<string, LimitFunction>();
-    await forEach(targets, async ({ photoId, wanted }) => {
-      if (!wanted || ledger.fileOf(photoId)) return;
+    await forEach(targets, async ({ photoId, wanted, damaged }) => {
+      if (!wanted || damaged || ledger.fileOf(photoId)) return;
       const key = `${wanted.album}/${wanted.name}`.toLowerCase();
       const turn = turns.get(key) ?? pLimit(1);
       turns.set(key, turn);
@@ -270,7 +272,7 @@ async function targetOf(records: Records, photo: Photo): Promise<Target> {
   const [first] = isLive(photo) ? await records.blocks(versionId) : [];
   const offPhones = versionsOffPhones(photo);
   if (!first) return { photoId, wanted: null, offPhones };
-  const { sha256, size, mtime } = headOf(photo);
+  const { sha256, size, mtime, damaged } = headOf(photo);
   const wanted = { photoId, album, name, versionId, object: first.object, sha256, size, mtime };
-  return { photoId, wanted, offPhones };
+  return { photoId, wanted, damaged, offPhones };
 }

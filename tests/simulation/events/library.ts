@@ -1,4 +1,5 @@
 import type { Engine } from '../../../src/main/sync/engine.ts';
+import type { Phone } from '../../../src/main/sync/phone.ts';
 import type { EditAnswer } from '../../../src/shared/photo.ts';
 import { asPhoto, commitOf, send } from '../../library/steps.ts';
 import { FULL_DETAIL, shrunk } from '../../support/toy-media.ts';
@@ -32,6 +33,24 @@ async function loseDegradedCopy(world: World, pick: number) {
   world.count('degraded copy lost');
 }
 
+/** What is said to be mended is whole. With no fault, so is all that the phone has the bytes of. */
+async function mend(world: World, { phone, fault }: Event, engine: Engine, connected: Phone) {
+  const { oracle, library } = world;
+  const ids = (await engine.library.verify()).damaged.map(({ versionId }) => versionId);
+  const onPhone = new Set(world.phones[phone].files().map(({ sha256 }) => sha256));
+  for (const { versionId, mended, from, name } of await engine.repair.mend(ids, { phones: [connected] })) {
+    const version = library
+      .records()
+      .flatMap(({ versions }) => versions)
+      .find(({ id }) => id === versionId);
+    world.count(mended ? `mended from ${from?.kind}` : 'not mended');
+    if (mended && !oracle.library.isWhole(version))
+      oracle.facts.violate(`${name} is not mended, as was said.`);
+    if (!mended && !fault && onPhone.has(version.sha256))
+      oracle.facts.violate(`${name} was not mended, though the phone has it.`);
+  }
+}
+
 /** What a person decides about the library, on one of the computers. */
 export async function decide(world: World, event: Event) {
   const { type, phone, computer, pick, fault } = event;
@@ -51,7 +70,7 @@ export async function decide(world: World, event: Event) {
   };
   const decisions: Record<
     Exclude<keyof typeof LIBRARY_EVENTS, 'loseDegradedCopy'>,
-    (engine: Engine) => Promise<unknown>
+    (engine: Engine, phone: Phone) => Promise<unknown>
   > = {
     trash: async (engine) =>
       given(
@@ -93,6 +112,7 @@ export async function decide(world: World, event: Event) {
     },
     repair: async ({ repair }) => given(choose(await repair.find(), pick), (pair) => repair.apply([pair])),
     verify: ({ library }) => library.verify(),
+    mend: (engine, connected) => mend(world, event, engine, connected),
   };
 
   // Once a retention is set, any clean-up may purge what has expired.

@@ -1,6 +1,8 @@
-import { resolve } from 'node:path';
+import { createReadStream } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
 import type { Verification } from '../../../shared/library.ts';
+import { searchVisibleFiles } from '../../../store/albums/file-search.ts';
 import type { Staged } from '../../../store/core/commit.ts';
 import { openFolder } from '../../../store/disk/folder-storage.ts';
 import { Volume } from '../../../store/disk/volume.ts';
@@ -36,6 +38,12 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
     ...library,
     storage,
     capabilities: { ...library.capabilities, hashesWhileStaging: true },
+    visibleFiles: () => ({
+      find: searchVisibleFiles(location),
+      async *read(path: string): AsyncIterable<Uint8Array> {
+        yield* createReadStream(join(location, path));
+      },
+    }),
     ...(albums && {
       fileOf: (photoId) => albums.fileOf(photoId),
       setAlbumsMode: (mode) => albums.setMode(mode),

@@ -2,8 +2,10 @@ import { AlbumenError, explain } from '../../../shared/errors.ts';
 import type { commandCalls, OnProgress } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import type { Problem } from '../../../shared/ipc/library.ts';
+import { KNOWN_DAMAGE } from '../decisions/damage.ts';
 import { isServer } from '../home/location.ts';
 import type { Command } from './command.ts';
+import { withConnectedPhones } from './connected-phones.ts';
 
 export function libraryHandlers(command: Command, report: OnProgress): Handlers<typeof commandCalls.library> {
   const { service, caller, signal } = command;
@@ -23,6 +25,20 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
       return { id, location, fromEnvironment: !!caller.library, photos: (await engine.photos()).length };
     },
     'library.verify': async () => maintenance.verifyNow(await command.engine(), onProgress),
+    'library.knownDamage': async () =>
+      (await (await command.engine()).repair.damaged()).map(({ photo: { id, album, name }, version }) => ({
+        photoId: id,
+        versionId: version.id,
+        album,
+        name,
+        reason: KNOWN_DAMAGE,
+      })),
+    'library.mend': async (versionIds) => {
+      const { repair } = await command.engine();
+      return withConnectedPhones(command, (phones) =>
+        repair.mend(versionIds, { phones, signal, onProgress: report }),
+      );
+    },
     'library.exportTo': async (dir) => {
       const { exportPhotos } = await import('../../library/export.ts');
       const engine = await command.engine();

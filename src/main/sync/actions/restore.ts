@@ -7,8 +7,12 @@ import { fetchVersion } from './download.ts';
 /** Puts an original back in place of its preview. */
 export async function restore(context: JobContext, action: RestoreAction): Promise<Done> {
   const rescuedAs = action.rescue ? await saveHeld(context, action) : undefined;
-  await fetchVersion(context, action, { path: action.path, sha256: action.sha256 });
-  return { outcome: 'copied', reason: { code: 'restored', name: nameOf(action.asset.path), rescuedAs } };
+  const elsewhere = await fetchVersion(context, action, { path: action.path, sha256: action.sha256 });
+  const file = { name: nameOf(action.asset.path), rescuedAs };
+  return {
+    outcome: 'copied',
+    reason: elsewhere ? { code: 'restored-elsewhere', ...file, ...elsewhere } : { code: 'restored', ...file },
+  };
 }
 
 async function saveHeld(context: JobContext, { file, sha256 }: RestoreAction): Promise<string> {

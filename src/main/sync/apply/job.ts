@@ -3,6 +3,7 @@ import type { Action, ReplaceAction, UploadAction } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
 import type { Job, Result } from '../../db/jobs.ts';
 import type { PhoneContext } from '../context.ts';
+import type { GoodBytes } from '../mend/good-bytes.ts';
 import type { Batcher } from './batcher.ts';
 import type { FreeSpace } from './free-space.ts';
 import type { KeyedQueue } from './keyed-queue.ts';
@@ -13,6 +14,7 @@ export interface JobContext extends PhoneContext {
   readonly byContent: KeyedQueue;
   readonly batcher: Batcher;
   readonly freeSpace: FreeSpace;
+  readonly goodBytes: GoodBytes;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
   meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
   /** Rejects with `stale` unless a new plan, made once for this phase, has the same action. */

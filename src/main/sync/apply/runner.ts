@@ -9,6 +9,7 @@ import { isSameAction, PHASES } from '../action.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import { endsRun, reasonFor, stale, unlessFatal, withRetries } from '../failures.ts';
+import { GoodBytes } from '../mend/good-bytes.ts';
 import { Batcher } from './batcher.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
@@ -106,6 +107,7 @@ export class Runner implements Run {
       byContent: new KeyedQueue(),
       batcher: new Batcher(),
       freeSpace: new FreeSpace(this.#context.phone),
+      goodBytes: new GoodBytes(this.#context, [this.#context.phone]),
       recheck: async (action: Action): Promise<void> => {
         replanned ??= this.#work.replan().then(
           (actions) => Map.groupBy(actions, ({ id }) => id),

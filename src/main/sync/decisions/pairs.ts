@@ -11,7 +11,11 @@ import { storedFilesOf } from './stored-files.ts';
 const CONCURRENCY = 4;
 
 /** Each degraded copy with the original it displaced. `onUnchecked` hears of each photo that may be one. */
-export async function findPairs(context: Context, onUnchecked?: (live: Copy) => void): Promise<RepairPair[]> {
+export async function findPairs(
+  context: Context,
+  onUnchecked?: (live: Copy) => void,
+  onProgress?: (done: number, total: number) => void,
+): Promise<RepairPair[]> {
   const catalogue = await context.follower.refresh();
   const copies = [...catalogue.copies()];
   const originals = copies
@@ -22,12 +26,14 @@ export async function findPairs(context: Context, onUnchecked?: (live: Copy) => 
     found.set(live, [...(found.get(live) ?? []), ...related]);
   }
   const pairs: RepairPair[] = [];
+  let done = 0;
   const look = async ([degraded, related]: [Copy, Copy[]]): Promise<void> => {
     const findings = await examine(storedFilesOf(context), degraded, related);
     const pair = findings.find(({ kind }) => kind === 'displaced');
     if (pair)
       pairs.push({ id: degraded.version.id, degraded, original: pair.original, evidence: pair.evidence });
     else if (findings.length > 0) onUnchecked?.(degraded);
+    onProgress?.(++done, found.size);
   };
   await pMap(found, look, { concurrency: CONCURRENCY });
   return pairs.sort(

@@ -5,11 +5,14 @@ import { agreesWith } from '../../../shared/photo.ts';
 import type { Context } from '../context.ts';
 import type { Engine } from '../engine.ts';
 import { stale, withRetries } from '../failures.ts';
+import { damagedVersions, mend } from '../mend/mend.ts';
 import { findPairs } from './pairs.ts';
 
 export function repairOf(context: Context): Engine['repair'] {
   return {
-    find: (onUnchecked) => findPairs(context, onUnchecked),
+    damaged: () => damagedVersions(context),
+    mend: (versionIds, options) => mend(context, versionIds, options),
+    find: (onUnchecked, onProgress) => findPairs(context, onUnchecked, onProgress),
     async apply(pairs) {
       const results: RepairResult[] = [];
       for (const pair of pairs) {

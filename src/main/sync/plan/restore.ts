@@ -2,7 +2,6 @@ import type { Reason } from '../../../shared/reasons.ts';
 import type { RestoreAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
-import { isReadable } from '../catalogue.ts';
 import { stampOf } from '../marking.ts';
 import { originalNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';
@@ -20,15 +19,16 @@ export function planRestore(lookup: Lookup, classified: Classified): RestoreActi
   const { file, fingerprint, status } = classified;
   const { copy, asset, note } = status;
   const stamp = fingerprint && stampOf(fingerprint.marking);
-  if (!stamp || !copy || !isReadable(copy)) return note ?? { code: 'original-unavailable' };
+  if (!stamp || !copy || copy.version.state === 'purged') return note ?? { code: 'original-unavailable' };
   const path = originalPathOf(classified);
   // A power cut on the phone can leave an original beside its own preview.
   const originalPresent = lookup.fileAt(path)?.fingerprint?.sha256 === stamp.hash;
   if (path !== file.path && lookup.isTaken(path) && !originalPresent)
     return { code: 'original-name-taken', name: nameOf(path) };
+  const code = copy.version.damaged ? 'restores-damaged' : 'restores';
   const planned = originalPresent
     ? baseAction('restore', file.path, 0, { code: 'removes-preview', name: nameOf(path) })
-    : baseAction('restore', file.path, copy.version.size, { code: 'restores', name: nameOf(path) });
+    : baseAction('restore', file.path, copy.version.size, { code, name: nameOf(path) });
   return {
     ...planned,
     originalPresent: originalPresent || undefined,

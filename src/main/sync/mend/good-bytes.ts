@@ -1,0 +1,130 @@
+import { sha256Of } from '../../../common/sha256.ts';
+import { hasCode } from '../../../shared/errors.ts';
+import type { Source, Unreached } from '../../../shared/good-bytes.ts';
+import type { Copy } from '../../../shared/photo.ts';
+import { isReadable } from '../catalogue.ts';
+import type { Context } from '../context.ts';
+import type { Presence } from '../copies/copies.ts';
+import { withRetries } from '../failures.ts';
+import type { VisibleFiles } from '../library.ts';
+import type { Phone, WholeListing } from '../phone.ts';
+
+/** Bytes that have just been hashed and found right. They can change meanwhile, so whoever reads them checks again. */
+export interface Found {
+  from: Source;
+  read(): AsyncIterable<Uint8Array>;
+}
+
+interface Candidate extends Unreached {
+  /** Null while it is away. */
+  find: (() => Promise<Found | undefined>) | null;
+}
+
+/** Looks for the bytes of damaged versions. It keeps the listings it makes, so it serves one pass. */
+export class GoodBytes {
+  readonly #context: Context;
+  readonly #phones: readonly Phone[];
+  readonly #visible: VisibleFiles | undefined;
+  readonly #listings = new Map<Phone, Promise<WholeListing>>();
+  #copies: Promise<Presence[]> | undefined;
+  /** A place that is away may take long to say so, and is asked once. */
+  readonly #away = new Set<string>();
+
+  constructor(context: Context, phones: readonly Phone[]) {
+    this.#context = context;
+    this.#phones = phones;
+    this.#visible = context.library.visibleFiles?.();
+  }
+
+  /** Each place that has them, nearest first. Adds to `unreached` those that may, and could not be looked at. */
+  async *of(copy: Copy, unreached: Unreached[]): AsyncIterable<Found> {
+    const twin = await this.#inLibrary(copy).catch(() => undefined);
+    if (twin) yield twin;
+    for (const { find, kind, name } of await this.#candidates(copy)) {
+      const key = `${kind} ${name}`;
+      if (!find || this.#away.has(key)) {
+        unreached.push({ kind, name });
+        continue;
+      }
+      const found = await withRetries(this.#context.sources, find).catch((error: unknown) => {
+        if (hasCode(error, 'copy-unavailable')) this.#away.add(key);
+        if (!hasCode(error, 'damaged')) unreached.push({ kind, name });
+      });
+      if (found) yield found;
+    }
+    unreached.push(...this.#unplugged(copy));
+  }
+
+  async #candidates(copy: Copy): Promise<Candidate[]> {
+    const { library, copies } = this.#context;
+    this.#copies ??= copies.presence();
+    const { sha256 } = copy.version;
+    const visible = this.#visible;
+    const inAlbums = async (): Promise<Found | undefined> => {
+      const location = await visible?.find(copy.version, copy.photo);
+      if (!visible || location === undefined) return undefined;
+      return { from: { kind: 'albums', location }, read: () => visible.read(location) };
+    };
+    return [
+      { kind: 'albums', name: library.location, find: inAlbums },
+      ...(await this.#copies).map(
+        ({ entry: { location }, copy: second }): Candidate => ({
+          kind: 'copy',
+          name: location,
+          find:
+            second &&
+            (() => checked({ from: { kind: 'copy', location }, read: () => second.read(sha256) }, sha256)),
+        }),
+      ),
+      ...this.#phones.map(
+        (phone): Candidate => ({
+          kind: 'phone',
+          name: phone.info.name,
+          find: () => this.#onPhone(phone, copy),
+        }),
+      ),
+    ];
+  }
+
+  async #inLibrary({ version: { id, sha256 } }: Copy): Promise<Found | undefined> {
+    const { library, follower } = this.#context;
+    const twin = follower.catalogue.best(sha256);
+    if (!twin || twin.version.id === id || !isReadable(twin)) return undefined;
+    const from: Source = { kind: 'library', location: `${twin.photo.album}/${twin.photo.name}` };
+    return checked({ from, read: () => library.read(twin.version.id) }, sha256);
+  }
+
+  /** Under any name, in any folder. */
+  async #onPhone(phone: Phone, { version: { sha256, size } }: Copy): Promise<Found | undefined> {
+    const listing = this.#listings.get(phone) ?? withRetries(this.#context.sources, () => phone.listAll());
+    this.#listings.set(phone, listing);
+    const { files, unlisted } = await listing;
+    const sized = files.filter((file) => file.size === size);
+    const hashes = sized.length > 0 ? await phone.hash(sized.map(({ path }) => path)) : undefined;
+    const file = sized.find(({ path }) => hashes?.get(path) === sha256);
+    if (file) {
+      const from: Source = { kind: 'phone', location: file.path, phoneName: phone.info.name };
+      return { from, read: () => phone.read(file) };
+    }
+    const [unseen] = unlisted;
+    if (unseen && this.#holders(sha256).has(phone.info.id)) throw new Error(unseen.reason);
+    return undefined;
+  }
+
+  #unplugged({ version }: Copy): Unreached[] {
+    const holders = this.#holders(version.sha256);
+    for (const { info } of this.#phones) holders.delete(info.id);
+    const phones = this.#context.index.albums.phones().filter(({ id }) => holders.has(id));
+    return phones.map(({ name }) => ({ kind: 'phone', name }));
+  }
+
+  /** The phones that had the original itself when they were last seen. */
+  #holders(sha256: string): Set<string> {
+    const originals = this.#context.index.assets.withIdentity(sha256).filter((each) => !each.previewSha256);
+    return new Set(originals.map(({ phoneId }) => phoneId));
+  }
+}
+
+async function checked(found: Found, sha256: string): Promise<Found | undefined> {
+  return (await sha256Of(found.read())) === sha256 ? found : undefined;
+}

@@ -2,6 +2,7 @@ import { availableParallelism, cpus, release, totalmem, type } from 'node:os';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { rigSkipReason, startRigPhone } from '../tests/support/rig.ts';
 import { backupLarge, backupSmall } from './backup.ts';
+import { copy } from './copy.ts';
 import { memory } from './memory.ts';
 import { offload } from './offload.ts';
 import { plan } from './plan.ts';
@@ -17,6 +18,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   'backup-small': backupSmall,
   usb,
   restore,
+  copy,
   plan,
   memory,
   offload,

@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { tuneHeapForStreaming } from '../../common/streaming-heap.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { onlySha1Of } from '../../shared/photo.ts';
 import type { PhotoRecord } from '../core/records.ts';
@@ -52,11 +53,12 @@ export async function copyPhotos(
   target: PhotoTarget,
   { photoIds, thorough = false, signal, onPhoto, onHashed }: CopyPhotosOptions,
 ): Promise<CopiedPhotos> {
+  tuneHeapForStreaming();
   const report: CopiedPhotos = { checked: 0, copied: 0, copiedSize: 0, failed: [] };
   const supplier: Supplier = {
     detailsOf: source.detailsOf,
-    async *read(versionId: string): AsyncIterable<Uint8Array> {
-      for await (const bytes of source.read(versionId)) {
+    async *read(versionId: string, scratch?: Uint8Array): AsyncIterable<Uint8Array> {
+      for await (const bytes of source.read(versionId, scratch)) {
         signal?.throwIfAborted();
         yield bytes;
       }

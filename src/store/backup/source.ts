@@ -12,8 +12,11 @@ export interface Details {
 
 /** Where the bytes of the photos that are copied come from. */
 export interface Supplier {
-  /** Throws `damaged` rather than give wrong bytes, and `stale` for a version that has been purged. */
-  read(versionId: string): AsyncIterable<Uint8Array>;
+  /**
+   * Throws `damaged` rather than give wrong bytes, and `stale` for a version that has been purged.
+   * With `scratch`, which has room for a block, it may give whole blocks one after another in that.
+   */
+  read(versionId: string, scratch?: Uint8Array): AsyncIterable<Uint8Array>;
   detailsOf?(photo: PhotoRecord): Promise<Details>;
 }
 
@@ -41,7 +44,7 @@ export function workspaceSource(workspace: Workspace): PhotoSource {
         for (const id of ids) found.push(await records.photo(id));
         return found.filter((photo) => photo !== undefined);
       }),
-    read: (versionId) => read(workspace, versionId),
+    read: (versionId, scratch) => read(workspace, versionId, scratch),
     detailsOf: ({ versions }) =>
       metadata.read(async (records) => {
         const details: Details = { operations: [], blocks: new Map() };

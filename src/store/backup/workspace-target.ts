@@ -27,14 +27,18 @@ interface Receiving {
   target: Workspace;
   leader: Leader;
   writing: LimitFunction;
+  /** Buffers that are not in use. A new one for each block would cost more than copying it does. */
+  buffers: Uint8Array[];
   supplier: Supplier;
 }
 
 export function workspaceTarget(target: StoredWorkspace, leader: Leader): PhotoTarget {
   const writing = pLimit(WRITES_AT_ONCE);
+  const buffers: Uint8Array[] = [];
   return {
     survey: (photos, thorough) => survey(target, photos, { leader, thorough }),
-    receive: (photo, found, supplier) => receive({ target, leader, writing, supplier }, photo, found),
+    receive: (photo, found, supplier) =>
+      receive({ target, leader, writing, buffers, supplier }, photo, found),
   };
 }
 
@@ -79,15 +83,19 @@ async function receive(
   }
 }
 
-function write(
-  { target, supplier }: Receiving,
+async function write(
+  { target, buffers, supplier }: Receiving,
   { id, size, sha256 }: VersionRecord,
   blocks: string[] | undefined,
 ): Promise<Upload> {
   const isHashed = blocks && (size > BLOCK_SIZE ? blocks.length > 1 : blocks[0] === sha256);
-  return isHashed
-    ? writeHashedObject(target, supplier.read(id), { size, sha256, blocks })
-    : writeObject(target, supplier.read(id), size);
+  if (!isHashed) return writeObject(target, supplier.read(id), size);
+  const scratch = target.content.writesBlockByBlock
+    ? (buffers.pop() ?? Buffer.allocUnsafeSlow(BLOCK_SIZE))
+    : undefined;
+  const upload = await writeHashedObject(target, supplier.read(id, scratch), { size, sha256, blocks });
+  if (scratch) buffers.push(scratch);
+  return upload;
 }
 
 /** Resolves with the objects that the record has taken, and those that it has given up. */

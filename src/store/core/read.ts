@@ -31,8 +31,12 @@ export function damage(how: string, cause?: unknown): AlbumenError {
   );
 }
 
-export async function readBlock(workspace: Workspace, block: Block): Promise<Uint8Array> {
-  const bytes = await workspace.content.read(block);
+export async function readBlock(
+  workspace: Workspace,
+  block: Block,
+  scratch?: Uint8Array,
+): Promise<Uint8Array> {
+  const bytes = await workspace.content.read(block, scratch);
   if (hash('sha256', bytes) !== block.sha256) throw damage('has been altered');
   return bytes;
 }
@@ -62,12 +66,17 @@ function recordFinding(workspace: Workspace, seen: Located, damaged: boolean): P
   });
 }
 
-async function* readLocated(workspace: Workspace, located: Located, from = 0): AsyncIterable<Uint8Array> {
+async function* readLocated(
+  workspace: Workspace,
+  located: Located,
+  from = 0,
+  scratch?: Uint8Array,
+): AsyncIterable<Uint8Array> {
   for (const [index, block] of located.blocks.entries()) {
     if (index < from) continue;
     let bytes: Uint8Array;
     try {
-      bytes = await readBlock(workspace, block);
+      bytes = await readBlock(workspace, block, scratch);
     } catch (error) {
       if (!hasCode(error, 'damaged')) throw error;
       const healed = await recordFinding(workspace, located, true);
@@ -78,8 +87,14 @@ async function* readLocated(workspace: Workspace, located: Located, from = 0): A
   }
 }
 
-export async function* read(workspace: Workspace, versionId: string): AsyncIterable<Uint8Array> {
-  yield* readLocated(workspace, await workspace.metadata.read((records) => locate(records, versionId)));
+/** With `scratch`, which has room for a block, each block may take the place of the one before. */
+export async function* read(
+  workspace: Workspace,
+  versionId: string,
+  scratch?: Uint8Array,
+): AsyncIterable<Uint8Array> {
+  const located = await workspace.metadata.read((records) => locate(records, versionId));
+  yield* readLocated(workspace, located, 0, scratch);
 }
 
 /** The bytes from `start` up to `end`, which lie within the version. Whole blocks are read and checked. */

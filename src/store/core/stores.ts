@@ -98,10 +98,12 @@ export interface Written {
 
 /** One workspace's bytes. An object is written once, under a name that is never used again. */
 export interface ContentStore {
+  /** Whether `put` is done with a whole block before it asks for the next, so that one buffer can carry them all. */
+  readonly writesBlockByBlock?: boolean;
   /** Keeps nothing if it fails. What `bytes` throws comes out unchanged. */
   put(object: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<Written>;
-  /** Rejects with `damaged` if the store is there but the object is missing or of another size. */
-  read(range: Range): Promise<Uint8Array>;
+  /** Rejects with `damaged` if the store is there but the object is missing or of another size. May use `scratch` for the bytes. */
+  read(range: Range, scratch?: Uint8Array): Promise<Uint8Array>;
   /** Rejects with `damaged` if the store is there but the object is missing. */
   lend<T>(object: string, use: (content: Content) => Promise<T>): Promise<T>;
   /** Succeeds if it is already gone. */

@@ -28,6 +28,8 @@ type Layout = 'dated' | 'flat';
 
 /** Each object is one read-only file, written in place: it counts for nothing until it is published. */
 export class DiskContent implements MeasuredContent {
+  /** A block is larger than `WRITE_SIZE`, so none stays gathered. */
+  readonly writesBlockByBlock = true;
   readonly #volume: Volume;
   readonly #root: string;
   readonly #layout: Layout;
@@ -74,13 +76,13 @@ export class DiskContent implements MeasuredContent {
     return { content: path, durable: () => flushed };
   }
 
-  async read({ object, objectSize, offset, size }: Range): Promise<Uint8Array> {
+  async read({ object, objectSize, offset, size }: Range, scratch?: Uint8Array): Promise<Uint8Array> {
     try {
       const file = await open(this.pathOf(object), 'r');
       try {
         const found = (await file.stat()).size;
         if (found !== objectSize) throw damage(`has ${found} bytes instead of ${objectSize}`);
-        return await readAll(file, offset, size);
+        return await readAll(file, offset, scratch?.subarray(0, size) ?? Buffer.allocUnsafeSlow(size));
       } finally {
         await file.close();
       }
@@ -172,8 +174,8 @@ async function writeAll(file: number, chunks: Uint8Array[], length: number): Pro
     await writeAll(file, [Buffer.concat(chunks).subarray(bytesWritten)], length - bytesWritten);
 }
 
-async function readAll(file: FileHandle, offset: number, size: number): Promise<Uint8Array> {
-  const bytes = Buffer.allocUnsafeSlow(size);
+async function readAll(file: FileHandle, offset: number, bytes: Uint8Array): Promise<Uint8Array> {
+  const size = bytes.length;
   for (let filled = 0; filled < size; ) {
     const { bytesRead } = await file.read(bytes, filled, size - filled, offset + filled);
     if (bytesRead === 0) throw damage('is cut short');

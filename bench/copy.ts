@@ -1,0 +1,35 @@
+import { deepStrictEqual } from 'node:assert';
+import { join } from 'node:path';
+import prettyBytes from 'pretty-bytes';
+import { outputOf, start } from '../tests/support/cli.ts';
+import type { Benchmark } from './support/benchmark.ts';
+import { checkOutcome } from './support/check.ts';
+import { sync, time } from './support/measure.ts';
+import { photosOfSize } from './support/photos.ts';
+
+const COUNT = 1000;
+const SIZE = 3_000_000;
+
+export const copy: Benchmark = async (stage) => {
+  const count = stage.scaled(COUNT);
+  await stage.fill(count, await photosOfSize(SIZE));
+  const cli = await stage.freshAlbumen();
+  checkOutcome(await cli.json('apply'), 'copied', count);
+  // Only the originals, since `cp` would write again whatever in `Albums/` is not a hard link.
+  const originals = join(cli.library, '.albumen', 'originals');
+
+  /** Whichever side follows a deletion at once would find the freed memory cheaper to use, so both wait. */
+  const timeInto = (work: (folder: string) => Promise<unknown>): Promise<number> =>
+    stage.withFolder((folder) => stage.settle().then(() => time(() => work(folder).then(sync))));
+
+  const { albumen, reference } = await stage.medians(async () => ({
+    reference: await timeInto((folder) => outputOf(start('cp', ['-a', originals, folder]))),
+    albumen: await timeInto(async (folder) => {
+      const { copied, failed } = await cli.json('server', 'backup', folder);
+      deepStrictEqual({ copied, failed }, { copied: count, failed: [] });
+    }),
+  }));
+
+  const work = `A first copy of ${count.toLocaleString('en')} × ${prettyBytes(SIZE)} to a folder`;
+  return [{ work, albumen, baseline: '`cp -a`, then `sync`', reference, unit: 's' }];
+};

@@ -30,11 +30,11 @@ export async function openBucketReplica(
       location: storage.location,
       device: deviceOf(options.endpoint),
       check: async () => void (await identify(bucket, { ...opening, expectedId: id, create: false })),
-      async finish(_library, _copied, { photoIds }) {
+      async finish(_library, _copied, { photoIds, thorough }) {
         if (photoIds) return;
         await sweep(storage.own);
         // The log is all that the bucket can be restored from, and it may have lost an object too.
-        await storage.own.metadata.reconcile(true);
+        await storage.own.metadata.reconcile(thorough);
       },
       close: () => storage.close().finally(() => bucket.client.destroy()),
     };

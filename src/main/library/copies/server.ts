@@ -26,8 +26,6 @@ export async function openServerReplica(opening: Opening, token: string): Promis
     if (role !== 'owner') throw refuse('takes a second copy only from an owner', 'Use an owner’s token.');
     if (expectedId === null && (await holdsAnother(client, library)))
       throw refuse('opens another library with this token', NEW_WORKSPACE);
-    // The library decides what leaves its trash, so the copy's own must not expire.
-    if ((await client.call('retention', {})).days !== null) await client.call('setRetention', { days: null });
     return {
       id,
       location: url,
@@ -38,7 +36,11 @@ export async function openServerReplica(opening: Opening, token: string): Promis
       },
       contents: (query) => client.call('contents', query),
       read: (versionId) => download(client, versionId),
-      finish: async () => {},
+      async finish() {
+        // The library decides what leaves its trash, so the copy's own must not expire.
+        if ((await client.call('retention', {})).days !== null)
+          await client.call('setRetention', { days: null });
+      },
       close: () => client.connection.close(),
     };
   } catch (error) {

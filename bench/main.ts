@@ -7,6 +7,7 @@ import { memory } from './memory.ts';
 import { offload } from './offload.ts';
 import { plan } from './plan.ts';
 import { restore } from './restore.ts';
+import { status } from './status.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { Stage } from './support/stage.ts';
 import { usb } from './usb.ts';
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   restore,
   copy,
   plan,
+  status,
   memory,
   offload,
   scroll,

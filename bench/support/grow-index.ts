@@ -24,7 +24,15 @@ export async function growIndex(home: string, phone: Phone): Promise<void> {
       const copy = { ...photo, id: randomUUID(), name: posix.basename(file.path), versionId, versions };
       index.libraries.follow(libraryId, [copy], cursor, false);
       index.assets.put({ ...assets[0], path: file.path, identity: sha256, versionId });
-      index.hashes.put({ phoneId, ...file, trusted: true, sha256, marking: null, comparison: null });
+      index.hashes.put({
+        phoneId,
+        ...file,
+        trusted: true,
+        sha256,
+        marking: null,
+        comparison: null,
+        hashedAt: null,
+      });
     }
   });
   index.sqlite.close();

@@ -13,6 +13,7 @@ import { addRepair } from './commands/repair.ts';
 import { addServe } from './commands/serve.ts';
 import { addSettings } from './commands/settings.ts';
 import { addSpace } from './commands/space.ts';
+import { addStatus } from './commands/status.ts';
 import { addSync } from './commands/sync.ts';
 import { addTrash } from './commands/trash.ts';
 
@@ -29,7 +30,7 @@ export const program = new Command('albumen')
 
 const groups = {
   'Phones and albums:': [addPhones, addAlbums],
-  'Syncing:': [addSync, addSpace, addActivity],
+  'Syncing:': [addStatus, addSync, addSpace, addActivity],
   'Decisions:': [addEdits, addTrash, addQuarantine, addConflicts, addRepair],
   'Library and settings:': [addPhotos, addLibrary, addSettings],
   'Server:': [addServe],

@@ -104,7 +104,7 @@ export function isLive(photo: Photo): boolean {
   return headOf(photo).state === 'current';
 }
 
-export function isDeleted(version: Version): boolean {
+export function isDeleted(version: Pick<Version, 'state'>): boolean {
   return version.state === 'trashed' || version.state === 'purged';
 }
 

@@ -59,7 +59,7 @@ export type ProblemKind =
   | 'conflicts'
   | 'one-copy';
 
-export interface Problem {
+export interface Finding {
   kind: ProblemKind;
   /** Of files or originals, or 1 where it is about a whole place. */
   count: number;
@@ -68,9 +68,11 @@ export interface Problem {
   phoneId?: string;
   /** The phone's name, or the copy's or the library's location. */
   place?: string;
-  /** The cause, or the folders concerned. */
+  /** The cause, the folders concerned, or the number that `count` is measured against. */
   detail?: string;
-  /** The above, as a sentence. */
+}
+
+export interface Problem extends Finding {
   message: string;
   nextStep: string;
 }
@@ -81,6 +83,7 @@ export interface PhoneStatus {
   /** Whether it was looked at just now. If not, these are its files as of `checkedAt`. */
   current: boolean;
   checkedAt: number | null;
+  syncedAt: number | null;
   /** Whether that look covered the whole phone. If not, `phoneOnly` is only a floor. */
   complete: boolean;
   /** Neither stored nor left out, in any folder. */
@@ -109,3 +112,6 @@ export interface Status {
   library: (Tally & { location: string; verifiedAt: number | null }) | null;
   phones: PhoneStatus[];
 }
+
+/** What may be shown of an earlier status. It gives no answer. */
+export type Figures = Pick<Status, 'library' | 'phones'>;

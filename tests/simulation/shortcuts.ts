@@ -12,7 +12,9 @@ function inFull({ index, library }: PhoneContext, snapshots: Snapshots): Snapsho
   const hashes = index.hashes.of(phone.id);
   const unmarked = (scanned: ScannedFile): ScannedFile => {
     if (!scanned.unchangedVersion) return scanned;
-    const { phoneId, trusted, sha256, marking, comparison, ...file } = hashes.get(scanned.file.path);
+    const { phoneId, trusted, hashedAt, sha256, marking, comparison, ...file } = hashes.get(
+      scanned.file.path,
+    );
     deepStrictEqual({ file, trusted }, { file: { ...scanned.file }, trusted: true });
     return { ...scanned, fingerprint: { sha256, marking, comparison }, unchangedVersion: null };
   };

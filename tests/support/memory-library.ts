@@ -74,12 +74,19 @@ export class MemoryLibrary {
 
   /** One more handle on this library, as another computer would have. */
   open(workspace = this.workspace): Library {
-    return inProcessLibrary(
+    const library = inProcessLibrary(
       workspace,
       'memory',
       async () => {},
       (use) => use(toyMedia()),
     );
+    const listPresent = async () => {
+      const versions = this.records().flatMap((photo) => photo.versions);
+      return new Set(
+        versions.filter(({ id, size }) => this.bytesOf(id)?.length === size).map(({ id }) => id),
+      );
+    };
+    return { ...library, listPresent };
   }
 
   /** Past this many stored bytes, staging fails with `library-full`. `Infinity` lifts the limit. */

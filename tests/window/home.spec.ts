@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
@@ -33,16 +33,19 @@ test('home follows a phone through a backup, and still answers for it unplugged'
   await first.call('app.save', { previewEdge: 640 });
   await button(page, 'Link Camera').waitFor();
   await first.goTo('Home');
-  await expect(region(page, 'Answer')).toContainText('Nothing on Rig Phone is being backed up');
+  await expect(region(page, 'Answer')).toContainText('Not yet: 4 items are not backed up');
   await button(page, 'Choose albums').click();
   await linkCamera(page);
   await first.goTo('Home');
-  await expect(region(page, 'Answer')).toContainText('Not yet: 3 items are not backed up');
+  await expect(button(page, /^3 items are only on Rig Phone, in linked albums\. Back up/)).toBeVisible();
   await expect(region(page, 'Rig Phone')).toContainText('Never synced');
 
   await reviewAndApply(page, 3);
-  await expect(region(page, 'Answer')).toContainText('Your linked albums are backed up');
-  await expect(region(page, 'Answer')).toContainText('1 item is in albums that you have not linked');
+  await expect(region(page, 'Answer')).toContainText('Not yet: 1 item is not backed up');
+  await expect(button(page, /not linked: Pictures\/Other/)).toBeVisible();
+  rmSync(rig.hostPath('Pictures/Other/x.jpg'));
+  await button(page, 'Check again').click();
+  await expect(region(page, 'Answer')).toContainText('Yes, everything is safe');
   await expect.poll(counts(page, 'Rig Phone')).toEqual(['0', '3', '0']);
   await expect(region(page, 'Rig Phone')).toContainText(/Synced (just now|\d+ minutes? ago)/);
   const freeable = await region(page, 'Rig Phone').locator('dd > strong').last().innerText();
@@ -51,12 +54,12 @@ test('home follows a phone through a backup, and still answers for it unplugged'
   for (const name of ['2.jpg', '3.jpg']) await page.getByRole('checkbox', { name }).uncheck();
   await apply(page, 1);
   await expect.poll(counts(page, 'Rig Phone')).toEqual(['0', '2', '1']);
-  await expect(button(page, /^1 preview has its only original here/)).toBeVisible();
+  await expect(button(page, /^1 original has its only copy in your library/)).toBeVisible();
 
   rig.put(`${CAMERA}/new.jpg`, await smallPhoto(5), LONG_AGO);
   rig.put(`${CAMERA}/2.jpg`, await greyed(await smallPhoto(2)), LONG_AGO + 60);
-  await first.call('phones.refreshAll');
-  await expect(button(page, '1 edit awaits your decision')).toBeVisible();
+  await button(page, 'Check again').click();
+  await expect(button(page, /^1 edit on Rig Phone awaits your decision/)).toBeVisible();
   await rig.unplug();
   await first.close();
 
@@ -64,7 +67,7 @@ test('home follows a phone through a backup, and still answers for it unplugged'
   ({ page } = second);
   await expect(region(page, 'Answer')).toContainText('Not yet: 2 items are not backed up');
   await expect(region(page, 'Rig Phone')).toContainText('Not connected');
-  await expect(button(page, '1 edit awaits your decision')).toBeVisible();
+  await expect(button(page, /^1 edit on Rig Phone awaits your decision\. Seen /)).toBeVisible();
   await expect.poll(counts(page, 'Rig Phone')).toEqual(['2', '1', '2']);
 
   // The library can lose an original while the phone is away.
@@ -84,20 +87,24 @@ test('home never says yes on old or missing knowledge, or over a damaged library
   await linkFolder(first, place.folder);
   await reviewAndApply(page, 2);
   await first.goTo('Home');
-  await expect(region(page, 'Answer')).toContainText('Yes, all that Albumen has seen is backed up');
+  await expect(region(page, 'Answer')).toContainText('Yes, everything is safe');
   await expect(region(page, 'Your library')).toContainText('Never verified');
   await button(page, 'Verify now').click();
   await expect(region(page, 'Your library')).toContainText('Verified just now');
 
   renameSync(place.folder, `${place.folder} away`);
-  await page.clock.setFixedTime(Date.now() + 10.5 * 86_400_000);
-  await first.call('phones.refreshAll');
-  await expect(region(page, 'Answer')).toContainText('It was, but that was a while ago');
-  await expect(region(page, 'Answer')).toContainText('Old phone was last checked 10 days ago');
+  await expect(region(page, 'Answer')).toContainText('Yes, as of the last check');
   await first.close();
 
-  const looks = join(place.home, 'looks');
-  for (const name of readdirSync(looks)) writeFileSync(join(looks, name), '{"format": 2');
+  const look = join(place.home, 'looks', readdirSync(join(place.home, 'looks'))[0]);
+  const at = Date.now() - 10.5 * 86_400_000;
+  writeFileSync(look, JSON.stringify({ ...JSON.parse(readFileSync(look, 'utf8')), at }));
+  const second = await launch();
+  await expect(region(second.page, 'Answer')).toContainText('It was, but that was a while ago');
+  await expect(region(second.page, 'Answer')).toContainText('Old phone was last checked 10 days ago');
+  await second.close();
+
+  writeFileSync(look, '{"format": 2');
   ({ page } = await launch());
   await expect(region(page, 'Answer')).toContainText('Albumen can’t tell yet');
   await expect.poll(counts(page, 'Old phone')).toEqual(['Unknown', '2', '0']);
@@ -108,8 +115,60 @@ test('home never says yes on old or missing knowledge, or over a damaged library
   await button(page, 'Verify now').click();
   await expect(region(page, 'Answer')).toContainText('No: 1 original is damaged in your library');
   await expect.poll(counts(page, 'Old phone')).toEqual(['1 or more', '1', '0']);
-  await button(page, '1 original is damaged').click();
-  await expect(page.getByRole('option')).toHaveText([/Damaged.*1\.jpg/]);
+  await button(page, /^1 original is damaged/).click();
+  await expect(heading(page, 'Repair')).toBeVisible();
+});
+
+test('home notices what changes behind its back, and the viewer and the trash know a shrunk file', async ({
+  launch,
+  place,
+}) => {
+  place.put(`${CAMERA}/1.jpg`, await samplePhoto({ seed: 1, width: 1600, height: 1200 }));
+  const window = await launch();
+  const { page, call, goTo } = window;
+  const answer = region(page, 'Answer');
+  await linkFolder(window, place.folder);
+  await reviewAndApply(page, 1);
+  await goTo('Home');
+  await expect(answer).toContainText('Yes, everything is safe');
+
+  renameSync(place.library, `${place.library} away`);
+  await expect(answer).toContainText('No: your library can’t be reached');
+  renameSync(`${place.library} away`, place.library);
+  await button(page, 'Check again').click();
+  await expect(answer).toContainText('Yes, everything is safe');
+
+  place.put(`${CAMERA}/new.jpg`, await smallPhoto(2));
+  await expect(answer).toContainText('Not yet: 1 item is not backed up');
+  place.put('Chat/Sent/.nomedia', '');
+  place.put('Chat/Sent/3.jpg', await smallPhoto(3));
+  writeFileSync(
+    Buffer.from([...Buffer.from(join(place.folder, CAMERA, 'x')), 0xff, ...Buffer.from('.jpg')]),
+    'x',
+  );
+  await expect(answer).toContainText('Not yet: 3 items are not backed up');
+  await expect(button(page, /gallery hides: Chat\/Sent/)).toBeVisible();
+  await expect(button(page, /^1 file on Old phone can’t be read/)).toBeVisible();
+  await expect.poll(counts(page, 'Old phone')).toEqual(['3', '1', '0']);
+
+  place.put(`${CAMERA}/1.jpg`, await smallPhoto(1));
+  await goTo('Photos');
+  await page.getByRole('option').dblclick();
+  const places = page.getByRole('region', { name: 'Where it is' }).getByRole('listitem');
+  await expect(places).toHaveText([
+    /^Your library Original in Camera/,
+    /^Old phone Changed, no longer the original/,
+  ]);
+  await page.keyboard.press('Escape');
+
+  const { listKey } = await call('photos.timeline', { search: '', kind: 'all' });
+  const [{ photoId }] = (await call('photos.page', { listKey, offset: 0, limit: 1 })).items;
+  await call('trash.put', { photoId });
+  await goTo('Trash');
+  await button(page, 'Empty the trash…').click();
+  await expect(page.getByRole('dialog')).toContainText(
+    /may destroy the last one.*1\.jpg was shrunk or edited/,
+  );
 });
 
 test('while the library opens, home shows the figures from last time and gives no answer', async ({
@@ -123,7 +182,7 @@ test('while the library opens, home shows the figures from last time and gives n
   await linkFolder(first, place.folder);
   await reviewAndApply(first.page, 2);
   await first.goTo('Home');
-  await expect(region(first.page, 'Answer')).toContainText('Yes, all that Albumen has seen is backed up');
+  await expect(region(first.page, 'Answer')).toContainText('Yes, everything is safe');
   await first.close();
   await server.close();
 

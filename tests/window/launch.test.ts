@@ -21,10 +21,10 @@ test('the library is not opened before what it was told to wait for', async () =
 test('Home’s last figures are given at the next launch, for the same library only', async () => {
   const { service, dir, home, library } = await serviceForTest();
   await add((await service.session.engine()).library, 'photo');
-  const safety = await service.status.current();
+  const status = await service.status.current();
   const nextLaunch = () => new SafetyCache(service).read();
   expect(service.status.cached()).toBeNull();
-  expect(nextLaunch()).toEqual(safety);
+  expect(nextLaunch()).toEqual({ library: status.library, phones: [] });
 
   service.session.home.saveSettings({ library: join(dir, 'another') });
   expect(nextLaunch()).toBeNull();

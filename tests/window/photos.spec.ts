@@ -135,8 +135,8 @@ test('the viewer zooms to the original, plays and seeks a video, and says where 
   await expect(viewer).toContainText('2400 × 1800');
   await expect(viewer).toContainText(sha256(photo));
   await expect(viewer.getByRole('listitem')).toHaveText([
-    'Your library Original in Camera',
-    /^Old phone Original, .* at DCIM\/Camera\/a\.jpg$/,
+    /^Your library Original in Camera Bytes checked /,
+    /^Old phone Original, at DCIM\/Camera\/a\.jpg Bytes checked just now$/,
   ]);
   await page.keyboard.press('+');
   await expect(picture).toHaveJSProperty('naturalWidth', 2400);
@@ -213,7 +213,7 @@ test('a selection is exported, and sent to a phone only once it is reviewed', as
   await expect(summary(page)).toContainText('3 items');
   await tile(page, 'c.jpg').dblclick();
   await expect(page.getByRole('dialog').getByRole('listitem').last()).toHaveText(
-    /^Rig Phone Original, .* at Pictures\/Albumen\/c\.jpg$/,
+    /^Rig Phone Original, at Pictures\/Albumen\/c\.jpg/,
   );
   await page.getByRole('dialog').getByRole('button', { name: 'Send to phone…' }).click();
   await page.getByLabel('Folder on the phone').fill('../outside');

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Overrides, SparedItem, TrashItem } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
+import { wordLastOriginals } from '../../shared/status-words.ts';
 import { days } from '../arguments.ts';
 import { copyJson, photoJson, sparedLine, warnOfLastCopies } from '../copies.ts';
 import { bytes, count, placeOf, table, when } from '../format.ts';
@@ -109,8 +110,9 @@ function warnOfSpared(items: SparedItem[]): void {
 
 async function empty(call: CommandCall, { yes, ...overrides }: EmptyOptions): Promise<Answer> {
   showStatus('Looking for degraded copies…');
-  const { going, spared: doubtful } = await call('trash.forecastAll', overrides);
+  const { going, spared: doubtful, lastOriginals } = await call('trash.forecastAll', overrides);
   warnOfSpared(doubtful);
+  tell(wordLastOriginals(lastOriginals).map((warning) => `Warning: ${warning}`));
   const question = `Empty the trash (${count(going, 'item')})? This cannot be undone.`;
   if (!yes && process.stdin.isTTY && going > 0 && !(await confirm(question))) {
     throw new AlbumenError('misuse', 'The trash was not emptied.', 'To empty it, answer y or add --yes.');

@@ -8,6 +8,7 @@ export interface AssetStore {
   at(phoneId: string, path: string): Asset | undefined;
   /** On every phone. */
   withIdentity(identity: string): Asset[];
+  withIdentities(phoneId: string, identities: string[]): Asset[];
   holdsPreview(phoneId: string, previewSha256: string): boolean;
   identitiesOnOtherPhones(phoneId: string): Set<string>;
   /** Identities that this phone once held. Some it may hold still, under another path. */
@@ -29,6 +30,12 @@ export function assetStore(db: Db): AssetStore {
     .prepare();
   const one = db.select().from(assets).where(atPath).prepare();
   const withIdentity = db.select().from(assets).where(is(assets.identity, 'identity')).prepare();
+  const withIdentities = db
+    .select()
+    .from(assets)
+    .where(and(ofPhone, isAmong(assets.identity, 'identities')))
+    .orderBy(assets.path)
+    .prepare();
   const withPreview = db
     .select({ phoneId: assets.phoneId })
     .from(assets)
@@ -52,6 +59,8 @@ export function assetStore(db: Db): AssetStore {
     among: (phoneId, paths) => some.all({ phoneId, paths: JSON.stringify(paths) }),
     at: (phoneId, path) => one.get({ phoneId, path }),
     withIdentity: (identity) => withIdentity.all({ identity }),
+    withIdentities: (phoneId, identities) =>
+      withIdentities.all({ phoneId, identities: JSON.stringify(identities) }),
     holdsPreview: (phoneId, previewSha256) =>
       withPreview.all({ previewSha256 }).some((holder) => holder.phoneId === phoneId),
     identitiesOnOtherPhones: (phoneId) => new Set(elsewhere.all({ phoneId }).map((row) => row.identity)),

@@ -5,6 +5,7 @@ import { assets, type CachedHash, hashes } from './schema.ts';
 export interface HashStore {
   /** By path. */
   of(phoneId: string): Map<string, CachedHash>;
+  among(phoneId: string, paths: string[]): Map<string, CachedHash>;
   /** Only those of the assets at these paths, and of files that have no asset. */
   forAssets(phoneId: string, paths: string[]): Map<string, CachedHash>;
   put(hash: CachedHash): void;
@@ -33,6 +34,7 @@ export function hashStore(db: Db): HashStore {
     .prepare();
   return {
     of: (phoneId) => byPath(all.all({ phoneId })),
+    among: (phoneId, paths) => byPath(some.all({ phoneId, paths: JSON.stringify(paths) })),
     forAssets(phoneId, paths) {
       const wanted = paths.concat(withoutAsset.all({ phoneId }).map((row) => row.path));
       return byPath(some.all({ phoneId, paths: JSON.stringify(wanted) }));

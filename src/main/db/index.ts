@@ -14,6 +14,7 @@ import { type JobStore, jobStore } from './jobs.ts';
 import { type JournalStore, journalStore } from './journal.ts';
 import { type LibraryStore, libraryStore } from './libraries.ts';
 import { type QuarantineStore, quarantineStore } from './quarantine.ts';
+import { type ReadBackStore, readBackStore } from './read-backs.ts';
 import { cursors, photos, pins, versions } from './schema.ts';
 import { prepareSyncedFiles, type SyncedFiles } from './synced-files.ts';
 
@@ -31,6 +32,7 @@ export interface Index {
   readonly journal: JournalStore;
   readonly libraries: LibraryStore;
   readonly quarantine: QuarantineStore;
+  readonly readBacks: ReadBackStore;
   /** Survives the process being killed, but the latest may not survive a power cut. */
   transaction<T>(work: () => T): T;
   /** The same, in one transaction with whatever else is asked for at that moment. */
@@ -99,6 +101,7 @@ function indexOn(sqlite: Database): Index {
     journal: journalStore(db),
     libraries: libraryStore(db),
     quarantine: quarantineStore(db),
+    readBacks: readBackStore(db),
     transaction,
     together: batched(async (works) => transaction(() => works.map((work) => work()))),
     durably(work) {

@@ -7,6 +7,9 @@ import { photos, pins, versions } from './schema.ts';
 /** What can be told of a version without reading it. */
 export type Outline = Pick<Photo, 'album' | 'name'> & Pick<Version, 'size' | 'mtime'>;
 
+/** What it takes to tell whether a version is a safe copy. */
+export type VersionRow = Pick<Version, 'id' | 'sha256' | 'size' | 'state' | 'damaged'> & Pick<Photo, 'album'>;
+
 /** One library's photos, as the index has them. */
 export interface SavedPhotos {
   count(): number;
@@ -18,6 +21,7 @@ export interface SavedPhotos {
   withPinAt(path: string): Photo[];
   withState(state: Exclude<VersionState, 'current'>): Photo[];
   outlines(): Outline[];
+  versionRows(): VersionRow[];
   pins(): Pin[];
 }
 
@@ -65,6 +69,12 @@ function reader(db: Db): PhotoStore['of'] {
     .from(versions)
     .where(inLibrary(versions))
     .prepare();
+  const { id, sha256, state, damaged } = getTableColumns(versions);
+  const versionRows = db
+    .select({ id, sha256, size, state, damaged, album })
+    .from(versions)
+    .where(inLibrary(versions))
+    .prepare();
   const counting = db.select({ count: count() }).from(photos).where(inLibrary(photos)).prepare();
   const allPins = db.select().from(pins).where(inLibrary(pins)).prepare();
 
@@ -80,6 +90,18 @@ function reader(db: Db): PhotoStore['of'] {
       withPinAt: find('withPinAt'),
       withState: find('withState'),
       outlines: () => outlines.all({ libraryId }),
+      // Drizzle's own mapping of rows would take longer than the query.
+      versionRows: () =>
+        (versionRows.values({ libraryId }) as [string, string, number, VersionState, number, string][]).map(
+          ([id, sha256, size, state, damaged, album]) => ({
+            id,
+            sha256,
+            size,
+            state,
+            damaged: damaged === 1,
+            album,
+          }),
+        ),
       pins: () => allPins.all({ libraryId }),
     };
   };

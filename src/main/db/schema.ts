@@ -100,6 +100,8 @@ export const hashes = sqliteTable(
     marking: text({ mode: 'json' }).$type<Marking>(),
     /** With the original whose SHA-256 is `against`. */
     comparison: text({ mode: 'json' }).$type<Comparison & { against: string }>(),
+    /** Null if the first release hashed it. */
+    hashedAt: integer('hashed_at'),
   },
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
 );
@@ -201,6 +203,17 @@ export const cursors = sqliteTable('cursors', {
   libraryId: text('library_id').primaryKey(),
   cursor: text().notNull(),
 });
+
+/** When each version was last read from its library, and so hashed there. */
+export const readBacks = sqliteTable(
+  'read_backs',
+  {
+    libraryId: text('library_id').notNull(),
+    versionId: text('version_id').notNull(),
+    at: integer().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.libraryId, table.versionId] })],
+);
 
 /** Each library's photos as of its cursor. */
 export const photos = sqliteTable(

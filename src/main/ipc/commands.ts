@@ -12,6 +12,7 @@ import { decisionHandlers } from '../service/command/decisions.ts';
 import { libraryHandlers } from '../service/command/library.ts';
 import { phoneHandlers } from '../service/command/phones.ts';
 import { reviewHandlers } from '../service/command/reviews.ts';
+import { statusHandlers } from '../service/command/status.ts';
 import { createService } from '../service/service.ts';
 import { parse } from './parse.ts';
 
@@ -27,6 +28,7 @@ export function answerCommand(
     ...phoneHandlers(command),
     ...reviewHandlers(command),
     ...decisionHandlers(command),
+    ...statusHandlers(command),
     ...libraryHandlers(command, onProgress),
   } as Record<string, (input: unknown) => unknown>;
 

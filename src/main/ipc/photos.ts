@@ -7,12 +7,14 @@ import type { Service } from '../service/service.ts';
 export function photoHandlers(service: Service): Handlers<typeof photoCalls> {
   const { status, gallery, maintenance, desktop } = service;
   return {
-    'safety.overview': () => status.current(),
+    'safety.status': () => status.current(),
+    'safety.checkAgain': () => status.checkAgain(),
     'safety.last': () => status.cached(),
     'photos.timeline': (query) => gallery.timeline(query),
     'photos.page': ({ listKey, ...page }) => pageOf(gallery.list(listKey), page, rowOf),
     'photos.albums': async (page) => pageOf(await gallery.albums(), page, (album) => album),
     'photos.details': (photoId) => gallery.details(photoId),
+    'photos.places': (photoId) => status.placesOf(photoId),
     'photos.show': async (photoId) => desktop().showInFolder(await gallery.fileOf(photoId)),
     'photos.export': async (chosen) => {
       const photos = await gallery.pick(chosen);

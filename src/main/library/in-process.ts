@@ -4,7 +4,7 @@ import type { LendDecoder } from '../../store/core/examine.ts';
 import { cleanUp, retention, setRetention } from '../../store/core/expiry.ts';
 import { changes } from '../../store/core/feed.ts';
 import { purge } from '../../store/core/purge.ts';
-import { borrow, read } from '../../store/core/read.ts';
+import { borrow, checkSize, read } from '../../store/core/read.ts';
 import { verify } from '../../store/core/verify.ts';
 import type { Workspace } from '../../store/core/workspace.ts';
 import { withDecoder } from '../../store/decoder.ts';
@@ -27,6 +27,7 @@ export function inProcessLibrary(
     stage: (bytes, size) => stage(workspace, bytes, size),
     receipt: (operationId) => receipt(workspace, operationId),
     read: (versionId) => read(workspace, versionId),
+    checkSize: (versionId) => checkSize(workspace, versionId),
     borrow: (versionId, use) => borrow(workspace, versionId, use),
     move: (photoId, from, to) => edits.move(workspace, photoId, from, to),
     pin: (versionId, pin, { live }) => edits.pin(workspace, versionId, pin, live),

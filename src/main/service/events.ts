@@ -19,7 +19,7 @@ export class Events extends EventEmitter<{
   /** What was read from the phone is out of date. */
   phoneChanged: [phoneId: string];
   /** A sync plan of all the phone's linked albums. */
-  planned: [plan: Plan, madeAt: number];
+  planned: [plan: Plan];
   runEnded: [summary: Summary];
 }> {
   /** Tells the fronts which topics to ask about again; with none, all of them. */

@@ -68,6 +68,13 @@ export class Phones {
     return { state: this.#connections.state, phones: [...phones.values()] };
   }
 
+  /** The list, once it is known which card each folder holds. */
+  async identified(): Promise<PhoneList> {
+    this.list();
+    await Promise.all(this.#identifying.values());
+    return this.list();
+  }
+
   /** Follows adb's connections from now on. Until then, every adb phone counts as unplugged. */
   watch(): Promise<Bridge> {
     this.#bridge ??= import('../phone/adb/bridge.ts').then(({ createBridge }) => {

@@ -41,7 +41,7 @@ export class Plans {
     return this.#current.get(phoneId, async () => {
       const plan = await this.make(phoneId, { goal: 'sync' });
       const madeAt = Date.now();
-      this.#parts.events.emit('planned', plan, madeAt);
+      this.#parts.events.emit('planned', plan);
       return { id: randomUUID(), madeAt, plan, diff: new Diff(plan) };
     });
   }

@@ -18,7 +18,6 @@ import { Pictures } from './pictures/pictures.ts';
 import { Plans } from './plans.ts';
 import { Runs } from './runs.ts';
 import { Session } from './session.ts';
-import { Snapshots } from './status/snapshots.ts';
 import { SafetyStatus } from './status/status.ts';
 
 export interface ServiceOptions {
@@ -63,13 +62,12 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
   const maintenance = new Maintenance({ events, log, session });
   const phones = new Phones({ events, log, session, activeRuns });
   const pictures = new Pictures({ events, session, phones }, cacheDir ?? join(dir, 'window', 'pictures'));
-  const gallery = new Gallery({ session, phones });
+  const gallery = new Gallery({ session });
   const plans = new Plans({ events, session, phones, pictures });
   const albums = new PhoneAlbums({ events, session, activeRuns, phones, plans, pictures, gallery });
   const runs = new Runs({ events, session, activeRuns, phones });
-  const snapshots = new Snapshots({ events, log, session, albums });
+  const status = new SafetyStatus({ events, log, session, phones }, access);
 
-  if (access === 'write') events.on('planned', (plan, madeAt) => snapshots.record(plan, madeAt));
   if (desktop) {
     events.on('changed', (topics) => void desktop.changed(topics));
     events.on('notice', (notice) => {
@@ -90,8 +88,8 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     activeRuns,
     gallery,
     pictures,
-    status: new SafetyStatus({ log, session, phones, gallery, snapshots }, access),
-    trash: new Trash(session),
+    status,
+    trash: new Trash(session, status),
     repairs: new Repairs({ events, session, maintenance, phones }),
     desktop() {
       if (desktop) return desktop;

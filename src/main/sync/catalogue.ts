@@ -6,7 +6,7 @@ import {
   type Version,
   type VersionState,
 } from '../../shared/photo.ts';
-import type { Outline, SavedPhotos } from '../db/photos.ts';
+import type { Outline, SavedPhotos, VersionRow } from '../db/photos.ts';
 
 /** A preview that a path is known to have held. */
 export interface FormerPreview {
@@ -115,7 +115,17 @@ export class Catalogue {
     }
   }
 
-  /** Every pin, in the same way. */
+  /** Of every version, once, with no photo read. */
+  versionRows(): VersionRow[] {
+    const rows = this.#saved?.versionRows().filter(({ id }) => !this.#byVersion.has(id)) ?? [];
+    for (const { photo, version } of this.#byVersion.values()) {
+      const { id, sha256, size, state, damaged } = version;
+      rows.push({ id, sha256, size, state, damaged, album: photo.album });
+    }
+    return rows;
+  }
+
+  /** Every pin, some more than once. */
   *pins(): Iterable<Pin> {
     yield* this.#saved?.pins() ?? [];
     for (const { version } of this.#byVersion.values()) yield* version.pins;

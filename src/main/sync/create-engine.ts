@@ -24,15 +24,21 @@ import { normalisePath } from './paths.ts';
 import type { Phone } from './phone.ts';
 import type { FullPlan } from './planning.ts';
 import { rescue } from './rescue.ts';
+import { lastOriginalsAmong, placesOf } from './status/places.ts';
+import { recordingReads } from './status/read-backs.ts';
+import { SizeCheck } from './status/sizes.ts';
+import { statusOf } from './status/status.ts';
 
 export type EngineParts = Omit<Context, 'follower' | 'copies'> & { copyList?: CopyList };
 
 export function createEngine(parts: EngineParts, cursors: CursorStore = parts.index.libraries): Engine {
-  const { index, library, media, sources } = parts;
+  const { index, media, sources } = parts;
+  const library = recordingReads(parts);
   const follower = new Follower(library, cursors, sources);
-  const copies = new Copies({ ...parts, follower }, parts.copyList ?? NO_COPIES);
-  const context: Context = { ...parts, follower, copies };
+  const copies = new Copies({ ...parts, library, follower }, parts.copyList ?? NO_COPIES);
+  const context: Context = { ...parts, library, follower, copies };
   const runs = new Runs(context);
+  const sizes = new SizeCheck(context);
   const { compare } = new Intl.Collator('en', { numeric: true });
 
   return {
@@ -53,6 +59,11 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     },
     resume: (phone, runId) => runs.resume(phone, runId),
     confirmMissing: (phone, album) => confirmMissing(context, runs, phone, normalisePath(album)),
+
+    status: (request) => statusOf(context, runs, sizes, request),
+    placesOf: (versions, surroundings) => placesOf(context, sizes, versions, surroundings),
+    lastOriginals: async (trashed, surroundings) =>
+      lastOriginalsAmong(trashed, await placesOf(context, sizes, trashed, surroundings)),
 
     catalogue: () => follower.refresh(),
     async photos() {

@@ -14,12 +14,16 @@ import type { Mending } from '../../shared/mending.ts';
 import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
+import type { Place, Status } from '../../shared/status.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Copies } from './copies/copies.ts';
 import type { Library } from './library.ts';
 import type { MendOptions } from './mend/mend.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
+import type { FreshLook } from './status/look.ts';
+import type { LastOriginals } from './status/places.ts';
+import type { StatusRequest, Surroundings } from './status/surroundings.ts';
 
 /** Stays in the process that made it, because its actions have private fields. */
 export interface Plan {
@@ -30,6 +34,8 @@ export interface Plan {
   entries: readonly Entry[];
   left: readonly Left[];
   warnings: readonly Warning[];
+  /** Of a `sync` plan, before it is applied: what to remember of the phone for when it is unplugged. */
+  look(): FreshLook;
   /** Of the whole phone, for any `sync` request, even a narrowed one. */
   coverage: Coverage | null;
 }
@@ -65,6 +71,13 @@ export interface Engine {
   resume(phone: Phone, runId: string): Promise<Run>;
   /** Lifts a `mass-disappearance` hold: the files missing now are offered for the trash from now on. */
   confirmMissing(phone: Phone, album: string): Promise<void>;
+
+  /** Whether everything is safe, from a fresh look at every place. Rejects if the library is away. */
+  status(request: StatusRequest): Promise<Status>;
+  /** For each version, where its content is now. */
+  placesOf(versions: readonly Copy[], surroundings: Surroundings): Promise<Place[][]>;
+  /** Those of these trashed versions that a purge would leave nowhere. */
+  lastOriginals(trashed: readonly Copy[], surroundings: Surroundings): Promise<LastOriginals>;
 
   /** Every photo. After a full reconciliation it is another object. */
   catalogue(): Promise<Catalogue>;

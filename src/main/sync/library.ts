@@ -64,6 +64,15 @@ export interface LibraryContent extends LibraryInfo {
    */
   read(versionId: string): AsyncIterable<Uint8Array>;
 
+  /**
+   * Throws `damaged`, and marks the version so, unless its file is in storage at this size. Reads as little as
+   * the library allows.
+   */
+  checkSize(versionId: string, size: number): Promise<void>;
+
+  /** Where one pass can tell: the versions whose files are in storage at their size. Null where it cannot. */
+  listPresent?(): Promise<Set<string> | null>;
+
   /** Lends the whole version to a decoder, unverified and without a copy where storage allows. */
   borrow<T>(versionId: string, use: (content: Content) => Promise<T>): Promise<T>;
 

@@ -15,6 +15,7 @@ import { plan } from './plan/planner.ts';
 import { addProtectionCosts, reportOffPhone } from './protection.ts';
 import { normalised } from './request.ts';
 import { takeSnapshots } from './scan/snapshots.ts';
+import { lookOf } from './status/look.ts';
 
 export interface FullPlan extends Plan {
   request: PlanRequest;
@@ -64,7 +65,11 @@ export async function makePlan(
     ...(await new FreeSpace(phone).warnings(planned.actions)),
     ...(await addProtectionCosts(context, planned.actions)),
   ];
-  return {
+  const whole: FullPlan = {
+    look() {
+      if (!coverage) throw new Error('Only a sync plan looks at the whole phone');
+      return lookOf(index.assets, snapshots, { ...planned, warnings: whole.warnings, coverage });
+    },
     get entries() {
       return entries();
     },
@@ -78,6 +83,7 @@ export async function makePlan(
     massMissing: indexUpdates?.massMissing,
     strays: snapshots.phone.albums.flatMap((album) => album.strays),
   };
+  return whole;
 }
 
 function updateIndex(index: Index, indexUpdates: IndexUpdates): void {

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Tally } from '../../shared/ipc/call.ts';
-import type { PhoneSafety } from '../../shared/ipc/photos.ts';
+import type { PhoneStatus } from '../../shared/status.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 
 /** Where a phone's originals are, as a bar and in numbers. */
-export function Figures(safety: PhoneSafety): ReactNode {
-  const { phoneOnly, both, libraryOnly, previews, freeable } = safety;
+export function Figures(status: PhoneStatus): ReactNode {
+  const { phoneOnly, both, libraryOnly, previews, freeable } = status;
   const shares = Object.entries({ phone: phoneOnly.count, both: both.count, library: libraryOnly.count });
   return (
     <>
@@ -16,7 +16,7 @@ export function Figures(safety: PhoneSafety): ReactNode {
         )}
       </div>
       <dl className="figures">
-        <Figure place="phone" label="Only on the phone" {...phoneOnlyFigure(safety)} />
+        <Figure place="phone" label="Only on the phone" {...phoneOnlyFigure(status)} />
         <Figure place="both" label="In both" value={formatNumber(both.count)} detail={sizeOf(both)} />
         <Figure
           place="library"
@@ -43,10 +43,9 @@ interface FigureValue {
   detail: string;
 }
 
-/** An unchecked album may hold anything, so the count is then a lower bound. */
-function phoneOnlyFigure({ phoneOnly: { count, size }, unchecked }: PhoneSafety): FigureValue {
-  if (unchecked.length === 0)
-    return { value: formatNumber(count), detail: count > 0 ? formatSize(size) : 'in linked albums' };
+/** An unchecked folder may hold anything, so the count is then a lower bound. */
+function phoneOnlyFigure({ phoneOnly: { count, size }, complete }: PhoneStatus): FigureValue {
+  if (complete) return { value: formatNumber(count), detail: sizeOf({ count, size }) };
   if (count === 0) return { value: 'Unknown', detail: 'until it is checked' };
   return { value: `${formatNumber(count)} or more`, detail: formatSize(size) };
 }

@@ -1,50 +1,76 @@
 import './home.css';
-import { useQueries } from '@tanstack/react-query';
-import type { ReactNode } from 'react';
-import type { Status } from '../../shared/ipc/app.ts';
+import { RefreshCw } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Status as AppStatus } from '../../shared/ipc/app.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
-import type { Safety } from '../../shared/ipc/photos.ts';
-import type { PhoneReport } from '../../shared/standing.ts';
+import type { Figures, Status } from '../../shared/status.ts';
 import { Button } from '../components/button.tsx';
 import { Page } from '../components/page.tsx';
 import { Loaded, ToneIcon } from '../components/states.tsx';
-import { question, useAnswer } from '../lib/calls.ts';
-import { formatFailure } from '../lib/format.ts';
+import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
+import { Issues } from './issues.tsx';
 import { LibraryCard } from './library-card.tsx';
 import { useMinutes } from './parts.tsx';
 import { PhoneCard } from './phone-card.tsx';
 import { STANDINGS } from './standings.ts';
-import { STILL_CHECKING, verdictOf } from './verdict.ts';
+import { STILL_CHECKING, SYNCING, verdictOf } from './verdict.ts';
 
-export function HomeScreen({ place }: { place: Status['library'] }): ReactNode {
-  // Asked again now and then, since another computer may be using the library.
-  const safety = useAnswer('safety.overview', undefined, { refetchInterval: 120_000 });
-  const last = useAnswer('safety.last', undefined, { enabled: safety.isPending }).data ?? undefined;
+const SHORTEST_PAUSE = 3000;
+const LONGEST_PAUSE = 60_000;
+/** Between two looks it rests this many times as long as one takes. */
+const REST = 3;
+
+export function HomeScreen({ place }: { place: AppStatus['library'] }): ReactNode {
+  const [askedAt, setAskedAt] = useState(Date.now);
+  const answer = useAnswer('safety.status', undefined, {
+    refetchOnMount: 'always',
+    refetchOnWindowFocus: 'always',
+    refetchInterval({ state: { data, dataUpdatedAt } }) {
+      const took = data ? dataUpdatedAt - data.checkedAt : 0;
+      return Math.min(Math.max(took * REST, SHORTEST_PAUSE), LONGEST_PAUSE);
+    },
+  });
+  const checkAgain = useCommand('safety.checkAgain');
+  const last = useAnswer('safety.last', undefined, { enabled: answer.isPending }).data ?? undefined;
   const phones = useAnswer('phones.list', undefined).data?.phones;
+
+  const isUnseen = ({ id, state }: PhoneView): boolean =>
+    state === 'ready' && !answer.data?.phones.some((phone) => phone.id === id && phone.current);
+  // An answer from before the screen was opened, the button was pressed or a phone came is not given.
+  const isOld =
+    answer.dataUpdatedAt < askedAt || (answer.isFetching && answer.data?.safe && phones?.some(isUnseen));
+  const status = isOld || answer.isError ? undefined : answer.data;
+  const onCheck = (): void => {
+    setAskedAt(Date.now());
+    checkAgain.mutate(undefined);
+  };
   return (
     <Page title="Is everything safe?" narrow="wide">
-      <Loaded answer={{ ...safety, data: safety.data ?? last }} label="Opening your library…">
-        {(data) =>
-          phones && <Answer safety={data} current={safety.isSuccess} phones={phones} place={place} />
-        }
+      <Loaded
+        answer={{ ...answer, data: answer.isError ? undefined : (answer.data ?? last) }}
+        label="Checking…"
+      >
+        {(figures: Figures) => phones && <Answer {...{ figures, status, phones, place, onCheck }} />}
       </Loaded>
     </Page>
   );
 }
 
 interface AnswerProps {
-  safety: Safety;
-  /** False while the figures are the cached ones from last time. */
-  current: boolean;
+  figures: Figures;
+  /** Undefined while the figures are those of last time. */
+  status: Status | undefined;
   phones: PhoneView[];
-  place: Status['library'];
+  place: AppStatus['library'];
+  onCheck(): void;
 }
 
-function Answer({ safety, current, phones, place }: AnswerProps): ReactNode {
+function Answer({ figures, status, phones, place, onCheck }: AnswerProps): ReactNode {
   useMinutes();
-  const reports = useReports(safety, current, phones);
-  const { standing, title, text } = current ? verdictOf(reports, safety.library) : STILL_CHECKING;
+  const isSyncing = (useAnswer('runs.active', undefined).data?.length ?? 0) > 0;
+  const verdict = status ? verdictOf(status) : STILL_CHECKING;
+  const { standing, title, text } = isSyncing && verdict.standing !== 'lost' ? SYNCING : verdict;
   const { tone, icon } = STANDINGS[standing];
   return (
     <>
@@ -54,44 +80,23 @@ function Answer({ safety, current, phones, place }: AnswerProps): ReactNode {
           <h2>{title}</h2>
           <p>{text}</p>
         </div>
-        {phones.length === 0 && (
+        {standing === 'unlinked' ? (
           <Button variant="primary" size="large" onClick={() => go({ screen: 'connect' })}>
             Connect a phone
           </Button>
+        ) : (
+          <Button icon={RefreshCw} busy={!status} onClick={onCheck}>
+            Check again
+          </Button>
         )}
       </section>
-      {reports.map((report) => (
-        <PhoneCard key={report.phone.id} report={report} />
-      ))}
-      <LibraryCard
-        library={safety.library}
-        previews={safety.phones.reduce((sum, { previews }) => sum + previews, 0)}
-        place={place}
-      />
+      {phones.map((phone) => {
+        const its = figures.phones.find(({ id }) => id === phone.id);
+        return its && <PhoneCard key={phone.id} phone={phone} figures={its} status={status} />;
+      })}
+      <LibraryCard library={figures.library} place={place}>
+        {status && <Issues status={status} />}
+      </LibraryCard>
     </>
   );
-}
-
-/** Has each connected phone compared, and marks it as being checked until the new result arrives. */
-function useReports({ phones: safeties }: Safety, current: boolean, phones: PhoneView[]): PhoneReport[] {
-  const runs = useAnswer('runs.active', undefined).data;
-  const plans = useQueries({
-    queries: phones.map(({ id, state, albums }) => ({
-      ...question('plans.overview', { phoneId: id }),
-      enabled: state === 'ready' && albums.length > 0,
-    })),
-  });
-  return phones.flatMap((phone, position): PhoneReport | [] => {
-    const safety = safeties.find(({ phoneId }) => phoneId === phone.id);
-    if (!safety) return [];
-    const plan = phone.state === 'ready' ? plans[position] : undefined;
-    const syncing = runs?.some(({ phoneId }) => phoneId === phone.id);
-    const checking = plan?.isFetching || (plan?.isSuccess && plan.data.madeAt > (safety.checkedAt ?? 0));
-    return {
-      phone,
-      safety,
-      busy: syncing ? 'syncing' : checking || !current ? 'checking' : null,
-      problem: plan?.error ? formatFailure(plan.error) : null,
-    };
-  });
 }

@@ -1,27 +1,29 @@
+import { keepPreviousData } from '@tanstack/react-query';
 import { HardDrive } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Status } from '../../shared/ipc/app.ts';
-import type { LibrarySafety } from '../../shared/ipc/photos.ts';
+import type { Status as AppStatus } from '../../shared/ipc/app.ts';
 import { percentDone } from '../../shared/ipc/run-state.ts';
+import type { Status } from '../../shared/status.ts';
 import { Button } from '../components/button.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
-import { useCommand } from '../lib/calls.ts';
+import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
-import { useSettings } from '../lib/settings.ts';
 import { useTask } from '../settings/tasks.tsx';
-import { IssueLink, When } from './parts.tsx';
+import { When } from './parts.tsx';
+
+const NEWEST = 12;
 
 interface LibraryCardProps {
-  library: LibrarySafety;
-  place: Status['library'];
-  /** On all phones. Their originals are nowhere else. */
-  previews: number;
+  library: Status['library'];
+  place: AppStatus['library'];
+  /** Its problems and advice. */
+  children: ReactNode;
 }
 
-export function LibraryCard({ library, place, previews }: LibraryCardProps): ReactNode {
-  const { secondCopy } = useSettings();
-  const { count, size, verifiedAt, damaged, conflicts, newest } = library;
+export function LibraryCard({ library, place, children }: LibraryCardProps): ReactNode {
+  const { count = 0, size = 0, verifiedAt = null } = library ?? {};
+  const holds = count === 0 ? 'Empty' : `${formatCount(count, 'item')}, ${formatSize(size)}`;
   return (
     <section className="card home-card" aria-label="Your library">
       <header>
@@ -29,46 +31,42 @@ export function LibraryCard({ library, place, previews }: LibraryCardProps): Rea
         <div className="grow">
           <h2>Your library</h2>
           <p className="soft small clip dotted">
-            <span>{count === 0 ? 'Empty' : `${formatCount(count, 'item')}, ${formatSize(size)}`}</span>
+            <span>{library ? holds : 'Away'}</span>
             {count > 0 && <When what="Verified" at={verifiedAt} />}
             <span title={place.location}>{placeOf(place)}</span>
           </p>
         </div>
         {count > 0 && <VerifyButton />}
       </header>
-      {count > 0 && (
-        <button
-          type="button"
-          className="newest"
-          aria-label="Browse the library"
-          onClick={() => go({ screen: 'photos' })}
-        >
-          {newest.map(({ photoId, picture, name }) => (
-            <Thumbnail key={photoId} picture={picture} name={name} />
-          ))}
-        </button>
-      )}
-      {damaged > 0 && (
-        <IssueLink tone="danger" to={{ screen: 'photos', kind: 'damaged' }}>
-          {formatCount(damaged, 'original is', 'originals are')} damaged
-        </IssueLink>
-      )}
-      {conflicts > 0 && (
-        <IssueLink tone="accent" to={{ screen: 'decisions', page: 'conflicts' }}>
-          {formatCount(conflicts, 'photo has', 'photos have')} rival edits to choose between
-        </IssueLink>
-      )}
-      {previews > 0 && !secondCopy && !place.onServer && (
-        <IssueLink tone="warning" to={{ screen: 'settings' }}>
-          {formatCount(previews, 'preview has its', 'previews have their')} only original here. Keep a second
-          copy on another disk
-        </IssueLink>
-      )}
+      {count > 0 && <Newest />}
+      {children}
     </section>
   );
 }
 
-function placeOf({ location, onServer }: Status['library']): string {
+function Newest(): ReactNode {
+  const kept = { placeholderData: keepPreviousData };
+  const listKey = useAnswer('photos.timeline', { search: '', kind: 'all' }, kept).data?.listKey ?? '';
+  const page = useAnswer(
+    'photos.page',
+    { listKey, offset: 0, limit: NEWEST },
+    { ...kept, enabled: listKey !== '' },
+  );
+  return (
+    <button
+      type="button"
+      className="newest"
+      aria-label="Browse the library"
+      onClick={() => go({ screen: 'photos' })}
+    >
+      {page.data?.items.map(({ photoId, picture, name }) => (
+        <Thumbnail key={photoId} picture={picture} name={name} />
+      ))}
+    </button>
+  );
+}
+
+function placeOf({ location, onServer }: AppStatus['library']): string {
   if (onServer) return `On ${new URL(location).host}`;
   return `In the folder ${location.split(/[\\/]/).at(-1) || location}`;
 }

@@ -8,8 +8,10 @@ import {
   ShieldCheck,
   TriangleAlert,
 } from 'lucide-react';
-import type { Standing } from '../../shared/standing.ts';
+import type { Problem, ProblemKind } from '../../shared/status.ts';
 import type { Tone } from '../components/states.tsx';
+
+export type Standing = 'lost' | 'exposed' | 'unknown' | 'busy' | 'stale' | 'unlinked' | 'safe';
 
 export const STANDINGS: Record<Standing, { label: string; tone: Tone; icon: LucideIcon }> = {
   lost: { label: 'Originals at risk', tone: 'danger', icon: TriangleAlert },
@@ -20,3 +22,18 @@ export const STANDINGS: Record<Standing, { label: string; tone: Tone; icon: Luci
   unlinked: { label: 'No album linked', tone: 'accent', icon: Link2 },
   safe: { label: 'Backed up', tone: 'good', icon: ShieldCheck },
 };
+
+const BY_KIND: Partial<Record<ProblemKind, Standing>> = {
+  'library-away': 'lost',
+  damaged: 'lost',
+  orphaned: 'lost',
+  unchecked: 'unknown',
+  unconfirmed: 'unknown',
+  stale: 'stale',
+  'no-phone': 'unlinked',
+};
+
+/** How to show a list of problems, which comes worst first. */
+export function standingOf([worst]: readonly Problem[]): Standing {
+  return worst ? (BY_KIND[worst.kind] ?? 'exposed') : 'safe';
+}

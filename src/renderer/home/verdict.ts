@@ -1,6 +1,6 @@
-import type { LibrarySafety, PhoneSafety } from '../../shared/ipc/photos.ts';
-import { type PhoneReport, type Standing, standingOf, WORST_FIRST } from '../../shared/standing.ts';
+import type { Problem, Status } from '../../shared/status.ts';
 import { formatCount, formatNames, formatRelative, formatSize } from '../lib/format.ts';
+import { type Standing, standingOf } from './standings.ts';
 
 interface Words {
   title: string;
@@ -9,79 +9,90 @@ interface Words {
 
 type Verdict = Words & { standing: Standing };
 
-/** Shown in place of a verdict on cached figures: the library may have changed, or be gone. */
+/** No answer is given on remembered figures: the library may have changed, or be gone. */
 export const STILL_CHECKING: Verdict = {
   standing: 'busy',
   title: 'Checking…',
-  text: 'Albumen is reading your library. The figures below are from last time.',
+  text: 'Albumen is looking at your phones, your library and its copies.',
 };
 
-/** Whether everything is backed up. It says yes only for what was checked, and says when. */
-export function verdictOf(reports: PhoneReport[], library: LibrarySafety): Verdict {
-  if (library.damaged > 0) {
-    return {
-      standing: 'lost',
-      title: `No: ${formatCount(library.damaged, 'original is', 'originals are')} damaged in your library`,
-      text: 'Sync a phone that still has them, or restore the library from a backup.',
-    };
+export const SYNCING: Verdict = {
+  standing: 'busy',
+  title: 'Syncing now…',
+  text: 'The answer follows when the sync has ended.',
+};
+
+const NO_PHONE: Verdict = {
+  standing: 'unlinked',
+  title: 'No phone yet',
+  text: 'Connect a phone, and this page tells you what is only on it.',
+};
+
+/** The status in a headline. It says yes only of what has been seen, and says when that was. */
+export function verdictOf(status: Status): Verdict {
+  const [worst] = status.problems;
+  if (worst?.kind === 'no-phone' || (!worst && status.phones.length === 0)) return NO_PHONE;
+  return { standing: standingOf(status.problems), ...(worst ? whyNot(worst, status) : yes(status)) };
+}
+
+function yes(status: Status): Words {
+  const unseen = lastSeen(status);
+  if (unseen) return { title: 'Yes, as of the last check', text: unseen };
+  return {
+    title: 'Yes, everything is safe',
+    text: 'Every photo and video has its original in your library, unless you left it out.',
+  };
+}
+
+function whyNot({ kind, count, message, nextStep }: Problem, status: Status): Words {
+  switch (kind) {
+    case 'library-away':
+      return { title: 'No: your library can’t be reached', text: nextStep };
+    case 'damaged':
+      return {
+        title: `No: ${formatCount(count, 'original is', 'originals are')} damaged in your library`,
+        text: nextStep,
+      };
+    case 'orphaned': {
+      const all = status.problems
+        .filter((each) => each.kind === kind)
+        .reduce((sum, each) => sum + each.count, 0);
+      return {
+        title: `No: ${formatCount(all, 'preview has', 'previews have')} no safe original`,
+        text: nextStep,
+      };
+    }
+    case 'too-few-copies':
+      return { title: 'Not yet: there are too few copies', text: message };
+    case 'unchecked':
+    case 'unconfirmed':
+      return { title: 'Albumen can’t tell yet', text: nextStep };
+    case 'stale':
+      return { title: 'It was, but that was a while ago', text: lastSeen(status) };
+    default:
+      return notBackedUp(status);
   }
-  const groups = Map.groupBy(reports, standingOf);
-  const standing = WORST_FIRST.find((each) => groups.has(each)) ?? 'unlinked';
-  return { standing, ...WORDS[standing](groups.get(standing) ?? []) };
 }
 
-const WORDS: Record<Standing, (reports: PhoneReport[]) => Words> = {
-  lost(reports) {
-    const count = sum(reports, (safety) => safety.orphaned);
-    return {
-      title: `No: ${formatCount(count, 'preview has', 'previews have')} no safe original`,
-      text: `${namesOf(reports)} kept only a small copy. Look in the trash before it is emptied.`,
-    };
-  },
-  exposed(reports) {
-    const count = sum(reports, (safety) => safety.phoneOnly.count);
-    const size = sum(reports, (safety) => safety.phoneOnly.size);
-    return {
-      title: `Not yet: ${formatCount(count, 'item is', 'items are')} not backed up`,
-      text: `${formatSize(size)} is only on ${namesOf(reports)}.`,
-    };
-  },
-  unknown: (reports) => ({
-    title: 'Albumen can’t tell yet',
-    text: `Not every linked album on ${namesOf(reports)} has been compared with your library.`,
-  }),
-  busy: (reports) => ({
-    title: reports.some(({ busy }) => busy === 'syncing') ? 'Syncing now…' : 'Checking…',
-    text: `The answer follows when Albumen has finished with ${namesOf(reports)}.`,
-  }),
-  stale: (reports) => ({ title: 'It was, but that was a while ago', text: reports.map(lastSeen).join(' ') }),
-  unlinked: (reports) =>
-    reports.length === 0
-      ? { title: 'No phone yet', text: 'Connect a phone, and this page tells you what is only on it.' }
-      : {
-          title: `Nothing on ${namesOf(reports)} is being backed up`,
-          text: 'Choose which albums to link to your library.',
-        },
-  safe(reports) {
-    const others = sum(reports, (safety) => safety.unlinked.count);
-    const caveats = reports.filter(({ phone }) => phone.state !== 'ready').map(lastSeen);
-    if (others > 0)
-      caveats.push(`${formatCount(others, 'item is', 'items are')} in albums that you have not linked.`);
-    return {
-      title: others > 0 ? 'Your linked albums are backed up' : 'Yes, all that Albumen has seen is backed up',
-      text: caveats.join(' ') || 'Every photo and video has its original in your library.',
-    };
-  },
-};
-
-function namesOf(reports: PhoneReport[]): string {
-  return formatNames(reports.map(({ phone }) => phone.name));
+function notBackedUp({ phones }: Status): Words {
+  const exposed = phones.filter(({ phoneOnly }) => phoneOnly.count > 0);
+  const total = (of: 'count' | 'size'): number =>
+    exposed.reduce((sum, { phoneOnly }) => sum + phoneOnly[of], 0);
+  const [count, size] = [total('count'), total('size')];
+  // A file that cannot be read has no known size.
+  const what = size > 0 ? `${formatSize(size)} is` : count === 1 ? 'It is' : 'They are';
+  return {
+    title: `Not yet: ${formatCount(count, 'item is', 'items are')} not backed up`,
+    text: `${what} only on ${formatNames(exposed.map(({ name }) => name))}.`,
+  };
 }
 
-function sum(reports: PhoneReport[], of: (safety: PhoneSafety) => number): number {
-  return reports.reduce((total, { safety }) => total + of(safety), 0);
-}
-
-function lastSeen({ phone, safety: { checkedAt } }: PhoneReport): string {
-  return `${phone.name} was last checked ${formatRelative(checkedAt ?? 0)}; anything newer is only on it.`;
+function lastSeen({ phones }: Status): string {
+  return phones
+    .filter(({ current }) => !current)
+    .map(
+      ({ name, checkedAt }) =>
+        `${name} was last checked ${formatRelative(checkedAt ?? 0)}; anything newer is only on it.`,
+    )
+    .join(' ');
 }

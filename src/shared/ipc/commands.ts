@@ -9,8 +9,10 @@ import type { Left, PlannedAction, Warning } from '../plan.ts';
 import type { Rebuilt } from '../rebuilt.ts';
 import type { JobReport, Progress, Summary } from '../run.ts';
 import type { Settings } from '../settings.ts';
+import type { Place, Status } from '../status.ts';
 import { type Call, call, nothing } from './call.ts';
 import type { Contract } from './contract.ts';
+import type { LastOriginals } from './decisions.ts';
 import type { CopiedOriginals, Problem } from './library.ts';
 import { linkOptions } from './phones.ts';
 
@@ -109,7 +111,11 @@ const decisions = {
   'trash.all': call(nothing).returns<{ items: TrashItem[]; spared: SparedItem[] }>(),
   'trash.allLastCopies': call(nothing).returns<TrashItem[]>(),
   'trash.restoreById': call(text).returns<Copy>(),
-  'trash.forecastAll': call(overrides).returns<{ going: number; spared: SparedItem[] }>(),
+  'trash.forecastAll': call(overrides).returns<{
+    going: number;
+    spared: SparedItem[];
+    lastOriginals: LastOriginals;
+  }>(),
   /** Deletes no more than this command's forecast showed. */
   'trash.emptyAll': call(nothing).returns<EmptiedTrash & { displaced: number; unchecked: number }>(),
   /** Sets it first, if given a number of days or null. */
@@ -147,8 +153,14 @@ const library = {
   'settings.all': call(nothing).returns<Settings & { albumsFolder: AlbumsMode | null }>(),
 };
 
+const status = {
+  /** Looks at the command's folder, or else at every phone that adb lists. */
+  'status.check': call(nothing).returns<Status>(),
+  'status.places': call(text).returns<Place[]>(),
+};
+
 /** Calls that name paths on this computer or return whole records. The page is never offered them. */
-export const commandCalls = { phones, reviews, decisions, library };
+export const commandCalls = { phones, reviews, decisions, library, status };
 
 /** The page's calls that the command line makes too. */
 export const SHARED_CALLS = {
@@ -164,6 +176,7 @@ type Calls = typeof phones &
   typeof reviews &
   typeof decisions &
   typeof library &
+  typeof status &
   Pick<Contract, keyof typeof SHARED_CALLS>;
 
 export type OnProgress = (done: number, total: number) => void;

@@ -110,6 +110,9 @@ export interface Some extends Tally {
   names: string[];
 }
 
+/** Trashed originals that are on no connected phone, and those of them whose file on a phone has changed. */
+export type LastOriginals = Record<'all' | 'changed', Some>;
+
 export interface Forecast {
   going: Some;
   /** Last copies, which are never deleted. */
@@ -202,7 +205,7 @@ export const decisionCalls = {
   'trash.put': call(z.object({ photoId: id })).returns<void>(),
   'trash.restore': call(inTrash).returns<RestoreReport>(),
   /** What `trash.empty` would do with the same input. It reads and compares files, so it can be slow. */
-  'trash.forecast': call(inTrash).returns<Forecast>(),
+  'trash.forecast': call(inTrash).returns<Forecast & { lastOriginals: LastOriginals }>(),
   'trash.empty': call(
     inTrash.extend({
       includeDisplaced: z.boolean().default(false),

@@ -46,3 +46,14 @@ export async function contentsOf(
     next: sha256s ? null : (rows[CONTENTS_AT_ONCE - 1]?.versionId ?? null),
   };
 }
+
+/** The ids of the versions on every page. */
+export async function versionIdsIn(page: (query: ContentsQuery) => Promise<Contents>): Promise<Set<string>> {
+  const ids = new Set<string>();
+  for (let after: string | null = ''; after !== null; ) {
+    const { versions, next }: Contents = await page(after ? { after } : {});
+    for (const { versionId } of versions) ids.add(versionId);
+    after = next;
+  }
+  return ids;
+}

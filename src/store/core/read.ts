@@ -121,6 +121,15 @@ export async function reread(workspace: Workspace, versionId: string): Promise<v
   if (versionOf(located.photo, versionId).damaged) await recordFinding(workspace, located, false);
 }
 
+/** Storage compares an object's size on any read, so one byte will do. Only a version that fails is read through. */
+export async function checkSize(workspace: Workspace, versionId: string): Promise<void> {
+  const { first } = await workspace.metadata.read((records) => locate(records, versionId));
+  await workspace.content.read({ ...first, size: Math.min(first.size, 1) }).catch((error: unknown) => {
+    if (!hasCode(error, 'damaged')) throw error;
+    return reread(workspace, versionId);
+  });
+}
+
 export async function borrow<T>(
   workspace: Workspace,
   versionId: string,

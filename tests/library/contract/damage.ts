@@ -20,6 +20,17 @@ import { type SetUp, testIf } from './subject.ts';
 export function damageContract(setUp: SetUp, can: Abilities) {
   const heals = can.mendByHand === null;
 
+  test.for(['missing', 'short', 'long'] as const)('%s bytes are found by their size', async (how) => {
+    const { library, damage } = await setUp();
+    const [photo, sound] = [await add(library, 'original'), await add(library, 'another')];
+    const { cursor } = await follow(library);
+    await damage(photo.versions[0], how);
+    if (library.listPresent) expect(await library.listPresent()).toEqual(new Set([sound.versionId]));
+    await library.checkSize(sound.versionId, sound.versions[0].size);
+    expect(await outcomeOf(library.checkSize(photo.versionId, photo.versions[0].size))).toBe('damaged');
+    expect((await follow(library, cursor)).photos).toMatchObject([{ versions: [{ damaged: true }] }]);
+  });
+
   test.for(['missing', 'empty', 'altered', 'short', 'long'] as const)(
     '%s bytes are found by a read, and healed where the library can',
     async (how) => {

@@ -55,8 +55,10 @@ export async function startImmich({ version, now = Date.now }: { version: 2 | 3;
     query: URLSearchParams,
   ): Reply {
     if (!url.startsWith('/api/')) return { status: 200, body: '<!doctype html><title>Immich</title>' };
-    if (!ROUTES[route]) return refusal(404, `Cannot ${route}`);
-    const [permission, handle] = ROUTES[route];
+    // Express answers HEAD with the handler for GET.
+    const found = ROUTES[route.replace(/^HEAD/, 'GET')];
+    if (!found) return refusal(404, `Cannot ${route}`);
+    const [permission, handle] = found;
     const { store, version, permissions } = immich;
     if (permission !== KEYLESS && headers['x-api-key'] !== immich.key) return refusal(401, 'Invalid API key');
     if (![KEYLESS, ANY_KEY, ...permissions].includes(permission) && !permissions.includes('all')) {
@@ -113,5 +115,8 @@ async function bodyOf(request: IncomingMessage) {
 function respond(response: ServerResponse, { status, body, headers }: Reply) {
   const isJson = typeof body !== 'string' && !Buffer.isBuffer(body);
   const type = isJson ? 'application/json' : typeof body === 'string' ? 'text/html' : 'image/jpeg';
-  response.writeHead(status, { 'content-type': type, ...headers }).end(isJson ? JSON.stringify(body) : body);
+  const length = Buffer.isBuffer(body) && { 'content-length': body.length };
+  response
+    .writeHead(status, { 'content-type': type, ...length, ...headers })
+    .end(isJson ? JSON.stringify(body) : body);
 }

@@ -110,6 +110,10 @@ export class Api {
     return this.#http.download(`/assets/${id}/original`);
   }
 
+  sizeOfOriginal(id: string): Promise<number | null> {
+    return this.#http.sizeOf(`/assets/${id}/original`);
+  }
+
   /** Null until Immich has made it. */
   async thumbnail(id: string): Promise<Uint8Array | null> {
     try {

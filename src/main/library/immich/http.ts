@@ -14,7 +14,7 @@ export interface Payload {
 }
 
 export interface Call {
-  method: 'GET' | 'POST' | 'PUT' | 'DELETE';
+  method: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'DELETE';
   path: string;
   json?: unknown;
   payload?: Payload;
@@ -88,6 +88,13 @@ export class Http {
     } finally {
       response.destroy();
     }
+  }
+
+  /** The size of what `download` would give. Null if the answer does not say. */
+  async sizeOf(path: string): Promise<number | null> {
+    const { headers } = (await this.#send({ method: 'HEAD', path }, TIMEOUTS.call)).resume();
+    const isFile = !headers['content-type']?.startsWith('text/html') && 'content-length' in headers;
+    return isFile ? Number(headers['content-length']) : null;
   }
 
   close(): void {

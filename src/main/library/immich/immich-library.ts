@@ -14,7 +14,7 @@ import * as edits from './edits.ts';
 import { changes } from './feed.ts';
 import { Http } from './http.ts';
 import { type LocalDb, openLocalDb } from './local-db.ts';
-import { HOW_TO_REPAIR, read, recheckDamaged, verify } from './read.ts';
+import { checkSize, HOW_TO_REPAIR, read, recheckDamaged, verify } from './read.ts';
 import { recordDigests } from './refresh.ts';
 import { NEW_KEY } from './refusals.ts';
 import type { Session } from './session.ts';
@@ -121,6 +121,7 @@ function methodsOf(session: Session): Omit<Library, keyof LibraryInfo | 'close'>
     stage: (bytes, size) => stage(session, bytes, size),
     receipt: (operationId) => receipt(session, operationId),
     read: (versionId) => read(session, versionId),
+    checkSize: (versionId, size) => checkSize(session, versionId, size),
     borrow: (versionId, use) => session.spool.lend(read(session, versionId), use),
     thumbnail: (versionId) => session.api.thumbnail(versionId),
     recognise: async (digests) => recordDigests(session, digests),

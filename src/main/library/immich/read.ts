@@ -68,6 +68,13 @@ export async function reread(session: Session, versionId: string): Promise<void>
   for await (const _ of read(session, versionId));
 }
 
+/** Any answer but the right size is settled by reading the file. */
+export async function checkSize(session: Session, versionId: string, size: number): Promise<void> {
+  // A refusal of HEAD has no body to say why.
+  const found = await session.api.sizeOfOriginal(versionId).catch(() => null);
+  if (found !== size) await reread(session, versionId);
+}
+
 export async function verify(
   session: Session,
   onProgress?: (done: number, total: number) => void,

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
 import type { Verification } from '../../../shared/library.ts';
 import { searchVisibleFiles } from '../../../store/albums/file-search.ts';
+import { contentsOf, versionIdsIn } from '../../../store/backup/contents.ts';
 import type { Staged } from '../../../store/core/commit.ts';
 import { openFolder } from '../../../store/disk/folder-storage.ts';
 import { Volume } from '../../../store/disk/volume.ts';
@@ -37,6 +38,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
   return {
     ...library,
     storage,
+    listPresent: () => versionIdsIn((query) => contentsOf(storage.database, own, query)),
     capabilities: { ...library.capabilities, hashesWhileStaging: true },
     visibleFiles: () => ({
       find: searchVisibleFiles(location),

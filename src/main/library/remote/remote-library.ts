@@ -4,6 +4,7 @@ import { LIMITS } from '../../../server/protocol/limits.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
 import { receivedPhoto, receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { hasCode } from '../../../shared/errors.ts';
+import { versionIdsIn } from '../../../store/backup/contents.ts';
 import { batches } from '../../../store/core/purge.ts';
 import { verifyEach } from '../../../store/core/verify.ts';
 import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
@@ -47,7 +48,8 @@ function unlessOlderServer(error: unknown): undefined {
   return undefined;
 }
 
-function libraryOn(client: Client, spool: Spool, { id, role, waitingEdits }: Output<'library'>): Library {
+function libraryOn(client: Client, spool: Spool, membership: Output<'library'>): Library {
+  const { id, role, waitingEdits, takesCopies } = membership;
   const done = async (call: Promise<unknown>): Promise<void> => void (await call);
   const changes: Library['changes'] = async (cursor) => {
     const page = await client.call('changes', { cursor: cursor ?? undefined });
@@ -73,6 +75,9 @@ function libraryOn(client: Client, spool: Spool, { id, role, waitingEdits }: Out
     read: (id) => download(client, id),
     slice: async (id, start, end) =>
       start < end ? buffer(download(client, id, start, end)) : Buffer.alloc(0),
+    // The server reads the last block to send its last byte, and compares the file's size as it does.
+    checkSize: (id, size) => done(buffer(download(client, id, Math.max(size - 1, 0)))),
+    listPresent: async () => (takesCopies ? versionIdsIn((query) => client.call('contents', query)) : null),
     borrow: (id, use) => spool.lend(download(client, id), use),
     thumbnail: (id) => thumbnail(client, id),
     move: (id, from, to) => done(client.call('move', { id, from, to })),

@@ -6,6 +6,7 @@ import type { Copy } from '../../../shared/photo.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { resolvable } from '../decisions/quarantine.ts';
 import { type Command, earlier } from './command.ts';
+import { withReach } from './status.ts';
 
 export function decisionHandlers(command: Command): Handlers<typeof commandCalls.decisions> {
   const engine = (): Promise<Engine> => command.engine();
@@ -53,7 +54,10 @@ export function decisionHandlers(command: Command): Handlers<typeof commandCalls
       const overridden =
         (overrides.includeDisplaced ? displaced.length : 0) +
         (overrides.includeUnchecked ? unchecked.length : 0);
-      return { going: going.length + overridden, spared: [...displaced, ...unchecked] };
+      const lastOriginals = await withReach(command, (reach) =>
+        command.service.status.lastOriginals(going, reach),
+      );
+      return { going: going.length + overridden, spared: [...displaced, ...unchecked], lastOriginals };
     },
     'trash.emptyAll': async () => (await engine()).trash.empty(...earlier(shown)),
     'trash.retention': async (days) => {

@@ -16,6 +16,7 @@ import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
 import type { Session } from '../session.ts';
+import type { SafetyStatus } from '../status/status.ts';
 import { KeyedList } from './keyed-list.ts';
 import { NAMED, reportOf } from './report.ts';
 import { versionSide } from './sides.ts';
@@ -25,8 +26,10 @@ export class Trash {
   /** By engine: what the dialog last showed, which is the most that emptying those items may delete. */
   readonly #lastForecast = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
   readonly #session: Session;
+  readonly #status: SafetyStatus;
 
-  constructor(session: Session) {
+  constructor(session: Session, status: SafetyStatus) {
+    this.#status = status;
     this.#session = session;
   }
 
@@ -55,12 +58,12 @@ export class Trash {
     );
   }
 
-  async forecast(which: InTrash): Promise<Forecast> {
+  async forecast(which: InTrash): Promise<OutputOf<'trash.forecast'>> {
     const engine = await this.#session.engine();
     const items = await pickTrashed(engine, which);
     const forecast = await engine.trash.forecast(items);
     this.#lastForecast.set(engine, { key: keyOf(items), forecast });
-    return viewForecast(forecast);
+    return { ...viewForecast(forecast), lastOriginals: await this.#status.lastOriginals(forecast.going) };
   }
 
   empty(which: InTrash, overrides: Overrides): Promise<OutputOf<'trash.empty'>> {

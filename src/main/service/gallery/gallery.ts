@@ -4,7 +4,6 @@ import { AlbumenError } from '../../../shared/errors.ts';
 import type {
   ChosenPhotos,
   LibraryAlbum,
-  PhoneCopy,
   PhotoDetails,
   PhotoQuery,
   PhotoRow,
@@ -14,7 +13,6 @@ import { versionPicture } from '../../../shared/ipc/pictures.ts';
 import { albumsOf, headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Catalogue } from '../../sync/catalogue.ts';
 import { pickRanges, tally } from '../lists.ts';
-import type { Phones } from '../phones.ts';
 import type { Session } from '../session.ts';
 
 interface Sorted {
@@ -26,7 +24,6 @@ interface Sorted {
 
 interface Parts {
   session: Session;
-  phones: Phones;
 }
 
 /** The library arranged for browsing. It is sorted once for each state of the library. */
@@ -91,21 +88,10 @@ export class Gallery {
     return [...new Set(photos.map((photo) => photo.album))];
   }
 
-  /** A photo, with every file that stands for one of its versions on a phone this computer knows. */
   async details(photoId: string): Promise<PhotoDetails> {
-    const { session, phones } = this.#parts;
-    const engine = await session.engine();
+    const engine = await this.#parts.session.engine();
     const photo = await engine.photo(photoId);
-    const known = [...session.home.albums.phones(), ...phones.list().phones];
-    const names = new Map(known.map(({ id, name }) => [id, name]));
-    const copies = [...new Set(photo.versions.map(({ sha256 }) => sha256))]
-      .flatMap((identity) => session.home.assets.withIdentity(identity))
-      .map(({ phoneId, path, size, identity, previewSha256 }): PhoneCopy => {
-        const current = identity === headOf(photo).sha256;
-        const holds = previewSha256 ? 'preview' : current ? 'original' : 'other-version';
-        return { phoneName: names.get(phoneId) ?? phoneId, path, size, holds };
-      });
-    return { photo, copies, inFolder: isLive(photo) && engine.library.fileOf !== undefined };
+    return { photo, inFolder: isLive(photo) && engine.library.fileOf !== undefined };
   }
 
   async fileOf(photoId: string): Promise<string> {

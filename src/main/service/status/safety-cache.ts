@@ -2,12 +2,34 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { explain } from '../../../shared/errors.ts';
-import { type Safety, safetySchema } from '../../../shared/ipc/photos.ts';
+import type { Figures } from '../../../shared/status.ts';
 import { readJson } from '../home/json-file.ts';
 import type { Log } from '../log.ts';
 import type { Session } from '../session.ts';
 
-const fileSchema = z.object({ format: z.literal(1), location: z.string(), safety: safetySchema });
+const [number, time] = [z.number(), z.number().nullable()];
+const tally = z.object({ count: number, size: number });
+const phone = z.object({
+  id: z.string(),
+  name: z.string(),
+  checkedAt: time,
+  syncedAt: time,
+  complete: z.boolean(),
+  phoneOnly: tally,
+  both: tally,
+  libraryOnly: tally,
+  previews: number,
+  freeable: number,
+});
+const fileSchema = z.object({
+  format: z.literal(2),
+  library: tally.extend({ location: z.string(), verifiedAt: time }),
+  location: z.string(),
+  phones: z.array(phone),
+});
+
+/** Home asks every few seconds, and the file is not rewritten for that. */
+const MINUTE = 60_000;
 
 interface Parts {
   log: Log;
@@ -24,17 +46,22 @@ export class SafetyCache {
   }
 
   /** Null once the library has answered, since current figures are then quick to get. */
-  read(): Safety | null {
+  read(): Figures | null {
     if (this.#latest) return null;
     const saved = readJson(this.#file, fileSchema);
-    return saved?.location === this.#location ? saved.safety : null;
+    if (saved?.location !== this.#location) return null;
+    const phones = saved.phones.map((each) => ({ ...each, current: false, actions: 0 }));
+    return { library: saved.library, phones };
   }
 
-  write(safety: Safety): void {
-    const saved: z.infer<typeof fileSchema> = { format: 1, location: this.#location, safety };
+  write({ library, phones }: Figures): void {
+    const saved = { format: 2, location: this.#location, library, phones };
     const json = JSON.stringify(saved);
-    if (json === this.#latest) return;
-    this.#latest = json;
+    const toTheMinute = JSON.stringify(saved, (key, value) =>
+      key === 'checkedAt' ? Math.floor(value / MINUTE) : value,
+    );
+    if (toTheMinute === this.#latest) return;
+    this.#latest = toTheMinute;
     try {
       writeFileAtomic.sync(this.#file, json, { fsync: false });
     } catch (error) {

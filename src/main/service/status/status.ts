@@ -1,136 +1,163 @@
-import type { PhoneSafety, Safety } from '../../../shared/ipc/photos.ts';
-import { albumsOf, headOf } from '../../../shared/photo.ts';
-import { type Catalogue, isSafe } from '../../sync/catalogue.ts';
-import { previewNameOf } from '../../sync/names.ts';
-import { folderOf } from '../../sync/paths.ts';
-import { freedBy } from '../../sync/plan/offload.ts';
-import type { Gallery } from '../gallery/gallery.ts';
-import { rowOf } from '../gallery/gallery.ts';
+import { coalesce } from '../../../common/coalesce.ts';
+import { hasCode } from '../../../shared/errors.ts';
+import type { LastOriginals, Some } from '../../../shared/ipc/decisions.ts';
+import type { PhoneView } from '../../../shared/ipc/phones.ts';
+import { type Copy, headOf } from '../../../shared/photo.ts';
+import type { Figures, Place, Status } from '../../../shared/status.ts';
+import { statusFrom } from '../../../shared/status-words.ts';
+import { notReady } from '../../phone/failures.ts';
+import type { Engine } from '../../sync/engine.ts';
+import type { Look } from '../../sync/status/look.ts';
+import type { KnownPhone, Surroundings } from '../../sync/status/surroundings.ts';
+import { NAMED } from '../decisions/report.ts';
+import type { Events } from '../events.ts';
 import type { Access } from '../home/lock.ts';
 import { tally } from '../lists.ts';
 import type { Log } from '../log.ts';
 import type { Phones } from '../phones.ts';
 import type { Session } from '../session.ts';
+import { Looks } from './looks.ts';
 import { SafetyCache } from './safety-cache.ts';
-import { filesOf, type KnownFile, type Snapshot } from './snapshot.ts';
-import type { Snapshots } from './snapshots.ts';
 
-const NEWEST = 12;
+/** For how long Home, which asks every few seconds, goes by size checks that take a request each. */
+const SIZE_CHECKS_STAND = 10 * 60_000;
 
 interface Parts {
+  events: Events;
   log: Log;
   session: Session;
   phones: Phones;
-  gallery: Gallery;
-  snapshots: Snapshots;
 }
 
-/** Where every original is. Touches no phone, so it answers as quickly for one that is unplugged. */
+/** A command's own connections and library, in place of the window's. */
+export interface Reach {
+  connected: Omit<KnownPhone, 'earlier'>[];
+  engine(): Promise<Engine>;
+}
+
+/** Asks the engine where originals are, for both fronts. */
 export class SafetyStatus {
   readonly #parts: Parts;
   readonly #access: Access;
   readonly #cache: SafetyCache;
+  readonly #looks: Looks;
+  readonly #update = coalesce(() => this.#lookAgain());
+  #latest: Status | undefined;
+  #thorough = false;
 
   constructor(parts: Parts, access: Access) {
     this.#parts = parts;
     this.#access = access;
     this.#cache = new SafetyCache(parts);
+    this.#looks = new Looks(parts);
+    parts.events.on('planned', (plan) => this.#remember(plan.phoneId, plan.look().look));
   }
 
-  async current(): Promise<Safety> {
-    const safety = await safetyOf(this.#parts);
-    if (this.#access === 'write') this.#cache.write(safety);
-    return safety;
+  /** For Home. Calls that overlap share one look. */
+  async current(): Promise<Status> {
+    await this.#update();
+    return this.#latest as Status;
+  }
+
+  /** The next answer goes by no earlier check. */
+  checkAgain(): void {
+    this.#thorough = true;
+    this.#parts.events.changed('safety');
   }
 
   /** From the last launch, until `current` has answered. */
-  cached(): Safety | null {
+  cached(): Figures | null {
     return this.#cache.read();
   }
-}
 
-async function safetyOf({ session, phones, gallery, snapshots }: Parts): Promise<Safety> {
-  const { home } = session;
-  const engine = await session.engine();
-  const photos = await gallery.photos();
-  const catalogue = await engine.catalogue();
-  const quarantine = await engine.quarantine.list();
+  /** A library that is away is an answer, and no error. */
+  async check(reach?: Reach, maxAge = 0): Promise<Status> {
+    try {
+      const engine = await (reach ?? this.#parts.session).engine();
+      const onLook = (phoneId: string, look: Look): void => this.#remember(phoneId, look);
+      return await engine.status({ ...(await this.#surroundings(reach)), maxAge, onLook });
+    } catch (error) {
+      if (!hasCode(error, 'library-unavailable', 'transient')) throw error;
+      const checkedAt = Date.now();
+      const { location: place } = this.#parts.session.home.libraryLocation();
+      const away = {
+        kind: 'library-away',
+        count: 1,
+        seenAt: checkedAt,
+        place,
+        detail: error.message,
+      } as const;
+      return statusFrom({ problems: [away], advice: [] }, { checkedAt, library: null, phones: [] });
+    }
+  }
 
-  const seen = phones.list().phones.map(({ id: phoneId, albums }) => {
-    const snapshot = snapshots.of(phoneId);
-    return { phoneId, albums, snapshot, files: filesOf(home.assets.of(phoneId), snapshot) };
-  });
-  const onSomePhone = new Set(
-    seen.flatMap(({ files }) => files.filter((file) => !file.preview).map((file) => file.identity)),
-  );
-  const libraryOnly = photos.filter(
-    (photo) => !headOf(photo).damaged && !onSomePhone.has(headOf(photo).sha256),
-  );
+  /** Of the photo's current original. */
+  async placesOf(photoId: string, reach?: Reach): Promise<Place[]> {
+    const engine = await (reach ?? this.#parts.session).engine();
+    const photo = await engine.photo(photoId);
+    const [places = []] = await engine.placesOf(
+      [{ photo, version: headOf(photo) }],
+      await this.#surroundings(reach),
+    );
+    return places;
+  }
 
-  function ofPhone({ phoneId, albums, snapshot, files }: (typeof seen)[number]): PhoneSafety {
-    const linked = new Set(albums.map(({ path }) => path));
-    const wanted = new Set(albums.map(({ libraryAlbum }) => libraryAlbum));
-    const inLinked = files.filter(({ path }) => linked.has(folderOf(path)));
+  /** Those of these trashed versions that a purge would leave nowhere. */
+  async lastOriginals(trashed: readonly Copy[], reach?: Reach): Promise<LastOriginals> {
+    const engine = await (reach ?? this.#parts.session).engine();
+    const { all, changed } = await engine.lastOriginals(trashed, await this.#surroundings(reach));
+    const some = (copies: Copy[]): Some => ({
+      ...tally(copies.map(({ version }) => version)),
+      names: copies.slice(0, NAMED).map(({ photo }) => photo.name),
+    });
+    return { all: some(all), changed: some(changed) };
+  }
+
+  async #lookAgain(): Promise<void> {
+    const { events } = this.#parts;
+    const maxAge = this.#thorough ? 0 : SIZE_CHECKS_STAND;
+    this.#thorough = false;
+    const [before, status] = [this.#latest, await this.check(undefined, maxAge)];
+    this.#latest = status;
+    if (this.#access === 'write' && status.library) this.#cache.write(status);
+    if (before && summaryOf(before) === summaryOf(status)) return;
+    // The other screens must not contradict Home.
+    for (const { id, current } of status.phones) if (current) events.emit('phoneChanged', id);
+    events.changed('plans', 'albums', 'photos', 'replacements');
+  }
+
+  #remember(phoneId: string, look: Look): void {
+    if (this.#access === 'write') this.#looks.save(phoneId, look);
+  }
+
+  async #surroundings(reach: Reach | undefined): Promise<Surroundings> {
+    const { phones, session } = this.#parts;
+    const listed = (await phones.identified()).phones.map((view): KnownPhone => {
+      const { id, name, kind, state } = view;
+      const info = { id, name, kind };
+      if (reach && kind === 'adb') return { info };
+      return state === 'ready'
+        ? { info, use: (work) => phones.use(id, work) }
+        : { info, obstacle: why(state) };
+    });
+    const byId = new Map([...listed, ...(reach?.connected ?? [])].map((phone) => [phone.info.id, phone]));
     return {
-      phoneId,
-      syncedAt: home.activity.lastFinished(phoneId),
-      held: quarantine.filter((item) => item.phoneId === phoneId).length,
-      libraryOnly: tally(
-        libraryOnly.filter((photo) => albumsOf(photo).some((album) => wanted.has(album))).map(headOf),
-      ),
-      ...countByPlace(inLinked, catalogue, home.settings().previewEdge),
-      ...coverage(linked, snapshot),
+      phones: [...byId.values()].map((phone) => ({ ...phone, earlier: this.#looks.of(phone.info.id) })),
+      verifiedAt: session.home.maintenanceTimes.read().verifiedAt ?? null,
     };
   }
-
-  return {
-    phones: seen.map(ofPhone),
-    library: {
-      ...tally(photos.map(headOf)),
-      verifiedAt: home.maintenanceTimes.read().verifiedAt ?? null,
-      damaged: photos.filter((photo) => headOf(photo).damaged).length,
-      conflicts: (await engine.conflicts()).length,
-      newest: photos.slice(0, NEWEST).map(rowOf),
-    },
-  };
 }
 
-function countByPlace(
-  files: KnownFile[],
-  catalogue: Catalogue,
-  previewEdge: number,
-): Pick<PhoneSafety, 'phoneOnly' | 'both' | 'previews' | 'orphaned' | 'freeable'> {
-  function placeOf({ identity, preview }: KnownFile): 'both' | 'phoneOnly' | 'previews' | 'orphaned' {
-    const copy = identity === null ? undefined : catalogue.best(identity);
-    if (copy && isSafe(copy)) return preview ? 'previews' : 'both';
-    return preview ? 'orphaned' : 'phoneOnly';
-  }
-  const { both = [], phoneOnly = [], previews = [], orphaned = [] } = Object.groupBy(files, placeOf);
-  return {
-    phoneOnly: tally(phoneOnly),
-    both: tally(both),
-    previews: previews.length,
-    orphaned: orphaned.length,
-    freeable: both
-      .filter(({ path }) => previewNameOf(path))
-      .reduce((sum, { size }) => sum + freedBy(size, previewEdge), 0),
-  };
+function why(state: Exclude<PhoneView['state'], 'ready'>): string | undefined {
+  return state === 'unplugged' ? undefined : notReady(state).message;
 }
 
-function coverage(
-  linked: Set<string>,
-  snapshot: Snapshot | undefined,
-): Pick<PhoneSafety, 'checkedAt' | 'unlinked' | 'unchecked' | 'replacements' | 'deletions'> {
-  const others = snapshot?.albums.filter(({ path, count }) => count > 0 && !linked.has(path)) ?? [];
-  return {
-    checkedAt: snapshot?.at ?? null,
-    unlinked: {
-      albums: others.length,
-      count: others.reduce((sum, { count }) => sum + count, 0),
-      size: tally(others).size,
-    },
-    unchecked: [...linked].filter((path) => !snapshot?.checked.includes(path)),
-    replacements: (linked.size > 0 && snapshot?.replacements) || 0,
-    deletions: (linked.size > 0 && snapshot?.deletions) || 0,
-  };
+function summaryOf({ problems, advice, phones }: Status): string {
+  const figures = phones.map(({ phoneOnly, both, previews, actions }) => [
+    phoneOnly,
+    both,
+    previews,
+    actions,
+  ]);
+  return JSON.stringify([[...problems, ...advice].map(({ message }) => message), figures]);
 }

@@ -31,6 +31,10 @@ export class Runs {
     this.#context = context;
   }
 
+  isActive(phoneId: string): boolean {
+    return this.#active.has(phoneId);
+  }
+
   plan(phone: Phone, request: PlanRequest): Promise<FullPlan> {
     const context = { ...this.#context, phone };
     return this.#byPhone.run(phone.info.id, async () => {

@@ -55,11 +55,16 @@ export class Copies {
     });
   }
 
+  /** The library's own disk or host. */
+  libraryDevice(): string | null {
+    return this.#list.deviceOf(this.#parts.library);
+  }
+
   /** Asks each whether it is there, and compares their disks. Reads no listing. */
   async presence(): Promise<Presence[]> {
     const found = await Promise.all(this.entries().map((entry) => this.#reach(entry)));
     if (found.length === 0) return [];
-    const library = this.#list.deviceOf(this.#parts.library);
+    const library = this.libraryDevice();
     const counted: (string | null)[] = [];
     return found.map(({ entry, copy, problem }) => {
       if (!copy) return { entry, copy, problem };

@@ -49,11 +49,12 @@ export async function orWait(scanned: ScannedFile, work: () => Promise<void>): P
 }
 
 export function cache(
-  { index, phone }: PhoneContext,
+  { index, phone, sources }: PhoneContext,
   files: Omit<ScannedFile, 'waiting' | 'unchangedVersion'>[],
 ): void {
+  const hashedAt = sources.now();
   for (const { file, trusted, fingerprint } of files) {
-    if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint });
+    if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint, hashedAt });
   }
 }
 

@@ -1,6 +1,7 @@
 import { ShieldCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Forecast, InTrash, Some } from '../../../shared/ipc/decisions.ts';
+import { wordLastOriginals } from '../../../shared/status-words.ts';
 import { Button } from '../../components/button.tsx';
 import { Checkbox } from '../../components/controls.tsx';
 import { Confirm } from '../../components/dialog.tsx';
@@ -48,6 +49,7 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
         {(data) => (
           <>
             <ToDelete {...going(data)} />
+            <LastOriginals warnings={wordLastOriginals(data.lastOriginals)} />
             <LastCopies {...data.spared} />
             <Displaced {...data.displaced} included={includeDisplaced} onInclude={setIncludeDisplaced} />
             <Unchecked {...data.unchecked} included={includeUnchecked} onInclude={setIncludeUnchecked} />
@@ -78,6 +80,15 @@ function ToDelete({ count, size, names }: Some): ReactNode {
       </p>
       <p className="soft small selectable">{formatNames(names, count)}</p>
     </div>
+  );
+}
+
+function LastOriginals({ warnings: [first, second] }: { warnings: string[] }): ReactNode {
+  if (!first) return null;
+  return (
+    <Notice tone={second ? 'danger' : 'warning'}>
+      <strong>{first}</strong> {second}
+    </Notice>
   );
 }
 

@@ -1,22 +1,18 @@
 import { keepPreviousData } from '@tanstack/react-query';
-import { Feather, FolderOpen, HardDrive, History, type LucideIcon, Smartphone } from 'lucide-react';
+import { Copy, Feather, FolderOpen, HardDrive, History, type LucideIcon, Smartphone } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { PhoneCopy, PhotoDetails } from '../../../shared/ipc/photos.ts';
-import { albumsOf, headOf, isLive, onlySha1Of } from '../../../shared/photo.ts';
+import type { PhotoDetails } from '../../../shared/ipc/photos.ts';
+import { albumsOf, headOf, isLive, onlySha1Of, type Photo } from '../../../shared/photo.ts';
+import type { Place } from '../../../shared/status.ts';
+import { wordState } from '../../../shared/status-words.ts';
 import { Button } from '../../components/button.tsx';
 import { Facts } from '../../components/controls.tsx';
 import { Notice } from '../../components/states.tsx';
 import { Versions } from '../../decisions/index.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatDate, formatMeasures, formatSize } from '../../lib/format.ts';
+import { formatDate, formatMeasures, formatRelative } from '../../lib/format.ts';
 import { ExportButton } from '../export-button.tsx';
 import { SendButton } from '../send-button.tsx';
-
-const HOLDS: Record<PhoneCopy['holds'], string> = {
-  original: 'Original',
-  preview: 'Preview',
-  'other-version': 'Another version',
-};
 
 /** A library photo: its facts, where each copy is, and what can be done with it. */
 export function Details({ photoId, shownAs }: { photoId: string; shownAs: string }): ReactNode {
@@ -39,50 +35,52 @@ export function Details({ photoId, shownAs }: { photoId: string; shownAs: string
         </Notice>
       )}
       <Facts facts={facts} />
-      <Copies {...data} />
+      <Places photo={photo} />
       <Facts facts={{ 'SHA-256': !onlySha1Of(version) && <code>{version.sha256}</code> }} />
       <Actions key={photo.id} {...data} />
     </>
   );
 }
 
-function Copies({ photo, copies }: PhotoDetails): ReactNode {
-  const { damaged, state } = headOf(photo);
-  const away = state === 'purged' ? 'Deleted for good' : 'In the trash';
-  const condition = damaged ? 'Damaged' : 'Original';
+const ICONS: Record<Place['kind'], LucideIcon> = { library: HardDrive, copy: Copy, phone: Smartphone };
+
+function Places({ photo }: { photo: Photo }): ReactNode {
+  const { data: places, error } = useAnswer('photos.places', photo.id, { gcTime: 0 });
+  const albums = albumsOf(photo).join(', ') || 'no album';
+  const whereIn = ({ kind, state, location }: Place): string => {
+    if (kind !== 'library') return `, at ${location}`;
+    return state === 'original' || state === 'damaged' ? ` in ${albums}` : '';
+  };
   return (
-    <section aria-label="Where it is">
+    <section aria-label="Where it is" aria-busy={!places && !error}>
       <h3 className="soft small viewer-label">Where it is</h3>
+      {!places && <p className="soft small">{error?.message ?? 'Checking…'}</p>}
       <ul className="viewer-copies">
-        <Place icon={HardDrive} name="Your library">
-          {isLive(photo) ? `${condition} in ${albumsOf(photo).join(', ') || 'no album'}` : away}
-        </Place>
-        {copies.map(({ phoneName, path, size, holds }, position) => (
-          <Place key={position} icon={holds === 'preview' ? Feather : Smartphone} name={phoneName}>
-            {HOLDS[holds]}, {formatSize(size)}, at {path}
-          </Place>
-        ))}
+        {places?.map((place, position) => {
+          const Icon = place.state === 'preview' ? Feather : ICONS[place.kind];
+          return (
+            <li key={position}>
+              <Icon />
+              <div className="grow selectable">
+                <strong>{place.name}</strong>{' '}
+                <p
+                  className={place.state === 'original' || place.state === 'preview' ? 'soft small' : 'small'}
+                >
+                  {wordState(place)}
+                  {whereIn(place)}
+                </p>
+                {place.hashedAt !== null && (
+                  <p className="soft small" title={formatDate(place.hashedAt)}>
+                    {' '}
+                    Bytes checked {formatRelative(place.hashedAt)}
+                  </p>
+                )}
+              </div>
+            </li>
+          );
+        })}
       </ul>
     </section>
-  );
-}
-
-function Place({
-  icon: Icon,
-  name,
-  children,
-}: {
-  icon: LucideIcon;
-  name: string;
-  children: ReactNode;
-}): ReactNode {
-  return (
-    <li>
-      <Icon />
-      <div className="grow selectable">
-        <strong>{name}</strong> <p className="soft small">{children}</p>
-      </div>
-    </li>
   );
 }
 

@@ -1,0 +1,80 @@
+import type { Command } from 'commander';
+import type { Place, Problem, ProblemKind, Status } from '../../shared/status.ts';
+import { wordState } from '../../shared/status-words.ts';
+import { FAILED } from '../exit.ts';
+import { bytes, columns, count, section, table, when } from '../format.ts';
+import { inSession } from '../session.ts';
+import { showStatus } from '../terminal.ts';
+
+const COMMANDS: Partial<Record<ProblemKind, string>> = {
+  damaged: 'verify --mend',
+  orphaned: 'trash list',
+  'phone-only': 'apply',
+  quarantine: 'quarantine list',
+  unreadable: 'leave-out',
+  unlinked: 'link',
+  hidden: 'link',
+  'too-few-copies': 'copies list',
+  unconfirmed: 'verify',
+  'copy-away': 'copies list',
+  'copy-incomplete': 'copies update',
+  'copy-same-disk': 'copies add',
+  edits: 'edits',
+  deletions: 'plan',
+  conflicts: 'conflicts list',
+  'one-copy': 'copies add',
+};
+
+export function addStatus(program: Command): void {
+  program
+    .command('status')
+    .description('look at the phones, the library and its copies, and say whether everything is safe')
+    .action((_options, command: Command) =>
+      inSession(command, 'write', async (call) => {
+        showStatus('Checking…');
+        const status = await call('status.check');
+        if (!status.safe) process.exitCode = FAILED;
+        return { json: status, text: () => statusLines(status) };
+      }),
+    );
+
+  program
+    .command('where')
+    .description("list the places that hold a photo's original, and when it was last hashed there")
+    .argument('<id>', 'from "albumen photos"')
+    .action((id: string, _options, command: Command) =>
+      inSession(command, 'read', async (call) => {
+        const places = await call('status.places', id);
+        return { json: places, text: () => table(['PLACE', 'HOLDS', 'HASHED', 'AT'], places.map(rowOf), '') };
+      }),
+    );
+}
+
+function rowOf(place: Place): string[] {
+  return [place.name, wordState(place), place.hashedAt === null ? '-' : when(place.hashedAt), place.location];
+}
+
+function statusLines({ safe, problems, advice, library, phones, checkedAt }: Status): string[] {
+  const linesOf = ({ kind, message, nextStep, seenAt }: Problem): string[] => [
+    seenAt !== null && seenAt < checkedAt ? `${message} (as of ${when(seenAt)})` : message,
+    `  ${nextStep}${COMMANDS[kind] ? ` See "albumen ${COMMANDS[kind]}".` : ''}`,
+  ];
+  const age = (what: string, at: number | null): string =>
+    at === null ? `never ${what}` : `${what} ${when(at)}`;
+  const rows = phones.map(({ name, current, checkedAt, complete, phoneOnly, both, previews }) => [
+    name,
+    current ? 'checked just now' : age('checked', checkedAt),
+    `${phoneOnly.count}${complete ? '' : ' or more'} only on it, ${both.count} in both, ${count(previews, 'preview')}`,
+  ]);
+  if (library) {
+    const holds = `${count(library.count, 'item')}, ${bytes(library.size)}, at ${library.location}`;
+    rows.push(['Library', age('verified', library.verifiedAt), holds]);
+  }
+  const isAllCurrent = phones.length > 0 && phones.every(({ current }) => current);
+  return [
+    !safe ? 'Not safe yet.' : isAllCurrent ? 'Everything is safe.' : 'Safe, as far as could be checked.',
+    ...section('Problems:', problems.flatMap(linesOf)),
+    ...section('Advice:', advice.flatMap(linesOf)),
+    ...section('Looked at:', columns(rows)),
+  ];
+}

@@ -1,0 +1,20 @@
+import { and } from 'drizzle-orm';
+import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { readBacks } from './schema.ts';
+
+export interface ReadBackStore {
+  at(libraryId: string, versionId: string): number | undefined;
+  put(readBack: typeof readBacks.$inferSelect): void;
+}
+
+export function readBackStore(db: Db): ReadBackStore {
+  const one = db
+    .select()
+    .from(readBacks)
+    .where(and(is(readBacks.libraryId, 'libraryId'), is(readBacks.versionId, 'versionId')))
+    .prepare();
+  return {
+    at: (libraryId, versionId) => one.get({ libraryId, versionId })?.at,
+    put: prepareUpsert(db, readBacks, [readBacks.libraryId, readBacks.versionId]),
+  };
+}

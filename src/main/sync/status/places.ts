@@ -1,0 +1,115 @@
+import { hasCode } from '../../../shared/errors.ts';
+import { type Copy, isDeleted } from '../../../shared/photo.ts';
+import type { Place, PlaceState } from '../../../shared/status.ts';
+import { SHARED_WITH } from '../../../shared/status-words.ts';
+import { isSafe } from '../catalogue.ts';
+import type { Context } from '../context.ts';
+import { placesOnPhone } from './phone-places.ts';
+import type { Lacking, SizeCheck } from './sizes.ts';
+import type { Surroundings } from './surroundings.ts';
+
+/** For each of these versions, where its content is now: the library, each second copy, and files on phones. */
+export async function placesOf(
+  context: Context,
+  sizes: SizeCheck,
+  wanted: readonly Copy[],
+  { phones, verifiedAt }: Surroundings,
+): Promise<Place[][]> {
+  const { index, library } = context;
+  const catalogue = await context.follower.refresh();
+  const stored = wanted.map((copy) => catalogue.best(copy.version.sha256, copy.version.id) ?? copy);
+  const identities = new Set(wanted.flatMap(({ photo }) => photo.versions.map(({ sha256 }) => sha256)));
+  const [lacking, inCopies, onPhones] = await Promise.all([
+    sizes.check(stored.filter(isSafe).map(({ version }) => version)),
+    placesInCopies(context, [...new Set(wanted.map(({ version }) => version.sha256))]),
+    Promise.all(phones.map((phone) => placesOnPhone(context, phone, identities))),
+  ]);
+  const device = context.copies.libraryDevice();
+  const byIdentity = Map.groupBy(onPhones.flat(), ({ identity }) => identity);
+
+  function inLibrary(copy: Copy): Place {
+    const { id, createdAt } = copy.version;
+    const state = stateInLibrary(copy, lacking);
+    const hashedAt = Math.max(createdAt, verifiedAt ?? 0, index.readBacks.at(library.id, id) ?? 0);
+    return {
+      kind: 'library',
+      id: library.id,
+      name: 'Your library',
+      location: library.location,
+      device,
+      state,
+      current: state !== 'away',
+      hashedAt: state === 'damaged' || state === 'missing' ? null : hashedAt,
+      counts: state === 'original',
+    };
+  }
+
+  return wanted.map(({ photo, version }, position) => [
+    inLibrary(stored[position] ?? { photo, version }),
+    ...inCopies.map((placeOf) => placeOf(version.sha256)),
+    ...[...new Set(photo.versions.map(({ sha256 }) => sha256))]
+      .flatMap((sha256) => byIdentity.get(sha256) ?? [])
+      .map(({ identity, ...place }): Place => {
+        const isAnother = identity !== version.sha256 && place.state !== 'changed';
+        return isAnother ? { ...place, state: 'other-version' } : place;
+      }),
+  ]);
+}
+
+function stateInLibrary({ version }: Copy, lacking: Lacking): PlaceState {
+  if (version.state === 'purged') return 'missing';
+  const lack = lacking.get(version.id);
+  if (version.damaged || lack?.damaged) return 'damaged';
+  if (lack) return 'away';
+  return isDeleted(version) ? 'trashed' : 'original';
+}
+
+/** For each second copy, the place of any of these contents. */
+async function placesInCopies(
+  { copies, index }: Context,
+  sha256s: string[],
+): Promise<((sha256: string) => Place)[]> {
+  return Promise.all(
+    (await copies.presence()).map(async ({ entry: { id, location, sameDiskAs }, copy }) => {
+      const holds = await copy?.holds(sha256s).catch((error: unknown) => {
+        if (!hasCode(error, 'copy-unavailable')) throw error;
+      });
+      const hashed = index.copies.of(id);
+      return (sha256: string): Place => {
+        const state = !holds ? 'away' : holds.has(sha256) ? 'original' : 'missing';
+        return {
+          kind: 'copy',
+          id,
+          name: sameDiskAs ? `Second copy, on the same disk as ${SHARED_WITH[sameDiskAs]}` : 'Second copy',
+          location,
+          device: copy?.device ?? null,
+          state,
+          current: holds !== undefined,
+          hashedAt: state === 'missing' ? null : (hashed.get(sha256) ?? null),
+          counts: state === 'original' && sameDiskAs === null,
+        };
+      };
+    }),
+  );
+}
+
+/** What a purge would leave nowhere. A second copy does not count, since the purge reaches it too. */
+export interface LastOriginals {
+  all: Copy[];
+  /** Those of them that seem to be on a phone still, where the file has been shrunk or edited. */
+  changed: Copy[];
+}
+
+export function lastOriginalsAmong(trashed: readonly Copy[], places: readonly Place[][]): LastOriginals {
+  const last: LastOriginals = { all: [], changed: [] };
+  for (const [position, copy] of trashed.entries()) {
+    const reason = copy.version.trash?.reason;
+    if (reason === 'degraded' || reason === 'mismatched') continue;
+    const itsPlaces = places[position]?.filter(({ kind }) => kind !== 'copy') ?? [];
+    if (itsPlaces.some(({ state, current }) => state === 'original' && current)) continue;
+    last.all.push(copy);
+    if (itsPlaces.some(({ state }) => state === 'changed' || state === 'other-version'))
+      last.changed.push(copy);
+  }
+  return last;
+}

@@ -1,0 +1,82 @@
+import { ChevronRight } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Problem, ProblemKind, Status } from '../../shared/status.ts';
+import { useCommand } from '../lib/calls.ts';
+import { formatRelative } from '../lib/format.ts';
+import { go, type Route } from '../lib/route.ts';
+import { STANDINGS, standingOf } from './standings.ts';
+
+type Step = [label: string, to: Route | 'phone' | 'review' | 'update-copies' | 'check-again'];
+
+const SETTINGS: Route = { screen: 'settings' };
+
+const STEPS: Record<ProblemKind, Step> = {
+  'library-away': ['Settings', SETTINGS],
+  damaged: ['Repair', { screen: 'decisions', page: 'repair' }],
+  orphaned: ['Open the trash', { screen: 'decisions', page: 'trash' }],
+  'phone-only': ['Back up', 'review'],
+  quarantine: ['Decide', { screen: 'decisions', page: 'quarantine' }],
+  unreadable: ['See which', 'phone'],
+  unlinked: ['Back up or leave out', 'phone'],
+  hidden: ['Back up or leave out', 'phone'],
+  unchecked: ['See why', 'phone'],
+  unconfirmed: ['Try again', 'check-again'],
+  'too-few-copies': ['See the copies', SETTINGS],
+  'copy-away': ['See the copies', SETTINGS],
+  'copy-incomplete': ['Update it', 'update-copies'],
+  'copy-same-disk': ['Add another', SETTINGS],
+  stale: ['Connect it', 'phone'],
+  'no-phone': ['Connect one', { screen: 'connect' }],
+  unplugged: ['Connect it', 'phone'],
+  edits: ['Decide', { screen: 'decisions', page: 'replacements' }],
+  deletions: ['Review', 'review'],
+  conflicts: ['Choose', { screen: 'decisions', page: 'conflicts' }],
+  'one-copy': ['Add a second copy', SETTINGS],
+};
+
+/** The headline has said these. */
+const IN_THE_HEADLINE: ProblemKind[] = ['no-phone', 'unplugged'];
+const DECISIONS: ProblemKind[] = ['edits', 'deletions', 'conflicts'];
+
+/** The lines at the foot of a phone's card, or without `phoneId` the library's. Each offers its next step. */
+export function Issues({ status, phoneId }: { status: Status; phoneId?: string }): ReactNode {
+  const startTask = useCommand('task.start');
+  const checkAgain = useCommand('safety.checkAgain');
+  const isHere = phoneId === undefined || status.phones.some(({ id, current }) => id === phoneId && current);
+
+  function take({ kind }: Problem): void {
+    const [, to] = STEPS[kind];
+    // The phone's own page says how to connect it.
+    if (phoneId && (to === 'phone' || (!isHere && (to === 'review' || kind === 'edits'))))
+      go({ screen: 'phone', phoneId });
+    else if (phoneId && to === 'review') go({ screen: 'review', scope: { phoneId, goal: 'sync' } });
+    else if (to === 'update-copies') startTask.mutate('copy');
+    else if (to === 'check-again') checkAgain.mutate(undefined);
+    else if (typeof to === 'object') go(to);
+  }
+
+  return [...status.problems, ...status.advice]
+    .filter((problem) => problem.phoneId === phoneId && !IN_THE_HEADLINE.includes(problem.kind))
+    .map((problem) => {
+      const { kind, place, message, nextStep, seenAt } = problem;
+      const adviceTone = DECISIONS.includes(kind) ? 'accent' : 'warning';
+      const tone = status.problems.includes(problem) ? STANDINGS[standingOf([problem])].tone : adviceTone;
+      return (
+        <button
+          key={`${kind} ${place}`}
+          type="button"
+          className="concern"
+          title={nextStep}
+          onClick={() => take(problem)}
+        >
+          <span className="lamp" data-tone={tone} />
+          <span className="grow">
+            {message}
+            {!isHere && seenAt !== null && <span className="soft"> Seen {formatRelative(seenAt)}.</span>}
+          </span>{' '}
+          <span className="next-step">{STEPS[kind][0]}</span>
+          <ChevronRight />
+        </button>
+      );
+    });
+}

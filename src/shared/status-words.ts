@@ -1,0 +1,150 @@
+import type { LastOriginals } from './ipc/decisions.ts';
+import { formatNames } from './names.ts';
+import { counted } from './reasons.ts';
+import type { Finding, Place, PlaceState, Problem, ProblemKind, Status } from './status.ts';
+
+type Wording = (finding: Finding) => [message: string, nextStep: string];
+
+/** `1 item is`, `2 items are`. */
+function subject(count: number, noun: string, one: string, many: string): string {
+  return `${counted(count, noun)} ${count === 1 ? one : many}`;
+}
+
+export const SHARED_WITH = { library: 'the library', copy: 'another copy' };
+
+const BACK_UP_OR_LEAVE_OUT = 'Back them up, or leave them out.';
+
+/** Worst first. */
+const WORDINGS: Record<ProblemKind, Wording> = {
+  'library-away': ({ detail }) => [
+    detail ?? 'Your library can’t be reached.',
+    'Connect its disk or server, or put its folder back.',
+  ],
+  damaged: ({ count }) => [
+    `${subject(count, 'original', 'is', 'are')} damaged or missing in your library.`,
+    'Mend the library from a second copy or a phone.',
+  ],
+  orphaned: ({ count, place = 'another computer’s phone' }) => [
+    `${counted(count, 'preview')} on ${place} ${count === 1 ? 'has' : 'have'} no safe original.`,
+    'Restore the originals from the trash, or mend the library.',
+  ],
+  'phone-only': ({ count, place }) => [
+    `${subject(count, 'item', 'is', 'are')} only on ${place}, in linked albums.`,
+    'Review the changes, and apply them.',
+  ],
+  quarantine: ({ count, place }) => [
+    `${counted(count, 'file')} on ${place} ${count === 1 ? 'is' : 'are'} in quarantine, and not backed up.`,
+    'Decide on each.',
+  ],
+  unreadable: ({ count, place, detail }) => [
+    `${counted(count, 'file')} on ${place} can’t be read, in ${detail}.`,
+    'Rename or repair them on the phone, or leave them out.',
+  ],
+  unlinked: ({ count, place, detail }) => [
+    `${subject(count, 'item', 'is', 'are')} only on ${place}, in folders that are not linked: ${detail}.`,
+    BACK_UP_OR_LEAVE_OUT,
+  ],
+  hidden: ({ count, place, detail }) => [
+    `${subject(count, 'item', 'is', 'are')} only on ${place}, in folders that its gallery hides: ${detail}.`,
+    BACK_UP_OR_LEAVE_OUT,
+  ],
+  'too-few-copies': ({ count, detail }) => [
+    `${subject(count, 'original', 'has', 'have')} fewer than the ${detail} copies that you ask for.`,
+    'Update or add a second copy.',
+  ],
+  unchecked: ({ place, detail }) => [
+    `${place} has not been checked in full. ${detail}`,
+    'Check again once it is connected, unlocked and idle.',
+  ],
+  unconfirmed: ({ count, detail }) => [
+    `${counted(count, 'original')} could not be checked in your library. ${detail}`,
+    'Check again, or verify the library.',
+  ],
+  stale: ({ place }) => [
+    `${place} has not been checked for over a week. Anything newer is only on it.`,
+    'Connect it.',
+  ],
+  'no-phone': () => ['No phone has been checked.', 'Connect one.'],
+  'copy-away': ({ place }) => [
+    `The second copy at ${place} is missing or away, and does not count.`,
+    'Connect it, or remove it from the list of copies.',
+  ],
+  'copy-incomplete': ({ count, place, detail }) => [
+    `The second copy at ${place} lacks ${count.toLocaleString('en')} of ${counted(Number(detail), 'original')}.`,
+    'Update it.',
+  ],
+  'copy-same-disk': ({ place, detail }) => [
+    `The second copy at ${place} is on the same disk as ${detail}, and does not count.`,
+    'Add a copy on another disk.',
+  ],
+  unplugged: ({ place }) => [
+    `${place} is not connected. Anything newer than its last check is only on it.`,
+    'Connect it before you wipe it.',
+  ],
+  edits: ({ count, place }) => [
+    `${counted(count, 'edit')} on ${place} ${count === 1 ? 'awaits' : 'await'} your decision.`,
+    'Replace the original, keep both, or decline.',
+  ],
+  deletions: ({ count, place }) => [
+    `${subject(count, 'item', 'is', 'are')} gone from ${place}.`,
+    'Keep or trash the library’s copy.',
+  ],
+  conflicts: ({ count }) => [
+    `${subject(count, 'photo', 'has', 'have')} rival edits.`,
+    'Choose between them.',
+  ],
+  'one-copy': ({ count }) => [
+    `${subject(count, 'original', 'has its', 'have their')} only copy in your library.`,
+    'Keep a second copy on another disk.',
+  ],
+};
+
+const WORST_FIRST = Object.keys(WORDINGS);
+
+function worded(findings: Finding[]): Problem[] {
+  return findings
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => WORST_FIRST.indexOf(a.kind) - WORST_FIRST.indexOf(b.kind))
+    .map((finding) => {
+      const [message, nextStep] = WORDINGS[finding.kind](finding);
+      return { ...finding, message, nextStep };
+    });
+}
+
+/** Leaves out the findings that count nothing. */
+export function statusFrom(
+  findings: { problems: Finding[]; advice: Finding[] },
+  figures: Pick<Status, 'checkedAt' | 'library' | 'phones'>,
+): Status {
+  const problems = worded(findings.problems);
+  return { safe: problems.length === 0, problems, advice: worded(findings.advice), ...figures };
+}
+
+const STATES: Record<PlaceState, string> = {
+  original: 'Original',
+  trashed: 'In the trash',
+  damaged: 'Damaged',
+  missing: 'Not there',
+  away: 'Could not be checked',
+  preview: 'Preview',
+  'other-version': 'Another version',
+  changed: 'Changed, no longer the original',
+};
+
+export function wordState({ kind, state, current }: Place): string {
+  return kind === 'phone' && !current ? `${STATES[state]}, when last seen` : STATES[state];
+}
+
+/** What to say before these are deleted for good. Nothing if every original is somewhere else too. */
+export function wordLastOriginals({ all, changed }: LastOriginals): string[] {
+  const warnings: string[] = [];
+  if (all.count > 0) {
+    const names = formatNames(all.names, all.count);
+    warnings.push(`No connected phone has the original of ${names}, so this may destroy the last one.`);
+  }
+  if (changed.count > 0) {
+    const names = formatNames(changed.names, changed.count);
+    warnings.push(`What the phone has of ${names} was shrunk or edited, and is not the original.`);
+  }
+  return warnings;
+}

@@ -5,7 +5,7 @@ import { albumsOf, originalsOf, writeInPlace } from '../library/disk.ts';
 import { CAMERA, hashesOf } from '../support/files.ts';
 import { MemoryCopy } from '../support/memory-copy.ts';
 import { scratch } from '../support/scratch.ts';
-import { at, type Computer } from './support/computer.ts';
+import { at, type Computer, restoring } from './support/computer.ts';
 import { failure, garbleUploads } from './support/faults.ts';
 import * as real from './support/real.ts';
 import { backedUp, offloaded, picture } from './support/toy.ts';
@@ -146,6 +146,7 @@ describe.each(['unnoticed', 'known'])('restoring an original whose damage is %s'
     await addCopy(computer, 'one');
     await damage(world, 'a.jpg');
     await notice(computer);
+    expect(await computer.warnings(restoring(CAMERA))).toEqual([]);
     const { reasons } = await computer.restore(CAMERA);
     expect(reasons['restore a.jpg']).toMatch(/from the second copy at \/copies\/one.*is mended/);
     expect([phone.contents(), await liveIn(computer)]).toEqual([hashesOf(FILES), hashesOf(FILES)]);

@@ -48,7 +48,7 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
   const draft = planGoal(lookup, classified, request);
   const awaiting = snapshots.index.holds.filter((hold) => !hold.leftOut).length;
   const released = draft.indexUpdates?.release.filter((hold) => !hold.leftOut).length ?? 0;
-  const warnings = [...draft.warnings, ...planWarnings(lookup, classified, draft.left, awaiting - released)];
+  const warnings = [...draft.warnings, ...planWarnings(lookup, classified, draft, awaiting - released)];
   const actions = PHASES.flatMap((kinds: readonly string[]) =>
     draft.actions.filter((action) => kinds.includes(action.kind)),
   );

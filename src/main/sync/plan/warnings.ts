@@ -1,6 +1,6 @@
 import type { ProtectionRoom } from '../../../shared/library.ts';
 import type { Copy } from '../../../shared/photo.ts';
-import type { Left, Unworded, Warning } from '../../../shared/plan.ts';
+import type { Left, PlannedAction, Unworded, Warning } from '../../../shared/plan.ts';
 import { type Reason, type Some, someOf } from '../../../shared/reasons.ts';
 import type { Action } from '../../db/action.ts';
 import { isReadable } from '../catalogue.ts';
@@ -16,7 +16,7 @@ type Warnings = Unworded<Warning>[];
 export function planWarnings(
   lookup: Lookup,
   classified: Classified[],
-  left: Unworded<Left>[],
+  { left, actions }: { left: Unworded<Left>[]; actions: readonly Pick<PlannedAction, 'kind' | 'path'>[] },
   awaiting: number,
 ): Warnings {
   const warnings: Warnings = [];
@@ -31,7 +31,11 @@ export function planWarnings(
   }
 
   const previews = classified.filter(({ status }) => status.role === 'preview');
-  const lost = previews.filter(({ status: { copy } }) => !copy || !isReadable(copy));
+  // A restore looks for good bytes elsewhere, and says itself what came of that.
+  const restored = new Set(actions.flatMap(({ kind, path }) => (kind === 'restore' ? path : [])));
+  const lost = previews.filter(
+    ({ file, status: { copy } }) => (!copy || !isReadable(copy)) && !restored.has(file.path),
+  );
   if (lost.length > 0) warn('last-copy', { code: 'originals-lost', ...namesOf(lost) });
   const lastCopies = new Set(lookup.library.inState('trashed').filter(({ version }) => isLastCopy(version)));
   for (const { copy } of previews.map(({ status }) => status)) {

@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
+import { dispatcherOf } from '../../src/main/ipc/answer.ts';
 import { KeyedList } from '../../src/main/service/decisions/keyed-list.ts';
 import { restoreAll } from '../../src/main/service/decisions/trash.ts';
 import { add, edit } from '../library/steps.ts';
@@ -37,7 +38,7 @@ describe('an answer to a list', () => {
 describe('the trash', () => {
   async function open() {
     const { service } = await serviceForTest();
-    return { engine: await service.session.engine(), trash: service.trash };
+    return { engine: await service.session.engine(), call: dispatcherOf(service) };
   }
 
   test('gives a photo back with its history, even past an item that cannot be restored', async () => {
@@ -59,24 +60,27 @@ describe('the trash', () => {
   });
 
   test('is emptied of no more than the dialog showed as going', async () => {
-    const { engine, trash } = await open();
+    const { engine, call } = await open();
     await engine.trash.put((await add(engine.library, 'gone', 'a.jpg')).id);
     await add(engine.library, 'gone', 'b.jpg');
-    const all = { search: '', chosen: { listKey: (await trash.view('')).listKey, ranges: [[0, 1]] } };
+    const all = {
+      search: '',
+      chosen: { listKey: (await call('trash.view', { search: '' })).listKey, ranges: [[0, 1]] },
+    };
     vi.spyOn(engine.library, 'borrow').mockRejectedValueOnce(new Error('EIO'));
-    expect((await trash.forecast(all)).unchecked).toMatchObject({ count: 1, names: ['a.jpg'] });
-    expect(await trash.empty(all, {})).toMatchObject({ purged: 0, unchecked: 1 });
-    expect(await trash.empty(all, {})).toMatchObject({ purged: 1, unchecked: 0 });
+    expect((await call('trash.forecast', all)).unchecked).toMatchObject({ count: 1, names: ['a.jpg'] });
+    expect(await call('trash.empty', all)).toMatchObject({ purged: 0, unchecked: 1 });
+    expect(await call('trash.empty', all)).toMatchObject({ purged: 1, unchecked: 0 });
   });
 
   test.each(['cafe (', ' отпуск  CAF\u00c9 (', 'Cafe\u0301 (1'])(
     'is searched for “%s” without regard to case or accents',
     async (search) => {
-      const { engine, trash } = await open();
+      const { engine, call } = await open();
       for (const name of ['Cafe\u0301 (1).jpg', 'Cafe.jpg']) {
         await engine.trash.put((await add(engine.library, name, name, 'Отпуск')).id);
       }
-      expect((await trash.list(search, { offset: 0, limit: 10 })).items).toMatchObject([
+      expect((await call('trash.list', { search, offset: 0, limit: 10 })).items).toMatchObject([
         { name: expect.stringContaining('(1)') },
       ]);
     },

@@ -2,8 +2,6 @@ import { join } from 'node:path';
 import { AlbumenError } from '../../shared/errors.ts';
 import { ActiveRuns } from './active-runs.ts';
 import { PhoneAlbums } from './albums.ts';
-import { Repairs } from './decisions/repairs.ts';
-import { Trash } from './decisions/trash.ts';
 import type { Desktop } from './desktop.ts';
 import { Events } from './events.ts';
 import { Gallery } from './gallery/gallery.ts';
@@ -43,8 +41,6 @@ export interface Service {
   gallery: Gallery;
   pictures: Pictures;
   status: SafetyStatus;
-  trash: Trash;
-  repairs: Repairs;
   /** Throws if there is no window. */
   desktop(): Desktop;
   /** Cancels any run and waits for the files under way. */
@@ -89,8 +85,6 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     gallery,
     pictures,
     status,
-    trash: new Trash(session, status),
-    repairs: new Repairs({ events, session, maintenance, phones }),
     desktop() {
       if (desktop) return desktop;
       throw new AlbumenError('misuse', 'This needs Albumen’s window.', 'Open it, and try again there.');

@@ -1,98 +1,69 @@
-import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
+import type { TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { explain, hasCode } from '../../../shared/errors.ts';
-import type { Page, Paging } from '../../../shared/ipc/call.ts';
-import type { OutputOf } from '../../../shared/ipc/contract.ts';
-import type {
-  Chosen,
-  Forecast,
-  InTrash,
-  LastCopies,
-  Report,
-  RestoreReport,
-  Some,
-  TrashRow,
-} from '../../../shared/ipc/decisions.ts';
+import type { HandlersOf } from '../../../shared/ipc/contract.ts';
+import type { Forecast, InTrash, Report, RestoreReport, Some } from '../../../shared/ipc/decisions.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
-import type { Session } from '../session.ts';
-import type { SafetyStatus } from '../status/status.ts';
+import type { Service } from '../service.ts';
 import { KeyedList } from './keyed-list.ts';
 import { NAMED, reportOf } from './report.ts';
 import { versionSide } from './sides.ts';
 
 /** The library's trash. */
-export class Trash {
+export function trashHandlers({ session, status }: Service): HandlersOf<'trash'> {
   /** By engine: what the dialog last showed, which is the most that emptying those items may delete. */
-  readonly #lastForecast = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
-  readonly #session: Session;
-  readonly #status: SafetyStatus;
+  const lastForecast = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
 
-  constructor(session: Session, status: SafetyStatus) {
-    this.#status = status;
-    this.#session = session;
-  }
-
-  async view(search: string): Promise<OutputOf<'trash.view'>> {
-    const engine = await this.#session.engine();
-    const list = await searchTrash(engine, search);
-    const { purges } = engine.library.capabilities;
-    return { ...list.view(), size: sizeOf(list.items), retention: await engine.library.retention(), purges };
-  }
-
-  async list(search: string, paging: Paging): Promise<Page<TrashRow>> {
-    return (await searchTrash(await this.#session.engine(), search)).page(paging, (item) => {
-      const { photo, why, lastCopy } = item;
-      const { album, name } = photo;
-      return { album, name, why, lastCopy, whole: isWhole(item), version: versionSide(item) };
-    });
-  }
-
-  put(photoId: string): Promise<OutputOf<'trash.put'>> {
-    return this.#session.modifyLibrary((engine) => engine.trash.put(photoId));
-  }
-
-  restore(which: InTrash): Promise<RestoreReport> {
-    return this.#session.modifyLibrary(async (engine) =>
-      restoreAll(engine, await pickTrashed(engine, which)),
-    );
-  }
-
-  async forecast(which: InTrash): Promise<OutputOf<'trash.forecast'>> {
-    const engine = await this.#session.engine();
-    const items = await pickTrashed(engine, which);
-    const forecast = await engine.trash.forecast(items);
-    this.#lastForecast.set(engine, { key: keyOf(items), forecast });
-    return { ...viewForecast(forecast), lastOriginals: await this.#status.lastOriginals(forecast.going) };
-  }
-
-  empty(which: InTrash, overrides: Overrides): Promise<OutputOf<'trash.empty'>> {
-    return this.#session.modifyLibrary(async (engine) => {
+  return {
+    'trash.view': async ({ search }) => {
+      const engine = await session.engine();
+      const list = await searchTrash(engine, search);
+      const { purges } = engine.library.capabilities;
+      return {
+        ...list.view(),
+        size: sizeOf(list.items),
+        retention: await engine.library.retention(),
+        purges,
+      };
+    },
+    'trash.list': async ({ search, ...paging }) =>
+      (await searchTrash(await session.engine(), search)).page(paging, (item) => {
+        const { photo, why, lastCopy } = item;
+        const { album, name } = photo;
+        return { album, name, why, lastCopy, whole: isWhole(item), version: versionSide(item) };
+      }),
+    'trash.put': ({ photoId }) => session.modifyLibrary((engine) => engine.trash.put(photoId)),
+    'trash.restore': (which) =>
+      session.modifyLibrary(async (engine) => restoreAll(engine, await pickTrashed(engine, which))),
+    'trash.forecast': async (which) => {
+      const engine = await session.engine();
       const items = await pickTrashed(engine, which);
-      const last = this.#lastForecast.get(engine);
-      this.#lastForecast.delete(engine);
-      const forecast = last?.key === keyOf(items) ? last.forecast : await engine.trash.forecast(items);
-      return engine.trash.empty(forecast, overrides);
-    });
-  }
-
-  async overdue(): Promise<Forecast> {
-    return viewForecast(await (await this.#session.engine()).trash.overdue());
-  }
-
-  async lastCopies(): Promise<LastCopies> {
-    const items = await (await this.#session.engine()).trash.lastCopies();
-    const [expiresAt = null] = items
-      .flatMap(({ version }) => version.trash?.expiresAt ?? [])
-      .sort((a, b) => a - b);
-    return { ...keyed(items).view(), names: namesOf(items), expiresAt };
-  }
-
-  restoreLastCopies(chosen: Chosen): Promise<RestoreReport> {
-    return this.#session.modifyLibrary(async (engine) =>
-      restoreAll(engine, keyed(await engine.trash.lastCopies()).pick(chosen)),
-    );
-  }
+      const forecast = await engine.trash.forecast(items);
+      lastForecast.set(engine, { key: keyOf(items), forecast });
+      return { ...viewForecast(forecast), lastOriginals: await status.lastOriginals(forecast.going) };
+    },
+    'trash.empty': ({ search, chosen, ...overrides }) =>
+      session.modifyLibrary(async (engine) => {
+        const items = await pickTrashed(engine, { search, chosen });
+        const last = lastForecast.get(engine);
+        lastForecast.delete(engine);
+        const forecast = last?.key === keyOf(items) ? last.forecast : await engine.trash.forecast(items);
+        return engine.trash.empty(forecast, overrides);
+      }),
+    'trash.overdue': async () => viewForecast(await (await session.engine()).trash.overdue()),
+    'trash.lastCopies': async () => {
+      const items = await (await session.engine()).trash.lastCopies();
+      const [expiresAt = null] = items
+        .flatMap(({ version }) => version.trash?.expiresAt ?? [])
+        .sort((a, b) => a - b);
+      return { ...keyed(items).view(), names: namesOf(items), expiresAt };
+    },
+    'trash.restoreLastCopies': (chosen) =>
+      session.modifyLibrary(async (engine) =>
+        restoreAll(engine, keyed(await engine.trash.lastCopies()).pick(chosen)),
+      ),
+  };
 }
 
 function keyed(items: TrashItem[]): KeyedList<TrashItem> {

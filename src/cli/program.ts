@@ -4,6 +4,7 @@ import { notEmpty } from './arguments.ts';
 import { addActivity } from './commands/activity.ts';
 import { addAlbums } from './commands/albums.ts';
 import { addConflicts } from './commands/conflicts.ts';
+import { addCopies } from './commands/copies.ts';
 import { addEdits } from './commands/edits.ts';
 import { addLibrary } from './commands/library.ts';
 import { addPhones } from './commands/phones.ts';
@@ -32,7 +33,7 @@ const groups = {
   'Phones and albums:': [addPhones, addAlbums],
   'Syncing:': [addStatus, addSync, addSpace, addActivity],
   'Decisions:': [addEdits, addTrash, addQuarantine, addConflicts, addRepair],
-  'Library and settings:': [addPhotos, addLibrary, addSettings],
+  'Library and settings:': [addPhotos, addLibrary, addCopies, addSettings],
   'Server:': [addServe],
 };
 for (const [heading, adders] of Object.entries(groups)) {

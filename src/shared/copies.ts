@@ -39,3 +39,13 @@ export interface UnusedCopy {
 /** What opens a copy that is not a folder. */
 export type CopySecret =
   { token: string } | { endpoint: string; region: string; accessKey: string; secretKey: string };
+
+export interface UpdatedCopy {
+  id: string;
+  location: string;
+  copied: number;
+  size: number;
+  failed: { album: string; name: string; reason: string }[];
+  /** Why it did not begin, or ended early. */
+  problem: string | null;
+}

@@ -16,7 +16,7 @@ import {
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { describe, expect, onTestFinished, type TestContext, test } from 'vitest';
-import { keepSecondCopy } from '../../src/main/library/local/second-copy.ts';
+import { openSecondCopy } from '../../src/main/library/copies/open-second-copy.ts';
 import { mountDisk, scratch } from '../support/scratch.ts';
 import { albumsOf, openAt, originalsOf, writeInPlace } from './disk.ts';
 import { add, edit, follow, MTIME, outcomeOf, textOf } from './steps.ts';
@@ -172,7 +172,14 @@ test('a second copy keeps its links until it is used as the library', async (con
   await free();
   const copy = scratch();
   mountDisk(context, copy, 32);
-  await keepSecondCopy({ library: folder, libraryId: library.id, copy, create: true, thorough: false });
+  const second = await openSecondCopy({
+    location: copy,
+    expectedId: null,
+    create: true,
+    library,
+    stateDir: folder,
+  });
+  await second.update(library).finally(() => second.close());
   const links = () => statSync(join(copy, 'Albums/Camera/a.jpg')).nlink;
   expect(links()).toBe(2);
   await (await openAt(copy)).cleanUp();

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { doDueMaintenance } from '../../src/main/service/maintenance/schedule.ts';
@@ -26,22 +26,27 @@ test('the library is checked when a check is due, and damage is announced', asyn
 });
 
 test('times written under a clock that ran ahead put off neither the check nor the copy', async () => {
-  const { service, dir } = await serviceForTest();
+  const { service, dir, home } = await serviceForTest();
   const { library } = await service.session.engine();
-  mkdirSync(join(dir, 'copy'));
-  await service.maintenance.startCopy(join(dir, 'copy'));
+  const copy = join(dir, 'copy');
+  await service.copies.add(copy, { raise: false });
   await add(library, 'original');
-  const names = ['since', 'verifiedAt', 'copiedAt', 'copyTriedAt', 'copyVerifiedAt'];
-  service.session.home.maintenanceTimes.save(
-    Object.fromEntries(names.map((name) => [name, inDays(5 * 365)])),
-  );
+  const ahead = inDays(5 * 365);
+  service.session.home.maintenanceTimes.save({ since: ahead, verifiedAt: ahead });
+  const [entry] = service.session.home.copies().inUse;
+  const copies = [{ ...entry, completedAt: ahead, triedAt: ahead, verifiedAt: ahead }];
+  writeFileSync(join(home, 'copies.json'), JSON.stringify({ format: 1, copies }));
+  const times = () => {
+    const [{ completedAt, triedAt, verifiedAt }] = service.session.home.copies().inUse;
+    return [completedAt, triedAt, verifiedAt, service.session.home.maintenanceTimes.read().verifiedAt];
+  };
 
   await doDueMaintenance(service, Date.now());
-  const { since: _since, ...times } = service.session.home.maintenanceTimes.read();
-  expect(Math.max(...Object.values(times))).toBeLessThanOrEqual(Date.now());
-  expect(originalsOf(join(dir, 'copy'))).toHaveLength(1);
+  const after = times();
+  expect(Math.max(...after)).toBeLessThanOrEqual(Date.now());
+  expect(originalsOf(copy)).toHaveLength(1);
   await doDueMaintenance(service, inDays(0.5));
-  expect(service.session.home.maintenanceTimes.read()).toMatchObject(times);
+  expect(times()).toEqual(after);
 });
 
 test('a check that is stopped does not count as one', async () => {
@@ -66,7 +71,8 @@ test('the second copy waits for its disk, catches up by itself, and can become t
   const { library } = await service.session.engine();
   mkdirSync(copy);
   await add(library, 'first');
-  expect(await service.maintenance.startCopy(copy)).toMatchObject({ count: 1, failed: 0 });
+  const { id } = await service.copies.add(copy, { raise: false });
+  expect(await service.copies.update([{ id, thorough: true }])).toMatchObject([{ copied: 1, failed: [] }]);
   const { versionId } = await add(library, 'second', 'b.jpg');
 
   renameSync(copy, unplugged);
@@ -79,4 +85,5 @@ test('the second copy waits for its disk, catches up by itself, and can become t
   await service.library.change({ location: copy });
   expect(await textOf((await service.session.engine()).library, versionId)).toBe('second');
   expect(service.session.home.settings().secondCopy).toBeNull();
+  expect(await service.copies.list()).toMatchObject({ copies: [], unused: [{ id, why: 'is-library' }] });
 });

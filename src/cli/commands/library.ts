@@ -6,6 +6,7 @@ import { bytes, count, problemLines, verifiedLine } from '../format.ts';
 import { mendAll, mendedLines, verifyAll } from '../mending.ts';
 import { inSession } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
+import { warnOfUnusedCopies } from './copies.ts';
 import { addRebuild } from './rebuild.ts';
 
 export function addLibrary(program: Command): void {
@@ -68,6 +69,7 @@ export function addLibrary(program: Command): void {
     .action(({ accept }: { accept?: boolean }, command: Command) =>
       inSession(command, accept ? 'write' : 'read', async (call) => {
         const { id, location, fromEnvironment, photos } = await call('library.open', { accept });
+        if (accept) await warnOfUnusedCopies(call);
         await warnOfLastCopies(call);
         return {
           json: { id, location, fromEnvironment, photos },

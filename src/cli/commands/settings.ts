@@ -7,6 +7,7 @@ import { notEmpty } from '../arguments.ts';
 import { bytes, columns, count, problemLines } from '../format.ts';
 import { inSession } from '../session.ts';
 import { showStatus, tell } from '../terminal.ts';
+import { tellShortfall, warnOfUnusedCopies } from './copies.ts';
 
 const numeric = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
 
@@ -14,6 +15,7 @@ const numeric = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : 
 const READERS = {
   previewEdge: numeric,
   keepDays: numeric,
+  copiesBeforeFreeing: numeric,
   theme: (text) => text,
 } satisfies Partial<Record<keyof Settings, (text: string) => unknown>>;
 
@@ -42,6 +44,9 @@ export function addSettings(program: Command): void {
               await call('library.setAlbumsMode', mode);
               if (mode === 'links') tell([`Warning: ${LINKS_WARNING}`]);
             } else await call('app.save', await patchOf(key, text));
+            // The setting stands even if the library is away.
+            if (key === 'copiesBeforeFreeing' && Number(text) > 1)
+              await call('copies.list').then(tellShortfall, () => {});
           }
           const settings = await call('settings.all');
           const shown = key === undefined ? KEYS : [key];
@@ -61,7 +66,7 @@ async function changeLibrary(call: CommandCall, location: string, leaveBehind?: 
   );
   if (copied > 0) tell([`Copied ${count(copied, 'original')} of previews, ${bytes(size)}, to that library.`]);
   tell(problemLines('These originals of previews could not be copied:', stranded));
-  if (changed) return;
+  if (changed) return warnOfUnusedCopies(call);
   throw new AlbumenError(
     'misuse',
     'The library was not changed, because those previews could no longer be restored.',

@@ -5,6 +5,7 @@ import { type CallName, type Contract, contract, type Handlers } from '../../sha
 import { failureOf } from '../service/failure.ts';
 import type { Service } from '../service/service.ts';
 import { appHandlers } from './app.ts';
+import { copyHandlers } from './copies.ts';
 import { decisionHandlers } from './decisions.ts';
 import { libraryHandlers } from './library.ts';
 import { parse } from './parse.ts';
@@ -26,6 +27,7 @@ export function dispatcherOf(service: Service): Dispatch {
   const handlers: Handlers<Contract> = handlersOf.get(service) ?? {
     ...appHandlers(service),
     ...libraryHandlers(service),
+    ...copyHandlers(service),
     ...phoneHandlers(service),
     ...planHandlers(service),
     ...runHandlers(service),

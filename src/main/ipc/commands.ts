@@ -8,6 +8,7 @@ import {
   SHARED_CALLS,
 } from '../../shared/ipc/commands.ts';
 import { Command } from '../service/command/command.ts';
+import { copyHandlers } from '../service/command/copies.ts';
 import { decisionHandlers } from '../service/command/decisions.ts';
 import { libraryHandlers } from '../service/command/library.ts';
 import { phoneHandlers } from '../service/command/phones.ts';
@@ -27,6 +28,7 @@ export function answerCommand(
   const handlers = {
     ...phoneHandlers(command),
     ...reviewHandlers(command),
+    ...copyHandlers(command, onProgress),
     ...decisionHandlers(command),
     ...statusHandlers(command),
     ...libraryHandlers(command, onProgress),

@@ -34,14 +34,8 @@ export function libraryHandlers(service: Service): Handlers<typeof libraryCalls>
     'library.health': () => library.health(),
     'library.retain': (days) => library.setRetention(days),
     'library.setAlbumsMode': (mode) => library.setAlbumsMode(mode),
-    'library.keepCopy': async () => {
-      const folder = await desktop().chooseFolder('Choose a folder on another disk');
-      if (folder) await maintenance.startCopy(folder);
-    },
-    'library.dropCopy': () => maintenance.dropCopy(),
     'task.start': async (kind) => {
       if (kind === 'verify') return void (await maintenance.verify());
-      if (kind === 'copy') return void (await maintenance.updateCopy({ thorough: false }));
       const dir = await desktop().chooseFolder('Choose where to export to');
       if (dir) await maintenance.export(dir);
     },

@@ -34,7 +34,7 @@ export class LibraryAdmin {
     const { session } = this.#parts;
     const { albumsModeOf } = await import('./home/albums-mode.ts');
     const engine = await session.engine();
-    const { verifiedAt = null, copiedAt = null } = session.home.maintenanceTimes.read();
+    const { verifiedAt = null } = session.home.maintenanceTimes.read();
     return {
       ...tally((await engine.photos()).map(headOf)),
       retention: await engine.library.retention(),
@@ -43,7 +43,6 @@ export class LibraryAdmin {
       albumsMode: albumsModeOf(session.home),
       tokenPlace: session.home.tokenPlace(),
       verifiedAt,
-      copiedAt,
     };
   }
 

@@ -11,6 +11,7 @@ import type { Access } from './home/lock.ts';
 import { LibraryAdmin } from './library.ts';
 import { Log } from './log.ts';
 import { Maintenance } from './maintenance/maintenance.ts';
+import { SecondCopies } from './maintenance/second-copies.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures/pictures.ts';
 import { Plans } from './plans.ts';
@@ -33,6 +34,7 @@ export interface Service {
   session: Session;
   library: LibraryAdmin;
   maintenance: Maintenance;
+  copies: SecondCopies;
   phones: Phones;
   albums: PhoneAlbums;
   plans: Plans;
@@ -77,6 +79,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     session,
     library: new LibraryAdmin({ events, log, session, activeRuns, maintenance }),
     maintenance,
+    copies: new SecondCopies({ events, log, session, maintenance }),
     phones,
     albums,
     plans,

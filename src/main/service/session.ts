@@ -71,7 +71,8 @@ export class Session {
 
   saveSettings(patch: Partial<Settings>): void {
     this.home.saveSettings(patch);
-    this.#parts.events.changed('app');
+    if (patch.copiesBeforeFreeing === undefined) this.#parts.events.changed('app');
+    else this.#parts.events.libraryChanged();
   }
 
   /** The options count only if this call is the one that opens it. */

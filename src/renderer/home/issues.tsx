@@ -40,18 +40,20 @@ const DECISIONS: ProblemKind[] = ['edits', 'deletions', 'conflicts'];
 
 /** The lines at the foot of a phone's card, or without `phoneId` the library's. Each offers its next step. */
 export function Issues({ status, phoneId }: { status: Status; phoneId?: string }): ReactNode {
-  const startTask = useCommand('task.start');
+  const updateCopy = useCommand('copies.update');
   const checkAgain = useCommand('safety.checkAgain');
   const isHere = phoneId === undefined || status.phones.some(({ id, current }) => id === phoneId && current);
 
-  function take({ kind }: Problem): void {
+  function take({ kind, place }: Problem): void {
     const [, to] = STEPS[kind];
     // The phone's own page says how to connect it.
     if (phoneId && (to === 'phone' || (!isHere && (to === 'review' || kind === 'edits'))))
       go({ screen: 'phone', phoneId });
     else if (phoneId && to === 'review') go({ screen: 'review', scope: { phoneId, goal: 'sync' } });
-    else if (to === 'update-copies') startTask.mutate('copy');
-    else if (to === 'check-again') checkAgain.mutate(undefined);
+    else if (to === 'update-copies' && place) {
+      updateCopy.mutate(place);
+      go(SETTINGS);
+    } else if (to === 'check-again') checkAgain.mutate(undefined);
     else if (typeof to === 'object') go(to);
   }
 

@@ -96,8 +96,8 @@ function CopyingNotice({ review }: { review: ReviewView }): ReactNode {
   return (
     <Notice tone="neutral" icon={HardDrive}>
       First copies up to {formatSize(group.ticked.size)} to your second{' '}
-      {group.copiesTo.length > 1 ? 'copies' : 'copy'} at <strong>{group.copiesTo.join(' and ')}</strong>. Each
-      original is read back from there too before it leaves the phone.
+      {group.copiesTo.length > 1 ? 'copies' : 'copy'} at <strong>{group.copiesTo.join(' and ')}</strong>, and
+      reads each original back from there.
     </Notice>
   );
 }

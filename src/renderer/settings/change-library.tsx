@@ -1,12 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import type { UnusedCopy } from '../../shared/copies.ts';
+import { whyUnused } from '../../shared/copy-words.ts';
 import type { LibraryChange, TaskResult } from '../../shared/ipc/library.ts';
 import { ProgressBar } from '../components/controls.tsx';
 import { Confirm } from '../components/dialog.tsx';
 import { Failed } from '../components/states.tsx';
 import { call } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
-import { toast } from '../lib/toasts.ts';
+import { toast, toastFailure } from '../lib/toasts.ts';
 import { Problems, useTask } from './tasks.tsx';
 
 interface Changing {
@@ -19,7 +21,7 @@ interface Changing {
 }
 
 export const WHAT_MOVES =
-  'Originals that a phone has only a preview of are copied across first. Everything else stays in the library you have been using, and nothing is deleted.';
+  'Originals that a phone has only a preview of are copied across first. Everything else stays in the library you have been using, and nothing is deleted. Its second copies stay its own, and are not updated meanwhile.';
 
 export function useChangeLibrary(onClose: () => void): Changing {
   const [notCopied, setNotCopied] = useState<TaskResult>();
@@ -33,6 +35,7 @@ export function useChangeLibrary(onClose: () => void): Changing {
         const copied = `${formatCount(result.count, 'original')} (${formatSize(result.size)})`;
         toast('The library has changed', `Copied across and checked: ${copied}.`);
       }
+      void call('copies.unused', undefined).then(warnOfUnused, () => {});
       onClose();
     },
   });
@@ -55,6 +58,15 @@ export function useChangeLibrary(onClose: () => void): Changing {
     onClose();
   }
   return { start: (to) => change.mutate({ to }), close, busy: change.isPending, feedback };
+}
+
+function warnOfUnused(copies: UnusedCopy[]): void {
+  for (const copy of copies)
+    toastFailure({
+      code: 'copy-unavailable',
+      message: `The second copy at ${copy.location} is off.`,
+      advice: whyUnused(copy),
+    });
 }
 
 function CopyingOriginals(): ReactNode {

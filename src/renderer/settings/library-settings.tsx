@@ -12,6 +12,7 @@ import { ChooseLibrary } from './choose-library.tsx';
 import { ConnectServer } from './connect-server.tsx';
 import { Health } from './health.tsx';
 import { retentionOptions, scrubOptions } from './options.ts';
+import { SecondCopies } from './second-copies.tsx';
 import { Setting, SettingGroup } from './setting.tsx';
 import { TaskSetting } from './tasks.tsx';
 
@@ -40,8 +41,8 @@ export function LibrarySettings({ status: { library, settings } }: { status: Sta
         {facts?.purges && <Retention days={facts.retention} />}
       </SettingGroup>
       {library.onServer && <Health />}
+      {!error && <SecondCopies />}
       <SettingGroup title="Safety">
-        {!library.onServer && <SecondCopy folder={settings.secondCopy} copiedAt={facts?.copiedAt} />}
         <TaskSetting
           kind="verify"
           label="Check for damage"
@@ -89,36 +90,6 @@ function Place({ library, facts }: { library: Status['library']; facts?: Library
         </Setting>
       )}
     </>
-  );
-}
-
-function SecondCopy({ folder, copiedAt }: { folder: string | null; copiedAt?: number | null }): ReactNode {
-  const keep = useCommand('library.keepCopy');
-  const drop = useCommand('library.dropCopy');
-  const text = folder ? (
-    <>
-      <p>{folder}</p>
-      {copiedAt ? `Last complete ${formatRelative(copiedAt)}.` : 'Not complete yet.'} It is updated after each
-      sync, whenever its disk is there.
-    </>
-  ) : (
-    'One disk can fail. Albumen can keep a checked copy of the whole library on another.'
-  );
-  return (
-    <TaskSetting
-      kind="copy"
-      label="Keep a second copy"
-      text={text}
-      button={folder ? 'Update now' : undefined}
-    >
-      {folder ? (
-        <Button onClick={() => drop.mutate(undefined)}>Turn off</Button>
-      ) : (
-        <Button busy={keep.isPending} onClick={() => keep.mutate(undefined)}>
-          Choose a folder…
-        </Button>
-      )}
-    </TaskSetting>
   );
 }
 

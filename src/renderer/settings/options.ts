@@ -39,3 +39,8 @@ export function scrubOptions(current: number | null): Option<number | null>[] {
     { value: null, label: 'Never' },
   ];
 }
+
+export function placesOptions(current: number, places: number): Option<number>[] {
+  const possible = Array.from({ length: Math.min(places, 9) }, (_, index) => index + 1);
+  return withCurrent(possible, current, (count) => (count === 1 ? '1 place' : `${count} places`));
+}

@@ -14,7 +14,7 @@ export function Setting({
   text,
   children,
 }: {
-  label: string;
+  label: ReactNode;
   text?: ReactNode;
   children: ReactNode;
 }): ReactNode {

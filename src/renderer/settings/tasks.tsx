@@ -14,7 +14,6 @@ const WORDS = {
     failed: 'damaged. Repair mends whatever is whole somewhere else',
   },
   export: { done: 'exported', failed: 'not exported' },
-  copy: { done: 'copied', failed: 'not in the second copy' },
 };
 
 /** The latest of its kind, followed live. */
@@ -28,12 +27,11 @@ interface TaskSettingProps {
   kind: keyof typeof WORDS;
   label: string;
   text: ReactNode;
-  /** The words on the button that starts it. With none, only `children` can. */
-  button?: string;
-  children?: ReactNode;
+  /** The words on the button that starts it. */
+  button: string;
 }
 
-export function TaskSetting({ kind, label, text, button, children }: TaskSettingProps): ReactNode {
+export function TaskSetting({ kind, label, text, button }: TaskSettingProps): ReactNode {
   const task = useTask(kind);
   const start = useCommand('task.start');
   const stop = useCommand('task.stop');
@@ -41,15 +39,12 @@ export function TaskSetting({ kind, label, text, button, children }: TaskSetting
   return (
     <div>
       <Setting label={label} text={text}>
-        {!running && children}
         {running && kind !== 'export' ? (
           <Button onClick={() => stop.mutate(undefined)}>Stop</Button>
         ) : (
-          button && (
-            <Button busy={running} onClick={() => start.mutate(kind)}>
-              {button}
-            </Button>
-          )
+          <Button busy={running} onClick={() => start.mutate(kind)}>
+            {button}
+          </Button>
         )}
       </Setting>
       {task && (

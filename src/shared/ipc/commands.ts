@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AlbumsMode } from '../albums-mode.ts';
+import type { UpdatedCopy } from '../copies.ts';
 import type { QuarantineItem, RepairPair, RepairResult, SparedItem, TrashItem } from '../decisions.ts';
 import type { EmptiedTrash, Verification } from '../library.ts';
 import type { Mending } from '../mending.ts';
@@ -12,6 +13,7 @@ import type { Settings } from '../settings.ts';
 import type { Place, Status } from '../status.ts';
 import { type Call, call, nothing } from './call.ts';
 import type { Contract } from './contract.ts';
+import { type AddedCopy, copySecret, type Places } from './copies.ts';
 import type { LastOriginals } from './decisions.ts';
 import type { CopiedOriginals, Problem } from './library.ts';
 import { linkOptions } from './phones.ts';
@@ -159,8 +161,18 @@ const status = {
   'status.places': call(text).returns<Place[]>(),
 };
 
+const copies = {
+  /** Lists it, and copies nothing yet. */
+  'copies.addAt': call(z.object({ location: text, secret: copySecret.optional() })).returns<AddedCopy>(),
+  /** `which` is an id or a place. With none, every copy. */
+  'copies.updateNow': call(z.object({ which: text.optional(), thorough: z.boolean() })).returns<
+    UpdatedCopy[]
+  >(),
+  'copies.removeNamed': call(text).returns<Places & { location: string }>(),
+};
+
 /** Calls that name paths on this computer or return whole records. The page is never offered them. */
-export const commandCalls = { phones, reviews, decisions, library, status };
+export const commandCalls = { phones, reviews, decisions, copies, library, status };
 
 /** The page's calls that the command line makes too. */
 export const SHARED_CALLS = {
@@ -168,6 +180,8 @@ export const SHARED_CALLS = {
   'albums.unlink': { opensLibrary: false },
   'runs.active': { opensLibrary: false },
   'runs.control': { opensLibrary: false },
+  'copies.list': { opensLibrary: true },
+  'copies.unused': { opensLibrary: false },
   'trash.put': { opensLibrary: true },
   'library.setAlbumsMode': { opensLibrary: true },
 };
@@ -175,6 +189,7 @@ export const SHARED_CALLS = {
 type Calls = typeof phones &
   typeof reviews &
   typeof decisions &
+  typeof copies &
   typeof library &
   typeof status &
   Pick<Contract, keyof typeof SHARED_CALLS>;

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { appCalls } from './app.ts';
 import type { Call, Reply } from './call.ts';
+import { copyCalls } from './copies.ts';
 import { decisionCalls } from './decisions.ts';
 import type { Destination } from './destination.ts';
 import { libraryCalls } from './library.ts';
@@ -13,6 +14,7 @@ import { runCalls } from './runs.ts';
 export const contract = {
   ...appCalls,
   ...libraryCalls,
+  ...copyCalls,
   ...phoneCalls,
   ...planCalls,
   ...runCalls,

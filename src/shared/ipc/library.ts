@@ -14,7 +14,6 @@ export interface LibraryFacts {
   /** Where a server's token is kept. Null for a folder, and for a token from the environment. */
   tokenPlace: 'keychain' | 'file' | null;
   verifiedAt: number | null;
-  copiedAt: number | null;
 }
 
 export interface Problem {
@@ -102,11 +101,7 @@ export const libraryCalls = {
   'library.health': call(nothing).returns<ServerHealth | null>(),
   'library.retain': call(z.int().min(1).max(36_500).nullable()).returns<void>(),
   'library.setAlbumsMode': call(z.enum(ALBUMS_MODES)).returns<void>(),
-  /** Asks for a folder, and makes the first copy there. */
-  'library.keepCopy': call(nothing).returns<void>(),
-  /** Stops updating the second copy, and leaves it where it is. */
-  'library.dropCopy': call(nothing).returns<void>(),
-  'task.start': call(taskKind.exclude(['change-library'])).returns<void>(),
+  'task.start': call(taskKind.exclude(['copy', 'change-library'])).returns<void>(),
   /** Ends any but an export early. A change of library then answers null. */
   'task.stop': call(nothing).returns<void>(),
   'task.latest': call(taskKind).returns<Task | null>(),

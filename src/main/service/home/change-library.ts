@@ -4,6 +4,7 @@ import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Index } from '../../db/index.ts';
 import { Catalogue, isReadable } from '../../sync/catalogue.ts';
+import type { CopyList } from '../../sync/copies/copy-list.ts';
 import { Follower } from '../../sync/follower.ts';
 import type { Library } from '../../sync/library.ts';
 import { copyOriginals, type ProgressOptions, type Source } from './copy-originals.ts';
@@ -28,6 +29,7 @@ interface Parts {
   settings: SettingsFile;
   tokens: TokenStore;
   library: LibrarySetting;
+  copyList: CopyList;
 }
 
 interface Change extends ProgressOptions, Pick<Parts, 'dir' | 'index'> {
@@ -37,7 +39,7 @@ interface Change extends ProgressOptions, Pick<Parts, 'dir' | 'index'> {
 
 /** Nothing is saved until the new library has every original that a phone has only a preview of. */
 export async function changeLibrary(
-  { dir, index, settings, tokens, library }: Parts,
+  { dir, index, settings, tokens, library, copyList }: Parts,
   choice: LibraryChoice,
   options?: ProgressOptions,
 ): Promise<CopiedOriginals> {
@@ -53,9 +55,10 @@ export async function changeLibrary(
   options?.signal?.throwIfAborted();
   if (result.stranded.length > 0 && !choice.leaveBehind) return result;
 
-  const another = target.id !== index.libraries.idAt(from.location);
-  // A second copy belongs to one library, and one that has become the library is no longer a copy.
-  if (another || location === settings.current.secondCopy) settings.save({ secondCopy: null });
+  const leftId = index.libraries.idAt(from.location) ?? target.id;
+  // The copy that the settings name would be taken for the new library's, so it is listed as the old one's.
+  for (const entry of copyList.entries(leftId)) if (entry.unidentified) copyList.put(entry, entry.id);
+  if (leftId !== target.id || location === settings.current.secondCopy) settings.save({ secondCopy: null });
   if (choice.token) await tokens.save(location, choice.token);
   index.durably(() => index.libraries.putLocation(location, target.id));
   if (!stays) settings.save({ library: location });

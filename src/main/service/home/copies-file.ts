@@ -5,7 +5,7 @@ import { deviceOf } from '../../../common/device.ts';
 import type { CopySecret } from '../../../shared/copies.ts';
 import { COPY_KINDS, copyKindOf } from '../../../shared/copy-kind.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
-import type { CopyEntry, CopyList } from '../../sync/copies/copy-list.ts';
+import { type CopyEntry, type CopyList, sortCopies } from '../../sync/copies/copy-list.ts';
 import type { CopySource, SecondCopy } from '../../sync/second-copy.ts';
 import { CopySecrets } from './copy-secrets.ts';
 import { readJson, writeJson } from './json-file.ts';
@@ -84,7 +84,9 @@ export class CopiesFile implements CopyList {
 
   async begin(given: string, library: CopySource, secret?: CopySecret): Promise<SecondCopy> {
     const location = copyKindOf(given) === 'bucket' ? given : normaliseLocation(given, 'A second copy');
-    const copy = await this.#open({ location, expectedId: null, create: true, library }, secret);
+    // An empty folder where a copy is listed is a disk that is not mounted.
+    const create = !sortCopies(this, library).inUse.some((entry) => entry.location === location);
+    const copy = await this.#open({ location, expectedId: null, create, library }, secret);
     try {
       if (secret && copy.kind !== 'folder') await this.#secrets.save(copy, secret);
       return copy;

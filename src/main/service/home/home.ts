@@ -7,6 +7,7 @@ import type { Activity } from '../../db/activity.ts';
 import type { AssetStore } from '../../db/assets.ts';
 import type { Identify } from '../../phone/folder/folder-phone.ts';
 import { type Albums, albumsOf } from '../../sync/albums.ts';
+import { type SortedCopies, sortCopies } from '../../sync/copies/copy-list.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { identifyCard } from './cards.ts';
 import type { LibraryChoice } from './change-library.ts';
@@ -36,6 +37,8 @@ export interface Home {
   libraryLocation(): Status['library'];
   /** Where it is for a process with no `ALBUMEN_LIBRARY`. */
   savedLibrary(): string;
+  /** As listed, with neither they nor the library asked anything. */
+  copies(): SortedCopies;
   /** Of a library on a server. Rejects, saying why, if there is none. */
   token(): Promise<string>;
   tokenPlace(): TokenPlace | null;
@@ -87,6 +90,10 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     saveSettings: (patch) => settingsFile.save(patch),
     libraryLocation: () => library.location(),
     savedLibrary: () => library.saved(),
+    copies() {
+      const { location } = library.location();
+      return sortCopies(copyList, { id: index.libraries.idAt(location) ?? '', location });
+    },
     token: async () => library.address().token(),
     tokenPlace: () => library.tokenPlace(),
     async openEngine({ accept = false } = {}) {
@@ -96,7 +103,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     },
     async changeLibrary(choice, options) {
       const { changeLibrary } = await import('./change-library.ts');
-      const parts = { dir, index, settings: settingsFile, tokens, library };
+      const parts = { dir, index, settings: settingsFile, tokens, library, copyList };
       return changeLibrary(parts, choice, options).finally(linksChanged);
     },
     async rebuildLibrary(options) {

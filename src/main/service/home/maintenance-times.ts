@@ -7,10 +7,9 @@ const timesSchema = z
     /** From when a check is counted as due, if later than `verifiedAt`. */
     since: z.number(),
     verifiedAt: z.number(),
+    /** These three are the first release's, and are read when its second copy is taken up. */
     copiedAt: z.number(),
-    /** The last automatic update that ran, complete or not. */
     copyTriedAt: z.number(),
-    /** When the second copy was last reread in full. */
     copyVerifiedAt: z.number(),
   })
   .partial();
@@ -19,7 +18,7 @@ const fileSchema = z.object({ format: z.literal(1), libraries: z.record(z.string
 
 export type Times = z.infer<typeof timesSchema>;
 
-/** When each library was last verified and copied. Losing it only moves the next check. */
+/** When each library was last verified. Losing it only moves the next check. */
 export class MaintenanceTimes {
   readonly #file: string;
   readonly #libraryId: () => string | null;

@@ -12,7 +12,7 @@ import type { Session } from '../session.ts';
 
 type Report = (done: number, total: number) => void;
 
-function resultOf(count: number, size: number, problems: Problem[]): TaskResult {
+export function resultOf(count: number, size: number, problems: Problem[]): TaskResult {
   return { count, size, failed: problems.length, problems: problems.slice(0, 100) };
 }
 
@@ -46,7 +46,7 @@ export class Maintenance {
   }
 
   verify(): Promise<TaskResult | null> {
-    return this.#stoppable('verify', async (report, signal) => {
+    return this.stoppable('verify', async (report, signal) => {
       const { checked, size, damaged } = await this.verifyNow(
         await this.#parts.session.engine(),
         (done, total) => {
@@ -78,30 +78,13 @@ export class Maintenance {
     });
   }
 
-  /** In a folder that the person has just chosen: the only time that an empty one is filled. */
-  startCopy(folder: string): Promise<TaskResult | null> {
-    return this.#copy(folder, { create: true, thorough: true });
-  }
-
-  /** `thorough` also rereads what the copy already holds. */
-  updateCopy({ thorough }: { thorough: boolean }): Promise<TaskResult | null> {
-    const { secondCopy } = this.#parts.session.home.settings();
-    if (!secondCopy) throw new AlbumenError('misuse', 'There is no second copy.', 'Choose a folder for it.');
-    return this.#copy(secondCopy, { create: false, thorough });
-  }
-
-  /** Stops updating the second copy, and leaves it where it is. */
-  dropCopy(): void {
-    this.#parts.session.saveSettings({ secondCopy: null });
-  }
-
   /** Begins once the engine has `closed`. */
   changeLibrary(
     choice: LibraryChoice,
     closed: Promise<unknown>,
     caller: ChangeOptions = {},
   ): Promise<TaskResult | null> {
-    return this.#stoppable('change-library', async (report, signal) => {
+    return this.stoppable('change-library', async (report, signal) => {
       this.#latest.delete('verify');
       this.#latest.delete('copy');
       await closed;
@@ -127,39 +110,7 @@ export class Maintenance {
     throw new AlbumenError('busy', message, 'Wait for that to finish. Settings shows how far it is.');
   }
 
-  #copy(copy: string, options: { create: boolean; thorough: boolean }): Promise<TaskResult | null> {
-    const { events, session } = this.#parts;
-    return this.#stoppable('copy', async (report, signal) => {
-      if (session.home.libraryLocation().onServer) {
-        const advice =
-          'Its operator can back it up with "albumen server backup", or with Immich’s own tools.';
-        throw new AlbumenError('misuse', 'This library is on a server.', advice);
-      }
-      const { keepSecondCopy } = await import('../../library/local/second-copy.ts');
-      const { id: libraryId, location: library } = (await session.engine()).library;
-      let unsaved = options.create;
-      /** Once the folder has been accepted, so that a first copy cut short is finished later. */
-      const remember = (): void => {
-        if (!unsaved) return;
-        unsaved = false;
-        session.home.saveSettings({ secondCopy: copy });
-        session.home.maintenanceTimes.save({ copiedAt: undefined });
-        events.changed('app', 'library');
-      };
-      const onProgress: Report = (done, total) => {
-        remember();
-        report(done, total);
-      };
-      const began = Date.now();
-      const done = await keepSecondCopy({ library, libraryId, copy, ...options, signal, onProgress });
-      remember();
-      if (options.thorough) session.home.maintenanceTimes.save({ copyVerifiedAt: began });
-      if (done.failed.length === 0) session.home.maintenanceTimes.save({ copiedAt: began });
-      return resultOf(done.copied, done.copiedSize, done.failed);
-    });
-  }
-
-  async #stoppable(
+  async stoppable(
     kind: Task['kind'],
     work: (report: Report, signal: AbortSignal) => Promise<TaskResult>,
   ): Promise<TaskResult | null> {

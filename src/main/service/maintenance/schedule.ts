@@ -1,8 +1,8 @@
 import { explain } from '../../../shared/errors.ts';
-import type { TaskResult } from '../../../shared/ipc/library.ts';
+import type { CopyEntry } from '../../sync/copies/copy-list.ts';
 import type { Service } from '../service.ts';
 
-type Parts = Pick<Service, 'events' | 'log' | 'session' | 'activeRuns' | 'maintenance'>;
+type Parts = Pick<Service, 'events' | 'log' | 'session' | 'activeRuns' | 'maintenance' | 'copies'>;
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -10,19 +10,19 @@ const INTERVAL = 10 * MINUTE;
 /** Allows for work that ended while this check was under way, and for a clock's small corrections. */
 const CLOCK_SLACK = 60 * MINUTE;
 
-/** Does whatever is due every few minutes, and brings the second copy up to date after each run. */
+/** Does whatever is due every few minutes, and brings the second copies up to date after each run. */
 export function scheduleMaintenance(parts: Parts): void {
   setInterval(() => void doDueMaintenance(parts, Date.now()), INTERVAL).unref();
   parts.events.on('runEnded', () => void doDueMaintenance(parts, Date.now()));
 }
 
-/** Only for a library on this computer: a server checks its own. Never rejects. */
+/** Never rejects. */
 export async function doDueMaintenance(parts: Parts, now: number): Promise<void> {
   if (!parts.session.isOpen || parts.session.needsGuide) return;
   for (const step of [scrub, copy]) {
     if (!parts.session.isOpen || parts.activeRuns.size > 0 || parts.maintenance.current) return;
     try {
-      if (!parts.session.home.libraryLocation().onServer) await step(parts, now);
+      await step(parts, now);
     } catch (error) {
       parts.log.write('warn', 'Maintenance:', explain(error));
     }
@@ -39,7 +39,9 @@ function scrubIsDue({ session }: Parts, last: number, now: number): boolean {
   return scrubDays !== null && now - last >= scrubDays * DAY;
 }
 
+/** Only for a library on this computer: a server checks its own. */
 async function scrub(parts: Parts, now: number): Promise<void> {
+  if (parts.session.home.libraryLocation().onServer) return;
   const { maintenanceTimes } = parts.session.home;
   const { since, verifiedAt } = maintenanceTimes.read();
   if (since === undefined) return maintenanceTimes.save({ since: now });
@@ -47,25 +49,30 @@ async function scrub(parts: Parts, now: number): Promise<void> {
   const result = await parts.maintenance.verify();
   // A person who stops it is not asking for it to start again in a few minutes.
   if (!result && parts.session.isOpen) maintenanceTimes.save({ since: now });
-  warn(parts, result, 'Your library has damaged files');
+  if (result?.failed) warn(parts, 'Your library has damaged files', affected(result.failed));
 }
 
 async function copy(parts: Parts, now: number): Promise<void> {
-  const { home } = parts.session;
-  if (!home.settings().secondCopy) return;
-  const { copiedAt, copyVerifiedAt, copyTriedAt } = home.maintenanceTimes.read();
-  const last = Math.max(past(copiedAt, now), past(copyTriedAt, now));
-  const [run] = home.activity.runs({ offset: 0, limit: 1 }).items;
-  if (now - last < DAY && past(run?.endedAt, now) < last) return;
-  const result = await parts.maintenance.updateCopy({
-    thorough: scrubIsDue(parts, past(copyVerifiedAt, now), now),
-  });
-  if (parts.session.isOpen) home.maintenanceTimes.save({ copyTriedAt: now });
-  warn(parts, result, 'The second copy is incomplete');
+  const { session, copies } = parts;
+  const [run] = session.home.activity.runs({ offset: 0, limit: 1 }).items;
+  const isDue = ({ completedAt, triedAt }: CopyEntry): boolean => {
+    const last = Math.max(past(completedAt, now), past(triedAt, now));
+    return now - last >= DAY || past(run?.endedAt, now) >= last;
+  };
+  if (!session.home.copies().inUse.some(isDue)) return;
+  const due = (await (await session.engine()).copies.presence())
+    .filter(({ entry, copy }) => copy && isDue(entry))
+    .map(({ entry }) => ({ id: entry.id, thorough: scrubIsDue(parts, past(entry.verifiedAt, now), now) }));
+  if (due.length === 0) return;
+  for (const { failed, problem } of (await copies.update(due)) ?? [])
+    if (problem || failed.length > 0)
+      warn(parts, 'A second copy is incomplete', problem ?? affected(failed.length));
 }
 
-function warn(parts: Parts, result: TaskResult | null, title: string): void {
-  if (!result?.failed) return;
-  const body = `Files affected: ${result.failed.toLocaleString('en')}. Settings lists them.`;
+function affected(count: number): string {
+  return `Files affected: ${count.toLocaleString('en')}. Settings lists them.`;
+}
+
+function warn(parts: Parts, title: string, body: string): void {
   parts.events.emit('notice', { title, body, leadsTo: { screen: 'settings' } });
 }

@@ -87,7 +87,12 @@ export function reviewHandlers(service: Service): HandlersOf<'review'> {
 async function planFor(service: Service, scope: Scope): Promise<Plan> {
   const { phoneId, goal, keepDays, includeRestored, send } = scope;
   const { plans, gallery } = service;
-  if (goal === 'sync') return (await plans.current(phoneId)).plan;
+  if (goal === 'sync') {
+    const { warnings } = (await plans.current(phoneId)).plan;
+    // Nothing announces that the disk of a second copy has been plugged in.
+    if (warnings.some(({ because }) => because.code === 'copies-away')) plans.forget(phoneId);
+    return (await plans.current(phoneId)).plan;
+  }
   if (goal === 'send') {
     if (!send) throw new AlbumenError('misuse', 'No photos were chosen.', 'Select some in Photos first.');
     const photoIds = (await gallery.pick(send.photos)).map(({ id }) => id);

@@ -9,7 +9,7 @@ import type { Catalogue } from '../catalogue.ts';
 import type { Follower } from '../follower.ts';
 import type { Library } from '../library.ts';
 import type { CopyUpdate, SecondCopy, UpdateOptions } from '../second-copy.ts';
-import type { CopyEntry, CopyList } from './copy-list.ts';
+import { type CopyEntry, type CopyList, sortCopies } from './copy-list.ts';
 
 interface Parts {
   index: Index;
@@ -45,14 +45,11 @@ export class Copies {
 
   /** Those in use, with none of them asked anything. */
   entries(): CopyEntry[] {
-    return this.#all().filter((entry) => this.#whyUnused(entry) === null);
+    return sortCopies(this.#list, this.#parts.library).inUse;
   }
 
   unused(): UnusedCopy[] {
-    return this.#all().flatMap((entry) => {
-      const why = this.#whyUnused(entry);
-      return why ? { id: entry.id, kind: entry.kind, location: entry.location, why } : [];
-    });
+    return sortCopies(this.#list, this.#parts.library).unused;
   }
 
   /** The library's own disk or host. */
@@ -119,9 +116,9 @@ export class Copies {
     this.#record(() => this.#parts.index.copies.clear(id));
   }
 
-  /** Any listed copy, in use or not. */
+  /** Any listed copy, by its id or its location. One in use comes first. */
   find(id: string): CopyEntry {
-    const entry = this.#all().find((each) => each.id === id || each.location === id);
+    const entry = [...this.entries(), ...this.#all()].find((each) => each.id === id || each.location === id);
     if (entry) return entry;
     throw new AlbumenError(
       'misuse',
@@ -131,17 +128,22 @@ export class Copies {
   }
 
   /** Evidence is written as it goes. Rejects with `copy-unavailable` if the copy is away, or goes away. */
-  async update(which: string, options: UpdateOptions = {}): Promise<CopyUpdate> {
+  async update(which: string, options: UpdateOptions & { onBegun?(): void } = {}): Promise<CopyUpdate> {
     const { index, library, sources } = this.#parts;
     const entry = this.find(which);
-    if (this.#whyUnused(entry)) {
+    if (this.unused().some(({ id }) => id === entry.id)) {
       const message = `${entry.location} is no second copy of the library that is in use.`;
       throw new AlbumenError('misuse', message, 'Change the library back, or remove it from the list.');
     }
     const copy = await this.#open(entry);
     const { id } = copy;
     const began = sources.now();
-    if (!options.photoIds) this.#note(id, { triedAt: began });
+    if (!options.photoIds) {
+      // One that is away has not been tried, and is as soon as it is back.
+      await copy.holds([]);
+      this.#note(id, { triedAt: began });
+    }
+    options.onBegun?.();
     const update = await copy.update(library, {
       ...options,
       onHashed: (sha256s) => this.#record(() => index.copies.put(id, sha256s, sources.now())),
@@ -172,12 +174,6 @@ export class Copies {
 
   #all(): CopyEntry[] {
     return this.#list.entries(this.#parts.library.id);
-  }
-
-  #whyUnused({ id, libraryId, kind, location }: CopyEntry): UnusedCopy['why'] | null {
-    const { library } = this.#parts;
-    if (kind === 'server' ? id === library.id : location === library.location) return 'is-library';
-    return libraryId === library.id ? null : 'other-library';
   }
 
   async #reach(entry: CopyEntry): Promise<Presence> {

@@ -1,4 +1,4 @@
-import type { CopySecret } from '../../../shared/copies.ts';
+import type { CopySecret, UnusedCopy } from '../../../shared/copies.ts';
 import type { CopyKind } from '../../../shared/copy-kind.ts';
 import type { CopySource, SecondCopy } from '../second-copy.ts';
 
@@ -47,3 +47,20 @@ export const NO_COPIES: CopyList = {
   begin: refuse,
   deviceOf: () => null,
 };
+
+export interface SortedCopies {
+  inUse: CopyEntry[];
+  unused: UnusedCopy[];
+}
+
+/** Tells the library's own second copies from those that a change of library has left. */
+export function sortCopies(list: CopyList, library: Pick<CopySource, 'id' | 'location'>): SortedCopies {
+  const sorted: SortedCopies = { inUse: [], unused: [] };
+  for (const entry of list.entries(library.id)) {
+    const { id, libraryId, kind, location } = entry;
+    const isLibrary = kind === 'server' ? id === library.id : location === library.location;
+    if (!isLibrary && libraryId === library.id) sorted.inUse.push(entry);
+    else sorted.unused.push({ id, kind, location, why: isLibrary ? 'is-library' : 'other-library' });
+  }
+  return sorted;
+}

@@ -1,0 +1,176 @@
+import { type ReactNode, useState } from 'react';
+import type { UnusedCopy } from '../../shared/copies.ts';
+import { holdingOf, sameDiskOf, shortfallOf, standingOf, whyUnused } from '../../shared/copy-words.ts';
+import type { CopiesView, CopyView } from '../../shared/ipc/copies.ts';
+import type { Task } from '../../shared/ipc/library.ts';
+import { TASK_LABELS } from '../../shared/run-words.ts';
+import { Button } from '../components/button.tsx';
+import { ProgressBar, Select } from '../components/controls.tsx';
+import { Confirm } from '../components/dialog.tsx';
+import { Badge, ErrorState, Notice } from '../components/states.tsx';
+import { useAnswer, useCommand } from '../lib/calls.ts';
+import { formatCount, formatNumber, formatRelative } from '../lib/format.ts';
+import { AddCopy } from './add-copy.tsx';
+import { placesOptions } from './options.ts';
+import { Setting, SettingGroup } from './setting.tsx';
+import { Problems, useTask } from './tasks.tsx';
+
+const TONES = { Away: 'warning', Incomplete: 'warning', Complete: 'good' } as const;
+const WAIT_FOR_DISK_MS = 5000;
+
+export function SecondCopies(): ReactNode {
+  const task = useTask('copy');
+  const { data, error, refetch } = useAnswer('copies.list', undefined, {
+    refetchOnMount: 'always',
+    refetchOnWindowFocus: 'always',
+    refetchInterval: ({ state }) => (state.data?.copies.some(({ here }) => !here) ? WAIT_FOR_DISK_MS : false),
+  });
+  const busy = task?.result === null;
+  return (
+    <SettingGroup title="Second copies">
+      {error && <ErrorState failure={error} onRetry={refetch} />}
+      {data?.copies.map((copy) => (
+        <CopyRow key={copy.id} copy={copy} task={task} />
+      ))}
+      {data?.unused.map((copy) => (
+        <UnusedRow key={copy.id} copy={copy} busy={busy} />
+      ))}
+      {task?.result && task.result.failed > 0 && (
+        <div className="copy-notice">
+          <Notice tone="danger">
+            The last update could not copy {formatCount(task.result.failed, 'file')}.
+            <Problems problems={task.result.problems} />
+          </Notice>
+        </div>
+      )}
+      <AddCopy first={!data?.copies.length} disabled={busy} />
+      {data && (data.copies.length > 0 || data.asked > 1) && <BeforeFreeing {...data} />}
+    </SettingGroup>
+  );
+}
+
+function CopyRow({ copy, task }: { copy: CopyView; task?: Task | null }): ReactNode {
+  const update = useCommand('copies.update');
+  const stop = useCommand('task.stop');
+  const busy = task?.result === null;
+  const updating = busy && copy.updating;
+  const standing = standingOf(copy);
+  const sameDisk = sameDiskOf(copy);
+  const label = (
+    <>
+      {copy.location}{' '}
+      <Badge
+        tone={updating ? 'accent' : sameDisk && copy.here && copy.complete ? 'neutral' : TONES[standing]}
+      >
+        {updating ? 'Updating' : standing}
+      </Badge>
+    </>
+  );
+  const text = (
+    <>
+      {sameDisk && <p className="copy-warning">{sameDisk}</p>}
+      <p>{copy.problem ?? copy.failure}</p>
+      {updating ? (
+        <p>
+          {task.total > 0 ? `${formatNumber(task.done)} of ${formatCount(task.total, 'photo')}` : 'Starting…'}
+        </p>
+      ) : (
+        <p>
+          {holdingOf(copy)}
+          {copy.here && copy.verifiedAt !== null && ` Last read in full ${formatRelative(copy.verifiedAt)}.`}
+        </p>
+      )}
+    </>
+  );
+  return (
+    <section className="copy" aria-label={copy.location}>
+      <Setting label={label} text={text}>
+        {updating ? (
+          <Button onClick={() => stop.mutate(undefined)}>Stop</Button>
+        ) : (
+          <>
+            <Button disabled={busy} onClick={() => update.mutate(copy.id)}>
+              Update now
+            </Button>
+            <Remove {...copy} disabled={busy} />
+          </>
+        )}
+      </Setting>
+      {updating && (
+        <div className="task">
+          <ProgressBar {...task} label={TASK_LABELS.copy} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function UnusedRow({ copy, busy }: { copy: UnusedCopy; busy: boolean }): ReactNode {
+  const label = (
+    <>
+      {copy.location} <Badge tone="warning">Off</Badge>
+    </>
+  );
+  return (
+    <section className="copy" aria-label={copy.location}>
+      <Setting label={label} text={whyUnused(copy)}>
+        <Remove {...copy} disabled={busy} />
+      </Setting>
+    </section>
+  );
+}
+
+function Remove({ id, location, disabled }: { id: string; location: string; disabled: boolean }): ReactNode {
+  const [asking, setAsking] = useState(false);
+  const remove = useCommand('copies.remove', () => setAsking(false));
+  return (
+    <>
+      <Button disabled={disabled} onClick={() => setAsking(true)}>
+        Remove…
+      </Button>
+      {asking && (
+        <Confirm
+          title="Stop keeping this second copy?"
+          action="Remove"
+          busy={remove.isPending}
+          onConfirm={() => remove.mutate(id)}
+          onClose={() => setAsking(false)}
+        >
+          <p className="copy">Albumen takes {location} off the list. Nothing there is deleted.</p>
+        </Confirm>
+      )}
+    </>
+  );
+}
+
+function BeforeFreeing({ asked, places }: CopiesView): ReactNode {
+  const save = useCommand('app.save');
+  const shortfall = shortfallOf({ asked, places });
+  const ask = (copiesBeforeFreeing: number): void => save.mutate({ copiesBeforeFreeing });
+  return (
+    <div>
+      <Setting label="Before freeing space" text="Each original is first read back from this many places.">
+        <Select
+          label="Before freeing space"
+          value={asked}
+          options={placesOptions(asked, places)}
+          onChange={ask}
+        />
+      </Setting>
+      {shortfall && (
+        <div className="task">
+          <Notice
+            tone="warning"
+            actions={
+              <Button size="small" onClick={() => ask(places)}>
+                Ask for {formatCount(places, 'place')}
+              </Button>
+            }
+          >
+            {shortfall} Add a copy on another disk, or ask for fewer.
+          </Notice>
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { deviceOf, isSameDevice } from '../../src/common/device.ts';
+
+const MEMORY = '/dev/shm';
+const device = deviceOf(MEMORY);
+
+export const hasOtherDisk = device !== null && !isSameDevice(device, deviceOf(tmpdir()));
+
+/** A new folder on another device than the scratch folders'. */
+export function otherDisk() {
+  const path = mkdtempSync(join(MEMORY, 'albumen-'));
+  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
+}

@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
@@ -9,11 +18,11 @@ import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { openFolder } from '../../src/store/disk/folder-storage.ts';
 import { bucketAt, bucketSettings, readCopyBucket } from '../../src/store/s3/copy-bucket.ts';
 import { connect as connectImmich, standIn } from '../immich/connect.ts';
-import { albumsOf, openAt } from '../library/disk.ts';
+import { albumsOf, openAt, originalsOf } from '../library/disk.ts';
 import { add, edit, follow, outcomeOf, PIN, patterned, storeUnapproved } from '../library/steps.ts';
 import { connect } from '../server/stage.ts';
 import { filesIn, sha256 } from '../support/files.ts';
-import { scratch } from '../support/scratch.ts';
+import { mountDisk, scratch } from '../support/scratch.ts';
 import { admit } from '../support/server.ts';
 import { servicesSkipReason } from '../support/server-services.ts';
 import { bucketSites, copyAt, folderSite, serverSite } from './sites.ts';
@@ -68,6 +77,30 @@ describe('a copy in a folder', () => {
     const again = await copyAt(site, library, { expectedId: copy.id });
     expect(await again.update(library)).toMatchObject({ checked: 7, copied: 0 });
     await expectSame(await openAt(location, { expectedId: library.id }), library);
+  });
+
+  test.for(['tmpfs', 'ramfs'])(
+    'is whole on %s, which differ in taking direct writes',
+    async (type, context) => {
+      const [library, disk] = [await furnished(), scratch()];
+      mountDisk(context, disk, 64, type);
+      await (await copyAt({ address: { location: disk } }, library)).update(library);
+      await expectSame(await openAt(disk), library);
+      expect(originalsOf(disk)).toHaveLength(7);
+    },
+  );
+
+  test('on a disk that fills up is away, and keeps no part of a file', async (context) => {
+    const [library, disk] = [await openAt(scratch()), scratch()];
+    mountDisk(context, disk, 16);
+    for (const name of ['a.mp4', 'b.mp4']) await add(library, LARGE, name);
+    await expect(
+      (await copyAt({ address: { location: disk } }, library)).update(library),
+    ).rejects.toMatchObject({
+      code: 'copy-unavailable',
+      message: `The disk that holds the second copy at ${disk} is full.`,
+    });
+    expect(originalsOf(disk).filter((path) => statSync(path).size !== LARGE.length)).toEqual([]);
   });
 
   test('is refused inside the library by way of a link', async () => {

@@ -185,7 +185,7 @@ function contract(newSubject: NewSubject) {
 
   test('can be stopped, holds what it reported by then, and is taken up again', async () => {
     const { copy, library } = await setUp();
-    for (let index = 0; index < 40; index++) await add(library, `${index}`, `${index}.jpg`);
+    for (let index = 0; index < 60; index++) await add(library, `${index}`, `${index}.jpg`);
     const [stop, told] = [new AbortController(), []];
     const options = {
       signal: stop.signal,
@@ -193,8 +193,8 @@ function contract(newSubject: NewSubject) {
       onHashed: (each) => told.push(...each),
     };
     await expect(copy.update(library, options)).rejects.toThrow('aborted');
-    expect([await copy.holds(), told.length > 0, told.length < 40]).toEqual([new Set(told), true, true]);
-    expect(await copy.update(library)).toMatchObject({ checked: 40, copied: 40 - told.length });
+    expect([await copy.holds(), told.length > 0, told.length < 60]).toEqual([new Set(told), true, true]);
+    expect(await copy.update(library)).toMatchObject({ checked: 60, copied: 60 - told.length });
   });
 }
 

@@ -12,11 +12,11 @@ export function scratch() {
 }
 
 /** Mounts a new, empty disk in memory on the folder until the test ends. Needs Linux and root. */
-export function mountDisk({ skip }: TestContext, folder: string, megabytes: number) {
+export function mountDisk({ skip }: TestContext, folder: string, megabytes: number, type = 'tmpfs') {
   if (!process.env.CI)
     skip(process.platform !== 'linux' || process.getuid() !== 0, 'Mounting a disk needs root on Linux');
   mkdirSync(folder, { recursive: true });
-  execFileSync('mount', ['-t', 'tmpfs', '-o', `size=${megabytes}m`, 'tmpfs', folder]);
+  execFileSync('mount', ['-t', type, '-o', `size=${megabytes}m`, type, folder]);
   const unmount = () => void spawnSync('umount', ['--lazy', folder]);
   onTestFinished(unmount);
   return { unmount, remount: (option: string) => execFileSync('mount', ['-o', `remount,${option}`, folder]) };

@@ -38,7 +38,7 @@ export interface CopiedPhotos {
   failed: CopyFailure[];
 }
 
-const PHOTOS_AT_ONCE = 16;
+const PHOTOS_AT_ONCE = 32;
 /** A thorough survey reads every byte, and progress is told only after it. */
 const SURVEY_SIZE = { quick: 250, thorough: 16 };
 

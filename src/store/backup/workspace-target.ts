@@ -21,24 +21,20 @@ import { survey } from './survey.ts';
 import type { Outcome, PhotoTarget, Survey } from './target.ts';
 
 /** Each holds a block in memory. More photos than this are under way, waiting to share a flush. */
-const WRITES_AT_ONCE = 4;
+const WRITES_AT_ONCE = 8;
 
 interface Receiving {
   target: Workspace;
   leader: Leader;
   writing: LimitFunction;
-  /** Buffers that are not in use. A new one for each block would cost more than copying it does. */
-  buffers: Uint8Array[];
   supplier: Supplier;
 }
 
 export function workspaceTarget(target: StoredWorkspace, leader: Leader): PhotoTarget {
   const writing = pLimit(WRITES_AT_ONCE);
-  const buffers: Uint8Array[] = [];
   return {
     survey: (photos, thorough) => survey(target, photos, { leader, thorough }),
-    receive: (photo, found, supplier) =>
-      receive({ target, leader, writing, buffers, supplier }, photo, found),
+    receive: (photo, found, supplier) => receive({ target, leader, writing, supplier }, photo, found),
   };
 }
 
@@ -83,19 +79,14 @@ async function receive(
   }
 }
 
-async function write(
-  { target, buffers, supplier }: Receiving,
+function write(
+  { target, supplier }: Receiving,
   { id, size, sha256 }: VersionRecord,
   blocks: string[] | undefined,
 ): Promise<Upload> {
   const isHashed = blocks && (size > BLOCK_SIZE ? blocks.length > 1 : blocks[0] === sha256);
   if (!isHashed) return writeObject(target, supplier.read(id), size);
-  const scratch = target.content.writesBlockByBlock
-    ? (buffers.pop() ?? Buffer.allocUnsafeSlow(BLOCK_SIZE))
-    : undefined;
-  const upload = await writeHashedObject(target, supplier.read(id, scratch), { size, sha256, blocks });
-  if (scratch) buffers.push(scratch);
-  return upload;
+  return writeHashedObject(target, (scratch) => supplier.read(id, scratch), { size, sha256, blocks });
 }
 
 /** Resolves with the objects that the record has taken, and those that it has given up. */

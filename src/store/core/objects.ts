@@ -1,7 +1,7 @@
 import { createHash, type Hash } from 'node:crypto';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Block, Manifest } from './records.ts';
-import type { Transaction, Written } from './stores.ts';
+import type { BlockReader, Transaction, Written } from './stores.ts';
 import { stale, type Workspace } from './workspace.ts';
 
 export const BLOCK_SIZE = 4 * 1024 * 1024;
@@ -107,14 +107,15 @@ export async function writeObject(
   return { ...written, object, manifest: { sha256: whole.digest('hex'), size, blocks } };
 }
 
-/** The same for bytes that `source` itself checks against these hashes as they pass. */
+/** The same for bytes that `read` itself checks against these hashes as they pass. */
 export async function writeHashedObject(
   workspace: Workspace,
-  source: AsyncIterable<Uint8Array>,
+  read: BlockReader,
   { sha256, size, blocks }: { sha256: string; size: number; blocks: readonly string[] },
 ): Promise<Upload> {
   const object = await stageObject(workspace);
-  const written = await workspace.content.put(object, source, size);
+  const { content } = workspace;
+  const written = await (content.putBlocks?.(object, read, size) ?? content.put(object, read(), size));
   return { ...written, object, manifest: { sha256, size, blocks: blocksOf(object, size, blocks) } };
 }
 

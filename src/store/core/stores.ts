@@ -96,12 +96,15 @@ export interface Written {
   durable(): Promise<void>;
 }
 
+/** Gives a file block by block. It may put each in `scratch`, in the place of the one before. */
+export type BlockReader = (scratch?: Uint8Array) => AsyncIterable<Uint8Array>;
+
 /** One workspace's bytes. An object is written once, under a name that is never used again. */
 export interface ContentStore {
-  /** Whether `put` is done with a whole block before it asks for the next, so that one buffer can carry them all. */
-  readonly writesBlockByBlock?: boolean;
   /** Keeps nothing if it fails. What `bytes` throws comes out unchanged. */
   put(object: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<Written>;
+  /** A faster `put`, for whole blocks that can be read into the store's own buffer. It may call `read` twice. */
+  putBlocks?(object: string, read: BlockReader, size: number): Promise<Written>;
   /** Rejects with `damaged` if the store is there but the object is missing or of another size. May use `scratch` for the bytes. */
   read(range: Range, scratch?: Uint8Array): Promise<Uint8Array>;
   /** Rejects with `damaged` if the store is there but the object is missing. */

@@ -10,7 +10,8 @@ import type { Content } from '../../media/media.ts';
 import { begunAt } from '../core/objects.ts';
 import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
-import type { MeasuredContent, Written } from '../core/stores.ts';
+import type { BlockReader, MeasuredContent, Written } from '../core/stores.ts';
+import { alignedBuffer, CREATE_DIRECT, writeDirect } from './direct-write.ts';
 import type { Volume } from './volume.ts';
 
 /** Objects begun within this many milliseconds share a folder, and so share its flushes. */
@@ -18,7 +19,12 @@ const FOLDER_SPAN = 100_000;
 /** Chunks are gathered into writes of about this size. */
 const WRITE_SIZE = 1024 * 1024;
 
-const descriptors = { open: promisify(fs.open), writev: promisify(fs.writev), close: promisify(fs.close) };
+const descriptors = {
+  open: promisify(fs.open),
+  writev: promisify(fs.writev),
+  truncate: promisify(fs.ftruncate),
+  close: promisify(fs.close),
+};
 
 /**
  * `dated` spreads objects over folders that are made when needed, which suits any disk. `flat` keeps them
@@ -28,8 +34,6 @@ type Layout = 'dated' | 'flat';
 
 /** Each object is one read-only file, written in place: it counts for nothing until it is published. */
 export class DiskContent implements MeasuredContent {
-  /** A block is larger than `WRITE_SIZE`, so none stays gathered. */
-  readonly writesBlockByBlock = true;
   readonly #volume: Volume;
   readonly #root: string;
   readonly #layout: Layout;
@@ -37,6 +41,10 @@ export class DiskContent implements MeasuredContent {
   readonly #flushFolders = coalesce(() => this.#flushUnflushed());
   /** The latest folder whose own entry is known to be durable. */
   #rooted: string | undefined;
+  /** Those not in use. A new buffer for each block would cost more than copying it does. */
+  readonly #buffers: Uint8Array[] = [];
+  /** Undefined once the disk is known not to take direct writes. */
+  #createDirect = CREATE_DIRECT;
 
   /** `root` is made when first needed. Its parent must exist. */
   constructor(volume: Volume, root: string, layout: Layout) {
@@ -70,10 +78,20 @@ export class DiskContent implements MeasuredContent {
       await Promise.allSettled([descriptors.close(file), unlink(path)]);
       throw error;
     }
-    // The flush runs while the caller looks at the content. A failure is reported to whoever commits.
-    const flushed = this.#explained(this.#flush(file, dirname(path)));
-    flushed.catch(() => {});
-    return { content: path, durable: () => flushed };
+    return this.#written(file, path);
+  }
+
+  async putBlocks(object: string, read: BlockReader, size: number): Promise<Written> {
+    const scratch = this.#buffers.pop() ?? alignedBuffer();
+    const flags = size < WRITE_SIZE ? undefined : this.#createDirect;
+    try {
+      const written =
+        flags !== undefined && (await this.#putDirect(this.pathOf(object), flags, read, scratch, size));
+      // A whole block is larger than `WRITE_SIZE`, so `put` has written it before it asks for the next.
+      return written || (await this.put(object, read(scratch), size));
+    } finally {
+      this.#buffers.push(scratch);
+    }
   }
 
   async read({ object, objectSize, offset, size }: Range, scratch?: Uint8Array): Promise<Uint8Array> {
@@ -130,9 +148,46 @@ export class DiskContent implements MeasuredContent {
     return sizes;
   }
 
-  async #create(path: string, size: number): Promise<number> {
+  /** Undefined, with nothing kept, if the disk does not take direct writes. */
+  async #putDirect(
+    path: string,
+    flags: number,
+    read: BlockReader,
+    scratch: Uint8Array,
+    size: number,
+  ): Promise<Written | undefined> {
+    let file: number | undefined;
+    try {
+      file = await this.#create(path, size, flags);
+      let position = 0;
+      for await (const block of read(scratch)) {
+        await writeDirect(file, block, scratch, position);
+        position += block.length;
+      }
+      await descriptors.truncate(file, position);
+      return this.#written(file, path);
+    } catch (error) {
+      const isRefused = codeOf(error) === 'EINVAL';
+      if (file !== undefined) await descriptors.close(file).catch(() => {});
+      // A disk that refuses to open a file for direct writes has by then created it.
+      if (file !== undefined || isRefused) await unlink(path).catch(() => {});
+      if (!isRefused)
+        throw error instanceof Error && 'syscall' in error ? this.#volume.explain(error) : error;
+      this.#createDirect = undefined;
+      return undefined;
+    }
+  }
+
+  /** The flush runs while the caller looks at the content. A failure is reported to whoever commits. */
+  #written(file: number, path: string): Written {
+    const flushed = this.#explained(this.#flush(file, dirname(path)));
+    flushed.catch(() => {});
+    return { content: path, durable: () => flushed };
+  }
+
+  async #create(path: string, size: number, flags: string | number = 'wx'): Promise<number> {
     this.#volume.assertRoom(size);
-    const create = (): Promise<number> => descriptors.open(path, 'wx', 0o444);
+    const create = (): Promise<number> => descriptors.open(path, flags, 0o444);
     const file = await create().catch(ignoring('ENOENT'));
     if (file !== undefined) return file;
     this.#rooted = undefined;

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { packagePath } from '../../src/common/package-path.ts';
 import { MUTATIONS } from './mutations/mutations.ts';
 
-test('each of safety rules 1 to 11 and 14 to 17 has a mutation', () => {
+test('each of safety rules 1 to 11 and 14 to 18 has a mutation', () => {
   expect([...new Set(MUTATIONS.map(({ rule }) => rule))]).toEqual([
-    1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 14, 15, 16, 17,
+    1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 14, 15, 16, 17, 18,
   ]);
 });
 

@@ -14,6 +14,7 @@ import {
   SYNC_EVENTS,
 } from './history.ts';
 import { Narrator } from './narrator.ts';
+import { checkStatusNow } from './status.ts';
 import { World } from './world.ts';
 
 /** Plays a history on the real engine, and resolves with the first violation, if there is one. */
@@ -41,8 +42,10 @@ export async function simulate(
     for (const event of history) if (violations.length === 0) await play(event);
     const syncing = history.flatMap((event) => [event, event.between, event.meanwhile?.event]);
     const secondUsed = syncing.some((event) => event && event.computer === 1 && event.type in SYNC_EVENTS);
+    if (violations.length === 0) await checkStatusNow(world, { verified: false });
     if (violations.length === 0) await checkEnding(world, secondUsed ? [1, 0] : [0]);
     if (violations.length === 0) checkProtected(world);
+    if (violations.length === 0) await checkStatusNow(world, { verified: true });
   } catch (error) {
     violations.push(`The app threw ${(error as Error).stack}`);
   }

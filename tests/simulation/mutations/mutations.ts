@@ -253,4 +253,40 @@ export const MUTATIONS: Mutation[] = [
     breach: 'An original deleted on the phone stays hard-linked',
     edits: [[`${SYNC}/planning.ts`, 'originalsOffPhone(snapshots, phone.info.name)', '[]']],
   },
+  {
+    rule: 18,
+    breach: 'A record is taken for the file behind a preview',
+    edits: [[`${SYNC}/status/status.ts`, 'whole.filter(({ id }) => !present.has(id))', '[]']],
+  },
+  {
+    rule: 18,
+    breach: 'Folders that are not linked are not counted',
+    edits: [[`${SYNC}/status/look.ts`, 'phone.outside?.files.forEach(add);', '']],
+  },
+  {
+    rule: 18,
+    breach: 'The index vouches for an unplugged phone’s changed file',
+    edits: [[`${SYNC}/status/look.ts`, 'look?.differences ?? []', '[]']],
+  },
+  {
+    rule: 18,
+    breach: 'An original in the trash counts as stored',
+    edits: [
+      [
+        `${SYNC}/status/judge.ts`,
+        'if (isDeleted(version)) continue;',
+        "if (version.state === 'purged') continue;",
+      ],
+    ],
+  },
+  {
+    rule: 18,
+    breach: 'A copy on the library’s own disk counts',
+    edits: [[`${SYNC}/status/judge.ts`, 'state.here && state.counts', 'state.here']],
+  },
+  {
+    rule: 18,
+    breach: 'A copy that is away counts for what it last held',
+    edits: [[`${SYNC}/status/judge.ts`, 'state.here && state.counts', 'state.counts']],
+  },
 ];

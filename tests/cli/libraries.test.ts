@@ -21,16 +21,26 @@ async function offloaded() {
 }
 
 /** Runs `albumen serve` on loopback, with one device. */
-async function served() {
+async function served(role = 'owner') {
   const admin = await testCli();
   admin.env.ALBUMEN_DATA = join(admin.dir, 'data');
   await admin.text('server', 'user', 'add', 'owner');
-  await admin.text('server', 'member', 'set', 'owner', 'owner');
+  await admin.text('server', 'member', 'set', 'owner', role);
   const { token } = await admin.json('server', 'token', 'add', 'owner', 'laptop');
   const { url, stop } = await startServeProcess(admin.env);
   onTestFinished(async () => void (await stop()));
   return { url, token, stop };
 }
+
+test('changing to a server gives the warnings of the connection test', async () => {
+  const { url, token } = await served('viewer');
+  const cli = await testCli();
+  Object.assign(cli.env, { ALBUMEN_LIBRARY: undefined, ALBUMEN_TOKEN: token });
+  expect(await cli.run('settings', 'library', url)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('Warning: A viewer can look at photos'),
+  });
+});
 
 test('changing to a server takes the originals of previews along, and saves the token', async () => {
   const { cli, phone } = await offloaded();

@@ -59,13 +59,14 @@ export function addSettings(program: Command): void {
 }
 
 async function changeLibrary(call: CommandCall, location: string, leaveBehind?: boolean): Promise<void> {
-  const { changed, copied, size, stranded } = await call(
+  const { changed, copied, size, stranded, warnings } = await call(
     'library.changeTo',
     { location, leaveBehind },
     (done, total) => showStatus(`Copying the originals of previews: ${done}/${total}`),
   );
   if (copied > 0) tell([`Copied ${count(copied, 'original')} of previews, ${bytes(size)}, to that library.`]);
   tell(problemLines('These originals of previews could not be copied:', stranded));
+  tell(warnings.map((warning) => `Warning: ${warning}`));
   if (changed) return warnOfUnusedCopies(call);
   throw new AlbumenError(
     'misuse',

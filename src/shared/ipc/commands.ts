@@ -149,7 +149,7 @@ const library = {
     stopped?: string;
   }>(),
   'library.changeTo': call(z.object({ location: text, leaveBehind: z.boolean().optional() })).returns<
-    CopiedOriginals & { changed: boolean }
+    CopiedOriginals & { changed: boolean; warnings: string[] }
   >(),
   'library.rebuildDatabase': call(nothing).returns<Rebuilt>(),
   'settings.all': call(nothing).returns<Settings & { albumsFolder: AlbumsMode | null }>(),

@@ -62,12 +62,11 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
       const result = await library.change(choice, { onProgress: report, signal, onStranded });
       if (!result)
         throw new AlbumenError('transient', 'The change was stopped in the window.', 'Run it again.');
-      return {
-        copied: result.count,
-        size: result.size,
-        stranded,
-        changed: result.failed === 0 || !!leaveBehind,
-      };
+      const changed = result.failed === 0 || !!leaveBehind;
+      // The change has refused a server with problems. It stands even if the server cannot be asked again.
+      const test =
+        changed && token ? await library.testServer({ url: location, token }).catch(() => null) : null;
+      return { copied: result.count, size: result.size, stranded, changed, warnings: test?.warnings ?? [] };
     },
     'library.rebuildDatabase': () => library.rebuild({ onProgress: report }),
     'settings.all': async () => {

@@ -2,8 +2,8 @@ import type { CommandCall, KindAnswers, PathRequest } from '../shared/ipc/comman
 import { OFFLOAD_NOTICE, type PlannedAction } from '../shared/plan.ts';
 import type { Progress } from '../shared/run.ts';
 import { FAILED } from './exit.ts';
-import { reasonLines, section } from './format.ts';
-import { leftLines, tellWarnings } from './plan-report.ts';
+import { count, reasonLines, section } from './format.ts';
+import { leftLines, nothingToDo, tellWarnings } from './plan-report.ts';
 import { progressLine, runLines } from './run-report.ts';
 import type { Answer } from './session.ts';
 import { showStatus, tell } from './terminal.ts';
@@ -33,9 +33,18 @@ export async function applyPlan(call: CommandCall, answers: KindAnswers = {}): P
     ]);
   }
   if (warnings.some(({ kind }) => kind === 'too-few-copies')) process.exitCode = FAILED;
+  const unrestored = left.filter(({ failed }) => failed).length;
+  if (unrestored > 0) {
+    process.exitCode = FAILED;
+    tell([`The restore failed for ${count(unrestored, 'preview')}.`]);
+  }
   return {
     json: { ...report, awaitingApproval: actions, left, warnings },
-    text: () => [...runLines(report), ...leftLines(left), ...awaitingLines(actions)],
+    text: () => [
+      ...(report.total === 0 ? [nothingToDo({ left, warnings })] : runLines(report)),
+      ...leftLines(left),
+      ...awaitingLines(actions),
+    ],
   };
 }
 

@@ -12,19 +12,28 @@ export function planAnswer({ actions, left, warnings }: Selection): Answer {
         section(titleOf(kind, group), reasonLines(group)),
       ),
       ...leftLines(left),
-      ...(actions.length === 0 ? ['Nothing to do.'] : []),
+      ...(actions.length === 0 ? [nothingToDo({ left, warnings })] : []),
     ],
   };
 }
 
+/** Says no more than that there is no action, where something is still not backed up or not restored. */
+export function nothingToDo({ left, warnings }: Omit<Selection, 'actions'>): string {
+  if (left.some(({ failed }) => failed)) return 'Nothing can be restored.';
+  return warnings.some(({ kind }) => kind === 'not-covered')
+    ? 'The linked albums need nothing, but not everything on the phone is backed up.'
+    : 'Nothing to do.';
+}
+
 /** Waiting files are named. The others can be thousands, so those that share a reason are counted. */
 export function leftLines(left: readonly Left[]): string[] {
-  const ofKind = (kind: Left['kind']): Left[] => left.filter((file) => file.kind === kind);
+  const ofKind = (kind: Left['kind']): Left[] => left.filter((file) => file.kind === kind && !file.failed);
   const byReason = (files: Left[]): string[] =>
     [...Map.groupBy(files, ({ reason }) => reason)].flatMap(([reason, group]) =>
       reasonLines(group.length > 5 ? [{ path: count(group.length, 'file'), reason }] : group),
     );
   return [
+    ...section('Failed to restore:', reasonLines(left.filter(({ failed }) => failed))),
     ...section('Left waiting:', reasonLines(ofKind('waiting'))),
     ...section('Kept on the phone:', byReason(ofKind('kept'))),
     ...section('Ignored:', byReason(ofKind('ignored'))),
@@ -39,6 +48,7 @@ function wayForward({ kind, album }: Warning): string {
   const commands: Partial<Record<Warning['kind'], string>> = {
     'mass-disappearance': `If they are really gone: albumen apply --confirm-missing "${album}"`,
     'last-copy': 'See: albumen trash list',
+    'not-covered': 'See: albumen exclusions pending',
     quarantine: 'See: albumen quarantine list',
     damaged: 'See: albumen verify',
     conflict: 'See: albumen conflicts list',

@@ -6,6 +6,7 @@ import { addAlbums } from './commands/albums.ts';
 import { addConflicts } from './commands/conflicts.ts';
 import { addCopies } from './commands/copies.ts';
 import { addEdits } from './commands/edits.ts';
+import { addExclusions } from './commands/exclusions.ts';
 import { addLibrary } from './commands/library.ts';
 import { addPhones } from './commands/phones.ts';
 import { addPhotos } from './commands/photos.ts';
@@ -30,7 +31,7 @@ export const program = new Command('albumen')
   .exitOverride();
 
 const groups = {
-  'Phones and albums:': [addPhones, addAlbums],
+  'Phones and albums:': [addPhones, addAlbums, addExclusions],
   'Syncing:': [addStatus, addSync, addSpace, addActivity],
   'Decisions:': [addEdits, addTrash, addQuarantine, addConflicts, addRepair],
   'Library and settings:': [addPhotos, addLibrary, addCopies, addSettings],

@@ -45,3 +45,19 @@ export interface Exclusion {
   mtime: number | null;
   createdAt: number;
 }
+
+/** One gap, or an unlinked folder's gaps together, as a person is asked about them. */
+export interface GapRow extends Omit<Gap, 'because'> {
+  /** Of files. */
+  count: number;
+  reason: string;
+  /** It is a folder that a link would back up. */
+  linkable: boolean;
+  excludable: boolean;
+}
+
+export const EXCLUSION_WORDS: Record<Exclusion['kind'], string> = {
+  file: 'This file, as it is now',
+  folder: 'The files in this folder, now and later',
+  tree: 'This folder and its subfolders, now and later',
+};

@@ -50,6 +50,8 @@ export interface TrashForecast {
 export interface Overrides {
   includeDisplaced?: boolean;
   includeUnchecked?: boolean;
+  /** Ends their pins, so that the previews are all that is left of them. */
+  includeLastCopies?: boolean;
 }
 
 /** A live photo that is really a preview, and the original it displaced. */

@@ -80,3 +80,14 @@ export interface Expected {
   path: string;
   sha256: string;
 }
+
+/** A phone that this computer or the library's pins know of, plugged in or not. */
+export interface PhoneRecord {
+  id: string;
+  name: string;
+  lastSeenAt: number | null;
+  /** How many pins it has. */
+  previews: number;
+  /** The names of the trashed originals that its pins keep from being purged. */
+  lastCopies: string[];
+}

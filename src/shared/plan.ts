@@ -83,6 +83,8 @@ export interface Left {
   path: string;
   /** `waiting`: unreadable or still being written. `ignored`: no gallery shows it. `kept`: not offloaded. */
   kind: 'waiting' | 'ignored' | 'kept';
+  /** A preview whose original was asked for, and cannot be brought back. */
+  failed?: true;
   because: Reason;
   /** `because`, as a sentence. */
   reason: string;

@@ -139,12 +139,16 @@ test('an edited preview is quarantined by a restore, not overwritten', async () 
   expect(phone.contents()).toEqual({ 'a.jpg': sha256(edit) });
 });
 
-test('deleting a preview or a poster leaves the library untouched', async () => {
+test('deleting a preview or a poster ends its pin, and touches nothing else in the library', async () => {
   const { computer, phone } = await offloaded({ 'a.jpg': original, 'v.mp4': clip, 'stays.png': 'png' });
   const before = await computer.records();
   for (const name of ['a.jpg', 'v.mp4.jpg']) phone.delete(at(name));
   for (const _ of ['noticed', 'forgotten']) expect((await computer.sync()).jobs).toEqual({});
-  expect(await computer.records()).toEqual(before);
+  const unpinned = before.map((photo) => ({
+    ...photo,
+    versions: photo.versions.map((each) => ({ ...each, pins: [] })),
+  }));
+  expect(await computer.records()).toEqual(unpinned);
 });
 
 describe('of two identical files', () => {

@@ -34,6 +34,38 @@ describeOnRig('a phone’s storage', () => {
     }
   });
 
+  test('the whole listing names what it could not read, and the cards that it saw', async () => {
+    const rig = await rigForTest({ cardSize: MIB });
+    for (const path of [
+      'Vault/a.jpg',
+      'Open [1]/b.jpg',
+      'Open [1]/in/c.jpg',
+      'Open/shut.jpg',
+      `${RIG_CARD}/d.jpg`,
+    ])
+      rig.put(path, 'x');
+    writeFileSync(Buffer.from(rig.hostPath('Open/caf\xe9.jpg'), 'latin1'), 'x');
+    for (const path of ['Vault', 'Open/shut.jpg']) chmodSync(rig.hostPath(path), 0);
+    const phone = await rig.open();
+    const { files, unreadable, unlisted, cards } = await phone.listAll({ except: new Set(['Open [1]']) });
+    expect([files, unreadable, unlisted].map((each) => each.map(({ path }) => path).sort())).toEqual([
+      [`${RIG_CARD}/d.jpg`, 'Open [1]/in/c.jpg'],
+      ['Open/caf\ufffd.jpg', 'Open/shut.jpg'],
+      ['Vault'],
+    ]);
+    expect(cards).toEqual([RIG_CARD]);
+
+    chmodSync(rig.hostPath('Vault'), 0o755);
+    await rig.ejectCard();
+    expect(await phone.listAll()).toMatchObject({ cards: [], unlisted: [] });
+    rig.setTool('stat', 'echo I/O error >&2');
+    expect(await phone.listAll()).toMatchObject({ unlisted: [{ path: '.' }] });
+    rig.setProps({ 'sys.user.0.ce_available': 'false' });
+    expect(await phone.listAll()).toMatchObject({
+      unlisted: [{ path: '.', reason: 'The phone is locked.' }],
+    });
+  });
+
   test('a locked phone’s albums are not empty', async () => {
     const rig = await rigForTest();
     const phone = await rig.open();

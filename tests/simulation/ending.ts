@@ -42,6 +42,7 @@ export async function checkEnding(world: World, computers: number[], arrange?: (
     for (const computer of computers) {
       const plan = await settle(world, index, computer, arrange);
       if (plan) checkTruthful(world, index, plan);
+      if (plan) oracle.pins.checkEnded(index, world.computers[computer].index.quarantine.all());
     }
     for (const album of LINKED.keys())
       await useApp(world, calm('restore', index, 0, album * 2 + 1), () => {});

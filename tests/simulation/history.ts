@@ -19,6 +19,8 @@ export const PHONE_EVENTS = {
   copyToOtherPhone: 1,
   putOriginalBack: 1.5,
   receiveForeignPreview: 0.3,
+  hidePreview: 0.7,
+  binPreview: 0.7,
 };
 
 /** Decisions about the library, made on either computer. */
@@ -26,6 +28,8 @@ export const LIBRARY_EVENTS = {
   trash: 3,
   restoreFromTrash: 2,
   emptyTrash: 2,
+  giveUpLastCopies: 0.4,
+  forgetPhone: 0.3,
   expire: 0.7,
   loseDegradedCopy: 0.7,
   cleanUp: 0.7,

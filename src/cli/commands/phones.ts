@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
+import { AlbumenError } from '../../shared/errors.ts';
+import { forgettingNotice } from '../../shared/forgetting.ts';
 import type { Connections, PhoneInfo, PhoneState } from '../../shared/phone.ts';
 import { PHONE_ADVICE } from '../../shared/phone-advice.ts';
-import { columns, indent } from '../format.ts';
+import { notEmpty } from '../arguments.ts';
+import { columns, indent, section, table, when } from '../format.ts';
 import { inSession } from '../session.ts';
-import { tell } from '../terminal.ts';
+import { confirm, tell } from '../terminal.ts';
 
 interface Listed extends Omit<PhoneInfo, 'id'> {
   /** Null until the phone answers. */
@@ -14,7 +17,7 @@ interface Listed extends Omit<PhoneInfo, 'id'> {
 }
 
 export function addPhones(program: Command): void {
-  program
+  const group = program
     .command('phones')
     .description('list the phones that are plugged in')
     .action((_options, command: Command) =>
@@ -27,6 +30,45 @@ export function addPhones(program: Command): void {
           json: phones,
           text: () => (rows.length === 0 ? [] : columns([['NAME', 'ID', 'ADDRESS', 'STATE'], ...rows])),
         };
+      }),
+    );
+
+  group
+    .command('known')
+    .description('list every phone that is remembered, plugged in or not')
+    .action((_options, command: Command) =>
+      inSession(command, 'read', async (call) => {
+        const known = await call('phones.known');
+        const rows = known.map(({ name, id, lastSeenAt, previews }) => [
+          name,
+          id,
+          lastSeenAt === null ? 'not on this computer' : when(lastSeenAt),
+          String(previews),
+        ]);
+        return {
+          json: known,
+          text: () => table(['NAME', 'ID', 'LAST SEEN', 'PREVIEWS'], rows, 'No phone is known.'),
+        };
+      }),
+    );
+
+  group
+    .command('forget')
+    .description('forget a phone that is gone for good, and stop guarding the originals of its previews')
+    .argument('<id>', 'from "albumen phones known"', notEmpty)
+    .option('--yes', 'do not ask first')
+    .action((phoneId: string, { yes }: { yes?: boolean }, command: Command) =>
+      inSession(command, 'write', async (call) => {
+        const record = await call('phones.record', { phoneId });
+        tell(section(`Forgetting ${record.name}:`, forgettingNotice(record)));
+        if (!yes && process.stdin.isTTY && !(await confirm(`Forget ${record.name}?`)))
+          throw new AlbumenError(
+            'misuse',
+            'The phone was not forgotten.',
+            'To forget it, answer y or add --yes.',
+          );
+        await call('phones.forget', { phoneId });
+        return { json: record, text: () => [`Forgot ${record.name}.`] };
       }),
     );
 }

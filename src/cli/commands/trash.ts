@@ -5,7 +5,7 @@ import type { CommandCall } from '../../shared/ipc/commands.ts';
 import { wordLastOriginals } from '../../shared/status-words.ts';
 import { days } from '../arguments.ts';
 import { copyJson, photoJson, sparedLine, warnOfLastCopies } from '../copies.ts';
-import { bytes, count, placeOf, table, when } from '../format.ts';
+import { bytes, count, placeOf, section, table, when } from '../format.ts';
 import { type Answer, inSession } from '../session.ts';
 import { confirm, showStatus, tell } from '../terminal.ts';
 
@@ -53,6 +53,7 @@ export function addTrash(program: Command): void {
     .option('--yes', 'do not ask first')
     .option('--include-displaced', 'also delete originals whose place a degraded copy has taken')
     .option('--include-unchecked', 'also delete what could not be checked for being the last good copy')
+    .option('--include-last-copies', 'also delete originals that a phone has only a preview of')
     .action((options: EmptyOptions, command: Command) =>
       inTrash(command, 'write', (call) => empty(call, options)),
     );
@@ -110,9 +111,13 @@ function warnOfSpared(items: SparedItem[]): void {
 
 async function empty(call: CommandCall, { yes, ...overrides }: EmptyOptions): Promise<Answer> {
   showStatus('Looking for degraded copies…');
-  const { going, spared: doubtful, lastOriginals } = await call('trash.forecastAll', overrides);
+  const { going, spared: doubtful, lastOriginals, lastCopies } = await call('trash.forecastAll', overrides);
   warnOfSpared(doubtful);
   tell(wordLastOriginals(lastOriginals).map((warning) => `Warning: ${warning}`));
+  if (overrides.includeLastCopies) {
+    const names = lastCopies.map(({ photo }) => placeOf(photo));
+    tell(section('These originals will be lost. A phone has at most a preview of each:', names));
+  }
   const question = `Empty the trash (${count(going, 'item')})? This cannot be undone.`;
   if (!yes && process.stdin.isTTY && going > 0 && !(await confirm(question))) {
     throw new AlbumenError('misuse', 'The trash was not emptied.', 'To empty it, answer y or add --yes.');
@@ -120,7 +125,10 @@ async function empty(call: CommandCall, { yes, ...overrides }: EmptyOptions): Pr
   const emptied = await call('trash.emptyAll');
   const { purged, freed, spared, displaced, unchecked } = emptied;
   const lines = [`Deleted ${count(purged, 'version')} for good, freeing ${bytes(freed)}.`];
-  if (spared > 0) lines.push(`Spared ${count(spared, 'original')} of which a phone holds only a preview.`);
+  if (spared > 0)
+    lines.push(
+      `Spared ${count(spared, 'original')} of which a phone holds only a preview. To delete those too, add --include-last-copies.`,
+    );
   if (displaced > 0) {
     lines.push(
       `Spared ${count(displaced, 'displaced original')}. To delete those too, add --include-displaced.`,

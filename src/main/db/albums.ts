@@ -1,12 +1,25 @@
-import { and, desc } from 'drizzle-orm';
+import { and, desc, eq } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import type { Album } from '../../shared/phone.ts';
-import { albums, type KnownPhone, phones } from './schema.ts';
+import {
+  albums,
+  assets,
+  cards,
+  deletions,
+  exclusions,
+  hashes,
+  type KnownPhone,
+  owedUnpins,
+  phones,
+  quarantine,
+} from './schema.ts';
 
 export interface AlbumStore {
   /** Most recently seen first. */
   phones(): KnownPhone[];
   putPhone(phone: KnownPhone): void;
+  /** With all that is known of its files. Its runs and its journal stay. */
+  removePhone(phoneId: string): void;
   of(phoneId: string): Album[];
   put(album: Album): void;
   remove(phoneId: string, path: string): boolean;
@@ -22,6 +35,11 @@ export function albumStore(db: Db): AlbumStore {
   return {
     phones: () => db.select().from(phones).orderBy(desc(phones.lastSeenAt)).all(),
     putPhone: prepareUpsert(db, phones, [phones.id]),
+    removePhone(phoneId) {
+      for (const table of [albums, assets, cards, deletions, exclusions, hashes, owedUnpins, quarantine])
+        db.delete(table).where(eq(table.phoneId, phoneId)).run();
+      db.delete(phones).where(eq(phones.id, phoneId)).run();
+    },
     of: (phoneId) => select.all({ phoneId }),
     put: prepareUpsert(db, albums, [albums.phoneId, albums.path]),
     remove: (phoneId, path) => remove.run({ phoneId, path }).changes > 0,

@@ -1,7 +1,7 @@
-import { and } from 'drizzle-orm';
+import { and, eq, notExists } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import type { Exclusion } from '../../shared/coverage.ts';
-import { cards, exclusions } from './schema.ts';
+import { cards, exclusions, hashes, pins } from './schema.ts';
 
 /** What a look at a whole phone is measured against. */
 export interface CoverageStore {
@@ -11,6 +11,8 @@ export interface CoverageStore {
   include(phoneId: string, path: string): boolean;
   cards(phoneId: string): string[];
   putCard(card: typeof cards.$inferSelect): void;
+  /** A phone's pins whose previews the hash cache does not have at their paths. */
+  unseenPins(libraryId: string, phoneId: string): { versionId: string; previewSha256: string }[];
 }
 
 export function coverageStore(db: Db): CoverageStore {
@@ -21,7 +23,24 @@ export function coverageStore(db: Db): CoverageStore {
     .where(and(ofPhone, is(exclusions.path, 'path')))
     .prepare();
   const seen = db.select().from(cards).where(is(cards.phoneId, 'phoneId')).prepare();
+  const atPin = and(
+    eq(hashes.phoneId, pins.phoneId),
+    eq(hashes.path, pins.path),
+    eq(hashes.sha256, pins.previewSha256),
+  );
+  const unseen = db
+    .select({ versionId: pins.versionId, previewSha256: pins.previewSha256 })
+    .from(pins)
+    .where(
+      and(
+        is(pins.libraryId, 'libraryId'),
+        is(pins.phoneId, 'phoneId'),
+        notExists(db.select({ path: hashes.path }).from(hashes).where(atPin)),
+      ),
+    )
+    .prepare();
   return {
+    unseenPins: (libraryId, phoneId) => unseen.all({ libraryId, phoneId }),
     exclusions: (phoneId) => all.all({ phoneId }),
     exclude: prepareUpsert(db, exclusions, [exclusions.phoneId, exclusions.path]),
     include: (phoneId, path) => remove.run({ phoneId, path }).changes > 0,

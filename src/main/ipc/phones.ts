@@ -4,7 +4,7 @@ import type { phoneCalls } from '../../shared/ipc/phones.ts';
 import type { Service } from '../service/service.ts';
 
 export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
-  const { phones, albums, gallery, desktop } = service;
+  const { phones, albums, gallery, desktop, session } = service;
   return {
     'phones.list': () => phones.list(),
     'phones.addFolder': async () => {
@@ -12,6 +12,8 @@ export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
       return dir ? phones.addFolder(dir) : null;
     },
     'phones.remove': ({ phoneId }) => phones.remove(phoneId),
+    'phones.record': async ({ phoneId }) => (await session.engine()).phones.record(phoneId),
+    'phones.forget': ({ phoneId }) => phones.forget(phoneId),
     'phones.refresh': ({ phoneId }) => phones.refresh(phoneId),
     'phones.refreshAll': () => phones.refreshAll(),
     'phones.pair': async ({ address, code }) => (await phones.wireless()).pair(address, code),
@@ -20,6 +22,10 @@ export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
     'albums.cover': ({ phoneId, album }) => albums.cover(phoneId, album),
     'albums.link': ({ phoneId, album, options }) => albums.link(phoneId, album, options),
     'albums.unlink': ({ phoneId, album }) => albums.unlink(phoneId, album),
+    'exclusions.list': ({ phoneId, ...page }) =>
+      pageOf(session.home.albums.exclusions(phoneId), page, (each) => each),
+    'exclusions.add': ({ phoneId, paths }) => albums.exclude(phoneId, paths),
+    'exclusions.remove': ({ phoneId, paths }) => albums.include(phoneId, paths),
     'albums.mirrorable': ({ phoneId }) => albums.mirrorable(phoneId),
     'albums.inLibrary': () => gallery.albumNames(),
   };

@@ -11,6 +11,7 @@ export function planHandlers(service: Service): Handlers<typeof planCalls> {
     'plans.tiles': ({ phoneId, album, filter, ...page }) => plans.tiles(phoneId, album, filter, page),
     'plans.left': async ({ phoneId, album, ...page }) =>
       pageOf((await plans.current(phoneId)).diff.left(album), page, (left) => left),
+    'plans.gaps': ({ phoneId, folder, ...paging }) => plans.gaps(phoneId, folder, paging),
     'plans.confirmMissing': ({ phoneId, album }) => runs.confirmMissing(phoneId, album),
     ...reviewHandlers(service),
   };

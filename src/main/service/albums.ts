@@ -83,6 +83,19 @@ export class PhoneAlbums {
     this.#replan(phoneId);
   }
 
+  async exclude(phoneId: string, paths: string[]): Promise<void> {
+    const { session, activeRuns, phones } = this.#parts;
+    activeRuns.assertIdle(phoneId);
+    await phones.use(phoneId, (phone) => session.home.albums.exclude(phone, paths));
+    this.#replan(phoneId);
+  }
+
+  include(phoneId: string, paths: string[]): void {
+    this.#parts.activeRuns.assertIdle(phoneId);
+    this.#parts.session.home.albums.include(phoneId, paths);
+    this.#replan(phoneId);
+  }
+
   #replan(phoneId: string): void {
     this.#parts.plans.forget(phoneId);
     this.#parts.events.changed();

@@ -1,6 +1,8 @@
 import type { Filter, Overview } from '../../shared/ipc/plans.ts';
 import type { Entry, Left } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
+import { folderOf } from '../sync/paths.ts';
+import { needsChoice } from './gaps.ts';
 import { tally } from './lists.ts';
 
 /** Filters by album, if one is given. An item that names no album belongs to every one. */
@@ -40,13 +42,19 @@ export class Diff {
     const counts = { all: entries.length, 'phone-only': 0, both: 0, 'library-only': 0, changed: 0 };
     for (const entry of entries) counts[entry.difference]++;
     const orphaned = entries.filter((entry) => entry.state === 'orphaned').length;
-    const waiting = this.left(album).filter((left) => left.kind === 'waiting').length;
+    const { gaps: everywhere = [], leftOut = 0 } = this.#plan.coverage ?? {};
+    const gaps = everywhere.filter(
+      ({ path }) => album === undefined || path === album || folderOf(path) === album,
+    );
+    const exposed = new Set(gaps.map(({ path }) => path));
     const warnings = within(this.#plan.warnings, album);
     const doubted = warnings.some(({ kind }) => kind === 'unlisted' || kind === 'mass-disappearance');
     return {
-      allBackedUp: counts['phone-only'] + counts.changed + waiting + orphaned === 0 && !doubted,
+      allBackedUp: gaps.length + counts.changed === 0 && !doubted,
+      undecided: gaps.filter(needsChoice).length,
+      leftOut,
       counts,
-      phoneOnly: tally(entries.filter((entry) => entry.difference === 'phone-only')),
+      phoneOnly: tally(entries.filter((entry) => entry.difference === 'phone-only' && exposed.has(entry.id))),
       backedUp: tally(entries.filter((entry) => entry.difference === 'both' && entry.state === 'uploaded')),
       previews: entries.filter((entry) => entry.state === 'preview').length,
       orphaned,

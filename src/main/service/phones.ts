@@ -162,6 +162,13 @@ export class Phones {
     this.#parts.events.changed();
   }
 
+  /** For a phone that is gone for good: removes it, and ends its pins. */
+  async forget(phoneId: string): Promise<void> {
+    this.#parts.activeRuns.assertIdle(phoneId);
+    await this.#parts.session.modifyLibrary((engine) => engine.phones.forget(phoneId));
+    await this.remove(phoneId);
+  }
+
   async close(): Promise<void> {
     await Promise.all(this.#identifying.values());
     await this.#close();

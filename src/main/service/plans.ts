@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import type { GapRow } from '../../shared/coverage.ts';
 import { type Page, type Paging, pageOf } from '../../shared/ipc/call.ts';
 import type { Filter, Overview, Tile } from '../../shared/ipc/plans.ts';
 import type { PlanRequest } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
 import { Diff } from './diff.ts';
 import type { Events } from './events.ts';
+import { gapRows } from './gaps.ts';
 import type { Phones } from './phones.ts';
 import type { Pictures } from './pictures/pictures.ts';
 import { PromiseCache } from './promise-cache.ts';
@@ -66,6 +68,12 @@ export class Plans {
       const same = entry.difference === 'both' && entry.state !== 'orphaned';
       return { ...entry, picture: this.#parts.pictures.of(phoneId, entry, same) };
     });
+  }
+
+  async gaps(phoneId: string, folder: string | undefined, paging: Paging): Promise<Page<GapRow>> {
+    const { coverage } = (await this.current(phoneId)).plan;
+    const links = this.#parts.session.home.albums.linked(phoneId);
+    return pageOf(coverage ? gapRows(coverage, links, folder) : [], paging, (row) => row);
   }
 
   async make(phoneId: string, request: PlanRequest): Promise<Plan> {

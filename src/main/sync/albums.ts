@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Exclusion } from '../../shared/coverage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import {
   type Album,
@@ -10,6 +11,7 @@ import {
 import { settingsSchema } from '../../shared/settings.ts';
 import type { KnownPhone } from '../db/schema.ts';
 import type { Context } from './context.ts';
+import { exclusionsFor } from './exclude.ts';
 import { folderOf, nameOf, normalisePath } from './paths.ts';
 import { hiddenTest, type Phone } from './phone.ts';
 
@@ -27,6 +29,11 @@ export interface Albums {
   link(phone: Phone, path: string, options: LinkOptions): Promise<Album>;
   /** Nothing leaves the phone or the library. */
   unlink(phoneId: string, path: string): void;
+  exclusions(phoneId: string): Exclusion[];
+  /** Leaves out files or folders: all of them, or if one is refused, none. */
+  exclude(phone: Phone, paths: string[], subfolders?: boolean): Promise<Exclusion[]>;
+  /** Undoes that. */
+  include(phoneId: string, paths: string[]): void;
 }
 
 const linkSchema = z.object({
@@ -94,7 +101,10 @@ export function albumsOf(context: AlbumsContext): Albums {
       index.transaction(() => {
         remember(phone);
         index.albums.put(album);
-        index.coverage.include(album.phoneId, path);
+        const isLeftOut = index.coverage
+          .exclusions(album.phoneId)
+          .some((each) => each.path === path && each.kind === 'folder');
+        if (isLeftOut) index.coverage.include(album.phoneId, path);
         if (album.mode !== 'move' || before.mode === 'move' || isNew) return;
         // Turning `move` on is asking again for the originals that were brought back.
         for (const asset of index.assets.of(album.phoneId)) {
@@ -106,6 +116,30 @@ export function albumsOf(context: AlbumsContext): Albums {
 
     unlink(phoneId, typed) {
       if (!index.albums.remove(phoneId, normalisePath(typed))) throw notLinked(typed);
+    },
+
+    exclusions: (phoneId) => index.coverage.exclusions(phoneId),
+
+    async exclude(phone, paths, subfolders = false) {
+      const exclusions = await exclusionsFor({ index, sources, phone }, paths, subfolders);
+      index.transaction(() => {
+        remember(phone);
+        for (const exclusion of exclusions) index.coverage.exclude(exclusion);
+      });
+      return exclusions;
+    },
+
+    include(phoneId, paths) {
+      index.transaction(() => {
+        for (const path of new Set(paths.map(normalisePath))) {
+          if (!index.coverage.include(phoneId, path))
+            throw new AlbumenError(
+              'misuse',
+              `${path} is not on the list of what is left out.`,
+              'Nothing was changed.',
+            );
+        }
+      });
     },
   };
 }

@@ -22,6 +22,7 @@ import type { Engine } from './engine.ts';
 import { type CursorStore, Follower } from './follower.ts';
 import { normalisePath } from './paths.ts';
 import type { Phone } from './phone.ts';
+import { forgetPhone, knownPhone, knownPhones } from './pins.ts';
 import type { FullPlan } from './planning.ts';
 import { rescue } from './rescue.ts';
 import { lastOriginalsAmong, placesOf } from './status/places.ts';
@@ -79,6 +80,11 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     conflicts: async () => inConflict(await follower.refresh()),
     settleConflict: (photoId, keep) => settleConflict(context, photoId, keep),
 
+    phones: {
+      known: () => knownPhones(context),
+      record: (phoneId) => knownPhone(context, phoneId),
+      forget: (phoneId) => forgetPhone(context, phoneId),
+    },
     trash: trashOf(context),
     quarantine: quarantineOf(context, runs),
     repair: repairOf(context),

@@ -11,6 +11,7 @@ import type {
 } from '../../shared/decisions.ts';
 import type { EmptiedTrash } from '../../shared/library.ts';
 import type { Mending } from '../../shared/mending.ts';
+import type { PhoneRecord } from '../../shared/phone.ts';
 import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
@@ -102,6 +103,15 @@ export interface Engine {
   conflicts(): Promise<Photo[]>;
   /** `keep` is a version id, whose rivals go to the trash, or `both`, which makes each a photo. */
   settleConflict(photoId: string, keep: string): Promise<void>;
+
+  /** None of these needs the phone. */
+  readonly phones: {
+    known(): Promise<PhoneRecord[]>;
+    /** Refuses an id that is not known. */
+    record(phoneId: string): Promise<PhoneRecord>;
+    /** Ends its pins, and drops its links and what the index has on it. */
+    forget(phoneId: string): Promise<void>;
+  };
 
   readonly trash: {
     /** Most recently trashed first. */

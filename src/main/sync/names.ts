@@ -3,7 +3,7 @@ import { extensionOf, mediaKindOf } from '../../shared/media-kind.ts';
 
 export const MAX_NAME_BYTES = 255;
 
-function isJpeg(name: string): boolean {
+export function isJpeg(name: string): boolean {
   return ['jpg', 'jpeg'].includes(extensionOf(name));
 }
 

@@ -50,7 +50,7 @@ function AlbumBadge({ overview }: { overview: Overview }): ReactNode {
     );
   }
   const { count } = overview.phoneOnly;
-  return count > 0 ? (
+  return count > 0 && overview.actions > 0 ? (
     <Badge tone="accent">{formatNumber(count)} to back up</Badge>
   ) : (
     <Badge tone="warning">Needs a look</Badge>

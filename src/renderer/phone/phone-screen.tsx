@@ -1,5 +1,5 @@
 import './phone.css';
-import { ImageOff, RotateCw } from 'lucide-react';
+import { EyeOff, ImageOff, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button, IconButton } from '../components/button.tsx';
@@ -13,6 +13,8 @@ import { usePhone } from '../lib/phones.ts';
 import { StartScreen } from '../shell/start-screen.tsx';
 import { AddMirror } from './add-mirror.tsx';
 import { AlbumCard } from './album-card.tsx';
+import { CoverageDialog } from './coverage-dialog.tsx';
+import { ForgetPhone } from './forget-phone.tsx';
 import { LinkDialog } from './link-dialog.tsx';
 import { StatusCard } from './status-card.tsx';
 import { WhenReady } from './when-ready.tsx';
@@ -22,10 +24,17 @@ const CARDS = { minWidth: 196, gap: 20, height: (width: number): number => width
 
 export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
   const phone = usePhone(phoneId);
+  const [deciding, setDeciding] = useState(false);
   if (!phone) return <StartScreen />;
   const actions = (
     <>
+      {phone.state === 'unplugged' && phone.lastSeenAt !== null && <ForgetPhone phone={phone} />}
       {(phone.kind === 'folder' || phone.state === 'unplugged') && <Remove phone={phone} />}
+      {phone.state === 'ready' && (
+        <Button variant="quiet" icon={EyeOff} onClick={() => setDeciding(true)}>
+          Leave out…
+        </Button>
+      )}
       {phone.state === 'ready' && <AddMirror phone={phone} />}
       {phone.state === 'ready' && <RefreshButton phoneId={phoneId} />}
     </>
@@ -33,7 +42,8 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
   return (
     <Page title={phone.name} subtitle={phoneStateText(phone)} actions={actions}>
       <WhenReady phone={phone}>
-        <Albums phone={phone} />
+        <Albums phone={phone} onDecide={() => setDeciding(true)} />
+        {deciding && <CoverageDialog phoneId={phoneId} onClose={() => setDeciding(false)} />}
       </WhenReady>
     </Page>
   );
@@ -44,17 +54,21 @@ export function RefreshButton({ phoneId }: { phoneId: string }): ReactNode {
   return <IconButton icon={RotateCw} label="Check again" onClick={() => refresh.mutate({ phoneId })} />;
 }
 
-function Albums({ phone }: { phone: PhoneView }): ReactNode {
+function Albums({ phone, onDecide }: { phone: PhoneView; onDecide(): void }): ReactNode {
   const albums = usePaged('albums.list', { phoneId: phone.id });
   const [linking, setLinking] = useState<string>();
   const content = (total: number): ReactNode =>
     total === 0 ? (
-      <EmptyState icon={ImageOff} title="No photos or videos here">
-        Albums appear once there is something in them. Add a photo, then check again.
+      <EmptyState
+        icon={ImageOff}
+        title="No photos or videos here"
+        actions={<Button onClick={onDecide}>Look for hidden folders</Button>}
+      >
+        Albums appear once the gallery has something in them. Add a photo, then check again.
       </EmptyState>
     ) : (
       <>
-        <StatusCard phone={phone} suggestion={albums.at(0)} onLink={setLinking} />
+        <StatusCard phone={phone} suggestion={albums.at(0)} onLink={setLinking} onDecide={onDecide} />
         <h2 className="albums-heading">Albums</h2>
         <VirtualGrid aria-label="Albums" paged={albums} layout={CARDS}>
           {(album) => <AlbumCard phone={phone} album={album} onLink={() => setLinking(album.path)} />}

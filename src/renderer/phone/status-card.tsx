@@ -15,7 +15,7 @@ import type { AlbumSummary } from '../../shared/phone.ts';
 import { Button } from '../components/button.tsx';
 import { RetryButton, type Tone, ToneIcon } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
-import { formatCount, formatFailure, formatSize, formatTime } from '../lib/format.ts';
+import { formatCount, formatFailure, formatNumber, formatSize, formatTime } from '../lib/format.ts';
 import { usePhoneRun, useRecheck } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
@@ -49,10 +49,12 @@ interface StatusCardProps {
   /** The album to offer while none is linked. */
   suggestion: AlbumSummary | undefined;
   onLink(album: string): void;
+  /** Opens what no sync would back up. */
+  onDecide(): void;
 }
 
 /** The phone's status, with the one next step. */
-export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): ReactNode {
+export function StatusCard({ phone, suggestion, onLink, onDecide }: StatusCardProps): ReactNode {
   const phoneId = phone.id;
   const run = usePhoneRun(phoneId);
   const unfinished = useAnswer('runs.unfinished', { phoneId }).data;
@@ -82,7 +84,7 @@ export function StatusCard({ phone, suggestion, onLink }: StatusCardProps): Reac
       </Card>
     );
   }
-  if (phone.albums.length > 0) return <PlanStatus phoneId={phoneId} />;
+  if (phone.albums.length > 0) return <PlanStatus phoneId={phoneId} onDecide={onDecide} />;
   return (
     <Card
       icon={Link2}
@@ -105,7 +107,7 @@ const CHECKING: CardProps = {
   text: 'Comparing the linked albums with your library.',
 };
 
-function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
+function PlanStatus({ phoneId, onDecide }: { phoneId: string; onDecide(): void }): ReactNode {
   const { data, error, isFetching, refetch } = useAnswer('plans.overview', { phoneId });
   useRecheck(phoneId, data?.madeAt);
   if (error) {
@@ -135,14 +137,21 @@ function PlanStatus({ phoneId }: { phoneId: string }): ReactNode {
             {goal === 'sync' ? 'Review changes' : 'Free up space'}
           </Button>
         )}
+        {data.undecided > 0 && (
+          <Button variant={goal === 'sync' ? 'secondary' : 'primary'} size="large" onClick={onDecide}>
+            {goal === 'sync' ? `Decide on ${formatNumber(data.undecided)} more…` : 'Decide…'}
+          </Button>
+        )}
       </Card>
-      {!isFetching && <Warnings phoneId={phoneId} warnings={data.warnings} />}
+      {!isFetching && (
+        <Warnings phoneId={phoneId} warnings={data.warnings.filter(({ kind }) => kind !== 'not-covered')} />
+      )}
     </>
   );
 }
 
 function cardOf(overview: Overview): CardProps {
-  const { phoneOnly, actions, counts } = overview;
+  const { phoneOnly, actions, counts, undecided, leftOut } = overview;
   const checked = `Checked at ${formatTime(overview.madeAt)}.`;
   if (phoneOnly.count > 0 && actions > 0) {
     const title = `${formatCount(phoneOnly.count, 'item is', 'items are')} not backed up yet`;
@@ -156,10 +165,15 @@ function cardOf(overview: Overview): CardProps {
   if (actions > 0) {
     return { icon: Eye, tone: 'accent', title: `${formatCount(actions, 'change')} to review`, text: checked };
   }
+  if (undecided > 0) {
+    const title = `${formatCount(undecided, 'item is', 'items are')} not backed up`;
+    const text = `No sync of the linked albums would change that. ${checked}`;
+    return { icon: CircleAlert, tone: 'warning', title, text };
+  }
   if (!overview.allBackedUp) {
     const text = `Open the albums marked below to see which, and why. ${checked}`;
     return { icon: CircleAlert, tone: 'warning', title: 'Some items need a look', text };
   }
-  const text = `${formatCount(counts.both, 'item')} safe in your library. ${checked}`;
+  const text = `${formatCount(counts.both, 'item')} safe in your library${leftOut > 0 ? `, ${formatNumber(leftOut)} left out` : ''}. ${checked}`;
   return { icon: ShieldCheck, tone: 'good', title: 'Linked albums are backed up', text };
 }

@@ -8,10 +8,14 @@ import type { Paged } from '../lib/paged.ts';
 const KINDS: Record<Left['kind'], string> = { waiting: 'Waiting', ignored: 'Ignored', kept: 'Kept' };
 
 export function LeftList({ paged }: { paged: Paged<Left> }): ReactNode {
-  const row = ({ path, reason, kind }: Left): ReactNode => (
+  const row = ({ path, reason, kind, failed }: Left): ReactNode => (
     <div className="list-row">
       <FileRowText path={path} reason={reason} />
-      <Badge tone={kind === 'waiting' ? 'warning' : 'neutral'}>{KINDS[kind]}</Badge>
+      {failed ? (
+        <Badge tone="danger">Can’t be restored</Badge>
+      ) : (
+        <Badge tone={kind === 'waiting' ? 'warning' : 'neutral'}>{KINDS[kind]}</Badge>
+      )}
     </div>
   );
   return (

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import type { AlbumsMode } from '../albums-mode.ts';
 import type { UpdatedCopy } from '../copies.ts';
+import type { Exclusion, GapRow } from '../coverage.ts';
 import type { QuarantineItem, RepairPair, RepairResult, SparedItem, TrashItem } from '../decisions.ts';
 import type { EmptiedTrash, Verification } from '../library.ts';
 import type { Mending } from '../mending.ts';
-import type { Album, AlbumSummary, Connections, PhoneInfo } from '../phone.ts';
+import type { Album, AlbumSummary, Connections, PhoneInfo, PhoneRecord } from '../phone.ts';
 import { type Copy, EDIT_ANSWERS, type Photo } from '../photo.ts';
 import type { Left, PlannedAction, Warning } from '../plan.ts';
 import type { Rebuilt } from '../rebuilt.ts';
@@ -75,6 +76,7 @@ export interface RunReport extends Summary {
 const overrides = z.object({
   includeDisplaced: z.boolean().optional(),
   includeUnchecked: z.boolean().optional(),
+  includeLastCopies: z.boolean().optional(),
 });
 
 const phones = {
@@ -86,6 +88,10 @@ const phones = {
   'albums.linkPath': call(
     z.object({ path: text, options: linkOptions.extend({ libraryAlbum: text }).partial() }),
   ).returns<{ album: Album; unlinkedSubfolders: string[] }>(),
+  'phones.known': call(nothing).returns<PhoneRecord[]>(),
+  'exclusions.pending': call(nothing).returns<GapRow[]>(),
+  'exclusions.all': call(nothing).returns<Exclusion[]>(),
+  'exclusions.addPaths': call(z.object({ paths: texts, subfolders: z.boolean() })).returns<Exclusion[]>(),
   'albums.confirmMissing': call(text).returns<void>(),
 };
 
@@ -117,6 +123,7 @@ const decisions = {
     going: number;
     spared: SparedItem[];
     lastOriginals: LastOriginals;
+    lastCopies: TrashItem[];
   }>(),
   /** Deletes no more than this command's forecast showed. */
   'trash.emptyAll': call(nothing).returns<EmptiedTrash & { displaced: number; unchecked: number }>(),
@@ -178,6 +185,9 @@ export const commandCalls = { phones, reviews, decisions, copies, library, statu
 export const SHARED_CALLS = {
   'app.save': { opensLibrary: false },
   'albums.unlink': { opensLibrary: false },
+  'exclusions.remove': { opensLibrary: false },
+  'phones.record': { opensLibrary: true },
+  'phones.forget': { opensLibrary: true },
   'runs.active': { opensLibrary: false },
   'runs.control': { opensLibrary: false },
   'copies.list': { opensLibrary: true },

@@ -115,7 +115,7 @@ export type LastOriginals = Record<'all' | 'changed', Some>;
 
 export interface Forecast {
   going: Some;
-  /** Last copies, which are never deleted. */
+  /** Last copies. They go only if asked for. */
   spared: Some;
   /** Originals that Repair could put back. They go only if asked for. */
   displaced: Some;
@@ -210,6 +210,7 @@ export const decisionCalls = {
     inTrash.extend({
       includeDisplaced: z.boolean().default(false),
       includeUnchecked: z.boolean().default(false),
+      includeLastCopies: z.boolean().default(false),
     }),
   ).returns<{
     purged: number;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import type { Album, AlbumSummary, PhoneInfo, PhoneState } from '../phone.ts';
+import type { Exclusion } from '../coverage.ts';
+import type { Album, AlbumSummary, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
 import { settingsSchema } from '../settings.ts';
 import { call, id, nothing, type Page, paging } from './call.ts';
 
@@ -17,6 +18,7 @@ export interface PhoneList {
 
 export const onPhone = z.object({ phoneId: id });
 export const onAlbum = onPhone.extend({ album: id });
+const onPaths = onPhone.extend({ paths: z.array(id) });
 
 const atAddress = z.object({ address: z.string().max(300) });
 
@@ -35,6 +37,10 @@ export const phoneCalls = {
   /** Asks for a folder, and returns its phone id unless the person cancels. */
   'phones.addFolder': call(nothing).returns<string | null>(),
   'phones.remove': call(onPhone).returns<void>(),
+  /** What forgetting it would end. */
+  'phones.record': call(onPhone).returns<PhoneRecord>(),
+  /** Removes it, and ends its pins. */
+  'phones.forget': call(onPhone).returns<void>(),
   /** Reads the phone again: its albums and its plan. */
   'phones.refresh': call(onPhone).returns<void>(),
   /** The same for every phone that is not syncing. */
@@ -47,6 +53,9 @@ export const phoneCalls = {
   'albums.cover': call(onAlbum).returns<{ picture: string; name: string } | null>(),
   'albums.link': call(onAlbum.extend({ options: linkOptions.partial() })).returns<void>(),
   'albums.unlink': call(onAlbum).returns<void>(),
+  'exclusions.list': call(onPhone.extend(paging)).returns<Page<Exclusion>>(),
+  'exclusions.add': call(onPaths).returns<void>(),
+  'exclusions.remove': call(onPaths).returns<void>(),
   'albums.mirrorable': call(onPhone).returns<{ name: string; folder: string }[]>(),
   /** The library's albums, by name. */
   'albums.inLibrary': call(nothing).returns<string[]>(),

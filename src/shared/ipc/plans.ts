@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { GapRow } from '../coverage.ts';
 import type { ActionKind, Entry, Left, PlannedAction, Warning } from '../plan.ts';
 import { settingsSchema } from '../settings.ts';
 import type { Tally } from './call.ts';
@@ -21,8 +22,12 @@ export interface Overview {
   backedUp: Tally;
   previews: number;
   orphaned: number;
-  /** Only when every album was read, and no file in one waits, differs or has lost its original. */
+  /** Only when all was read, and each file is stored or left out, and none differs. */
   allBackedUp: boolean;
+  /** Files and unread folders that no sync would back up, and that are not left out. */
+  undecided: number;
+  /** On the whole phone. */
+  leftOut: number;
   actions: number;
   left: number;
   warnings: Warning[];
@@ -83,6 +88,8 @@ export const planCalls = {
   /** Newest first. */
   'plans.tiles': call(onAlbum.extend({ filter, ...paging })).returns<Page<Tile>>(),
   'plans.left': call(onAlbum.extend(paging)).returns<Page<Left>>(),
+  /** What no sync would back up. With `folder`, that folder's files. */
+  'plans.gaps': call(onPhone.extend({ folder: id.optional(), ...paging })).returns<Page<GapRow>>(),
   'plans.confirmMissing': call(onAlbum).returns<void>(),
   /** Returns the review's id. */
   'review.start': call(scope).returns<string>(),

@@ -80,6 +80,9 @@ export async function decide(world: World, event: Event) {
     restoreFromTrash: async ({ trash }) =>
       given(choose(await trash.list(), pick), ({ id }) => trash.restore(id)),
     emptyTrash: async ({ trash }) => trash.empty(await trash.forecast(await trash.list())),
+    giveUpLastCopies: async ({ trash }) =>
+      trash.empty(await trash.forecast(await trash.list()), { includeLastCopies: true }),
+    forgetPhone: ({ phones }) => phones.forget(world.phones[phone].info.id),
     async expire({ library }) {
       await library.setRetention(30);
       // A library counts only the time that it sees pass.
@@ -117,7 +120,11 @@ export async function decide(world: World, event: Event) {
 
   // Once a retention is set, any clean-up may purge what has expired.
   const expires = type === 'cleanUp' && (await world.library.open().retention()) !== null;
-  const permit = world.oracle.open({ decision: expires ? 'expire' : type });
+  const permit = world.oracle.open({
+    decision: expires ? 'expire' : type,
+    phone: type === 'forgetPhone' ? phone : undefined,
+  });
   await world.computers[computer].use(phone, { fault }, decisions[type]);
   world.oracle.close(permit);
+  if (type === 'forgetPhone') world.computers[computer].linkAlbums();
 }

@@ -52,6 +52,12 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
     emptyAlbum: () => {
       for (const { path } of visible) if (posix.dirname(path) === folder) phone.delete(path);
     },
+    hidePreview() {
+      if (!preview) return;
+      phone.write('Chat/Sent/.nomedia', '');
+      relocate(preview, `Chat/Sent/${name}`);
+    },
+    binPreview: () => preview && relocate(preview, `Download/.trashed-${++world.serial}-${name}`),
     stripStamp: () => preview && write(phone, preview.path, withoutStamp(preview.bytes), 'keep'),
     editPreview: () => preview && write(phone, preview.path, toyEdit(preview.bytes, ++world.serial)),
     copyPreviewToOtherPhone: () => preview && duplicate(other, preview),

@@ -162,6 +162,11 @@ export const MUTATIONS: Mutation[] = [
   },
   {
     rule: 10,
+    breach: 'A pin ends though its preview is in the gallery’s bin',
+    edits: [[`${SYNC}/pins.ts`, 'listAll({ everything: true })', 'listAll()']],
+  },
+  {
+    rule: 10,
     breach: 'Pinned versions are purged',
     edits: [['store/core/rules.ts', "state !== 'trashed' || pins.length > 0", "state !== 'trashed'"]],
   },

@@ -1,6 +1,6 @@
 import type { MemoryLibrary } from '../../support/memory-library.ts';
 import { type Facts, sha256 } from './facts.ts';
-import type { Permit, Permits } from './permit.ts';
+import { type Permit, type Permits, PURGING } from './permit.ts';
 
 type Photo = ReturnType<MemoryLibrary['records']>[number];
 type Version = Photo['versions'][number];
@@ -36,6 +36,13 @@ export class LibraryWatch {
   /** The whole copies of some content, in the trash or not. */
   copiesOf(digest: string) {
     return this.versions().filter((version) => version.sha256 === digest && this.isWhole(version));
+  }
+
+  /** Whether a photo of this name has a version whose bytes the test has spoilt. */
+  isSpoilt(name: string) {
+    return this.#photos
+      .values()
+      .some((photo) => photo.name === name && photo.versions.some(({ id }) => this.damaged.has(id)));
   }
 
   /** Takes the records as they are, after the test has changed them. */
@@ -218,10 +225,11 @@ export class LibraryWatch {
   }
 
   #checkPurged(photo: Photo, version: Version, { active }: Permits) {
-    if (this.#wasDisplaced(photo, version)) {
+    const givenUp = active.some(({ decision }) => decision === 'giveUpLastCopies');
+    if (!givenUp && this.#wasDisplaced(photo, version)) {
       this.#violate(`${this.#facts.name(version.sha256)} was purged, though a degraded copy has its place.`);
     }
-    if (active.some(({ decision }) => decision === 'emptyTrash' || decision === 'expire')) return;
+    if (active.some(({ decision }) => PURGING.includes(decision))) return;
     this.#violate(`${this.#facts.name(version.sha256)} was purged, and nobody asked.`);
   }
 

@@ -3,14 +3,16 @@ import type { MemoryLibrary } from '../../support/memory-library.ts';
 import type { MemoryPhone } from '../../support/memory-phone.ts';
 import { Facts } from './facts.ts';
 import { LibraryWatch, type PhoneTruth } from './library-watch.ts';
-import type { Permit, Permits } from './permit.ts';
+import { type Permit, type Permits, PURGING } from './permit.ts';
 import { PhoneWatch } from './phone-watch.ts';
+import { PinWatch } from './pin-watch.ts';
 
 /** Judges everything the app does by its effects. Whatever the test itself does goes through `byHand`. */
 export class Oracle implements PhoneTruth {
   readonly facts = new Facts();
   readonly library: LibraryWatch;
   readonly phones: PhoneWatch[];
+  readonly pins: PinWatch;
   readonly #permits: Permits = { active: [], earlier: [] };
   readonly #linked: string[];
   /** Contents that have been whole in the library, and that nobody has since destroyed on purpose. */
@@ -19,11 +21,13 @@ export class Oracle implements PhoneTruth {
   constructor(library: MemoryLibrary, phones: MemoryPhone[], linked: string[], copies: MemoryCopy[] = []) {
     this.library = new LibraryWatch(library, this.facts);
     this.phones = phones.map((phone, index) => new PhoneWatch(phone, index, this.facts, copies));
+    this.pins = new PinWatch(library, phones, this.facts);
     this.#linked = linked;
   }
 
   inspect() {
     this.library.inspect(this.#permits, this);
+    this.pins.inspect(this.#permits.active);
     for (const phone of this.phones) {
       phone.inspect(this.#permits, this.library);
       // Once a preview's successor is a photo of its own, its path is an ordinary one.
@@ -39,6 +43,7 @@ export class Oracle implements PhoneTruth {
   byHand(change: () => void) {
     this.#audit();
     change();
+    this.pins.accept();
     this.library.accept();
     for (const phone of this.phones) phone.accept();
     for (const permit of this.#permits.active) if (permit.planning) this.#look(permit);
@@ -72,10 +77,13 @@ export class Oracle implements PhoneTruth {
 
   close(permit: Permit) {
     this.inspect();
-    const purges = permit.decision === 'emptyTrash' || permit.decision === 'expire';
+    const purges = PURGING.includes(permit.decision);
+    if (permit.decision === 'forgetPhone') this.#release(permit.phone);
+    if (permit.decision === 'giveUpLastCopies') this.#releaseTrashed(permit);
     if (purges || permit.spoilt.size > 0) this.#writeOff();
     this.#audit();
     this.#permits.active = this.#permits.active.filter((each) => each !== permit);
+    for (const action of permit.actions) action.deliberate = permit.deliberate.has(action.path);
     this.#permits.earlier.push(...permit.actions);
   }
 
@@ -116,6 +124,7 @@ export class Oracle implements PhoneTruth {
     for (const [path, digest] of this.phones[index].files) {
       const content = this.facts.contents.get(digest);
       const isEdit = content?.edit && !content.stampedAs && this.#isLinked(path);
+      if (this.library.isSpoilt(path.replace(/.*\//, ''))) continue;
       if (isEdit && !stored.has(digest) && !held.has(digest) && !spoilt.has(content.picture))
         this.facts.violate(`${this.facts.name(digest)} is only on the phone after a clean apply.`);
     }
@@ -143,6 +152,21 @@ export class Oracle implements PhoneTruth {
   tookPreviewsPlace(index: number | undefined, path: string, digest: string) {
     const original = this.phones[index ?? -1]?.previewPaths.get(path);
     return original !== undefined && this.facts.isLesser(digest, original);
+  }
+
+  /** A forgotten phone's previews are guarded again once it has been synced. */
+  #release(index: number) {
+    this.phones[index].dependsOn.clear();
+    this.phones[index].previewPaths.clear();
+    this.phones[index].changed.clear();
+  }
+
+  #releaseTrashed({ deletedBefore }: Permit) {
+    for (const phone of this.phones) {
+      for (const digest of deletedBefore) phone.dependsOn.delete(digest);
+      for (const [path, original] of phone.previewPaths)
+        if (deletedBefore.has(original)) phone.previewPaths.delete(path);
+    }
   }
 
   #audit() {

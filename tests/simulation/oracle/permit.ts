@@ -7,6 +7,8 @@ export interface Allowed {
   spent?: boolean;
   /** That version's id. */
   made?: string;
+  /** Set once its use is over, if the person chose to save what its path held. */
+  deliberate?: boolean;
 }
 
 /** What a person has allowed one use of the app to do. */
@@ -41,3 +43,6 @@ export interface Permits {
   /** Actions of earlier runs, which an interruption may have left half done. */
   earlier: Allowed[];
 }
+
+/** The decisions that may purge. */
+export const PURGING = ['emptyTrash', 'giveUpLastCopies', 'expire'];

@@ -100,6 +100,11 @@ export class PhoneWatch {
         this.#facts.violate(`${name} was removed, and its original is not back.`);
       return;
     }
+    // A power cut brings a held file back after it gave way, and the next use finishes its removal.
+    const gaveWay = earlier.some(
+      (action) => action.kind === 'restore' && action.deliberate && action.path === path,
+    );
+    if (gaveWay && library.copiesOf(digest).length > 0) return;
     const previewed = this.files.values().some((content) => this.#facts.previews.get(content) === digest);
     if (!previewed && !raced) this.#facts.violate(`${name} was removed, and no preview stands for it.`);
     if (previewed && !this.holds(digest)) this.dependsOn.add(digest);

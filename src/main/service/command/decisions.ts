@@ -50,14 +50,20 @@ export function decisionHandlers(command: Command): Handlers<typeof commandCalls
     'trash.forecastAll': async (overrides) => {
       const { trash } = await engine();
       shown = [await trash.forecast(await trash.list()), overrides];
-      const [{ going, displaced, unchecked }] = shown;
+      const [{ going, displaced, unchecked, lastCopies }] = shown;
       const overridden =
+        (overrides.includeLastCopies ? lastCopies.length : 0) +
         (overrides.includeDisplaced ? displaced.length : 0) +
         (overrides.includeUnchecked ? unchecked.length : 0);
       const lastOriginals = await withReach(command, (reach) =>
         command.service.status.lastOriginals(going, reach),
       );
-      return { going: going.length + overridden, spared: [...displaced, ...unchecked], lastOriginals };
+      return {
+        going: going.length + overridden,
+        spared: [...displaced, ...unchecked],
+        lastOriginals,
+        lastCopies,
+      };
     },
     'trash.emptyAll': async () => (await engine()).trash.empty(...earlier(shown)),
     'trash.retention': async (days) => {

@@ -1,6 +1,7 @@
 import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { isWithin } from '../../sync/paths.ts';
+import { gapRows } from '../gaps.ts';
 import { identifyCard } from '../home/cards.ts';
 import { homeFolder } from '../home/folder.ts';
 import type { Command } from './command.ts';
@@ -34,6 +35,17 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
       );
       return { album, unlinkedSubfolders: unlinked.map((each) => each.path) };
     },
+    'phones.known': async () => (await command.engine()).phones.known(),
+    'exclusions.pending': async () => {
+      const phone = await command.phone();
+      return gapRows(
+        await (await command.engine()).coverage(phone),
+        session.home.albums.linked(phone.info.id),
+      );
+    },
+    'exclusions.all': async () => session.home.albums.exclusions((await command.phone()).info.id),
+    'exclusions.addPaths': async ({ paths, subfolders }) =>
+      session.home.albums.exclude(await command.idlePhone(), paths, subfolders),
     'albums.confirmMissing': async (album) => {
       const phone = await command.idlePhone();
       await (await command.engine()).confirmMissing(phone, album);

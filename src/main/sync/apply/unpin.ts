@@ -31,7 +31,7 @@ export async function retryUnpins(context: PhoneContext, owed: OwedUnpin[]): Pro
   if (pinned.length === 0) return;
 
   // Meanwhile another computer may have put the very same preview back, and then the pin is its own.
-  const { files: media } = await phone.listAll();
+  const { files: media } = await phone.listAll({ everything: true });
   for (const [folder, group] of Map.groupBy(pinned, ({ pin }) => folderOf(pin.path))) {
     const listing = await phone.list(folder);
     if (!listing.complete) continue;
@@ -50,7 +50,11 @@ export async function retryUnpins(context: PhoneContext, owed: OwedUnpin[]): Pro
   }
 }
 
-async function tryUnpin({ library }: PhoneContext, { versionId, ...pin }: OwedUnpin): Promise<boolean> {
+/** False if the library cannot be written to now. */
+export async function tryUnpin(
+  { library }: PhoneContext,
+  { versionId, ...pin }: OwedUnpin,
+): Promise<boolean> {
   try {
     await library.unpin(versionId, pin);
     return true;

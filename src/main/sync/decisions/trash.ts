@@ -1,5 +1,6 @@
 import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
+import type { EmptiedTrash } from '../../../shared/library.ts';
 import { type Copy, headOf, isLive, type Version } from '../../../shared/photo.ts';
 import { WHY_TRASHED } from '../../../shared/reasons.ts';
 import { guardTrash } from '../../../store/core/trash-guard.ts';
@@ -7,6 +8,7 @@ import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import type { Emptied, Engine } from '../engine.ts';
 import { withRetries } from '../failures.ts';
+import { endPins, pinsOf } from '../pins.ts';
 import { storedFilesOf } from './stored-files.ts';
 import { findPhoto, revive } from './versions.ts';
 
@@ -50,7 +52,6 @@ async function forecast(context: Context, items: readonly TrashItem[]): Promise<
 }
 
 async function empty(context: Context, shown: TrashForecast, overrides: Overrides): Promise<Emptied> {
-  const { library, sources } = context;
   // A file can go missing while a person reads the forecast. An override covers only what they were shown.
   const now = await forecast(context, shown.going);
   const going = [
@@ -58,13 +59,31 @@ async function empty(context: Context, shown: TrashForecast, overrides: Override
     ...(overrides.includeDisplaced ? shown.displaced : []),
     ...(overrides.includeUnchecked ? shown.unchecked : []),
   ];
-  const emptied = await withRetries(sources, () => library.purge(going.map(versionIdOf)));
+  const overridden = overrides.includeLastCopies ? shown.lastCopies : [];
+  const emptied = await purge(context, going, overridden);
   return {
     ...emptied,
-    spared: emptied.spared + shown.lastCopies.length,
+    spared: emptied.spared + shown.lastCopies.length - overridden.length,
     displaced: now.displaced.length + (overrides.includeDisplaced ? 0 : shown.displaced.length),
     unchecked: now.unchecked.length + (overrides.includeUnchecked ? 0 : shown.unchecked.length),
   };
+}
+
+/** Ends only the pins that were shown, of what is still in the trash, and puts them back if the purge fails. */
+async function purge(context: Context, going: TrashItem[], lastCopies: TrashItem[]): Promise<EmptiedTrash> {
+  const { library, follower, sources } = context;
+  const catalogue = lastCopies.length > 0 ? await follower.refresh() : follower.catalogue;
+  const pins = lastCopies
+    .filter(({ version }) => catalogue.copy(version.id)?.version.state === 'trashed')
+    .flatMap(pinsOf);
+  try {
+    await endPins(context, pins);
+    return await withRetries(sources, () => library.purge([...going, ...lastCopies].map(versionIdOf)));
+  } catch (error) {
+    // A pin that cannot be put back now is put back by the phone's next sync.
+    for (const { version, pin } of pins) await library.pin(version.id, pin, { live: false }).catch(() => {});
+    throw error;
+  }
 }
 
 function versionIdOf({ version }: TrashItem): string {

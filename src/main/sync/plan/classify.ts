@@ -8,7 +8,7 @@ import { type FileStatus, type Hashed, held, type Subject } from './status.ts';
 
 /** Finds a file's role from the file itself, and only then asks what the index and the library say. */
 export function classify(lookup: Lookup, subject: Subject, waiting: Reason | null): FileStatus {
-  if (waiting) return classifyWaiting(lookup, subject, waiting);
+  if (waiting) return classifyWaiting(lookup, subject.file.path, waiting);
   if (!subject.fingerprint) return uploading(subject, { code: 'new' });
 
   const hashed = subject as Hashed;
@@ -38,8 +38,8 @@ export function classify(lookup: Lookup, subject: Subject, waiting: Reason | nul
   return classifyOriginal(lookup, hashed, former?.identity === sha256 ? former : undefined);
 }
 
-function classifyWaiting(lookup: Lookup, { file }: Subject, note: Reason): FileStatus {
-  const asset = lookup.assetAt(file.path);
+export function classifyWaiting(lookup: Lookup, path: string, note: Reason): FileStatus {
+  const asset = lookup.assetAt(path);
   const copy = asset && lookup.library.best(asset.identity, asset.versionId);
   return { role: 'waiting', difference: copy ? 'changed' : 'phone-only', state: 'local', copy, note };
 }

@@ -1,6 +1,6 @@
 import type { Coverage, Gap, GapKind } from '../../../shared/coverage.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
-import type { Unworded, Warning } from '../../../shared/plan.ts';
+import type { Left, Unworded, Warning } from '../../../shared/plan.ts';
 import { reasonOf, someOf } from '../../../shared/reasons.ts';
 import { isSafe } from '../catalogue.ts';
 import { sealedStampOf } from '../marking.ts';
@@ -46,10 +46,8 @@ export function coverageOf({ phone, index, library, now }: Snapshots, outside: O
     if (unlisted !== null && !isTold)
       add({ kind: 'unlisted', path: album.path, size: 0, because: reasonOf(unlisted) }, false);
     for (const scanned of files) judge(scanned, 'new');
-    for (const { path, kind, because } of left) {
-      if (kind === 'waiting' && mediaKindOf(path) && !nameOf(path).startsWith('.'))
-        add({ kind: 'unreadable', path, size: 0, because }, exclusions.hasFile({ path }));
-    }
+    for (const { path, because } of left.filter(isUnreadablePicture))
+      add({ kind: 'unreadable', path, size: 0, because }, exclusions.hasFile({ path }));
   }
   const isHidden = hiddenTest(outside);
   for (const scanned of outside.files)
@@ -57,6 +55,10 @@ export function coverageOf({ phone, index, library, now }: Snapshots, outside: O
   for (const { path, reason } of outside.unreadable)
     add({ kind: 'unreadable', path, size: 0, because: reasonOf(reason) }, exclusions.hasFile({ path }));
   return coverage;
+}
+
+export function isUnreadablePicture({ kind, path }: Unworded<Left>): boolean {
+  return kind === 'waiting' && mediaKindOf(path) !== undefined && !nameOf(path).startsWith('.');
 }
 
 /** Tells of the gaps outside the linked albums, which no action or waiting file shows. */

@@ -3,6 +3,8 @@ import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Entry } from '../../../shared/plan.ts';
 import { sentenceOf } from '../../../shared/reasons.ts';
 import { nameOf } from '../paths.ts';
+import { classifyWaiting } from './classify.ts';
+import { isUnreadablePicture } from './coverage.ts';
 import type { Lookup } from './lookup.ts';
 import type { ScannedFile } from './snapshot.ts';
 import type { Classified, FileStatus } from './status.ts';
@@ -17,6 +19,12 @@ export function diffEntries(lookup: Lookup, classified: Classified[]): Entry[] {
       fileEntry(album, scanned.file, statuses.get(scanned.file) ?? unchangedStatus(lookup, scanned)),
     ),
   );
+  for (const { album, left } of phone.albums) {
+    for (const { path, because } of left.filter(isUnreadablePicture)) {
+      const status = classifyWaiting(lookup, path, because);
+      entries.push({ ...fileEntry(album, { path, size: 0, mtime: 0, ctime: 0 }, status), file: null });
+    }
+  }
   const onPhone = new Set(entries.map((entry) => entry.photoId));
   const wasOnPhone = new Set([...index.deletions, ...[...lookup.displaced].map((asset) => asset.identity)]);
   for (const { album, unlisted } of phone.albums) {

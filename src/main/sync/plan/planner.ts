@@ -116,7 +116,34 @@ function planTargets(
       add(draft, item, status.note ?? { code: 'awaits-approval' });
     }
   }
+  if (request.goal === 'restore') draft.left = withFailures(lookup, classified, draft.left, targets);
   return { ...draft, unmatched: [...unmatched] };
+}
+
+/** Marks the previews among the files that a restore leaves, and adds those that cannot even be listed. */
+function withFailures(
+  lookup: Lookup,
+  classified: Classified[],
+  left: Unworded<Left>[],
+  targets: Set<string>,
+): Unworded<Left>[] {
+  const wasPreview = (path: string): boolean => lookup.previewLastAt(path) !== undefined;
+  const previews = new Set(
+    classified
+      .filter(
+        ({ file, fingerprint, status }) =>
+          !status.hold?.leftOut && (fingerprint?.marking || wasPreview(file.path)),
+      )
+      .map(({ file }) => file.path),
+  );
+  const unreadable = lookup.snapshots.phone.albums
+    .flatMap((album) => album.left)
+    .filter(
+      ({ kind, album, path }) =>
+        kind === 'waiting' && (targets.has(album) || targets.has(path)) && wasPreview(path),
+    );
+  for (const { path } of unreadable) previews.add(path);
+  return [...left, ...unreadable].map((each) => (previews.has(each.path) ? { ...each, failed: true } : each));
 }
 
 /** Adds an action, or the reason why the file is left. */

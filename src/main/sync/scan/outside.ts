@@ -25,7 +25,10 @@ export async function listOutside(context: PhoneContext, albums: ScannedAlbum[])
 }
 
 /** What the listing could not look into, with the cards that this phone is known to have and that are absent. */
-export function unlistedIn({ index, phone }: PhoneContext, listing: WholeListing): WholeListing['unlisted'] {
+export function unlistedIn(
+  { index, phone }: Pick<PhoneContext, 'index' | 'phone'>,
+  listing: WholeListing,
+): WholeListing['unlisted'] {
   if (listing.unlisted.some(({ path }) => path === '.')) return listing.unlisted;
   const linked = index.albums.of(phone.info.id).map(({ path }) => volumeOf(path));
   const absent = [...new Set([...index.coverage.cards(phone.info.id), ...linked])].filter(

@@ -8,6 +8,8 @@ import type { IndexSnapshot } from '../plan/snapshot.ts';
 export interface Resemblance {
   /** False for a file that can be nothing known, and so need not be hashed before it is pulled. */
   resembles(album: Album, file: PhoneFile): boolean;
+  /** Neither the index nor the library knows any file. */
+  isEmpty: boolean;
   /** False for a size that nothing known has. */
   hasSize(size: number): boolean;
   /** Whether these are the bytes of a preview that Albumen made. */
@@ -50,6 +52,7 @@ export function resemblance(
       traces.has(nameOf(path)) ||
       traces.has(mtime) ||
       places.has(`${album.libraryAlbum}/${nameOf(path)}`),
+    isEmpty: sizes.size === 0,
     hasSize: (size) => sizes.has(size),
     isRegistered: (sha256) => previews.has(sha256),
   };

@@ -10,6 +10,7 @@ import { takeFingerprints } from './fingerprints.ts';
 import { isSame, type ListedAlbum } from './listing.ts';
 import { recognise } from './recognition.ts';
 import { resemblance } from './resemblance.ts';
+import { stampedAmong } from './unknown-previews.ts';
 
 export interface Scan extends PhoneSnapshot {
   albums: ListedAlbum[];
@@ -39,6 +40,11 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     }),
   );
   if (unknown.length > 0) await takeFingerprints(context, unknown, known().isRegistered);
+  for (const listed of albums) {
+    const fresh = listed.files.filter(({ fingerprint, waiting }) => !fingerprint && !waiting);
+    if (fresh.length === 0 || known().isEmpty) continue;
+    await takeFingerprints(context, await stampedAmong(context, fresh), known().isRegistered);
+  }
 
   const isAbsent = absence(albums, outside);
   const gone = outside

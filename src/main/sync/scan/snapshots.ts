@@ -2,6 +2,7 @@ import type { Album } from '../../../shared/phone.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Index } from '../../db/index.ts';
 import type { PhoneContext } from '../context.ts';
+import { endVanishedPins } from '../pins.ts';
 import { Exclusions } from '../plan/exclusions.ts';
 import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
 import { albumsFor } from '../request.ts';
@@ -41,6 +42,7 @@ export async function takeSnapshots(
     needsFavourites: albums.some((album) => album.keepFavourites && frees(album)),
     outside: request.goal === 'sync' ? await listOutside(context, listed) : null,
   });
+  if (idle) await endVanishedPins(context, library, scanned);
 
   // The library may have changed during a long scan, or the scan may have found a copy damaged.
   const latest = await follower.refresh();

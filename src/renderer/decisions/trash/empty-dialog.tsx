@@ -21,8 +21,14 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
   const forecast = useAnswer('trash.forecast', items, ONCE);
   const [includeDisplaced, setIncludeDisplaced] = useState(false);
   const [includeUnchecked, setIncludeUnchecked] = useState(false);
-  const going = ({ going, displaced, unchecked }: Forecast): Some =>
-    sumOf([going, ...(includeDisplaced ? [displaced] : []), ...(includeUnchecked ? [unchecked] : [])]);
+  const [includeLastCopies, setIncludeLastCopies] = useState(false);
+  const going = ({ going, spared, displaced, unchecked }: Forecast): Some =>
+    sumOf([
+      going,
+      ...(includeLastCopies ? [spared] : []),
+      ...(includeDisplaced ? [displaced] : []),
+      ...(includeUnchecked ? [unchecked] : []),
+    ]);
   const empty = useCommand('trash.empty', ({ purged, freed, spared, displaced, unchecked }) =>
     toast(
       `Deleted ${formatCount(purged, 'file')} for good, freeing ${formatSize(freed)}`,
@@ -42,7 +48,12 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
       danger
       disabled={!forecast.data || going(forecast.data).count === 0}
       busy={empty.isPending}
-      onConfirm={() => empty.mutate({ ...items, includeDisplaced, includeUnchecked }, { onSettled: onClose })}
+      onConfirm={() =>
+        empty.mutate(
+          { ...items, includeDisplaced, includeUnchecked, includeLastCopies },
+          { onSettled: onClose },
+        )
+      }
       onClose={onClose}
     >
       <Loaded answer={{ ...forecast, refetch: onClose }} label="Checking for originals worth keeping…">
@@ -50,7 +61,7 @@ export function EmptyDialog({ title, items, onClose }: Emptying & { onClose(): v
           <>
             <ToDelete {...going(data)} />
             <LastOriginals warnings={wordLastOriginals(data.lastOriginals)} />
-            <LastCopies {...data.spared} />
+            <LastCopies {...data.spared} included={includeLastCopies} onInclude={setIncludeLastCopies} />
             <Displaced {...data.displaced} included={includeDisplaced} onInclude={setIncludeDisplaced} />
             <Unchecked {...data.unchecked} included={includeUnchecked} onInclude={setIncludeUnchecked} />
           </>
@@ -92,12 +103,20 @@ function LastOriginals({ warnings: [first, second] }: { warnings: string[] }): R
   );
 }
 
-function LastCopies({ count, names }: Some): ReactNode {
+function LastCopies({ count, names, included, onInclude }: Some & Choice): ReactNode {
   if (count === 0) return null;
   return (
-    <Notice tone="good" icon={ShieldCheck}>
-      <strong>{formatCount(count, 'original')} will be spared</strong>, because a phone holds only{' '}
-      {count === 1 ? 'its preview' : 'their previews'}: {formatNames(names, count)}.
+    <Notice tone={included ? 'danger' : 'good'} icon={included ? undefined : ShieldCheck}>
+      <strong>
+        {formatCount(count, 'original')} will be {included ? 'lost' : 'spared'}
+      </strong>
+      , because a phone holds only {count === 1 ? 'its preview' : 'their previews'}:{' '}
+      {formatNames(names, count)}.
+      <div className="row displaced-choices">
+        <Checkbox className="row grow" checked={included} onChange={onInclude}>
+          Give up {count === 1 ? 'this last copy' : 'these last copies'}
+        </Checkbox>
+      </div>
     </Notice>
   );
 }

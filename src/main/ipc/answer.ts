@@ -2,11 +2,15 @@ import { z } from 'zod';
 import { AlbumenError, explain } from '../../shared/errors.ts';
 import type { Reply } from '../../shared/ipc/call.ts';
 import { type CallName, type Contract, contract, type Handlers } from '../../shared/ipc/contract.ts';
+import { quarantineHandlers } from '../service/decisions/quarantine.ts';
+import { repairHandlers } from '../service/decisions/repairs.ts';
+import { replacementHandlers } from '../service/decisions/replacements.ts';
+import { trashHandlers } from '../service/decisions/trash.ts';
+import { versionHandlers } from '../service/decisions/versions.ts';
 import { failureOf } from '../service/failure.ts';
 import type { Service } from '../service/service.ts';
 import { appHandlers } from './app.ts';
 import { copyHandlers } from './copies.ts';
-import { decisionHandlers } from './decisions.ts';
 import { libraryHandlers } from './library.ts';
 import { parse } from './parse.ts';
 import { phoneHandlers } from './phones.ts';
@@ -31,7 +35,11 @@ export function dispatcherOf(service: Service): Dispatch {
     ...phoneHandlers(service),
     ...planHandlers(service),
     ...runHandlers(service),
-    ...decisionHandlers(service),
+    ...quarantineHandlers(service),
+    ...repairHandlers(service),
+    ...replacementHandlers(service),
+    ...trashHandlers(service),
+    ...versionHandlers(service),
     ...photoHandlers(service),
   };
   handlersOf.set(service, handlers);

@@ -2,33 +2,22 @@ import type { LinkOptions } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { AlbumSummary, PhoneFile } from '../../shared/phone.ts';
 import { folderOf } from '../sync/paths.ts';
-import type { ActiveRuns } from './active-runs.ts';
-import type { Events } from './events.ts';
 import type { Gallery } from './gallery/gallery.ts';
+import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
 import type { Pictures } from './pictures/pictures.ts';
 import type { Plans } from './plans.ts';
 import { PromiseCache } from './promise-cache.ts';
-import type { Session } from './session.ts';
 
-interface Parts {
-  events: Events;
-  session: Session;
-  activeRuns: ActiveRuns;
-  phones: Phones;
-  plans: Plans;
-  pictures: Pictures;
-  gallery: Gallery;
-}
+type Needs = { phones: Phones; plans: Plans; pictures: Pictures; gallery: Gallery };
 
 /** Each phone's folders and their links. Its media is listed once, until it changes. */
-export class PhoneAlbums {
-  readonly #parts: Parts;
+export class PhoneAlbums extends Part<Needs> {
   readonly #albums = new PromiseCache<AlbumSummary[]>();
   readonly #covers = new PromiseCache<Map<string, PhoneFile>>();
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(parts: Core & Needs) {
+    super(parts);
     parts.events.on('phoneChanged', (phoneId) => {
       void this.#albums.forget(phoneId);
       void this.#covers.forget(phoneId);
@@ -37,7 +26,7 @@ export class PhoneAlbums {
 
   /** Linked albums first. */
   async list(phoneId: string): Promise<AlbumSummary[]> {
-    const { session, phones } = this.#parts;
+    const { session, phones } = this.parts;
     const { albums } = session.home;
     const found = await this.#albums.get(phoneId, () => phones.use(phoneId, (phone) => albums.list(phone)));
     const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
@@ -48,7 +37,7 @@ export class PhoneAlbums {
   }
 
   async cover(phoneId: string, album: string): Promise<{ picture: string; name: string } | null> {
-    const { phones, pictures } = this.#parts;
+    const { phones, pictures } = this.parts;
     const list = (): Promise<PhoneFile[]> =>
       phones.use(phoneId, async (phone) => (await phone.listAll()).files);
     const file = (await this.#covers.get(phoneId, () => list().then(coversOf))).get(album);
@@ -58,8 +47,8 @@ export class PhoneAlbums {
 
   /** The library's albums that the phone has no link to, each with the folder that its mirror would get. */
   async mirrorable(phoneId: string): Promise<{ name: string; folder: string }[]> {
-    const names = await this.#parts.gallery.albumNames();
-    const links = this.#parts.session.home.albums.linked(phoneId);
+    const names = await this.parts.gallery.albumNames();
+    const links = this.parts.session.home.albums.linked(phoneId);
     return names
       .map((name) => ({ name, folder: mirrorFolder(name) }))
       .filter(({ name, folder }) =>
@@ -68,7 +57,7 @@ export class PhoneAlbums {
   }
 
   async link(phoneId: string, album: string, options: Partial<LinkOptions>): Promise<void> {
-    const { events, session, activeRuns, phones } = this.#parts;
+    const { events, session, activeRuns, phones } = this.parts;
     activeRuns.assertIdle(phoneId);
     const { path } = await phones.use(phoneId, (phone) => session.home.albums.link(phone, album, options));
     // A mirror may be linked to a folder that the phone does not have yet.
@@ -78,27 +67,27 @@ export class PhoneAlbums {
   }
 
   unlink(phoneId: string, album: string): void {
-    this.#parts.activeRuns.assertIdle(phoneId);
-    this.#parts.session.home.albums.unlink(phoneId, album);
+    this.parts.activeRuns.assertIdle(phoneId);
+    this.parts.session.home.albums.unlink(phoneId, album);
     this.#replan(phoneId);
   }
 
   async exclude(phoneId: string, paths: string[]): Promise<void> {
-    const { session, activeRuns, phones } = this.#parts;
+    const { session, activeRuns, phones } = this.parts;
     activeRuns.assertIdle(phoneId);
     await phones.use(phoneId, (phone) => session.home.albums.exclude(phone, paths));
     this.#replan(phoneId);
   }
 
   include(phoneId: string, paths: string[]): void {
-    this.#parts.activeRuns.assertIdle(phoneId);
-    this.#parts.session.home.albums.include(phoneId, paths);
+    this.parts.activeRuns.assertIdle(phoneId);
+    this.parts.session.home.albums.include(phoneId, paths);
     this.#replan(phoneId);
   }
 
   #replan(phoneId: string): void {
-    this.#parts.plans.forget(phoneId);
-    this.#parts.events.changed();
+    this.parts.plans.forget(phoneId);
+    this.parts.events.changed();
   }
 }
 

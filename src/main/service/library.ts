@@ -3,35 +3,18 @@ import type { LibraryFacts, ServerHealth, ServerTest, TaskResult } from '../../s
 import { headOf } from '../../shared/photo.ts';
 import type { Rebuilt } from '../../shared/rebuilt.ts';
 import type { Engine } from '../sync/engine.ts';
-import type { ActiveRuns } from './active-runs.ts';
-import type { Events } from './events.ts';
 import type { LibraryChoice } from './home/change-library.ts';
 import type { ProgressOptions } from './home/copy-originals.ts';
 import { serverUrl } from './home/location.ts';
 import type { Server } from './home/servers.ts';
 import { tally } from './lists.ts';
-import type { Log } from './log.ts';
 import type { ChangeOptions, Maintenance } from './maintenance/maintenance.ts';
-import type { Session } from './session.ts';
-
-interface Parts {
-  events: Events;
-  log: Log;
-  session: Session;
-  activeRuns: ActiveRuns;
-  maintenance: Maintenance;
-}
+import { Part } from './part.ts';
 
 /** Which library is in use, and its own settings. */
-export class LibraryAdmin {
-  readonly #parts: Parts;
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
-
+export class LibraryAdmin extends Part<{ maintenance: Maintenance }> {
   async facts(): Promise<LibraryFacts> {
-    const { session } = this.#parts;
+    const { session } = this.parts;
     const { albumsModeOf } = await import('./home/albums-mode.ts');
     const engine = await session.engine();
     const { verifiedAt = null } = session.home.maintenanceTimes.read();
@@ -47,26 +30,26 @@ export class LibraryAdmin {
   }
 
   async health(): Promise<ServerHealth | null> {
-    const { home } = this.#parts.session;
+    const { home } = this.parts.session;
     const { location, onServer } = home.libraryLocation();
     if (!onServer) return null;
     return (await import('./home/servers.ts')).healthOf({ url: location, token: await home.token() });
   }
 
   async testServer({ url, token }: Server): Promise<ServerTest> {
-    this.#parts.log.hide(token);
+    this.parts.log.hide(token);
     return (await import('./home/servers.ts')).testServer({ url: serverUrl(url), token });
   }
 
   async setRetention(days: number | null): Promise<void> {
-    await (await this.#parts.session.engine()).library.setRetention(days);
-    this.#parts.events.changed();
+    await (await this.parts.session.engine()).library.setRetention(days);
+    this.parts.events.changed();
   }
 
   async setAlbumsMode(mode: AlbumsMode): Promise<void> {
     const { setAlbumsMode } = await import('./home/albums-mode.ts');
-    await setAlbumsMode((await this.#parts.session.engine()).library, mode);
-    this.#parts.events.changed();
+    await setAlbumsMode((await this.parts.session.engine()).library, mode);
+    this.parts.events.changed();
   }
 
   async reopen(options?: { accept?: boolean }): Promise<Engine> {
@@ -75,7 +58,7 @@ export class LibraryAdmin {
   }
 
   async rebuild(options?: Pick<ProgressOptions, 'onProgress'>): Promise<Rebuilt> {
-    const { session } = this.#parts;
+    const { session } = this.parts;
     const rebuilding = this.#close().then(() => session.home.rebuildLibrary(options));
     session.openLibraryAfter(rebuilding);
     const rebuilt = await rebuilding;
@@ -85,7 +68,7 @@ export class LibraryAdmin {
 
   /** Whoever asks for the engine meanwhile waits, and gets whichever library is in use at the end. */
   async change(choice: LibraryChoice, options?: ChangeOptions): Promise<TaskResult | null> {
-    const { events, log, session, maintenance } = this.#parts;
+    const { events, log, session, maintenance } = this.parts;
     log.hide(choice.token);
     const changing = maintenance.changeLibrary(choice, this.#close(), options);
     session.openLibraryAfter(changing);
@@ -100,11 +83,11 @@ export class LibraryAdmin {
   }
 
   #open(options?: { accept?: boolean }): Promise<Engine> {
-    return this.#parts.session.engine(options).finally(() => this.#parts.events.changed());
+    return this.parts.session.engine(options).finally(() => this.parts.events.changed());
   }
 
   #close(): Promise<unknown> {
-    const { session, activeRuns, maintenance } = this.#parts;
+    const { session, activeRuns, maintenance } = this.parts;
     maintenance.assertIdle();
     activeRuns.assertAllIdle();
     session.ignoresProblems = false;

@@ -7,22 +7,11 @@ import type { Wireless } from '../phone/adb/wireless.ts';
 import { dirOf, folderInfo } from '../phone/folder/identity.ts';
 import { cardChanged } from '../phone/folder/root.ts';
 import type { Phone } from '../sync/phone.ts';
-import type { ActiveRuns } from './active-runs.ts';
-import type { Events } from './events.ts';
-import type { Log } from './log.ts';
+import { Part } from './part.ts';
 import { PromiseCache } from './promise-cache.ts';
-import type { Session } from './session.ts';
-
-interface Parts {
-  events: Events;
-  log: Log;
-  session: Session;
-  activeRuns: ActiveRuns;
-}
 
 /** Phones that are plugged in, have linked albums, or are folders; each opened once and shared. */
-export class Phones {
-  readonly #parts: Parts;
+export class Phones extends Part {
   readonly #opened = new PromiseCache<Phone>();
   /** Where phones have answered under something other than their serial. */
   readonly #networkAddresses = new Set<string>();
@@ -32,12 +21,8 @@ export class Phones {
   #bridge: Promise<Bridge> | undefined;
   #connections: Connections = { state: 'connecting', connections: [] };
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
-
   list(): PhoneList {
-    const { albums } = this.#parts.session.home;
+    const { albums } = this.parts.session.home;
     const known = albums.phones();
     const phones = new Map<string, PhoneView>();
     const add = (info: PhoneInfo, state: PhoneView['state']): void => {
@@ -131,14 +116,14 @@ export class Phones {
 
   /** Its albums and its plan are read again. */
   refresh(phoneId: string): void {
-    this.#parts.activeRuns.assertIdle(phoneId);
-    this.#parts.events.emit('phoneChanged', phoneId);
-    this.#parts.events.changed();
+    this.parts.activeRuns.assertIdle(phoneId);
+    this.parts.events.emit('phoneChanged', phoneId);
+    this.parts.events.changed();
   }
 
   /** Every phone that is not syncing. */
   refreshAll(): void {
-    const { events, activeRuns } = this.#parts;
+    const { events, activeRuns } = this.parts;
     for (const { id } of this.list().phones) if (!activeRuns.has(id)) events.emit('phoneChanged', id);
     events.changed();
   }
@@ -146,26 +131,26 @@ export class Phones {
   async addFolder(dir: string): Promise<string> {
     const phone = await this.#openFolder(dir);
     await phone.close();
-    const folders = new Set([...this.#parts.session.home.settings().folders, dirOf(phone.info.id) ?? dir]);
-    this.#parts.session.home.saveSettings({ folders: [...folders] });
-    this.#parts.events.changed('phones');
+    const folders = new Set([...this.parts.session.home.settings().folders, dirOf(phone.info.id) ?? dir]);
+    this.parts.session.home.saveSettings({ folders: [...folders] });
+    this.parts.events.changed('phones');
     return phone.info.id;
   }
 
   /** A folder, or a phone until it is next plugged in. Its albums are unlinked. No file is touched. */
   async remove(phoneId: string): Promise<void> {
-    const { home } = this.#parts.session;
-    this.#parts.activeRuns.assertIdle(phoneId);
+    const { home } = this.parts.session;
+    this.parts.activeRuns.assertIdle(phoneId);
     for (const album of home.albums.linked(phoneId)) home.albums.unlink(phoneId, album.path);
     home.saveSettings({ folders: home.settings().folders.filter((dir) => dir !== dirOf(phoneId)) });
     await this.#release(phoneId);
-    this.#parts.events.changed();
+    this.parts.events.changed();
   }
 
   /** For a phone that is gone for good: removes it, and ends its pins. */
   async forget(phoneId: string): Promise<void> {
-    this.#parts.activeRuns.assertIdle(phoneId);
-    await this.#parts.session.modifyLibrary((engine) => engine.phones.forget(phoneId));
+    this.parts.activeRuns.assertIdle(phoneId);
+    await this.parts.session.modifyLibrary((engine) => engine.phones.forget(phoneId));
     await this.remove(phoneId);
   }
 
@@ -177,7 +162,7 @@ export class Phones {
 
   /** Those added in the window, and those linked from the command line. */
   #folders(): string[] {
-    const { home } = this.#parts.session;
+    const { home } = this.parts.session;
     const linked = home.albums
       .phones()
       .filter((phone) => phone.kind === 'folder' && home.albums.linked(phone.id).length > 0);
@@ -192,12 +177,12 @@ export class Phones {
   async #openFolder(dir: string): Promise<Phone> {
     const { openFolderPhone } = await import('../phone/folder/folder-phone.ts');
     return openFolderPhone(dir, async (root) => {
-      const info = await this.#parts.session.home.identifyFolder(root);
+      const info = await this.parts.session.home.identifyFolder(root);
       const before = this.#cardAt(root.dir);
       this.#cards.set(root.dir, info);
       if (before.id !== info.id) {
         void this.#release(before.id);
-        this.#parts.events.changed();
+        this.parts.events.changed();
       }
       return info;
     });
@@ -205,7 +190,7 @@ export class Phones {
 
   /** In the background, since the list is wanted at once. A folder that fails says why when it is used. */
   #identify(dir: string): void {
-    if (this.#identifying.has(dir) || !this.#parts.session.isOpen) return;
+    if (this.#identifying.has(dir) || !this.parts.session.isOpen) return;
     const closed = this.#openFolder(dir).then((phone) => phone.close());
     this.#identifying.set(
       dir,
@@ -223,21 +208,20 @@ export class Phones {
       else if (now.get(phoneId) !== address) void this.#reroute(phoneId);
     }
     const states = connections.connections.map(({ name, state }) => `${name} (${state})`);
-    this.#parts.log.write('info', 'Phones:', states.join(', ') || connections.state);
-    this.#parts.events.changed();
-    for (const phoneId of now.keys())
-      if (!before.has(phoneId)) this.#parts.events.emit('phoneReady', phoneId);
+    this.parts.log.write('info', 'Phones:', states.join(', ') || connections.state);
+    this.parts.events.changed();
+    for (const phoneId of now.keys()) if (!before.has(phoneId)) this.parts.events.emit('phoneReady', phoneId);
   }
 
   /** A run keeps the connection it began on, when a cable joins Wi-Fi. */
   async #reroute(phoneId: string): Promise<void> {
-    await this.#parts.activeRuns.idle(phoneId);
+    await this.parts.activeRuns.idle(phoneId);
     await this.#release(phoneId);
-    this.#parts.events.changed();
+    this.parts.events.changed();
   }
 
   async #release(phoneId: string): Promise<void> {
-    this.#parts.events.emit('phoneChanged', phoneId);
+    this.parts.events.emit('phoneChanged', phoneId);
     await this.#close(phoneId);
   }
 

@@ -5,12 +5,11 @@ import type { Filter, Overview, Tile } from '../../shared/ipc/plans.ts';
 import type { PlanRequest } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
 import { Diff } from './diff.ts';
-import type { Events } from './events.ts';
 import { gapRows } from './gaps.ts';
+import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
 import type { Pictures } from './pictures/pictures.ts';
 import { PromiseCache } from './promise-cache.ts';
-import type { Session } from './session.ts';
 
 /** A phone's sync plan, as the window shows it. */
 interface CurrentPlan {
@@ -20,20 +19,14 @@ interface CurrentPlan {
   diff: Diff;
 }
 
-interface Parts {
-  events: Events;
-  session: Session;
-  phones: Phones;
-  pictures: Pictures;
-}
+type Needs = { phones: Phones; pictures: Pictures };
 
 /** Keeps one sync plan for each phone until something changes. */
-export class Plans {
-  readonly #parts: Parts;
+export class Plans extends Part<Needs> {
   readonly #current = new PromiseCache<CurrentPlan>();
 
-  constructor(parts: Parts) {
-    this.#parts = parts;
+  constructor(parts: Core & Needs) {
+    super(parts);
     const forget = (phoneId?: string): void => this.forget(phoneId);
     parts.events.on('phoneChanged', forget).on('libraryChanged', forget).on('libraryClosing', forget);
   }
@@ -43,14 +36,14 @@ export class Plans {
     return this.#current.get(phoneId, async () => {
       const plan = await this.make(phoneId, { goal: 'sync' });
       const madeAt = Date.now();
-      this.#parts.events.emit('planned', plan);
+      this.parts.events.emit('planned', plan);
       return { id: randomUUID(), madeAt, plan, diff: new Diff(plan) };
     });
   }
 
   /** Of every ready phone with a linked album. A phone that cannot be planned is left out. */
   async all(): Promise<CurrentPlan[]> {
-    const ready = this.#parts.phones
+    const ready = this.parts.phones
       .list()
       .phones.filter((phone) => phone.state === 'ready' && phone.albums.length > 0);
     const plans = await Promise.allSettled(ready.map((phone) => this.current(phone.id)));
@@ -66,19 +59,19 @@ export class Plans {
     const { diff } = await this.current(phoneId);
     return pageOf(diff.entries(album, filter), paging, (entry) => {
       const same = entry.difference === 'both' && entry.state !== 'orphaned';
-      return { ...entry, picture: this.#parts.pictures.of(phoneId, entry, same) };
+      return { ...entry, picture: this.parts.pictures.of(phoneId, entry, same) };
     });
   }
 
   async gaps(phoneId: string, folder: string | undefined, paging: Paging): Promise<Page<GapRow>> {
     const { coverage } = (await this.current(phoneId)).plan;
-    const links = this.#parts.session.home.albums.linked(phoneId);
+    const links = this.parts.session.home.albums.linked(phoneId);
     return pageOf(coverage ? gapRows(coverage, links, folder) : [], paging, (row) => row);
   }
 
   async make(phoneId: string, request: PlanRequest): Promise<Plan> {
-    const engine = await this.#parts.session.engine();
-    return this.#parts.phones.use(phoneId, (phone) => engine.plan(phone, request));
+    const engine = await this.parts.session.engine();
+    return this.parts.phones.use(phoneId, (phone) => engine.plan(phone, request));
   }
 
   /** One phone's, or all. */

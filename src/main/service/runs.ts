@@ -4,28 +4,13 @@ import type { Review } from '../../shared/plan.ts';
 import type { Summary } from '../../shared/run.ts';
 import type { Engine, Plan, Run } from '../sync/engine.ts';
 import type { Phone } from '../sync/phone.ts';
-import type { ActiveRuns } from './active-runs.ts';
-import type { Events } from './events.ts';
+import { Part } from './part.ts';
 import type { Phones } from './phones.ts';
-import type { Session } from './session.ts';
 
 type Work<Result> = (engine: Engine, phone: Phone) => Result | Promise<Result>;
 
-interface Parts {
-  events: Events;
-  session: Session;
-  activeRuns: ActiveRuns;
-  phones: Phones;
-}
-
 /** Starts and controls runs, one at a time on each phone. */
-export class Runs {
-  readonly #parts: Parts;
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
-
+export class Runs extends Part<{ phones: Phones }> {
   /** On the window's connection to the phone, unless given the caller's `own`. */
   apply(plan: Plan, review: Review, own?: Phone): Promise<Run> {
     return this.#start(plan.phoneId, (engine, phone) => engine.apply(phone, plan, review), own);
@@ -33,39 +18,39 @@ export class Runs {
 
   /** Starts a run of the jobs that a stopped or interrupted one left open. */
   resume(runId: string): Promise<Run> {
-    const { phoneId } = this.#parts.session.home.activity.run(runId);
+    const { phoneId } = this.parts.session.home.activity.run(runId);
     return this.#start(phoneId, (engine, phone) => engine.resume(phone, runId));
   }
 
   /** The phone's latest run, if it can be resumed. */
   unfinished(phoneId: string): Summary | null {
-    const { items } = this.#parts.session.home.activity.runs({ offset: 0, limit: 50 });
+    const { items } = this.parts.session.home.activity.runs({ offset: 0, limit: 50 });
     const latest = items.find((run) => run.phoneId === phoneId);
     return latest && canResume(latest) ? latest : null;
   }
 
   /** Does nothing to a run that has just ended. */
   control(runId: string, action: 'pause' | 'resume' | 'cancel'): void {
-    for (const run of this.#parts.activeRuns.values()) if (run.id === runId) run[action]();
-    this.#parts.events.changed('runs');
+    for (const run of this.parts.activeRuns.values()) if (run.id === runId) run[action]();
+    this.parts.events.changed('runs');
   }
 
   /** A person says that the album's files are really gone, so their deletion may be planned. */
   async confirmMissing(phoneId: string, album: string): Promise<void> {
     await this.whenIdle(phoneId, (engine, phone) => engine.confirmMissing(phone, album));
-    this.#parts.events.libraryChanged();
+    this.parts.events.libraryChanged();
   }
 
   /** Does the work once the phone's run, if it has one, has ended. */
   async whenIdle<Result>(phoneId: string, work: Work<Result>, own?: Phone): Promise<Result> {
-    const { session, activeRuns, phones } = this.#parts;
+    const { session, activeRuns, phones } = this.parts;
     await activeRuns.idle(phoneId);
     const engine = await session.engine();
     return own ? work(engine, own) : phones.use(phoneId, (phone) => work(engine, phone));
   }
 
   async #start(phoneId: string, begin: Work<Run>, own?: Phone): Promise<Run> {
-    const { events, activeRuns } = this.#parts;
+    const { events, activeRuns } = this.parts;
     activeRuns.assertIdle(phoneId);
     return this.whenIdle(
       phoneId,

@@ -12,6 +12,7 @@ import { LibraryAdmin } from './library.ts';
 import { Log } from './log.ts';
 import { Maintenance } from './maintenance/maintenance.ts';
 import { SecondCopies } from './maintenance/second-copies.ts';
+import type { Core } from './part.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures/pictures.ts';
 import { Plans } from './plans.ts';
@@ -28,10 +29,7 @@ export interface ServiceOptions {
 }
 
 /** What a person can do, for both fronts. */
-export interface Service {
-  events: Events;
-  log: Log;
-  session: Session;
+export interface Service extends Core {
   library: LibraryAdmin;
   maintenance: Maintenance;
   copies: SecondCopies;
@@ -39,7 +37,6 @@ export interface Service {
   albums: PhoneAlbums;
   plans: Plans;
   runs: Runs;
-  activeRuns: ActiveRuns;
   gallery: Gallery;
   pictures: Pictures;
   status: SafetyStatus;
@@ -56,15 +53,15 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
   const log = new Log(logFileIn(dir));
   log.hide(process.env.ALBUMEN_TOKEN?.trim());
   const session = new Session({ events, log, openHome: () => openHome(access, dir, desktop) });
-  const activeRuns = new ActiveRuns();
-  const maintenance = new Maintenance({ events, log, session });
-  const phones = new Phones({ events, log, session, activeRuns });
-  const pictures = new Pictures({ events, session, phones }, cacheDir ?? join(dir, 'window', 'pictures'));
-  const gallery = new Gallery({ session });
-  const plans = new Plans({ events, session, phones, pictures });
-  const albums = new PhoneAlbums({ events, session, activeRuns, phones, plans, pictures, gallery });
-  const runs = new Runs({ events, session, activeRuns, phones });
-  const status = new SafetyStatus({ events, log, session, phones }, access);
+  const core: Core = { events, log, session, activeRuns: new ActiveRuns() };
+  const maintenance = new Maintenance(core);
+  const phones = new Phones(core);
+  const pictures = new Pictures({ ...core, phones }, cacheDir ?? join(dir, 'window', 'pictures'));
+  const gallery = new Gallery(core);
+  const plans = new Plans({ ...core, phones, pictures });
+  const albums = new PhoneAlbums({ ...core, phones, plans, pictures, gallery });
+  const runs = new Runs({ ...core, phones });
+  const status = new SafetyStatus({ ...core, phones }, access);
 
   if (desktop) {
     events.on('changed', (topics) => void desktop.changed(topics));
@@ -74,17 +71,14 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
   }
 
   return {
-    events,
-    log,
-    session,
-    library: new LibraryAdmin({ events, log, session, activeRuns, maintenance }),
+    ...core,
+    library: new LibraryAdmin({ ...core, maintenance }),
     maintenance,
-    copies: new SecondCopies({ events, log, session, maintenance }),
+    copies: new SecondCopies({ ...core, maintenance }),
     phones,
     albums,
     plans,
     runs,
-    activeRuns,
     gallery,
     pictures,
     status,

@@ -13,7 +13,7 @@ import { versionPicture } from '../../../shared/ipc/pictures.ts';
 import { albumsOf, headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Catalogue } from '../../sync/catalogue.ts';
 import { pickRanges, tally } from '../lists.ts';
-import type { Session } from '../session.ts';
+import { Part } from '../part.ts';
 
 interface Sorted {
   id: string;
@@ -22,19 +22,10 @@ interface Sorted {
   photos: Photo[];
 }
 
-interface Parts {
-  session: Session;
-}
-
 /** The library arranged for browsing. It is sorted once for each state of the library. */
-export class Gallery {
-  readonly #parts: Parts;
+export class Gallery extends Part {
   readonly #lists = new LRUCache<string, Photo[]>({ max: 16 });
   #sorted: Sorted | undefined;
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
 
   /** Live photos, newest first. */
   async photos(): Promise<Photo[]> {
@@ -63,7 +54,7 @@ export class Gallery {
   }
 
   async pick(chosen: ChosenPhotos): Promise<Photo[]> {
-    if ('photoId' in chosen) return [await (await this.#parts.session.engine()).photo(chosen.photoId)];
+    if ('photoId' in chosen) return [await (await this.parts.session.engine()).photo(chosen.photoId)];
     return pickRanges(this.list(chosen.listKey), chosen.ranges);
   }
 
@@ -84,24 +75,24 @@ export class Gallery {
 
   /** The albums that photos have their files in. */
   async albumNames(): Promise<string[]> {
-    const photos = await (await this.#parts.session.engine()).photos();
+    const photos = await (await this.parts.session.engine()).photos();
     return [...new Set(photos.map((photo) => photo.album))];
   }
 
   async details(photoId: string): Promise<PhotoDetails> {
-    const engine = await this.#parts.session.engine();
+    const engine = await this.parts.session.engine();
     const photo = await engine.photo(photoId);
     return { photo, inFolder: isLive(photo) && engine.library.fileOf !== undefined };
   }
 
   async fileOf(photoId: string): Promise<string> {
-    const file = await (await this.#parts.session.engine()).library.fileOf?.(photoId);
+    const file = await (await this.parts.session.engine()).library.fileOf?.(photoId);
     if (file) return file;
     throw new AlbumenError('stale', 'This photo has no file in the Albums folder.', 'Export it instead.');
   }
 
   async #current(): Promise<Sorted> {
-    const catalogue = await (await this.#parts.session.engine()).catalogue();
+    const catalogue = await (await this.parts.session.engine()).catalogue();
     const { revision } = catalogue;
     if (this.#sorted?.catalogue !== catalogue || this.#sorted.revision !== revision) {
       const photos = [...catalogue.photos()].filter(isLive).sort(newestFirst);

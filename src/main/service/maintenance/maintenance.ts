@@ -4,11 +4,9 @@ import type { Verification } from '../../../shared/library.ts';
 import type { Photo } from '../../../shared/photo.ts';
 import { TASK_LABELS } from '../../../shared/run-words.ts';
 import type { Engine } from '../../sync/engine.ts';
-import type { Events } from '../events.ts';
 import type { LibraryChoice } from '../home/change-library.ts';
 import type { ProgressOptions } from '../home/copy-originals.ts';
-import type { Log } from '../log.ts';
-import type { Session } from '../session.ts';
+import { Part } from '../part.ts';
 
 type Report = (done: number, total: number) => void;
 
@@ -21,25 +19,14 @@ export interface ChangeOptions extends ProgressOptions {
   onStranded?(stranded: Problem[]): void;
 }
 
-interface Parts {
-  events: Events;
-  log: Log;
-  session: Session;
-}
-
 /**
  * Long passes over the library, one at a time. They go on when the person opens another screen.
  * One that is stopped resolves with null.
  */
-export class Maintenance {
+export class Maintenance extends Part {
   current: Task | null = null;
-  readonly #parts: Parts;
   readonly #latest = new Map<Task['kind'], Task>();
   #stopping = new AbortController();
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
 
   latest(kind: Task['kind']): Task | null {
     return this.#latest.get(kind) ?? null;
@@ -48,7 +35,7 @@ export class Maintenance {
   verify(): Promise<TaskResult | null> {
     return this.stoppable('verify', async (report, signal) => {
       const { checked, size, damaged } = await this.verifyNow(
-        await this.#parts.session.engine(),
+        await this.parts.session.engine(),
         (done, total) => {
           signal.throwIfAborted();
           report(done, total);
@@ -61,8 +48,8 @@ export class Maintenance {
   /** Beside any task, for a caller that shows the progress itself. */
   async verifyNow({ library }: Engine, report: Report): Promise<Verification> {
     const verification = await library.verify(report);
-    this.#parts.session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
-    this.#parts.events.libraryChanged();
+    this.parts.session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
+    this.parts.events.libraryChanged();
     return verification;
   }
 
@@ -70,7 +57,7 @@ export class Maintenance {
   async export(dir: string, photos?: Photo[]): Promise<TaskResult> {
     return this.#run('export', async (report) => {
       const { exportPhotos } = await import('../../library/export.ts');
-      const engine = await this.#parts.session.engine();
+      const engine = await this.parts.session.engine();
       const chosen = photos ?? (await engine.photos());
       const { exported, size, failed, stopped } = await exportPhotos(engine.library, chosen, dir, report);
       if (stopped) throw stopped;
@@ -88,7 +75,7 @@ export class Maintenance {
       this.#latest.delete('verify');
       this.#latest.delete('copy');
       await closed;
-      const { copied, size, stranded } = await this.#parts.session.home.changeLibrary(choice, {
+      const { copied, size, stranded } = await this.parts.session.home.changeLibrary(choice, {
         onProgress(done, total) {
           report(done, total);
           caller.onProgress?.(done, total);
@@ -130,18 +117,18 @@ export class Maintenance {
     const task: Task = { kind, done: 0, total: 0, result: null };
     this.current = task;
     this.#latest.set(kind, task);
-    this.#parts.events.changed('task');
+    this.parts.events.changed('task');
     try {
       task.result = await work((done, total) => Object.assign(task, { done, total }));
       const { count, failed } = task.result;
-      this.#parts.log.write('info', `${TASK_LABELS[kind]}: ${count} done, ${failed} failed.`);
+      this.parts.log.write('info', `${TASK_LABELS[kind]}: ${count} done, ${failed} failed.`);
       return task.result;
     } catch (error) {
       this.#latest.delete(kind);
       throw error;
     } finally {
       this.current = null;
-      this.#parts.events.changed('task', 'library');
+      this.parts.events.changed('task', 'library');
     }
   }
 }

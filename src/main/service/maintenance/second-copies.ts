@@ -2,18 +2,9 @@ import type { CopySecret, UpdatedCopy } from '../../../shared/copies.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import type { AddedCopy, CopiesView, Places } from '../../../shared/ipc/copies.ts';
 import type { Copies } from '../../sync/copies/copies.ts';
-import type { Events } from '../events.ts';
 import type { ProgressOptions } from '../home/copy-originals.ts';
-import type { Log } from '../log.ts';
-import type { Session } from '../session.ts';
+import { Part } from '../part.ts';
 import { type Maintenance, resultOf } from './maintenance.ts';
-
-interface Parts {
-  events: Events;
-  log: Log;
-  session: Session;
-  maintenance: Maintenance;
-}
 
 export interface WantedUpdate {
   /** Or its location. */
@@ -23,14 +14,9 @@ export interface WantedUpdate {
 }
 
 /** Adding, listing, updating and removing second copies. */
-export class SecondCopies {
-  readonly #parts: Parts;
+export class SecondCopies extends Part<{ maintenance: Maintenance }> {
   readonly #failures = new Map<string, string>();
   #updating: string | undefined;
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
 
   async list(): Promise<CopiesView> {
     const copies = await this.#copies();
@@ -49,7 +35,7 @@ export class SecondCopies {
     location: string,
     { secret, raise }: { secret?: CopySecret; raise: boolean },
   ): Promise<AddedCopy> {
-    const { log, session, maintenance, events } = this.#parts;
+    const { log, session, maintenance, events } = this.parts;
     log.hide(secret && ('token' in secret ? secret.token : secret.secretKey));
     maintenance.assertIdle();
     const added = await (await this.#copies()).add(location, secret);
@@ -64,15 +50,15 @@ export class SecondCopies {
   async remove(which: string): Promise<Places & { location: string }> {
     const copies = await this.#copies();
     const { id, location } = copies.find(which);
-    if (this.#updating !== undefined) this.#parts.maintenance.assertIdle();
+    if (this.#updating !== undefined) this.parts.maintenance.assertIdle();
     await copies.remove(id);
-    this.#parts.events.libraryChanged();
+    this.parts.events.libraryChanged();
     return { location, ...this.#placesAmong((await copies.presence()).map(({ entry }) => entry)) };
   }
 
   /** One after another. One that is away does not stop the rest. Null if it is stopped. */
   async update(wanted: WantedUpdate[], caller: ProgressOptions = {}): Promise<UpdatedCopy[] | null> {
-    const { events, maintenance } = this.#parts;
+    const { events, maintenance } = this.parts;
     if (wanted.length === 0) throw new AlbumenError('misuse', 'There is no second copy.', 'Add one first.');
     const updated: UpdatedCopy[] = [];
     const result = await maintenance.stoppable('copy', async (report, stopping) => {
@@ -103,7 +89,7 @@ export class SecondCopies {
     const outcome: UpdatedCopy = { id, location, copied: 0, size: 0, failed: [], problem: null };
     this.#updating = id;
     this.#failures.delete(id);
-    this.#parts.events.changed('copies');
+    this.parts.events.changed('copies');
     let began = false;
     try {
       const { copied, copiedSize, failed } = await copies.update(id, {
@@ -118,17 +104,17 @@ export class SecondCopies {
     } catch (error) {
       if (began && !options.signal?.aborted) this.#failures.set(id, explain(error));
       if (!hasCode(error, 'copy-unavailable')) throw error;
-      this.#parts.log.write('warn', explain(error));
+      this.parts.log.write('warn', explain(error));
       return { ...outcome, problem: explain(error) };
     }
   }
 
   #placesAmong(copies: Pick<AddedCopy, 'sameDiskAs'>[]): Places {
     const places = 1 + copies.filter(({ sameDiskAs }) => sameDiskAs === null).length;
-    return { asked: this.#parts.session.home.settings().copiesBeforeFreeing, places };
+    return { asked: this.parts.session.home.settings().copiesBeforeFreeing, places };
   }
 
   async #copies(): Promise<Copies> {
-    return (await this.#parts.session.engine()).copies;
+    return (await this.parts.session.engine()).copies;
   }
 }

@@ -6,10 +6,9 @@ import type { Side } from '../../../shared/ipc/decisions.ts';
 import { PICTURE_EDGES, type PictureSize, versionPicture } from '../../../shared/ipc/pictures.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import { nameOf } from '../../sync/paths.ts';
-import type { Events } from '../events.ts';
+import { type Core, Part } from '../part.ts';
 import type { Phones } from '../phones.ts';
 import { PromiseCache } from '../promise-cache.ts';
-import type { Session } from '../session.ts';
 import { PictureCache } from './cache.ts';
 import { OpenFiles } from './open-files.ts';
 import { PictureSources, type Source } from './sources.ts';
@@ -20,26 +19,21 @@ const BACKLOG = 600;
 /** Requests within this many milliseconds are one screenful, and are served in reading order. */
 const SCREENFUL = 200;
 
-interface Parts {
-  events: Events;
-  session: Session;
-  phones: Phones;
-}
+type Needs = { phones: Phones };
 
 /** Makes pictures on demand, latest screenful first, of things named only by ids. */
-export class Pictures {
+export class Pictures extends Part<Needs> {
   readonly sources: PictureSources;
   readonly openFiles = new OpenFiles();
 
-  readonly #parts: Parts;
   readonly #cache: PictureCache;
   readonly #undecodable = new LRUCache<string, true>({ max: 10_000 });
   readonly #making = new PromiseCache<Uint8Array | null>();
   readonly #queue = new PQueue({ concurrency: 3 });
   #requests = 0;
 
-  constructor(parts: Parts, cacheDir: string) {
-    this.#parts = parts;
+  constructor(parts: Core & Needs, cacheDir: string) {
+    super(parts);
     this.#cache = new PictureCache(cacheDir, CACHE_SIZE);
     this.sources = new PictureSources(parts);
     // A library cannot close while one of its files is open.
@@ -66,8 +60,8 @@ export class Pictures {
   /** A file too large to pull for its picture is not pulled for this either. */
   async measure(phoneId: string, file: PhoneFile): Promise<Pick<Side, 'width' | 'height'>> {
     if (this.sources.idOf(phoneId, file) === null) return { width: null, height: null };
-    const phone = await this.#parts.phones.open(phoneId);
-    const { media } = await this.#parts.session.engine();
+    const phone = await this.parts.phones.open(phoneId);
+    const { media } = await this.parts.session.engine();
     const { width, height } = await media.inspect(await buffer(phone.read(file)), nameOf(file.path));
     return { width, height };
   }
@@ -85,7 +79,7 @@ export class Pictures {
   }
 
   async #render(source: Source, size: PictureSize): Promise<Uint8Array | null> {
-    const { media } = await this.#parts.session.engine();
+    const { media } = await this.parts.session.engine();
     const draw = (content: Content): Promise<Uint8Array | null> =>
       media.thumbnail(content, source.name, PICTURE_EDGES[size]);
     const ready = size === 'tile' && (await source.thumbnail?.());

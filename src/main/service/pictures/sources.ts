@@ -6,8 +6,8 @@ import { VERSION_PICTURE } from '../../../shared/ipc/pictures.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import { nameOf } from '../../sync/paths.ts';
+import { Part } from '../part.ts';
 import type { Phones } from '../phones.ts';
-import type { Session } from '../session.ts';
 
 const MiB = 1024 * 1024;
 /** The largest file worth holding in memory just to display it. */
@@ -26,19 +26,9 @@ export interface Source {
   thumbnail?(): Promise<Uint8Array | null> | undefined;
 }
 
-interface Parts {
-  session: Session;
-  phones: Phones;
-}
-
 /** What picture ids stand for. The page names things only by these. */
-export class PictureSources {
-  readonly #parts: Parts;
+export class PictureSources extends Part<{ phones: Phones }> {
   readonly #files = new LRUCache<string, { phoneId: string; file: PhoneFile }>({ max: 50_000 });
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
 
   /** Null for a file too large to pull just for its picture. */
   idOf(phoneId: string, file: PhoneFile): string | null {
@@ -53,7 +43,7 @@ export class PictureSources {
   }
 
   async #version(versionId: string): Promise<Source | undefined> {
-    const engine = await this.#parts.session.engine();
+    const engine = await this.parts.session.engine();
     const copy = engine.copy(versionId);
     if (!copy) return undefined;
     return {
@@ -75,7 +65,7 @@ export class PictureSources {
       key: id,
       name: nameOf(file.path),
       size: file.size,
-      borrow: async (use) => use(await buffer((await this.#parts.phones.open(phoneId)).read(file))),
+      borrow: async (use) => use(await buffer((await this.parts.phones.open(phoneId)).read(file))),
     };
   }
 }

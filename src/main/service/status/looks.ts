@@ -5,22 +5,11 @@ import writeFileAtomic from 'write-file-atomic';
 import { explain } from '../../../shared/errors.ts';
 import { type Look, lookSchema } from '../../sync/status/look.ts';
 import { readJson } from '../home/json-file.ts';
-import type { Log } from '../log.ts';
-import type { Session } from '../session.ts';
-
-interface Parts {
-  log: Log;
-  session: Session;
-}
+import { Part } from '../part.ts';
 
 /** The latest look at each phone, one file each. Like the index they are disposable. */
-export class Looks {
-  readonly #parts: Parts;
+export class Looks extends Part {
   readonly #latest = new Map<string, Look | undefined>();
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
 
   of(phoneId: string): Look | undefined {
     if (!this.#latest.has(phoneId)) this.#latest.set(phoneId, readJson(this.#fileOf(phoneId), lookSchema));
@@ -34,11 +23,11 @@ export class Looks {
       mkdirSync(dirname(file), { recursive: true });
       writeFileAtomic.sync(file, JSON.stringify(look), { fsync: false });
     } catch (error) {
-      this.#parts.log.write('warn', explain(error));
+      this.parts.log.write('warn', explain(error));
     }
   }
 
   #fileOf(phoneId: string): string {
-    return join(this.#parts.session.home.dir, 'looks', `${hash('sha256', phoneId)}.json`);
+    return join(this.parts.session.home.dir, 'looks', `${hash('sha256', phoneId)}.json`);
   }
 }

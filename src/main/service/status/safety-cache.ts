@@ -4,8 +4,7 @@ import { z } from 'zod';
 import { explain } from '../../../shared/errors.ts';
 import type { Figures } from '../../../shared/status.ts';
 import { readJson } from '../home/json-file.ts';
-import type { Log } from '../log.ts';
-import type { Session } from '../session.ts';
+import { Part } from '../part.ts';
 
 const [number, time] = [z.number(), z.number().nullable()];
 const tally = z.object({ count: number, size: number });
@@ -31,19 +30,9 @@ const fileSchema = z.object({
 /** Home asks every few seconds, and the file is not rewritten for that. */
 const MINUTE = 60_000;
 
-interface Parts {
-  log: Log;
-  session: Session;
-}
-
 /** The home screen's latest figures, to show while the library opens. Nothing is decided on them. */
-export class SafetyCache {
-  readonly #parts: Parts;
+export class SafetyCache extends Part {
   #latest: string | undefined;
-
-  constructor(parts: Parts) {
-    this.#parts = parts;
-  }
 
   /** Null once the library has answered, since current figures are then quick to get. */
   read(): Figures | null {
@@ -65,15 +54,15 @@ export class SafetyCache {
     try {
       writeFileAtomic.sync(this.#file, json, { fsync: false });
     } catch (error) {
-      this.#parts.log.write('warn', explain(error));
+      this.parts.log.write('warn', explain(error));
     }
   }
 
   get #file(): string {
-    return join(this.#parts.session.home.dir, 'overview.json');
+    return join(this.parts.session.home.dir, 'overview.json');
   }
 
   get #location(): string {
-    return this.#parts.session.home.libraryLocation().location;
+    return this.parts.session.home.libraryLocation().location;
   }
 }

@@ -10,24 +10,15 @@ import type { Engine } from '../../sync/engine.ts';
 import type { Look } from '../../sync/status/look.ts';
 import type { KnownPhone, Surroundings } from '../../sync/status/surroundings.ts';
 import { NAMED } from '../decisions/report.ts';
-import type { Events } from '../events.ts';
 import type { Access } from '../home/lock.ts';
 import { tally } from '../lists.ts';
-import type { Log } from '../log.ts';
+import { type Core, Part } from '../part.ts';
 import type { Phones } from '../phones.ts';
-import type { Session } from '../session.ts';
 import { Looks } from './looks.ts';
 import { SafetyCache } from './safety-cache.ts';
 
 /** For how long Home, which asks every few seconds, goes by size checks that take a request each. */
 const SIZE_CHECKS_STAND = 10 * 60_000;
-
-interface Parts {
-  events: Events;
-  log: Log;
-  session: Session;
-  phones: Phones;
-}
 
 /** A command's own connections and library, in place of the window's. */
 export interface Reach {
@@ -35,9 +26,10 @@ export interface Reach {
   engine(): Promise<Engine>;
 }
 
+type Needs = { phones: Phones };
+
 /** Asks the engine where originals are, for both fronts. */
-export class SafetyStatus {
-  readonly #parts: Parts;
+export class SafetyStatus extends Part<Needs> {
   readonly #access: Access;
   readonly #cache: SafetyCache;
   readonly #looks: Looks;
@@ -45,8 +37,8 @@ export class SafetyStatus {
   #latest: Status | undefined;
   #thorough = false;
 
-  constructor(parts: Parts, access: Access) {
-    this.#parts = parts;
+  constructor(parts: Core & Needs, access: Access) {
+    super(parts);
     this.#access = access;
     this.#cache = new SafetyCache(parts);
     this.#looks = new Looks(parts);
@@ -62,7 +54,7 @@ export class SafetyStatus {
   /** The next answer goes by no earlier check. */
   checkAgain(): void {
     this.#thorough = true;
-    this.#parts.events.changed('safety');
+    this.parts.events.changed('safety');
   }
 
   /** From the last launch, until `current` has answered. */
@@ -73,13 +65,13 @@ export class SafetyStatus {
   /** A library that is away is an answer, and no error. */
   async check(reach?: Reach, maxAge = 0): Promise<Status> {
     try {
-      const engine = await (reach ?? this.#parts.session).engine();
+      const engine = await (reach ?? this.parts.session).engine();
       const onLook = (phoneId: string, look: Look): void => this.#remember(phoneId, look);
       return await engine.status({ ...(await this.#surroundings(reach)), maxAge, onLook });
     } catch (error) {
       if (!hasCode(error, 'library-unavailable', 'transient')) throw error;
       const checkedAt = Date.now();
-      const { location: place } = this.#parts.session.home.libraryLocation();
+      const { location: place } = this.parts.session.home.libraryLocation();
       const away = {
         kind: 'library-away',
         count: 1,
@@ -93,7 +85,7 @@ export class SafetyStatus {
 
   /** Of the photo's current original. */
   async placesOf(photoId: string, reach?: Reach): Promise<Place[]> {
-    const engine = await (reach ?? this.#parts.session).engine();
+    const engine = await (reach ?? this.parts.session).engine();
     const photo = await engine.photo(photoId);
     const [places = []] = await engine.placesOf(
       [{ photo, version: headOf(photo) }],
@@ -104,7 +96,7 @@ export class SafetyStatus {
 
   /** Those of these trashed versions that a purge would leave nowhere. */
   async lastOriginals(trashed: readonly Copy[], reach?: Reach): Promise<LastOriginals> {
-    const engine = await (reach ?? this.#parts.session).engine();
+    const engine = await (reach ?? this.parts.session).engine();
     const { all, changed } = await engine.lastOriginals(trashed, await this.#surroundings(reach));
     const some = (copies: Copy[]): Some => ({
       ...tally(copies.map(({ version }) => version)),
@@ -114,7 +106,7 @@ export class SafetyStatus {
   }
 
   async #lookAgain(): Promise<void> {
-    const { events } = this.#parts;
+    const { events } = this.parts;
     const maxAge = this.#thorough ? 0 : SIZE_CHECKS_STAND;
     this.#thorough = false;
     const [before, status] = [this.#latest, await this.check(undefined, maxAge)];
@@ -131,7 +123,7 @@ export class SafetyStatus {
   }
 
   async #surroundings(reach: Reach | undefined): Promise<Surroundings> {
-    const { phones, session } = this.#parts;
+    const { phones, session } = this.parts;
     const listed = (await phones.identified()).phones.map((view): KnownPhone => {
       const { id, name, kind, state } = view;
       const info = { id, name, kind };

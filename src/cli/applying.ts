@@ -2,7 +2,7 @@ import type { CommandCall, KindAnswers, PathRequest } from '../shared/ipc/comman
 import { OFFLOAD_NOTICE, type PlannedAction } from '../shared/plan.ts';
 import type { Progress } from '../shared/run.ts';
 import { FAILED } from './exit.ts';
-import { count, reasonLines, section } from './format.ts';
+import { reasonLines, section } from './format.ts';
 import { leftLines, nothingToDo, tellWarnings } from './plan-report.ts';
 import { progressLine, runLines } from './run-report.ts';
 import type { Answer } from './session.ts';
@@ -32,16 +32,12 @@ export async function applyPlan(call: CommandCall, answers: KindAnswers = {}): P
       report.problem ?? `${failures > 0 ? 'Some files failed' : 'Cancelled'}. Run it again to do the rest.`,
     ]);
   }
-  if (warnings.some(({ kind }) => kind === 'too-few-copies')) process.exitCode = FAILED;
-  const unrestored = left.filter(({ failed }) => failed).length;
-  if (unrestored > 0) {
+  if (warnings.some(({ kind }) => kind === 'too-few-copies' || kind === 'not-restored'))
     process.exitCode = FAILED;
-    tell([`The restore failed for ${count(unrestored, 'preview')}.`]);
-  }
   return {
     json: { ...report, awaitingApproval: actions, left, warnings },
     text: () => [
-      ...(report.total === 0 ? [nothingToDo({ left, warnings })] : runLines(report)),
+      ...(report.total === 0 ? [nothingToDo(warnings)] : runLines(report)),
       ...leftLines(left),
       ...awaitingLines(actions),
     ],

@@ -12,14 +12,14 @@ export function planAnswer({ actions, left, warnings }: Selection): Answer {
         section(titleOf(kind, group), reasonLines(group)),
       ),
       ...leftLines(left),
-      ...(actions.length === 0 ? [nothingToDo({ left, warnings })] : []),
+      ...(actions.length === 0 ? [nothingToDo(warnings)] : []),
     ],
   };
 }
 
 /** Says no more than that there is no action, where something is still not backed up or not restored. */
-export function nothingToDo({ left, warnings }: Omit<Selection, 'actions'>): string {
-  if (left.some(({ failed }) => failed)) return 'Nothing can be restored.';
+export function nothingToDo(warnings: readonly Warning[]): string {
+  if (warnings.some(({ kind }) => kind === 'not-restored')) return 'Nothing can be restored.';
   return warnings.some(({ kind }) => kind === 'not-covered')
     ? 'The linked albums need nothing, but not everything on the phone is backed up.'
     : 'Nothing to do.';

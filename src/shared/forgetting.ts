@@ -9,9 +9,9 @@ export function forgettingNotice({ previews, lastCopies }: PhoneRecord): string[
   return [
     'Its links, and what was left out or held in quarantine, are forgotten. No file is deleted, on the phone or in the library.',
     previews > 0 &&
-      `The library stops guarding ${originals} of which it has only previews: once in the trash, they can be deleted for good.`,
+      `For ${originals}, this phone has only a preview. The trash will no longer spare such originals.`,
     lastCopies.length > 0 &&
       `In the trash now, and lost when it is next emptied or expires: ${formatNames(lastCopies.slice(0, NAMED), lastCopies.length)}.`,
-    previews > 0 && 'If the phone turns up again, link its albums and sync to have them guarded again.',
+    previews > 0 && 'If the phone turns up again, link its albums and sync to have them spared again.',
   ].filter((line) => line !== false);
 }

@@ -73,6 +73,8 @@ export interface AlbumSummary {
   count: number;
   size: number;
   link: Album | null;
+  /** Only the window is told. */
+  leftOut?: boolean;
 }
 
 /** A file together with the content it must have for a destructive step to go ahead. */

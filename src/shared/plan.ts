@@ -94,6 +94,7 @@ export interface Warning {
   kind:
     | 'unlisted'
     | 'not-covered'
+    | 'not-restored'
     | 'mass-disappearance'
     | 'last-copy'
     | 'quarantine'

@@ -253,6 +253,7 @@ export const SENTENCES = {
   // Warnings
   'not-covered': ({ files, ...folders }: Some & { files: number }) =>
     `Not backed up: ${counted(files, 'file')} outside the linked albums, in ${listed(folders)}. Link each folder, or leave it out.`,
+  'not-restored': (some: Some) => `The restore fails for ${listed(some)}.`,
   'not-looked-into': (folders: Some) =>
     `Albumen could not look into ${listed(folders)}, so photos there may not be backed up.`,
   'album-unreadable': ({ album, text }: { album: string; text: string }) =>

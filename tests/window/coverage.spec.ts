@@ -43,6 +43,15 @@ test('a phone is not backed up until its hidden, unlinked and unreadable files a
   await press('Undo leaving out Trip/2.jpg');
   await press('Close');
   await expect(heading(page, '1 item is not backed up')).toBeVisible();
+
+  await window.goTo('Home');
+  await button(page, /Back up or leave out/).click();
+  await press('Leave out Trip');
+  await expect(page.getByText('Nothing here to decide')).toBeVisible();
+  await press('Close');
+  await expect(button(page, /Back up or leave out/)).toBeHidden();
+  await window.goTo('Old phone');
+  await expect(button(page, /^Trip.*Left out$/)).toBeVisible();
 });
 
 test('the last-copy banner leaves once each preview is deleted, given up, or its phone forgotten', async ({

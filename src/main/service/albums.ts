@@ -2,6 +2,7 @@ import type { LinkOptions } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { AlbumSummary, PhoneFile } from '../../shared/phone.ts';
 import { folderOf } from '../sync/paths.ts';
+import { Exclusions } from '../sync/plan/exclusions.ts';
 import type { Gallery } from './gallery/gallery.ts';
 import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
@@ -30,8 +31,13 @@ export class PhoneAlbums extends Part<Needs> {
     const { albums } = session.home;
     const found = await this.#albums.get(phoneId, () => phones.use(phoneId, (phone) => albums.list(phone)));
     const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
+    const exclusions = new Exclusions(albums.exclusions(phoneId), [...links.values()]);
     return found
-      .map((album) => ({ ...album, link: links.get(album.path) ?? null }))
+      .map((album) => ({
+        ...album,
+        link: links.get(album.path) ?? null,
+        leftOut: exclusions.hasFolder(album.path),
+      }))
       .filter((album) => album.link || album.count > 0)
       .sort((a, b) => Number(!a.link) - Number(!b.link) || b.count - a.count);
   }

@@ -1,12 +1,13 @@
 import { ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { Problem, ProblemKind, Status } from '../../shared/status.ts';
 import { useCommand } from '../lib/calls.ts';
 import { formatRelative } from '../lib/format.ts';
 import { go, type Route } from '../lib/route.ts';
+import { CoverageDialog } from '../phone/coverage-dialog.tsx';
 import { STANDINGS, standingOf } from './standings.ts';
 
-type Step = [label: string, to: Route | 'phone' | 'review' | 'update-copies' | 'check-again'];
+type Step = [label: string, to: Route | 'phone' | 'coverage' | 'review' | 'update-copies' | 'check-again'];
 
 const SETTINGS: Route = { screen: 'settings' };
 
@@ -16,9 +17,9 @@ const STEPS: Record<ProblemKind, Step> = {
   orphaned: ['Open the trash', { screen: 'decisions', page: 'trash' }],
   'phone-only': ['Back up', 'review'],
   quarantine: ['Decide', { screen: 'decisions', page: 'quarantine' }],
-  unreadable: ['See which', 'phone'],
-  unlinked: ['Back up or leave out', 'phone'],
-  hidden: ['Back up or leave out', 'phone'],
+  unreadable: ['See which', 'coverage'],
+  unlinked: ['Back up or leave out', 'coverage'],
+  hidden: ['Back up or leave out', 'coverage'],
   unchecked: ['See why', 'phone'],
   unconfirmed: ['Try again', 'check-again'],
   'too-few-copies': ['See the copies', SETTINGS],
@@ -42,13 +43,18 @@ const DECISIONS: ProblemKind[] = ['edits', 'deletions', 'conflicts'];
 export function Issues({ status, phoneId }: { status: Status; phoneId?: string }): ReactNode {
   const updateCopy = useCommand('copies.update');
   const checkAgain = useCommand('safety.checkAgain');
+  const [deciding, setDeciding] = useState(false);
   const isHere = phoneId === undefined || status.phones.some(({ id, current }) => id === phoneId && current);
 
   function take({ kind, place }: Problem): void {
     const [, to] = STEPS[kind];
     // The phone's own page says how to connect it.
-    if (phoneId && (to === 'phone' || (!isHere && (to === 'review' || kind === 'edits'))))
+    if (
+      phoneId &&
+      (to === 'phone' || (!isHere && (to === 'review' || to === 'coverage' || kind === 'edits')))
+    )
       go({ screen: 'phone', phoneId });
+    else if (to === 'coverage') setDeciding(true);
     else if (phoneId && to === 'review') go({ screen: 'review', scope: { phoneId, goal: 'sync' } });
     else if (to === 'update-copies' && place) {
       updateCopy.mutate(place);
@@ -57,7 +63,7 @@ export function Issues({ status, phoneId }: { status: Status; phoneId?: string }
     else if (typeof to === 'object') go(to);
   }
 
-  return [...status.problems, ...status.advice]
+  const lines = [...status.problems, ...status.advice]
     .filter((problem) => problem.phoneId === phoneId && !IN_THE_HEADLINE.includes(problem.kind))
     .map((problem) => {
       const { kind, place, message, nextStep, seenAt } = problem;
@@ -81,4 +87,10 @@ export function Issues({ status, phoneId }: { status: Status; phoneId?: string }
         </button>
       );
     });
+  return (
+    <>
+      {lines}
+      {phoneId && deciding && <CoverageDialog phoneId={phoneId} onClose={() => setDeciding(false)} />}
+    </>
+  );
 }

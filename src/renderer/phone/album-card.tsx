@@ -1,4 +1,4 @@
-import { Check, Plus } from 'lucide-react';
+import { Check, EyeOff, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
@@ -35,7 +35,7 @@ export function AlbumCard({ phone, album, onLink }: AlbumCardProps): ReactNode {
       {album.link ? (
         overview && <AlbumBadge overview={overview} />
       ) : (
-        <Badge icon={Plus}>Link to back up</Badge>
+        <Badge icon={album.leftOut ? EyeOff : Plus}>{album.leftOut ? 'Left out' : 'Link to back up'}</Badge>
       )}
     </button>
   );

@@ -6,6 +6,7 @@ import { once } from '../once.ts';
 import { classify } from './classify.ts';
 import { planDownloads, planSending } from './downloads.ts';
 import { diffEntries } from './entries.ts';
+import { restoreWarnings, withFailures } from './failed-restores.ts';
 import { type IndexUpdates, planIndexUpdates } from './index-updates.ts';
 import { Lookup } from './lookup.ts';
 import { KEEP_NOTHING, planOffload } from './offload.ts';
@@ -116,34 +117,11 @@ function planTargets(
       add(draft, item, status.note ?? { code: 'awaits-approval' });
     }
   }
-  if (request.goal === 'restore') draft.left = withFailures(lookup, classified, draft.left, targets);
+  if (request.goal === 'restore') {
+    draft.left = withFailures(lookup, classified, draft.left, targets);
+    draft.warnings = restoreWarnings(lookup, draft.left);
+  }
   return { ...draft, unmatched: [...unmatched] };
-}
-
-/** Marks the previews among the files that a restore leaves, and adds those that cannot even be listed. */
-function withFailures(
-  lookup: Lookup,
-  classified: Classified[],
-  left: Unworded<Left>[],
-  targets: Set<string>,
-): Unworded<Left>[] {
-  const wasPreview = (path: string): boolean => lookup.previewLastAt(path) !== undefined;
-  const previews = new Set(
-    classified
-      .filter(
-        ({ file, fingerprint, status }) =>
-          !status.hold?.leftOut && (fingerprint?.marking || wasPreview(file.path)),
-      )
-      .map(({ file }) => file.path),
-  );
-  const unreadable = lookup.snapshots.phone.albums
-    .flatMap((album) => album.left)
-    .filter(
-      ({ kind, album, path }) =>
-        kind === 'waiting' && (targets.has(album) || targets.has(path)) && wasPreview(path),
-    );
-  for (const { path } of unreadable) previews.add(path);
-  return [...left, ...unreadable].map((each) => (previews.has(each.path) ? { ...each, failed: true } : each));
 }
 
 /** Adds an action, or the reason why the file is left. */

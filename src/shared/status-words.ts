@@ -77,6 +77,10 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `The second copy at ${place} is on the same disk as ${detail}, and does not count.`,
     'Add a copy on another disk.',
   ],
+  'copy-unused': ({ place }) => [
+    `The second copy at ${place} is of another library, and is no longer updated.`,
+    'Add a copy of this library, and remove that one from the list.',
+  ],
   unplugged: ({ place }) => [
     `${place} is not connected. Anything newer than its last check is only on it.`,
     'Connect it before you wipe it.',

@@ -51,6 +51,7 @@ export type ProblemKind =
   | 'copy-away'
   | 'copy-incomplete'
   | 'copy-same-disk'
+  | 'copy-unused'
   | 'stale'
   | 'no-phone'
   | 'unplugged'

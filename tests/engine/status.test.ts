@@ -222,6 +222,13 @@ describe('second copies', () => {
     expect((await ask.places('b.jpg'))[1]).toMatchObject({ state: 'away', counts: false });
   });
 
+  test('one of an earlier library is named', async () => {
+    const { ask, computer } = await withCopy();
+    const [entry] = computer.copyList.entries();
+    computer.copyList.put({ ...entry, libraryId: 'earlier' }, entry.id);
+    expect(await ask.advice()).toEqual({ 'copy-unused': 1, 'one-copy': 2 });
+  });
+
   test('one on the library’s own disk does not count', async () => {
     const { ask, computer, update } = await withCopy(LIBRARY_DISK);
     await update();

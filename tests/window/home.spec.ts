@@ -2,6 +2,7 @@ import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync
 import { createServer, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { originalsOf } from '../library/disk.ts';
 import { CAMERA, LONG_AGO } from '../support/files.ts';
 import { listen } from '../support/ports.ts';
 import { startTestServer } from '../support/server.ts';
@@ -169,6 +170,35 @@ test('home notices what changes behind its back, and the viewer and the trash kn
   await expect(page.getByRole('dialog')).toContainText(
     /may destroy the last one.*1\.jpg was shrunk or edited/,
   );
+});
+
+test('home names a second copy that is incomplete, on the library’s disk or missing', async ({
+  launch,
+  place,
+}) => {
+  for (const seed of [1, 2]) place.put(`${CAMERA}/${seed}.jpg`, await smallPhoto(seed));
+  const window = await launch();
+  const { page, call, goTo, pickFolder } = window;
+  const copy = join(place.dir, 'copy');
+  await linkFolder(window, place.folder);
+  await reviewAndApply(page, 2);
+  await pickFolder(copy);
+  await call('copies.addFolder');
+  await expect.poll(async () => (await call('copies.list')).copies[0].completedAt).not.toBeNull();
+  await goTo('Home');
+  await expect(button(page, /on the same disk as the library, and does not count/)).toBeVisible();
+
+  rmSync(originalsOf(copy)[0]);
+  await button(page, /lacks 1 of 2 originals/).click();
+  await expect.poll(() => originalsOf(copy)).toHaveLength(2);
+  await goTo('Home');
+  await expect(region(page, 'Answer')).toContainText('Yes, everything is safe');
+  await expect(button(page, /lacks 1 of/)).toBeHidden();
+
+  renameSync(copy, `${copy} away`);
+  await call('app.save', { copiesBeforeFreeing: 2 });
+  await expect(region(page, 'Answer')).toContainText('Not yet: there are too few copies');
+  await expect(region(page, 'Your library')).toContainText(`The second copy at ${copy} is missing or away`);
 });
 
 test('while the library opens, home shows the figures from last time and gives no answer', async ({

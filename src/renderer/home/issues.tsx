@@ -25,6 +25,7 @@ const STEPS: Record<ProblemKind, Step> = {
   'too-few-copies': ['See the copies', SETTINGS],
   'copy-away': ['See the copies', SETTINGS],
   'copy-incomplete': ['Update it', 'update-copies'],
+  'copy-unused': ['See the copies', SETTINGS],
   'copy-same-disk': ['Add another', SETTINGS],
   stale: ['Connect it', 'phone'],
   'no-phone': ['Connect one', { screen: 'connect' }],

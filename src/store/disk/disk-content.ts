@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { type FileHandle, mkdir, open, readdir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { coalesce } from '../../common/coalesce.ts';
 import { flushAndClose, flushFolder, statIfPresent } from '../../common/files.ts';
@@ -16,6 +17,7 @@ import type { Volume } from './volume.ts';
 
 /** Objects begun within this many milliseconds share a folder, and so share its flushes. */
 const FOLDER_SPAN = 100_000;
+const SLICE_MS = 2;
 /** Chunks are gathered into writes of about this size. */
 const WRITE_SIZE = 1024 * 1024;
 
@@ -136,13 +138,21 @@ export class DiskContent implements MeasuredContent {
     return (await this.#explained(statIfPresent(this.pathOf(object))))?.size ?? 0;
   }
 
+  /** Synchronous calls take a quarter of the time, so they are made in slices that let other work in. */
   async sizesOf(objects: readonly string[]): Promise<Map<string, number>> {
     const sizes = new Map<string, number>();
-    const measure = async (object: string): Promise<void> => {
-      const stats = await statIfPresent(this.pathOf(object)).catch(ignoring('EIO'));
-      if (stats?.isFile()) sizes.set(object, stats.size);
-    };
-    await this.#explained(Promise.all(objects.map(measure)));
+    let sliceEnds = performance.now() + SLICE_MS;
+    for (const object of objects) {
+      try {
+        const stats = fs.lstatSync(this.pathOf(object), { throwIfNoEntry: false });
+        if (stats?.isFile()) sizes.set(object, stats.size);
+      } catch (error) {
+        if (codeOf(error) !== 'ENOTDIR' && codeOf(error) !== 'EIO') throw this.#volume.explain(error);
+      }
+      if (performance.now() < sliceEnds) continue;
+      await setImmediate();
+      sliceEnds = performance.now() + SLICE_MS;
+    }
     // Only a library that is itself there can be said to have lost a file.
     this.#volume.assertPresent();
     return sizes;

@@ -1,3 +1,4 @@
+import type { UnusedCopy } from '../../../shared/copies.ts';
 import type { Tally } from '../../../shared/ipc/call.ts';
 import { formatNames } from '../../../shared/names.ts';
 import type { PhoneInfo } from '../../../shared/phone.ts';
@@ -41,6 +42,7 @@ export interface Evidence {
   phones: SeenPhone[];
   holds: Hold[];
   copies: CopyLook[];
+  unusedCopies: UnusedCopy[];
   settings: Settings;
 }
 
@@ -187,7 +189,7 @@ function judgePhone(
 
 /** Phones are not counted: the question is whether they can be wiped. */
 function judgeCopies(
-  { checkedAt, copies, settings }: Evidence,
+  { checkedAt, copies, unusedCopies, settings }: Evidence,
   stored: Map<string, Stored>,
   { problems, advice }: Findings,
 ): void {
@@ -205,6 +207,8 @@ function judgeCopies(
   advice.push({ kind: 'one-copy', count: alone, seenAt });
 
   const named = tooFew > 0 ? problems : advice;
+  for (const { location: place, why } of unusedCopies)
+    if (why === 'other-library') named.push({ kind: 'copy-unused', count: 1, seenAt, place });
   for (const { state } of copies) {
     const { location: place, here, problem, sameDiskAs, held, lacks } = state;
     const found = { count: 1, seenAt, place };
@@ -216,6 +220,6 @@ function judgeCopies(
         count: lacks.count,
         detail: `${held.count + lacks.count}`,
       });
-    if (sameDiskAs) named.push({ ...found, kind: 'copy-same-disk', detail: SHARED_WITH[sameDiskAs] });
+    if (here && sameDiskAs) named.push({ ...found, kind: 'copy-same-disk', detail: SHARED_WITH[sameDiskAs] });
   }
 }

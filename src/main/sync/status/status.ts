@@ -62,6 +62,7 @@ export async function statusOf(
     phones,
     holds: index.quarantine.all(),
     copies,
+    unusedCopies: context.copies.unused(),
     settings: context.settings(),
   });
 }

@@ -109,6 +109,7 @@ test('a home, library and second copy upgrade whole, and the release then refuse
   expect(hashesIn(phone)).toEqual(onPhone);
   expect(filesIn(join(fixture.home, 'Rescued'))).toEqual([]);
   await today.text('server', 'backup', copy);
+  expect(await today.json('copies', 'update')).toMatchObject([{ location: copy, complete: true }]);
   for (const folder of [library, copy]) {
     expectWhole(await contentsIn(folder));
     expectBrowsable(folder);

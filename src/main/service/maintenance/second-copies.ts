@@ -95,14 +95,17 @@ export class SecondCopies extends Part<{ maintenance: Maintenance }> {
       const { copied, copiedSize, failed } = await copies.update(id, {
         ...options,
         thorough,
-        onBegun() {
+        // A copy that the first release made has only now got its id.
+        onBegun: (identified) => {
           began = true;
+          outcome.id = identified;
+          this.#updating = identified;
         },
       });
       const problems = failed.map(({ album, name, reason }) => ({ album, name, reason }));
       return { ...outcome, copied, size: copiedSize, failed: problems };
     } catch (error) {
-      if (began && !options.signal?.aborted) this.#failures.set(id, explain(error));
+      if (began && !options.signal?.aborted) this.#failures.set(outcome.id, explain(error));
       if (!hasCode(error, 'copy-unavailable')) throw error;
       this.parts.log.write('warn', explain(error));
       return { ...outcome, problem: explain(error) };

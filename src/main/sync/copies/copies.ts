@@ -128,7 +128,10 @@ export class Copies {
   }
 
   /** Evidence is written as it goes. Rejects with `copy-unavailable` if the copy is away, or goes away. */
-  async update(which: string, options: UpdateOptions & { onBegun?(): void } = {}): Promise<CopyUpdate> {
+  async update(
+    which: string,
+    options: UpdateOptions & { onBegun?(id: string): void } = {},
+  ): Promise<CopyUpdate> {
     const { index, library, sources } = this.#parts;
     const entry = this.find(which);
     if (this.unused().some(({ id }) => id === entry.id)) {
@@ -143,7 +146,7 @@ export class Copies {
       await copy.holds([]);
       this.#note(id, { triedAt: began });
     }
-    options.onBegun?.();
+    options.onBegun?.(id);
     const update = await copy.update(library, {
       ...options,
       onHashed: (sha256s) => this.#record(() => index.copies.put(id, sha256s, sources.now())),

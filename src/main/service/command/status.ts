@@ -10,16 +10,22 @@ import type { Command } from './command.ts';
 export function statusHandlers(command: Command): Handlers<typeof commandCalls.status> {
   const { status } = command.service;
   return {
-    'status.check': () => withReach(command, (reach) => status.check(reach)),
+    'status.check': () => withReach(command, (reach) => status.check(reach), 'any'),
     'status.places': (photoId) => withReach(command, (reach) => status.placesOf(photoId, reach)),
   };
 }
 
-/** Gives `work` the command's folder, or else every phone that adb lists. */
-export async function withReach<T>(command: Command, work: (reach: Reach) => Promise<T>): Promise<T> {
+/** Gives `work` the command's folder, or else the phones on adb. For `known` ones alone, adb may not be needed. */
+export async function withReach<T>(
+  command: Command,
+  work: (reach: Reach) => Promise<T>,
+  which: 'known' | 'any' = 'known',
+): Promise<T> {
   const engine: Reach['engine'] = () => command.engine();
   const { folder } = command.caller;
   if (folder !== undefined) return work({ engine, connected: [await folderOf(command, folder)] });
+  const knowsOne = command.service.session.home.albums.phones().some(({ kind }) => kind === 'adb');
+  if (which === 'known' && !knowsOne) return work({ engine, connected: [] });
 
   const bridge = (await import('../../phone/adb/bridge.ts')).createBridge();
   try {

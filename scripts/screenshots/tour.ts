@@ -202,7 +202,7 @@ async function decide(steps: Tour, photos: string[]): Promise<void> {
   await button(page, 'Done').waitFor();
   await waiting(page, 'Quarantine', 1).waitFor();
   await goTo('Home');
-  await button(page, '1 file is in quarantine').waitFor();
+  await button(page, /^1 file on Pixel 8 is in quarantine/).waitFor();
   await visit('home-decisions');
   await visitEach(steps, ['Conflicts', 'Quarantine', 'Replacements']);
   await page.getByRole('radio', { name: 'All at once' }).check();

@@ -22,13 +22,15 @@ export const copy: Benchmark = async (stage) => {
   const timeInto = (work: (folder: string) => Promise<unknown>): Promise<number> =>
     stage.withFolder((folder) => stage.settle().then(() => time(() => work(folder).then(sync))));
 
-  const { albumen, reference } = await stage.medians(async () => ({
-    reference: await timeInto((folder) => outputOf(start('cp', ['-a', originals, folder]))),
-    albumen: await timeInto(async (folder) => {
-      const { copied, failed } = await cli.json('server', 'backup', folder);
+  const { albumen, reference } = await stage.medians(async () => {
+    const reference = await timeInto((folder) => outputOf(start('cp', ['-a', originals, folder])));
+    const albumen = await timeInto(async (folder) => {
+      const { copied, failed } = await cli.json('copies', 'add', folder);
       deepStrictEqual({ copied, failed }, { copied: count, failed: [] });
-    }),
-  }));
+    });
+    for (const { id } of await cli.json('copies', 'list')) await cli.text('copies', 'remove', id);
+    return { albumen, reference };
+  });
 
   const work = `A first copy of ${count.toLocaleString('en')} × ${prettyBytes(SIZE)} to a folder`;
   return [{ work, albumen, baseline: '`cp -a`, then `sync`', reference, unit: 's' }];

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { bucketSites, type CopySite, copyAt, folderSite, serverSite } from '../copies/sites.ts';
+import { bucketSites, type CopySite, folderSite, serverSite } from '../copies/sites.ts';
 import { openAt } from '../library/disk.ts';
 import { add } from '../library/steps.ts';
 import type { Cli } from '../support/cli.ts';
@@ -24,11 +24,9 @@ async function expectRestoreFrom(
   await cli.text('apply');
   await cli.text('offload', `${CAMERA}/a.jpg`);
   expect(phone.hash('a.jpg')).not.toBe(sha256(original));
-  const library = await openAt(cli.library);
-  const copy = await copyAt(site, library);
-  await copy.update(library);
-  await copy.close();
-  await library.close();
+  const { location, token, env: settings } = site.address;
+  Object.assign(cli.env, settings, { ALBUMEN_COPY_TOKEN: await token?.() });
+  expect(await cli.json('copies', 'add', location)).toMatchObject({ copied: 1, failed: [] });
   rmSync(cli.dir, { recursive: true });
 
   const fresh = await testCli({ folder: phone.folder, env });

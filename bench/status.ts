@@ -1,6 +1,8 @@
 import { deepStrictEqual, strictEqual } from 'node:assert';
 import { hash, randomBytes } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
 import sharp from 'sharp';
+import { openLocalLibrary } from '../src/main/library/local/local-library.ts';
 import { describeStamp, seal } from '../src/media/stamp.ts';
 import { LONG_AGO } from '../tests/support/files.ts';
 import type { Benchmark } from './support/benchmark.ts';
@@ -32,6 +34,14 @@ function previewOf(jpeg: Buffer, library: string, original: Uint8Array, index: n
   return preview;
 }
 
+/** Until the previews' originals have files of their own, every command spends seconds on that, which would hide the rest. */
+async function awaitProtection(folder: string): Promise<void> {
+  const library = await openLocalLibrary(folder, { expectedId: null });
+  await library.cleanUp();
+  while ((await library.protectionRoom())?.pending) await setTimeout(1000);
+  await library.close();
+}
+
 /** 100,000 photos, all really backed up and half of them previews on the phone, against a plan for the same. */
 export const status: Benchmark = async (stage) => {
   const previews = stage.scaled(50_000);
@@ -45,6 +55,7 @@ export const status: Benchmark = async (stage) => {
   const jpeg = await sharp({ create }).jpeg().toBuffer();
   await stage.fill(previews, (index) => previewOf(jpeg, id, originals[index], index));
   checkOutcome(await cli.json('apply'), 'updated', previews);
+  await awaitProtection(cli.library);
   // This one takes the pins from the library's feed.
   await cli.text('plan');
 

@@ -98,7 +98,7 @@ export async function visitDecisions(steps: Visiting, muchEdited: string): Promi
   await visitDialog(steps, button(page, 'Empty the trash…'), 'empty-trash');
 
   await goTo('Repair');
-  await button(page, 'Look for degraded copies').click();
+  await button(page, 'Check the library').click();
   await button(page, /^Repair all/).waitFor();
   await visit('repair');
   await button(page, /^Repair all/).click();

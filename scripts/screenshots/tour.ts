@@ -210,7 +210,7 @@ async function decide(steps: Tour, photos: string[]): Promise<void> {
   await visitEach(steps, ['Trash']);
   await visitDialog(steps, button(page, 'Empty the trash…'), 'empty-trash');
   await goTo('Repair');
-  await button(page, 'Look for degraded copies').click();
+  await button(page, 'Check the library').click();
   await button(page, /^Repair all/).waitFor();
   await visit('repair');
   await goTo('Photos');

@@ -28,7 +28,9 @@ export function classify(lookup: Lookup, subject: Subject, waiting: Reason | nul
     return held(lookup, hashed, markedFinding(marking, lookup.library));
 
   const former = lookup.previewLastAt(path);
-  if (former && former.identity !== sha256 && (asset?.previewSha256 || !saved)) {
+  // The upload of a duplicate under another name does not answer for a file that is held.
+  const awaitsAnswer = lookup.holdOn(sha256)?.kind === 'altered-preview';
+  if (former && former.identity !== sha256 && (asset?.previewSha256 || !saved || awaitsAnswer)) {
     return held(lookup, hashed, {
       kind: 'altered-preview',
       evidence: { code: 'preview-replaced' },

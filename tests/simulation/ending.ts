@@ -26,6 +26,14 @@ async function settle(world: World, phone: number, computer: number, arrange?: (
   }
 }
 
+/** A shell that outlived an earlier fault may remove a file under the restore. The person then reviews it again. */
+async function restoreAlbum(world: World, phone: number, album: number) {
+  const removals = () => world.tally.get('surviving shell removed a name');
+  const before = removals();
+  await useApp(world, calm('restore', phone, 0, album * 2 + 1), () => {});
+  if (removals() !== before) await restoreAlbum(world, phone, album);
+}
+
 /** With all faults over: sync settles, the app tells the truth, and every original can be had back. */
 export async function checkEnding(world: World, computers: number[], arrange?: (plan: Plan) => Plan) {
   const { oracle } = world;
@@ -44,8 +52,7 @@ export async function checkEnding(world: World, computers: number[], arrange?: (
       if (plan) checkTruthful(world, index, plan);
       if (plan) oracle.pins.checkEnded(index, world.computers[computer].index.quarantine.all());
     }
-    for (const album of LINKED.keys())
-      await useApp(world, calm('restore', index, 0, album * 2 + 1), () => {});
+    for (const album of LINKED.keys()) await restoreAlbum(world, index, album);
     checkRestored(world, index);
     for (const [path, since] of oracle.phones[index].changed) {
       if (!phone.announced.includes(path, since))

@@ -94,6 +94,10 @@ export class MemoryLibrary {
     this.#content.capacity = bytes;
   }
 
+  get isFull(): boolean {
+    return this.#content.capacity === 0;
+  }
+
   get used(): number {
     return this.#content.used;
   }

@@ -42,10 +42,12 @@ export function playOtherEvent(world: World, { type, phone, computer, pick }: Ev
     damageStoredFile() {
       const version = choose(oracle.library.versions(), pick);
       if (!version) return;
+      const wasWhole = oracle.library.isWhole(version);
       library.damage(
         version.id,
         choose(['missing', 'empty', 'altered', 'short', 'long'] as const, pick >> 5) ?? 'missing',
       );
+      if (!wasWhole && oracle.library.isWhole(version)) oracle.library.wholeByChance.add(version.id);
       oracle.spoil(version.id, version.sha256);
     },
   };

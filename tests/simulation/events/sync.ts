@@ -48,8 +48,10 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     const review = answer(event, plan.actions, permit);
     if (between) await play(between);
     const summary = await follow(engine.apply(phone, plan, review));
+    // A use in the middle of another shares the library that the other's fault has filled.
+    const faulty = fault || world.library.isFull;
     const undisturbed =
-      !fault && !between && !meanwhile && !event.unticks && summary.outcomes.skipped.count === 0;
+      !faulty && !between && !meanwhile && !event.unticks && summary.outcomes.skipped.count === 0;
     if (type === 'sync' && undisturbed) world.oracle.synced(index);
     if (type === 'sync' && undisturbed && summary.outcomes.failed.count === 0) {
       const held = await Promise.all([engine.quarantine.list(), engine.quarantine.list('left-out')]);

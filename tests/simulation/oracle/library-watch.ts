@@ -12,6 +12,8 @@ const isUnapproved = ({ state }: Version) => state === 'waiting' || state === 'd
 export class LibraryWatch {
   /** Versions whose bytes the test has spoilt. */
   damaged = new Set<string>();
+  /** Versions in which one damage undid another. The app cannot know that until it hashes them. */
+  readonly wholeByChance = new Set<string>();
   /** Versions made while checksums could not be trusted. */
   readonly #doubtful = new Set<string>();
   readonly #library: MemoryLibrary;

@@ -26,7 +26,7 @@ const ABOUT_FILES = ['phone-only', 'unlinked', 'hidden', 'unreadable', 'quaranti
  * each count must lie between what sizes can tell and the truth. Once the library is `verified`, its sizes excuse nothing.
  */
 export function checkStatus(said: Said, scene: Scene, verified: boolean) {
-  const [least, most] = [countsOf(scene, verified, false), countsOf(scene, true, true)];
+  const [least, most] = [countsOf(scene, verified, false), countsOf(scene, verified, true)];
   const sum = (kinds: string[], phoneId?: string) =>
     said.problems
       .filter((problem) => kinds.includes(problem.kind) && problem.phoneId === phoneId)
@@ -55,12 +55,16 @@ export function checkStatus(said: Said, scene: Scene, verified: boolean) {
   }
 }
 
-function countsOf(scene: Scene, hashesLibrary: boolean, atMost: boolean): Record<string, number> {
+function countsOf(scene: Scene, verified: boolean, atMost: boolean): Record<string, number> {
   const { oracle, library, phones, copies, placesAsked } = scene;
   const versions = oracle.library.versions();
   const kept = versions.filter(({ state }) => state !== 'trashed' && state !== 'purged');
+  const isStillMarked = (version: (typeof kept)[number]) =>
+    !verified && version.damaged && oracle.library.wholeByChance.has(version.id);
+  const isWhole = (version: (typeof kept)[number]) =>
+    oracle.library.isWhole(version) && !isStillMarked(version);
   const isSound = (version: (typeof kept)[number]) =>
-    hashesLibrary ? oracle.library.isWhole(version) : library.bytesOf(version.id)?.length === version.size;
+    verified || atMost ? isWhole(version) : library.bytesOf(version.id)?.length === version.size;
   const stored = new Set(kept.filter(isSound).map((version) => version.sha256));
 
   // A new file that resembles nothing known is not opened before its upload, so an unpinned preview may pass for one.
@@ -94,7 +98,7 @@ function countsOf(scene: Scene, hashesLibrary: boolean, atMost: boolean): Record
   // One that is damaged unnoticed may be counted here instead.
   const counted = atMost
     ? new Set(kept.map((version) => version.sha256))
-    : new Set(kept.filter((version) => oracle.library.isWhole(version)).map((version) => version.sha256));
+    : new Set(kept.filter(isWhole).map((version) => version.sha256));
 
   return {
     ...Object.fromEntries(onPhones),

@@ -1,10 +1,12 @@
-import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
-import { packagePath } from '../src/common/package-path.ts';
 import { MUTATIONS } from '../tests/simulation/mutations/mutations.ts';
+import { findCatchingSeed, SEEDS_FILE } from '../tests/simulation/mutations/search.ts';
 
 const options = new Command('npm run mutate --')
-  .description('Breaks each safety rule in turn, and expects the simulation to report a violation.')
+  .description(
+    'Breaks each safety rule in turn, and records the first seed at which the simulation reports a violation.',
+  )
   .option('--seeds <count>', 'how many histories to try on each', '3000')
   .addOption(
     new Option('--rule <number>', 'only this rule').choices([
@@ -14,12 +16,15 @@ const options = new Command('npm run mutate --')
   .parse()
   .opts();
 
+const known: Record<string, number> = JSON.parse(readFileSync(SEEDS_FILE, 'utf8'));
+const seeds: Record<string, number | undefined> = {};
 console.log('| Rule | Broken so that | First seed | The simulation reports |\n|---|---|---|---|');
-for (const [number, { rule, breach }] of MUTATIONS.entries()) {
+for (const { rule, breach } of MUTATIONS) {
+  seeds[breach] = known[breach];
   if (options.rule && options.rule !== String(rule)) continue;
-  const hunt = [packagePath('tests/simulation/mutations/hunt.ts'), String(number), options.seeds];
-  const found = execFileSync(process.execPath, hunt, { encoding: 'utf8' });
-  const { seed = '', violation = '**Nothing**' } = found ? JSON.parse(found) : {};
-  console.log(`| ${rule} | ${breach} | ${seed} | ${violation} |`);
+  const found = await findCatchingSeed(breach, 1, Number(options.seeds));
+  console.log(`| ${rule} | ${breach} | ${found?.seed ?? ''} | ${found?.violation ?? '**Nothing**'} |`);
+  seeds[breach] = found?.seed;
   if (!found) process.exitCode = 1;
 }
+writeFileSync(SEEDS_FILE, `${JSON.stringify(seeds, null, 2)}\n`);

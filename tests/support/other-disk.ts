@@ -6,7 +6,9 @@ import { deviceOf, isSameDevice } from '../../src/common/device.ts';
 const MEMORY = '/dev/shm';
 const device = deviceOf(MEMORY);
 
-export const hasOtherDisk = device !== null && !isSameDevice(device, deviceOf(tmpdir()));
+/** With CI set there is never a reason to skip, so what is missing fails. */
+export const hasOtherDisk =
+  !!process.env.CI || (device !== null && !isSameDevice(device, deviceOf(tmpdir())));
 
 /** A new folder on another device than the scratch folders'. */
 export function otherDisk() {

@@ -10,6 +10,7 @@ import {
   setQuota,
 } from '../../src/server/access/accounts.ts';
 import { LIMITS } from '../../src/server/protocol/limits.ts';
+import { toWire } from '../../src/server/protocol/wire.ts';
 import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import {
   add,
@@ -46,6 +47,7 @@ async function furnish(stage: Stage) {
   await library.pin(head, PIN, { live: true });
   const trashed = await add(library, 'trashed');
   await library.trash(trashed.id, trashed.versionId, 'deleted');
+  const record = toWire(await stage.workspace.metadata.read((records) => records.photo(trashed.id)));
   const [photoAt, versionAt] = [`/api/photos/${photo.id}`, `/api/versions/${photo.versionId}`];
   const facts = {
     mtime: 1,
@@ -98,6 +100,9 @@ async function furnish(stage: Stage) {
     'POST /api/trash/purge': ['/api/trash/purge', { json: { version_ids: [trashed.versionId] } }, 403, 200],
     'GET /api/trash/retention': ['/api/trash/retention', {}, 200, 200],
     'PUT /api/trash/retention': ['/api/trash/retention', { json: { days: 0 } }, 403, 200],
+    'POST /api/copy/survey': ['/api/copy/survey', { json: { photos: [record], thorough: true } }, 403, 200],
+    'POST /api/copy/photos': ['/api/copy/photos', { json: { photo: record, sent: [] } }, 403, 200],
+    'POST /api/copy/contents': ['/api/copy/contents', { json: {} }, 200, 200],
   };
   return { library, requests };
 }

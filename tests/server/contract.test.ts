@@ -34,7 +34,11 @@ onBothStorages((newSite) =>
         Promise.all(
           (await stage.objects()).map(async (object) => sha256(await site.get(stage.workspace, object))),
         ),
-      backUp: () => dump(stage),
+      async backUp() {
+        const restore = await dump(stage);
+        // With its log, the database would only catch up.
+        return () => site.loseLog().then(restore);
+      },
     };
   }),
 );

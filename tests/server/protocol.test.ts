@@ -104,8 +104,6 @@ test('what is malformed or past a limit is refused with its cause, and nothing i
       400,
       /captured\.taken_at/,
     ],
-    [commit({ destination: { ...NEW_PHOTO, name: 'a\0.jpg' } }), 400, /destination\.name.*NUL/],
-    [commit({ operation_id: 'a\0' }), 400, /operation_id.*NUL/],
     [commit({}), 422, /lacks the block/],
     [typed('{"unfinished', 'application/json'), 400, /JSON/],
     [typed('['.repeat(80_000) + ']'.repeat(80_000), 'application/json'), 400, /operation_id/],

@@ -1,6 +1,11 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { DeleteObjectCommand, GetObjectCommand, PutObjectCommand } from '@aws-sdk/client-s3';
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  PutObjectCommand,
+  paginateListObjectsV2,
+} from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, describe, onTestFinished } from 'vitest';
 import type { Sources } from '../../src/common/sources.ts';
 import { openRemoteLibrary } from '../../src/main/library/remote/remote-library.ts';
@@ -9,6 +14,7 @@ import { type ServerOptions, startServer } from '../../src/server/http/server.ts
 import type { DiskContent } from '../../src/store/disk/disk-content.ts';
 import { openFolder } from '../../src/store/disk/folder-storage.ts';
 import { openBucketStorage } from '../../src/store/s3/bucket-storage.ts';
+import { LOG_ROOT } from '../../src/store/s3/s3-log.ts';
 import { DEFAULT_WORKSPACE, findWorkspace, type NewWorkspace } from '../../src/store/sql/workspaces.ts';
 import type { Storage, StoredWorkspace } from '../../src/store/storage.ts';
 import { writeInPlace } from '../library/disk.ts';
@@ -30,6 +36,7 @@ export interface Site {
   get(workspace: StoredWorkspace, object: string): Promise<Uint8Array>;
   /** Removes it, given no bytes. */
   set(workspace: StoredWorkspace, object: string, bytes: Uint8Array | undefined): Promise<unknown>;
+  loseLog(): Promise<unknown>;
 }
 
 export type NewSite = () => Promise<Site>;
@@ -43,6 +50,7 @@ export const folderSite: NewSite = async () => {
     get: async (workspace, object) => readFileSync(pathOf(workspace, object)),
     set: async (workspace, object, bytes) =>
       bytes ? writeInPlace(pathOf(workspace, object), bytes) : rmSync(pathOf(workspace, object)),
+    loseLog: async () => rmSync(join(folder, '.albumen', 'log'), { recursive: true }),
   };
 };
 
@@ -69,6 +77,16 @@ export function onPostgres(suite: (newSite: NewSite, services: () => Services) =
           Body
             ? services.s3.send(new PutObjectCommand({ ...at(workspace, object), Body }))
             : services.s3.send(new DeleteObjectCommand(at(workspace, object))),
+        async loseLog() {
+          const Bucket = installation.bucket.name;
+          for await (const page of paginateListObjectsV2(
+            { client: services.s3 },
+            { Bucket, Prefix: LOG_ROOT },
+          )) {
+            for (const { Key } of page.Contents)
+              await services.s3.send(new DeleteObjectCommand({ Bucket, Key }));
+          }
+        },
       };
     };
     suite(newSite, () => services);

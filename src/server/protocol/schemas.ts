@@ -8,14 +8,9 @@ import { LIMITS } from './limits.ts';
 /** The furthest from the epoch that a Date can be, in seconds. */
 const MAX_MTIME = 8.64e12;
 
-/** For requests. PostgreSQL cannot store a NUL, and no file's name has one. */
-const text = z.string().refine((value) => !value.includes('\0'), 'It holds a NUL character');
-/** For answers. Earlier servers stored any text, and one bad record must not stop the feed. */
-const stored = z.string();
-
-export const id = text.min(1).max(LIMITS.idLength);
+export const id = z.string().min(1).max(LIMITS.idLength);
 export const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
-const name = text.max(LIMITS.nameLength);
+const name = z.string().max(LIMITS.nameLength);
 const count = z.int().nonnegative();
 
 export const place = z.object({ album: name, name });
@@ -56,21 +51,21 @@ const version = z.object({
   sha256,
   size: count,
   ...fileFacts,
-  source: stored,
+  source: z.string(),
   createdAt: z.number(),
   damaged: z.boolean(),
   trash: z
     .object({ reason: trashReason, trashedAt: z.number(), expiresAt: z.number().nullable() })
     .nullable(),
-  pins: z.array(pin.extend({ phoneId: stored, path: stored })),
+  pins: z.array(pin),
 });
 
 export const photo = z.object({
   id,
-  album: stored,
-  name: stored,
-  takenAt: stored.describe('Wall-clock time where it was taken: 2023-10-06T19:25:15'),
-  takenOffset: stored.nullable(),
+  album: z.string(),
+  name: z.string(),
+  takenAt: z.string().describe('Wall-clock time where it was taken: 2023-10-06T19:25:15'),
+  takenOffset: z.string().nullable(),
   versionId: id,
   versions: z.array(version),
   restores: count,

@@ -67,7 +67,9 @@ async function pair(database: Database, bucket: Bucket, rebuild: boolean): Promi
   if (marked === id) return;
   if (marked !== undefined && isNew) {
     if (!rebuild)
-      throw new NeedsRebuilding(`The database is empty, and the bucket ${name} belongs to another.`);
+      throw new NeedsRebuilding(
+        `The bucket ${name} and this database do not belong together: the database is empty.`,
+      );
     return database.write(null, (sql) => sql.run('update installation set id = ?', marked));
   }
   if (!isNew) {

@@ -37,6 +37,10 @@ class SqlTransaction extends SqlRecords implements Transaction {
   readonly tally = { used: 0, commits: 0, conflicts: 0 };
   readonly #now: number;
   #lastChange: Promise<Change | undefined> | undefined;
+  // The log reads back all that a transaction writes, which would cost a backup of small files a sixth of its time.
+  readonly #published = new Map<string, { position: number; photo: PhotoRecord }>();
+  readonly #addedBlocks = new Map<string, readonly Block[]>();
+  #firstPosition = Infinity;
 
   constructor(sql: Sql, key: number, now: number) {
     super(sql, key);
@@ -61,6 +65,19 @@ class SqlTransaction extends SqlRecords implements Transaction {
     return this.#lastChange;
   }
 
+  override async changedAfter(
+    after: number,
+    limit: number,
+  ): Promise<{ position: number; photo: PhotoRecord }[]> {
+    if (after + 1 < this.#firstPosition) return super.changedAfter(after, limit);
+    const changed = [...this.#published.values()].filter(({ position }) => position > after);
+    return changed.sort((a, b) => a.position - b.position).slice(0, limit);
+  }
+
+  override async blocks(versionId: string): Promise<readonly Block[]> {
+    return this.#addedBlocks.get(versionId) ?? super.blocks(versionId);
+  }
+
   advance(mark: string, past = 0): Promise<Change> {
     return this.#addChange(mark, '', past);
   }
@@ -72,6 +89,7 @@ class SqlTransaction extends SqlRecords implements Transaction {
     for (const [ordinal, version] of photo.versions.entries()) {
       await sql.run(versions.upsert, ...versions.values(key, rowOf(version, photo.id, ordinal)));
     }
+    this.#published.set(photo.id, { position, photo });
     return { position, mark };
   }
 
@@ -87,9 +105,11 @@ class SqlTransaction extends SqlRecords implements Transaction {
       await this.sql.run(blocks.insert, ...blocks.values(this.key, { ...block, versionId, ordinal }));
       this.tally.used += block.size;
     }
+    this.#addedBlocks.set(versionId, added);
   }
 
   async removeBlocks(versionId: string): Promise<void> {
+    this.#addedBlocks.delete(versionId);
     const statement = 'delete from blocks where workspace = ? and version_id = ? returning size';
     for (const { size } of await this.sql.all<Pick<Block, 'size'>>(statement, this.key, versionId)) {
       this.tally.used -= size;
@@ -111,8 +131,11 @@ class SqlTransaction extends SqlRecords implements Transaction {
   }
 
   async takePending(object: string): Promise<PendingState | undefined> {
-    const statement = `${REMOVE_PENDING} returning state`;
-    return (await this.sql.get<{ state: PendingState }>(statement, this.key, object))?.state;
+    // Two statements cost SQLite less than one with `returning`.
+    const statement = 'select state from pending_objects where workspace = ? and object = ?';
+    const row = await this.sql.get<{ state: PendingState }>(statement, this.key, object);
+    if (row) await this.sql.run(REMOVE_PENDING, this.key, object);
+    return row?.state;
   }
 
   async saveTally(): Promise<void> {
@@ -133,6 +156,7 @@ class SqlTransaction extends SqlRecords implements Transaction {
       'insert into changes (workspace, position, mark, photo_id, made_at) values (?, ?, ?, ?, ?)';
     await this.sql.run(statement, this.key, position, mark, photoId, this.#now);
     this.#lastChange = Promise.resolve({ position, mark });
+    this.#firstPosition = Math.min(this.#firstPosition, position);
     return { position, mark };
   }
 }

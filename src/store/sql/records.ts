@@ -123,7 +123,7 @@ export class SqlRecords implements Records {
     return (await this.sql.all<{ id: string }>(SELECT.trashedBy, this.key, time)).map(({ id }) => id);
   }
 
-  blocks(versionId: string): Promise<Block[]> {
+  blocks(versionId: string): Promise<readonly Block[]> {
     return this.sql.all(SELECT.blocks, this.key, versionId);
   }
 

@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { isQuick } from '../support/quick.ts';
 import { FAULTS, generateHistory } from './history.ts';
 import { simulate } from './simulate.ts';
 
 const SCENARIOS = join(import.meta.dirname, 'scenarios');
-const [BATCHES, BATCH] = [8, 100];
+const [BATCHES, BATCH] = [isQuick ? 1 : 8, 100];
 
 describe('a history that once found a bug', () => {
   test.each(readdirSync(SCENARIOS))('%s', async (name) => {
@@ -26,7 +27,7 @@ describe('seeded histories', () => {
     },
   );
 
-  test('reach every action and every fault', () => {
+  test.skipIf(isQuick)('reach every action and every fault', () => {
     const actions = ['upload', 'replace', 'restore', 'download'].map((kind) => `${kind} copied`);
     const records = ['rename', 'markPreview', 'markOrphaned', 'quarantine', 'trash'].map(
       (kind) => `${kind} updated`,

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import { packagePath } from '../../src/common/package-path.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import { freePort } from './ports.ts';
+import { isQuick } from './quick.ts';
 
 const SCRIPT = packagePath('scripts/phone-rig');
 const RIG_HOME =
@@ -19,7 +20,8 @@ const canRun =
 
 /** Why tests on the rig are skipped here, or false. Never set in CI, where they fail instead. */
 export const rigSkipReason: string | false =
-  !canRun && !process.env.CI && 'the stand-in phone needs root on Debian 12';
+  (isQuick && 'the quick tests do without it') ||
+  (!canRun && !process.env.CI && 'the stand-in phone needs root on Debian 12');
 
 /** Where the phone sees the card that `cardSize` asks for. */
 export const RIG_CARD = '/storage/1A2B-3C4D';

@@ -12,10 +12,12 @@ import { tie } from '../../scripts/setup/child.mjs';
 import { storagePrograms } from '../../scripts/setup/storage.mjs';
 import { type BucketOptions, openBucket } from '../../src/store/s3/bucket.ts';
 import { freePort } from './ports.ts';
+import { isQuick } from './quick.ts';
 
 /** With CI set there is never a reason to skip, so what is missing fails. */
 export const servicesSkipReason =
-  process.env.CI || existsSync(storagePrograms) ? undefined : 'run "node scripts/setup.mjs storage" first';
+  (isQuick && 'the quick tests do without them') ||
+  (!process.env.CI && !existsSync(storagePrograms) && 'run "node scripts/setup.mjs storage" first');
 
 export interface Installation {
   databaseUrl: string;

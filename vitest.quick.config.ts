@@ -1,0 +1,29 @@
+import { defineConfig } from 'vitest/config';
+
+const NEED_A_BUILD = [
+  'tests/{cli,drills,upgrade}/**',
+  'tests/*/command-line.test.ts',
+  'tests/server/{processes,recovery}.test.ts',
+  'tests/media/workers.test.ts',
+  'tests/window/{connections,launch}.test.ts',
+];
+
+/** These need nothing more, but would not fit in the time. */
+const SLOW = [
+  'tests/media/{compare,relation,real-files}.test.ts',
+  'tests/immich/replacement.test.ts',
+  'tests/library/processes.test.ts',
+  'tests/server/{contract,drills,limits,uploads}.test.ts',
+  'tests/simulation/{mutants,properties}.test.ts',
+];
+
+export default defineConfig({
+  test: {
+    include: ['tests/**/*.test.ts'],
+    exclude: [...NEED_A_BUILD, ...SLOW],
+    env: { ALBUMEN_TEST_QUICK: '1' },
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    maxWorkers: 3,
+  },
+});

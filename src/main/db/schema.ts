@@ -165,7 +165,7 @@ export const journal = sqliteTable('journal', {
   phoneId: text('phone_id').notNull(),
   /** What the index says of the new file once it is in place. */
   asset: text({ mode: 'json' }).$type<Asset>().notNull(),
-  replaces: text({ mode: 'json' }).$type<Expected>(),
+  replaces: text({ mode: 'json' }).$type<Replaced>(),
   /** The write is finished or undone. Only the flush and telling the gallery remain. */
   settled: integer({ mode: 'boolean' }).notNull(),
 });
@@ -269,3 +269,6 @@ export type Hold = typeof quarantine.$inferSelect;
 export type RunRecord = typeof runs.$inferSelect;
 export type OwedUnpin = typeof owedUnpins.$inferSelect;
 export type Swap = typeof journal.$inferSelect;
+
+/** The file that a write replaces. A `rescued` one is no preview: it may go only while the library has it. */
+export type Replaced = Expected & { rescued?: boolean };

@@ -1,7 +1,7 @@
 import { hasCode } from '../../../shared/errors.ts';
 import type { Source } from '../../../shared/good-bytes.ts';
-import type { Expected } from '../../../shared/phone.ts';
 import type { DownloadAction, RestoreAction } from '../../db/action.ts';
+import type { Replaced } from '../../db/schema.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { removePreview, writeToPhone } from '../apply/journal.ts';
 import { identityOf } from '../digest.ts';
@@ -24,7 +24,7 @@ export async function download(context: JobContext, action: DownloadAction): Pro
 export async function fetchVersion(
   context: JobContext,
   action: DownloadAction | RestoreAction,
-  replaces?: Expected,
+  replaces?: Replaced,
 ): Promise<{ from: Source; mended: boolean } | undefined> {
   const { library, follower, freeSpace, goodBytes } = context;
   const { asset, versionId, mtime } = action;

@@ -1,9 +1,10 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import type { Expected } from '../../../shared/phone.ts';
-import type { Asset, Swap } from '../../db/schema.ts';
+import type { Asset, Replaced, Swap } from '../../db/schema.ts';
 import { contentOf, originalAsset } from '../asset.ts';
-import { pinOf } from '../catalogue.ts';
+import { isSafe, pinOf } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
+import { readBack } from '../digest.ts';
 import { stale, unlessFatal } from '../failures.ts';
 import { folderOf, pathIn } from '../paths.ts';
 import { temporaryName, writable } from '../phone.ts';
@@ -14,7 +15,7 @@ export interface Write {
   asset: Asset;
   content: AsyncIterable<Uint8Array>;
   mtime: number;
-  replaces?: Expected;
+  replaces?: Replaced;
   /** An earlier preview of `replaces` that has the new file's name. It goes first. */
   earlierPreview?: Expected;
 }
@@ -105,7 +106,7 @@ export async function announceFinished({ index, phone }: PhoneContext): Promise<
   });
 }
 
-function begin({ index, sources }: PhoneContext, asset: Asset, replaces: Expected | null = null): Swap {
+function begin({ index, sources }: PhoneContext, asset: Asset, replaces: Replaced | null = null): Swap {
   const swap: Swap = { id: sources.newId(), phoneId: asset.phoneId, asset, replaces, settled: false };
   index.durably(() => index.journal.put(swap));
   return swap;
@@ -133,13 +134,32 @@ async function tryRecovery(context: PhoneContext, swap: Swap): Promise<boolean> 
     if (placed || !hashes.has(asset.path)) recordUndone(context, asset, replaces);
     await unpin(context, asset.versionId, asset.previewSha256);
   } else if (placed) {
-    if (oldFileStays && !(await phone.remove(replaces, newFileOf(swap)))) return false;
+    const goes = oldFileStays && (await mayGo(context, replaces));
+    if (goes && !(await phone.remove(replaces, newFileOf(swap)))) return false;
     await complete(context, swap);
     return true;
   }
   // With neither file there, the preview may have been placed and then moved or edited, so its pin stays.
   index.journal.put({ ...swap, settled: true });
   return true;
+}
+
+/** A rescued file's copy may have been lost since the interruption, so it is read back again. */
+async function mayGo(
+  { index, follower, library }: PhoneContext,
+  { sha256, rescued }: Replaced,
+): Promise<boolean> {
+  // The first release did not mark its entries, but their files are still held.
+  if (!rescued && !index.quarantine.all().some((hold) => hold.sha256 === sha256)) return true;
+  const copy = follower.catalogue.best(sha256);
+  if (!copy || !isSafe(copy)) return false;
+  try {
+    await readBack(library, { id: copy.version.id, sha256 });
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'damaged', 'stale')) return false;
+    throw error;
+  }
 }
 
 async function complete(context: PhoneContext, swap: Swap): Promise<void> {

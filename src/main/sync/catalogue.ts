@@ -8,6 +8,9 @@ import {
 } from '../../shared/photo.ts';
 import type { Outline, SavedPhotos, VersionRow } from '../db/photos.ts';
 
+/** The album of the files that were saved because they were about to be overwritten. */
+export const RESCUED_ALBUM = 'Rescued';
+
 /** A preview that a path is known to have held. */
 export interface FormerPreview {
   identity: string;

@@ -1,10 +1,9 @@
 import { captureTimeOf } from '../../media/capture-time.ts';
 import type { Copy } from '../../shared/photo.ts';
+import { RESCUED_ALBUM } from './catalogue.ts';
 import type { Context } from './context.ts';
 import { withRetries } from './failures.ts';
 import { type Keeping, keepInLibrary } from './keep.ts';
-
-const RESCUED_ALBUM = 'Rescued';
 
 export type Rescued = Omit<Keeping, 'describe'> & { name: string; mtime: number; source: string };
 

@@ -7,6 +7,8 @@ import { isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { readBack } from '../digest.ts';
 import { endsRun, reasonFor } from '../failures.ts';
+import { folderOf } from '../paths.ts';
+import { reportOffPhone } from '../protection.ts';
 import { approveEdit } from './edits.ts';
 import type { Done, SendingJob } from './job.ts';
 import { recordOriginal } from './originals.ts';
@@ -68,6 +70,13 @@ export async function confirm(
     await library.retire(action.versionId, 'replaced').catch((error: unknown) => {
       if (!hasCode(error, 'stale')) throw error;
     });
+  }
+  if (action.kind === 'upload' && action.deliberate) {
+    // No sync will notice when a file leaves a folder that is not linked.
+    const isLinked = index.albums
+      .of(context.phone.info.id)
+      .some(({ path }) => path === folderOf(action.path));
+    if (!isLinked) await reportOffPhone(context, [version.id]);
   }
   const copy = { photo, version };
   uploaded?.set(sent, copy);

@@ -1,4 +1,5 @@
 import { type Copy, headOf } from '../../../shared/photo.ts';
+import { RESCUED_ALBUM } from '../catalogue.ts';
 import { folderOf } from '../paths.ts';
 import type { Snapshots } from './snapshot.ts';
 
@@ -31,6 +32,8 @@ export function originalsOffPhone(
   const listed = phone.albums.filter(({ unlisted }) => unlisted === null);
   const folders = new Set(listed.map(({ album }) => album.path));
   const albums = new Set(listed.map(({ album }) => album.libraryAlbum));
+  // A rescue may have been interrupted before it protected its photo.
+  albums.add(RESCUED_ALBUM);
   for (const { album, unlisted } of phone.albums) if (unlisted !== null) albums.delete(album.libraryAlbum);
 
   const found = new Set<string>();

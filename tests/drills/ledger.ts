@@ -88,8 +88,11 @@ export class Ledger {
       if (!(await this.#isPreview(file, original)))
         yield `${file.name} is neither its original nor a whole preview.`;
       const kept = versions.find(({ stored, state }) => stored === original && state === 'current');
+      // A power cut can bring a removed poster back beside its restored video, which needs no pin.
+      const needsPin = !visible(phone).some(({ sha256 }) => sha256 === original);
       if (!kept) yield `The original of ${file.name} is lost.`;
-      else if (!kept.previews.includes(file.sha256)) yield `The original of ${file.name} is not pinned.`;
+      else if (needsPin && !kept.previews.includes(file.sha256))
+        yield `The original of ${file.name} is not pinned.`;
     }
     for (const [name, { onPhone }] of this.#items)
       if (onPhone && !present.has(name)) yield `${name} has left the phone.`;

@@ -46,8 +46,13 @@ export async function endVanishedPins(
   const alike = outside.files.filter(({ file, fingerprint }) => !fingerprint && sizes.has(file.size));
   await takeFingerprints(context, alike, () => false);
   const holds = index.quarantine.all().filter((hold) => hold.phoneId === phoneId);
-  const hasTrace = traceFinder(library, albums.flatMap(({ files }) => files).concat(outside.files), holds);
-  const suspects = unseen.filter((pinned) => !hasTrace(pinned));
+  const linked = albums.flatMap(({ files }) => files);
+  const present = new Set(linked.map(({ file }) => file.path));
+  const hasTrace = traceFinder(library, linked.concat(outside.files), holds);
+  // Whatever has taken the preview's place has yet to be judged, and may be about to go to quarantine.
+  const isUnjudged = ({ pin }: Pinned): boolean =>
+    present.has(pin.path) && index.assets.at(phoneId, pin.path)?.previewSha256 === pin.previewSha256;
+  const suspects = unseen.filter((pinned) => !hasTrace(pinned) && !isUnjudged(pinned));
   if (suspects.length === 0) return;
 
   for (const { version, pin } of await foundNowhere(context, suspects)) {

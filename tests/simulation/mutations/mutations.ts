@@ -168,7 +168,10 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 10,
     breach: 'Pinned versions are purged',
-    edits: [['store/core/rules.ts', "state !== 'trashed' || pins.length > 0", "state !== 'trashed'"]],
+    edits: [
+      ['store/core/rules.ts', "state !== 'trashed' || pins.length > 0", "state !== 'trashed'"],
+      [`${SYNC}/decisions/trash.ts`, "item.lastCopy ? 'lastCopies' : 'going'", "'going'"],
+    ],
   },
   {
     rule: 11,

@@ -61,6 +61,29 @@ export interface Album extends KeepRules {
   mode: Mode;
 }
 
+/** The path of the link that covers every folder on every volume. */
+export const EVERYTHING = '/';
+
+/** A rule for a folder, as it is stored. Each folder that it covers is an `Album`. */
+export interface Link extends Album {
+  /** It covers the folders below its own, present and future. */
+  subfolders: boolean;
+  /** Globs for the files and folders that it leaves out. */
+  exclude: string[];
+  /** The subfolders for which `mode` was chosen. Any other is only backed up. */
+  modeFolders: string[];
+  /** `libraryAlbum` holds placeholders such as `{year}`. Otherwise braces in it are text. */
+  template: boolean;
+}
+
+/** What makes a link one of the first release's: for one folder, to one album. */
+export const ONE_FOLDER: Omit<Link, keyof Album> = {
+  subfolders: false,
+  exclude: [],
+  modeFolders: [],
+  template: false,
+};
+
 /** What a new link starts with. */
 export function defaultLink({ keepDays }: Pick<KeepRules, 'keepDays'>): KeepRules & { mode: Mode } {
   return { mode: 'backup', keepDays, keepFavourites: true, offloads: 'all' };

@@ -5,6 +5,7 @@ import { createEngine } from '../../src/main/sync/create-engine.ts';
 import type { Engine } from '../../src/main/sync/engine.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
+import { ONE_FOLDER } from '../../src/shared/phone.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
 import { MemoryCopyList } from '../support/memory-copy-list.ts';
 import { FaultInjector, type Trouble } from './faults.ts';
@@ -46,7 +47,7 @@ export class Computer {
       for (const [album, path] of LINKED.entries()) {
         const [libraryAlbum, mode] = [path.replace(/.*\//, ''), this.#world.modes[phone][album]];
         const keep = { keepDays: 0, keepFavourites: false, offloads: 'all' } as const;
-        this.index.albums.put({ phoneId: info.id, path, libraryAlbum, mode, ...keep });
+        this.index.albums.put({ phoneId: info.id, path, libraryAlbum, mode, ...keep, ...ONE_FOLDER });
       }
     }
   }

@@ -1,6 +1,6 @@
 import { and, desc, eq } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
-import type { Album } from '../../shared/phone.ts';
+import type { Link } from '../../shared/phone.ts';
 import {
   albums,
   assets,
@@ -20,8 +20,8 @@ export interface AlbumStore {
   putPhone(phone: KnownPhone): void;
   /** With all that is known of its files. Its runs and its journal stay. */
   removePhone(phoneId: string): void;
-  of(phoneId: string): Album[];
-  put(album: Album): void;
+  of(phoneId: string): Link[];
+  put(link: Link): void;
   remove(phoneId: string, path: string): boolean;
 }
 

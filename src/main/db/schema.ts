@@ -53,6 +53,10 @@ export const albums = sqliteTable(
     keepDays: integer('keep_days').notNull(),
     keepFavourites: integer('keep_favourites', { mode: 'boolean' }).notNull(),
     offloads: text().$type<KeepRules['offloads']>().notNull(),
+    subfolders: integer({ mode: 'boolean' }).notNull().default(false),
+    exclude: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
+    modeFolders: text('mode_folders', { mode: 'json' }).$type<string[]>().notNull().default([]),
+    template: integer({ mode: 'boolean' }).notNull().default(false),
   },
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
 );

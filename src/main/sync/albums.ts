@@ -6,6 +6,8 @@ import {
   type AlbumSummary,
   defaultLink,
   type KeepRules,
+  type Link,
+  ONE_FOLDER,
   type PhoneInfo,
 } from '../../shared/phone.ts';
 import { settingsSchema } from '../../shared/settings.ts';
@@ -24,9 +26,9 @@ export interface Albums {
   phones(): KnownPhone[];
   /** Every folder that a gallery shows, and every linked one. */
   list(phone: Phone): Promise<AlbumSummary[]>;
-  linked(phoneId: string): Album[];
+  linked(phoneId: string): Link[];
   /** Links a folder, or changes the given options of its link. */
-  link(phone: Phone, path: string, options: LinkOptions): Promise<Album>;
+  link(phone: Phone, path: string, options: LinkOptions): Promise<Link>;
   /** Nothing leaves the phone or the library. */
   unlink(phoneId: string, path: string): void;
   exclusions(phoneId: string): Exclusion[];
@@ -45,13 +47,14 @@ const linkSchema = z.object({
 });
 
 /** A folder's link, or the one it would start with. */
-export function albumAt({ index, settings }: AlbumsContext, phone: PhoneInfo, path: string): Album {
+export function albumAt({ index, settings }: AlbumsContext, phone: PhoneInfo, path: string): Link {
   return (
     index.albums.of(phone.id).find((album) => album.path === path) ?? {
       phoneId: phone.id,
       path,
       libraryAlbum: folderName(phone, path),
       ...defaultLink(settings()),
+      ...ONE_FOLDER,
     }
   );
 }

@@ -16,6 +16,9 @@ const linksSchema = z.object({
       keepDays: z.int(),
       keepFavourites: z.boolean(),
       offloads: z.enum(['all', 'photos', 'videos']),
+      subfolders: z.boolean().default(false),
+      exclude: z.array(z.string()).default([]),
+      template: z.boolean().default(false),
     }),
   ),
   locations: z.array(z.object({ location: z.string(), libraryId: z.string() })),
@@ -45,7 +48,7 @@ export function copyLinks(index: Index, file: string): void {
 export function restoreLinks({ albums, libraries, durably }: Index, links: Links): void {
   durably(() => {
     for (const phone of links.phones) albums.putPhone({ ...phone, lastSeenAt: Date.now() });
-    for (const album of links.albums) albums.put({ ...album, mode: 'backup' });
+    for (const album of links.albums) albums.put({ ...album, mode: 'backup', modeFolders: [] });
     for (const { location, libraryId } of links.locations) libraries.putLocation(location, libraryId);
   });
 }

@@ -54,7 +54,7 @@ const { scale, runs } = program.opts();
 const rows: Row[] = [];
 for (const name of program.args.length > 0 ? program.args : Object.keys(BENCHMARKS)) {
   console.error(`Measuring ${name}…`);
-  const stage = new Stage(await startRigPhone(), scale, runs);
+  const stage = new Stage(await startRigPhone({ plain: true }), scale, runs);
   rows.push(...(await BENCHMARKS[name](stage).finally(() => stage.close())));
 }
 

@@ -19,7 +19,7 @@ const [everyScreenDir, crowd] = process.argv.slice(2);
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-')));
 const library = join(scratch, 'Pictures', 'Albumen');
-const rig = await startRigPhone({ props: { 'ro.product.model': 'Pixel 8' } });
+const rig = await startRigPhone({ plain: true, props: { 'ro.product.model': 'Pixel 8' } });
 await rig.unplug();
 const window = await launchWindow({
   ...rig.env,

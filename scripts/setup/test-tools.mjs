@@ -9,6 +9,13 @@ const MEDIA_TOOLS = {
 
 const DISK_TOOLS = { xfs_io: 'xfsprogs', 'mkfs.ext4': 'e2fsprogs', losetup: 'mount' };
 
+/** The packages that the rig is compiled with, and a file of each. */
+const RIG_BUILD_FILES = {
+  'g++': '/usr/bin/g++',
+  'libfuse3-dev': '/usr/include/fuse3/fuse.h',
+  'libsqlite3-dev': '/usr/include/sqlite3.h',
+};
+
 export function supplyMediaTools() {
   for (const [program, packages] of Object.entries(MEDIA_TOOLS)) {
     if (!onPath(program)) supplyPackages('for the tests', packages);
@@ -17,23 +24,24 @@ export function supplyMediaTools() {
 
 /** What the drills make, mount and stop their disk images with. */
 function supplyDiskTools() {
-  if (!isRoot || !isDebian12()) return;
   const missing = Object.keys(DISK_TOOLS).filter((program) => !onPath(program));
   if (missing.length > 0)
     supplyPackages('for the power cuts', { apt: missing.map((name) => DISK_TOOLS[name]) });
 }
 
 export function supplyRig() {
-  supplyDiskTools();
-  if (existsSync(join(cache, 'phone-rig/root/.complete'))) return;
   if (!isRoot || !isDebian12()) {
     console.error('The phone rig needs root on Debian 12, so nothing will run against the real adbd here.');
     return;
   }
-  if (!onPath('g++')) supplyPackages('for the phone rig', { apt: ['g++'] });
-  console.error(`Installing the phone rig in ${cache}…`);
-  // The rig finds Debian's mirror in apt's lists, which a new machine may not have.
-  install('apt-get', ['update', '-qq']);
+  supplyDiskTools();
+  const missing = Object.keys(RIG_BUILD_FILES).filter((name) => !existsSync(RIG_BUILD_FILES[name]));
+  if (missing.length > 0) supplyPackages('for the phone rig', { apt: missing });
+  if (!existsSync(join(cache, 'phone-rig/root/.complete'))) {
+    console.error(`Installing the phone rig in ${cache}…`);
+    // The rig finds Debian's mirror in apt's lists, which a new machine may not have.
+    install('apt-get', ['update', '-qq']);
+  }
   install('bash', [join(root, 'scripts/phone-rig'), 'install']);
 }
 

@@ -15,7 +15,7 @@ import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
 import { steps, testCli } from './fixtures.ts';
 
 async function linkedPhone(files: Files, given?: RigPhone, env?: NodeJS.ProcessEnv) {
-  const phone = given ?? (await rigForTest());
+  const phone = given ?? (await rigForTest({ plain: true }));
   for (const [name, bytes] of Object.entries(files)) phone.put(`${CAMERA}/${name}`, bytes, LONG_AGO);
   const cli = await testCli({ env: { ...phone.env, ...env } });
   await cli.text('link', CAMERA);
@@ -82,7 +82,7 @@ describeOnRig('on the real adbd', () => {
     const files = randomFiles(200, 300_000);
     const expected = hashesOf(files);
     // The cable holds the second half back, so the run cannot finish before it is interrupted.
-    const phone = await rigForTest();
+    const phone = await rigForTest({ plain: true });
     const cable = await layHeldCable(phone, 100 * 300_000);
     const { cli } = await linkedPhone(files, phone);
 

@@ -23,7 +23,7 @@ const NAMES = [
 
 describeOnRig('odd names, in an ASCII locale', () => {
   test('are backed up, offloaded, restored and exported', async () => {
-    const rig = await rigForTest();
+    const rig = await rigForTest({ plain: true });
     const photo = await samplePhoto({ seed: 1, width: 1000, height: 750 });
     for (const name of NAMES)
       rig.put(`${ALBUM}/${name}`, Buffer.concat([photo, Buffer.from(name)]), LONG_AGO);

@@ -123,7 +123,7 @@ test.skipIf(process.platform === 'win32').each([
 
 describeOnRig('on the real adbd', () => {
   async function heldRun() {
-    const phone = await rigForTest();
+    const phone = await rigForTest({ plain: true });
     for (let n = 0; n < 100; n++) phone.put(`${CAMERA}/${n}.jpg`, randomBytes(50_000), LONG_AGO);
     const cable = await layHeldCable(phone, 500_000);
     const cli = await testCli({ env: phone.env });
@@ -140,7 +140,7 @@ describeOnRig('on the real adbd', () => {
   }
 
   test('ANDROID_SERIAL is the command’s, not the window’s', async () => {
-    const { env } = await rigForTest();
+    const { env } = await rigForTest({ plain: true });
     const cli = await testCli({ env: { ...env, ANDROID_SERIAL: 'absent' } });
     expectRefusal(await cli.run('albums'), 'absent is not connected');
     for (const ANDROID_SERIAL of [env.ANDROID_SERIAL, undefined]) {

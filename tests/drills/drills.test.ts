@@ -8,12 +8,12 @@ import { Round, TASKS } from './round.ts';
 
 describeOnRig('a drill', () => {
   test('of kills and pulled cables loses nothing, and settles', async () => {
-    const { counted } = await drill(await rigForTest(), { count: 5, seed: 1 });
+    const { counted } = await drill(await rigForTest({ javaMs: 100 }), { count: 5, seed: 1 });
     expect(new Set(counted.map(({ interruption }) => interruption)).size).toBe(3);
   }, 600_000);
 
   test('notices a stray, a vanished file, a partial preview and a damaged original', async () => {
-    const rig = await rigForTest();
+    const rig = await rigForTest({ javaMs: 100 });
     const round = await Round.begin(rig, seededRandom(1));
     onTestFinished(round.cli.remove);
     const onPhone = (name) => rig.hostPath(`DCIM/Camera/${name}`);

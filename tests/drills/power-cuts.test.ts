@@ -38,7 +38,7 @@ describeOnRig('power cuts', () => {
     'of the computer and the phone lose nothing on %s, and settle',
     async (fileSystem) => {
       const options = { count: 5, seed: 1, fileSystems: [fileSystem] };
-      const { counted } = await drill(await rigForTest(), options);
+      const { counted } = await drill(await rigForTest({ javaMs: 100 }), options);
       expect(new Set(counted.map(({ interruption }) => interruption)).size).toBe(3);
       expect(new Set(counted.map(({ task }) => task)).size).toBe(5);
     },
@@ -48,7 +48,7 @@ describeOnRig('power cuts', () => {
   test('find a loss once the library does not flush', async () => {
     const env = { NODE_OPTIONS: `--import=${import.meta.resolve('./without-library-flushes.ts')}` };
     await expect(
-      drill(await rigForTest(), { count: 10, seed: 1, fileSystems: ['ext4'], env }),
+      drill(await rigForTest({ javaMs: 100 }), { count: 10, seed: 1, fileSystems: ['ext4'], env }),
     ).rejects.toThrow(/bytes of \S+ are missing or altered|no longer has|is lost|is not pinned/);
   }, 600_000);
 });

@@ -8,7 +8,7 @@ const MAIN = '/storage/emulated/0';
 
 describeOnRig('the gallery', () => {
   test('on Android 11 and later scans a few files one by one, and many by the volume', async () => {
-    const rig = await rigForTest({ sdk: 30 });
+    const rig = await rigForTest({ sdk: 30, javaMs: 0 });
     const phone = await rig.open();
     await phone.announce([]);
     await phone.announce(["DCIM/it's $(a).jpg"]);
@@ -36,7 +36,7 @@ describeOnRig('the gallery', () => {
   });
 
   test('names its favourites, and is asked to mark what replaces one', async () => {
-    const rig = await rigForTest();
+    const rig = await rigForTest({ javaMs: 0 });
     const phone = await rig.open();
     rig.put("DCIM/it's.heic", 'old');
     rig.setTool(
@@ -48,7 +48,7 @@ describeOnRig('the gallery', () => {
     rig.setTool('content', null);
     await phone.place(placement("DCIM/it's.jpg", 'new', { replaces: expected("DCIM/it's.heic", 'old') }));
     await phone.announce(["DCIM/it's.heic", "DCIM/it's.jpg"]);
-    expect(rig.calls().slice(2)).toEqual([
+    expect(rig.calls().slice(-1)).toEqual([
       `content update --uri content://media/external/file --bind is_favorite:i:1 --where _data='${MAIN}/DCIM/it''s.jpg'`,
     ]);
   });

@@ -1,14 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, posix } from 'node:path';
-import { describe } from 'vitest';
+import { describe, onTestFinished, test } from 'vitest';
 import { realSources } from '../../src/common/sources.ts';
 import { openFolderPhone } from '../../src/main/phone/folder/folder-phone.ts';
 import { writeAt } from '../support/files.ts';
 import { MemoryPhone } from '../support/memory-phone.ts';
 import { describeOnRig } from '../support/on-rig.ts';
-import { startRigPhone } from '../support/rig.ts';
-import { phoneContract } from './contract.ts';
+import { PROFILES, type RigOptions, startRigPhone } from '../support/rig.ts';
+import { phoneContract, tryAwkwardNames } from './contract.ts';
 import { contentsOf } from './helpers.ts';
 
 describe('a phone in memory', () => {
@@ -46,26 +46,25 @@ describe('a folder', () => {
   });
 });
 
-for (const [android, sdk] of [
-  [14, 34],
-  [8, 26],
-]) {
-  describeOnRig(`Android ${android} over ADB`, () => {
-    phoneContract(async () => {
-      const rig = await startRigPhone({ sdk });
-      if (android === 8) {
-        // The rig's tools are newer than Android 8's, which has dd but no `head -c`.
-        rig.setTool('head', 'exit 1');
-        rig.setTool('dd', 'typeset "$@" && exec /system/bin/head -c $((bs * count)) "$if"');
-        // The real one would flush every disk of this computer.
-        rig.setTool('sync', '');
-      }
-      return {
-        ...rig,
-        phone: await rig.open(),
-        delete: (path) => rmSync(rig.hostPath(path)),
-        contents: (folder) => contentsOf(rig.hostPath(folder)),
-      };
-    });
-  });
+async function onRig(options: RigOptions) {
+  const rig = await startRigPhone({ javaMs: 0, ...options });
+  return {
+    ...rig,
+    phone: await rig.open(),
+    forbidsNames: !options.plain,
+    delete: (path) => rmSync(rig.hostPath(path)),
+    contents: (folder) => contentsOf(rig.hostPath(folder)),
+  };
 }
+
+for (const [android, sdk] of Object.entries(PROFILES)) {
+  describeOnRig(`Android ${android} over ADB`, () => phoneContract(() => onRig({ sdk })));
+}
+
+describeOnRig('storage that takes any name, over ADB', () => {
+  test('awkward names are plain text in every method', async () => {
+    const subject = await onRig({ plain: true });
+    onTestFinished(subject.stop);
+    await tryAwkwardNames(subject);
+  });
+});

@@ -18,6 +18,8 @@ import {
 /** A phone, and a way to its files that does not go through it. */
 export interface Subject {
   phone: WritablePhone;
+  /** Its storage refuses the characters that FAT does. */
+  forbidsNames?: boolean;
   put(path: string, bytes: Uint8Array | string, mtime?: number): void;
   delete(path: string): void;
   /** The text of every file directly in the folder, by name. */
@@ -42,6 +44,39 @@ const AWKWARD_NAMES = [
   '🌅 закат.jpg',
   `${'long'.repeat(62)}.jpg`,
 ];
+
+const FORBIDDEN = /["*:<>?\\|\n]/g;
+
+export async function tryAwkwardNames(subject: Subject) {
+  const { phone } = subject;
+  const allowed = (name: string) => (subject.forbidsNames ? name.replace(FORBIDDEN, '_') : name);
+  const album = allowed(`Pictures/Awkward '$(x)" [*]\n-й`);
+  const at = (name: string) => `${album}/${name}`;
+  const names = AWKWARD_NAMES.map(allowed);
+  if (subject.forbidsNames) await failsWith(phone.place(placement(at('what?.jpg'), 'x')), 'file-unavailable');
+  const paths = names.map(at).sort();
+  for (const path of paths) await phone.place(placement(path, path));
+  expect(subject.contents(album)).toEqual(Object.fromEntries(names.map((name) => [name, at(name)])));
+
+  const { files } = await listComplete(phone, album);
+  expect(files.map(({ path }) => path).sort()).toEqual(paths);
+  expect((await phone.listAll()).files).toEqual(expect.arrayContaining(files));
+  expect(await phone.hash(paths)).toEqual(new Map(paths.map((path) => [path, sha256(path)])));
+  expect(await phone.hash(paths, 'sha1')).toEqual(new Map(paths.map((path) => [path, hash('sha1', path)])));
+  expect(await phone.freeSpace(album)).toBeGreaterThan(0);
+  const starts = await phone.peek(paths, 1000);
+  await phone.announce(paths);
+  await phone.flush(album);
+  const kept = expected(at(allowed(`kept '$(x)" *.jpg`)), 'kept');
+  subject.put(kept.path, 'kept');
+  for (const file of files) {
+    expect(Buffer.from(starts.get(file.path) ?? []).toString()).toBe(file.path);
+    expect((await readAll(phone, file)).toString()).toBe(file.path);
+    await phone.place(placement(file.path, 'new', { replaces: expected(file.path, file.path) }));
+    expect(await phone.remove(expected(file.path, 'new'), kept)).toBe(true);
+  }
+  expect(Object.values(subject.contents(album))).toEqual(['kept']);
+}
 
 /** What every `Phone` promises. */
 export function phoneContract(start: () => Promise<Subject>) {
@@ -212,7 +247,9 @@ export function phoneContract(start: () => Promise<Subject>) {
     test.each(['a.heic', 'a.jpg', 'A.HEIC'])('replaces a.heic with %s', async (name) => {
       subject.put(at('a.heic'), 'old');
       await phone.place(placement(at(name), 'new', { replaces: expected(at('a.heic'), 'old') }));
-      expect(subject.contents(album)).toEqual({ [name]: 'new' });
+      // Storage that ignores case keeps the spelling of a name that is renamed over.
+      const spellings = name === 'A.HEIC' ? [name, 'a.heic'] : [name];
+      expect(subject.contents(album)).toBeOneOf(spellings.map((each) => ({ [each]: 'new' })));
     });
 
     test.each(['a.heic', 'a.jpg'])('as %s, never replaces a file that differs or is gone', async (name) => {
@@ -362,33 +399,7 @@ export function phoneContract(start: () => Promise<Subject>) {
     });
   });
 
-  test('awkward names of files and folders are plain text in every method', async () => {
-    album += ` '$(x)" [*]\n-й`;
-    const paths = AWKWARD_NAMES.map(at).sort();
-    for (const path of paths) await phone.place(placement(path, path));
-    expect(subject.contents(album)).toEqual(
-      Object.fromEntries(AWKWARD_NAMES.map((name) => [name, at(name)])),
-    );
-
-    const { files } = await listComplete(phone, album);
-    expect(files.map(({ path }) => path).sort()).toEqual(paths);
-    expect((await phone.listAll()).files).toEqual(expect.arrayContaining(files));
-    expect(await phone.hash(paths)).toEqual(new Map(paths.map((path) => [path, sha256(path)])));
-    expect(await phone.hash(paths, 'sha1')).toEqual(new Map(paths.map((path) => [path, hash('sha1', path)])));
-    expect(await phone.freeSpace(album)).toBeGreaterThan(0);
-    const starts = await phone.peek(paths, 1000);
-    await phone.announce(paths);
-    await phone.flush(album);
-    const kept = expected(at(`kept '$(x)" *.jpg`), 'kept');
-    subject.put(kept.path, 'kept');
-    for (const file of files) {
-      expect(Buffer.from(starts.get(file.path) ?? []).toString()).toBe(file.path);
-      expect((await readAll(phone, file)).toString()).toBe(file.path);
-      await phone.place(placement(file.path, 'new', { replaces: expected(file.path, file.path) }));
-      expect(await phone.remove(expected(file.path, 'new'), kept)).toBe(true);
-    }
-    expect(Object.values(subject.contents(album))).toEqual(['kept']);
-  });
+  test('awkward names of files and folders are plain text in every method', () => tryAwkwardNames(subject));
 
   test('every method says so once the phone is gone', async () => {
     const file = await listed(phone, 'DCIM/Camera/first.jpg');

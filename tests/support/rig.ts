@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
+import Database from 'better-sqlite3';
 import { packagePath } from '../../src/common/package-path.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import { freePort } from './ports.ts';
@@ -12,6 +13,7 @@ const SCRIPT = packagePath('scripts/phone-rig');
 const RIG_HOME =
   process.env.RIG_HOME ?? join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'albumen/phone-rig');
 const SHELL_USER = 2000;
+const MAIN_STORAGE = '/storage/emulated/0';
 
 const canRun =
   process.getuid?.() === 0 &&
@@ -26,9 +28,19 @@ export const rigSkipReason: string | false =
 /** Where the phone sees the card that `cardSize` asks for. */
 export const RIG_CARD = '/storage/1A2B-3C4D';
 
+/** The SDK of each version of Android that has a profile: its tools have that version's known faults. */
+export const PROFILES = { 8: 26, 10: 29, 11: 30, 15: 35 };
+
+/** Storage that refuses to set times, storage that fails to flush, and a gallery that answers with errors. */
+export type RigFault = 'times' | 'flush' | 'gallery';
+
 export interface RigOptions {
-  /** 34 (Android 14) unless given; 26 is Android 8. */
+  /** Android 15's unless given. */
   sdk?: number;
+  /** How long each `content` call sleeps: a second unless given. A scan adds a 500th of that for each file. */
+  javaMs?: number;
+  /** Storage with no FUSE layer and a `content` that costs nothing, for tests that are not about the phone. */
+  plain?: boolean;
   props?: Record<string, string>;
   /** Bytes. Makes the main storage a tmpfs of this size. */
   storageSize?: number;
@@ -45,6 +57,10 @@ function makeFolder(folder: string) {
   makeFolder(dirname(folder));
   fs.mkdirSync(folder);
   fs.chownSync(folder, SHELL_USER, SHELL_USER);
+}
+
+function linesOf(log: string) {
+  return fs.existsSync(log) ? fs.readFileSync(log, 'utf8').split('\n').slice(0, -1) : [];
 }
 
 /** Starts the real adbd as a phone, with an adb server of its own, both on free loopback ports. */
@@ -77,6 +93,16 @@ export async function startRigPhone(options: RigOptions = {}) {
     if (!options.beside) execFileSync(SCRIPT, ['stop'], scriptOptions);
     for (const folder of mounts) unmount(folder);
     fs.rmSync(dir, { recursive: true, force: true });
+  }
+
+  const galleryFile = join(dir, 'data/gallery.sqlite');
+  function inGallery(use) {
+    const db = new Database(galleryFile);
+    try {
+      return use(db);
+    } finally {
+      db.close();
+    }
   }
 
   const opened: Phone[] = [];
@@ -118,11 +144,43 @@ export async function startRigPhone(options: RigOptions = {}) {
       else fs.writeFileSync(file, `#!/bin/sh\n${body}\n`, { mode: 0o755 });
     },
 
-    /** Every `am` and `content` command so far, one per line. */
-    calls(): string[] {
-      const log = join(dir, 'data/calls.log');
-      return fs.existsSync(log) ? fs.readFileSync(log, 'utf8').split('\n').slice(0, -1) : [];
+    setFault(fault: RigFault, isOn = true) {
+      if (isOn) fs.writeFileSync(join(dir, 'data/faults', fault), '');
+      else fs.rmSync(join(dir, 'data/faults', fault), { force: true });
     },
+
+    /** Every `am`, `content` and `sync` command so far. */
+    calls: () => linesOf(join(dir, 'data/calls.log')),
+
+    /** Every `flush PATH`, `rename PATH`, `remove PATH` and `sync` that has reached the storage, in order. */
+    changes: () => linesOf(join(dir, 'data/storage.log')).map((line) => line.replace(`${MAIN_STORAGE}/`, '')),
+
+    /** What a gallery app shows, by path. `taken` is in milliseconds and `mtime` in seconds. */
+    gallery(): { path: string; starred: number; taken: number | null; mtime: number; size: number }[] {
+      if (!fs.existsSync(galleryFile)) return [];
+      return inGallery((db) =>
+        db
+          .prepare(`select replace(_data, '${MAIN_STORAGE}/', '') as path, is_favorite as starred, datetaken as taken,
+            date_modified as mtime, _size as size from files where not is_pending order by 1`)
+          .all(),
+      );
+    },
+
+    /** Has the gallery find every file, and marks these as favourites. It leaves no trace in `calls`. */
+    async star(...paths: string[]) {
+      const calls = rig.calls();
+      await rig.shell(`content call --uri content://media --method scan_file --arg ${MAIN_STORAGE}`);
+      fs.writeFileSync(join(dir, 'data/calls.log'), calls.map((call) => `${call}\n`).join(''));
+      inGallery((db) => {
+        const star = db.prepare('update files set is_favorite = 1 where _data = ?');
+        for (const path of paths) star.run(`${MAIN_STORAGE}/${path}`);
+      });
+    },
+
+    /** How many processes and threads the phone has started, this question's own shell included. */
+    started: async () => Number(await rig.shell('echo $$')),
+
+    shell: (command: string) => script('adb', '-s', address, 'shell', command),
 
     adb: (...args: string[]) => script('adb', ...args),
 
@@ -168,10 +226,14 @@ export async function startRigPhone(options: RigOptions = {}) {
     for (const folder of ['bin', 'data']) fs.mkdirSync(join(dir, folder));
     const adb = `#!/bin/sh\nRIG_HOME='${RIG_HOME}' RIG_ADB_PORT=${serverPort} exec '${SCRIPT}' adb "$@"\n`;
     fs.writeFileSync(join(dir, 'bin/adb'), adb, { mode: 0o755 });
+    const javaMs = options.javaMs ?? (options.plain ? 0 : 1000);
     rig.setProps({
       'ro.serialno': rig.serial,
       'ro.product.model': 'Rig Phone',
-      'ro.build.version.sdk': String(options.sdk ?? 34),
+      'ro.build.version.sdk': String(options.sdk ?? PROFILES[15]),
+      'rig.storage': options.plain ? 'plain' : 'fuse',
+      'rig.java_ms': String(javaMs),
+      'rig.scan_ms': String(Math.floor(javaMs / 500)),
       'sys.boot_completed': '1',
       ...options.props,
     });

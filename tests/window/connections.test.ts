@@ -5,7 +5,7 @@ import { serviceForTest } from './support/service.ts';
 
 describeOnRig('a phone that gains a better connection', () => {
   test('finishes its run on the one it began with', async () => {
-    const rig = await rigForTest();
+    const rig = await rigForTest({ plain: true });
     const { service } = await serviceForTest();
     vi.stubEnv('ANDROID_ADB_SERVER_PORT', String(rig.serverPort));
     for (let n = 0; n < 5; n++) rig.put(`DCIM/Camera/${n}.jpg`, `photo ${n}`, 1_700_000_000);

@@ -25,7 +25,7 @@ export const { linked, backedUp, offloaded } = worldsWith(media);
 
 /** The real adbd with its camera album linked, and the real library on disk. */
 export async function linkedRig(files: Files, options: RigOptions = {}) {
-  const rig = await rigForTest(options);
+  const rig = await rigForTest({ javaMs: 0, ...options });
   for (const [name, bytes] of Object.entries(files)) rig.put(at(name), bytes, LONG_AGO);
   const [dir, folder] = [scratch(), scratch()];
   const parts = { phone: await rig.open(), library: await openAt(folder), media, sources: NO_WAITING };

@@ -60,7 +60,7 @@ export const test = base.extend<Fixtures>({
   // biome-ignore lint/correctness/noEmptyPattern: as above
   rig: async ({}, use) => {
     test.skip(Boolean(rigSkipReason), rigSkipReason || '');
-    const rig = await startRigPhone();
+    const rig = await startRigPhone({ plain: true });
     await use(rig);
     await rig.stop();
   },

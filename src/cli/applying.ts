@@ -12,6 +12,12 @@ const REFRESH_MS = 250;
 /** One Ctrl-C can arrive twice: from the terminal, and again from a launcher that passes it on. */
 const ECHO_MS = 1000;
 
+let cancelledAt: number | undefined;
+
+export function wasInterrupted(): boolean {
+  return cancelledAt !== undefined;
+}
+
 export async function makePlan(call: CommandCall, request: PathRequest): Promise<void> {
   const { name, linkedAlbums } = await call('phones.chosen');
   if (request.goal === 'sync' && request.paths.length === 0 && linkedAlbums === 0) {
@@ -21,11 +27,15 @@ export async function makePlan(call: CommandCall, request: PathRequest): Promise
   tellWarnings(await call('review.plan', request));
 }
 
-export async function applyPlan(call: CommandCall, answers: KindAnswers = {}): Promise<Answer> {
+export async function applyPlan(
+  call: CommandCall,
+  answers: KindAnswers = {},
+  { failsIfSkipped = false } = {},
+): Promise<Answer> {
   if (await call('review.answer', answers)) tell(section('About freeing space:', OFFLOAD_NOTICE));
-  const timer = follow(call, await call('review.run'));
-  const { report, actions, left, warnings } = await call('review.result').finally(() => clearInterval(timer));
-  const failures = report.outcomes.failed.count;
+  const stop = follow(call, await call('review.run'));
+  const { report, actions, left, warnings } = await call('review.result').finally(stop);
+  const failures = report.outcomes.failed.count + (failsIfSkipped ? report.outcomes.skipped.count : 0);
   if (report.state !== 'finished' || failures > 0) {
     process.exitCode = FAILED;
     tell([
@@ -44,12 +54,11 @@ export async function applyPlan(call: CommandCall, answers: KindAnswers = {}): P
   };
 }
 
-/** Shows a run's progress until the timer is cleared. A first interruption cancels it, and a second quits. */
-function follow(call: CommandCall, first: Progress): NodeJS.Timeout {
+/** Shows a run's progress until the result is called. A first interruption cancels it, and a second quits. */
+function follow(call: CommandCall, first: Progress): () => void {
   const { runId } = first;
   // These calls fail only if the window has quit, which the wait for the result reports.
   const ignore = (): void => {};
-  let cancelledAt: number | undefined;
   const interrupt = (): void => {
     if (cancelledAt === undefined) {
       cancelledAt = Date.now();
@@ -62,7 +71,12 @@ function follow(call: CommandCall, first: Progress): NodeJS.Timeout {
     for (const run of runs) if (run.runId === runId) showStatus(progressLine(run));
   };
   show([first]);
-  return setInterval(() => call('runs.active').then(show, ignore), REFRESH_MS);
+  const timer = setInterval(() => call('runs.active').then(show, ignore), REFRESH_MS);
+  return () => {
+    clearInterval(timer);
+    // After an interruption they stay, for its echo.
+    if (!wasInterrupted()) process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  };
 }
 
 function awaitingLines(awaiting: readonly PlannedAction[]): string[] {

@@ -27,6 +27,16 @@ export async function inSession(
   access: Caller['access'],
   work: (call: CommandCall) => Promise<Answer>,
 ): Promise<void> {
+  await withSession(command, access, async (call) => printAnswer(command, await work(call)));
+}
+
+/** The same, printing nothing. `phone` takes the place of the one that the command line chose. */
+export async function withSession<Result>(
+  command: Command,
+  access: Caller['access'],
+  work: (call: CommandCall) => Promise<Result>,
+  phone: Pick<Caller, 'folder' | 'serial'> = {},
+): Promise<Result> {
   const { env } = process;
   let listener: OnProgress | undefined;
   const caller = {
@@ -36,6 +46,7 @@ export async function inSession(
     adbPort: env.ANDROID_ADB_SERVER_PORT || undefined,
     library: env.ALBUMEN_LIBRARY || undefined,
     token: env.ALBUMEN_TOKEN?.trim() || undefined,
+    ...phone,
   };
   const session = await startSession(caller, (done, total) => listener?.(done, total));
   const call = (name: string, input?: unknown, onProgress?: OnProgress): Promise<unknown> => {
@@ -44,7 +55,7 @@ export async function inSession(
   };
   if (session.rebuilt) tell([session.rebuilt]);
   try {
-    printAnswer(command, await work(call as CommandCall));
+    return await work(call as CommandCall);
   } finally {
     clearStatus();
     await session.end();

@@ -2,7 +2,15 @@ import type { PhoneFile } from './phone.ts';
 import type { Copy } from './photo.ts';
 import type { Reason } from './reasons.ts';
 
-export type QuarantineKind = 'mismatch' | 'altered-preview' | 'degraded' | 'foreign-preview' | 'deleted';
+export const QUARANTINE_KINDS = [
+  'mismatch',
+  'altered-preview',
+  'degraded',
+  'foreign-preview',
+  'deleted',
+] as const;
+
+export type QuarantineKind = (typeof QUARANTINE_KINDS)[number];
 
 export type QuarantineChoice = 'retry' | 'save' | 'restore' | 'leave';
 
@@ -19,6 +27,14 @@ export interface QuarantineItem {
   evidence: string;
   heldAt: number;
   choices: { choice: QuarantineChoice; label: string; effect: string; needsPhone: boolean }[];
+}
+
+/** What became of one of several items in quarantine, in plain words. With a `problem`, it is still there. */
+export interface Resolved {
+  id: string;
+  path: string;
+  result: string | null;
+  problem: string | null;
 }
 
 /** A trashed photo, under the photo's id, or a trashed version of a photo, under the version's. */

@@ -120,8 +120,8 @@ export type PlanRequest =
   | { goal: 'sync'; albums?: string[] }
   /** Albums follow their keep rules, as overridden here; a file named by itself is not kept by any. */
   | { goal: 'offload'; paths: string[]; keepDays?: number; includeRestored?: boolean }
-  /** Albums or files, the latter by the preview's name or the original's. */
-  | { goal: 'restore'; paths: string[] }
+  /** Albums or files, the latter by the preview's name or the original's. `wholePhone` takes the place of both. */
+  | { goal: 'restore'; paths: string[]; wholePhone?: boolean }
   /** Library photos, into a folder that need be neither linked nor there yet. */
   | { goal: 'send'; folder: string; photoIds: string[] };
 

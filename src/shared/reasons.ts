@@ -253,6 +253,8 @@ export const SENTENCES = {
   // Warnings
   'not-covered': ({ files, ...folders }: Some & { files: number }) =>
     `Not backed up: ${counted(files, 'file')} outside the linked albums, in ${listed(folders)}. Link each folder, or leave it out.`,
+  'preview-passed-over': () =>
+    'It is a preview that is hidden by its name, or was saved as a photo of its own. Rename or remove it.',
   'not-restored': (some: Some) => `The restore fails for ${listed(some)}.`,
   'not-looked-into': (folders: Some) =>
     `Albumen could not look into ${listed(folders)}, so photos there may not be backed up.`,

@@ -102,6 +102,17 @@ test('content that was purged is held in quarantine, and resolved by one of its 
   expect(hashes(await cli.json('photos'))).toEqual([sha256(original)]);
 });
 
+test('quarantine is resolved by kind and by many ids, all or none of which must have the choice', async () => {
+  const { cli, phone } = await backedUpFolder({ 'a.jpg': 'first', 'b.jpg': 'second' });
+  for (const { id } of await cli.json('photos')) await cli.text('trash', 'put', id);
+  await cli.text('apply');
+  const left = await cli.json('quarantine', 'resolve', '--kind', 'deleted', 'leave');
+  const ids = left.map(({ id }) => id);
+  expectRefusal(await cli.run('quarantine', 'resolve', ...ids, 'mistyped', 'restore'), 'mistyped');
+  await cli.text('quarantine', 'resolve', ...ids, 'restore');
+  expect(hashes(await cli.json('photos'))).toEqual([phone.hash('a.jpg'), phone.hash('b.jpg')].sort());
+});
+
 test('edits of one photo on two computers conflict until one is kept', async () => {
   const here = await backedUpFolder({ 'a.jpg': original });
   const there = await linkedFolder({ 'a.jpg': original }, { ALBUMEN_LIBRARY: here.cli.library });

@@ -55,6 +55,22 @@ describe('keep rules', () => {
     expect(await computer.steps()).toContain('offload 29.jpg');
   });
 
+  test('go by capture time, stored or not, whatever a copy has done to the mtime', async () => {
+    const { computer, phone, clock } = await linked({ 'notes.txt': '' }, { mode: 'move' });
+    const now = clock.time / 1000;
+    const taken = (seed, days) => picture(seed, { takenAt: new Date((now - days * DAY) * 1000).toJSON() });
+    phone.put('old.jpg', await taken(1, 40), now - DAY);
+    phone.put('recent.jpg', await taken(2, 5));
+    phone.put('future.jpg', await taken(3, -400));
+    expect((await computer.sync()).jobs).toMatchObject({
+      'offload old.jpg': 'freed',
+      'offload recent.jpg': 'skipped',
+      'offload future.jpg': 'freed',
+    });
+    expect(await computer.steps()).toEqual([]);
+    expect(await computer.left()).toMatchObject({ 'recent.jpg': 'It is from the last 30 days.' });
+  });
+
   test('favourites stay, unless the album says otherwise or the file is named', async () => {
     const { computer, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': other });
     phone.favouritePaths.add(at('a.jpg'));

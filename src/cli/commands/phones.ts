@@ -34,6 +34,30 @@ export function addPhones(program: Command): void {
     );
 
   group
+    .command('pair')
+    .description('pair with a phone over Wi-Fi, once for each computer')
+    .argument('<address>', 'under "Pair device with pairing code" on the phone, like 192.168.1.20:37099')
+    .argument('<code>', 'the six digits shown with it')
+    .action((address: string, code: string, _options, command: Command) =>
+      inSession(command, 'none', async (call) => {
+        await call('phones.overWifi', { address, code });
+        const next = 'Now run "albumen phones connect" with the address on the Wireless debugging screen.';
+        return { json: { address }, text: () => [`Paired with ${address}.`, next] };
+      }),
+    );
+
+  group
+    .command('connect')
+    .description('connect to a paired phone over Wi-Fi')
+    .argument('<address>', 'on the phone’s Wireless debugging screen, like 192.168.1.20:41235')
+    .action((address: string, _options, command: Command) =>
+      inSession(command, 'none', async (call) => {
+        await call('phones.overWifi', { address });
+        return { json: { address }, text: () => [`Connected to ${address}.`] };
+      }),
+    );
+
+  group
     .command('known')
     .description('list every phone that is remembered, plugged in or not')
     .action((_options, command: Command) =>

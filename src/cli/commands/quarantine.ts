@@ -1,5 +1,7 @@
-import type { Command } from 'commander';
-import type { QuarantineItem } from '../../shared/decisions.ts';
+import { type Command, Option } from 'commander';
+import { QUARANTINE_KINDS, type QuarantineItem } from '../../shared/decisions.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import { FAILED } from '../exit.ts';
 import { columns, indent, section } from '../format.ts';
 import { inSession } from '../session.ts';
 
@@ -23,15 +25,38 @@ export function addQuarantine(program: Command): void {
 
   quarantine
     .command('resolve')
-    .description('decide what happens to one')
-    .argument('<id>', 'from "albumen quarantine list"')
-    .argument('<choice>', "one of that item's choices")
-    .action((id: string, choice: string, _options, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        const result = await call('quarantine.resolveById', { id, choice });
-        return { json: { id, choice, result }, text: () => [result] };
-      }),
-    );
+    .description('decide what happens to one, to several, or to all of a kind')
+    .usage('[options] [ids...] <choice>')
+    .argument('<words...>', 'ids from "albumen quarantine list", then one of their choices')
+    .addOption(
+      new Option('--kind <kind>', 'in place of ids: all that wait of this kind').choices(QUARANTINE_KINDS),
+    )
+    .action((words: string[], { kind }: { kind?: string }, command: Command) => {
+      const [ids, choice = ''] = [words.slice(0, -1), words.at(-1)];
+      if (ids.length > 0 === (kind !== undefined)) {
+        throw new AlbumenError(
+          'misuse',
+          'It takes ids or --kind, and then a choice.',
+          'See "albumen quarantine list".',
+        );
+      }
+      return inSession(command, 'write', async (call) => {
+        const [id] = ids;
+        if (id !== undefined && ids.length === 1) {
+          const result = await call('quarantine.resolveById', { id, choice });
+          return { json: { id, choice, result }, text: () => [result] };
+        }
+        const resolved = await call('quarantine.resolveMany', { ids, kind, choice });
+        if (resolved.some(({ problem }) => problem !== null)) process.exitCode = FAILED;
+        const lines = resolved.map(
+          ({ path, result, problem }) => `${path}: ${result ?? `Failed. ${problem}`}`,
+        );
+        return {
+          json: resolved.map((each) => ({ ...each, choice })),
+          text: () => (lines.length > 0 ? lines : ['Nothing of that kind is in quarantine.']),
+        };
+      });
+    });
 }
 
 function itemJson({ file, evidence, choices, ...item }: QuarantineItem): object {
@@ -45,7 +70,7 @@ function itemJson({ file, evidence, choices, ...item }: QuarantineItem): object 
   };
 }
 
-function itemLines({ id, file, evidence, choices }: QuarantineItem): string[] {
+function itemLines({ id, kind, file, evidence, choices }: QuarantineItem): string[] {
   const offers = columns(choices.map(({ choice, effect }) => [choice, effect]));
-  return section(`${id}  ${file.path}`, [evidence, ...indent(offers)]);
+  return section(`${id}  ${file.path}  (${kind})`, [evidence, ...indent(offers)]);
 }

@@ -19,8 +19,8 @@ const READERS = {
   theme: (text) => text,
 } satisfies Partial<Record<keyof Settings, (text: string) => unknown>>;
 
-type Key = 'library' | 'albumsFolder' | keyof typeof READERS;
-const KEYS = ['library', ...Object.keys(READERS), 'albumsFolder'] as Key[];
+type Key = 'library' | 'albumsFolder' | 'startAtLogin' | keyof typeof READERS;
+const KEYS = ['library', ...Object.keys(READERS), 'albumsFolder', 'startAtLogin'] as Key[];
 
 export function addSettings(program: Command): void {
   program
@@ -39,6 +39,7 @@ export function addSettings(program: Command): void {
         inSession(command, text === undefined ? 'read' : 'write', async (call) => {
           if (key !== undefined && text !== undefined) {
             if (key === 'library') await changeLibrary(call, text, leaveBehind);
+            else if (key === 'startAtLogin') await call('app.setStartAtLogin', switchIn(key, text));
             else if (key === 'albumsFolder') {
               const mode = albumsModeIn(text);
               await call('library.setAlbumsMode', mode);
@@ -73,6 +74,11 @@ async function changeLibrary(call: CommandCall, location: string, leaveBehind?: 
     'The library was not changed, because those previews could no longer be restored.',
     'Mend the cause and try again, or add --leave-behind.',
   );
+}
+
+function switchIn(key: Key, text: string): boolean {
+  if (['on', 'true', 'off', 'false'].includes(text)) return text === 'on' || text === 'true';
+  throw new AlbumenError('misuse', `${key} cannot be "${text}".`, 'Choose on or off.');
 }
 
 function albumsModeIn(text: string): AlbumsMode {

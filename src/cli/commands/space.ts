@@ -28,7 +28,7 @@ export function addSpace(program: Command): void {
     );
 
   onPaths('restore')
-    .description('bring originals back to the phone, byte for byte')
+    .description('bring originals back to the phone, byte for byte; "." is every preview, linked or not')
     .action((paths: string[], _options, command: Command) => pursue(command, { goal: 'restore', paths }));
 
   program
@@ -43,8 +43,11 @@ export function addSpace(program: Command): void {
 }
 
 function pursue(command: Command, request: PathRequest): Promise<void> {
+  const failsIfSkipped = request.goal === 'restore' && request.paths.includes('.');
   return inSession(command, 'write', async (call) => {
     await makePlan(call, request);
-    return command.opts().dryRun ? planAnswer(await call('review.whole')) : applyPlan(call);
+    return command.opts().dryRun
+      ? planAnswer(await call('review.whole'))
+      : applyPlan(call, {}, { failsIfSkipped });
   });
 }

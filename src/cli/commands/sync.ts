@@ -1,10 +1,16 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { KindAnswers } from '../../shared/ipc/commands.ts';
+import { applyToAllPhones } from '../all-phones.ts';
 import { applyPlan, makePlan } from '../applying.ts';
 import { phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
 import { inSession } from '../session.ts';
+
+interface ApplyOptions extends KindAnswers {
+  confirmMissing?: string[];
+  allPhones?: boolean;
+}
 
 const APPROVABLE = ['replace', 'trash'];
 
@@ -27,8 +33,17 @@ export function addSync(program: Command): void {
     .option('--decline <kinds>', 'stop asking about these: replace, trash', approvableKinds)
     .option('--keep-both', 'save edited files as separate photos')
     .option('--confirm-missing <album>', "confirm that the album's missing files are really gone", phonePaths)
-    .action((paths: string[], options: KindAnswers & { confirmMissing?: string[] }, command: Command) => {
+    .option('--all-phones', 'every phone and folder that is ready and has a linked album, one after another')
+    .action((paths: string[], options: ApplyOptions, command: Command) => {
       refuseContradictions(options);
+      if (options.allPhones) {
+        if (paths.length > 0 || options.confirmMissing || command.optsWithGlobals().folder) {
+          const cause =
+            '--all-phones cannot go with paths, --confirm-missing or --folder, which are about one phone.';
+          throw new AlbumenError('misuse', cause, 'Run it for that phone alone.');
+        }
+        return applyToAllPhones(command, options);
+      }
       return inSession(command, 'write', async (call) => {
         for (const album of options.confirmMissing ?? []) await call('albums.confirmMissing', album);
         await makePlan(call, { goal: 'sync', paths });

@@ -82,6 +82,8 @@ export interface OffloadAction extends Unworded<PlannedAction> {
   previewPath: string;
   /** The hash of its own exact preview, where that is already at `previewPath`. */
   earlierPreview?: string;
+  /** The keep rule, where the capture time is known only once the upload is done. */
+  keepDays?: number;
   mode: Mode;
 }
 

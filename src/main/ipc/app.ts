@@ -4,11 +4,14 @@ import { diagnostics } from '../service/diagnostics.ts';
 import type { Service } from '../service/service.ts';
 
 export function appHandlers(service: Service): Handlers<typeof appCalls> {
-  const { events, log, session, desktop } = service;
+  const { events, log, session, desktop, loginItem } = service;
   return {
     'app.status': () => session.status(),
     'app.firstPaint': () => void events.emit('firstPaint'),
     'app.save': (patch) => session.saveSettings(patch),
+    'app.startsAtLogin': () => (loginItem ?? desktop()).startsAtLogin(),
+    'app.setStartAtLogin': (on) =>
+      (loginItem ?? desktop()).setStartAtLogin(on).finally(() => events.changed('app')),
     'app.copyDiagnostics': async () => desktop().copyText(await diagnostics(service)),
     'app.showLog': () => desktop().showInFolder(log.file),
   };

@@ -15,8 +15,17 @@ export interface Notice {
   leadsTo: Destination;
 }
 
+/** Starts the app without showing its window. */
+export const IN_TRAY_FLAG = '--in-tray';
+
+/** The system holds the answer, since a person can change it there too. */
+export interface LoginItem {
+  startsAtLogin(): Promise<boolean>;
+  setStartAtLogin(on: boolean): Promise<void>;
+}
+
 /** What only Electron's main thread can do. */
-export interface Desktop extends Keychain {
+export interface Desktop extends Keychain, LoginItem {
   /** Tells the page which topics to ask about again; with none, all of them. */
   changed(topics: Topic[]): Promise<void>;
   setState(state: DesktopState): Promise<void>;

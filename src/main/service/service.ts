@@ -2,9 +2,10 @@ import { join } from 'node:path';
 import { AlbumenError } from '../../shared/errors.ts';
 import { ActiveRuns } from './active-runs.ts';
 import { PhoneAlbums } from './albums.ts';
-import type { Desktop } from './desktop.ts';
+import type { Desktop, LoginItem } from './desktop.ts';
 import { Events } from './events.ts';
 import { Gallery } from './gallery/gallery.ts';
+import { autostartEntry } from './home/autostart.ts';
 import { homeFolder, logFileIn } from './home/folder.ts';
 import { openHome } from './home/home.ts';
 import type { Access } from './home/lock.ts';
@@ -40,6 +41,8 @@ export interface Service extends Core {
   gallery: Gallery;
   pictures: Pictures;
   status: SafetyStatus;
+  /** On macOS and Windows, only with a window. */
+  loginItem: LoginItem | undefined;
   /** Throws if there is no window. */
   desktop(): Desktop;
   /** Cancels any run and waits for the files under way. */
@@ -82,6 +85,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     gallery,
     pictures,
     status,
+    loginItem: process.platform === 'linux' ? autostartEntry : desktop,
     desktop() {
       if (desktop) return desktop;
       throw new AlbumenError('misuse', 'This needs Albumen’s window.', 'Open it, and try again there.');

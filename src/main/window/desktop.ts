@@ -3,11 +3,13 @@ import { CHANGE_CHANNEL } from '../../shared/ipc/channels.ts';
 import type { Desktop } from '../service/desktop.ts';
 import { Indicators } from './indicators.ts';
 import { keychain } from './keychain.ts';
+import { loginItem } from './login-item.ts';
 
 export function desktopOf(window: BrowserWindow): Desktop {
   const indicators = new Indicators(window);
   return {
     ...keychain,
+    ...loginItem,
     async changed(topics) {
       if (!window.isDestroyed()) window.webContents.send(CHANGE_CHANNEL, topics);
     },

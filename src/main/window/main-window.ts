@@ -3,6 +3,7 @@ import { BrowserWindow, app as electron, nativeTheme, session } from 'electron';
 import { packagePath } from '../../common/package-path.ts';
 import { GO_CHANNEL } from '../../shared/ipc/channels.ts';
 import type { Destination } from '../../shared/ipc/destination.ts';
+import { startsInTray } from './login-item.ts';
 import { rememberedPlacement, rememberPlacement } from './placement.ts';
 import { PAGE_URL } from './protocol.ts';
 
@@ -16,8 +17,10 @@ export function openMainWindow(): BrowserWindow {
 
   const placementFile = join(electron.getPath('userData'), 'placement.json');
   const { maximized, ...bounds } = rememberedPlacement(placementFile);
+  const show = !startsInTray();
   const window = new BrowserWindow({
     ...bounds,
+    show,
     title: 'Albumen',
     icon: ICON,
     minWidth: 900,
@@ -33,7 +36,9 @@ export function openMainWindow(): BrowserWindow {
       v8CacheOptions: 'bypassHeatCheck',
     },
   });
-  if (maximized) window.maximize();
+  // Maximising a window also shows it.
+  if (maximized && show) window.maximize();
+  else if (maximized) window.once('show', () => window.maximize());
   window.on('close', () => rememberPlacement(placementFile, window));
   window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
   window.webContents.on('will-frame-navigate', (event) => event.preventDefault());

@@ -16,6 +16,7 @@ import { AlbumCard } from './album-card.tsx';
 import { CoverageDialog } from './coverage-dialog.tsx';
 import { ForgetPhone } from './forget-phone.tsx';
 import { LinkDialog } from './link-dialog.tsx';
+import { PhoneOptions } from './phone-options.tsx';
 import { StatusCard } from './status-card.tsx';
 import { WhenReady } from './when-ready.tsx';
 import { phoneStateText } from './words.ts';
@@ -36,6 +37,7 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
         </Button>
       )}
       {phone.state === 'ready' && <AddMirror phone={phone} />}
+      {phone.state === 'ready' && <PhoneOptions phone={phone} />}
       {phone.state === 'ready' && <RefreshButton phoneId={phoneId} />}
     </>
   );

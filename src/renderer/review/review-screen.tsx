@@ -33,7 +33,7 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
       {scope.goal === 'offload' && !scope.selection && <KeepOverrides scope={scope} />}
       {review.groups.length + review.left > 0 ? (
         <Groups key={reviewId} reviewId={reviewId} review={review} />
-      ) : (
+      ) : review.warnings.some(({ kind }) => kind === 'not-restored') ? null : (
         <EmptyState
           icon={CircleCheck}
           title={words.empty}

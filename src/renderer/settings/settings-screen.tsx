@@ -11,6 +11,7 @@ import { toast } from '../lib/toasts.ts';
 import { LibrarySettings } from './library-settings.tsx';
 import { keepDaysOptions, previewEdgeOptions } from './options.ts';
 import { Setting, SettingGroup } from './setting.tsx';
+import { StartAtLogin } from './start-at-login.tsx';
 
 const THEMES = [
   { value: 'system', label: 'System' },
@@ -49,6 +50,7 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
             />
           </Setting>
         ))}
+        <StartAtLogin />
       </SettingGroup>
       <SettingGroup title="Freeing space">
         <Setting

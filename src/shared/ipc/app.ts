@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { type Settings, settingsSchema } from '../settings.ts';
 import { call, type Failure, nothing } from './call.ts';
 
@@ -21,6 +22,8 @@ export const appCalls = {
   /** The page has drawn all that needs no library, which may now be opened. */
   'app.firstPaint': call(nothing).returns<void>(),
   'app.save': call(preferences).returns<void>(),
+  'app.startsAtLogin': call(nothing).returns<boolean>(),
+  'app.setStartAtLogin': call(z.boolean()).returns<void>(),
   'app.copyDiagnostics': call(nothing).returns<void>(),
   'app.showLog': call(nothing).returns<void>(),
 };

@@ -2,10 +2,17 @@ import { z } from 'zod';
 import type { AlbumsMode } from '../albums-mode.ts';
 import type { UpdatedCopy } from '../copies.ts';
 import type { Exclusion, GapRow } from '../coverage.ts';
-import type { QuarantineItem, RepairPair, RepairResult, SparedItem, TrashItem } from '../decisions.ts';
+import type {
+  QuarantineItem,
+  RepairPair,
+  RepairResult,
+  Resolved,
+  SparedItem,
+  TrashItem,
+} from '../decisions.ts';
 import type { EmptiedTrash, Verification } from '../library.ts';
 import type { Mending } from '../mending.ts';
-import type { Album, AlbumSummary, Connections, PhoneInfo, PhoneRecord } from '../phone.ts';
+import type { Album, AlbumSummary, Connections, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
 import { type Copy, EDIT_ANSWERS, type Photo } from '../photo.ts';
 import type { Left, PlannedAction, Warning } from '../plan.ts';
 import type { Rebuilt } from '../rebuilt.ts';
@@ -79,11 +86,20 @@ const overrides = z.object({
   includeLastCopies: z.boolean().optional(),
 });
 
+export interface PhonesToSync {
+  ready: ({ phoneId: string; name: string } & Pick<Caller, 'folder' | 'serial'>)[];
+  passedOver: { name: string; why: Exclude<PhoneState, 'ready'> | 'unlinked' }[];
+}
+
 const phones = {
   /** With `--folder`, that folder alone. */
   'phones.connected': call(nothing).returns<Connections | { folder: string; info: PhoneInfo }>(),
   /** The phone that the command's other calls work on. */
   'phones.chosen': call(nothing).returns<PhoneInfo & { linkedAlbums: number }>(),
+  /** Each that is ready comes with what a caller chooses it by. */
+  'phones.toSync': call(nothing).returns<PhonesToSync>(),
+  /** Wireless debugging: pairs if given a code, and otherwise connects. */
+  'phones.overWifi': call(z.object({ address: text, code: text.optional() })).returns<void>(),
   'albums.all': call(nothing).returns<AlbumSummary[]>(),
   'albums.linkPath': call(
     z.object({ path: text, options: linkOptions.extend({ libraryAlbum: text }).partial() }),
@@ -116,6 +132,10 @@ const decisions = {
   'conflicts.settleById': call(z.object({ photoId: text, keep: text })).returns<void>(),
   'quarantine.all': call(z.enum(['held', 'left-out'])).returns<QuarantineItem[]>(),
   'quarantine.resolveById': call(z.object({ id: text, choice: text })).returns<string>(),
+  /** Those ids, or all that wait of a kind. Refuses them all unless each has the choice. */
+  'quarantine.resolveMany': call(z.object({ ids: texts, kind: text.optional(), choice: text })).returns<
+    Resolved[]
+  >(),
   'trash.all': call(nothing).returns<{ items: TrashItem[]; spared: SparedItem[] }>(),
   'trash.allLastCopies': call(nothing).returns<TrashItem[]>(),
   'trash.restoreById': call(text).returns<Copy>(),
@@ -159,7 +179,9 @@ const library = {
     CopiedOriginals & { changed: boolean; warnings: string[] }
   >(),
   'library.rebuildDatabase': call(nothing).returns<Rebuilt>(),
-  'settings.all': call(nothing).returns<Settings & { albumsFolder: AlbumsMode | null }>(),
+  'settings.all': call(nothing).returns<
+    Settings & { albumsFolder: AlbumsMode | null; startAtLogin: boolean | null }
+  >(),
 };
 
 const status = {
@@ -184,6 +206,7 @@ export const commandCalls = { phones, reviews, decisions, copies, library, statu
 /** The page's calls that the command line makes too. */
 export const SHARED_CALLS = {
   'app.save': { opensLibrary: false },
+  'app.setStartAtLogin': { opensLibrary: false },
   'albums.unlink': { opensLibrary: false },
   'exclusions.remove': { opensLibrary: false },
   'phones.record': { opensLibrary: true },

@@ -172,6 +172,8 @@ const inTrash = searching.extend({ chosen });
 
 export type InTrash = z.infer<typeof inTrash>;
 
+const quarantineAnswer = oneRow.extend({ choice: z.enum(['retry', 'save', 'restore', 'leave']) });
+
 export const decisionCalls = {
   'replacements.view': call(inState).returns<ReplacementsView>(),
   'replacements.list': call(inState.extend(paging)).returns<Page<ReplacementRow>>(),
@@ -194,9 +196,15 @@ export const decisionCalls = {
 
   'quarantine.list': call(page.extend({ which })).returns<Page<QuarantineRow>>(),
   /** Returns what happened, in plain words. */
-  'quarantine.resolve': call(
-    oneRow.extend({ choice: z.enum(['retry', 'save', 'restore', 'leave']) }),
-  ).returns<string>(),
+  'quarantine.resolve': call(quarantineAnswer).returns<string>(),
+  /** The waiting files of the same phone and kind as this one, itself included. */
+  'quarantine.alike': call(oneRow).returns<ListView>(),
+  /** `problem` is that of the first that failed. */
+  'quarantine.resolveAlike': call(quarantineAnswer.extend({ listKey: id })).returns<{
+    done: number;
+    failed: number;
+    problem: string | null;
+  }>(),
 
   'trash.view': call(searching).returns<
     ListView & { size: number; retention: number | null; purges: boolean }

@@ -70,7 +70,7 @@ const selection = z.object({ planId: id, filter, ranges });
 
 const scope = onPhone.extend({
   goal: z.enum(['sync', 'offload', 'restore', 'send']),
-  /** Without it, every linked album. */
+  /** Without it, every linked album; for `restore`, the whole phone. */
   album: id.optional(),
   selection: selection.optional(),
   /** For `send`: library photos, and the phone's folder that gets them. */

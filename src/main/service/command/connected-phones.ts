@@ -1,3 +1,6 @@
+import type { PhonesToSync } from '../../../shared/ipc/commands.ts';
+import type { Bridge } from '../../phone/adb/bridge.ts';
+import { dirOf } from '../../phone/folder/identity.ts';
 import type { Phone } from '../../sync/phone.ts';
 import type { Command } from './command.ts';
 
@@ -16,13 +19,33 @@ export async function withConnectedPhones<T>(
   }
 }
 
-async function openPlugged(): Promise<Phone[]> {
+export async function withBridge<T>(work: (bridge: Bridge) => Promise<T>): Promise<T> {
   const bridge = (await import('../../phone/adb/bridge.ts')).createBridge();
-  try {
+  return work(bridge).finally(() => bridge.close());
+}
+
+function openPlugged(): Promise<Phone[]> {
+  return withBridge(async (bridge) => {
     const ready = (await bridge.connections()).connections.filter(({ state }) => state === 'ready');
     const opened = await Promise.allSettled(ready.map(({ address }) => bridge.open(address)));
     return opened.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
-  } finally {
-    await bridge.close();
+  });
+}
+
+/** What adb lists, then the linked folders that are there. */
+export async function phonesToSync({ service }: Command): Promise<PhonesToSync> {
+  const { albums } = service.session.home;
+  const found: PhonesToSync = { ready: [], passedOver: [] };
+  const { connections } = await withBridge((bridge) => bridge.connections());
+  for (const { phoneId, name, address, state } of connections) {
+    if (state !== 'ready') found.passedOver.push({ name, why: state });
+    else if (phoneId && albums.linked(phoneId).length > 0)
+      found.ready.push({ phoneId, name, serial: address });
+    else found.passedOver.push({ name, why: 'unlinked' });
   }
+  for (const { id, name, state, albums } of (await service.phones.identified()).phones) {
+    const folder = dirOf(id);
+    if (folder && state === 'ready' && albums.length > 0) found.ready.push({ phoneId: id, name, folder });
+  }
+  return found;
 }

@@ -1,17 +1,43 @@
-import type { Overrides, RepairPair, TrashForecast } from '../../../shared/decisions.ts';
+import type { Overrides, QuarantineItem, RepairPair, TrashForecast } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Engine } from '../../sync/engine.ts';
-import { resolvable } from '../decisions/quarantine.ts';
+import { resolvable, resolveEach } from '../decisions/quarantine.ts';
 import { type Command, earlier } from './command.ts';
 import { withReach } from './status.ts';
+
+function choiceOf({ choices, file }: QuarantineItem, word: string): QuarantineItem['choices'][number] {
+  const chosen = choices.find(({ choice }) => choice === word);
+  if (chosen) return chosen;
+  const advice = `Use one of: ${choices.map(({ choice }) => choice).join(', ')}.`;
+  throw new AlbumenError('misuse', `"${word}" is not a choice for ${file.path}.`, advice);
+}
 
 export function decisionHandlers(command: Command): Handlers<typeof commandCalls.decisions> {
   const engine = (): Promise<Engine> => command.engine();
   let shown: [TrashForecast, Overrides] | undefined;
   let pairs: RepairPair[] | undefined;
+
+  async function withIds(ids: string[]): Promise<QuarantineItem[]> {
+    const items = new Map((await resolvable(await engine())).map((item) => [item.id, item]));
+    return [...new Set(ids)].map((id) => {
+      const item = items.get(id);
+      if (item) return item;
+      throw new AlbumenError(
+        'misuse',
+        `Nothing in quarantine has the id ${id}.`,
+        'See "albumen quarantine list".',
+      );
+    });
+  }
+
+  async function resolve(item: QuarantineItem, word: string): Promise<string> {
+    const { choice, needsPhone } = choiceOf(item, word);
+    const { quarantine } = await engine();
+    return quarantine.resolve(item.id, choice, needsPhone ? await command.idlePhone() : undefined);
+  }
 
   return {
     'versions.revertById': async (versionId) => (await engine()).revert(versionId),
@@ -21,22 +47,15 @@ export function decisionHandlers(command: Command): Handlers<typeof commandCalls
     'conflicts.settleById': async ({ photoId, keep }) => (await engine()).settleConflict(photoId, keep),
 
     'quarantine.all': async (which) => (await engine()).quarantine.list(which),
-    'quarantine.resolveById': async ({ id, choice: word }) => {
-      const { quarantine } = await engine();
-      const item = (await resolvable(await engine())).find((held) => held.id === id);
-      if (!item) {
-        throw new AlbumenError(
-          'misuse',
-          `Nothing in quarantine has the id ${id}.`,
-          'See "albumen quarantine list".',
-        );
-      }
-      const chosen = item.choices.find(({ choice }) => choice === word);
-      if (!chosen) {
-        const advice = `Use one of: ${item.choices.map(({ choice }) => choice).join(', ')}.`;
-        throw new AlbumenError('misuse', `"${word}" is not a choice for ${item.file.path}.`, advice);
-      }
-      return quarantine.resolve(id, chosen.choice, chosen.needsPhone ? await command.idlePhone() : undefined);
+    'quarantine.resolveById': async ({ id, choice }) => {
+      const [item] = await withIds([id]);
+      return resolve(item as QuarantineItem, choice);
+    },
+    'quarantine.resolveMany': async ({ ids, kind, choice }) => {
+      const held = await (await engine()).quarantine.list('held');
+      const items = kind === undefined ? await withIds(ids) : held.filter((item) => item.kind === kind);
+      for (const item of items) choiceOf(item, choice);
+      return resolveEach(items, (item) => resolve(item, choice), command.signal);
     },
 
     'trash.all': async () => {

@@ -71,7 +71,8 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
     'library.rebuildDatabase': () => library.rebuild({ onProgress: report }),
     'settings.all': async () => {
       const { albumsModeOf } = await import('../home/albums-mode.ts');
-      return { ...session.home.settings(), albumsFolder: albumsModeOf(session.home) };
+      const startAtLogin = (await service.loginItem?.startsAtLogin()) ?? null;
+      return { ...session.home.settings(), albumsFolder: albumsModeOf(session.home), startAtLogin };
     },
   };
 }

@@ -5,16 +5,14 @@ import { gapRows } from '../gaps.ts';
 import { identifyCard } from '../home/cards.ts';
 import { homeFolder } from '../home/folder.ts';
 import type { Command } from './command.ts';
+import { phonesToSync, withBridge } from './connected-phones.ts';
 
 export function phoneHandlers(command: Command): Handlers<typeof commandCalls.phones> {
   const { session } = command.service;
   return {
     'phones.connected': async () => {
       const { folder } = command.caller;
-      if (folder === undefined) {
-        const bridge = (await import('../../phone/adb/bridge.ts')).createBridge();
-        return bridge.connections().finally(() => bridge.close());
-      }
+      if (folder === undefined) return withBridge((bridge) => bridge.connections());
       const { openFolderPhone } = await import('../../phone/folder/folder-phone.ts');
       const phone = await openFolderPhone(command.locate(folder), (root) => identifyCard(homeFolder(), root));
       await phone.close();
@@ -24,6 +22,11 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
       const { info } = await command.phone();
       return { ...info, linkedAlbums: session.home.albums.linked(info.id).length };
     },
+    'phones.toSync': () => phonesToSync(command),
+    'phones.overWifi': ({ address, code }) =>
+      withBridge(({ wireless }) =>
+        code === undefined ? wireless.connect(address) : wireless.pair(address, code),
+      ),
     'albums.all': async () => session.home.albums.list(await command.phone()),
     'albums.linkPath': async ({ path, options }) => {
       const { albums } = session.home;

@@ -26,6 +26,8 @@ export async function planPaths(command: Command, request: PathRequest): Promise
     for (const id of request.photoIds) await engine.photo(id);
     return planAll(request);
   }
+  if (request.goal === 'restore' && request.paths.includes('.'))
+    return planAll({ goal: 'restore', paths: [], wholePhone: true });
   const { info } = await command.phone();
   const linked = command.service.session.home.albums.linked(info.id).map(({ path }) => path);
   // A folder stands for the linked albums within it, if there are any.

@@ -98,6 +98,8 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
     const photoIds = (await gallery.pick(send.photos)).map(({ id }) => id);
     return plans.make(phoneId, { goal, folder: send.folder, photoIds });
   }
+  if (goal === 'restore' && scope.album === undefined)
+    return plans.make(phoneId, { goal, paths: [], wholePhone: true });
   const paths = await pathsIn(service, scope);
   return plans.make(
     phoneId,

@@ -12,6 +12,7 @@ import { borrowWhole } from '../digest.ts';
 import { Refused, stale } from '../failures.ts';
 import type { LibraryInfo } from '../library.ts';
 import { nameOf } from '../paths.ts';
+import { isRecent } from '../recency.ts';
 
 /** Swaps an original for a preview made from the library's copy, once that and enough second copies have been read back. */
 export async function offload(context: JobContext, action: OffloadAction): Promise<Done> {
@@ -24,6 +25,9 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   }
   const copy = follower.catalogue.best(asset.identity, asset.versionId);
   if (copy?.version.state !== 'current') throw stale('copy-not-live');
+  const days = action.keepDays ?? 0;
+  if (isRecent(copy.photo, file.mtime, days, context.sources.now()))
+    return { outcome: 'skipped', reason: { code: 'kept-recent', days } };
 
   const { identity, origin } = asset;
   const holders = await copyFirst(context, copy.photo.id);

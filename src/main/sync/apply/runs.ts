@@ -6,6 +6,7 @@ import type { Context, PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import { type Phone, writable } from '../phone.ts';
 import { type FullPlan, makePlan } from '../planning.ts';
+import { planRestoreAll } from '../restore-all.ts';
 import { KeyedQueue } from './keyed-queue.ts';
 import { recover } from './recover.ts';
 import { Runner, type Work } from './runner.ts';
@@ -40,6 +41,7 @@ export class Runs {
     return this.#byPhone.run(phone.info.id, async () => {
       const idle = !this.#active.has(phone.info.id);
       if (idle) await recover(context);
+      if (request.goal === 'restore' && request.wholePhone) return planRestoreAll(context, { idle });
       return makePlan(context, request, { idle });
     });
   }

@@ -1,3 +1,4 @@
+import { captureTimeOf } from '../../../media/capture-time.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { KeepRules } from '../../../shared/phone.ts';
 import { type Reason, reasonOf } from '../../../shared/reasons.ts';
@@ -6,6 +7,7 @@ import { baseAction } from '../action.ts';
 import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';
+import { isRecent } from '../recency.ts';
 import type { Lookup } from './lookup.ts';
 import type { Classified } from './status.ts';
 
@@ -21,7 +23,6 @@ export const KEEP_NOTHING: OffloadRules = {
   again: true,
 };
 
-const DAY = 86_400_000;
 /** Typical of a 4:3 photo, per pixel of its longer side squared. */
 const PREVIEW_BYTES = 0.1;
 
@@ -51,6 +52,7 @@ export function planOffload(
     previewPath,
     earlierPreview: ownPreviewAt(lookup, classified, previewPath),
     mode: album.mode,
+    keepDays: status.copy ? undefined : rules.keepDays,
     sha256: fingerprint?.sha256 ?? null,
     versionId: status.copy?.version.id,
     dependsOn: status.action?.id,
@@ -72,10 +74,13 @@ function keptBy(
     return { code: 'kept-kind', offloads: rules.offloads };
   }
   if (rules.keepFavourites && phone.favourites.has(file.path)) return { code: 'kept-favourite' };
-  if (rules.keepDays > 0 && file.mtime * 1000 > now - rules.keepDays * DAY) {
-    return { code: 'kept-recent', days: rules.keepDays };
-  }
-  return undefined;
+  if (rules.keepDays === 0) return undefined;
+  const taken =
+    status.copy?.photo ??
+    captureTimeOf(lookup.fileAt(file.path)?.captured ?? null, nameOf(file.path), file.mtime);
+  return isRecent(taken, file.mtime, rules.keepDays, now)
+    ? { code: 'kept-recent', days: rules.keepDays }
+    : undefined;
 }
 
 /** The hash of the file at `path`, if it is an exact preview of this original, as a power cut can leave one. */

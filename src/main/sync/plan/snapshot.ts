@@ -1,4 +1,5 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
+import type { CaptureTime } from '../../../shared/photo.ts';
 import type { Left, Unworded } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
@@ -15,6 +16,8 @@ export interface ScannedFile {
   trusted: boolean;
   /** Null for a file that resembles nothing known, or that is waiting. */
   fingerprint: Fingerprint | null;
+  /** From its metadata, where a keep rule needs that before the library has it. */
+  captured?: CaptureTime;
   /** Why it cannot be classified yet. */
   waiting: Reason | null;
   /**

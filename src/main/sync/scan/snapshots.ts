@@ -6,6 +6,7 @@ import { endVanishedPins } from '../pins.ts';
 import { Exclusions } from '../plan/exclusions.ts';
 import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
 import { albumsFor } from '../request.ts';
+import { readCaptureTimes } from './capture-times.ts';
 import { awaitConfirmation, listAlbums } from './listing.ts';
 import { listOutside } from './outside.ts';
 import { type Scan, scan } from './scan.ts';
@@ -42,6 +43,10 @@ export async function takeSnapshots(
     needsFavourites: albums.some((album) => album.keepFavourites && frees(album)),
     outside: request.goal === 'sync' ? await listOutside(context, listed) : null,
   });
+  const keepDays = request.goal === 'offload' ? request.keepDays : undefined;
+  await readCaptureTimes(context, listed, library, (album) =>
+    frees(album) ? (keepDays ?? album.keepDays) : 0,
+  );
   if (idle) await endVanishedPins(context, library, scanned);
 
   // The library may have changed during a long scan, or the scan may have found a copy damaged.

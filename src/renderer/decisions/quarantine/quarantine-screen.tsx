@@ -1,13 +1,14 @@
 import './quarantine.css';
 import { ShieldCheck, Unplug, X } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
-import type { QuarantineKind } from '../../../shared/decisions.ts';
+import type { QuarantineChoice, QuarantineKind } from '../../../shared/decisions.ts';
 import type { QuarantineRow, Which } from '../../../shared/ipc/decisions.ts';
 import { IconButton } from '../../components/button.tsx';
-import { Segmented } from '../../components/controls.tsx';
+import { Checkbox, Segmented } from '../../components/controls.tsx';
 import { Page } from '../../components/page.tsx';
 import { Badge, EmptyState, Notice } from '../../components/states.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
+import { formatCount } from '../../lib/format.ts';
 import { usePhone } from '../../lib/phones.ts';
 import { Compare, type Pane } from '../parts/compare.tsx';
 import { AnswerButton, Heading, QueueView, useQueue } from '../parts/queue.tsx';
@@ -20,9 +21,14 @@ const KINDS: Record<QuarantineKind, string> = {
   deleted: 'Deleted in the library',
 };
 
+interface Outcome {
+  tone: 'good' | 'warning';
+  text: string;
+}
+
 export function QuarantineScreen(): ReactNode {
   // It can say where a file was saved, so unlike a toast it stays.
-  const [outcome, setOutcome] = useState<string>();
+  const [outcome, setOutcome] = useState<Outcome>();
   const [wanted, setWanted] = useState<Which>('held');
   const leftOut = useAnswer('quarantine.list', { which: 'left-out', offset: 0, limit: 1 }).data?.total ?? 0;
   const which = leftOut > 0 ? wanted : 'held';
@@ -41,8 +47,8 @@ export function QuarantineScreen(): ReactNode {
     >
       <div role="status" className="quarantine-outcome">
         {outcome && (
-          <Notice tone="good" actions={dismiss}>
-            {outcome}
+          <Notice tone={outcome.tone} actions={dismiss}>
+            {outcome.text}
           </Notice>
         )}
       </div>
@@ -51,7 +57,7 @@ export function QuarantineScreen(): ReactNode {
   );
 }
 
-function HeldFiles({ which, onResolved }: { which: Which; onResolved(outcome: string): void }): ReactNode {
+function HeldFiles({ which, onResolved }: { which: Which; onResolved(outcome: Outcome): void }): ReactNode {
   const empty = (
     <EmptyState icon={ShieldCheck} title="Nothing is waiting in quarantine">
       A file that could harm an original, such as an edited preview, waits here for you to decide.
@@ -64,19 +70,36 @@ function HeldFiles({ which, onResolved }: { which: Which; onResolved(outcome: st
       summary={({ held, name, kind }) => ({ side: held, title: name, detail: KINDS[kind] })}
       empty={empty}
     >
-      {(row) => <HeldFile row={row} onResolved={onResolved} />}
+      {(row) => <HeldFile row={row} which={which} onResolved={onResolved} />}
     </QueueView>
   );
 }
 
-function HeldFile({ row, onResolved }: { row: QuarantineRow; onResolved(outcome: string): void }): ReactNode {
+interface HeldFileProps {
+  row: QuarantineRow;
+  which: Which;
+  onResolved(outcome: Outcome): void;
+}
+
+function HeldFile({ row, which, onResolved }: HeldFileProps): ReactNode {
   const { key, album, name, kind, evidence, held, related, choices } = row;
   const id = useId();
   const phone = usePhone(row.phoneId);
   const phoneName = phone?.name ?? 'its phone';
   const away = phone?.state !== 'ready';
   const pixels = useAnswer('quarantine.measure', { key }, { enabled: !away }).data;
-  const resolve = useCommand('quarantine.resolve', onResolved);
+  const alike = useAnswer('quarantine.alike', { key }, { enabled: which === 'held' }).data;
+  // The tick holds only for the files that it was given for.
+  const [ticked, setTicked] = useState<string>();
+  const listKey = ticked === alike?.listKey ? ticked : undefined;
+  const one = useCommand('quarantine.resolve', (text) => onResolved({ tone: 'good', text }));
+  const all = useCommand('quarantine.resolveAlike', ({ done, failed, problem }) => {
+    const rest = problem ? ` ${formatCount(failed, 'file is', 'files are')} still here. ${problem}` : '';
+    onResolved({ tone: problem ? 'warning' : 'good', text: `Done for ${formatCount(done, 'file')}.${rest}` });
+  });
+  const pending = [one, all].find(({ isPending }) => isPending)?.variables?.choice;
+  const answer = (choice: QuarantineChoice): void =>
+    listKey ? all.mutate({ key, choice, listKey }) : one.mutate({ key, choice });
 
   const badge = <Badge tone="warning">{KINDS[kind]}</Badge>;
   const panes: Pane[] = [{ label: `On ${phoneName}`, side: { ...held, ...pixels }, badge }];
@@ -88,14 +111,22 @@ function HeldFile({ row, onResolved }: { row: QuarantineRow; onResolved(outcome:
       <Heading title={album === '.' ? name : `${album}/${name}`}>{evidence}</Heading>
       {/* A picture that failed while the phone was away is asked for again. */}
       <Compare key={phone?.state} panes={panes} />
+      {alike && alike.count > 1 && (
+        <Checkbox
+          checked={listKey !== undefined}
+          onChange={(on) => setTicked(on ? alike.listKey : undefined)}
+        >
+          Answer for all {formatCount(alike.count, 'file')} of this kind on {phoneName}
+        </Checkbox>
+      )}
       <footer className="quarantine-choices">
         {choices.map(({ choice, label, effect, needsPhone }) => (
           <div key={choice}>
             <AnswerButton
               aria-describedby={`${id}-${choice}`}
               disabled={needsPhone && away}
-              busy={resolve.isPending && resolve.variables.choice === choice}
-              onClick={() => !resolve.isPending && resolve.mutate({ key, choice })}
+              busy={pending === choice}
+              onClick={() => !pending && answer(choice)}
             >
               {label}
             </AnswerButton>

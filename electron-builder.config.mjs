@@ -25,6 +25,8 @@ export default {
     '!**/node_modules/better-sqlite3/{build,deps,src}/**',
     // biome-ignore lint/suspicious/noTemplateCurlyInString: as above
     '!**/node_modules/better-sqlite3/prebuilds/!(*-${arch}.node)',
+    // Two copies of Perl come with ExifTool, and only the ES module's is loaded.
+    '!**/node_modules/@6over3/zeroperl-ts/dist/cjs/**',
     '!**/*.{map,d.ts,d.mts,d.cts}',
   ],
   // better-sqlite3 comes with Node-API binaries, which Electron loads as they are.

@@ -3,7 +3,8 @@ import { fileURLToPath } from 'node:url';
 import { batched } from '../common/batched.ts';
 import { packagePath } from '../common/package-path.ts';
 import { findFfmpeg } from './find-ffmpeg.ts';
-import type { Content, Facts, Media } from './media.ts';
+import type { Content, Facts, Media, NamedContent } from './media.ts';
+import type { QuickFacts } from './read/tasks.ts';
 import type { DecodingTasks, ReadingTasks } from './worker.ts';
 import { startProcess, startThread } from './workers/channel.ts';
 import { Pool } from './workers/pool.ts';
@@ -20,7 +21,10 @@ const MOST_DECODERS = 4;
  * in processes, because only a process can be lost to a native crash without taking the app along.
  */
 export function createMedia(): Media {
-  const reader = new Pool<ReadingTasks>({ start: () => startThread(WORKER), size: 1, timeoutMs: 30_000 });
+  const reading = { start: () => startThread(WORKER), size: 1, timeoutMs: 30_000 };
+  const reader = new Pool<ReadingTasks>(reading);
+  // ExifTool is slow, so it has a thread that other files do not wait for.
+  const rareReader = new Pool<ReadingTasks>(reading);
   const decoders = new Pool<DecodingTasks>({
     start: () => startProcess(WORKER),
     size: Math.min(availableParallelism(), MOST_DECODERS),
@@ -30,18 +34,23 @@ export function createMedia(): Media {
     (await reader.run('readMarking', content)) ?? null;
   let hasFfmpeg = false;
 
-  async function inspectAlone(content: Content): Promise<Facts> {
-    const [facts] = (await reader.run('inspectAll', [content])) ?? [];
+  async function inspectAlone(file: NamedContent): Promise<QuickFacts> {
+    const [facts] = (await reader.run('inspectAll', [file])) ?? [];
+    if (facts) return facts;
     // Metadata that stops its parser must not hide a stamp.
-    return facts ?? { captured: null, width: null, height: null, marking: await readMarking(content) };
+    const marking = await readMarking(file.content);
+    return { dating: { captured: null }, isRare: false, width: null, height: null, marking };
   }
 
   /** One bad file fails its whole batch, which is then read singly, so that it fails no other. */
-  async function inspectAll(contents: readonly Content[]): Promise<(Facts | Error)[]> {
-    const facts = contents.length > 1 && (await reader.run('inspectAll', contents).catch(() => undefined));
-    return (
-      facts || Promise.all(contents.map((content) => inspectAlone(content).catch((error: Error) => error)))
-    );
+  const inspectQuickly = batched(async (files: readonly NamedContent[]) => {
+    const facts = files.length > 1 && (await reader.run('inspectAll', files).catch(() => undefined));
+    return facts || Promise.all(files.map((file) => inspectAlone(file).catch((error: Error) => error)));
+  });
+
+  async function inspect(content: Content, name: string): Promise<Facts> {
+    const { dating, isRare, ...facts } = await inspectQuickly({ content, name });
+    return { ...facts, ...((isRare && (await rareReader.run('dateRare', { content, name }))) || dating) };
   }
 
   return {
@@ -50,9 +59,9 @@ export function createMedia(): Media {
       return hasFfmpeg;
     },
     readMarking,
-    inspect: batched(inspectAll),
-    preview: async (content, stamp, edge) =>
-      (await decoders.run('preview', content, stamp, edge)) ?? {
+    inspect,
+    preview: async (content, stamp, edge, taken) =>
+      (await decoders.run('preview', content, stamp, edge, taken)) ?? {
         made: false,
         reason: { code: 'undecodable' },
       },
@@ -64,7 +73,7 @@ export function createMedia(): Media {
       },
     thumbnail: async (content, _name, edge) => (await decoders.run('thumbnail', content, edge)) ?? null,
     close: async () => {
-      await Promise.all([reader.close(), decoders.close()]);
+      await Promise.all([reader.close(), rareReader.close(), decoders.close()]);
     },
   };
 }

@@ -26,9 +26,19 @@ export type Marking = { stamp: Stamp; sealed: boolean } | 'garbled' | null;
 /** A preview's stamp ends within this many bytes of its start. */
 export const STAMP_REACH = 128 * 1024;
 
-export interface Facts {
-  /** From metadata alone. */
+/** When a file was taken, as far as it says. */
+export interface Dating {
+  /** Null if its metadata has no date. Its name may have supplied the zone or the hour. */
   captured: CaptureTime | null;
+  /** It is only a day, the last change, or a time in a guessed zone. An edit keeps its photo's date instead. */
+  approximate?: true;
+  /** A video's clock or a photo's GPS time, in UTC milliseconds. */
+  instant?: number;
+  /** Nothing gave the zone, so `captured` is `instant` in this computer's. */
+  zoneUnknown?: true;
+}
+
+export interface Facts extends Dating {
   /** Upright pixels. */
   width: number | null;
   height: number | null;
@@ -59,8 +69,11 @@ export interface Media {
   /** Only the marking, of a whole file or of its first `STAMP_REACH` bytes. */
   readMarking(content: Content): Promise<Marking>;
 
-  /** A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned. */
-  preview(content: Content, stamp: Stamp, edge: number): Promise<PreviewResult>;
+  /**
+   * A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned.
+   * `taken` is the library's date, which a poster takes if it has a zone.
+   */
+  preview(content: Content, stamp: Stamp, edge: number, taken?: CaptureTime): Promise<PreviewResult>;
 
   /** Whether `candidate` shows what `original` does, and is fit to replace it. Names give the formats. */
   compare(candidate: NamedContent, original: NamedContent): Promise<Comparison>;

@@ -131,6 +131,7 @@ export const SENTENCES = {
   'already-small': () => 'It is already small: a preview would save little space.',
   'metadata-lost': () => 'Its preview did not keep its date and details.',
   undecodable: () => 'It could not be decoded, so it may be damaged.',
+  'too-long': () => 'It is so long that a preview would be too narrow to read.',
   'too-many-pixels': ({ limit }: { limit: number }) =>
     `It has more than ${limit / 1e6} megapixels, too many to decode.`,
   'too-many-bytes': ({ limit }: { limit: number }) =>

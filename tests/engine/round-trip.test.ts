@@ -12,7 +12,15 @@ const FILES = { 'a.jpg': await picture(1), 'v.mp4': await video(2) };
 
 /** What exiftool reads in each file of a folder, by name. */
 function tagsIn(folder) {
-  const tags = ['FileName', 'FileType', 'DateTimeOriginal', 'GPSLatitude', 'GPSLongitude', 'Orientation'];
+  const tags = [
+    'FileName',
+    'FileType',
+    'DateTimeOriginal',
+    'ModifyDate',
+    'GPSLatitude',
+    'GPSLongitude',
+    'Orientation',
+  ];
   const args = ['-json', '-n', '-q', ...tags.map((tag) => `-${tag}`), folder];
   const files = JSON.parse(execFileSync('exiftool', args, { encoding: 'utf8' }));
   return Object.fromEntries(files.map((file) => [file.FileName, file]));
@@ -82,7 +90,9 @@ describeOnRig('on the real adbd', () => {
           const [original, preview] = [tagsBefore[name], tags[previewName]];
           expect(album[previewName].mtime, name).toBe(LONG_AGO);
           expect(preview.FileType, name).toBe('JPEG');
-          expect(preview.DateTimeOriginal, name).toBe(takenAt?.replaceAll('-', ':').replace('T', ' '));
+          expect(preview.DateTimeOriginal ?? preview.ModifyDate, name).toBe(
+            takenAt?.replaceAll('-', ':').replace('T', ' '),
+          );
           for (const tag of ['GPSLatitude', 'GPSLongitude'])
             expect(preview[tag] || 0, name).toBeCloseTo(original[tag] || 0, 5);
           // Other formats are turned upright as they are converted.

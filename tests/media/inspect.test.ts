@@ -1,7 +1,6 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { DateTime } from 'luxon';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
 import { drawScene, samplePhoto } from '../../scripts/samples/photo.ts';
@@ -33,12 +32,12 @@ test('a date is taken from XMP when EXIF has none, or a zeroed one', async () =>
   expect((await media.inspect(dated, 'a.jpg')).captured).toEqual(captured);
 });
 
-test("an Android video's UTC time is shown in this computer's zone, even 5 GiB long", async () => {
+test("an Android video's UTC time is shown in its place's zone, even 5 GiB long", async () => {
   const path = onDisk(video);
   truncateSync(path, 5 * 2 ** 30);
-  const local = DateTime.fromISO(takenAt).toFormat("yyyy-MM-dd'T'HH:mm:ss");
   expect(await media.inspect(path, 'a.mp4')).toEqual({
-    captured: { takenAt: local, takenOffset: null },
+    captured,
+    instant: Date.parse(takenAt),
     width: 320,
     height: 180,
     marking: null,

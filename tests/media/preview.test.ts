@@ -47,6 +47,30 @@ test("a preview keeps captions, ratings and an XMP date, and drops a motion phot
   }
 });
 
+test('a preview keeps captions and keywords in IPTC, and not the thumbnail beside them', async () => {
+  const tags = ['-IPTC:Caption-Abstract=At the lake', '-IPTC:Keywords=lake', '-IPTC:Keywords=boat'];
+  const thumbnail = `-Photoshop:PhotoshopThumbnail<=${onDisk(await sharp(photo).resize(16).toBuffer())}`;
+  const kept = tagsOf(await previewOf(edited(photo, ...tags, thumbnail, '-XMP-iptcCore:Location=Pier')));
+  expect(kept).toMatchObject({
+    'Caption-Abstract': 'At the lake',
+    Keywords: ['lake', 'boat'],
+    Location: 'Pier',
+  });
+  expect(kept).not.toHaveProperty('PhotoshopThumbnail');
+});
+
+const stretched = (width, height) =>
+  sharp(photo).resize(width, height, { fit: 'fill' }).jpeg({ quality: 98 }).toBuffer();
+
+test.each([
+  [360, 4800],
+  [3000, 500],
+])('the preview of a picture of %d by %d has as many pixels as any other', async (across, down) => {
+  const { width, height } = await sharp(await previewOf(await stretched(across, down))).metadata();
+  expect((width * height) / (640 * 480)).toBeCloseTo(1, 1);
+  expect(width / height / (across / down)).toBeCloseTo(1, 1);
+});
+
 test('the same input gives the same bytes, from a path of any name or from memory', async () => {
   for (const original of [photo, video]) {
     const fromPath = await previewOf(onDisk(original, "-i pipe:0 %03d '$(x)'[1]"));
@@ -107,6 +131,7 @@ test.each([
   ],
   ['a truncated video', () => converted(video, '-c copy -movflags faststart').subarray(0, -5000), 'damaged'],
   ['a photosphere', () => edited(photo, '-XMP-GPano:ProjectionType=equirectangular'), '360°'],
+  ['a very long screenshot', () => stretched(200, 6000), 'too narrow to read'],
   ['a CMYK photo', () => sharp(photo).toColourspace('cmyk').toBuffer(), 'CMYK'],
   ['a photo that claims 900 megapixels', () => claimingSize(30_000), '250 megapixels'],
 ])('%s stays, with the reason', async (_, make, reason) => {

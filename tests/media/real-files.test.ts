@@ -1,6 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createMedia } from '../../src/media/create-media.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
 import { edited, media, previewOf, STAMP, tagsOf, visibleDifference } from './helpers.ts';
 
@@ -8,10 +10,32 @@ const STAYS = /\.(avif|png|webp|gif|dng)$|photosphere|xiaomi_small/;
 const pathOf = (wanted) => sharedMedia.find(({ name }) => name === wanted).path;
 
 describe.skipIf(!hasSharedMedia)("real phones' files", () => {
-  test.for(sharedMedia)('$name has its capture time, size and an upright thumbnail', async (file) => {
-    const { path, name, takenAt, takenOffset, width, height } = file;
-    expect(await media.inspect(path, name)).toEqual({
-      captured: takenAt && { takenAt, takenOffset },
+  test.each(['America/Los_Angeles', 'Europe/London', 'Asia/Tokyo'])(
+    'each is dated as exiftool dates it, in %s',
+    async (zone) => {
+      vi.stubEnv('TZ', zone);
+      // A thread keeps the zone that it started in.
+      const reader = createMedia();
+      onTestFinished(() => reader.close().finally(vi.unstubAllEnvs));
+      const tags = ['DateTimeOriginal', 'CreationDate', 'CreateDate', 'ModifyDate'];
+      const options = ['-json', '-q', '-api', 'QuickTimeUTC', ...tags.map((tag) => `-${tag}`)];
+      const read = JSON.parse(execFileSync('exiftool', [...options, ...sharedMedia.map(({ path }) => path)]));
+      for (const [index, { path, name, takenOffset }] of sharedMedia.entries()) {
+        const text = tags.map((tag) => read[index][tag]).find((each) => /^20/.test(each));
+        const iso = text?.replace(/:(\d+):(\d+) /, '-$1-$2T');
+        const { captured } = await reader.inspect(path, name);
+        expect(captured?.takenOffset ?? null, name).toBe(takenOffset);
+        // exiftool shows a video's clock in the computer's zone even where its place is known.
+        if (name === 'hevc_rot90.mp4')
+          expect(new Date(captured.takenAt + captured.takenOffset)).toEqual(new Date(iso));
+        else expect(captured?.takenAt, name).toBe(iso?.slice(0, 19));
+      }
+    },
+  );
+
+  test.for(sharedMedia)('$name has its size and an upright thumbnail', async (file) => {
+    const { path, name, width, height } = file;
+    expect(await media.inspect(path, name)).toMatchObject({
       marking: null,
       // A DNG's first picture is its thumbnail.
       ...(name.endsWith('.dng') ? { width: null, height: null } : { width, height }),
@@ -32,7 +56,7 @@ describe.skipIf(!hasSharedMedia)("real phones' files", () => {
     async (file) => {
       const preview = await previewOf(file.path);
       const [before, after] = [tagsOf(file.path), tagsOf(preview)];
-      expect(after.DateTimeOriginal ?? null).toBe(
+      expect(after.DateTimeOriginal ?? after.ModifyDate ?? null).toBe(
         file.takenAt?.replaceAll('-', ':').replace('T', ' ') ?? null,
       );
       if (file.takenOffset) expect(after.OffsetTimeOriginal).toBe(file.takenOffset);

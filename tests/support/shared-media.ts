@@ -17,6 +17,12 @@ export interface SharedFile {
 /** Real phones' files, kept beside the checkout because their licences vary. */
 const SHARED_MEDIA_DIR = packagePath('..', 'shared', 'media');
 
+/** The listing has neither a date of last change nor the zone of a video's place. */
+const UNLISTED_TIMES = {
+  'google_motionphoto.jpg': '2019:03:26 15:00:10',
+  'hevc_rot90.mp4': '2023:04:28 18:52:17+01:00',
+};
+
 const listing = join(SHARED_MEDIA_DIR, 'SOURCES.tsv');
 
 export const hasSharedMedia = existsSync(listing);
@@ -29,7 +35,8 @@ export const sharedMedia: SharedFile[] = hasSharedMedia
 if (!hasSharedMedia) console.warn(`${SHARED_MEDIA_DIR} is absent: tests over real phones' files do not run.`);
 
 function parseRow(row) {
-  const [name, , , , , width, height, orientation, time = ''] = row.split('\t');
+  const [name, , , , , width, height, orientation, listed = ''] = row.split('\t');
+  const time = UNLISTED_TIMES[name] ?? listed;
   const [across, down] = /^([5-8]|rotation (90|270))$/.test(orientation) ? [height, width] : [width, height];
   const iso = time.slice(0, 19).replace(/^(\d+):(\d+):(\d+) /, '$1-$2-$3T');
   // A QuickTime CreateDate is in UTC, and is shown in this computer's zone.

@@ -77,5 +77,5 @@ function greyStill(
   edge: number,
   failOn: SharpOptions['failOn'],
 ): Promise<Grey | null> {
-  return greyOf(openPicture(file, size, { failOn, ignoreIcc: true }), edge);
+  return greyOf(openPicture(file, size, edge, { failOn, ignoreIcc: true }), edge);
 }

@@ -3,7 +3,7 @@ import { DOMImplementation, XMLSerializer } from '@xmldom/xmldom';
 import type { JpegOptions } from 'sharp';
 import type { CaptureTime } from '../../shared/photo.ts';
 import type { Stamp } from '../media.ts';
-import { APP1, APP2, EXIF_HEADER, XMP_HEADER } from '../read/jpeg.ts';
+import { APP1, APP2, APP13, EXIF_HEADER, PHOTOSHOP_HEADER, XMP_HEADER } from '../read/jpeg.ts';
 import { RDF } from '../read/xmp.ts';
 import { describeStamp, seal } from '../stamp.ts';
 import { Refusal } from './refusal.ts';
@@ -15,6 +15,8 @@ export interface Draft {
   /** A TIFF structure, with no header before it. */
   exif?: Buffer;
   icc?: Buffer;
+  /** A Photoshop resource. */
+  iptc?: Buffer;
   /** XMP properties to keep beside the stamp. */
   properties: Node[];
   /** What the finished file must read as. */
@@ -38,6 +40,7 @@ export function assemble(draft: Draft, stamp: Stamp): Buffer {
     ...(draft.exif ? [segment(APP1, EXIF_HEADER, draft.exif)] : []),
     segment(APP1, XMP_HEADER, Buffer.from(packet(stamp, draft.properties))),
     ...(draft.icc ? iccSegments(draft.icc) : []),
+    ...(draft.iptc ? [segment(APP13, PHOTOSHOP_HEADER, draft.iptc)] : []),
     draft.jpeg.subarray(2),
   ]);
   seal(bytes);

@@ -2,8 +2,9 @@ import type { Node } from '@xmldom/xmldom';
 import sharp from 'sharp';
 import { heifLayoutOf } from '../read/heif.ts';
 import { inspectStill } from '../read/inspect-still.ts';
+import { iptcResourceOf } from '../read/jpeg.ts';
 import type { MediaFile } from '../read/media-file.ts';
-import { XMP_DATES } from '../read/still.ts';
+import type { Size } from '../read/still.ts';
 import { propertiesAround, RDF } from '../read/xmp.ts';
 import { type Draft, ENCODING } from './assemble.ts';
 import { patchExif } from './exif-patch.ts';
@@ -12,6 +13,17 @@ import { Refusal } from './refusal.ts';
 
 const PHOTOSPHERE = 'http://ns.google.com/photos/1.0/panorama/';
 const DUBLIN_CORE = 'http://purl.org/dc/elements/1.1/';
+const IPTC = 'http://iptc.org/std/';
+const ADOBE = 'http://ns.adobe.com/';
+const KEPT_OF_ADOBE = [
+  ...['DateTimeOriginal', 'DateTimeDigitized', 'DateCreated', 'CreateDate', 'ModifyDate'],
+  ...['Rating', 'Label', 'Headline', 'Credit', 'City', 'State', 'Country', 'hierarchicalSubject'],
+];
+
+/** Longer than a phone's screen. */
+const LONG_SHAPE = 2.25;
+/** A preview of a longer one would be under a fifth of the preview size across, too narrow to read. */
+const LONGEST_SHAPE = 18;
 
 /** ITU-T H.273 code points. */
 const SRGB_PRIMARIES = [1, 2, 5, 6];
@@ -28,14 +40,15 @@ export async function draftPhoto(file: MediaFile, edge: number): Promise<Draft> 
     throw new Refusal({ code: 'photosphere' });
   }
 
+  const longSide = longSideOf(size, edge);
   // Colours are not converted: the pixels stay in their own space, and the profile goes with them.
-  const picture = await openPicture(file, size, { failOn: 'warning', ignoreIcc: true });
-  const header = file.format === 'heic' ? sharp(file.read(0, file.size)) : picture;
+  const picture = await openPicture(file, size, longSide, { failOn: 'warning', ignoreIcc: true });
+  const header = file.format === 'heic' ? sharp(file.read(0, file.size), { unlimited: true }) : picture;
   const { exif, icc, space, pages = 1 } = await header.metadata();
   if (pages > 1) throw new Refusal({ code: 'several-pictures' });
   if (space === 'cmyk') throw new Refusal({ code: 'cmyk' });
   const profile = icc ?? (file.format === 'heic' ? await heicProfile(file) : undefined);
-  const { data, info } = await within(picture, edge)
+  const { data, info } = await within(picture, longSide)
     .toColourspace(space === 'b-w' ? 'b-w' : 'srgb')
     .jpeg(ENCODING)
     .toBuffer({ resolveWithObject: true });
@@ -43,18 +56,26 @@ export async function draftPhoto(file: MediaFile, edge: number): Promise<Draft> 
     jpeg: data,
     exif: exif && patchExif(exif, info, orientation),
     icc: profile,
+    iptc: file.format === 'jpeg' ? iptcResourceOf(file) : undefined,
     properties: propertiesAround(xmpSources.toReversed(), RDF)?.filter(isKept) ?? [],
     captured,
     orientation,
   };
 }
 
+/** A panorama or a long screenshot keeps as many pixels as the preview of a 4:3 photo. */
+function longSideOf(size: Size | null, edge: number): number {
+  const shape = size ? Math.max(size.width / size.height, size.height / size.width) : 1;
+  if (shape > LONGEST_SHAPE) throw new Refusal({ code: 'too-long' });
+  return shape > LONG_SHAPE ? Math.round(edge * Math.sqrt(shape * 0.75)) : edge;
+}
+
 /** Captions, ratings, dates and place. The rest may point at a clip, gain map or depth map that is gone. */
 function isKept({ namespaceURI, localName }: Node): boolean {
   if (namespaceURI === DUBLIN_CORE) return localName !== 'format';
   const name = localName ?? '';
-  const isAdobe = namespaceURI?.startsWith('http://ns.adobe.com/') ?? false;
-  return isAdobe && (name.startsWith('GPS') || [...XMP_DATES, 'Rating', 'Label'].includes(name));
+  if (namespaceURI?.startsWith(ADOBE)) return name.startsWith('GPS') || KEPT_OF_ADOBE.includes(name);
+  return namespaceURI?.startsWith(IPTC) ?? false;
 }
 
 /** A HEIC may name its colours by number, where a JPEG needs a profile. */

@@ -3,11 +3,11 @@ import type { Reason } from '../../shared/reasons.ts';
 import { decodableJpeg } from '../read/jpeg.ts';
 import type { MediaFile } from '../read/media-file.ts';
 import type { Size } from '../read/still.ts';
+import { openHeic } from './heic.ts';
 import { Refusal } from './refusal.ts';
 
-/** Admits the 200-megapixel photos of today's phones. A HEIC must fit in memory whole. */
+/** Admits the 200-megapixel photos of today's phones. */
 const MOST_PIXELS = 250e6;
-const MOST_HEIC_PIXELS = 65e6;
 const MOST_BYTES = 256e6;
 
 /** For each EXIF orientation, whether to mirror and then how far to turn. */
@@ -23,22 +23,23 @@ const UPRIGHT: Record<number, [mirror: boolean, angle: number]> = {
 
 /** Why the picture is too large to decode, if it is. */
 export function limitPassedBy(file: MediaFile, size: Size | null): Reason | null {
-  const most = file.format === 'heic' ? MOST_HEIC_PIXELS : MOST_PIXELS;
-  if (size && size.width * size.height > most) return { code: 'too-many-pixels', limit: most };
+  if (size && size.width * size.height > MOST_PIXELS) return { code: 'too-many-pixels', limit: MOST_PIXELS };
   return file.size > MOST_BYTES ? { code: 'too-many-bytes', limit: MOST_BYTES } : null;
 }
 
-/** A still's pixels, with its EXIF orientation not yet applied. */
-export async function openPicture(file: MediaFile, size: Size | null, options: SharpOptions): Promise<Sharp> {
+/** A still's pixels, with its EXIF orientation not yet applied. They may be reduced already, towards `edge`. */
+export async function openPicture(
+  file: MediaFile,
+  size: Size | null,
+  edge: number,
+  options: SharpOptions,
+): Promise<Sharp> {
   if (file.format === 'unknown') throw new Error('No decoder knows this format');
   const limit = limitPassedBy(file, size);
   if (limit) throw new Refusal(limit);
+  if (file.format === 'heic') return openHeic(file, edge, MOST_PIXELS);
   const bytes = file.format === 'jpeg' ? decodableJpeg(file) : file.read(0, file.size);
-  if (file.format !== 'heic') return sharp(bytes, { ...options, limitInputPixels: MOST_PIXELS });
-
-  const { default: decodeHeic } = await import('heic-decode');
-  const { width, height, data } = await decodeHeic({ buffer: bytes });
-  return sharp(data, { raw: { width, height, channels: 4 } }).removeAlpha();
+  return sharp(bytes, { ...options, limitInputPixels: MOST_PIXELS });
 }
 
 export function within(picture: Sharp, edge: number): Sharp {

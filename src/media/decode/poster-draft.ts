@@ -1,26 +1,39 @@
 import { DateTime } from 'luxon';
 import sharp, { type Exif } from 'sharp';
 import type { CaptureTime } from '../../shared/photo.ts';
+import { parseCaptureTime } from '../capture-time.ts';
+import { datingOf, type Place } from '../read/clues.ts';
+import { withExifTool } from '../read/exiftool.ts';
 import type { MediaFile } from '../read/media-file.ts';
-import { type Place, readVideo } from '../read/video.ts';
+import { readVideo } from '../read/video.ts';
 import { type Draft, ENCODING } from './assemble.ts';
 import { drawVideoBadge } from './badge.ts';
 import { patchExif } from './exif-patch.ts';
 import { frameOf } from './frame.ts';
 import { encodedMetadata } from './picture.ts';
 
-export async function draftPoster(file: MediaFile, edge: number): Promise<Draft> {
+export async function draftPoster(
+  file: MediaFile,
+  name: string,
+  edge: number,
+  taken?: CaptureTime,
+): Promise<Draft> {
   const video = await readVideo(file);
   const frame = sharp(await frameOf(file, video, edge), { ignoreIcc: true });
   const { data, info } = await frame.raw().toBuffer({ resolveWithObject: true });
   drawVideoBadge(data, info, video.seconds);
 
-  // Android records an instant with no zone. With this computer's offset, the poster names the same instant.
-  const captured = video.captured && {
-    takenAt: video.captured.takenAt,
-    takenOffset: video.captured.takenOffset ?? DateTime.fromISO(video.captured.takenAt).toFormat('ZZ'),
-  };
-  const { exif } = await encodedMetadata((carrier) => carrier.withExif(exifOf(captured, video.place)));
+  const clues = video.isRare ? await withExifTool(file, video.clues) : video.clues;
+  const { captured: own, instant, zoneUnknown } = datingOf(clues, name);
+  const time = (taken?.takenOffset && parseCaptureTime(taken.takenAt, taken.takenOffset)) || own;
+  // With this computer's offset, a poster names the same instant as a video whose zone is not known.
+  const captured =
+    time && time === own && zoneUnknown && instant
+      ? { ...time, takenOffset: DateTime.fromMillis(instant).toFormat('ZZ') }
+      : time;
+  const { exif } = await encodedMetadata((carrier) =>
+    carrier.withExif(exifOf(captured, clues.place ?? null)),
+  );
   return {
     jpeg: await sharp(data, { raw: info }).jpeg(ENCODING).toBuffer(),
     exif: exif && patchExif(exif, info, 1),
@@ -30,11 +43,12 @@ export async function draftPoster(file: MediaFile, edge: number): Promise<Draft>
   };
 }
 
-function exifOf(captured: (CaptureTime & { takenOffset: string }) | null, place: Place | null): Exif {
+function exifOf(captured: CaptureTime | null, place: Place | null): Exif {
   const exif: Exif = { IFD0: { Software: 'Albumen' } };
   if (captured) {
     const date = captured.takenAt.replaceAll('-', ':').replace('T', ' ');
-    exif.IFD2 = { DateTimeOriginal: date, OffsetTimeOriginal: captured.takenOffset };
+    exif.IFD2 = { DateTimeOriginal: date };
+    if (captured.takenOffset) exif.IFD2.OffsetTimeOriginal = captured.takenOffset;
   }
   if (place) {
     exif.IFD3 = {

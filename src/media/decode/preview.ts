@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import sharp from 'sharp';
 import { extensionOf } from '../../shared/media-kind.ts';
+import type { CaptureTime } from '../../shared/photo.ts';
 import type { Content, PreviewResult, Stamp } from '../media.ts';
 import { isCutShort } from '../read/boxes.ts';
 import { isVideo } from '../read/format.ts';
@@ -18,20 +19,27 @@ const WORTHWHILE = 0.75;
 const IMMERSIVE = ['mpo', 'insp', 'insv'];
 
 /** Throws if the file does not decode. */
-export async function preview(content: Content, stamp: Stamp, edge: number): Promise<PreviewResult> {
+export async function preview(
+  content: Content,
+  stamp: Stamp,
+  edge: number,
+  taken?: CaptureTime,
+): Promise<PreviewResult> {
   try {
-    return { made: true, bytes: await withFile(content, (file) => previewOf(file, stamp, edge)) };
+    return { made: true, bytes: await withFile(content, (file) => previewOf(file, stamp, edge, taken)) };
   } catch (error) {
     if (error instanceof Refusal) return { made: false, reason: error.reason };
     throw error;
   }
 }
 
-async function previewOf(file: MediaFile, stamp: Stamp, edge: number): Promise<Buffer> {
+async function previewOf(file: MediaFile, stamp: Stamp, edge: number, taken?: CaptureTime): Promise<Buffer> {
   if (file.size === 0) throw new Refusal({ code: 'empty' });
   if (isCutShort(file)) throw new Refusal({ code: 'cut-short' });
   if (IMMERSIVE.includes(extensionOf(stamp.name))) throw new Refusal({ code: 'immersive' });
-  const draft = await (isVideo(file.format) ? draftPoster(file, edge) : draftPhoto(file, edge));
+  const draft = await (isVideo(file.format)
+    ? draftPoster(file, stamp.name, edge, taken)
+    : draftPhoto(file, edge));
   const bytes = assemble(draft, stamp);
   if (bytes.length > file.size * WORTHWHILE) throw new Refusal({ code: 'already-small' });
   if (!(await readsBack(bytes, draft, stamp))) throw new Refusal({ code: 'metadata-lost' });

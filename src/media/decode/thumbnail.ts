@@ -20,5 +20,5 @@ export function thumbnail(content: Content, edge: number): Promise<Uint8Array> {
 /** Whatever part of a damaged picture decodes is worth showing. */
 async function still(file: MediaFile, edge: number): Promise<Sharp> {
   const { size, orientation } = inspectStill(file);
-  return upright(within(await openPicture(file, size, { failOn: 'none' }), edge), orientation);
+  return upright(within(await openPicture(file, size, edge, { failOn: 'none' }), edge), orientation);
 }

@@ -22,6 +22,11 @@ export function boxesOf(file: MediaFile, from = 0, to = file.size): Box[] {
   return boxes;
 }
 
+/** The children of every box of this type. They start `skip` bytes into it. */
+export function boxesInside(file: MediaFile, boxes: Box[], type: string, skip = 0): Box[] {
+  return boxes.filter((box) => box.type === type).flatMap((box) => boxesOf(file, box.start + skip, box.end));
+}
+
 /** Whether the media data runs past the end of the file. Makers' trailers after it need not be boxes. */
 export function isCutShort(file: MediaFile): boolean {
   if (!['mov', 'heic', 'avif'].includes(file.format)) return false;

@@ -40,11 +40,37 @@ const EXTENSIONS: Partial<Record<Format, string>> = {
   mpegts: '.mts',
   mpeg: '.mpg',
   asf: '.wmv',
-  unknown: '',
 };
 
-export function extensionOf(format: Format): string {
-  return EXTENSIONS[format] ?? `.${format}`;
+/** Raw formats that are not TIFF. Like bitmaps, they are backed up but never decoded. */
+const RAW_FORMATS = Object.entries({
+  '.cr3': /^....ftypcrx /s,
+  '.crw': /^II....HEAPCCDR/s,
+  '.orf': /^(IIR[OS]|MMOR)/,
+  '.raf': /^FUJIFILMCCD-RAW/,
+  '.rw2': /^IIU\0/,
+  '.mrw': /^\0MRM/,
+  '.x3f': /^FOVb/,
+});
+const BITMAP = /^BM....\0{4}....[\f(48l|]\0{3}/s;
+/** Sound alone, in a video's container. */
+const SOUND = /^....ftyp(M4[ABP] |F4[AB] )/s;
+
+function rawExtensionOf(head: Buffer): string | undefined {
+  const start = head.toString('latin1', 0, 16);
+  return RAW_FORMATS.find(([, pattern]) => pattern.test(start))?.[0];
+}
+
+export function isRaw(head: Buffer): boolean {
+  return rawExtensionOf(head) !== undefined;
+}
+
+/** With its dot. Undefined for what is neither a photo nor a video. */
+export function extensionByContent(head: Buffer): string | undefined {
+  const format = formatOf(head);
+  const start = head.toString('latin1', 0, 18);
+  if (format === 'unknown') return BITMAP.test(start) ? '.bmp' : rawExtensionOf(head);
+  return SOUND.test(start) ? undefined : (EXTENSIONS[format] ?? `.${format}`);
 }
 
 /** Only what is recognised here reaches a decoder, so none is handed an SVG or a playlist. */

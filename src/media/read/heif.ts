@@ -1,11 +1,17 @@
-import { type Box, boxesOf } from './boxes.ts';
+import { type Box, boxesInside, boxesOf } from './boxes.ts';
 import type { MediaFile } from './media-file.ts';
+
+/** A `turn` is a quarter, anticlockwise. A `flop` swaps left and right. A crop's `x` and `y` move its centre. */
+export type Transform =
+  { kind: 'turn' | 'flip' | 'flop' } | { kind: 'crop'; width: number; height: number; x: number; y: number };
 
 /** What a HEIC or AVIF container says of its main picture. */
 export interface HeifLayout {
   /** Whether the container turns or mirrors it. A decoder then applies that, and EXIF only repeats it. */
   transformed: boolean;
   sideways: boolean;
+  /** In the order in which they apply. */
+  transforms: Transform[];
   /** ITU-T H.273 code points, where colour is given that way. */
   colour: { primaries: number; transfer: number } | null;
 }
@@ -19,20 +25,28 @@ export function heifLayoutOf(file: MediaFile): HeifLayout {
   return {
     transformed: turns > 0 || payloads('imir').length > 0,
     sideways: turns % 2 === 1,
+    transforms: properties.flatMap(({ type, start }) => transformsOf(type, file.read(start, 32))),
     colour: nclx ? { primaries: nclx.readUInt16BE(4), transfer: nclx.readUInt16BE(6) } : null,
   };
 }
 
+function transformsOf(type: string, payload: Buffer): Transform[] {
+  const bits = payload[0] ?? 0;
+  if (type === 'irot') return Array(bits & 3).fill({ kind: 'turn' });
+  if (type === 'imir') return [{ kind: bits & 1 ? 'flop' : 'flip' }];
+  if (type !== 'clap' || payload.length < 32) return [];
+  const ratio = (at: number): number => payload.readInt32BE(at) / (payload.readUInt32BE(at + 4) || 1);
+  return [{ kind: 'crop', width: ratio(0), height: ratio(8), x: ratio(16), y: ratio(24) }];
+}
+
 /** ISO/IEC 23008-12: `pitm` names the main item, and `ipma` lists each item's places in `ipco`. */
 function mainProperties(file: MediaFile): Box[] {
-  const inside = (boxes: Box[], type: string, skip = 0): Box[] =>
-    boxes.filter((box) => box.type === type).flatMap((box) => boxesOf(file, box.start + skip, box.end));
   const payload = (boxes: Box[], type: string): Buffer | undefined => {
     const box = boxes.find((each) => each.type === type);
     return box && file.read(box.start, Math.min(box.end - box.start, 2 ** 20));
   };
-  const meta = inside(boxesOf(file), 'meta', 4);
-  const iprp = inside(meta, 'iprp');
+  const meta = boxesInside(file, boxesOf(file), 'meta', 4);
+  const iprp = boxesInside(file, meta, 'iprp');
   const [pitm, ipma] = [payload(meta, 'pitm'), payload(iprp, 'ipma')];
   if (!pitm || !ipma) return [];
 
@@ -48,7 +62,7 @@ function mainProperties(file: MediaFile): Box[] {
         { length: count },
         (_, index) => ipma.readUIntBE(first + index * placeSize, placeSize) % 2 ** (placeSize * 8 - 1),
       );
-      return inside(iprp, 'ipco').filter((_, index) => places.includes(index + 1));
+      return boxesInside(file, iprp, 'ipco').filter((_, index) => places.includes(index + 1));
     }
     at = first + count * placeSize;
   }

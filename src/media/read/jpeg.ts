@@ -2,6 +2,7 @@ import type { MediaFile } from './media-file.ts';
 
 export const APP1 = 0xe1;
 export const APP2 = 0xe2;
+export const APP13 = 0xed;
 export const QUANTISATION = 0xdb;
 const BASELINE_FRAME = 0xc0;
 const START_OF_SCAN = 0xda;
@@ -9,7 +10,9 @@ const FILL = 0xff;
 
 export const EXIF_HEADER = 'Exif\0\0';
 export const XMP_HEADER = 'http://ns.adobe.com/xap/1.0/\0';
+export const PHOTOSHOP_HEADER = 'Photoshop 3.0\0';
 
+const IPTC_RESOURCE = 0x0404;
 const MOST_SEGMENTS = 4096;
 
 export interface Segment {
@@ -42,6 +45,21 @@ export function payloadsOf(file: MediaFile, marker: number, header = ''): Buffer
     .filter((segment) => segment.marker === marker)
     .filter(({ start }) => file.read(start, header.length).toString('latin1') === header)
     .map(({ start, end }) => file.read(start + header.length, end - start - header.length));
+}
+
+/** The Photoshop resource that holds IPTC, whole. Those beside it hold thumbnails, paths and print settings. */
+export function iptcResourceOf(file: MediaFile): Buffer | undefined {
+  const resources = Buffer.concat(payloadsOf(file, APP13, PHOTOSHOP_HEADER));
+  const even = (length: number): number => length + (length % 2);
+  // Each has a signature, an id, a name that starts with its length, and data that starts with its length.
+  for (let at = 0; at + 12 <= resources.length; ) {
+    const data = at + 6 + even(1 + resources.readUInt8(at + 6));
+    if (data + 4 > resources.length) break;
+    const end = data + 4 + even(resources.readUInt32BE(data));
+    if (resources.readUInt16BE(at + 4) === IPTC_RESOURCE) return resources.subarray(at, end);
+    at = end;
+  }
+  return undefined;
 }
 
 /**

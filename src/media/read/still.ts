@@ -1,16 +1,17 @@
 import ExifReader, { type ExpandedTags, type IncludeTagsOptions, type NumberTag } from 'exifreader';
 import type { CaptureTime } from '../../shared/photo.ts';
-import { parseCaptureTime } from '../capture-time.ts';
+import { exactTimeOf } from './clues.ts';
 import { heifLayoutOf } from './heif.ts';
 import type { MediaFile } from './media-file.ts';
-import { propertiesAround } from './xmp.ts';
+import { EXIF_DATES, type StillClues, stillCluesOf } from './still-clues.ts';
 
 export interface Size {
   width: number;
   height: number;
 }
 
-export interface StillFacts {
+export interface StillFacts extends StillClues {
+  /** See `exactTimeOf`. A GPS fix may be old, so it does not count. */
   captured: CaptureTime | null;
   /** Upright. */
   size: Size | null;
@@ -18,24 +19,8 @@ export interface StillFacts {
   orientation: number;
 }
 
-/** Each EXIF date that tells when a picture was taken, with its offset, best first. */
-const EXIF_DATES = [
-  ['DateTimeOriginal', 'OffsetTimeOriginal'],
-  ['DateTimeDigitized', 'OffsetTimeDigitized'],
-] as const;
-
-export const XMP_DATES = ['DateTimeOriginal', 'DateCreated', 'CreateDate'];
-
 const WANTED: IncludeTagsOptions = {
-  exif: [
-    ...EXIF_DATES.flat(),
-    'DateTime',
-    'OffsetTime',
-    'Orientation',
-    'ImageWidth',
-    'ImageLength',
-    'SubfileType',
-  ],
+  exif: [...EXIF_DATES, 'Orientation', 'ImageWidth', 'ImageLength', 'SubfileType'],
   file: true,
   png: ['Image Width', 'Image Height'],
   riff: true,
@@ -49,8 +34,11 @@ export function readStill(file: MediaFile, metadata: Buffer, xmpSources: Buffer[
   const orientation = !layout?.transformed && written >= 1 && written <= 8 ? written : 1;
   const stored = storedSize(file, tags);
   const sideways = layout?.sideways || orientation > 4;
+  const { clues, isRare } = stillCluesOf(file, tags.exif ?? {}, metadata, xmpSources);
   return {
-    captured: exifTime(tags) ?? xmpTime(xmpSources),
+    captured: exactTimeOf({ written: clues.written }),
+    clues,
+    isRare,
     size: stored && sideways ? { width: stored.height, height: stored.width } : stored,
     orientation,
   };
@@ -62,29 +50,6 @@ function tagsOf(metadata: Buffer): ExpandedTags {
   } catch {
     return {};
   }
-}
-
-function exifTime({ exif }: ExpandedTags): CaptureTime | null {
-  const text = (name: keyof NonNullable<typeof exif>): string =>
-    (exif?.[name] as { description?: string })?.description ?? '';
-  for (const [date, offset] of EXIF_DATES) {
-    // `OffsetTime` belongs to the last change, so it serves only if the file has not changed since.
-    const time = parseCaptureTime(
-      text(date),
-      text(offset) || (text(date) === text('DateTime') ? text('OffsetTime') : ''),
-    );
-    if (time) return time;
-  }
-  return null;
-}
-
-function xmpTime(sources: Buffer[]): CaptureTime | null {
-  for (const name of XMP_DATES) {
-    const property = propertiesAround(sources, `:${name}`)?.find(({ localName }) => localName === name);
-    const time = parseCaptureTime(property?.textContent ?? '');
-    if (time) return time;
-  }
-  return null;
 }
 
 function storedSize(file: MediaFile, tags: ExpandedTags): Size | null {

@@ -1,5 +1,6 @@
 import { inflateSync } from 'node:zlib';
 import { DOMParser, type Element, type Node } from '@xmldom/xmldom';
+import { parseWrittenTime, type WrittenTime } from '../capture-time.ts';
 import { APP1, payloadsOf } from './jpeg.ts';
 import type { MediaFile } from './media-file.ts';
 
@@ -8,7 +9,7 @@ export const RDF = 'http://www.w3.org/1999/02/22-rdf-syntax-ns#';
 const EXTENSION_HEADER = 'http://ns.adobe.com/xmp/extension/\0';
 /** After its header, each part of a JPEG's extended XMP has a digest, a length and an offset. */
 const EXTENSION_PREAMBLE = 40;
-const LARGEST_PACKET = 4 * 1024 * 1024;
+export const LARGEST_PACKET = 4 * 1024 * 1024;
 
 /** Runs of bytes in which a file's XMP stands as plain text, if it has any. */
 export function xmpSourcesOf(file: MediaFile, metadata: Buffer): Buffer[] {
@@ -31,6 +32,13 @@ export function propertiesAround(sources: Buffer[], text: string): Node[] | null
     }
   }
   return [];
+}
+
+/** XMP may give only a month or a year, which is read as its first day. */
+export function xmpTime(sources: Buffer[], name: string): WrittenTime | null {
+  const property = propertiesAround(sources, `:${name}`)?.find(({ localName }) => localName === name);
+  const text = property?.textContent?.trim() ?? '';
+  return parseWrittenTime(/^\d{4}(-\d\d)?$/.test(text) ? `${text}-01-01`.slice(0, 10) : text);
 }
 
 function propertiesOf(packet: string): Node[] {

@@ -1,10 +1,8 @@
-import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { realSources } from '../../../common/sources.ts';
 import { captureTimeOf } from '../../../media/capture-time.ts';
 import { createMedia } from '../../../media/create-media.ts';
-import { extensionOf, formatOf, HEAD_BYTES } from '../../../media/read/format.ts';
+import { sniffExtension } from '../../../media/sniff.ts';
 import type { Rebuilt } from '../../../shared/rebuilt.ts';
 import { Volume } from '../../../store/disk/volume.ts';
 import type { Adopting } from '../../../store/rebuild/adopt.ts';
@@ -33,11 +31,7 @@ export function rebuildStorage(
 ): Promise<Rebuilt> {
   const media = createMedia();
   const describe: Adopting['describe'] = async (content, known, mtime) => {
-    const head =
-      typeof content === 'string'
-        ? await buffer(createReadStream(content, { end: HEAD_BYTES }))
-        : Buffer.from(content.subarray(0, HEAD_BYTES));
-    const extension = extensionOf(formatOf(head));
+    const extension = (await sniffExtension(content)) ?? '';
     const name = known || `unnamed${extension}`;
     const { captured, width, height, marking } = await media.inspect(content, name);
     return marking ? null : { extension, width, height, ...captureTimeOf(captured, name, mtime) };

@@ -45,8 +45,9 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
     origin,
   };
   const edge = context.settings().previewEdge;
+  const { takenAt, takenOffset } = copy.photo;
   const preview = await borrowWhole(library, copy.version, (content) =>
-    media.preview(content, stamp, edge),
+    media.preview(content, stamp, edge, { takenAt, takenOffset }),
   ).catch((error: unknown) => explainDamage(library, error));
   if (!preview.made) {
     const { reason } = preview;

@@ -1,3 +1,4 @@
+import { editTimeOf } from '../../../media/capture-time.ts';
 import { isUnapproved } from '../../../shared/photo.ts';
 import type { ReplaceAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
@@ -28,7 +29,7 @@ export async function replace(context: JobContext, job: Job<ReplaceAction>): Pro
     const same = context.uploaded.get(sha256) ?? catalogue.best(sha256);
     const isStored = same && isSafe(same) && same.photo.id === catalogue.copy(versionId)?.photo.id;
     if (isStored && !isUnapproved(same.version)) return alreadyThere(context, path, same);
-    const edit = { photoId: requireBase(), baseVersion: versionId, captured: facts.captured };
+    const edit = { photoId: requireBase(), baseVersion: versionId, captured: editTimeOf(facts) };
     if (isStored && same.version.editOf === versionId)
       return approveEdit(context, path, same.version.id, 'updated');
     return commit(

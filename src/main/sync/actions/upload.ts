@@ -1,4 +1,4 @@
-import { captureTimeOf } from '../../../media/capture-time.ts';
+import { captureTimeOf, editTimeOf } from '../../../media/capture-time.ts';
 import { isDeleted, isUnapproved } from '../../../shared/photo.ts';
 import type { UploadAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
@@ -28,7 +28,7 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
     }
     if (edit) {
       const photoId = liveBase(context, edit.of).photo.id;
-      const { captured } = facts;
+      const captured = editTimeOf(facts);
       return commit({ kind: 'edit', photoId, baseVersion: edit.of, captured, state: edit.state });
     }
     if (copy && !deliberate) {

@@ -1,13 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { shared } from './vitest.shared.ts';
 
 const NEEDS_WINDOW = 'tests/cli/socket.test.ts';
 
 export default defineConfig({
   test: {
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    // Many tests wait on a phone or a child process, so two cores can keep three busy.
-    maxWorkers: 3,
+    ...shared,
     projects: [
       { extends: true, test: { name: 'main', include: ['tests/**/*.test.ts'], exclude: [NEEDS_WINDOW] } },
       {
@@ -18,7 +16,7 @@ export default defineConfig({
           // These run no command of Albumen's.
           exclude: ['tests/cli/json.test.ts', 'tests/cli/launcher.test.ts'],
           env: { ALBUMEN_TEST_THROUGH_WINDOW: '1' },
-          globalSetup: 'tests/support/display-setup.mjs',
+          globalSetup: ['tests/support/display-setup.mjs'],
         },
       },
     ],

@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { shared } from './vitest.shared.ts';
 
 const NEED_A_BUILD = [
   'tests/{cli,drills,upgrade}/**',
@@ -19,11 +20,9 @@ const SLOW = [
 
 export default defineConfig({
   test: {
+    ...shared,
     include: ['tests/**/*.test.ts'],
     exclude: [...NEED_A_BUILD, ...SLOW],
     env: { ALBUMEN_TEST_QUICK: '1' },
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
-    maxWorkers: 3,
   },
 });

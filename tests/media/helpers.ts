@@ -1,22 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sharp from 'sharp';
-import { afterAll, expect } from 'vitest';
-import { createMedia } from '../../src/media/create-media.ts';
+import { expect, inject } from 'vitest';
+import { media } from '../support/media.ts';
 import { STAMP } from './fixtures/stamp.ts';
 
-export { STAMP };
+export { media, STAMP };
 
-export const media = createMedia();
-export const scratch = mkdtempSync(join(tmpdir(), 'albumen-media-'));
-
-afterAll(async () => {
-  await media.close();
-  rmSync(scratch, { recursive: true });
-});
+export const scratch: string = inject('scratch');
 
 /** As in a library, the path says nothing of the format. */
 export function onDisk(bytes, name = randomUUID()) {

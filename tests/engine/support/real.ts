@@ -1,19 +1,17 @@
 import { readFileSync, statSync } from 'node:fs';
-import { afterAll } from 'vitest';
 import { samplePhoto } from '../../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../../scripts/samples/video.ts';
 import { realSources } from '../../../src/common/sources.ts';
-import { createMedia } from '../../../src/media/create-media.ts';
 import { openAt } from '../../library/disk.ts';
 import { CAMERA, type Files, LONG_AGO, sha256, treeOf } from '../../support/files.ts';
+import { media } from '../../support/media.ts';
 import { rigForTest } from '../../support/on-rig.ts';
 import type { RigOptions, RigPhone } from '../../support/rig.ts';
 import { scratch } from '../../support/scratch.ts';
 import { at } from './computer.ts';
 import { createComputer, worldsWith } from './world.ts';
 
-export const media = createMedia();
-afterAll(() => media.close());
+export { media };
 
 /** Large enough for a preview to be worth making. */
 export const picture = (seed: number, options = {}) =>

@@ -1,0 +1,7 @@
+import { afterAll, vi } from 'vitest';
+
+// Test files share a process.
+afterAll(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+});

@@ -2,9 +2,19 @@
 
 import type { CaptureTime, Photo, UnapprovedState } from './photo.ts';
 
-export interface Place {
-  album: string;
-  name: string;
+export type { Place } from './photo.ts';
+
+/** With no `from` it creates an album, with no `to` it removes one, and with both it renames or moves one. */
+export interface AlbumRequest {
+  /** The same id is carried out at most once. */
+  id: string;
+  from: string | null;
+  to: string | null;
+}
+
+/** What a person did to an album and its subalbums. These records are only ever added to. */
+export interface AlbumChange extends AlbumRequest {
+  ordinal: number;
 }
 
 export interface Changes {
@@ -14,6 +24,8 @@ export interface Changes {
   more: boolean;
   /** The cursor was absent, expired or from a history since rolled back: the feed starts over. */
   reset: boolean;
+  /** On the last page: every change ever made to albums, oldest first, if there is any. */
+  albumChanges?: AlbumChange[];
 }
 
 export type Destination =

@@ -1,3 +1,8 @@
+export interface Place {
+  album: string;
+  name: string;
+}
+
 export interface CaptureTime {
   /** Wall-clock time where the photo was taken, in ISO 8601 with no zone: `2023-10-06T19:25:15`. */
   takenAt: string;
@@ -68,13 +73,16 @@ export interface Version {
   pins: Pin[];
 }
 
-export interface Photo extends CaptureTime {
-  id: string;
-  /** Library albums are known by name. */
-  album: string;
-  /** Every album that it is in, where a photo can be in many. `album` is then one of them, if any. */
+/** Where a photo is. `album` and `name` are its first entry, which is all that a released client sees. */
+export interface Placed extends Place {
+  /** Its entries in further albums, each with its own name. Absent if there is none. */
+  alsoIn?: readonly Place[];
+  /** In place of that, where a photo has one name and may be in no album: all its albums. */
   albums?: string[];
-  name: string;
+}
+
+export interface Photo extends CaptureTime, Placed {
+  id: string;
   /** The version that is current, or that was when the photo went to the trash. */
   versionId: string;
   /** Oldest first. */
@@ -112,8 +120,27 @@ export function isUnapproved({ state }: Pick<Version, 'state'>): boolean {
   return state === 'waiting' || state === 'declined';
 }
 
-export function albumsOf(photo: Photo): string[] {
-  return photo.albums ?? [photo.album];
+/** One for each album that the photo is in. */
+export function entriesOf({ album, name, alsoIn = [], albums }: Placed): Place[] {
+  return albums?.map((each) => ({ album: each, name })) ?? [{ album, name }, ...alsoIn];
+}
+
+export function albumsOf(photo: Placed): string[] {
+  return photo.albums ?? entriesOf(photo).map(({ album }) => album);
+}
+
+/** Undefined if the photo is not in that album. */
+export function nameIn(photo: Placed, album: string): string | undefined {
+  return entriesOf(photo).find((entry) => entry.album === album)?.name;
+}
+
+/** The fields that record these entries. Of two in one album, the first counts. */
+export function placed(entries: readonly Place[]): Omit<Placed, 'albums'> {
+  const [first, ...alsoIn] = entries
+    .filter((entry, at) => entries.findIndex(({ album }) => album === entry.album) === at)
+    .map(({ album, name }) => ({ album, name }));
+  if (!first) throw new Error('A photo needs an album');
+  return alsoIn.length > 0 ? { ...first, alsoIn } : first;
 }
 
 const SHA1_ONLY = 'sha1:';

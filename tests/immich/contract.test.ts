@@ -38,6 +38,6 @@ describe.for(SHAPES)('Immich %i', (version) => {
         },
       };
     },
-    { ...CAPABILITIES, trash: true, manyAlbums: true },
+    { ...CAPABILITIES, trash: true, mergesEqualFiles: true },
   );
 });

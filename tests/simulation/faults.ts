@@ -17,7 +17,7 @@ export interface Trouble {
 /** No use of the app needs nearly so many, so more means that retries are unbounded. */
 const MOST_CALLS = 5000;
 const CHANGES_THINGS =
-  /^phone\.(place|remove)|^library\.(commit|move|trash|retire|discard|promote|separate|purge|cleanUp)/;
+  /^phone\.(place|remove)|^library\.(commit|move|join|leave|changeAlbum|trash|retire|discard|promote|separate|purge|cleanUp)/;
 const UPLOAD_FAULTS = ['garbledUpload', 'wrongChecksum', 'absentChecksum', 'garbledWithNoChecksum'];
 
 export const isUploadFault = (fault: Event['fault']) => UPLOAD_FAULTS.includes(fault?.kind ?? '');

@@ -1,4 +1,5 @@
 import { AlbumenError } from '../../src/shared/errors.ts';
+import type { AlbumChange } from '../../src/shared/library.ts';
 import { UNREAD_CLOCK } from '../../src/store/core/clock.ts';
 import { without } from '../../src/store/core/merge.ts';
 import { damage } from '../../src/store/core/read.ts';
@@ -27,6 +28,7 @@ export class Tables implements Transaction {
   columns = new Map<'policy' | 'clock' | 'logged' | 'last', unknown>();
   pending = new Map<string, PendingState>();
   photos = new Map<string, { position: number; photo: PhotoRecord }>();
+  albumChanges = new Map<string, { position: number; change: AlbumChange }>();
   owners = new Map<string, string>();
   changes = new Map<number, Change>();
   operations = new Map<string, Operation>();
@@ -95,6 +97,9 @@ export class Tables implements Transaction {
     const changed = [...this.photos.values()].filter((each) => each.position > position);
     return changed.sort((a, b) => a.position - b.position).slice(0, limit);
   }
+  async albumChangesAfter(position: number) {
+    return [...this.albumChanges.values()].filter((each) => each.position > position);
+  }
   async change(position: number) {
     return this.changes.get(position);
   }
@@ -151,6 +156,9 @@ export class Tables implements Transaction {
   }
   async advance(mark: string, past = 0) {
     return this.#addChange(mark, past);
+  }
+  async addAlbumChange(change: AlbumChange, mark: string) {
+    this.#set(this.albumChanges, change.id, { position: this.#addChange(mark, 0).position, change });
   }
   #addChange(mark: string, past: number) {
     const change = { position: Math.max(this.#last, past) + 1, mark };

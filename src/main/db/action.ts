@@ -17,7 +17,7 @@ export interface RecordAction extends Unworded<PlannedAction> {
   from?: string;
   move?: { photoId: string; from: Place; to: Place };
   /** An album for the photo to be in as well. */
-  join?: { photoId: string; album: string };
+  join?: { photoId: string; album: string; name?: string };
   pin?: Pin;
   /** The preview that this original has displaced. */
   unpin?: { versionId: string; previewSha256: string };

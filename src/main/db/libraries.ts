@@ -1,5 +1,6 @@
 import { eq } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import type { AlbumChange } from '../../shared/library.ts';
 import type { Photo } from '../../shared/photo.ts';
 import { photoStore, type SavedPhotos } from './photos.ts';
 import { cursors, locations } from './schema.ts';
@@ -7,6 +8,7 @@ import { cursors, locations } from './schema.ts';
 export interface Followed {
   photos: SavedPhotos;
   cursor: string;
+  albumChanges: AlbumChange[];
 }
 
 export interface LibraryStore {
@@ -16,7 +18,13 @@ export interface LibraryStore {
   /** Undefined for a library whose feed has never been saved. */
   followed(libraryId: string): Followed | undefined;
   /** Saves changed photos with the cursor that follows them; with `reset`, in place of all others. */
-  follow(libraryId: string, changed: Photo[], cursor: string, reset: boolean): void;
+  follow(
+    libraryId: string,
+    changed: Photo[],
+    cursor: string,
+    reset: boolean,
+    albumChanges?: AlbumChange[],
+  ): void;
 }
 
 export function libraryStore(db: Db): LibraryStore {
@@ -32,14 +40,20 @@ export function libraryStore(db: Db): LibraryStore {
     putLocation: (location, libraryId) => void putLocation({ location, libraryId }),
     followed(libraryId) {
       const saved = cursorOf.get({ libraryId });
-      return saved && { photos: photos.of(libraryId), cursor: saved.cursor };
+      return (
+        saved && {
+          photos: photos.of(libraryId),
+          cursor: saved.cursor,
+          albumChanges: saved.albumChanges ?? [],
+        }
+      );
     },
-    follow: (libraryId, changed, cursor, reset) =>
+    follow: (libraryId, changed, cursor, reset, albumChanges = []) =>
       db.transaction(
         () => {
           if (reset) photos.clear(libraryId);
           for (const photo of changed) photos.put(libraryId, photo);
-          putCursor({ libraryId, cursor });
+          putCursor({ libraryId, cursor, albumChanges });
         },
         { behavior: 'immediate' },
       ),

@@ -1,14 +1,15 @@
 import { and, count, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
 import { type Db, is, prepareInsert, prepareUpsert } from '../../common/statements.ts';
-import type { Photo, Pin, Version, VersionState } from '../../shared/photo.ts';
+import { entriesOf, type Photo, type Pin, type Version, type VersionState } from '../../shared/photo.ts';
 import { photos, pins, versions } from './schema.ts';
 
 /** What can be told of a version without reading it. */
-export type Outline = Pick<Photo, 'album' | 'name'> & Pick<Version, 'size' | 'mtime'>;
+export type Outline = Pick<Photo, 'album' | 'name' | 'alsoIn'> & Pick<Version, 'size' | 'mtime'>;
 
 /** What it takes to tell whether a version is a safe copy. */
-export type VersionRow = Pick<Version, 'id' | 'sha256' | 'size' | 'state' | 'damaged'> & Pick<Photo, 'album'>;
+export type VersionRow = Pick<Version, 'id' | 'sha256' | 'size' | 'state' | 'damaged'> &
+  Pick<Photo, 'album' | 'alsoIn'>;
 
 /** One library's photos, as the index has them. */
 export interface SavedPhotos {
@@ -33,6 +34,16 @@ export interface PhotoStore {
 
 export function photoStore(db: Db): PhotoStore {
   return { of: reader(db), ...writer(db) };
+}
+
+type VersionValues = [string, string, number, VersionState, number, string, string | null];
+
+const parsed = (alsoIn: string | null): Photo['alsoIn'] => (alsoIn === null ? undefined : JSON.parse(alsoIn));
+
+/** The entries besides the first, however the library gives them. */
+export function otherEntries(photo: Photo): Photo['alsoIn'] {
+  const others = photo.albums ? entriesOf(photo).filter(({ album }) => album !== photo.album) : photo.alsoIn;
+  return others?.length ? others : undefined;
 }
 
 const inLibrary = (table: { libraryId: SQLiteColumn }): SQL => is(table.libraryId, 'libraryId');
@@ -63,15 +74,15 @@ function reader(db: Db): PhotoStore['of'] {
     withPinAt: ownersOf(sql`${versions.id} in ${pinned}`),
     withState: ownersOf(and(sql`state <> 'current'`, is(versions.state, 'key'))),
   };
-  const { album, name, size, mtime } = getTableColumns(versions);
+  const { album, name, alsoIn, size, mtime } = getTableColumns(versions);
   const outlines = db
-    .select({ album, name, size, mtime })
+    .select({ album, name, alsoIn, size, mtime })
     .from(versions)
     .where(inLibrary(versions))
     .prepare();
   const { id, sha256, state, damaged } = getTableColumns(versions);
   const versionRows = db
-    .select({ id, sha256, size, state, damaged, album })
+    .select({ id, sha256, size, state, damaged, album, alsoIn })
     .from(versions)
     .where(inLibrary(versions))
     .prepare();
@@ -89,17 +100,18 @@ function reader(db: Db): PhotoStore['of'] {
       withContent: find('withContent'),
       withPinAt: find('withPinAt'),
       withState: find('withState'),
-      outlines: () => outlines.all({ libraryId }),
+      outlines: () => outlines.all({ libraryId }).map((row) => ({ ...row, alsoIn: parsed(row.alsoIn) })),
       // Drizzle's own mapping of rows would take longer than the query.
       versionRows: () =>
-        (versionRows.values({ libraryId }) as [string, string, number, VersionState, number, string][]).map(
-          ([id, sha256, size, state, damaged, album]) => ({
+        (versionRows.values({ libraryId }) as VersionValues[]).map(
+          ([id, sha256, size, state, damaged, album, alsoIn]) => ({
             id,
             sha256,
             size,
             state,
             damaged: damaged === 1,
             album,
+            alsoIn: parsed(alsoIn),
           }),
         ),
       pins: () => allPins.all({ libraryId }),
@@ -128,13 +140,15 @@ function writer(db: Db): Omit<PhotoStore, 'of'> {
   return {
     put(libraryId, photo) {
       const { id: photoId, album, name, restores } = photo;
+      const others = otherEntries(photo);
+      const place = { album, name, alsoIn: others ? JSON.stringify(others) : null };
       for (const { id } of savedPhoto.get({ libraryId, id: photoId })?.photo.versions ?? []) {
         // A version that has moved to another photo may have arrived there first.
         if (removeVersion.run({ libraryId, id, photoId }).changes > 0) removePins.run({ libraryId, id });
       }
       putPhoto({ libraryId, id: photoId, photo });
       for (const { id, sha256, state, damaged, size, mtime, pins: itsPins } of photo.versions) {
-        putVersion({ libraryId, id, photoId, sha256, state, damaged, restores, album, name, size, mtime });
+        putVersion({ libraryId, id, photoId, sha256, state, damaged, restores, ...place, size, mtime });
         removePins.run({ libraryId, id });
         for (const pin of itsPins) addPin({ ...pin, libraryId, versionId: id });
       }

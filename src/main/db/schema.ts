@@ -11,6 +11,7 @@ import {
 import type { Comparison, Marking } from '../../media/media.ts';
 import type { Exclusion } from '../../shared/coverage.ts';
 import type { QuarantineKind } from '../../shared/decisions.ts';
+import type { AlbumChange } from '../../shared/library.ts';
 import type { Expected, KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { Photo, VersionState } from '../../shared/photo.ts';
 import type { ActionKind, PlanRequest } from '../../shared/plan.ts';
@@ -206,6 +207,8 @@ export const locations = sqliteTable('locations', {
 export const cursors = sqliteTable('cursors', {
   libraryId: text('library_id').primaryKey(),
   cursor: text().notNull(),
+  /** The library's changes to albums, as of the cursor. */
+  albumChanges: text('album_changes', { mode: 'json' }).$type<AlbumChange[]>(),
 });
 
 /** When each version was last read from its library, and so hashed there. */
@@ -243,6 +246,8 @@ export const versions = sqliteTable(
     restores: integer().notNull(),
     album: text().notNull(),
     name: text().notNull(),
+    /** The photo's other entries, as JSON. */
+    alsoIn: text('also_in'),
     size: integer().notNull(),
     mtime: integer().notNull(),
   },

@@ -1,3 +1,4 @@
+import { changeAlbum } from '../../store/core/albums.ts';
 import { receipt, stage } from '../../store/core/commit.ts';
 import * as edits from '../../store/core/edits.ts';
 import type { LendDecoder } from '../../store/core/examine.ts';
@@ -30,6 +31,9 @@ export function inProcessLibrary(
     checkSize: (versionId) => checkSize(workspace, versionId),
     borrow: (versionId, use) => borrow(workspace, versionId, use),
     move: (photoId, from, to) => edits.move(workspace, photoId, from, to),
+    join: (photoId, album, name) => edits.join(workspace, photoId, album, name),
+    leave: (photoId, albums) => edits.leave(workspace, photoId, albums),
+    changeAlbum: (request) => changeAlbum(workspace, request),
     pin: (versionId, pin, { live }) => edits.pin(workspace, versionId, pin, live),
     unpin: (versionId, pin) => edits.unpin(workspace, versionId, pin),
     trash: (photoId, versionId, reason) => edits.trash(workspace, photoId, versionId, reason),

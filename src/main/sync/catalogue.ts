@@ -1,3 +1,4 @@
+import type { AlbumChange } from '../../shared/library.ts';
 import {
   type Copy,
   isDeleted,
@@ -6,7 +7,7 @@ import {
   type Version,
   type VersionState,
 } from '../../shared/photo.ts';
-import type { Outline, SavedPhotos, VersionRow } from '../db/photos.ts';
+import { type Outline, otherEntries, type SavedPhotos, type VersionRow } from '../db/photos.ts';
 
 /** The album of the files that were saved because they were about to be overwritten. */
 export const RESCUED_ALBUM = 'Rescued';
@@ -30,6 +31,8 @@ export class Catalogue {
   readonly libraryId: string;
   /** Goes up with every change, so that what is derived from it can be cached. */
   revision = 0;
+  /** What people have done to albums, oldest first. */
+  albumChanges: readonly AlbumChange[] = [];
   /** Undefined once every photo is in memory. */
   #saved: SavedPhotos | undefined;
   #lookUps = 0;
@@ -114,7 +117,8 @@ export class Catalogue {
   *outlines(): Iterable<Outline> {
     yield* this.#saved?.outlines() ?? [];
     for (const { photo, version } of this.#byVersion.values()) {
-      yield { album: photo.album, name: photo.name, size: version.size, mtime: version.mtime };
+      const { album, name } = photo;
+      yield { album, name, alsoIn: otherEntries(photo), size: version.size, mtime: version.mtime };
     }
   }
 
@@ -123,7 +127,7 @@ export class Catalogue {
     const rows = this.#saved?.versionRows().filter(({ id }) => !this.#byVersion.has(id)) ?? [];
     for (const { photo, version } of this.#byVersion.values()) {
       const { id, sha256, size, state, damaged } = version;
-      rows.push({ id, sha256, size, state, damaged, album: photo.album });
+      rows.push({ id, sha256, size, state, damaged, album: photo.album, alsoIn: otherEntries(photo) });
     }
     return rows;
   }

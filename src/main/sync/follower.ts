@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
 import type { Sources } from '../../common/sources.ts';
+import type { AlbumChange } from '../../shared/library.ts';
 import { isDeleted, type Photo } from '../../shared/photo.ts';
 import type { LibraryStore } from '../db/libraries.ts';
 import { Catalogue } from './catalogue.ts';
@@ -23,6 +24,7 @@ export class Follower {
     this.#store = store;
     this.#sources = sources;
     this.#catalogue = new Catalogue(library.id, followed?.photos);
+    this.#catalogue.albumChanges = followed?.albumChanges ?? [];
     this.#cursor = followed?.cursor ?? null;
   }
 
@@ -36,19 +38,23 @@ export class Follower {
       // A partial feed would look like lost photos, so nothing is applied until it ends.
       let changed: Photo[] = [];
       let reset = false;
+      let albumChanges: AlbumChange[] = [];
       let page = { cursor: this.#cursor, more: true };
       while (page.more) {
         const changes = await withRetries(this.#sources, () => this.#library.changes(page.cursor));
         if (changes.reset) [changed, reset] = [[], true];
         for (const photo of changes.photos) changed.push(photo);
+        albumChanges = changes.albumChanges ?? [];
         page = changes;
       }
       if (reset) changed = this.#tombstonesBeside(changed).concat(changed);
       if (page.cursor !== null && (reset || changed.length > 0 || page.cursor !== this.#cursor)) {
-        this.#store.follow(this.#library.id, changed, page.cursor, reset);
+        this.#store.follow(this.#library.id, changed, page.cursor, reset, albumChanges);
       }
       if (reset) this.#catalogue = new Catalogue(this.#library.id);
       for (const photo of changed) this.#catalogue.put(photo);
+      if (albumChanges.length !== this.#catalogue.albumChanges.length) this.#catalogue.revision++;
+      this.#catalogue.albumChanges = albumChanges;
       this.#cursor = page.cursor;
       return this.#catalogue;
     });

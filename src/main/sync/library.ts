@@ -1,6 +1,7 @@
 import type { Content } from '../../media/media.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type {
+  AlbumRequest,
   Changes,
   EmptiedTrash,
   Place,
@@ -97,14 +98,23 @@ export interface LibraryCatalogue extends LibraryInfo {
   /** One page of the change feed. */
   changes(cursor: string | null): Promise<Changes>;
 
-  /** Stale unless the photo is live, and still `from`. */
+  /** Changes the entry `from`, and no other. Stale unless the photo is live, and still has it. */
   move(photoId: string, from: Place, to: Place): Promise<void>;
 
-  /** Where each content is one photo in any number of albums: adds a live photo to one more. */
-  join?(photoId: string, album: string): Promise<void>;
+  /**
+   * Where a photo can be in several albums: adds a live one to one more. It has `name` there, if the library
+   * `renames`. In an album that already holds it, nothing changes.
+   */
+  join?(photoId: string, album: string, name?: string): Promise<void>;
 
   /** With `join`: takes a photo out of these albums. False, with nothing changed, if no other holds it. */
   leave?(photoId: string, albums: string[]): Promise<boolean>;
+
+  /**
+   * Where the library keeps a tree of albums: records a change to one and its subalbums. A rename takes the
+   * photos along, merging with any album that is there. A removal leaves them where they are.
+   */
+  changeAlbum?(request: AlbumRequest): Promise<void>;
 
   /**
    * Stale if the version is purged. With `live`, also unless it is current and undamaged; and it first does
@@ -144,7 +154,7 @@ export interface LibraryCatalogue extends LibraryInfo {
 
   /**
    * Moves a version that is not its photo's head, with its pins, into a new live photo of the same
-   * album and name. Rereads the bytes first: may throw `damaged`.
+   * albums and names. Rereads the bytes first: may throw `damaged`.
    */
   separate(versionId: string): Promise<Photo>;
 }

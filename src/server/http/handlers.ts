@@ -4,6 +4,7 @@ import type { Photo } from '../../shared/photo.ts';
 import { contentsOf } from '../../store/backup/contents.ts';
 import { receiveSent } from '../../store/backup/receive-sent.ts';
 import { workspaceTarget } from '../../store/backup/workspace-target.ts';
+import { changeAlbum } from '../../store/core/albums.ts';
 import { receipt } from '../../store/core/commit.ts';
 import * as edits from '../../store/core/edits.ts';
 import { cleanUp, retention, setRetention } from '../../store/core/expiry.ts';
@@ -43,7 +44,18 @@ function photoIn({ metadata }: Workspace, id: string): Promise<Photo> {
 
 export const HANDLERS: Handlers = {
   async library({ grant: { id, name, user, device, role, used, quota } }) {
-    return { id, name, user, device, role, used, quota, waitingEdits: true, takesCopies: true };
+    return {
+      id,
+      name,
+      user,
+      device,
+      role,
+      used,
+      quota,
+      waitingEdits: true,
+      takesCopies: true,
+      albumTree: true,
+    };
   },
   async health({ storage, workspace }) {
     await measureLeaks(storage, workspace);
@@ -82,6 +94,9 @@ export const HANDLERS: Handlers = {
 
   photo: ({ workspace }, { id }) => photoIn(workspace, id).then(sentPhoto),
   move: ({ workspace }, { id, from, to }) => edits.move(workspace, id, from, to),
+  join: ({ workspace }, { id, album, name }) => edits.join(workspace, id, album, name),
+  leave: async ({ workspace }, { id, albums }) => ({ left: await edits.leave(workspace, id, albums) }),
+  changeAlbum: ({ workspace }, request) => changeAlbum(workspace, request),
   async trash({ workspace }, { id, versionId, reason }) {
     await edits.trash(workspace, id, versionId ?? (await photoIn(workspace, id)).versionId, reason);
   },
@@ -114,5 +129,7 @@ export const HANDLERS: Handlers = {
     surveys: await workspaceTarget(workspace, 'source').survey(photos, thorough),
   }),
   copyPhoto: ({ workspace }, { photo, sent }) => receiveSent(workspace, photo, sent),
+  copyAlbumChanges: ({ workspace }, { changes }) =>
+    workspaceTarget(workspace, 'source').receiveAlbumChanges(changes),
   contents: ({ storage, workspace }, query) => contentsOf(storage.database, workspace, query),
 };

@@ -54,7 +54,16 @@ export const ROUTES = {
     role: 'viewer',
     summary: 'Photos changed since a cursor. With reset, the cursor was void and the feed starts over',
     input: z.object({ cursor: z.string().max(LIMITS.nameLength).optional() }),
-    output: z.object({ photos: z.array(photo), cursor: z.string(), more: z.boolean(), reset: z.boolean() }),
+    output: z.object({
+      photos: z.array(photo),
+      cursor: z.string(),
+      more: z.boolean(),
+      reset: z.boolean(),
+      albumChanges: z
+        .array(schemas.albumChange)
+        .optional()
+        .describe('On the last page: all of them, oldest first'),
+    }),
   },
   missingBlocks: {
     method: 'POST',
@@ -106,6 +115,31 @@ export const ROUTES = {
     summary: 'Move or rename a photo, if it is still where it was',
     input: z.object({ id, from: place, to: place }),
     output: nothing,
+  },
+  join: {
+    method: 'POST',
+    path: '/api/photos/{id}/join',
+    role: 'editor',
+    summary: 'Add a photo to one more album, under this name or else its own',
+    input: z.object({ id, ...place.partial({ name: true }).shape }),
+    output: nothing,
+  },
+  leave: {
+    method: 'POST',
+    path: '/api/photos/{id}/leave',
+    role: 'editor',
+    summary: 'Take a photo out of these albums, unless no other holds it',
+    input: z.object({ id, albums: z.array(place.shape.album).max(LIMITS.listLength) }),
+    output: z.object({ left: z.boolean() }),
+  },
+  changeAlbum: {
+    method: 'POST',
+    path: '/api/albums/changes',
+    role: 'editor',
+    summary: 'Create an album, or rename, move or remove one with its subalbums',
+    input: schemas.albumRequest,
+    output: nothing,
+    slow: true,
   },
   trash: {
     method: 'DELETE',
@@ -306,6 +340,14 @@ export const ROUTES = {
       held: z.array(heldVersion).describe('The versions whose bytes it now has'),
     }),
     slow: true,
+  },
+  copyAlbumChanges: {
+    method: 'POST',
+    path: '/api/copy/album-changes',
+    role: 'owner',
+    summary: "As a second copy: record another library's changes to albums",
+    input: z.object({ changes: z.array(schemas.albumChange).max(LIMITS.listLength) }),
+    output: nothing,
   },
   contents: {
     method: 'POST',

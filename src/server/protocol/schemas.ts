@@ -14,6 +14,12 @@ const name = z.string().max(LIMITS.nameLength);
 const count = z.int().nonnegative();
 
 export const place = z.object({ album: name, name });
+export const albumRequest = z.object({
+  id: id.describe('The same id is carried out at most once'),
+  from: name.nullable().describe('Null creates an album'),
+  to: name.nullable().describe('Null removes one that was created'),
+});
+export const albumChange = albumRequest.extend({ ordinal: count.max(2 ** 31 - 2) });
 export const trashReason = z.enum(['deleted', 'vanished', 'replaced', 'mismatched', 'degraded']);
 export const pin = z.object({ phoneId: name, path: name, previewSha256: sha256, previewSize: count });
 
@@ -64,6 +70,11 @@ export const photo = z.object({
   id,
   album: z.string(),
   name: z.string(),
+  alsoIn: z
+    .array(z.object({ album: z.string(), name: z.string() }))
+    .readonly()
+    .optional()
+    .describe('Its further albums, with its name in each'),
   takenAt: z.string().describe('Wall-clock time where it was taken: 2023-10-06T19:25:15'),
   takenOffset: z.string().nullable(),
   versionId: id,
@@ -166,6 +177,7 @@ export const photoRecord = z
   .object({
     id,
     ...place.shape,
+    alsoIn: z.array(place).min(1).readonly().optional(),
     versionId: id,
     restores: count.max(2 ** 31 - 1),
     separatedWith: id.nullable(),
@@ -188,6 +200,10 @@ export const membership = z.object({
   used: count,
   quota: count.nullable(),
   waitingEdits: z.boolean().optional().describe('Whether a commit can be of the kind edit'),
+  albumTree: z
+    .boolean()
+    .optional()
+    .describe('Whether a photo can be in several albums, and albums be changed'),
   takesCopies: z.boolean().optional().describe('Whether it can be a second copy of another library'),
 });
 

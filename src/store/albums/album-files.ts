@@ -1,9 +1,9 @@
 import { constants, copyFile, lstat, mkdir, rm, rmdir, unlink } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join, posix, relative, sep } from 'node:path';
 import { holds, moveToFreeName, setMtime, statIfPresent, tryLink } from '../../common/files.ts';
 import { ignoring } from '../../common/system-errors.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
-import { claimFolder, claimName } from '../disk/names.ts';
+import { claimAlbumFolder, claimFolder, claimName, usualFolderOf } from '../disk/names.ts';
 import type { Volume } from '../disk/volume.ts';
 import type { AlbumFile, Ledger } from './ledger.ts';
 import { copyDurably, type StoredFiles } from './stored-files.ts';
@@ -18,6 +18,8 @@ export type Condition = 'link' | 'written-to' | 'copy' | 'gone';
 
 export interface Placing extends Pick<Ledger, 'isClaimed'> {
   mayLink: boolean;
+  /** A separate copy of the same photo that has just been hashed. It is moved if `spare`, and else shared. */
+  copy?: { file: AlbumFile; spare: boolean };
 }
 
 /** FAT keeps times to two seconds. */
@@ -60,11 +62,28 @@ export class AlbumFiles {
     return this.#place(wanted, placing);
   }
 
-  async remove(file: AlbumFile): Promise<void> {
-    const path = this.pathOf(file);
-    await unlink(path);
-    // Goes through only if the album is now empty.
-    await rmdir(dirname(path)).catch(() => {});
+  remove(file: AlbumFile): Promise<void> {
+    return unlink(this.pathOf(file));
+  }
+
+  /** Removes these folders, and then those around them, so far as they are empty. */
+  async prune(folders: Iterable<string>): Promise<void> {
+    for (let folder of new Set(folders)) {
+      const isRemoved = (): Promise<boolean> =>
+        rmdir(join(this.#root, folder)).then(
+          () => true,
+          () => false,
+        );
+      while (folder !== '.' && (await isRemoved())) folder = posix.dirname(folder);
+    }
+  }
+
+  /** Gives each album in `present` a folder, photos or not, and takes the empty ones of `former` albums away. */
+  async showAlbums(present: string[], former: string[]): Promise<void> {
+    await this.prune(former.map(usualFolderOf));
+    this.#folders.clear();
+    // One name that the disk refuses must not keep the others from showing.
+    for (const album of present) await this.#folderOf(album).catch(() => {});
   }
 
   /** Frees the name without losing what somebody wrote to the file. */
@@ -73,31 +92,33 @@ export class AlbumFiles {
     await claimName(folder, file.name, (to) => moveToFreeName(this.pathOf(file), to));
   }
 
-  async #place(wanted: Wanted, { isClaimed, mayLink }: Placing): Promise<AlbumFile> {
+  async #place(wanted: Wanted, { isClaimed, mayLink, copy }: Placing): Promise<AlbumFile> {
     const folder = await this.#folderOf(wanted.album);
-    const relative = (path: string): string => `${basename(folder)}/${basename(path)}`;
-    const links = mayLink && (await this.#stored.method()) !== 'clone';
+    const within = (path: string): string => relative(this.#root, path).replaceAll(sep, '/');
+    const source = mayLink ? this.#content.pathOf(wanted.object) : copy && this.pathOf(copy.file);
+    const links = source && (await this.#stored.method()) !== 'clone';
     let owned = true;
     const path = await claimName(folder, wanted.name, async (candidate) => {
-      const outcome = links ? await tryLink(this.#content.pathOf(wanted.object), candidate) : 'unsupported';
+      if (copy?.spare && (await moveToFreeName(this.pathOf(copy.file), candidate))) return true;
+      const outcome = links ? await tryLink(source, candidate) : 'unsupported';
       if (outcome === 'linked') return true;
       if (outcome === 'unsupported' && !(await statIfPresent(candidate)))
         return this.#copy(wanted, candidate);
       // A run that was killed may have got this far already.
       if (await this.#isLink(candidate, wanted)) return true;
-      if (isClaimed(relative(candidate)) || !(await isTwin(candidate, wanted))) return false;
+      if (isClaimed(within(candidate)) || !(await isTwin(candidate, wanted))) return false;
       // Albumen's own files are read-only, which tells them apart once the ledger is lost.
       owned = ((await lstat(candidate)).mode & 0o222) === 0;
       return true;
     });
-    return { ...wanted, path: relative(path), owned };
+    return { ...wanted, path: within(path), owned };
   }
 
   #folderOf(album: string): Promise<string> {
     const make = async (): Promise<string> => {
       this.#volume.assertPresent();
       await mkdir(this.#root).catch(ignoring('EEXIST'));
-      return claimFolder(this.#root, album);
+      return claimAlbumFolder(this.#root, album);
     };
     const folder = this.#folders.get(album) ?? make();
     this.#folders.set(album, folder);

@@ -1,9 +1,11 @@
+import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { coalesce } from '../../common/coalesce.ts';
+import { createdAlbums, everCreatedAlbums, levelsOf } from '../../shared/album-path.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import { hasCode } from '../../shared/errors.ts';
-import type { ProtectionRoom } from '../../shared/library.ts';
-import { headOf, isLive, type Photo, type Version } from '../../shared/photo.ts';
+import type { AlbumChange, ProtectionRoom } from '../../shared/library.ts';
+import { entriesOf, headOf, isLive, type Photo, type Version } from '../../shared/photo.ts';
 import { pageFrom } from '../core/feed.ts';
 import { versionsOffPhones } from '../core/protection.ts';
 import { read } from '../core/read.ts';
@@ -11,7 +13,7 @@ import type { Records } from '../core/stores.ts';
 import { type Follower, present, type Workspace } from '../core/workspace.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
 import type { Volume } from '../disk/volume.ts';
-import { AlbumFiles, type Wanted } from './album-files.ts';
+import { AlbumFiles, type Placing, type Wanted } from './album-files.ts';
 import type { AlbumFile, Ledger } from './ledger.ts';
 import { isCorruption, LedgerFile } from './ledger-file.ts';
 import { readMode, writeMode } from './mode.ts';
@@ -20,8 +22,8 @@ import { StoredFiles } from './stored-files.ts';
 
 interface Target {
   photoId: string;
-  /** Null unless the photo is live. */
-  wanted: Wanted | null;
+  /** One for each of its albums, and none unless the photo is live. */
+  wanted: Wanted[];
   /** It gets no new file: bad bytes would keep the name from the good ones once it is mended. */
   damaged?: boolean;
   offPhones: Version[];
@@ -44,6 +46,8 @@ export class AlbumTree implements Follower {
   readonly #protector: Protector;
   readonly #limit = pLimit(FILES_AT_ONCE);
   #isSecondCopy = false;
+  /** How many changes to albums the folders reflect. Undefined once one may have been removed as empty. */
+  #albumChangesShown: number | undefined;
   #timer: NodeJS.Timeout | undefined;
 
   /** Applies every change made so far. */
@@ -86,10 +90,10 @@ export class AlbumTree implements Follower {
     });
   }
 
-  /** The path of a live photo's file, or null if the tree lacks it. */
+  /** The path of one of a live photo's files, or null if the tree lacks it. */
   async fileOf(photoId: string): Promise<string | null> {
     await this.catchUp();
-    const file = await this.#withLedger(async (ledger) => ledger.fileOf(photoId));
+    const file = await this.#withLedger(async (ledger) => ledger.filesOf(photoId)[0]);
     return file ? this.#files.pathOf(file) : null;
   }
 
@@ -120,6 +124,7 @@ export class AlbumTree implements Follower {
 
   async setMode(mode: AlbumsMode): Promise<void> {
     await writeMode(this.#volume, mode);
+    this.#albumChangesShown = undefined;
     await this.protectInBackground();
   }
 
@@ -155,11 +160,21 @@ export class AlbumTree implements Follower {
           return { page, targets: await Promise.all(page.photos.map((photo) => targetOf(records, photo))) };
         });
         await this.#apply(ledger, targets, mode, everything);
+        if (page.albumChanges && page.cursor !== from)
+          await this.#showAlbums(page.albumChanges, mode, everything);
         cursor = page.cursor;
         if (!everything && cursor !== from) ledger.setCursor(cursor, mode);
         return page.more;
       });
     }
+  }
+
+  async #showAlbums(changes: AlbumChange[], mode: AlbumsMode, inspect: boolean): Promise<void> {
+    if (changes.length === this.#albumChangesShown && !inspect) return;
+    const present = mode === 'off' ? [] : createdAlbums(changes);
+    const former = everCreatedAlbums(changes).filter((album) => !present.includes(album));
+    await this.#files.showAlbums(present, former);
+    this.#albumChangesShown = changes.length;
   }
 
   /** Undefined if it failed, which leaves the work to the next call. */
@@ -182,53 +197,95 @@ export class AlbumTree implements Follower {
     };
     const keepsLinks = await this.#keepsLinks(mode);
     const hasPending = await this.#listUnprotected(ledger, targets);
-    const create = async (wanted: Wanted): Promise<void> => {
-      const mayLink = keepsLinks || !ledger.protection(wanted.versionId);
-      ledger.add(await this.#files.create(wanted, { mayLink, isClaimed: ledger.isClaimed }));
+    const withdrawn: AlbumFile[] = [];
+    const forget = (file: AlbumFile): void => {
+      ledger.remove(file);
+      withdrawn.push(file);
+    };
+    const prune = async (): Promise<void> => {
+      if (withdrawn.length > 0) this.#albumChangesShown = undefined;
+      await this.#files.prune(withdrawn.map(({ path }) => posix.dirname(path)));
+    };
+    const mayLink = ({ versionId }: Wanted): boolean => keepsLinks || !ledger.protection(versionId);
+    const create = async (wanted: Wanted, spare?: AlbumFile): Promise<void> => {
+      const placing: Placing = { mayLink: mayLink(wanted), isClaimed: ledger.isClaimed };
+      const file = spare ?? (placing.mayLink ? undefined : await this.#separateCopyOf(ledger, wanted));
+      const made = await this.#files.create(wanted, { ...placing, copy: file && { file, spare: !!spare } });
+      if (spare) {
+        // It is still there if an equal file already had the new name.
+        if (spare.path !== made.path) await this.#withdraw(spare);
+        forget(spare);
+      }
+      ledger.add(made);
       if (keepsLinks && ledger.protection(wanted.versionId))
         ledger.setProtected({ id: wanted.versionId, size: wanted.size }, false);
     };
-    const withdrawn: AlbumFile[] = [];
+    /** Separate copies that only change places, which takes neither room nor the time to write them again. */
+    const spares = new Map<Wanted, AlbumFile>();
 
     // Names are given up before any is taken, so that one photo can succeed another under the same name.
     await forEach(targets, async ({ photoId, wanted }) => {
-      const file = ledger.fileOf(photoId);
-      if (!file) return;
-      const isNeedlessCopy = keepsLinks && ledger.protection(file.versionId)?.done;
-      if (!wanted || !matches(file, wanted) || mode === 'off' || isNeedlessCopy)
-        await this.#withdraw(file, wanted);
-      else if (!inspect || (await this.#files.conditionOf(file)) !== 'gone') return;
-      ledger.remove(photoId);
-      withdrawn.push(file);
+      const files = ledger.filesOf(photoId);
+      for (const file of files) {
+        const isUnwanted = mode === 'off' || (keepsLinks && ledger.protection(file.versionId)?.done);
+        if (!isUnwanted && wanted.some((each) => matches(file, each))) {
+          if (inspect && (await this.#files.conditionOf(file)) === 'gone') forget(file);
+          continue;
+        }
+        const next = wanted.find(
+          (each) =>
+            each.object === file.object &&
+            !spares.has(each) &&
+            files.every((other) => other === file || other.album !== each.album) &&
+            keyOf(each) !== file.path.toLowerCase(),
+        );
+        if (next && !isUnwanted && file.owned && (await this.#files.conditionOf(file)) === 'copy') {
+          spares.set(next, file);
+          continue;
+        }
+        await this.#withdraw(file, wanted[0]);
+        forget(file);
+      }
     });
+    await prune();
     if (mode === 'off') return;
     // Namesakes take turns, or one would take the other's new file for its own.
     const turns = new Map<string, LimitFunction>();
     await forEach(targets, async ({ photoId, wanted, damaged }) => {
-      if (!wanted || damaged || ledger.fileOf(photoId)) return;
-      const key = `${wanted.album}/${wanted.name}`.toLowerCase();
-      const turn = turns.get(key) ?? pLimit(1);
-      turns.set(key, turn);
-      await turn(create, wanted);
+      for (const each of wanted) {
+        const spare = spares.get(each);
+        if (!spare && (damaged || ledger.filesOf(photoId).some(({ album }) => album === each.album)))
+          continue;
+        const turn = turns.get(keyOf(each)) ?? pLimit(1);
+        turns.set(keyOf(each), turn);
+        await turn(create, each, spare);
+      }
     });
     const namesakes = withdrawn.flatMap((file) =>
       ledger.isClaimed(file.path) ? [] : (ledger.numberedNamesakeOf(file) ?? []),
     );
     await forEach(namesakes, async (namesake) => {
       if ((await this.#files.conditionOf(namesake)) === 'written-to') return;
-      await this.#withdraw(namesake, null);
-      ledger.remove(namesake.photoId);
+      await this.#withdraw(namesake);
+      ledger.remove(namesake);
       await create(namesake);
     });
+    if (spares.size > 0) await prune();
     if (hasPending) this.#protector.resume();
+  }
+
+  /** The photo's file in another album, if that is whole and not the stored file. */
+  async #separateCopyOf(ledger: Ledger, { photoId, object }: Wanted): Promise<AlbumFile | undefined> {
+    const file = ledger.filesOf(photoId).find((each) => each.owned && each.object === object);
+    return file && (await this.#files.conditionOf(file)) === 'copy' ? file : undefined;
   }
 
   /** Lists the versions that must not be linked, and says whether there are any. */
   async #listUnprotected(ledger: Ledger, targets: Target[]): Promise<boolean> {
     // On a disk that can clone, that is any which an earlier release may have linked.
     const clones = (await this.#stored.method()) === 'clone';
-    const versions = targets.flatMap(({ photoId, wanted, offPhones }) =>
-      clones && wanted && ledger.fileOf(photoId)
+    const versions = targets.flatMap(({ photoId, wanted: [wanted], offPhones }) =>
+      clones && wanted && ledger.filesOf(photoId).length > 0
         ? [...offPhones, { id: wanted.versionId, size: wanted.size }]
         : offPhones,
     );
@@ -238,7 +295,7 @@ export class AlbumTree implements Follower {
   }
 
   /** Removes the file only if it is the one that was put there, and its bytes are safe or purged. */
-  async #withdraw(file: AlbumFile, successor: Wanted | null): Promise<void> {
+  async #withdraw(file: AlbumFile, successor?: Wanted): Promise<void> {
     if (!file.owned) return;
     const condition = await this.#files.conditionOf(file);
     const healed = successor?.versionId === file.versionId && successor.object !== file.object;
@@ -263,16 +320,24 @@ export class AlbumTree implements Follower {
   }
 }
 
+function keyOf({ album, name }: Wanted): string {
+  return `${album}/${name}`.toLowerCase();
+}
+
 function matches(file: AlbumFile, wanted: Wanted): boolean {
-  return file.object === wanted.object && file.album === wanted.album && file.name === wanted.name;
+  // The first release showed `a/b` as one folder, `a_b`.
+  const isNested = file.path.split('/').length === levelsOf(file.album).length + 1;
+  return (
+    isNested && file.object === wanted.object && file.album === wanted.album && file.name === wanted.name
+  );
 }
 
 async function targetOf(records: Records, photo: Photo): Promise<Target> {
-  const { id: photoId, album, name, versionId } = photo;
+  const { id: photoId, versionId } = photo;
   const [first] = isLive(photo) ? await records.blocks(versionId) : [];
   const offPhones = versionsOffPhones(photo);
-  if (!first) return { photoId, wanted: null, offPhones };
+  if (!first) return { photoId, wanted: [], offPhones };
   const { sha256, size, mtime, damaged } = headOf(photo);
-  const wanted = { photoId, album, name, versionId, object: first.object, sha256, size, mtime };
-  return { photoId, wanted, damaged, offPhones };
+  const file = { photoId, versionId, object: first.object, sha256, size, mtime };
+  return { photoId, wanted: entriesOf(photo).map((entry) => ({ ...file, ...entry })), damaged, offPhones };
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import pMap from 'p-map';
 import { holds, statIfPresent } from '../../common/files.ts';
 import { ignoring } from '../../common/system-errors.ts';
-import { diskName } from '../disk/names.ts';
+import { diskName, usualFolderOf } from '../disk/names.ts';
 
 const FOLDERS = ['Albums', 'Set aside'];
 const STATS_AT_ONCE = 32;
@@ -22,7 +22,7 @@ export function searchVisibleFiles(folder: string): FileSearch {
   let bySize: Promise<Map<number, string[]>> | undefined;
   return async (content, { album, name }) => {
     const isWhole = (path: string): Promise<boolean> => holds(join(folder, path), content).catch(() => false);
-    const usual = join('Albums', diskName(album), diskName(name));
+    const usual = join('Albums', usualFolderOf(album), diskName(name));
     if (await isWhole(usual)) return usual;
     bySize ??= listBySize(folder);
     for (const path of (await bySize).get(content.size) ?? []) {

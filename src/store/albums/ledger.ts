@@ -13,12 +13,12 @@ export interface Ledger {
   /** Null if the feed has not been followed in this mode. */
   cursor(mode: AlbumsMode): string | null;
   setCursor(cursor: string, mode: AlbumsMode): void;
-  fileOf(photoId: string): AlbumFile | undefined;
+  filesOf(photoId: string): AlbumFile[];
   isClaimed(path: string): boolean;
   /** A photo of the same name that was given a number because this file had the name. */
   numberedNamesakeOf(file: AlbumFile): AlbumFile | undefined;
   add(file: AlbumFile): void;
-  remove(photoId: string): void;
+  remove(file: AlbumFile): void;
   retryLater(photoId: string): void;
   takeRetries(): string[];
   protection(versionId: string): { done: boolean } | undefined;
@@ -34,7 +34,7 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
   const isPhoto = is(albumFiles.photoId, 'photoId');
   const cursor = db.select().from(progress).where(is(progress.mode, 'mode')).prepare();
   const setCursor = prepareUpsert(db, progress, [progress.id]);
-  const byPhoto = db.select().from(albumFiles).where(isPhoto).prepare();
+  const byPhoto = db.select().from(albumFiles).where(isPhoto).orderBy(sql`rowid`).prepare();
   const numbered = db
     .select()
     .from(albumFiles)
@@ -47,8 +47,11 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     )
     .orderBy(albumFiles.path)
     .prepare();
-  const add = prepareUpsert(db, albumFiles, [albumFiles.photoId]);
-  const remove = db.delete(albumFiles).where(isPhoto).prepare();
+  const add = prepareUpsert(db, albumFiles, [albumFiles.photoId, albumFiles.album]);
+  const remove = db
+    .delete(albumFiles)
+    .where(and(isPhoto, is(albumFiles.album, 'album')))
+    .prepare();
   const protection = db.select().from(protections).where(is(protections.versionId, 'versionId')).prepare();
   const setProtection = prepareUpsert(db, protections, [protections.versionId]);
   const isPending = eq(protections.done, false);
@@ -56,14 +59,14 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
   return {
     cursor: (mode) => cursor.get({ mode })?.cursor ?? null,
     setCursor: (value, mode) => void setCursor({ id: 1, cursor: value, mode }),
-    fileOf: (photoId) => byPhoto.get({ photoId }),
+    filesOf: (photoId) => byPhoto.all({ photoId }),
     isClaimed: (path) => db.select().from(albumFiles).where(eq(albumFiles.path, path)).get() !== undefined,
     numberedNamesakeOf({ path, name }) {
       const stem = path.slice(0, path.length - extname(path).length);
       return numbered.get({ from: `${stem} (`, to: `${stem} )`, name });
     },
     add: (file) => void add(file),
-    remove: (photoId) => void remove.run({ photoId }),
+    remove: ({ photoId, album }) => void remove.run({ photoId, album }),
     retryLater: (photoId) => void db.insert(retries).values({ photoId }).onConflictDoNothing().run(),
     takeRetries: () =>
       db

@@ -1,10 +1,10 @@
-import { index, integer, sqliteTable, text } from 'drizzle-orm/sqlite-core';
+import { index, integer, primaryKey, sqliteTable, text } from 'drizzle-orm/sqlite-core';
 
-/** The file under `Albums/` that shows each live photo. */
+/** The file under `Albums/` that shows a live photo, for each album that it is in. */
 export const albumFiles = sqliteTable(
   'shown',
   {
-    photoId: text('photo_id').primaryKey(),
+    photoId: text('photo_id').notNull(),
     album: text('album').notNull(),
     name: text('name').notNull(),
     versionId: text('version_id').notNull(),
@@ -12,12 +12,12 @@ export const albumFiles = sqliteTable(
     sha256: text('sha256').notNull(),
     size: integer('size').notNull(),
     mtime: integer('mtime').notNull(),
-    /** `<folder>/<file>` under `Albums/`. */
+    /** Under `Albums/`, with slashes. */
     path: text('path').notNull(),
     /** False for an equal file that was already there, which is not Albumen's to remove. */
     owned: integer('owned', { mode: 'boolean' }).notNull(),
   },
-  (table) => [index('shown_by_path').on(table.path)],
+  (table) => [primaryKey({ columns: [table.photoId, table.album] }), index('shown_by_path').on(table.path)],
 );
 
 /** Photos whose file could not be brought up to date. */

@@ -127,6 +127,8 @@ export async function copyPhotos(
   }
   if (waiting.size > 0)
     for await (const item of surveyed(await source.photos([...waiting]))) await copy(item, true);
+  const albumChanges = photoIds ? [] : await source.albumChanges();
+  if (albumChanges.length > 0) await target.receiveAlbumChanges(albumChanges);
   return report;
 }
 

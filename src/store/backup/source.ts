@@ -1,4 +1,5 @@
-import { PAGE_SIZE } from '../core/feed.ts';
+import type { AlbumChange } from '../../shared/library.ts';
+import { albumHistory, PAGE_SIZE } from '../core/feed.ts';
 import { read } from '../core/read.ts';
 import type { Operation, PhotoRecord } from '../core/records.ts';
 import type { Workspace } from '../core/workspace.ts';
@@ -25,6 +26,7 @@ export interface PhotoSource extends Supplier {
   pages(): AsyncIterable<PhotoRecord[]>;
   /** Those of these photos that there are, as they are now. */
   photos(ids: readonly string[]): Promise<PhotoRecord[]>;
+  albumChanges(): Promise<AlbumChange[]>;
 }
 
 export function workspaceSource(workspace: Workspace): PhotoSource {
@@ -44,6 +46,7 @@ export function workspaceSource(workspace: Workspace): PhotoSource {
         for (const id of ids) found.push(await records.photo(id));
         return found.filter((photo) => photo !== undefined);
       }),
+    albumChanges: () => metadata.read(albumHistory),
     read: (versionId, scratch) => read(workspace, versionId, scratch),
     detailsOf: ({ versions }) =>
       metadata.read(async (records) => {

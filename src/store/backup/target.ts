@@ -1,3 +1,4 @@
+import type { AlbumChange } from '../../shared/library.ts';
 import type { PhotoRecord } from '../core/records.ts';
 import type { Supplier } from './source.ts';
 
@@ -25,4 +26,6 @@ export interface PhotoTarget {
    * photo's head as the head of another, or other bytes under one of its versions' ids.
    */
   receive(photo: PhotoRecord, survey: Survey, supplier: Supplier): Promise<Outcome[] | null>;
+  /** Records those that it lacks. They move no photo: each photo's own record says where it is. */
+  receiveAlbumChanges(changes: AlbumChange[]): Promise<void>;
 }

@@ -1,6 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import { hasCode } from '../../shared/errors.ts';
 import { agreesWith } from '../../shared/photo.ts';
+import { adoptAlbumChanges } from '../core/albums.ts';
 import {
   attachUpload,
   BLOCK_SIZE,
@@ -35,6 +36,10 @@ export function workspaceTarget(target: StoredWorkspace, leader: Leader): PhotoT
   return {
     survey: (photos, thorough) => survey(target, photos, { leader, thorough }),
     receive: (photo, found, supplier) => receive({ target, leader, writing, supplier }, photo, found),
+    async receiveAlbumChanges(changes) {
+      await target.metadata.write((all) => adoptAlbumChanges(all, changes, () => target.sources.newId()));
+      target.follower?.notify();
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 import type { Place } from '../../shared/library.ts';
 import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import * as entries from './entries.ts';
 import { reread } from './read.ts';
 import type { PhotoRecord } from './records.ts';
 import * as rules from './rules.ts';
@@ -44,7 +45,21 @@ async function rereadFor(workspace: Workspace, versionId: string, rule: Rule): P
 }
 
 export function move(workspace: Workspace, photoId: string, from: Place, to: Place): Promise<void> {
-  return editPhoto(workspace, photoId, (photo) => rules.move(photo, from, to));
+  return editPhoto(workspace, photoId, (photo) => entries.move(photo, from, to));
+}
+
+export function join(workspace: Workspace, photoId: string, album: string, name?: string): Promise<void> {
+  return editPhoto(workspace, photoId, (photo) => entries.join(photo, album, name));
+}
+
+/** False, with nothing changed, if no other album holds the photo. */
+export async function leave(workspace: Workspace, photoId: string, albums: string[]): Promise<boolean> {
+  const after = await edit(
+    workspace,
+    (records) => requirePhoto(records, photoId),
+    (photo) => entries.leave(photo, albums) ?? photo,
+  );
+  return !albums.includes(after.album);
 }
 
 /** A `live` pin comes just before the phone gives its original up. Any other is never refused for lack of room. */

@@ -1,4 +1,4 @@
-import type { Changes } from '../../shared/library.ts';
+import type { AlbumChange, Changes } from '../../shared/library.ts';
 import type { Records } from './stores.ts';
 import { present, type Workspace } from './workspace.ts';
 
@@ -27,6 +27,12 @@ async function resumePoint(
   return { after: Number(after), base: Number(base) };
 }
 
+/** Oldest first. Two histories that were merged give the same order wherever they are. */
+export async function albumHistory(records: Records): Promise<AlbumChange[]> {
+  const all = (await records.albumChangesAfter(0)).map(({ change }) => change);
+  return all.sort((a, b) => a.ordinal - b.ordinal || (a.id < b.id ? -1 : 1));
+}
+
 export async function pageFrom(workspace: Workspace, records: Records, cursor: string | null): Promise<Page> {
   const policy = await records.policy();
   const resumed = cursor === null ? null : await resumePoint(workspace, records, cursor);
@@ -35,12 +41,14 @@ export async function pageFrom(workspace: Workspace, records: Records, cursor: s
   const reached = changed[PAGE_SIZE - 1]?.position ?? latest.position;
   const more = reached < latest.position;
   const base = more && resumed ? resumed.base : latest.position;
+  const albumChanges = more ? [] : await albumHistory(records);
   return {
     photos: changed.map(({ photo }) => present(photo, policy)),
     cursor: `${reached}.${base}.${latest.position}.${latest.mark}`,
     more,
     reset: resumed === null,
     reached,
+    ...(albumChanges.length > 0 && { albumChanges }),
   };
 }
 

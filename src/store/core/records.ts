@@ -1,4 +1,4 @@
-import type { CaptureTime, Pin, TrashReason, Version, VersionState } from '../../shared/photo.ts';
+import type { CaptureTime, Pin, Place, TrashReason, Version, VersionState } from '../../shared/photo.ts';
 
 /** Records are never changed in place, so a store may hand out the very objects it holds. */
 export interface VersionRecord
@@ -19,6 +19,8 @@ export interface PhotoRecord {
   readonly id: string;
   readonly album: string;
   readonly name: string;
+  /** Its entries in further albums. Absent if there is none. */
+  readonly alsoIn?: readonly Place[];
   readonly versionId: string;
   readonly restores: number;
   /** The version it began with, if it was split off another photo. */

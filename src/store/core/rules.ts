@@ -2,8 +2,15 @@
 // returns the very record it was given if its work is already done.
 
 import { AlbumenError } from '../../shared/errors.ts';
-import type { Place } from '../../shared/library.ts';
-import { isUnapproved, type Pin, type TrashReason, type UnapprovedState } from '../../shared/photo.ts';
+import {
+  entriesOf,
+  isUnapproved,
+  type Pin,
+  type Placed,
+  placed,
+  type TrashReason,
+  type UnapprovedState,
+} from '../../shared/photo.ts';
 import type { PhotoRecord, VersionRecord } from './records.ts';
 import { stale, storedVersionOf, versionOf } from './workspace.ts';
 
@@ -60,9 +67,9 @@ function makeCurrent(photo: PhotoRecord, versionId: string): PhotoRecord {
   return { ...photo, versionId, versions, restores: photo.restores + (isLive(photo) ? 0 : 1) };
 }
 
-export function newPhoto(id: string, { album, name }: Place, first: VersionRecord): PhotoRecord {
+export function newPhoto(id: string, place: Placed, first: VersionRecord): PhotoRecord {
   const versions = [{ ...first, ...OUT_OF_TRASH, state: 'current', baseId: null } as const];
-  return { id, album, name, versionId: first.id, restores: 0, separatedWith: null, versions };
+  return { id, ...placed(entriesOf(place)), versionId: first.id, restores: 0, separatedWith: null, versions };
 }
 
 /**
@@ -100,14 +107,6 @@ export function setDeclined(photo: PhotoRecord, versionId: string, declined: boo
   if (!isUnapproved(version)) throw stale(`That version of ${photo.name} is not waiting for an answer.`);
   const state = declined ? 'declined' : 'waiting';
   return version.state === state ? photo : amend(photo, versionId, { state });
-}
-
-export function move(photo: PhotoRecord, from: Place, to: Place): PhotoRecord {
-  const isAt = (place: Place): boolean => photo.album === place.album && photo.name === place.name;
-  if (!isLive(photo)) throw stale(`${photo.name} is in the trash.`);
-  if (isAt(to)) return photo;
-  if (!isAt(from)) throw stale(`${from.name} has since become ${photo.album}/${photo.name}.`);
-  return { ...photo, album: to.album, name: to.name };
 }
 
 export function pin(photo: PhotoRecord, versionId: string, added: Pin, live: boolean): PhotoRecord {

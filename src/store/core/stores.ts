@@ -1,4 +1,5 @@
 import type { Content } from '../../media/media.ts';
+import type { AlbumChange } from '../../shared/library.ts';
 import type {
   Block,
   Change,
@@ -24,6 +25,8 @@ export interface Records {
   positionOf(photoId: string): Promise<number | undefined>;
   /** Photos by the position of their latest change. */
   changedAfter(position: number, limit: number): Promise<{ position: number; photo: PhotoRecord }[]>;
+  /** In no order, each with the position at which it was added here. */
+  albumChangesAfter(position: number): Promise<{ position: number; change: AlbumChange }[]>;
   change(position: number): Promise<Change | undefined>;
   lastChange(): Promise<Change | undefined>;
   operation(operationId: string): Promise<Operation | undefined>;
@@ -50,6 +53,8 @@ export interface Transaction extends Records {
   advance(mark: string, past?: number): Promise<Change>;
   /** Saves the photo, which takes over any version it lists, and appends a change with this mark. */
   publish(photo: PhotoRecord, mark: string): Promise<Change>;
+  /** Saves it, and appends a change with this mark. */
+  addAlbumChange(change: AlbumChange, mark: string): Promise<void>;
   addOperation(operation: Operation): Promise<void>;
   addBlocks(versionId: string, blocks: readonly Block[]): Promise<void>;
   removeBlocks(versionId: string): Promise<void>;

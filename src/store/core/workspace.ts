@@ -90,10 +90,10 @@ export function storedVersionOf(photo: PhotoRecord, versionId: string): VersionR
 
 /** The photo as clients see it. */
 export function present(photo: PhotoRecord, policy: Policy): Photo {
-  const { id, album, name, versionId, restores } = photo;
+  const { id, album, name, alsoIn, versionId, restores } = photo;
   const { takenAt, takenOffset } = versionOf(photo, versionId);
   const versions = photo.versions.map((version) => presentVersion(version, policy));
-  return { id, album, name, takenAt, takenOffset, versionId, versions, restores };
+  return { id, album, name, ...(alsoIn && { alsoIn }), takenAt, takenOffset, versionId, versions, restores };
 }
 
 function presentVersion(version: VersionRecord, policy: Policy): Version {

@@ -1,6 +1,7 @@
 import { mkdir, stat } from 'node:fs/promises';
 import { extname, join } from 'node:path';
 import { ignoring } from '../../common/system-errors.ts';
+import { levelsOf } from '../../shared/album-path.ts';
 
 interface Dialect {
   forbidden: RegExp;
@@ -45,6 +46,20 @@ export async function claimName(
   };
   // A disk can be stricter than its system, such as exFAT under Linux.
   return (await search(NATIVE).catch(ignoring('EINVAL', 'EILSEQ', 'ENAMETOOLONG'))) ?? search(PORTABLE);
+}
+
+/** An album's folder under `root`, made level by level, so that no name can lead out of it. */
+export async function claimAlbumFolder(root: string, album: string): Promise<string> {
+  let folder = root;
+  for (const level of levelsOf(album)) folder = await claimFolder(folder, level);
+  return folder;
+}
+
+/** Where that folder is, relative to `root`, unless a file was in its way or the disk refused a name. */
+export function usualFolderOf(album: string): string {
+  return levelsOf(album)
+    .map((level) => diskName(level))
+    .join('/');
 }
 
 /** The folder of this name in `parent`, made if need be. A file in its way is left alone. */

@@ -1,4 +1,5 @@
 import { crc32 } from 'node:zlib';
+import type { AlbumChange } from '../../shared/library.ts';
 import type { Change, Operation, PhotoRecord, WorkspaceSettings } from '../core/records.ts';
 import type { LogStore, Records } from '../core/stores.ts';
 
@@ -16,6 +17,7 @@ export interface Entry extends Change {
   readonly first: number;
   readonly settings: WorkspaceSettings;
   readonly photos: readonly LoggedPhoto[];
+  readonly albumChanges?: readonly AlbumChange[];
 }
 
 /** A position in a name, padded so that names sort as positions do. */
@@ -39,11 +41,13 @@ export async function lineOf(
   records: Records,
   { first, position, mark }: Pick<Entry, 'first' | 'position' | 'mark'>,
   changed: readonly { photo: PhotoRecord }[],
+  albums: readonly { change: AlbumChange }[],
 ): Promise<string> {
   const photos: LoggedPhoto[] = [];
   for (const { photo } of changed) photos.push(await describe(records, photo));
   const entry: Entry = { first, position, mark, settings: await records.settings(), photos };
-  const json = JSON.stringify(entry);
+  const albumChanges = albums.map(({ change }) => change);
+  const json = JSON.stringify(albums.length > 0 ? { ...entry, albumChanges } : entry);
   return `${position} ${crc32(json)} ${json}\n`;
 }
 

@@ -68,11 +68,14 @@ async function fillGaps({ store, log }: Stores, known: Summary, from: number, la
         ({ position }) => position <= latest.position,
       );
       const lacking = page.filter(({ position, photo }) => (known.photos.get(photo.id) ?? 0) < position);
+      const albums = (start === from ? await records.albumChangesAfter(from) : []).filter(
+        ({ change }) => !known.albumChanges.has(change.id),
+      );
       const now = await latestChange(records);
       // The log must reach `latest` even with no photo to add, or it would look lost.
-      const isNeeded = lacking.length > 0 || lastLogged < latest.position;
+      const isNeeded = lacking.length + albums.length > 0 || lastLogged < latest.position;
       return {
-        line: isNeeded ? await lineOf(records, { ...now, first: now.position }, lacking) : undefined,
+        line: isNeeded ? await lineOf(records, { ...now, first: now.position }, lacking, albums) : undefined,
         position: now.position,
         next: page[PAGE_SIZE - 1]?.position,
       };

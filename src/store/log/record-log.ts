@@ -87,7 +87,9 @@ export class RecordLog {
       const { position } = after;
       if (position === before) return { result, position };
       const changed = await transaction.changedAfter(before, position - before);
-      return { result, position, line: await lineOf(transaction, { ...after, first: before + 1 }, changed) };
+      const albums = changed.length < position - before ? await transaction.albumChangesAfter(before) : [];
+      const line = await lineOf(transaction, { ...after, first: before + 1 }, changed, albums);
+      return { result, position, line };
     });
     this.#seen = Math.max(this.#seen, position);
     if (line !== undefined) this.#queue.push({ position, line });

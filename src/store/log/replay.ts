@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Sources } from '../../common/sources.ts';
+import { adoptAlbumChanges } from '../core/albums.ts';
 import { merge, without } from '../core/merge.ts';
 import { blocksOf } from '../core/objects.ts';
 import type { PhotoRecord } from '../core/records.ts';
@@ -24,6 +25,7 @@ export async function replay(
     const hasMovedOn = ((await transaction.lastChange())?.position ?? 0) >= unknown.first;
     if (unknown.settings && !hasMovedOn) await transaction.setPolicy(unknown.settings);
     await transaction.advance(sources.newId(), unknown.last);
+    await adoptAlbumChanges(transaction, unknown.albumChanges.values(), () => sources.newId());
     return hasMovedOn;
   });
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Content } from '../../media/media.ts';
 import { type AlbumenError, hasCode } from '../../shared/errors.ts';
-import type { CaptureTime } from '../../shared/photo.ts';
+import type { CaptureTime, Placed } from '../../shared/photo.ts';
 import { RECOVERED_ALBUM } from '../../shared/rebuilt.ts';
 import { BLOCK_SIZE, begunAt, blocksOf, hashBlocks } from '../core/objects.ts';
 import { reread } from '../core/read.ts';
@@ -11,11 +11,9 @@ import { publish, versionOf } from '../core/workspace.ts';
 import type { StoredWorkspace } from '../storage.ts';
 
 /** What `Albums/` showed an object as. */
-export interface AlbumName {
+export interface AlbumName extends Placed {
   photoId: string;
   versionId: string;
-  album: string;
-  name: string;
   sha256: string;
   mtime: number;
 }

@@ -1,5 +1,6 @@
 import Database from 'better-sqlite3';
 import { codeOf } from '../../common/system-errors.ts';
+import { entriesOf, placed } from '../../shared/photo.ts';
 import { Volume } from '../disk/volume.ts';
 import type { AlbumName } from './adopt.ts';
 
@@ -14,7 +15,8 @@ export function albumNamesIn(folder: string): Map<string, AlbumName> {
     for (const { object, ...known } of database
       .prepare<[], AlbumName & { object: string }>(ALBUM_FILES)
       .iterate()) {
-      albumNames.set(object, known);
+      const first = albumNames.get(object);
+      albumNames.set(object, first ? { ...first, ...placed([...entriesOf(first), known]) } : known);
     }
   } catch (error) {
     if (!codeOf(error)?.startsWith('SQLITE_')) throw error;

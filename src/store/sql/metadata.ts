@@ -1,9 +1,10 @@
 import type { Sources } from '../../common/sources.ts';
+import type { AlbumChange } from '../../shared/library.ts';
 import type { Block, Change, Clock, Operation, PendingState, PhotoRecord, Policy } from '../core/records.ts';
 import type { MetadataStore, Transaction } from '../core/stores.ts';
 import type { Database, Sql } from './database.ts';
 import { SqlRecords } from './records.ts';
-import { blocks, looseBlocks, operations, photos, rowOf, versions } from './rows.ts';
+import { albumChanges, blocks, looseBlocks, operations, photos, rowOf, versions } from './rows.ts';
 
 /** Runs last in a write's transaction, and throws to refuse it. `grown` is the bytes it adds to the workspace. */
 export type Guard = (sql: Sql, grown: number) => Promise<void>;
@@ -85,12 +86,18 @@ class SqlTransaction extends SqlRecords implements Transaction {
   async publish(photo: PhotoRecord, mark: string): Promise<Change> {
     const { sql, key } = this;
     const { position } = await this.#addChange(mark, photo.id, 0);
-    await sql.run(photos.upsert, ...photos.values(key, { ...photo, position }));
+    const alsoIn = photo.alsoIn ? JSON.stringify(photo.alsoIn) : null;
+    await sql.run(photos.upsert, ...photos.values(key, { ...photo, alsoIn, position }));
     for (const [ordinal, version] of photo.versions.entries()) {
       await sql.run(versions.upsert, ...versions.values(key, rowOf(version, photo.id, ordinal)));
     }
     this.#published.set(photo.id, { position, photo });
     return { position, mark };
+  }
+
+  async addAlbumChange(change: AlbumChange, mark: string): Promise<void> {
+    const { position } = await this.advance(mark);
+    await this.sql.run(albumChanges.insert, ...albumChanges.values(this.key, { ...change, position }));
   }
 
   addOperation(operation: Operation): Promise<void> {

@@ -1,3 +1,4 @@
+import type { AlbumChange } from '../../shared/library.ts';
 import { UNREAD_CLOCK } from '../core/clock.ts';
 import type {
   Block,
@@ -12,6 +13,8 @@ import type {
 import type { Records } from '../core/stores.ts';
 import type { Sql } from './database.ts';
 import {
+  type AlbumChangeRow,
+  albumChanges,
   blocks,
   looseBlocks,
   type OperationRow,
@@ -35,6 +38,7 @@ const SELECT = {
   versionsBetween: `select ${versions.columns} from photos
     join versions on versions.workspace = photos.workspace and versions.photo_id = photos.id
     where photos.workspace = ? and position > ? and position <= ? order by position, ordinal`,
+  albumChanges: `select ${albumChanges.columns} from album_changes where workspace = ? and position > ?`,
   change: 'select position, mark from changes where workspace = ? and position = ?',
   lastChange: 'select position, mark from changes where workspace = ? order by position desc limit 1',
   operation: `select ${operations.columns} from operations where workspace = ? and id = ?`,
@@ -102,6 +106,11 @@ export class SqlRecords implements Records {
     return rows.map((row) => ({ position: row.position, photo: photoFrom(row, byPhoto.get(row.id) ?? []) }));
   }
 
+  async albumChangesAfter(after: number): Promise<{ position: number; change: AlbumChange }[]> {
+    const rows = await this.sql.all<AlbumChangeRow>(SELECT.albumChanges, this.key, after);
+    return rows.map(({ position, ...change }) => ({ position, change }));
+  }
+
   change(position: number): Promise<Change | undefined> {
     return this.sql.get(SELECT.change, this.key, position);
   }
@@ -162,8 +171,12 @@ export class SqlRecords implements Records {
   }
 }
 
-function photoFrom({ position, ...photo }: PhotoRow, rows: VersionRow[]): PhotoRecord {
-  return { ...photo, versions: rows.map(versionFrom) };
+function photoFrom({ position, alsoIn, ...photo }: PhotoRow, rows: VersionRow[]): PhotoRecord {
+  return {
+    ...photo,
+    ...(alsoIn !== null && { alsoIn: JSON.parse(alsoIn) }),
+    versions: rows.map(versionFrom),
+  };
 }
 
 function operationFrom(row: OperationRow): Operation {

@@ -1,7 +1,10 @@
+import type { AlbumChange } from '../../shared/library.ts';
 import type { Block, PhotoRecord, VersionRecord } from '../core/records.ts';
 import { table } from './table.ts';
 
-export type PhotoRow = Omit<PhotoRecord, 'versions'> & { position: number };
+export type PhotoRow = Omit<PhotoRecord, 'versions' | 'alsoIn'> & { alsoIn: string | null; position: number };
+
+export type AlbumChangeRow = AlbumChange & { position: number };
 
 export type VersionRow = Omit<VersionRecord, 'damaged' | 'pins' | 'purgeSeenAt'> & {
   photoId: string;
@@ -19,9 +22,18 @@ export const photos = table<PhotoRow>('photos', [
   'id',
   'album',
   'name',
+  'alsoIn',
   'versionId',
   'restores',
   'separatedWith',
+  'position',
+]);
+
+export const albumChanges = table<AlbumChangeRow>('album_changes', [
+  'id',
+  'ordinal',
+  'from',
+  'to',
   'position',
 ]);
 

@@ -45,6 +45,8 @@ export const photos = sqliteTable(
     id: text('id').notNull(),
     album: text('album').notNull(),
     name: text('name').notNull(),
+    /** Its entries in further albums, as JSON. */
+    alsoIn: text('also_in'),
     versionId: text('version_id').notNull(),
     restores: integer('restores').notNull(),
     separatedWith: text('separated_with'),
@@ -55,6 +57,20 @@ export const photos = sqliteTable(
     primaryKey({ columns: [table.workspace, table.id] }),
     uniqueIndex('photos_by_position').on(table.workspace, table.position),
   ],
+);
+
+/** Each album that a person created, renamed or removed. */
+export const albumChanges = sqliteTable(
+  'album_changes',
+  {
+    ...owned,
+    id: text('id').notNull(),
+    ordinal: integer('ordinal').notNull(),
+    from: text('from'),
+    to: text('to'),
+    position: integer('position').notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.workspace, table.id] })],
 );
 
 export const versions = sqliteTable(

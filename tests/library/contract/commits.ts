@@ -44,7 +44,7 @@ export function commitContract(setUp: SetUp, can: Abilities) {
       photo: {
         id: expect.any(String),
         album: 'Camera',
-        ...(can.manyAlbums && { albums: ['Camera'] }),
+        ...(can.mergesEqualFiles && { albums: ['Camera'] }),
         name: 'a.jpg',
         ...TAKEN,
         versionId,
@@ -134,7 +134,7 @@ export function commitContract(setUp: SetUp, can: Abilities) {
     expect(await textOf(library, receipt.versionId)).toBe('one');
   });
 
-  testIf(!can.manyAlbums)(
+  testIf(!can.mergesEqualFiles)(
     'the same bytes twice are two photos, and purging one leaves the other',
     async () => {
       const { library } = await setUp();
@@ -145,7 +145,7 @@ export function commitContract(setUp: SetUp, can: Abilities) {
     },
   );
 
-  testIf(can.manyAlbums)(
+  testIf(can.mergesEqualFiles)(
     'the same bytes twice are one photo, which leaves any album but its last',
     async () => {
       const { library } = await setUp();

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { FULL_CAPABILITIES } from '../../../src/main/sync/capabilities.ts';
 import { Clock } from '../steps.ts';
+import { albumContract } from './albums.ts';
 import { cleanupContract } from './cleanup.ts';
 import { commitContract } from './commits.ts';
 import { damageContract } from './damage.ts';
@@ -11,7 +12,7 @@ import { trashContract } from './trash.ts';
 import { versionContract } from './versions.ts';
 
 const { hashesWhileStaging: _hashes, lendsDownloads: _lends, ...FULL } = FULL_CAPABILITIES;
-const OWN: Abilities = { ...FULL, manyAlbums: false };
+const OWN: Abilities = { ...FULL, mergesEqualFiles: false };
 
 /** What every `Library` must do, as far as its capabilities go. */
 export function libraryContract(create: CreateSubject, can: Abilities = OWN) {
@@ -22,10 +23,12 @@ export function libraryContract(create: CreateSubject, can: Abilities = OWN) {
     return { ...subject, clock, library, purge: subject.emptyTrash ?? ((ids) => library.purge(ids)) };
   };
   test('it declares the capabilities that it is held to', async () => {
-    const { capabilities, join } = (await setUp()).library;
-    expect({ ...capabilities, manyAlbums: join !== undefined }).toMatchObject(can);
+    const { capabilities, join, leave } = (await setUp()).library;
+    expect({ ...capabilities, mergesEqualFiles: can.mergesEqualFiles }).toMatchObject(can);
+    expect([join, leave]).not.toContain(undefined);
   });
   describe('commits', () => commitContract(setUp, can));
+  if (can.renames) describe('albums', () => albumContract(setUp));
   describe('versions', () => versionContract(setUp));
   describe('unapproved edits', () => editContract(setUp));
   describe('the trash', () => trashContract(setUp, can));

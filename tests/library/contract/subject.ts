@@ -31,4 +31,6 @@ export type SetUp = () => Promise<
 export const testIf = (applies: boolean) => (applies ? test : () => {}) as typeof test;
 
 /** What decides which cases apply to a library. */
-export type Abilities = Omit<Capabilities, 'hashesWhileStaging' | 'lendsDownloads'> & { manyAlbums: boolean };
+export type Abilities = Omit<Capabilities, 'hashesWhileStaging' | 'lendsDownloads'> & {
+  mergesEqualFiles: boolean;
+};

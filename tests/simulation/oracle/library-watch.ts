@@ -8,6 +8,9 @@ type Version = Photo['versions'][number];
 const isDeleted = ({ state }: Version) => state === 'trashed' || state === 'purged';
 const isUnapproved = ({ state }: Version) => state === 'waiting' || state === 'declined';
 
+const placesOf = (photo: Photo) =>
+  [photo, ...(photo.alsoIn ?? [])].map(({ album, name }) => `${album}/${name}`);
+
 /** Checks that every change to the library's records was allowed, and that its bytes are all there. */
 export class LibraryWatch {
   /** Versions whose bytes the test has spoilt. */
@@ -60,9 +63,7 @@ export class LibraryWatch {
     const changed = this.#library.records().filter((photo) => photo !== this.#photos.get(photo.id));
     for (const photo of changed) {
       const before = this.#photos.get(photo.id);
-      const renamed = before && (before.album !== photo.album || before.name !== photo.name);
-      if (renamed && !allows(permits.active, 'rename'))
-        this.#violate(`${before.name} was renamed unreviewed.`);
+      if (before) this.#checkEntries(before, photo, permits);
       for (const version of photo.versions) {
         const was = this.#versions.get(version.id);
         if (!was) this.#checkNew(`${photo.album}/${photo.name}`, version, permits, phones);
@@ -87,6 +88,16 @@ export class LibraryWatch {
         this.#violate(`${this.#facts.name(version.sha256)} is published, but its bytes are not there.`);
       }
     }
+  }
+
+  #checkEntries(before: Photo, after: Photo, { active }: Permits) {
+    const [was, is] = [placesOf(before), placesOf(after)];
+    const lost = was.filter((place) => !is.includes(place));
+    if (lost.length > 0 && !allows(active, 'rename') && !allows(active, 'trash'))
+      this.#violate(`${lost} was renamed unreviewed.`);
+    const gained = is.filter((place) => !was.includes(place));
+    if (gained.length > 0 && !['rename', 'link', 'upload'].some((kind) => allows(active, kind)))
+      this.#violate(`${gained} was added unreviewed.`);
   }
 
   #checkNew(place: string, version: Version, { active }: Permits, phones: PhoneTruth) {

@@ -1,5 +1,6 @@
 import pLimit from 'p-limit';
-import type { Photo, Version } from '../../../shared/photo.ts';
+import type { AlbumChange } from '../../../shared/library.ts';
+import { entriesOf, type Photo, placed, type Version } from '../../../shared/photo.ts';
 import { type PhotoSource, workspaceSource } from '../../../store/backup/source.ts';
 import { PAGE_SIZE } from '../../../store/core/feed.ts';
 import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
@@ -36,6 +37,7 @@ export async function sourceOf(library: CopySource): Promise<CountedSource> {
 function feedSource(library: CopySource): CountedSource {
   const known = new Map<string, PhotoRecord>();
   let cursor: string | null = null;
+  let albumChanges: AlbumChange[] = [];
   const inTurn = pLimit(1);
   const refresh = (): Promise<void> =>
     inTurn(async () => {
@@ -43,11 +45,12 @@ function feedSource(library: CopySource): CountedSource {
         const page = await library.changes(cursor);
         if (page.reset) known.clear();
         for (const photo of page.photos) known.set(photo.id, recordOf(photo));
-        ({ cursor, more } = page);
+        ({ cursor, more, albumChanges = [] } = page);
       }
     });
   return {
     count: () => refresh().then(() => known.size),
+    albumChanges: () => refresh().then(() => albumChanges),
     async *pages(): AsyncIterable<PhotoRecord[]> {
       await refresh();
       const all = [...known.values()];
@@ -71,5 +74,6 @@ function recordOf(photo: Photo): PhotoRecord {
     returnsAs: null,
   });
   const versions = photo.versions.map(versionRecord);
-  return { id, album: album || NO_ALBUM, name, versionId, restores, separatedWith: null, versions };
+  const place = placed([{ album: album || NO_ALBUM, name }, ...entriesOf(photo)]);
+  return { id, ...place, versionId, restores, separatedWith: null, versions };
 }

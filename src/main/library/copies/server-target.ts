@@ -14,6 +14,7 @@ import type { Client } from '../remote/client.ts';
 const PHOTOS_AT_ONCE = 4;
 /** Well within what the server takes in one request. */
 const SURVEY_BYTES = 128 * 1024;
+const ALBUM_CHANGES_AT_ONCE = 20;
 
 /** Copies photos into the workspace that the client's token opens. */
 export function serverTarget(client: Client): PhotoTarget {
@@ -30,6 +31,10 @@ export function serverTarget(client: Client): PhotoTarget {
     },
     receive: (photo, { lacking }, supplier) =>
       sending(() => client.retrying(() => send(client, photo, lacking, supplier))),
+    async receiveAlbumChanges(all) {
+      for (let start = 0; start < all.length; start += ALBUM_CHANGES_AT_ONCE)
+        await client.call('copyAlbumChanges', { changes: all.slice(start, start + ALBUM_CHANGES_AT_ONCE) });
+    },
   };
 }
 

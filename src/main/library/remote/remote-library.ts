@@ -49,7 +49,7 @@ function unlessOlderServer(error: unknown): undefined {
 }
 
 function libraryOn(client: Client, spool: Spool, membership: Output<'library'>): Library {
-  const { id, role, waitingEdits, takesCopies } = membership;
+  const { id, role, waitingEdits, takesCopies, albumTree } = membership;
   const done = async (call: Promise<unknown>): Promise<void> => void (await call);
   const changes: Library['changes'] = async (cursor) => {
     const page = await client.call('changes', { cursor: cursor ?? undefined });
@@ -81,6 +81,11 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
     borrow: (id, use) => spool.lend(download(client, id), use),
     thumbnail: (id) => thumbnail(client, id),
     move: (id, from, to) => done(client.call('move', { id, from, to })),
+    ...(albumTree && {
+      join: (id, album, name) => done(client.call('join', { id, album, name })),
+      leave: async (id, albums) => (await client.call('leave', { id, albums })).left,
+      changeAlbum: (request) => done(client.call('changeAlbum', request)),
+    }),
     pin: (id, pin, { live }) => done(client.call('pin', { id, pin, live })),
     protect: (id) => done(client.call('protect', { id }).catch(unlessOlderServer)),
     async protectLater(all) {

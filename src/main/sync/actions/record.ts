@@ -8,7 +8,7 @@ export async function record(context: JobContext, action: RecordAction): Promise
   await context.recheck(action);
   if (pin && asset.versionId) await library.pin(asset.versionId, pin, { live: false });
   if (move) await library.move(move.photoId, move.from, move.to);
-  if (join) await library.join?.(join.photoId, join.album);
+  if (join) await library.join?.(join.photoId, join.album, join.name);
   if (unpin)
     await library.unpin(unpin.versionId, { phoneId: asset.phoneId, previewSha256: unpin.previewSha256 });
   return {

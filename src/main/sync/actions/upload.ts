@@ -23,7 +23,8 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
     if (copy && isSafe(copy)) {
       if (isUnapproved(copy.version) && (edit || deliberate))
         return keepEdit(context, action, copy, edit?.state);
-      if (copy.version.state === 'current') await context.library.join?.(copy.photo.id, libraryAlbum);
+      if (copy.version.state === 'current')
+        await context.library.join?.(copy.photo.id, libraryAlbum, nameOf(file.path));
       return alreadyThere(context, file.path, copy);
     }
     if (edit) {

@@ -87,7 +87,7 @@ function classifyBackedUp(
   const canJoin = lookup.snapshots.manyAlbums && copy.version.state === 'current';
   if (!former && canJoin && !albumsOf(copy.photo).includes(album)) {
     const joining: Reason = { code: 'joins-album', album, name: copy.photo.name };
-    const join = { photoId: copy.photo.id, album };
+    const join = { photoId: copy.photo.id, album, name: nameOf(file.path) };
     return { ...status, action: { ...recording('link', file, asset, joining), join } };
   }
   const reason: Reason = former

@@ -1,5 +1,5 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
-import { albumsOf, type Copy, isLive } from '../../../shared/photo.ts';
+import { albumsOf, type Copy, isLive, nameIn } from '../../../shared/photo.ts';
 import type { Difference, State } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Action, Finding, RecordAction } from '../../db/action.ts';
@@ -100,6 +100,8 @@ export function renaming(
     copy &&
     isLive(copy.photo) &&
     albumsOf(copy.photo).includes(from.album) &&
-    (lookup.snapshots.capabilities.renames ? copy.photo.name === from.name : from.album !== to.album);
+    (lookup.snapshots.capabilities.renames
+      ? nameIn(copy.photo, from.album) === from.name
+      : from.album !== to.album);
   return { ...action, from: moved.path, move: follows ? { photoId: copy.photo.id, from, to } : undefined };
 }

@@ -1,4 +1,5 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
+import { entriesOf } from '../../../shared/photo.ts';
 import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { previewNameOf } from '../names.ts';
@@ -33,12 +34,14 @@ export function resemblance(
     paths.add(path);
   }
   for (const asset of index.assets) previews.add(asset.previewSha256);
-  for (const { album, name, size, mtime } of library.outlines()) {
-    const previewName = previewNameOf(name);
-    sizes.add(size);
-    places.add(`${album}/${name}`);
-    if (previewName && previewName !== name) places.add(`${album}/${previewName}`);
-    if (!can.pins) traces.add(previewName).add(mtime);
+  for (const outline of library.outlines()) {
+    sizes.add(outline.size);
+    for (const { album, name } of entriesOf(outline)) {
+      const previewName = previewNameOf(name);
+      places.add(`${album}/${name}`);
+      if (previewName && previewName !== name) places.add(`${album}/${previewName}`);
+      if (!can.pins) traces.add(previewName).add(outline.mtime);
+    }
   }
   for (const pin of library.pins()) {
     sizes.add(pin.previewSize);

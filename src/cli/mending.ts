@@ -3,10 +3,10 @@ import type { Verification } from '../shared/library.ts';
 import type { Mending } from '../shared/mending.ts';
 import { FAILED } from './exit.ts';
 import { problemLines } from './format.ts';
-import { showStatus } from './terminal.ts';
+import { showProgress } from './terminal.ts';
 
 export function verifyAll(call: CommandCall): Promise<Verification> {
-  return call('library.verify', undefined, (done, total) => showStatus(`Verifying ${done}/${total}`));
+  return call('library.verify', undefined, showProgress('Verifying'));
 }
 
 export interface Mended {
@@ -19,7 +19,7 @@ export interface Mended {
 export async function mendAll(call: CommandCall, found: readonly { versionId: string }[]): Promise<Mended> {
   if (found.length === 0) return { mended: [], damaged: [] };
   const ids = found.map(({ versionId }) => versionId);
-  const results = await call('library.mend', ids, (done, total) => showStatus(`Mending ${done}/${total}`));
+  const results = await call('library.mend', ids, showProgress('Mending'));
   const damaged = results.filter(({ mended }) => !mended);
   if (damaged.length > 0) process.exitCode = FAILED;
   return { mended: results.filter(({ mended }) => mended), damaged };

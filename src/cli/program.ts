@@ -1,4 +1,3 @@
-import { Command } from 'commander';
 import { readPackage } from '../common/package-path.ts';
 import { notEmpty } from './arguments.ts';
 import { addActivity } from './commands/activity.ts';
@@ -18,10 +17,11 @@ import { addSpace } from './commands/space.ts';
 import { addStatus } from './commands/status.ts';
 import { addSync } from './commands/sync.ts';
 import { addTrash } from './commands/trash.ts';
+import { Subcommand } from './subcommand.ts';
 
 const { version, description } = readPackage();
 
-export const program = new Command('albumen')
+export const program = new Subcommand('albumen')
   .description(`${description}. With no command, opens the window.`)
   .version(version)
   .option('--json', 'print the result as JSON')

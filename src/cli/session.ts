@@ -2,6 +2,7 @@ import { enableCompileCache } from 'node:module';
 import type { Command } from 'commander';
 import { hasCode } from '../shared/errors.ts';
 import type { Caller, CommandCall, CommandSession, OnProgress } from '../shared/ipc/commands.ts';
+import { table } from './format.ts';
 import { clearStatus, print, printJson, tell } from './terminal.ts';
 
 interface GlobalOptions {
@@ -13,6 +14,15 @@ interface GlobalOptions {
 export interface Answer {
   json: unknown;
   text(): string[];
+}
+
+export function said(json: unknown, ...lines: string[]): Answer {
+  return { json, text: () => lines };
+}
+
+/** A table with these headings for people, or a sentence where it has no rows. */
+export function listed(json: unknown, headings: string[], rows: string[][], empty: string): Answer {
+  return { json, text: () => table(headings, rows, empty) };
 }
 
 export function printAnswer(command: Command, answer: Answer): void {

@@ -46,6 +46,10 @@ export function showStatus(text: string): void {
   statusShown = true;
 }
 
+export function showProgress(label: string): (done: number, total: number) => void {
+  return (done, total) => showStatus(`${label} ${done}/${total}`);
+}
+
 export function clearStatus(): void {
   if (statusShown) process.stderr.write(CLEAR_LINE);
   statusShown = false;

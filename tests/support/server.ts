@@ -17,7 +17,7 @@ export async function admit(
   role: Role,
   { workspace = DEFAULT_WORKSPACE, user = String(role), device = 'laptop' } = {},
 ) {
-  if (!(await listUsers(storage)).includes(user)) await addUser(storage, user);
+  if (!(await listUsers(storage)).some(({ name }) => name === user)) await addUser(storage, user);
   await setMember(storage, { user, workspace, role });
   return addToken(storage, { user, workspace, device });
 }

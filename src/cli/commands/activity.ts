@@ -1,18 +1,18 @@
-import type { Command } from 'commander';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import { positive } from '../arguments.ts';
-import { table, when } from '../format.ts';
+import { when } from '../format.ts';
 import { RUN_STATES, runLines } from '../run-report.ts';
-import { type Answer, inSession } from '../session.ts';
+import { type Answer, listed } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 
-export function addActivity(program: Command): void {
+export function addActivity(program: Subcommand): void {
   program
     .command('activity')
     .description('list past runs, newest first, or show one')
     .argument('[run]', "a run's id")
     .option('--limit <count>', 'how many to list', positive, 20)
-    .action((id: string | undefined, { limit }: { limit: number }, command: Command) =>
-      inSession(command, 'read', (call) => (id === undefined ? list(call, limit) : show(call, id))),
+    .onService('read', (call, id: string | undefined, { limit }: { limit: number }) =>
+      id === undefined ? list(call, limit) : show(call, id),
     );
 }
 
@@ -26,10 +26,12 @@ async function list(call: CommandCall, limit: number): Promise<Answer> {
     String(run.outcomes.failed.count),
     phoneName,
   ]);
-  return {
-    json: runs.map(({ summary }) => summary),
-    text: () => table(['ID', 'STARTED', 'STATE', 'ACTIONS', 'FAILED', 'PHONE'], rows, 'Nothing has run yet.'),
-  };
+  return listed(
+    runs.map(({ summary }) => summary),
+    ['ID', 'STARTED', 'STATE', 'ACTIONS', 'FAILED', 'PHONE'],
+    rows,
+    'Nothing has run yet.',
+  );
 }
 
 async function show(call: CommandCall, id: string): Promise<Answer> {

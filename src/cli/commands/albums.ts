@@ -1,8 +1,9 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import type { Album, KeepRules, Mode } from '../../shared/phone.ts';
 import { days, notEmpty, phonePath } from '../arguments.ts';
-import { bytes, count, section, table } from '../format.ts';
-import { inSession } from '../session.ts';
+import { bytes, count, section } from '../format.ts';
+import { listed, said } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 import { tell } from '../terminal.ts';
 
 interface LinkOptions {
@@ -13,25 +14,25 @@ interface LinkOptions {
   keepFavourites?: boolean;
 }
 
-export function addAlbums(program: Command): void {
+export function addAlbums(program: Subcommand): void {
   program
     .command('albums')
     .description("list the phone's albums")
-    .action((_options, command: Command) =>
-      inSession(command, 'read', async (call) => {
-        const albums = await call('albums.all');
-        const rows = albums.map(({ path, count, size, link }) => [
-          path,
-          String(count),
-          bytes(size),
-          link ? describe(link) : 'not linked',
-        ]);
-        return {
-          json: albums.map((album) => ({ ...album, mode: album.link?.mode ?? null })),
-          text: () => table(['ALBUM', 'FILES', 'SIZE', 'LINK'], rows, 'The phone has no photos or videos.'),
-        };
-      }),
-    );
+    .onService('read', async (call) => {
+      const albums = await call('albums.all');
+      const rows = albums.map(({ path, count, size, link }) => [
+        path,
+        String(count),
+        bytes(size),
+        link ? describe(link) : 'not linked',
+      ]);
+      return listed(
+        albums.map((album) => ({ ...album, mode: album.link?.mode ?? null })),
+        ['ALBUM', 'FILES', 'SIZE', 'LINK'],
+        rows,
+        'The phone has no photos or videos.',
+      );
+    });
 
   program
     .command('link')
@@ -43,33 +44,27 @@ export function addAlbums(program: Command): void {
     .addOption(new Option('--only <kind>', 'what to swap for previews').choices(['photos', 'videos', 'all']))
     .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
     .option('--no-keep-favourites', 'swap favourites for previews too')
-    .action((path: string, { as, only, ...same }: LinkOptions, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        const options = { ...same, libraryAlbum: as, offloads: only };
-        const { album, unlinkedSubfolders } = await call('albums.linkPath', { path, options });
-        const warning = `Warning: ${album.path} does not include its subfolders. Link each that you want:`;
-        tell(section(warning, unlinkedSubfolders));
-        return {
-          json: album,
-          text: () => [
-            `Linked ${album.path}: ${describe(album)}.`,
-            'See what would happen with "albumen plan".',
-          ],
-        };
-      }),
-    );
+    .onService('write', async (call, path: string, { as, only, ...same }: LinkOptions) => {
+      const options = { ...same, libraryAlbum: as, offloads: only };
+      const { album, unlinkedSubfolders } = await call('albums.linkPath', { path, options });
+      const warning = `Warning: ${album.path} does not include its subfolders. Link each that you want:`;
+      tell(section(warning, unlinkedSubfolders));
+      return said(
+        album,
+        `Linked ${album.path}: ${describe(album)}.`,
+        'See what would happen with "albumen plan".',
+      );
+    });
 
   program
     .command('unlink')
     .description('stop syncing an album; nothing is removed from the phone or the library')
     .argument('<album>', 'a linked folder on the phone', phonePath)
-    .action((path: string, _options, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        const { id: phoneId } = await call('phones.chosen');
-        await call('albums.unlink', { phoneId, album: path });
-        return { json: { phoneId, path }, text: () => [`Unlinked ${path}.`] };
-      }),
-    );
+    .onService('write', async (call, path: string) => {
+      const { id: phoneId } = await call('phones.chosen');
+      await call('albums.unlink', { phoneId, album: path });
+      return said({ phoneId, path }, `Unlinked ${path}.`);
+    });
 }
 
 function describe(album: Album): string {

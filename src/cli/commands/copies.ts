@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import type { CopySecret, CopyState, UnusedCopy, UpdatedCopy } from '../../shared/copies.ts';
 import { copyKindOf } from '../../shared/copy-kind.ts';
 import { holdingOf, sameDiskOf, shortfallOf, standingOf, whyUnused } from '../../shared/copy-words.ts';
@@ -7,12 +6,13 @@ import type { CopyView, Places } from '../../shared/ipc/copies.ts';
 import { notEmpty } from '../arguments.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, count, indent, problemLines, section, when } from '../format.ts';
-import { type Answer, inSession } from '../session.ts';
-import { showStatus, tell } from '../terminal.ts';
+import { type Answer, said } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
+import { showProgress, tell } from '../terminal.ts';
 
 const WHICH = 'its id or its place, from "albumen copies list"';
 
-export function addCopies(program: Command): void {
+export function addCopies(program: Subcommand): void {
   const copies = program.command('copies').description('second copies of the library');
 
   copies
@@ -23,50 +23,41 @@ export function addCopies(program: Command): void {
       'a folder, a server’s URL (with ALBUMEN_COPY_TOKEN) or s3://bucket (with ALBUMEN_S3_*)',
       notEmpty,
     )
-    .action((location: string, _options, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        const { id, sameDiskAs } = await call('copies.addAt', { location, secret: secretFor(location) });
-        const [updated] = await update(call, id, true);
-        const { copiesBeforeFreeing } = await call('settings.all');
-        if (sameDiskAs === null && copiesBeforeFreeing === 1)
-          tell([
-            'To free space only once this copy has each original too: albumen settings copiesBeforeFreeing 2',
-          ]);
-        return { json: updated, text: () => (updated ? updateLines(updated) : []) };
-      }),
-    );
+    .onService('write', async (call, location: string) => {
+      const { id, sameDiskAs } = await call('copies.addAt', { location, secret: secretFor(location) });
+      const [updated] = await update(call, id, true);
+      const { copiesBeforeFreeing } = await call('settings.all');
+      if (sameDiskAs === null && copiesBeforeFreeing === 1)
+        tell([
+          'To free space only once this copy has each original too: albumen settings copiesBeforeFreeing 2',
+        ]);
+      return { json: updated, text: () => (updated ? updateLines(updated) : []) };
+    });
 
-  copies
-    .command('list')
-    .description('list them, with what each lacks')
-    .action((_options, command: Command) => inSession(command, 'read', list));
+  copies.command('list').description('list them, with what each lacks').onService('read', list);
 
   copies
     .command('update')
     .description('copy what they lack')
     .argument('[copy]', `only this one: ${WHICH}`, notEmpty)
     .option('--verify', 'also reread what they hold, and copy again what is damaged')
-    .action((which: string | undefined, { verify = false }: { verify?: boolean }, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        const updated = await update(call, which, verify);
-        return { json: updated, text: () => updated.flatMap(updateLines) };
-      }),
-    );
+    .onService('write', async (call, which: string | undefined, { verify = false }: { verify?: boolean }) => {
+      const updated = await update(call, which, verify);
+      return { json: updated, text: () => updated.flatMap(updateLines) };
+    });
 
   copies
     .command('remove')
     .description('stop keeping one, and leave its files where they are')
     .argument('<copy>', WHICH, notEmpty)
-    .action((which: string, _options, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        const removed = await call('copies.removeNamed', which);
-        tellShortfall(removed);
-        return {
-          json: { location: removed.location },
-          text: () => [`${removed.location} is no longer kept as a second copy. Its files are still there.`],
-        };
-      }),
-    );
+    .onService('write', async (call, which: string) => {
+      const removed = await call('copies.removeNamed', which);
+      tellShortfall(removed);
+      return said(
+        { location: removed.location },
+        `${removed.location} is no longer kept as a second copy. Its files are still there.`,
+      );
+    });
 }
 
 /** For after a change of library. */
@@ -111,9 +102,7 @@ async function update(
   which: string | undefined,
   thorough: boolean,
 ): Promise<(UpdatedCopy & CopyState)[]> {
-  const updates = await call('copies.updateNow', { which, thorough }, (done, total) =>
-    showStatus(`Copying ${done}/${total}`),
-  );
+  const updates = await call('copies.updateNow', { which, thorough }, showProgress('Copying'));
   const { copies } = await call('copies.list');
   const updated = updates.flatMap((each) => {
     const copy = copies.find(({ id }) => id === each.id);

@@ -1,8 +1,8 @@
-import type { Command } from 'commander';
 import type { Copy, EditAnswer, VersionState } from '../../shared/photo.ts';
 import { copyJson } from '../copies.ts';
-import { bytes, placeOf, table, when } from '../format.ts';
-import { inSession } from '../session.ts';
+import { bytes, placeOf, when } from '../format.ts';
+import { listed, said } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 
 const ANSWERS: [name: string, answer: EditAnswer, description: string][] = [
   ['replace', 'replace', 'make an edit current, in place of the version that was edited'],
@@ -29,7 +29,7 @@ function resultLine({ photo, version: { state } }: Copy, answer: EditAnswer): st
   return `The edit of ${placeOf(photo)} ${result}.`;
 }
 
-export function addEdits(program: Command): void {
+export function addEdits(program: Subcommand): void {
   const edits = program
     .command('edits')
     .description('answer edits that the library has stored, without their phone');
@@ -37,39 +37,32 @@ export function addEdits(program: Command): void {
   edits
     .command('list')
     .description('list the edits that wait for an answer, and those that were declined')
-    .action((_options, command: Command) =>
-      inSession(command, 'read', async (call) => {
-        const copies = await call('edits.all');
-        const row = ({ photo, version }: Copy): string[] => [
-          version.id,
-          version.damaged ? `${version.state}, damaged` : version.state,
-          when(version.createdAt),
-          bytes(version.size),
-          version.source,
-          placeOf(photo),
-        ];
-        return {
-          json: copies.map(editJson),
-          text: () =>
-            table(
-              ['VERSION', 'STATE', 'ADDED', 'SIZE', 'FROM', 'PHOTO'],
-              copies.map(row),
-              'The library has no waiting or declined edits.',
-            ),
-        };
-      }),
-    );
+    .onService('read', async (call) => {
+      const copies = await call('edits.all');
+      const row = ({ photo, version }: Copy): string[] => [
+        version.id,
+        version.damaged ? `${version.state}, damaged` : version.state,
+        when(version.createdAt),
+        bytes(version.size),
+        version.source,
+        placeOf(photo),
+      ];
+      return listed(
+        copies.map(editJson),
+        ['VERSION', 'STATE', 'ADDED', 'SIZE', 'FROM', 'PHOTO'],
+        copies.map(row),
+        'The library has no waiting or declined edits.',
+      );
+    });
 
   for (const [name, answer, description] of ANSWERS) {
     edits
       .command(name)
       .description(description)
       .argument('<version>', "the edit's version id")
-      .action((versionId: string, _options, command: Command) =>
-        inSession(command, 'write', async (call) => {
-          const copy = await call('edits.answer', { versionId, answer });
-          return { json: editJson(copy), text: () => [resultLine(copy, answer)] };
-        }),
-      );
+      .onService('write', async (call, versionId: string) => {
+        const copy = await call('edits.answer', { versionId, answer });
+        return said(editJson(copy), resultLine(copy, answer));
+      });
   }
 }

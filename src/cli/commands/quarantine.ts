@@ -3,25 +3,24 @@ import { QUARANTINE_KINDS, type QuarantineItem } from '../../shared/decisions.ts
 import { AlbumenError } from '../../shared/errors.ts';
 import { FAILED } from '../exit.ts';
 import { columns, indent, section } from '../format.ts';
-import { inSession } from '../session.ts';
+import { inSession, said } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 
-export function addQuarantine(program: Command): void {
+export function addQuarantine(program: Subcommand): void {
   const quarantine = program.command('quarantine').description('files held until you decide');
 
   quarantine
     .command('list')
     .description('list them, with the evidence and the choices')
     .option('--left-out', 'list the files that you chose to leave out, which can still be resolved')
-    .action(({ leftOut }: { leftOut?: boolean }, command: Command) =>
-      inSession(command, 'read', async (call) => {
-        const items = await call('quarantine.all', leftOut ? 'left-out' : 'held');
-        const nothing = leftOut ? 'Nothing is left out.' : 'Nothing is in quarantine.';
-        return {
-          json: items.map(itemJson),
-          text: () => (items.length === 0 ? [nothing] : items.flatMap(itemLines)),
-        };
-      }),
-    );
+    .onService('read', async (call, { leftOut }: { leftOut?: boolean }) => {
+      const items = await call('quarantine.all', leftOut ? 'left-out' : 'held');
+      const nothing = leftOut ? 'Nothing is left out.' : 'Nothing is in quarantine.';
+      return {
+        json: items.map(itemJson),
+        text: () => (items.length === 0 ? [nothing] : items.flatMap(itemLines)),
+      };
+    });
 
   quarantine
     .command('resolve')
@@ -44,7 +43,7 @@ export function addQuarantine(program: Command): void {
         const [id] = ids;
         if (id !== undefined && ids.length === 1) {
           const result = await call('quarantine.resolveById', { id, choice });
-          return { json: { id, choice, result }, text: () => [result] };
+          return said({ id, choice, result }, result);
         }
         const resolved = await call('quarantine.resolveMany', { ids, kind, choice });
         if (resolved.some(({ problem }) => problem !== null)) process.exitCode = FAILED;

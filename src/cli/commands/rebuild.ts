@@ -4,7 +4,7 @@ import type { Rebuilt } from '../../shared/rebuilt.ts';
 import { FAILED } from '../exit.ts';
 import { columns } from '../format.ts';
 import { type Answer, inSession, printAnswer } from '../session.ts';
-import { showStatus } from '../terminal.ts';
+import { showProgress } from '../terminal.ts';
 import { namesBucket, openStorage, type StorageFlags, withStorageOptions } from './serve-storage.ts';
 
 export function addRebuild(library: Command): void {
@@ -15,8 +15,7 @@ export function addRebuild(library: Command): void {
 
 async function rebuild(flags: StorageFlags, command: Command): Promise<void> {
   const { rebuildFolder, rebuildStorage } = await import('../../main/library/local/rebuild.ts');
-  const onProgress = (done: number, total: number): void =>
-    showStatus(`Reading files that have no record ${done}/${total}`);
+  const onProgress = showProgress('Reading files that have no record');
   if (namesBucket(flags)) {
     const storage = await openStorage(command, { rebuild: true });
     const rebuilt = await rebuildStorage(storage, { onProgress }).finally(() => storage.close());

@@ -5,7 +5,7 @@ import { copyJson, pixelsOf } from '../copies.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, columns, placeOf, problemLines, section, verifiedLine } from '../format.ts';
 import { mendAll, mendedLines, verifyAll } from '../mending.ts';
-import { type Answer, inSession } from '../session.ts';
+import { type Answer, inSession, said } from '../session.ts';
 import { tell } from '../terminal.ts';
 
 interface Options {
@@ -52,7 +52,7 @@ function unmended(damaged: Verification['damaged']): string[] {
 }
 
 function found(pairs: RepairPair[]): Answer {
-  if (pairs.length === 0) return { json: [], text: () => ['No degraded copies were found.'] };
+  if (pairs.length === 0) return said([], 'No degraded copies were found.');
   const linesOf = ({ degraded, original, evidence }: RepairPair): string[] =>
     section(placeOf(degraded.photo), [
       evidence,

@@ -7,8 +7,9 @@ import { sparedLine } from '../copies.ts';
 import { FAILED } from '../exit.ts';
 import { bytes, columns, count, placeOf, section, verifiedLine } from '../format.ts';
 import { type Answer, printAnswer } from '../session.ts';
-import { showStatus, tell } from '../terminal.ts';
-import { onStorage, openBackupAt, openRestoreTarget } from './serve-storage.ts';
+import type { Subcommand } from '../subcommand.ts';
+import { showProgress, showStatus, tell } from '../terminal.ts';
+import { openBackupAt, openRestoreTarget } from './serve-storage.ts';
 
 const HOUR = 3_600_000;
 
@@ -18,24 +19,19 @@ export function historyOption(): Option {
     .default(365);
 }
 
-export function addMaintenance(server: Command): void {
-  const onProgress = (done: number, total: number): void =>
-    showStatus(`Copying and checking ${done}/${total}`);
+export function addMaintenance(server: Subcommand): void {
+  const onProgress = showProgress('Copying and checking');
 
   server
     .command('backup <dir>')
     .description('bring a backup up to date, and prove its records and bytes')
     .option('--quick', 'check only the presence and size of what was copied before')
     .option('--new', 'begin again in a folder whose backup is gone for good')
-    .action((dir: string, flags: { quick?: boolean; new?: boolean }, command: Command) =>
-      onStorage(command, async (storage) => {
-        const { backUp } = await import('../../store/backup/backup.ts');
-        return copyAnswer(
-          'backup',
-          await backUp(storage, dir, { anew: flags.new, thorough: !flags.quick, onProgress }),
-        );
-      }),
-    );
+    .onStorage({}, async (storage, dir: string, flags: { quick?: boolean; new?: boolean }) => {
+      const { backUp } = await import('../../store/backup/backup.ts');
+      const report = await backUp(storage, dir, { anew: flags.new, thorough: !flags.quick, onProgress });
+      return copyAnswer('backup', report);
+    });
 
   server
     .command('restore <dir>')
@@ -49,10 +45,7 @@ export function addMaintenance(server: Command): void {
       printAnswer(command, copyAnswer('restore', report));
     });
 
-  server
-    .command('scrub')
-    .description('reread and hash everything in every workspace')
-    .action((_options, command: Command) => onStorage(command, scrub));
+  server.command('scrub').description('reread and hash everything in every workspace').onStorage({}, scrub);
 
   server
     .command('cleanup')
@@ -60,21 +53,19 @@ export function addMaintenance(server: Command): void {
       'purge expired trash, forget old tombstones, and reclaim orphans, as "serve" does twice a day',
     )
     .addOption(historyOption())
-    .action(({ historyDays }: { historyDays: number }, command: Command) =>
-      onStorage(command, async (storage) => {
-        const { cleanUpWorkspace } = await import('../../server/maintenance.ts');
-        for (const workspace of await storage.database.read(listWorkspaces)) {
-          const spared = await cleanUpWorkspace(storage, storage.workspace(workspace), historyDays);
-          tell(spared.map((each) => `Warning: in ${workspace.name}, ${sparedLine(placeOf(each), each)}`));
-        }
-        return status(storage);
-      }),
-    );
+    .onStorage({}, async (storage, { historyDays }: { historyDays: number }) => {
+      const { cleanUpWorkspace } = await import('../../server/maintenance.ts');
+      for (const workspace of await storage.database.read(listWorkspaces)) {
+        const spared = await cleanUpWorkspace(storage, storage.workspace(workspace), historyDays);
+        tell(spared.map((each) => `Warning: in ${workspace.name}, ${sparedLine(placeOf(each), each)}`));
+      }
+      return status(storage);
+    });
 
   server
     .command('status')
     .description('conflicts, the oldest cursor, orphan bytes and failed checks')
-    .action((_options, command: Command) => onStorage(command, status));
+    .onStorage({}, status);
 }
 
 function failureLines(failures: CopyReport['failed']): string[] {

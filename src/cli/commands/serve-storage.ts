@@ -6,7 +6,6 @@ import { copyKindOf } from '../../shared/copy-kind.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { NewWorkspace } from '../../store/sql/workspaces.ts';
 import type { Storage } from '../../store/storage.ts';
-import { type Answer, printAnswer } from '../session.ts';
 
 export interface StorageFlags {
   data?: string;
@@ -16,7 +15,7 @@ export interface StorageFlags {
   s3Region: string;
 }
 
-interface Opening {
+export interface Opening {
   /** Whether a folder that holds no library may get one. */
   create?: boolean;
   first?: NewWorkspace;
@@ -24,7 +23,7 @@ interface Opening {
   rebuild?: boolean;
 }
 
-export function withStorageOptions(command: Command): Command {
+export function withStorageOptions<Kind extends Command>(command: Kind): Kind {
   const options = [
     new Option('--data <dir>', "the library folder; this computer's own library unless given").env(
       'ALBUMEN_DATA',
@@ -70,16 +69,6 @@ export function openRestoreTarget(command: Command, from: string, first?: NewWor
   const isToFolder = copyKindOf(from) === 'bucket' && !flags.databaseUrl;
   const { s3Endpoint, s3Bucket, ...folderFlags } = flags;
   return openStorage(command, { create: true, first, rebuild: true }, isToFolder ? folderFlags : flags);
-}
-
-/** Opens the storage for `work`, prints its answer, and closes it. */
-export async function onStorage(
-  command: Command,
-  work: (storage: Storage) => Promise<Answer>,
-  opening: Opening = {},
-): Promise<void> {
-  const storage = await openStorage(command, opening);
-  printAnswer(command, await work(storage).finally(() => storage.close()));
 }
 
 async function ownLibrary(): Promise<string> {

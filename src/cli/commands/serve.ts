@@ -7,6 +7,7 @@ import { AlbumenError, explain } from '../../shared/errors.ts';
 import { days, wholeNumber } from '../arguments.ts';
 import { FAILED } from '../exit.ts';
 import { printAnswer } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 import { addAccess } from './serve-access.ts';
 import { addMaintenance, historyOption } from './serve-maintenance.ts';
 import { openStorage, withStorageOptions } from './serve-storage.ts';
@@ -23,7 +24,7 @@ interface ServeFlags extends Schedule {
 /** Past this, what is under way is cut off. Clients repeat it, and nothing acknowledged is lost. */
 const SHUTDOWN_MS = 30_000;
 
-export function addServe(program: Command): void {
+export function addServe(program: Subcommand): void {
   withStorageOptions(program.command('serve').description('run the library server'))
     .option('--host <address>', 'where to listen; 0.0.0.0 opens it to the network', '127.0.0.1')
     .option('--port <number>', '0 takes any that is free', wholeNumber, 8470)

@@ -1,12 +1,13 @@
-import { Argument, type Command } from 'commander';
+import { Argument } from 'commander';
 import { ALBUMS_MODES, type AlbumsMode, LINKS_WARNING } from '../../shared/albums-mode.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { notEmpty } from '../arguments.ts';
 import { bytes, columns, count, problemLines } from '../format.ts';
-import { inSession } from '../session.ts';
-import { showStatus, tell } from '../terminal.ts';
+import type { Answer } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
+import { showProgress, tell } from '../terminal.ts';
 import { tellShortfall, warnOfUnusedCopies } from './copies.ts';
 
 const numeric = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : text);
@@ -22,48 +23,47 @@ const READERS = {
 type Key = 'library' | 'albumsFolder' | 'startAtLogin' | keyof typeof READERS;
 const KEYS = ['library', ...Object.keys(READERS), 'albumsFolder', 'startAtLogin'] as Key[];
 
-export function addSettings(program: Command): void {
+export function addSettings(program: Subcommand): void {
   program
     .command('settings')
     .description('show the settings, or change one')
     .addArgument(new Argument('[key]', 'which setting').choices(KEYS))
     .argument('[value]', 'its new value', notEmpty)
     .option('--leave-behind', "change library even if some previews' originals cannot be copied to it")
-    .action(
-      (
-        key: Key | undefined,
-        text: string | undefined,
-        { leaveBehind }: { leaveBehind?: boolean },
-        command: Command,
-      ) =>
-        inSession(command, text === undefined ? 'read' : 'write', async (call) => {
-          if (key !== undefined && text !== undefined) {
-            if (key === 'library') await changeLibrary(call, text, leaveBehind);
-            else if (key === 'startAtLogin') await call('app.setStartAtLogin', switchIn(key, text));
-            else if (key === 'albumsFolder') {
-              const mode = albumsModeIn(text);
-              await call('library.setAlbumsMode', mode);
-              if (mode === 'links') tell([`Warning: ${LINKS_WARNING}`]);
-            } else await call('app.save', await patchOf(key, text));
-            // The setting stands even if the library is away.
-            if (key === 'copiesBeforeFreeing' && Number(text) > 1)
-              await call('copies.list').then(tellShortfall, () => {});
-          }
-          const settings = await call('settings.all');
-          const shown = key === undefined ? KEYS : [key];
-          return {
-            json: Object.fromEntries(shown.map((name) => [name, settings[name]])),
-            text: () => columns(shown.map((name) => [name, String(settings[name] ?? 'not set')])),
-          };
-        }),
-    );
+    .onService(({ args }) => args.length > 1, showOrChange);
+}
+
+async function showOrChange(
+  call: CommandCall,
+  key: Key | undefined,
+  text: string | undefined,
+  { leaveBehind }: { leaveBehind?: boolean },
+): Promise<Answer> {
+  if (key !== undefined && text !== undefined) {
+    if (key === 'library') await changeLibrary(call, text, leaveBehind);
+    else if (key === 'startAtLogin') await call('app.setStartAtLogin', switchIn(key, text));
+    else if (key === 'albumsFolder') {
+      const mode = albumsModeIn(text);
+      await call('library.setAlbumsMode', mode);
+      if (mode === 'links') tell([`Warning: ${LINKS_WARNING}`]);
+    } else await call('app.save', await patchOf(key, text));
+    // The setting stands even if the library is away.
+    if (key === 'copiesBeforeFreeing' && Number(text) > 1)
+      await call('copies.list').then(tellShortfall, () => {});
+  }
+  const settings = await call('settings.all');
+  const shown = key === undefined ? KEYS : [key];
+  return {
+    json: Object.fromEntries(shown.map((name) => [name, settings[name]])),
+    text: () => columns(shown.map((name) => [name, String(settings[name] ?? 'not set')])),
+  };
 }
 
 async function changeLibrary(call: CommandCall, location: string, leaveBehind?: boolean): Promise<void> {
   const { changed, copied, size, stranded, warnings } = await call(
     'library.changeTo',
     { location, leaveBehind },
-    (done, total) => showStatus(`Copying the originals of previews: ${done}/${total}`),
+    showProgress('Copying the originals of previews:'),
   );
   if (copied > 0) tell([`Copied ${count(copied, 'original')} of previews, ${bytes(size)}, to that library.`]);
   tell(problemLines('These originals of previews could not be copied:', stranded));

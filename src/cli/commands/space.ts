@@ -1,19 +1,20 @@
-import type { Command } from 'commander';
-import type { PathRequest } from '../../shared/ipc/commands.ts';
+import type { CommandCall, PathRequest } from '../../shared/ipc/commands.ts';
 import { applyPlan, makePlan } from '../applying.ts';
 import { days, phonePath, phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
-import { inSession } from '../session.ts';
+import type { Answer } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 
-interface OffloadOptions {
+interface Options {
+  dryRun?: boolean;
   keepDays?: number;
   includeRestored?: boolean;
 }
 
 const DRY_RUN = ['--dry-run', 'show the plan, and change nothing'] as const;
 
-export function addSpace(program: Command): void {
-  const onPaths = (name: string): Command =>
+export function addSpace(program: Subcommand): void {
+  const onPaths = (name: string): Subcommand =>
     program
       .command(name)
       .argument('<paths...>', 'albums or files on the phone', phonePaths)
@@ -23,13 +24,15 @@ export function addSpace(program: Command): void {
     .description('free space: swap originals that are safe in the library for previews')
     .option('--keep-days <days>', "keep this many days' originals, whatever the album's rule", days)
     .option('--include-restored', 'also swap originals that were restored')
-    .action((paths: string[], { keepDays, includeRestored }: OffloadOptions, command: Command) =>
-      pursue(command, { goal: 'offload', paths, keepDays, includeRestored }),
+    .onService('write', (call, paths: string[], { dryRun, ...rules }: Options) =>
+      pursue(call, { goal: 'offload', paths, ...rules }, dryRun),
     );
 
   onPaths('restore')
     .description('bring originals back to the phone, byte for byte; "." is every preview, linked or not')
-    .action((paths: string[], _options, command: Command) => pursue(command, { goal: 'restore', paths }));
+    .onService('write', (call, paths: string[], { dryRun }: Options) =>
+      pursue(call, { goal: 'restore', paths }, dryRun),
+    );
 
   program
     .command('send')
@@ -37,17 +40,13 @@ export function addSpace(program: Command): void {
     .argument('<folder>', 'a folder on the phone, like Pictures/Albumen', phonePath)
     .argument('<ids...>', 'from "albumen photos"')
     .option(...DRY_RUN)
-    .action((folder: string, photoIds: string[], _options, command: Command) =>
-      pursue(command, { goal: 'send', folder, photoIds }),
+    .onService('write', (call, folder: string, photoIds: string[], { dryRun }: Options) =>
+      pursue(call, { goal: 'send', folder, photoIds }, dryRun),
     );
 }
 
-function pursue(command: Command, request: PathRequest): Promise<void> {
+async function pursue(call: CommandCall, request: PathRequest, dryRun?: boolean): Promise<Answer> {
   const failsIfSkipped = request.goal === 'restore' && request.paths.includes('.');
-  return inSession(command, 'write', async (call) => {
-    await makePlan(call, request);
-    return command.opts().dryRun
-      ? planAnswer(await call('review.whole'))
-      : applyPlan(call, {}, { failsIfSkipped });
-  });
+  await makePlan(call, request);
+  return dryRun ? planAnswer(await call('review.whole')) : applyPlan(call, {}, { failsIfSkipped });
 }

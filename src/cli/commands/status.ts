@@ -1,9 +1,9 @@
-import type { Command } from 'commander';
 import type { Place, Problem, ProblemKind, Status } from '../../shared/status.ts';
 import { wordState } from '../../shared/status-words.ts';
 import { FAILED } from '../exit.ts';
-import { bytes, columns, count, section, table, when } from '../format.ts';
-import { inSession } from '../session.ts';
+import { bytes, columns, count, section, when } from '../format.ts';
+import { listed } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 import { showStatus } from '../terminal.ts';
 
 const COMMANDS: Partial<Record<ProblemKind, string>> = {
@@ -27,29 +27,25 @@ const COMMANDS: Partial<Record<ProblemKind, string>> = {
   'one-copy': 'copies add',
 };
 
-export function addStatus(program: Command): void {
+export function addStatus(program: Subcommand): void {
   program
     .command('status')
     .description('look at the phones, the library and its copies, and say whether everything is safe')
-    .action((_options, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        showStatus('Checking…');
-        const status = await call('status.check');
-        if (!status.safe) process.exitCode = FAILED;
-        return { json: status, text: () => statusLines(status) };
-      }),
-    );
+    .onService('write', async (call) => {
+      showStatus('Checking…');
+      const status = await call('status.check');
+      if (!status.safe) process.exitCode = FAILED;
+      return { json: status, text: () => statusLines(status) };
+    });
 
   program
     .command('where')
     .description("list the places that hold a photo's original, and when it was last hashed there")
     .argument('<id>', 'from "albumen photos"')
-    .action((id: string, _options, command: Command) =>
-      inSession(command, 'read', async (call) => {
-        const places = await call('status.places', id);
-        return { json: places, text: () => table(['PLACE', 'HOLDS', 'HASHED', 'AT'], places.map(rowOf), '') };
-      }),
-    );
+    .onService('read', async (call, id: string) => {
+      const places = await call('status.places', id);
+      return listed(places, ['PLACE', 'HOLDS', 'HASHED', 'AT'], places.map(rowOf), '');
+    });
 }
 
 function rowOf(place: Place): string[] {

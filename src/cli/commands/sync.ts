@@ -6,6 +6,7 @@ import { applyPlan, makePlan } from '../applying.ts';
 import { phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
 import { inSession } from '../session.ts';
+import type { Subcommand } from '../subcommand.ts';
 
 interface ApplyOptions extends KindAnswers {
   confirmMissing?: string[];
@@ -14,18 +15,16 @@ interface ApplyOptions extends KindAnswers {
 
 const APPROVABLE = ['replace', 'trash'];
 
-export function addSync(program: Command): void {
-  const narrowable = (name: string): Command =>
+export function addSync(program: Subcommand): void {
+  const narrowable = (name: string): Subcommand =>
     program.command(name).argument('[paths...]', 'only these albums or files', phonePaths);
 
   narrowable('plan')
     .description('show what apply would do, and change nothing')
-    .action((paths: string[], _options, command: Command) =>
-      inSession(command, 'write', async (call) => {
-        await makePlan(call, { goal: 'sync', paths });
-        return planAnswer(await call('review.whole'));
-      }),
-    );
+    .onService('write', async (call, paths: string[]) => {
+      await makePlan(call, { goal: 'sync', paths });
+      return planAnswer(await call('review.whole'));
+    });
 
   narrowable('apply')
     .description('plan, then do everything that needs no approval')

@@ -1,51 +1,34 @@
-import type { Command } from 'commander';
 import type { Overrides, SparedItem, TrashItem } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import { wordLastOriginals } from '../../shared/status-words.ts';
 import { days } from '../arguments.ts';
 import { copyJson, photoJson, sparedLine, warnOfLastCopies } from '../copies.ts';
-import { bytes, count, placeOf, section, table, when } from '../format.ts';
-import { type Answer, inSession } from '../session.ts';
+import { bytes, count, placeOf, section, when } from '../format.ts';
+import { type Answer, listed, said } from '../session.ts';
+import type { Subcommand, Work } from '../subcommand.ts';
 import { confirm, showStatus, tell } from '../terminal.ts';
 
 interface EmptyOptions extends Overrides {
   yes?: boolean;
 }
 
-export function addTrash(program: Command): void {
+export function addTrash(program: Subcommand): void {
   const trash = program.command('trash').description("the library's trash");
 
-  trash
-    .command('list')
-    .description('list what is in it, and why')
-    .action((_options, command: Command) => inTrash(command, 'read', list));
+  trash.command('list').description('list what is in it, and why').onService('read', thenWarn(list));
 
   trash
     .command('put')
     .description('send a photo to it; files on phones are not touched')
     .argument('<id>', 'from "albumen photos"')
-    .action((id: string, _options, command: Command) =>
-      inTrash(command, 'write', async (call) => {
-        await call('trash.put', { photoId: id });
-        const photo = await call('photos.get', id);
-        return { json: photoJson(photo), text: () => [`${placeOf(photo)} is in the trash.`] };
-      }),
-    );
+    .onService('write', thenWarn(put));
 
   trash
     .command('restore')
     .description('bring something back to its album')
     .argument('<id>', 'from "albumen trash list"')
-    .action((id: string, _options, command: Command) =>
-      inTrash(command, 'write', async (call) => {
-        const copy = await call('trash.restoreById', id);
-        return {
-          json: copyJson(copy),
-          text: () => [`${placeOf(copy.photo)} is back, with SHA-256 ${copy.version.sha256} confirmed.`],
-        };
-      }),
-    );
+    .onService('write', thenWarn(restore));
 
   trash
     .command('empty')
@@ -54,9 +37,7 @@ export function addTrash(program: Command): void {
     .option('--include-displaced', 'also delete originals whose place a degraded copy has taken')
     .option('--include-unchecked', 'also delete what could not be checked for being the last good copy')
     .option('--include-last-copies', 'also delete originals that a phone has only a preview of')
-    .action((options: EmptyOptions, command: Command) =>
-      inTrash(command, 'write', (call) => empty(call, options)),
-    );
+    .onService('write', thenWarn(empty));
 
   trash
     .command('retention')
@@ -64,25 +45,35 @@ export function addTrash(program: Command): void {
     .argument('[days]', 'a number of days, or "off" to keep things until it is emptied', (text) =>
       text === 'off' ? text : days(text),
     )
-    .action((wanted: number | 'off' | undefined, _options, command: Command) =>
-      inTrash(command, wanted === undefined ? 'read' : 'write', async (call) => {
-        const kept = await call('trash.retention', wanted === 'off' ? null : wanted);
-        const span = kept === null ? 'until it is emptied' : `for ${count(kept, 'day')}`;
-        return { json: { days: kept }, text: () => [`The trash keeps things ${span}.`] };
-      }),
-    );
+    .onService(({ args }) => args.length > 0, thenWarn(retention));
 }
 
-function inTrash(
-  command: Command,
-  access: 'read' | 'write',
-  work: (call: CommandCall) => Promise<Answer>,
-): Promise<void> {
-  return inSession(command, access, async (call) => {
-    const answer = await work(call);
+async function put(call: CommandCall, id: string): Promise<Answer> {
+  await call('trash.put', { photoId: id });
+  const photo = await call('photos.get', id);
+  return said(photoJson(photo), `${placeOf(photo)} is in the trash.`);
+}
+
+async function restore(call: CommandCall, id: string): Promise<Answer> {
+  const copy = await call('trash.restoreById', id);
+  return said(
+    copyJson(copy),
+    `${placeOf(copy.photo)} is back, with SHA-256 ${copy.version.sha256} confirmed.`,
+  );
+}
+
+async function retention(call: CommandCall, wanted: number | 'off' | undefined): Promise<Answer> {
+  const kept = await call('trash.retention', wanted === 'off' ? null : wanted);
+  const span = kept === null ? 'until it is emptied' : `for ${count(kept, 'day')}`;
+  return said({ days: kept }, `The trash keeps things ${span}.`);
+}
+
+function thenWarn<Args extends unknown[]>(work: Work<Args>): Work<Args> {
+  return async (call, ...args) => {
+    const answer = await work(call, ...args);
     await warnOfLastCopies(call);
     return answer;
-  });
+  };
 }
 
 async function list(call: CommandCall): Promise<Answer> {
@@ -92,8 +83,8 @@ async function list(call: CommandCall): Promise<Answer> {
     const expiresAt = version.trash?.expiresAt;
     return [id, bytes(version.size), expiresAt ? when(expiresAt) : 'never', placeOf(photo), why];
   };
-  return {
-    json: items.map((item) => ({
+  return listed(
+    items.map((item) => ({
       ...copyJson(item),
       ...item.version.trash,
       id: item.id,
@@ -101,8 +92,10 @@ async function list(call: CommandCall): Promise<Answer> {
       why: item.why,
       lastCopy: item.lastCopy,
     })),
-    text: () => table(['ID', 'SIZE', 'EXPIRES', 'PHOTO', 'WHY'], items.map(rowOf), 'The trash is empty.'),
-  };
+    ['ID', 'SIZE', 'EXPIRES', 'PHOTO', 'WHY'],
+    items.map(rowOf),
+    'The trash is empty.',
+  );
 }
 
 function warnOfSpared(items: SparedItem[]): void {
@@ -124,20 +117,16 @@ async function empty(call: CommandCall, { yes, ...overrides }: EmptyOptions): Pr
   }
   const emptied = await call('trash.emptyAll');
   const { purged, freed, spared, displaced, unchecked } = emptied;
-  const lines = [`Deleted ${count(purged, 'version')} for good, freeing ${bytes(freed)}.`];
-  if (spared > 0)
-    lines.push(
-      `Spared ${count(spared, 'original')} of which a phone holds only a preview. To delete those too, add --include-last-copies.`,
+  const spares: [number, string, string, string][] = [
+    [spared, 'original', ' of which a phone holds only a preview', 'last-copies'],
+    [displaced, 'displaced original', '', 'displaced'],
+    [unchecked, 'version', ' that could not be checked', 'unchecked'],
+  ];
+  const lines = spares
+    .filter(([number]) => number > 0)
+    .map(
+      ([number, noun, which, flag]) =>
+        `Spared ${count(number, noun)}${which}. To delete those too, add --include-${flag}.`,
     );
-  if (displaced > 0) {
-    lines.push(
-      `Spared ${count(displaced, 'displaced original')}. To delete those too, add --include-displaced.`,
-    );
-  }
-  if (unchecked > 0) {
-    lines.push(
-      `Spared ${count(unchecked, 'version')} that could not be checked. To delete those too, add --include-unchecked.`,
-    );
-  }
-  return { json: emptied, text: () => lines };
+  return said(emptied, `Deleted ${count(purged, 'version')} for good, freeing ${bytes(freed)}.`, ...lines);
 }

@@ -81,11 +81,8 @@ export async function addUser({ database }: Storage, name: string): Promise<void
   throw misuse(`There is already a user ${name}.`, 'Choose another name.');
 }
 
-export async function listUsers({ database }: Storage): Promise<string[]> {
-  const users = await database.read((sql) =>
-    sql.all<{ name: string }>('select name from users order by name'),
-  );
-  return users.map(({ name }) => name);
+export function listUsers({ database }: Storage): Promise<{ name: string }[]> {
+  return database.read((sql) => sql.all('select name from users order by name'));
 }
 
 /** Revokes the user's tokens. Photos belong to their workspaces, and stay. */

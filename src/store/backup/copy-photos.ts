@@ -119,7 +119,7 @@ export async function copyPhotos(
 
   const waiting = new Set<string>();
   for await (const page of photoIds ? [await source.photos([...new Set(photoIds)])] : source.pages()) {
-    await settledMap(surveyed(page), async (item) => {
+    await settledMap(surveyed(page), target.photosAtOnce ?? PHOTOS_AT_ONCE, async (item) => {
       waiting.delete(item.photo.id);
       if (!(await copy(item, false))) waiting.add(item.photo.id);
       onPhoto?.();
@@ -133,7 +133,11 @@ export async function copyPhotos(
 }
 
 /** Stops at the first failure, but only rejects once nothing is under way, so storage can be closed. */
-async function settledMap<T>(items: AsyncIterable<T>, work: (item: T) => Promise<void>): Promise<void> {
+async function settledMap<T>(
+  items: AsyncIterable<T>,
+  concurrency: number,
+  work: (item: T) => Promise<void>,
+): Promise<void> {
   const errors: unknown[] = [];
   async function* untilFailure(): AsyncIterable<T> {
     try {
@@ -146,6 +150,6 @@ async function settledMap<T>(items: AsyncIterable<T>, work: (item: T) => Promise
     }
   }
   const attempt = (item: T): Promise<unknown> => work(item).catch((error: unknown) => errors.push(error));
-  await pMap(untilFailure(), attempt, { concurrency: PHOTOS_AT_ONCE });
+  await pMap(untilFailure(), attempt, { concurrency });
   if (errors.length > 0) throw errors[0];
 }

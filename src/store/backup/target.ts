@@ -19,6 +19,8 @@ export type Outcome =
 
 /** What photos are copied into: a workspace in this process, or one on a server. */
 export interface PhotoTarget {
+  /** How many photos are worth having under way, where that is more than usual. */
+  readonly photosAtOnce?: number;
   /** With `thorough`, bytes that it has are rehashed. Otherwise they are checked for presence and size. */
   survey(photos: PhotoRecord[], thorough: boolean): Promise<Survey[]>;
   /**

@@ -1,4 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { Batcher } from '../../common/batcher.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { agreesWith } from '../../shared/photo.ts';
 import { adoptAlbumChanges } from '../core/albums.ts';
@@ -23,19 +24,26 @@ import type { Outcome, PhotoTarget, Survey } from './target.ts';
 
 /** Each holds a block in memory. More photos than this are under way, waiting to share a flush. */
 const WRITES_AT_ONCE = 8;
+/** A flush holds up a disk's other writes, so many files are written before any is flushed. */
+const ON_DISK = { photosAtOnce: 256, batchBytes: 400_000_000 };
 
 interface Receiving {
   target: Workspace;
   leader: Leader;
   writing: LimitFunction;
+  batcher: Batcher;
   supplier: Supplier;
 }
 
 export function workspaceTarget(target: StoredWorkspace, leader: Leader): PhotoTarget {
   const writing = pLimit(WRITES_AT_ONCE);
+  const onDisk = target.content.putBlocks ? ON_DISK : undefined;
+  const batcher = new Batcher(onDisk?.batchBytes);
   return {
+    photosAtOnce: onDisk?.photosAtOnce,
     survey: (photos, thorough) => survey(target, photos, { leader, thorough }),
-    receive: (photo, found, supplier) => receive({ target, leader, writing, supplier }, photo, found),
+    receive: (photo, found, supplier) =>
+      receive({ target, leader, writing, batcher, supplier }, photo, found),
     async receiveAlbumChanges(changes) {
       await target.metadata.write((all) => adoptAlbumChanges(all, changes, () => target.sources.newId()));
       target.follower?.notify();
@@ -48,7 +56,7 @@ async function receive(
   original: PhotoRecord,
   { held, lacking }: Survey,
 ): Promise<Outcome[] | null> {
-  const { target, leader, supplier } = receiving;
+  const { target, leader, writing, batcher, supplier } = receiving;
   const details = await supplier.detailsOf?.(original);
   const outcomes: Outcome[] = [];
   const uploads = new Map<string, Upload>();
@@ -57,7 +65,10 @@ async function receive(
     for (const versionId of lacking) {
       const version = versionOf(original, versionId);
       try {
-        const upload = await receiving.writing(write, receiving, version, details?.blocks.get(versionId));
+        const upload = await batcher.join(
+          version.size,
+          writing(write, receiving, version, details?.blocks.get(versionId)),
+        );
         spare.push(upload.object);
         const { sha256, size } = upload.manifest;
         if (!agreesWith(version, sha256)) throw damage('does not match its checksum');

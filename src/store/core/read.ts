@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { sha256OfBlock } from '../../common/shared-hash.ts';
 import type { Content } from '../../media/media.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import { BLOCK_SIZE } from './objects.ts';
@@ -37,7 +37,7 @@ export async function readBlock(
   scratch?: Uint8Array,
 ): Promise<Uint8Array> {
   const bytes = await workspace.content.read(block, scratch);
-  if (hash('sha256', bytes) !== block.sha256) throw damage('has been altered');
+  if ((await sha256OfBlock(bytes)) !== block.sha256) throw damage('has been altered');
   return bytes;
 }
 

@@ -17,11 +17,14 @@ export const CREATE_DIRECT: number | undefined =
     ? fs.constants.O_WRONLY | fs.constants.O_CREAT | fs.constants.O_EXCL | fs.constants.O_DIRECT
     : undefined;
 
-/** Room for a block. WebAssembly's is the only memory that JavaScript can get at the start of a page. */
+/**
+ * Room for a block, shared so that another thread can hash it. WebAssembly's is the only memory that JavaScript
+ * can get at the start of a page.
+ */
 export function alignedBuffer(): Uint8Array {
   const pages = BLOCK_SIZE / WASM_PAGE;
   try {
-    return Buffer.from(new WebAssembly.Memory({ initial: pages, maximum: pages }).buffer);
+    return Buffer.from(new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true }).buffer);
   } catch {
     // Where address space is limited. Direct writes are then refused, and ordinary ones take over.
     return Buffer.allocUnsafeSlow(BLOCK_SIZE);

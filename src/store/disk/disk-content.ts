@@ -175,7 +175,6 @@ export class DiskContent implements MeasuredContent {
         position += block.length;
       }
       await descriptors.truncate(file, position);
-      return this.#written(file, path);
     } catch (error) {
       const isRefused = codeOf(error) === 'EINVAL';
       if (file !== undefined) await descriptors.close(file).catch(() => {});
@@ -186,6 +185,10 @@ export class DiskContent implements MeasuredContent {
       this.#createDirect = undefined;
       return undefined;
     }
+    await this.#explained(descriptors.close(file));
+    // It is flushed only when asked, so that the caller can flush many together.
+    const flush = async (): Promise<void> => this.#flush(fs.openSync(path, 'r'), dirname(path));
+    return { content: path, durable: () => this.#explained(flush()) };
   }
 
   /** The flush runs while the caller looks at the content. A failure is reported to whoever commits. */

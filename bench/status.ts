@@ -42,20 +42,25 @@ async function awaitProtection(folder: string): Promise<void> {
   await library.close();
 }
 
+/** The set-up takes minutes, and a person whose index was lost waits for the same steps. */
+async function step(name: string, work: () => Promise<void>): Promise<void> {
+  console.error(`  ${name}: ${(await time(work)).toFixed(0)} s`);
+}
+
 /** 100,000 photos, all really backed up and half of them previews on the phone, against a plan for the same. */
 export const status: Benchmark = async (stage) => {
   const previews = stage.scaled(50_000);
   const originals = Array.from({ length: previews * 2 }, () => randomBytes(200));
   await stage.fill(originals.length, (index) => originals[index]);
   const cli = await stage.freshAlbumen();
-  checkOutcome(await cli.json('apply'), 'copied', originals.length);
+  await step('Backing up', async () => checkOutcome(await cli.json('apply'), 'copied', originals.length));
 
   const { id } = await cli.json('library');
   const create = { width: 8, height: 8, channels: 3, background: 'grey' } as const;
   const jpeg = await sharp({ create }).jpeg().toBuffer();
   await stage.fill(previews, (index) => previewOf(jpeg, id, originals[index], index));
-  checkOutcome(await cli.json('apply'), 'updated', previews);
-  await awaitProtection(cli.library);
+  await step('Pinning', async () => checkOutcome(await cli.json('apply'), 'updated', previews));
+  await step('Protecting', () => awaitProtection(cli.library));
   // This one takes the pins from the library's feed.
   await cli.text('plan');
 

@@ -10,6 +10,8 @@ import type { StoredFiles } from './stored-files.ts';
 
 /** How long closing lets the background work go on, so that short commands advance it too. */
 const CLOSING_GRACE_MS = 3000;
+/** Pending versions that go together share their flushes and the ledger's transactions. */
+const BATCH = { files: 64, bytes: 64 * 1024 * 1024 };
 
 interface Parts {
   workspace: Workspace;
@@ -89,12 +91,20 @@ export class Protector {
     await stored.removeAbandoned();
     const pending = await ledger.use(async (rows) => rows.pending());
     if (pending.length === 0 || (await keepsLinks())) return;
-    for (const version of pending) {
-      if (this.#stopped) return;
-      await this.protect(version.id).catch(async (error: unknown) => {
+    const protect = (version: (typeof pending)[number]): Promise<void> =>
+      this.protect(version.id).catch(async (error: unknown) => {
         // There is nothing left to protect, and mending it shows it anew, as a copy.
         if (hasCode(error, 'damaged')) await ledger.use(async (rows) => rows.setProtected(version, true));
       });
+    for (let start = 0; start < pending.length && !this.#stopped; ) {
+      // Each checks for room by itself, so those that go together must fit together.
+      let room = Math.min(await stored.room(), BATCH.bytes);
+      const batch = pending.slice(start, start + BATCH.files).filter(({ size }, position) => {
+        room -= size;
+        return position === 0 || room >= 0;
+      });
+      await Promise.all(batch.map(protect));
+      start += batch.length;
     }
   }
 

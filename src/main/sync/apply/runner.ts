@@ -1,5 +1,6 @@
 import { Semaphore } from 'async-mutex';
 import pMap from 'p-map';
+import { Batcher } from '../../../common/batcher.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import type { Progress, RunState, Summary } from '../../../shared/run.ts';
 import type { Action } from '../../db/action.ts';
@@ -10,7 +11,6 @@ import type { PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
 import { endsRun, reasonFor, stale, unlessFatal, withRetries } from '../failures.ts';
 import { GoodBytes } from '../mend/good-bytes.ts';
-import { Batcher } from './batcher.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
 import { announceFinished } from './journal.ts';
@@ -28,8 +28,13 @@ export interface Work {
   replan(): Promise<readonly Action[]>;
 }
 
-/** Uploads share flushes and transactions. Previews are bound by the processor. */
-const CONCURRENCY: Partial<Record<Action['kind'], number>> = { upload: 256, offload: 4, restore: 4 };
+/** By a phase's first kind. Records and uploads share flushes and transactions. Previews are bound by the processor. */
+const CONCURRENCY: Partial<Record<Action['kind'], number>> = {
+  markPreview: 128,
+  upload: 256,
+  offload: 4,
+  restore: 4,
+};
 /** A large upload takes several slots, which bounds what is spooled and what a pause waits for. */
 const BYTES_PER_SLOT = 200_000;
 const MAX_SLOTS = 16;
@@ -141,10 +146,10 @@ export class Runner implements Run {
   }
 
   #slotsFor(phase: Action['kind'], { size }: Action): number {
-    if (phase !== 'upload') return 1;
+    if (phase !== 'upload' && phase !== 'markPreview') return 1;
     // A library that takes files whole works on each by itself, however small.
     if (!this.#context.library.capabilities.blocks) return MAX_SLOTS;
-    return Math.min(1 + Math.floor(size / BYTES_PER_SLOT), MAX_SLOTS);
+    return phase === 'upload' ? Math.min(1 + Math.floor(size / BYTES_PER_SLOT), MAX_SLOTS) : 1;
   }
 
   async #runJob(context: JobContext, job: Job): Promise<void> {

@@ -1,6 +1,7 @@
 import type { commandCalls, RunReport } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
-import { type PlannedAction, unstoredEdits } from '../../../shared/plan.ts';
+import { type PlannedAction, unstoredEdits, type Warning } from '../../../shared/plan.ts';
+import { type Reason, sentenceOf, someOf } from '../../../shared/reasons.ts';
 import type { JobReport, Outcome, Summary } from '../../../shared/run.ts';
 import type { Run } from '../../sync/engine.ts';
 import type { Home } from '../home/home.ts';
@@ -39,7 +40,8 @@ export function reviewHandlers(command: Command): Handlers<typeof commandCalls.r
       const summary = await earlier(run).finished;
       const { left, warnings } = earlier(planned).selection;
       const actions = afterRun(session.home, summary, earlier(answered).awaiting).map(publicFields);
-      return { report: reportOf(session.home, summary), actions, left, warnings };
+      const report = reportOf(session.home, summary);
+      return { report, actions, left, warnings: [...warnings, ...skippedRestores(report)] };
     },
     'runs.report': (runId) => reportOf(session.home, session.home.activity.run(runId)),
     'runs.recent': (limit) => {
@@ -77,6 +79,14 @@ function reportOf({ activity }: Home, summary: Summary): RunReport {
   const jobs = (outcome: Outcome): JobReport[] =>
     activity.jobs(summary.id, outcome, { offset: 0, limit: summary.outcomes[outcome].count }).items;
   return { ...summary, failed: jobs('failed'), skipped: jobs('skipped') };
+}
+
+/** Other skipped actions return to the next plan by themselves. A restore is only planned when it is asked for. */
+function skippedRestores({ skipped }: RunReport): Warning[] {
+  const paths = skipped.filter(({ kind }) => kind === 'restore').map(({ path }) => path);
+  if (paths.length === 0) return [];
+  const because: Reason = { code: 'not-restored', ...someOf(paths) };
+  return [{ kind: 'not-restored', because, message: sentenceOf(because) }];
 }
 
 /** The actions that still await approval, with `stored` set for each edit that the run has stored. */

@@ -44,7 +44,8 @@ export function tellWarnings(warnings: readonly Warning[]): void {
   tell(warnings.map((warning) => `Warning: ${warning.message}${wayForward(warning)}`));
 }
 
-function wayForward({ kind, album }: Warning): string {
+function wayForward({ kind, album, because }: Warning): string {
+  if (because.code === 'originals-damaged') return ' See: albumen verify --mend';
   const commands: Partial<Record<Warning['kind'], string>> = {
     'mass-disappearance': `If they are really gone: albumen apply --confirm-missing "${album}"`,
     'last-copy': 'See: albumen trash list',

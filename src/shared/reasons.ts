@@ -40,7 +40,7 @@ export const WHY_TRASHED: Record<TrashReason, string> = {
 
 export const SENTENCES = {
   // Planned actions
-  'new': () => 'New on the phone.',
+  'new': () => 'Looks new on the phone. It is checked as it is copied.',
   'lost-from-library': () => 'The library does not have it any more.',
   heals: () => 'The library’s copy is damaged. This original puts it right.',
   'name-reused': () => 'A different picture under a name used before. The library keeps both.',
@@ -266,6 +266,8 @@ export const SENTENCES = {
   'originals-lost': (previews: Some) =>
     `The library has no sound original for ${counted(previews.count, 'preview')} on this phone (${listed(previews)}). Keep those previews, and open the library they were made for, or a backup of it.`,
   'last-copies-trashed': lastCopiesSentence,
+  'originals-damaged': (previews: Some) =>
+    `The library has no sound original for ${counted(previews.count, 'preview')} on this phone (${listed(previews)}). Keep those previews. Repair mends whatever is whole somewhere else.`,
   'copies-damaged': (files: Some & { advice: string }) =>
     `The library has lost or damaged its copy of ${counted(files.count, 'file')} on this phone (${listed(files)}). ${files.advice}`,
   'no-trash': () =>

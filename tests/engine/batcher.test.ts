@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { Batcher } from '../../src/main/sync/apply/batcher.ts';
+import { Batcher } from '../../src/common/batcher.ts';
 
 function travelling(...sizes) {
   const batcher = new Batcher();

@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { CAMERA, hashesOf, sha256 } from '../support/files.ts';
 import { MemoryCopy } from '../support/memory-copy.ts';
 import { LIBRARY_DISK } from '../support/memory-copy-list.ts';
@@ -142,4 +142,15 @@ describe('with two places asked for before freeing', () => {
     expect((await computer.offload('a.jpg')).jobs).toEqual({ 'offload a.jpg': 'freed' });
     expect(other.contents()).toContain(a);
   });
+});
+
+test('an original that is lost while its preview is made stays on the phone', async () => {
+  const { computer, phone, store } = await backedUp(files);
+  const { versionId } = await computer.photo('a.jpg');
+  const borrow = computer.library.borrow.bind(computer.library);
+  vi.spyOn(computer.library, 'borrow').mockImplementation((...args) =>
+    borrow(...args).finally(() => store.damage(versionId, 'missing')),
+  );
+  expect((await computer.offload('a.jpg')).reasons['offload a.jpg']).toMatch(/missing or damaged/);
+  expect(phone.contents()).toEqual(hashesOf(files));
 });

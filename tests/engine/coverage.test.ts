@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { albumsOf } from '../../src/main/sync/albums.ts';
 import { CAMERA, LONG_AGO } from '../support/files.ts';
 import { at, restoring } from './support/computer.ts';
@@ -196,4 +196,29 @@ test('against an older copy of the library, later previews are known as previews
   expect((await fresh.plan(restoring('later0.jpg'))).left).toMatchObject([
     { failed: true, because: { code: 'original-unknown' } },
   ]);
+});
+
+test('a later preview that the plan does not notice is not called new, and is never stored', async () => {
+  const { computer, phone, store, newComputer } = await backedUp({ 'a.jpg': picture(1) });
+  const older = store.snapshot();
+  phone.put('later.jpg', picture(2));
+  await computer.sync();
+  await computer.offload('later.jpg');
+  store.rollBack(older);
+
+  const fresh = await newComputer();
+  // As for a file that the sample passes over.
+  const peek = phone.peek.bind(phone);
+  const sampling = vi.spyOn(phone, 'peek').mockImplementation((paths, length) =>
+    peek(
+      paths.filter((path) => path !== at('later.jpg')),
+      length,
+    ),
+  );
+  const plan = await fresh.plan();
+  sampling.mockRestore();
+  expect(plan.actions.at(-1)).toMatchObject({ kind: 'upload', reason: expect.stringMatching(/^Looks new/) });
+  expect((await fresh.apply(plan)).outcomes).toMatchObject({ copied: { count: 0 }, skipped: { count: 1 } });
+  expect((await fresh.records()).map(({ name }) => name)).toEqual(['a.jpg']);
+  expect(await fresh.steps()).toEqual(['markOrphaned later.jpg']);
 });

@@ -81,6 +81,14 @@ describe('mending', () => {
     expect(await computer.engine.repair.damaged()).toHaveLength(2);
   });
 
+  test('does not send a person for a phone whose file is known to have changed', async () => {
+    const world = await backedUp(FILES);
+    world.phone.put('a.jpg', picture(9));
+    await world.computer.plan();
+    await damage(world, 'a.jpg');
+    expect((await mend(world.computer))['a.jpg'].reason).toMatch(/no whole copy was found/);
+  });
+
   test('goes on after a failure, and never takes garbled bytes for mended', async () => {
     const world = await backedUp(FILES);
     const { computer, phone } = world;
@@ -96,6 +104,15 @@ describe('mending', () => {
       { mended: false, reason: expect.stringMatching(/is whole in .* cannot be written to/) },
       { mended: true },
     ]);
+  });
+
+  test('is what a plan advises for a preview whose original is damaged', async () => {
+    const world = await offloaded(FILES);
+    await damage(world, 'a.jpg');
+    await world.computer.library.verify();
+    expect((await world.computer.plan()).warnings).toContainEqual(
+      expect.objectContaining({ kind: 'last-copy', message: expect.stringMatching(/a\.jpg.*Repair mends/) }),
+    );
   });
 
   test('mends what is in the trash, and leaves it there', async () => {

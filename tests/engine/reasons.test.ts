@@ -52,7 +52,7 @@ test('a job is stale when the facts in its reason have changed', async () => {
 test('a plan gives a code beside each sentence', async () => {
   const { computer } = await linked({ 'a.jpg': picture(1), 'notes.txt': 'text' });
   expect(await computer.plan()).toMatchObject({
-    actions: [{ because: { code: 'new' }, reason: 'New on the phone.' }],
+    actions: [{ because: { code: 'new' }, reason: 'Looks new on the phone. It is checked as it is copied.' }],
     left: [{ because: { code: 'not-media' }, reason: 'It is not a photo or a video.' }],
   });
 });

@@ -17,15 +17,21 @@ test('Repair finds four damaged originals, mends those it can, and says which it
   const { page, goTo } = window;
   await linkFolder(window, place.folder);
   await reviewAndApply(page, 4);
+  await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
   for (const file of originalsOf(place.library)) {
     if (readFileSync(file).equals(photos[0])) rmSync(file);
     else writeInPlace(file, 'spoilt');
   }
   for (const name of names.slice(1)) rmSync(join(place.library, 'Albums/Camera', name));
+  await button(page, 'Check again').click();
+  await expect(heading(page, /^4 (items|changes)/)).toBeVisible();
+  await expect(page.getByText('Backed up', { exact: true })).toBeHidden();
   rmSync(join(place.folder, CAMERA, 'lost.jpg'));
   const row = (name: string) => page.locator('.list-row').filter({ hasText: `Camera/${name}` });
 
-  await goTo('Repair');
+  await goTo('Photos');
+  await page.getByRole('option').first().dblclick();
+  await button(page, 'Open Repair').click();
   await button(page, 'Check the library').click();
   await expect(page.getByText('4 files are damaged or missing.')).toBeVisible();
   await expect(heading(page, 'Nothing needs repair')).toBeHidden();

@@ -7,6 +7,7 @@ import type { Service } from '../service/service.ts';
 export function planHandlers(service: Service): Handlers<typeof planCalls> {
   const { plans, runs } = service;
   return {
+    'plans.problem': ({ phoneId }) => service.status.problemOf(phoneId),
     'plans.overview': ({ phoneId, album }) => plans.overview(phoneId, album),
     'plans.tiles': ({ phoneId, album, filter, ...page }) => plans.tiles(phoneId, album, filter, page),
     'plans.left': async ({ phoneId, album, ...page }) =>

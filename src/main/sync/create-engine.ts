@@ -41,6 +41,10 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
   const runs = new Runs(context);
   const sizes = new SizeCheck(context);
   const { compare } = new Intl.Collator('en', { numeric: true });
+  const placesNow: Engine['placesOf'] = async (versions, surroundings) => {
+    await follower.refresh();
+    return placesOf(context, versions, surroundings);
+  };
 
   return {
     library,
@@ -62,9 +66,9 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     confirmMissing: (phone, album) => confirmMissing(context, runs, phone, normalisePath(album)),
 
     status: (request) => statusOf(context, runs, sizes, request),
-    placesOf: (versions, surroundings) => placesOf(context, sizes, versions, surroundings),
+    placesOf: placesNow,
     lastOriginals: async (trashed, surroundings) =>
-      lastOriginalsAmong(trashed, await placesOf(context, sizes, trashed, surroundings)),
+      lastOriginalsAmong(trashed, await placesNow(trashed, surroundings)),
 
     catalogue: () => follower.refresh(),
     async photos() {

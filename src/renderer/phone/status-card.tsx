@@ -12,6 +12,7 @@ import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
 import type { AlbumSummary } from '../../shared/phone.ts';
+import type { Problem } from '../../shared/status.ts';
 import { Button } from '../components/button.tsx';
 import { RetryButton, type Tone, ToneIcon } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
@@ -110,24 +111,36 @@ const CHECKING: CardProps = {
 function PlanStatus({ phoneId, onDecide }: { phoneId: string; onDecide(): void }): ReactNode {
   const { data, error, isFetching, refetch } = useAnswer('plans.overview', { phoneId });
   useRecheck(phoneId, data?.madeAt);
-  if (error) {
+  const planned = data && !isFetching ? cardOf(data) : CHECKING;
+  // A plan goes by records. Whether the originals are really there, in enough places, is asked as Home asks it.
+  const isSettled = planned.tone === 'good';
+  const safety = useAnswer('plans.problem', { phoneId }, { enabled: isSettled, staleTime: 0, gcTime: 0 });
+  const failure = error ?? (isSettled ? safety.error : null);
+  if (failure) {
     return (
       <Card
         icon={CircleAlert}
         tone="danger"
         title="Can’t compare with your library"
-        text={formatFailure(error)}
+        text={formatFailure(failure)}
       >
-        <RetryButton failure={error} onRetry={refetch} />
+        <RetryButton failure={failure} onRetry={error ? refetch : safety.refetch} />
       </Card>
     );
   }
   if (!data) return <Card {...CHECKING} />;
+  const card = isSettled && (safety.isPending || safety.isFetching) ? CHECKING : planned;
+  const problem = card.tone === 'good' ? safety.data : null;
   const goal = data.actions > 0 ? 'sync' : 'offload';
   // The button stays during a new check, or a press begun just before it would be lost. Its review waits for the check.
   return (
     <>
-      <Card {...(isFetching ? CHECKING : cardOf(data))}>
+      <Card {...(problem ? cardAgainst(problem) : card)}>
+        {problem && (
+          <Button variant="primary" size="large" onClick={() => go({ screen: 'home' })}>
+            See what to do
+          </Button>
+        )}
         {(goal === 'sync' || data.backedUp.count > 0) && (
           <Button
             variant={goal === 'sync' ? 'primary' : 'secondary'}
@@ -148,6 +161,10 @@ function PlanStatus({ phoneId, onDecide }: { phoneId: string; onDecide(): void }
       )}
     </>
   );
+}
+
+function cardAgainst({ message }: Problem): CardProps {
+  return { icon: CircleAlert, tone: 'warning', title: 'Not everything is safe yet', text: message };
 }
 
 function cardOf(overview: Overview): CardProps {

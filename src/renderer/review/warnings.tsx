@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Warning } from '../../shared/plan.ts';
 import { Button } from '../components/button.tsx';
+import { RepairButton } from '../components/repair-button.tsx';
 import { Notice } from '../components/states.tsx';
 import { useCommand } from '../lib/calls.ts';
 import type { DecisionRoute } from '../lib/route.ts';
@@ -19,7 +20,8 @@ interface WarningsProps {
 
 export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): ReactNode {
   const confirm = useCommand('plans.confirmMissing', onConfirmed);
-  function remedyOf(kind: Warning['kind'], album: string | undefined): ReactNode {
+  function remedyOf({ kind, album, because }: Warning): ReactNode {
+    if (kind === 'damaged' || because.code === 'originals-damaged') return <RepairButton />;
     const page = DECIDED_IN[kind];
     if (page) {
       return (
@@ -42,13 +44,13 @@ export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): Rea
       </Button>
     );
   }
-  return warnings.map(({ kind, message, album }) => (
+  return warnings.map((warning) => (
     <Notice
-      key={`${album} ${message}`}
-      tone={kind === 'no-ffmpeg' ? 'neutral' : 'warning'}
-      actions={remedyOf(kind, album)}
+      key={`${warning.album} ${warning.message}`}
+      tone={warning.kind === 'no-ffmpeg' ? 'neutral' : 'warning'}
+      actions={remedyOf(warning)}
     >
-      {message}
+      {warning.message}
     </Notice>
   ));
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { GapRow } from '../coverage.ts';
 import type { ActionKind, Entry, Left, PlannedAction, Warning } from '../plan.ts';
 import { settingsSchema } from '../settings.ts';
+import type { Problem } from '../status.ts';
 import type { Tally } from './call.ts';
 import { call, id, type Page, paging, ranges } from './call.ts';
 import { onAlbum, onPhone } from './phones.ts';
@@ -84,6 +85,8 @@ export type Scope = z.infer<typeof scope>;
 const onReview = z.object({ reviewId: id });
 
 export const planCalls = {
+  /** Asked before a phone with nothing to sync is called backed up. */
+  'plans.problem': call(onPhone).returns<Problem | null>(),
   'plans.overview': call(onPhone.extend({ album: id.optional() })).returns<Overview>(),
   /** Newest first. */
   'plans.tiles': call(onAlbum.extend({ filter, ...paging })).returns<Page<Tile>>(),

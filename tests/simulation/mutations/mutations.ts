@@ -72,7 +72,10 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 4,
     breach: 'A second copy on the library’s own disk counts',
-    edits: [[`${SYNC}/copies/before-freeing.ts`, 'entry.sameDiskAs === null', 'true']],
+    edits: [
+      [`${SYNC}/copies/before-freeing.ts`, 'entry.sameDiskAs === null', 'true'],
+      [`${SYNC}/status/places.ts`, ' && sameDiskAs === null', ''],
+    ],
   },
   {
     rule: 5,

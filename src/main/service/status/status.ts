@@ -3,7 +3,7 @@ import { hasCode } from '../../../shared/errors.ts';
 import type { LastOriginals, Some } from '../../../shared/ipc/decisions.ts';
 import type { PhoneView } from '../../../shared/ipc/phones.ts';
 import { type Copy, headOf } from '../../../shared/photo.ts';
-import type { Figures, Place, Status } from '../../../shared/status.ts';
+import type { Figures, Place, Problem, Status } from '../../../shared/status.ts';
 import { statusFrom } from '../../../shared/status-words.ts';
 import { notReady } from '../../phone/failures.ts';
 import type { Engine } from '../../sync/engine.ts';
@@ -36,6 +36,8 @@ export class SafetyStatus extends Part<Needs> {
   readonly #update = coalesce(() => this.#lookAgain());
   #latest: Status | undefined;
   #thorough = false;
+  /** How many damaged originals `problemOf` last found. */
+  #damaged = 0;
 
   constructor(parts: Core & Needs, access: Access) {
     super(parts);
@@ -81,6 +83,17 @@ export class SafetyStatus extends Part<Needs> {
       } as const;
       return statusFrom({ problems: [away], advice: [] }, { checkedAt, library: null, phones: [] });
     }
+  }
+
+  /** The worst of what stands against calling this phone backed up, on it or in the library. */
+  async problemOf(phoneId: string): Promise<Problem | null> {
+    const { problems } = await this.check(undefined, SIZE_CHECKS_STAND);
+    const damaged = problems.find(({ kind }) => kind === 'damaged')?.count ?? 0;
+    const isNews = damaged > this.#damaged;
+    this.#damaged = damaged;
+    // The plans that the page shows are from before this look put the damage on record.
+    if (isNews) this.parts.events.libraryChanged();
+    return problems.find((problem) => (problem.phoneId ?? phoneId) === phoneId) ?? null;
   }
 
   /** Of the photo's current original. */

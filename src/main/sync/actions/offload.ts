@@ -7,12 +7,13 @@ import type { OffloadAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';
-import { copyFirst, readBackFromCopies } from '../copies/before-freeing.ts';
+import { copyFirst, requirePlaces } from '../copies/before-freeing.ts';
 import { borrowWhole } from '../digest.ts';
 import { Refused, stale } from '../failures.ts';
 import type { LibraryInfo } from '../library.ts';
 import { nameOf } from '../paths.ts';
 import { isRecent } from '../recency.ts';
+import { noteReadBack } from '../status/read-backs.ts';
 
 /** Swaps an original for a preview made from the library's copy, once that and enough second copies have been read back. */
 export async function offload(context: JobContext, action: OffloadAction): Promise<Done> {
@@ -49,6 +50,8 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   const preview = await borrowWhole(library, copy.version, (content) =>
     media.preview(content, stamp, edge, { takenAt, takenOffset }),
   ).catch((error: unknown) => explainDamage(library, error));
+  // Only `read` is noted by itself, and such a library is read back from its download.
+  if (library.capabilities.lendsDownloads) noteReadBack(context, copy.version.id);
   if (!preview.made) {
     const { reason } = preview;
     return {
@@ -58,7 +61,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
     };
   }
 
-  await readBackFromCopies(context, holders, { photoId: copy.photo.id, sha256: identity });
+  await requirePlaces(context, holders, { ...copy, version: { ...copy.version, sha256: identity } });
   const { bytes } = preview;
   await writeToPhone(context, {
     asset: {

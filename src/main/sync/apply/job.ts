@@ -1,10 +1,10 @@
+import type { Batcher } from '../../../common/batcher.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Action, ReplaceAction, UploadAction } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
 import type { Job, Result } from '../../db/jobs.ts';
 import type { PhoneContext } from '../context.ts';
 import type { GoodBytes } from '../mend/good-bytes.ts';
-import type { Batcher } from './batcher.ts';
 import type { FreeSpace } from './free-space.ts';
 import type { KeyedQueue } from './keyed-queue.ts';
 

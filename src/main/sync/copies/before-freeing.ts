@@ -1,16 +1,22 @@
 // The setting `copiesBeforeFreeing`: the library is one place, and second copies are the rest.
 
-import { hasCode } from '../../../shared/errors.ts';
+import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import type { Copy } from '../../../shared/photo.ts';
 import type { Left, Unworded, Warning } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
+import type { Place } from '../../../shared/status.ts';
 import type { Action } from '../../db/action.ts';
 import type { Context } from '../context.ts';
-import { Refused } from '../failures.ts';
+import { Refused, stale } from '../failures.ts';
 import type { SecondCopy } from '../second-copy.ts';
+import { placesOf } from '../status/places.ts';
+import type { Presence } from './copies.ts';
+
+type Here = Presence & { copy: SecondCopy };
 
 /** The copies that count and are here, and how many of them must hold an original. */
 export interface Holders {
-  copies: SecondCopy[];
+  copies: Here[];
   needed: number;
 }
 
@@ -26,7 +32,7 @@ export async function withCopying<Plan extends Planned>(context: Context, plan: 
   if (offloads.length === 0) return plan;
   const found = await findHolders(context);
   if ('copies' in found) {
-    const copiesTo = found.copies.slice(0, found.needed).map(({ location }) => location);
+    const copiesTo = found.copies.slice(0, found.needed).map(({ copy }) => copy.location);
     if (copiesTo.length > 0) for (const action of offloads) action.copiesTo = copiesTo;
     return plan;
   }
@@ -43,29 +49,34 @@ export async function withCopying<Plan extends Planned>(context: Context, plan: 
 export async function copyFirst(context: Context, photoId: string): Promise<Holders> {
   const found = await findHolders(context);
   if (!('copies' in found)) throw new Refused('copy-unavailable', found);
-  for (const { id } of found.copies.slice(0, found.needed))
-    await context.copies.update(id, { photoIds: [photoId] }).catch(unlessAway);
+  for (const { copy } of found.copies.slice(0, found.needed))
+    await context.copies.update(copy.id, { photoIds: [photoId] }).catch(unlessAway);
   return found;
 }
 
-/** Refuses unless enough copies give the original back whole. One that has it damaged is given it again. */
-export async function readBackFromCopies(
+/**
+ * Once the library's original has been read back: refuses unless enough places count. Of the second copies, only
+ * those are asked about that give it back whole now. One that has it damaged is given it again.
+ */
+export async function requirePlaces(
   context: Context,
   { copies, needed }: Holders,
-  { photoId, sha256 }: { photoId: string; sha256: string },
+  original: Copy,
 ): Promise<void> {
+  const { photo, version } = original;
   async function isWholeIn(copy: SecondCopy): Promise<boolean> {
-    if (await context.copies.readsBack(copy, sha256)) return true;
-    await context.copies.update(copy.id, { photoIds: [photoId], thorough: true });
-    return context.copies.readsBack(copy, sha256);
+    if (await context.copies.readsBack(copy, version.sha256)) return true;
+    await context.copies.update(copy.id, { photoIds: [photo.id], thorough: true });
+    return context.copies.readsBack(copy, version.sha256);
   }
-  let whole = 0;
+  const whole: Here[] = [];
   let refusal: Refused | undefined;
-  for (const copy of copies) {
-    if (whole >= needed) return;
+  for (const here of copies) {
+    if (whole.length >= needed) break;
+    const { copy } = here;
     const { location } = copy;
     const found = await isWholeIn(copy).catch(unlessAway);
-    if (found === true) whole++;
+    if (found === true) whole.push(here);
     else if (found === false) refusal ??= new Refused('damaged', { code: 'copy-read-back-failed', location });
     else
       refusal ??= new Refused('copy-unavailable', {
@@ -74,7 +85,27 @@ export async function readBackFromCopies(
         advice: found.advice,
       });
   }
-  if (whole < needed) throw refusal;
+
+  const [places = []] = await placesOf(context, [original], { phones: [], verifiedAt: null, copies: whole });
+  if (places.filter(({ counts }) => counts).length > needed) return;
+  const lost = places.find(({ counts }) => !counts);
+  throw lost ? refusalFor(context, lost) : refusal;
+}
+
+/** For a place that gave the original back a moment ago, and does not count now. */
+function refusalFor({ library }: Context, { kind, state, location }: Place): AlbumenError {
+  if (kind === 'copy') return new Refused('damaged', { code: 'copy-read-back-failed', location });
+  if (state === 'trashed') return stale('copy-not-live');
+  if (state === 'away')
+    return new AlbumenError(
+      'transient',
+      'The library could not confirm that it has the original.',
+      'Try again.',
+    );
+  return new Refused('damaged', {
+    code: 'read-back-failed',
+    advice: library.capabilities.mendByHand ?? null,
+  });
 }
 
 function unlessAway(error: unknown): { message: string; advice: string } {
@@ -87,7 +118,7 @@ async function findHolders({ copies: all, settings }: Context): Promise<Holders 
   const needed = asked - 1;
   if (needed === 0) return { copies: [], needed };
   const counting = (await all.presence()).filter(({ entry }) => entry.sameDiskAs === null);
-  const copies = counting.flatMap(({ copy }) => copy ?? []);
+  const copies = counting.filter((each): each is Here => each.copy !== null);
   if (copies.length >= needed) return { copies, needed };
   if (counting.length < needed) return { code: 'too-few-copies', asked, places: counting.length + 1 };
   const away = counting.filter(({ copy }) => !copy).map(({ entry }) => entry);

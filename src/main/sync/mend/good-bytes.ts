@@ -2,12 +2,14 @@ import { sha256Of } from '../../../common/sha256.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { Source, Unreached } from '../../../shared/good-bytes.ts';
 import type { Copy } from '../../../shared/photo.ts';
+import type { Place } from '../../../shared/status.ts';
 import { isReadable } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import type { Presence } from '../copies/copies.ts';
 import { withRetries } from '../failures.ts';
 import type { VisibleFiles } from '../library.ts';
 import type { Phone, WholeListing } from '../phone.ts';
+import { placesOf } from '../status/places.ts';
 
 /** Bytes that have just been hashed and found right. They can change meanwhile, so whoever reads them checks again. */
 export interface Found {
@@ -27,7 +29,7 @@ export class GoodBytes {
   readonly #visible: VisibleFiles | undefined;
   readonly #listings = new Map<Phone, Promise<WholeListing>>();
   #copies: Promise<Presence[]> | undefined;
-  /** A place that is away may take long to say so, and is asked once. */
+  /** By location. A second copy that is away may take long to say so, and is asked once. */
   readonly #away = new Set<string>();
 
   constructor(context: Context, phones: readonly Phone[]) {
@@ -40,24 +42,43 @@ export class GoodBytes {
   async *of(copy: Copy, unreached: Unreached[]): AsyncIterable<Found> {
     const twin = await this.#inLibrary(copy).catch(() => undefined);
     if (twin) yield twin;
-    for (const { find, kind, name } of await this.#candidates(copy)) {
-      const key = `${kind} ${name}`;
-      if (!find || this.#away.has(key)) {
+    const places = await this.#placesOf(copy);
+    for (const { find, kind, name } of await this.#candidates(copy, places)) {
+      if (!find) {
         unreached.push({ kind, name });
         continue;
       }
       const found = await withRetries(this.#context.sources, find).catch((error: unknown) => {
-        if (hasCode(error, 'copy-unavailable')) this.#away.add(key);
+        if (hasCode(error, 'copy-unavailable')) this.#away.add(name);
         if (!hasCode(error, 'damaged')) unreached.push({ kind, name });
       });
       if (found) yield found;
     }
-    unreached.push(...this.#unplugged(copy));
+    unreached.push(...this.#unplugged(places));
   }
 
-  async #candidates(copy: Copy): Promise<Candidate[]> {
-    const { library, copies } = this.#context;
-    this.#copies ??= copies.presence();
+  /** Phones are as last seen, since those that are connected are searched anyway. */
+  async #placesOf(copy: Copy): Promise<Place[]> {
+    const phones = this.#context.index.albums.phones().map((info) => ({ info }));
+    const copies = await this.#secondCopies();
+    const [places = []] = await placesOf(this.#context, [copy], { phones, verifiedAt: null, copies });
+    for (const { kind, state, location } of places)
+      if (kind === 'copy' && state === 'away') this.#away.add(location);
+    return places;
+  }
+
+  async #secondCopies(): Promise<Presence[]> {
+    this.#copies ??= this.#context.copies.presence();
+    return (await this.#copies).map((each) =>
+      this.#away.has(each.entry.location) ? { ...each, copy: null } : each,
+    );
+  }
+
+  async #candidates(copy: Copy, places: Place[]): Promise<Candidate[]> {
+    const { library } = this.#context;
+    const lacking = new Set(
+      places.filter(({ kind, state }) => kind === 'copy' && state === 'missing').map(({ id }) => id),
+    );
     const { sha256 } = copy.version;
     const visible = this.#visible;
     const inAlbums = async (): Promise<Found | undefined> => {
@@ -67,20 +88,22 @@ export class GoodBytes {
     };
     return [
       { kind: 'albums', name: library.location, find: inAlbums },
-      ...(await this.#copies).map(
-        ({ entry: { location }, copy: second }): Candidate => ({
-          kind: 'copy',
-          name: location,
-          find:
-            second &&
-            (() => checked({ from: { kind: 'copy', location }, read: () => second.read(sha256) }, sha256)),
-        }),
-      ),
+      ...(await this.#secondCopies())
+        .filter(({ entry }) => !lacking.has(entry.id))
+        .map(
+          ({ entry: { location }, copy: second }): Candidate => ({
+            kind: 'copy',
+            name: location,
+            find:
+              second &&
+              (() => checked({ from: { kind: 'copy', location }, read: () => second.read(sha256) }, sha256)),
+          }),
+        ),
       ...this.#phones.map(
         (phone): Candidate => ({
           kind: 'phone',
           name: phone.info.name,
-          find: () => this.#onPhone(phone, copy),
+          find: () => this.#onPhone(phone, copy, places),
         }),
       ),
     ];
@@ -95,7 +118,11 @@ export class GoodBytes {
   }
 
   /** Under any name, in any folder. */
-  async #onPhone(phone: Phone, { version: { sha256, size } }: Copy): Promise<Found | undefined> {
+  async #onPhone(
+    phone: Phone,
+    { version: { sha256, size } }: Copy,
+    places: Place[],
+  ): Promise<Found | undefined> {
     const listing = this.#listings.get(phone) ?? withRetries(this.#context.sources, () => phone.listAll());
     this.#listings.set(phone, listing);
     const { files, unlisted } = await listing;
@@ -107,22 +134,21 @@ export class GoodBytes {
       return { from, read: () => phone.read(file) };
     }
     const [unseen] = unlisted;
-    if (unseen && this.#holders(sha256).has(phone.info.id)) throw new Error(unseen.reason);
+    if (unseen && holdersAmong(places).has(phone.info.id)) throw new Error(unseen.reason);
     return undefined;
   }
 
-  #unplugged({ version }: Copy): Unreached[] {
-    const holders = this.#holders(version.sha256);
+  #unplugged(places: Place[]): Unreached[] {
+    const holders = holdersAmong(places);
     for (const { info } of this.#phones) holders.delete(info.id);
-    const phones = this.#context.index.albums.phones().filter(({ id }) => holders.has(id));
-    return phones.map(({ name }) => ({ kind: 'phone', name }));
+    return [...holders.values()].map((name) => ({ kind: 'phone', name }));
   }
+}
 
-  /** The phones that had the original itself when they were last seen. */
-  #holders(sha256: string): Set<string> {
-    const originals = this.#context.index.assets.withIdentity(sha256).filter((each) => !each.previewSha256);
-    return new Set(originals.map(({ phoneId }) => phoneId));
-  }
+/** By id, the names of the phones that had the original itself when they were last seen. */
+function holdersAmong(places: Place[]): Map<string, string> {
+  const originals = places.filter(({ kind, state }) => kind === 'phone' && state === 'original');
+  return new Map(originals.map(({ id, name }) => [id, name]));
 }
 
 async function checked(found: Found, sha256: string): Promise<Found | undefined> {

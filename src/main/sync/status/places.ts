@@ -1,27 +1,35 @@
-import { hasCode } from '../../../shared/errors.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
 import { type Copy, isDeleted } from '../../../shared/photo.ts';
 import type { Place, PlaceState } from '../../../shared/status.ts';
 import { SHARED_WITH } from '../../../shared/status-words.ts';
 import { isSafe } from '../catalogue.ts';
 import type { Context } from '../context.ts';
+import type { Presence } from '../copies/copies.ts';
 import { placesOnPhone } from './phone-places.ts';
-import type { Lacking, SizeCheck } from './sizes.ts';
+import { type Lacking, SizeCheck } from './sizes.ts';
 import type { Surroundings } from './surroundings.ts';
 
-/** For each of these versions, where its content is now: the library, each second copy, and files on phones. */
+interface Scope extends Surroundings {
+  /** Only these second copies, which the caller has already reached. Otherwise all. */
+  copies?: readonly Presence[];
+}
+
+/**
+ * For each of these versions, where its content is now: the library, each second copy, and files on phones.
+ * The caller has refreshed the catalogue.
+ */
 export async function placesOf(
   context: Context,
-  sizes: SizeCheck,
   wanted: readonly Copy[],
-  { phones, verifiedAt }: Surroundings,
+  { phones, verifiedAt, copies }: Scope,
 ): Promise<Place[][]> {
   const { index, library } = context;
-  const catalogue = await context.follower.refresh();
+  const { catalogue } = context.follower;
   const stored = wanted.map((copy) => catalogue.best(copy.version.sha256, copy.version.id) ?? copy);
-  const identities = new Set(wanted.flatMap(({ photo }) => photo.versions.map(({ sha256 }) => sha256)));
+  const identities = new Set(wanted.flatMap(identitiesOf));
   const [lacking, inCopies, onPhones] = await Promise.all([
-    sizes.check(stored.filter(isSafe).map(({ version }) => version)),
-    placesInCopies(context, [...new Set(wanted.map(({ version }) => version.sha256))]),
+    new SizeCheck(context).check(stored.filter(isSafe).map(({ version }) => version)),
+    placesInCopies(context, copies, [...new Set(wanted.map(({ version }) => version.sha256))]),
     Promise.all(phones.map((phone) => placesOnPhone(context, phone, identities))),
   ]);
   const device = context.copies.libraryDevice();
@@ -47,13 +55,18 @@ export async function placesOf(
   return wanted.map(({ photo, version }, position) => [
     inLibrary(stored[position] ?? { photo, version }),
     ...inCopies.map((placeOf) => placeOf(version.sha256)),
-    ...[...new Set(photo.versions.map(({ sha256 }) => sha256))]
+    ...identitiesOf({ photo, version })
       .flatMap((sha256) => byIdentity.get(sha256) ?? [])
       .map(({ identity, ...place }): Place => {
         const isAnother = identity !== version.sha256 && place.state !== 'changed';
         return isAnother ? { ...place, state: 'other-version' } : place;
       }),
   ]);
+}
+
+/** `version` may bring a SHA-256 that a library which records only SHA-1 has not learnt. */
+function identitiesOf({ photo, version }: Copy): string[] {
+  return [...new Set([...photo.versions, version].map(({ sha256 }) => sha256))];
 }
 
 function stateInLibrary({ version }: Copy, lacking: Lacking): PlaceState {
@@ -67,14 +80,15 @@ function stateInLibrary({ version }: Copy, lacking: Lacking): PlaceState {
 /** For each second copy, the place of any of these contents. */
 async function placesInCopies(
   { copies, index }: Context,
+  reached: readonly Presence[] | undefined,
   sha256s: string[],
 ): Promise<((sha256: string) => Place)[]> {
   return Promise.all(
-    (await copies.presence()).map(async ({ entry: { id, location, sameDiskAs }, copy }) => {
+    (reached ?? (await copies.presence())).map(async ({ entry: { id, location, sameDiskAs }, copy }) => {
       const holds = await copy?.holds(sha256s).catch((error: unknown) => {
-        if (!hasCode(error, 'copy-unavailable')) throw error;
+        if (!(error instanceof AlbumenError)) throw error;
       });
-      const hashed = index.copies.of(id);
+      const hashed = index.copies.among(id, sha256s);
       return (sha256: string): Place => {
         const state = !holds ? 'away' : holds.has(sha256) ? 'original' : 'missing';
         return {

@@ -7,6 +7,7 @@ import type { Place } from '../../../shared/status.ts';
 import { wordState } from '../../../shared/status-words.ts';
 import { Button } from '../../components/button.tsx';
 import { Facts } from '../../components/controls.tsx';
+import { RepairButton } from '../../components/repair-button.tsx';
 import { Notice } from '../../components/states.tsx';
 import { Versions } from '../../decisions/index.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
@@ -30,8 +31,8 @@ export function Details({ photoId, shownAs }: { photoId: string; shownAs: string
   return (
     <>
       {version.damaged && (
-        <Notice tone="danger">
-          The library’s copy is damaged. Syncing a phone that has the original mends it.
+        <Notice tone="danger" actions={<RepairButton />}>
+          The library’s copy is damaged.
         </Notice>
       )}
       <Facts facts={facts} />

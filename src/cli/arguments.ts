@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from 'commander';
 import { normalisePath } from '../main/sync/paths.ts';
+import { EVERYTHING } from '../shared/phone.ts';
 
 const MAX_DAYS = 36_500;
 
@@ -34,6 +35,11 @@ export function positiveDays(text: string): number {
 export function phonePath(text: string): string {
   if (text === '') throw new InvalidArgumentError('It must be a path on the phone, like DCIM/Camera.');
   return normalisePath(text);
+}
+
+/** The same, or `/` for the link of the whole phone. */
+export function linkPaths(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text === EVERYTHING ? text : phonePath(text)];
 }
 
 export function phonePaths(text: string, earlier: string[] = []): string[] {

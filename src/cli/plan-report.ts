@@ -1,5 +1,6 @@
 import type { Selection } from '../shared/ipc/commands.ts';
-import type { Left, PlannedAction, Warning } from '../shared/plan.ts';
+import type { ActionKind, Left, PlannedAction, Warning } from '../shared/plan.ts';
+import { ACTIONS } from '../shared/plan-words.ts';
 import { bytes, count, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';
 import { tell } from './terminal.ts';
@@ -59,7 +60,7 @@ function wayForward({ kind, album, because }: Warning): string {
   return commands[kind] ? ` ${commands[kind]}` : '';
 }
 
-function titleOf(kind: string, group: PlannedAction[]): string {
+function titleOf(kind: ActionKind, group: PlannedAction[]): string {
   const size = group.reduce((sum, action) => sum + action.size, 0);
   const frees = group.reduce((sum, action) => sum + (action.frees ?? 0), 0);
   const facts = [count(group.length, 'file'), bytes(size)];
@@ -69,5 +70,5 @@ function titleOf(kind: string, group: PlannedAction[]): string {
   const copiesTo = group[0]?.copiesTo;
   if (copiesTo) facts.push(`each first copied to ${copiesTo.join(' and ')} and read back`);
   if (group.some((action) => action.needsApproval)) facts.push(`needs --approve ${kind}`);
-  return `${kind}: ${facts.join(', ')}`;
+  return `${ACTIONS[kind].label}: ${facts.join(', ')}`;
 }

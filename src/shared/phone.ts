@@ -5,6 +5,8 @@ export interface PhoneInfo {
   kind: 'adb' | 'folder';
 }
 
+export type NamedPhone = Pick<PhoneInfo, 'id' | 'name'>;
+
 export type PhoneState =
   | 'ready'
   | 'no-adb'
@@ -58,14 +60,18 @@ export interface Album extends KeepRules {
   phoneId: string;
   path: string;
   libraryAlbum: string;
+  /** `libraryAlbum` holds `{year}`, `{month}` or `{day}`, which each photo's capture time fills in. */
+  dated?: true;
   mode: Mode;
+  /** The path of the link that covers it, if that link covers subfolders. */
+  rule?: string;
 }
 
 /** The path of the link that covers every folder on every volume. */
 export const EVERYTHING = '/';
 
 /** A rule for a folder, as it is stored. Each folder that it covers is an `Album`. */
-export interface Link extends Album {
+export interface Link extends Omit<Album, 'dated' | 'rule'> {
   /** It covers the folders below its own, present and future. */
   subfolders: boolean;
   /** Globs for the files and folders that it leaves out. */
@@ -96,8 +102,6 @@ export interface AlbumSummary {
   count: number;
   size: number;
   link: Album | null;
-  /** Only the window is told. */
-  leftOut?: boolean;
 }
 
 /** A file together with the content it must have for a destructive step to go ahead. */

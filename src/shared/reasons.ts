@@ -5,6 +5,7 @@ import prettyBytes from 'pretty-bytes';
 import type { ErrorCode } from './errors.ts';
 import type { Source, Unreached } from './good-bytes.ts';
 import { formatNames } from './names.ts';
+import { EVERYTHING } from './phone.ts';
 import type { TrashReason } from './photo.ts';
 
 type Named = { name: string };
@@ -41,6 +42,9 @@ export const WHY_TRASHED: Record<TrashReason, string> = {
 export const SENTENCES = {
   // Planned actions
   'new': () => 'Looks new on the phone. It is checked as it is copied.',
+  'new-in-album': ({ album }: { album: string }) => `Looks new on the phone. It goes to ${album}.`,
+  'new-by-date': ({ album }: { album: string }) =>
+    `Looks new on the phone. It goes to ${album}, by when it was taken.`,
   'lost-from-library': () => 'The library does not have it any more.',
   heals: () => 'The library’s copy is damaged. This original puts it right.',
   'name-reused': () => 'A different picture under a name used before. The library keeps both.',
@@ -262,7 +266,7 @@ export const SENTENCES = {
   'album-unreadable': ({ album, text }: { album: string; text: string }) =>
     `${album} could not be read, so it is left as it is. ${text}`,
   'many-missing': ({ album, missing, of }: { album: string; missing: number; of: number }) =>
-    `${album} has lost ${missing} of its ${counted(of, 'file')}. Nothing is offered for the trash until you confirm that they were deleted on purpose.`,
+    `${album === EVERYTHING ? 'The phone' : album} has lost ${missing} of its ${counted(of, 'file')}. Nothing is offered for the trash until you confirm that they were deleted on purpose.`,
   'originals-lost': (previews: Some) =>
     `The library has no sound original for ${counted(previews.count, 'preview')} on this phone (${listed(previews)}). Keep those previews, and open the library they were made for, or a backup of it.`,
   'last-copies-trashed': lastCopiesSentence,

@@ -50,3 +50,25 @@ test('a last copy is given up by name, its restore then fails, and its phone is 
   });
   expect(await cli.json('trash', 'list')).toMatchObject([{ lastCopy: false }]);
 });
+
+test('everything is linked but for a glob, and a subfolder is freed by name', async () => {
+  const { cli, phone } = await backedUpFolder({ 'a.jpg': 'a' });
+  for (const path of ['Chat/Sent/.nomedia', 'Chat/Sent/b.jpg', 'Chat/Stickers/c.jpg'])
+    writeAt(phone.folder, path, path, LONG_AGO);
+  writeAt(phone.folder, 'Trips/2015/d.jpg', await samplePhoto({ seed: 1 }), LONG_AGO);
+  expectRefusal(await cli.run('link', 'Chat', '--everything'), 'Name one folder');
+  const linked = await cli.text('link', '--everything', '--exclude', 'stickers', '--as', 'Mine');
+  expect(linked).toContain('It covers 2 folders now:\n  Chat/Sent: backup to "Mine/Chat/Sent"');
+  expect(await cli.text('plan')).toMatch(/^Back up: 2 files/);
+  await cli.text('apply');
+  expect(await cli.json('status')).toMatchObject({ safe: true });
+
+  await cli.text('offload', 'Trips');
+  await cli.text('restore', 'Trips');
+  expect(await cli.run('link', 'Trips', '--subfolders', '--mode', 'move')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Trips/2015: move to "Mine/Trips/2015"'),
+    stderr: expect.stringContaining('1 original that you brought back'),
+  });
+  expect(await cli.text('unlink', 'Trips')).toContain('The link of the whole phone still covers it.');
+});

@@ -140,6 +140,7 @@ export function phoneContract(start: () => Promise<Subject>) {
 
       expect(await found()).toEqual(pictures.toSorted());
       expect(await found({ everything: true })).toEqual([...pictures, ...others].sort());
+      expect(await found({ allFiles: true })).toEqual([...pictures, ...others.toSpliced(2, 1)].sort());
       const except = new Set([album, at('sent')]);
       expect(await found({ except })).toEqual(pictures.filter((path) => !/(a.JPG|g.jpg)$/.test(path)).sort());
       expect(await phone.listAll({ except })).toMatchObject({

@@ -1,12 +1,19 @@
 import { Option } from 'commander';
-import type { Album, KeepRules, Mode } from '../../shared/phone.ts';
+import { AlbumenError } from '../../shared/errors.ts';
+import { type Album, EVERYTHING, type KeepRules, type Link, type Mode } from '../../shared/phone.ts';
+import { restoredAgain } from '../../shared/plan-words.ts';
 import { days, notEmpty, phonePath } from '../arguments.ts';
 import { bytes, count, section } from '../format.ts';
 import { listed, said } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
 import { tell } from '../terminal.ts';
 
+const SHOWN_FOLDERS = 12;
+
 interface LinkOptions {
+  everything?: boolean;
+  subfolders?: boolean;
+  exclude?: string[] | false;
   mode?: Mode;
   keepDays?: number;
   as?: string;
@@ -37,21 +44,40 @@ export function addAlbums(program: Subcommand): void {
   program
     .command('link')
     .description('choose an album and its mode; on a linked album, changes only the options given')
-    .argument('<album>', 'a folder on the phone, like DCIM/Camera', phonePath)
+    .argument('[album]', 'a folder on the phone, like DCIM/Camera', phonePath)
+    .option('--everything', 'every folder on the phone and its cards, now and later')
+    .option('--subfolders', 'its subfolders too, now and later')
+    .option('--no-subfolders', 'only the folder itself, as at first')
+    .option('--exclude <glob>', 'leave out the files and folders that match; may be repeated', globs)
+    .option('--no-exclude', 'drop the globs given before')
     .addOption(new Option('--mode <mode>', 'backup at first').choices(['backup', 'move', 'mirror']))
-    .option('--as <name>', 'the album in the library', notEmpty)
+    .option(
+      '--as <name>',
+      'the album in the library; takes {phone}, {folder}, {year}, {month}, {day}',
+      notEmpty,
+    )
     .option('--keep-days <days>', 'keep the originals of this many days on the phone', days)
     .addOption(new Option('--only <kind>', 'what to swap for previews').choices(['photos', 'videos', 'all']))
     .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
     .option('--no-keep-favourites', 'swap favourites for previews too')
-    .onService('write', async (call, path: string, { as, only, ...same }: LinkOptions) => {
-      const options = { ...same, libraryAlbum: as, offloads: only };
-      const { album, unlinkedSubfolders } = await call('albums.linkPath', { path, options });
-      const warning = `Warning: ${album.path} does not include its subfolders. Link each that you want:`;
+    .onService('write', async (call, album: string | undefined, flags: LinkOptions) => {
+      const { everything, as, only, exclude, ...same } = flags;
+      const path = pathOf(album, everything);
+      const options = {
+        ...same,
+        libraryAlbum: as,
+        offloads: only,
+        exclude: exclude === false ? [] : exclude,
+      };
+      const { link, albums, unlinkedSubfolders, restored } = await call('albums.linkPath', { path, options });
+      const warning = `Warning: ${link.path} does not include its subfolders. Link each that you want, or add --subfolders:`;
       tell(section(warning, unlinkedSubfolders));
+      if (restored > 0) tell([`Warning: ${restoredAgain(restored)}`]);
       return said(
-        album,
-        `Linked ${album.path}: ${describe(album)}.`,
+        link,
+        `Linked ${titleOf(link.path)}: ${describe(link)}.`,
+        ...(link.exclude.length > 0 ? [`It leaves out ${link.exclude.join(', ')}.`] : []),
+        ...(link.subfolders ? coveredLines(link, albums) : []),
         'See what would happen with "albumen plan".',
       );
     });
@@ -59,12 +85,47 @@ export function addAlbums(program: Subcommand): void {
   program
     .command('unlink')
     .description('stop syncing an album; nothing is removed from the phone or the library')
-    .argument('<album>', 'a linked folder on the phone', phonePath)
-    .onService('write', async (call, path: string) => {
+    .argument('[album]', 'a linked folder on the phone', phonePath)
+    .option('--everything', 'end the link that "link --everything" made')
+    .onService('write', async (call, album: string | undefined, { everything }: LinkOptions) => {
+      const path = pathOf(album, everything);
       const { id: phoneId } = await call('phones.chosen');
       await call('albums.unlink', { phoneId, album: path });
-      return said({ phoneId, path }, `Unlinked ${path}.`);
+      const { coveredBy } = await call('albums.linkAt', { phoneId, album: path });
+      const still = coveredBy === null ? '' : ` The link of ${titleOf(coveredBy)} still covers it.`;
+      return said({ phoneId, path }, `Unlinked ${titleOf(path)}.${still}`);
     });
+}
+
+function pathOf(album: string | undefined, everything: boolean | undefined): string {
+  if ((album === undefined) !== !everything) return album ?? EVERYTHING;
+  throw new AlbumenError(
+    'misuse',
+    'Name one folder, or give --everything.',
+    'A folder is given like DCIM/Camera.',
+  );
+}
+
+function globs(text: string, earlier: string[] | false = []): string[] {
+  return [...(earlier || []), notEmpty(text)];
+}
+
+function titleOf(path: string): string {
+  return path === EVERYTHING ? 'the whole phone' : path;
+}
+
+function coveredLines(link: Link, albums: Album[]): string[] {
+  const rows = albums
+    .slice(0, SHOWN_FOLDERS)
+    .map((album) => `${album.path}: ${album.mode} to "${album.libraryAlbum}"`);
+  if (albums.length > rows.length)
+    rows.push(`and ${albums.length - rows.length} more, which "albumen albums" lists`);
+  return [
+    ...section(`It covers ${count(albums.length, 'folder')} now:`, rows),
+    link.mode === 'backup'
+      ? 'A folder made later is backed up too.'
+      : `A folder made later is only backed up, until you choose --mode ${link.mode} again.`,
+  ];
 }
 
 function describe(album: Album): string {

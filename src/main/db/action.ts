@@ -26,6 +26,8 @@ export interface RecordAction extends Unworded<PlannedAction> {
 interface Sending extends Unworded<PlannedAction> {
   file: PhoneFile;
   libraryAlbum: string;
+  /** The photo's capture time completes `libraryAlbum`. It is known only once the file has been pulled. */
+  dated?: true;
   /** Whether the hash taken on the way may be cached. */
   trusted: boolean;
 }

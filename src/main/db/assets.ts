@@ -5,6 +5,8 @@ import { type Asset, assets, deletions } from './schema.ts';
 export interface AssetStore {
   of(phoneId: string): Asset[];
   among(phoneId: string, paths: string[]): Asset[];
+  /** The folders that hold any. */
+  foldersOf(phoneId: string): string[];
   at(phoneId: string, path: string): Asset | undefined;
   /** On every phone. */
   withIdentity(identity: string): Asset[];
@@ -27,6 +29,12 @@ export function assetStore(db: Db): AssetStore {
     .from(assets)
     .where(and(ofPhone, isAmong(assets.path, 'paths')))
     .orderBy(assets.path)
+    .prepare();
+  // Trimming every character but the slash leaves the folder, with a slash after it.
+  const folders = db
+    .selectDistinct({ folder: sql<string>`rtrim(${assets.path}, replace(${assets.path}, '/', ''))` })
+    .from(assets)
+    .where(ofPhone)
     .prepare();
   const one = db.select().from(assets).where(atPath).prepare();
   const withIdentity = db.select().from(assets).where(is(assets.identity, 'identity')).prepare();
@@ -57,6 +65,7 @@ export function assetStore(db: Db): AssetStore {
   return {
     of: (phoneId) => all.all({ phoneId }),
     among: (phoneId, paths) => some.all({ phoneId, paths: JSON.stringify(paths) }),
+    foldersOf: (phoneId) => folders.all({ phoneId }).map(({ folder }) => folder.slice(0, -1) || '.'),
     at: (phoneId, path) => one.get({ phoneId, path }),
     withIdentity: (identity) => withIdentity.all({ identity }),
     withIdentities: (phoneId, identities) =>

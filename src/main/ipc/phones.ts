@@ -20,6 +20,9 @@ export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
     'phones.connect': async ({ address }) => (await phones.wireless()).connect(address),
     'albums.list': async ({ phoneId, ...page }) => pageOf(await albums.list(phoneId), page, (album) => album),
     'albums.cover': ({ phoneId, album }) => albums.cover(phoneId, album),
+    'albums.modeOf': ({ phoneId, album }) => albums.modeOf(phoneId, album),
+    'albums.linkAt': ({ phoneId, album }) => albums.linkAt(phoneId, album),
+    'albums.restored': ({ phoneId, album, subfolders }) => albums.restored(phoneId, album, subfolders),
     'albums.link': ({ phoneId, album, options }) => albums.link(phoneId, album, options),
     'albums.unlink': ({ phoneId, album }) => albums.unlink(phoneId, album),
     'exclusions.list': ({ phoneId, ...page }) =>

@@ -1,23 +1,12 @@
 import { posix } from 'node:path';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import type { PhoneFile } from '../../shared/phone.ts';
+import { isPrivate, isWalked } from '../sync/paths.ts';
 import type { ListingScope, WholeListing } from '../sync/phone.ts';
-import { cardOf, isTopFolder } from './paths.ts';
+import { isTopFolder } from './paths.ts';
 
 /** Hides its folder and everything below from galleries. Android ignores one at the top of a volume. */
 export const NO_MEDIA = '.nomedia';
-
-/** Apps' private files, from the top of a volume. Android/media is theirs too, but galleries show it. */
-export const PRIVATE_FOLDERS = ['Android/data', 'Android/obb'];
-
-export function hasDotName(path: string): boolean {
-  return /(^|\/)\.[^/]/.test(path);
-}
-
-export function isPrivate(path: string): boolean {
-  const onVolume = `${path.slice((cardOf(path)?.length ?? -1) + 1)}/`;
-  return PRIVATE_FOLDERS.some((folder) => onVolume.startsWith(`${folder}/`));
-}
 
 /** Gathers a listing of a whole phone from what a walk comes across, keeping to its scope. */
 export class ListingBuilder {
@@ -30,14 +19,16 @@ export class ListingBuilder {
   }
 
   enters(folder: string): boolean {
-    return !isPrivate(folder) && (this.#scope.everything === true || !hasDotName(folder));
+    return this.#scope.everything ? !isPrivate(folder) : isWalked(folder);
   }
 
   /** Notes a `.nomedia`, and says whether the file is to be added. */
   meets(path: string): boolean {
     const folder = posix.dirname(path);
     if (path.endsWith(`/${NO_MEDIA}`) && !isTopFolder(folder)) this.listing.hidden.push(folder);
-    if (this.#scope.except?.has(folder) || !this.enters(path)) return false;
+    if (this.#scope.except?.has(folder)) return false;
+    if (this.#scope.allFiles) return this.enters(folder);
+    if (!this.enters(path)) return false;
     return this.#scope.everything === true || mediaKindOf(path) !== undefined;
   }
 
@@ -49,6 +40,6 @@ export class ListingBuilder {
 
   /** Systems keep folders with dot names to themselves, so one that is closed is no gap. */
   cannotList(folder: string, reason: string): void {
-    if (!hasDotName(folder) && !isPrivate(folder)) this.listing.unlisted.push({ path: folder, reason });
+    if (isWalked(folder)) this.listing.unlisted.push({ path: folder, reason });
   }
 }

@@ -1,8 +1,8 @@
-import type { LinkOptions } from '../../shared/ipc/phones.ts';
+import type { AlbumRow, LinkOptions, LinkView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
-import type { AlbumSummary, PhoneFile } from '../../shared/phone.ts';
+import { distinctNames } from '../../shared/names.ts';
+import type { AlbumSummary, Mode, NamedPhone, PhoneFile } from '../../shared/phone.ts';
 import { folderOf } from '../sync/paths.ts';
-import { Exclusions } from '../sync/plan/exclusions.ts';
 import type { Gallery } from './gallery/gallery.ts';
 import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
@@ -26,20 +26,36 @@ export class PhoneAlbums extends Part<Needs> {
   }
 
   /** Linked albums first. */
-  async list(phoneId: string): Promise<AlbumSummary[]> {
+  async list(phoneId: string): Promise<AlbumRow[]> {
     const { session, phones } = this.parts;
     const { albums } = session.home;
     const found = await this.#albums.get(phoneId, () => phones.use(phoneId, (phone) => albums.list(phone)));
-    const links = new Map(albums.linked(phoneId).map((link) => [link.path, link]));
-    const exclusions = new Exclusions(albums.exclusions(phoneId), [...links.values()]);
+    const links = albums.links(this.#info(phoneId));
+    const labels = distinctNames(found.map(({ path }) => path));
     return found
       .map((album) => ({
         ...album,
-        link: links.get(album.path) ?? null,
-        leftOut: exclusions.hasFolder(album.path),
+        label: album.path === '.' ? album.name : (labels.get(album.path) ?? album.name),
+        link: links.album(album.path) ?? null,
+        leftOut: links.exclusions.hasFolder(album.path),
       }))
       .filter((album) => album.link || album.count > 0)
       .sort((a, b) => Number(!a.link) - Number(!b.link) || b.count - a.count);
+  }
+
+  modeOf(phoneId: string, folder: string): Mode | null {
+    return this.parts.session.home.albums.links(this.#info(phoneId)).album(folder)?.mode ?? null;
+  }
+
+  linkAt(phoneId: string, path: string): LinkView {
+    const { albums } = this.parts.session.home;
+    const info = this.#info(phoneId);
+    const link = albums.linkAt(info, path);
+    return { link, coveredBy: albums.links(info).of(link.path)?.path ?? null };
+  }
+
+  restored(phoneId: string, path: string, subfolders: boolean): number {
+    return this.parts.session.home.albums.restored(this.#info(phoneId), path, subfolders);
   }
 
   async cover(phoneId: string, album: string): Promise<{ picture: string; name: string } | null> {
@@ -54,7 +70,7 @@ export class PhoneAlbums extends Part<Needs> {
   /** The library's albums that the phone has no link to, each with the folder that its mirror would get. */
   async mirrorable(phoneId: string): Promise<{ name: string; folder: string }[]> {
     const names = await this.parts.gallery.albumNames();
-    const links = this.parts.session.home.albums.linked(phoneId);
+    const links = (await this.list(phoneId)).flatMap(({ link }) => link ?? []);
     return names
       .map((name) => ({ name, folder: mirrorFolder(name) }))
       .filter(({ name, folder }) =>
@@ -65,16 +81,20 @@ export class PhoneAlbums extends Part<Needs> {
   async link(phoneId: string, album: string, options: Partial<LinkOptions>): Promise<void> {
     const { events, session, activeRuns, phones } = this.parts;
     activeRuns.assertIdle(phoneId);
-    const { path } = await phones.use(phoneId, (phone) => session.home.albums.link(phone, album, options));
-    // A mirror may be linked to a folder that the phone does not have yet.
-    if (!(await this.list(phoneId)).some((known) => known.path === path))
+    const { path, subfolders } = await phones.use(phoneId, (phone) =>
+      session.home.albums.link(phone, album, options),
+    );
+    // Subfolders may be hidden ones, and a mirror may be linked to a folder that the phone does not have yet.
+    if (subfolders || !(await this.list(phoneId)).some((known) => known.path === path))
       events.emit('phoneChanged', phoneId);
     this.#replan(phoneId);
   }
 
   unlink(phoneId: string, album: string): void {
     this.parts.activeRuns.assertIdle(phoneId);
+    const { subfolders } = this.linkAt(phoneId, album).link;
     this.parts.session.home.albums.unlink(phoneId, album);
+    if (subfolders) this.parts.events.emit('phoneChanged', phoneId);
     this.#replan(phoneId);
   }
 
@@ -89,6 +109,10 @@ export class PhoneAlbums extends Part<Needs> {
     this.parts.activeRuns.assertIdle(phoneId);
     this.parts.session.home.albums.include(phoneId, paths);
     this.#replan(phoneId);
+  }
+
+  #info(phoneId: string): NamedPhone {
+    return this.parts.phones.list().phones.find(({ id }) => id === phoneId) ?? { id: phoneId, name: phoneId };
   }
 
   #replan(phoneId: string): void {

@@ -1,25 +1,21 @@
-import { z } from 'zod';
 import type { Exclusion } from '../../shared/coverage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import {
-  type Album,
-  type AlbumSummary,
-  defaultLink,
-  type KeepRules,
-  type Link,
-  ONE_FOLDER,
-  type PhoneInfo,
-} from '../../shared/phone.ts';
-import { settingsSchema } from '../../shared/settings.ts';
+import { type Album, type AlbumSummary, EVERYTHING, type Link, type NamedPhone } from '../../shared/phone.ts';
 import type { KnownPhone } from '../db/schema.ts';
-import type { Context } from './context.ts';
 import { exclusionsFor } from './exclude.ts';
-import { folderOf, nameOf, normalisePath } from './paths.ts';
+import {
+  changedLink,
+  folderName,
+  type LinkContext,
+  type LinkOptions,
+  linkAt,
+  restoredUnder,
+} from './linking.ts';
+import { knownAlbums, knownFolders, type Links, linksOf } from './links.ts';
+import { folderOf, normaliseLinkPath, normalisePath } from './paths.ts';
 import { hiddenTest, type Phone } from './phone.ts';
 
-type AlbumsContext = Pick<Context, 'index' | 'sources' | 'settings'>;
-
-export type LinkOptions = Partial<KeepRules & Pick<Album, 'mode' | 'libraryAlbum'>>;
+export type { LinkOptions };
 
 /** Which folders of which phones are synced, and how. None of it needs the library. */
 export interface Albums {
@@ -27,7 +23,16 @@ export interface Albums {
   /** Every folder that a gallery shows, and every linked one. */
   list(phone: Phone): Promise<AlbumSummary[]>;
   linked(phoneId: string): Link[];
-  /** Links a folder, or changes the given options of its link. */
+  links(phone: NamedPhone): Links;
+  /** A folder's own link, or the one that it would start with. */
+  linkAt(phone: NamedPhone, path: string): Link;
+  /** The folders that links cover, as far as they are known without the phone. */
+  known(phoneId: string): Album[];
+  /** Every folder that a link covers. The phone is listed only if some link covers subfolders. */
+  covered(phone: Phone): Promise<Album[]>;
+  /** How many restored originals would be freed again if this link were put in `move` mode. */
+  restored(phone: NamedPhone, path: string, subfolders?: boolean): number;
+  /** Links a folder or `EVERYTHING`, or changes the given options of its link. */
   link(phone: Phone, path: string, options: LinkOptions): Promise<Link>;
   /** Nothing leaves the phone or the library. */
   unlink(phoneId: string, path: string): void;
@@ -38,87 +43,83 @@ export interface Albums {
   include(phoneId: string, paths: string[]): void;
 }
 
-const linkSchema = z.object({
-  libraryAlbum: z.string().min(1).max(255),
-  mode: z.enum(['backup', 'move', 'mirror']),
-  keepDays: settingsSchema.shape.keepDays,
-  keepFavourites: z.boolean(),
-  offloads: z.enum(['all', 'photos', 'videos']),
-});
-
-/** A folder's link, or the one it would start with. */
-export function albumAt({ index, settings }: AlbumsContext, phone: PhoneInfo, path: string): Link {
-  return (
-    index.albums.of(phone.id).find((album) => album.path === path) ?? {
-      phoneId: phone.id,
-      path,
-      libraryAlbum: folderName(phone, path),
-      ...defaultLink(settings()),
-      ...ONE_FOLDER,
-    }
-  );
+/** A folder as it is linked, or as it would be at first. */
+export function albumAt(context: LinkContext, phone: NamedPhone, path: string): Album {
+  return linksOf(context.index, phone).album(path) ?? linkAt(context, phone, path);
 }
 
-function folderName(phone: PhoneInfo, path: string): string {
-  return path === '.' ? phone.name : nameOf(path);
-}
-
-export function albumsOf(context: AlbumsContext): Albums {
+export function albumsOf(context: LinkContext): Albums {
   const { index, sources } = context;
   const remember = ({ info }: Phone): void => index.albums.putPhone({ ...info, lastSeenAt: sources.now() });
+
+  async function list(phone: Phone): Promise<AlbumSummary[]> {
+    const listing = await phone.listAll();
+    const folders = Map.groupBy(listing.files, (file) => folderOf(file.path));
+    const isHidden = hiddenTest(listing);
+    const links = linksOf(index, phone.info);
+    if (links.all.length > 0) remember(phone);
+    const known = links.hasSubfolders ? knownFolders(index, phone.info.id) : [];
+    const albums = new Map(links.albums([...folders.keys(), ...known]).map((album) => [album.path, album]));
+    const shown = folders.keys().filter((path) => !isHidden(path));
+    return [...new Set([...shown, ...albums.keys()])].sort().map((path) => {
+      const files = folders.get(path) ?? [];
+      const size = files.reduce((sum, file) => sum + file.size, 0);
+      return {
+        path,
+        name: folderName(phone.info, path),
+        count: files.length,
+        size,
+        link: albums.get(path) ?? null,
+      };
+    });
+  }
 
   return {
     phones: () => index.albums.phones(),
     linked: (phoneId) => index.albums.of(phoneId),
+    links: (phone) => linksOf(index, phone),
+    linkAt: (phone, path) => linkAt(context, phone, normaliseLinkPath(path)),
+    list,
+    known: (id) =>
+      knownAlbums(index, { id, name: index.albums.phones().find((each) => each.id === id)?.name ?? id }),
 
-    async list(phone) {
-      const listing = await phone.listAll();
-      const folders = Map.groupBy(listing.files, (file) => folderOf(file.path));
-      const isHidden = hiddenTest(listing);
-      const shown = folders.keys().filter((path) => !isHidden(path));
-      const links = new Map(index.albums.of(phone.info.id).map((album) => [album.path, album]));
-      if (links.size > 0) remember(phone);
-      return [...new Set([...shown, ...links.keys()])].sort().map((path) => {
-        const files = folders.get(path) ?? [];
-        const size = files.reduce((sum, file) => sum + file.size, 0);
-        return {
-          path,
-          name: folderName(phone.info, path),
-          count: files.length,
-          size,
-          link: links.get(path) ?? null,
-        };
-      });
+    async covered(phone) {
+      const links = linksOf(index, phone.info);
+      return links.hasSubfolders ? (await list(phone)).flatMap(({ link }) => link ?? []) : links.albums();
+    },
+
+    restored(phone, path, subfolders) {
+      const link = linkAt(context, phone, normaliseLinkPath(path));
+      return restoredUnder(index, phone, { ...link, subfolders: subfolders ?? link.subfolders }).length;
     },
 
     async link(phone, typed, options) {
-      const path = normalisePath(typed);
-      const before = albumAt(context, phone.info, path);
-      const given = Object.entries(options).filter(([, value]) => value !== undefined);
-      const parsed = linkSchema.safeParse({ ...before, ...Object.fromEntries(given) });
-      if (!parsed.success)
-        throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Correct it and link again.');
-      const album = { ...before, ...parsed.data };
-      const isNew = !index.albums.of(phone.info.id).some((linked) => linked.path === path);
-      if (isNew) await requireFolder(phone, album);
+      const link = await changedLink(context, phone, normaliseLinkPath(typed), options);
+      const { phoneId, path } = link;
       index.transaction(() => {
-        remember(phone);
-        index.albums.put(album);
-        const isLeftOut = index.coverage
-          .exclusions(album.phoneId)
-          .some((each) => each.path === path && each.kind === 'folder');
-        if (isLeftOut) index.coverage.include(album.phoneId, path);
-        if (album.mode !== 'move' || before.mode === 'move' || isNew) return;
         // Turning `move` on is asking again for the originals that were brought back.
-        for (const asset of index.assets.of(album.phoneId)) {
-          if (asset.kept && folderOf(asset.path) === path) index.assets.put({ ...asset, kept: false });
-        }
+        const restored = options.mode === 'move' ? restoredUnder(index, phone.info, link) : [];
+        for (const asset of restored) index.assets.put({ ...asset, kept: false });
+        remember(phone);
+        index.albums.put(link);
+        const { kind } = index.coverage.exclusions(phoneId).find((each) => each.path === path) ?? {};
+        if (kind === 'folder' || (kind === 'tree' && options.subfolders))
+          index.coverage.include(phoneId, path);
       });
-      return album;
+      return link;
     },
 
     unlink(phoneId, typed) {
-      if (!index.albums.remove(phoneId, normalisePath(typed))) throw notLinked(typed);
+      const path = normaliseLinkPath(typed);
+      if (index.albums.remove(phoneId, path)) return;
+      const link = linksOf(index, { id: phoneId, name: '' }).of(path);
+      if (!link) throw notLinked(typed);
+      const owner = link.path === EVERYTHING ? 'the whole phone' : link.path;
+      throw new AlbumenError(
+        'misuse',
+        `${path} has no link of its own: the link of ${owner} covers it.`,
+        'Leave the folder out instead, or unlink that.',
+      );
     },
 
     exclusions: (phoneId) => index.coverage.exclusions(phoneId),
@@ -150,19 +151,7 @@ export function albumsOf(context: AlbumsContext): Albums {
 export function notLinked(path: string): AlbumenError {
   return new AlbumenError(
     'misuse',
-    `${path} is not a linked album.`,
+    path === EVERYTHING ? 'The phone is not linked as a whole.' : `${path} is not a linked album.`,
     'The list of albums shows which are linked.',
-  );
-}
-
-/** A mirror may be linked before its folder exists, as on a new phone. */
-async function requireFolder(phone: Phone, { path, mode }: Album): Promise<void> {
-  const listing = await phone.list(path);
-  if (!listing.complete) throw new AlbumenError('misuse', `${path} cannot be linked.`, listing.reason);
-  if (listing.exists || mode === 'mirror') return;
-  throw new AlbumenError(
-    'misuse',
-    `${phone.info.name} has no folder ${path}.`,
-    'Choose one from its list of albums.',
   );
 }

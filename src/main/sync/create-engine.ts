@@ -20,7 +20,8 @@ import {
 } from './decisions/versions.ts';
 import type { Engine } from './engine.ts';
 import { type CursorStore, Follower } from './follower.ts';
-import { normalisePath } from './paths.ts';
+import { linksOf } from './links.ts';
+import { folderOf, normaliseLinkPath } from './paths.ts';
 import type { Phone } from './phone.ts';
 import { forgetPhone, knownPhone, knownPhones } from './pins.ts';
 import type { FullPlan } from './planning.ts';
@@ -63,7 +64,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
       return runs.start(phone, reviewed(index, plan as FullPlan, review));
     },
     resume: (phone, runId) => runs.resume(phone, runId),
-    confirmMissing: (phone, album) => confirmMissing(context, runs, phone, normalisePath(album)),
+    confirmMissing: (phone, album) => confirmMissing(context, runs, phone, normaliseLinkPath(album)),
 
     status: (request) => statusOf(context, runs, sizes, request),
     placesOf: placesNow,
@@ -102,12 +103,16 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
 }
 
 async function confirmMissing({ index }: Context, runs: Runs, phone: Phone, album: string): Promise<void> {
-  if (!index.albums.of(phone.info.id).some(({ path }) => path === album)) throw notLinked(album);
+  const link = linksOf(index, phone.info).of(album);
+  if (!link) throw notLinked(album);
   // Only what a plan holds to be lost: a file that has merely moved is not missing.
   const { massMissing, unlisted } = await runs.plan(phone, { goal: 'sync' });
   const reason = unlisted.get(album);
   if (typeof reason === 'string') throw new AlbumenError('misuse', `${album} cannot be read.`, reason);
+  // The guard may have stopped at the whole link, of which this is one folder.
+  const missing =
+    massMissing?.get(album) ?? massMissing?.get(link.path)?.filter(({ path }) => folderOf(path) === album);
   index.transaction(() => {
-    for (const asset of massMissing?.get(album) ?? []) index.assets.put({ ...asset, missingConfirmed: true });
+    for (const asset of missing ?? []) index.assets.put({ ...asset, missingConfirmed: true });
   });
 }

@@ -19,6 +19,8 @@ export type Listing =
 export interface ListingScope {
   /** Folders whose own files are not wanted, the largest first. Their subfolders are. */
   except?: ReadonlySet<string>;
+  /** Files of every kind, with dot names too, as `list` gives them. Dot folders stay out. */
+  allFiles?: boolean;
   /** Files of every kind, with dot names and in dot folders too. */
   everything?: boolean;
 }

@@ -3,6 +3,8 @@ import type { Album } from '../../shared/phone.ts';
 import type { PlanRequest } from '../../shared/plan.ts';
 import { albumAt, notLinked } from './albums.ts';
 import type { PhoneContext } from './context.ts';
+import { knownAlbums, type Links } from './links.ts';
+import { once } from './once.ts';
 import { folderOf, normalisePath } from './paths.ts';
 
 export function normalised(request: PlanRequest): PlanRequest {
@@ -12,17 +14,18 @@ export function normalised(request: PlanRequest): PlanRequest {
   return { ...request, albums: request.albums && tidy(request.albums) };
 }
 
-/** Originals can be brought to a folder that is not linked. Anything else needs a link. */
-export function albumsFor(context: PhoneContext, request: PlanRequest): Album[] {
-  const { info } = context.phone;
-  if (request.goal === 'send') return [albumAt(context, info, request.folder)];
-  const linked = context.index.albums.of(info.id);
-  const isLinked = (path: string): boolean => linked.some((album) => album.path === path);
+/** The albums that a request names. Originals can be brought to a folder that is not linked. Anything else needs a link. */
+export function albumsFor(context: PhoneContext, links: Links, request: PlanRequest): Album[] {
+  const albumOf = (folder: string): Album =>
+    links.album(folder) ?? albumAt(context, context.phone.info, folder);
+  if (request.goal === 'send') return [albumOf(request.folder)];
   const paths = request.goal === 'sync' ? (request.albums ?? []) : request.paths;
+  // A folder may be named like a photo.
+  const known = once(() => new Set(knownAlbums(context.index, context.phone.info).map(({ path }) => path)));
   const folders = new Set(
-    paths.map((path) => (isLinked(path) || !mediaKindOf(path) ? path : folderOf(path))),
+    paths.map((path) => (!mediaKindOf(path) || known().has(path) ? path : folderOf(path))),
   );
-  const unlinked = [...folders].find((folder) => !isLinked(folder));
+  const unlinked = [...folders].find((folder) => !links.of(folder));
   if (unlinked && request.goal !== 'restore') throw notLinked(unlinked);
-  return request.goal === 'sync' ? linked : [...folders].map((folder) => albumAt(context, info, folder));
+  return [...folders].map(albumOf);
 }

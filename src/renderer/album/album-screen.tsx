@@ -33,9 +33,13 @@ interface Place {
 
 export function AlbumScreen(place: Place): ReactNode {
   const phone = usePhone(place.phoneId);
-  const link = phone?.albums.find(({ path }) => path === place.album);
-  if (!phone || !link) return <PhoneScreen phoneId={place.phoneId} />;
-  return <LinkedAlbum phone={phone} place={place} mode={MODES[link.mode].label} />;
+  const { data: mode, isPending } = useAnswer('albums.modeOf', {
+    phoneId: place.phoneId,
+    album: place.album,
+  });
+  if (isPending) return null;
+  if (!phone || !mode) return <PhoneScreen phoneId={place.phoneId} />;
+  return <LinkedAlbum phone={phone} place={place} mode={MODES[mode].label} />;
 }
 
 function LinkedAlbum({ phone, place, mode }: { phone: PhoneView; place: Place; mode: string }): ReactNode {

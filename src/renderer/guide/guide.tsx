@@ -7,6 +7,7 @@ import { Logo } from '../components/logo.tsx';
 import { ToneIcon } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
+import { BackUpEverything } from '../phone/back-up-everything.tsx';
 import { ChooseLibrary } from '../settings/choose-library.tsx';
 import { ConnectServer } from '../settings/connect-server.tsx';
 import { ConnectionCard, FolderButton } from './connection.tsx';
@@ -107,10 +108,11 @@ function PhoneStep({ onBack }: { onBack(): void }): ReactNode {
           Back
         </Button>
         <span className="grow" />
-        <FolderButton label="Use a folder instead…" size="large" onAdded={finish} />
-        <Button variant={ready ? 'primary' : 'secondary'} size="large" onClick={() => finish(ready?.id)}>
+        {!ready && <FolderButton label="Use a folder instead…" size="large" onAdded={finish} />}
+        <Button size="large" onClick={() => finish(ready?.id)}>
           {ready ? 'Choose albums' : 'Skip for now'}
         </Button>
+        {ready && <BackUpEverything phoneId={ready.id} onLinked={() => finish()} />}
       </footer>
     </>
   );

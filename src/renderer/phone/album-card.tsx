@@ -1,18 +1,16 @@
 import { Check, EyeOff, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PhoneView } from '../../shared/ipc/phones.ts';
+import type { AlbumRow, PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
-import type { AlbumSummary } from '../../shared/phone.ts';
 import { Badge } from '../components/states.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatNumber, formatTally } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
-import { albumName } from './words.ts';
 
 interface AlbumCardProps {
   phone: PhoneView;
-  album: AlbumSummary;
+  album: AlbumRow;
   onLink(): void;
 }
 
@@ -30,7 +28,7 @@ export function AlbumCard({ phone, album, onLink }: AlbumCardProps): ReactNode {
       <span className="album-cover" aria-hidden>
         {cover && <Thumbnail {...cover} />}
       </span>
-      <strong className="clip">{albumName(phone, album.path)}</strong>
+      <strong className="clip">{album.label}</strong>
       <span className="soft small clip">{formatTally(album)}</span>
       {album.link ? (
         overview && <AlbumBadge overview={overview} />

@@ -1,12 +1,13 @@
 import './phone.css';
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
-import type { LinkOptions, PhoneView } from '../../shared/ipc/phones.ts';
-import { defaultLink, type Mode } from '../../shared/phone.ts';
+import type { LinkOptions, LinkView, PhoneView } from '../../shared/ipc/phones.ts';
+import { EVERYTHING, type Mode } from '../../shared/phone.ts';
+import { restoredAgain } from '../../shared/plan-words.ts';
 import { Button } from '../components/button.tsx';
 import { Checkbox, Select } from '../components/controls.tsx';
 import { Dialog } from '../components/dialog.tsx';
-import { useAnswer, useCommand } from '../lib/calls.ts';
-import { useSettings } from '../lib/settings.ts';
+import { Notice } from '../components/states.tsx';
+import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
 import { keepDaysOptions } from '../settings/options.ts';
 import { albumName, MODES } from './words.ts';
 
@@ -22,56 +23,81 @@ interface LinkDialogProps {
   onClose(): void;
 }
 
-/** Links an album, or changes or ends its link. */
-export function LinkDialog({ phone, album, onClose }: LinkDialogProps): ReactNode {
+/** Links an album or the whole phone, or changes or ends its link. */
+export function LinkDialog(props: LinkDialogProps): ReactNode {
+  const view = useAnswer('albums.linkAt', { phoneId: props.phone.id, album: props.album }, ONCE).data;
+  return view && <LinkForm {...props} view={view} />;
+}
+
+function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: LinkView }): ReactNode {
   const place = { phoneId: phone.id, album };
   const name = albumName(phone, album);
+  const isWhole = album === EVERYTHING;
   const id = useId();
-  const settings = useSettings();
   const libraryAlbums = useAnswer('albums.inLibrary', undefined).data;
-  const [linked] = useState(phone.albums.find(({ path }) => path === album));
-  const [options, setOptions] = useState<LinkOptions>(linked ?? defaultLink(settings));
-  const change = (patch: Partial<LinkOptions>): void => setOptions({ ...options, ...patch });
+  const { link: before, coveredBy } = view;
+  // Only what was changed is sent: choosing a mode again would extend it to newer folders.
+  const [changes, setChanges] = useState<Partial<LinkOptions>>({});
+  const options = { ...before, ...changes };
+  const change = (patch: Partial<LinkOptions>): void => setChanges({ ...changes, ...patch });
+  const { subfolders } = options;
+  const restored = useAnswer(
+    'albums.restored',
+    { ...place, subfolders },
+    { enabled: changes.mode === 'move' },
+  ).data;
   const link = useCommand('albums.link', onClose);
   const unlink = useCommand('albums.unlink', onClose);
+  const exclude = useCommand('exclusions.add', onClose);
 
   function submit(event: FormEvent): void {
     event.preventDefault();
-    link.mutate({
-      ...place,
-      options: { ...options, libraryAlbum: options.libraryAlbum?.trim() || undefined },
-    });
+    const libraryAlbum = changes.libraryAlbum?.trim() || undefined;
+    const globs = changes.exclude?.map((glob) => glob.trim()).filter((glob) => glob !== '');
+    link.mutate({ ...place, options: { ...changes, libraryAlbum, exclude: globs } });
   }
 
   const actions = (
     <>
-      {linked && (
+      {coveredBy === album && (
         <Button
           variant="quiet"
-          title="Stop syncing this album. No file is changed."
+          title="End this link. No file is changed."
           onClick={() => unlink.mutate(place)}
         >
-          Unlink album
+          {isWhole ? 'Unlink' : 'Unlink album'}
+        </Button>
+      )}
+      {coveredBy !== null && coveredBy !== album && (
+        <Button
+          variant="quiet"
+          title="Stop backing up this folder. No file is changed."
+          onClick={() => exclude.mutate({ phoneId: phone.id, paths: [album] })}
+        >
+          Leave out
         </Button>
       )}
       <span className="grow" />
       <Button onClick={onClose}>Cancel</Button>
       <Button type="submit" form={id} variant="primary" busy={link.isPending}>
-        {linked ? 'Save' : 'Link album'}
+        {coveredBy !== null ? 'Save' : isWhole ? 'Link' : 'Link album'}
       </Button>
     </>
   );
+  const title = coveredBy === null ? `Link ${name}` : `${isWhole ? 'Whole phone' : name} settings`;
   return (
-    <Dialog title={linked ? `${name} settings` : `Link ${name}`} actions={actions} onClose={onClose}>
+    <Dialog title={title} actions={actions} onClose={onClose}>
       <form id={id} className="stack" onSubmit={submit}>
         <Modes mode={options.mode} onChange={(mode) => change({ mode })} />
+        {changes.mode === 'move' && !!restored && <Notice tone="warning">{restoredAgain(restored)}</Notice>}
         <label className="form-row">
           Album in the library
           <input
             className="field"
             list={`${id}-albums`}
-            placeholder={name}
-            value={options.libraryAlbum ?? ''}
+            placeholder={before.libraryAlbum}
+            title="A slash nests albums. {phone}, {folder}, {year}, {month} and {day} are filled in."
+            value={changes.libraryAlbum ?? (coveredBy === null ? '' : before.libraryAlbum)}
             onChange={({ target }) => change({ libraryAlbum: target.value })}
           />
         </label>
@@ -80,7 +106,28 @@ export function LinkDialog({ phone, album, onClose }: LinkDialogProps): ReactNod
             <option key={each} value={each} />
           ))}
         </datalist>
-        {(linked || options.mode === 'move') && <KeepRulesFields rules={options} onChange={change} />}
+        {!isWhole && (
+          <Checkbox checked={subfolders} onChange={(checked) => change({ subfolders: checked })}>
+            Include subfolders, now and later
+          </Checkbox>
+        )}
+        {(subfolders || before.exclude.length > 0) && (
+          <label className="form-row">
+            Leave out names like
+            <input
+              className="field"
+              placeholder="*Stickers; *.gif"
+              value={options.exclude.join(';')}
+              onChange={({ target }) => change({ exclude: target.value.split(';') })}
+            />
+          </label>
+        )}
+        {subfolders && options.mode !== 'backup' && (
+          <p className="soft small">A folder made later is only backed up, until you choose more for it.</p>
+        )}
+        {(coveredBy !== null || options.mode === 'move') && (
+          <KeepRulesFields rules={options} onChange={change} />
+        )}
       </form>
     </Dialog>
   );

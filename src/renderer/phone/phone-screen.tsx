@@ -1,7 +1,8 @@
 import './phone.css';
-import { EyeOff, ImageOff, RotateCw } from 'lucide-react';
+import { EyeOff, FolderTree, ImageOff, RotateCw } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
+import { EVERYTHING } from '../../shared/phone.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { Confirm } from '../components/dialog.tsx';
 import { Page } from '../components/page.tsx';
@@ -36,6 +37,7 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
           Leave out…
         </Button>
       )}
+      {phone.state === 'ready' && <WholePhone phone={phone} />}
       {phone.state === 'ready' && <AddMirror phone={phone} />}
       {phone.state === 'ready' && <PhoneOptions phone={phone} />}
       {phone.state === 'ready' && <RefreshButton phoneId={phoneId} />}
@@ -85,6 +87,18 @@ function Albums({ phone, onDecide }: { phone: PhoneView; onDecide(): void }): Re
       {linking !== undefined && (
         <LinkDialog phone={phone} album={linking} onClose={() => setLinking(undefined)} />
       )}
+    </>
+  );
+}
+
+function WholePhone({ phone }: { phone: PhoneView }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button variant="quiet" icon={FolderTree} onClick={() => setOpen(true)}>
+        Whole phone…
+      </Button>
+      {open && <LinkDialog phone={phone} album={EVERYTHING} onClose={() => setOpen(false)} />}
     </>
   );
 }

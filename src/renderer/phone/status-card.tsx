@@ -9,9 +9,8 @@ import {
   ShieldCheck,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { PhoneView } from '../../shared/ipc/phones.ts';
+import type { AlbumRow, PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
-import type { AlbumSummary } from '../../shared/phone.ts';
 import type { Problem } from '../../shared/status.ts';
 import { Button } from '../components/button.tsx';
 import { RetryButton, type Tone, ToneIcon } from '../components/states.tsx';
@@ -22,7 +21,7 @@ import { go } from '../lib/route.ts';
 import { Warnings } from '../review/warnings.tsx';
 import { ResumeButton } from '../run/resume-button.tsx';
 import { progressText } from '../run/words.ts';
-import { albumName } from './words.ts';
+import { BackUpEverything } from './back-up-everything.tsx';
 
 interface CardProps {
   icon: LucideIcon;
@@ -48,7 +47,7 @@ function Card({ icon, tone, title, text, children }: CardProps): ReactNode {
 interface StatusCardProps {
   phone: PhoneView;
   /** The album to offer while none is linked. */
-  suggestion: AlbumSummary | undefined;
+  suggestion: AlbumRow | undefined;
   onLink(album: string): void;
   /** Opens what no sync would back up. */
   onDecide(): void;
@@ -91,13 +90,14 @@ export function StatusCard({ phone, suggestion, onLink, onDecide }: StatusCardPr
       icon={Link2}
       tone="accent"
       title="Choose what to back up"
-      text="Link an album to your library. Nothing is copied until you have reviewed it."
+      text="The whole phone, or one album at a time. Nothing is copied until you have reviewed it."
     >
       {suggestion && (
-        <Button variant="primary" size="large" onClick={() => onLink(suggestion.path)}>
-          <span className="clip">Link {albumName(phone, suggestion.path)}</span>
+        <Button size="large" onClick={() => onLink(suggestion.path)}>
+          <span className="clip">Link {suggestion.label}</span>
         </Button>
       )}
+      <BackUpEverything phoneId={phoneId} />
     </Card>
   );
 }

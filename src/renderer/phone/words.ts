@@ -1,5 +1,5 @@
 import type { PhoneView } from '../../shared/ipc/phones.ts';
-import type { Mode } from '../../shared/phone.ts';
+import { EVERYTHING, type Mode } from '../../shared/phone.ts';
 import { nameOf } from '../lib/format.ts';
 
 const STATES: Record<PhoneView['state'], string> = {
@@ -23,6 +23,7 @@ export function phoneStateText({ kind, state }: PhoneView): string {
 
 /** The top folder takes the phone's name. */
 export function albumName(phone: PhoneView, path: string): string {
+  if (path === EVERYTHING) return 'the whole phone';
   return path === '.' ? phone.name : nameOf(path);
 }
 

@@ -2,6 +2,7 @@ import { Columns2, Minus } from 'lucide-react';
 import { type ReactNode, useRef, useState } from 'react';
 import type { ActionGroup, ActionRow, ReviewView } from '../../shared/ipc/plans.ts';
 import type { ActionKind } from '../../shared/plan.ts';
+import { ACTIONS } from '../../shared/plan-words.ts';
 import { Button } from '../components/button.tsx';
 import { Checkbox } from '../components/controls.tsx';
 import { FileRowText } from '../components/row-text.tsx';
@@ -12,7 +13,6 @@ import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { go } from '../lib/route.ts';
 import { LeftList } from './left-list.tsx';
-import { ACTIONS } from './words.ts';
 
 const LEFT = { label: 'Left alone', text: 'These stay as they are, each for the reason given.' };
 
@@ -90,7 +90,7 @@ function Actions({ reviewId, kind }: { reviewId: string; kind: ActionKind }): Re
     tick.mutate({ reviewId, kind, between: [(shifted.current && anchor.current) || id, id], ticked });
     anchor.current = id;
   };
-  const row = ({ id, path, reason, size, picture, ticked }: ActionRow): ReactNode => (
+  const row = ({ id, path, folder, reason, size, picture, ticked }: ActionRow): ReactNode => (
     <Checkbox
       className="list-row"
       checked={ticked}
@@ -98,7 +98,7 @@ function Actions({ reviewId, kind }: { reviewId: string; kind: ActionKind }): Re
       onChange={(now) => press(id, now)}
     >
       <Thumbnail picture={picture} name={path} />
-      <FileRowText path={path} reason={reason} size={size} />
+      <FileRowText path={path} folder={folder} reason={reason} size={size} />
     </Checkbox>
   );
   return (

@@ -5,12 +5,14 @@ import { Badge } from '../components/states.tsx';
 import { VirtualList } from '../components/virtual.tsx';
 import type { Paged } from '../lib/paged.ts';
 
+type Row = Left & { folder?: string };
+
 const KINDS: Record<Left['kind'], string> = { waiting: 'Waiting', ignored: 'Ignored', kept: 'Kept' };
 
-export function LeftList({ paged }: { paged: Paged<Left> }): ReactNode {
-  const row = ({ path, reason, kind, failed }: Left): ReactNode => (
+export function LeftList({ paged }: { paged: Paged<Row> }): ReactNode {
+  const row = ({ path, folder, reason, kind, failed }: Row): ReactNode => (
     <div className="list-row">
-      <FileRowText path={path} reason={reason} />
+      <FileRowText path={path} folder={folder} reason={reason} />
       {failed ? (
         <Badge tone="danger">Can’t be restored</Badge>
       ) : (

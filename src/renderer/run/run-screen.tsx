@@ -3,6 +3,7 @@ import { Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { percentOf } from '../../shared/ipc/run-state.ts';
 import type { ActiveRun } from '../../shared/ipc/runs.ts';
+import { ACTIONS } from '../../shared/plan-words.ts';
 import { Button } from '../components/button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
 import { Page } from '../components/page.tsx';
@@ -10,7 +11,6 @@ import { Loaded } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatSize, nameOf } from '../lib/format.ts';
 import { useActiveRun, usePhone } from '../lib/phones.ts';
-import { ACTIONS } from '../review/words.ts';
 import { RunSummary } from './run-summary.tsx';
 import { progressText } from './words.ts';
 

@@ -12,6 +12,8 @@ import {
 import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { percentOf } from '../../shared/ipc/run-state.ts';
+import { distinctNames, nameOf } from '../../shared/names.ts';
+import { EVERYTHING } from '../../shared/phone.ts';
 import { Spinner } from '../components/button.tsx';
 import { Logo } from '../components/logo.tsx';
 import { NavItem, NavSection } from '../components/nav.tsx';
@@ -19,7 +21,9 @@ import { DecisionsNav } from '../decisions/index.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { usePhoneRun } from '../lib/phones.ts';
 import { useLastPhoneId, useRoute } from '../lib/route.ts';
-import { albumName, phoneStateText } from '../phone/words.ts';
+import { phoneStateText } from '../phone/words.ts';
+
+const MOST_ALBUMS = 8;
 
 export function Sidebar(): ReactNode {
   const route = useRoute();
@@ -84,16 +88,34 @@ function PhoneItems({ phone, unfolded }: { phone: PhoneView; unfolded: boolean }
           )
         )}
       </NavItem>
-      {unfolded &&
-        phone.albums.map(({ path }) => (
-          <NavItem
-            key={path}
-            nested
-            to={{ screen: 'album', phoneId, album: path }}
-            icon={Images}
-            label={albumName(phone, path)}
-          />
-        ))}
+      {unfolded && <AlbumItems phone={phone} />}
     </>
   );
+}
+
+/** The folders with a link of their own, and the largest that other links cover. The phone's screen has all. */
+function AlbumItems({ phone }: { phone: PhoneView }): ReactNode {
+  const phoneId = phone.id;
+  const enabled = phone.state === 'ready' && phone.albums.some(({ subfolders }) => subfolders);
+  const largest = useAnswer('albums.list', { phoneId, offset: 0, limit: MOST_ALBUMS }, { enabled }).data;
+  const covered = largest?.items.filter(({ link }) => link) ?? [];
+  const own = phone.albums.filter(({ path }) => path !== EVERYTHING);
+  const labels = distinctNames([...own, ...covered].map(({ path }) => path));
+  if (labels.has('.')) labels.set('.', phone.name);
+  for (const { path, label } of covered) labels.set(path, label);
+  return [...labels.keys()]
+    .sort((a, b) => Number(a.startsWith('/')) - Number(b.startsWith('/')) || (a < b ? -1 : 1))
+    .map((path) => {
+      const label = labels.get(path) ?? path;
+      return (
+        <NavItem
+          key={path}
+          nested
+          to={{ screen: 'album', phoneId, album: path }}
+          icon={Images}
+          label={nameOf(label)}
+          detail={label.slice(0, Math.max(0, label.lastIndexOf('/')))}
+        />
+      );
+    });
 }

@@ -12,7 +12,7 @@ import type {
 } from '../decisions.ts';
 import type { EmptiedTrash, Verification } from '../library.ts';
 import type { Mending } from '../mending.ts';
-import type { Album, AlbumSummary, Connections, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
+import type { Album, AlbumSummary, Connections, Link, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
 import { type Copy, EDIT_ANSWERS, type Photo } from '../photo.ts';
 import type { Left, PlannedAction, Warning } from '../plan.ts';
 import type { Rebuilt } from '../rebuilt.ts';
@@ -103,7 +103,14 @@ const phones = {
   'albums.all': call(nothing).returns<AlbumSummary[]>(),
   'albums.linkPath': call(
     z.object({ path: text, options: linkOptions.extend({ libraryAlbum: text }).partial() }),
-  ).returns<{ album: Album; unlinkedSubfolders: string[] }>(),
+  ).returns<{
+    link: Link;
+    /** The folders that it covers now, if it covers subfolders. */
+    albums: Album[];
+    unlinkedSubfolders: string[];
+    /** How many restored originals it will free again. */
+    restored: number;
+  }>(),
   'phones.known': call(nothing).returns<PhoneRecord[]>(),
   'exclusions.pending': call(nothing).returns<GapRow[]>(),
   'exclusions.all': call(nothing).returns<Exclusion[]>(),
@@ -207,6 +214,7 @@ export const commandCalls = { phones, reviews, decisions, copies, library, statu
 export const SHARED_CALLS = {
   'app.save': { opensLibrary: false },
   'app.setStartAtLogin': { opensLibrary: false },
+  'albums.linkAt': { opensLibrary: false },
   'albums.unlink': { opensLibrary: false },
   'exclusions.remove': { opensLibrary: false },
   'phones.record': { opensLibrary: true },

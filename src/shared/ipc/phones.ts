@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Exclusion } from '../coverage.ts';
-import type { Album, AlbumSummary, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
+import type { AlbumSummary, Link, Mode, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
 import { settingsSchema } from '../settings.ts';
 import { call, id, nothing, type Page, paging } from './call.ts';
 
@@ -8,8 +8,20 @@ import { call, id, nothing, type Page, paging } from './call.ts';
 export interface PhoneView extends PhoneInfo {
   state: PhoneState | 'unplugged';
   lastSeenAt: number | null;
-  albums: Album[];
+  /** Its links. One of them may cover many folders. */
+  albums: Link[];
 }
+
+/** How one folder, or `EVERYTHING`, is linked. */
+export interface LinkView {
+  /** Its own link, or the one that it would start with. */
+  link: Link;
+  /** The path of the link that covers it, which is its own if it has one. */
+  coveredBy: string | null;
+}
+
+/** `label` has as much of the path as tells the folder from its namesakes. */
+export type AlbumRow = AlbumSummary & { label: string; leftOut: boolean };
 
 export interface PhoneList {
   state: PhoneState;
@@ -28,6 +40,8 @@ export const linkOptions = z.object({
   keepDays: settingsSchema.shape.keepDays,
   keepFavourites: z.boolean(),
   offloads: z.enum(['all', 'photos', 'videos']),
+  subfolders: z.boolean(),
+  exclude: z.array(z.string()),
 });
 
 export type LinkOptions = z.infer<typeof linkOptions>;
@@ -49,8 +63,13 @@ export const phoneCalls = {
   'phones.pair': call(atAddress.extend({ code: z.string().max(32) })).returns<void>(),
   'phones.connect': call(atAddress).returns<void>(),
   /** Linked albums first. */
-  'albums.list': call(onPhone.extend(paging)).returns<Page<AlbumSummary>>(),
+  'albums.list': call(onPhone.extend(paging)).returns<Page<AlbumRow>>(),
   'albums.cover': call(onAlbum).returns<{ picture: string; name: string } | null>(),
+  /** Null for a folder that no link covers. */
+  'albums.modeOf': call(onAlbum).returns<Mode | null>(),
+  'albums.linkAt': call(onAlbum).returns<LinkView>(),
+  /** How many restored originals `move` mode would free again. */
+  'albums.restored': call(onAlbum.extend({ subfolders: z.boolean() })).returns<number>(),
   'albums.link': call(onAlbum.extend({ options: linkOptions.partial() })).returns<void>(),
   'albums.unlink': call(onAlbum).returns<void>(),
   'exclusions.list': call(onPhone.extend(paging)).returns<Page<Exclusion>>(),

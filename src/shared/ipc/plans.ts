@@ -39,6 +39,8 @@ export interface Tile extends Entry {
 }
 
 export interface ActionRow extends Omit<PlannedAction, 'file' | 'versionId' | 'because'> {
+  /** As much of its folder's path as tells it from the others, where that is needed. */
+  folder: string | undefined;
   picture: string | null;
   ticked: boolean;
 }
@@ -98,7 +100,7 @@ export const planCalls = {
   'review.start': call(scope).returns<string>(),
   'review.view': call(onReview).returns<ReviewView>(),
   'review.actions': call(onReview.extend({ kind: id, ...paging })).returns<Page<ActionRow>>(),
-  'review.left': call(onReview.extend(paging)).returns<Page<Left>>(),
+  'review.left': call(onReview.extend(paging)).returns<Page<Left & Pick<ActionRow, 'folder'>>>(),
   /** The actions from one id to another, or without `between` all of the kind. */
   'review.tick': call(
     onReview.extend({ kind: id, between: z.tuple([id, id]).optional(), ticked: z.boolean() }),

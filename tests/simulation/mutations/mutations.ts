@@ -140,7 +140,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 8,
     breach: 'An album that lists nothing is believed',
-    edits: [[`${SYNC}/plan/vanished.ts`, 'if (!mass) deleted', 'if (true) deleted']],
+    edits: [[`${SYNC}/plan/mass-missing.ts`, 'missing > 0 &&', 'false &&']],
   },
   {
     rule: 9,

@@ -1,6 +1,7 @@
+import { PRIVATE_FOLDERS } from '../../sync/paths.ts';
 import type { ListingScope, WholeListing } from '../../sync/phone.ts';
 import { disconnected, UNLISTED, UNREADABLE } from '../failures.ts';
-import { ListingBuilder, NO_MEDIA, PRIVATE_FOLDERS } from '../gallery-rules.ts';
+import { ListingBuilder, NO_MEDIA } from '../gallery-rules.ts';
 import { cardOf } from '../paths.ts';
 import { examine, parseRecord, RECORD_END, STAT_EACH } from './find.ts';
 import type { Identity } from './identity.ts';
@@ -57,7 +58,8 @@ async function walk(
   const builder = new ListingBuilder(scope, now, cards);
   const volumes = [MAIN_STORAGE, ...cards];
   const pruned = volumes.flatMap((volume) => PRIVATE_FOLDERS.map((folder) => `-path ${volume}/${folder}`));
-  if (!scope.everything) pruned.push(`-name '.*' ! -name ${NO_MEDIA}`);
+  if (scope.allFiles) pruned.push(`-name '.*' -type d`);
+  else if (!scope.everything) pruned.push(`-name '.*' ! -name ${NO_MEDIA}`);
   const find = `find ${volumes.join(' ')} \\( ${pruned.join(' -o ')} \\) -prune -o`;
   const exceptions = [...(scope.except ?? [])].slice(0, MOST_EXCEPTIONS).map((folder) => {
     const glob = absolute(folder).replace(/[*?[\\]/g, '\\$&');

@@ -31,12 +31,18 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
     'albums.linkPath': async ({ path, options }) => {
       const { albums } = session.home;
       const phone = await command.idlePhone();
-      const album = await albums.link(phone, path, options);
+      const restored = options.mode === 'move' ? albums.restored(phone.info, path, options.subfolders) : 0;
+      const link = await albums.link(phone, path, options);
+      const links = albums.links(phone.info);
+      const within = (await albums.list(phone)).filter((each) => isWithin(each.path, link.path));
       // Someone who links DCIM would otherwise believe that DCIM/Camera is being backed up.
-      const unlinked = (await albums.list(phone)).filter(
-        (each) => !each.link && isWithin(each.path, album.path),
-      );
-      return { album, unlinkedSubfolders: unlinked.map((each) => each.path) };
+      const unlinked = within.filter((each) => !each.link && !links.exclusions.hasFolder(each.path));
+      return {
+        link,
+        albums: within.flatMap((each) => (each.link?.rule === link.path ? each.link : [])),
+        unlinkedSubfolders: unlinked.map((each) => each.path),
+        restored,
+      };
     },
     'phones.known': async () => (await command.engine()).phones.known(),
     'exclusions.pending': async () => {

@@ -28,15 +28,15 @@ export async function planPaths(command: Command, request: PathRequest): Promise
   }
   if (request.goal === 'restore' && request.paths.includes('.'))
     return planAll({ goal: 'restore', paths: [], wholePhone: true });
-  const { info } = await command.phone();
-  const linked = command.service.session.home.albums.linked(info.id).map(({ path }) => path);
+  if (request.goal === 'sync' && request.paths.length === 0) return planAll({ goal: 'sync' });
+  const covered = await command.service.session.home.albums.covered(await command.phone());
+  const linked = covered.map(({ path }) => path);
   // A folder stands for the linked albums within it, if there are any.
   const paths = request.paths.flatMap((path) => {
     const within = linked.filter((album) => isWithin(album, path));
     return within.length > 0 ? within : path;
   });
   if (request.goal !== 'sync') return planAll({ ...request, paths });
-  if (paths.length === 0) return planAll({ goal: 'sync' });
 
   const wholeAlbums = new Set(paths.filter((path) => linked.includes(path)));
   const files = new Set(paths.filter((path) => !wholeAlbums.has(path)));

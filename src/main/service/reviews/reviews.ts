@@ -4,6 +4,7 @@ import { AlbumenError } from '../../../shared/errors.ts';
 import { pageOf } from '../../../shared/ipc/call.ts';
 import type { HandlersOf } from '../../../shared/ipc/contract.ts';
 import type { Scope } from '../../../shared/ipc/plans.ts';
+import { distinctNames } from '../../../shared/names.ts';
 import type { ActionKind, Left, Warning } from '../../../shared/plan.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { within } from '../diff.ts';
@@ -21,6 +22,8 @@ interface OpenReview {
   ticks: Ticks;
   left: Left[];
   warnings: Warning[];
+  /** What each folder is called in the rows. */
+  folders: Map<string, string>;
 }
 
 function outOfDate(what: string, advice: string): AlbumenError {
@@ -44,11 +47,14 @@ export function reviewHandlers(service: Service): HandlersOf<'review'> {
       activeRuns.assertIdle(scope.phoneId);
       const plan = await planFor(service, scope);
       const id = randomUUID();
+      const [actions, left] = [within(plan.actions, scope.album), within(plan.left, scope.album)];
+      const folders = new Set([...actions, ...left].map(({ album }) => album));
       open.set(id, {
         goal: scope.goal,
         plan,
-        ticks: new Ticks(within(plan.actions, scope.album)),
-        left: within(plan.left, scope.album),
+        ticks: new Ticks(actions),
+        left,
+        folders: labelsOf(folders, session.home.albums.known(plan.phoneId)),
         warnings: within(plan.warnings, scope.album),
       });
       return id;
@@ -58,16 +64,19 @@ export function reviewHandlers(service: Service): HandlersOf<'review'> {
       return { phoneId: plan.phoneId, goal, groups: ticks.groups(), left: left.length, warnings };
     },
     'review.actions': ({ reviewId, kind, ...paging }) => {
-      const { plan, ticks } = get(reviewId);
+      const { plan, ticks, folders } = get(reviewId);
       return pageOf(ticks.actions(kind), paging, (action) => {
         // The engine's actions have private fields too.
         const { id, kind, album, path, reason, needsApproval, size, frees } = action;
         const fields = { id, kind, album, path, reason, needsApproval, size, frees };
         const picture = pictures.of(plan.phoneId, action, !DIFFERING.includes(kind));
-        return { ...fields, picture, ticked: ticks.isTicked(action) };
+        return { ...fields, folder: folders.get(album), picture, ticked: ticks.isTicked(action) };
       });
     },
-    'review.left': ({ reviewId, ...paging }) => pageOf(get(reviewId).left, paging, (left) => left),
+    'review.left': ({ reviewId, ...paging }) => {
+      const { left, folders } = get(reviewId);
+      return pageOf(left, paging, (each) => ({ ...each, folder: folders.get(each.album) }));
+    },
     'review.tick': ({ reviewId, kind, between, ticked }) => {
       const { ticks } = get(reviewId);
       ticks.tick(between ? ticks.between(kind, between) : ticks.actions(kind), ticked);
@@ -82,6 +91,14 @@ export function reviewHandlers(service: Service): HandlersOf<'review'> {
       return run.id;
     },
   };
+}
+
+/** None where every row is from one folder whose name no other linked folder has. */
+function labelsOf(shown: Set<string>, linked: { path: string }[]): Map<string, string> {
+  const labels = distinctNames([...shown, ...linked.map(({ path }) => path)]);
+  labels.delete('.');
+  const needed = shown.size > 1 || [...shown].some((path) => labels.get(path)?.includes('/'));
+  return needed ? labels : new Map();
 }
 
 async function planFor(service: Service, scope: Scope): Promise<Plan> {
@@ -107,8 +124,12 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
   );
 }
 
-async function pathsIn({ session, plans }: Service, { phoneId, album, selection }: Scope): Promise<string[]> {
-  if (album === undefined) return session.home.albums.linked(phoneId).map((link) => link.path);
+async function pathsIn(
+  { session, phones, plans }: Service,
+  { phoneId, album, selection }: Scope,
+): Promise<string[]> {
+  if (album === undefined)
+    return (await phones.use(phoneId, (phone) => session.home.albums.covered(phone))).map(({ path }) => path);
   if (!selection) return [album];
   const { id, diff } = await plans.current(phoneId);
   if (id !== selection.planId) throw outOfDate('The selection', 'Go back and select the photos again.');

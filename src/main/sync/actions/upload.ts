@@ -2,6 +2,7 @@ import { captureTimeOf, editTimeOf } from '../../../media/capture-time.ts';
 import { isDeleted, isUnapproved } from '../../../shared/photo.ts';
 import type { UploadAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
+import { albumFor } from '../album-names.ts';
 import { keepEdit, liveBase, storedEdit } from '../apply/edits.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { alreadyThere } from '../apply/originals.ts';
@@ -14,12 +15,15 @@ import { hold } from './quarantine.ts';
 
 export async function upload(context: JobContext, job: Job<UploadAction>): Promise<Done> {
   const { action } = job;
-  const { file, libraryAlbum, heals, deliberate, edit, storedAs } = action;
+  const { file, heals, deliberate, edit, storedAs } = action;
   if (storedAs) return keepEdit(context, action, await storedEdit(context, action, storedAs), edit?.state);
   return send(context, job, async ({ sha256, facts, commit }) => {
     if (heals) return commit({ kind: 'heal', versionId: heals });
 
     const copy = context.uploaded.get(sha256) ?? context.follower.catalogue.best(sha256);
+    const name = nameOf(file.path);
+    const taken = captureTimeOf(facts.captured, name, file.mtime);
+    const libraryAlbum = albumFor(action, copy && isSafe(copy) ? copy.photo : taken);
     if (copy && isSafe(copy)) {
       if (isUnapproved(copy.version) && (edit || deliberate))
         return keepEdit(context, action, copy, edit?.state);
@@ -36,12 +40,6 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
       if (isDeleted(copy.version)) return hold(context, file, sha256, deletedFinding(copy), 'skipped');
       throw stale('copy-damaged-since');
     }
-    const name = nameOf(file.path);
-    return commit({
-      kind: 'photo',
-      album: libraryAlbum,
-      name,
-      ...captureTimeOf(facts.captured, name, file.mtime),
-    });
+    return commit({ kind: 'photo', album: libraryAlbum, name, ...taken });
   });
 }

@@ -105,10 +105,10 @@ async function locate(phone: Phone, { file: { path } }: Hold): Promise<PhoneFile
 }
 
 function saving(context: Context, phone: Phone, { sha256 }: Hold, file: PhoneFile): UploadAction {
-  const { libraryAlbum } = albumAt(context, phone.info, folderOf(file.path));
+  const { libraryAlbum, dated } = albumAt(context, phone.info, folderOf(file.path));
   const reason: Reason = { code: 'saved-separately', album: libraryAlbum, name: nameOf(file.path) };
   const planned = baseAction('upload', file.path, file.size, reason);
-  return { ...planned, file, libraryAlbum, sha256, trusted: false, deliberate: true };
+  return { ...planned, file, libraryAlbum, dated, sha256, trusted: false, deliberate: true };
 }
 
 function puttingBack({ phoneId, sha256 }: Hold, file: PhoneFile, copy: Copy): RestoreAction {

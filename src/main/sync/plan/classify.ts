@@ -2,14 +2,14 @@ import { isDeleted } from '../../../shared/photo.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import { belongsHere, markedFinding, sealedStampOf, stampOf } from '../marking.ts';
 import type { Lookup } from './lookup.ts';
-import { classifyOriginal, uploading } from './original.ts';
+import { classifyOriginal, newIn, uploading } from './original.ts';
 import { classifyPreview } from './preview.ts';
 import { type FileStatus, type Hashed, held, type Subject } from './status.ts';
 
 /** Finds a file's role from the file itself, and only then asks what the index and the library say. */
 export function classify(lookup: Lookup, subject: Subject, waiting: Reason | null): FileStatus {
   if (waiting) return classifyWaiting(lookup, subject.file.path, waiting);
-  if (!subject.fingerprint) return uploading(subject, { code: 'new' });
+  if (!subject.fingerprint) return uploading(subject, newIn(subject.album));
 
   const hashed = subject as Hashed;
   const { path } = hashed.file;

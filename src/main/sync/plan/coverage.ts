@@ -1,10 +1,9 @@
 import type { Coverage, Gap, GapKind } from '../../../shared/coverage.ts';
-import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { Left, Unworded, Warning } from '../../../shared/plan.ts';
 import { reasonOf, someOf } from '../../../shared/reasons.ts';
 import { isSafe } from '../catalogue.ts';
 import { sealedStampOf } from '../marking.ts';
-import { folderOf, isWithin, nameOf } from '../paths.ts';
+import { folderOf, isPicture, isWithin } from '../paths.ts';
 import { hiddenTest } from '../phone.ts';
 import type { Outside, ScannedFile, Snapshots } from './snapshot.ts';
 
@@ -40,10 +39,9 @@ export function coverageOf({ phone, index, library, now }: Snapshots, outside: O
     add(gap, path !== '.' && exclusions.hasFolder(path));
   }
   for (const { album, unlisted, files, left } of phone.albums) {
-    const isTold = coverage.gaps.some(
-      ({ kind, path }) => kind === 'unlisted' && (isWithin(album.path, path) || path === '.'),
-    );
-    if (unlisted !== null && !isTold)
+    const tellsOfIt = ({ kind, path }: Gap): boolean =>
+      kind === 'unlisted' && (isWithin(album.path, path) || path === '.');
+    if (unlisted !== null && !coverage.gaps.some(tellsOfIt))
       add({ kind: 'unlisted', path: album.path, size: 0, because: reasonOf(unlisted) }, false);
     for (const scanned of files) judge(scanned, 'new');
     for (const { path, because } of left.filter(isUnreadablePicture))
@@ -58,7 +56,7 @@ export function coverageOf({ phone, index, library, now }: Snapshots, outside: O
 }
 
 export function isUnreadablePicture({ kind, path }: Unworded<Left>): boolean {
-  return kind === 'waiting' && mediaKindOf(path) !== undefined && !nameOf(path).startsWith('.');
+  return kind === 'waiting' && isPicture(path);
 }
 
 /** Tells of the gaps outside the linked albums, which no action or waiting file shows. */

@@ -53,14 +53,23 @@ function replacing(lookup: Lookup, subject: Hashed, base: Copy, storedAs?: strin
     sha256: fingerprint.sha256,
     versionId: base.version.id,
     libraryAlbum: album.libraryAlbum,
+    dated: album.dated,
     stored: waitingEdits ? storedAs !== undefined : undefined,
     storedAs,
   };
 }
 
 function asUpload(action: ReplaceAction, reason: Reason): UploadAction {
-  const { path, size, file, trusted, libraryAlbum, sha256, storedAs } = action;
-  return { ...baseAction('upload', path, size, reason), file, trusted, libraryAlbum, sha256, storedAs };
+  const { path, size, file, trusted, libraryAlbum, dated, sha256, storedAs } = action;
+  return {
+    ...baseAction('upload', path, size, reason),
+    file,
+    trusted,
+    libraryAlbum,
+    dated,
+    sha256,
+    storedAs,
+  };
 }
 
 export function asSeparatePhoto(action: ReplaceAction): UploadAction {

@@ -12,7 +12,7 @@ export interface IndexUpdates {
   release: Hold[];
   /** Holds whose file has moved. */
   follow: Hold[];
-  /** By album: what a person must confirm as deleted before any of it is forgotten or offered. */
+  /** By album or link: what a person must confirm as deleted before any of it is forgotten or offered. */
   massMissing: Vanished['massMissing'];
 }
 
@@ -40,7 +40,9 @@ export function planIndexUpdates(lookup: Lookup, classified: Classified[], vanis
       continue;
     }
     const there = lookup.fileAt(path)?.fingerprint?.sha256;
-    const gone = there !== undefined || (lookup.isAbsent(path) && !massMissing.has(folderOf(path)));
+    const folder = folderOf(path);
+    const isDoubted = massMissing.has(folder) || massMissing.has(lookup.album(folder)?.album.rule ?? folder);
+    const gone = there !== undefined || (lookup.isAbsent(path) && !isDoubted);
     if (there === hold.sha256 || (gone && !hold.leftOut)) updates.release.push(hold);
   }
   return updates;

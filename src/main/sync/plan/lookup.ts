@@ -1,5 +1,6 @@
-import { albumsOf, type Photo } from '../../../shared/photo.ts';
+import { albumsOf, type Copy, type Photo } from '../../../shared/photo.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
+import { albumFor } from '../album-names.ts';
 import { contentOf } from '../asset.ts';
 import type { Catalogue, FormerPreview } from '../catalogue.ts';
 import { stampOf } from '../marking.ts';
@@ -28,13 +29,13 @@ export class Lookup {
   readonly #names = once(() => new Set([...this.#files().keys(), ...this.#skipped].map(foldName)));
   /** Content on the phone, and the identities that its stamps name. */
   readonly #present = once(() => new Set(this.#scanned().flatMap(contentsOf)));
-  readonly #presentByAlbum = once(
-    () =>
-      new Set(
-        this.snapshots.phone.albums.flatMap(({ album, files }) =>
-          files.flatMap(contentsOf).map((content) => content + album.libraryAlbum),
-        ),
+  readonly #albumsByContent = once(() =>
+    Map.groupBy(
+      this.snapshots.phone.albums.flatMap(({ album, files }) =>
+        files.flatMap(contentsOf).map((content) => ({ content, album })),
       ),
+      ({ content }) => content,
+    ),
   );
   readonly #assetsByIdentity = once(() => Map.groupBy(this.#assets.values(), (asset) => asset.identity));
   readonly #photosByAlbum = once(() => byAlbum(this.library.photos()));
@@ -83,8 +84,9 @@ export class Lookup {
   }
 
   /** The same, among the folders that are linked to one library album. */
-  isPresentIn(libraryAlbum: string, sha256: string): boolean {
-    return this.#presentByAlbum().has(sha256 + libraryAlbum);
+  isPresentIn(libraryAlbum: string, { photo, version }: Copy): boolean {
+    const holders = this.#albumsByContent().get(version.sha256) ?? [];
+    return holders.some(({ album }) => albumFor(album, photo) === libraryAlbum);
   }
 
   /** An original that has moved away leaves its old path with no history. */

@@ -1,4 +1,5 @@
 import { type Copy, headOf } from '../../../shared/photo.ts';
+import { albumTest } from '../album-names.ts';
 import { RESCUED_ALBUM } from '../catalogue.ts';
 import { folderOf } from '../paths.ts';
 import type { Snapshots } from './snapshot.ts';
@@ -31,10 +32,13 @@ export function originalsOffPhone(
 
   const listed = phone.albums.filter(({ unlisted }) => unlisted === null);
   const folders = new Set(listed.map(({ album }) => album.path));
-  const albums = new Set(listed.map(({ album }) => album.libraryAlbum));
+  const isListed = albumTest(listed.map(({ album }) => album));
+  const isUnlisted = albumTest(
+    phone.albums.filter(({ unlisted }) => unlisted !== null).map(({ album }) => album),
+  );
   // A rescue may have been interrupted before it protected its photo.
-  albums.add(RESCUED_ALBUM);
-  for (const { album, unlisted } of phone.albums) if (unlisted !== null) albums.delete(album.libraryAlbum);
+  const isSeen = (album: string): boolean =>
+    (album === RESCUED_ALBUM || isListed(album)) && !isUnlisted(album);
 
   const found = new Set<string>();
   for (const { path, identity, versionId } of index.assets) {
@@ -44,7 +48,7 @@ export function originalsOffPhone(
   // The index forgets a file soon after it has gone, and may itself have been lost.
   for (const photo of library.photos()) {
     const head = headOf(photo);
-    if (head.source === phoneName && albums.has(photo.album) && isOffPhone(head)) found.add(head.id);
+    if (head.source === phoneName && isSeen(photo.album) && isOffPhone(head)) found.add(head.id);
   }
   return [...found];
 }

@@ -1,8 +1,10 @@
+import type { Album } from '../../../shared/phone.ts';
 import { albumsOf, type Copy, isDeleted, isLive, isUnapproved } from '../../../shared/photo.ts';
 import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { UploadAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
+import { albumFor } from '../album-names.ts';
 import { originalAsset } from '../asset.ts';
 import { type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import { deletedFinding } from '../marking.ts';
@@ -55,7 +57,7 @@ export function classifyOriginal(
     if (!copy || undone) return classifyEdit(lookup, subject, before, base, undone);
   }
   if (copy) return held(lookup, subject, deletedFinding(copy));
-  return uploading(subject, known ? { code: 'lost-from-library' } : { code: 'new' });
+  return uploading(subject, known ? { code: 'lost-from-library' } : newIn(subject.album));
 }
 
 function classifyBackedUp(
@@ -83,7 +85,7 @@ function classifyBackedUp(
   }
   const recorded = before?.state === 'uploaded' && before.identity === asset.identity;
   if (recorded && !unpin) return status;
-  const album = subject.album.libraryAlbum;
+  const album = albumFor(subject.album, copy.photo);
   const canJoin = lookup.snapshots.manyAlbums && copy.version.state === 'current';
   if (!former && canJoin && !albumsOf(copy.photo).includes(album)) {
     const joining: Reason = { code: 'joins-album', album, name: copy.photo.name };
@@ -143,6 +145,12 @@ function classifyEdit(
   return classifyNewEdit(lookup, subject, base, false);
 }
 
+/** Names the album where a link works it out. Of an album by date, only the pattern is known before the pull. */
+export function newIn({ libraryAlbum, dated, rule }: Album): Reason {
+  if (dated) return { code: 'new-by-date', album: libraryAlbum };
+  return rule === undefined ? { code: 'new' } : { code: 'new-in-album', album: libraryAlbum };
+}
+
 export function uploading(subject: Subject, reason: Reason, damaged?: Copy): FileStatus {
   const { file, trusted, album, fingerprint } = subject;
   const action: UploadAction = {
@@ -150,6 +158,7 @@ export function uploading(subject: Subject, reason: Reason, damaged?: Copy): Fil
     file,
     trusted,
     libraryAlbum: album.libraryAlbum,
+    dated: album.dated,
     sha256: fingerprint?.sha256 ?? null,
     heals: damaged?.version.id,
   };

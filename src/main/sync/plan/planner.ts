@@ -54,7 +54,7 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
     draft.actions.filter((action) => kinds.includes(action.kind)),
   );
   const whole = { ...draft, actions, warnings };
-  const shown = request.goal === 'sync' && request.albums ? narrowed(whole, new Set(request.albums)) : whole;
+  const shown = request.goal === 'sync' && request.albums ? narrowed(lookup, whole, request.albums) : whole;
   return { ...shown, warnings: [...shown.warnings, ...phoneAppWarnings(lookup, shown.actions)] };
 }
 
@@ -137,7 +137,9 @@ function add(
 }
 
 /** Every linked album is always scanned, or a move between two would look like a deletion. */
-function narrowed(whole: Planned, paths: Set<string>): Planned {
+function narrowed(lookup: Lookup, whole: Planned, asked: string[]): Planned {
+  const paths = new Set(asked);
+  const rules = new Set(asked.map((path) => lookup.album(path)?.album.rule));
   const wanted = (item: { album: string; path: string }): boolean =>
     paths.has(item.album) || paths.has(item.path);
   return {
@@ -145,6 +147,8 @@ function narrowed(whole: Planned, paths: Set<string>): Planned {
     actions: whole.actions.filter(wanted),
     entries: once(() => whole.entries().filter(({ album, id }) => wanted({ album, path: id }))),
     left: whole.left.filter(wanted),
-    warnings: whole.warnings.filter(({ album }) => album === undefined || paths.has(album)),
+    warnings: whole.warnings.filter(
+      ({ album }) => album === undefined || paths.has(album) || rules.has(album),
+    ),
   };
 }

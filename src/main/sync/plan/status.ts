@@ -5,6 +5,7 @@ import type { Reason } from '../../../shared/reasons.ts';
 import type { Action, Finding, RecordAction } from '../../db/action.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
+import { albumFor } from '../album-names.ts';
 import { folderOf } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
 import type { Fingerprint } from './snapshot.ts';
@@ -94,8 +95,9 @@ export function renaming(
   const oldFolder = folderOf(moved.path);
   const code = oldFolder === subject.album.path ? 'renamed' : 'moved';
   const action = recording('rename', subject.file, asset, { code, from: moved.path });
-  const from = { album: lookup.album(oldFolder)?.album.libraryAlbum ?? '', name: names[0] };
-  const to = { album: subject.album.libraryAlbum, name: names[1] };
+  const albumOf = (album: Album | undefined): string => (album && copy ? albumFor(album, copy.photo) : '');
+  const from = { album: albumOf(lookup.album(oldFolder)?.album), name: names[0] };
+  const to = { album: albumOf(subject.album), name: names[1] };
   const follows =
     copy &&
     isLive(copy.photo) &&

@@ -4,26 +4,25 @@ import { type Reason, someOf } from '../../../shared/reasons.ts';
 import type { TrashAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
+import { albumFor } from '../album-names.ts';
 import { contentOf } from '../asset.ts';
 import { folderOf } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
+import { findMassMissing } from './mass-missing.ts';
 
 export interface Vanished {
   offers: TrashAction[];
   /** Gone, with nothing to offer. */
   forget: Asset[];
-  /** Albums with so many files missing that a person must confirm it, with those files. */
+  /** Albums and links with so many files missing that a person must confirm it, with those files. */
   massMissing: Map<string, Asset[]>;
   warnings: Unworded<Warning>[];
 }
 
-const MASS_COUNT = 20;
-const MASS_SHARE = 1 / 4;
-
 /** What to do about files that the index knows and a completed listing lacks. */
 export function planVanished(lookup: Lookup): Vanished {
   const result: Vanished = { offers: [], forget: [], massMissing: new Map(), warnings: [] };
-  const { phone, index } = lookup.snapshots;
+  const { phone } = lookup.snapshots;
   const absent = [...lookup.displaced].filter((asset) => lookup.isAbsent(asset.path));
   if (absent.length === 0) return result;
 
@@ -38,37 +37,23 @@ export function planVanished(lookup: Lookup): Vanished {
     else if (!phone.elsewhere.has(contentOf(asset)) && !waitingSizes.has(asset.size)) lost.push(asset);
   }
 
-  // Counted as the index will be once this plan is applied, so that the run and the review agree.
-  const forgotten = new Set(result.forget);
-  const known = Map.groupBy(index.assets, (asset) => (forgotten.has(asset) ? null : lookup.albumOf(asset)));
-  const deleted: Asset[][] = [];
-  for (const [album, assets] of Map.groupBy(lost, (asset) => folderOf(asset.path))) {
-    const unchanged =
-      lookup.album(album)?.files.filter(({ unchangedVersion }) => unchangedVersion).length ?? 0;
-    const [missing, before] = [unconfirmed(assets), unchanged + unconfirmed(known.get(album) ?? [])];
-    const mass =
-      missing > 0 && (missing === before || (missing > MASS_COUNT && missing > before * MASS_SHARE));
-    if (!mass) deleted.push(assets);
-    else result.massMissing.set(album, assets);
-    if (mass && assets.some((asset) => offerFor(lookup, [asset]))) {
-      const because: Reason = { code: 'many-missing', album, missing, of: before };
-      result.warnings.push({ kind: 'mass-disappearance', album, because });
-    }
+  const { deleted, masses } = findMassMissing(lookup, lost, new Set(result.forget));
+  for (const { path, assets, missing, before } of masses) {
+    result.massMissing.set(path, assets);
+    if (!assets.some((asset) => offerFor(lookup, [asset]))) continue;
+    const because: Reason = { code: 'many-missing', album: path, missing, of: before };
+    result.warnings.push({ kind: 'mass-disappearance', album: path, because });
   }
 
   const massMissingIdentities = new Set(
     result.massMissing.values().flatMap((assets) => assets.map(({ identity }) => identity)),
   );
-  for (const [identity, assets] of Map.groupBy(deleted.flat(), (asset) => asset.identity)) {
+  for (const [identity, assets] of Map.groupBy(deleted, (asset) => asset.identity)) {
     const offer = !massMissingIdentities.has(identity) && offerFor(lookup, assets);
     if (offer) result.offers.push(offer);
     else for (const asset of assets) result.forget.push(asset);
   }
   return result;
-}
-
-function unconfirmed(assets: Asset[]): number {
-  return assets.filter((asset) => !asset.missingConfirmed).length;
 }
 
 /** What the deletion of these files, all of one identity, may do to the library. */
@@ -102,10 +87,12 @@ function membershipAfter(
   { photo, version }: Copy,
   vanished: Asset[],
 ): { leaves: string[]; stays: boolean } {
-  const emptied = vanished.flatMap(({ path }) => lookup.album(folderOf(path))?.album.libraryAlbum ?? []);
+  const emptied = vanished
+    .flatMap(({ path }) => lookup.album(folderOf(path))?.album ?? [])
+    .map((album) => albumFor(album, photo));
   const albums = albumsOf(photo);
   const leaves = albums.filter(
-    (album) => emptied.includes(album) && !lookup.isPresentIn(album, version.sha256),
+    (album) => emptied.includes(album) && !lookup.isPresentIn(album, { photo, version }),
   );
   return { leaves, stays: leaves.length < albums.length };
 }

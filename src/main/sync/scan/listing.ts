@@ -4,8 +4,9 @@ import type { Left } from '../../../shared/plan.ts';
 import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { PhoneContext } from '../context.ts';
 import { nameOf } from '../paths.ts';
-import { isTemporary, type Listing } from '../phone.ts';
+import { isTemporary, type Listing, type Phone } from '../phone.ts';
 import type { ScannedAlbum, ScannedFile } from '../plan/snapshot.ts';
+import { Tree } from './tree.ts';
 
 export interface ListedAlbum extends ScannedAlbum {
   /** Albumen's own temporary files. */
@@ -16,26 +17,36 @@ export interface ListedAlbum extends ScannedAlbum {
 const RECENT_SECONDS = 3;
 const WATCH_MILLISECONDS = 1000;
 
-/** Lists each album, and again a moment later where something in it has only just changed. */
-export async function listAlbums({ phone, sources }: PhoneContext, albums: Album[]): Promise<ListedAlbum[]> {
-  const first = await Promise.all(
-    albums.map(async (album) => toListedAlbum(album, await phone.list(album.path))),
+/** Up to this many folders are listed one by one, which is quicker for a large one. More share one listing. */
+export const FEW_FOLDERS = 24;
+
+/** Lists these albums, one by one if they are few. */
+export async function listAlbums({ phone }: PhoneContext, albums: Album[]): Promise<ListedAlbum[]> {
+  const tree = albums.length > FEW_FOLDERS ? new Tree(await phone.listAll({ allFiles: true })) : undefined;
+  return Promise.all(albums.map((album) => listAlbum(phone, album, tree)));
+}
+
+/** From the tree, if that has all of it. Otherwise the folder's own listing says whether it is gone or unknown. */
+export async function listAlbum(phone: Phone, album: Album, tree: Tree | undefined): Promise<ListedAlbum> {
+  const isInTree = tree?.shows(album.path) && tree.isComplete(album.path);
+  return toListedAlbum(album, tree && isInTree ? tree.listingOf(album.path) : await phone.list(album.path));
+}
+
+/** Lists again, a moment later, the albums in which something has only just changed. */
+export async function settled(context: PhoneContext, first: ListedAlbum[]): Promise<ListedAlbum[]> {
+  const changed = first.filter(({ files }) => files.some(({ trusted }) => !trusted));
+  if (changed.length === 0) return first;
+  await context.sources.sleep(WATCH_MILLISECONDS);
+  const earlier = new Map(changed.flatMap(({ files }) => files.map(({ file }) => [file.path, file])));
+  const again = await listAlbums(
+    context,
+    changed.map(({ album }) => album),
   );
-  const hasRecentChange = (listed: ListedAlbum): boolean => listed.files.some(({ trusted }) => !trusted);
-  if (!first.some(hasRecentChange)) return first;
-  await sources.sleep(WATCH_MILLISECONDS);
-  return Promise.all(
-    first.map(async (before) => {
-      if (!hasRecentChange(before)) return before;
-      const after = toListedAlbum(before.album, await phone.list(before.album.path));
-      const earlier = new Map(before.files.map(({ file }) => [file.path, file]));
-      for (const scanned of after.files) {
-        if (!isSame(earlier.get(scanned.file.path), scanned.file))
-          scanned.waiting = { code: 'being-written' };
-      }
-      return after;
-    }),
-  );
+  for (const scanned of again.flatMap(({ files }) => files)) {
+    if (!isSame(earlier.get(scanned.file.path), scanned.file)) scanned.waiting = { code: 'being-written' };
+  }
+  const byAlbum = new Map(again.map((listed) => [listed.album, listed]));
+  return first.map((listed) => byAlbum.get(listed.album) ?? listed);
 }
 
 /** Leaves waiting the files at these paths, whose last upload the library has yet to confirm. */
@@ -54,7 +65,7 @@ export function isSame(a: Omit<PhoneFile, 'path'> | undefined, b: PhoneFile): bo
   return a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 }
 
-function toListedAlbum(album: Album, listing: Listing): ListedAlbum {
+export function toListedAlbum(album: Album, listing: Listing): ListedAlbum {
   const listed: ListedAlbum = { album, unlisted: null, exists: true, files: [], left: [], strays: [] };
   if (!listing.complete) return { ...listed, unlisted: listing.reason };
   const leave = (path: string, kind: Left['kind'], because: Reason): void => {

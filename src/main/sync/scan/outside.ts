@@ -1,25 +1,27 @@
 import type { PhoneContext } from '../context.ts';
-import { volumeOf } from '../paths.ts';
+import { folderOf, isPicture, volumeOf } from '../paths.ts';
 import type { WholeListing } from '../phone.ts';
 import type { Outside, ScannedAlbum } from '../plan/snapshot.ts';
 import { toScannedFile } from './listing.ts';
 
 const CARD_ABSENT = 'The card is not in the phone.';
 
-/** Lists the phone outside these albums, and remembers the cards that hold pictures. */
-export async function listOutside(context: PhoneContext, albums: ScannedAlbum[]): Promise<Outside> {
+/** What the listing has outside these albums. Remembers the cards that hold pictures. */
+export function outsideOf(context: PhoneContext, listing: WholeListing, albums: ScannedAlbum[]): Outside {
   const { index, phone } = context;
   const phoneId = phone.info.id;
-  const largestFirst = albums.toSorted((a, b) => b.files.length - a.files.length);
-  const listing = await phone.listAll({ except: new Set(largestFirst.map(({ album }) => album.path)) });
   const known = index.coverage.cards(phoneId);
-  for (const path of listing.cards) {
-    const holdsPictures = (): boolean => listing.files.some((file) => volumeOf(file.path) === path);
-    if (!known.includes(path) && holdsPictures()) index.coverage.putCard({ phoneId, path });
+  for (const card of listing.cards) {
+    const holdsPictures = (): boolean =>
+      listing.files.some(({ path }) => volumeOf(path) === card && isPicture(path));
+    if (!known.includes(card) && holdsPictures()) index.coverage.putCard({ phoneId, path: card });
   }
+  const linked = new Set(albums.map(({ album }) => album.path));
+  const isOutside = ({ path }: { path: string }): boolean => !linked.has(folderOf(path)) && isPicture(path);
   return {
     ...listing,
-    files: listing.files.map((file) => toScannedFile(file, listing.now)),
+    files: listing.files.filter(isOutside).map((file) => toScannedFile(file, listing.now)),
+    unreadable: listing.unreadable.filter(isOutside),
     unlisted: unlistedIn(context, listing),
   };
 }

@@ -3,6 +3,7 @@ import { entriesOf } from '../../../shared/photo.ts';
 import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { previewNameOf } from '../names.ts';
+import { once } from '../once.ts';
 import { nameOf } from '../paths.ts';
 import type { IndexSnapshot } from '../plan/snapshot.ts';
 
@@ -48,13 +49,14 @@ export function resemblance(
     previews.add(pin.previewSha256);
     if (pin.phoneId === phoneId) paths.add(pin.path);
   }
+  const names = once(() => new Set(places.values().map(nameOf)));
   return {
     resembles: (album, { size, path, mtime }) =>
       sizes.has(size) ||
       paths.has(path) ||
       traces.has(nameOf(path)) ||
       traces.has(mtime) ||
-      places.has(`${album.libraryAlbum}/${nameOf(path)}`),
+      (album.dated ? names().has(nameOf(path)) : places.has(`${album.libraryAlbum}/${nameOf(path)}`)),
     isEmpty: sizes.size === 0,
     hasSize: (size) => sizes.has(size),
     isRegistered: (sha256) => previews.has(sha256),

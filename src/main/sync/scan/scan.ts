@@ -7,7 +7,7 @@ import { folderOf } from '../paths.ts';
 import type { IndexSnapshot, Outside, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { compareEdits } from './edits.ts';
 import { takeFingerprints } from './fingerprints.ts';
-import { isSame, type ListedAlbum } from './listing.ts';
+import { FEW_FOLDERS, isSame, type ListedAlbum } from './listing.ts';
 import { recognise } from './recognition.ts';
 import { resemblance } from './resemblance.ts';
 import { stampedAmong } from './unknown-previews.ts';
@@ -40,9 +40,12 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     }),
   );
   if (unknown.length > 0) await takeFingerprints(context, unknown, known().isRegistered);
-  for (const listed of albums) {
-    const fresh = listed.files.filter(({ fingerprint, waiting }) => !fingerprint && !waiting);
-    if (fresh.length === 0 || known().isEmpty) continue;
+  const freshByAlbum = albums
+    .map(({ files }) => files.filter(({ fingerprint, waiting }) => !fingerprint && !waiting))
+    .filter((fresh) => fresh.length > 0);
+  // A sample of each of many small folders would be most of the phone.
+  for (const fresh of freshByAlbum.length > FEW_FOLDERS ? [freshByAlbum.flat()] : freshByAlbum) {
+    if (known().isEmpty) break;
     await takeFingerprints(context, await stampedAmong(context, fresh), known().isRegistered);
   }
 

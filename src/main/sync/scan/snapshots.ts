@@ -2,15 +2,15 @@ import type { Album } from '../../../shared/phone.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Index } from '../../db/index.ts';
 import type { PhoneContext } from '../context.ts';
+import { type Links, linksOf } from '../links.ts';
 import { endVanishedPins } from '../pins.ts';
-import { Exclusions } from '../plan/exclusions.ts';
 import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
 import { albumsFor } from '../request.ts';
 import { readCaptureTimes } from './capture-times.ts';
-import { awaitConfirmation, listAlbums } from './listing.ts';
-import { listOutside } from './outside.ts';
+import { awaitConfirmation, listAlbums, settled } from './listing.ts';
 import { type Scan, scan } from './scan.ts';
 import { markUnchanged } from './unchanged.ts';
+import { listWholePhone } from './whole-phone.ts';
 
 /** The planner's input: the phone, the index and the library. It is `idle` if no run is changing the index. */
 export async function takeSnapshots(
@@ -20,17 +20,21 @@ export async function takeSnapshots(
 ): Promise<{ phone: Scan } & Snapshots> {
   const { index, follower, media, phone, sources } = context;
   const phoneId = phone.info.id;
-  const albums = albumsFor(context, request);
+  const links = linksOf(index, phone.info);
+  const asked = albumsFor(context, links, request);
   const library = await follower.refresh();
   const { revision } = library;
-  const known = snapshotIndex(index, phoneId);
+  const known = snapshotIndex(index, phoneId, links);
   const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
   // Under a run the index is read first, or a file that arrived after the listing would seem to have gone.
   const skipsUnchanged = idle && request.goal === 'sync';
   const whole = skipsUnchanged
     ? null
     : { assets: index.assets.of(phoneId), hashes: index.hashes.of(phoneId) };
-  const listed = await listAlbums(context, albums);
+  const { albums: listed, outside } =
+    request.goal === 'sync'
+      ? await listWholePhone(context, links)
+      : { albums: await settled(context, await listAlbums(context, asked)), outside: null };
   awaitConfirmation(listed, unconfirmed);
   const { assets, hashes } = whole ?? markUnchanged(context, listed);
   const frees = (album: Album): boolean =>
@@ -40,8 +44,8 @@ export async function takeSnapshots(
     library,
     index: { ...known, assets },
     cached: hashes,
-    needsFavourites: albums.some((album) => album.keepFavourites && frees(album)),
-    outside: request.goal === 'sync' ? await listOutside(context, listed) : null,
+    needsFavourites: listed.some(({ album }) => album.keepFavourites && frees(album)),
+    outside,
   });
   const keepDays = request.goal === 'offload' ? request.keepDays : undefined;
   await readCaptureTimes(context, listed, library, (album) =>
@@ -69,10 +73,10 @@ export async function takeSnapshots(
   };
 }
 
-function snapshotIndex(index: Index, phoneId: string): Omit<IndexSnapshot, 'assets'> {
+function snapshotIndex(index: Index, phoneId: string, links: Links): Omit<IndexSnapshot, 'assets'> {
   return {
     holds: index.quarantine.all().filter((hold) => hold.phoneId === phoneId),
-    exclusions: new Exclusions(index.coverage.exclusions(phoneId), index.albums.of(phoneId)),
+    exclusions: links.exclusions,
     deletions: index.assets.deletionsOf(phoneId),
     onOtherPhones: index.assets.identitiesOnOtherPhones(phoneId),
     openJobs: index.jobs.sending(phoneId),

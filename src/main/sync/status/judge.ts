@@ -24,7 +24,7 @@ const FOLDERS_NAMED = 3;
 export interface SeenPhone {
   info: PhoneInfo;
   /** The library albums that its folders are linked to. */
-  albums: Set<string>;
+  albums: Pick<Set<string>, 'has'>;
   syncedAt: number | null;
   look: Look | undefined;
   files: KnownFile[];

@@ -2,9 +2,11 @@ import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import { isDeleted } from '../../../shared/photo.ts';
 import type { Status } from '../../../shared/status.ts';
 import type { VersionRow } from '../../db/photos.ts';
+import { albumTest } from '../album-names.ts';
 import type { Runs } from '../apply/runs.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
+import { knownAlbums } from '../links.ts';
 import { judge, type SeenPhone } from './judge.ts';
 import { filesOf } from './look.ts';
 import type { SizeCheck } from './sizes.ts';
@@ -21,7 +23,7 @@ export async function statusOf(
   const checkedAt = sources.now();
 
   async function see({ info, earlier, use, obstacle }: KnownPhone): Promise<SeenPhone> {
-    const albums = new Set(index.albums.of(info.id).map(({ libraryAlbum }) => libraryAlbum));
+    const albums = { has: albumTest(knownAlbums(index, info)) };
     const phone = { info, albums, syncedAt: index.activity.lastFinished(info.id) };
     const asLastSeen = (why: string | undefined): SeenPhone => {
       const files = filesOf(index.assets.of(info.id), earlier);

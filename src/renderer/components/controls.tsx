@@ -53,7 +53,7 @@ export function Checkbox({
   );
 }
 
-interface ChoiceProps<Value> {
+export interface ChoiceProps<Value> {
   label: string;
   value: Value;
   options: readonly { value: Value; label: string; count?: number }[];

@@ -1,7 +1,18 @@
 import './dialog.css';
 import { X } from 'lucide-react';
-import { type KeyboardEventHandler, type ReactNode, useId, useLayoutEffect, useRef } from 'react';
-import { Button, IconButton } from './button.tsx';
+import {
+  type FormEvent,
+  type KeyboardEventHandler,
+  type ReactNode,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
+import type { CallName, InputOf } from '../../shared/ipc/contract.ts';
+import { useCommand } from '../lib/calls.ts';
+import { Button, type ButtonProps, IconButton } from './button.tsx';
+import type { CommandProps } from './command-button.tsx';
 
 interface DialogProps {
   title: string;
@@ -72,4 +83,65 @@ export function Confirm({ action, danger, busy, disabled, onConfirm, ...dialog }
     </>
   );
   return <Dialog {...dialog} actions={actions} />;
+}
+
+/** Makes one call when it is confirmed, and closes once that has succeeded. */
+export function ConfirmCommand<Name extends CallName>(
+  props: CommandProps<Name> & Omit<ConfirmProps, 'onConfirm'>,
+): ReactNode {
+  const { command, input, onDone, ...confirm } = props;
+  const { isPending, mutate } = useCommand(command, (output) => {
+    confirm.onClose();
+    onDone?.(output);
+  });
+  return <Confirm {...confirm} busy={isPending} onConfirm={() => mutate(input as InputOf<Name>)} />;
+}
+
+/** Its children are a form, which Enter submits. */
+export function FormDialog({
+  action,
+  busy,
+  disabled,
+  onConfirm,
+  children,
+  ...dialog
+}: ConfirmProps): ReactNode {
+  const id = useId();
+  const actions = (
+    <>
+      <Button onClick={dialog.onClose}>Cancel</Button>
+      <Button type="submit" form={id} variant="primary" busy={busy} disabled={disabled}>
+        {action}
+      </Button>
+    </>
+  );
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    if (!busy) onConfirm();
+  }
+  return (
+    <Dialog {...dialog} actions={actions}>
+      <form id={id} className="stack" onSubmit={submit}>
+        {children}
+      </form>
+    </Dialog>
+  );
+}
+
+type DialogButtonProps = Omit<ButtonProps, 'children'> & {
+  label: string;
+  children(close: () => void): ReactNode;
+};
+
+/** Opens the dialog that its child draws. */
+export function DialogButton({ label, children, ...button }: DialogButtonProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button {...button} onClick={() => setOpen(true)}>
+        {label}
+      </Button>
+      {open && children(() => setOpen(false))}
+    </>
+  );
 }

@@ -1,9 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { Check, Wifi } from 'lucide-react';
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
-import { Button } from '../components/button.tsx';
+import { type ReactNode, useState } from 'react';
 import { Segmented } from '../components/controls.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { DialogButton, FormDialog } from '../components/dialog.tsx';
 import { Failed, Notice } from '../components/states.tsx';
 import { TextField } from '../components/text-field.tsx';
 import { call } from '../lib/calls.ts';
@@ -16,19 +15,14 @@ const STEPS = [
 type Step = (typeof STEPS)[number]['value'];
 
 export function WirelessButton({ step = 'pair' }: { step?: Step }): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button icon={Wifi} onClick={() => setOpen(true)}>
-        Connect over Wi-Fi…
-      </Button>
-      {open && <WirelessDialog first={step} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton icon={Wifi} label="Connect over Wi-Fi…">
+      {(close) => <WirelessDialog first={step} onClose={close} />}
+    </DialogButton>
   );
 }
 
 function WirelessDialog({ first, onClose }: { first: Step; onClose(): void }): ReactNode {
-  const id = useId();
   const [step, setStep] = useState(first);
   const [address, setAddress] = useState('');
   const [code, setCode] = useState('');
@@ -43,22 +37,14 @@ function WirelessDialog({ first, onClose }: { first: Step; onClose(): void }): R
   const connect = useMutation({ mutationFn: () => call('phones.connect', { address }), onSuccess: onClose });
   const pairing = step === 'pair';
   const current = pairing ? pair : connect;
-
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    current.mutate();
-  }
-
-  const actions = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={id} variant="primary" busy={current.isPending}>
-        {pairing ? 'Pair' : 'Connect'}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title="Connect over Wi-Fi" actions={actions} onClose={onClose}>
+    <FormDialog
+      title="Connect over Wi-Fi"
+      action={pairing ? 'Pair' : 'Connect'}
+      busy={current.isPending}
+      onConfirm={() => current.mutate()}
+      onClose={onClose}
+    >
       <Segmented label="Step" value={step} options={STEPS} onChange={setStep} />
       {!pairing && pair.isSuccess && (
         <Notice tone="good" icon={Check}>
@@ -72,17 +58,15 @@ function WirelessDialog({ first, onClose }: { first: Step; onClose(): void }): R
           ? 'Tap “Pair device with pairing code”, and keep the code on screen.'
           : 'Type the address on that screen. Its port is not the pairing one, and changes from time to time.'}
       </p>
-      <form id={id} className="stack" onSubmit={submit}>
-        <TextField
-          label="IP address and port"
-          placeholder="192.168.1.20:37099"
-          data-autofocus
-          value={address}
-          onChange={setAddress}
-        />
-        {pairing && <TextField label="Pairing code" inputMode="numeric" value={code} onChange={setCode} />}
-      </form>
+      <TextField
+        label="IP address and port"
+        placeholder="192.168.1.20:37099"
+        data-autofocus
+        value={address}
+        onChange={setAddress}
+      />
+      {pairing && <TextField label="Pairing code" inputMode="numeric" value={code} onChange={setCode} />}
       <Failed failure={current.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

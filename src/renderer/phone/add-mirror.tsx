@@ -4,13 +4,12 @@ import type { OutputOf } from '../../shared/ipc/contract.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button } from '../components/button.tsx';
 import { Select } from '../components/controls.tsx';
-import { Confirm } from '../components/dialog.tsx';
-import { useAnswer, useCommand } from '../lib/calls.ts';
+import { ConfirmCommand } from '../components/dialog.tsx';
+import { useAnswer } from '../lib/calls.ts';
 
 /** Mirrors a library album onto a phone that need not have its folder yet, as a new one will not. */
 export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
   const [chosen, setChosen] = useState<OutputOf<'albums.mirrorable'>[number]>();
-  const link = useCommand('albums.link', () => setChosen(undefined));
   const offered = useAnswer('albums.mirrorable', { phoneId: phone.id }).data ?? [];
   if (offered.length === 0) return null;
   return (
@@ -19,17 +18,15 @@ export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
         Add from library…
       </Button>
       {chosen !== undefined && (
-        <Confirm
+        <ConfirmCommand
           title={`Mirror an album on ${phone.name}`}
           action="Link album"
-          busy={link.isPending}
-          onConfirm={() =>
-            link.mutate({
-              phoneId: phone.id,
-              album: chosen.folder,
-              options: { mode: 'mirror', libraryAlbum: chosen.name },
-            })
-          }
+          command="albums.link"
+          input={{
+            phoneId: phone.id,
+            album: chosen.folder,
+            options: { mode: 'mirror', libraryAlbum: chosen.name },
+          }}
           onClose={() => setChosen(undefined)}
         >
           <div className="form-row">
@@ -45,7 +42,7 @@ export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
             Once you have reviewed it, its photos are copied to {chosen.folder}, and anything else in that
             folder is backed up.
           </p>
-        </Confirm>
+        </ConfirmCommand>
       )}
     </>
   );

@@ -2,20 +2,23 @@ import { FolderX, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button } from '../components/button.tsx';
+import { CommandButton } from '../components/command-button.tsx';
 import { EmptyState } from '../components/states.tsx';
 import { ConnectionCard } from '../guide/connection.tsx';
 import { WirelessButton } from '../guide/wireless.tsx';
-import { useCommand } from '../lib/calls.ts';
 import { formatRelative } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 
 /** Shows its content while the phone is ready, and otherwise how to make it so. */
 export function WhenReady({ phone, children }: { phone: PhoneView; children: ReactNode }): ReactNode {
-  const refresh = useCommand('phones.refresh');
   if (phone.state === 'ready') return children;
   if (phone.state !== 'unplugged') return <ConnectionCard state={phone.state} />;
   if (phone.kind === 'folder') {
-    const again = <Button onClick={() => refresh.mutate({ phoneId: phone.id })}>Look again</Button>;
+    const again = (
+      <CommandButton command="phones.refresh" input={{ phoneId: phone.id }}>
+        Look again
+      </CommandButton>
+    );
     return (
       <EmptyState icon={FolderX} title="This folder can’t be found" actions={again}>
         If it is on a card or a drive, connect that. What was backed up is still in your library.

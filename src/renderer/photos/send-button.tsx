@@ -1,9 +1,8 @@
 import { Smartphone } from 'lucide-react';
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { ChosenPhotos } from '../../shared/ipc/photos.ts';
-import { Button } from '../components/button.tsx';
 import { Select } from '../components/controls.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { DialogButton, FormDialog } from '../components/dialog.tsx';
 import { Notice } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount } from '../lib/format.ts';
@@ -17,28 +16,22 @@ interface SendProps {
 }
 
 export function SendButton(props: SendProps): ReactNode {
-  const [asking, setAsking] = useState(false);
   return (
-    <>
-      <Button icon={Smartphone} disabled={props.count === 0} onClick={() => setAsking(true)}>
-        Send to phone…
-      </Button>
-      {asking && <SendDialog {...props} onClose={() => setAsking(false)} />}
-    </>
+    <DialogButton icon={Smartphone} disabled={props.count === 0} label="Send to phone…">
+      {(close) => <SendDialog {...props} onClose={close} />}
+    </DialogButton>
   );
 }
 
 /** Asks where to. The review that follows is what sends them. */
 function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void }): ReactNode {
-  const formId = useId();
   const phones =
     useAnswer('phones.list', undefined).data?.phones.filter(({ state }) => state === 'ready') ?? [];
   const [wanted, setWanted] = useState<string>();
   const [folder, setFolder] = useState(FIRST_FOLDER);
   const phone = phones.find(({ id }) => id === wanted) ?? phones[0];
 
-  function review(event: FormEvent): void {
-    event.preventDefault();
+  function review(): void {
     if (!phone) return;
     go({
       screen: 'review',
@@ -46,18 +39,16 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
     });
   }
 
-  const actions = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button variant="primary" type="submit" form={formId} disabled={!phone || folder.trim() === ''}>
-        Review
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={`Send ${formatCount(count, 'item')} to a phone`} actions={actions} onClose={onClose}>
+    <FormDialog
+      title={`Send ${formatCount(count, 'item')} to a phone`}
+      action="Review"
+      disabled={!phone || folder.trim() === ''}
+      onConfirm={review}
+      onClose={onClose}
+    >
       {phone ? (
-        <form id={formId} className="stack" onSubmit={review}>
+        <>
           <p className="soft">The phone gets the originals. Nothing is copied until you have reviewed it.</p>
           <div className="form-row">
             Phone
@@ -78,10 +69,10 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
               onChange={({ target }) => setFolder(target.value)}
             />
           </label>
-        </form>
+        </>
       ) : (
         <Notice>No phone is connected. Plug one in and unlock it, and it appears here.</Notice>
       )}
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -1,13 +1,13 @@
 import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useId, useState } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import { sameDiskOf } from '../../shared/copy-words.ts';
 import type { AddedCopy } from '../../shared/ipc/copies.ts';
-import { Button } from '../components/button.tsx';
+import { CommandButton } from '../components/command-button.tsx';
 import { Segmented } from '../components/controls.tsx';
-import { Dialog } from '../components/dialog.tsx';
+import { DialogButton, FormDialog } from '../components/dialog.tsx';
 import { Failed } from '../components/states.tsx';
 import { TextField } from '../components/text-field.tsx';
-import { call, useCommand } from '../lib/calls.ts';
+import { call } from '../lib/calls.ts';
 import { toast } from '../lib/toasts.ts';
 import { Setting } from './setting.tsx';
 
@@ -25,8 +25,6 @@ function announce(added: AddedCopy | null): void {
 }
 
 export function AddCopy({ first, disabled }: { first: boolean; disabled: boolean }): ReactNode {
-  const [remote, setRemote] = useState(false);
-  const addFolder = useCommand('copies.addFolder', announce);
   return (
     <Setting
       label={first ? 'Keep a second copy' : 'Add another'}
@@ -36,19 +34,17 @@ export function AddCopy({ first, disabled }: { first: boolean; disabled: boolean
           : 'Each is updated after a sync, whenever it is there.'
       }
     >
-      <Button disabled={disabled} busy={addFolder.isPending} onClick={() => addFolder.mutate(undefined)}>
+      <CommandButton disabled={disabled} command="copies.addFolder" onDone={announce}>
         Choose a folder…
-      </Button>
-      <Button disabled={disabled} onClick={() => setRemote(true)}>
-        Server or bucket…
-      </Button>
-      {remote && <RemoteDialog onClose={() => setRemote(false)} />}
+      </CommandButton>
+      <DialogButton disabled={disabled} label="Server or bucket…">
+        {(close) => <RemoteDialog onClose={close} />}
+      </DialogButton>
     </Setting>
   );
 }
 
 function RemoteDialog({ onClose }: { onClose(): void }): ReactNode {
-  const id = useId();
   const [kind, setKind] = useState<(typeof KINDS)[number]['value']>('server');
   const [typed, setTyped] = useState(BLANK);
   const { url, token, bucket, ...keys } = typed;
@@ -71,61 +67,50 @@ function RemoteDialog({ onClose }: { onClose(): void }): ReactNode {
     onChange: (value: string) => setTyped({ ...typed, [name]: value }),
   });
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    if (!add.isPending) add.mutate();
-  }
-
   function choose(chosen: typeof kind): void {
     setKind(chosen);
     add.reset();
   }
 
-  const actions = (
-    <>
-      <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={id} variant="primary" busy={add.isPending}>
-        Add the copy
-      </Button>
-    </>
-  );
   return (
-    <Dialog title="Keep a second copy elsewhere" actions={actions} onClose={onClose}>
-      <div className="row">
-        <Segmented label="Where" value={kind} options={KINDS} onChange={choose} />
-      </div>
-      <form id={id} key={kind} className="stack" onSubmit={submit}>
-        {kind === 'server' ? (
-          <>
-            <TextField
-              label="Address"
-              placeholder="https://photos.example.org"
-              data-autofocus
-              {...field('url')}
-            />
-            <TextField
-              label="Token"
-              hint="An owner’s token, for a workspace that is only for this copy."
-              type="password"
-              {...field('token')}
-            />
-          </>
-        ) : (
-          <>
-            <TextField
-              label="Endpoint"
-              type="url"
-              placeholder="https://s3.eu-west-1.amazonaws.com"
-              {...field('endpoint')}
-            />
-            <TextField label="Bucket" {...field('bucket')} />
-            <TextField label="Region" placeholder="us-east-1" {...field('region')} />
-            <TextField label="Access key" {...field('accessKey')} />
-            <TextField label="Secret key" type="password" {...field('secretKey')} />
-          </>
-        )}
-      </form>
+    <FormDialog
+      title="Keep a second copy elsewhere"
+      action="Add the copy"
+      busy={add.isPending}
+      onConfirm={() => add.mutate()}
+      onClose={onClose}
+    >
+      <Segmented label="Where" value={kind} options={KINDS} onChange={choose} />
+      {kind === 'server' ? (
+        <Fragment key={kind}>
+          <TextField
+            label="Address"
+            placeholder="https://photos.example.org"
+            data-autofocus
+            {...field('url')}
+          />
+          <TextField
+            label="Token"
+            hint="An owner’s token, for a workspace that is only for this copy."
+            type="password"
+            {...field('token')}
+          />
+        </Fragment>
+      ) : (
+        <>
+          <TextField
+            label="Endpoint"
+            type="url"
+            placeholder="https://s3.eu-west-1.amazonaws.com"
+            {...field('endpoint')}
+          />
+          <TextField label="Bucket" {...field('bucket')} />
+          <TextField label="Region" placeholder="us-east-1" {...field('region')} />
+          <TextField label="Access key" {...field('accessKey')} />
+          <TextField label="Secret key" type="password" {...field('secretKey')} />
+        </>
+      )}
       <Failed failure={add.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -2,8 +2,8 @@ import { type ReactNode, useState } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
 import type { ChosenFolder } from '../../shared/ipc/library.ts';
-import { Button } from '../components/button.tsx';
-import { Confirm } from '../components/dialog.tsx';
+import { CommandButton } from '../components/command-button.tsx';
+import { Confirm, DialogButton } from '../components/dialog.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { toast } from '../lib/toasts.ts';
 import { useChangeLibrary, WHAT_MOVES } from './change-library.tsx';
@@ -13,14 +13,13 @@ import { ConnectServer } from './connect-server.tsx';
 export function ChooseLibrary({ label, first }: { label: string; first?: boolean }): ReactNode {
   const [chosen, setChosen] = useState<ChosenFolder | null>(null);
   const change = useCommand('library.change');
-  const choose = useCommand('library.choose', (folder) =>
-    folder && first ? change.mutate({ to: 'chosen' }) : setChosen(folder),
-  );
+  const take = (folder: ChosenFolder | null): void =>
+    folder && first ? change.mutate({ to: 'chosen' }) : setChosen(folder);
   return (
     <>
-      <Button busy={choose.isPending} onClick={() => choose.mutate(undefined)}>
+      <CommandButton command="library.choose" onDone={take}>
         {label}
-      </Button>
+      </CommandButton>
       {chosen && <ConfirmLibrary which="chosen" {...chosen} onClose={() => setChosen(null)} />}
     </>
   );
@@ -30,40 +29,27 @@ export function ChooseLibrary({ label, first }: { label: string; first?: boolean
 export function LibraryRemedies({
   failure,
   library,
-}: {
-  failure: Failure;
-  library: Status['library'];
-}): ReactNode {
-  const reopen = useCommand('library.reopen');
-  const rebuild = useCommand('library.rebuild', (lines) => toast('Your library is back', lines.join(' ')));
-  const [asking, setAsking] = useState(false);
+}: { failure: Failure } & Pick<Status, 'library'>): ReactNode {
+  const rebuilt = (lines: string[]): void => toast('Your library is back', lines.join(' '));
   const { location, onServer, fromEnvironment } = library;
   return (
     <>
       {failure.needsRebuilding && (
-        <Button variant="primary" busy={rebuild.isPending} onClick={() => rebuild.mutate(undefined)}>
+        <CommandButton variant="primary" command="library.rebuild" onDone={rebuilt}>
           Rebuild the library
-        </Button>
+        </CommandButton>
       )}
-      <Button
-        variant={failure.needsRebuilding ? undefined : 'primary'}
-        busy={reopen.isPending}
-        onClick={() => reopen.mutate(undefined)}
-      >
+      <CommandButton variant={failure.needsRebuilding ? undefined : 'primary'} command="library.reopen">
         Try again
-      </Button>
+      </CommandButton>
       {onServer && <ConnectServer label="Connect again…" library={library} />}
       {!fromEnvironment && <ChooseLibrary label={onServer ? 'Use a folder…' : 'Find the library…'} />}
       {!onServer && failure.code === 'library-unavailable' && !failure.needsRebuilding && (
-        <Button onClick={() => setAsking(true)}>Start a new library here…</Button>
-      )}
-      {asking && (
-        <ConfirmLibrary
-          which="current"
-          location={location}
-          holdsLibrary={false}
-          onClose={() => setAsking(false)}
-        />
+        <DialogButton label="Start a new library here…">
+          {(close) => (
+            <ConfirmLibrary which="current" location={location} holdsLibrary={false} onClose={close} />
+          )}
+        </DialogButton>
       )}
     </>
   );

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { LibraryFacts } from '../../shared/ipc/library.ts';
-import { Button } from '../components/button.tsx';
+import { CommandButton } from '../components/command-button.tsx';
 import { Select } from '../components/controls.tsx';
 import { Confirm } from '../components/dialog.tsx';
 import { ErrorState } from '../components/states.tsx';
@@ -13,7 +13,7 @@ import { ConnectServer } from './connect-server.tsx';
 import { Health } from './health.tsx';
 import { retentionOptions, scrubOptions } from './options.ts';
 import { SecondCopies } from './second-copies.tsx';
-import { Setting, SettingGroup } from './setting.tsx';
+import { SelectSetting, Setting, SettingGroup } from './setting.tsx';
 import { TaskSetting } from './tasks.tsx';
 
 const TOKEN_PLACES = {
@@ -50,14 +50,13 @@ export function LibrarySettings({ status: { library, settings } }: { status: Sta
           button="Verify"
         />
         {!library.onServer && (
-          <Setting label="Check automatically" text="While Albumen is open and no phone is syncing.">
-            <Select
-              label="Check automatically"
-              value={settings.scrubDays}
-              options={scrubOptions(settings.scrubDays)}
-              onChange={(scrubDays) => save.mutate({ scrubDays })}
-            />
-          </Setting>
+          <SelectSetting
+            label="Check automatically"
+            text="While Albumen is open and no phone is syncing."
+            value={settings.scrubDays}
+            options={scrubOptions(settings.scrubDays)}
+            onChange={(scrubDays) => save.mutate({ scrubDays })}
+          />
         )}
       </SettingGroup>
     </>
@@ -66,7 +65,6 @@ export function LibrarySettings({ status: { library, settings } }: { status: Sta
 
 function Place({ library, facts }: { library: Status['library']; facts?: LibraryFacts }): ReactNode {
   const { location, onServer, fromEnvironment } = library;
-  const show = useCommand('library.show');
   const text = (
     <>
       <p>{location}</p>
@@ -78,7 +76,7 @@ function Place({ library, facts }: { library: Status['library']; facts?: Library
   return (
     <>
       <Setting label={onServer ? 'Server' : 'Folder'} text={text}>
-        {!onServer && <Button onClick={() => show.mutate(undefined)}>Show in folder</Button>}
+        {!onServer && <CommandButton command="library.show">Show in folder</CommandButton>}
         {!fromEnvironment && <ChooseLibrary label={onServer ? 'Use a folder…' : 'Change…'} />}
       </Setting>
       {!fromEnvironment && (

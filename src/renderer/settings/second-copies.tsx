@@ -1,18 +1,19 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { UnusedCopy } from '../../shared/copies.ts';
 import { holdingOf, sameDiskOf, shortfallOf, standingOf, whyUnused } from '../../shared/copy-words.ts';
 import type { CopiesView, CopyView } from '../../shared/ipc/copies.ts';
 import type { Task } from '../../shared/ipc/library.ts';
 import { TASK_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
-import { ProgressBar, Select } from '../components/controls.tsx';
-import { Confirm } from '../components/dialog.tsx';
+import { CommandButton } from '../components/command-button.tsx';
+import { ProgressBar } from '../components/controls.tsx';
+import { ConfirmCommand, DialogButton } from '../components/dialog.tsx';
 import { Badge, ErrorState, Notice } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatRelative } from '../lib/format.ts';
 import { AddCopy } from './add-copy.tsx';
 import { placesOptions } from './options.ts';
-import { Setting, SettingGroup } from './setting.tsx';
+import { SelectSetting, Setting, SettingGroup } from './setting.tsx';
 import { Problems, useTask } from './tasks.tsx';
 
 const TONES = { Away: 'warning', Incomplete: 'warning', Complete: 'good' } as const;
@@ -50,8 +51,6 @@ export function SecondCopies(): ReactNode {
 }
 
 function CopyRow({ copy, task }: { copy: CopyView; task?: Task | null }): ReactNode {
-  const update = useCommand('copies.update');
-  const stop = useCommand('task.stop');
   const busy = task?.result === null;
   const updating = busy && copy.updating;
   const standing = standingOf(copy);
@@ -86,12 +85,12 @@ function CopyRow({ copy, task }: { copy: CopyView; task?: Task | null }): ReactN
     <section className="copy" aria-label={copy.location}>
       <Setting label={label} text={text}>
         {updating ? (
-          <Button onClick={() => stop.mutate(undefined)}>Stop</Button>
+          <CommandButton command="task.stop">Stop</CommandButton>
         ) : (
           <>
-            <Button disabled={busy} onClick={() => update.mutate(copy.id)}>
+            <CommandButton disabled={busy} command="copies.update" input={copy.id}>
               Update now
-            </Button>
+            </CommandButton>
             <Remove {...copy} disabled={busy} />
           </>
         )}
@@ -121,25 +120,15 @@ function UnusedRow({ copy, busy }: { copy: UnusedCopy; busy: boolean }): ReactNo
 }
 
 function Remove({ id, location, disabled }: { id: string; location: string; disabled: boolean }): ReactNode {
-  const [asking, setAsking] = useState(false);
-  const remove = useCommand('copies.remove', () => setAsking(false));
+  const question = { title: 'Stop keeping this second copy?', action: 'Remove' };
   return (
-    <>
-      <Button disabled={disabled} onClick={() => setAsking(true)}>
-        Remove…
-      </Button>
-      {asking && (
-        <Confirm
-          title="Stop keeping this second copy?"
-          action="Remove"
-          busy={remove.isPending}
-          onConfirm={() => remove.mutate(id)}
-          onClose={() => setAsking(false)}
-        >
+    <DialogButton disabled={disabled} label="Remove…">
+      {(close) => (
+        <ConfirmCommand {...question} command="copies.remove" input={id} onClose={close}>
           <p className="copy">Albumen takes {location} off the list. Nothing there is deleted.</p>
-        </Confirm>
+        </ConfirmCommand>
       )}
-    </>
+    </DialogButton>
   );
 }
 
@@ -149,14 +138,13 @@ function BeforeFreeing({ asked, places }: CopiesView): ReactNode {
   const ask = (copiesBeforeFreeing: number): void => save.mutate({ copiesBeforeFreeing });
   return (
     <div>
-      <Setting label="Before freeing space" text="Each original is first read back from this many places.">
-        <Select
-          label="Before freeing space"
-          value={asked}
-          options={placesOptions(asked, places)}
-          onChange={ask}
-        />
-      </Setting>
+      <SelectSetting
+        label="Before freeing space"
+        text="Each original is first read back from this many places."
+        value={asked}
+        options={placesOptions(asked, places)}
+        onChange={ask}
+      />
       {shortfall && (
         <div className="task">
           <Notice

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { type ChoiceProps, Select } from '../components/controls.tsx';
 
 export function SettingGroup({ title, children }: { title: string; children: ReactNode }): ReactNode {
   return (
@@ -9,15 +10,9 @@ export function SettingGroup({ title, children }: { title: string; children: Rea
   );
 }
 
-export function Setting({
-  label,
-  text,
-  children,
-}: {
-  label: ReactNode;
-  text?: ReactNode;
-  children: ReactNode;
-}): ReactNode {
+type SettingProps = { label: ReactNode; text?: ReactNode; children: ReactNode };
+
+export function Setting({ label, text, children }: SettingProps): ReactNode {
   return (
     <div className="setting row">
       <div className="grow">
@@ -26,5 +21,13 @@ export function Setting({
       </div>
       {children}
     </div>
+  );
+}
+
+export function SelectSetting<Value>({ text, ...choice }: ChoiceProps<Value> & { text: string }): ReactNode {
+  return (
+    <Setting label={choice.label} text={text}>
+      <Select {...choice} />
+    </Setting>
   );
 }

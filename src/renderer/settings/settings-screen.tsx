@@ -2,15 +2,15 @@ import './settings.css';
 import { Check } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
-import { Button } from '../components/button.tsx';
-import { Checkbox, Segmented, Select } from '../components/controls.tsx';
+import { CommandButton } from '../components/command-button.tsx';
+import { Checkbox, Segmented } from '../components/controls.tsx';
 import { Page } from '../components/page.tsx';
 import { Badge } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { toast } from '../lib/toasts.ts';
 import { LibrarySettings } from './library-settings.tsx';
 import { keepDaysOptions, previewEdgeOptions } from './options.ts';
-import { Setting, SettingGroup } from './setting.tsx';
+import { SelectSetting, Setting, SettingGroup } from './setting.tsx';
 import { StartAtLogin } from './start-at-login.tsx';
 
 const THEMES = [
@@ -53,25 +53,20 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
         <StartAtLogin />
       </SettingGroup>
       <SettingGroup title="Freeing space">
-        <Setting
+        <SelectSetting
           label="Preview size"
           text="The longer side of new previews. Larger is sharper, and frees less."
-        >
-          <Select
-            label="Preview size"
-            value={previewEdge}
-            options={previewEdgeOptions(previewEdge)}
-            onChange={(value) => save.mutate({ previewEdge: value })}
-          />
-        </Setting>
-        <Setting label="Keep recent originals" text="What newly linked albums start with.">
-          <Select
-            label="Keep recent originals"
-            value={keepDays}
-            options={keepDaysOptions(keepDays)}
-            onChange={(value) => save.mutate({ keepDays: value })}
-          />
-        </Setting>
+          value={previewEdge}
+          options={previewEdgeOptions(previewEdge)}
+          onChange={(value) => save.mutate({ previewEdge: value })}
+        />
+        <SelectSetting
+          label="Keep recent originals"
+          text="What newly linked albums start with."
+          value={keepDays}
+          options={keepDaysOptions(keepDays)}
+          onChange={(value) => save.mutate({ keepDays: value })}
+        />
         <Videos />
       </SettingGroup>
       <SettingGroup title="Appearance">
@@ -92,12 +87,12 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
 }
 
 function Diagnostics(): ReactNode {
-  const copy = useCommand('app.copyDiagnostics', () => toast('Diagnostics copied'));
-  const show = useCommand('app.showLog');
   return (
     <Setting label="Diagnostics" text="For a bug report. They can name albums and files, but hold no token.">
-      <Button onClick={() => show.mutate(undefined)}>Show the log</Button>
-      <Button onClick={() => copy.mutate(undefined)}>Copy diagnostics</Button>
+      <CommandButton command="app.showLog">Show the log</CommandButton>
+      <CommandButton command="app.copyDiagnostics" onDone={() => toast('Diagnostics copied')}>
+        Copy diagnostics
+      </CommandButton>
     </Setting>
   );
 }

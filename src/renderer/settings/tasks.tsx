@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { Problem, Task, TaskResult } from '../../shared/ipc/library.ts';
 import { TASK_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
+import { CommandButton } from '../components/command-button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
 import { Notice } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
@@ -34,13 +35,12 @@ interface TaskSettingProps {
 export function TaskSetting({ kind, label, text, button }: TaskSettingProps): ReactNode {
   const task = useTask(kind);
   const start = useCommand('task.start');
-  const stop = useCommand('task.stop');
   const running = task?.result === null;
   return (
     <div>
       <Setting label={label} text={text}>
         {running && kind !== 'export' ? (
-          <Button onClick={() => stop.mutate(undefined)}>Stop</Button>
+          <CommandButton command="task.stop">Stop</CommandButton>
         ) : (
           <Button busy={running} onClick={() => start.mutate(kind)}>
             {button}
@@ -50,7 +50,7 @@ export function TaskSetting({ kind, label, text, button }: TaskSettingProps): Re
       {task && (
         <div className="task" aria-live="polite">
           {task.result ? (
-            <Result kind={kind} {...task.result} />
+            <Result kind={kind} result={task.result} />
           ) : (
             <ProgressBar {...task} label={TASK_LABELS[kind]} />
           )}
@@ -60,13 +60,8 @@ export function TaskSetting({ kind, label, text, button }: TaskSettingProps): Re
   );
 }
 
-function Result({
-  kind,
-  count,
-  size,
-  failed,
-  problems,
-}: Pick<TaskSettingProps, 'kind'> & TaskResult): ReactNode {
+function Result({ kind, result }: Pick<TaskSettingProps, 'kind'> & { result: TaskResult }): ReactNode {
+  const { count, size, failed, problems } = result;
   const words = WORDS[kind];
   return (
     <Notice tone={failed > 0 ? 'danger' : 'good'}>

@@ -3,6 +3,7 @@ import { CircleCheck, Search, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { RepairView } from '../../../shared/ipc/decisions.ts';
 import { Button, Spinner } from '../../components/button.tsx';
+import { CommandButton } from '../../components/command-button.tsx';
 import { ProgressBar, Segmented } from '../../components/controls.tsx';
 import { Page } from '../../components/page.tsx';
 import { EmptyState, Loaded, Notice } from '../../components/states.tsx';
@@ -93,7 +94,6 @@ function partsOf({ damage: { mended, failed, untried }, found }: RepairView): Pa
 function Progress({ step }: { step: keyof typeof STEPS }): ReactNode {
   const { done = 0, total = 0 } =
     useAnswer('repair.progress', undefined, { refetchInterval: 300, gcTime: 0 }).data ?? {};
-  const stop = useCommand('repair.stop');
   return (
     <div className="card repair-progress" role="status">
       <div className="grow">
@@ -108,7 +108,7 @@ function Progress({ step }: { step: keyof typeof STEPS }): ReactNode {
         </p>
         <ProgressBar label={STEPS[step]} done={done} total={total} />
       </div>
-      <Button onClick={() => stop.mutate(undefined)}>Stop</Button>
+      <CommandButton command="repair.stop">Stop</CommandButton>
     </div>
   );
 }

@@ -3,7 +3,8 @@ import { type ReactNode, useState } from 'react';
 import type { NumberedVersion, VersionRow } from '../../../shared/ipc/decisions.ts';
 import { type EditAnswer, isUnapproved, type VersionState } from '../../../shared/photo.ts';
 import { Button } from '../../components/button.tsx';
-import { Confirm, Dialog } from '../../components/dialog.tsx';
+import { CommandButton } from '../../components/command-button.tsx';
+import { ConfirmCommand, Dialog } from '../../components/dialog.tsx';
 import { Badge, Notice, type Tone } from '../../components/states.tsx';
 import { useCommand } from '../../lib/calls.ts';
 import { formatDate } from '../../lib/format.ts';
@@ -99,13 +100,12 @@ interface OneVersionProps {
 function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
   const { name, number, version, current } = row;
   const [asking, setAsking] = useState(false);
-  const revert = useCommand('versions.revert', () =>
-    toast(`Version ${number} of ${name} is current`, 'It was read back, and its checksum confirmed.'),
-  );
-  const put = useCommand('trash.put', () => {
+  const reverted = (): void =>
+    toast(`Version ${number} of ${name} is current`, 'It was read back, and its checksum confirmed.');
+  function trashed(): void {
     toast(`${name} is in the trash`);
     onTrashed();
-  });
+  }
   const isCurrent = version.state === 'current';
   return (
     <>
@@ -119,23 +119,25 @@ function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
         )}
         {isUnapproved(version) && <EditAnswers row={row} />}
         {!isCurrent && !isUnapproved(version) && version.state !== 'purged' && (
-          <Button
+          <CommandButton
             variant="primary"
             icon={Undo2}
-            busy={revert.isPending}
-            onClick={() => revert.mutate({ versionId: version.id })}
+            command="versions.revert"
+            input={{ versionId: version.id }}
+            onDone={reverted}
           >
             {version.state === 'conflict' ? `Make version ${number} current` : `Revert to version ${number}`}
-          </Button>
+          </CommandButton>
         )}
       </footer>
       {asking && (
-        <Confirm
+        <ConfirmCommand
           danger
           title={`Move ${name} to the trash?`}
           action="Move to the trash"
-          busy={put.isPending}
-          onConfirm={() => put.mutate({ photoId })}
+          command="trash.put"
+          input={{ photoId }}
+          onDone={trashed}
           onClose={() => setAsking(false)}
         >
           <p>
@@ -146,7 +148,7 @@ function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
               A phone has only a preview of this photo, so the trash would hold the last copy of the original.
             </Notice>
           )}
-        </Confirm>
+        </ConfirmCommand>
       )}
     </>
   );

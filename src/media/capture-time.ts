@@ -101,7 +101,8 @@ export function captureTimeAt(milliseconds: number, offset: string | null): Capt
   return { takenAt: isoSeconds(milliseconds + shift), takenOffset: offset };
 }
 
-function localTimeOf(milliseconds: number): CaptureTime {
+/** In this computer's zone. */
+export function localTimeOf(milliseconds: number): CaptureTime {
   const instant = Math.min(Math.max(milliseconds, 0), Date.UTC(9999, 0));
   return { takenAt: isoSeconds(instant - new Date(instant).getTimezoneOffset() * 60_000), takenOffset: null };
 }

@@ -31,6 +31,7 @@ import { onBothStorages, type Stage, serve } from './stage.ts';
 
 const MINUTE = 60_000;
 const SECRET = 'the private picture';
+const WIRE_TIME = { taken_at: '2023-10-06T19:25:15', taken_offset: null };
 const WIRE_PIN = {
   phone_id: PIN.phoneId,
   path: PIN.path,
@@ -80,6 +81,12 @@ async function furnish(stage: Stage) {
     'POST /api/photos/{id}/move': [
       `${photoAt}/move`,
       { json: { from: photo, to: { album: 'a', name: 'b' } } },
+      403,
+      404,
+    ],
+    'POST /api/photos/{id}/redate': [
+      `${photoAt}/redate`,
+      { json: { from: WIRE_TIME, to: WIRE_TIME } },
       403,
       404,
     ],

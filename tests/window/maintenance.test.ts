@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { doDueMaintenance } from '../../src/main/service/maintenance/schedule.ts';
 import { originalsOf, writeInPlace } from '../library/disk.ts';
-import { add, textOf } from '../library/steps.ts';
+import { add, commitOf, send, textOf } from '../library/steps.ts';
 import { serviceForTest } from './support/service.ts';
 
 const inDays = (days: number) => Date.now() + days * 86_400_000;
@@ -23,6 +23,24 @@ test('the library is checked when a check is due, and damage is announced', asyn
   expect(service.maintenance.latest('verify').result).toMatchObject({ problems: [{ name: 'a.jpg' }] });
   await doDueMaintenance(service, inDays(29));
   expect(notices).toHaveLength(1);
+});
+
+test('photos from before this start are dated again in the background, once', async () => {
+  const { service } = await serviceForTest();
+  const engine = await service.session.engine();
+  const place = { kind: 'photo', album: 'Camera', name: 'IMG_20120529_085506.jpg' };
+  await send(
+    engine.library,
+    'one',
+    commitOf({ ...place, takenAt: '1970-01-01T00:00:00', takenOffset: null }),
+  );
+  const start = vi.spyOn(performance, 'timeOrigin', 'get').mockReturnValue(inDays(1));
+  onTestFinished(() => start.mockRestore());
+  const redate = vi.spyOn(engine.library, 'redate');
+  for (const _ of [1, 2]) await doDueMaintenance(service, Date.now());
+  expect(await engine.photos()).toMatchObject([{ takenAt: '2012-05-29T08:55:06' }]);
+  expect(redate).toHaveBeenCalledOnce();
+  expect(service.session.home.maintenanceTimes.read()).toHaveProperty('redatedAt');
 });
 
 test('times written under a clock that ran ahead put off neither the check nor the copy', async () => {

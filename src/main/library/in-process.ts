@@ -34,6 +34,7 @@ export function inProcessLibrary(
     join: (photoId, album, name) => edits.join(workspace, photoId, album, name),
     leave: (photoId, albums) => edits.leave(workspace, photoId, albums),
     changeAlbum: (request) => changeAlbum(workspace, request),
+    redate: (photoId, from, to) => edits.redate(workspace, photoId, from, to),
     pin: (versionId, pin, { live }) => edits.pin(workspace, versionId, pin, live),
     unpin: (versionId, pin) => edits.unpin(workspace, versionId, pin),
     trash: (photoId, versionId, reason) => edits.trash(workspace, photoId, versionId, reason),

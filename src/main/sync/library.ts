@@ -9,7 +9,7 @@ import type {
   Receipt,
   Verification,
 } from '../../shared/library.ts';
-import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
 import type { FileSearch } from '../../store/albums/file-search.ts';
 import type { Staged } from '../../store/core/commit.ts';
 import type { Storage } from '../../store/storage.ts';
@@ -100,6 +100,9 @@ export interface LibraryCatalogue extends LibraryInfo {
 
   /** Changes the entry `from`, and no other. Stale unless the photo is live, and still has it. */
   move(photoId: string, from: Place, to: Place): Promise<void>;
+
+  /** Where the library does not date photos itself. Stale unless the photo's date is still `from`. */
+  redate?(photoId: string, from: CaptureTime, to: CaptureTime): Promise<void>;
 
   /**
    * Where a photo can be in several albums: adds a live one to one more. It has `name` there, if the library

@@ -117,6 +117,7 @@ export const HANDLERS: Handlers = {
   discard: ({ workspace }, { id }) => edits.discard(workspace, id),
   promote: ({ workspace }, { id, headId }) => edits.promote(workspace, id, headId).then(sentPhoto),
   approve: ({ workspace }, { id }) => edits.approve(workspace, id).then(sentPhoto),
+  redate: ({ workspace }, { id, from, to }) => edits.redate(workspace, id, from, to),
   setDeclined: ({ workspace }, { id, declined }) => edits.setDeclined(workspace, id, declined),
   separate: ({ workspace }, { id }) => edits.separate(workspace, id).then(sentPhoto),
 

@@ -116,6 +116,14 @@ export const ROUTES = {
     input: z.object({ id, from: place, to: place }),
     output: nothing,
   },
+  redate: {
+    method: 'POST',
+    path: '/api/photos/{id}/redate',
+    role: 'editor',
+    summary: 'Change when a photo was taken, if it still has the date that it had',
+    input: z.object({ id, from: schemas.captureTime, to: schemas.captureTime }),
+    output: nothing,
+  },
   join: {
     method: 'POST',
     path: '/api/photos/{id}/join',

@@ -23,7 +23,7 @@ export const albumChange = albumRequest.extend({ ordinal: count.max(2 ** 31 - 2)
 export const trashReason = z.enum(['deleted', 'vanished', 'replaced', 'mismatched', 'degraded']);
 export const pin = z.object({ phoneId: name, path: name, previewSha256: sha256, previewSize: count });
 
-const captureTime = z.object({
+export const captureTime = z.object({
   takenAt: z.iso
     .datetime({ local: true, offset: true, error: 'Expected a time like 2023-10-06T19:25:15' })
     .max(40)

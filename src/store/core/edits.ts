@@ -1,5 +1,5 @@
 import type { Place } from '../../shared/library.ts';
-import type { Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
 import * as entries from './entries.ts';
 import { reread } from './read.ts';
 import type { PhotoRecord } from './records.ts';
@@ -60,6 +60,15 @@ export async function leave(workspace: Workspace, photoId: string, albums: strin
     (photo) => entries.leave(photo, albums) ?? photo,
   );
   return !albums.includes(after.album);
+}
+
+export function redate(
+  workspace: Workspace,
+  photoId: string,
+  from: CaptureTime,
+  to: CaptureTime,
+): Promise<void> {
+  return editPhoto(workspace, photoId, (photo) => rules.redate(photo, from, to));
 }
 
 /** A `live` pin comes just before the phone gives its original up. Any other is never refused for lack of room. */

@@ -3,6 +3,7 @@
 
 import { AlbumenError } from '../../shared/errors.ts';
 import {
+  type CaptureTime,
   entriesOf,
   isUnapproved,
   type Pin,
@@ -107,6 +108,18 @@ export function setDeclined(photo: PhotoRecord, versionId: string, declined: boo
   if (!isUnapproved(version)) throw stale(`That version of ${photo.name} is not waiting for an answer.`);
   const state = declined ? 'declined' : 'waiting';
   return version.state === state ? photo : amend(photo, versionId, { state });
+}
+
+/** Edits that took the photo's date take the new one too. */
+export function redate(photo: PhotoRecord, from: CaptureTime, to: CaptureTime): PhotoRecord {
+  const has = (version: CaptureTime, time: CaptureTime): boolean =>
+    version.takenAt === time.takenAt && version.takenOffset === time.takenOffset;
+  const head = versionOf(photo, photo.versionId);
+  if (has(head, to)) return photo;
+  if (!has(head, from)) throw stale(`The date of ${photo.name} has been changed since.`);
+  const { takenAt, takenOffset } = to;
+  const versions = photo.versions.map((each) => (has(each, from) ? { ...each, takenAt, takenOffset } : each));
+  return { ...photo, versions };
 }
 
 export function pin(photo: PhotoRecord, versionId: string, added: Pin, live: boolean): PhotoRecord {

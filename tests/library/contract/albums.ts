@@ -23,6 +23,16 @@ export function albumContract(setUp: SetUp) {
     expect(await outcomeOf(library.join(photo.id, 'Camera'))).toBe('stale');
   });
 
+  test('a date is changed only from the one that the photo has', async () => {
+    const { library } = await setUp();
+    const photo = await add(library, 'one');
+    const from = { takenAt: photo.takenAt, takenOffset: photo.takenOffset };
+    const to = { takenAt: '2001-02-03T04:05:06', takenOffset: '-04:00' };
+    for (const _ of [1, 2]) await library.redate(photo.id, from, to);
+    expect(await outcomeOf(library.redate(photo.id, from, { ...to, takenOffset: null }))).toBe('stale');
+    expect(await latest(library, photo)).toEqual({ ...photo, ...to });
+  });
+
   test('a move changes one entry, and keeps the name that the photo has where it arrives', async () => {
     const { library } = await setUp();
     const photo = await add(library, 'one');

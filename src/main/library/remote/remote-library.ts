@@ -86,6 +86,7 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
       leave: async (id, albums) => (await client.call('leave', { id, albums })).left,
       changeAlbum: (request) => done(client.call('changeAlbum', request)),
     }),
+    redate: (id, from, to) => done(client.call('redate', { id, from, to })),
     pin: (id, pin, { live }) => done(client.call('pin', { id, pin, live })),
     protect: (id) => done(client.call('protect', { id }).catch(unlessOlderServer)),
     async protectLater(all) {

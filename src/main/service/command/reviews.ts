@@ -5,6 +5,7 @@ import { type Reason, sentenceOf, someOf } from '../../../shared/reasons.ts';
 import type { JobReport, Outcome, Summary } from '../../../shared/run.ts';
 import type { Run } from '../../sync/engine.ts';
 import type { Home } from '../home/home.ts';
+import { redateOnce } from '../maintenance/redate-once.ts';
 import { recordOffloadNotice, reviewByKind } from '../reviews/answers.ts';
 import { type Command, earlier } from './command.ts';
 import { type Planned, planPaths } from './planning.ts';
@@ -38,6 +39,8 @@ export function reviewHandlers(command: Command): Handlers<typeof commandCalls.r
     },
     'review.result': async () => {
       const summary = await earlier(run).finished;
+      // With no window there is no background to do it in.
+      if (summary.state === 'finished') await redateOnce(command.service);
       const { left, warnings } = earlier(planned).selection;
       const actions = afterRun(session.home, summary, earlier(answered).awaiting).map(publicFields);
       const report = reportOf(session.home, summary);

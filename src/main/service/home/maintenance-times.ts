@@ -7,6 +7,8 @@ const timesSchema = z
     /** From when a check is counted as due, if later than `verifiedAt`. */
     since: z.number(),
     verifiedAt: z.number(),
+    /** When the photos that the first release stored were dated again. */
+    redatedAt: z.number(),
     /** These three are the first release's, and are read when its second copy is taken up. */
     copiedAt: z.number(),
     copyTriedAt: z.number(),
@@ -18,7 +20,7 @@ const fileSchema = z.object({ format: z.literal(1), libraries: z.record(z.string
 
 export type Times = z.infer<typeof timesSchema>;
 
-/** When each library was last verified. Losing it only moves the next check. */
+/** When each library was last verified and dated again. Losing it only moves the next check. */
 export class MaintenanceTimes {
   readonly #file: string;
   readonly #libraryId: () => string | null;

@@ -1,6 +1,7 @@
 import { explain } from '../../../shared/errors.ts';
 import type { CopyEntry } from '../../sync/copies/copy-list.ts';
 import type { Service } from '../service.ts';
+import { redateOnce } from './redate-once.ts';
 
 type Parts = Pick<Service, 'events' | 'log' | 'session' | 'activeRuns' | 'maintenance' | 'copies'>;
 
@@ -19,7 +20,7 @@ export function scheduleMaintenance(parts: Parts): void {
 /** Never rejects. */
 export async function doDueMaintenance(parts: Parts, now: number): Promise<void> {
   if (!parts.session.isOpen || parts.session.needsGuide) return;
-  for (const step of [scrub, copy]) {
+  for (const step of [redateOnce, scrub, copy]) {
     if (!parts.session.isOpen || parts.activeRuns.size > 0 || parts.maintenance.current) return;
     try {
       await step(parts, now);

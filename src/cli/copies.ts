@@ -1,6 +1,6 @@
 import type { Sparing } from '../shared/decisions.ts';
 import type { CommandCall } from '../shared/ipc/commands.ts';
-import { type Copy, headOf, onlySha1Of, type Photo, type Version } from '../shared/photo.ts';
+import { albumsOf, type Copy, headOf, onlySha1Of, type Photo, type Version } from '../shared/photo.ts';
 import { bytes, columns, placeOf, when } from './format.ts';
 import { tell } from './terminal.ts';
 
@@ -20,6 +20,7 @@ export function copyJson({ photo, version }: Copy): Record<string, unknown> {
     id,
     album,
     name,
+    albums: albumsOf(photo),
     sha256: knownSha256(version),
     takenAt,
     takenOffset,

@@ -2,6 +2,7 @@ import { readPackage } from '../common/package-path.ts';
 import { notEmpty } from './arguments.ts';
 import { addActivity } from './commands/activity.ts';
 import { addAlbums } from './commands/albums.ts';
+import { addArranging } from './commands/arrange.ts';
 import { addConflicts } from './commands/conflicts.ts';
 import { addCopies } from './commands/copies.ts';
 import { addEdits } from './commands/edits.ts';
@@ -34,7 +35,7 @@ const groups = {
   'Phones and albums:': [addPhones, addAlbums, addExclusions],
   'Syncing:': [addStatus, addSync, addSpace, addActivity],
   'Decisions:': [addEdits, addTrash, addQuarantine, addConflicts, addRepair],
-  'Library and settings:': [addPhotos, addLibrary, addCopies, addSettings],
+  'Library and settings:': [addPhotos, addArranging, addLibrary, addCopies, addSettings],
   'Server:': [addServe],
 };
 for (const [heading, adders] of Object.entries(groups)) {

@@ -34,6 +34,11 @@ export function lineageOf(album: string): string[] {
   return levelsOf(album).map((_, depth, levels) => levels.slice(0, depth + 1).join('/'));
 }
 
+/** Undefined for an outermost album. */
+export function parentOf(album: string): string | undefined {
+  return lineageOf(album).at(-2);
+}
+
 /** Whether it is `outer` itself or one of its subalbums. */
 export function isInAlbum(album: string, outer: string): boolean {
   return album === outer || (album.startsWith(`${outer}/`) && levelsOf(album).length > 1);

@@ -44,6 +44,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
       const library = await connect(immich, { stateDir: scratch() });
       expect(await exportPhotos(library, (await follow(library)).photos, dir)).toMatchObject({
         exported: 1,
+        files: 1,
         failed: [],
       });
     }

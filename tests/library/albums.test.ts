@@ -41,6 +41,37 @@ describe.for([
     expect(await library.fileOf(id)).toBeNull();
   });
 
+  test('albums nest, a photo shows in each, and only a created album keeps an empty folder', async (context) => {
+    const { library, folder, shown } = await start(context);
+    const { id } = await add(library, 'one', 'a.jpg', '2015/Day 1');
+    await library.join(id, 'Best', 'b.jpg');
+    await library.changeAlbum({ id: 'create', from: null, to: '2015/Empty' });
+    expect(albumsOf(folder)).toEqual({ '2015/Day 1/a.jpg': 'one', 'Best/b.jpg': 'one' });
+    await library.changeAlbum({ id: 'rename', from: '2015', to: 'Years/2015' });
+    expect(albumsOf(folder)).toEqual({ 'Years/2015/Day 1/a.jpg': 'one', 'Best/b.jpg': 'one' });
+    await library.leave(id, ['Years/2015/Day 1']);
+    expect([readdirSync(shown('')), readdirSync(shown('Years/2015'))]).toEqual([
+      ['Best', 'Years'],
+      ['Empty'],
+    ]);
+    await library.changeAlbum({ id: 'remove', from: 'Years', to: null });
+    expect(readdirSync(shown(''))).toEqual(['Best']);
+  });
+
+  test('a protected photo shares no file with any of its albums, and is not copied again for them', async (context) => {
+    const { library, folder, shown } = await start(context);
+    const { id, versionId } = await add(library, 'one');
+    await library.join(id, 'Before');
+    await library.protect(versionId);
+    const { ino } = statSync(shown());
+    await library.join(id, 'After');
+    await library.changeAlbum({ id: 'rename', from: 'Camera', to: 'Moved' });
+    for (const album of ['Moved', 'After']) expect(statSync(shown(`${album}/a.jpg`)).ino).toBe(ino);
+    expect(Object.keys(albumsOf(folder)).sort()).toEqual(['After/a.jpg', 'Before/a.jpg', 'Moved/a.jpg']);
+    for (const path of Object.keys(albumsOf(folder))) writeInPlace(shown(path), 'reworked');
+    expect(await textOf(library, versionId)).toBe('one');
+  });
+
   test('a numbered namesake takes the plain name once that is free', async (context) => {
     const { library, shown } = await start(context);
     const { id, versionId } = await add(library, 'one');

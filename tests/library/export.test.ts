@@ -18,7 +18,7 @@ test('photos become plain files with their mtimes, inside the folder whatever th
   const photos = [await add(library, 'one'), await add(library, '', '../b.jpg', '..', 5)];
   const progress: string[] = [];
   const result = await exportPhotos(library, photos, dir, (done, total) => progress.push(`${done}/${total}`));
-  expect([result, progress]).toEqual([{ exported: 2, size: 3, failed: [] }, ['1/2', '2/2']]);
+  expect([result, progress]).toEqual([{ exported: 2, files: 2, size: 3, failed: [] }, ['1/2', '2/2']]);
   expect(treeOf(dir)).toEqual({ 'Camera/a.jpg': 'one', '_/.._b.jpg': '' });
   expect(
     Object.keys(treeOf(dir))
@@ -49,6 +49,7 @@ test('a damaged photo is named, leaves no file, and does not stop the rest', asy
   memory.damage(photos[0].versionId, 'altered');
   expect(await exportPhotos(library, photos, dir)).toEqual({
     exported: 1,
+    files: 1,
     size: 3,
     failed: [{ album: 'Camera', name: 'a.jpg', reason: expect.stringContaining('altered') }],
   });

@@ -100,6 +100,34 @@ test('the timeline goes by month, is searched, and is selected from across pages
   await button(page, /Trip 3 items.*May 2023 – May 2024$/).click();
   await expect(heading(page, 'Trip')).toBeVisible();
   await expect(page.getByRole('option')).toHaveCount(3);
+
+  const submit = async (album: string, action: string) => {
+    await page.getByRole('dialog').getByLabel('Album', { exact: true }).fill(album);
+    await page.getByRole('dialog').getByRole('button', { name: action, exact: true }).click();
+  };
+  await tile(page, 'clip.mp4').click();
+  await button(page, 'Add to album…').click();
+  await submit('../Best', 'Add');
+  await expect(page.getByRole('dialog')).toContainText('cannot be an album');
+  await submit('2024/Best', 'Add');
+  await expect(page.getByText('1 item added to 2024/Best')).toBeVisible();
+  await button(page, 'Rename or move album').click();
+  await submit('2024/Trip', 'Save');
+  await expect(page.getByText('In 2024')).toBeVisible();
+  await tile(page, 'clip.mp4').click();
+  await button(page, 'Take out').click();
+  await expect(page.getByRole('option')).toHaveCount(2);
+  await button(page, 'Back').click();
+  await button(page, 'New album…').click();
+  await submit('2024/Next', 'Create');
+  await expect(page.locator('.album-card')).toContainText([
+    /All photos 3 items/,
+    /Best 1 item/,
+    /Next Empty/,
+    /Trip 2/,
+  ]);
+  await button(page, 'Back').click();
+  await expect(page.locator('.album-card')).toContainText([/2024 3 albums · 3 items/, /Camera/]);
 });
 
 test('the viewer zooms to the original, plays and seeks a video, and says where copies are', async ({

@@ -22,15 +22,21 @@ export function addLibrary(program: Subcommand): void {
     .command('export')
     .description("write the library's live photos out as plain files")
     .argument('<dir>', 'a folder on this computer', notEmpty)
-    .onService('read', async (call, dir: string) => {
-      const { stopped, ...result } = await call('library.exportTo', dir, showProgress('Exporting'));
+    .option('--album <album>', 'only this album and its subalbums', notEmpty)
+    .onService('read', async (call, dir: string, { album }: { album?: string }) => {
+      const { stopped, ...result } = await call(
+        'library.exportTo',
+        { dir, album },
+        showProgress('Exporting'),
+      );
       await warnOfLastCopies(call);
       if (stopped) tell([stopped]);
       if (stopped || result.failed.length > 0) process.exitCode = FAILED;
+      const files = result.files > result.exported ? ` as ${count(result.files, 'file')}` : '';
       return {
         json: result,
         text: () => [
-          `Exported ${count(result.exported, 'photo')}, ${bytes(result.size)}, to ${dir}.`,
+          `Exported ${count(result.exported, 'photo')}${files}, ${bytes(result.size)}, to ${dir}.`,
           ...(stopped
             ? [`Not exported: ${count(result.failed.length, 'photo')}.`]
             : problemLines('Failed:', result.failed)),

@@ -1,23 +1,30 @@
-import { headOf } from '../../shared/photo.ts';
+import { entriesOf, headOf, type Photo } from '../../shared/photo.ts';
+import { notEmpty } from '../arguments.ts';
 import { photoJson, versionJson, versionLines, warnOfLastCopies } from '../copies.ts';
 import { bytes, placeOf, table } from '../format.ts';
 import { said } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
 
+function placesOf(photo: Photo): string {
+  const others = entriesOf(photo).filter(({ album }) => album !== photo.album);
+  return [photo, ...others].map(placeOf).join(', also ');
+}
+
 export function addPhotos(program: Subcommand): void {
   program
     .command('photos')
     .description("list the library's live photos")
-    .onService('read', async (call) => {
-      const photos = await call('photos.all');
+    .option('--album <album>', 'only those in this album and its subalbums', notEmpty)
+    .onService('read', async (call, { album }: { album?: string }) => {
+      const photos = await call('photos.all', album);
       await warnOfLastCopies(call);
       return {
         json: photos.map(photoJson),
         text: () =>
           table(
             ['ID', 'TAKEN', 'SIZE', 'PHOTO'],
-            photos.map((photo) => [photo.id, photo.takenAt, bytes(headOf(photo).size), placeOf(photo)]),
-            'The library has no photos yet.',
+            photos.map((photo) => [photo.id, photo.takenAt, bytes(headOf(photo).size), placesOf(photo)]),
+            album === undefined ? 'The library has no photos yet.' : `${album} is empty.`,
           ),
       };
     });

@@ -1,18 +1,21 @@
 import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../common/files.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
+import { levelsOf } from '../../shared/album-path.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
-import { agreesWith, headOf, type Photo, type Version } from '../../shared/photo.ts';
+import { agreesWith, albumsOf, entriesOf, headOf, type Photo, type Version } from '../../shared/photo.ts';
 import { damage } from '../../store/core/read.ts';
-import { claimFolder, claimName, diskName } from '../../store/disk/names.ts';
+import { claimAlbumFolder, claimName, diskName } from '../../store/disk/names.ts';
 import { digesting, identityOf } from '../sync/digest.ts';
 import type { LibraryContent } from '../sync/library.ts';
 
 export interface Exported {
   /** Counts the photos that an earlier export had already written. */
   exported: number;
+  /** A photo has one for each album that it is in. */
+  files: number;
   size: number;
   failed: { album: string; name: string; reason: string }[];
   /** What went wrong with the folder. Every photo that it kept from being written is in `failed`. */
@@ -22,23 +25,26 @@ export interface Exported {
 const FILES_AT_ONCE = 4;
 
 /**
- * Writes each photo's head version to `dir/<album>/<name>`. A different file of that name stays, and the
- * photo gets a numbered name beside it. The export stops only for what would fail every photo: a library that
- * goes away, or a folder that is gone, full or read-only. It also stops if `onProgress` throws.
+ * Writes each photo's head version to `dir/<album path>/<name>`, once for each of its albums. A different file
+ * of that name stays, and the photo gets a numbered name beside it. `albums` get a folder in any case.
+ * The export stops only for what would fail every photo: a library that goes away,
+ * or a folder that is gone, full or read-only. It also stops if `onProgress` throws.
  */
 export async function exportPhotos(
   library: LibraryContent,
   photos: Photo[],
   dir: string,
   onProgress?: (done: number, total: number) => void,
+  albums: readonly string[] = [],
 ): Promise<Exported> {
   await mkdir(dir, { recursive: true }).catch((cause: unknown) => {
     const advice = 'Choose a folder that you may write to.';
     throw new AlbumenError('misuse', `Cannot export to ${dir} (${explain(cause)}).`, advice, { cause });
   });
   const { dev } = await stat(dir);
-  const result: Exported = { exported: 0, size: 0, failed: [] };
+  const result: Exported = { exported: 0, files: 0, size: 0, failed: [] };
   const folders = new Set<string>();
+  const written = new Set<string>();
   const paths = new Set<string>();
   let fatal: unknown;
   let stopped: AlbumenError | undefined;
@@ -55,10 +61,19 @@ export async function exportPhotos(
     return errorIfGone();
   }
 
+  async function folderOf(album: string): Promise<string> {
+    const folder = await claimAlbumFolder(dir, album);
+    let made = folder;
+    for (const _ of levelsOf(album)) {
+      folders.add(made);
+      made = dirname(made);
+    }
+    return folder;
+  }
+
   async function exportOne(photo: Photo): Promise<void> {
     const version = headOf(photo);
-    const folder = await claimFolder(dir, photo.album);
-    folders.add(folder);
+    const folder = await folderOf(photo.album);
     const path = await claimName(folder, photo.name, async (candidate) => {
       if (paths.has(candidate)) return false;
       if (!(await statIfPresent(candidate))) return writeVersion(library, version, folder, candidate);
@@ -66,7 +81,8 @@ export async function exportPhotos(
       return holds(candidate, { ...version, sha256 });
     });
     paths.add(path);
-    result.exported++;
+    result.exported = written.add(photo.id).size;
+    result.files++;
     result.size += version.size;
   }
 
@@ -83,15 +99,18 @@ export async function exportPhotos(
     });
   }
 
+  const entries = photos.flatMap((photo) =>
+    albumsOf(photo).length > 1 ? entriesOf(photo).map((entry) => ({ ...photo, ...entry })) : photo,
+  );
   // Photos of the same name are written in order, so that a second run gives each the same file.
-  const namesakes = Map.groupBy(photos, ({ album, name }) => `${album}/${name}`.toLowerCase());
+  const namesakes = Map.groupBy(entries, ({ album, name }) => `${album}/${name}`.toLowerCase());
   await pLimit(FILES_AT_ONCE).map(namesakes.values(), async (group) => {
     for (const photo of group) {
       if (fatal) return;
       const error = await tryOne(photo);
       if (error) result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
       try {
-        onProgress?.(result.exported + result.failed.length, photos.length);
+        onProgress?.(result.files + result.failed.length, entries.length);
       } catch (cancelled) {
         fatal = cancelled;
       }
@@ -99,6 +118,8 @@ export async function exportPhotos(
   });
   if (fatal) throw fatal;
   const gone = await errorIfGone();
+  for (const album of gone || stopped ? [] : albums)
+    await folderOf(album).catch((error) => result.failed.push({ album, name: '', reason: explain(error) }));
   if (!gone) for (const folder of [...folders, dir]) await flushFolder(folder);
   stopped ??= gone;
   return stopped ? { ...result, stopped } : result;

@@ -1,9 +1,10 @@
 import type { Coverage } from '../../shared/coverage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import { isLive } from '../../shared/photo.ts';
+import { livePhotos, treeContents } from './album-tree.ts';
 import { notLinked } from './albums.ts';
 import { reviewed } from './apply/review.ts';
 import { Runs } from './apply/runs.ts';
+import { arrangingOf } from './arrange.ts';
 import type { Context } from './context.ts';
 import { Copies } from './copies/copies.ts';
 import { type CopyList, NO_COPIES } from './copies/copy-list.ts';
@@ -41,7 +42,6 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
   const context: Context = { ...parts, library, follower, copies };
   const runs = new Runs(context);
   const sizes = new SizeCheck(context);
-  const { compare } = new Intl.Collator('en', { numeric: true });
   const placesNow: Engine['placesOf'] = async (versions, surroundings) => {
     await follower.refresh();
     return placesOf(context, versions, surroundings);
@@ -72,10 +72,8 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
       lastOriginalsAmong(trashed, await placesNow(trashed, surroundings)),
 
     catalogue: () => follower.refresh(),
-    async photos() {
-      const live = [...(await follower.refresh()).photos().filter(isLive)];
-      return live.sort((a, b) => compare(a.album, b.album) || compare(a.name, b.name));
-    },
+    photos: async (album) => livePhotos(await follower.refresh(), album),
+    contents: async (album) => treeContents(await follower.refresh(), album),
     photo: async (photoId) => findPhoto(await follower.refresh(), photoId),
     copy: (versionId) => follower.catalogue.copy(versionId),
     revert: (versionId) => revert(context, versionId),
@@ -90,6 +88,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
       record: (phoneId) => knownPhone(context, phoneId),
       forget: (phoneId) => forgetPhone(context, phoneId),
     },
+    arrange: arrangingOf(context),
     trash: trashOf(context),
     quarantine: quarantineOf(context, runs),
     repair: repairOf(context),

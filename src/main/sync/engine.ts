@@ -16,6 +16,8 @@ import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Place, Status } from '../../shared/status.ts';
+import type { ExportContents } from './album-tree.ts';
+import type { Arranging } from './arrange.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Copies } from './copies/copies.ts';
 import type { Library } from './library.ts';
@@ -83,7 +85,9 @@ export interface Engine {
   /** Every photo. After a full reconciliation it is another object. */
   catalogue(): Promise<Catalogue>;
   /** Live photos, by album and name. */
-  photos(): Promise<Photo[]>;
+  photos(album?: string): Promise<Photo[]>;
+  /** What an export writes: the whole tree, or one album with its subalbums. */
+  contents(album?: string): Promise<ExportContents>;
   /** Any photo, live or not. */
   photo(photoId: string): Promise<Photo>;
   /** The version with its photo, without asking the library. */
@@ -112,6 +116,8 @@ export interface Engine {
     /** Ends its pins, and drops its links and what the index has on it. */
     forget(phoneId: string): Promise<void>;
   };
+
+  readonly arrange: Arranging;
 
   readonly trash: {
     /** Most recently trashed first. */

@@ -14,7 +14,8 @@ export type Route =
   | { screen: 'home' }
   /** The library's timeline, or one album's. */
   | { screen: 'photos'; album?: string; kind?: PhotoQuery['kind'] }
-  | { screen: 'albums' }
+  /** The library's outermost albums, or those inside one. */
+  | { screen: 'albums'; album?: string }
   | { screen: 'connect' }
   | { screen: 'phone'; phoneId: string }
   | { screen: 'album'; phoneId: string; album: string }

@@ -8,7 +8,7 @@ import { toast, toastFailure } from '../lib/toasts.ts';
 import { useTask } from '../settings/tasks.tsx';
 
 export function ExportButton({ chosen, disabled }: { chosen: ChosenPhotos; disabled?: boolean }): ReactNode {
-  const start = useCommand('photos.export', (result) => result && report(result));
+  const start = useCommand('photos.export', (result) => result && reportExport(result));
   const task = useTask('export');
   const underWay = start.isPending && task?.result === null && task.total > 1;
   return (
@@ -18,7 +18,7 @@ export function ExportButton({ chosen, disabled }: { chosen: ChosenPhotos; disab
   );
 }
 
-function report(result: Exported): void {
+export function reportExport(result: Exported): void {
   const [first] = result.problems;
   const exported = `${formatCount(result.count, 'original')} exported`;
   if (first) {

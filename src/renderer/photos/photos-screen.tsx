@@ -2,6 +2,7 @@ import './photos.css';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Images, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { levelsOf, parentOf } from '../../shared/album-path.ts';
 import type { PhotoQuery } from '../../shared/ipc/photos.ts';
 import { Button } from '../components/button.tsx';
 import { SearchField, Segmented } from '../components/controls.tsx';
@@ -9,6 +10,7 @@ import { Page } from '../components/page.tsx';
 import { EmptyState, Loaded } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { go, useKeptState } from '../lib/route.ts';
+import { AlbumActions } from './album-actions.tsx';
 import { TimelineView } from './timeline.tsx';
 
 const KINDS: { value: PhotoQuery['kind']; label: string }[] = [
@@ -33,7 +35,7 @@ export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): R
   const timeline = useAnswer('photos.timeline', query, { placeholderData: keepPreviousData });
   // Until the new result arrives, an empty one is the last search's, and does not mean an empty library.
   const narrowed = query.search !== '' || kind !== 'all' || timeline.isPlaceholderData;
-  const actions = (narrowed || timeline.data?.count !== 0) && (
+  const filters = (narrowed || timeline.data?.count !== 0) && (
     <>
       <SearchField
         label="Search by name or date"
@@ -56,27 +58,46 @@ export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): R
     >
       Try a part of a file’s name, a year, a month such as “may 2024”, or a day such as “2024-05-17”.
     </EmptyState>
+  ) : album === undefined ? (
+    <EmptyLibrary title="No photos yet" />
   ) : (
-    <EmptyLibrary title={album === undefined ? 'No photos yet' : 'This album is empty'} />
+    <EmptyState
+      icon={Images}
+      title="This album is empty"
+      actions={<Button onClick={() => go({ screen: 'photos' })}>Choose photos</Button>}
+    >
+      Select photos, then choose “Add to album”.
+    </EmptyState>
+  );
+  const actions = (
+    <>
+      {filters}
+      {album !== undefined && <AlbumActions album={album} />}
+    </>
   );
   return (
     <Page
-      title={album === undefined ? 'Photos' : albumTitle(album)}
+      {...(album === undefined ? { title: 'Photos' } : albumHeading(album))}
       actions={actions}
-      onBack={album === undefined ? undefined : () => go({ screen: 'albums' })}
+      onBack={album === undefined ? undefined : () => go({ screen: 'albums', album: parentOf(album) })}
     >
       <Loaded answer={timeline} label="Opening your library…">
         {(data) =>
-          data.count === 0 ? nothing : <TimelineView timeline={data} query={JSON.stringify(query)} />
+          data.count === 0 ? (
+            nothing
+          ) : (
+            <TimelineView timeline={data} query={JSON.stringify(query)} album={album} />
+          )
         }
       </Loaded>
     </Page>
   );
 }
 
-/** Immich keeps photos that are in no album. */
-export function albumTitle(album: string): string {
-  return album || 'No album';
+export function albumHeading(album: string): { title: string; subtitle?: string } {
+  const levels = levelsOf(album);
+  const title = levels.pop() || 'No album';
+  return { title, subtitle: levels.length > 0 ? `In ${levels.join(' › ')}` : undefined };
 }
 
 export function EmptyLibrary({ title }: { title: string }): ReactNode {

@@ -9,6 +9,7 @@ import { formatCount, formatDate, formatMonth, formatTally } from '../lib/format
 import { usePaged } from '../lib/paged.ts';
 import { covers, toggled } from '../lib/ranges.ts';
 import { type Selection, useSelection } from '../lib/selection.ts';
+import { AddToAlbumButton, TakeOutButton } from './arrange-button.tsx';
 import { ExportButton } from './export-button.tsx';
 import { MonthRail } from './month-rail.tsx';
 import { PhotoGrid } from './photo-grid.tsx';
@@ -17,8 +18,14 @@ import { Tile } from './tile.tsx';
 
 const TILES = { minWidth: 124, gap: 6, height: (width: number): number => width };
 
+interface TimelineProps {
+  timeline: Timeline;
+  query: string;
+  album?: string;
+}
+
 /** A new `query` starts at the top, whereas a changed library leaves the view where it is. */
-export function TimelineView({ timeline, query }: { timeline: Timeline; query: string }): ReactNode {
+export function TimelineView({ timeline, query, album }: TimelineProps): ReactNode {
   const { listKey, count, months } = timeline;
   const paged = { ...usePaged('photos.page', { listKey }), data: count };
   const viewed = { ...usePaged('photos.page', { listKey }), data: count };
@@ -57,6 +64,10 @@ export function TimelineView({ timeline, query }: { timeline: Timeline; query: s
         <MonthRail months={months} current={top} onJump={jump} />
       </div>
       <SelectionBar selection={selection} summary={formatTally(timeline)}>
+        {selection.count > 0 && album && (
+          <TakeOutButton chosen={selection.chosen} count={selection.count} album={album} />
+        )}
+        <AddToAlbumButton chosen={selection.chosen} count={selection.count} album={album} />
         <SendButton chosen={selection.chosen} count={selection.count} />
         <ExportButton chosen={selection.chosen} disabled={selection.count === 0} />
       </SelectionBar>

@@ -65,7 +65,7 @@ function Screen({ route, status }: { route: Route; status: Status }): ReactNode 
     case 'photos':
       return <PhotosScreen album={route.album} startWith={route.kind} />;
     case 'albums':
-      return <AlbumsScreen />;
+      return <AlbumsScreen album={route.album} />;
     case 'connect':
       return <ConnectScreen />;
     case 'phone':

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AlbumsMode } from '../albums-mode.ts';
+import type { AlbumNode } from '../arranging.ts';
 import type { UpdatedCopy } from '../copies.ts';
 import type { Exclusion, GapRow } from '../coverage.ts';
 import type {
@@ -162,7 +163,9 @@ const decisions = {
 };
 
 const library = {
-  'photos.all': call(nothing).returns<Photo[]>(),
+  /** Or those of one album and its subalbums. */
+  'photos.all': call(text.optional()).returns<Photo[]>(),
+  'photos.albumTree': call(nothing).returns<AlbumNode[]>(),
   'photos.get': call(text).returns<Photo>(),
   /** With `accept`, uses whichever library is there now, or starts one. */
   'library.open': call(z.object({ accept: z.boolean().optional() })).returns<{
@@ -176,8 +179,9 @@ const library = {
   'library.knownDamage': call(nothing).returns<Verification['damaged']>(),
   /** Takes version ids. */
   'library.mend': call(texts).returns<Mending[]>(),
-  'library.exportTo': call(text).returns<{
+  'library.exportTo': call(z.object({ dir: text, album: text.optional() })).returns<{
     exported: number;
+    files: number;
     size: number;
     failed: Problem[];
     stopped?: string;
@@ -223,6 +227,12 @@ export const SHARED_CALLS = {
   'runs.control': { opensLibrary: false },
   'copies.list': { opensLibrary: true },
   'copies.unused': { opensLibrary: false },
+  'arrange.create': { opensLibrary: true },
+  'arrange.rename': { opensLibrary: true },
+  'arrange.remove': { opensLibrary: true },
+  'arrange.add': { opensLibrary: true },
+  'arrange.move': { opensLibrary: true },
+  'arrange.takeOut': { opensLibrary: true },
   'trash.put': { opensLibrary: true },
   'library.setAlbumsMode': { opensLibrary: true },
 };

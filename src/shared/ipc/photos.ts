@@ -1,15 +1,19 @@
 import { z } from 'zod';
+import type { AlbumNode, Arranged } from '../arranging.ts';
 import type { Photo } from '../photo.ts';
 import type { Figures, Place, Status } from '../status.ts';
 import type { Tally } from './call.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
 import type { TaskResult } from './library.ts';
 
+const album = z.string().max(8192);
+
 const query = z.object({
   /** Words that must all fit: a part of the name, a year, a month's name, or `2024-05` or `2024-05-17`. */
   search: z.string().max(200),
   kind: z.enum(['all', 'photo', 'video', 'damaged']),
-  album: z.string().max(8192).optional(),
+  /** With its subalbums. */
+  album: album.optional(),
 });
 
 export type PhotoQuery = z.infer<typeof query>;
@@ -37,11 +41,10 @@ export interface PhotoRow {
   damaged: boolean;
 }
 
-export interface LibraryAlbum extends Tally {
-  name: string;
+export interface LibraryAlbum extends AlbumNode {
   /** When its oldest photo was taken. */
-  since: string;
-  newest: PhotoRow;
+  since: string | null;
+  newest: PhotoRow | null;
 }
 
 export interface PhotoDetails {
@@ -54,6 +57,8 @@ export interface Exported extends TaskResult {
   dir: string;
 }
 
+const arranged = z.object({ album, photos: z.union([chosenPhotos, z.array(z.string())]) });
+
 export const photoCalls = {
   /** Looks afresh at the connected phones, the library and its copies. */
   'safety.status': call(nothing).returns<Status>(),
@@ -63,11 +68,24 @@ export const photoCalls = {
   'safety.last': call(nothing).returns<Figures | null>(),
   'photos.timeline': call(query).returns<Timeline>(),
   'photos.page': call(z.object({ listKey: id, ...paging })).returns<Page<PhotoRow>>(),
-  /** By name. */
-  'photos.albums': call(z.object(paging)).returns<Page<LibraryAlbum>>(),
+  /** By name: the outermost albums, or else this album and then those directly inside it. */
+  'photos.albums': call(z.object({ album: album.optional(), ...paging })).returns<Page<LibraryAlbum>>(),
+  'photos.albumPaths': call(nothing).returns<string[]>(),
   'photos.details': call(id).returns<PhotoDetails>(),
   'photos.places': call(id).returns<Place[]>(),
   'photos.show': call(id).returns<void>(),
   /** Asks for a folder. Resolves once the export has ended, or with null if the person cancels. */
   'photos.export': call(chosenPhotos).returns<Exported | null>(),
+  /** The same for an album, as folders. */
+  'photos.exportAlbum': call(album).returns<Exported | null>(),
+
+  'arrange.create': call(album).returns<string>(),
+  'arrange.rename': call(z.object({ from: album, to: album, merge: z.boolean().optional() })).returns<{
+    from: string;
+    to: string;
+  }>(),
+  'arrange.remove': call(album).returns<string>(),
+  'arrange.add': call(arranged).returns<Arranged>(),
+  'arrange.move': call(arranged.extend({ from: album.optional() })).returns<Arranged>(),
+  'arrange.takeOut': call(arranged).returns<Arranged>(),
 };

@@ -17,7 +17,11 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
   };
 
   return {
-    'photos.all': async () => (await command.engine()).photos(),
+    'photos.all': async (album) => (await command.engine()).photos(album),
+    'photos.albumTree': async () =>
+      [...(await (await command.engine()).arrange.tree()).values()].map(
+        ({ oldest, newest, ...album }) => album,
+      ),
     'photos.get': async (photoId) => (await command.engine()).photo(photoId),
     'library.open': async (options) => {
       const engine = await command.engine(options);
@@ -39,15 +43,16 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
         repair.mend(versionIds, { phones, signal, onProgress: report }),
       );
     },
-    'library.exportTo': async (dir) => {
+    'library.exportTo': async ({ dir, album }) => {
       const { exportPhotos } = await import('../../library/export.ts');
       const engine = await command.engine();
-      const photos = await engine.photos();
+      const { photos, albums } = await engine.contents(album);
       const { stopped, ...result } = await exportPhotos(
         engine.library,
         photos,
         command.locate(dir),
         onProgress,
+        albums,
       );
       return { ...result, stopped: stopped && explain(stopped) };
     },

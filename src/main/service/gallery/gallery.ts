@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { parentOf } from '../../../shared/album-path.ts';
+import { photosIn } from '../../../shared/arranging.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type {
   ChosenPhotos,
@@ -10,7 +12,8 @@ import type {
   Timeline,
 } from '../../../shared/ipc/photos.ts';
 import { versionPicture } from '../../../shared/ipc/pictures.ts';
-import { albumsOf, headOf, isLive, type Photo } from '../../../shared/photo.ts';
+import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
+import { type AlbumTree, albumTreeOf, newestFirst, type TreeNode } from '../../sync/album-tree.ts';
 import type { Catalogue } from '../../sync/catalogue.ts';
 import { pickRanges, tally } from '../lists.ts';
 import { Part } from '../part.ts';
@@ -20,6 +23,7 @@ interface Sorted {
   catalogue: Catalogue;
   revision: number;
   photos: Photo[];
+  tree?: AlbumTree;
 }
 
 /** The library arranged for browsing. It is sorted once for each state of the library. */
@@ -36,7 +40,9 @@ export class Gallery extends Part {
     const { matching } = await import('./search.ts');
     const sorted = await this.#current();
     const listKey = JSON.stringify([sorted.id, query.search, query.kind, query.album]);
-    const photos = this.#lists.get(listKey) ?? sorted.photos.filter(matching(query));
+    const all = (): Photo[] =>
+      query.album === undefined ? sorted.photos : photosIn(sorted.photos, query.album);
+    const photos = this.#lists.get(listKey) ?? all().filter(matching(query));
     this.#lists.set(listKey, photos);
     const months = [...Map.groupBy(photos, ({ takenAt }) => takenAt.slice(0, 7))];
     return {
@@ -58,25 +64,14 @@ export class Gallery extends Part {
     return pickRanges(this.list(chosen.listKey), chosen.ranges);
   }
 
-  async albums(): Promise<LibraryAlbum[]> {
-    const albums = new Map<string, LibraryAlbum>();
-    for (const photo of await this.photos()) {
-      for (const name of albumsOf(photo)) {
-        const album = albums.get(name) ?? { name, count: 0, size: 0, since: '', newest: rowOf(photo) };
-        album.count++;
-        album.size += headOf(photo).size;
-        album.since = photo.takenAt;
-        albums.set(name, album);
-      }
-    }
-    const { compare } = new Intl.Collator('en', { numeric: true });
-    return [...albums.values()].sort((a, b) => compare(a.name, b.name));
+  /** The outermost albums, or else this one and those directly inside it. */
+  async albums(album?: string): Promise<TreeNode[]> {
+    const tree = await this.#tree();
+    return [...tree.values()].filter(({ path }) => path === album || parentOf(path) === album);
   }
 
-  /** The albums that photos have their files in. */
   async albumNames(): Promise<string[]> {
-    const photos = await (await this.parts.session.engine()).photos();
-    return [...new Set(photos.map((photo) => photo.album))];
+    return [...(await this.#tree()).keys()];
   }
 
   async details(photoId: string): Promise<PhotoDetails> {
@@ -91,6 +86,12 @@ export class Gallery extends Part {
     throw new AlbumenError('stale', 'This photo has no file in the Albums folder.', 'Export it instead.');
   }
 
+  async #tree(): Promise<AlbumTree> {
+    const sorted = await this.#current();
+    sorted.tree ??= albumTreeOf(sorted.catalogue);
+    return sorted.tree;
+  }
+
   async #current(): Promise<Sorted> {
     const catalogue = await (await this.parts.session.engine()).catalogue();
     const { revision } = catalogue;
@@ -102,10 +103,8 @@ export class Gallery extends Part {
   }
 }
 
-/** A burst is taken within one second, and its names count up. */
-function newestFirst(a: Photo, b: Photo): number {
-  if (a.takenAt !== b.takenAt) return a.takenAt < b.takenAt ? 1 : -1;
-  return Number(a.name < b.name) - Number(a.name > b.name);
+export function albumRowOf({ oldest, newest, ...album }: TreeNode): LibraryAlbum {
+  return { ...album, since: oldest?.takenAt ?? null, newest: newest ? rowOf(newest) : null };
 }
 
 export function rowOf(photo: Photo): PhotoRow {

@@ -4,6 +4,7 @@ import { explain } from '../../../shared/errors.ts';
 import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Commit } from '../../../shared/library.ts';
 import { type Copy, isDeleted, type Pin } from '../../../shared/photo.ts';
+import { otherEntries } from '../../db/photos.ts';
 import { endsRun, withRetries } from '../../sync/failures.ts';
 import { type CursorStore, Follower } from '../../sync/follower.ts';
 import { keepInLibrary } from '../../sync/keep.ts';
@@ -43,12 +44,17 @@ export async function copyOriginals(
       return source.read(copy.version.id);
     };
     const file = { sha256, size, read, describe: async () => commitOf(copy) };
-    const { version, sent } = await withRetries(realSources, () =>
+    const kept = await withRetries(realSources, () =>
       keepInLibrary({ library: target, sources: realSources }, file, onRecord),
     );
+    const { version, sent } = kept;
     if (sent) {
       result.copied++;
       result.size += size;
+    }
+    if (version.state === 'current') {
+      const photoId = kept.photo.id;
+      for (const { album, name } of otherEntries(copy.photo) ?? []) await target.join?.(photoId, album, name);
     }
     const pinned = new Set(version.pins.map(keyOf));
     for (const pin of pins) if (!pinned.has(keyOf(pin))) await target.pin(version.id, pin, { live: false });

@@ -1,8 +1,8 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Problem, Task, TaskResult } from '../../../shared/ipc/library.ts';
 import type { Verification } from '../../../shared/library.ts';
-import type { Photo } from '../../../shared/photo.ts';
 import { TASK_LABELS } from '../../../shared/run-words.ts';
+import type { ExportContents } from '../../sync/album-tree.ts';
 import type { Engine } from '../../sync/engine.ts';
 import type { LibraryChoice } from '../home/change-library.ts';
 import type { ProgressOptions } from '../home/copy-originals.ts';
@@ -54,12 +54,18 @@ export class Maintenance extends Part {
   }
 
   /** These photos, or else all. */
-  async export(dir: string, photos?: Photo[]): Promise<TaskResult> {
+  async export(dir: string, contents?: ExportContents): Promise<TaskResult> {
     return this.#run('export', async (report) => {
       const { exportPhotos } = await import('../../library/export.ts');
       const engine = await this.parts.session.engine();
-      const chosen = photos ?? (await engine.photos());
-      const { exported, size, failed, stopped } = await exportPhotos(engine.library, chosen, dir, report);
+      const { photos, albums } = contents ?? (await engine.contents());
+      const { exported, size, failed, stopped } = await exportPhotos(
+        engine.library,
+        photos,
+        dir,
+        report,
+        albums,
+      );
       if (stopped) throw stopped;
       return resultOf(exported, size, failed);
     });

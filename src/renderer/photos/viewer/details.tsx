@@ -12,6 +12,7 @@ import { Notice } from '../../components/states.tsx';
 import { Versions } from '../../decisions/index.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
 import { formatDate, formatMeasures, formatRelative } from '../../lib/format.ts';
+import { AddToAlbumButton } from '../arrange-button.tsx';
 import { ExportButton } from '../export-button.tsx';
 import { SendButton } from '../send-button.tsx';
 
@@ -92,6 +93,7 @@ function Actions({ photo, inFolder }: PhotoDetails): ReactNode {
   return (
     <div className="viewer-actions">
       {isLive(photo) && <SendButton chosen={chosen} count={1} />}
+      {isLive(photo) && <AddToAlbumButton chosen={chosen} count={1} />}
       {isLive(photo) && <ExportButton chosen={chosen} />}
       {inFolder && (
         <Button icon={FolderOpen} onClick={() => show.mutate(photo.id)}>

@@ -6,6 +6,7 @@ import type { PhoneContext } from '../context.ts';
 import { nameOf } from '../paths.ts';
 import { isTemporary, type Listing, type Phone } from '../phone.ts';
 import type { ScannedAlbum, ScannedFile } from '../plan/snapshot.ts';
+import { isSame } from './same-file.ts';
 import { Tree } from './tree.ts';
 
 export interface ListedAlbum extends ScannedAlbum {
@@ -59,10 +60,6 @@ export function awaitConfirmation(albums: ListedAlbum[], paths: ReadonlySet<stri
 
 export function byPath(a: PhoneFile, b: PhoneFile): number {
   return a.path < b.path ? -1 : 1;
-}
-
-export function isSame(a: Omit<PhoneFile, 'path'> | undefined, b: PhoneFile): boolean {
-  return a?.size === b.size && a.mtime === b.mtime && a.ctime === b.ctime;
 }
 
 export function toListedAlbum(album: Album, listing: Listing): ListedAlbum {

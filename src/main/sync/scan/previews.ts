@@ -5,8 +5,9 @@ import { nameOf } from '../paths.ts';
 import type { WholeListing } from '../phone.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
 import { takeFingerprints } from './fingerprints.ts';
-import { isSame, toScannedFile } from './listing.ts';
+import { toScannedFile } from './listing.ts';
 import { unlistedIn } from './outside.ts';
+import { isSame } from './same-file.ts';
 
 const BATCH = 128;
 

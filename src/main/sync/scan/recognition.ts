@@ -9,7 +9,7 @@ import type { Digests } from '../library.ts';
 import { sealedStampOf } from '../marking.ts';
 import { folderOf } from '../paths.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
-import { isSame } from './listing.ts';
+import { isSame } from './same-file.ts';
 
 const CONCURRENCY = 4;
 /** Bounds the hashing lost to an interruption. */

@@ -7,9 +7,10 @@ import { folderOf } from '../paths.ts';
 import type { IndexSnapshot, Outside, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { compareEdits } from './edits.ts';
 import { takeFingerprints } from './fingerprints.ts';
-import { FEW_FOLDERS, isSame, type ListedAlbum } from './listing.ts';
+import { FEW_FOLDERS, type ListedAlbum } from './listing.ts';
 import { recognise } from './recognition.ts';
 import { resemblance } from './resemblance.ts';
+import { isSame } from './same-file.ts';
 import { stampedAmong } from './unknown-previews.ts';
 
 export interface Scan extends PhoneSnapshot {

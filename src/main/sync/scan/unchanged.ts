@@ -2,7 +2,8 @@ import type { Asset, CachedHash } from '../../db/schema.ts';
 import type { PhoneContext } from '../context.ts';
 import { folderOf } from '../paths.ts';
 import type { ScannedAlbum, ScannedFile } from '../plan/snapshot.ts';
-import { byPath, isSame } from './listing.ts';
+import { byPath } from './listing.ts';
+import { isSame } from './same-file.ts';
 
 /** What the index has on a phone's files. */
 export interface Records {

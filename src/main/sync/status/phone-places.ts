@@ -5,7 +5,7 @@ import { contentOf } from '../asset.ts';
 import type { Context } from '../context.ts';
 import { folderOf } from '../paths.ts';
 import type { Phone } from '../phone.ts';
-import { isSame } from '../scan/listing.ts';
+import { isSame } from '../scan/same-file.ts';
 import { filesOf } from './look.ts';
 import type { KnownPhone } from './surroundings.ts';
 

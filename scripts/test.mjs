@@ -3,16 +3,20 @@ import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { endAs, run } from './setup/child.mjs';
-import { root } from './setup/system.mjs';
+import { onPath, root } from './setup/system.mjs';
 
 const reports = mkdtempSync(join(tmpdir(), 'albumen-reports-'));
-const report = join(reports, 'report.json');
+const reportOf = (name) => join(reports, `${name}.json`);
 process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
 
-const STEPS = [
+const CHECKS = [
   { name: 'lint', args: ['node_modules/@biomejs/biome/bin/biome', 'check', '.'] },
   { name: 'types', args: ['node_modules/typescript/bin/tsc'] },
   { name: 'build', args: ['scripts/build.mjs'] },
+];
+
+/** They run side by side, since each spends much of its time waiting. */
+const SUITES = [
   {
     name: 'Vitest',
     args: [
@@ -20,8 +24,10 @@ const STEPS = [
       'run',
       '--reporter=default',
       '--reporter=json',
-      `--outputFile=${report}`,
+      `--outputFile=${reportOf('Vitest')}`,
     ],
+    // It then starts a display of its own, where its windows cannot take the focus from Playwright's.
+    env: onPath('Xvfb') ? { DISPLAY: undefined, WAYLAND_DISPLAY: undefined } : {},
     tally: (json) => ({
       passed: json.numPassedTests,
       failed: json.numFailedTests,
@@ -31,7 +37,7 @@ const STEPS = [
   {
     name: 'Playwright',
     args: ['node_modules/@playwright/test/cli.js', 'test', '--reporter=list,json'],
-    env: { PLAYWRIGHT_JSON_OUTPUT_FILE: report },
+    env: { PLAYWRIGHT_JSON_OUTPUT_FILE: reportOf('Playwright') },
     tally: ({ stats }) => ({
       passed: stats.expected,
       failed: stats.unexpected + stats.flaky,
@@ -43,9 +49,10 @@ const STEPS = [
 process.chdir(root);
 const total = { passed: 0, failed: 0, skipped: 0 };
 const failedSteps = [];
-for (const { name, args, env, tally } of STEPS) {
+
+async function runStep({ name, args, env, tally }) {
   console.log(`\n== ${name}`);
-  rmSync(report, { force: true });
+  const report = reportOf(name);
   const ending = await run(process.execPath, args, env);
   if (ending.interrupted) endAs(ending);
   const counts = existsSync(report) ? tally(JSON.parse(readFileSync(report, 'utf8'))) : {};
@@ -56,6 +63,9 @@ for (const { name, args, env, tally } of STEPS) {
   }
   for (const key of Object.keys(total)) total[key] += counts[key] ?? 0;
 }
+
+for (const check of CHECKS) await runStep(check);
+await Promise.all(SUITES.map(runStep));
 
 console.log();
 if (failedSteps.length > 0) console.log(`Failures in: ${failedSteps.join(', ')}`);

@@ -102,6 +102,7 @@ export interface Warning {
     | 'damaged'
     | 'no-trash'
     | 'phone-app'
+    | 'gallery'
     | 'no-ffmpeg'
     | 'too-few-copies'
     | 'phone-full'

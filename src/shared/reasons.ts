@@ -112,6 +112,7 @@ export const SENTENCES = {
   'kind-has-no-preview': () => 'Only JPEG, HEIC and video files have previews.',
   'kept-restored': () => 'You brought this original back, so it is kept.',
   'kept-favourite': () => 'Favourites are kept.',
+  'kept-maybe-favourite': () => 'Favourites are kept, and the phone did not say whether this is one.',
   'already-preview': () => 'It is already a preview.',
   'upload-open': () => 'Its upload has not finished.',
   'other-version-shown': () => 'The library shows another version of this photo.',
@@ -250,6 +251,19 @@ export const SENTENCES = {
     `The second copy at ${location} does not give the original back whole, so it stays on the phone.`,
     'Update that copy. If it happens again, its disk may be failing.',
   ],
+  'no-room-for-preview': ({ needed }: { needed: number }) => [
+    'The phone is too full to take a preview, which must be there before its original can go.',
+    `Delete about ${prettyBytes(needed)} on it, such as part of an app’s cache, and try again. Each swap then makes room for the next.`,
+  ],
+  'favourites-unknown': ({ kept, swaps }: { kept: number; swaps: boolean }) =>
+    [
+      'The phone’s gallery did not say which photos are favourites.',
+      ...(kept > 0 ? [`That keeps ${counted(kept, 'original')} on the phone.`] : []),
+      ...(swaps ? ['A favourite that is swapped now may lose its star.'] : []),
+      `Restart the phone and try again${kept > 0 ? ', or turn off “Keep favourites” for the album' : ''}.`,
+    ].join(' '),
+  'gallery-not-told': ({ count }: { count: number }) =>
+    `The phone’s gallery could not be told of ${counted(count, 'changed file')}, and may not show ${count === 1 ? 'it' : 'them'} yet. Albumen tries again at each sync.`,
   'phone-full': ({ needed, free }: Space) => [
     `There is not enough free space on the phone: ${prettyBytes(needed)} is needed and ${prettyBytes(free)} can be used.`,
     'Make room on the phone, or choose fewer files.',

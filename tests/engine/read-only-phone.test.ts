@@ -3,7 +3,7 @@ import { CAMERA, hashesOf } from '../support/files.ts';
 import { backedUp, picture } from './support/real.ts';
 import { liveIn } from './support/world.ts';
 
-const READS = ['listAll', 'list', 'read', 'peek', 'hash', 'freeSpace', 'favourites', 'close'];
+const READS = ['listAll', 'list', 'spell', 'read', 'peek', 'hash', 'freeSpace', 'favourites', 'close'];
 
 test('a phone that can only be read is backed up, and its space is not freed', async () => {
   const files = { 'a.jpg': await picture(1), 'b.jpg': await picture(2) };

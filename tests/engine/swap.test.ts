@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import type { PlanRequest } from '../../src/shared/plan.ts';
 import { testCli } from '../cli/fixtures.ts';
@@ -22,15 +22,15 @@ const SWAPS: { request: PlanRequest; words: string[]; names: string[] }[] = [
   { request: restoring(CAMERA), words: ['restore', CAMERA], names: ['a.jpg', 'v.mp4'] },
 ];
 
-/** Each step after the push, as the phone's program that takes it, and how many calls get there. */
+/** Each step after the push, as the phone's program that takes it and its arguments, followed by its output. */
 const STEPS = [
-  { step: 'verifying the push', tool: 'sha256sum', args: '*.tmp', calls: 2 },
-  { step: 'setting mtime', tool: 'touch', args: '*.tmp', calls: 2 },
-  { step: 'flushing the file', tool: 'fsync', args: '*.tmp', calls: 2 },
-  { step: 'renaming', tool: 'mv', args: '*.tmp*', calls: 2 },
-  { step: 'flushing the folder', tool: 'fsync', args: '.', calls: 2 },
-  { step: 'removing the old name', tool: 'rm', args: '*v.mp4*', calls: 1 },
-  { step: 'telling the gallery', tool: 'content', args: '*scan_file*', calls: 1 },
+  { step: 'verifying the push', tool: 'sha256sum', args: '*.tmp*' },
+  { step: 'flushing the file', tool: 'dd', args: '*.tmp' },
+  { step: 'renaming the photo', tool: 'mv', args: '*.tmp*a.jpg*' },
+  { step: 'renaming the video', tool: 'mv', args: '*.tmp*v.mp4*' },
+  { step: 'flushing the folder', tool: 'dd', args: '*/Camera' },
+  { step: 'removing the old name', tool: 'rm', args: '*v.mp4*' },
+  { step: 'telling the gallery', tool: 'content', args: '*scan_file*' },
 ];
 
 async function stage() {
@@ -43,7 +43,7 @@ async function stage() {
   function intercept({ tool, args }, script) {
     rig.setTool(
       tool,
-      `case "$*" in ${args}) : >/data/local/tmp/$$; ${script} ;; esac; /system/bin/${tool} "$@"`,
+      `case "$* $(readlink /proc/$$/fd/1)" in ${args}) : >/data/local/tmp/$$; ${script} ;; esac; /system/bin/${tool} "$@"`,
     );
     return () => {
       rig.setTool(tool, null);
@@ -51,7 +51,7 @@ async function stage() {
     };
   }
 
-  const reached = ({ calls }) => vi.waitUntil(() => readdirSync(marks).length >= calls, 60_000);
+  const reached = () => vi.waitUntil(() => readdirSync(marks).length > 0, 60_000);
 
   /** Each item is there, and each of its paths holds its original or a sealed preview that pins it. */
   async function expectWhole(when) {
@@ -91,15 +91,15 @@ async function stage() {
     expect(await computer.records(), when).toMatchObject([pinned, pinned]);
   }
 
-  /** Runs both swaps with `mishap` happening halfway through the bytes of the first push. */
-  async function duringPush(mishap, recover, ending) {
+  /** Runs both swaps with `mishap` happening halfway through the bytes of the first push, or of `every` one. */
+  async function duringPush(mishap, recover, ending, every = false) {
     const place = computer.phone.place.bind(computer.phone);
     for (const swap of SWAPS) {
       let happened: Promise<void> | undefined;
       async function* interrupted(content) {
         const bytes = Buffer.concat(await Array.fromAsync(content));
         yield bytes.subarray(0, bytes.length >> 1);
-        happened ??= mishap();
+        if (every || !happened) happened = mishap();
         await happened;
         yield bytes.subarray(bytes.length >> 1);
       }
@@ -117,7 +117,7 @@ async function stage() {
     for (const step of STEPS) {
       for (const swap of SWAPS) {
         const release = intercept(step, script);
-        await mishap(swap, () => reached(step));
+        await mishap(swap, reached);
         release();
         await expectSettled(swap, `${swap.words[0]}, ${step.step}`);
       }
@@ -155,7 +155,7 @@ describeOnRig('every path holds a whole original or preview, and the next run se
   test('when the phone’s storage fills up at each step of a swap', async () => {
     const { rig, computer, duringPush, atEachStep } = await stage();
     const filler = rig.hostPath('filler');
-    const fill = () => expect(() => writeFileSync(filler, Buffer.alloc(STORAGE_SIZE))).toThrow('ENOSPC');
+    const fill = () => expect(() => appendFileSync(filler, Buffer.alloc(STORAGE_SIZE))).toThrow('ENOSPC');
     const refused = {
       state: 'finished',
       reasons: expect.toSatisfy((all) => /full|space/.test(Object.values(all))),
@@ -164,6 +164,7 @@ describeOnRig('every path holds a whole original or preview, and the next run se
       async () => fill(),
       () => rmSync(filler),
       refused,
+      true,
     );
 
     // The storage really fills. Unlike a phone's, it never refuses a rename or a flush, so one call is made to.

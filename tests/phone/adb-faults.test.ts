@@ -3,7 +3,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { createBridge } from '../../src/main/phone/adb/bridge.ts';
 import { sha256 } from '../support/files.ts';
 import { describeOnRig, rigForTest } from '../support/on-rig.ts';
-import type { RigPhone } from '../support/rig.ts';
+import { PROFILES, type RigPhone } from '../support/rig.ts';
 import { contentsOf, expected, failsWith, LARGE, listed, placement, readAll, readAround } from './helpers.ts';
 
 const replaces = expected('DCIM/a.heic', 'old');
@@ -46,11 +46,11 @@ describeOnRig('a pulled cable', () => {
   });
 
   test.each([
-    ['before the rename', '*.tmp', { 'a.heic': 'old' }],
-    ['before the old name is removed', '.', { 'a.heic': 'old', 'a.jpg': 'new' }],
+    ['before the rename', '-f', { 'a.heic': 'old' }],
+    ['before the old name is removed', '-d', { 'a.heic': 'old', 'a.jpg': 'new' }],
   ])('%s leaves every visible file whole', async (_, flushed, visible) => {
     const { rig, phone, album } = await phoneWithOriginal();
-    rig.setTool('fsync', `case $1 in ${flushed}) touch /sdcard/reached; sleep 100 ;; esac`);
+    rig.setTool('dd', `if [ ${flushed} /proc/$$/fd/1 ]; then touch /sdcard/reached; sleep 100; fi`);
     const swap = placement('DCIM/a.jpg', 'new', { replaces });
     const placing = failsWith(phone.place(swap), 'phone-unavailable');
     await vi.waitUntil(() => existsSync(rig.hostPath('reached')), 60_000);
@@ -73,7 +73,7 @@ describeOnRig('an edit in the middle of a swap', () => {
     const { rig, phone, album } = await phoneWithOriginal();
     rig.setTool(
       'sha256sum',
-      '/system/bin/sha256sum "$1"; case $1 in *.heic) sleep 0.02; echo -n odd >"$1"; touch -d @1000 "$1" ;; esac',
+      '/system/bin/sha256sum "$@"; case $* in *.heic*) sleep 0.02; echo -n odd >a.heic; touch -d @1000 a.heic ;; esac',
     );
     const attempts = [
       () => failsWith(phone.place(placement(replaces.path, 'new', { replaces })), 'stale'),
@@ -99,9 +99,64 @@ describeOnRig('an edit in the middle of a swap', () => {
 
   test('made after the new name is in place is kept, and the swap undone', async () => {
     const { rig, phone, album } = await phoneWithOriginal();
-    rig.setTool('fsync', '[ "$1" != . ] || echo -n edited >a.heic');
+    rig.setTool('dd', '[ ! -d /proc/$$/fd/1 ] || echo -n edited >a.heic');
     await failsWith(phone.place(placement('DCIM/a.jpg', 'new', { replaces })), 'stale');
     expect(album()).toEqual({ 'a.heic': 'edited' });
+  });
+});
+
+describeOnRig('swaps that share a script', () => {
+  async function threeSwaps(sdk?: number) {
+    const rig = await rigForTest({ sdk });
+    for (const name of ['a.jpg', 'b.jpg', 'c.heic']) rig.put(`DCIM/${name}`, 'old', 1000);
+    const phone = await rig.open();
+    const swap = (old: string) =>
+      phone.place(placement(`DCIM/${old[0]}.jpg`, 'new', { replaces: expected(`DCIM/${old}`, 'old') }));
+    const run = () =>
+      Promise.all(
+        ['a.jpg', 'b.jpg', 'c.heic'].map((old) =>
+          swap(old).then(
+            () => 'done',
+            ({ code }) => code,
+          ),
+        ),
+      );
+    return { rig, run, album: () => contentsOf(rig.hostPath('DCIM')) };
+  }
+
+  const renames = ['a', 'b', 'c'].map((name) => `rename DCIM/${name}.jpg`);
+  test.each([
+    [PROFILES[11], [...renames.flatMap((rename) => ['flush hidden', rename]), 'flush DCIM']],
+    [PROFILES[8], ['sync', ...renames, 'sync']],
+  ])(
+    'on SDK %i flush each file before its rename, and the folder before any removal',
+    async (sdk, changes) => {
+      const { rig, run } = await threeSwaps(sdk);
+      await run();
+      const seen = rig.changes().map((change) => change.replace(/DCIM\/\.albumen.*/, 'hidden'));
+      expect(seen).toEqual([...changes, 'remove DCIM/c.heic']);
+    },
+  );
+
+  test('keep an edit made to one while another is renamed, even with the same size and mtime', async () => {
+    const { rig, run, album } = await threeSwaps();
+    const edit = 'for file in b.jpg c.heic; do echo -n odd >$file; touch -d @1000 $file; done';
+    rig.setTool('mv', `case $* in *a.jpg) ${edit} ;; esac; /system/bin/mv "$@"`);
+    expect(await run()).toEqual(['done', 'stale', 'stale']);
+    expect(album()).toEqual({ 'a.jpg': 'new', 'b.jpg': 'odd', 'c.heic': 'odd' });
+  });
+
+  test('remove no old name if the folder cannot be flushed', async () => {
+    const { rig, run, album } = await threeSwaps();
+    rig.setTool('dd', '[ ! -d /proc/$$/fd/1 ] || { echo I/O error >&2; exit 1; }');
+    expect(await run()).toEqual(['done', 'done', 'file-unavailable']);
+    expect(album()).toEqual({ 'a.jpg': 'new', 'b.jpg': 'new', 'c.heic': 'old' });
+  });
+
+  test('never claim that nothing changed when their shell is killed', async () => {
+    const { rig, run } = await threeSwaps();
+    rig.setTool('mv', '/system/bin/mv "$@"; kill -9 $PPID');
+    expect(await run()).toEqual(Array(3).fill('phone-unavailable'));
   });
 });
 

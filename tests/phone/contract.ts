@@ -125,6 +125,12 @@ export function phoneContract(start: () => Promise<Subject>) {
       expect(await phone.list(at('no/such'))).toMatchObject({ complete: true, exists: false, files: [] });
     });
 
+    test('spells a folder as the phone does, as far as it exists', async () => {
+      subject.put(at('Été/a.jpg'), 'a');
+      expect(await phone.spell(at('Été/New').toLowerCase())).toBe(at('Été/new'));
+      expect(await phone.spell('.')).toBe('.');
+    });
+
     test('the whole listing finds every picture, hidden folders too, outside dot and private folders', async () => {
       const pictures = ['a.JPG', 'deep/er/b.mp4', 'Android/data/c.jpg', 'sent/g.jpg', 'sent/below/h.jpg']
         .map(at)
@@ -325,6 +331,21 @@ export function phoneContract(start: () => Promise<Subject>) {
       expect(Object.values(subject.contents(album))).toEqual(Array(11).fill('source'));
     });
 
+    test('of files placed at once, with long names, each succeeds or fails by itself', async () => {
+      const names = Array.from({ length: 24 }, (_, index) => `${index}${'é'.repeat(120)}.jpg`);
+      subject.put(at(names[1]), 'theirs');
+      const flaws = [{ sha256: sha256('other') }, {}, { replaces: expected(at('gone.jpg'), '') }];
+      const placing = names.map((name, index) => phone.place(placement(at(name), 'new', flaws[index])));
+      const codes = await Promise.all(placing.map((each) => each.catch(({ code }) => code)));
+      expect(codes).toEqual(['transient', 'name-taken', 'stale', ...Array(21)]);
+      expect(Object.values(subject.contents(album)).sort()).toEqual([...Array(21).fill('new'), 'theirs']);
+    });
+
+    test.each([0, -3600, 2 ** 32 + 8])('sets the mtime %i', async (mtime) => {
+      await phone.place(placement(at('a.jpg'), 'new', { mtime }));
+      expect((await listed(phone, at('a.jpg'))).mtime).toBe(mtime);
+    });
+
     test('of two files placed at once under one name, one is refused', async () => {
       subject.put(at('other.jpg'), 'other');
       const results = await Promise.allSettled(
@@ -408,6 +429,7 @@ export function phoneContract(start: () => Promise<Subject>) {
     const calls = [
       () => phone.listAll(),
       () => phone.list('DCIM/Camera'),
+      () => phone.spell('DCIM/Camera'),
       () => readAll(phone, file),
       () => phone.peek([file.path], 1),
       () => phone.hash([file.path]),

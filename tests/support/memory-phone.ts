@@ -11,6 +11,7 @@ import {
   checkTemporary,
   isSameFile,
 } from '../../src/main/phone/paths.ts';
+import { spell } from '../../src/main/phone/spell.ts';
 import { foldName } from '../../src/main/sync/paths.ts';
 import type {
   Listing,
@@ -54,6 +55,7 @@ export class MemoryPhone implements WritablePhone {
   capacity: number;
   plugged = true;
   locked = false;
+  galleryFails = false;
   /** Files and folders that the phone refuses to read. */
   readonly unreadable = new Set<string>();
   /** Cards that are out of the phone. */
@@ -155,6 +157,12 @@ export class MemoryPhone implements WritablePhone {
     return listing;
   }
 
+  async spell(folder: string): Promise<string> {
+    this.#step('spell', folder);
+    const within = (parent: string) => [...this.#folders].filter((each) => posix.dirname(each) === parent);
+    return spell(folder, async (parent) => within(parent).map((each) => posix.basename(each)));
+  }
+
   async *read(listed: PhoneFile): AsyncIterable<Uint8Array> {
     const { path } = listed;
     checkPath(path);
@@ -187,9 +195,9 @@ export class MemoryPhone implements WritablePhone {
     return this.#free();
   }
 
-  async favourites(): Promise<Set<string>> {
+  async favourites(): Promise<Set<string> | null> {
     this.#step('favourites');
-    return new Set(this.favouritePaths);
+    return this.galleryFails ? null : new Set(this.favouritePaths);
   }
 
   async place(placement: Placement): Promise<void> {
@@ -228,9 +236,11 @@ export class MemoryPhone implements WritablePhone {
     this.#files.delete(temporaryPath);
   }
 
-  async announce(paths: string[]): Promise<void> {
+  async announce(paths: string[], starred: string[] = []): Promise<void> {
     this.#step('announce');
+    if (this.galleryFails) throw failures.galleryFailed('it has died');
     for (const path of paths) this.announced.push(path);
+    for (const path of starred) if (this.#files.has(path)) this.favouritePaths.add(path);
   }
 
   /** Holds nothing, so that a simulation can go on with the same phone. */
@@ -263,6 +273,7 @@ export class MemoryPhone implements WritablePhone {
     }
     this.#files.delete(temporaryPath);
     const placed = this.#store({ ...pushed, path, mtime });
+    this.favouritePaths.delete(path);
     this.#step('place:renamed', path);
     if (!old || old.path === path) return;
     this.#step('place:remove-old', old.path);
@@ -271,6 +282,7 @@ export class MemoryPhone implements WritablePhone {
       throw failures.stale(old.path);
     }
     this.#files.delete(old.path);
+    this.favouritePaths.delete(old.path);
     this.#unflushed.push(old);
   }
 

@@ -82,6 +82,8 @@ export interface OffloadAction extends Unworded<PlannedAction> {
   /** Null where the upload that it depends on is the first to hash the file. */
   sha256: string | null;
   previewPath: string;
+  /** It was a favourite when the plan was made. */
+  starred?: boolean;
   /** The hash of its own exact preview, where that is already at `previewPath`. */
   earlierPreview?: string;
   /** The keep rule, where the capture time is known only once the upload is done. */
@@ -105,6 +107,8 @@ export interface RestoreAction extends Fetching {
   rescue?: boolean;
   /** The original is already beside it, so only the preview goes. */
   originalPresent?: boolean;
+  /** It was a favourite when the plan was made. */
+  starred?: boolean;
 }
 
 export interface DownloadAction extends Fetching {

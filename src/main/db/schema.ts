@@ -279,5 +279,8 @@ export type RunRecord = typeof runs.$inferSelect;
 export type OwedUnpin = typeof owedUnpins.$inferSelect;
 export type Swap = typeof journal.$inferSelect;
 
-/** The file that a write replaces. A `rescued` one is no preview: it may go only while the library has it. */
-export type Replaced = Expected & { rescued?: boolean };
+/**
+ * The file that a write replaces. A `rescued` one is no preview: it may go only while the library has it.
+ * A `starred` one is a favourite in the phone's gallery.
+ */
+export type Replaced = Expected & { rescued?: boolean; starred?: boolean };

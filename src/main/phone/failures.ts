@@ -69,3 +69,11 @@ export function fileUnavailable(path: string, detail: string): AlbumenError {
     'Check that its storage is in place and that the file opens on the phone, then try again.',
   );
 }
+
+export function galleryFailed(detail: string): AlbumenError {
+  return new AlbumenError(
+    'file-unavailable',
+    `The phone’s gallery did not take the change (${detail.trim().split('\n')[0] || 'no answer'}).`,
+    'Restart the phone, then try again.',
+  );
+}

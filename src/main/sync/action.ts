@@ -20,7 +20,12 @@ export function baseAction<Kind extends ActionKind>(
  * stale. Reasons are compared, unless the reviewed action was stored with a sentence alone.
  */
 export function isSameAction(reviewed: Action, planned: Action): boolean {
-  const ignored = ['reason', 'evidence', ...(reviewed.because.code === 'other' ? ['because'] : [])];
+  const ignored = [
+    'reason',
+    'evidence',
+    'starred',
+    ...(reviewed.because.code === 'other' ? ['because'] : []),
+  ];
   const facts = (action: Action): unknown =>
     JSON.parse(JSON.stringify(action, (key, value) => (ignored.includes(key) ? undefined : value)));
   return isDeepStrictEqual(facts(reviewed), facts(planned));

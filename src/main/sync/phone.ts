@@ -66,6 +66,9 @@ export interface Phone {
   /** Incomplete when the phone is locked, the volume is not mounted or the folder cannot be read. */
   list(folder: string): Promise<Listing>;
 
+  /** A folder's path in the phone's own capitals. Parts that it does not have, or cannot see, stay as they are. */
+  spell(folder: string): Promise<string>;
+
   /**
    * The file's bytes, with backpressure; a chunk is never reused. Ends normally only if all of them
    * arrived and the file still has this size, mtime and ctime; otherwise throws `stale` (changed or
@@ -82,8 +85,8 @@ export interface Phone {
   /** Free bytes on the folder's volume, whether or not the folder exists yet. */
   freeSpace(folder: string): Promise<number>;
 
-  /** Paths the gallery marks as favourites; empty where the phone does not say. */
-  favourites(): Promise<Set<string>>;
+  /** Paths the gallery marks as favourites; empty where it has no such thing, and null if it gave no clear answer. */
+  favourites(): Promise<Set<string> | null>;
 
   close(): Promise<void>;
 }
@@ -99,6 +102,7 @@ export interface WritablePhone extends Phone {
    * (garbled on the way), `file-unavailable` or whatever `content` threw, leaving all as it was. After
    * `phone-unavailable` the temporary file, or both names, may remain, and each visible file is whole.
    * The new file is durable when this resolves; the removal of another name only after `flush`.
+   * Calls made in one turn of the event loop may share their work on the phone, and then end together.
    */
   place(placement: Placement): Promise<void>;
 
@@ -115,8 +119,11 @@ export interface WritablePhone extends Phone {
   /** Removes a temporary file, if it is there. Refuses any name that `isTemporary` does not accept. */
   discard(temporaryPath: string): Promise<void>;
 
-  /** Tells the gallery that these paths were created, changed or removed. */
-  announce(paths: string[]): Promise<void>;
+  /**
+   * Tells the gallery that these paths were created, changed or removed, then marks the `starred` among them as
+   * favourites: a file that is replaced loses its mark. Rejects with `file-unavailable` if the gallery fails.
+   */
+  announce(paths: string[], starred?: string[]): Promise<void>;
 }
 
 /** The phone, for a change to its files. Refuses one that can only be read. */

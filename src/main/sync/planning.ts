@@ -7,6 +7,7 @@ import { FreeSpace } from './apply/free-space.ts';
 import type { PhoneContext } from './context.ts';
 import { withCopying } from './copies/before-freeing.ts';
 import type { Plan } from './engine.ts';
+import { galleryWarnings, withStars } from './gallery.ts';
 import { folderOf } from './paths.ts';
 import { coverageOf, coverageWarnings } from './plan/coverage.ts';
 import type { IndexUpdates } from './plan/index-updates.ts';
@@ -50,7 +51,7 @@ export async function makePlan(
   if (options.idle && request.goal === 'sync' && context.library.protectLater) {
     await reportOffPhone(context, originalsOffPhone(snapshots, phone.info.name));
   }
-  const { outside } = snapshots.phone;
+  const { outside, favourites } = snapshots.phone;
   const coverage = outside && coverageOf(snapshots, outside);
   const planned = await withCopying(context, proposed);
   const notFound = (path: string): Unworded<Left> => ({
@@ -61,6 +62,7 @@ export async function makePlan(
   });
   const warnings = [
     ...planned.warnings,
+    ...galleryWarnings(context, planned, { favourites, ...options }),
     ...(coverage && request.goal === 'sync' && !request.albums ? coverageWarnings(snapshots, coverage) : []),
     ...(await new FreeSpace(phone).warnings(planned.actions)),
     ...(await addProtectionCosts(context, planned.actions)),
@@ -77,7 +79,7 @@ export async function makePlan(
     request,
     coverage,
     left: planned.left.concat(unmatched.map(notFound)).map(worded),
-    actions: planned.actions.map(worded),
+    actions: withStars(planned.actions, favourites).map(worded),
     warnings: warnings.map((warning) => ({ ...warning, message: sentenceOf(warning.because) })),
     unlisted: new Map(snapshots.phone.albums.map(({ album, unlisted }) => [album.path, unlisted])),
     massMissing: indexUpdates?.massMissing,

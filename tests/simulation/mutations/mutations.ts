@@ -47,8 +47,8 @@ export const MUTATIONS: Mutation[] = [
     edits: [
       [
         `${SYNC}/actions/offload.ts`,
-        '{ path, sha256: identity }',
-        '{ path, sha256: (await context.phone.hash([path])).get(path) ?? identity }',
+        '{ path, sha256: identity,',
+        '{ path, sha256: (await context.phone.hash([path])).get(path) ?? identity,',
       ],
     ],
   },

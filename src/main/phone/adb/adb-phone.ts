@@ -1,6 +1,4 @@
-import { posix } from 'node:path';
 import type { Expected, PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
-import { foldName } from '../../sync/paths.ts';
 import type {
   Algorithm,
   Listing,
@@ -9,18 +7,18 @@ import type {
   WholeListing,
   WritablePhone,
 } from '../../sync/phone.ts';
-import { checkPair, checkPlacement, checkTemporary, isTopFolder } from '../paths.ts';
+import { checkPair, checkPlacement, checkTemporary } from '../paths.ts';
+import { spell } from '../spell.ts';
 import { hashFiles, peekFiles } from './contents.ts';
 import { Gallery } from './gallery.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
 import { Lister } from './lister.ts';
+import { Placer } from './placer.ts';
 import { Reader } from './reader.ts';
-import { createShell, quote, type Shell, type ShellResult } from './shell.ts';
-import { absolute, checkExit, EXIT, requireVolume, writeFailure } from './storage.ts';
-import { flushScript, pairTag, placeScript, removeScript } from './swap-scripts.ts';
-import { Refusal, send, stat } from './sync.ts';
-import { SyncPool } from './sync-pool.ts';
+import { createShell, quote, type Shell } from './shell.ts';
+import { absolute, checkExit, requireVolume } from './storage.ts';
+import { flushScript } from './swap-scripts.ts';
 import { listAll } from './walk.ts';
 
 export class AdbPhone implements WritablePhone {
@@ -32,9 +30,7 @@ export class AdbPhone implements WritablePhone {
   readonly #gallery: Gallery;
   // Has its own connections, so that a push fed by a read cannot deadlock.
   readonly #reader: Reader;
-  readonly #pushes: SyncPool;
-  /** The last queued script for each case-folded path or pair of paths. */
-  readonly #swaps = new Map<string, Promise<unknown>>();
+  readonly #placer: Placer;
 
   constructor(link: Link, identity: Identity) {
     this.info = identity.info;
@@ -44,7 +40,7 @@ export class AdbPhone implements WritablePhone {
     this.#lister = new Lister(link, this.#shell, identity);
     this.#gallery = new Gallery(this.#shell, identity.sdk);
     this.#reader = new Reader(link);
-    this.#pushes = new SyncPool(link);
+    this.#placer = new Placer(link, this.#shell);
   }
 
   listAll(scope: ListingScope = {}): Promise<WholeListing> {
@@ -53,6 +49,10 @@ export class AdbPhone implements WritablePhone {
 
   list(folder: string): Promise<Listing> {
     return this.#lister.list(folder);
+  }
+
+  spell(folder: string): Promise<string> {
+    return spell(folder, (parent) => this.#lister.names(parent));
   }
 
   read(file: PhoneFile): AsyncIterable<Uint8Array> {
@@ -76,33 +76,22 @@ stat -f -c '%a %S' "$folder/"`;
     return Number(blocks) * Number(blockSize);
   }
 
-  favourites(): Promise<Set<string>> {
+  favourites(): Promise<Set<string> | null> {
     return this.#gallery.favourites();
   }
 
   async place(placement: Placement): Promise<void> {
     checkPlacement(placement);
-    const { path, replaces } = placement;
-    const script = placeScript(placement, this.#identity.sdk);
-    await this.#prepareFolder(path);
-    await this.#push(placement);
-    checkExit(await this.#runExclusively(foldName(path), script), path, replaces?.path);
-    if (replaces) this.#gallery.moveFavourite(replaces.path, path);
+    await this.#placer.place(placement);
   }
 
   async remove(file: Expected, kept: Expected): Promise<boolean> {
     checkPair(file, kept);
-    const result = await this.#runExclusively(
-      pairTag(file.path, kept.path),
-      removeScript(file, kept, this.#identity.sdk),
-    );
-    if (result.code === EXIT.stale) return false;
-    checkExit(result, file.path);
-    return true;
+    return this.#placer.remove(file, kept);
   }
 
   async flush(folder: string): Promise<void> {
-    await this.#run(flushScript(folder, this.#identity.sdk), folder);
+    await this.#run(flushScript(folder), folder);
   }
 
   async discard(temporaryPath: string): Promise<void> {
@@ -113,40 +102,12 @@ stat -f -c '%a %S' "$folder/"`;
     );
   }
 
-  announce(paths: string[]): Promise<void> {
-    return this.#gallery.announce(paths);
+  announce(paths: string[], starred: string[] = []): Promise<void> {
+    return this.#gallery.announce(paths, starred);
   }
 
   async close(): Promise<void> {
     this.#link.close();
-  }
-
-  /** A push would create the folder by itself, even on an empty mount point. One that exists needs no shell. */
-  async #prepareFolder(path: string): Promise<void> {
-    const folder = posix.dirname(path);
-    if (!isTopFolder(folder) && (await this.#pushes.use((wire) => stat(wire, absolute(folder))))) return;
-    await this.#run(`${requireVolume(folder)}\nmkdir -p ${quote(absolute(folder))}`, path);
-  }
-
-  async #push({ path, temporaryPath, content }: Placement): Promise<void> {
-    try {
-      await this.#pushes.use((wire) => send(wire, absolute(temporaryPath), content));
-    } catch (error) {
-      // If the phone has gone, that is the error to report: the temporary file may remain.
-      await this.#shell(`rm -f ${quote(absolute(temporaryPath))}`);
-      throw error instanceof Refusal ? writeFailure(path, error.message) : error;
-    }
-  }
-
-  /** Runs scripts with the same key one at a time, or two swaps could both find a name free. */
-  async #runExclusively(key: string, script: string): Promise<ShellResult> {
-    const swap = Promise.allSettled([this.#swaps.get(key)]).then(() => this.#shell(script));
-    this.#swaps.set(key, swap);
-    try {
-      return await swap;
-    } finally {
-      if (this.#swaps.get(key) === swap) this.#swaps.delete(key);
-    }
   }
 
   async #run(script: string, path: string): Promise<string> {

@@ -1,63 +1,81 @@
-import { cardOf } from '../paths.ts';
-import type { Shell } from './shell.ts';
+import { Mutex } from 'async-mutex';
+import { folderOf } from '../../sync/paths.ts';
+import { galleryFailed } from '../failures.ts';
+import type { Shell, ShellResult } from './shell.ts';
 import { ANDROID_11, absolute, phonePath } from './storage.ts';
 
 const FILES = 'content://media/external/file';
-const SCAN = 'content call --uri content://media --method';
+const FAVOURITES = `content query --uri ${FILES} --projection _data --where is_favorite=1`;
+const STAR = `content update --uri ${FILES} --bind is_favorite:i:1 --where`;
+const SCAN = 'content call --uri content://media --method scan_file --arg';
 const BROADCAST = 'am broadcast -a android.intent.action.MEDIA_SCANNER_SCAN_FILE -d';
 
-/** Each `content` command starts a Java runtime, so past this many files one scan of the volume is quicker. */
-const MOST_SINGLE_SCANS = 16;
+/** Each `content` command starts a Java runtime, so past this many files one scan of their folder is quicker. */
+const MOST_SINGLE_SCANS = 2;
+/** Keeps one argument well under Linux's 128 KiB. */
+const MOST_STARS_A_CALL = 200;
 
-/** Android's index of photos. It finds changes by itself in the end, so its refusals are not errors. */
+/** Android's index of photos. */
 export class Gallery {
   readonly #shell: Shell;
   readonly #sdk: number;
-  #favourites = new Set<string>();
-  /** Files that replaced a favourite, to be marked once the gallery knows them. */
-  readonly #pendingFavourites = new Set<string>();
+  /** Android scans under one lock, so a second scan would only hold a shell. */
+  readonly #announcing = new Mutex();
 
   constructor(shell: Shell, sdk: number) {
     this.#shell = shell;
     this.#sdk = sdk;
   }
 
-  async favourites(): Promise<Set<string>> {
-    const query = `content query --uri ${FILES} --projection _data --where is_favorite=1`;
-    // Before Android 11 it runs `true`, so that it still rejects once the phone is gone.
-    const { stdout } = await this.#shell(this.#sdk >= ANDROID_11 ? query : 'true');
-    const rows = stdout.split(/^Row: \d+ _data=/m).slice(1);
-    this.#favourites = new Set(rows.map((row) => phonePath(row.replace(/\n$/, ''))));
-    return new Set(this.#favourites);
-  }
-
-  /** Uses the last result of `favourites`, because asking again would slow every swap. */
-  moveFavourite(oldPath: string, newPath: string): void {
-    if (!this.#favourites.delete(oldPath)) return;
-    this.#favourites.add(newPath);
-    this.#pendingFavourites.add(newPath);
-  }
-
-  async announce(paths: string[]): Promise<void> {
-    const files = [...new Set(paths.map(absolute))];
+  async favourites(): Promise<Set<string> | null> {
     if (this.#sdk < ANDROID_11) {
-      const uris = files.map((file) => `file://${file.split('/').map(encodeURIComponent).join('/')}`);
-      return this.#forEach(BROADCAST, uris);
+      // So that it still rejects once the phone is gone.
+      await this.#shell('true');
+      return new Set();
     }
-    if (files.length <= MOST_SINGLE_SCANS) await this.#forEach(`${SCAN} scan_file --arg`, files);
-    else await this.#forEach(`${SCAN} scan_volume --arg`, [...new Set(files.map(volumeName))]);
-
-    const pending = paths.filter((path) => this.#pendingFavourites.delete(path));
-    // SQL escapes a quote by doubling it.
-    const conditions = pending.map((path) => `_data='${absolute(path).replaceAll("'", "''")}'`);
-    await this.#forEach(`content update --uri ${FILES} --bind is_favorite:i:1 --where`, conditions);
+    const result = await this.#shell(FAVOURITES);
+    if (hasFailed(result)) return null;
+    if (result.stdout === 'No result found.\n') return new Set();
+    const rows = [...result.stdout.matchAll(/Row: \d+ _data=(\/.+)\n/gy)];
+    const isWhole = rows.length > 0 && rows.map(([row]) => row).join('') === result.stdout;
+    return isWhole ? new Set(rows.map(([, file = '']) => phonePath(file))) : null;
   }
 
-  async #forEach(command: string, names: string[]): Promise<void> {
-    if (names.length > 0) await this.#shell(`xargs -0 -n 1 ${command}`, { names });
+  announce(paths: string[], starred: string[]): Promise<void> {
+    return this.#announcing.runExclusive(async () => {
+      const files = [...new Set(paths.map(absolute))];
+      if (this.#sdk < ANDROID_11)
+        return this.#forEach(BROADCAST, files.map(fileUri), /^Broadcast completed/gm);
+      const targets = [...Map.groupBy(files, folderOf)].flatMap(([folder, inside]) =>
+        inside.length > MOST_SINGLE_SCANS ? folder : inside,
+      );
+      await this.#forEach(SCAN, targets, /^Result: /gm);
+      await this.#forEach(STAR, conditionsFor(starred));
+    });
+  }
+
+  /** A loop, because Android 8's `xargs -0 -n 1` drops every second name. */
+  async #forEach(command: string, names: string[], success?: RegExp): Promise<void> {
+    if (names.length === 0) return;
+    const script = `while IFS= read -r -d '' name; do ${command} "$name" </dev/null || exit; done`;
+    const result = await this.#shell(script, { names });
+    if (hasFailed(result) || (success && result.stdout.match(success)?.length !== names.length))
+      throw galleryFailed(result.stderr || result.stdout);
   }
 }
 
-function volumeName(file: string): string {
-  return cardOf(file)?.slice('/storage/'.length).toLowerCase() ?? 'external_primary';
+/** `content` exits with 0 after an error too. Other lines on stderr, such as the linker's warnings, are harmless. */
+function hasFailed({ code, stderr }: ShellResult): boolean {
+  return code !== 0 || /error|exception/i.test(stderr);
+}
+
+function fileUri(file: string): string {
+  return `file://${file.split('/').map(encodeURIComponent).join('/')}`;
+}
+
+function conditionsFor(paths: string[]): string[] {
+  // SQL escapes a quote by doubling it.
+  const literals = paths.map((path) => `'${absolute(path).replaceAll("'", "''")}'`);
+  const calls = Map.groupBy(literals, (_, index) => Math.floor(index / MOST_STARS_A_CALL));
+  return [...calls.values()].map((some) => `_data IN (${some.join(',')})`);
 }

@@ -41,6 +41,12 @@ export class Lister {
     return listing;
   }
 
+  /** None if the folder cannot be read. */
+  async names(folder: string): Promise<string[]> {
+    const contents = await this.#contents(folder);
+    return contents.complete ? contents.entries.map(({ name }) => name) : [];
+  }
+
   async #contents(folder: string): Promise<Contents> {
     const cannotRead: Contents = { complete: false, reason: `The phone cannot read ${folder}.` };
     const { code, now } = await this.#enter(folder);

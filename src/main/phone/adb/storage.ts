@@ -7,7 +7,7 @@ import { quote, type ShellResult } from './shell.ts';
 /** Where /sdcard leads, and the spelling the gallery uses. */
 export const MAIN_STORAGE = '/storage/emulated/0';
 
-/** Android 11, which brought `fsync`, full listings over sync, favourites and a new way to tell the gallery. */
+/** Android 11, which brought full listings over sync, favourites and a new way to tell the gallery. */
 export const ANDROID_11 = 30;
 
 /** How Albumen's scripts say why they stopped. The phone's own tools use none of these codes. */

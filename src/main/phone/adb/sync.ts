@@ -102,8 +102,16 @@ export async function* receive(wire: Wire): AsyncGenerator<Buffer, Stat | undefi
   }
 }
 
-/** Whatever `content` does, adbd has finished with the file by the time this settles. */
-export async function send(wire: Wire, path: string, content: AsyncIterable<Uint8Array>): Promise<void> {
+/**
+ * Whatever `content` does, adbd has finished with the file by the time this settles.
+ * It tries to set `mtime`, if that fits 32 bits, and does not say whether it could.
+ */
+export async function send(
+  wire: Wire,
+  path: string,
+  content: AsyncIterable<Uint8Array>,
+  mtime: number,
+): Promise<void> {
   wire.write(...request('SEND', `${path},${FILE_MODE}`));
   try {
     for await (const chunk of content) {
@@ -116,7 +124,7 @@ export async function send(wire: Wire, path: string, content: AsyncIterable<Uint
       if (wire.hasInput) break;
     }
   } finally {
-    wire.write(header('DONE', Math.floor(Date.now() / 1000)));
+    wire.write(header('DONE', mtime >>> 0));
     await readHeader(wire, 'OKAY');
   }
 }

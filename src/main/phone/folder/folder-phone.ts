@@ -1,4 +1,4 @@
-import { lstat, rm, statfs } from 'node:fs/promises';
+import { lstat, readdir, rm, statfs } from 'node:fs/promises';
 import { dirname, posix } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder } from '../../../common/files.ts';
@@ -14,6 +14,7 @@ import type {
 } from '../../sync/phone.ts';
 import { fileUnavailable, phoneFull, stale } from '../failures.ts';
 import { checkPair, checkPlacement, checkTemporary, isSameFile } from '../paths.ts';
+import { spell } from '../spell.ts';
 import { chunksOf, errnoOf, hashFile, isAbsence, isUntouched, openToRead, phoneFileOf } from './files.ts';
 import { folderInfo } from './identity.ts';
 import { Root } from './root.ts';
@@ -47,6 +48,11 @@ class FolderPhone implements WritablePhone {
 
   list(folder: string): Promise<Listing> {
     return listFolder(this.#root, folder);
+  }
+
+  async spell(folder: string): Promise<string> {
+    await this.#root.check();
+    return spell(folder, (parent) => readdir(this.#root.locate(parent)).catch(() => []));
   }
 
   async *read(file: PhoneFile): AsyncIterable<Uint8Array> {

@@ -5,7 +5,7 @@ import { hasCode } from '../../../shared/errors.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { OffloadAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
-import { writeToPhone } from '../apply/journal.ts';
+import { type Write, writeToPhone } from '../apply/journal.ts';
 import { newAsset } from '../asset.ts';
 import { copyFirst, requirePlaces } from '../copies/before-freeing.ts';
 import { borrowWhole } from '../digest.ts';
@@ -30,6 +30,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   if (isRecent(copy.photo, file.mtime, days, context.sources.now()))
     return { outcome: 'skipped', reason: { code: 'kept-recent', days } };
 
+  context.freeSpace.requireRoomForPreview(action);
   const { identity, origin } = asset;
   const holders = await copyFirst(context, copy.photo.id);
   const stamp: Stamp = {
@@ -63,7 +64,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
 
   await requirePlaces(context, holders, { ...copy, version: { ...copy.version, sha256: identity } });
   const { bytes } = preview;
-  await writeToPhone(context, {
+  const write = {
     asset: {
       ...newAsset(phoneId, previewPath, identity, bytes.length),
       state: 'preview',
@@ -71,11 +72,13 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
       previewSha256: await sha256Of([bytes]),
       origin,
     },
-    content: context.meter(Readable.from([bytes])),
     mtime: file.mtime,
-    replaces: { path, sha256: identity },
+    replaces: { path, sha256: identity, starred: action.starred },
     earlierPreview: action.earlierPreview ? { path: previewPath, sha256: action.earlierPreview } : undefined,
-  });
+  } satisfies Partial<Write>;
+  await context.freeSpace.makeWay(action, bytes.length, (alone) =>
+    writeToPhone(context, { ...write, alone, content: context.meter(Readable.from([bytes])) }),
+  );
   const reason: Reason = { code: 'offloaded', name: nameOf(previewPath) };
   return { outcome: 'freed', reason, freed: file.size - bytes.length };
 }

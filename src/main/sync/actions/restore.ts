@@ -7,7 +7,12 @@ import { fetchVersion } from './download.ts';
 /** Puts an original back in place of its preview. */
 export async function restore(context: JobContext, action: RestoreAction): Promise<Done> {
   const rescuedAs = action.rescue ? await saveHeld(context, action) : undefined;
-  const replaces = { path: action.path, sha256: action.sha256, ...(action.rescue && { rescued: true }) };
+  const replaces = {
+    path: action.path,
+    sha256: action.sha256,
+    starred: action.starred,
+    ...(action.rescue && { rescued: true }),
+  };
   const elsewhere = await fetchVersion(context, action, replaces);
   const file = { name: nameOf(action.asset.path), rescuedAs };
   return {

@@ -7,6 +7,7 @@ import type { PhoneContext } from '../context.ts';
 import type { GoodBytes } from '../mend/good-bytes.ts';
 import type { FreeSpace } from './free-space.ts';
 import type { KeyedQueue } from './keyed-queue.ts';
+import type { WriteGroups } from './write-groups.ts';
 
 export interface JobContext extends PhoneContext {
   /** What this run has uploaded, by SHA-256, so that identical files become one photo. */
@@ -15,6 +16,11 @@ export interface JobContext extends PhoneContext {
   readonly batcher: Batcher;
   readonly freeSpace: FreeSpace;
   readonly goodBytes: GoodBytes;
+  readonly writeGroups: WriteGroups;
+  /** Files that replaced a favourite in an earlier run, and that the gallery has yet to mark. */
+  readonly owedStars: ReadonlySet<string>;
+  /** The phone's, asked for once in a phase. Null if it gave no clear answer. */
+  favourites(): Promise<ReadonlySet<string> | null>;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
   meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
   /** Rejects with `stale` unless a new plan, made once for this phase, has the same action. */

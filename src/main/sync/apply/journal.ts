@@ -1,5 +1,6 @@
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import type { Expected } from '../../../shared/phone.ts';
+import type { Index } from '../../db/index.ts';
 import type { Asset, Replaced, Swap } from '../../db/schema.ts';
 import { contentOf, originalAsset } from '../asset.ts';
 import { isSafe, pinOf } from '../catalogue.ts';
@@ -8,6 +9,7 @@ import { readBack } from '../digest.ts';
 import { stale, unlessFatal } from '../failures.ts';
 import { folderOf, pathIn } from '../paths.ts';
 import { temporaryName, writable } from '../phone.ts';
+import type { JobContext } from './job.ts';
 import { unpin } from './unpin.ts';
 
 export interface Write {
@@ -18,17 +20,19 @@ export interface Write {
   replaces?: Replaced;
   /** An earlier preview of `replaces` that has the new file's name. It goes first. */
   earlierPreview?: Expected;
+  /** It does not wait to share the phone's work with other writes. */
+  alone?: boolean;
 }
 
 /** The only way that bytes reach a phone. A preview is pinned before its original leaves. */
-export async function writeToPhone(context: PhoneContext, write: Write): Promise<void> {
+export async function writeToPhone(context: JobContext, write: Write): Promise<void> {
   const { index, library } = context;
   const phone = writable(context.phone);
   const { asset, content, mtime, replaces, earlierPreview } = write;
   const { phoneId, path, size, versionId, previewSha256 } = asset;
   // Another computer makes an identical preview, so an existing pin may be its own and must stay.
   let pinnedBefore = pinOf(context.follower.catalogue.copy(versionId), phoneId, previewSha256) !== undefined;
-  const swap = begin(context, asset, replaces);
+  const swap = begin(context, asset, replaces && (await withStar(context, replaces)));
   try {
     // If it has changed it stays, and the placement finds the name taken.
     if (earlierPreview && replaces && (await phone.remove(earlierPreview, replaces))) {
@@ -40,6 +44,7 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
       await library.pin(versionId, { phoneId, path, previewSha256, previewSize: size }, { live: true });
     }
     const temporaryPath = temporaryPathOf(swap);
+    if (!write.alone) await context.writeGroups.join(size);
     await phone.place({ path, temporaryPath, sha256: contentOf(asset), content, size, mtime, replaces });
   } catch (error) {
     // After any other failure the phone may have got further than it could say.
@@ -57,14 +62,10 @@ export async function writeToPhone(context: PhoneContext, write: Write): Promise
 }
 
 /** Finishes a restore whose original is already on the phone, beside its preview. */
-export async function removePreview(
-  context: PhoneContext,
-  preview: Expected,
-  original: Asset,
-): Promise<void> {
+export async function removePreview(context: JobContext, preview: Replaced, original: Asset): Promise<void> {
   const { index } = context;
   const phone = writable(context.phone);
-  const swap = begin(context, original, preview);
+  const swap = begin(context, original, await withStar(context, preview));
   if (await phone.remove(preview, newFileOf(swap))) return complete(context, swap);
   for (const path of pathsOf(swap)) index.hashes.remove(swap.phoneId, path);
   index.journal.put({ ...swap, settled: true });
@@ -73,13 +74,14 @@ export async function removePreview(
 
 /** Opens again each finished swap whose old name is back: the phone lost power before it was flushed. */
 export async function reopenUnflushed({ index, phone }: PhoneContext): Promise<void> {
-  for (const swap of index.journal.of(phone.info.id)) {
-    const { phoneId, asset, replaces, settled } = swap;
-    if (!settled || !replaces || !hasTwoNames(swap)) continue;
-    const recorded = index.assets.at(phoneId, asset.path);
-    if (!recorded || contentOf(recorded) !== contentOf(asset) || index.assets.at(phoneId, replaces.path))
-      continue;
-    const hashes = await phone.hash([replaces.path]);
+  const suspects = index.journal.of(phone.info.id).flatMap((swap) => {
+    const { phoneId, replaces, settled } = swap;
+    if (!settled || !replaces || !hasTwoNames(swap)) return [];
+    return isRecorded(index, swap) && !index.assets.at(phoneId, replaces.path) ? { swap, replaces } : [];
+  });
+  if (suspects.length === 0) return;
+  const hashes = await phone.hash(suspects.map(({ replaces }) => replaces.path));
+  for (const { swap, replaces } of suspects) {
     if (hashes.get(replaces.path) === replaces.sha256) index.journal.put({ ...swap, settled: false });
   }
 }
@@ -90,7 +92,7 @@ export async function recoverSwap(context: PhoneContext, swap: Swap): Promise<vo
   if (!(await tryRecovery(context, swap))) await tryRecovery(context, swap);
 }
 
-/** Flushes the folders of finished writes and tells the gallery, and only then forgets the writes. */
+/** Flushes the folders of finished writes and tells the gallery. Only then are they forgotten, so a failure is retried. */
 export async function announceFinished({ index, phone }: PhoneContext): Promise<void> {
   const finished = index.journal.of(phone.info.id).filter((swap) => swap.settled);
   const unflushed = new Set(finished.filter(hasTwoNames).map(({ asset }) => folderOf(asset.path)));
@@ -100,10 +102,29 @@ export async function announceFinished({ index, phone }: PhoneContext): Promise<
   }
   const durable = finished.filter(({ asset }) => !unflushed.has(folderOf(asset.path)));
   if (durable.length === 0) return;
-  await writable(phone).announce(durable.flatMap(pathsOf));
+  await writable(phone).announce(durable.flatMap(pathsOf), starsOwed(index, durable));
   index.transaction(() => {
     for (const swap of durable) index.journal.remove(swap.id);
   });
+}
+
+/** A file is a favourite if the gallery says so now, or failing that if it did for the plan, or is yet to be told so. */
+async function withStar({ favourites, owedStars }: JobContext, replaces: Replaced): Promise<Replaced> {
+  const { path, starred } = replaces;
+  return { ...replaces, starred: ((await favourites())?.has(path) ?? starred) || owedStars.has(path) };
+}
+
+/** The files among these writes that the gallery has yet to mark as favourites. */
+export function starsOwed(index: Index, swaps: Swap[]): string[] {
+  return swaps.flatMap((swap) =>
+    swap.replaces?.starred ? (isRecorded(index, swap) ? swap.asset : swap.replaces).path : [],
+  );
+}
+
+/** Whether the index has the write's new file. */
+function isRecorded({ assets }: Index, { phoneId, asset }: Swap): boolean {
+  const recorded = assets.at(phoneId, asset.path);
+  return recorded !== undefined && contentOf(recorded) === contentOf(asset);
 }
 
 function begin({ index, sources }: PhoneContext, asset: Asset, replaces: Replaced | null = null): Swap {

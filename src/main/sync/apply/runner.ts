@@ -9,14 +9,16 @@ import type { RunRecord } from '../../db/schema.ts';
 import { isSameAction, PHASES } from '../action.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
-import { endsRun, reasonFor, stale, unlessFatal, withRetries } from '../failures.ts';
+import { endsRun, reasonFor, stale, withRetries } from '../failures.ts';
 import { GoodBytes } from '../mend/good-bytes.ts';
+import { Announcer } from './announcer.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
-import { announceFinished } from './journal.ts';
+import { starsOwed } from './journal.ts';
 import { KeyedQueue } from './keyed-queue.ts';
 import { Meter } from './meter.ts';
 import { perform } from './perform.ts';
+import { GROUP_SIZE, WriteGroups } from './write-groups.ts';
 
 export interface Work {
   record: RunRecord;
@@ -28,17 +30,19 @@ export interface Work {
   replan(): Promise<readonly Action[]>;
 }
 
-/** By a phase's first kind. Records and uploads share flushes and transactions. Previews are bound by the processor. */
+/** By a phase's first kind. Records and uploads share flushes and transactions. One group of writes is made ready while another is placed. */
 const CONCURRENCY: Partial<Record<Action['kind'], number>> = {
   markPreview: 128,
   upload: 256,
-  offload: 4,
-  restore: 4,
+  offload: 2 * GROUP_SIZE,
+  restore: 2 * GROUP_SIZE,
 };
 /** A large upload takes several slots, which bounds what is spooled and what a pause waits for. */
 const BYTES_PER_SLOT = 200_000;
 const MAX_SLOTS = 16;
-const ANNOUNCE_EVERY = 50;
+/** Likewise for a swap, so that four long videos are handled at a time. */
+const BYTES_PER_SWAP_SLOT = 16_000_000;
+const MAX_SWAP_SLOTS = 4;
 
 /** Works through one run's jobs, phase by phase. */
 export class Runner implements Run {
@@ -47,10 +51,10 @@ export class Runner implements Run {
   readonly #context: PhoneContext;
   readonly #work: Work;
   readonly #meter: Meter;
+  readonly #announcer: Announcer;
   #state: RunState = 'running';
   #ending: { state: 'cancelled' | 'stopped'; problem: string | null } | undefined;
   #paused: PromiseWithResolvers<void> | undefined;
-  #unannounced = 0;
 
   constructor(context: PhoneContext, work: Work) {
     this.id = work.record.id;
@@ -60,6 +64,7 @@ export class Runner implements Run {
       work.jobs.map((job) => job.action),
       () => context.sources.now(),
     );
+    this.#announcer = new Announcer(context, (error) => this.#stop(error));
     this.finished = this.#run();
   }
 
@@ -106,8 +111,19 @@ export class Runner implements Run {
     if (jobs.length === 0 || this.#ending) return;
     await this.#context.follower.refresh();
     let replanned: Promise<Map<string, Action[]>> | undefined;
+    let favourites: ReturnType<JobContext['favourites']> | undefined;
+    const { index, phone } = this.#context;
     const shared = {
       ...this.#context,
+      writeGroups: new WriteGroups(),
+      owedStars: new Set(starsOwed(index, index.journal.of(phone.info.id))),
+      favourites: (): ReturnType<JobContext['favourites']> => {
+        favourites ??= phone.favourites().catch((error: unknown) => {
+          favourites = undefined;
+          throw error;
+        });
+        return favourites;
+      },
       uploaded: new Map(),
       byContent: new KeyedQueue(),
       batcher: new Batcher(),
@@ -130,7 +146,9 @@ export class Runner implements Run {
       while (this.#paused) await this.#paused.promise;
       if (this.#ending) return;
       try {
-        await this.#runJob({ ...shared, meter: (bytes) => this.#metered(job.action, bytes) }, job);
+        await shared.writeGroups.run(() =>
+          this.#runJob({ ...shared, meter: (bytes) => this.#metered(job.action, bytes) }, job),
+        );
       } catch (error) {
         this.#stop(error);
       } finally {
@@ -142,10 +160,12 @@ export class Runner implements Run {
     await pMap(jobs, (job) => slots.runExclusive(() => runJob(job), this.#slotsFor(kinds[0], job.action)), {
       concurrency,
     });
-    await this.#announce();
+    await this.#announcer.finish();
   }
 
   #slotsFor(phase: Action['kind'], { size }: Action): number {
+    if (phase === 'offload' || phase === 'restore')
+      return Math.min(1 + Math.floor(size / BYTES_PER_SWAP_SLOT), MAX_SWAP_SLOTS);
     if (phase !== 'upload' && phase !== 'markPreview') return 1;
     // A library that takes files whole works on each by itself, however small.
     if (!this.#context.library.capabilities.blocks) return MAX_SLOTS;
@@ -159,7 +179,7 @@ export class Runner implements Run {
     if (!done) return;
     await finish(context.index, job, done);
     if (done.outcome === 'skipped' || done.outcome === 'failed') this.#work.unmet.add(action.id);
-    if (++this.#unannounced >= ANNOUNCE_EVERY) await this.#announce();
+    this.#announcer.jobDone();
   }
 
   /** Undefined for a job that stays open. */
@@ -186,11 +206,6 @@ export class Runner implements Run {
       this.#meter.advance(action, chunk.length);
       yield chunk;
     }
-  }
-
-  #announce(): Promise<void> {
-    this.#unannounced = 0;
-    return unlessFatal(announceFinished(this.#context));
   }
 
   #stop(error: unknown): void {

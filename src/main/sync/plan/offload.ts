@@ -73,7 +73,8 @@ function keptBy(
   if (rules.offloads !== 'all' && rules.offloads !== `${mediaKindOf(file.path)}s`) {
     return { code: 'kept-kind', offloads: rules.offloads };
   }
-  if (rules.keepFavourites && phone.favourites.has(file.path)) return { code: 'kept-favourite' };
+  if (rules.keepFavourites && !phone.favourites) return { code: 'kept-maybe-favourite' };
+  if (rules.keepFavourites && phone.favourites?.has(file.path)) return { code: 'kept-favourite' };
   if (rules.keepDays === 0) return undefined;
   const taken =
     status.copy?.photo ??

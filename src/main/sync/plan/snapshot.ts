@@ -50,7 +50,8 @@ export interface PhoneSnapshot {
   outside: Outside | null;
   /** Content that left a scanned album and was found in some other folder. */
   elsewhere: ReadonlySet<string>;
-  favourites: ReadonlySet<string>;
+  /** Null if the gallery gave no clear answer. */
+  favourites: ReadonlySet<string> | null;
 }
 
 /** What the index says of one phone. */

@@ -44,7 +44,7 @@ export async function takeSnapshots(
     library,
     index: { ...known, assets },
     cached: hashes,
-    needsFavourites: listed.some(({ album }) => album.keepFavourites && frees(album)),
+    needsFavourites: request.goal === 'restore' || listed.some(({ album }) => frees(album)),
     outside,
   });
   const keepDays = request.goal === 'offload' ? request.keepDays : undefined;

@@ -6,6 +6,7 @@ const entries = {
   index: 'src/main/index.ts',
   'app-worker': 'src/main/ipc/worker.ts',
   cli: 'src/cli/main.ts',
+  'archive-worker': 'src/store/archive/worker.ts',
   'media-worker': 'src/media/worker.ts',
 };
 

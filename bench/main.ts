@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, release, totalmem, type } from 'node:os';
 import { Argument, InvalidArgumentError, program } from 'commander';
 import { rigSkipReason, startRigPhone } from '../tests/support/rig.ts';
+import { catalogue, rescan } from './archive.ts';
 import { backupLarge, backupSmall } from './backup.ts';
 import { copy } from './copy.ts';
 import { memory } from './memory.ts';
@@ -22,6 +23,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   copy,
   plan,
   status,
+  catalogue,
+  rescan,
   memory,
   offload,
   scroll,

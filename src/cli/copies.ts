@@ -30,6 +30,7 @@ export function copyJson({ photo, version }: Copy): Record<string, unknown> {
     width,
     height,
     damaged,
+    ...(version.archived && { archived: true }),
   };
 }
 

@@ -2,6 +2,7 @@ import { readPackage } from '../common/package-path.ts';
 import { notEmpty } from './arguments.ts';
 import { addActivity } from './commands/activity.ts';
 import { addAlbums } from './commands/albums.ts';
+import { addArchive } from './commands/archive.ts';
 import { addArranging } from './commands/arrange.ts';
 import { addConflicts } from './commands/conflicts.ts';
 import { addCopies } from './commands/copies.ts';
@@ -35,7 +36,7 @@ const groups = {
   'Phones and albums:': [addPhones, addAlbums, addExclusions],
   'Syncing:': [addStatus, addSync, addSpace, addActivity],
   'Decisions:': [addEdits, addTrash, addQuarantine, addConflicts, addRepair],
-  'Library and settings:': [addPhotos, addArranging, addLibrary, addCopies, addSettings],
+  'Library and settings:': [addPhotos, addArranging, addLibrary, addArchive, addCopies, addSettings],
   'Server:': [addServe],
 };
 for (const [heading, adders] of Object.entries(groups)) {

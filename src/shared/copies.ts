@@ -18,6 +18,8 @@ export interface CopyState {
   sameDiskAs: 'library' | 'copy' | null;
   /** Whether it is one more place for what it holds. */
   counts: boolean;
+  /** Whether it also keeps the photos that are only in an archive. */
+  archives: boolean;
   /** Of the library's files, leaving aside trashed ones that no preview stands on. */
   held: Tally;
   lacks: Tally;

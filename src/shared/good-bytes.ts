@@ -1,7 +1,7 @@
 /** Where a version's own bytes were found. */
 export interface Source {
   /** `library` is another version with the same content. `albums` includes `Set aside/`. */
-  kind: 'library' | 'albums' | 'copy' | 'phone';
+  kind: 'library' | 'albums' | 'archive' | 'copy' | 'phone';
   /** The file's path, or the second copy's folder or URL. */
   location: string;
   phoneName?: string;

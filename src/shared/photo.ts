@@ -28,7 +28,9 @@ export type TrashReason =
   /** An upload whose checksum did not match. */
   | 'mismatched'
   /** A degraded copy that Repair swapped for its original. */
-  | 'degraded';
+  | 'degraded'
+  /** It was only in an archive, which a person removed or accepted its loss from. It says nothing of the content. */
+  | 'withdrawn';
 
 /**
  * A photo is live while one version is `current`. Trashing a photo trashes all its versions.
@@ -67,7 +69,10 @@ export interface Version {
   createdAt: number;
   /** The name of the phone it came from. */
   source: string;
+  /** For an `archived` one: its file has gone or changed. */
   damaged: boolean;
+  /** Set while its bytes are only a file in an archive, and the library has no copy of its own. */
+  archived?: true;
   /** Set when `trashed` or `purged`. `expiresAt` is null with no retention, and for a pinned version. */
   trash: { reason: TrashReason; trashedAt: number; expiresAt: number | null } | null;
   pins: Pin[];
@@ -114,6 +119,11 @@ export function isLive(photo: Photo): boolean {
 
 export function isDeleted(version: Pick<Version, 'state'>): boolean {
   return version.state === 'trashed' || version.state === 'purged';
+}
+
+/** Whether its record says nothing of its content, neither that it is stored nor that a person deleted it. */
+export function isVoid({ trash }: Pick<Version, 'trash'>): boolean {
+  return trash?.reason === 'mismatched' || trash?.reason === 'withdrawn';
 }
 
 export function isUnapproved({ state }: Pick<Version, 'state'>): boolean {

@@ -36,6 +36,7 @@ export const WHY_TRASHED: Record<TrashReason, string> = {
   vanished: 'It was deleted on the phone, and moving it to the trash was approved.',
   replaced: 'A newer version took its place.',
   mismatched: 'It did not arrive intact, so the upload was discarded.',
+  withdrawn: 'It was only in an archive, and is no longer there.',
   degraded: 'It was a degraded copy, and Repair put its original back.',
 };
 
@@ -47,6 +48,7 @@ export const SENTENCES = {
     `Looks new on the phone. It goes to ${album}, by when it was taken.`,
   'lost-from-library': () => 'The library does not have it any more.',
   heals: () => 'The library’s copy is damaged. This original puts it right.',
+  'left-archive': () => 'Its file in the archive has gone or changed, so the library takes this one.',
   'name-reused': () => 'A different picture under a name used before. The library keeps both.',
   'not-comparable': () =>
     'It could not be compared with the file that had this name, so the library keeps both.',
@@ -64,6 +66,8 @@ export const SENTENCES = {
   'already-stored': ({ album, name }: Place) => `Already in the library, as ${album}/${name}.`,
   'joins-album': ({ album, name }: Place) =>
     `Already in the library, as ${name}. It is added to ${album}, and not sent again.`,
+  'in-archive': ({ album, name, joins }: Place & { joins: string | null }) =>
+    `Already in an archive, as ${album}/${name}.${joins === null ? '' : ` It is added to ${joins}, and not copied.`}`,
   renamed: ({ from }: { from: string }) => `Renamed on the phone from ${from}.`,
   moved: ({ from }: { from: string }) => `Moved on the phone from ${from}.`,
   preview: ({ name }: Named) => `A preview of ${name}, whose original is in the library.`,
@@ -233,6 +237,10 @@ export const SENTENCES = {
     'The library’s copy is missing or damaged, so the original stays on the phone.',
     advice ?? 'The next backup repairs the library from it.',
   ],
+  'archive-read-failed': () => [
+    'Its file in the archive has gone or changed, so the original stays where it is.',
+    'The next backup copies it to the library.',
+  ],
   'too-few-copies': ({ asked, places }: { asked: number; places: number }) => [
     `No space is freed: an original must first be in ${asked} places, and ${places === 1 ? 'the library is the only one that counts' : `only ${places} count`}.`,
     'Add a second copy on another disk, or ask for fewer places in Settings.',
@@ -326,6 +334,15 @@ export const SENTENCES = {
     'Try again.',
   ],
 
+  // Recovering what an archive has lost
+  recovered: ({ from }: { from: Source }) => `Copied from ${sourceName(from)}, and read back.`,
+  'copied-from-archive': () => 'Copied from the archive, and read back.',
+  'library-has-it': () => 'The library has its own copy.',
+  'not-recovered': ({ unreached }: { unreached: Unreached[] }) =>
+    unreached.length > 0
+      ? [`It may be whole ${unreached.map(unreachedName).join(', or ')}.`, 'Connect that, and try again.']
+      : ['No whole copy was found.', 'If you have one, put it back in the archive and scan again.'],
+
   // Worded elsewhere: by an error, by a phone, or by a release that stored sentences
   error: ({ text }: { error: ErrorCode | null; text: string }) => text,
   other: ({ text }: { text: string }) => text,
@@ -376,11 +393,12 @@ function rescued(as: string | undefined): string {
 
 function sourceName({ kind, location, phoneName }: Source): string {
   if (kind === 'phone') return `${location} on ${phoneName}`;
-  return `${{ library: 'the library’s identical ', albums: '', copy: 'the second copy at ' }[kind]}${location}`;
+  return `${{ library: 'the library’s identical ', albums: '', archive: '', copy: 'the second copy at ' }[kind]}${location}`;
 }
 
 function unreachedName({ kind, name }: Unreached): string {
   if (kind === 'phone') return `on ${name}, which is not connected or cannot be read`;
+  if (kind === 'archive') return 'in an archive that is away';
   if (kind === 'copy') return `in the second copy at ${name}, which is away`;
   return `in the Albums folder of ${name}, which cannot be read`;
 }

@@ -48,6 +48,22 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `${subject(count, 'item', 'is', 'are')} only on ${place}, in folders that its gallery hides: ${detail}.`,
     BACK_UP_OR_LEAVE_OUT,
   ],
+  'archive-lost': ({ count }) => [
+    `${subject(count, 'photo', 'has', 'have')} gone from an archive or changed there, and the library has no copy.`,
+    'Scan the archive. Then get them back, or confirm that you meant it.',
+  ],
+  'archive-damaged': ({ count, place }) => [
+    `${counted(count, 'file')} in the archive ${place} may be damaged.`,
+    'Get the originals back, or accept the files as they are.',
+  ],
+  'archive-away': ({ place, detail }) => [
+    `The archive ${place} is away.${Number(detail) > 0 ? ` The library has no copy of ${counted(Number(detail), 'original')} there.` : ''}`,
+    'Connect or mount its disk.',
+  ],
+  'archive-changed': ({ count, place }) => [
+    `${subject(count, 'original', 'has', 'have')} moved, changed or gone in the archive ${place} since its last scan.`,
+    'Scan it.',
+  ],
   'too-few-copies': ({ count, detail }) => [
     `${subject(count, 'original', 'has', 'have')} fewer than the ${detail} copies that you ask for.`,
     'Update or add a second copy.',
@@ -81,6 +97,15 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `The second copy at ${place} is of another library, and is no longer updated.`,
     'Add a copy of this library, and remove that one from the list.',
   ],
+  'archive-vanished': ({ count, place }) => [
+    `${subject(count, 'file', 'has', 'have')} vanished from the archive ${place}.`,
+    'Get them back, or confirm that you meant it.',
+  ],
+  'archive-unfinished': ({ place }) => [`The archive ${place} has not been read to its end.`, 'Scan it.'],
+  'archive-unread': ({ count, place }) => [
+    `${counted(count, 'item')} in the archive ${place} could not be read, and ${count === 1 ? 'is' : 'are'} not covered.`,
+    'See which, and scan again once that is put right.',
+  ],
   unplugged: ({ place }) => [
     `${place} is not connected. Anything newer than its last check is only on it.`,
     'Connect it before you wipe it.',
@@ -97,8 +122,8 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `${subject(count, 'photo', 'has', 'have')} rival edits.`,
     'Choose between them.',
   ],
-  'one-copy': ({ count }) => [
-    `${subject(count, 'original', 'has its', 'have their')} only copy in your library.`,
+  'one-copy': ({ count, detail }) => [
+    `${subject(count, 'original', 'has its', 'have their')} only copy in your library${detail ? ' or an archive' : ''}.`,
     'Keep a second copy on another disk.',
   ],
 };

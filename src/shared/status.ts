@@ -14,12 +14,12 @@ export type PlaceState =
   | 'preview'
   /** The phone's file is another version of the photo. */
   | 'other-version'
-  /** The phone's file was the original, and has since been shrunk, edited or overwritten. */
+  /** The phone's or the archive's file was the original, and has since been shrunk, edited or overwritten. */
   | 'changed';
 
-/** The library, a second copy, or one file on a phone, as it concerns one original. */
+/** The library, a second copy, or one file in an archive or on a phone, as it concerns one original. */
 export interface Place {
-  kind: 'library' | 'copy' | 'phone';
+  kind: 'library' | 'archive' | 'copy' | 'phone';
   /** Of the library, the copy or the phone. */
   id: string;
   name: string;
@@ -52,6 +52,13 @@ export type ProblemKind =
   | 'copy-incomplete'
   | 'copy-same-disk'
   | 'copy-unused'
+  | 'archive-lost'
+  | 'archive-damaged'
+  | 'archive-away'
+  | 'archive-changed'
+  | 'archive-vanished'
+  | 'archive-unfinished'
+  | 'archive-unread'
   | 'stale'
   | 'no-phone'
   | 'unplugged'

@@ -1,5 +1,6 @@
 import type { Sources } from '../common/sources.ts';
 import type { AlbumTree } from './albums/album-tree.ts';
+import type { Archives } from './archive/archives.ts';
 import type { MeasuredContent } from './core/stores.ts';
 import type { Workspace } from './core/workspace.ts';
 import type { Database } from './sql/database.ts';
@@ -9,6 +10,8 @@ import { findWorkspace, type NewWorkspace, type WorkspaceRef, type WorkspaceRow 
 export interface StoredWorkspace extends Workspace, WorkspaceRef {
   readonly id: string;
   readonly content: MeasuredContent;
+  /** Only a library folder's own workspace can have archives. */
+  readonly archives?: Archives;
 }
 
 /** Any number of workspaces, and who may use them: a library folder, or PostgreSQL with a bucket. */

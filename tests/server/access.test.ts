@@ -109,6 +109,9 @@ async function furnish(stage: Stage) {
     'PUT /api/trash/retention': ['/api/trash/retention', { json: { days: 0 } }, 403, 200],
     'POST /api/copy/survey': ['/api/copy/survey', { json: { photos: [record], thorough: true } }, 403, 200],
     'POST /api/copy/photos': ['/api/copy/photos', { json: { photo: record, sent: [] } }, 403, 200],
+    'GET /api/archives': ['/api/archives', {}, 200, 200],
+    'GET /api/archives/survey': ['/api/archives/survey', {}, 200, 200],
+    'POST /api/archives/files': ['/api/archives/files', { json: { sha256s: [sha256(SECRET)] } }, 200, 200],
     'POST /api/copy/contents': ['/api/copy/contents', { json: {} }, 200, 200],
   };
   return { library, requests };

@@ -89,6 +89,17 @@ export class Tables implements Transaction {
   async photoOf(versionId: string) {
     return this.photos.get(this.owners.get(versionId) ?? '')?.photo;
   }
+  async photosWith(sha256: string) {
+    const all = [...this.photos.values()].map(({ photo }) => photo);
+    return all.filter(({ versions }) => versions.some((version) => version.sha256 === sha256));
+  }
+  async archivedVersions(after: string, damaged: boolean) {
+    return this.#versions()
+      .filter(
+        (each) => each.archived && each.damaged === damaged && each.id > after && each.state !== 'purged',
+      )
+      .sort((a, b) => (a.id < b.id ? -1 : 1));
+  }
   async positionOf(photoId: string) {
     return this.photos.get(photoId)?.position;
   }

@@ -23,8 +23,13 @@ export function addCopies(program: Subcommand): void {
       'a folder, a server’s URL (with ALBUMEN_COPY_TOKEN) or s3://bucket (with ALBUMEN_S3_*)',
       notEmpty,
     )
-    .onService('write', async (call, location: string) => {
-      const { id, sameDiskAs } = await call('copies.addAt', { location, secret: secretFor(location) });
+    .option('--no-archives', 'leave out the photos that are only in an archive')
+    .onService('write', async (call, location: string, { archives }: { archives: boolean }) => {
+      const { id, sameDiskAs } = await call('copies.addAt', {
+        location,
+        secret: secretFor(location),
+        archives,
+      });
       const [updated] = await update(call, id, true);
       const { copiesBeforeFreeing } = await call('settings.all');
       if (sameDiskAs === null && copiesBeforeFreeing === 1)
@@ -125,6 +130,7 @@ function copyLines(copy: CopyState): string[] {
     problem,
     holdingOf(copy),
     sameDiskOf(copy),
+    copy.archives ? null : 'It leaves out the photos that are only in an archive.',
     verifiedAt === null ? null : `Last read in full: ${when(verifiedAt)}`,
     id === location ? null : `Id: ${id}`,
   ];

@@ -54,6 +54,8 @@ export function addLibrary(program: Subcommand): void {
 
 async function verify(call: CommandCall, { mend }: { mend?: boolean }): Promise<Answer> {
   const result = await verifyAll(call);
+  if ((await call('archives.all')).length > 0)
+    tell(['Archives are not read here. To reread them too: albumen archive scan --verify']);
   const outcome = mend && (await mendAll(call, result.damaged));
   await warnOfLastCopies(call);
   if (!outcome && result.damaged.length > 0) {

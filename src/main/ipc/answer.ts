@@ -10,6 +10,7 @@ import { versionHandlers } from '../service/decisions/versions.ts';
 import { failureOf } from '../service/failure.ts';
 import type { Service } from '../service/service.ts';
 import { appHandlers } from './app.ts';
+import { archiveHandlers } from './archives.ts';
 import { copyHandlers } from './copies.ts';
 import { libraryHandlers } from './library.ts';
 import { parse } from './parse.ts';
@@ -32,6 +33,7 @@ export function dispatcherOf(service: Service): Dispatch {
     ...appHandlers(service),
     ...libraryHandlers(service),
     ...copyHandlers(service),
+    ...archiveHandlers(service),
     ...phoneHandlers(service),
     ...planHandlers(service),
     ...runHandlers(service),

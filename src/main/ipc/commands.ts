@@ -7,6 +7,7 @@ import {
   type OnProgress,
   SHARED_CALLS,
 } from '../../shared/ipc/commands.ts';
+import { archiveHandlers } from '../service/command/archives.ts';
 import { Command } from '../service/command/command.ts';
 import { copyHandlers } from '../service/command/copies.ts';
 import { decisionHandlers } from '../service/command/decisions.ts';
@@ -29,6 +30,7 @@ export function answerCommand(
     ...phoneHandlers(command),
     ...reviewHandlers(command),
     ...copyHandlers(command, onProgress),
+    ...archiveHandlers(command, onProgress),
     ...decisionHandlers(command),
     ...statusHandlers(command),
     ...libraryHandlers(command, onProgress),

@@ -27,6 +27,7 @@ export function copyHandlers({ log, session, copies, desktop }: Service): Handle
       const problem = (await copies.update([{ id, thorough: false }]))?.[0]?.problem;
       if (problem) throw new AlbumenError('copy-unavailable', 'The second copy was not updated.', problem);
     },
+    'copies.includeArchives': ({ id, included }) => copies.includeArchives(id, included),
     'copies.remove': (id) => copies.remove(id),
   };
 }

@@ -6,6 +6,7 @@ import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { levelsOf } from '../../shared/album-path.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
 import { agreesWith, albumsOf, entriesOf, headOf, type Photo, type Version } from '../../shared/photo.ts';
+import { requireOutsideArchives } from '../../store/archive/apart.ts';
 import { damage } from '../../store/core/read.ts';
 import { claimAlbumFolder, claimName, diskName } from '../../store/disk/names.ts';
 import { digesting, identityOf } from '../sync/digest.ts';
@@ -37,6 +38,7 @@ export async function exportPhotos(
   onProgress?: (done: number, total: number) => void,
   albums: readonly string[] = [],
 ): Promise<Exported> {
+  await requireOutsideArchives(library.location, dir);
   await mkdir(dir, { recursive: true }).catch((cause: unknown) => {
     const advice = 'Choose a folder that you may write to.';
     throw new AlbumenError('misuse', `Cannot export to ${dir} (${explain(cause)}).`, advice, { cause });

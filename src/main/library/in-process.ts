@@ -49,8 +49,8 @@ export function inProcessLibrary(
     setRetention: (days) => setRetention(workspace, days),
     cleanUp: async () => void (await cleanUp(workspace, lendDecoder)),
     verify: (onProgress) => verify(workspace, onProgress),
+    ...((follower ?? workspace.archives) && { protect: (versionId) => edits.protect(workspace, versionId) }),
     ...(follower && {
-      protect: (versionId) => edits.protect(workspace, versionId),
       protectLater: (versionIds) => follower.protectLater(versionIds),
       protectionRoom: () => follower.protectionRoom(),
     }),

@@ -11,6 +11,7 @@ import { openHome } from './home/home.ts';
 import type { Access } from './home/lock.ts';
 import { LibraryAdmin } from './library.ts';
 import { Log } from './log.ts';
+import { ArchiveAdmin } from './maintenance/archives.ts';
 import { Maintenance } from './maintenance/maintenance.ts';
 import { SecondCopies } from './maintenance/second-copies.ts';
 import type { Core } from './part.ts';
@@ -34,6 +35,7 @@ export interface Service extends Core {
   library: LibraryAdmin;
   maintenance: Maintenance;
   copies: SecondCopies;
+  archives: ArchiveAdmin;
   phones: Phones;
   albums: PhoneAlbums;
   plans: Plans;
@@ -78,6 +80,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     library: new LibraryAdmin({ ...core, maintenance }),
     maintenance,
     copies: new SecondCopies({ ...core, maintenance }),
+    archives: new ArchiveAdmin(core),
     phones,
     albums,
     plans,

@@ -2,6 +2,7 @@ import type { AlbumChange } from '../../shared/library.ts';
 import {
   type Copy,
   isDeleted,
+  isVoid,
   type Photo,
   type Pin,
   type Version,
@@ -81,14 +82,15 @@ export class Catalogue {
 
   /**
    * The safest copy of this content, and among equals the `preferred` version.
-   * An upload that was discarded as mismatched never counts.
+   * A discarded upload never counts, nor does a photo that left with its archive.
    */
   best(sha256: string, preferred: string | null = null): Copy | undefined {
     this.#lookUp((saved) => saved.withContent(sha256));
-    const rank = ({ version }: Copy): number => standing(version) * 2 + Number(version.id === preferred);
+    const rank = ({ version }: Copy): number =>
+      standing(version) * 4 + (version.archived ? 0 : 2) + Number(version.id === preferred);
     let best: Copy | undefined;
     for (const copy of this.#byContent.get(sha256) ?? []) {
-      if (copy.version.trash?.reason === 'mismatched') continue;
+      if (isVoid(copy.version)) continue;
       if (!best || (rank(copy) - rank(best) || best.version.id.localeCompare(copy.version.id)) > 0)
         best = copy;
     }

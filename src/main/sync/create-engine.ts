@@ -4,6 +4,7 @@ import { livePhotos, treeContents } from './album-tree.ts';
 import { notLinked } from './albums.ts';
 import { reviewed } from './apply/review.ts';
 import { Runs } from './apply/runs.ts';
+import { lostFiles, ownArchivesOf, recover } from './archives.ts';
 import { arrangingOf } from './arrange.ts';
 import type { Context } from './context.ts';
 import { Copies } from './copies/copies.ts';
@@ -89,6 +90,11 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
       forget: (phoneId) => forgetPhone(context, phoneId),
     },
     arrange: arrangingOf(context),
+    archives: {
+      own: () => ownArchivesOf(library),
+      losses: (which, limit) => lostFiles(context, which, limit),
+      recover: (which, options) => recover(context, which, options),
+    },
     trash: trashOf(context),
     quarantine: quarantineOf(context, runs),
     repair: repairOf(context),

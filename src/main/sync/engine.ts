@@ -1,4 +1,5 @@
 import type { Media } from '../../media/media.ts';
+import type { LostFile, Recovered } from '../../shared/archives.ts';
 import type { Coverage } from '../../shared/coverage.ts';
 import type {
   Overrides,
@@ -16,7 +17,9 @@ import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Place, Status } from '../../shared/status.ts';
+import type { Archives } from '../../store/archive/archives.ts';
 import type { ExportContents } from './album-tree.ts';
+import type { RecoverOptions } from './archives.ts';
 import type { Arranging } from './arrange.ts';
 import type { Catalogue } from './catalogue.ts';
 import type { Copies } from './copies/copies.ts';
@@ -118,6 +121,13 @@ export interface Engine {
   };
 
   readonly arrange: Arranging;
+  readonly archives: {
+    /** Refuses where they are not this computer's to change, and says whose they are. */
+    own(): Archives;
+    losses(which: string, limit?: number): Promise<LostFile[]>;
+    /** One's failure does not stop the rest. */
+    recover(which: string, options?: RecoverOptions): Promise<Recovered[]>;
+  };
 
   readonly trash: {
     /** Most recently trashed first. */

@@ -6,7 +6,7 @@ import type { Staged } from '../../store/core/commit.ts';
 import { isSafe } from './catalogue.ts';
 import { digesting, readBack } from './digest.ts';
 import { stale, withRetries } from './failures.ts';
-import type { LibraryContent } from './library.ts';
+import type { Library, LibraryContent } from './library.ts';
 
 /** A file that a library is to hold before another copy of it is given up. */
 export interface Keeping {
@@ -18,7 +18,7 @@ export interface Keeping {
 
 /** Resolves only with a copy that has just been read back: the one on record, mended if need be, or a new one. */
 export async function keepInLibrary(
-  { library, sources }: { library: LibraryContent; sources: Sources },
+  { library, sources }: { library: LibraryContent & Pick<Library, 'protect'>; sources: Sources },
   file: Keeping,
   onRecord: Copy | undefined,
 ): Promise<Copy & { sent: boolean }> {
@@ -27,6 +27,7 @@ export async function keepInLibrary(
     withRetries(sources, () => readBack(library, { id, sha256 }));
   if (onRecord) {
     try {
+      if (onRecord.version.archived) await library.protect?.(onRecord.version.id);
       await check(onRecord.version.id);
       return { ...onRecord, sent: false };
     } catch (error) {

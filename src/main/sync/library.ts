@@ -11,6 +11,7 @@ import type {
 } from '../../shared/library.ts';
 import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
 import type { FileSearch } from '../../store/albums/file-search.ts';
+import type { Archives, ArchiveView } from '../../store/archive/archives.ts';
 import type { Staged } from '../../store/core/commit.ts';
 import type { Storage } from '../../store/storage.ts';
 import type { Capabilities } from './capabilities.ts';
@@ -35,6 +36,10 @@ export interface VisibleFiles {
 export interface Library extends LibraryContent, LibraryCatalogue, LibraryLifecycle {
   /** Where it is a folder on this computer: the store itself, which a second copy takes every detail from. */
   readonly storage?: Storage;
+  /** Where it can have archives. */
+  readonly archives?: ArchiveView;
+  /** The same, where they are this computer's to add and scan. */
+  readonly ownArchives?: Archives;
   close(): Promise<void>;
 }
 
@@ -121,7 +126,7 @@ export interface LibraryCatalogue extends LibraryInfo {
 
   /**
    * Stale if the version is purged. With `live`, also unless it is current and undamaged; and it first does
-   * what `protect` does.
+   * what `protect` does. An archived version is first copied into the library, `live` or not.
    */
   pin(versionId: string, pin: Pin, options: { live: boolean }): Promise<void>;
 
@@ -135,7 +140,7 @@ export interface LibraryCatalogue extends LibraryInfo {
    */
   trash(photoId: string, versionId: string, reason: TrashReason): Promise<void>;
 
-  /** Sends a `previous` or `conflict` version to the trash. A pinned one becomes or stays `previous`. */
+  /** Sends a `previous` or `conflict` version to the trash. One that is pinned or in an archive becomes or stays `previous`. */
   retire(versionId: string, reason: TrashReason): Promise<void>;
 
   /**
@@ -180,7 +185,7 @@ export interface LibraryLifecycle extends LibraryInfo {
   /** Where photos are ordinary files on this computer: chooses what `Albums/` holds, and starts to convert it. */
   setAlbumsMode?(mode: AlbumsMode): Promise<void>;
 
-  /** Where there is an `Albums/`: resolves once a save there cannot harm this version. May throw `damaged`. */
+  /** Where there is an `Albums/`: resolves once a save there, or in an archive, cannot harm this version. May throw `damaged`. */
   protect?(versionId: string): Promise<void>;
 
   /** The same in the background, for versions that have already left a phone. */

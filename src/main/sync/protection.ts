@@ -17,11 +17,15 @@ export async function reportOffPhone({ library }: PhoneContext, versionIds: stri
 
 /** Gives each offload the space that it takes in the library, and warns if there is too little. */
 export async function addProtectionCosts(
-  { library, sources }: PhoneContext,
+  { library, sources, follower }: PhoneContext,
   actions: Action[],
 ): Promise<Unworded<Warning>[]> {
   const room = await withRetries(sources, async () => library.protectionRoom?.());
-  if (!room) return [];
-  for (const action of actions) if (action.kind === 'offload') action.takes = action.size;
-  return protectionWarnings(room, actions);
+  for (const action of actions) {
+    if (action.kind !== 'offload') continue;
+    const isArchived = action.sha256 && follower.catalogue.best(action.sha256)?.version.archived;
+    const copies = Number(Boolean(room)) + Number(Boolean(isArchived));
+    if (copies > 0) action.takes = copies * action.size;
+  }
+  return room ? protectionWarnings(room, actions) : [];
 }

@@ -12,6 +12,8 @@ export interface UpdateOptions {
   photoIds?: readonly string[];
   /** Whether what the copy already has is hashed again, or only checked for presence and size. */
   thorough?: boolean;
+  /** With false, photos that are only in an archive are left out. */
+  archives?: boolean;
   signal?: AbortSignal;
   /** In photos. */
   onProgress?(done: number, total: number): void;

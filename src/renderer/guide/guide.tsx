@@ -1,5 +1,5 @@
 import './guide.css';
-import { ArrowRight, Eye, HardDrive, ShieldCheck, Undo2 } from 'lucide-react';
+import { Archive, ArrowRight, Eye, HardDrive, ShieldCheck, Undo2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import { Button } from '../components/button.tsx';
@@ -8,6 +8,7 @@ import { ToneIcon } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
 import { BackUpEverything } from '../phone/back-up-everything.tsx';
+import { ArchiveList } from '../settings/archives.tsx';
 import { ChooseLibrary } from '../settings/choose-library.tsx';
 import { ConnectServer } from '../settings/connect-server.tsx';
 import { ConnectionCard, FolderButton } from './connection.tsx';
@@ -27,20 +28,34 @@ function takeFocus(heading: HTMLElement | null): void {
 }
 
 export function Guide({ status }: { status: Status }): ReactNode {
-  const [step, setStep] = useState<'library' | 'phone'>('library');
+  const [step, setStep] = useState<'library' | 'archive' | 'phone'>('library');
   return (
     <div className="guide">
       <Logo size={60} />
-      {step === 'library' ? (
-        <LibraryStep library={status.library} onNext={() => setStep('phone')} />
-      ) : (
-        <PhoneStep onBack={() => setStep('library')} />
+      {step === 'library' && (
+        <LibraryStep
+          library={status.library}
+          onArchive={() => setStep('archive')}
+          onNext={() => setStep('phone')}
+        />
       )}
+      {step === 'archive' && (
+        <ArchiveStep onBack={() => setStep('library')} onNext={() => setStep('phone')} />
+      )}
+      {step === 'phone' && <PhoneStep onBack={() => setStep('library')} />}
     </div>
   );
 }
 
-function LibraryStep({ library, onNext }: { library: Status['library']; onNext(): void }): ReactNode {
+function LibraryStep({
+  library,
+  onArchive,
+  onNext,
+}: {
+  library: Status['library'];
+  onArchive(): void;
+  onNext(): void;
+}): ReactNode {
   return (
     <>
       <header>
@@ -71,8 +86,44 @@ function LibraryStep({ library, onNext }: { library: Status['library']; onNext()
           </>
         )}
       </div>
+      <div className="card choice-card">
+        <ToneIcon icon={Archive} />
+        <div className="grow">
+          <h2 className="plain">Already have photos in folders?</h2>
+          <p className="soft">They can stay where they are, and are not copied again.</p>
+        </div>
+        <Button onClick={onArchive}>Add them…</Button>
+      </div>
       <footer className="row">
         <span className="soft grow">Step 1 of 2</span>
+        <Button variant="primary" size="large" onClick={onNext}>
+          Continue <ArrowRight />
+        </Button>
+      </footer>
+    </>
+  );
+}
+
+function ArchiveStep({ onBack, onNext }: { onBack(): void; onNext(): void }): ReactNode {
+  return (
+    <>
+      <header>
+        <h1 ref={takeFocus} tabIndex={-1}>
+          Add the photos you have
+        </h1>
+        <p className="soft">
+          Their folders become albums, and your phone sends only what they lack. Reading goes on while you
+          continue.
+        </p>
+      </header>
+      <div className="card">
+        <ArchiveList />
+      </div>
+      <footer className="row">
+        <Button variant="quiet" onClick={onBack}>
+          Back
+        </Button>
+        <span className="grow" />
         <Button variant="primary" size="large" onClick={onNext}>
           Continue <ArrowRight />
         </Button>

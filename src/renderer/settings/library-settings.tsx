@@ -8,6 +8,7 @@ import { ErrorState } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatRelative, formatTally } from '../lib/format.ts';
 import { AlbumsFolder } from './albums-folder.tsx';
+import { Archives } from './archives.tsx';
 import { ChooseLibrary } from './choose-library.tsx';
 import { ConnectServer } from './connect-server.tsx';
 import { Health } from './health.tsx';
@@ -41,6 +42,7 @@ export function LibrarySettings({ status: { library, settings } }: { status: Sta
         {facts?.purges && <Retention days={facts.retention} />}
       </SettingGroup>
       {library.onServer && <Health />}
+      {!error && <Archives />}
       {!error && <SecondCopies />}
       <SettingGroup title="Safety">
         <TaskSetting

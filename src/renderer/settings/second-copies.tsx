@@ -6,7 +6,7 @@ import type { Task } from '../../shared/ipc/library.ts';
 import { TASK_LABELS } from '../../shared/run-words.ts';
 import { Button } from '../components/button.tsx';
 import { CommandButton } from '../components/command-button.tsx';
-import { ProgressBar } from '../components/controls.tsx';
+import { Checkbox, ProgressBar } from '../components/controls.tsx';
 import { ConfirmCommand, DialogButton } from '../components/dialog.tsx';
 import { Badge, ErrorState, Notice } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
@@ -100,7 +100,24 @@ function CopyRow({ copy, task }: { copy: CopyView; task?: Task | null }): ReactN
           <ProgressBar {...task} label={TASK_LABELS.copy} />
         </div>
       )}
+      <WithArchives {...copy} />
     </section>
+  );
+}
+
+function WithArchives({ id, archives }: CopyView): ReactNode {
+  const hasAny = useAnswer('archives.list', undefined).data?.archives.length;
+  const include = useCommand('copies.includeArchives');
+  if (!hasAny) return null;
+  return (
+    <Setting label="Include archives" text="This copy also keeps the photos that are only in an archive.">
+      <Checkbox
+        label="Include archives"
+        checked={archives}
+        pending={include.isPending}
+        onChange={(included) => include.mutate({ id, included })}
+      />
+    </Setting>
   );
 }
 

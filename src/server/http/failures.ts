@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import { Resend } from '../../store/core/loose-blocks.ts';
-import { Unknown } from '../../store/core/workspace.ts';
+import { ArchiveUnavailable, Unknown } from '../../store/core/workspace.ts';
 import { Refusal } from '../access/grants.ts';
 import { Busy } from './admission.ts';
 
@@ -15,6 +15,7 @@ function withStatus(status: number, { code, message, advice }: AlbumenError): Re
 function answerTo(error: FastifyError | AlbumenError): Refusal {
   if (error instanceof Refusal) return error;
   if (error instanceof Unknown) return withStatus(404, error);
+  if (error instanceof ArchiveUnavailable) return new Refusal(409, 'stale', error.message, error.advice);
   if (error instanceof Resend) return withStatus(422, error);
   if (error instanceof AlbumenError) return answerToKnown(error);
   const { statusCode = 500 } = error;

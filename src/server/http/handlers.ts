@@ -43,7 +43,7 @@ function photoIn({ metadata }: Workspace, id: string): Promise<Photo> {
 }
 
 export const HANDLERS: Handlers = {
-  async library({ grant: { id, name, user, device, role, used, quota } }) {
+  async library({ grant: { id, name, user, device, role, used, quota }, workspace }) {
     return {
       id,
       name,
@@ -54,6 +54,7 @@ export const HANDLERS: Handlers = {
       quota,
       waitingEdits: true,
       takesCopies: true,
+      archives: workspace.archives !== undefined,
       albumTree: true,
     };
   },
@@ -61,11 +62,12 @@ export const HANDLERS: Handlers = {
     await measureLeaks(storage, workspace);
     return healthOf(storage, workspace);
   },
-  async changes({ storage, grant, workspace }, { cursor = null }) {
+  async changes({ storage, grant, workspace }, { cursor = null, include }) {
     const { reached, ...page } = await workspace.metadata.read((all) => pageFrom(workspace, all, cursor));
     // A server too full to note it must still answer.
     if (reached !== grant.position) await recordPosition(storage, grant.tokenId, reached).catch(() => {});
-    return { ...page, photos: page.photos.map(sentPhoto) };
+    const shown = page.photos.filter(({ versions }) => include || versions.some(({ archived }) => !archived));
+    return { ...page, photos: shown.map(sentPhoto) };
   },
 
   missingBlocks: async ({ workspace }, { blocks }) => ({ missing: await missingBlocks(workspace, blocks) }),
@@ -132,5 +134,11 @@ export const HANDLERS: Handlers = {
   copyPhoto: ({ workspace }, { photo, sent }) => receiveSent(workspace, photo, sent),
   copyAlbumChanges: ({ workspace }, { changes }) =>
     workspaceTarget(workspace, 'source').receiveAlbumChanges(changes),
+  archives: async ({ workspace }) => ({ archives: (await workspace.archives?.states()) ?? [] }),
+  archiveSurvey: async ({ workspace }) =>
+    (await workspace.archives?.survey()) ?? { archives: [], present: [], unseen: [], lost: [] },
+  archivedFiles: async ({ workspace }, { sha256s }) => ({
+    files: (await workspace.archives?.filesOf(sha256s)) ?? sha256s.map(() => []),
+  }),
   contents: ({ storage, workspace }, query) => contentsOf(storage.database, workspace, query),
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { ArchivedFile, ArchiveSurvey } from '../../shared/archives.ts';
 import type { Commit, Receipt } from '../../shared/library.ts';
-import type { Photo, Version } from '../../shared/photo.ts';
+import type { Photo, TrashReason, Version } from '../../shared/photo.ts';
 import { ROLES } from '../../shared/roles.ts';
 import type { PhotoRecord } from '../../store/core/records.ts';
 import { LIMITS } from './limits.ts';
@@ -60,6 +61,12 @@ const version = z.object({
   source: z.string(),
   createdAt: z.number(),
   damaged: z.boolean(),
+  archived: z
+    .object({ damaged: z.boolean() })
+    .optional()
+    .describe(
+      'Set while its bytes are only in an archive. It is then given as damaged, since it is not stored',
+    ),
   trash: z
     .object({ reason: trashReason, trashedAt: z.number(), expiresAt: z.number().nullable() })
     .nullable(),
@@ -80,21 +87,43 @@ export const photo = z.object({
   versionId: id,
   versions: z.array(version),
   restores: count,
-}) satisfies z.ZodType<Photo>;
+});
 
 type SentPhoto = z.infer<typeof photo>;
 
+/** The first clients know no `withdrawn`. Like it, `mismatched` says nothing of a version's content. */
+export function sentReason(reason: TrashReason): z.infer<typeof trashReason> {
+  return reason === 'withdrawn' ? 'mismatched' : reason;
+}
+
 /** The first clients refuse an answer with a state that they do not know, and ignore an unknown field. */
 export function sentPhoto({ versions, ...rest }: Photo): SentPhoto {
-  const sent = ({ state, editOf = rest.versionId, ...facts }: Version): z.infer<typeof version> =>
-    state === 'waiting' || state === 'declined'
+  const sent = ({
+    state,
+    editOf = rest.versionId,
+    archived,
+    trash,
+    ...others
+  }: Version): z.infer<typeof version> => {
+    const facts = {
+      ...others,
+      trash: trash && { ...trash, reason: sentReason(trash.reason) },
+      ...(archived && { damaged: state !== 'purged', archived: { damaged: others.damaged } }),
+    };
+    return state === 'waiting' || state === 'declined'
       ? { ...facts, state: 'previous', unapproved: { state, editOf } }
       : { ...facts, state };
+  };
   return { ...rest, versions: versions.map(sent) };
 }
 
 export function receivedPhoto({ versions, ...rest }: SentPhoto): Photo {
-  return { ...rest, versions: versions.map(({ unapproved, ...facts }) => ({ ...facts, ...unapproved })) };
+  const received = ({ unapproved, archived, ...facts }: z.infer<typeof version>): Version => ({
+    ...facts,
+    ...unapproved,
+    ...(archived && { ...archived, archived: true }),
+  });
+  return { ...rest, versions: versions.map(received) };
 }
 
 export const commit = z.object({
@@ -159,7 +188,7 @@ const versionRecord = z
     takenOffset: name.nullable(),
     createdAt: time,
     damaged: z.boolean(),
-    trashReason: trashReason.nullable(),
+    trashReason: z.enum([...trashReason.options, 'withdrawn']).nullable(),
     trashedAt: time.nullable(),
     returnsAs: liveState.nullable(),
     pins: z.array(pin).readonly(),
@@ -200,12 +229,43 @@ export const membership = z.object({
   used: count,
   quota: count.nullable(),
   waitingEdits: z.boolean().optional().describe('Whether a commit can be of the kind edit'),
+  archives: z.boolean().optional().describe('Whether it can have archives'),
   albumTree: z
     .boolean()
     .optional()
     .describe('Whether a photo can be in several albums, and albums be changed'),
   takesCopies: z.boolean().optional().describe('Whether it can be a second copy of another library'),
 });
+
+export const archivedFile = z.object({
+  archiveId: id,
+  location: z.string().describe('On the server'),
+  state: z.enum(['present', 'changed', 'missing', 'away']),
+  hashedAt: z.number(),
+  device: z.string().nullable(),
+}) satisfies z.ZodType<ArchivedFile>;
+
+export const archive = z.object({
+  id,
+  location: z.string().describe('On the server'),
+  album: z.string().nullable(),
+  here: z.boolean(),
+  problem: z.string().nullable(),
+  scannedAt: z.number().nullable(),
+  verifiedAt: z.number().nullable(),
+  complete: z.boolean(),
+  files: z.object({ count, size: count }),
+  notCovered: z.record(z.string(), count),
+  vanished: count,
+  altered: count,
+});
+
+export const archiveSurvey = z.object({
+  archives: z.array(archive.extend({ unseen: count })),
+  present: z.array(id).describe('Archived versions whose files are there as catalogued'),
+  unseen: z.array(id).describe('Those whose files are away, or have changed since the last scan'),
+  lost: z.array(id),
+}) satisfies z.ZodType<ArchiveSurvey>;
 
 export const health = z.object({
   commits: count,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AlbumsMode } from '../albums-mode.ts';
+import type { ArchiveEntry, ArchiveState, Recovered, Scanned } from '../archives.ts';
 import type { AlbumNode } from '../arranging.ts';
 import type { UpdatedCopy } from '../copies.ts';
 import type { Exclusion, GapRow } from '../coverage.ts';
@@ -20,6 +21,7 @@ import type { Rebuilt } from '../rebuilt.ts';
 import type { JobReport, Progress, Summary } from '../run.ts';
 import type { Settings } from '../settings.ts';
 import type { Place, Status } from '../status.ts';
+import type { ArchiveDetails } from './archives.ts';
 import { type Call, call, nothing } from './call.ts';
 import type { Contract } from './contract.ts';
 import { type AddedCopy, copySecret, type Places } from './copies.ts';
@@ -203,7 +205,9 @@ const status = {
 
 const copies = {
   /** Lists it, and copies nothing yet. */
-  'copies.addAt': call(z.object({ location: text, secret: copySecret.optional() })).returns<AddedCopy>(),
+  'copies.addAt': call(
+    z.object({ location: text, secret: copySecret.optional(), archives: z.boolean().optional() }),
+  ).returns<AddedCopy>(),
   /** `which` is an id or a place. With none, every copy. */
   'copies.updateNow': call(z.object({ which: text.optional(), thorough: z.boolean() })).returns<
     UpdatedCopy[]
@@ -211,8 +215,23 @@ const copies = {
   'copies.removeNamed': call(text).returns<Places & { location: string }>(),
 };
 
+const archives = {
+  /** By its id or its folder. With neither, all. The other calls take an id. */
+  'archives.named': call(text.optional()).returns<ArchiveEntry[]>(),
+  'archives.all': call(nothing).returns<ArchiveState[]>(),
+  /** Lists it, and reads nothing yet. */
+  'archives.addAt': call(z.object({ folder: text, album: text.optional() })).returns<ArchiveEntry>(),
+  'archives.scanNow': call(z.object({ id: text, thorough: z.boolean() })).returns<Scanned>(),
+  'archives.detailsOf': call(
+    z.object({ id: text, limit: z.int().min(0).optional() }),
+  ).returns<ArchiveDetails>(),
+  'archives.recoverNow': call(z.object({ id: text, everything: z.boolean() })).returns<Recovered[]>(),
+  'archives.forgetNow': call(text).returns<number>(),
+  'archives.removeNow': call(text).returns<{ location: string; left: number }>(),
+};
+
 /** Calls that name paths on this computer or return whole records. The page is never offered them. */
-export const commandCalls = { phones, reviews, decisions, copies, library, status };
+export const commandCalls = { phones, reviews, decisions, copies, archives, library, status };
 
 /** The page's calls that the command line makes too. */
 export const SHARED_CALLS = {
@@ -241,6 +260,7 @@ type Calls = typeof phones &
   typeof reviews &
   typeof decisions &
   typeof copies &
+  typeof archives &
   typeof library &
   typeof status &
   Pick<Contract, keyof typeof SHARED_CALLS>;

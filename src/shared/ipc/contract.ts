@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { appCalls } from './app.ts';
+import { archiveCalls } from './archives.ts';
 import type { Call, Reply } from './call.ts';
 import { copyCalls } from './copies.ts';
 import { decisionCalls } from './decisions.ts';
@@ -15,6 +16,7 @@ export const contract = {
   ...appCalls,
   ...libraryCalls,
   ...copyCalls,
+  ...archiveCalls,
   ...phoneCalls,
   ...planCalls,
   ...runCalls,

@@ -49,6 +49,7 @@ export const copyCalls = {
   'copies.addRemote': call(remote).returns<AddedCopy>(),
   /** By its id or its location. */
   'copies.update': call(id).returns<void>(),
+  'copies.includeArchives': call(z.object({ id, included: z.boolean() })).returns<void>(),
   /** Stops updating it, and leaves it where it is. */
   'copies.remove': call(id).returns<Places & { location: string }>(),
 };

@@ -1,9 +1,10 @@
 // A backup is a library folder with the same ids and pins, so it can be opened or served as it is.
 
-import { realpath, stat } from 'node:fs/promises';
-import { dirname, isAbsolute, resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
+import { isInside } from '../../common/nesting.ts';
 import type { Sources } from '../../common/sources.ts';
 import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
+import { requireOutsideArchives } from '../archive/apart.ts';
 import { type FolderStorage, openFolder } from '../disk/folder-storage.ts';
 import { Volume } from '../disk/volume.ts';
 import { openMendingFolder } from '../rebuild/folder.ts';
@@ -27,23 +28,12 @@ function idAt(folder: string): string | null {
 }
 
 async function requireApart(location: string, folder: string): Promise<void> {
-  if (!isAbsolute(location)) return;
-  // By file number, which also sees through a link or a bind mount.
-  const identity = (path: string): Promise<string | undefined> =>
-    stat(path, { bigint: true }).then(
-      ({ dev, ino }) => (ino === 0n ? realpath(path) : `${dev} ${ino}`),
-      () => undefined,
-    );
-  const library = await identity(location);
-  for (let path = folder, previous = ''; path !== previous; [previous, path] = [path, dirname(path)]) {
-    path = await realpath(path).catch(() => path);
-    if (library === undefined || (await identity(path)) !== library) continue;
-    throw new AlbumenError(
-      'misuse',
-      `${folder} is within the library itself.`,
-      'Choose a folder on another disk.',
-    );
-  }
+  if (!isAbsolute(location) || !(await isInside(folder, location))) return;
+  throw new AlbumenError(
+    'misuse',
+    `${folder} is within the library itself.`,
+    'Choose a folder on another disk.',
+  );
 }
 
 /** Opens a library folder that must already be one. */
@@ -67,6 +57,7 @@ export async function openBackup(
   await requireApart(location, folder);
   const found = idAt(folder);
   if (found === null && !create) return undefined;
+  if (found === null) await requireOutsideArchives(location, folder);
   if (found !== null && found !== first.id) {
     throw new AlbumenError('misuse', `${folder} holds another library.`, 'Choose an empty folder.');
   }

@@ -4,6 +4,7 @@ import { hasCode } from '../../shared/errors.ts';
 import { onlySha1Of } from '../../shared/photo.ts';
 import type { PhotoRecord } from '../core/records.ts';
 import { versionOf } from '../core/workspace.ts';
+import { forCopy } from './archived.ts';
 import type { PhotoSource, Supplier } from './source.ts';
 import type { Outcome, PhotoTarget, Survey } from './target.ts';
 
@@ -12,6 +13,8 @@ export interface CopyPhotosOptions {
   photoIds?: readonly string[];
   /** Whether bytes that the target already has are rehashed, or only checked for presence and size. */
   thorough?: boolean;
+  /** With false, photos that are only in an archive are left out. */
+  archives?: boolean;
   signal?: AbortSignal;
   /** After each photo. */
   onPhoto?(): void;
@@ -51,7 +54,7 @@ interface Surveyed {
 export async function copyPhotos(
   source: PhotoSource,
   target: PhotoTarget,
-  { photoIds, thorough = false, signal, onPhoto, onHashed }: CopyPhotosOptions,
+  { photoIds, thorough = false, archives = true, signal, onPhoto, onHashed }: CopyPhotosOptions,
 ): Promise<CopiedPhotos> {
   tuneHeapForStreaming();
   const report: CopiedPhotos = { checked: 0, copied: 0, copiedSize: 0, failed: [] };
@@ -86,7 +89,9 @@ export async function copyPhotos(
     if (hashed.length > 0) onHashed?.(hashed);
   }
 
-  async function* surveyed(photos: PhotoRecord[]): AsyncIterable<Surveyed> {
+  async function* surveyed(all: PhotoRecord[]): AsyncIterable<Surveyed> {
+    const photos = all.flatMap((photo) => forCopy(photo, archives) ?? []);
+    for (let left = photos.length; left < all.length; left++) onPhoto?.();
     const size = thorough ? SURVEY_SIZE.thorough : SURVEY_SIZE.quick;
     for (let start = 0; start < photos.length; start += size) {
       signal?.throwIfAborted();

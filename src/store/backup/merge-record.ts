@@ -2,7 +2,7 @@ import { onlySha1Of } from '../../shared/photo.ts';
 import { DAY, timeAgo } from '../core/clock.ts';
 import { merge, without } from '../core/merge.ts';
 import type { PhotoRecord, VersionRecord } from '../core/records.ts';
-import { amend, setDamaged } from '../core/rules.ts';
+import { amend, setDamaged, setStored } from '../core/rules.ts';
 import type { Records } from '../core/stores.ts';
 import type { Outcome, Survey } from './target.ts';
 
@@ -62,8 +62,9 @@ export async function mergeRecord(
   }
   for (const each of found) {
     if (!photo.versions.some(({ id }) => id === each.versionId)) continue;
-    photo = setDamaged(photo, each.versionId, !('sha256' in each));
-    if ('sha256' in each) photo = amend(photo, each.versionId, { sha256: each.sha256 });
+    if ('sha256' in each)
+      photo = amend(setStored(photo, each.versionId), each.versionId, { sha256: each.sha256 });
+    else photo = setDamaged(photo, each.versionId, true);
   }
   return { before, photo, donors: [...donors.values()] };
 }

@@ -160,7 +160,7 @@ async function photoAfter(
       if (storedVersionOf(photo, versionId).sha256 !== sha256) {
         throw stale(`These are not the bytes that the library had for ${photo.name}.`);
       }
-      return rules.setDamaged(photo, versionId, false);
+      return rules.setStored(photo, versionId);
     }
   }
 }

@@ -1,6 +1,7 @@
 import type { Place } from '../../shared/library.ts';
 import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
 import * as entries from './entries.ts';
+import { takeOwnCopy } from './own-copy.ts';
 import { reread } from './read.ts';
 import type { PhotoRecord } from './records.ts';
 import * as rules from './rules.ts';
@@ -71,18 +72,19 @@ export function redate(
   return editPhoto(workspace, photoId, (photo) => rules.redate(photo, from, to));
 }
 
-/** A `live` pin comes just before the phone gives its original up. Any other is never refused for lack of room. */
+/** A `live` pin comes just before the phone gives its original up. Any other needs room only for an archive's file. */
 export async function pin(workspace: Workspace, versionId: string, added: Pin, live: boolean): Promise<void> {
   const rule: Rule = (photo) => rules.pin(photo, versionId, added, live);
-  if (live && workspace.follower) {
+  if (workspace.archives || (live && workspace.follower)) {
     rule(await workspace.metadata.read((records) => requirePhotoOf(records, versionId)));
-    await workspace.follower.protect(versionId);
+    await takeOwnCopy(workspace, versionId);
+    if (live && workspace.follower) await workspace.follower.protect(versionId);
   }
   await editVersion(workspace, versionId, rule);
 }
 
 export async function protect(workspace: Workspace, versionId: string): Promise<void> {
-  await workspace.metadata.read((records) => requirePhotoOf(records, versionId));
+  await takeOwnCopy(workspace, versionId);
   await workspace.follower?.protect(versionId);
 }
 

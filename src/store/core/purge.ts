@@ -35,7 +35,7 @@ export async function purge(
         objects.push(...(await releaseBytes(transaction, versionId)));
         await publish(workspace, transaction, after);
         emptied.purged++;
-        emptied.freed += version.size;
+        emptied.freed += version.archived ? 0 : version.size;
       }
     });
     await tryToReclaim(workspace, objects);

@@ -14,6 +14,8 @@ export interface VersionRecord
   readonly purgeSeenAt?: number;
 }
 
+export type ArchivedVersion = Pick<VersionRecord, 'id' | 'sha256' | 'state'>;
+
 /** A photo's date is that of its head version. */
 export interface PhotoRecord {
   readonly id: string;

@@ -164,7 +164,9 @@ export function retire(photo: PhotoRecord, versionId: string, reason: TrashReaso
   if (version.state === 'current') throw stale(`That version of ${photo.name} is the current one.`);
   if (isDeleted(version)) return photo;
   if (isUnapproved(version)) throw hasEdit(photo);
-  if (version.pins.length === 0) return amend(photo, versionId, trashed(reason, now));
+  // While an archive has its file, second copies are to keep it too.
+  const isNeeded = version.pins.length > 0 || (version.archived && !version.damaged);
+  if (!isNeeded) return amend(photo, versionId, trashed(reason, now));
   return version.state === 'previous' ? photo : amend(photo, versionId, { state: 'previous' });
 }
 
@@ -208,6 +210,13 @@ export function purge(photo: PhotoRecord, versionId: string): PhotoRecord {
   const { state, pins } = versionOf(photo, versionId);
   if (state !== 'trashed' || pins.length > 0) return photo;
   return amend(photo, versionId, { state: 'purged', returnsAs: null, damaged: false });
+}
+
+/** The library has just been given this version's bytes, whole. */
+export function setStored(photo: PhotoRecord, versionId: string): PhotoRecord {
+  if (!versionOf(photo, versionId).archived) return setDamaged(photo, versionId, false);
+  const stored = ({ archived, ...version }: VersionRecord): VersionRecord => ({ ...version, damaged: false });
+  return { ...photo, versions: photo.versions.map((each) => (each.id === versionId ? stored(each) : each)) };
 }
 
 export function setDamaged(photo: PhotoRecord, versionId: string, damaged: boolean): PhotoRecord {

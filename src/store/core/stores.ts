@@ -1,6 +1,7 @@
 import type { Content } from '../../media/media.ts';
 import type { AlbumChange } from '../../shared/library.ts';
 import type {
+  ArchivedVersion,
   Block,
   Change,
   Clock,
@@ -21,6 +22,10 @@ export interface Records {
   logged(): Promise<number>;
   photo(photoId: string): Promise<PhotoRecord | undefined>;
   photoOf(versionId: string): Promise<PhotoRecord | undefined>;
+  /** Those that have a version with this content. */
+  photosWith(sha256: string): Promise<PhotoRecord[]>;
+  /** A page of the archived versions that are not purged, and are or are not damaged, by id. */
+  archivedVersions(after: string, damaged: boolean): Promise<ArchivedVersion[]>;
   /** The position of a photo's latest change. */
   positionOf(photoId: string): Promise<number | undefined>;
   /** Photos by the position of their latest change. */

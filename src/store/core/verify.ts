@@ -23,8 +23,11 @@ async function storedVersions(library: Verifiable): Promise<Stored[]> {
   for (let cursor: string | null = null, more = true; more; ) {
     const page = await library.changes(cursor);
     for (const { id: photoId, album, name, versions } of page.photos) {
-      for (const { id: versionId, state, size } of versions) {
-        if (state !== 'purged') stored.set(versionId, { photoId, versionId, album, name, size });
+      for (const version of versions) {
+        const { id: versionId, state, size } = version;
+        // A scan checks an archive's files, and knows one that has moved from one that is gone.
+        if (state !== 'purged' && !version.archived)
+          stored.set(versionId, { photoId, versionId, album, name, size });
       }
     }
     ({ cursor, more } = page);

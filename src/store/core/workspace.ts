@@ -13,6 +13,22 @@ export interface Workspace {
   readonly content: ContentStore;
   readonly sources: Sources;
   readonly follower?: Follower;
+  readonly archives?: ArchiveReader;
+}
+
+export type Wanted = Pick<VersionRecord, 'sha256' | 'size'>;
+
+/**
+ * The core's only way to an archive's files, which it can therefore never remove. Each method throws `damaged` if
+ * no file has the content any more, and `ArchiveUnavailable` if that cannot be told.
+ */
+export interface ArchiveReader {
+  /** Checks the whole before it gives the last block. */
+  read(wanted: Wanted): AsyncIterable<Uint8Array>;
+  /** From a file that looks unchanged, and not checked. */
+  readRange(wanted: Wanted, start: number, end: number): AsyncIterable<Uint8Array>;
+  /** The path of a file that looks unchanged. */
+  locate(wanted: Wanted): Promise<string>;
 }
 
 /** A view that is kept in step with a workspace. Bytes are removed only once it has caught up. */
@@ -38,6 +54,13 @@ export function stale(message: string): AlbumenError {
 export class Unknown extends AlbumenError {
   constructor(kind: 'photo' | 'version', id: string) {
     super('stale', `The library has no ${kind} ${id}.`, LOOK_AGAIN);
+  }
+}
+
+/** An archive, or one of its files, cannot be looked at. That says nothing of what it holds. */
+export class ArchiveUnavailable extends AlbumenError {
+  constructor(message: string, advice: string, options?: ErrorOptions) {
+    super('file-unavailable', message, advice, options);
   }
 }
 
@@ -104,7 +127,8 @@ function presentVersion(version: VersionRecord, policy: Policy): Version {
       ? null
       : { reason, trashedAt, expiresAt: expiryOf(version, policy) };
   const pins = version.pins.map((pin) => ({ ...pin }));
-  const shown = { id, state, sha256, size, mtime, width, height, createdAt, source, damaged, trash, pins };
+  const facts = { id, state, sha256, size, mtime, width, height, createdAt, source, damaged, trash, pins };
+  const shown: Version = version.archived ? { ...facts, archived: true } : facts;
   return isUnapproved(version) && version.baseId !== null ? { ...shown, editOf: version.baseId } : shown;
 }
 

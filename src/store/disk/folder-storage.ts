@@ -5,6 +5,7 @@ import { fillReserve, releaseReserveIfFull } from '../../common/reserve.ts';
 import type { Sources } from '../../common/sources.ts';
 import { ignoring } from '../../common/system-errors.ts';
 import { AlbumTree } from '../albums/album-tree.ts';
+import { archivesIn } from '../archive/in-folder.ts';
 import type { LogStore } from '../core/stores.ts';
 import { Logs } from '../log/logs.ts';
 import type { Database } from '../sql/database.ts';
@@ -86,9 +87,13 @@ async function openWritable(
     );
     const albums = new AlbumTree(storage.workspace(ref), volume, content);
     await catchUp().catch((error: unknown) => albums.close().then(() => Promise.reject(error)));
+    const { archives, close: closeArchives } = archivesIn(volume, {
+      ...storage.workspace(ref),
+      follower: albums,
+    });
     const workspace: Storage['workspace'] = (wanted, guard) => ({
       ...storage.workspace(wanted, guard),
-      ...(wanted.key === ref.key && { follower: albums }),
+      ...(wanted.key === ref.key && { follower: albums, archives }),
     });
     if (!releaseReserveIfFull(volume.reserve)) fillReserve(volume.reserve);
     return {
@@ -97,6 +102,7 @@ async function openWritable(
       own: workspace(ref),
       albums,
       async close() {
+        await closeArchives();
         await albums.close();
         await database.close();
         if (volume.isPresent()) fillReserve(volume.reserve);
@@ -124,7 +130,12 @@ async function openReadOnly(
     const { storage, catchUp } = storageOn(volume, database, ref, sources, unchangingLog);
     await catchUp();
     const readOnly = refusingWrites(storage, reason);
-    return { ...readOnly, own: readOnly.workspace(ref) };
+    const { archives, close } = archivesIn(volume, readOnly.workspace(ref), { readOnly: true });
+    const workspace: Storage['workspace'] = (wanted) => ({
+      ...readOnly.workspace(wanted),
+      ...(wanted.key === ref.key && { archives }),
+    });
+    return { ...readOnly, workspace, own: workspace(ref), close: () => close().finally(readOnly.close) };
   } catch (error) {
     await database.close();
     throw error;

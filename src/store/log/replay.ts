@@ -4,7 +4,7 @@ import { adoptAlbumChanges } from '../core/albums.ts';
 import { merge, without } from '../core/merge.ts';
 import { blocksOf } from '../core/objects.ts';
 import type { PhotoRecord } from '../core/records.ts';
-import { pin, promote } from '../core/rules.ts';
+import { pin, promote, setStored } from '../core/rules.ts';
 import type { LogStore, MetadataStore, Transaction } from '../core/stores.ts';
 import type { Summary } from './compare.ts';
 import { entriesFrom, type LoggedPhoto } from './entry.ts';
@@ -108,6 +108,8 @@ async function restore(replaying: Replaying, logged: LoggedPhoto): Promise<boole
   }
   for (const other of others.values()) await transaction.publish(other, sources.newId());
   if (!photo) return true;
+  for (const { id, archived } of photo.versions)
+    if (archived && logged.manifests[id]) photo = setStored(photo, id);
   if (!isDeepStrictEqual(photo, held)) await transaction.publish(photo, sources.newId());
 
   for (const { id, state, size } of photo.versions) {

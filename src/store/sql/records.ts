@@ -1,6 +1,7 @@
 import type { AlbumChange } from '../../shared/library.ts';
 import { UNREAD_CLOCK } from '../core/clock.ts';
 import type {
+  ArchivedVersion,
   Block,
   Change,
   Clock,
@@ -32,6 +33,9 @@ const SELECT = {
   photoOf: `select ${photos.columns} from versions
     join photos on photos.workspace = versions.workspace and photos.id = versions.photo_id
     where versions.workspace = ? and versions.id = ?`,
+  photoIdsWith: 'select photo_id as "photoId" from versions where workspace = ? and sha256 = ?',
+  archived: `select id, sha256, state from versions
+    where workspace = ? and archived = 1 and damaged = ? and id > ? and state <> 'purged' order by id limit 1000`,
   photosAfter: `select ${photos.columns} from photos where workspace = ? and position > ?
     order by position limit ?`,
   versions: `select ${versions.columns} from versions where workspace = ? and photo_id = ? order by ordinal`,
@@ -91,6 +95,17 @@ export class SqlRecords implements Records {
 
   async photoOf(versionId: string): Promise<PhotoRecord | undefined> {
     return this.#withVersions(await this.sql.get(SELECT.photoOf, this.key, versionId));
+  }
+
+  async photosWith(sha256: string): Promise<PhotoRecord[]> {
+    const rows = await this.sql.all<{ photoId: string }>(SELECT.photoIdsWith, this.key, sha256);
+    const found: (PhotoRecord | undefined)[] = [];
+    for (const id of new Set(rows.map(({ photoId }) => photoId).sort())) found.push(await this.photo(id));
+    return found.filter((photo) => photo !== undefined);
+  }
+
+  archivedVersions(after: string, damaged: boolean): Promise<ArchivedVersion[]> {
+    return this.sql.all(SELECT.archived, this.key, Number(damaged), after);
   }
 
   async positionOf(photoId: string): Promise<number | undefined> {

@@ -6,10 +6,11 @@ export type PhotoRow = Omit<PhotoRecord, 'versions' | 'alsoIn'> & { alsoIn: stri
 
 export type AlbumChangeRow = AlbumChange & { position: number };
 
-export type VersionRow = Omit<VersionRecord, 'damaged' | 'pins' | 'purgeSeenAt'> & {
+export type VersionRow = Omit<VersionRecord, 'damaged' | 'archived' | 'pins' | 'purgeSeenAt'> & {
   photoId: string;
   ordinal: number;
   damaged: number;
+  archived: number;
   pins: string;
   purgeSeenAt: number | null;
 };
@@ -58,6 +59,7 @@ export const versions = table<VersionRow>('versions', [
   'returnsAs',
   'pins',
   'purgeSeenAt',
+  'archived',
 ]);
 
 export const blocks = table<Block & { versionId: string; ordinal: number }>('blocks', [
@@ -71,12 +73,13 @@ export const looseBlocks = table<Block>('loose_blocks', BLOCK_FIELDS);
 export const operations = table<OperationRow>('operations', ['id', 'versionId', 'conflict']);
 
 export function versionFrom(row: VersionRow): VersionRecord {
-  const { photoId, ordinal, damaged, pins, purgeSeenAt, ...version } = row;
+  const { photoId, ordinal, damaged, archived, pins, purgeSeenAt, ...version } = row;
   return {
     ...version,
     damaged: damaged === 1,
     pins: JSON.parse(pins),
     ...(purgeSeenAt !== null && { purgeSeenAt }),
+    ...(archived === 1 && { archived: true }),
   };
 }
 
@@ -86,6 +89,7 @@ export function rowOf(version: VersionRecord, photoId: string, ordinal: number):
     photoId,
     ordinal,
     damaged: Number(version.damaged),
+    archived: version.archived ? 1 : 0,
     pins: JSON.stringify(version.pins),
     purgeSeenAt: version.purgeSeenAt ?? null,
   };

@@ -97,12 +97,14 @@ export const versions = sqliteTable(
     returnsAs: text('returns_as').$type<VersionState>(),
     pins: text('pins', { mode: 'json' }).$type<readonly Pin[]>().notNull(),
     purgeSeenAt: integer('purge_seen_at'),
+    archived: integer('archived', { mode: 'boolean' }).notNull().default(false),
   },
   (table) => [
     primaryKey({ columns: [table.workspace, table.id] }),
     index('versions_by_photo').on(table.workspace, table.photoId, table.ordinal),
     index('versions_by_hash').on(table.workspace, table.sha256),
     index('versions_in_trash').on(table.workspace, table.trashedAt).where(sql`state = 'trashed'`),
+    index('versions_archived').on(table.workspace, table.damaged, table.id).where(sql`archived = 1`),
     index('versions_damaged').on(table.workspace).where(sql`damaged = 1`),
   ],
 );

@@ -86,7 +86,7 @@ function away(location: string, cause: AlbumenError): AlbumenError {
 }
 
 async function update(replica: Replica, library: CopySource, options: UpdateOptions): Promise<CopyUpdate> {
-  const { photoIds, thorough, signal, onProgress } = options;
+  const { photoIds, thorough, archives, signal, onProgress } = options;
   const source = await sourceOf(library);
   const total = photoIds?.length ?? (await source.count());
   const hashed: string[] = [];
@@ -94,6 +94,7 @@ async function update(replica: Replica, library: CopySource, options: UpdateOpti
   const copied = await copyPhotos(source, replica.target, {
     photoIds,
     thorough,
+    archives,
     signal,
     onPhoto: () => onProgress?.(Math.min(++done, total), total),
     onHashed(sha256s) {

@@ -5,8 +5,10 @@ import type { Verification } from '../../../shared/library.ts';
 import { searchVisibleFiles } from '../../../store/albums/file-search.ts';
 import { contentsOf, versionIdsIn } from '../../../store/backup/contents.ts';
 import type { Staged } from '../../../store/core/commit.ts';
+import { versionOf } from '../../../store/core/workspace.ts';
 import { openFolder } from '../../../store/disk/folder-storage.ts';
 import { Volume } from '../../../store/disk/volume.ts';
+import type { StoredWorkspace } from '../../../store/storage.ts';
 import type { Library } from '../../sync/library.ts';
 import { inProcessLibrary } from '../in-process.ts';
 
@@ -38,6 +40,8 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
   return {
     ...library,
     storage,
+    archives: own.archives,
+    ownArchives: own.archives,
     listPresent: () => versionIdsIn((query) => contentsOf(storage.database, own, query)),
     capabilities: { ...library.capabilities, hashesWhileStaging: true },
     visibleFiles: () => ({
@@ -47,7 +51,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
       },
     }),
     ...(albums && {
-      fileOf: (photoId) => albums.fileOf(photoId),
+      fileOf: async (photoId) => (await albums.fileOf(photoId)) ?? archivedFileOf(own, photoId),
       setAlbumsMode: (mode) => albums.setMode(mode),
     }),
     async stage(bytes: AsyncIterable<Uint8Array>, size: number): Promise<Staged> {
@@ -71,4 +75,13 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
       return verification;
     },
   };
+}
+
+async function archivedFileOf(
+  { metadata, archives }: StoredWorkspace,
+  photoId: string,
+): Promise<string | null> {
+  const photo = await metadata.read((records) => records.photo(photoId));
+  const head = photo && versionOf(photo, photo.versionId);
+  return head?.archived && archives ? archives.locate(head) : null;
 }

@@ -2,7 +2,8 @@ import { buffer } from 'node:stream/consumers';
 import { realSources, type Sources } from '../../../common/sources.ts';
 import { LIMITS } from '../../../server/protocol/limits.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
-import { receivedPhoto, receivedReceipt } from '../../../server/protocol/schemas.ts';
+import { receivedPhoto, receivedReceipt, sentReason } from '../../../server/protocol/schemas.ts';
+import type { ArchivedFile } from '../../../shared/archives.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import { versionIdsIn } from '../../../store/backup/contents.ts';
 import { batches } from '../../../store/core/purge.ts';
@@ -49,10 +50,13 @@ function unlessOlderServer(error: unknown): undefined {
 }
 
 function libraryOn(client: Client, spool: Spool, membership: Output<'library'>): Library {
-  const { id, role, waitingEdits, takesCopies, albumTree } = membership;
+  const { id, role, waitingEdits, takesCopies, albumTree, archives } = membership;
   const done = async (call: Promise<unknown>): Promise<void> => void (await call);
   const changes: Library['changes'] = async (cursor) => {
-    const page = await client.call('changes', { cursor: cursor ?? undefined });
+    const page = await client.call('changes', {
+      cursor: cursor ?? undefined,
+      include: archives ? 'archived' : undefined,
+    });
     return { ...page, photos: page.photos.map(receivedPhoto) };
   };
 
@@ -81,6 +85,20 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
     borrow: (id, use) => spool.lend(download(client, id), use),
     thumbnail: (id) => thumbnail(client, id),
     move: (id, from, to) => done(client.call('move', { id, from, to })),
+    ...(archives && {
+      archives: {
+        states: async () => (await client.call('archives', {})).archives,
+        survey: () => client.call('archiveSurvey', {}),
+        async filesOf(all) {
+          const files: ArchivedFile[][] = [];
+          for (let start = 0; start < all.length; start += LIMITS.listLength) {
+            const sha256s = all.slice(start, start + LIMITS.listLength);
+            files.push(...(await client.call('archivedFiles', { sha256s })).files);
+          }
+          return files;
+        },
+      },
+    }),
     ...(albumTree && {
       join: (id, album, name) => done(client.call('join', { id, album, name })),
       leave: async (id, albums) => (await client.call('leave', { id, albums })).left,
@@ -98,8 +116,9 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
     protectionRoom: async () =>
       (await client.call('protectionRoom', {}).catch(unlessOlderServer))?.room ?? null,
     unpin: (id, pin) => done(client.call('unpin', { id, pin })),
-    trash: (id, versionId, reason) => done(client.call('trash', { id, versionId, reason })),
-    retire: (id, reason) => done(client.call('retire', { id, reason })),
+    trash: (id, versionId, reason) =>
+      done(client.call('trash', { id, versionId, reason: sentReason(reason) })),
+    retire: (id, reason) => done(client.call('retire', { id, reason: sentReason(reason) })),
     discard: (id) => done(client.call('discard', { id })),
     promote: (id, headId) => client.call('promote', { id, headId }).then(receivedPhoto),
     approve: (id) => client.call('approve', { id }).then(receivedPhoto),

@@ -31,12 +31,13 @@ export function copyHandlers(command: Command, onProgress: OnProgress): Handlers
   }
 
   return {
-    'copies.addAt': async ({ location: typed, secret }) => {
+    'copies.addAt': async ({ location: typed, secret, archives }) => {
       const location = locate(typed);
       await command.engine();
       return copies.add(location, {
         secret: isServer(location) ? (secret ?? libraryFreeToken()) : secret,
         raise: false,
+        archives,
       });
     },
     'copies.updateNow': async ({ which, thorough }) => {

@@ -21,6 +21,7 @@ const entrySchema = z.looseObject({
   libraryId: z.string(),
   kind: z.enum(COPY_KINDS),
   location: z.string().min(1),
+  withoutArchives: z.boolean().optional(),
   sameDiskAs: z.enum(['library', 'copy']).nullable(),
   completedAt: time,
   verifiedAt: time,

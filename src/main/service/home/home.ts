@@ -18,6 +18,7 @@ import { LibrarySetting } from './library-setting.ts';
 import type { Access } from './lock.ts';
 import { MaintenanceTimes } from './maintenance-times.ts';
 import { openHomeIndex } from './open-index.ts';
+import { requireFitForPhone } from './overlaps.ts';
 import { SettingsFile } from './settings.ts';
 import { type Keychain, type TokenPlace, TokenStore } from './tokens.ts';
 
@@ -30,7 +31,7 @@ export interface Home {
   readonly assets: AssetStore;
   readonly activity: Activity;
   readonly maintenanceTimes: MaintenanceTimes;
-  /** Says which phone a folder is now. A writer remembers a card that is new there. */
+  /** Says which phone a folder is now. A writer remembers a card that is new there. Refuses one that overlaps an archive or the library. */
   identifyFolder: Identify;
   settings(): Settings;
   saveSettings(patch: Partial<Settings>): Settings;
@@ -71,7 +72,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     keychain,
   });
 
-  return {
+  const home: Home = {
     dir,
     rebuilt,
     albums: {
@@ -82,7 +83,10 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
         linksChanged();
       },
     },
-    identifyFolder: (root) => identifyCard(dir, root, access === 'write' ? index : undefined),
+    async identifyFolder(root) {
+      await requireFitForPhone(home, root.dir);
+      return identifyCard(dir, root, access === 'write' ? index : undefined);
+    },
     assets: index.assets,
     activity: index.activity,
     maintenanceTimes: times,
@@ -112,4 +116,5 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     },
     close,
   };
+  return home;
 }

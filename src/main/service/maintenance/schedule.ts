@@ -1,9 +1,14 @@
+import { lossesIn } from '../../../shared/archive-words.ts';
 import { explain } from '../../../shared/errors.ts';
+import { archivesAt } from '../../../store/archive/apart.ts';
 import type { CopyEntry } from '../../sync/copies/copy-list.ts';
 import type { Service } from '../service.ts';
 import { redateOnce } from './redate-once.ts';
 
-type Parts = Pick<Service, 'events' | 'log' | 'session' | 'activeRuns' | 'maintenance' | 'copies'>;
+type Parts = Pick<
+  Service,
+  'events' | 'log' | 'session' | 'activeRuns' | 'maintenance' | 'copies' | 'archives'
+>;
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -14,19 +19,22 @@ const CLOCK_SLACK = 60 * MINUTE;
 /** Does whatever is due every few minutes, and brings the second copies up to date after each run. */
 export function scheduleMaintenance(parts: Parts): void {
   setInterval(() => void doDueMaintenance(parts, Date.now()), INTERVAL).unref();
+  parts.events.once('firstPaint', () => void attempt(scanArchives, parts, Date.now()));
   parts.events.on('runEnded', () => void doDueMaintenance(parts, Date.now()));
 }
 
 /** Never rejects. */
 export async function doDueMaintenance(parts: Parts, now: number): Promise<void> {
   if (!parts.session.isOpen || parts.session.needsGuide) return;
-  for (const step of [redateOnce, scrub, copy]) {
-    if (!parts.session.isOpen || parts.activeRuns.size > 0 || parts.maintenance.current) return;
-    try {
-      await step(parts, now);
-    } catch (error) {
-      parts.log.write('warn', 'Maintenance:', explain(error));
-    }
+  for (const step of [redateOnce, scrub, scanArchives, copy]) await attempt(step, parts, now);
+}
+
+async function attempt(step: typeof scrub, parts: Parts, now: number): Promise<void> {
+  if (!parts.session.isOpen || parts.activeRuns.size > 0 || parts.maintenance.current) return;
+  try {
+    await step(parts, now);
+  } catch (error) {
+    parts.log.write('warn', 'Maintenance:', explain(error));
   }
 }
 
@@ -51,6 +59,23 @@ async function scrub(parts: Parts, now: number): Promise<void> {
   // A person who stops it is not asking for it to start again in a few minutes.
   if (!result && parts.session.isOpen) maintenanceTimes.save({ since: now });
   if (result?.failed) warn(parts, 'Your library has damaged files', affected(result.failed));
+}
+
+/** Goes on with a scan that was cut short, and otherwise looks once a day. */
+async function scanArchives(parts: Parts, now: number): Promise<void> {
+  const { session, archives } = parts;
+  if (archivesAt(session.home.libraryLocation().location).length === 0) return;
+  for (const before of (await archives.list()).archives) {
+    const { id, complete, scannedAt, verifiedAt } = before;
+    if (now - (archives.stoppedAt.get(id) ?? 0) < DAY || (complete && now - past(scannedAt, now) < DAY))
+      continue;
+    const after = await archives.scanInBackground(
+      id,
+      complete && scrubIsDue(parts, past(verifiedAt, now), now),
+    );
+    if (after && (after.vanished > before.vanished || after.altered > before.altered))
+      warn(parts, 'An archive has lost files', `${lossesIn(after)} Settings lists them.`);
+  }
 }
 
 async function copy(parts: Parts, now: number): Promise<void> {

@@ -33,17 +33,23 @@ export class SecondCopies extends Part<{ maintenance: Maintenance }> {
   /** Copies nothing yet. With `raise`, a copy that counts must from now on hold each original that is freed. */
   async add(
     location: string,
-    { secret, raise }: { secret?: CopySecret; raise: boolean },
+    { secret, raise, archives }: { secret?: CopySecret; raise: boolean; archives?: boolean },
   ): Promise<AddedCopy> {
     const { log, session, maintenance, events } = this.parts;
     log.hide(secret && ('token' in secret ? secret.token : secret.secretKey));
     maintenance.assertIdle();
     const added = await (await this.#copies()).add(location, secret);
     const { id, sameDiskAs } = added;
+    if (archives !== undefined) await this.includeArchives(id, archives);
     const raised = raise && sameDiskAs === null && session.home.settings().copiesBeforeFreeing === 1;
     if (raised) session.saveSettings({ copiesBeforeFreeing: 2 });
     events.libraryChanged();
     return { id, location: added.location, sameDiskAs, raised };
+  }
+
+  async includeArchives(id: string, included: boolean): Promise<void> {
+    (await this.#copies()).includeArchives(id, included);
+    this.parts.events.changed('copies', 'safety');
   }
 
   /** Leaves `copiesBeforeFreeing` as it is: only a person lowers it. */

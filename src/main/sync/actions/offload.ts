@@ -32,6 +32,11 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
 
   context.freeSpace.requireRoomForPreview(action);
   const { identity, origin } = asset;
+  // The preview and the second copies are then made from the library's own file.
+  if (copy.version.archived) {
+    await library.protect?.(copy.version.id).catch(explainArchive);
+    await follower.refresh();
+  }
   const holders = await copyFirst(context, copy.photo.id);
   const stamp: Stamp = {
     library: library.id,
@@ -81,6 +86,11 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   );
   const reason: Reason = { code: 'offloaded', name: nameOf(previewPath) };
   return { outcome: 'freed', reason, freed: file.size - bytes.length };
+}
+
+function explainArchive(cause: unknown): never {
+  if (hasCode(cause, 'damaged')) throw new Refused('damaged', { code: 'archive-read-failed' }, { cause });
+  throw cause;
 }
 
 function explainDamage({ capabilities }: LibraryInfo, cause: unknown): never {

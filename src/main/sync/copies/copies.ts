@@ -3,7 +3,7 @@ import { sha256Of } from '../../../common/sha256.ts';
 import type { Sources } from '../../../common/sources.ts';
 import type { CopySecret, CopyState, UnusedCopy } from '../../../shared/copies.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
-import { isDeleted } from '../../../shared/photo.ts';
+import { isDeleted, type Version } from '../../../shared/photo.ts';
 import type { Index } from '../../db/index.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Follower } from '../follower.ts';
@@ -109,6 +109,12 @@ export class Copies {
     return this.find(id);
   }
 
+  /** What it already has of archives stays there. */
+  includeArchives(which: string, included: boolean): void {
+    const entry = this.find(which);
+    this.#list.put({ ...entry, withoutArchives: !included || undefined }, entry.id);
+  }
+
   /** Takes it off the list, and leaves its files where they are. */
   async remove(id: string): Promise<void> {
     this.#list.remove(this.find(id));
@@ -149,6 +155,7 @@ export class Copies {
     options.onBegun?.(id);
     const update = await copy.update(library, {
       ...options,
+      archives: !entry.withoutArchives,
       onHashed: (sha256s) => this.#record(() => index.copies.put(id, sha256s, sources.now())),
     });
     if (options.photoIds) return update;
@@ -247,12 +254,15 @@ export class Copies {
   }
 }
 
-/** The size of each content that a complete copy holds, by SHA-256. */
-function contentsToHold(catalogue: Catalogue): Map<string, number> {
-  const sizes = new Map<string, number>();
+/** By SHA-256: each content that a complete copy holds. */
+type Wanted = Map<string, Pick<Version, 'size' | 'archived'>>;
+
+function contentsToHold(catalogue: Catalogue): Wanted {
+  const sizes: Wanted = new Map();
   for (const { version } of catalogue.copies()) {
     const isPinned = version.state === 'trashed' && version.pins.length > 0;
-    if (isPinned || !isDeleted(version)) sizes.set(version.sha256, version.size);
+    if (version.archived && (version.damaged || sizes.has(version.sha256))) continue;
+    if (isPinned || !isDeleted(version)) sizes.set(version.sha256, version);
   }
   return sizes;
 }
@@ -260,19 +270,29 @@ function contentsToHold(catalogue: Catalogue): Map<string, number> {
 function lookOf(
   { entry, copy, problem }: Presence,
   contents: CopyLook['contents'],
-  wanted: Map<string, number>,
+  wanted: Wanted,
 ): CopyLook {
   const { id, kind, location, sameDiskAs, completedAt, verifiedAt } = entry;
   const [held, lacks] = [
     { count: 0, size: 0 },
     { count: 0, size: 0 },
   ];
-  for (const [sha256, size] of wanted) {
+  for (const [sha256, { size, archived }] of wanted) {
+    if (archived && entry.withoutArchives) continue;
     const tally = contents.has(sha256) ? held : lacks;
     tally.count++;
     tally.size += size;
   }
   const place = { id, kind, location, device: copy?.device ?? null, here: copy !== null, problem };
   const holding = { held, lacks, complete: lacks.count === 0, completedAt, verifiedAt };
-  return { state: { ...place, sameDiskAs, counts: sameDiskAs === null, ...holding }, contents };
+  return {
+    state: {
+      ...place,
+      archives: !entry.withoutArchives,
+      sameDiskAs,
+      counts: sameDiskAs === null,
+      ...holding,
+    },
+    contents,
+  };
 }

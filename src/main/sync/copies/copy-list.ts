@@ -10,6 +10,8 @@ export interface CopyEntry {
   libraryId: string;
   kind: CopyKind;
   location: string;
+  /** Set if a person has told it to leave out the photos that are only in an archive. */
+  withoutArchives?: boolean;
   /** As of when it was last here. */
   sameDiskAs: 'library' | 'copy' | null;
   completedAt: number | null;

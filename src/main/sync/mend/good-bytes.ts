@@ -86,8 +86,20 @@ export class GoodBytes {
       if (!visible || location === undefined) return undefined;
       return { from: { kind: 'albums', location }, read: () => visible.read(location) };
     };
+    const archives = library.ownArchives;
+    const file = places.find(
+      ({ kind, state }) => kind === 'archive' && (state === 'original' || state === 'away'),
+    );
+    const inArchive = async (): Promise<Found | undefined> =>
+      archives &&
+      file &&
+      checked(
+        { from: { kind: 'archive', location: file.location }, read: () => archives.read(copy.version) },
+        sha256,
+      );
     return [
       { kind: 'albums', name: library.location, find: inAlbums },
+      ...(archives && file ? [{ kind: 'archive', name: file.location, find: inArchive } as const] : []),
       ...(await this.#secondCopies())
         .filter(({ entry }) => !lacking.has(entry.id))
         .map(

@@ -24,12 +24,12 @@ export interface Attempt {
   because: Reason;
 }
 
-/** Versions that are recorded as damaged or missing, by album and name. */
+/** Versions that are recorded as damaged or missing, by album and name. An archive's losses are listed with it. */
 export async function damagedVersions({ follower }: Context): Promise<Copy[]> {
   const copies = (await follower.refresh()).copies();
-  return [...copies.filter(({ version }) => version.damaged && version.state !== 'purged')].sort(
-    ({ photo: a }, { photo: b }) => a.album.localeCompare(b.album) || a.name.localeCompare(b.name),
-  );
+  return [
+    ...copies.filter(({ version }) => version.damaged && version.state !== 'purged' && !version.archived),
+  ].sort(({ photo: a }, { photo: b }) => a.album.localeCompare(b.album) || a.name.localeCompare(b.name));
 }
 
 export async function mend(

@@ -40,7 +40,7 @@ export function classifyOriginal(
       const note: Reason = { code: 'needs-mending', advice: mendByHand };
       return { role: 'undecided', difference: 'phone-only', state: 'local', copy, note };
     }
-    return uploading(subject, { code: 'heals' }, copy);
+    return uploading(subject, { code: copy.version.archived ? 'left-archive' : 'heals' }, copy);
   }
 
   const hold = lookup.holdOn(sha256);
@@ -88,14 +88,18 @@ function classifyBackedUp(
   const album = albumFor(subject.album, copy.photo);
   const canJoin = lookup.snapshots.manyAlbums && copy.version.state === 'current';
   if (!former && canJoin && !albumsOf(copy.photo).includes(album)) {
-    const joining: Reason = { code: 'joins-album', album, name: copy.photo.name };
+    const joining = inArchive(copy, album) ?? { code: 'joins-album', album, name: copy.photo.name };
     const join = { photoId: copy.photo.id, album, name: nameOf(file.path) };
     return { ...status, action: { ...recording('link', file, asset, joining), join } };
   }
   const reason: Reason = former
     ? { code: 'original-back' }
-    : { code: 'already-stored', album: copy.photo.album, name: copy.photo.name };
+    : (inArchive(copy, null) ?? { code: 'already-stored', album: copy.photo.album, name: copy.photo.name });
   return { ...status, action: { ...recording('link', file, asset, reason), unpin } };
+}
+
+function inArchive({ photo: { album, name }, version }: Copy, joins: string | null): Reason | undefined {
+  return version.archived && { code: 'in-archive', album, name, joins };
 }
 
 /** `undone`: the file is an earlier version of the same photo, so the library knows that they are related. */

@@ -101,6 +101,8 @@ function membershipAfter(
 function liveCopyOf(lookup: Lookup, asset: Asset): Copy | undefined {
   if (asset.state !== 'uploaded' || asset.origin !== 'phone') return undefined;
   const copy = lookup.library.best(asset.identity, asset.versionId);
+  // An archive's file stands on it, in albums that follow the archive.
+  if (copy?.version.archived) return undefined;
   return copy?.version.state !== 'current' || copy.photo.restores > asset.restores ? undefined : copy;
 }
 

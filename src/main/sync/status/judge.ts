@@ -1,3 +1,4 @@
+import type { ArchiveSurvey } from '../../../shared/archives.ts';
 import type { UnusedCopy } from '../../../shared/copies.ts';
 import type { Tally } from '../../../shared/ipc/call.ts';
 import { formatNames } from '../../../shared/names.ts';
@@ -14,6 +15,7 @@ import { inConflict } from '../decisions/versions.ts';
 import { previewNameOf } from '../names.ts';
 import { folderOf } from '../paths.ts';
 import { freedBy } from '../plan/offload.ts';
+import { judgeArchives } from './archives.ts';
 import type { KnownFile, Look } from './look.ts';
 import type { Lacking } from './sizes.ts';
 
@@ -41,6 +43,7 @@ export interface Evidence {
   lacking: Lacking;
   phones: SeenPhone[];
   holds: Hold[];
+  archives: ArchiveSurvey;
   copies: CopyLook[];
   unusedCopies: UnusedCopy[];
   settings: Settings;
@@ -64,16 +67,25 @@ export function judge(evidence: Evidence): Status {
   const { checkedAt, location, verifiedAt, versions, lacking, phones } = evidence;
   const stored = new Map<string, Stored>();
   const damaged = new Set<string>();
+  const leftArchive = new Set(evidence.archives.lost);
+  const lost: string[] = [];
   const live: Tally = { count: 0, size: 0 };
   for (const version of versions) {
     if (isDeleted(version)) continue;
     if (version.state === 'current') count(live, version);
-    if (version.damaged || lacking.get(version.id)?.damaged) damaged.add(version.sha256);
+    if (leftArchive.has(version.id)) {
+      // Any other is a file as it was before its owner edited it.
+      if (version.state === 'current') lost.push(version.sha256);
+    } else if (version.damaged || lacking.get(version.id)?.damaged) damaged.add(version.sha256);
     else if (stored.get(version.sha256)?.version.state !== 'current')
       stored.set(version.sha256, { version, onPhone: false, previewOn: null });
   }
 
-  const findings: Findings = { problems: [], advice: [] };
+  const findings: Findings = judgeArchives(
+    evidence.archives,
+    lost.filter((sha256) => !stored.has(sha256)).length,
+    checkedAt,
+  );
   const figures = phones.map((phone) => judgePhone(evidence, stored, phone, findings));
   for (const [position, { albums, info }] of phones.entries()) {
     for (const { version, onPhone, previewOn } of stored.values()) {
@@ -189,7 +201,7 @@ function judgePhone(
 
 /** Phones are not counted: the question is whether they can be wiped. */
 function judgeCopies(
-  { checkedAt, copies, unusedCopies, settings }: Evidence,
+  { checkedAt, archives, copies, unusedCopies, settings }: Evidence,
   stored: Map<string, Stored>,
   { problems, advice }: Findings,
 ): void {
@@ -204,7 +216,7 @@ function judgeCopies(
   }
   const seenAt = checkedAt;
   problems.push({ kind: 'too-few-copies', count: tooFew, seenAt, detail: String(wanted) });
-  advice.push({ kind: 'one-copy', count: alone, seenAt });
+  advice.push({ kind: 'one-copy', count: alone, seenAt, detail: archives.archives[0]?.location });
 
   const named = tooFew > 0 ? problems : advice;
   for (const { location: place, why } of unusedCopies)

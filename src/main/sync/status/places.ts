@@ -5,6 +5,7 @@ import { SHARED_WITH } from '../../../shared/status-words.ts';
 import { isSafe } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import type { Presence } from '../copies/copies.ts';
+import { placesInArchives } from './archives.ts';
 import { placesOnPhone } from './phone-places.ts';
 import { type Lacking, SizeCheck } from './sizes.ts';
 import type { Surroundings } from './surroundings.ts';
@@ -15,7 +16,7 @@ interface Scope extends Surroundings {
 }
 
 /**
- * For each of these versions, where its content is now: the library, each second copy, and files on phones.
+ * For each of these versions, where its content is now: the library, archives, each second copy, and files on phones.
  * The caller has refreshed the catalogue.
  */
 export async function placesOf(
@@ -27,8 +28,11 @@ export async function placesOf(
   const { catalogue } = context.follower;
   const stored = wanted.map((copy) => catalogue.best(copy.version.sha256, copy.version.id) ?? copy);
   const identities = new Set(wanted.flatMap(identitiesOf));
-  const [lacking, inCopies, onPhones] = await Promise.all([
-    new SizeCheck(context).check(stored.filter(isSafe).map(({ version }) => version)),
+  const [lacking, inArchives, inCopies, onPhones] = await Promise.all([
+    new SizeCheck(context).check(
+      stored.filter((copy) => isSafe(copy) && !copy.version.archived).map(({ version }) => version),
+    ),
+    placesInArchives(context, stored),
     placesInCopies(context, copies, [...new Set(wanted.map(({ version }) => version.sha256))]),
     Promise.all(phones.map((phone) => placesOnPhone(context, phone, identities))),
   ]);
@@ -54,6 +58,7 @@ export async function placesOf(
 
   return wanted.map(({ photo, version }, position) => [
     inLibrary(stored[position] ?? { photo, version }),
+    ...(inArchives[position] ?? []),
     ...inCopies.map((placeOf) => placeOf(version.sha256)),
     ...identitiesOf({ photo, version })
       .flatMap((sha256) => byIdentity.get(sha256) ?? [])
@@ -70,7 +75,7 @@ function identitiesOf({ photo, version }: Copy): string[] {
 }
 
 function stateInLibrary({ version }: Copy, lacking: Lacking): PlaceState {
-  if (version.state === 'purged') return 'missing';
+  if (version.state === 'purged' || version.archived) return 'missing';
   const lack = lacking.get(version.id);
   if (version.damaged || lack?.damaged) return 'damaged';
   if (lack) return 'away';

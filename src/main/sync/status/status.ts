@@ -7,6 +7,7 @@ import type { Runs } from '../apply/runs.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import { knownAlbums } from '../links.ts';
+import { surveyArchives } from './archives.ts';
 import { judge, type SeenPhone } from './judge.ts';
 import { filesOf } from './look.ts';
 import type { SizeCheck } from './sizes.ts';
@@ -42,14 +43,18 @@ export async function statusOf(
   }
 
   // The storage is gone through while the phones are busy listing.
-  const [phones, present, copies] = await Promise.all([
+  const [phones, present, copies, archives] = await Promise.all([
     Promise.all(request.phones.map(see)),
     sizes.present(),
     context.copies.look({ fresh: true }),
+    surveyArchives(context, request.maxAge),
   ]);
   const catalogue = await follower.refresh();
   const versions = catalogue.versionRows();
-  const whole = versions.filter((version) => !isDeleted(version) && !version.damaged);
+  const archived = new Set([...archives.present, ...archives.unseen]);
+  const whole = versions.filter(
+    (version) => !isDeleted(version) && !version.damaged && !archived.has(version.id),
+  );
   const lacking = present
     ? await sizes.check(whole.filter(({ id }) => !present.has(id)))
     : await sizes.check(behindPreviews(catalogue, whole, phones), request.maxAge);
@@ -63,6 +68,7 @@ export async function statusOf(
     lacking,
     phones,
     holds: index.quarantine.all(),
+    archives,
     copies,
     unusedCopies: context.copies.unused(),
     settings: context.settings(),

@@ -1,5 +1,14 @@
 import { keepPreviousData } from '@tanstack/react-query';
-import { Copy, Feather, FolderOpen, HardDrive, History, type LucideIcon, Smartphone } from 'lucide-react';
+import {
+  Archive,
+  Copy,
+  Feather,
+  FolderOpen,
+  HardDrive,
+  History,
+  type LucideIcon,
+  Smartphone,
+} from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PhotoDetails } from '../../../shared/ipc/photos.ts';
 import { albumsOf, headOf, isLive, onlySha1Of, type Photo } from '../../../shared/photo.ts';
@@ -27,11 +36,18 @@ export function Details({ photoId, shownAs }: { photoId: string; shownAs: string
     Taken: formatDate(photo.takenAt),
     Size: formatMeasures(version),
     'Name in the library': photo.name !== shownAs && photo.name,
-    'Backed up': `${formatDate(version.createdAt)}, from ${version.source}`,
+    [version.archived ? 'Catalogued' : 'Backed up']:
+      `${formatDate(version.createdAt)}, from ${version.source}`,
   };
   return (
     <>
-      {version.damaged && (
+      {version.damaged && version.archived && (
+        <Notice tone="danger">
+          Its file in the archive has gone or changed. Scan the archive in Settings, to find it or get it
+          back.
+        </Notice>
+      )}
+      {version.damaged && !version.archived && (
         <Notice tone="danger" actions={<RepairButton />}>
           The library’s copy is damaged.
         </Notice>
@@ -44,7 +60,12 @@ export function Details({ photoId, shownAs }: { photoId: string; shownAs: string
   );
 }
 
-const ICONS: Record<Place['kind'], LucideIcon> = { library: HardDrive, copy: Copy, phone: Smartphone };
+const ICONS: Record<Place['kind'], LucideIcon> = {
+  library: HardDrive,
+  archive: Archive,
+  copy: Copy,
+  phone: Smartphone,
+};
 
 function Places({ photo }: { photo: Photo }): ReactNode {
   const { data: places, error } = useAnswer('photos.places', photo.id, { gcTime: 0 });

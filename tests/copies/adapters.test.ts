@@ -18,7 +18,7 @@ import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { openFolder } from '../../src/store/disk/folder-storage.ts';
 import { bucketAt, bucketSettings, readCopyBucket } from '../../src/store/s3/copy-bucket.ts';
 import { connect as connectImmich, standIn } from '../immich/connect.ts';
-import { albumsOf, openAt, originalsOf } from '../library/disk.ts';
+import { albumsOf, openAt, originalsOf, writeInPlace } from '../library/disk.ts';
 import { add, edit, follow, outcomeOf, PIN, patterned, storeUnapproved } from '../library/steps.ts';
 import { connect } from '../server/stage.ts';
 import { filesIn, sha256 } from '../support/files.ts';
@@ -49,6 +49,28 @@ async function expectSame(copy: Library, library: Library) {
 }
 
 describe('a copy in a folder', () => {
+  test('has its own Albums folder, and puts back a file that was deleted there', async () => {
+    const [library, site] = [await openAt(scratch()), await folderSite()];
+    await add(library, 'one');
+    const copy = await copyAt(site, library);
+    await copy.update(library);
+    rmSync(join(site.address.location, 'Albums/Camera/a.jpg'));
+    await copy.update(library);
+    expect(albumsOf(site.address.location)).toEqual({ 'Camera/a.jpg': 'one' });
+  });
+
+  test('takes the large files that are whole, and not one that has rotted', async () => {
+    const [folder, site] = [scratch(), await folderSite()];
+    const library = await openAt(folder);
+    const [rotted, ...whole] = [0, 1, 2].map((extra) => patterned(2_000_000 + extra));
+    await add(library, rotted, 'rotted.mp4');
+    writeInPlace(originalsOf(folder)[0], Buffer.from(rotted).fill(7, 1_000_000, 1_000_010));
+    for (const bytes of whole) await add(library, bytes, `${bytes.length}.mp4`);
+    const copy = await copyAt(site, library);
+    expect(await copy.update(library)).toMatchObject({ copied: 2, failed: [{ name: 'rotted.mp4' }] });
+    expect((await site.stored()).sort()).toEqual(whole.map(sha256).sort());
+  });
+
   test('has an id of its own, and another disk in its place is away', async () => {
     const library = await openAt(scratch());
     const [site, other] = [await folderSite(), await folderSite()];

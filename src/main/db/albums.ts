@@ -12,6 +12,7 @@ import {
   owedUnpins,
   phones,
   quarantine,
+  sniffs,
 } from './schema.ts';
 
 export interface AlbumStore {
@@ -36,7 +37,17 @@ export function albumStore(db: Db): AlbumStore {
     phones: () => db.select().from(phones).orderBy(desc(phones.lastSeenAt)).all(),
     putPhone: prepareUpsert(db, phones, [phones.id]),
     removePhone(phoneId) {
-      for (const table of [albums, assets, cards, deletions, exclusions, hashes, owedUnpins, quarantine])
+      for (const table of [
+        albums,
+        assets,
+        cards,
+        deletions,
+        exclusions,
+        hashes,
+        owedUnpins,
+        quarantine,
+        sniffs,
+      ])
         db.delete(table).where(eq(table.phoneId, phoneId)).run();
       db.delete(phones).where(eq(phones.id, phoneId)).run();
     },

@@ -16,6 +16,7 @@ import { type LibraryStore, libraryStore } from './libraries.ts';
 import { type QuarantineStore, quarantineStore } from './quarantine.ts';
 import { type ReadBackStore, readBackStore } from './read-backs.ts';
 import { cursors, photos, pins, versions } from './schema.ts';
+import { type SniffStore, sniffStore } from './sniffs.ts';
 import { prepareSyncedFiles, type SyncedFiles } from './synced-files.ts';
 
 /** What this computer remembers. Losing it costs time, never a photo. */
@@ -33,6 +34,7 @@ export interface Index {
   readonly libraries: LibraryStore;
   readonly quarantine: QuarantineStore;
   readonly readBacks: ReadBackStore;
+  readonly sniffs: SniffStore;
   /** Survives the process being killed, but the latest may not survive a power cut. */
   transaction<T>(work: () => T): T;
   /** The same, in one transaction with whatever else is asked for at that moment. */
@@ -102,6 +104,7 @@ function indexOn(sqlite: Database): Index {
     libraries: libraryStore(db),
     quarantine: quarantineStore(db),
     readBacks: readBackStore(db),
+    sniffs: sniffStore(db),
     transaction,
     together: batched(async (works) => transaction(() => works.map((work) => work()))),
     durably(work) {

@@ -91,6 +91,22 @@ export const deletions = sqliteTable(
   (table) => [primaryKey({ columns: [table.phoneId, table.identity] })],
 );
 
+/** What the first bytes have shown, of files whose names are not those of photos or videos. */
+export const sniffs = sqliteTable(
+  'sniffs',
+  {
+    phoneId: text('phone_id').notNull(),
+    path: text().notNull(),
+    size: integer().notNull(),
+    mtime: integer().notNull(),
+    ctime: integer().notNull(),
+    /** As for a hash. */
+    trusted: integer({ mode: 'boolean' }).notNull(),
+    isPicture: integer('is_picture', { mode: 'boolean' }).notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
+);
+
 export const hashes = sqliteTable(
   'hashes',
   {
@@ -273,6 +289,7 @@ export const pins = sqliteTable(
 );
 
 export type KnownPhone = typeof phones.$inferSelect;
+export type Sniff = typeof sniffs.$inferSelect;
 export type CachedHash = typeof hashes.$inferSelect;
 export type Hold = typeof quarantine.$inferSelect;
 export type RunRecord = typeof runs.$inferSelect;

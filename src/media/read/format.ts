@@ -67,6 +67,8 @@ export function isRaw(head: Buffer): boolean {
 
 /** With its dot. Undefined for what is neither a photo nor a video. */
 export function extensionByContent(head: Buffer): string | undefined {
+  // Text can start like a video, as "The wide sea" does, but it has no zero byte.
+  if (!head.subarray(0, HEAD_BYTES).includes(0)) return undefined;
   const format = formatOf(head);
   const start = head.toString('latin1', 0, 18);
   if (format === 'unknown') return BITMAP.test(start) ? '.bmp' : rawExtensionOf(head);

@@ -1,4 +1,3 @@
-import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import type { Left } from '../../../shared/plan.ts';
 import { type Reason, reasonOf } from '../../../shared/reasons.ts';
@@ -7,6 +6,7 @@ import { nameOf } from '../paths.ts';
 import { isTemporary, type Listing, type Phone } from '../phone.ts';
 import type { ScannedAlbum, ScannedFile } from '../plan/snapshot.ts';
 import { isSame } from './same-file.ts';
+import { Sniffer } from './sniffer.ts';
 import { Tree } from './tree.ts';
 
 export interface ListedAlbum extends ScannedAlbum {
@@ -33,15 +33,22 @@ export async function listAlbum(phone: Phone, album: Album, tree: Tree | undefin
   return toListedAlbum(album, tree && isInTree ? tree.listingOf(album.path) : await phone.list(album.path));
 }
 
-/** Lists again, a moment later, the albums in which something has only just changed. */
-export async function settled(context: PhoneContext, first: ListedAlbum[]): Promise<ListedAlbum[]> {
+/** Keeps only pictures as files, and lists again, a moment later, the albums in which one has only just changed. */
+export async function settled(
+  context: PhoneContext,
+  albums: ListedAlbum[],
+  sniffer = new Sniffer(context),
+): Promise<ListedAlbum[]> {
+  const first = await sniffer.sortOut(albums);
   const changed = first.filter(({ files }) => files.some(({ trusted }) => !trusted));
   if (changed.length === 0) return first;
   await context.sources.sleep(WATCH_MILLISECONDS);
   const earlier = new Map(changed.flatMap(({ files }) => files.map(({ file }) => [file.path, file])));
-  const again = await listAlbums(
-    context,
-    changed.map(({ album }) => album),
+  const again = await sniffer.sortOut(
+    await listAlbums(
+      context,
+      changed.map(({ album }) => album),
+    ),
   );
   for (const scanned of again.flatMap(({ files }) => files)) {
     if (!isSame(earlier.get(scanned.file.path), scanned.file)) scanned.waiting = { code: 'being-written' };
@@ -90,6 +97,5 @@ export function toScannedFile(file: PhoneFile, now: number): ScannedFile {
 function whyIgnored(name: string): Reason | undefined {
   if (name.startsWith('.trashed-')) return { code: 'in-bin' };
   if (name.startsWith('.pending-')) return { code: 'being-saved' };
-  if (name.startsWith('.')) return { code: 'hidden' };
-  return mediaKindOf(name) ? undefined : { code: 'not-media' };
+  return name.startsWith('.') ? { code: 'hidden' } : undefined;
 }

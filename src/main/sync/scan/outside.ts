@@ -7,7 +7,12 @@ import { toScannedFile } from './listing.ts';
 const CARD_ABSENT = 'The card is not in the phone.';
 
 /** What the listing has outside these albums. Remembers the cards that hold pictures. */
-export function outsideOf(context: PhoneContext, listing: WholeListing, albums: ScannedAlbum[]): Outside {
+export function outsideOf(
+  context: PhoneContext,
+  listing: WholeListing,
+  albums: ScannedAlbum[],
+  oddPictures: ReadonlySet<string>,
+): Outside {
   const { index, phone } = context;
   const phoneId = phone.info.id;
   const known = index.coverage.cards(phoneId);
@@ -17,7 +22,8 @@ export function outsideOf(context: PhoneContext, listing: WholeListing, albums: 
     if (!known.includes(card) && holdsPictures()) index.coverage.putCard({ phoneId, path: card });
   }
   const linked = new Set(albums.map(({ album }) => album.path));
-  const isOutside = ({ path }: { path: string }): boolean => !linked.has(folderOf(path)) && isPicture(path);
+  const isOutside = ({ path }: { path: string }): boolean =>
+    !linked.has(folderOf(path)) && (isPicture(path) || oddPictures.has(path));
   return {
     ...listing,
     files: listing.files.filter(isOutside).map((file) => toScannedFile(file, listing.now)),

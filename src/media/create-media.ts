@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { batched } from '../common/batched.ts';
 import { packagePath } from '../common/package-path.ts';
+import { captureTimeAt } from './capture-time.ts';
 import { findFfmpeg } from './find-ffmpeg.ts';
 import type { Content, Facts, Media, NamedContent } from './media.ts';
 import type { QuickFacts } from './read/tasks.ts';
@@ -50,7 +51,10 @@ export function createMedia(): Media {
 
   async function inspect(content: Content, name: string): Promise<Facts> {
     const { dating, isRare, ...facts } = await inspectQuickly({ content, name });
-    return { ...facts, ...((isRare && (await rareReader.run('dateRare', { content, name }))) || dating) };
+    const best = (isRare && (await rareReader.run('dateRare', { content, name }))) || dating;
+    // A worker keeps the zone that it started in, so this thread's is used, as it is for an mtime.
+    const captured = best.zoneUnknown && best.instant ? captureTimeAt(best.instant, null) : best.captured;
+    return { ...facts, ...best, captured };
   }
 
   return {

@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { redate } from '../../src/main/sync/dates/redate.ts';
 import { commitOf, send } from '../library/steps.ts';
 import { converted } from '../media/helpers.ts';
-import { linked, picture, video } from './support/real.ts';
+import { backedUp, linked, picture, video } from './support/real.ts';
 
 beforeAll(() => vi.stubEnv('TZ', 'Asia/Tokyo'));
 afterAll(() => vi.unstubAllEnvs());
@@ -20,6 +20,75 @@ const clip = converted(
   await video(1),
   '-c copy -map_metadata -1 -metadata creation_time=2023-07-15T03:41:02Z',
 );
+
+describe('a video with no zone of its own', () => {
+  test('takes that of the nearest photo, though it comes first in the same run', async () => {
+    const { computer } = await backedUp({
+      'a.mp4': clip,
+      'b.jpg': await shot(1, '2023-07-14T12:00:00+01:00'),
+      'c.jpg': await shot(2, '2023-07-15T09:00:00-04:00'),
+    });
+    expect(await datesIn(computer)).toContain('a.mp4 2023-07-14T23:41:02-04:00');
+  });
+
+  test("takes that of an earlier run's photo that has no offset, from its mtime", async () => {
+    const { computer, phone } = await linked({ 'first.jpg': await shot(4, null) });
+    const exif = { IFD2: { DateTimeOriginal: '2023:07:14 20:00:00' } };
+    phone.put(
+      'b.jpg',
+      await sharp(await shot(1, null))
+        .withExif(exif)
+        .toBuffer(),
+      seconds('2023-07-15T03:00:01Z'),
+    );
+    phone.put('undated.jpg', await shot(2, null), seconds('2023-07-15T03:41:00Z'));
+    await computer.sync();
+    phone.put('a.mp4', clip);
+    await computer.sync();
+    expect(await datesIn(computer)).toContain('a.mp4 2023-07-14T20:41:02-07:00');
+  });
+
+  test("is in this computer's zone when no photo is within a day of it", async () => {
+    const { computer } = await backedUp({
+      'a.mp4': clip,
+      'b.jpg': await shot(1, '2023-07-12T12:00:00-04:00'),
+    });
+    expect(await datesIn(computer)).toContain('a.mp4 2023-07-15T12:41:02');
+  });
+});
+
+describe('an edit that lost its EXIF', async () => {
+  const TAKEN = '2019-05-06T07:08:09+02:00';
+  const original = await shot(3, TAKEN);
+  const edit = await sharp(original)
+    .modulate({ brightness: 1.1 })
+    .withExif({ IFD0: { DateTime: '2024:01:01 10:00:00' } })
+    .toBuffer();
+
+  test.each([
+    ['accept', 1],
+    ['keepBoth', 2],
+  ])("keeps its photo's date with the answer %s", async (answer, count) => {
+    const { computer, phone } = await backedUp({ 'a.jpg': original });
+    phone.put('a.jpg', edit);
+    const plan = await computer.plan();
+    expect(plan.actions).toMatchObject([{ kind: 'replace' }]);
+    await computer.apply(plan, { [answer]: [plan.actions[0].id] });
+    expect(await datesIn(computer)).toEqual(Array(count).fill(`a.jpg ${TAKEN}`));
+  });
+
+  test("keeps its photo's date when another file still needs the original, unlike another picture", async () => {
+    const { computer, phone } = await backedUp({ 'a.jpg': original, 'b.jpg': original, 'c.jpg': original });
+    phone.put('b.jpg', edit);
+    phone.put('c.jpg', await shot(8, null), seconds('2022-02-02T00:00:00Z'));
+    await computer.sync();
+    expect(await datesIn(computer)).toEqual([
+      `a.jpg ${TAKEN}`,
+      `b.jpg ${TAKEN}`,
+      'c.jpg 2022-02-02T09:00:00',
+    ]);
+  });
+});
 
 describe('photos that the first release stored', async () => {
   const MTIME = seconds('2024-01-02T03:04:05Z');

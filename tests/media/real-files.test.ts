@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createMedia } from '../../src/media/create-media.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
 import { edited, media, previewOf, STAMP, tagsOf, visibleDifference } from './helpers.ts';
 
@@ -14,16 +13,14 @@ describe.skipIf(!hasSharedMedia)("real phones' files", () => {
     'each is dated as exiftool dates it, in %s',
     async (zone) => {
       vi.stubEnv('TZ', zone);
-      // A thread keeps the zone that it started in.
-      const reader = createMedia();
-      onTestFinished(() => reader.close().finally(vi.unstubAllEnvs));
+      onTestFinished(() => void vi.unstubAllEnvs());
       const tags = ['DateTimeOriginal', 'CreationDate', 'CreateDate', 'ModifyDate'];
       const options = ['-json', '-q', '-api', 'QuickTimeUTC', ...tags.map((tag) => `-${tag}`)];
       const read = JSON.parse(execFileSync('exiftool', [...options, ...sharedMedia.map(({ path }) => path)]));
       for (const [index, { path, name, takenOffset }] of sharedMedia.entries()) {
         const text = tags.map((tag) => read[index][tag]).find((each) => /^20/.test(each));
         const iso = text?.replace(/:(\d+):(\d+) /, '-$1-$2T');
-        const { captured } = await reader.inspect(path, name);
+        const { captured } = await media.inspect(path, name);
         expect(captured?.takenOffset ?? null, name).toBe(takenOffset);
         // exiftool shows a video's clock in the computer's zone even where its place is known.
         if (name === 'hevc_rot90.mp4')

@@ -39,7 +39,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 3,
     breach: 'The hash cache ignores ctime',
-    edits: [[`${SYNC}/scan/listing.ts`, ' && a.ctime === b.ctime', '']],
+    edits: [[`${SYNC}/scan/same-file.ts`, ' && a.ctime === b.ctime', '']],
   },
   {
     rule: 3,

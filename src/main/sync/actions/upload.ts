@@ -1,4 +1,4 @@
-import { captureTimeOf, editTimeOf } from '../../../media/capture-time.ts';
+import { editTimeOf } from '../../../media/capture-time.ts';
 import { isDeleted, isUnapproved } from '../../../shared/photo.ts';
 import type { UploadAction } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
@@ -8,6 +8,7 @@ import type { Done, JobContext } from '../apply/job.ts';
 import { alreadyThere } from '../apply/originals.ts';
 import { send } from '../apply/send.ts';
 import { isSafe } from '../catalogue.ts';
+import { newPhotoTime } from '../dates/new-photo.ts';
 import { stale } from '../failures.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
@@ -22,7 +23,7 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
 
     const copy = context.uploaded.get(sha256) ?? context.follower.catalogue.best(sha256);
     const name = nameOf(file.path);
-    const taken = captureTimeOf(facts.captured, name, file.mtime);
+    const taken = newPhotoTime(context, action, facts);
     const libraryAlbum = albumFor(action, copy && isSafe(copy) ? copy.photo : taken);
     if (copy && isSafe(copy)) {
       if (isUnapproved(copy.version) && (edit || deliberate))

@@ -4,6 +4,7 @@ import type { Action, ReplaceAction, UploadAction } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
 import type { Job, Result } from '../../db/jobs.ts';
 import type { PhoneContext } from '../context.ts';
+import type { Zones } from '../dates/zones.ts';
 import type { GoodBytes } from '../mend/good-bytes.ts';
 import type { FreeSpace } from './free-space.ts';
 import type { KeyedQueue } from './keyed-queue.ts';
@@ -21,6 +22,8 @@ export interface JobContext extends PhoneContext {
   readonly owedStars: ReadonlySet<string>;
   /** The phone's, asked for once in a phase. Null if it gave no clear answer. */
   favourites(): Promise<ReadonlySet<string> | null>;
+  /** Of the library's photos and this run's. Videos are uploaded last, so that it has them all. */
+  zones(): Zones;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
   meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
   /** Rejects with `stale` unless a new plan, made once for this phase, has the same action. */

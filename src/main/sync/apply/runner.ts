@@ -2,15 +2,19 @@ import { Semaphore } from 'async-mutex';
 import pMap from 'p-map';
 import { Batcher } from '../../../common/batcher.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import type { Copy } from '../../../shared/photo.ts';
 import type { Progress, RunState, Summary } from '../../../shared/run.ts';
 import type { Action } from '../../db/action.ts';
 import type { Job } from '../../db/jobs.ts';
 import type { RunRecord } from '../../db/schema.ts';
 import { isSameAction, PHASES } from '../action.ts';
 import type { PhoneContext } from '../context.ts';
+import { Zones } from '../dates/zones.ts';
 import type { Run } from '../engine.ts';
 import { endsRun, reasonFor, stale, withRetries } from '../failures.ts';
 import { GoodBytes } from '../mend/good-bytes.ts';
+import { once } from '../once.ts';
 import { Announcer } from './announcer.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
@@ -113,6 +117,7 @@ export class Runner implements Run {
     let replanned: Promise<Map<string, Action[]>> | undefined;
     let favourites: ReturnType<JobContext['favourites']> | undefined;
     const { index, phone } = this.#context;
+    const uploaded = new Map<string, Copy>();
     const shared = {
       ...this.#context,
       writeGroups: new WriteGroups(),
@@ -124,7 +129,14 @@ export class Runner implements Run {
         });
         return favourites;
       },
-      uploaded: new Map(),
+      uploaded,
+      zones: once(
+        () =>
+          new Zones([
+            ...this.#context.follower.catalogue.photos(),
+            ...uploaded.values().map(({ photo }) => photo),
+          ]),
+      ),
       byContent: new KeyedQueue(),
       batcher: new Batcher(),
       freeSpace: new FreeSpace(this.#context.phone),
@@ -157,9 +169,17 @@ export class Runner implements Run {
     };
     const concurrency = CONCURRENCY[kinds[0]] ?? 8;
     const slots = new Semaphore(concurrency);
-    await pMap(jobs, (job) => slots.runExclusive(() => runJob(job), this.#slotsFor(kinds[0], job.action)), {
-      concurrency,
-    });
+    const isLast = ({ action }: Job): boolean =>
+      action.kind === 'upload' && mediaKindOf(action.path) === 'video';
+    for (const group of [jobs.filter((job) => !isLast(job)), jobs.filter(isLast)]) {
+      await pMap(
+        group,
+        (job) => slots.runExclusive(() => runJob(job), this.#slotsFor(kinds[0], job.action)),
+        {
+          concurrency,
+        },
+      );
+    }
     await this.#announcer.finish();
   }
 

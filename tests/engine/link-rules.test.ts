@@ -312,7 +312,6 @@ test.each([
   [{ libraryAlbum: '{year}/{mnth}' }, CAMERA, '{mnth} is not a placeholder'],
   [{ libraryAlbum: '{year}', mode: 'mirror' }, CAMERA, 'A mirror needs one album'],
   [{ subfolders: true }, '.secret', 'subfolders are not looked into'],
-  [{ subfolders: true, mode: 'mirror' }, 'dcim', 'spells dcim as DCIM'],
   [{ subfolders: false }, EVERYTHING, 'always covers its subfolders'],
   [{ exclude: ['/'] }, EVERYTHING, 'A glob needs a name'],
 ])('linking with %j at %s is refused', async (options, path, message) => {
@@ -331,4 +330,14 @@ test('folders with one name are told apart by as little of their paths as will d
     'Video/Sent',
     'Trip',
   ]);
+});
+
+test('a link that was stored in other capitals stays the folder’s only one, and cannot take subfolders', async () => {
+  const { computer, albums, phone } = await phoneWith(`${CAMERA}/a.jpg`);
+  const link = await computer.link({}, 'dcim');
+  expect(link.path).toBe('DCIM');
+  albums.unlink(phone.info.id, 'DCIM');
+  computer.index.albums.put({ ...link, path: 'dcim' });
+  expect(await computer.link({}, 'DCIM')).toMatchObject({ path: 'dcim' });
+  await expect(computer.link({ subfolders: true }, 'DCIM')).rejects.toThrow('spells dcim as DCIM');
 });

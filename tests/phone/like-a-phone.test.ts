@@ -103,4 +103,18 @@ describeOnRig('on a rig that is as strict as a phone,', () => {
     leave(Number(kilobytes) * 1000);
     expect(await computer.offload(CAMERA)).toMatchObject({ outcomes: { freed: { count: 6 } } });
   });
+
+  test('a folder is one album, however its name is typed', async () => {
+    const { computer } = await backedUp(1);
+    const linked = () =>
+      computer.index.albums
+        .of(computer.phone.info.id)
+        .map(({ path, mode }) => `${path} ${mode}`)
+        .sort();
+    await computer.link({ mode: 'move' }, 'dcim/camera');
+    for (const typed of ['dcim/New', 'DCIM/NEW']) await computer.link({ mode: 'mirror' }, typed);
+    expect(linked()).toEqual(['DCIM/Camera move', 'DCIM/New mirror']);
+    for (const typed of ['dcim/camera', 'dcim/camera/10.jpg'])
+      expect(await computer.steps(offloading(typed))).toEqual(['offload 10.jpg']);
+  });
 });

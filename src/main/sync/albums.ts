@@ -14,6 +14,7 @@ import {
 import { knownAlbums, knownFolders, type Links, linksOf } from './links.ts';
 import { folderOf, normaliseLinkPath, normalisePath } from './paths.ts';
 import { hiddenTest, type Phone } from './phone.ts';
+import { spellFolder } from './spelling.ts';
 
 export type { LinkOptions };
 
@@ -24,6 +25,8 @@ export interface Albums {
   list(phone: Phone): Promise<AlbumSummary[]>;
   linked(phoneId: string): Link[];
   links(phone: NamedPhone): Links;
+  /** The one path by which a folder is linked, in whatever capitals it is typed. */
+  spell(phone: Phone, path: string): Promise<string>;
   /** A folder's own link, or the one that it would start with. */
   linkAt(phone: NamedPhone, path: string): Link;
   /** The folders that links cover, as far as they are known without the phone. */
@@ -73,6 +76,8 @@ export function albumsOf(context: LinkContext): Albums {
       };
     });
   }
+  const spell = (phone: Phone, typed: string): Promise<string> =>
+    spellFolder({ index, phone }, normaliseLinkPath(typed));
 
   return {
     phones: () => index.albums.phones(),
@@ -93,8 +98,10 @@ export function albumsOf(context: LinkContext): Albums {
       return restoredUnder(index, phone, { ...link, subfolders: subfolders ?? link.subfolders }).length;
     },
 
+    spell,
+
     async link(phone, typed, options) {
-      const link = await changedLink(context, phone, normaliseLinkPath(typed), options);
+      const link = await changedLink(context, phone, await spell(phone, typed), options);
       const { phoneId, path } = link;
       index.transaction(() => {
         // Turning `move` on is asking again for the originals that were brought back.

@@ -141,14 +141,14 @@ async function foldersUnder(phone: Phone, { path }: Link, chosen: Link['mode']):
   if (failure) throw new AlbumenError('phone-unavailable', failure.reason, 'Nothing was linked.');
   const all = [...new Set(files.map((file) => folderOf(file.path)))];
   const under = all.filter((folder) => isWithin(folder, path));
-  // A phone opens a folder whatever the case of its name, but lists it under one spelling.
+  // The first release kept a link as it was typed. The phone opens it so, but lists it under its own spelling.
   const other = under.length === 0 && all.find((folder) => isWithin(foldName(folder), foldName(path)));
   if (!other) return under;
   const spelling = other.split('/', path.split('/').length).join('/');
   throw new AlbumenError(
     'misuse',
     `${phone.info.name} spells ${path} as ${spelling}.`,
-    'Link it by that name.',
+    'Unlink it, and link it by that name.',
   );
 }
 

@@ -16,6 +16,7 @@ import { plan } from './plan/planner.ts';
 import { addProtectionCosts, reportOffPhone } from './protection.ts';
 import { normalised } from './request.ts';
 import { takeSnapshots } from './scan/snapshots.ts';
+import { spellRequest } from './spelling.ts';
 import { lookOf } from './status/look.ts';
 
 export interface FullPlan extends Plan {
@@ -34,7 +35,7 @@ export async function makePlan(
   options: { idle: boolean },
 ): Promise<FullPlan> {
   const { index, phone } = context;
-  const request = normalised(asked);
+  const request = await spellRequest(context, normalised(asked));
 
   const snapshots = await takeSnapshots(context, request, options.idle);
   const { indexUpdates, unmatched, entries, ...proposed } = plan(snapshots, request);

@@ -28,9 +28,10 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
         code === undefined ? wireless.connect(address) : wireless.pair(address, code),
       ),
     'albums.all': async () => session.home.albums.list(await command.phone()),
-    'albums.linkPath': async ({ path, options }) => {
+    'albums.linkPath': async ({ path: typed, options }) => {
       const { albums } = session.home;
       const phone = await command.idlePhone();
+      const path = await albums.spell(phone, typed);
       const restored = options.mode === 'move' ? albums.restored(phone.info, path, options.subfolders) : 0;
       const link = await albums.link(phone, path, options);
       const links = albums.links(phone.info);

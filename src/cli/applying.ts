@@ -25,6 +25,10 @@ export async function makePlan(call: CommandCall, request: PathRequest): Promise
   }
   showStatus(`Looking at ${name}…`);
   tellWarnings(await call('review.plan', request));
+  if (request.goal === 'sync' && (await call('profile.unansweredOffer'))) {
+    const how = 'See them with "albumen phones relink --dry-run", and take them without it.';
+    tell([`The library has links for ${name} from another computer. ${how}`]);
+  }
 }
 
 export async function applyPlan(

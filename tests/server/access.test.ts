@@ -105,6 +105,8 @@ async function furnish(stage: Stage) {
     'POST /api/versions/{id}/protect': [`${versionAt}/protect`, {}, 403, 404],
     'POST /api/versions/{id}/separate': [`${versionAt}/separate`, {}, 403, 404],
     'POST /api/trash/purge': ['/api/trash/purge', { json: { version_ids: [trashed.versionId] } }, 403, 200],
+    'GET /api/notes': ['/api/notes', {}, 200, 200],
+    'PUT /api/notes/{key}': ['/api/notes/a', { json: { saved_at: 2, base64: '' } }, 403, 200],
     'GET /api/trash/retention': ['/api/trash/retention', {}, 200, 200],
     'PUT /api/trash/retention': ['/api/trash/retention', { json: { days: 0 } }, 403, 200],
     'POST /api/copy/survey': ['/api/copy/survey', { json: { photos: [record], thorough: true } }, 403, 200],
@@ -133,7 +135,9 @@ onBothStorages((newSite) => {
     await addWorkspace(storage, 'other', null);
     // The same person, whose token is nonetheless for one workspace.
     const stranger = await admit(storage, 'owner', { workspace: 'other' });
+    await library.notes.put({ key: 'a', savedAt: 1, text: 'private' });
     const state = async () => [
+      await library.notes.all(),
       await follow(library),
       await library.retention(),
       (await stage.objects()).sort(),

@@ -51,7 +51,9 @@ function first<T>(count: number, promises: Promise<T>[]) {
 test('every route refuses a body that is too large before it is sent', async () => {
   const { url, owner } = await serve(await folderSite());
   for (const [name, route] of Object.entries(ROUTES)) {
-    const limit = ['commit', 'copyPhoto', 'putBlock'].includes(name) ? LIMITS.bodyBytes : JSON_BODY_BYTES;
+    const limit = ['commit', 'copyPhoto', 'putBlock', 'putNote'].includes(name)
+      ? LIMITS.bodyBytes
+      : JSON_BODY_BYTES;
     const line = `${route.method} ${route.path.replace(PATH_FIELD, 'a')}`;
     const head = requestHead(
       owner.token,

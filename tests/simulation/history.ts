@@ -30,6 +30,7 @@ export const LIBRARY_EVENTS = {
   emptyTrash: 2,
   giveUpLastCopies: 0.4,
   forgetPhone: 0.3,
+  replacePhone: 0.4,
   expire: 0.7,
   loseDegradedCopy: 0.7,
   cleanUp: 0.7,

@@ -1,6 +1,7 @@
 import { realSources, type Sources } from '../../src/common/sources.ts';
 import { inProcessLibrary } from '../../src/main/library/in-process.ts';
 import type { Library } from '../../src/main/sync/library.ts';
+import { notesIn } from '../../src/store/core/notes.ts';
 import type { PhotoRecord } from '../../src/store/core/records.ts';
 import type { MetadataStore } from '../../src/store/core/stores.ts';
 import type { Workspace } from '../../src/store/core/workspace.ts';
@@ -40,6 +41,11 @@ export class MemoryLibrary {
   readonly #content = new MemoryContent();
   readonly #log = new MemoryLog();
   readonly #store: MetadataStore;
+  readonly #noteFiles = new Map<string, string>();
+  readonly #notes = notesIn({
+    readAll: async () => [...this.#noteFiles.values()],
+    write: async (name, content) => void this.#noteFiles.set(name, content),
+  });
 
   /** The records as they were before the transaction under way. */
   #committed: Pick<Tables, 'photos' | 'manifests'> | undefined;
@@ -64,7 +70,7 @@ export class MemoryLibrary {
 
   #attach(id: string, sources: Sources): Workspace {
     const metadata = new RecordLog({ store: this.#store, log: this.#log, sources }).around(this.#store);
-    return { id, metadata, content: this.#content, sources };
+    return { id, metadata, content: this.#content, notes: this.#notes, sources };
   }
 
   /** A handle in a process that has just started, and has seen nothing of this library. */

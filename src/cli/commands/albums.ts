@@ -9,11 +9,15 @@ import type { Subcommand } from '../subcommand.ts';
 import { tell } from '../terminal.ts';
 
 const SHOWN_FOLDERS = 12;
+const SECOND_PHONE =
+  'This phone shares albums with the others. To keep its photos apart, unlink this and link it with --own-albums. If it replaces one, unlink this and use "albumen phones replace".';
 
 interface LinkOptions {
   everything?: boolean;
   subfolders?: boolean;
   exclude?: string[] | false;
+  ownAlbums?: boolean;
+  sharedAlbums?: boolean;
   mode?: Mode;
   keepDays?: number;
   as?: string;
@@ -56,13 +60,21 @@ export function addAlbums(program: Subcommand): void {
       'the album in the library; takes {phone}, {folder}, {year}, {month}, {day}',
       notEmpty,
     )
+    .addOption(
+      new Option('--own-albums', "put this phone's new links under its name, now and later").conflicts(
+        'sharedAlbums',
+      ),
+    )
+    .option('--shared-albums', 'share albums with other phones, as at first')
     .option('--keep-days <days>', 'keep the originals of this many days on the phone', days)
     .addOption(new Option('--only <kind>', 'what to swap for previews').choices(['photos', 'videos', 'all']))
     .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
     .option('--no-keep-favourites', 'swap favourites for previews too')
     .onService('write', async (call, album: string | undefined, flags: LinkOptions) => {
-      const { everything, as, only, exclude, ...same } = flags;
+      const { everything, as, only, exclude, ownAlbums, sharedAlbums, ...same } = flags;
       const path = pathOf(album, everything);
+      if (ownAlbums || sharedAlbums) await call('profile.chooseAlbums', ownAlbums === true);
+      const isSecond = as === undefined && (await call('profile.isSecond'));
       const options = {
         ...same,
         libraryAlbum: as,
@@ -72,6 +84,7 @@ export function addAlbums(program: Subcommand): void {
       const { link, albums, unlinkedSubfolders, restored } = await call('albums.linkPath', { path, options });
       const warning = `Warning: ${link.path} does not include its subfolders. Link each that you want, or add --subfolders:`;
       tell(section(warning, unlinkedSubfolders));
+      if (isSecond) tell([SECOND_PHONE]);
       if (restored > 0) tell([`Warning: ${restoredAgain(restored)}`]);
       return said(
         link,

@@ -7,6 +7,7 @@ import { columns, indent, section, when } from '../format.ts';
 import { listed, said } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
 import { confirm, tell } from '../terminal.ts';
+import { addProfiles } from './profiles.ts';
 
 interface Listed extends Omit<PhoneInfo, 'id'> {
   /** Null until the phone answers. */
@@ -64,6 +65,8 @@ export function addPhones(program: Subcommand): void {
       ]);
       return listed(known, ['NAME', 'ID', 'LAST SEEN', 'PREVIEWS'], rows, 'No phone is known.');
     });
+
+  addProfiles(group);
 
   group
     .command('forget')

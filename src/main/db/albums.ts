@@ -1,4 +1,4 @@
-import { and, desc, eq } from 'drizzle-orm';
+import { and, desc, eq, getTableColumns, sql } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import type { Link } from '../../shared/phone.ts';
 import {
@@ -10,13 +10,14 @@ import {
   hashes,
   type KnownPhone,
   owedUnpins,
+  phoneChoices,
   phones,
   quarantine,
   sniffs,
 } from './schema.ts';
 
 export interface AlbumStore {
-  /** Most recently seen first. */
+  /** Most recently seen first, by the names that a person has given them. */
   phones(): KnownPhone[];
   putPhone(phone: KnownPhone): void;
   /** With all that is known of its files. Its runs and its journal stay. */
@@ -34,7 +35,16 @@ export function albumStore(db: Db): AlbumStore {
     .where(and(ofPhone, is(albums.path, 'path')))
     .prepare();
   return {
-    phones: () => db.select().from(phones).orderBy(desc(phones.lastSeenAt)).all(),
+    phones: () =>
+      db
+        .select({
+          ...getTableColumns(phones),
+          name: sql<string>`coalesce(${phoneChoices.givenName}, ${phones.name})`,
+        })
+        .from(phones)
+        .leftJoin(phoneChoices, eq(phoneChoices.phoneId, phones.id))
+        .orderBy(desc(phones.lastSeenAt))
+        .all(),
     putPhone: prepareUpsert(db, phones, [phones.id]),
     removePhone(phoneId) {
       for (const table of [
@@ -47,6 +57,7 @@ export function albumStore(db: Db): AlbumStore {
         owedUnpins,
         quarantine,
         sniffs,
+        phoneChoices,
       ])
         db.delete(table).where(eq(table.phoneId, phoneId)).run();
       db.delete(phones).where(eq(phones.id, phoneId)).run();

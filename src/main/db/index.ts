@@ -7,6 +7,7 @@ import { copySqlite, openSqlite, translateErrors } from '../../common/sqlite.ts'
 import { type ActivityStore, activityStore } from './activity.ts';
 import { type AlbumStore, albumStore } from './albums.ts';
 import { type AssetStore, assetStore } from './assets.ts';
+import { type ChoiceStore, choiceStore } from './choices.ts';
 import { type CopyStore, copyStore } from './copies.ts';
 import { type CoverageStore, coverageStore } from './coverage.ts';
 import { type HashStore, hashStore } from './hashes.ts';
@@ -26,6 +27,7 @@ export interface Index {
   readonly syncedFiles: SyncedFiles;
   readonly albums: AlbumStore;
   readonly assets: AssetStore;
+  readonly choices: ChoiceStore;
   readonly coverage: CoverageStore;
   readonly copies: CopyStore;
   readonly hashes: HashStore;
@@ -96,6 +98,7 @@ function indexOn(sqlite: Database): Index {
     syncedFiles: prepareSyncedFiles(sqlite),
     albums: albumStore(db),
     assets: assetStore(db),
+    choices: choiceStore(db),
     coverage: coverageStore(db),
     copies: copyStore(db),
     hashes: hashStore(db),

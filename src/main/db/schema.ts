@@ -44,6 +44,17 @@ export const phones = sqliteTable('phones', {
   lastSeenAt: integer('last_seen_at').notNull(),
 });
 
+/** What a person has said about a phone itself. */
+export const phoneChoices = sqliteTable('phone_choices', {
+  phoneId: text('phone_id').primaryKey(),
+  givenName: text('given_name'),
+  /** The album that its new links go under: empty if it shares albums, and null if nobody has said. */
+  albumsUnder: text('albums_under'),
+  /** Of the library's note in which this index keeps the phone's profile. */
+  noteKey: text('note_key'),
+  offerAnswered: integer('offer_answered', { mode: 'boolean' }).notNull(),
+});
+
 export const albums = sqliteTable(
   'albums',
   {
@@ -290,6 +301,7 @@ export const pins = sqliteTable(
 
 export type KnownPhone = typeof phones.$inferSelect;
 export type Sniff = typeof sniffs.$inferSelect;
+export type Choices = typeof phoneChoices.$inferSelect;
 export type CachedHash = typeof hashes.$inferSelect;
 export type Hold = typeof quarantine.$inferSelect;
 export type RunRecord = typeof runs.$inferSelect;

@@ -13,6 +13,7 @@ import { copyHandlers } from '../service/command/copies.ts';
 import { decisionHandlers } from '../service/command/decisions.ts';
 import { libraryHandlers } from '../service/command/library.ts';
 import { phoneHandlers } from '../service/command/phones.ts';
+import { profileHandlers } from '../service/command/profiles.ts';
 import { reviewHandlers } from '../service/command/reviews.ts';
 import { statusHandlers } from '../service/command/status.ts';
 import { createService } from '../service/service.ts';
@@ -28,6 +29,7 @@ export function answerCommand(
   const calls = new Map<unknown, Call>(Object.values(commandCalls).flatMap((group) => Object.entries(group)));
   const handlers = {
     ...phoneHandlers(command),
+    ...profileHandlers(command),
     ...reviewHandlers(command),
     ...copyHandlers(command, onProgress),
     ...archiveHandlers(command, onProgress),

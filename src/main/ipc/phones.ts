@@ -4,7 +4,7 @@ import type { phoneCalls } from '../../shared/ipc/phones.ts';
 import type { Service } from '../service/service.ts';
 
 export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
-  const { phones, albums, gallery, desktop, session } = service;
+  const { phones, albums, gallery, desktop, session, profiles } = service;
   return {
     'phones.list': () => phones.list(),
     'phones.addFolder': async () => {
@@ -14,6 +14,17 @@ export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
     'phones.remove': ({ phoneId }) => phones.remove(phoneId),
     'phones.record': async ({ phoneId }) => (await session.engine()).phones.record(phoneId),
     'phones.forget': ({ phoneId }) => phones.forget(phoneId),
+    'phones.rename': ({ phoneId, name }) => profiles.rename(phones.infoOf(phoneId), name),
+    'phones.chooseAlbums': ({ phoneId, own, name }) =>
+      profiles.chooseAlbums(phones.infoOf(phoneId), own, name),
+    'phones.offer': ({ phoneId }) => profiles.offerIfAny(phones.infoOf(phoneId)),
+    'phones.answerOffer': ({ phoneId, key }) => profiles.answerOffer(phones.infoOf(phoneId), key),
+    'phones.others': async ({ phoneId }) =>
+      (await (await session.engine()).phones.known()).filter(({ id }) => id !== phoneId),
+    'phones.handover': ({ phoneId, oldId }) =>
+      phones.use(phoneId, async (phone) => (await session.engine()).phones.handover(phone, oldId)),
+    'phones.replace': ({ phoneId, oldId, key }) =>
+      phones.use(phoneId, async (phone) => void (await profiles.replace(phone, oldId, key))),
     'phones.refresh': ({ phoneId }) => phones.refresh(phoneId),
     'phones.refreshAll': () => phones.refreshAll(),
     'phones.pair': async ({ address, code }) => (await phones.wireless()).pair(address, code),

@@ -24,6 +24,7 @@ export function inProcessLibrary(
     id: workspace.id,
     location,
     capabilities: FULL_CAPABILITIES,
+    notes: workspace.notes,
     changes: (cursor) => changes(workspace, cursor),
     stage: (bytes, size) => stage(workspace, bytes, size),
     receipt: (operationId) => receipt(workspace, operationId),

@@ -22,16 +22,26 @@ export class Phones extends Part {
   #connections: Connections = { state: 'connecting', connections: [] };
 
   list(): PhoneList {
-    const { albums } = this.parts.session.home;
+    const { albums, choices } = this.parts.session.home;
     const known = albums.phones();
     const phones = new Map<string, PhoneView>();
     const add = (info: PhoneInfo, state: PhoneView['state']): void => {
       if (phones.get(info.id)?.state === 'ready') return;
       const seen = known.find((phone) => phone.id === info.id);
       // Until a phone answers, its connection may have no better name than its serial.
-      const name = state === 'ready' ? info.name : (seen?.name ?? info.name);
+      const name = state === 'ready' ? choices.info(info).name : (seen?.name ?? info.name);
+      // A card or a folder is seldom another person's, and is not held up by the question.
+      const asksAlbums = info.kind === 'adb' && choices.isSecond(info);
       const lastSeenAt = seen?.lastSeenAt ?? null;
-      phones.set(info.id, { ...info, name, state, lastSeenAt, albums: albums.linked(info.id) });
+      phones.set(info.id, {
+        ...info,
+        name,
+        state,
+        lastSeenAt,
+        albumsUnder: choices.albumsUnder(info.id),
+        asksAlbums,
+        albums: albums.linked(info.id),
+      });
     };
 
     for (const phone of known) {
@@ -74,6 +84,13 @@ export class Phones extends Part {
     return (await this.watch()).wireless;
   }
 
+  /** Of one that is on the list. */
+  infoOf(phoneId: string): PhoneInfo {
+    const found = this.list().phones.find(({ id }) => id === phoneId);
+    if (found) return { id: found.id, name: found.name, kind: found.kind };
+    throw new AlbumenError('phone-unavailable', 'The phone is not connected.', 'Plug it in and unlock it.');
+  }
+
   nameOf(phoneId: string): string {
     return this.list().phones.find((phone) => phone.id === phoneId)?.name ?? 'Your phone';
   }
@@ -105,7 +122,7 @@ export class Phones extends Part {
     const opening = this.open(phoneId);
     const phone = await opening;
     try {
-      return await work(phone);
+      return await work(this.parts.session.home.choices.named(phone));
     } catch (error) {
       // Work that fails late must not close the handle opened since the phone came back.
       const failed = hasCode(error, 'phone-unavailable') && this.#opened.holds(phoneId, opening);

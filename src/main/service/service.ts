@@ -18,6 +18,7 @@ import type { Core } from './part.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures/pictures.ts';
 import { Plans } from './plans.ts';
+import { Profiles } from './profiles.ts';
 import { Runs } from './runs.ts';
 import { Session } from './session.ts';
 import { SafetyStatus } from './status/status.ts';
@@ -38,6 +39,7 @@ export interface Service extends Core {
   archives: ArchiveAdmin;
   phones: Phones;
   albums: PhoneAlbums;
+  profiles: Profiles;
   plans: Plans;
   runs: Runs;
   gallery: Gallery;
@@ -83,6 +85,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     archives: new ArchiveAdmin(core),
     phones,
     albums,
+    profiles: new Profiles({ ...core, phones }),
     plans,
     runs,
     gallery,

@@ -1,3 +1,4 @@
+import { coalesce } from '../../common/coalesce.ts';
 import type { Coverage } from '../../shared/coverage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { livePhotos, treeContents } from './album-tree.ts';
@@ -27,6 +28,8 @@ import { folderOf, normaliseLinkPath } from './paths.ts';
 import type { Phone } from './phone.ts';
 import { forgetPhone, knownPhone, knownPhones } from './pins.ts';
 import type { FullPlan } from './planning.ts';
+import { linksOffer, saveProfiles, takeOffer } from './profiles/in-library.ts';
+import { forecastHandover, replacePhone } from './profiles/replace.ts';
 import { rescue } from './rescue.ts';
 import { lastOriginalsAmong, placesOf } from './status/places.ts';
 import { recordingReads } from './status/read-backs.ts';
@@ -42,6 +45,8 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
   const copies = new Copies({ ...parts, library, follower }, parts.copyList ?? NO_COPIES);
   const context: Context = { ...parts, library, follower, copies };
   const runs = new Runs(context);
+  const save = coalesce(() => saveProfiles(context));
+  let saving = Promise.resolve();
   const sizes = new SizeCheck(context);
   const placesNow: Engine['placesOf'] = async (versions, surroundings) => {
     await follower.refresh();
@@ -87,7 +92,16 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     phones: {
       known: () => knownPhones(context),
       record: (phoneId) => knownPhone(context, phoneId),
-      forget: (phoneId) => forgetPhone(context, phoneId),
+      // A save under way would bring its note back.
+      forget: (phoneId) => saving.then(() => forgetPhone(context, phoneId)),
+      saveProfiles() {
+        saving = save().catch(() => {});
+        return saving;
+      },
+      offer: (phone) => linksOffer(context, phone),
+      takeOffer: (phone, key) => takeOffer(context, phone, key),
+      handover: (phone, oldId) => forecastHandover({ ...context, phone }, oldId),
+      replace: (phone, oldId, key) => saving.then(() => replacePhone({ ...context, phone }, oldId, key)),
     },
     arrange: arrangingOf(context),
     archives: {
@@ -101,6 +115,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
 
     async close() {
       await runs.cancelAll();
+      await saving;
       await copies.close();
       await Promise.all([library.close(), media.close()]);
     },

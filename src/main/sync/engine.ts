@@ -12,9 +12,10 @@ import type {
 } from '../../shared/decisions.ts';
 import type { EmptiedTrash } from '../../shared/library.ts';
 import type { Mending } from '../../shared/mending.ts';
-import type { PhoneRecord } from '../../shared/phone.ts';
+import type { PhoneInfo, PhoneRecord } from '../../shared/phone.ts';
 import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
+import type { Handover, LinksOffer } from '../../shared/profile.ts';
 import type { Progress, Summary } from '../../shared/run.ts';
 import type { Place, Status } from '../../shared/status.ts';
 import type { Archives } from '../../store/archive/archives.ts';
@@ -111,13 +112,21 @@ export interface Engine {
   /** `keep` is a version id, whose rivals go to the trash, or `both`, which makes each a photo. */
   settleConflict(photoId: string, keep: string): Promise<void>;
 
-  /** None of these needs the phone. */
   readonly phones: {
     known(): Promise<PhoneRecord[]>;
     /** Refuses an id that is not known. */
     record(phoneId: string): Promise<PhoneRecord>;
     /** Ends its pins, and drops its links and what the index has on it. */
     forget(phoneId: string): Promise<void>;
+    /** Brings this computer's notes in the library up to date. Never rejects: the next call tries again. */
+    saveProfiles(): Promise<void>;
+    offer(phone: PhoneInfo): Promise<LinksOffer | null>;
+    /** Stale unless the offer still has this key. */
+    takeOffer(phone: PhoneInfo, key: string): Promise<void>;
+    /** What `replace` would do. Changes nothing. */
+    handover(phone: Phone, oldId: string): Promise<Handover>;
+    /** Stale if it would end other pins than the handover with this key showed. */
+    replace(phone: Phone, oldId: string, key: string): Promise<Handover>;
   };
 
   readonly arrange: Arranging;

@@ -13,6 +13,7 @@ import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts
 import type { FileSearch } from '../../store/albums/file-search.ts';
 import type { Archives, ArchiveView } from '../../store/archive/archives.ts';
 import type { Staged } from '../../store/core/commit.ts';
+import type { Notes } from '../../store/core/notes.ts';
 import type { Storage } from '../../store/storage.ts';
 import type { Capabilities } from './capabilities.ts';
 
@@ -40,6 +41,8 @@ export interface Library extends LibraryContent, LibraryCatalogue, LibraryLifecy
   readonly archives?: ArchiveView;
   /** The same, where they are this computer's to add and scan. */
   readonly ownArchives?: Archives;
+  /** Where it can keep them: small texts, which hold phones' links for a new computer. */
+  readonly notes?: Notes;
   close(): Promise<void>;
 }
 

@@ -48,11 +48,15 @@ export function linkAt({ index, settings }: LinkContext, phone: NamedPhone, path
   const own = links.find((link) => link.path === path);
   if (own) return own;
   const fresh = { phoneId: phone.id, path, ...defaultLink(settings()), ...ONE_FOLDER };
-  if (path === EVERYTHING) return { ...fresh, ...BY_PATH, subfolders: true };
+  const { albumsUnder } = index.choices.of(phone.id);
+  const under = (album: string): string => (albumsUnder ? `${albumsUnder}/${album}` : album);
+  if (path === EVERYTHING)
+    return { ...fresh, ...BY_PATH, libraryAlbum: under(BY_PATH.libraryAlbum), subfolders: true };
   // A folder that was left out still takes its album's name from the link above it.
   const rules = links.filter(({ subfolders }) => subfolders);
   const above = rules.filter((link) => isWithin(path, link.path)).sort(nearestFirst)[0];
-  if (!above) return { ...fresh, libraryAlbum: folderName(phone, path) };
+  if (!above)
+    return { ...fresh, libraryAlbum: path === '.' ? albumsUnder || phone.name : under(nameOf(path)) };
   const mode = linksOf(index, phone).album(path)?.mode ?? 'backup';
   return {
     ...above,

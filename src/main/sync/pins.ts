@@ -12,6 +12,7 @@ import { withRetries } from './failures.ts';
 import { stampOf } from './marking.ts';
 import { folderOf, volumeOf } from './paths.ts';
 import type { Outside, PhoneSnapshot, ScannedFile } from './plan/snapshot.ts';
+import { emptyNotesOn, savedProfiles } from './profiles/in-library.ts';
 import { takeFingerprints } from './scan/fingerprints.ts';
 import { unlistedIn } from './scan/outside.ts';
 
@@ -124,19 +125,20 @@ export async function endPins({ library, sources }: Context, pins: Pinned[]): Pr
   await pMap(pins, end, { concurrency: AT_ONCE });
 }
 
-async function pinsByPhone({ follower }: Context): Promise<Map<string, Pinned[]>> {
+export async function pinsByPhone({ follower }: Context): Promise<Map<string, Pinned[]>> {
   return Map.groupBy((await follower.refresh()).copies().flatMap(pinsOf), ({ pin }) => pin.phoneId);
 }
 
-/** The phones that this computer remembers, then those that only the library's pins name. */
+/** The phones that this computer remembers, then those that only the library's notes or pins name. */
 export async function knownPhones(context: Context): Promise<PhoneRecord[]> {
   const pins = await pinsByPhone(context);
   const seen = new Map(context.index.albums.phones().map((phone) => [phone.id, phone]));
-  return [...new Set([...seen.keys(), ...pins.keys()])].map((id) => {
+  const saved = Map.groupBy(await savedProfiles(context), ({ profile }) => profile.id);
+  return [...new Set([...seen.keys(), ...saved.keys(), ...pins.keys()])].map((id) => {
     const own = pins.get(id) ?? [];
     return {
       id,
-      name: seen.get(id)?.name ?? id,
+      name: seen.get(id)?.name ?? saved.get(id)?.[0]?.profile.name ?? id,
       lastSeenAt: seen.get(id)?.lastSeenAt ?? null,
       previews: own.length,
       lastCopies: own.filter(({ version }) => version.state === 'trashed').map(({ photo }) => photo.name),
@@ -159,6 +161,8 @@ export async function forgetPhone(context: Context, phoneId: string): Promise<vo
   const { index, follower } = context;
   await endPins(context, (await pinsByPhone(context)).get(phoneId) ?? []);
   await follower.refresh();
+  // A note that stays, in a full library, only keeps the phone on the list.
+  await emptyNotesOn(context, phoneId).catch(() => {});
   index.transaction(() => {
     index.jobs.skipOpen(phoneId, { code: 'superseded' });
     index.albums.removePhone(phoneId);

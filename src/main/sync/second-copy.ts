@@ -3,7 +3,7 @@ import type { CopiedPhotos } from '../../store/backup/copy-photos.ts';
 import type { Library } from './library.ts';
 
 /** What a copy is made from: a library of any kind. */
-export type CopySource = Pick<Library, 'id' | 'location' | 'changes' | 'read' | 'storage'>;
+export type CopySource = Pick<Library, 'id' | 'location' | 'changes' | 'read' | 'storage' | 'notes'>;
 
 export type CopyFailure = CopiedPhotos['failed'][number];
 

@@ -8,6 +8,7 @@ import { ToneIcon } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
 import { BackUpEverything } from '../phone/back-up-everything.tsx';
+import { OfferNotice } from '../phone/welcome.tsx';
 import { ArchiveList } from '../settings/archives.tsx';
 import { ChooseLibrary } from '../settings/choose-library.tsx';
 import { ConnectServer } from '../settings/connect-server.tsx';
@@ -136,6 +137,7 @@ function PhoneStep({ onBack }: { onBack(): void }): ReactNode {
   const list = useAnswer('phones.list', undefined).data;
   const save = useCommand('app.save');
   const ready = list?.phones.find((phone) => phone.state === 'ready');
+  const offer = useAnswer('phones.offer', { phoneId: ready?.id ?? '' }, { enabled: !!ready }).data;
   const finish = (phoneId?: string): void => {
     if (phoneId) go({ screen: 'phone', phoneId });
     save.mutate({ guideSeen: true });
@@ -154,6 +156,7 @@ function PhoneStep({ onBack }: { onBack(): void }): ReactNode {
         state={ready ? 'ready' : (list?.state ?? 'connecting')}
         title={ready && `${ready.name} is connected`}
       />
+      {ready && offer && <OfferNotice phoneId={ready.id} offer={offer} onTaken={() => finish(ready.id)} />}
       <footer className="row">
         <Button variant="quiet" onClick={onBack}>
           Back

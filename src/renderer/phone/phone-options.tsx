@@ -3,24 +3,51 @@ import { type ReactNode, useState } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { Dialog } from '../components/dialog.tsx';
+import { useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
 import { Setting } from '../settings/setting.tsx';
+import { ReplaceDialog } from './replace-phone.tsx';
+import { NameDialog } from './welcome.tsx';
 
 export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
-  const [shown, show] = useState(false);
-  const phoneId = phone.id;
+  const [shown, show] = useState<'options' | 'rename' | 'own' | 'replace'>();
+  const share = useCommand('phones.chooseAlbums');
+  const close = (): void => show(undefined);
+  const { id: phoneId, albumsUnder } = phone;
+  const albums = albumsUnder
+    ? `New links go under ${albumsUnder}.`
+    : 'New links share albums with other phones.';
   return (
     <>
-      <IconButton icon={Settings2} label="Phone options" onClick={() => show(true)} />
-      {shown && (
-        <Dialog title={phone.name} onClose={() => show(false)}>
-          <Setting label="Every original" text="Finds each preview on the phone, in linked albums or not.">
-            <Button onClick={() => go({ screen: 'review', scope: { phoneId, goal: 'restore' } })}>
-              Bring back all…
-            </Button>
-          </Setting>
+      <IconButton icon={Settings2} label="Phone options" onClick={() => show('options')} />
+      {shown === 'options' && (
+        <Dialog title="Phone options" onClose={close}>
+          <div className="card">
+            <Setting label="Name" text={phone.name}>
+              <Button onClick={() => show('rename')}>Rename…</Button>
+            </Setting>
+            <Setting label="Albums" text={albums}>
+              {albumsUnder ? (
+                <Button onClick={() => share.mutate({ phoneId, own: false })}>Share albums</Button>
+              ) : (
+                <Button onClick={() => show('own')}>Give it its own…</Button>
+              )}
+            </Setting>
+            <Setting label="This replaces my old phone" text="It takes over the links and the history.">
+              <Button onClick={() => show('replace')}>Replace…</Button>
+            </Setting>
+            <Setting label="Every original" text="Finds each preview, in linked albums or not.">
+              <Button onClick={() => go({ screen: 'review', scope: { phoneId, goal: 'restore' } })}>
+                Bring back all…
+              </Button>
+            </Setting>
+          </div>
         </Dialog>
       )}
+      {(shown === 'rename' || shown === 'own') && (
+        <NameDialog phone={phone} ownAlbums={shown === 'own'} onClose={close} />
+      )}
+      {shown === 'replace' && <ReplaceDialog phone={phone} onClose={close} />}
     </>
   );
 }

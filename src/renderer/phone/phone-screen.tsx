@@ -19,6 +19,7 @@ import { ForgetPhone } from './forget-phone.tsx';
 import { LinkDialog } from './link-dialog.tsx';
 import { PhoneOptions } from './phone-options.tsx';
 import { StatusCard } from './status-card.tsx';
+import { Welcome } from './welcome.tsx';
 import { WhenReady } from './when-ready.tsx';
 import { phoneStateText } from './words.ts';
 
@@ -46,7 +47,9 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
   return (
     <Page title={phone.name} subtitle={phoneStateText(phone)} actions={actions}>
       <WhenReady phone={phone}>
-        <Albums phone={phone} onDecide={() => setDeciding(true)} />
+        <Welcome phone={phone}>
+          <Albums phone={phone} onDecide={() => setDeciding(true)} />
+        </Welcome>
         {deciding && <CoverageDialog phoneId={phoneId} onClose={() => setDeciding(false)} />}
       </WhenReady>
     </Page>

@@ -19,8 +19,8 @@ function routeOf({ routeOptions }: FastifyRequest): Route {
 }
 
 function limitOf(request: FastifyRequest): number {
-  const { listsBlocks, takes } = routeOf(request);
-  return listsBlocks || takes ? LIMITS.bodyBytes : JSON_BODY_BYTES;
+  const { listsBlocks, longText, takes } = routeOf(request);
+  return listsBlocks || longText || takes ? LIMITS.bodyBytes : JSON_BODY_BYTES;
 }
 
 function tooLarge(limit: number): Refusal {

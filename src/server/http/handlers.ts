@@ -55,6 +55,7 @@ export const HANDLERS: Handlers = {
       waitingEdits: true,
       takesCopies: true,
       archives: workspace.archives !== undefined,
+      keepsNotes: true,
       albumTree: true,
     };
   },
@@ -124,6 +125,9 @@ export const HANDLERS: Handlers = {
   separate: ({ workspace }, { id }) => edits.separate(workspace, id).then(sentPhoto),
 
   purge: ({ workspace }, { versionIds }) => purge(workspace, versionIds),
+  notes: async ({ workspace }) => ({ notes: await workspace.notes.all() }),
+  putNote: ({ workspace }, { base64, ...note }) =>
+    workspace.notes.put({ ...note, text: Buffer.from(base64, 'base64').toString() }),
   retention: async ({ workspace }) => ({ days: await retention(workspace) }),
   setRetention: ({ workspace }, { days }) => setRetention(workspace, days),
   cleanUp: async ({ workspace }) => void (await cleanUp(workspace, withDecoder)),

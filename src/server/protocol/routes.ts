@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import type { Role } from '../../shared/roles.ts';
 import { MAX_RETENTION_DAYS } from '../../store/core/expiry.ts';
+import { noteSchema } from '../../store/core/notes.ts';
 import { LIMITS } from './limits.ts';
 import * as schemas from './schemas.ts';
 
@@ -18,6 +19,8 @@ export interface Route {
   takes?: string;
   /** Its JSON lists the blocks of a file, and so may be far larger than any other. */
   listsBlocks?: true;
+  /** Its JSON holds a text that may be as large as a block. */
+  longText?: true;
   /** A schema, or the media type of bytes. */
   output: z.ZodType | string;
   /** May take minutes. Answers 202 while it goes on, and the same request is then sent again. */
@@ -294,6 +297,24 @@ export const ROUTES = {
     input: z.object({ versionIds: z.array(id).max(LIMITS.listLength) }),
     output: z.object({ purged: z.int(), spared: z.int(), freed: z.int() }),
     slow: true,
+  },
+  notes: {
+    method: 'GET',
+    path: '/api/notes',
+    role: 'viewer',
+    summary: "The small texts that clients keep here, such as each phone's links",
+    input: nothing,
+    output: z.object({ notes: z.array(noteSchema) }),
+  },
+  putNote: {
+    method: 'PUT',
+    path: '/api/notes/{key}',
+    role: 'editor',
+    summary: 'Keep a note, unless the one with its key is as new or newer',
+    // Commas and brackets in a string would count against the limit on values.
+    input: noteSchema.omit({ text: true }).extend({ base64: z.string().describe('The text, in UTF-8') }),
+    longText: true,
+    output: nothing,
   },
   retention: {
     method: 'GET',

@@ -234,6 +234,7 @@ export const membership = z.object({
     .boolean()
     .optional()
     .describe('Whether a photo can be in several albums, and albums be changed'),
+  keepsNotes: z.boolean().optional().describe('Whether it has the routes under /api/notes'),
   takesCopies: z.boolean().optional().describe('Whether it can be a second copy of another library'),
 });
 

@@ -17,6 +17,7 @@ import type { Mending } from '../mending.ts';
 import type { Album, AlbumSummary, Connections, Link, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
 import { type Copy, EDIT_ANSWERS, type Photo } from '../photo.ts';
 import type { Left, PlannedAction, Warning } from '../plan.ts';
+import type { Handover, LinksOffer } from '../profile.ts';
 import type { Rebuilt } from '../rebuilt.ts';
 import type { JobReport, Progress, Summary } from '../run.ts';
 import type { Settings } from '../settings.ts';
@@ -119,6 +120,25 @@ const phones = {
   'exclusions.all': call(nothing).returns<Exclusion[]>(),
   'exclusions.addPaths': call(z.object({ paths: texts, subfolders: z.boolean() })).returns<Exclusion[]>(),
   'albums.confirmMissing': call(text).returns<void>(),
+};
+
+const profiles = {
+  /** `which` is an id or a name. With none, the command's phone. */
+  'profile.rename': call(z.object({ which: text.optional(), name: text })).returns<{
+    id: string;
+    name: string;
+  }>(),
+  'profile.isSecond': call(nothing).returns<boolean>(),
+  /** Whether its new links get albums of its own. */
+  'profile.chooseAlbums': call(z.boolean()).returns<void>(),
+  'profile.unansweredOffer': call(nothing).returns<LinksOffer | null>(),
+  /** Also one that was declined. Refuses if the library cannot keep links. */
+  'profile.offer': call(nothing).returns<LinksOffer | null>(),
+  /** Takes the offer's key, or null to decline it. */
+  'profile.answerOffer': call(text.nullable()).returns<void>(),
+  /** Takes the old phone's id or name. */
+  'profile.handover': call(text).returns<Handover>(),
+  'profile.replace': call(z.object({ oldId: text, key: text })).returns<Handover>(),
 };
 
 const reviews = {
@@ -231,7 +251,7 @@ const archives = {
 };
 
 /** Calls that name paths on this computer or return whole records. The page is never offered them. */
-export const commandCalls = { phones, reviews, decisions, copies, archives, library, status };
+export const commandCalls = { phones, profiles, reviews, decisions, copies, archives, library, status };
 
 /** The page's calls that the command line makes too. */
 export const SHARED_CALLS = {
@@ -257,6 +277,7 @@ export const SHARED_CALLS = {
 };
 
 type Calls = typeof phones &
+  typeof profiles &
   typeof reviews &
   typeof decisions &
   typeof copies &

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Exclusion } from '../coverage.ts';
 import type { AlbumSummary, Link, Mode, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
+import type { Handover, LinksOffer } from '../profile.ts';
 import { settingsSchema } from '../settings.ts';
 import { call, id, nothing, type Page, paging } from './call.ts';
 
@@ -10,6 +11,10 @@ export interface PhoneView extends PhoneInfo {
   lastSeenAt: number | null;
   /** Its links. One of them may cover many folders. */
   albums: Link[];
+  /** The album that its new links go under, if it has albums of its own. */
+  albumsUnder: string | null;
+  /** It is a second phone, and nobody has said whether it shares albums. */
+  asksAlbums: boolean;
 }
 
 /** How one folder, or `EVERYTHING`, is linked. */
@@ -32,6 +37,7 @@ export const onPhone = z.object({ phoneId: id });
 export const onAlbum = onPhone.extend({ album: id });
 const onPaths = onPhone.extend({ paths: z.array(id) });
 
+const typedName = z.string().max(1000);
 const atAddress = z.object({ address: z.string().max(300) });
 
 export const linkOptions = z.object({
@@ -55,6 +61,18 @@ export const phoneCalls = {
   'phones.record': call(onPhone).returns<PhoneRecord>(),
   /** Removes it, and ends its pins. */
   'phones.forget': call(onPhone).returns<void>(),
+  'phones.rename': call(onPhone.extend({ name: typedName })).returns<void>(),
+  /** With `name`, renames it first. */
+  'phones.chooseAlbums': call(
+    onPhone.extend({ own: z.boolean(), name: typedName.optional() }),
+  ).returns<void>(),
+  'phones.offer': call(onPhone).returns<LinksOffer | null>(),
+  /** With no key, declines it. */
+  'phones.answerOffer': call(onPhone.extend({ key: id.nullable() })).returns<void>(),
+  /** The phones that it could replace. */
+  'phones.others': call(onPhone).returns<PhoneRecord[]>(),
+  'phones.handover': call(onPhone.extend({ oldId: id })).returns<Handover>(),
+  'phones.replace': call(onPhone.extend({ oldId: id, key: id })).returns<void>(),
   /** Reads the phone again: its albums and its plan. */
   'phones.refresh': call(onPhone).returns<void>(),
   /** The same for every phone that is not syncing. */

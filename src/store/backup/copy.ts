@@ -1,3 +1,4 @@
+import { copyNotes } from '../core/notes.ts';
 import { sweep } from '../core/sweep.ts';
 import { listWorkspaces } from '../sql/workspaces.ts';
 import { ensureWorkspace, type Storage } from '../storage.ts';
@@ -49,6 +50,7 @@ export async function copyStorage(
     report.copiedSize += copiedSize;
     for (const { album, name, reason } of failed)
       report.failed.push({ workspace: from.name, album, name, reason });
+    await copyNotes(source.workspace(from).notes, workspace.notes);
     await sweep(workspace);
   }
   return report;

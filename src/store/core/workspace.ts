@@ -3,6 +3,7 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { ProtectionRoom } from '../../shared/library.ts';
 import { isUnapproved, type Photo, type Version } from '../../shared/photo.ts';
 import { DAY, takeReading } from './clock.ts';
+import type { Notes } from './notes.ts';
 import type { PhotoRecord, Policy, VersionRecord } from './records.ts';
 import type { ContentStore, LoggedMetadata, Records, Transaction } from './stores.ts';
 
@@ -12,6 +13,7 @@ export interface Workspace {
   readonly metadata: LoggedMetadata;
   readonly content: ContentStore;
   readonly sources: Sources;
+  readonly notes: Notes;
   readonly follower?: Follower;
   readonly archives?: ArchiveReader;
 }

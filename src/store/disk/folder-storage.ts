@@ -21,6 +21,7 @@ import { openSqliteDatabase } from '../sqlite/sqlite-database.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
 import { DiskContent } from './disk-content.ts';
 import { DiskLog } from './disk-log.ts';
+import { diskNotes } from './disk-notes.ts';
 import { isUnwritable } from './failures.ts';
 import { diskName } from './names.ts';
 import { openDatabaseCopy, refusingWrites } from './read-only.ts';
@@ -168,8 +169,9 @@ function storageOn(
     await Promise.all([volume.path(), volume.path('workspaces')].map(flushFolder));
   }
 
-  const shared = logs.storage(({ key, id }) =>
-    key === own.key ? content : new DiskContent(volume, folderOf(id), 'flat'),
+  const shared = logs.storage(
+    ({ key, id }) => (key === own.key ? content : new DiskContent(volume, folderOf(id), 'flat')),
+    (id) => diskNotes(volume, id),
   );
   const storage: Storage = {
     location: volume.folder,

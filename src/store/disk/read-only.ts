@@ -58,7 +58,11 @@ export function refusingWrites(storage: Storage, reason: unknown): Storage {
     addWorkspace: refuse,
     workspace(ref): StoredWorkspace {
       const workspace = storage.workspace(ref);
-      return { ...workspace, metadata: readOnly(workspace.metadata) };
+      return {
+        ...workspace,
+        metadata: readOnly(workspace.metadata),
+        notes: { ...workspace.notes, put: refuse },
+      };
     },
   };
 }

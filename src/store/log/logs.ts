@@ -1,4 +1,5 @@
 import type { Sources } from '../../common/sources.ts';
+import type { Notes } from '../core/notes.ts';
 import type { LoggedMetadata, LogStore, MeasuredContent } from '../core/stores.ts';
 import type { Database } from '../sql/database.ts';
 import { type Guard, metadataOf } from '../sql/metadata.ts';
@@ -36,9 +37,10 @@ export class Logs {
     return log.around(metadataOf(this.#database, key, sources, guard));
   }
 
-  /** What every kind of storage does alike, given where each workspace's bytes are. */
+  /** What every kind of storage does alike, given where each workspace's bytes and notes are. */
   storage(
     contentOf: (workspace: WorkspaceRef) => MeasuredContent,
+    notesOf: (workspaceId: string) => Notes,
   ): Pick<Storage, 'database' | 'sources' | 'workspace' | 'addWorkspace'> {
     const [database, sources] = [this.#database, this.#sources];
     return {
@@ -50,6 +52,7 @@ export class Logs {
         sources,
         metadata: this.metadata({ key, id }, guard),
         content: contentOf({ key, id }),
+        notes: notesOf(id),
       }),
       addWorkspace: (added) => database.write(null, (sql) => insertWorkspace(sql, added, sources.now())),
     };

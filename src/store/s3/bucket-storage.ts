@@ -18,6 +18,7 @@ import {
 } from './bucket.ts';
 import { S3Content } from './s3-content.ts';
 import { LOG_ROOT, S3Log } from './s3-log.ts';
+import { s3Notes } from './s3-notes.ts';
 
 export interface BucketStorageOptions {
   databaseUrl: string;
@@ -35,7 +36,10 @@ export async function openBucketStorage(options: BucketStorageOptions): Promise<
   const logs = new Logs(database, sources, (id) => new S3Log(bucket, id));
   const storage: Storage = {
     location: `PostgreSQL and the bucket ${bucket.name}`,
-    ...logs.storage(({ id }) => new S3Content(bucket, id)),
+    ...logs.storage(
+      ({ id }) => new S3Content(bucket, id),
+      (id) => s3Notes(bucket, id),
+    ),
     storedWorkspaces: async () =>
       (await foldersIn(bucket, '')).filter((name) => z.uuid().safeParse(name).success),
     check: () => pair(database, bucket, false),

@@ -24,6 +24,7 @@ import {
 } from './bucket.ts';
 import { S3Content } from './s3-content.ts';
 import { S3Log } from './s3-log.ts';
+import { s3Notes } from './s3-notes.ts';
 
 const MARKER = 'albumen-copy.json';
 const FORMAT = 1;
@@ -156,7 +157,10 @@ async function openCached(
   const logs = new Logs(database, sources, logOf);
   const storage: Storage = {
     location: `s3://${bucket.name}`,
-    ...logs.storage(({ id }) => new S3Content(bucket, id)),
+    ...logs.storage(
+      ({ id }) => new S3Content(bucket, id),
+      (id) => s3Notes(bucket, id),
+    ),
     storedWorkspaces: async () => [libraryId],
     check: async () => void (await readCopyMarker(bucket)),
     close: () => database.close(),

@@ -27,6 +27,16 @@ export function libraryContract(create: CreateSubject, can: Abilities = OWN) {
     expect({ ...capabilities, mergesEqualFiles: can.mergesEqualFiles }).toMatchObject(can);
     expect([join, leave]).not.toContain(undefined);
   });
+  test('it keeps the newest of each note, if it keeps notes', async () => {
+    const { library, open } = await setUp();
+    expect(library.notes !== undefined).toBe(can.pins);
+    if (!library.notes) return;
+    const note = { key: 'a', savedAt: 2, text: '{"é":[1],'.repeat(100_000) };
+    for (const each of [{ ...note, savedAt: 1, text: 'first' }, note, { ...note, savedAt: 1, text: 'late' }])
+      await library.notes.put(each);
+    await expect(library.notes.put({ ...note, key: 'A.b' })).rejects.toMatchObject({ code: 'misuse' });
+    expect(await (await open()).notes.all()).toEqual([note]);
+  });
   describe('commits', () => commitContract(setUp, can));
   if (can.renames) describe('albums', () => albumContract(setUp));
   describe('versions', () => versionContract(setUp));

@@ -83,6 +83,11 @@ export async function decide(world: World, event: Event) {
     giveUpLastCopies: async ({ trash }) =>
       trash.empty(await trash.forecast(await trash.list()), { includeLastCopies: true }),
     forgetPhone: ({ phones }) => phones.forget(world.phones[phone].info.id),
+    async replacePhone({ phones }, connected) {
+      const { id } = world.phones[1 - phone].info;
+      await phones.replace(connected, id, (await phones.handover(connected, id)).key);
+      world.count('decision replacePhone');
+    },
     async expire({ library }) {
       await library.setRetention(30);
       // A library counts only the time that it sees pass.
@@ -120,11 +125,12 @@ export async function decide(world: World, event: Event) {
 
   // Once a retention is set, any clean-up may purge what has expired.
   const expires = type === 'cleanUp' && (await world.library.open().retention()) !== null;
+  const forgotten = { forgetPhone: phone, replacePhone: 1 - phone }[type];
   const permit = world.oracle.open({
-    decision: expires ? 'expire' : type,
-    phone: type === 'forgetPhone' ? phone : undefined,
+    decision: expires ? 'expire' : forgotten === undefined ? type : 'forgetPhone',
+    phone: forgotten,
   });
   await world.computers[computer].use(phone, { fault }, decisions[type]);
   world.oracle.close(permit);
-  if (type === 'forgetPhone') world.computers[computer].linkAlbums();
+  if (forgotten !== undefined) world.computers[computer].linkAlbums();
 }

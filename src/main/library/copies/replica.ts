@@ -4,6 +4,7 @@ import { type Contents, type ContentsQuery, contentsOf } from '../../../store/ba
 import type { CopiedPhotos } from '../../../store/backup/copy-photos.ts';
 import type { PhotoTarget } from '../../../store/backup/target.ts';
 import { workspaceTarget } from '../../../store/backup/workspace-target.ts';
+import type { Notes } from '../../../store/core/notes.ts';
 import { read } from '../../../store/core/read.ts';
 import type { Storage, StoredWorkspace } from '../../../store/storage.ts';
 import type { CopySource, UpdateOptions } from '../../sync/second-copy.ts';
@@ -14,6 +15,8 @@ export interface Replica {
   readonly location: string;
   readonly device: string | null;
   readonly target: PhotoTarget;
+  /** A server from before notes has none. */
+  readonly notes: Notes | undefined;
   /** Rejects unless it is still there, and still the same copy. */
   check(): Promise<void>;
   contents(query: ContentsQuery): Promise<Contents>;
@@ -34,9 +37,10 @@ export interface Opening {
 export function storedIn({
   database,
   own,
-}: Storage & { own: StoredWorkspace }): Pick<Replica, 'target' | 'contents' | 'read'> {
+}: Storage & { own: StoredWorkspace }): Pick<Replica, 'target' | 'notes' | 'contents' | 'read'> {
   return {
     target: workspaceTarget(own, 'source'),
+    notes: own.notes,
     contents: (query) => contentsOf(database, own, query),
     read: (versionId) => read(own, versionId),
   };

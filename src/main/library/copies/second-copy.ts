@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import { CONTENTS_AT_ONCE } from '../../../store/backup/contents.ts';
 import { copyPhotos } from '../../../store/backup/copy-photos.ts';
+import { copyNotes } from '../../../store/core/notes.ts';
 import type { CopySource, CopyUpdate, SecondCopy, UpdateOptions } from '../../sync/second-copy.ts';
 import { Lease } from './lease.ts';
 import { sourceOf } from './library-source.ts';
@@ -102,6 +103,7 @@ async function update(replica: Replica, library: CopySource, options: UpdateOpti
       options.onHashed?.(sha256s);
     },
   });
+  if (!photoIds) await copyNotes(library.notes, replica.notes);
   await replica.finish(library, copied, options);
   return { ...copied, hashed };
 }

@@ -3,6 +3,7 @@ import { AlbumenError } from '../../../shared/errors.ts';
 import type { CopySource } from '../../sync/second-copy.ts';
 import { Client } from '../remote/client.ts';
 import { download } from '../remote/download.ts';
+import { notesOn } from '../remote/notes.ts';
 import { sourceOf } from './library-source.ts';
 import { missingCopy, type Opening, type Replica } from './replica.ts';
 import { serverTarget } from './server-target.ts';
@@ -19,7 +20,7 @@ export async function openServerReplica(opening: Opening, token: string): Promis
     new AlbumenError('misuse', `The server ${url} ${why}.`, advice);
   const missing = (): Error => missingCopy(url, 'Check the address and the token.');
   try {
-    const { id, role, takesCopies } = await client.signIn();
+    const { id, role, takesCopies, keepsNotes } = await client.signIn();
     if (expectedId !== null && id !== expectedId) throw missing();
     if (id === library.id) throw refuse('opens the library itself with this token', NEW_WORKSPACE);
     if (!takesCopies) throw refuse('is too old to hold a second copy', 'Update Albumen on the server.');
@@ -31,6 +32,7 @@ export async function openServerReplica(opening: Opening, token: string): Promis
       location: url,
       device: deviceOf(url),
       target: serverTarget(client),
+      notes: keepsNotes ? notesOn(client) : undefined,
       async check() {
         if ((await client.call('library', {})).id !== id) throw missing();
       },

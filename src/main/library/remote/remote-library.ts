@@ -13,6 +13,7 @@ import type { Library } from '../../sync/library.ts';
 import { Spool } from '../spool.ts';
 import { Client, type ServerAccess } from './client.ts';
 import { download, thumbnail } from './download.ts';
+import { notesOn } from './notes.ts';
 import { stage } from './upload.ts';
 
 export interface RemoteLibraryOptions extends ServerAccess {
@@ -70,6 +71,7 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
       hashesWhileStaging: true,
       lendsDownloads: true,
     },
+    notes: membership.keepsNotes ? notesOn(client) : undefined,
     changes,
     stage: (bytes, size) => stage(client, spool, bytes, size),
     async receipt(operationId) {

@@ -33,9 +33,11 @@ export class Command {
   /** A connection of the command's own, so that it is to the phone or card that is there now. */
   phone(): Promise<Phone> {
     const { folder, serial } = this.caller;
-    this.#phone ??= import('../../phone/choose-phone.ts').then(({ choosePhone }) =>
-      choosePhone(folder && this.locate(folder), this.service.session.home.identifyFolder, serial),
-    );
+    this.#phone ??= import('../../phone/choose-phone.ts')
+      .then(({ choosePhone }) =>
+        choosePhone(folder && this.locate(folder), this.service.session.home.identifyFolder, serial),
+      )
+      .then((phone) => this.service.session.home.choices.named(phone));
     return this.#phone;
   }
 
@@ -86,6 +88,9 @@ export class Command {
     if (run || this.caller.access !== 'write') return;
     if (phone) this.service.events.emit('phoneChanged', phone.info.id);
     this.service.events.libraryChanged();
+    // Opening it saves them. A server may be slow to fail, so it gets them with the next command that uses it.
+    const { session } = this.service;
+    if (session.isOpen && session.home.profilesAwaitLibrary()) await session.engine().catch(() => {});
   }
 }
 

@@ -11,7 +11,10 @@ export async function withConnectedPhones<T>(
 ): Promise<T> {
   const plugged = command.caller.folder === undefined ? await openPlugged() : [];
   try {
-    const own = command.caller.folder === undefined ? plugged : [await command.phone()];
+    const own =
+      command.caller.folder === undefined
+        ? plugged.map(command.service.session.home.choices.named)
+        : [await command.phone()];
     const all = [...(await command.service.phones.openAll()), ...own];
     return await work([...new Map(all.map((phone) => [phone.info.id, phone])).values()]);
   } finally {
@@ -34,10 +37,11 @@ function openPlugged(): Promise<Phone[]> {
 
 /** What adb lists, then the linked folders that are there. */
 export async function phonesToSync({ service }: Command): Promise<PhonesToSync> {
-  const { albums } = service.session.home;
+  const { albums, choices } = service.session.home;
   const found: PhonesToSync = { ready: [], passedOver: [] };
   const { connections } = await withBridge((bridge) => bridge.connections());
-  for (const { phoneId, name, address, state } of connections) {
+  for (const { phoneId, name: model, address, state } of connections) {
+    const { name } = choices.info({ id: phoneId ?? address, name: model });
     if (state !== 'ready') found.passedOver.push({ name, why: state });
     else if (phoneId && albums.linked(phoneId).length > 0)
       found.ready.push({ phoneId, name, serial: address });

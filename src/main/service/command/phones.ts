@@ -4,6 +4,7 @@ import { isWithin } from '../../sync/paths.ts';
 import { gapRows } from '../gaps.ts';
 import { identifyCard } from '../home/cards.ts';
 import { homeFolder } from '../home/folder.ts';
+import { givenNames } from '../home/links-copy.ts';
 import type { Command } from './command.ts';
 import { phonesToSync, withBridge } from './connected-phones.ts';
 
@@ -12,11 +13,19 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
   return {
     'phones.connected': async () => {
       const { folder } = command.caller;
-      if (folder === undefined) return withBridge((bridge) => bridge.connections());
+      const names = givenNames(homeFolder());
+      if (folder === undefined) {
+        const found = await withBridge((bridge) => bridge.connections());
+        const connections = found.connections.map((each) => ({
+          ...each,
+          name: names.get(each.phoneId ?? each.address) ?? each.name,
+        }));
+        return { ...found, connections };
+      }
       const { openFolderPhone } = await import('../../phone/folder/folder-phone.ts');
       const phone = await openFolderPhone(command.locate(folder), (root) => identifyCard(homeFolder(), root));
       await phone.close();
-      return { folder, info: phone.info };
+      return { folder, info: { ...phone.info, name: names.get(phone.info.id) ?? phone.info.name } };
     },
     'phones.chosen': async () => {
       const { info } = await command.phone();

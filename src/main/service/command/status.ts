@@ -27,6 +27,7 @@ export async function withReach<T>(
   const knowsOne = command.service.session.home.albums.phones().some(({ kind }) => kind === 'adb');
   if (which === 'known' && !knowsOne) return work({ engine, connected: [] });
 
+  const { choices } = command.service.session.home;
   const bridge = (await import('../../phone/adb/bridge.ts')).createBridge();
   try {
     const { connections } = await bridge.connections();
@@ -35,12 +36,12 @@ export async function withReach<T>(
       (a, b) => Number(a.state === 'ready') - Number(b.state === 'ready'),
     );
     const connected = readyLast.map(({ address, phoneId, name, state }): Reach['connected'][number] => {
-      const info = { id: phoneId ?? address, name, kind: 'adb' } as const;
+      const info = choices.info({ id: phoneId ?? address, name, kind: 'adb' } as const);
       if (state !== 'ready') return { info, obstacle: notReady(state).message };
       return {
         info,
         async use(work) {
-          const phone = await bridge.open(address);
+          const phone = choices.named(await bridge.open(address));
           return work(phone).finally(() => phone.close());
         },
       };

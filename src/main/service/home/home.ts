@@ -9,6 +9,7 @@ import type { Identify } from '../../phone/folder/folder-phone.ts';
 import { type Albums, albumsOf } from '../../sync/albums.ts';
 import { type SortedCopies, sortCopies } from '../../sync/copies/copy-list.ts';
 import type { Engine } from '../../sync/engine.ts';
+import { type PhoneChoices, phoneChoicesOf } from '../../sync/profiles/choices.ts';
 import { identifyCard } from './cards.ts';
 import type { LibraryChoice } from './change-library.ts';
 import { CopiesFile } from './copies-file.ts';
@@ -28,6 +29,13 @@ export interface Home {
   /** What to tell the person, if opening it rebuilt a damaged index. */
   readonly rebuilt: string | null;
   readonly albums: Albums;
+  readonly choices: PhoneChoices;
+  /** Copies the phones' profiles beside the index, and to the library if it is open. */
+  profilesChanged(): void;
+  /** Whether they have changed with no library open, and the library is a folder that this home has used. */
+  profilesAwaitLibrary(): boolean;
+  /** False if opening the library would start one. */
+  hasLibrary(): Promise<boolean>;
   readonly assets: AssetStore;
   readonly activity: Activity;
   readonly maintenanceTimes: MaintenanceTimes;
@@ -71,21 +79,44 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     times,
     keychain,
   });
+  let engine: Engine | undefined;
+  let unsaved = false;
+  function profilesChanged(): void {
+    linksChanged();
+    unsaved = !engine;
+    void engine?.phones.saveProfiles();
+  }
 
   const home: Home = {
     dir,
     rebuilt,
     albums: {
       ...albums,
-      link: (...args) => albums.link(...args).finally(linksChanged),
+      link: (...args) => albums.link(...args).finally(profilesChanged),
+      exclude: (...args) => albums.exclude(...args).finally(profilesChanged),
+      include(...args) {
+        albums.include(...args);
+        profilesChanged();
+      },
       unlink(...args) {
         albums.unlink(...args);
-        linksChanged();
+        profilesChanged();
       },
     },
     async identifyFolder(root) {
       await requireFitForPhone(home, root.dir);
       return identifyCard(dir, root, access === 'write' ? index : undefined);
+    },
+    choices: phoneChoicesOf({ index, sources: realSources }),
+    profilesChanged,
+    profilesAwaitLibrary() {
+      if (!unsaved) return false;
+      const { location, onServer } = library.location();
+      return !onServer && index.libraries.idAt(location) !== null;
+    },
+    async hasLibrary() {
+      const { location, onServer } = library.location();
+      return onServer || (await import('../../library/local/local-library.ts')).holdsLibrary(location);
     },
     assets: index.assets,
     activity: index.activity,
@@ -103,7 +134,19 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     async openEngine({ accept = false } = {}) {
       const { openEngine } = await import('./open-engine.ts');
       const address = library.address();
-      return openEngine({ dir, index, access, settings, accept, address, copyList }).finally(linksChanged);
+      const opened = await openEngine({ dir, index, access, settings, accept, address, copyList }).finally(
+        linksChanged,
+      );
+      if (access !== 'write') return opened;
+      [engine, unsaved] = [opened, false];
+      await opened.phones.saveProfiles();
+      const { close } = opened;
+      return Object.assign(opened, {
+        close() {
+          if (engine === opened) engine = undefined;
+          return close();
+        },
+      });
     },
     async changeLibrary(choice, options) {
       const { changeLibrary } = await import('./change-library.ts');

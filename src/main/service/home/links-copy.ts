@@ -1,35 +1,35 @@
 // Links cannot be recovered by scanning, so a copy is kept outside the index in case that is damaged.
+// The library's notes hold the same profiles, but the index is rebuilt whether or not the library is there.
 
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Index } from '../../db/index.ts';
+import { linkFields, profileIn, profileSchema, takeProfile } from '../../sync/profiles/profile.ts';
 import { readJson, writeJson } from './json-file.ts';
 
 const linksSchema = z.object({
   format: z.literal(1),
-  phones: z.array(z.object({ id: z.string(), name: z.string(), kind: z.enum(['adb', 'folder']) })),
-  albums: z.array(
-    z.object({
-      phoneId: z.string(),
-      path: z.string(),
-      libraryAlbum: z.string(),
-      keepDays: z.int(),
-      keepFavourites: z.boolean(),
-      offloads: z.enum(['all', 'photos', 'videos']),
-      subfolders: z.boolean().default(false),
-      exclude: z.array(z.string()).default([]),
-      template: z.boolean().default(false),
-    }),
-  ),
+  phones: z.array(profileSchema.omit({ links: true })),
+  albums: z.array(linkFields.omit({ mode: true, modeFolders: true }).extend({ phoneId: z.string() })),
   locations: z.array(z.object({ location: z.string(), libraryId: z.string() })),
 });
 
 export type Links = z.infer<typeof linksSchema>;
 
-export function linksIn({ albums, libraries }: Index): Links {
-  const phones = albums.phones().sort((a, b) => a.id.localeCompare(b.id));
-  const linked = phones.flatMap(({ id }) => albums.of(id));
+export const LINKS_FILE = 'links.json';
+
+export function linksIn(index: Index): Links {
+  const { albums, libraries } = index;
+  const known = albums.phones().sort((a, b) => a.id.localeCompare(b.id));
+  const phones = known.map((phone) => profileIn(index, phone));
+  const linked = known.flatMap(({ id }) => albums.of(id));
   return linksSchema.parse({ format: 1, phones, albums: linked, locations: libraries.locations() });
+}
+
+/** By phone id, for a command that does not open the home. */
+export function givenNames(homeDir: string): Map<string, string | null> {
+  return new Map(readLinks(join(homeDir, LINKS_FILE))?.phones.map(({ id, givenName }) => [id, givenName]));
 }
 
 export function readLinks(file: string): Links | undefined {
@@ -45,9 +45,10 @@ export function copyLinks(index: Index, file: string): void {
 }
 
 /** In `backup` mode: without history, `move` would offload restored originals, and `mirror` fetch deleted ones. */
-export function restoreLinks({ albums, libraries, durably }: Index, links: Links): void {
+export function restoreLinks(index: Index, links: Links): void {
+  const { albums, libraries, durably } = index;
   durably(() => {
-    for (const phone of links.phones) albums.putPhone({ ...phone, lastSeenAt: Date.now() });
+    for (const phone of links.phones) takeProfile(index, phone, { ...phone, links: [] }, Date.now());
     for (const album of links.albums) albums.put({ ...album, mode: 'backup', modeFolders: [] });
     for (const { location, libraryId } of links.locations) libraries.putLocation(location, libraryId);
   });

@@ -5,7 +5,7 @@ import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import { copyIndex, type Index, openIndex } from '../../db/index.ts';
 import { homeFailure, homeFull } from './failures.ts';
-import { copyLinks, type Links, linksIn, readLinks, restoreLinks } from './links-copy.ts';
+import { copyLinks, LINKS_FILE, type Links, linksIn, readLinks, restoreLinks } from './links-copy.ts';
 import type { Access } from './lock.ts';
 import { lockHome } from './lock.ts';
 
@@ -21,7 +21,6 @@ interface OpenedIndex {
 const INDEX = 'index.sqlite';
 /** An empty file, there from when damage is found until the index has been rebuilt. */
 const MARKER = 'index.damaged';
-const LINKS = 'links.json';
 const RESERVE = 'reserve';
 
 /** Checking takes a few milliseconds a megabyte. Damage in a larger index is found when a query reaches it. */
@@ -59,7 +58,7 @@ export function openHomeIndex(dir: string, access: Access): OpenedIndex {
   }
 
   const opened = index;
-  const linksChanged = (): void => copyLinks(opened, join(dir, LINKS));
+  const linksChanged = (): void => copyLinks(opened, join(dir, LINKS_FILE));
   if (access === 'write') linksChanged();
   return {
     index,
@@ -108,7 +107,7 @@ function openInMemory(dir: string, access: Access): Index {
 function openIfSound(dir: string): Index | undefined {
   const size = statSync(join(dir, INDEX), { throwIfNoEntry: false })?.size;
   // SQLite would take a file that has lost its contents for a new one.
-  if (size === 0 && existsSync(join(dir, LINKS))) return undefined;
+  if (size === 0 && existsSync(join(dir, LINKS_FILE))) return undefined;
   let index: Index | undefined;
   try {
     index = open(dir);
@@ -138,7 +137,7 @@ function open(dir: string): Index {
 /** Needs the home's lock. If it is interrupted, the marker has the next process start over. */
 function rebuild(dir: string): { index: Index; rebuilt: string } {
   writeFileSync(join(dir, MARKER), '');
-  const links = readLinks(join(dir, LINKS)) ?? salvageLinks(dir);
+  const links = readLinks(join(dir, LINKS_FILE)) ?? salvageLinks(dir);
   const kept = join(dir, `index.damaged-${new Date().toISOString().replaceAll(':', '')}.sqlite`);
   // The log goes first, or it could be replayed into the new index.
   for (const ending of ['-wal', '-shm', '']) {

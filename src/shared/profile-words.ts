@@ -1,0 +1,42 @@
+import { formatNames } from './names.ts';
+import { EVERYTHING, type Link } from './phone.ts';
+import type { Handover, LinksOffer } from './profile.ts';
+import { counted } from './reasons.ts';
+
+const NAMED = 5;
+
+export function offerLines({ links, exclusions }: LinksOffer): string[] {
+  const lines = links.map((link) => {
+    const what = link.path === EVERYTHING ? 'The whole phone' : link.path;
+    const keeps = link.mode === 'move' && link.keepDays > 0;
+    return `${what}: ${link.mode} to “${link.libraryAlbum}”${keeps ? `, keeping the last ${counted(link.keepDays, 'day')}` : ''}`;
+  });
+  return exclusions > 0 ? [...lines, `Left out: ${counted(exclusions, 'path')}`] : lines;
+}
+
+/** What this computer cannot know, having none of the other's history. */
+export function offerCaveats({ links }: LinksOffer): string[] {
+  const has = (mode: Link['mode']): boolean => links.some((link) => link.mode === mode);
+  return [
+    has('move') && 'In move mode, originals that were once brought back will be swapped for previews again.',
+    has('mirror') && 'In mirror mode, photos that were deleted on the phone will be copied to it again.',
+  ].filter((line) => line !== false);
+}
+
+/** What replacing a phone means, said before it is done. */
+export function handoverNotice(handover: Omit<Handover, 'key'>): string[] {
+  const { old, links, droppedLinks, pinned, stranded, lastCopies, unlisted } = handover;
+  const some = (names: string[]): string => formatNames(names.slice(0, NAMED), names.length);
+  return [
+    `This phone takes over ${counted(links, 'link')} and the history of ${old.name}, which is then forgotten. No file is changed or deleted.`,
+    droppedLinks.length > 0 && `Not taken over, since the card is not in this phone: ${some(droppedLinks)}.`,
+    pinned > 0 &&
+      `The trash goes on sparing the originals of ${counted(pinned, 'preview')} that came across.`,
+    stranded > 0 &&
+      `${counted(stranded, 'preview')} did not come across. The library keeps such originals, but its trash will no longer spare them. If files are still being copied to this phone, wait.`,
+    stranded > 0 && unlisted.length > 0 && `Albumen could not look into ${some(unlisted)}.`,
+    lastCopies.length > 0 &&
+      `In the trash now, and lost when it is next emptied or expires: ${some(lastCopies)}.`,
+    `What is only on ${old.name} is not backed up by this, and is no longer reported.`,
+  ].filter((line) => line !== false);
+}

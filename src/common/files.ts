@@ -34,7 +34,9 @@ export function setMtime(path: string, seconds: number): Promise<void> {
 export async function holds(path: string, content: { size: number; sha256: string }): Promise<boolean> {
   const stats = await statIfPresent(path);
   if (!stats?.isFile() || stats.size !== content.size) return false;
-  return (await sha256Of(createReadStream(path, { highWaterMark: 1024 * 1024 }))) === content.sha256;
+  // Each read allocates this much, and every few dozen megabytes of buffers cost a collection of the whole heap.
+  const highWaterMark = Math.min(content.size + 1, 1024 * 1024);
+  return (await sha256Of(createReadStream(path, { highWaterMark }))) === content.sha256;
 }
 
 export async function tryLink(from: string, to: string): Promise<'linked' | 'taken' | 'unsupported'> {

@@ -4,6 +4,7 @@ import { rigSkipReason, startRigPhone } from '../tests/support/rig.ts';
 import { catalogue, rescan } from './archive.ts';
 import { backupLarge, backupSmall } from './backup.ts';
 import { copy } from './copy.ts';
+import { folders } from './folders.ts';
 import { memory } from './memory.ts';
 import { offload } from './offload.ts';
 import { plan } from './plan.ts';
@@ -22,6 +23,7 @@ const BENCHMARKS: Record<string, Benchmark> = {
   restore,
   copy,
   plan,
+  folders,
   status,
   catalogue,
   rescan,

@@ -98,7 +98,7 @@ describe('the nearest link wins', () => {
     );
     await computer.link();
     expect(await computer.steps()).toEqual(['upload a.jpg']);
-    await computer.link({ subfolders: true, libraryAlbum: 'Archive' }, 'Pictures/Old');
+    await computer.link({ subfolders: true, libraryAlbum: '/Archive/' }, 'Pictures/Old');
     await computer.link({}, EVERYTHING);
     await computer.sync();
     expect(await stored()).toEqual(['Archive/1/c.jpg', 'Camera/a.jpg', 'DCIM/Camera/Raw/b.jpg']);

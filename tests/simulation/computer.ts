@@ -1,21 +1,32 @@
 import { getTableName, isTable } from 'drizzle-orm';
 import type { Index } from '../../src/main/db/index.ts';
 import * as schema from '../../src/main/db/schema.ts';
+import { BY_PATH } from '../../src/main/sync/album-names.ts';
 import { createEngine } from '../../src/main/sync/create-engine.ts';
 import type { Engine } from '../../src/main/sync/engine.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
-import { ONE_FOLDER } from '../../src/shared/phone.ts';
+import { EVERYTHING, ONE_FOLDER } from '../../src/shared/phone.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
 import { MemoryCopyList } from '../support/memory-copy-list.ts';
 import { FaultInjector, type Trouble } from './faults.ts';
 import type { Permit } from './oracle/permit.ts';
-import { LINKED, type World } from './world.ts';
+import { LINKED, SUBFOLDERS, type World } from './world.ts';
 
 const EMPTY_INDEX = Object.values(schema)
   .filter(isTable)
   .map((table) => `delete from ${getTableName(table)};`)
   .join('');
+
+const KEEP = { keepDays: 0, keepFavourites: false, offloads: 'all' } as const;
+const WHOLE_PHONE = {
+  ...KEEP,
+  ...ONE_FOLDER,
+  ...BY_PATH,
+  path: EVERYTHING,
+  mode: 'move' as const,
+  subfolders: true,
+};
 
 /** One computer: an index that lasts, and an app that runs until it crashes. */
 export class Computer {
@@ -43,12 +54,23 @@ export class Computer {
   }
 
   linkAlbums() {
+    const { reach } = this.#world;
+    const modeFolders = SUBFOLDERS.slice(0, 3);
+    const rule = reach === 'subfolders' && { subfolders: true, modeFolders };
     for (const [phone, { info }] of this.#world.phones.entries()) {
       for (const [album, path] of LINKED.entries()) {
         const [libraryAlbum, mode] = [path.replace(/.*\//, ''), this.#world.modes[phone][album]];
-        const keep = { keepDays: 0, keepFavourites: false, offloads: 'all' } as const;
-        this.index.albums.put({ phoneId: info.id, path, libraryAlbum, mode, ...keep, ...ONE_FOLDER });
+        this.index.albums.put({
+          phoneId: info.id,
+          path,
+          libraryAlbum,
+          mode,
+          ...KEEP,
+          ...ONE_FOLDER,
+          ...rule,
+        });
       }
+      if (reach === 'everything') this.index.albums.put({ phoneId: info.id, ...WHOLE_PHONE, modeFolders });
     }
   }
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Plan } from '../../src/main/sync/engine.ts';
 import { useApp } from './events/sync.ts';
 import type { Event } from './history.ts';
-import { LINKED, type World } from './world.ts';
+import type { World } from './world.ts';
 
 const calm = (type: Event['type'], phone: number, computer: number, pick = 0): Event => ({
   type,
@@ -52,14 +52,15 @@ export async function checkEnding(world: World, computers: number[], arrange?: (
       if (plan) checkTruthful(world, index, plan);
       if (plan) oracle.pins.checkEnded(index, world.computers[computer].index.quarantine.all());
     }
-    for (const album of LINKED.keys()) await restoreAlbum(world, index, album);
+    for (const album of world.linked.keys()) await restoreAlbum(world, index, album);
     checkRestored(world, index);
     for (const [path, since] of oracle.phones[index].changed) {
       if (!phone.announced.includes(path, since))
         oracle.facts.violate(`The gallery was never told of ${path}.`);
     }
     for (const { path } of phone.files()) {
-      if (path.includes('/.') && isLinked(path)) oracle.facts.violate(`${path} was left behind.`);
+      if (path.includes('/.albumen') && isLinked(world, path))
+        oracle.facts.violate(`${path} was left behind.`);
     }
   }
 }
@@ -71,10 +72,11 @@ export function checkProtected({ oracle, albums }: World) {
   }
 }
 
-function checkTruthful({ oracle }: World, phone: number, plan: Plan) {
+function checkTruthful(world: World, phone: number, plan: Plan) {
+  const { oracle } = world;
   const { facts, library } = oracle;
   for (const [path, digest] of oracle.phones[phone].files) {
-    if (!isLinked(path)) continue;
+    if (!isLinked(world, path)) continue;
     const entry = plan.entries.find(({ id }) => id === path);
     const original = facts.previews.get(digest);
     const safe = library.copiesOf(original ?? digest).some(({ trashReason }) => trashReason === null);
@@ -86,12 +88,13 @@ function checkTruthful({ oracle }: World, phone: number, plan: Plan) {
   }
 }
 
-function checkRestored({ oracle }: World, phone: number) {
+function checkRestored(world: World, phone: number) {
+  const { oracle } = world;
   const { files } = oracle.phones[phone];
   const paths = [...files.keys()];
   for (const [path, digest] of files) {
     const original = oracle.facts.previews.get(digest);
-    const copies = original && isLinked(path) ? oracle.library.copiesOf(original) : [];
+    const copies = original && isLinked(world, path) ? oracle.library.copiesOf(original) : [];
     const stem = (each: string) =>
       posix.join(posix.dirname(each), posix.basename(each).split('.')[0]).toLowerCase();
     const isOwnOriginal = (other: string) => path === `${other}.jpg` && files.get(other) === original;
@@ -104,6 +107,6 @@ function checkRestored({ oracle }: World, phone: number) {
   }
 }
 
-function isLinked(path: string) {
-  return LINKED.includes(posix.dirname(path));
+function isLinked({ linked }: World, path: string) {
+  return linked.includes(posix.dirname(path)) && !path.includes('/.trashed-');
 }

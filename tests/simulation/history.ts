@@ -23,6 +23,18 @@ export const PHONE_EVENTS = {
   binPreview: 0.7,
 };
 
+/** Only in histories whose links cover subfolders. */
+export const FOLDER_EVENTS = {
+  shootInSubfolder: 6,
+  moveToSubfolder: 3,
+  copyToSubfolder: 2,
+  emptySubfolder: 0.5,
+  renameFolder: 3,
+};
+
+/** Either begins such a history. */
+export const LINK_EVENTS = { linkSubfolders: 1, linkEverything: 1 };
+
 /** Decisions about the library, made on either computer. */
 export const LIBRARY_EVENTS = {
   trash: 3,
@@ -108,6 +120,8 @@ const CALLS = {
 const FAULT_CALLS = { phonePowerCut: 'phone.flush', survivingShell: 'phone.place:remove-old' };
 
 export type EventType = keyof (typeof PHONE_EVENTS &
+  typeof FOLDER_EVENTS &
+  typeof LINK_EVENTS &
   typeof LIBRARY_EVENTS &
   typeof SYNC_EVENTS &
   typeof DATABASE_EVENTS &
@@ -234,8 +248,19 @@ export function generateHistory(seed: number, length = 50): Event[] {
     return [added, event];
   }
 
-  const history = Array.from({ length }, (_, index) => next(index));
-  if (chance(0.5)) return history;
-  const start = (['addCopy', 'askForTwoPlaces'] as const).map((type) => ({ ...plain(type), computer: 0 }));
-  return [...start.slice(0, 1 + below(2)), ...history.flatMap(withCopyEvents)];
+  function withFolderEvents(event: Event): Event[] {
+    const added = { ...plain(weighted(FOLDER_EVENTS)), phone: event.phone };
+    if (!chance(0.3)) return [event];
+    if (!(event.type in SYNC_EVENTS) || chance(0.6)) return [added, event];
+    if (chance(0.5)) event.between ??= added;
+    else event.meanwhile ??= { ...moment(), event: { ...added, wait: 0 } };
+    return [event];
+  }
+
+  let history = Array.from({ length }, (_, index) => next(index));
+  if (!chance(0.5)) {
+    const start = (['addCopy', 'askForTwoPlaces'] as const).map((type) => ({ ...plain(type), computer: 0 }));
+    history = [...start.slice(0, 1 + below(2)), ...history.flatMap(withCopyEvents)];
+  }
+  return chance(0.35) ? [plain(weighted(LINK_EVENTS)), ...history.flatMap(withFolderEvents)] : history;
 }

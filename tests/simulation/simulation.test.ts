@@ -45,6 +45,7 @@ describe('seeded histories', () => {
       'copy updated',
       ...faults,
       'interruption',
+      'folder renamed',
       'save into a link',
       'save into a copy',
       'degraded copy lost',

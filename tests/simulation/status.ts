@@ -1,6 +1,6 @@
 import type { Look } from '../../src/main/sync/status/look.ts';
 import { checkStatus } from './oracle/status-truth.ts';
-import { LINKED, type World } from './world.ts';
+import type { World } from './world.ts';
 
 /** Plugs in one phone and then the other, so the answer is from a fresh look at one and a kept look at the other. */
 async function askStatus(world: World, order: number[]) {
@@ -35,7 +35,7 @@ export async function checkStatusNow(world: World, { verified }: { verified: boo
   // An album that has lost its files is in doubt until a person confirms it.
   if (verified && status?.problems.some(({ kind }) => kind === 'unchecked')) {
     for (const index of order)
-      for (const album of LINKED)
+      for (const album of world.confirmable)
         await computer.use(index, {}, (engine, phone) => engine.confirmMissing(phone, album));
     status = await askStatus(world, order);
   }

@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib';
 import { type Index, openIndex } from '../../src/main/db/index.ts';
-import type { Mode } from '../../src/shared/phone.ts';
+import { EVERYTHING, type Mode } from '../../src/shared/phone.ts';
 import { MemoryCopy } from '../support/memory-copy.ts';
 import { LIBRARY_DISK } from '../support/memory-copy-list.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
@@ -13,6 +13,15 @@ import { Oracle } from './oracle/oracle.ts';
 
 export const LINKED = ['DCIM/Camera', 'Pictures'];
 export const FOLDERS = [...LINKED, 'Download'];
+export const HIDDEN = 'Chat/Sent';
+/** A link's mode was chosen while the first three were there. */
+export const SUBFOLDERS = [
+  'DCIM/Camera/Raw',
+  'Pictures/Trip',
+  'Pictures/Trip/Day 1',
+  'Pictures/Tour',
+  'Pictures/Tour/Day 1',
+];
 
 /** Opening an index takes longer than a whole history, so two are emptied and used again. */
 let indexes: Index[] | undefined;
@@ -40,7 +49,11 @@ export class World {
   readonly disks = ['first', 'second', 'first', LIBRARY_DISK].map(
     (device, index) => new MemoryCopy(`copy${index}`, this.sources, device),
   );
-  readonly oracle = new Oracle(this.library, this.phones, LINKED, this.disks);
+  /** What the links cover beyond their own folders. */
+  reach: 'nothing' | 'subfolders' | 'everything' = 'nothing';
+  /** The folders that the links cover. */
+  readonly linked = [...LINKED];
+  readonly oracle = new Oracle(this.library, this.phones, this.linked, this.disks);
   readonly media = toyMedia((bytes, stamp) => this.oracle.facts.addPreview(bytes, stamp.hash));
   readonly computers: Computer[];
   /** How often each thing happened, to show what a run of the simulation reached. */
@@ -54,6 +67,11 @@ export class World {
     this.tally = tally;
     indexes ??= [openIndex(':memory:'), openIndex(':memory:')];
     this.computers = indexes.map((index) => new Computer(this, index));
+  }
+
+  /** Where a person may be asked to confirm that files are gone: a whole link first. */
+  get confirmable() {
+    return this.reach === 'everything' ? [EVERYTHING, ...this.linked] : this.linked;
   }
 
   takeBackup() {

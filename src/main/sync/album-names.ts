@@ -18,8 +18,9 @@ export const BY_PATH: Naming = { libraryAlbum: FOLDER, template: true };
 
 /** A name as a person typed it. `{phone}` is filled in now, so that renaming the phone splits no album. */
 export function parseNaming(typed: string, phoneName: string): Naming {
-  if (!typed.match(PLACEHOLDER)) return { libraryAlbum: typed, template: false };
-  const unknown = /\{[^{}]*\}/.exec(typed.replace(PLACEHOLDER, ''));
+  const name = typed.replace(/^\/+(?=[^/])|(?<=[^/])\/+$/g, '');
+  if (!name.match(PLACEHOLDER)) return { libraryAlbum: name, template: false };
+  const unknown = /\{[^{}]*\}/.exec(name.replace(PLACEHOLDER, ''));
   if (unknown) {
     throw new AlbumenError(
       'misuse',
@@ -27,7 +28,7 @@ export function parseNaming(typed: string, phoneName: string): Naming {
       'Use {phone}, {folder}, {year}, {month} or {day}.',
     );
   }
-  const libraryAlbum = typed.replaceAll('{phone}', () => asText(phoneName).replaceAll('/', '_'));
+  const libraryAlbum = name.replaceAll('{phone}', () => asText(phoneName).replaceAll('/', '_'));
   return { libraryAlbum, template: libraryAlbum.match(PLACEHOLDER) !== null };
 }
 

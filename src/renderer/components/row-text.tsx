@@ -25,7 +25,7 @@ type FileRowProps = { path: string; folder?: string; reason: string; size?: numb
 export function FileRowText({ path, folder, reason, size }: FileRowProps): ReactNode {
   const name = (
     <>
-      {nameOf(path)}
+      <span>{nameOf(path)}</span>
       {folder && <span className="soft small"> · {folder}</span>}
     </>
   );

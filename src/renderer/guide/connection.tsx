@@ -22,7 +22,9 @@ export function ConnectionCard({ state, title }: { state: PhoneState; title?: st
         <div className="grow">
           <h2 className="plain">{title ?? advice?.title}</h2>
           <p className="soft">
-            {advice ? 'This page follows along as you go.' : 'Next, choose which of its albums to back up.'}
+            {advice
+              ? 'This page follows along as you go.'
+              : 'Back up all its photos and videos, or choose albums. You review it first.'}
           </p>
         </div>
       </div>

@@ -96,11 +96,13 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
             className="field"
             list={`${id}-albums`}
             placeholder={before.libraryAlbum}
-            title="A slash nests albums. {phone}, {folder}, {year}, {month} and {day} are filled in."
             value={changes.libraryAlbum ?? (coveredBy === null ? '' : before.libraryAlbum)}
             onChange={({ target }) => change({ libraryAlbum: target.value })}
           />
         </label>
+        <p className="soft small">
+          {'A slash nests albums. {folder}, {phone}, {year}, {month} and {day} are filled in for you.'}
+        </p>
         <datalist id={`${id}-albums`}>
           {libraryAlbums?.map((each) => (
             <option key={each} value={each} />

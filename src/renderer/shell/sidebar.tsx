@@ -23,7 +23,8 @@ import { usePhoneRun } from '../lib/phones.ts';
 import { useLastPhoneId, useRoute } from '../lib/route.ts';
 import { phoneStateText } from '../phone/words.ts';
 
-const MOST_ALBUMS = 8;
+/** More would push the decisions out of sight. */
+const MOST_ALBUMS = 4;
 
 export function Sidebar(): ReactNode {
   const route = useRoute();

@@ -1,10 +1,17 @@
-import type { Event, OTHER_EVENTS } from '../history.ts';
-import { choose, LINKED, type World } from '../world.ts';
+import type { Event, LINK_EVENTS, OTHER_EVENTS } from '../history.ts';
+import { choose, HIDDEN, LINKED, SUBFOLDERS, type World } from '../world.ts';
 
 /** What happens to the computers and the library from outside the app. */
 export function playOtherEvent(world: World, { type, phone, computer, pick }: Event) {
   const { oracle, library } = world;
-  const events: Record<keyof typeof OTHER_EVENTS, () => void> = {
+  function widenLinks(reach: World['reach'], ...folders: string[]) {
+    world.reach = reach;
+    world.linked.push(...folders);
+    for (const each of world.computers) each.linkAlbums();
+  }
+  const events: Record<keyof typeof OTHER_EVENTS | keyof typeof LINK_EVENTS, () => void> = {
+    linkSubfolders: () => widenLinks('subfolders', ...SUBFOLDERS),
+    linkEverything: () => widenLinks('everything', ...SUBFOLDERS, 'Download', HIDDEN),
     changeMode() {
       world.modes[phone][pick % LINKED.length] =
         choose(['backup', 'move', 'mirror'] as const, pick >> 3) ?? 'move';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { MemoryFile, MemoryPhone } from '../../support/memory-phone.ts';
 import { shrunk, toyEdit, toyPhoto, toyPreview, withoutStamp } from '../../support/toy-media.ts';
-import type { Event, PHONE_EVENTS } from '../history.ts';
-import { choose, chooseByName, FOLDERS, type World } from '../world.ts';
+import { type Event, FOLDER_EVENTS, type PHONE_EVENTS } from '../history.ts';
+import { choose, chooseByName, FOLDERS, HIDDEN, SUBFOLDERS, type World } from '../world.ts';
 
 /** Few enough to be reused, with namesakes by case and a poster's name among them. */
 const NAMES = 'a.jpg b.jpg c.jpg d.jpg e.jpg f.jpg A.jpg v.mp4 w.mp4 v.mp4.jpg h.heic s.png'.split(' ');
@@ -19,7 +19,8 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
   const oneOf = (files: MemoryFile[]) => chooseByName(files, pick, ({ path }) => path);
   const [any, preview] = [oneOf(visible), oneOf(stamped)];
   const original = oneOf(visible.filter((file) => !stamped.includes(file)));
-  const [name, folder] = [choose(NAMES, pick >> 3), choose(PLACES, pick >> 7)];
+  const name = choose(NAMES, pick >> 3);
+  const folder = choose(type in FOLDER_EVENTS ? SUBFOLDERS : PLACES, pick >> 7);
 
   function write(target: MemoryPhone, path: string, bytes: Uint8Array, mtime?: number | 'keep') {
     facts.add(bytes);
@@ -54,8 +55,8 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
     },
     hidePreview() {
       if (!preview) return;
-      phone.write('Chat/Sent/.nomedia', '');
-      relocate(preview, `Chat/Sent/${name}`);
+      phone.write(`${HIDDEN}/.nomedia`, '');
+      relocate(preview, `${HIDDEN}/${name}`);
     },
     binPreview: () => preview && relocate(preview, `Download/.trashed-${++world.serial}-${name}`),
     stripStamp: () => preview && write(phone, preview.path, withoutStamp(preview.bytes), 'keep'),
@@ -84,7 +85,20 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
       );
     },
   };
-  world.oracle.byHand(events[type]);
+  const inSubfolders: Record<keyof typeof FOLDER_EVENTS, () => unknown> = {
+    shootInSubfolder: events.shoot,
+    copyToSubfolder: events.copy,
+    emptySubfolder: events.emptyAlbum,
+    moveToSubfolder: () => any && relocate(any, `${folder}/${posix.basename(any.path)}`),
+    renameFolder() {
+      const within = (top: string) => phone.files().filter(({ path }) => path.startsWith(`${top}/`));
+      const names = ['Pictures/Trip', 'Pictures/Tour'];
+      const [from, to] = within(names[0]).length > 0 ? names : names.toReversed();
+      if (within(from).length > 0) world.count('folder renamed');
+      for (const file of within(from)) relocate(file, file.path.replace(from, to));
+    },
+  };
+  world.oracle.byHand(events[type] ?? inSubfolders[type]);
 }
 
 /** A phone's storage ignores case, so a name means any namesake that is already there. */

@@ -40,7 +40,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
 
   async function reviewAndApply(engine: Engine, phone: Phone) {
     if (event.confirmsMissing && fault?.kind !== 'emptyListing') {
-      await engine.confirmMissing(phone, choose(LINKED, pick) ?? '');
+      await engine.confirmMissing(phone, choose(world.confirmable, pick) ?? '');
     }
     const plan = arrange(await engine.plan(phone, requestFor(world, event)));
     checkOpenJobs(world, event, plan);
@@ -99,7 +99,9 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
 function requestFor(world: World, { type, phone, pick }: Event): PlanRequest {
   if (type !== 'freeUp' && type !== 'restore') return { goal: 'sync' };
   const files = world.phones[phone].files().map(({ path }) => path);
-  const paths = [(pick & 1 ? choose(LINKED, pick >> 1) : chooseByName(files, pick, String)) ?? LINKED[0]];
+  const paths = [
+    (pick & 1 ? choose(world.linked, pick >> 1) : chooseByName(files, pick, String)) ?? LINKED[0],
+  ];
   return type === 'restore' ? { goal: 'restore', paths } : { goal: 'offload', paths, includeRestored: true };
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { MemoryCopy } from '../../support/memory-copy.ts';
 import type { MemoryLibrary } from '../../support/memory-library.ts';
 import type { MemoryPhone } from '../../support/memory-phone.ts';
@@ -207,6 +208,6 @@ export class Oracle implements PhoneTruth {
   }
 
   #isLinked(path: string) {
-    return this.#linked.some((album) => path.startsWith(`${album}/`));
+    return this.#linked.includes(posix.dirname(path));
   }
 }

@@ -35,6 +35,7 @@ interface Fixtures {
   place: Place;
   /** The real adbd, plugged in. */
   rig: RigPhone;
+  rigOptions: Parameters<typeof startRigPhone>[0];
   /** Opens the real window on `place`. It is closed, and checked for uncaught errors, after the test. */
   launch(options?: LaunchOptions): Promise<Window>;
 }
@@ -57,10 +58,11 @@ export const test = base.extend<Fixtures>({
     rmSync(dir, { recursive: true, force: true });
   },
 
-  // biome-ignore lint/correctness/noEmptyPattern: as above
-  rig: async ({}, use) => {
+  rigOptions: [{}, { option: true }],
+
+  rig: async ({ rigOptions }, use) => {
     test.skip(Boolean(rigSkipReason), rigSkipReason || '');
-    const rig = await startRigPhone({ plain: true });
+    const rig = await startRigPhone({ plain: true, ...rigOptions });
     await use(rig);
     await rig.stop();
   },

@@ -1,3 +1,4 @@
+import { EVERYTHING, type Link } from './phone.ts';
 import type { Reason } from './reasons.ts';
 
 /**
@@ -61,3 +62,8 @@ export const EXCLUSION_WORDS: Record<Exclusion['kind'], string> = {
   folder: 'The files in this folder, now and later',
   tree: 'This folder and its subfolders, now and later',
 };
+
+/** Says whose glob it is. */
+export function globWords({ path }: Pick<Link, 'path'>): string {
+  return `Names that match, by the link of ${path === EVERYTHING ? 'the whole phone' : path}`;
+}

@@ -1,6 +1,6 @@
 import { ArrowLeft, EyeOff, FolderCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { EXCLUSION_WORDS, type Exclusion, type GapRow } from '../../shared/coverage.ts';
+import { EXCLUSION_WORDS, type Exclusion, type GapRow, globWords } from '../../shared/coverage.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { Segmented } from '../components/controls.tsx';
 import { Dialog } from '../components/dialog.tsx';
@@ -125,6 +125,7 @@ function Pending({ phoneId, folder, onOpen, onLink }: PendingProps): ReactNode {
 
 function LeftOut({ phoneId }: { phoneId: string }): ReactNode {
   const rows = usePaged('exclusions.list', { phoneId });
+  const withGlobs = usePhone(phoneId)?.albums.filter(({ exclude }) => exclude.length > 0) ?? [];
   const undo = useCommand('exclusions.remove');
   const row = ({ path, kind }: Exclusion): ReactNode => (
     <div className="list-row">
@@ -140,16 +141,26 @@ function LeftOut({ phoneId }: { phoneId: string }): ReactNode {
     </div>
   );
   return (
-    <Loaded answer={rows}>
-      {(total) =>
-        total === 0 ? (
-          <EmptyState icon={EyeOff} title="Nothing is left out" />
-        ) : (
-          <VirtualList label="Left out" paged={rows}>
-            {row}
-          </VirtualList>
-        )
-      }
-    </Loaded>
+    <>
+      {withGlobs.map((link) => (
+        <p key={link.path}>
+          {globWords(link)}: <strong>{link.exclude.join('; ')}</strong>
+        </p>
+      ))}
+      <Loaded answer={rows}>
+        {(total) =>
+          total === 0 ? (
+            <EmptyState
+              icon={EyeOff}
+              title={withGlobs.length > 0 ? 'Nothing else is left out' : 'Nothing is left out'}
+            />
+          ) : (
+            <VirtualList label="Left out" paged={rows}>
+              {row}
+            </VirtualList>
+          )
+        }
+      </Loaded>
+    </>
   );
 }

@@ -22,7 +22,7 @@ export function albumPath(typed: string): string {
     new AlbumenError('misuse', message, 'Give a name, or names with slashes between them: 2024/Trip');
   if (parts.length === 0 || parts.some((part) => part.trim() === ''))
     throw refuse('An album needs a name at each level.');
-  if (!parts.every(isLevel)) throw refuse(`${typed} cannot be an album: no level may be . or ..`);
+  if (!parts.every(isLevel)) throw refuse(`${typed} cannot be an album: no level may be “.” or “..”.`);
   const path = parts.join('/');
   if (path.length > MAX_ALBUM_LENGTH)
     throw refuse(`An album’s path can have at most ${MAX_ALBUM_LENGTH} characters.`);

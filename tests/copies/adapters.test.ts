@@ -39,12 +39,14 @@ async function furnished(library?: Library) {
   await storeUnapproved(library, await add(library, 'base', 'base.jpg'), 'waiting');
   const trashed = await add(library, 'trashed', 'trashed.jpg');
   await library.trash(trashed.id, trashed.versionId, 'deleted');
-  await add(library, LARGE, 'large.mp4');
+  await library.join((await add(library, LARGE, 'large.mp4')).id, '2024/Best', 'best.mp4');
+  await library.changeAlbum({ id: 'create', from: null, to: 'Empty' });
   return library;
 }
 
 async function expectSame(copy: Library, library: Library) {
   expect(await photosOf(copy)).toEqual(await photosOf(library));
+  expect((await copy.changes(null)).albumChanges).toMatchObject([{ from: null, to: 'Empty' }]);
   expect(await copy.verify()).toMatchObject({ checked: 7, damaged: [] });
 }
 

@@ -60,6 +60,8 @@ async function furnish(stage: Stage) {
   };
   const destination = { kind: 'version', photo_id: photo.id, base_version: head, captured: null };
 
+  const rename = { id: 'rename', from: photo.album, to: 'Renamed' };
+
   // With each, what a viewer gets and what the owner of another workspace gets.
   const requests: Record<string, [string, object, number, number]> = {
     'GET /api/library': ['/api/library', {}, 200, 200],
@@ -89,6 +91,15 @@ async function furnish(stage: Stage) {
       { json: { from: WIRE_TIME, to: WIRE_TIME } },
       403,
       404,
+    ],
+    'POST /api/photos/{id}/join': [`${photoAt}/join`, { json: { album: 'a' } }, 403, 404],
+    'POST /api/photos/{id}/leave': [`${photoAt}/leave`, { json: { albums: ['a'] } }, 403, 404],
+    'POST /api/albums/changes': ['/api/albums/changes', { json: rename }, 403, 200],
+    'POST /api/copy/album-changes': [
+      '/api/copy/album-changes',
+      { json: { changes: [{ ...rename, ordinal: 1 }] } },
+      403,
+      200,
     ],
     'DELETE /api/photos/{id}': [photoAt, {}, 403, 404],
     'POST /api/photos/{id}/restore': [`/api/photos/${trashed.id}/restore`, {}, 403, 404],

@@ -8,7 +8,7 @@ import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { smallPhoto, testCli } from '../cli/fixtures.ts';
 import { patterned } from '../library/steps.ts';
 import { folderSite, serve } from '../server/stage.ts';
-import { BIN } from '../support/cli.ts';
+import { BIN, expectRefusal } from '../support/cli.ts';
 import { CAMERA, type Files, hashesIn, hashesOf, LONG_AGO, sha256, writeAt } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
 import { admit } from '../support/server.ts';
@@ -74,21 +74,27 @@ test.for([
   const expected = hashesOf({ ...files, 'edited.jpg': edit });
   expect([hashesIn(camera), hashesIn(join(cli.dir, 'export/Camera'))]).toEqual([expected, expected]);
   expect(await cli.json('verify')).toMatchObject({ checked: 3, damaged: [] });
+  if (server === "today's") return;
+  const [{ id }] = await cli.json('photos');
+  expectRefusal(await cli.run('album', 'add', 'Best', id), 'Update that server');
+  expect(await cli.json('move', '2024/Best', id)).toMatchObject({ changed: 1 });
 });
 
-test("the released client reads a library in which today's has left an edit waiting", async () => {
+test("the released client reads a library in which today's has left an edit waiting, and arranged albums", async () => {
   const { url, owner } = await serve(await folderSite());
   const { cli, camera } = await clientOf(BIN, url, owner.token, { 'a.jpg': edited });
   await cli.text('apply');
   writeAt(camera, 'a.jpg', edit, LONG_AGO + 1);
   await cli.text('apply');
+  await cli.text('album', 'add', 'Best', (await cli.json('photos'))[0].id);
+  await cli.text('album', 'rename', 'Camera', '2024/Camera');
 
   const old = await testCli({
     bin: bins['the released'],
     env: { ALBUMEN_LIBRARY: url, ALBUMEN_TOKEN: owner.token },
   });
   const [photo] = await old.json('photos');
-  expect(photo.sha256).toBe(sha256(edited));
+  expect(photo).toMatchObject({ album: '2024/Camera', sha256: sha256(edited) });
   expect((await old.json('versions', photo.id)).map((one) => one.sha256)).toEqual([edited, edit].map(sha256));
 });
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { entriesOf } from '../../src/shared/photo.ts';
 import type { Computer } from './support/computer.ts';
-import { backedUp } from './support/toy.ts';
+import { at } from './support/computer.ts';
+import { backedUp, offloaded, picture } from './support/toy.ts';
 
 const FILES = { 'a.jpg': 'first', 'b.jpg': 'second' };
 
@@ -20,6 +21,82 @@ async function withIds() {
   const [a, b] = (await world.computer.engine.photos()).map(({ id }) => id);
   return { ...world, a, b, arrange: world.computer.engine.arrange };
 }
+
+describe('a photo in several folders', () => {
+  async function favoured() {
+    const world = await backedUp(FILES);
+    world.phone.put('Best/fine.jpg', 'first');
+    world.phone.put('Best/other.jpg', 'third');
+    await world.computer.link({}, 'Best');
+    await world.computer.sync();
+    return world;
+  }
+
+  test('is stored once, under its name in each, and only its last file offers the trash', async () => {
+    const { computer, phone, store } = await favoured();
+    expect(await placesIn(computer)).toEqual(['Best/other.jpg', 'Camera/a.jpg + Best/fine.jpg', 'Camera/b.jpg']);
+    expect([store.storedBytes().length, await computer.steps()]).toEqual([3, []]);
+    phone.delete(at('a.jpg'));
+    await computer.sync();
+    expect(await placesIn(computer)).toEqual(['Best/fine.jpg', 'Best/other.jpg', 'Camera/b.jpg']);
+    phone.delete('Best/fine.jpg');
+    await computer.sync();
+    expect(await computer.engine.trash.list()).toMatchObject([{ photo: { name: 'fine.jpg' } }]);
+  });
+
+  test('keeps an album in which a twin stays, when the other moves', async () => {
+    const { computer, phone } = await favoured();
+    phone.put('twin.jpg', 'second');
+    await computer.sync();
+    phone.delete(at('b.jpg'));
+    phone.put('Best/b.jpg', 'second');
+    await computer.sync();
+    expect(await placesIn(computer)).toContain('Camera/b.jpg + Best/b.jpg');
+  });
+
+  test('joins the album of a folder into which its preview is copied', async () => {
+    const { computer, phone } = await offloaded({ 'a.jpg': picture(1) });
+    phone.put('Best/a.jpg', phone.bytes('a.jpg'));
+    await computer.link({}, 'Best');
+    await computer.sync();
+    expect([await placesIn(computer), await computer.steps()]).toEqual([['Camera/a.jpg + Best/a.jpg'], []]);
+  });
+
+  test('comes to a mirror under its name in that album', async () => {
+    const { computer, newPhone } = await favoured();
+    computer.phone = newPhone('SECOND');
+    await computer.link({ mode: 'mirror' }, 'Best');
+    expect(await computer.steps()).toEqual(['download Best/fine.jpg', 'download Best/other.jpg']);
+  });
+});
+
+describe('two people with the same photo', () => {
+  async function shared(libraryAlbum: string) {
+    const { computer, newPhone } = await backedUp(FILES);
+    const hers = newPhone('SECOND', { ...FILES, 'Best/c.jpg': 'third' });
+    computer.phone = hers;
+    await computer.link({ libraryAlbum });
+    await computer.link({}, 'Best');
+    await computer.sync();
+    return { computer, hers };
+  }
+
+  test('each rename and delete only in their own album', async () => {
+    const { computer, hers } = await shared('Hers');
+    for (const name of Object.keys(FILES)) hers.delete(at(name));
+    hers.put('mine.jpg', 'first');
+    await computer.sync();
+    expect(await placesIn(computer)).toEqual(['Best/c.jpg', 'Camera/a.jpg + Hers/mine.jpg', 'Camera/b.jpg']);
+  });
+
+  test('take nothing out of an album that they share', async () => {
+    const { computer, hers } = await shared('Camera');
+    hers.delete(at('a.jpg'));
+    hers.put('Best/a.jpg', 'first');
+    await computer.sync();
+    expect(await placesIn(computer)).toContain('Camera/a.jpg + Best/a.jpg');
+  });
+});
 
 describe('arranging the library', () => {
   test('photos are added, moved and taken out, and the phone has nothing to do about it', async () => {

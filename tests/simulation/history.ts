@@ -1,4 +1,5 @@
 import { seededRandom } from '../../scripts/samples/random.ts';
+import { ARRANGING } from './oracle/album-watch.ts';
 
 // A history is plain JSON. Events choose among whatever exists by `pick`, so any part of one still runs.
 
@@ -55,6 +56,7 @@ export const LIBRARY_EVENTS = {
   repair: 0.5,
   verify: 0.5,
   mend: 1,
+  ...ARRANGING,
 };
 
 export const SYNC_EVENTS = { sync: 22, freeUp: 2, restore: 4, resume: 2, resolveQuarantine: 3 };

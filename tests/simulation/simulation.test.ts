@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isQuick } from '../support/quick.ts';
 import { FAULTS, generateHistory } from './history.ts';
+import { ARRANGING } from './oracle/album-watch.ts';
 import { simulate } from './simulate.ts';
 
 const SCENARIOS = join(import.meta.dirname, 'scenarios');
@@ -38,6 +39,7 @@ describe('seeded histories', () => {
       ...actions,
       ...answers,
       ...records,
+      ...Object.keys(ARRANGING).map((type) => `decision ${type}`),
       'link already-there',
       'offload freed',
       'offload with copies freed',

@@ -5,6 +5,7 @@ import { asPhoto, commitOf, send } from '../../library/steps.ts';
 import { FULL_DETAIL, shrunk } from '../../support/toy-media.ts';
 import type { Event, LIBRARY_EVENTS } from '../history.ts';
 import { choose, chooseByName, type World } from '../world.ts';
+import { arranging } from './albums.ts';
 
 const DAY = 86_400_000;
 
@@ -119,6 +120,7 @@ export async function decide(world: World, event: Event) {
       });
     },
     repair: async ({ repair }) => given(choose(await repair.find(), pick), (pair) => repair.apply([pair])),
+    ...arranging(world, event),
     verify: ({ library }) => library.verify(),
     mend: (engine, connected) => mend(world, event, engine, connected),
   };

@@ -1,4 +1,5 @@
 import type { MemoryLibrary } from '../../support/memory-library.ts';
+import { checkEntries } from './album-watch.ts';
 import { type Facts, sha256 } from './facts.ts';
 import { type Permit, type Permits, PURGING } from './permit.ts';
 
@@ -7,9 +8,6 @@ type Version = Photo['versions'][number];
 
 const isDeleted = ({ state }: Version) => state === 'trashed' || state === 'purged';
 const isUnapproved = ({ state }: Version) => state === 'waiting' || state === 'declined';
-
-const placesOf = (photo: Photo) =>
-  [photo, ...(photo.alsoIn ?? [])].map(({ album, name }) => `${album}/${name}`);
 
 /** Checks that every change to the library's records was allowed, and that its bytes are all there. */
 export class LibraryWatch {
@@ -63,7 +61,7 @@ export class LibraryWatch {
     const changed = this.#library.records().filter((photo) => photo !== this.#photos.get(photo.id));
     for (const photo of changed) {
       const before = this.#photos.get(photo.id);
-      if (before) this.#checkEntries(before, photo, permits);
+      if (before) checkEntries(before, photo, permits.active, this.#facts, (...args) => phones.pathsOf(...args));
       for (const version of photo.versions) {
         const was = this.#versions.get(version.id);
         if (!was) this.#checkNew(`${photo.album}/${photo.name}`, version, permits, phones);
@@ -88,16 +86,6 @@ export class LibraryWatch {
         this.#violate(`${this.#facts.name(version.sha256)} is published, but its bytes are not there.`);
       }
     }
-  }
-
-  #checkEntries(before: Photo, after: Photo, { active }: Permits) {
-    const [was, is] = [placesOf(before), placesOf(after)];
-    const lost = was.filter((place) => !is.includes(place));
-    if (lost.length > 0 && !allows(active, 'rename') && !allows(active, 'trash'))
-      this.#violate(`${lost} was renamed unreviewed.`);
-    const gained = is.filter((place) => !was.includes(place));
-    if (gained.length > 0 && !['rename', 'link', 'upload'].some((kind) => allows(active, kind)))
-      this.#violate(`${gained} was added unreviewed.`);
   }
 
   #checkNew(place: string, version: Version, { active }: Permits, phones: PhoneTruth) {
@@ -252,12 +240,10 @@ export class LibraryWatch {
 }
 
 export interface PhoneTruth {
+  /** The linked files that are this original. */
+  pathsOf(phone: number, digest: string): string[];
   standsOn(phone: number | undefined, digest: string): boolean;
   tookPreviewsPlace(phone: number | undefined, path: string, digest: string): boolean;
-}
-
-function allows(permits: Permit[], kind: string) {
-  return permits.some(({ actions }) => actions.some((action) => action.kind === kind));
 }
 
 /** What a person would call the photo that this version went to the trash with. */

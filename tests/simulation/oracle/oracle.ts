@@ -141,6 +141,11 @@ export class Oracle implements PhoneTruth {
     );
   }
 
+  pathsOf(index: number, digest: string) {
+    const files = [...this.phones[index].files];
+    return files.filter(([path, held]) => held === digest && this.#isLinked(path)).map(([path]) => path);
+  }
+
   standsOn(index: number | undefined, digest: string) {
     return (this.phones[index ?? -1]?.files ?? new Map())
       .entries()

@@ -1,4 +1,5 @@
-import { albumsOf, type Copy, type Photo } from '../../../shared/photo.ts';
+import { limitedTo } from '../../../shared/arranging.ts';
+import { entriesOf, type Copy, type Photo } from '../../../shared/photo.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { albumFor } from '../album-names.ts';
 import { contentOf } from '../asset.ts';
@@ -56,6 +57,7 @@ export class Lookup {
     return this.#albums.get(path);
   }
 
+  /** Each under its name there. */
   photosIn(libraryAlbum: string): Photo[] {
     return this.#photosByAlbum().get(libraryAlbum) ?? [];
   }
@@ -83,10 +85,15 @@ export class Lookup {
     return this.#present().has(sha256);
   }
 
-  /** The same, among the folders that are linked to one library album. */
-  isPresentIn(libraryAlbum: string, { photo, version }: Copy): boolean {
+  /** Whether a file of this phone or another, in a folder that is linked to this album, stands on the photo. */
+  standsIn(libraryAlbum: string, { photo, version }: Copy): boolean {
     const holders = this.#albumsByContent().get(version.sha256) ?? [];
-    return holders.some(({ album }) => albumFor(album, photo) === libraryAlbum);
+    if (holders.some(({ album }) => albumFor(album, photo) === libraryAlbum)) return true;
+    return this.isOnOtherPhone(photo) && this.snapshots.index.albumsOnOtherPhones(photo).includes(libraryAlbum);
+  }
+
+  isOnOtherPhone({ versions }: Photo): boolean {
+    return versions.some(({ sha256 }) => this.snapshots.index.onOtherPhones.has(sha256));
   }
 
   /** An original that has moved away leaves its old path with no history. */
@@ -174,8 +181,9 @@ export class Lookup {
 function byAlbum(photos: Iterable<Photo>): Map<string, Photo[]> {
   const albums = new Map<string, Photo[]>();
   for (const photo of photos) {
-    for (const album of albumsOf(photo)) {
-      if (!albums.get(album)?.push(photo)) albums.set(album, [photo]);
+    for (const entry of entriesOf(photo)) {
+      const named = entry.album === photo.album ? photo : limitedTo(photo, [entry]);
+      if (!albums.get(entry.album)?.push(named)) albums.set(entry.album, [named]);
     }
   }
   return albums;

@@ -1,4 +1,4 @@
-import { type Copy, headOf } from '../../../shared/photo.ts';
+import { albumsOf, type Copy, headOf } from '../../../shared/photo.ts';
 import { albumTest } from '../album-names.ts';
 import { RESCUED_ALBUM } from '../catalogue.ts';
 import { folderOf } from '../paths.ts';
@@ -48,7 +48,7 @@ export function originalsOffPhone(
   // The index forgets a file soon after it has gone, and may itself have been lost.
   for (const photo of library.photos()) {
     const head = headOf(photo);
-    if (head.source === phoneName && isSeen(photo.album) && isOffPhone(head)) found.add(head.id);
+    if (head.source === phoneName && isOffPhone(head) && albumsOf(photo).some(isSeen)) found.add(head.id);
   }
   return [...found];
 }

@@ -1,7 +1,8 @@
 import type { Stamp } from '../../../media/media.ts';
-import type { Copy, Pin } from '../../../shared/photo.ts';
+import { type Copy, nameIn, type Pin } from '../../../shared/photo.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset } from '../../db/schema.ts';
+import { albumFor } from '../album-names.ts';
 import { newAsset } from '../asset.ts';
 import { isSafe, pinOf } from '../catalogue.ts';
 import { originalNameOf } from '../names.ts';
@@ -44,6 +45,14 @@ export function classifyPreview(lookup: Lookup, subject: Hashed, stamp: Stamp): 
 
   const recorded = before?.previewSha256 === sha256 && before.state === state;
   if (recorded && (!pinnable || pinned)) return status;
+  const album = copy && albumFor(subject.album, copy.photo);
+  const isDuplicate = !before && pinned !== undefined && pinStays && pinned.path !== file.path;
+  if (isDuplicate && album && lookup.snapshots.manyAlbums && copy.version.state === 'current' && !note) {
+    const join = { photoId: copy.photo.id, album, name: originalNameOf(nameOf(file.path), stamp.name) };
+    const joining: Reason = { code: 'joins-album', album, name: copy.photo.name };
+    if (nameIn(copy.photo, album) === undefined)
+      return { ...status, action: { ...recording('markPreview', file, asset, joining), join } };
+  }
   const reason: Reason = note ?? { code: 'preview', name: stamp.name };
   const kind = state === 'preview' ? 'markPreview' : 'markOrphaned';
   return { ...status, action: { ...recording(kind, file, asset, reason), from: moved?.path, pin } };

@@ -4,6 +4,7 @@ import type { Left, Unworded } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
 import type { Capabilities } from '../capabilities.ts';
+import type { Photo } from '../../../shared/photo.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { WholeListing } from '../phone.ts';
 import type { Exclusions } from './exclusions.ts';
@@ -62,6 +63,8 @@ export interface IndexSnapshot {
   exclusions: Exclusions;
   deletions: ReadonlySet<string>;
   onOtherPhones: ReadonlySet<string>;
+  /** The albums in which their files stand on a photo. */
+  albumsOnOtherPhones(photo: Photo): string[];
   /** Paths with an upload or replacement still open. */
   openJobs: ReadonlySet<string>;
 }

@@ -1,5 +1,5 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
-import { albumsOf, type Copy, isLive, nameIn } from '../../../shared/photo.ts';
+import { type Copy, isLive, nameIn } from '../../../shared/photo.ts';
 import type { Difference, State } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Action, Finding, RecordAction } from '../../db/action.ts';
@@ -86,7 +86,10 @@ interface Renaming {
   names: [string, string];
 }
 
-/** The photo is moved in the library too, but only if it still has the file’s old album and name. */
+/**
+ * The file's own entry in the library follows it, if it still has the file’s old album and name. Where it has
+ * not, or another file stands on it, the photo is only added to the new album.
+ */
 export function renaming(
   lookup: Lookup,
   subject: Subject,
@@ -95,15 +98,18 @@ export function renaming(
   const oldFolder = folderOf(moved.path);
   const code = oldFolder === subject.album.path ? 'renamed' : 'moved';
   const action = recording('rename', subject.file, asset, { code, from: moved.path });
-  const albumOf = (album: Album | undefined): string => (album && copy ? albumFor(album, copy.photo) : '');
-  const from = { album: albumOf(lookup.album(oldFolder)?.album), name: names[0] };
-  const to = { album: albumOf(subject.album), name: names[1] };
-  const follows =
-    copy &&
-    isLive(copy.photo) &&
-    albumsOf(copy.photo).includes(from.album) &&
-    (lookup.snapshots.capabilities.renames
-      ? nameIn(copy.photo, from.album) === from.name
-      : from.album !== to.album);
-  return { ...action, from: moved.path, move: follows ? { photoId: copy.photo.id, from, to } : undefined };
+  const renamed = { ...action, from: moved.path };
+  if (!copy || !isLive(copy.photo)) return renamed;
+  const { photo } = copy;
+  const { capabilities, manyAlbums } = lookup.snapshots;
+  const oldAlbum = lookup.album(oldFolder)?.album;
+  const from = { album: oldAlbum ? albumFor(oldAlbum, photo) : '', name: names[0] };
+  const to = { album: albumFor(subject.album, photo), name: names[1] };
+  const [oldName, nameThere] = [nameIn(photo, from.album), nameIn(photo, to.album)];
+  const isOwn = capabilities.renames ? oldName === from.name : oldName !== undefined;
+  if (from.album === to.album)
+    return isOwn && capabilities.renames ? { ...renamed, move: { photoId: photo.id, from, to } } : renamed;
+  if (isOwn && !(manyAlbums && lookup.standsIn(from.album, copy)))
+    return { ...renamed, move: { photoId: photo.id, from, to: { ...to, name: nameThere ?? to.name } } };
+  return manyAlbums && nameThere === undefined ? { ...renamed, join: { photoId: photo.id, ...to } } : renamed;
 }

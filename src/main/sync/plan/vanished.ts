@@ -58,10 +58,10 @@ export function planVanished(lookup: Lookup): Vanished {
 
 /** What the deletion of these files, all of one identity, may do to the library. */
 function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
-  const { capabilities, manyAlbums, index } = lookup.snapshots;
+  const { capabilities, manyAlbums } = lookup.snapshots;
   for (const original of vanished) {
     const copy = liveCopyOf(lookup, original);
-    if (!copy || copy.photo.versions.some(({ sha256 }) => index.onOtherPhones.has(sha256))) continue;
+    if (!copy) continue;
     const offer = (because: Reason): TrashAction => ({
       ...baseAction('trash', original.path, copy.version.size, because),
       photoId: copy.photo.id,
@@ -74,7 +74,7 @@ function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
 
       return { ...offer({ code: 'deleted-from-album', ...someOf(membership.leaves) }), ...membership };
     }
-    if (capabilities.trash && !isNeeded(lookup, copy)) {
+    if (capabilities.trash && !lookup.isOnOtherPhone(copy.photo) && !isNeeded(lookup, copy)) {
       return { ...offer({ code: 'deleted' }), ...membership };
     }
   }
@@ -92,7 +92,7 @@ function membershipAfter(
     .map((album) => albumFor(album, photo));
   const albums = albumsOf(photo);
   const leaves = albums.filter(
-    (album) => emptied.includes(album) && !lookup.isPresentIn(album, { photo, version }),
+    (album) => emptied.includes(album) && !lookup.standsIn(album, { photo, version }),
   );
   return { leaves, stays: leaves.length < albums.length };
 }

@@ -2,6 +2,7 @@ import type { Album } from '../../../shared/phone.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Index } from '../../db/index.ts';
 import type { PhoneContext } from '../context.ts';
+import { holdersIn } from '../holders.ts';
 import { type Links, linksOf } from '../links.ts';
 import { endVanishedPins } from '../pins.ts';
 import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
@@ -20,9 +21,10 @@ export async function takeSnapshots(
 ): Promise<{ phone: Scan } & Snapshots> {
   const { index, follower, media, phone, sources } = context;
   const phoneId = phone.info.id;
+  // First, since links follow the albums that have been renamed.
+  const library = await follower.refresh();
   const links = linksOf(index, phone.info);
   const asked = albumsFor(context, links, request);
-  const library = await follower.refresh();
   const { revision } = library;
   const known = snapshotIndex(index, phoneId, links);
   const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
@@ -79,6 +81,7 @@ function snapshotIndex(index: Index, phoneId: string, links: Links): Omit<IndexS
     exclusions: links.exclusions,
     deletions: index.assets.deletionsOf(phoneId),
     onOtherPhones: index.assets.identitiesOnOtherPhones(phoneId),
+    albumsOnOtherPhones: holdersIn(index, phoneId),
     openJobs: index.jobs.sending(phoneId),
   };
 }

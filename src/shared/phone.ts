@@ -60,8 +60,11 @@ export interface Album extends KeepRules {
   phoneId: string;
   path: string;
   libraryAlbum: string;
-  /** `libraryAlbum` holds `{year}`, `{month}` or `{day}`, which each photo's capture time fills in. */
-  dated?: true;
+  /**
+   * `libraryAlbum` holds `{year}`, `{month}` or `{day}`, which each photo's capture time fills in. A list
+   * holds the renames that apply to the album once it is filled in.
+   */
+  dated?: true | readonly AlbumRename[];
   mode: Mode;
   /** The path of the link that covers it, if that link covers subfolders. */
   rule?: string;
@@ -80,7 +83,19 @@ export interface Link extends Omit<Album, 'dated' | 'rule'> {
   modeFolders: string[];
   /** `libraryAlbum` holds placeholders such as `{year}`. Otherwise braces in it are text. */
   template: boolean;
+  /** The albums that were renamed after it was named, where `libraryAlbum` could not simply take the new name. */
+  renames?: readonly AlbumRename[];
+  /** The namings under which it has sent photos that have not been moved since. */
+  formerly?: readonly Naming[];
 }
+
+export interface AlbumRename {
+  from: string;
+  to: string;
+}
+
+/** The part of a link that decides its albums. */
+export type Naming = Pick<Link, 'libraryAlbum' | 'template' | 'renames'>;
 
 /** What makes a link one of the first release's: for one folder, to one album. */
 export const ONE_FOLDER: Omit<Link, keyof Album> = {

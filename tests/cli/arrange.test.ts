@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { expectRefusal } from '../support/cli.ts';
-import { treeOf } from '../support/files.ts';
+import { CAMERA, treeOf } from '../support/files.ts';
 import { backedUpFolder } from './fixtures.ts';
 
 test('albums are arranged, listed and exported as a tree', async () => {
@@ -24,4 +24,7 @@ test('albums are arranged, listed and exported as a tree', async () => {
   expect([treeOf(part), treeOf(whole)]).toEqual([trips, { ...trips, 'Camera/a.jpg': 'first' }]);
   expect(existsSync(join(part, '2015/Trips/Next'))).toBe(true);
   expectRefusal(await cli.run('photos', '--album', 'Trips'), /no album Trips/);
+
+  expect((await cli.run('link', CAMERA, '--as', 'Mine')).stderr).toContain('stays in "Camera"');
+  expect(await cli.text('link', CAMERA, '--move-sent')).toContain('Moved 1 photo to Mine.');
 });

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { entriesOf } from '../../src/shared/photo.ts';
+import { CAMERA } from '../support/files.ts';
 import type { Computer } from './support/computer.ts';
 import { at } from './support/computer.ts';
 import { backedUp, offloaded, picture } from './support/toy.ts';
@@ -34,7 +35,11 @@ describe('a photo in several folders', () => {
 
   test('is stored once, under its name in each, and only its last file offers the trash', async () => {
     const { computer, phone, store } = await favoured();
-    expect(await placesIn(computer)).toEqual(['Best/other.jpg', 'Camera/a.jpg + Best/fine.jpg', 'Camera/b.jpg']);
+    expect(await placesIn(computer)).toEqual([
+      'Best/other.jpg',
+      'Camera/a.jpg + Best/fine.jpg',
+      'Camera/b.jpg',
+    ]);
     expect([store.storedBytes().length, await computer.steps()]).toEqual([3, []]);
     phone.delete(at('a.jpg'));
     await computer.sync();
@@ -152,4 +157,52 @@ describe('arranging the library', () => {
     expect(await treeOf(computer)).toEqual(['Best 1', 'Camera 2', 'Empty 0', 'Later 0']);
     expect((await store.openInNewProcess().changes(null)).albumChanges).toHaveLength(2);
   });
+});
+
+describe('a link to an album that is renamed', () => {
+  test('follows it on every computer, once, so that the old name can be used again', async () => {
+    const { computer, phone, arrange, newComputer, newPhone } = await withIds();
+    const there = await newComputer();
+    await there.sync();
+    await arrange.rename('Camera', 'Family/Mine');
+    phone.put('c.jpg', 'third');
+    expect((await there.sync()).jobs).toEqual({ 'upload c.jpg': 'copied' });
+    computer.phone = newPhone('SECOND', { 'd.jpg': 'fourth' });
+    await computer.link();
+    computer.restart();
+    await computer.sync();
+    expect(await treeOf(computer)).toEqual(['Camera 1', 'Family 3', 'Family/Mine 3']);
+  });
+
+  test.for([
+    [{ subfolders: true }, 'Camera/Raw'],
+    [{ subfolders: true, libraryAlbum: 'All/{folder}' }, 'All/Camera/Raw'],
+    [{ subfolders: true, libraryAlbum: 'All/{year}' }, 'All/2020'],
+  ] as const)('follows one album among those of %o', async ([options, album]) => {
+    const inRaw = (name: string) => `${CAMERA}/Raw/IMG_20200102_03040${name}.jpg`;
+    const { computer, phone } = await backedUp({ [inRaw('1')]: 'first' }, options);
+    await computer.engine.arrange.rename(album, 'Between');
+    await computer.engine.arrange.rename('Between', 'Kept');
+    phone.put(inRaw('2'), 'second');
+    await computer.sync();
+    // A link of its own carries on from the one above it.
+    await computer.link({ keepDays: 1 }, `${CAMERA}/Raw`);
+    phone.put(inRaw('3'), 'third!');
+    await computer.sync();
+    expect(await treeOf(computer)).toEqual(['Kept 3']);
+  });
+});
+
+test('a link with a new album moves what it has sent, but not what another file or a person has placed', async () => {
+  const { computer, phone, newPhone } = await backedUp({ ...FILES, 'c.jpg': 'third' });
+  await computer.engine.arrange.move('By hand', [(await computer.photo('c.jpg')).id]);
+  computer.phone = newPhone('SECOND', { 'b.jpg': 'second' });
+  await computer.link();
+  await computer.sync();
+  computer.phone = phone;
+  await computer.link({ libraryAlbum: 'Mistake' });
+  expect((await computer.link({ libraryAlbum: 'Mine' })).formerly).toHaveLength(2);
+  expect(await computer.engine.moveSent(phone.info, CAMERA)).toMatchObject({ changed: 2, unchanged: 1 });
+  expect(await placesIn(computer)).toEqual(['By hand/c.jpg', 'Camera/b.jpg + Mine/b.jpg', 'Mine/a.jpg']);
+  expect([(await computer.link()).formerly, await computer.steps()]).toEqual([undefined, []]);
 });

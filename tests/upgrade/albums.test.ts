@@ -25,4 +25,6 @@ test('albums that the release named with a slash nest, and their links have noth
   expect((await today.json('plan')).actions).toEqual([]);
   expect(albumsOf(library)).toEqual({ '2024/2024-07 Trip/a.jpg': 'first', '.._up/b.jpg': 'second' });
   expect(readdirSync(join(library, 'Albums')).sort()).toEqual(['.._up', '2024']);
+  expect(await today.json('link', 'Best', '--move-sent')).toMatchObject({ moved: { changed: 1 } });
+  expect(albumsOf(library)).toMatchObject({ '2024/2024-07 Trip/a.jpg': 'first', 'Best/copy.jpg': 'first' });
 }, 600_000);

@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { AlbumenError } from '../../shared/errors.ts';
+import { formatNames } from '../../shared/names.ts';
 import { type Album, EVERYTHING, type KeepRules, type Link, type Mode } from '../../shared/phone.ts';
 import { restoredAgain } from '../../shared/plan-words.ts';
 import { days, notEmpty, phonePath } from '../arguments.ts';
@@ -7,6 +8,7 @@ import { bytes, count, section } from '../format.ts';
 import { listed, said } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
 import { tell } from '../terminal.ts';
+import { report } from './arrange.ts';
 
 const SHOWN_FOLDERS = 12;
 const SECOND_PHONE =
@@ -21,6 +23,7 @@ interface LinkOptions {
   mode?: Mode;
   keepDays?: number;
   as?: string;
+  moveSent?: boolean;
   only?: KeepRules['offloads'];
   keepFavourites?: boolean;
 }
@@ -66,12 +69,13 @@ export function addAlbums(program: Subcommand): void {
       ),
     )
     .option('--shared-albums', 'share albums with other phones, as at first')
+    .option('--move-sent', 'move what it has already sent into the album that it has now')
     .option('--keep-days <days>', 'keep the originals of this many days on the phone', days)
     .addOption(new Option('--only <kind>', 'what to swap for previews').choices(['photos', 'videos', 'all']))
     .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
     .option('--no-keep-favourites', 'swap favourites for previews too')
     .onService('write', async (call, album: string | undefined, flags: LinkOptions) => {
-      const { everything, as, only, exclude, ownAlbums, sharedAlbums, ...same } = flags;
+      const { everything, as, only, exclude, ownAlbums, sharedAlbums, moveSent, ...same } = flags;
       const path = pathOf(album, everything);
       if (ownAlbums || sharedAlbums) await call('profile.chooseAlbums', ownAlbums === true);
       const isSecond = as === undefined && (await call('profile.isSecond'));
@@ -86,11 +90,21 @@ export function addAlbums(program: Subcommand): void {
       tell(section(warning, unlinkedSubfolders));
       if (isSecond) tell([SECOND_PHONE]);
       if (restored > 0) tell([`Warning: ${restoredAgain(restored)}`]);
+      const { formerly, ...shown } = link;
+      const moved = moveSent
+        ? await call('arrange.moveSent', { phoneId: link.phoneId, album: link.path })
+        : undefined;
+      if (formerly && !moved) {
+        const target = link.path === EVERYTHING ? '--everything' : JSON.stringify(link.path);
+        const albums = formatNames([...new Set(formerly.map(({ libraryAlbum }) => `"${libraryAlbum}"`))]);
+        tell([`What it has already sent stays in ${albums}. To move it: albumen link ${target} --move-sent`]);
+      }
       return said(
-        link,
+        { ...shown, ...(moved && { moved }) },
         `Linked ${titleOf(link.path)}: ${describe(link)}.`,
         ...(link.exclude.length > 0 ? [`It leaves out ${link.exclude.join(', ')}.`] : []),
         ...(link.subfolders ? coveredLines(link, albums) : []),
+        ...(moved ? report(moved, 'Moved', 'to').text() : []),
         'See what would happen with "albumen plan".',
       );
     });

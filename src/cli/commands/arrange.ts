@@ -79,7 +79,7 @@ export function addArranging(program: Subcommand): void {
     );
 }
 
-function report(result: Arranged, verb: string, where: string): Answer {
+export function report(result: Arranged, verb: string, where: string): Answer {
   const { album, changed, unchanged, failed } = result;
   if (failed.length > 0) process.exitCode = FAILED;
   const already = unchanged > 0 ? ` ${count(unchanged, 'photo')} needed no change.` : '';

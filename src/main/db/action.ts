@@ -2,7 +2,7 @@
 
 import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { Place } from '../../shared/library.ts';
-import type { Mode, PhoneFile } from '../../shared/phone.ts';
+import type { Album, Mode, PhoneFile } from '../../shared/phone.ts';
 import type { Pin, UnapprovedState } from '../../shared/photo.ts';
 import type { PlannedAction, Unworded } from '../../shared/plan.ts';
 import type { Reason } from '../../shared/reasons.ts';
@@ -27,7 +27,7 @@ interface Sending extends Unworded<PlannedAction> {
   file: PhoneFile;
   libraryAlbum: string;
   /** The photo's capture time completes `libraryAlbum`. It is known only once the file has been pulled. */
-  dated?: true;
+  dated?: Album['dated'];
   /** Whether the hash taken on the way may be cached. */
   trusted: boolean;
 }

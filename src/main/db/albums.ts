@@ -1,6 +1,8 @@
 import { and, desc, eq, getTableColumns, sql } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
-import type { Link } from '../../shared/phone.ts';
+import { renamedAlbum } from '../../shared/album-path.ts';
+import { linkAfter } from '../../shared/link-renames.ts';
+import type { AlbumRename, Link } from '../../shared/phone.ts';
 import {
   albums,
   assets,
@@ -24,7 +26,13 @@ export interface AlbumStore {
   removePhone(phoneId: string): void;
   of(phoneId: string): Link[];
   put(link: Link): void;
+  /** Has every phone's links lead to a library album under its new name. */
+  followRename(rename: AlbumRename): void;
   remove(phoneId: string, path: string): boolean;
+}
+
+function linkFrom({ renames, formerly, ...link }: typeof albums.$inferSelect): Link {
+  return { ...link, ...(renames && { renames }), ...(formerly && { formerly }) };
 }
 
 export function albumStore(db: Db): AlbumStore {
@@ -34,6 +42,9 @@ export function albumStore(db: Db): AlbumStore {
     .delete(albums)
     .where(and(ofPhone, is(albums.path, 'path')))
     .prepare();
+  const upsert = prepareUpsert(db, albums, [albums.phoneId, albums.path]);
+  const put = (link: Link): void =>
+    void upsert({ ...link, renames: link.renames ?? null, formerly: link.formerly ?? null });
   return {
     phones: () =>
       db
@@ -62,8 +73,16 @@ export function albumStore(db: Db): AlbumStore {
         db.delete(table).where(eq(table.phoneId, phoneId)).run();
       db.delete(phones).where(eq(phones.id, phoneId)).run();
     },
-    of: (phoneId) => select.all({ phoneId }),
-    put: prepareUpsert(db, albums, [albums.phoneId, albums.path]),
+    of: (phoneId) => select.all({ phoneId }).map(linkFrom),
+    put,
+    followRename(rename) {
+      for (const link of db.select().from(albums).all()) put(linkAfter(linkFrom(link), rename));
+      for (const { phoneId, albumsUnder } of db.select().from(phoneChoices).all()) {
+        if (!albumsUnder) continue;
+        const renamed = { albumsUnder: renamedAlbum(albumsUnder, [rename]) };
+        db.update(phoneChoices).set(renamed).where(eq(phoneChoices.phoneId, phoneId)).run();
+      }
+    },
     remove: (phoneId, path) => remove.run({ phoneId, path }).changes > 0,
   };
 }

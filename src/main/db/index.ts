@@ -92,11 +92,12 @@ function indexOn(sqlite: Database): Index {
   const db = drizzle({ client: sqlite });
   const transact = sqlite.transaction((work: () => unknown) => work());
   const transaction = <T>(work: () => T): T => transact.immediate(work) as T;
+  const albums = albumStore(db);
   return {
     sqlite,
     activity: activityStore(db),
     syncedFiles: prepareSyncedFiles(sqlite),
-    albums: albumStore(db),
+    albums,
     assets: assetStore(db),
     choices: choiceStore(db),
     coverage: coverageStore(db),
@@ -104,7 +105,7 @@ function indexOn(sqlite: Database): Index {
     hashes: hashStore(db),
     jobs: jobStore(db),
     journal: journalStore(db),
-    libraries: libraryStore(db),
+    libraries: libraryStore(db, albums),
     quarantine: quarantineStore(db),
     readBacks: readBackStore(db),
     sniffs: sniffStore(db),

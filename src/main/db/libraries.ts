@@ -2,6 +2,7 @@ import { eq } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import type { AlbumChange } from '../../shared/library.ts';
 import type { Photo } from '../../shared/photo.ts';
+import type { AlbumStore } from './albums.ts';
 import { photoStore, type SavedPhotos } from './photos.ts';
 import { cursors, locations } from './schema.ts';
 
@@ -17,7 +18,10 @@ export interface LibraryStore {
   putLocation(location: string, libraryId: string): void;
   /** Undefined for a library whose feed has never been saved. */
   followed(libraryId: string): Followed | undefined;
-  /** Saves changed photos with the cursor that follows them; with `reset`, in place of all others. */
+  /**
+   * Saves changed photos with the cursor that follows them; with `reset`, in place of all others. Links follow
+   * each renamed album once, in the same transaction.
+   */
   follow(
     libraryId: string,
     changed: Photo[],
@@ -27,7 +31,7 @@ export interface LibraryStore {
   ): void;
 }
 
-export function libraryStore(db: Db): LibraryStore {
+export function libraryStore(db: Db, links: Pick<AlbumStore, 'followRename'>): LibraryStore {
   const photos = photoStore(db);
   const cursorOf = db.select().from(cursors).where(is(cursors.libraryId, 'libraryId')).prepare();
   const putLocation = prepareUpsert(db, locations, [locations.location]);
@@ -53,6 +57,11 @@ export function libraryStore(db: Db): LibraryStore {
         () => {
           if (reset) photos.clear(libraryId);
           for (const photo of changed) photos.put(libraryId, photo);
+          const saved = cursorOf.get({ libraryId });
+          const known = new Set(saved?.albumChanges?.map(({ id }) => id));
+          // The links of a home that has never seen this library were made after all its renames.
+          for (const { id, from, to } of saved ? albumChanges : [])
+            if (!known.has(id) && from !== null && to !== null) links.followRename({ from, to });
           putCursor({ libraryId, cursor, albumChanges });
         },
         { behavior: 'immediate' },

@@ -12,7 +12,7 @@ import type { Comparison, Marking } from '../../media/media.ts';
 import type { Exclusion } from '../../shared/coverage.ts';
 import type { QuarantineKind } from '../../shared/decisions.ts';
 import type { AlbumChange } from '../../shared/library.ts';
-import type { Expected, KeepRules, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+import type { Expected, KeepRules, Link, Mode, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { Photo, VersionState } from '../../shared/photo.ts';
 import type { ActionKind, PlanRequest } from '../../shared/plan.ts';
 import { type Reason, reasonOf, SENTENCES } from '../../shared/reasons.ts';
@@ -69,6 +69,8 @@ export const albums = sqliteTable(
     exclude: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     modeFolders: text('mode_folders', { mode: 'json' }).$type<string[]>().notNull().default([]),
     template: integer({ mode: 'boolean' }).notNull().default(false),
+    renames: text({ mode: 'json' }).$type<Link['renames']>(),
+    formerly: text({ mode: 'json' }).$type<Link['formerly']>(),
   },
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
 );

@@ -1,13 +1,14 @@
 // Which library album a link gives to a folder, and to a photo in it.
 
+import { renamedAlbum } from '../../shared/album-path.ts';
 import { AlbumenError } from '../../shared/errors.ts';
-import { type Album, EVERYTHING, type Link } from '../../shared/phone.ts';
+import { namingAfter } from '../../shared/link-renames.ts';
+import { type Album, EVERYTHING, type Link, type Naming } from '../../shared/phone.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
 import { nameOf, volumeOf } from './paths.ts';
 
 /** Where a folder's photos go. */
 export type Target = Pick<Album, 'libraryAlbum' | 'dated'>;
-type Naming = Pick<Link, 'libraryAlbum' | 'template'>;
 
 const FOLDER = '{folder}';
 const PLACEHOLDER = /\{(phone|folder|year|month|day)\}/g;
@@ -48,12 +49,18 @@ export function targetOf(link: Link, folder: string, phoneName: string): Target 
   } else if (below && !(dated && nameOf(libraryAlbum).match(DATE))) {
     libraryAlbum = `${libraryAlbum}/${text(below)}`;
   }
-  return dated ? { libraryAlbum, dated } : { libraryAlbum };
+  if (dated) return { libraryAlbum, dated: link.renames ?? true };
+  return { libraryAlbum: renamedAlbum(libraryAlbum, link.renames ?? []) };
 }
 
 /** The naming with which a link at `folder` would keep the albums that `link` gives to it and its subfolders. */
-export function inheritedNaming(link: Link, folder: string, phoneName: string): Naming {
-  const { libraryAlbum, dated = false } = targetOf(link, folder, phoneName);
+export function inheritedNaming({ renames = [], ...link }: Link, folder: string, phoneName: string): Naming {
+  return renames.reduce(namingAfter, namingBelow(link, folder, phoneName));
+}
+
+function namingBelow(link: Link, folder: string, phoneName: string): Naming {
+  const { libraryAlbum } = targetOf(link, folder, phoneName);
+  const dated = isDated(link);
   if (!link.template || !link.libraryAlbum.includes(FOLDER)) return { libraryAlbum, template: dated };
   const path = joined(ownName(link.path), pathBelow(link.path, folder));
   if (path && link.libraryAlbum.endsWith(FOLDER)) return { libraryAlbum, template: dated };
@@ -66,7 +73,8 @@ export function albumFor({ libraryAlbum, dated }: Target, { takenAt }: Pick<Capt
   if (!dated) return libraryAlbum;
   const [year, month, day] = takenAt.slice(0, 10).split('-');
   const parts: Record<string, string | undefined> = { year, month, day };
-  return libraryAlbum.replace(DATE, (_, part: string) => parts[part] ?? '');
+  const album = libraryAlbum.replace(DATE, (_, part: string) => parts[part] ?? '');
+  return dated === true ? album : renamedAlbum(album, dated);
 }
 
 /** Whether a library album is one that some of these targets stand for. */
@@ -77,7 +85,11 @@ export function albumTest(targets: readonly Target[]): (album: string) => boolea
     name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\\\{(year|month|day)\\\}/g, '\\d{2,4}'),
   );
   const anyDated = patterns.length > 0 ? new RegExp(`^(?:${patterns.join('|')})$`) : undefined;
-  return (album) => names.has(album) || anyDated?.test(album) === true;
+  const renames = new Set(targets.flatMap(({ dated }) => (typeof dated === 'object' ? [dated] : [])));
+  const undoings = [[], ...renames].map((list) =>
+    list.map(({ from, to }) => ({ from: to, to: from })).reverse(),
+  );
+  return (album) => names.has(album) || undoings.some((undo) => anyDated?.test(renamedAlbum(album, undo)));
 }
 
 /** So that a folder named `{year}` is not taken for a placeholder. */

@@ -24,6 +24,7 @@ import {
 import type { Engine } from './engine.ts';
 import { type CursorStore, Follower } from './follower.ts';
 import { linksOf } from './links.ts';
+import { moveSent } from './move-sent.ts';
 import { folderOf, normaliseLinkPath } from './paths.ts';
 import type { Phone } from './phone.ts';
 import { forgetPhone, knownPhone, knownPhones } from './pins.ts';
@@ -104,6 +105,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
       replace: (phone, oldId, key) => saving.then(() => replacePhone({ ...context, phone }, oldId, key)),
     },
     arrange: arrangingOf(context),
+    moveSent: (phone, path) => moveSent(context, phone, path),
     archives: {
       own: () => ownArchivesOf(library),
       losses: (which, limit) => lostFiles(context, which, limit),

@@ -1,5 +1,6 @@
 import type { Media } from '../../media/media.ts';
 import type { LostFile, Recovered } from '../../shared/archives.ts';
+import type { Arranged } from '../../shared/arranging.ts';
 import type { Coverage } from '../../shared/coverage.ts';
 import type {
   Overrides,
@@ -12,7 +13,7 @@ import type {
 } from '../../shared/decisions.ts';
 import type { EmptiedTrash } from '../../shared/library.ts';
 import type { Mending } from '../../shared/mending.ts';
-import type { PhoneInfo, PhoneRecord } from '../../shared/phone.ts';
+import type { NamedPhone, PhoneInfo, PhoneRecord } from '../../shared/phone.ts';
 import type { Copy, EditAnswer, Photo } from '../../shared/photo.ts';
 import type { Entry, Left, PlannedAction, PlanRequest, Review, Warning } from '../../shared/plan.ts';
 import type { Handover, LinksOffer } from '../../shared/profile.ts';
@@ -130,6 +131,8 @@ export interface Engine {
   };
 
   readonly arrange: Arranging;
+  /** Moves what a link has sent into the albums that it has now. */
+  moveSent(phone: NamedPhone, path: string): Promise<Arranged>;
   readonly archives: {
     /** Refuses where they are not this computer's to change, and says whose they are. */
     own(): Archives;

@@ -9,7 +9,8 @@ export function holdersIn(index: Index, except?: string): (photo: Photo) => stri
   const links = new Map<string, Links>();
   const linksFor = (id: string): Links => {
     const found =
-      links.get(id) ?? linksOf(index, index.albums.phones().find((phone) => phone.id === id) ?? { id, name: id });
+      links.get(id) ??
+      linksOf(index, index.albums.phones().find((phone) => phone.id === id) ?? { id, name: id });
     links.set(id, found);
     return found;
   };

@@ -58,8 +58,9 @@ export function linkAt({ index, settings }: LinkContext, phone: NamedPhone, path
   if (!above)
     return { ...fresh, libraryAlbum: path === '.' ? albumsUnder || phone.name : under(nameOf(path)) };
   const mode = linksOf(index, phone).album(path)?.mode ?? 'backup';
+  const { renames, formerly, ...inherited } = above;
   return {
-    ...above,
+    ...inherited,
     ...inheritedNaming(above, path, phone.name),
     path,
     mode,
@@ -84,9 +85,9 @@ export async function changedLink(
   const parsed = linkSchema.safeParse({ ...before, ...Object.fromEntries(given) });
   if (!parsed.success)
     throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Correct it and link again.');
-  const link = { ...before, ...parsed.data };
-  if (options.libraryAlbum !== undefined)
-    Object.assign(link, parseNaming(options.libraryAlbum, phone.info.name));
+  const link = withNaming(context, phone.info, before, options.libraryAlbum);
+  const { libraryAlbum, ...settings } = parsed.data;
+  Object.assign(link, settings);
   refuseConflicts(link);
 
   const isNew = !context.index.albums.of(phone.info.id).some((each) => each.path === path);
@@ -101,6 +102,22 @@ export async function changedLink(
     ...link,
     modeFolders: link.mode === 'backup' ? [] : folders.filter((folder) => links.of(folder) === link),
   };
+}
+
+/** If the link has sent anything under another name, that is remembered, so that it can be moved. */
+function withNaming(
+  { index }: LinkContext,
+  phone: NamedPhone,
+  before: Link,
+  typed: string | undefined,
+): Link {
+  if (typed === undefined) return { ...before };
+  const naming = parseNaming(typed, phone.name);
+  const { libraryAlbum, template, renames, formerly = [], ...rest } = before;
+  if (naming.libraryAlbum === libraryAlbum && naming.template === template) return { ...before };
+  const hasSent = index.assets.foldersOf(phone.id).some((folder) => isWithin(folder, before.path));
+  const former = { libraryAlbum, template, ...(renames && { renames }) };
+  return { ...rest, ...naming, ...(hasSent && { formerly: [...formerly, former] }) };
 }
 
 function refuseConflicts(link: Link): void {

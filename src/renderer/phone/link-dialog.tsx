@@ -8,6 +8,7 @@ import { Checkbox, Select } from '../components/controls.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { Notice } from '../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
+import { reportArranged } from '../photos/arrange-button.tsx';
 import { keepDaysOptions } from '../settings/options.ts';
 import { albumName, MODES } from './words.ts';
 
@@ -46,7 +47,17 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
     { ...place, subfolders },
     { enabled: changes.mode === 'move' },
   ).data;
-  const link = useCommand('albums.link', onClose);
+  const typed = changes.libraryAlbum?.trim();
+  const isRenamed = coveredBy !== null && !!typed && typed !== before.libraryAlbum;
+  // Ticked for a new name, and not for one that was once saved without it.
+  const [wantsMove, setWantsMove] = useState<boolean>();
+  const mayMove = isRenamed || before.formerly !== undefined;
+  const moves = mayMove && (wantsMove ?? isRenamed);
+  const moveSent = useCommand('arrange.moveSent', (result) => {
+    onClose();
+    reportArranged(result, 'moved to');
+  });
+  const link = useCommand('albums.link', () => (moves ? moveSent.mutate(place) : onClose()));
   const unlink = useCommand('albums.unlink', onClose);
   const exclude = useCommand('exclusions.add', onClose);
 
@@ -79,7 +90,7 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
       )}
       <span className="grow" />
       <Button onClick={onClose}>Cancel</Button>
-      <Button type="submit" form={id} variant="primary" busy={link.isPending}>
+      <Button type="submit" form={id} variant="primary" busy={link.isPending || moveSent.isPending}>
         {coveredBy !== null ? 'Save' : isWhole ? 'Link' : 'Link album'}
       </Button>
     </>
@@ -108,6 +119,11 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
             <option key={each} value={each} />
           ))}
         </datalist>
+        {mayMove && (
+          <Checkbox checked={moves} onChange={setWantsMove}>
+            Move what it has already sent to this album
+          </Checkbox>
+        )}
         {!isWhole && (
           <Checkbox checked={subfolders} onChange={(checked) => change({ subfolders: checked })}>
             Include subfolders, now and later

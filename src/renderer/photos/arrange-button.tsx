@@ -25,8 +25,8 @@ const WAYS = [
 export function AddToAlbumButton({ chosen: photos, count, album: from }: ArrangeProps): ReactNode {
   const [moves, setMoves] = useState(false);
   async function arrange(album: string): Promise<void> {
-    if (moves) report(await call('arrange.move', { album, photos, from }), 'moved to');
-    else report(await call('arrange.add', { album, photos }), 'added to');
+    if (moves) reportArranged(await call('arrange.move', { album, photos, from }), 'moved to');
+    else reportArranged(await call('arrange.add', { album, photos }), 'added to');
   }
   return (
     <DialogButton icon={FolderInput} label="Add to album…" disabled={count === 0}>
@@ -59,14 +59,14 @@ export function TakeOutButton({ chosen: photos, count, album }: Required<Arrange
       disabled={count === 0}
       command="arrange.takeOut"
       input={{ album, photos }}
-      onDone={(result) => report(result, 'taken out of')}
+      onDone={(result) => reportArranged(result, 'taken out of')}
     >
       Take out
     </CommandButton>
   );
 }
 
-function report({ album, changed, unchanged, failed }: Arranged, what: string): void {
+export function reportArranged({ album, changed, unchanged, failed }: Arranged, what: string): void {
   const done = `${formatCount(changed, 'item')} ${what} ${album}`;
   const [first] = failed;
   if (first) {

@@ -271,6 +271,7 @@ export const SHARED_CALLS = {
   'arrange.remove': { opensLibrary: true },
   'arrange.add': { opensLibrary: true },
   'arrange.move': { opensLibrary: true },
+  'arrange.moveSent': { opensLibrary: true },
   'arrange.takeOut': { opensLibrary: true },
   'trash.put': { opensLibrary: true },
   'library.setAlbumsMode': { opensLibrary: true },

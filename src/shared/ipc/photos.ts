@@ -5,6 +5,7 @@ import type { Figures, Place, Status } from '../status.ts';
 import type { Tally } from './call.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
 import type { TaskResult } from './library.ts';
+import { onAlbum } from './phones.ts';
 
 const album = z.string().max(8192);
 
@@ -87,5 +88,7 @@ export const photoCalls = {
   'arrange.remove': call(album).returns<string>(),
   'arrange.add': call(arranged).returns<Arranged>(),
   'arrange.move': call(arranged.extend({ from: album.optional() })).returns<Arranged>(),
+  /** Moves what the link of this folder has sent into the albums that it has now. */
+  'arrange.moveSent': call(onAlbum).returns<Arranged>(),
   'arrange.takeOut': call(arranged).returns<Arranged>(),
 };

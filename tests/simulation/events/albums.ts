@@ -34,7 +34,10 @@ export function arranging(world: World, { type, pick, fault, computer }: Event) 
       const outer = `Shelf ${world.sources.newId()}`;
       await arrange.rename(from, `${outer}/${from}`);
       for (const [id, each] of expected)
-        expected.set(id, each.map((album) => (isIn(album, from) ? `${outer}/${album}` : album)));
+        expected.set(
+          id,
+          each.map((album) => (isIn(album, from) ? `${outer}/${album}` : album)),
+        );
       const links = world.phones.flatMap(({ info }) => world.computers[computer].index.albums.of(info.id));
       if (links.some(({ libraryAlbum, renames }) => isIn(libraryAlbum, from) && !renames))
         world.oracle.facts.violate(`A link still leads to ${from}.`);

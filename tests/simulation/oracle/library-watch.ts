@@ -1,7 +1,7 @@
 import type { MemoryLibrary } from '../../support/memory-library.ts';
 import { checkEntries } from './album-watch.ts';
 import { type Facts, sha256 } from './facts.ts';
-import { type Permit, type Permits, PURGING } from './permit.ts';
+import { type Permits, PURGING } from './permit.ts';
 
 type Photo = ReturnType<MemoryLibrary['records']>[number];
 type Version = Photo['versions'][number];
@@ -61,7 +61,8 @@ export class LibraryWatch {
     const changed = this.#library.records().filter((photo) => photo !== this.#photos.get(photo.id));
     for (const photo of changed) {
       const before = this.#photos.get(photo.id);
-      if (before) checkEntries(before, photo, permits.active, this.#facts, (...args) => phones.pathsOf(...args));
+      if (before)
+        checkEntries(before, photo, permits.active, this.#facts, (...args) => phones.pathsOf(...args));
       for (const version of photo.versions) {
         const was = this.#versions.get(version.id);
         if (!was) this.#checkNew(`${photo.album}/${photo.name}`, version, permits, phones);

@@ -20,6 +20,11 @@ export function arrangingHandlers({ session, gallery, activeRuns }: Service): Ha
     'arrange.add': ({ album, photos }) => arranging(async (albums) => albums.add(album, await idsOf(photos))),
     'arrange.move': ({ album, photos, from }) =>
       arranging(async (albums) => albums.move(album, await idsOf(photos), from)),
+    'arrange.moveSent': ({ phoneId: id, album }) => {
+      activeRuns.assertIdle(id);
+      const phone = session.home.albums.phones().find((each) => each.id === id) ?? { id, name: id };
+      return session.modifyLibrary((engine) => engine.moveSent(phone, album));
+    },
     'arrange.takeOut': ({ album, photos }) =>
       arranging(async (albums) => albums.takeOut(album, await idsOf(photos))),
   };

@@ -1,5 +1,5 @@
 import { limitedTo } from '../../../shared/arranging.ts';
-import { entriesOf, type Copy, type Photo } from '../../../shared/photo.ts';
+import { type Copy, entriesOf, type Photo } from '../../../shared/photo.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { albumFor } from '../album-names.ts';
 import { contentOf } from '../asset.ts';
@@ -89,7 +89,9 @@ export class Lookup {
   standsIn(libraryAlbum: string, { photo, version }: Copy): boolean {
     const holders = this.#albumsByContent().get(version.sha256) ?? [];
     if (holders.some(({ album }) => albumFor(album, photo) === libraryAlbum)) return true;
-    return this.isOnOtherPhone(photo) && this.snapshots.index.albumsOnOtherPhones(photo).includes(libraryAlbum);
+    return (
+      this.isOnOtherPhone(photo) && this.snapshots.index.albumsOnOtherPhones(photo).includes(libraryAlbum)
+    );
   }
 
   isOnOtherPhone({ versions }: Photo): boolean {

@@ -1,10 +1,9 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
-import type { CaptureTime } from '../../../shared/photo.ts';
+import type { CaptureTime, Photo } from '../../../shared/photo.ts';
 import type { Left, Unworded } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
 import type { Capabilities } from '../capabilities.ts';
-import type { Photo } from '../../../shared/photo.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { WholeListing } from '../phone.ts';
 import type { Exclusions } from './exclusions.ts';

@@ -27,6 +27,10 @@ export const linkFields = z.object({
   exclude: z.array(z.string()).default([]),
   modeFolders: z.array(z.string()).default([]),
   template: z.boolean().default(false),
+  renames: z
+    .array(z.object({ from: z.string(), to: z.string() }))
+    .readonly()
+    .optional(),
 });
 
 export const profileSchema = z.object({

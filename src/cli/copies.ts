@@ -58,7 +58,7 @@ export function versionLines(versions: Version[]): string[] {
     ['VERSION', 'STATE', 'ADDED', 'SIZE', 'PIXELS', 'FROM'],
     ...versions.map((version) => [
       version.id,
-      version.damaged ? `${version.state}, damaged` : version.state,
+      version.damaged ? `${version.state}, damaged` : version.locked ? 'locked' : version.state,
       when(version.createdAt),
       bytes(version.size),
       pixelsOf(version),

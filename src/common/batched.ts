@@ -8,3 +8,18 @@ export function batched<In, Out>(
   const loader = new DataLoader(serve, { ...options, cache: false });
   return (input) => loader.load(input);
 }
+
+/** The same, but the calls made while a `serve` is under way wait for it, and share the next. */
+export function batchedInTurn<In, Out>(
+  serve: (inputs: readonly In[]) => Promise<(Out | Error)[]>,
+): (input: In) => Promise<Out> {
+  let last: Promise<unknown> = Promise.resolve();
+  return batched(
+    (inputs) => {
+      const serving = serve(inputs);
+      last = serving.catch(() => {});
+      return serving;
+    },
+    { batchScheduleFn: (dispatch) => void last.then(() => setImmediate(dispatch)) },
+  );
+}

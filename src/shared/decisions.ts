@@ -8,6 +8,7 @@ export const QUARANTINE_KINDS = [
   'degraded',
   'foreign-preview',
   'deleted',
+  'refused',
 ] as const;
 
 export type QuarantineKind = (typeof QUARANTINE_KINDS)[number];

@@ -48,6 +48,13 @@ export class NeedsRebuilding extends AlbumenError {
   }
 }
 
+/** The library is there, and does not let this key in. */
+export class AccessRefused extends AlbumenError {
+  constructor(message: string, advice: string) {
+    super('library-unavailable', message, advice);
+  }
+}
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is AlbumenError {
   return error instanceof AlbumenError && codes.includes(error.code);
 }

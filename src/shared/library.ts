@@ -51,6 +51,18 @@ export interface Commit {
   width: number | null;
   height: number | null;
   source: string;
+  /** The file's own metadata gives its capture time. */
+  datedByFile?: boolean;
+  /** The phone's gallery marks it. Needs the capability `favourites`. */
+  favourite?: boolean;
+}
+
+/** What a library shows with a version, and cannot give to an edit that replaces it. */
+export interface LeftBehind {
+  /** The names of the people whose faces are marked. */
+  faces: string[];
+  /** It was cropped, rotated or mirrored there. */
+  edits: boolean;
 }
 
 export interface Receipt {
@@ -80,4 +92,6 @@ export interface Verification {
   checked: number;
   size: number;
   damaged: { photoId: string; versionId: string; album: string; name: string; reason: string }[];
+  /** Where there is damage that Albumen cannot mend: what a person must do. */
+  advice?: string;
 }

@@ -76,6 +76,8 @@ export interface Version {
   /** Set when `trashed` or `purged`. `expiresAt` is null with no retention, and for a pinned version. */
   trash: { reason: TrashReason; trashedAt: number; expiresAt: number | null } | null;
   pins: Pin[];
+  /** It counts as `purged` because it is in a locked folder, which Albumen cannot open. */
+  locked?: true;
 }
 
 /** Where a photo is. `album` and `name` are its first entry, which is all that a released client sees. */

@@ -103,6 +103,8 @@ export interface Warning {
     | 'no-trash'
     | 'phone-app'
     | 'gallery'
+    | 'external'
+    | 'left-behind'
     | 'no-ffmpeg'
     | 'too-few-copies'
     | 'phone-full'

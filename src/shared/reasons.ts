@@ -4,6 +4,7 @@
 import prettyBytes from 'pretty-bytes';
 import type { ErrorCode } from './errors.ts';
 import type { Source, Unreached } from './good-bytes.ts';
+import type { LeftBehind } from './library.ts';
 import { formatNames } from './names.ts';
 import { EVERYTHING } from './phone.ts';
 import type { TrashReason } from './photo.ts';
@@ -20,6 +21,7 @@ type Wording = string | [message: string, advice: string];
 
 const NO_FFMPEG = 'Videos stay on the phone until ffmpeg is installed.';
 const UPDATE_SERVER = 'Update Albumen on the server to have edits stored without approval.';
+const LOCKED_FOLDER = 'the library’s locked folder, which Albumen cannot open';
 const MATCHES = {
   whole: 'is the same picture',
   part: 'is a part of the same picture',
@@ -46,6 +48,8 @@ export const SENTENCES = {
   'new-in-album': ({ album }: { album: string }) => `Looks new on the phone. It goes to ${album}.`,
   'new-by-date': ({ album }: { album: string }) =>
     `Looks new on the phone. It goes to ${album}, by when it was taken.`,
+  'in-external-library': () =>
+    'An external library there has a file of this name and size. That does not count as a backup, so the photo will show twice.',
   'lost-from-library': () => 'The library does not have it any more.',
   heals: () => 'The library’s copy is damaged. This original puts it right.',
   'left-archive': () => 'Its file in the archive has gone or changed, so the library takes this one.',
@@ -73,6 +77,7 @@ export const SENTENCES = {
   preview: ({ name }: Named) => `A preview of ${name}, whose original is in the library.`,
   'original-unknown': () => 'Only a preview is on the phone, and this library does not have its original.',
   'original-purged': () => 'Only a preview is on the phone, and its original was purged.',
+  'original-locked': () => `Only a preview is on the phone, and its original is in ${LOCKED_FOLDER}.`,
   'original-damaged': () => 'Only a preview is on the phone, and the library’s original is damaged.',
   'original-trashed': () => 'Only a preview is on the phone, and its original is in the library’s trash.',
   'frees-space': ({ uploaded, poster }: { uploaded: boolean; poster: boolean }) =>
@@ -193,6 +198,18 @@ export const SENTENCES = {
     trashed,
   }: Place & { purged: boolean; trashed: TrashReason }) =>
     `The library’s copy of this file, ${album}/${name}, ${purged ? 'has been emptied from the trash' : 'is in the trash'}. ${WHY_TRASHED[trashed]}`,
+  'locked-in-library': () => [
+    `This file is in ${LOCKED_FOLDER}, so it does not count as backed up.`,
+    'Take it out of that folder, or leave it out.',
+  ],
+  'type-refused': ({ extension }: { extension: string }) => [
+    `The library does not take .${extension} files, so this one is not backed up.`,
+    'Keep a copy elsewhere and leave it out, or give it a type that the library takes and try again.',
+  ],
+  'part-of-motion-photo': () => [
+    'The library has this video only as part of a motion photo, and takes no second copy.',
+    'Keep a copy elsewhere, and leave it out.',
+  ],
 
   // How jobs ended
   'edit-in-conflict': () => 'It was edited elsewhere too. Both are kept, for you to choose between.',
@@ -291,6 +308,12 @@ export const SENTENCES = {
     `${album === EVERYTHING ? 'The phone' : album} has lost ${missing} of its ${counted(of, 'file')}. Nothing is offered for the trash until you confirm that they were deleted on purpose.`,
   'originals-lost': (previews: Some) =>
     `The library has no sound original for ${counted(previews.count, 'preview')} on this phone (${listed(previews)}). Keep those previews, and open the library they were made for, or a backup of it.`,
+  'originals-locked': (previews: Some) =>
+    `The ${previews.count === 1 ? 'original' : 'originals'} of ${counted(previews.count, 'preview')} on this phone (${listed(previews)}) ${previews.count === 1 ? 'is' : 'are'} in ${LOCKED_FOLDER}. Nothing there can be checked or restored until you take it out.`,
+  'files-external': (files: Some) =>
+    `An external library already shows ${counted(files.count, 'file')} of the same name and size (${listed(files)}). Albumen cannot rely on those, so it uploads its own, and each will show twice. Leave them out if you do not want that.`,
+  'edits-leave-behind': (files: Some) =>
+    `Replacing ${listed(files)} leaves named faces, or a crop or rotation made in the library, with the earlier version.`,
   'last-copies-trashed': lastCopiesSentence,
   'originals-damaged': (previews: Some) =>
     `The library has no sound original for ${counted(previews.count, 'preview')} on this phone (${listed(previews)}). Keep those previews. Repair mends whatever is whole somewhere else.`,
@@ -425,6 +448,7 @@ function editSentence(edit: {
   /** Null where the library cannot keep an edit waiting. */
   keptAs: keyof typeof KEPT_AS | null;
   hasTrash: boolean;
+  leftBehind?: LeftBehind;
 }): string {
   const fate = edit.hasTrash
     ? 'sends the earlier version to the trash'
@@ -434,7 +458,17 @@ function editSentence(edit: {
     : `It is not backed up until you answer. ${UPDATE_SERVER}`;
   return edit.conflicts
     ? `Edited on the phone, and elsewhere too. ${until} Approving makes a conflict, for you to settle.`
-    : `Edited on the phone. ${until} Approving ${fate}.`;
+    : `Edited on the phone. ${until} Approving ${fate}.${edit.leftBehind ? ` ${leftBehindSentence(edit.leftBehind)}` : ''}`;
+}
+
+export function leftBehindSentence({ faces, edits }: LeftBehind): string {
+  const lost = [
+    ...(faces.length > 0
+      ? [`the named ${faces.length === 1 ? 'face' : 'faces'} of ${listed(someOf(faces))}`]
+      : []),
+    ...(edits ? ['the crop or rotation made in the library'] : []),
+  ];
+  return `The edit does not get ${lost.join(', nor ')}.`;
 }
 
 function lastCopiesSentence({ expiresAt, ...originals }: Some & { expiresAt: number | null }): string {

@@ -20,9 +20,9 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     detail ?? 'Your library can’t be reached.',
     'Connect its disk or server, or put its folder back.',
   ],
-  damaged: ({ count }) => [
+  damaged: ({ count, detail }) => [
     `${subject(count, 'original', 'is', 'are')} damaged or missing in your library.`,
-    'Mend the library from a second copy or a phone.',
+    detail ?? 'Mend the library from a second copy or a phone.',
   ],
   orphaned: ({ count, place = 'another computer’s phone' }) => [
     `${counted(count, 'preview')} on ${place} ${count === 1 ? 'has' : 'have'} no safe original.`,

@@ -14,7 +14,7 @@ export async function standIn(version: 2 | 3, sources?: Sources) {
 
 /** A library that is closed when the test ends. */
 export async function connect(
-  immich: Immich,
+  immich: Pick<Immich, 'url' | 'key'>,
   options: Pick<ImmichOptions, 'stateDir'> & Partial<ImmichOptions>,
 ) {
   const library = await openImmichLibrary({

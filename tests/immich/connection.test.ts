@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { exportPhotos } from '../../src/main/library/export.ts';
-import { checkImmich, isImmich, PERMISSIONS } from '../../src/main/library/immich/check.ts';
+import { checkImmich, findImmich, PERMISSIONS } from '../../src/main/library/immich/check.ts';
 import { follow } from '../library/steps.ts';
 import { treeOf } from '../support/files.ts';
 import { refusal } from '../support/immich/shapes.ts';
@@ -92,9 +92,9 @@ test.for([
   { status: 200, body: { ok: true } },
 ])('another kind of server is not Immich, and is never sent the key', async (reply) => {
   const other = await standIn(2);
-  expect(await isImmich(other.url)).toBe(true);
+  expect(await findImmich(other.url)).toMatchObject({ url: other.url });
   other.fault = () => reply;
-  expect([await isImmich(other.url), await checkImmich(other.url, other.key)]).toEqual([false, null]);
+  expect([await findImmich(other.url), await checkImmich(other.url, other.key)]).toEqual([null, null]);
   expect(other.calls.filter(({ hasKey }) => hasKey)).toEqual([]);
 });
 
@@ -103,6 +103,13 @@ test('an address where nothing answers, or that is none, is named as such', asyn
   await immich.close();
   await expect(checkImmich(immich.url, immich.key)).rejects.toThrow(`${immich.url} cannot be reached`);
   await expect(checkImmich('photos', immich.key)).rejects.toThrow('not a web address');
+});
+
+test('a listing whose pages cannot be made complete fails', async () => {
+  const immich = await standIn(2);
+  for (let number = 0; number <= 1000; number++)
+    immich.store.add('a.jpg', `${number}`, { takenAt: 0, createdAt: 5 });
+  await expect(follow(await connect(immich, { stateDir: scratch() }))).rejects.toThrow('cannot list all');
 });
 
 test('another user’s Immich is not the library it was', async () => {

@@ -111,7 +111,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     expect(immich.callsTo('DELETE /assets')).toEqual([]);
   });
 
-  test('an asset that paging skips is asked for by its id, and stays backed up', async () => {
+  test('an asset that paging skips stays backed up', async () => {
     const { immich, store, clock, engine, apply, plan } = await immichWorld(version, 1);
     await apply();
     await apply(FREE);
@@ -126,7 +126,6 @@ describe.for(SHAPES)('Immich %i', (version) => {
       expect(await plan()).toMatchObject({ actions: [], warnings: [], entries: [{ state: 'preview' }] });
       clock.time += 15_000;
     }
-    expect(immich.callsTo('GET /assets/:id').some(({ id }) => id === asset.id)).toBe(version === 2);
     expect(await engine.photos()).toHaveLength(1001);
 
     // In a library of this size, most looks are only at what has changed.
@@ -150,11 +149,26 @@ describe.for(SHAPES)('Immich %i', (version) => {
 
   test('a proxy’s 400 means nothing of the kind', async () => {
     const { immich, store, asset, planned } = await backedUp();
-    asset.visibility = 'hidden';
+    asset.visibility = 'locked';
     immich.fault = ({ id }) => (id === asset.id ? { status: 400, body: '<h1>Bad Request</h1>' } : undefined);
     await expect(planned()).rejects.toThrow('A proxy or another web page answered');
     immich.fault = undefined;
+    asset.visibility = 'timeline';
     expect([await planned(), store.own().length]).toEqual([[], 2]);
+  });
+
+  test('a locked photo is a backup again once it is unlocked, and gone once it is deleted there', async () => {
+    const { store, engine, asset, apply, plan } = await backedUp();
+    store.update(asset, { visibility: 'locked' });
+    await apply();
+    store.update(asset, { visibility: 'timeline' });
+    expect([(await plan()).warnings, await engine.quarantine.list()]).toEqual([[], []]);
+    store.update(asset, { visibility: 'locked' });
+    await plan();
+    store.purge(asset);
+    expect((await plan()).actions).toMatchObject([
+      { reason: expect.stringContaining('emptied from the trash') },
+    ]);
   });
 
   test('a trashed original of a preview is a last copy until Immich’s date, and is restored by its hash', async () => {

@@ -32,7 +32,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     ['200 with a login page', { status: 200, body: PAGE }, 9, /lets \/api through without a login/],
     ['a redirect', { status: 302, headers: { location: '/login?next=1' } }, 9, /redirects to \/login \(302/],
     ['a broken connection', 'lose the request', 9, /The connection to .* broke/],
-    ['400', refusal(400, 'Unsupported file type 2.jpg'), 1, /Immich refused it \(Unsupported file type/],
+    ['400', refusal(400, 'Unexpected field'), 1, /Immich refused it \(Unexpected field/],
   ] as const)(
     '%s fails one file after bounded tries, and the others finish',
     async ([, reply, tries, cause]) => {
@@ -82,6 +82,19 @@ describe.for(SHAPES)('Immich %i', (version) => {
     },
   );
 
+  test('a rename that loses a reply moves no album twice, and another’s photo keeps an album', async () => {
+    const { immich, store, engine } = await immichWorld(version, 1, {}, ['album.update', 'album.delete']);
+    store.addAlbum('a/b/b', [store.add('1.jpg', 'one')]);
+    store.addAlbum('Shared', [store.add('2.jpg', 'two', { ownerId: store.partnerId })]);
+    const renames = () => immich.callsTo('PATCH /albums/:id').length;
+    immich.fault = ({ route }) =>
+      route === 'PATCH /albums/:id' && renames() === 1 ? 'lose the reply' : undefined;
+    await engine.arrange.rename('a/b', 'a', true);
+    const removing = engine.library.changeAlbum({ id: 'remove', from: 'Shared', to: null });
+    await expect(removing).rejects.toThrow('other people’s');
+    expect([...store.albums.values()].map(({ name }) => name)).toEqual(['a/b', 'Shared']);
+  });
+
   test('a revoked key stops the run with no retry, and a new key finishes it', async () => {
     const { immich, store, phone, apply, restart } = await immichWorld(version, 1);
     await apply();
@@ -99,10 +112,11 @@ describe.for(SHAPES)('Immich %i', (version) => {
     expect(store.own()).toHaveLength(2);
   });
 
-  test('a used-up quota stops the run, and says so', async () => {
-    const { store, apply } = await immichWorld(version, 2);
-    store.quota = 3000;
-    expect(await apply()).toMatchObject({ state: 'stopped', problem: expect.stringContaining('quota') });
+  test('once the quota has refused a file, no other that cannot fit is sent', async () => {
+    const { immich, store, apply } = await immichWorld(version, 40);
+    store.quota = 1000;
+    expect(new Set(Object.values((await apply()).outcomes))).toEqual(new Set(['failed']));
+    expect(immich.callsTo('POST /assets').length).toBeLessThan(40);
   });
 
   test('an outage stops the run, rather than fail every file in turn', async () => {

@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { STACK_PERMISSIONS } from '../../src/main/library/immich/check.ts';
 import { picture } from '../engine/support/toy.ts';
 import { CAMERA } from '../support/files.ts';
 import { refusal } from '../support/immich/shapes.ts';
@@ -7,6 +6,7 @@ import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
 import { immichWorld } from './world.ts';
 
+const STACK_PERMISSIONS = ['stack.create', 'stack.delete'];
 const EDIT = toyEdit(picture(1), 1);
 
 describe.for(SHAPES)('Immich %i', (version) => {
@@ -44,7 +44,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     const { home, routes } = await undisturbed();
     expectReplaced(home);
     const steps = ['POST /assets', 'GET /assets/:id', 'PUT /assets/copy', 'DELETE /assets'];
-    const taken = routes.filter((route) => steps.includes(route));
+    const taken = routes.slice(routes.indexOf(steps[0])).filter((route) => steps.includes(route));
     expect([...new Set(taken)]).toEqual(steps);
     expect((await home.engine.photos())[0].versions).toMatchObject([
       { id: home.old.id, trash: { reason: 'replaced' } },
@@ -117,6 +117,25 @@ describe.for(SHAPES)('Immich %i', (version) => {
     const edit = store.holding(EDIT);
     await engine.answerEdit(edit.id, 'keepBoth');
     expect([store.stacks.size, store.albumsOf(edit), old.trashedAt]).toEqual([0, ['Camera'], null]);
+  });
+
+  test('an edit that Immich will not give the description does not replace its photo', async () => {
+    const { immich, old, apply } = await edited();
+    Object.assign(old, { description: 'At the lake', sidecar: { description: 'At the lake' } });
+    immich.fault = ({ route }) => (route === 'PUT /assets/copy' ? { status: 204 } : undefined);
+    expect([(await apply()).jobs['1.jpg'], old.trashedAt]).toMatchObject([
+      { outcome: 'skipped', reason: expect.stringContaining('the description of the old one') },
+      null,
+    ]);
+    immich.fault = undefined;
+    expect((await apply()).outcomes).toEqual({ '1.jpg': 'updated' });
+  });
+
+  test('a description that came from the old file itself is not waited for', async () => {
+    const home = await edited();
+    home.old.description = 'edit=0000';
+    await home.apply();
+    expectReplaced(home);
   });
 
   test('a person’s own stack is left as it is', async () => {

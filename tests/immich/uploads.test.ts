@@ -4,6 +4,7 @@ import { picture } from '../engine/support/toy.ts';
 import { MTIME } from '../library/steps.ts';
 import { CAMERA } from '../support/files.ts';
 import type { Fault } from '../support/immich/server.ts';
+import { assetShape } from '../support/immich/shapes.ts';
 import { toyEdit } from '../support/toy-media.ts';
 import { SHAPES } from './connect.ts';
 import { FREE, immichWorld, RESTORE } from './world.ts';
@@ -196,13 +197,33 @@ describe.for(SHAPES)('Immich %i', (version) => {
     expect(await planned()).toEqual(['quarantine 1.jpg']);
   });
 
-  test('nor is one in the locked folder', async () => {
-    const { store, apply } = await immichWorld(version, 1);
-    store.add('1.jpg', picture(1), { visibility: 'locked' });
-    expect((await apply()).jobs['1.jpg']).toMatchObject({
-      outcome: 'failed',
-      reason: expect.stringContaining('locked folder'),
-    });
+  test('nor is the video that Immich has cut out of a motion photo', async () => {
+    const { store, apply, planned } = await immichWorld(version, 1);
+    store.add('motion.mp4', picture(1), { visibility: 'hidden', isExtracted: true });
+    expect((await apply()).jobs['1.jpg'].reason).toContain('only as part of a motion photo');
+    expect(await planned(FREE)).toEqual([]);
+  });
+
+  test('with no libraryId in its answers, an external asset is still told from an upload', async () => {
+    const { immich, store, engine } = await immichWorld(version, 0);
+    const assets = [
+      store.add('own.jpg', 'own'),
+      store.add('external.jpg', 'external', { libraryId: randomUUID() }),
+    ];
+    const items = assets.map((asset) => ({ ...assetShape(version, asset), libraryId: undefined }));
+    immich.fault = ({ route }) =>
+      route === 'POST /search/metadata'
+        ? { status: 200, body: { assets: { items, nextPage: null } } }
+        : undefined;
+    expect((await engine.photos()).map(({ name }) => name)).toEqual(['own.jpg']);
+  });
+
+  test('uploads share their checks and their additions to an album', async () => {
+    const { immich, apply } = await immichWorld(version, 32);
+    await apply(undefined, () => immich.calls.splice(0));
+    expect(immich.callsTo('GET /assets/:id')).toEqual([]);
+    expect(immich.callsTo('POST /assets/bulk-upload-check').length).toBeLessThan(2 * 32);
+    expect(immich.callsTo('PUT /albums/:id/assets').length).toBeLessThan(32);
   });
 
   test('a partner’s, a shared and an external asset are no backup, and a shared album is not used', async () => {

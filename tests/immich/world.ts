@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { reviewByKind } from '../../src/main/service/reviews/answers.ts';
 import type { LinkOptions } from '../../src/main/sync/albums.ts';
 import type { Content, Media } from '../../src/media/media.ts';
@@ -11,6 +12,7 @@ import { CAMERA } from '../support/files.ts';
 import { MemoryPhone } from '../support/memory-phone.ts';
 import { scratch } from '../support/scratch.ts';
 import { toyMedia } from '../support/toy-media.ts';
+import { accountOn, type Server } from './accounts.ts';
 import { connect, standIn } from './connect.ts';
 
 export const FREE = offloading(CAMERA);
@@ -43,6 +45,24 @@ export async function immichWorld(
   const clock = new Clock();
   const immich = await standIn(version, clock);
   immich.permissions.push(...permissions);
+  return { immich, store: immich.store, ...(await worldOn(immich, clock, photos, link)) };
+}
+
+/** The same on a stand-in or a real server, which a test can reach only through `account`. */
+export async function accountWorld(server: Server, photos: number, optional: readonly string[] = []) {
+  const clock = new Clock();
+  // A real server's jobs take real time.
+  if (server === 'real') clock.sleep = (milliseconds?: number) => setTimeout(milliseconds);
+  const account = await accountOn(server, optional, clock);
+  return { account, ...(await worldOn(account, clock, photos, {})) };
+}
+
+async function worldOn(
+  immich: { url: string; key: string },
+  clock: Clock,
+  photos: number,
+  link: LinkOptions,
+) {
   const phone = new MemoryPhone(clock);
   for (let number = 1; number <= photos; number++)
     phone.write(`${CAMERA}/${number}.jpg`, picture(number), MTIME);
@@ -62,7 +82,8 @@ export async function immichWorld(
       beforePlan,
     });
     computer.settings.keepDays = 0;
-    await computer.link(link);
+    // Only a mirror can be linked to a folder that is not there yet.
+    await computer.link(photos > 0 ? link : { mode: 'mirror' });
 
     return {
       engine: computer.engine,
@@ -90,8 +111,6 @@ export async function immichWorld(
 
   return {
     clock,
-    immich,
-    store: immich.store,
     phone,
     newComputer,
     onPhone: (name: string) => Buffer.from(phone.file(`${CAMERA}/${name}`).bytes),

@@ -47,12 +47,16 @@ export function addEdits(program: Subcommand): void {
         version.source,
         placeOf(photo),
       ];
-      return listed(
-        copies.map(editJson),
+      const { json, text } = listed(
+        copies.map(({ leftBehind, ...copy }) => ({ ...editJson(copy), ...(leftBehind && { leftBehind }) })),
         ['VERSION', 'STATE', 'ADDED', 'SIZE', 'FROM', 'PHOTO'],
         copies.map(row),
         'The library has no waiting or declined edits.',
       );
+      const notes = copies.flatMap(({ photo, leftBehind }) =>
+        leftBehind ? `${placeOf(photo)}: ${leftBehind}` : [],
+      );
+      return { json, text: () => [...text(), ...notes] };
     });
 
   for (const [name, answer, description] of ANSWERS) {

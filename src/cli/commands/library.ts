@@ -60,7 +60,8 @@ async function verify(call: CommandCall, { mend }: { mend?: boolean }): Promise<
   await warnOfLastCopies(call);
   if (!outcome && result.damaged.length > 0) {
     process.exitCode = FAILED;
-    tell(['The library is damaged. "albumen verify --mend" mends whatever is whole somewhere else.']);
+    const advice = result.advice ?? '"albumen verify --mend" mends whatever is whole somewhere else.';
+    tell([`The library is damaged. ${advice}`]);
   }
   const details = outcome ? mendedLines(outcome) : problemLines('Damaged:', result.damaged);
   return { json: { ...result, ...outcome }, text: () => [verifiedLine(result), ...details] };

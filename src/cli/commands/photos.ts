@@ -1,7 +1,7 @@
 import { entriesOf, headOf, type Photo } from '../../shared/photo.ts';
 import { notEmpty } from '../arguments.ts';
 import { photoJson, versionJson, versionLines, warnOfLastCopies } from '../copies.ts';
-import { bytes, placeOf, table } from '../format.ts';
+import { bytes, count, placeOf, table } from '../format.ts';
 import { said } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
 
@@ -44,6 +44,8 @@ export function addPhotos(program: Subcommand): void {
     .argument('<version>', "the version's id")
     .onService('write', async (call, versionId: string) => {
       const photo = await call('versions.revertById', versionId);
-      return said(photoJson(photo), `${placeOf(photo)} is back at version ${versionId}.`);
+      const trashed = photo.versions.filter(({ state }) => state === 'trashed').length;
+      const note = trashed > 0 ? ` The trash holds ${count(trashed, 'other version')} of it.` : '';
+      return said(photoJson(photo), `${placeOf(photo)} is back at version ${versionId}.${note}`);
     });
 }

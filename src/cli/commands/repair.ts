@@ -28,7 +28,7 @@ export function addRepair(program: Command): void {
             ? verifiedLine(verification)
             : 'The library was not reread, so there may be unknown damage.',
           // Mending comes first, since a damaged file cannot be compared.
-          ...(apply ? mendedLines(await mendAll(call, damaged)) : unmended(damaged)),
+          ...(apply ? mendedLines(await mendAll(call, damaged)) : unmended(damaged, verification?.advice)),
         ];
         const { pairs, unchecked } = await call('repair.findAll');
         tell(
@@ -45,10 +45,13 @@ export function addRepair(program: Command): void {
     );
 }
 
-function unmended(damaged: Verification['damaged']): string[] {
+function unmended(
+  damaged: Verification['damaged'],
+  advice = 'Mend them with "albumen repair --apply".',
+): string[] {
   if (damaged.length === 0) return [];
   process.exitCode = FAILED;
-  return [...problemLines('Damaged:', damaged), 'Mend them with "albumen repair --apply".'];
+  return [...problemLines('Damaged:', damaged), advice];
 }
 
 function found(pairs: RepairPair[]): Answer {

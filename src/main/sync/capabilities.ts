@@ -14,6 +14,8 @@ export interface Capabilities {
   trash: boolean;
   /** Whether Albumen may empty the trash and set its retention. */
   purges: boolean;
+  /** Whether an upload can be marked as a favourite. */
+  favourites: boolean;
   /** What a person must do about a damaged version; null where sending its bytes again heals it. */
   mendByHand: string | null;
   /** The name of the library's own backup app for phones, which would take previews for new photos. */
@@ -33,6 +35,7 @@ export const FULL_CAPABILITIES: Capabilities = {
   renames: true,
   trash: true,
   purges: true,
+  favourites: false,
   mendByHand: null,
   phoneApp: null,
   hashesWhileStaging: false,

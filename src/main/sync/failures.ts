@@ -35,6 +35,13 @@ export class Refused extends AlbumenError {
   }
 }
 
+/** The library will not take this file however often it is sent, so it waits in quarantine. */
+export class Unstorable extends Refused {
+  constructor(because: Reason) {
+    super('file-unavailable', because);
+  }
+}
+
 /** Takes any code that needs no values. */
 export function stale<C extends Code>(code: C & ({ code: C } extends Reason ? C : never)): AlbumenError {
   return new Refused('stale', { code } as Reason);

@@ -4,6 +4,7 @@ import type {
   AlbumRequest,
   Changes,
   EmptiedTrash,
+  LeftBehind,
   Place,
   ProtectionRoom,
   Receipt,
@@ -99,6 +100,9 @@ export interface LibraryContent extends LibraryInfo {
 
   /** Where the library records only SHA-1: gives each matching version its SHA-256, as a `read` does. */
   recognise?(digests: Digests[]): Promise<void>;
+
+  /** Where it also shows files that it does not manage, which are no backup: whether one has this name and size. */
+  hasExternal?(name: string, size: number): boolean;
 }
 
 /** The records: which photos there are, in which albums, and which version of each is current. */
@@ -159,6 +163,9 @@ export interface LibraryCatalogue extends LibraryInfo {
    * Rereads the bytes first: may throw `damaged`.
    */
   approve(versionId: string): Promise<Photo>;
+
+  /** Where `approve` cannot carry everything over: what would stay with this version. Null if nothing. */
+  leftBehind?(versionId: string): Promise<LeftBehind | null>;
 
   /** Moves an edit between `waiting` and `declined`. Stale for a version that is neither. */
   setDeclined(versionId: string, declined: boolean): Promise<void>;

@@ -36,6 +36,8 @@ export function markedFinding(marking: NonNullable<Marking>, library: Catalogue)
 
 /** Why a file whose content was deleted in the library is held. */
 export function deletedFinding({ photo, version }: Copy): Finding {
+  if (version.locked)
+    return { kind: 'refused', evidence: { code: 'locked-in-library' }, versionId: version.id };
   const purged = version.state === 'purged';
   const trashed = version.trash?.reason ?? 'deleted';
   return {

@@ -8,6 +8,7 @@ import type { PhoneContext } from './context.ts';
 import { withCopying } from './copies/before-freeing.ts';
 import type { Plan } from './engine.ts';
 import { galleryWarnings, withStars } from './gallery.ts';
+import { addLibraryNotes } from './library-notes.ts';
 import { folderOf } from './paths.ts';
 import { coverageOf, coverageWarnings } from './plan/coverage.ts';
 import type { IndexUpdates } from './plan/index-updates.ts';
@@ -67,6 +68,7 @@ export async function makePlan(
     ...(coverage && request.goal === 'sync' && !request.albums ? coverageWarnings(snapshots, coverage) : []),
     ...(await new FreeSpace(phone).warnings(planned.actions)),
     ...(await addProtectionCosts(context, planned.actions)),
+    ...(await addLibraryNotes(context, planned.actions)),
   ];
   const whole: FullPlan = {
     look() {

@@ -12,9 +12,10 @@ import { Setting } from './setting.tsx';
 const WORDS = {
   verify: {
     done: 'checked',
-    failed: 'damaged. Repair mends whatever is whole somewhere else',
+    failed: 'damaged',
+    advice: 'Repair mends whatever is whole somewhere else.',
   },
-  export: { done: 'exported', failed: 'not exported' },
+  export: { done: 'exported', failed: 'not exported', advice: '' },
 };
 
 /** The latest of its kind, followed live. */
@@ -61,12 +62,14 @@ export function TaskSetting({ kind, label, text, button }: TaskSettingProps): Re
 }
 
 function Result({ kind, result }: Pick<TaskSettingProps, 'kind'> & { result: TaskResult }): ReactNode {
-  const { count, size, failed, problems } = result;
+  const { count, size, failed, problems, advice } = result;
   const words = WORDS[kind];
   return (
     <Notice tone={failed > 0 ? 'danger' : 'good'}>
       {formatCount(count, 'file')} ({formatSize(size)}) {words.done}.{' '}
-      {failed > 0 ? `${formatCount(failed, 'file is', 'files are')} ${words.failed}.` : 'No problems found.'}
+      {failed > 0
+        ? `${formatCount(failed, 'file is', 'files are')} ${words.failed}. ${advice ?? words.advice}`
+        : 'No problems found.'}
       {failed > 0 && <Problems problems={problems} />}
     </Notice>
   );

@@ -156,7 +156,7 @@ const reviews = {
 
 const decisions = {
   'versions.revertById': call(text).returns<Photo>(),
-  'edits.all': call(nothing).returns<Copy[]>(),
+  'edits.all': call(nothing).returns<(Copy & { leftBehind: string | null })[]>(),
   'edits.answer': call(z.object({ versionId: text, answer: z.enum(EDIT_ANSWERS) })).returns<Copy>(),
   'conflicts.all': call(nothing).returns<Photo[]>(),
   'conflicts.settleById': call(z.object({ photoId: text, keep: text })).returns<void>(),

@@ -52,6 +52,8 @@ export interface ReplacementRow extends Row {
   phoneName: string;
   /** The library has moved on from the version that was edited, so replacing makes a conflict. */
   conflicts: boolean;
+  /** A sentence on what the edit would not take over, if anything. */
+  leftBehind: string | null;
   /** The library has the edit's bytes. */
   stored: boolean;
   /** The library's current version. */
@@ -87,6 +89,8 @@ export interface VersionRow extends Row, NumberedVersion {
   current: NumberedVersion | null;
   /** A phone holds only a preview of some version of the photo. */
   previewed: boolean;
+  /** Reverting sends the current version to the trash. */
+  revertTrashes: boolean;
 }
 
 export interface QuarantineRow

@@ -35,6 +35,8 @@ export interface TaskResult {
   size: number;
   failed: number;
   problems: Problem[];
+  /** In place of the usual way forward. */
+  advice?: string;
 }
 
 const taskKind = z.enum(['verify', 'export', 'copy', 'change-library']);

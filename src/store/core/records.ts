@@ -2,7 +2,7 @@ import type { CaptureTime, Pin, Place, TrashReason, Version, VersionState } from
 
 /** Records are never changed in place, so a store may hand out the very objects it holds. */
 export interface VersionRecord
-  extends Readonly<Omit<Version, 'trash' | 'pins' | 'editOf'>>,
+  extends Readonly<Omit<Version, 'trash' | 'pins' | 'editOf' | 'locked'>>,
     Readonly<CaptureTime> {
   readonly baseId: string | null;
   readonly trashReason: TrashReason | null;

@@ -78,8 +78,8 @@ export function commitContract(setUp: SetUp, can: Abilities) {
   test('a name and an album stay exact, whatever is in them', async () => {
     const { library } = await setUp();
     const place = { album: '../Ёж\'s/ "trip"; --', name: `-$(x) 😀\n\0:*?${'é'.repeat(300)}.JPG ` };
-    // A library that cannot rename tells a file's type by its name.
-    if (!can.renames) place.name = place.name.trim();
+    // A library that cannot rename tells a file's type by its name. Immich takes no NUL, which no file has.
+    if (!can.renames) place.name = place.name.trim().replace('\0', '');
     expect(await latest(library, await add(library, 'one', place.name, place.album))).toMatchObject(place);
   });
 

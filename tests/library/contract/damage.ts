@@ -133,6 +133,7 @@ export function damageContract(setUp: SetUp, can: Abilities) {
           reason: expect.stringContaining('missing'),
         },
       ],
+      ...(!heals && { advice: can.mendByHand }),
     });
     expect(progress).toEqual(['1/3', '2/3', '3/3']);
   });

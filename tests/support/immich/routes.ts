@@ -47,7 +47,10 @@ function upload({ store, version, headers, body }: Asked): Reply {
   const form = z
     .object({
       assetData: z.object({ name: z.string(), bytes: z.instanceof(Buffer) }),
+      sidecarData: z.object({ name: z.string(), bytes: z.instanceof(Buffer) }).optional(),
       filename: z.string().optional(),
+      isFavorite: z.stringbool().default(false),
+      visibility: z.enum(['timeline', 'archive']).default('timeline'),
       fileCreatedAt: instant,
       fileModifiedAt: instant,
       deviceId: device,
@@ -59,19 +62,74 @@ function upload({ store, version, headers, body }: Asked): Reply {
   // The header is a shortcut to a duplicate, and is never compared with the bytes.
   const duplicate =
     store.duplicateOf(String(headers['x-immich-checksum'])) ?? store.duplicateOf(hash('sha1', bytes));
-  if (!SUPPORTED.test(name)) return refusal(400, `Unsupported file type ${name}`);
+  const isSidecar = form.sidecarData?.name.endsWith('.xmp') ?? true;
+  if (!SUPPORTED.test(name) || !isSidecar) return refusal(400, `Unsupported file type ${name}`);
+  if (usage(store) + bytes.length > store.quota) return refusal(400, 'Quota has been exceeded!');
   if (duplicate) return ok({ id: duplicate.id, status: 'duplicate' });
-  if (store.own().reduce((used, { size }) => used + size, bytes.length) > store.quota) {
-    return refusal(400, 'Quota has been exceeded!');
+  // PostgreSQL has no text with a NUL in it.
+  if (name.includes('\0')) return refusal(500, 'Failed to upload asset');
+  const { fileCreatedAt: takenAt, fileModifiedAt: modifiedAt, isFavorite, visibility } = form;
+  const date = /DateTimeOriginal>([^<]+)/.exec(String(form.sidecarData?.bytes))?.[1];
+  const sidecar = date ? { date } : null;
+  const asset = store.add(name, bytes, { takenAt, modifiedAt, isFavorite, visibility, sidecar });
+  store.unread.add(asset);
+  return { status: 201, body: { id: asset.id, status: 'created' } };
+}
+
+const usage = (store: Store) => store.own().reduce((used, { size }) => used + size, 0);
+
+function describe(asked: Asked): Reply {
+  const { store, version } = asked;
+  const asset = find(asked, asked.id, 'asset.read');
+  const people = asset.faces.map((name) => ({ name }));
+  const body = { ...assetShape(version.major, asset), stack: store.stackOf(asset), people, tags: [] };
+  // Its job ends a moment later, so that whoever asks again sees the result.
+  store.readMetadata(asset);
+  return ok(body);
+}
+
+const updateSchema = z.object({
+  visibility: z.enum(['timeline', 'archive', 'locked']).optional(),
+  livePhotoVideoId: z.uuidv4().nullish(),
+  description: z.string().optional(),
+  rating: z.int().optional(),
+  dateTimeOriginal: z.string().optional(),
+});
+
+function update(asked: Asked, id: string) {
+  const { store } = asked;
+  const asset = find(asked, id, 'asset.update');
+  const { dateTimeOriginal: date, description, rating, ...fields } = updateSchema.parse(asked.body);
+  const video = store.assets.get(fields.livePhotoVideoId ?? asset.livePhotoVideoId);
+  if (fields.livePhotoVideoId) store.update(video, { visibility: 'hidden' });
+  else if (fields.livePhotoVideoId === null && video) {
+    if (video.isExtracted) throw refusal(400, 'Cannot unlink Android motion photos');
+    store.update(video, { visibility: asset.visibility });
   }
-  const { id } = store.add(name, bytes, { takenAt: form.fileCreatedAt, modifiedAt: form.fileModifiedAt });
-  return { status: 201, body: { id, status: 'created' } };
+  const written = Object.entries({ date, description, rating }).filter(([, value]) => value !== undefined);
+  if (written.length > 0) {
+    asset.sidecar = { ...asset.sidecar, ...Object.fromEntries(written) };
+    store.unread.add(asset);
+  }
+  store.update(asset, fields);
+  return asset;
+}
+
+function updateAll(asked: Asked): Reply {
+  for (const id of ids.parse(asked.body).ids) {
+    if (update(asked, id).visibility === 'locked') asked.store.leaveAlbums(id);
+  }
+  return DONE;
 }
 
 const searchSchema = z.object({
   id: z.uuidv4().optional(),
   albumIds: z.array(z.uuidv4()).default([]),
   visibility: z.enum(['timeline', 'archive', 'hidden']).optional(),
+  takenAfter: instant.default(-Infinity),
+  takenBefore: instant.default(Infinity),
+  createdAfter: instant.default(-Infinity),
+  createdBefore: instant.default(Infinity),
   updatedAfter: instant.optional(),
   trashedAfter: instant.optional(),
   trashedBefore: instant.optional(),
@@ -93,6 +151,10 @@ function search({ store, version: { major }, body }: Asked): Reply {
       (asked.id ?? asset.id) === asset.id &&
       (visibility ? asset.visibility === visibility : asset.visibility !== 'locked') &&
       asked.albumIds.every((id) => store.albums.get(id)?.assetIds.has(asset.id)) &&
+      asset.takenAt >= asked.takenAfter &&
+      asset.takenAt <= asked.takenBefore &&
+      asset.createdAt >= asked.createdAfter &&
+      asset.createdAt <= asked.createdBefore &&
       asset.updatedAt >= updatedAfter &&
       (asset.trashedAt === null
         ? !trashOnly
@@ -135,11 +197,14 @@ function listAlbums({ store, version: { major }, query }: Asked): Reply {
 }
 
 function copy(asked: Asked): Reply {
-  const { sourceId, targetId } = z.object({ sourceId: z.uuidv4(), targetId: z.uuidv4() }).parse(asked.body);
+  const { sourceId, targetId, sidecar } = z
+    .object({ sourceId: z.uuidv4(), targetId: z.uuidv4(), sidecar: z.boolean().default(true) })
+    .parse(asked.body);
   const [source, target] = [sourceId, targetId].map((id) => find(asked, id, 'asset.copy'));
   if (source === target) return refusal(400, 'Source and target id must be distinct');
   for (const { assetIds } of asked.store.albums.values()) if (assetIds.has(sourceId)) assetIds.add(targetId);
   asked.store.update(target, { isFavorite: source.isFavorite });
+  if (sidecar) asked.store.copySidecar(source, target);
   return DONE;
 }
 
@@ -162,10 +227,41 @@ function restore(asked: Asked): Reply {
 function stack(asked: Asked): Reply {
   const { assetIds } = z.object({ assetIds: z.array(z.uuidv4()).min(2) }).parse(asked.body);
   for (const id of assetIds) find(asked, id, 'asset.update');
-  const id = randomUUID();
-  asked.store.stacks.set(id, assetIds);
-  return { status: 201, body: { id, primaryAssetId: assetIds[0] } };
+  return { status: 201, body: { id: asked.store.stack(assetIds), primaryAssetId: assetIds[0] } };
 }
+
+function describeStack({ store, version, id }: Asked): Reply {
+  if (!store.stacks.has(id)) return refusal(400, 'Not found or no stack.read access');
+  const assets = store.stacks.get(id).flatMap((each) => store.assets.get(each) ?? []);
+  const shown = assets.filter(({ trashedAt }) => trashedAt === null);
+  return ok({ id, assets: shown.map((asset) => assetShape(version.major, asset)) });
+}
+
+/** What only the person does. */
+const OWNER_ROUTES: Record<string, Route> = {
+  'PUT /assets': ['asset.update', updateAll],
+  'POST /trash/empty': ['asset.delete', ({ store }) => ok(store.emptyTrash() ?? {})],
+  'POST /people': [
+    'person.create',
+    ({ store, body }) => {
+      const id = randomUUID();
+      store.people.set(id, z.object({ name: z.string() }).parse(body).name);
+      return { status: 201, body: { id } };
+    },
+  ],
+  'POST /faces': [
+    'face.create',
+    (asked) => {
+      const { assetId, personId } = z.object({ assetId: z.uuidv4(), personId: z.uuidv4() }).parse(asked.body);
+      find(asked, assetId, 'asset.read').faces.push(asked.store.people.get(personId));
+      return DONE;
+    },
+  ],
+  'PUT /assets/:id/edits': [
+    'asset.edit.create',
+    (asked) => ok(asked.store.update(find(asked, asked.id, 'asset.edit.create'), { isEdited: true }) ?? {}),
+  ],
+};
 
 function precheck({ store, body }: Asked): Reply {
   const { assets } = z
@@ -188,21 +284,23 @@ function precheck({ store, body }: Asked): Reply {
 const file = (bytes: Buffer | null, missing: Reply) => (bytes ? ok(bytes) : missing);
 
 export const ROUTES: Record<string, Route> = {
+  ...OWNER_ROUTES,
   'GET /server/version': [KEYLESS, ({ version }) => ok(version)],
   'GET /server/features': [KEYLESS, ({ store }) => ok({ trash: store.trashEnabled })],
   'GET /server/config': [KEYLESS, ({ store }) => ok({ trashDays: store.trashDays })],
   'GET /api-keys/me': [ANY_KEY, ({ permissions }) => ok({ name: 'Albumen', permissions })],
-  'GET /users/me': ['user.read', ({ store }) => ok({ id: store.userId })],
+  'GET /users/me': [
+    'user.read',
+    ({ store }) => ok({ id: store.userId, quotaSizeInBytes: store.quota, quotaUsageInBytes: usage(store) }),
+  ],
   'POST /sync/stream': [ANY_KEY, () => refusal(403, 'Sync endpoints cannot be used with API keys')],
   'POST /search/metadata': ['asset.read', search],
   'POST /assets': ['asset.upload', upload],
   'POST /assets/bulk-upload-check': ['asset.upload', precheck],
-  'GET /assets/:id': [
-    'asset.read',
-    (asked) => {
-      const asset = find(asked, asked.id, 'asset.read');
-      return ok({ ...assetShape(asked.version.major, asset), stack: asked.store.stackOf(asset) });
-    },
+  'GET /assets/:id': ['asset.read', describe],
+  'PUT /assets/:id': [
+    'asset.update',
+    (asked) => ok(assetShape(asked.version.major, update(asked, asked.id))),
   ],
   'GET /assets/:id/original': [
     'asset.download',
@@ -215,6 +313,7 @@ export const ROUTES: Record<string, Route> = {
   'PUT /assets/copy': ['asset.copy', copy],
   'DELETE /assets': ['asset.delete', remove],
   'POST /trash/restore/assets': ['asset.delete', restore],
+  'GET /stacks/:id': ['stack.read', describeStack],
   'POST /stacks': ['stack.create', stack],
   'DELETE /stacks/:id': [
     'stack.delete',
@@ -230,6 +329,21 @@ export const ROUTES: Record<string, Route> = {
     ({ store, version, body }) => {
       const album = store.addAlbum(z.object({ albumName: z.string() }).parse(body).albumName);
       return { status: 201, body: albumShape(version.major, store, album) };
+    },
+  ],
+  'PATCH /albums/:id': [
+    'album.update',
+    (asked) => {
+      const { albumName: name } = z.object({ albumName: z.string() }).parse(asked.body);
+      const album = Object.assign(findAlbum(asked), { name, updatedAt: asked.store.now() });
+      return ok(albumShape(asked.version.major, asked.store, album));
+    },
+  ],
+  'DELETE /albums/:id': [
+    'album.delete',
+    (asked) => {
+      asked.store.albums.delete(findAlbum(asked).id);
+      return DONE;
     },
   ],
   'PUT /albums/:id/assets': ['albumAsset.create', (asked) => changeAlbum(asked, true)],

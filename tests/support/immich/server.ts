@@ -26,7 +26,7 @@ const VERSIONS = { 2: { major: 2, minor: 5, patch: 6 }, 3: { major: 3, minor: 2,
 const ID = /[0-9a-f]{8}-[0-9a-f-]{27}/;
 
 /** The permissions that a key for Albumen is made with. */
-const GRANTED = [
+export const GRANTED = [
   ...['upload', 'read', 'view', 'download', 'delete', 'copy'].map((verb) => `asset.${verb}`),
   ...['album.create', 'album.read', 'albumAsset.create', 'albumAsset.delete', 'user.read'],
 ];
@@ -59,8 +59,11 @@ export async function startImmich({ version, now = Date.now }: { version: 2 | 3;
     const found = ROUTES[route.replace(/^HEAD/, 'GET')];
     if (!found) return refusal(404, `Cannot ${route}`);
     const [permission, handle] = found;
-    const { store, version, permissions } = immich;
-    if (permission !== KEYLESS && headers['x-api-key'] !== immich.key) return refusal(401, 'Invalid API key');
+    const { store, version } = immich;
+    const isOwner = headers['x-api-key'] === immich.ownerKey;
+    const permissions = isOwner ? ['all'] : immich.permissions;
+    if (permission !== KEYLESS && !isOwner && headers['x-api-key'] !== immich.key)
+      return refusal(401, 'Invalid API key');
     if (![KEYLESS, ANY_KEY, ...permissions].includes(permission) && !permissions.includes('all')) {
       return refusal(403, `Missing required permission: ${permission}`);
     }
@@ -84,6 +87,8 @@ export async function startImmich({ version, now = Date.now }: { version: 2 | 3;
     /** Changing it revokes the old one. */
     key: randomBytes(16).toString('hex'),
     permissions: [...GRANTED],
+    /** May do anything, as the person can in Immich's own pages. */
+    ownerKey: randomBytes(16).toString('hex'),
     version: { ...VERSIONS[version] },
     store: new Store(now),
     calls: [] as Call[],
@@ -104,10 +109,13 @@ async function bodyOf(request: IncomingMessage) {
   const bytes = await buffer(request);
   if (type === 'application/json') return JSON.parse(String(bytes));
   if (!type.startsWith('multipart/form-data')) return undefined;
-  const fields = {};
+  const fields: Record<string, unknown> = {};
   for (const [field, value] of await new Response(bytes, { headers: { 'content-type': type } }).formData()) {
+    // A `filename` that has come so far names any file, even a sidecar.
     fields[field] =
-      typeof value === 'string' ? value : { name: value.name, bytes: Buffer.from(await value.bytes()) };
+      typeof value === 'string'
+        ? value
+        : { name: fields.filename ?? value.name, bytes: Buffer.from(await value.bytes()) };
   }
   return fields;
 }

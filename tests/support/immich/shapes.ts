@@ -1,6 +1,7 @@
 // What goes over the wire, and how it differs between versions 2 and 3.
 
 import { STATUS_CODES } from 'node:http';
+import { extname } from 'node:path';
 import type { z } from 'zod';
 import type { Store, StoredAlbum, StoredAsset } from './store.ts';
 
@@ -27,24 +28,34 @@ export function invalid(major: number, { issues }: z.ZodError): Reply {
 
 const iso = (time: number) => new Date(time).toISOString();
 
+function pathOf({ id, name, libraryId, isExtracted }: StoredAsset) {
+  if (libraryId) return `/external/${name}`;
+  return isExtracted ? `/data/encoded-video/${id}-MP.mp4` : `/data/upload/${id}${extname(name)}`;
+}
+
 export function assetShape(major: number, asset: StoredAsset, withExif = true) {
   const exifInfo = {
     fileSizeInByte: asset.size,
     exifImageWidth: null,
     exifImageHeight: null,
-    timeZone: null,
+    timeZone: asset.local?.zone ? `UTC${asset.local.zone}` : null,
+    dateTimeOriginal: asset.hasBeenRead ? iso(asset.takenAt) : null,
+    description: asset.description,
+    rating: asset.rating,
   };
   return {
     id: asset.id,
     ownerId: asset.ownerId,
     libraryId: asset.libraryId,
+    originalPath: pathOf(asset),
     originalFileName: asset.name,
     checksum: Buffer.from(asset.sha1, 'hex').toString('base64'),
     createdAt: iso(asset.createdAt),
     updatedAt: iso(asset.updatedAt),
     fileCreatedAt: iso(asset.takenAt),
     fileModifiedAt: iso(asset.modifiedAt),
-    localDateTime: iso(asset.takenAt),
+    localDateTime: iso(asset.local?.time ?? asset.takenAt),
+    isEdited: asset.isEdited,
     isFavorite: asset.isFavorite,
     isTrashed: asset.trashedAt !== null,
     visibility: asset.visibility,

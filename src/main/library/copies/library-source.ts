@@ -44,7 +44,11 @@ function feedSource(library: CopySource): CountedSource {
       for (let more = true; more; ) {
         const page = await library.changes(cursor);
         if (page.reset) known.clear();
-        for (const photo of page.photos) known.set(photo.id, recordOf(photo));
+        for (const photo of page.photos) {
+          // What is locked away is not deleted, so a copy keeps it as it was.
+          if (photo.versions.some(({ locked }) => locked)) known.delete(photo.id);
+          else known.set(photo.id, recordOf(photo));
+        }
         ({ cursor, more, albumChanges = [] } = page);
       }
     });

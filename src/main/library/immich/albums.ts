@@ -30,7 +30,7 @@ function retryIfDeleted(error: unknown): never {
   });
 }
 
-async function listAlbums({ api, db }: Session): Promise<Album[]> {
+export async function listAlbums({ api, db }: Session): Promise<Album[]> {
   const albums = await api.ownAlbums();
   db.transaction(() => {
     const known = new Map(db.albums().map((album) => [album.id, album.name]));
@@ -101,7 +101,7 @@ export async function removeFromAlbums(
   }
 }
 
-async function findOrCreate(session: Session, name: string): Promise<string> {
+export async function findOrCreate(session: Session, name: string): Promise<string> {
   // An earlier try may have made it, and lost the reply.
   if (albumsNamed(session, [name]).length === 0) await listAlbums(session);
   const [known] = albumsNamed(session, [name]).sort();

@@ -1,13 +1,13 @@
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
+import { batchedInTurn } from '../../../common/batched.ts';
 import { stale } from '../../../store/core/workspace.ts';
 import type { Album, Asset, ServerVersion } from './answers.ts';
 import * as answers from './answers.ts';
 import { type Call, type Http, OWN_KEY } from './http.ts';
 import { multipart } from './multipart.ts';
-import { isRefusal } from './refusals.ts';
-
-export const PAGE_SIZE = 1000;
+import { isRefusal, unknownAnswer } from './refusals.ts';
+import { type Filter, listAll, PAGE_SIZE } from './search.ts';
 
 export interface Upload {
   path: string;
@@ -16,15 +16,15 @@ export interface Upload {
   name: string;
   createdAt: Date;
   modifiedAt: Date;
+  isFavorite: boolean;
+  visibility: 'timeline' | 'archive';
+  /** XMP, which Immich keeps beside the file and reads before the file's own metadata. */
+  sidecar: string | undefined;
 }
 
-export interface Filter {
-  id?: string;
-  albumIds?: [string];
-  updatedAfter?: Date;
-  trashedAfter?: Date;
-  trashedBefore?: Date;
-  withDeleted?: boolean;
+export interface Duplicate {
+  id: string;
+  isTrashed: boolean;
 }
 
 export function serverVersion(http: Http): Promise<ServerVersion> {
@@ -35,6 +35,7 @@ export function serverVersion(http: Http): Promise<ServerVersion> {
 export class Api {
   readonly #http: Http;
   readonly #isV2: boolean;
+  readonly #additions = new Map<string, (assetId: string) => Promise<void>>();
 
   constructor(http: Http, { major }: ServerVersion) {
     this.#http = http;
@@ -42,7 +43,13 @@ export class Api {
   }
 
   async userId(): Promise<string> {
-    return (await this.#get(answers.identified, '/users/me')).id;
+    return (await this.#get(answers.user, '/users/me')).id;
+  }
+
+  /** The bytes that the user's quota still allows. */
+  async room(): Promise<number> {
+    const { quotaSizeInBytes, quotaUsageInBytes } = await this.#get(answers.user, '/users/me');
+    return Math.max(0, (quotaSizeInBytes ?? Infinity) - (quotaUsageInBytes ?? 0));
   }
 
   async permissions(): Promise<string[]> {
@@ -72,35 +79,42 @@ export class Api {
     }
   }
 
-  /** Page by page. May skip assets, and includes partners': absence from it proves nothing. */
+  /** Page by page, with partners' assets. One that changes meanwhile may be missed: absence proves nothing. */
   async *search(filter: Filter): AsyncIterable<Asset[]> {
-    // Version 2 leaves the archive out unless asked, and version 3 would add the videos of motion photos.
-    for (const visibility of ['timeline', 'archive']) {
-      for (let page = 1, more = true; more; page++) {
-        const json = { ...filter, visibility, page, size: PAGE_SIZE, withExif: true };
-        const { assets } = await this.#post(answers.page, '/search/metadata', json);
-        yield assets.items;
-        more = assets.nextPage !== null && assets.items.length > 0;
-      }
+    // Version 2 gives only the timeline unless asked. The video of a Live Photo is hidden.
+    for (const visibility of ['timeline', 'archive', 'hidden']) {
+      yield* listAll(filter, async (narrowed, page) => {
+        const json = { ...narrowed, visibility, page, size: PAGE_SIZE, withExif: true };
+        const { items, nextPage } = (await this.#post(answers.page, '/search/metadata', json)).assets;
+        return { items, more: nextPage !== null && items.length > 0 };
+      });
     }
   }
 
-  /** The id of the user's asset with this content, trashed or not. */
-  async duplicateOf(sha1: string): Promise<string | null> {
-    const json = { assets: [{ id: sha1, checksum: sha1 }] };
-    return (await this.#post(answers.precheck, '/assets/bulk-upload-check', json)).results[0].assetId ?? null;
-  }
+  /** The user's asset with this SHA-1, even in the trash or the locked folder. */
+  readonly duplicateOf = batchedInTurn<string, Duplicate | null>(async (sha1s) => {
+    const json = { assets: sha1s.map((sha1) => ({ id: sha1, checksum: sha1 })) };
+    const call: Call = { method: 'POST', path: '/assets/bulk-upload-check', json, serves: sha1s.length };
+    const { results } = await this.#http.ask(answers.precheck, call);
+    return sha1s.map((sha1) => {
+      const result = results.find(({ id }) => id === sha1);
+      if (!result) return unknownAnswer(call);
+      return result.assetId ? { id: result.assetId, isTrashed: result.isTrashed === true } : null;
+    });
+  });
 
   /** Success says nothing of what arrived: Immich checks no checksum. */
   async upload(file: Upload): Promise<{ id: string; created: boolean }> {
-    const { path, size, sha1, name, createdAt, modifiedAt } = file;
+    const { path, size, sha1, name, createdAt, modifiedAt, isFavorite, visibility, sidecar } = file;
     const fields = {
       filename: name,
       fileCreatedAt: createdAt.toISOString(),
       fileModifiedAt: modifiedAt.toISOString(),
+      isFavorite: String(isFavorite),
+      visibility,
       ...(this.#isV2 && { deviceId: 'Albumen', deviceAssetId: sha1 }),
     };
-    const payload = multipart(fields, { field: 'assetData', name, path, size });
+    const payload = multipart(fields, { name, path, size }, sidecar);
     const call: Call = { method: 'POST', path: '/assets', payload };
     const { id, status } = await this.#http.ask(answers.uploaded, call);
     return { id, created: status === 'created' };
@@ -124,10 +138,17 @@ export class Api {
     }
   }
 
-  /** Copies albums, favourite, shared links, description and rating. Not the stack, which would hide it. */
-  async copy(sourceId: string, targetId: string): Promise<void> {
-    const json = { sourceId, targetId, stack: false };
+  /** Copies albums, favourite and shared links. Not the stack, which would hide it. */
+  async copy(sourceId: string, targetId: string, sidecar: boolean): Promise<void> {
+    const json = { sourceId, targetId, sidecar, stack: false };
     await this.#http.ask(answers.nothing, { method: 'PUT', path: '/assets/copy', json });
+  }
+
+  async update(
+    id: string,
+    json: { visibility: 'archive' } | { livePhotoVideoId: string | null },
+  ): Promise<void> {
+    await this.#http.ask(answers.nothing, { method: 'PUT', path: `/assets/${id}`, json });
   }
 
   /** Never sends `force`, but deletes for good all the same unless `hasTrash`. */
@@ -140,9 +161,13 @@ export class Api {
     await this.#post(answers.nothing, '/trash/restore/assets', { ids });
   }
 
-  /** The first is the one that the timeline shows. */
+  /** The first is the one that the timeline shows. A stack that any of them heads is merged in. */
   async stack(assetIds: string[]): Promise<void> {
     await this.#post(answers.nothing, '/stacks', { assetIds });
+  }
+
+  async assetsInStack(stackId: string): Promise<Asset[]> {
+    return (await this.#get(answers.withAssets, `/stacks/${stackId}`)).assets;
   }
 
   /** Removes the stack and keeps its assets. */
@@ -160,7 +185,7 @@ export class Api {
   }
 
   async *assetsIn(albumId: string): AsyncIterable<Asset[]> {
-    if (this.#isV2) yield (await this.#get(answers.albumWithAssets, `/albums/${albumId}`)).assets;
+    if (this.#isV2) yield (await this.#get(answers.withAssets, `/albums/${albumId}`)).assets;
     else yield* this.search({ albumIds: [albumId] });
   }
 
@@ -168,24 +193,44 @@ export class Api {
     return this.#post(answers.album, '/albums', { albumName });
   }
 
+  async renameAlbum(id: string, albumName: string): Promise<void> {
+    await this.#http.ask(answers.nothing, { method: 'PATCH', path: `/albums/${id}`, json: { albumName } });
+  }
+
+  /** Keeps its assets. */
+  async deleteAlbum(id: string): Promise<void> {
+    await this.#http.ask(answers.nothing, { method: 'DELETE', path: `/albums/${id}` });
+  }
+
   addToAlbum(albumId: string, assetId: string): Promise<void> {
-    return this.#changeAlbum('PUT', albumId, assetId, 'duplicate');
+    const add =
+      this.#additions.get(albumId) ??
+      batchedInTurn((ids: readonly string[]) => this.#changeMembers('PUT', albumId, ids, 'duplicate'));
+    this.#additions.set(albumId, add);
+    return add(assetId);
   }
 
-  removeFromAlbum(albumId: string, assetId: string): Promise<void> {
-    return this.#changeAlbum('DELETE', albumId, assetId, 'not_found');
+  async removeFromAlbum(albumId: string, assetId: string): Promise<void> {
+    const [failure] = await this.#changeMembers('DELETE', albumId, [assetId], 'not_found');
+    if (failure) throw failure;
   }
 
-  /** The status is 200 even where nothing was done. */
-  async #changeAlbum(
+  /** Each asset's failure, if any. The status is 200 even where nothing was done. */
+  async #changeMembers(
     method: Call['method'],
     albumId: string,
-    assetId: string,
+    ids: readonly string[],
     alreadyDone: string,
-  ): Promise<void> {
-    const call = { method, path: `/albums/${albumId}/assets`, json: { ids: [assetId] } };
-    const [{ success, error }] = await this.#http.ask(answers.membership, call);
-    if (!success && error !== alreadyDone) throw stale(`Immich would not change the album (${error}).`);
+  ): Promise<(Error | undefined)[]> {
+    const json = { ids: [...new Set(ids)] };
+    const call = { method, path: `/albums/${albumId}/assets`, json, serves: ids.length };
+    const results = await this.#http.ask(answers.membership, call);
+    return ids.map((id) => {
+      const result = results.find((each) => each.id === id);
+      if (!result) return unknownAnswer(call);
+      const isDone = result.success || result.error === alreadyDone;
+      return isDone ? undefined : stale(`Immich would not change the album (${result.error}).`);
+    });
   }
 
   #get<T>(schema: z.ZodType<T>, path: string): Promise<T> {

@@ -1,5 +1,5 @@
 import { ZodError } from 'zod';
-import { realSources } from '../../../common/sources.ts';
+import { realSources, type Sources } from '../../../common/sources.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { ServerVersion } from './answers.ts';
@@ -29,12 +29,25 @@ export const PERMISSIONS = {
   'albumAsset.delete': 'take photos out of albums',
 } as const;
 
-/** Optional. Without them an edit that waits for approval shows beside its photo. */
-export const STACK_PERMISSIONS = ['stack.create', 'stack.delete'];
+/** Without these, Albumen refuses the few changes that need them, and shows a photo's versions side by side. */
+export const OPTIONAL_PERMISSIONS = [
+  'asset.update',
+  'stack.create',
+  'stack.read',
+  'stack.delete',
+  'album.update',
+  'album.delete',
+] as const;
 
-export async function mayStack(api: Api): Promise<boolean> {
+export type May = (permission: (typeof OPTIONAL_PERMISSIONS)[number]) => boolean;
+
+export async function whatKeyMay(api: Api): Promise<May> {
   const granted = await api.permissions();
-  return granted.includes('all') || STACK_PERMISSIONS.every((permission) => granted.includes(permission));
+  return (permission) => granted.includes('all') || granted.includes(permission);
+}
+
+export function mayStack(may: May): boolean {
+  return may('stack.create') && may('stack.delete');
 }
 
 export const TRASH_DISABLED =
@@ -51,14 +64,14 @@ export function versionProblem(version: ServerVersion): string | undefined {
 
 /** Null if the server is not Immich, and then the key is not sent. Rejects if nothing answers. */
 export async function checkImmich(url: string, token: string): Promise<ImmichCheck | null> {
-  const http = new Http(url, token, realSources);
+  const found = await findImmich(url, realSources);
+  if (!found) return null;
+  const http = new Http(found.url, token, realSources);
   try {
-    const found = await withRetries(realSources, () => probe(http));
-    if (!found) return null;
-    const version = versionName(found);
-    const unsupported = versionProblem(found);
+    const version = versionName(found.version);
+    const unsupported = versionProblem(found.version);
     if (unsupported) return { version, problems: [unsupported], warnings: [] };
-    const api = new Api(http, found);
+    const api = new Api(http, found.version);
     const [problems, hasTrash] = await withRetries(realSources, () =>
       Promise.all([keyProblems(api), api.hasTrash()]),
     );
@@ -68,14 +81,19 @@ export async function checkImmich(url: string, token: string): Promise<ImmichChe
   }
 }
 
-/** Sends no key. Rejects if nothing answers. */
-export async function isImmich(url: string): Promise<boolean> {
-  const http = new Http(url, '', realSources);
-  try {
-    return (await withRetries(realSources, () => probe(http))) !== null;
-  } finally {
-    http.close();
-  }
+/**
+ * Immich's own address, given that or the address of one of its pages. Null if the server is not Immich. Sends
+ * no key. Rejects if nothing answers.
+ */
+export async function findImmich(
+  url: string,
+  sources: Sources = realSources,
+): Promise<{ url: string; version: ServerVersion } | null> {
+  const http = new Http(url, '', sources);
+  const version = await withRetries(sources, () => probe(http)).finally(() => http.close());
+  if (version) return { url: http.url, version };
+  const { origin } = new URL(http.url);
+  return origin === http.url ? null : findImmich(origin, sources);
 }
 
 async function probe(http: Http): Promise<ServerVersion | null> {

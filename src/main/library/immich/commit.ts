@@ -6,16 +6,19 @@ import type { Staged } from '../../../store/core/commit.ts';
 import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
 import * as rules from '../../../store/core/rules.ts';
 import { stale, versionOf } from '../../../store/core/workspace.ts';
+import { Unstorable } from '../../sync/failures.ts';
 import type { Digests } from '../../sync/library.ts';
 import { addToAlbum } from './albums.ts';
 import type { Asset } from './answers.ts';
-import { applyToImmich, copyMetadata, refreshPhoto } from './edits.ts';
+import { applyToImmich } from './apply.ts';
+import { refreshPhoto } from './edits.ts';
 import { Hasher } from './hasher.ts';
 import { HOW_TO_REPAIR } from './read.ts';
-import { versionFrom } from './records.ts';
+import { isExtracted, versionFrom } from './records.ts';
 import { isOwn, recordDigests, recordListed, rowOf } from './refresh.ts';
 import type { Operation } from './schema.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
+import { upload } from './upload.ts';
 
 type Spooled = Digests & { path: string; size: number };
 
@@ -56,7 +59,7 @@ export async function stage(
 export async function receipt(session: Session, operationId: string): Promise<Receipt | null> {
   const operation = session.db.operation(operationId);
   if (!operation) return null;
-  const assetId = operation.assetId ?? (await session.api.duplicateOf(operation.sha1));
+  const assetId = operation.assetId ?? (await session.api.duplicateOf(operation.sha1))?.id;
   if (!assetId) return null;
   if (operation.outcome) return receiptFor(session, operation, assetId);
   const asset = await session.api.asset(assetId);
@@ -66,7 +69,7 @@ export async function receipt(session: Session, operationId: string): Promise<Re
 async function send(session: Session, file: Spooled, commit: Commit): Promise<Receipt> {
   const { api, db } = session;
   const { sha1, sha256, size } = file;
-  const { name, takenAt, takenOffset } = placeOf(session, commit.destination);
+  const place = placeOf(session, commit.destination);
   const recordOperation = (assetId: string | null, earlierId: string | null): Operation => {
     const operation = {
       id: commit.operationId,
@@ -83,30 +86,34 @@ async function send(session: Session, file: Spooled, commit: Commit): Promise<Re
     });
     return operation;
   };
-  let assetId = await api.duplicateOf(sha1);
+  let duplicate = await api.duplicateOf(sha1);
+  let assetId = duplicate?.id ?? null;
   let operation = recordOperation(assetId, assetId);
   if (!assetId) {
-    const dates = {
-      createdAt: new Date(takenAt + (takenOffset ?? '')),
-      modifiedAt: new Date(commit.mtime * 1000),
-    };
-    const { id, created } = await api.upload({ ...file, ...dates, name });
+    const { id, created } = await upload(session, file, commit, place);
     assetId = id;
     operation = recordOperation(id, created ? null : id);
+    // Immich finds it by the SHA-1 of what it received. Many uploads share this one request.
+    duplicate = await api.duplicateOf(sha1);
+    if (created && duplicate?.id === id && !duplicate.isTrashed)
+      return finish(session, operation, justUploaded(session, id, sha1, place.name));
   }
   const asset = await api.asset(assetId);
+  if (!asset && duplicate?.id === assetId && !duplicate.isTrashed)
+    throw new Unstorable({ code: 'locked-in-library' });
   if (!asset) {
-    const cause =
-      'Immich says it has this file, but does not show it: it is in the locked folder, or being purged.';
-    throw new AlbumenError(
-      'file-unavailable',
-      cause,
-      'It stays on the phone, and does not count as backed up.',
-    );
+    const cause = 'Immich says it has this file, but does not show it: it is being purged.';
+    throw new AlbumenError('file-unavailable', cause, 'Try again once Immich has emptied its trash.');
   }
   const refusal = duplicateError(session, operation, asset);
   if (refusal) throw refusal;
   return finish(session, operation, asset);
+}
+
+/** All that is needed of a new asset, until a listing tells the rest. */
+function justUploaded({ userId }: Session, id: string, checksum: string, originalFileName: string): Asset {
+  const dates = { updatedAt: 0, fileCreatedAt: 0, fileModifiedAt: 0, localDateTime: 0 };
+  return { id, ownerId: userId, libraryId: null, originalFileName, checksum, isTrashed: false, ...dates };
 }
 
 function damagedCopy(): AlbumenError {
@@ -133,6 +140,7 @@ function duplicateError(session: Session, operation: Operation, asset: Asset): A
     const cause = 'It did not arrive intact: Immich took it for a different file that it already has.';
     return new AlbumenError('transient', cause, 'Check the connection, and any proxy in front of Immich.');
   }
+  if (isExtracted(asset)) return new Unstorable({ code: 'part-of-motion-photo' });
   recordListed(session, [asset]);
   recordDigests(session, [operation]);
   const { destination } = operation.commit;
@@ -152,16 +160,14 @@ function duplicateError(session: Session, operation: Operation, asset: Asset): A
 async function finish(session: Session, operation: Operation, asset: Asset): Promise<Receipt> {
   const { db } = session;
   const { destination } = operation.commit;
-  if (isIntact(operation, asset)) {
-    if ('photoId' in destination) {
-      const photo = await refreshPhoto(session, requirePhoto(session, destination.photoId));
-      const waits = isUnapproved(versionOf(photoAfter(session, operation, asset), asset.id));
-      if (!waits) await copyMetadata(session, photo, asset.id);
-    } else await addToAlbum(session, placeOf(session, destination).album, asset.id);
-  }
   if ('photoId' in destination) {
-    const before = requirePhoto(session, destination.photoId);
-    await applyToImmich(session, before, photoAfter(session, operation, asset));
+    const before = await refreshPhoto(session, requirePhoto(session, destination.photoId));
+    const after = photoAfter(session, operation, asset);
+    const added = versionOf(after, asset.id);
+    const inherits = isIntact(operation, asset) && !isUnapproved(added) && added.id !== before.versionId;
+    await applyToImmich(session, before, after, inherits ? [added] : []);
+  } else if (isIntact(operation, asset)) {
+    await addToAlbum(session, placeOf(session, destination).album, asset.id);
   }
   return db.transaction(() => {
     const latest = db.operation(operation.id);
@@ -186,6 +192,7 @@ function photoAfter(session: Session, operation: Operation, asset: Asset): Photo
   const size = asset.exifInfo?.fileSizeInByte ?? operation.size;
   const version: VersionRecord = {
     ...versionFrom(asset),
+    createdAt: session.sources.now(),
     sha256,
     size,
     mtime,

@@ -1,78 +1,35 @@
-import { AlbumenError } from '../../../shared/errors.ts';
 import type { Place } from '../../../shared/library.ts';
 import { isUnapproved, type Photo, type Pin, type TrashReason } from '../../../shared/photo.ts';
 import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
 import * as rules from '../../../store/core/rules.ts';
 import { stale, versionOf } from '../../../store/core/workspace.ts';
 import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
-import { TRASH_DISABLED } from './check.ts';
+import { applyToImmich } from './apply.ts';
 import { reread } from './read.ts';
 import { refreshAssets } from './refresh.ts';
 import { requirePhoto, requirePhotoOf, type Session, save } from './session.ts';
-import { restack } from './stacks.ts';
 
 type Rule = (photo: PhotoRecord) => PhotoRecord;
 
-/** The photo as Immich has it at this moment. */
+/** The photo as Immich has it at this moment. A Live Photo's video stands or falls with its stills. */
 export async function refreshPhoto(session: Session, { id, versions }: PhotoRecord): Promise<PhotoRecord> {
+  const stills = versions.flatMap((version) => session.db.stillsOf(version.id));
   await refreshAssets(
     session,
-    versions.map((version) => version.id),
+    [...versions, ...stills].map((asset) => asset.id),
   );
   return requirePhoto(session, id);
-}
-
-/** Restores, and then trashes, the assets whose trash state differs between the two. True if any did. */
-export async function applyToImmich(
-  session: Session,
-  before: PhotoRecord,
-  after: PhotoRecord,
-): Promise<boolean> {
-  const { api, db } = session;
-  const isIn = (version: VersionRecord, status: string): boolean => db.asset(version.id)?.status === status;
-  const changed = after.versions.filter((version) =>
-    before.versions.some(({ id, trashReason }) => id === version.id && trashReason !== version.trashReason),
-  );
-  const returning = changed
-    .filter((version) => !version.trashReason && isIn(version, 'trashed'))
-    .map(({ id }) => id);
-  const leaving = changed.filter((version) => version.trashReason && isIn(version, 'live'));
-  if (leaving.length > 0 && !(await api.hasTrash())) {
-    throw new AlbumenError('stale', TRASH_DISABLED, 'Enable the trash in Immich’s settings.');
-  }
-  if (returning.length > 0) {
-    await api.restore(returning);
-    for (const id of returning) {
-      if ((await api.asset(id))?.isTrashed !== false) throw stale(`Immich did not restore ${after.name}.`);
-    }
-  }
-  await restack(session, before, after);
-  if (leaving.length > 0) {
-    for (const { id, trashReason } of leaving) {
-      const row = db.asset(id);
-      if (row) db.putAsset({ ...row, trashingAs: trashReason });
-    }
-    await api.trash(leaving.map(({ id }) => id));
-  }
-  return returning.length + leaving.length > 0;
-}
-
-/** Gives an edit the albums and the favourite of the asset that it succeeds. */
-export async function copyMetadata(session: Session, photo: PhotoRecord, assetId: string): Promise<void> {
-  if (photo.versionId === assetId) return;
-  if (versionOf(photo, photo.versionId).state === 'purged') return addToAlbum(session, photo.album, assetId);
-  await session.api.copy(photo.versionId, assetId);
-  await albumsWith(session, assetId);
 }
 
 /** Applies one of the store's rules to Immich first, and then to the local database. */
 async function applyRule(session: Session, known: PhotoRecord, rule: Rule): Promise<Photo> {
   const before = await refreshPhoto(session, known);
   const after = rule(before);
-  for (const { id } of before.versions.filter(isUnapproved)) {
-    if (['current', 'conflict'].includes(versionOf(after, id).state)) await copyMetadata(session, before, id);
-  }
-  const asked = await applyToImmich(session, before, after);
+  const isDiscarding = versionOf(after, before.versionId).trashReason === 'mismatched';
+  const isHeir = ({ id, state }: VersionRecord): boolean =>
+    id !== before.versionId &&
+    (state === 'current' ? !isDiscarding : state === 'conflict' && isUnapproved(versionOf(before, id)));
+  const asked = await applyToImmich(session, before, after, after.versions.filter(isHeir));
   const photo = session.db.transaction(() => save(session, rule(requirePhoto(session, known.id))));
   if (asked) await refreshPhoto(session, before);
   return photo;
@@ -84,6 +41,13 @@ async function liveHead(session: Session, photoId: string): Promise<string> {
   return photo.versionId;
 }
 
+/** The video of a Live Photo is shown in these, without being a member. */
+function albumsOfStills({ db }: Session, videoId: string): string[] {
+  return db
+    .stillsOf(videoId)
+    .flatMap(({ id, status }) => (status === 'live' && db.photoOf(id)?.albums) || []);
+}
+
 export async function join(session: Session, photoId: string, album: string): Promise<void> {
   await addToAlbum(session, album, await liveHead(session, photoId));
 }
@@ -92,7 +56,8 @@ export async function leave(session: Session, photoId: string, albums: string[])
   const { versionId } = requirePhoto(session, photoId);
   const holding = (await albumsWith(session, versionId)).map(({ id }) => id);
   const left = albumsNamed(session, albums).filter((id) => holding.includes(id));
-  if (left.length === holding.length) return false;
+  const staysWithStill = albumsOfStills(session, versionId).some((name) => !albums.includes(name));
+  if (left.length === holding.length && !staysWithStill) return false;
   await removeFromAlbums(session, left, versionId);
   return true;
 }
@@ -103,6 +68,7 @@ export async function move(session: Session, photoId: string, from: Place, to: P
   const assetId = await liveHead(session, photoId);
   if (from.album === to.album) return;
   const names = (await albumsWith(session, assetId)).map(({ albumName }) => albumName);
+  names.push(...albumsOfStills(session, assetId));
   if (!names.includes(from.album) && !names.includes(to.album))
     throw stale(`${from.name} has left ${from.album}.`);
   await addToAlbum(session, to.album, assetId);
@@ -189,8 +155,9 @@ export async function separate(session: Session, versionId: string): Promise<Pho
   const rule: Rule = (photo) => rules.separate(photo, versionId);
   const known = await rereadFor(session, versionId, rule);
   const version = versionOf(known, versionId);
+  // As a rival, it is out of the trash and out of the photo's stack.
   const versions = known.versions.map((each) =>
-    each === version ? { ...each, ...rules.OUT_OF_TRASH, state: 'previous' as const } : each,
+    each === version ? { ...each, ...rules.OUT_OF_TRASH, state: 'conflict' as const } : each,
   );
   await applyToImmich(session, known, { ...known, versions });
   // An edit is in no album until it is approved.

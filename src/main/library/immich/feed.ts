@@ -2,10 +2,12 @@ import pMap from 'p-map';
 import type { Changes } from '../../../shared/library.ts';
 import type { VersionRecord } from '../../../store/core/records.ts';
 import { amend } from '../../../store/core/rules.ts';
+import { albumHistory } from './album-tree.ts';
 import { refreshAlbums } from './albums.ts';
-import { type Filter, PAGE_SIZE } from './api.ts';
+import { doomedSince } from './live-photos.ts';
 import { recordListed, refreshAssets } from './refresh.ts';
-import { CALLS_AT_ONCE, type Session, toPhoto } from './session.ts';
+import { type Filter, PAGE_SIZE } from './search.ts';
+import { CALLS_AT_ONCE, requirePhotoOf, type Session, toPhoto } from './session.ts';
 
 /** The pause between complete listings grows with their cost: none under a page, 50 minutes at 100,000. */
 const PAUSE_PER_PAGE = 30_000;
@@ -21,12 +23,14 @@ export async function changes(session: Session, cursor: string | null): Promise<
     const { epoch, trashDays } = db.progress();
     const history = `${epoch}:${trashDays}:`;
     const since = cursor?.startsWith(history) ? Number(cursor.slice(history.length)) : null;
+    const albumChanges = albumHistory(session);
     const rows = db.photosSince(since ?? 0);
     return {
       photos: rows.map((row) => toPhoto(row, trashDays)),
       cursor: history + (rows.at(-1)?.revision ?? since ?? 0),
       more: false,
       reset: since === null,
+      ...(albumChanges.length > 0 && { albumChanges }),
     };
   });
 }
@@ -42,10 +46,12 @@ export async function refreshAll(session: Session): Promise<void> {
   const filters: Filter[] = whole
     ? [{}]
     : [{ updatedAfter: new Date(changedAt - OVERLAP) }, { trashedAfter: new Date(0) }];
-  const unseen = new Set(whole ? [...live, ...trashed] : trashed);
+  const unseen = new Set(whole ? [...live, ...trashed, ...db.assets('locked')] : trashed);
+  const unseenExternals = new Set(whole ? db.externals() : []);
   let latest = changedAt;
   for (const filter of filters) {
     for await (const page of api.search({ ...filter, withDeleted: true })) {
+      for (const { id } of page) unseenExternals.delete(id);
       for (const { id, updatedAt } of recordListed(session, page)) {
         unseen.delete(id);
         latest = Math.max(latest, updatedAt);
@@ -53,6 +59,10 @@ export async function refreshAll(session: Session): Promise<void> {
     }
   }
   await refreshAssets(session, [...unseen]);
+  if (!whole) await refreshAssets(session, videosOfPurged(session));
+  db.transaction(() => {
+    for (const id of unseenExternals) db.forgetExternal(id);
+  });
   await refreshAlbums(session, whole);
   await findTrashDates(session);
   db.putProgress({
@@ -62,14 +72,34 @@ export async function refreshAll(session: Session): Promise<void> {
   });
 }
 
+/** Immich purges them a moment after their stills, and no search shows it. */
+function videosOfPurged(session: Session): string[] {
+  const { db } = session;
+  return db.assets('gone').flatMap((id) => {
+    const video = db.asset(db.asset(id)?.videoId ?? '');
+    return video && doomedSince(session, video) !== undefined ? video.id : [];
+  });
+}
+
 /**
- * Immich does not say when it trashed an asset, and `updatedAt` may be later. For pinned versions, whose
- * expiry matters, a binary search finds the date, erring early.
+ * Immich does not say when it trashed an asset, and `updatedAt` may be later. For pinned versions and the
+ * stills of pinned videos, whose expiry matters, a binary search finds the date, erring early.
  */
 async function findTrashDates(session: Session): Promise<void> {
   const { db } = session;
-  const ifPinned = (id: string): VersionRecord[] =>
-    db.photoOf(id)?.record.versions.filter((version) => version.id === id && version.pins.length > 0) ?? [];
+  const trashedWith = (id: string): VersionRecord[] =>
+    [id, db.asset(id)?.videoId ?? ''].flatMap(
+      (each) =>
+        db
+          .photoOf(each)
+          ?.record.versions.filter((version) => version.id === each && version.state === 'trashed') ?? [],
+    );
+  const ifPinned = (id: string): VersionRecord[] => {
+    const versions = trashedWith(id);
+    return versions.some(({ pins }) => pins.length > 0)
+      ? versions.filter((version) => version.id === id)
+      : [];
+  };
   const date = async ({ id, trashedAt }: VersionRecord): Promise<void> => {
     let [early, late] = [0, (trashedAt ?? 0) - HOUR];
     if (late < 0 || session.checkedDates.has(`${id} ${trashedAt}`)) return;
@@ -80,8 +110,9 @@ async function findTrashDates(session: Session): Promise<void> {
       else early = middle;
     }
     db.transaction(() => {
-      const row = db.photoOf(id);
-      if (row && db.asset(id)?.status === 'trashed') db.putPhoto(amend(row.record, id, { trashedAt: early }));
+      for (const version of db.asset(id)?.status === 'trashed' ? trashedWith(id) : []) {
+        db.putPhoto(amend(requirePhotoOf(session, version.id), version.id, { trashedAt: early }));
+      }
     });
   };
   await pMap(db.assets('trashed').flatMap(ifPinned), date, { concurrency: CALLS_AT_ONCE });

@@ -5,7 +5,15 @@ import { json } from 'node:stream/consumers';
 import type { z } from 'zod';
 import type { Sources } from '../../../common/sources.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
-import { connectionFailure, isRefusal, NEW_KEY, refusalOf, refusedOnce, timeoutError } from './refusals.ts';
+import {
+  connectionFailure,
+  isRefusal,
+  NEW_KEY,
+  refusalOf,
+  refusedOnce,
+  timeoutError,
+  unknownAnswer,
+} from './refusals.ts';
 
 export interface Payload {
   type: string;
@@ -14,12 +22,14 @@ export interface Payload {
 }
 
 export interface Call {
-  method: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'DELETE';
+  method: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   path: string;
   json?: unknown;
   payload?: Payload;
   /** For the routes that need no key, which are also asked of servers not yet known to be Immich. */
   keyless?: boolean;
+  /** How many callers share it. Its failure counts once for each. */
+  serves?: number;
 }
 
 /** Idle timeouts: a transfer may take any time as long as it keeps moving. */
@@ -69,12 +79,7 @@ export class Http {
     if (body === undefined && response.statusCode !== 204) throw refusalOf(200, undefined, undefined);
     const parsed = schema.safeParse(body);
     if (parsed.success) return parsed.data;
-    throw new AlbumenError(
-      'transient',
-      `The answer to ${call.method} /api${call.path} is not one that Albumen knows from Immich.`,
-      'Check the address, and that this version of Immich is supported.',
-      { cause: parsed.error },
-    );
+    throw unknownAnswer(call, parsed.error);
   }
 
   async *download(path: string): AsyncIterable<Uint8Array> {
@@ -109,7 +114,9 @@ export class Http {
       this.#failures = 0;
       return response;
     } catch (cause) {
-      if (!hasCode(cause, 'transient') || ++this.#failures < OUTAGE) throw cause;
+      if (!hasCode(cause, 'transient')) throw cause;
+      this.#failures += call.serves ?? 1;
+      if (this.#failures < OUTAGE) throw cause;
       throw new AlbumenError('library-unavailable', cause.message, cause.advice, { cause });
     }
   }

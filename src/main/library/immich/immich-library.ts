@@ -2,13 +2,15 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { realSources, type Sources } from '../../../common/sources.ts';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { AccessRefused, AlbumenError, explain } from '../../../shared/errors.ts';
 import type { Capabilities } from '../../sync/capabilities.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { Library, LibraryInfo } from '../../sync/library.ts';
 import { Spool } from '../spool.ts';
-import { Api, serverVersion } from './api.ts';
-import { keyProblems, mayStack, versionProblem } from './check.ts';
+import { changeAlbum } from './album-tree.ts';
+import { Api } from './api.ts';
+import { leftBehind } from './carry-over.ts';
+import { findImmich, keyProblems, mayStack, versionProblem, whatKeyMay } from './check.ts';
 import { receipt, stage } from './commit.ts';
 import * as edits from './edits.ts';
 import { changes } from './feed.ts';
@@ -20,7 +22,7 @@ import { NEW_KEY } from './refusals.ts';
 import type { Session } from './session.ts';
 
 export interface ImmichOptions {
-  /** With or without `/api`. */
+  /** With or without `/api`, or that of one of its pages. */
   url: string;
   token: string;
   /** The library that must be there. Null opens whichever is. */
@@ -37,6 +39,7 @@ export const CAPABILITIES: Omit<Capabilities, 'trash'> = {
   history: false,
   waitingEdits: 'stacked',
   purges: false,
+  favourites: true,
   mendByHand: HOW_TO_REPAIR,
   phoneApp: 'Immich’s phone app',
   hashesWhileStaging: false,
@@ -46,16 +49,21 @@ export const CAPABILITIES: Omit<Capabilities, 'trash'> = {
 /** One user's photos in Immich. */
 export async function openImmichLibrary(options: ImmichOptions): Promise<Library> {
   const { url, token, expectedId, stateDir, sources = realSources } = options;
-  const http = new Http(url, token, sources);
+  const found = await findImmich(url, sources);
+  if (!found) {
+    const cause = 'A proxy or another web page answered in place of Immich.';
+    throw new AlbumenError('library-unavailable', cause, 'Check the address, and that Immich is running.');
+  }
+  const { version } = found;
+  const http = new Http(found.url, token, sources);
   try {
-    const version = await withRetries(sources, () => serverVersion(http));
     const unsupported = versionProblem(version);
     if (unsupported) throw new AlbumenError('library-unavailable', unsupported, 'Update whichever is older.');
     const api = new Api(http, version);
     const problems = await withRetries(sources, () => keyProblems(api));
-    if (problems.length > 0) throw new AlbumenError('library-unavailable', problems.join(' '), NEW_KEY);
-    const [userId, trashDays, stacks] = await withRetries(sources, () =>
-      Promise.all([api.userId(), api.trashDays(), mayStack(api)]),
+    if (problems.length > 0) throw new AccessRefused(problems.join(' '), NEW_KEY);
+    const [userId, trashDays, may] = await withRetries(sources, () =>
+      Promise.all([api.userId(), api.trashDays(), whatKeyMay(api)]),
     );
     const id = `immich-${userId}`;
     if (expectedId !== null && id !== expectedId) {
@@ -68,7 +76,8 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
     const session = {
       api,
       userId,
-      stacks,
+      may,
+      hasMetQuota: false,
       sources,
       withAlbumLock: pLimit(1),
       checkedDates: new Set<string>(),
@@ -83,7 +92,7 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
       get capabilities(): Capabilities {
         return {
           ...CAPABILITIES,
-          waitingEdits: stacks ? 'stacked' : 'beside',
+          waitingEdits: mayStack(may) ? 'stacked' : 'beside',
           trash: session.db.progress().trashDays > 0,
         };
       },
@@ -125,9 +134,13 @@ function methodsOf(session: Session): Omit<Library, keyof LibraryInfo | 'close'>
     borrow: (versionId, use) => session.spool.lend(read(session, versionId), use),
     thumbnail: (versionId) => session.api.thumbnail(versionId),
     recognise: async (digests) => recordDigests(session, digests),
+    hasExternal: (name, size) => session.db.hasExternal(name, size),
+    leftBehind: (versionId) => leftBehind(session, versionId),
     move: (photoId, from, to) => edits.move(session, photoId, from, to),
     join: (photoId, album) => edits.join(session, photoId, album),
     leave: (photoId, albums) => edits.leave(session, photoId, albums),
+    ...(session.may('album.update') &&
+      session.may('album.delete') && { changeAlbum: (request) => changeAlbum(session, request) }),
     pin: (versionId, pin, { live }) => edits.pin(session, versionId, pin, live),
     unpin: (versionId, pin) => edits.unpin(session, versionId, pin),
     trash: (photoId, versionId, reason) => edits.trash(session, photoId, versionId, reason),

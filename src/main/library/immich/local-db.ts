@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { and, count, eq, gt, max, sql } from 'drizzle-orm';
+import { and, count, eq, gt, inArray, max, or, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { packagePath } from '../../../common/package-path.ts';
 import { openSqlite, translateErrors } from '../../../common/sqlite.ts';
@@ -8,8 +8,16 @@ import { is, prepareUpsert } from '../../../common/statements.ts';
 import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PhotoRecord } from '../../../store/core/records.ts';
-import type { AlbumRow, AssetRow, Operation, PhotoRow, Progress } from './schema.ts';
-import { albums, assets, members, operations, photos, progress } from './schema.ts';
+import type {
+  AlbumChangeRow,
+  AlbumRow,
+  AssetRow,
+  External,
+  Operation,
+  PhotoRow,
+  Progress,
+} from './schema.ts';
+import { albumChanges, albums, assets, externals, members, operations, photos, progress } from './schema.ts';
 
 /** The album name given to a photo that is in none. */
 export const NO_ALBUM = 'Not in an album';
@@ -20,16 +28,28 @@ export interface LocalDb {
   photo(id: string): PhotoRow | undefined;
   photoOf(assetId: string): PhotoRow | undefined;
   photosSince(revision: number): PhotoRow[];
-  /** Recomputes its albums, and keeps `album` if it is one of them. An unchanged photo keeps its revision. */
+  /**
+   * Recomputes its albums, and keeps `album` if it is one of them. The video of a Live Photo is in those of its
+   * still too. An unchanged photo keeps its revision.
+   */
   putPhoto(record: PhotoRecord): PhotoRow;
   forgetPhoto(id: string): void;
   asset(id: string): AssetRow | undefined;
   assets(status: AssetRow['status']): string[];
   assetsWith(sha1: string): AssetRow[];
+  /** The assets that name this one as the video of their Live Photo. */
+  stillsOf(videoId: string): AssetRow[];
   putAsset(asset: AssetRow): void;
+  hasExternal(name: string, size: number): boolean;
+  externals(): string[];
+  putExternal(external: External): void;
+  forgetExternal(id: string): void;
   albums(): AlbumRow[];
   putAlbum(album: AlbumRow): void;
   forgetAlbum(id: string): void;
+  /** Oldest first. */
+  albumChanges(): AlbumChangeRow[];
+  putAlbumChange(change: AlbumChangeRow): void;
   membersOf(albumId: string): string[];
   countLiveIn(albumId: string): number;
   albumsOf(assetId: string): string[];
@@ -72,6 +92,13 @@ export function openLocalDb(file: string): LocalDb {
   const asset = db.select().from(assets).where(is(assets.id, 'id')).prepare();
   const withStatus = db.select({ id: assets.id }).from(assets).where(is(assets.status, 'status')).prepare();
   const withSha1 = db.select().from(assets).where(is(assets.sha1, 'sha1')).prepare();
+  const withVideo = db.select().from(assets).where(is(assets.videoId, 'videoId')).prepare();
+  const external = db
+    .select()
+    .from(externals)
+    .where(and(is(externals.name, 'name'), is(externals.size, 'size')))
+    .prepare();
+  const removeExternal = db.delete(externals).where(is(externals.id, 'id')).prepare();
   const inAlbum = db.select().from(members).where(is(members.albumId, 'albumId')).prepare();
   const liveInAlbum = db
     .select({ count: count() })
@@ -80,11 +107,15 @@ export function openLocalDb(file: string): LocalDb {
     .where(and(is(members.albumId, 'albumId'), eq(assets.status, 'live')))
     .prepare();
   const ofAsset = db.select().from(members).where(is(members.assetId, 'assetId')).prepare();
+  const liveStills = db
+    .select({ id: assets.id })
+    .from(assets)
+    .where(and(is(assets.videoId, 'assetId'), eq(assets.status, 'live')));
   const albumNames = db
     .selectDistinct({ name: albums.name })
     .from(members)
     .innerJoin(albums, eq(albums.id, members.albumId))
-    .where(is(members.assetId, 'assetId'))
+    .where(or(is(members.assetId, 'assetId'), inArray(members.assetId, liveStills)))
     .orderBy(albums.name)
     .prepare();
   const removeMember = db
@@ -117,21 +148,35 @@ export function openLocalDb(file: string): LocalDb {
     asset: (id) => asset.get({ id }),
     assets: (status) => withStatus.all({ status }).map(({ id }) => id),
     assetsWith: (sha1) => withSha1.all({ sha1 }),
+    stillsOf: (videoId) => withVideo.all({ videoId }),
     putAsset: prepareUpsert(db, assets, [assets.id]),
+    hasExternal: (name, size) => external.get({ name, size }) !== undefined,
+    externals: () =>
+      db
+        .select({ id: externals.id })
+        .from(externals)
+        .all()
+        .map(({ id }) => id),
+    putExternal: prepareUpsert(db, externals, [externals.id]),
+    forgetExternal: (id) => void removeExternal.run({ id }),
     albums: () => db.select().from(albums).all(),
     putAlbum: prepareUpsert(db, albums, [albums.id]),
     forgetAlbum(id) {
       db.delete(albums).where(eq(albums.id, id)).run();
       for (const assetId of localDb.membersOf(id)) localDb.setMember(id, assetId, false);
     },
+    albumChanges: () => db.select().from(albumChanges).orderBy(albumChanges.ordinal).all(),
+    putAlbumChange: prepareUpsert(db, albumChanges, [albumChanges.ordinal]),
     membersOf: (albumId) => inAlbum.all({ albumId }).map(({ assetId }) => assetId),
     countLiveIn: (albumId) => liveInAlbum.get({ albumId })?.count ?? 0,
     albumsOf: (assetId) => ofAsset.all({ assetId }).map(({ albumId }) => albumId),
     setMember(albumId, assetId, isMember) {
       if (isMember) putMember({ albumId, assetId });
       else removeMember.run({ albumId, assetId });
-      const row = localDb.photoOf(assetId);
-      if (row) localDb.putPhoto(row.record);
+      for (const id of [assetId, localDb.asset(assetId)?.videoId]) {
+        const row = id && localDb.photoOf(id);
+        if (row) localDb.putPhoto(row.record);
+      }
     },
     operation: (id) => operation.get({ id }),
     putOperation: prepareUpsert(db, operations, [operations.id]),

@@ -80,7 +80,8 @@ export async function verify(
   onProgress?: (done: number, total: number) => void,
 ): Promise<Verification> {
   await withRetries(session.sources, () => refreshAll(session));
-  return rereadAll(session, () => true, onProgress);
+  const verification = await rereadAll(session, () => true, onProgress);
+  return verification.damaged.length > 0 ? { ...verification, advice: HOW_TO_REPAIR } : verification;
 }
 
 /** Rereads damaged versions, since their storage may only have been offline. */

@@ -2,7 +2,8 @@ import { STATUS_CODES } from 'node:http';
 import { z } from 'zod';
 import { AlbumenError, type ErrorCode } from '../../../shared/errors.ts';
 
-export const NEW_KEY = 'Make a key in Immich, under Account Settings, API Keys, and connect with it.';
+export const NEW_KEY =
+  'Make a key in Immich, under Account Settings, API Keys. Connect with it in Settings, or set ALBUMEN_TOKEN to it.';
 const TRY_LATER = 'Check that Immich is running, and try again.';
 const LONGEST_QUOTE = 200;
 
@@ -66,13 +67,24 @@ function wordingOf(status: number, text: string | undefined, location: string | 
       'Give the key that permission in Immich.',
     ];
   }
-  if (/quota/i.test(text))
-    return [
-      'library-full',
-      'Your storage quota in Immich is used up.',
-      'Raise the quota, or empty Immich’s trash.',
-    ];
   return ['file-unavailable', `Immich refused it (${text}).`, 'Nothing was lost. Immich’s log may say more.'];
+}
+
+export function unknownAnswer(
+  { method, path }: { method: string; path: string },
+  cause?: unknown,
+): AlbumenError {
+  return new AlbumenError(
+    'transient',
+    `The answer to ${method} /api${path} is not one that Albumen knows from Immich.`,
+    'Check the address, and that this version of Immich is supported.',
+    { cause },
+  );
+}
+
+/** Stops a change that would do harm unless another, which the key may not make, goes with it. */
+export function needsPermission(cause: string, permission: string, byHand: string): AlbumenError {
+  return new AlbumenError('stale', cause, `Give the API key the permission ${permission}, or ${byHand}.`);
 }
 
 export function refusedOnce(): AlbumenError {

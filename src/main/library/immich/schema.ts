@@ -25,13 +25,24 @@ export const assets = sqliteTable(
     sha1: text().notNull(),
     /** By Immich's clock, so that an answer which arrives out of order is ignored. */
     updatedAt: integer('updated_at').notNull(),
-    status: text().$type<'live' | 'trashed' | 'gone'>().notNull(),
+    status: text().$type<'live' | 'trashed' | 'locked' | 'gone'>().notNull(),
     /** Written before Immich is asked to trash it, in case the reply is lost. */
     trashingAs: text('trashing_as').$type<TrashReason>(),
     /** An upload from this computer made it. */
     sentHere: integer('sent_here', { mode: 'boolean' }).notNull(),
+    /** The video of a Live Photo, which Immich purges with the last still that names it. */
+    videoId: text('video_id'),
+    /** Immich has shown another date than it was sent with. */
+    redated: integer({ mode: 'boolean' }).notNull().default(false),
   },
-  (table) => [index('assets_by_sha1').on(table.sha1)],
+  (table) => [index('assets_by_sha1').on(table.sha1), index('assets_by_video').on(table.videoId)],
+);
+
+/** The files of external libraries. Immich does not hash their content. */
+export const externals = sqliteTable(
+  'externals',
+  { id: text().primaryKey(), name: text().notNull(), size: integer().notNull() },
+  (table) => [index('externals_by_name').on(table.name, table.size)],
 );
 
 export const albums = sqliteTable('albums', {
@@ -49,6 +60,16 @@ export const members = sqliteTable(
     index('members_by_asset').on(table.assetId),
   ],
 );
+
+/** What people did to the tree of albums from this computer. A row is written before Immich is asked. */
+export const albumChanges = sqliteTable('album_changes', {
+  ordinal: integer().primaryKey(),
+  id: text().notNull().unique(),
+  from: text(),
+  to: text(),
+  /** The Immich albums that it still has to rename or remove, as they were called. Null once it is done. */
+  pending: text({ mode: 'json' }).$type<{ id: string; name: string }[]>(),
+});
 
 /** One row for each upload, written before its first byte is sent. */
 export const operations = sqliteTable('operations', {
@@ -78,6 +99,8 @@ export const progress = sqliteTable('progress', {
 
 export type PhotoRow = typeof photos.$inferSelect;
 export type AssetRow = typeof assets.$inferSelect;
+export type External = typeof externals.$inferSelect;
 export type AlbumRow = typeof albums.$inferSelect;
+export type AlbumChangeRow = typeof albumChanges.$inferSelect;
 export type Operation = typeof operations.$inferSelect;
 export type Progress = typeof progress.$inferSelect;

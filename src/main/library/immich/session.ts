@@ -3,18 +3,21 @@ import type { Sources } from '../../../common/sources.ts';
 import type { Photo } from '../../../shared/photo.ts';
 import { DAY } from '../../../store/core/clock.ts';
 import type { PhotoRecord } from '../../../store/core/records.ts';
-import { present, Unknown } from '../../../store/core/workspace.ts';
+import { present, Unknown, versionOf } from '../../../store/core/workspace.ts';
 import type { Spool } from '../spool.ts';
 import type { Api } from './api.ts';
+import type { May } from './check.ts';
 import type { LocalDb } from './local-db.ts';
+import type { LocalVersion } from './records.ts';
 import type { PhotoRow } from './schema.ts';
 
 /** The adapter's state for one user of one Immich. */
 export interface Session {
   readonly api: Api;
   readonly userId: string;
-  /** Whether the key may make and undo stacks. */
-  readonly stacks: boolean;
+  readonly may: May;
+  /** Once Immich has refused a file for the quota, each upload first asks how much room there is. */
+  hasMetQuota: boolean;
   readonly db: LocalDb;
   readonly sources: Sources;
   /** Temporary files of uploads and downloads. */
@@ -43,6 +46,10 @@ export function requirePhotoOf({ db }: Session, versionId: string): PhotoRecord 
 export function toPhoto({ record, albums }: PhotoRow, trashDays: number): Photo {
   const photo = present(record, { retentionDays: null });
   for (const { trash } of photo.versions) if (trash) trash.expiresAt = trash.trashedAt + trashDays * DAY;
+  for (const version of photo.versions) {
+    const { locked }: LocalVersion = versionOf(record, version.id);
+    if (locked) version.locked = locked;
+  }
   return { ...photo, albums };
 }
 

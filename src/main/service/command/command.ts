@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import { AlbumenError, hasCode, NeedsRebuilding } from '../../../shared/errors.ts';
+import { AccessRefused, AlbumenError, hasCode, NeedsRebuilding } from '../../../shared/errors.ts';
 import type { Caller } from '../../../shared/ipc/commands.ts';
 import type { Engine, Run } from '../../sync/engine.ts';
 import type { Phone } from '../../sync/phone.ts';
@@ -7,7 +7,8 @@ import { isServer, normaliseLocation } from '../home/location.ts';
 import type { Service } from '../service.ts';
 
 function throwWithWayOut(error: unknown): never {
-  if (!hasCode(error, 'library-unavailable') || error instanceof NeedsRebuilding) throw error;
+  const isThere = error instanceof NeedsRebuilding || error instanceof AccessRefused;
+  if (!hasCode(error, 'library-unavailable') || isThere) throw error;
   const wayOut =
     'Only if the library itself is gone for good, "albumen library --accept" uses what is there now.';
   throw new AlbumenError(error.code, error.message, `${error.advice} ${wayOut}`, { cause: error });

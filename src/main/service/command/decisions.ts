@@ -1,9 +1,11 @@
+import pMap from 'p-map';
 import type { Overrides, QuarantineItem, RepairPair, TrashForecast } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Engine } from '../../sync/engine.ts';
+import { leftBehindBy } from '../decisions/left-behind.ts';
 import { resolvable, resolveEach } from '../decisions/quarantine.ts';
 import { type Command, earlier } from './command.ts';
 import { withReach } from './status.ts';
@@ -41,7 +43,12 @@ export function decisionHandlers(command: Command): Handlers<typeof commandCalls
 
   return {
     'versions.revertById': async (versionId) => (await engine()).revert(versionId),
-    'edits.all': async () => (await engine()).edits(),
+    'edits.all': async () =>
+      pMap(
+        await (await engine()).edits(),
+        async (edit) => ({ ...edit, leftBehind: await leftBehindBy(await engine(), edit.photo.versionId) }),
+        { concurrency: 8 },
+      ),
     'edits.answer': async ({ versionId, answer }) => (await engine()).answerEdit(versionId, answer),
     'conflicts.all': async () => (await engine()).conflicts(),
     'conflicts.settleById': async ({ photoId, keep }) => (await engine()).settleConflict(photoId, keep),

@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { explain } from '../../../shared/errors.ts';
 import type { HandlersOf, InputOf, OutputOf } from '../../../shared/ipc/contract.ts';
 import type { ReplacementAnswer, Report } from '../../../shared/ipc/decisions.ts';
@@ -6,6 +7,7 @@ import type { Plan } from '../../sync/engine.ts';
 import { nameOf } from '../../sync/paths.ts';
 import type { Service } from '../service.ts';
 import { KeyedList } from './keyed-list.ts';
+import { leftBehindBy } from './left-behind.ts';
 import { reportOf } from './report.ts';
 import { fileSide, type OnPhone, versionSide } from './sides.ts';
 
@@ -77,7 +79,7 @@ export function replacementHandlers(service: Service): HandlersOf<'replacements'
     'replacements.list': async ({ state, ...paging }) => {
       const list = await replacementsIn(service, state);
       const names = new Map(phones.list().phones.map(({ id, name }) => [id, name]));
-      return list.page(paging, (each) => {
+      const page = list.page(paging, (each) => {
         const { photo, version } = each.base;
         const [edit, phoneName] = isPlanned(each)
           ? [fileSide(pictures, each), names.get(each.phoneId) ?? 'the phone']
@@ -92,6 +94,13 @@ export function replacementHandlers(service: Service): HandlersOf<'replacements'
           edit,
         };
       });
+      const engine = await session.engine();
+      const items = await pMap(
+        page.items,
+        async (row) => ({ ...row, leftBehind: await leftBehindBy(engine, row.old.id) }),
+        { concurrency: 8 },
+      );
+      return { ...page, items };
     },
     'replacements.measure': async ({ key }) => {
       const each = (await replacementsIn(service, 'waiting')).one(key);

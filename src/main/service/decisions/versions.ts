@@ -1,6 +1,7 @@
 import type { HandlersOf } from '../../../shared/ipc/contract.ts';
 import type { ConflictRow, VersionRow } from '../../../shared/ipc/decisions.ts';
 import { headOf, type Photo, rivalsOf, type Version } from '../../../shared/photo.ts';
+import { revertTrashes } from '../../sync/decisions/versions.ts';
 import type { Engine } from '../../sync/engine.ts';
 import type { Service } from '../service.ts';
 import { KeyedList } from './keyed-list.ts';
@@ -10,7 +11,8 @@ import { versionSide } from './sides.ts';
 export function versionHandlers({ session }: Service): HandlersOf<'versions' | 'conflicts'> {
   return {
     'versions.list': async ({ photoId, ...paging }) => {
-      const photo = await (await session.engine()).photo(photoId);
+      const engine = await session.engine();
+      const photo = await engine.photo(photoId);
       const { album, name, versions } = photo;
       const history = versions.map((version, index) => ({
         number: index + 1,
@@ -19,7 +21,14 @@ export function versionHandlers({ session }: Service): HandlersOf<'versions' | '
       const current = history.find(({ version }) => version.state === 'current') ?? null;
       const previewed = versions.some(({ pins }) => pins.length > 0);
       const list = new KeyedList(history.reverse(), ({ version }) => version.id);
-      return list.page(paging, (numbered) => ({ album, name, ...numbered, current, previewed }));
+      const shared = {
+        album,
+        name,
+        current,
+        previewed,
+        revertTrashes: revertTrashes(engine.library.capabilities),
+      };
+      return list.page(paging, (numbered) => ({ ...shared, ...numbered }));
     },
     'versions.answer': async ({ versionId, answer }) =>
       (await session.modifyLibrary((engine) => engine.answerEdit(versionId, answer))).version.state,

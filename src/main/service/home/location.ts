@@ -1,6 +1,9 @@
 import { resolve } from 'node:path';
 import { AlbumenError } from '../../../shared/errors.ts';
 
+/** A name or address with a port, or an IPv4 address. A single letter would be a Windows drive. */
+const HOST_AND_PORT = /^(([a-z\d][\w.-]+|\[[\da-f:]+\]):\d{2,5}|\d{1,3}(\.\d{1,3}){3})(\/|$)/i;
+
 export function isServer(location: string): boolean {
   return /^https?:\/\//i.test(location);
 }
@@ -12,6 +15,10 @@ export function normaliseLocation(location: string, what = 'A library'): string 
   if (scheme) {
     const advice = 'Mount the share and give its folder, or give a server’s http:// or https:// address.';
     throw new AlbumenError('misuse', `${what} cannot be at an address that begins ${scheme[0]}`, advice);
+  }
+  if (HOST_AND_PORT.test(location)) {
+    const advice = `Add http:// or https:// before it, as in http://${location}. For a folder of that name, add ./ instead.`;
+    throw new AlbumenError('misuse', `${location} looks like a server’s address.`, advice);
   }
   if (/^~([/\\]|$)/.test(location)) {
     throw new AlbumenError(

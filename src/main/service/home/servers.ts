@@ -1,6 +1,6 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { ServerHealth, ServerTest } from '../../../shared/ipc/library.ts';
-import { checkImmich, isImmich } from '../../library/immich/check.ts';
+import { checkImmich, findImmich } from '../../library/immich/check.ts';
 import { checkServer, isAlbumenServer, serverHealth } from '../../library/remote/check.ts';
 
 export interface Server {
@@ -14,7 +14,7 @@ const THIS_COMPUTER = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 /** Sends no token. */
 export async function kindOf({ url, token }: Server): Promise<'albumen' | 'immich'> {
   if (ALBUMEN_TOKEN.test(token)) return 'albumen';
-  if (await isImmich(url)) return 'immich';
+  if (await findImmich(url)) return 'immich';
   if (await isAlbumenServer(url)) return 'albumen';
   throw new AlbumenError(
     'library-unavailable',

@@ -34,14 +34,14 @@ export class Maintenance extends Part {
 
   verify(): Promise<TaskResult | null> {
     return this.stoppable('verify', async (report, signal) => {
-      const { checked, size, damaged } = await this.verifyNow(
+      const { checked, size, damaged, advice } = await this.verifyNow(
         await this.parts.session.engine(),
         (done, total) => {
           signal.throwIfAborted();
           report(done, total);
         },
       );
-      return resultOf(checked, size, damaged);
+      return { ...resultOf(checked, size, damaged), ...(advice && { advice }) };
     });
   }
 

@@ -1,7 +1,8 @@
 import type { Facts } from '../../../media/media.ts';
 import type { Destination } from '../../../shared/library.ts';
+import { hold } from '../actions/quarantine.ts';
 import { digesting } from '../digest.ts';
-import { stale, withRetries } from '../failures.ts';
+import { stale, Unstorable, withRetries } from '../failures.ts';
 import { nameOf } from '../paths.ts';
 import { cache } from '../scan/fingerprints.ts';
 import { confirm } from './confirm.ts';
@@ -54,8 +55,18 @@ export async function send(
         width,
         height,
         source: phone.info.name,
+        datedByFile: facts.captured !== null && !facts.approximate,
+        favourite: library.capabilities.favourites && (await context.favourites())?.has(file.path),
       };
-      return confirm(context, job, await withRetries(sources, () => staged.commit(request)), uploaded);
+      try {
+        const receipt = await withRetries(sources, () => staged.commit(request));
+        return await confirm(context, job, receipt, uploaded);
+      } catch (error) {
+        if (!(error instanceof Unstorable)) throw error;
+        index.jobs.setSent(job, null);
+        const finding = { kind: 'refused', evidence: error.because, versionId: null } as const;
+        return hold(context, file, sha256, finding, 'failed');
+      }
     };
     return await context.byContent.run(sha256, () => decide({ sha256, facts, commit }));
   } finally {

@@ -48,6 +48,7 @@ export function choicesFor(hold: Hold, catalogue: Catalogue): Choice[] {
   const readable = copy !== undefined && isReadable(copy);
   switch (hold.kind) {
     case 'mismatch':
+    case 'refused':
       return [RETRY, LEAVE];
     case 'foreign-preview':
       return [SAVE, LEAVE];

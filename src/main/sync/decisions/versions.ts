@@ -9,6 +9,7 @@ import {
   type Photo,
   rivalsOf,
 } from '../../../shared/photo.ts';
+import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import { readBack } from '../digest.ts';
@@ -50,7 +51,16 @@ export async function revert({ library, follower, sources }: Context, versionId:
       'Choose one from a photo’s history.',
     );
   }
-  return withRetries(sources, () => library.promote(versionId, copy.photo.versionId));
+  const displaced = copy.photo.versionId;
+  const photo = await withRetries(sources, () => library.promote(versionId, displaced));
+  if (displaced === versionId || !revertTrashes(library.capabilities)) return photo;
+  await withRetries(sources, () => library.retire(displaced, 'replaced'));
+  return findPhoto(await follower.refresh(), photo.id);
+}
+
+/** A library that can only show a photo's versions side by side would otherwise show it twice. */
+export function revertTrashes({ waitingEdits, trash }: Capabilities): boolean {
+  return waitingEdits === 'beside' && trash;
 }
 
 /** Those that wait come first, and each kind oldest first. */

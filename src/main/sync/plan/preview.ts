@@ -64,6 +64,7 @@ function stampedVersion(lookup: Lookup, stamp: Stamp): string | undefined {
 
 function whyOrphaned(copy: Copy | undefined): Reason {
   if (!copy) return { code: 'original-unknown' };
+  if (copy.version.locked) return { code: 'original-locked' };
   if (copy.version.state === 'purged') return { code: 'original-purged' };
   if (copy.version.damaged) return { code: 'original-damaged' };
   return { code: 'original-trashed' };

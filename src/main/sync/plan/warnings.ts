@@ -36,11 +36,11 @@ export function planWarnings(
   const lost = previews.filter(
     ({ file, status: { copy } }) => (!copy || !isReadable(copy)) && !restored.has(file.path),
   );
-  const { mendable = [], unknown = [] } = Object.groupBy(lost, ({ status: { copy } }) =>
-    copy?.version.damaged && copy.version.state !== 'purged' ? 'mendable' : 'unknown',
-  );
-  if (mendable.length > 0) warn('last-copy', { code: 'originals-damaged', ...namesOf(mendable) });
-  if (unknown.length > 0) warn('last-copy', { code: 'originals-lost', ...namesOf(unknown) });
+  const codeOf = ({ status: { copy } }: Classified): `originals-${'locked' | 'damaged' | 'lost'}` => {
+    if (copy?.version.locked) return 'originals-locked';
+    return copy?.version.damaged && copy.version.state !== 'purged' ? 'originals-damaged' : 'originals-lost';
+  };
+  for (const [code, files] of Map.groupBy(lost, codeOf)) warn('last-copy', { code, ...namesOf(files) });
   const lastCopies = new Set(lookup.library.inState('trashed').filter(({ version }) => isLastCopy(version)));
   for (const { copy } of previews.map(({ status }) => status)) {
     if (copy?.version.state === 'trashed') lastCopies.add(copy);

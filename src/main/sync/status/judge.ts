@@ -37,6 +37,7 @@ export interface SeenPhone {
 export interface Evidence {
   checkedAt: number;
   location: string;
+  mendByHand: string | null;
   verifiedAt: number | null;
   catalogue: Catalogue;
   versions: VersionRow[];
@@ -102,7 +103,11 @@ export function judge(evidence: Evidence): Status {
   });
   const unconfirmed = [...lacking.values()].filter((lack) => !lack.damaged);
   findings.problems.push(
-    found('damaged', [...damaged].filter((sha256) => !stored.has(sha256)).length),
+    found(
+      'damaged',
+      [...damaged].filter((sha256) => !stored.has(sha256)).length,
+      evidence.mendByHand ?? undefined,
+    ),
     found('unconfirmed', unconfirmed.length, unconfirmed[0]?.why),
     found('orphaned', lastCopiesElsewhere(evidence, stored)),
   );

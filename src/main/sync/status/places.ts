@@ -75,6 +75,7 @@ function identitiesOf({ photo, version }: Copy): string[] {
 }
 
 function stateInLibrary({ version }: Copy, lacking: Lacking): PlaceState {
+  if (version.locked) return 'away';
   if (version.state === 'purged' || version.archived) return 'missing';
   const lack = lacking.get(version.id);
   if (version.damaged || lack?.damaged) return 'damaged';

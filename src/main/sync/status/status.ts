@@ -62,6 +62,7 @@ export async function statusOf(
   return judge({
     checkedAt,
     location: library.location,
+    mendByHand: library.capabilities.mendByHand,
     verifiedAt: request.verifiedAt,
     catalogue: await follower.refresh(),
     versions,

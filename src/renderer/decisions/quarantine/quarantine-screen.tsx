@@ -19,6 +19,7 @@ const KINDS: Record<QuarantineKind, string> = {
   degraded: 'Lower-quality copy',
   'foreign-preview': 'Preview from another library',
   deleted: 'Deleted in the library',
+  refused: 'Not taken by the library',
 };
 
 interface Outcome {

@@ -101,7 +101,7 @@ interface OneEditProps {
 }
 
 function OneEdit({ row, answering, waitingEdits }: OneEditProps): ReactNode {
-  const { key, name, album, phoneName, conflicts, stored, old, edit } = row;
+  const { key, name, album, phoneName, conflicts, leftBehind, stored, old, edit } = row;
   const pixels = useAnswer('replacements.measure', { key }, { enabled: answering.state === 'waiting' }).data;
   return (
     <>
@@ -114,6 +114,7 @@ function OneEdit({ row, answering, waitingEdits }: OneEditProps): ReactNode {
           it outright: it becomes a conflict, and both are kept until you choose.
         </Notice>
       )}
+      {leftBehind && <Notice tone="warning">{leftBehind}</Notice>}
       <Compare
         panes={[
           { label: stored ? 'Current version' : 'In your library', side: old },
@@ -185,7 +186,7 @@ function AllEdits({ list, queue, answering, onOpen }: AllEditsProps): ReactNode 
 }
 
 function EditRow({
-  row: { name, album, phoneName, conflicts, old, edit },
+  row: { name, album, phoneName, conflicts, leftBehind, old, edit },
 }: {
   row: ReplacementRow;
 }): ReactNode {
@@ -194,6 +195,7 @@ function EditRow({
       <Tick />
       <Swap from={old} to={edit} />
       <RowText name={name} detail={`${album} · edited on ${phoneName}`} />
+      {leftBehind && <Badge tone="warning">Loses faces or a crop</Badge>}
       {conflicts && (
         <Badge tone="warning" icon={Split}>
           Becomes a conflict

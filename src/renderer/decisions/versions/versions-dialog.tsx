@@ -30,6 +30,16 @@ const STATES: Record<VersionState, { label: string; tone: Tone; text: string }> 
   },
 };
 
+const LOCKED = {
+  label: 'Locked',
+  tone: 'neutral',
+  text: 'Albumen cannot open the library’s locked folder.',
+} as const;
+
+function stateOf({ locked, state }: VersionRow['version']): (typeof STATES)[VersionState] {
+  return locked ? LOCKED : STATES[state];
+}
+
 /** A photo's history. */
 export function Versions({ photoId, onClose }: { photoId: string; onClose(): void }): ReactNode {
   const queue = useQueue('versions.list', { photoId });
@@ -42,7 +52,7 @@ export function Versions({ photoId, onClose }: { photoId: string; onClose(): voi
         queue={queue}
         summary={({ number, version }) => ({
           side: version,
-          title: `Version ${number} · ${STATES[version.state].label}`,
+          title: `Version ${number} · ${stateOf(version).label}`,
           detail: formatDate(version.createdAt),
         })}
       >
@@ -53,9 +63,7 @@ export function Versions({ photoId, onClose }: { photoId: string; onClose(): voi
 }
 
 function paneOf({ number, version }: NumberedVersion): Pane {
-  const { label, tone } = version.damaged
-    ? { label: 'Damaged', tone: 'danger' as const }
-    : STATES[version.state];
+  const { label, tone } = version.damaged ? { label: 'Damaged', tone: 'danger' as const } : stateOf(version);
   return {
     label: `Version ${number}`,
     side: version,
@@ -97,6 +105,11 @@ interface OneVersionProps {
   onTrashed(): void;
 }
 
+function textOf({ version, current, revertTrashes }: VersionRow): string {
+  const displaces = revertTrashes && current && ['previous', 'conflict', 'trashed'].includes(version.state);
+  return displaces ? `Version ${current.number} goes to the trash in its place.` : stateOf(version).text;
+}
+
 function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
   const { name, number, version, current } = row;
   const [asking, setAsking] = useState(false);
@@ -111,7 +124,7 @@ function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
     <>
       <Compare panes={(current && !isCurrent ? [row, current] : [row]).map(paneOf)} />
       <footer className="row">
-        <p className="grow soft">{STATES[version.state].text}</p>
+        <p className="grow soft">{textOf(row)}</p>
         {current && version.state !== 'waiting' && (
           <Button icon={Trash2} onClick={() => setAsking(true)}>
             Move photo to the trash…

@@ -1,25 +1,17 @@
-import http, { type IncomingMessage } from 'node:http';
-import https from 'node:https';
 import { Readable } from 'node:stream';
-import { json } from 'node:stream/consumers';
+import { Agent, type Dispatcher, request } from 'undici';
 import type { z } from 'zod';
 import type { Sources } from '../../../common/sources.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
-import {
-  connectionFailure,
-  isRefusal,
-  NEW_KEY,
-  refusalOf,
-  refusedOnce,
-  timeoutError,
-  unknownAnswer,
-} from './refusals.ts';
+import { connectionFailure, isRefusal, NEW_KEY, refusalOf, refusedOnce, unknownAnswer } from './refusals.ts';
 
 export interface Payload {
   type: string;
   length: number;
-  bytes: Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
+  bytes: AsyncIterable<Uint8Array>;
 }
+
+type Response = Dispatcher.ResponseData;
 
 export interface Call {
   method: 'GET' | 'HEAD' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
@@ -41,17 +33,13 @@ const LONGEST_PAUSE = 30_000;
 /** This many failures in a row count as an outage, which stops the run. */
 const OUTAGE = 60;
 
-/**
- * One server's API. Redirects are never followed, so the key goes nowhere else. Not undici, which would save
- * little: it hides the system's error codes, and has no single idle timeout for both directions.
- */
+/** One server's API. Redirects are never followed, so the key goes nowhere else. */
 export class Http {
   /** With neither `/api` nor credentials. */
   readonly url: string;
   readonly #token: string;
   readonly #sources: Sources;
-  readonly #scheme: typeof http | typeof https;
-  readonly #agent: http.Agent;
+  readonly #agent = new Agent();
   #pause: Promise<void> | undefined;
   #failures = 0;
 
@@ -67,9 +55,6 @@ export class Http {
     this.url = parsed.origin + parsed.pathname.replace(/(\/api)?\/*$/, '');
     this.#token = token.trim();
     this.#sources = sources;
-    this.#scheme = parsed.protocol === 'https:' ? https : http;
-    // Idle connections are dropped before a server would, which it does after five seconds.
-    this.#agent = new this.#scheme.Agent({ keepAlive: true, timeout: 4000 });
   }
 
   async ask<T>(schema: z.ZodType<T>, call: Call): Promise<T> {
@@ -85,28 +70,26 @@ export class Http {
   async *download(path: string): AsyncIterable<Uint8Array> {
     const response = await this.#send({ method: 'GET', path }, TIMEOUTS.transfer);
     try {
-      if (response.headers['content-type']?.startsWith('text/html'))
-        throw refusalOf(200, undefined, undefined);
-      yield* response;
+      if (isPage(response)) throw refusalOf(200, await this.#bodyOf(response), undefined);
+      yield* response.body;
     } catch (error) {
       throw connectionFailure(this.url, error);
-    } finally {
-      response.destroy();
     }
   }
 
   /** The size of what `download` would give. Null if the answer does not say. */
   async sizeOf(path: string): Promise<number | null> {
-    const { headers } = (await this.#send({ method: 'HEAD', path }, TIMEOUTS.call)).resume();
-    const isFile = !headers['content-type']?.startsWith('text/html') && 'content-length' in headers;
-    return isFile ? Number(headers['content-length']) : null;
+    const response = await this.#send({ method: 'HEAD', path }, TIMEOUTS.call);
+    await response.body.dump();
+    const length = response.headers['content-length'];
+    return length === undefined || isPage(response) ? null : Number(length);
   }
 
   close(): void {
-    this.#agent.destroy();
+    void this.#agent.destroy();
   }
 
-  async #send(call: Call, timeout: number): Promise<IncomingMessage> {
+  async #send(call: Call, timeout: number): Promise<Response> {
     try {
       const response = await this.#exchange(call, timeout).catch((error: unknown) =>
         this.#recheckKey(call, error),
@@ -128,35 +111,28 @@ export class Http {
     throw refusedOnce();
   }
 
-  async #exchange(call: Call, timeout: number): Promise<IncomingMessage> {
+  async #exchange(call: Call, timeout: number): Promise<Response> {
     await this.#pause;
     const response = await this.#request(call, timeout);
-    const { statusCode = 0, headers } = response;
+    const { statusCode, headers } = response;
     if (statusCode >= 200 && statusCode < 300) return response;
-    this.#applyRetryAfter(headers['retry-after']);
-    throw refusalOf(statusCode, await this.#bodyOf(response), headers.location);
+    this.#applyRetryAfter(headers['retry-after']?.toString());
+    throw refusalOf(statusCode, await this.#bodyOf(response), headers.location?.toString());
   }
 
-  #request(call: Call, timeout: number): Promise<IncomingMessage> {
-    const payload = call.json === undefined ? call.payload : jsonPayload(call.json);
+  #request({ method, path, json, payload, keyless }: Call, timeout: number): Promise<Response> {
     const headers = {
-      ...(!call.keyless && { 'x-api-key': this.#key() }),
-      ...(payload && { 'content-type': payload.type, 'content-length': payload.length }),
+      ...(!keyless && { 'x-api-key': this.#key() }),
+      ...(json !== undefined && { 'content-type': 'application/json' }),
+      ...(payload && { 'content-type': payload.type, 'content-length': String(payload.length) }),
       'user-agent': 'Albumen',
     };
-    const { promise, resolve, reject } = Promise.withResolvers<IncomingMessage>();
-    const options = { method: call.method, headers, agent: this.#agent, timeout };
-    const request = this.#scheme.request(`${this.url}/api${call.path}`, options, (response) => {
-      // A refusal can come before the whole body has gone, and then the rest is not sent.
-      response.once('close', () => request.writableEnded || request.destroy());
-      resolve(response);
-    });
-    const body = Readable.from(payload?.bytes ?? [], { objectMode: false });
-    request.setTimeout(timeout, () => request.destroy(timeoutError(this.url, timeout)));
-    request.on('error', (error) => reject(connectionFailure(this.url, error)));
-    request.once('close', () => body.destroy());
-    body.once('error', (error) => request.destroy(error)).pipe(request);
-    return promise;
+    const body = payload ? Readable.from(payload.bytes, { objectMode: false }) : JSON.stringify(json);
+    // Without `reset`, each HEAD would cost a connection.
+    const options = { dispatcher: this.#agent, headersTimeout: timeout, bodyTimeout: timeout, reset: false };
+    return request(`${this.url}/api${path}`, { ...options, method, headers, body }).catch((error: unknown) =>
+      Promise.reject(connectionFailure(this.url, error)),
+    );
   }
 
   #key(): string {
@@ -166,9 +142,9 @@ export class Http {
   }
 
   /** Undefined for a body that is not JSON. */
-  async #bodyOf(response: IncomingMessage): Promise<unknown> {
+  async #bodyOf(response: Response): Promise<unknown> {
     try {
-      return await json(response);
+      return await response.body.json();
     } catch (error) {
       if (error instanceof SyntaxError) return undefined;
       throw connectionFailure(this.url, error);
@@ -182,7 +158,6 @@ export class Http {
   }
 }
 
-function jsonPayload(value: unknown): Payload {
-  const bytes = Buffer.from(JSON.stringify(value));
-  return { type: 'application/json', length: bytes.length, bytes: [bytes] };
+function isPage({ headers }: Response): boolean {
+  return String(headers['content-type']).startsWith('text/html');
 }

@@ -94,29 +94,18 @@ export function refusedOnce(): AlbumenError {
 }
 
 /** A broken connection is retried. A connection that could not be made stops the run. */
-const BROKEN = [
-  'ECONNRESET',
-  'EPIPE',
-  'ETIMEDOUT',
-  'ECONNABORTED',
-  'EAI_AGAIN',
-  'ERR_STREAM_PREMATURE_CLOSE',
-];
+const BROKEN =
+  /^(ECONNRESET|EPIPE|ETIMEDOUT|ECONNABORTED|EAI_AGAIN|UND_ERR_(SOCKET|RES_CONTENT_LENGTH_MISMATCH))$/;
+const SILENT = /^UND_ERR_(CONNECT|HEADERS|BODY)_TIMEOUT$/;
 
 export function connectionFailure(url: string, cause: unknown): AlbumenError {
   if (cause instanceof AlbumenError) return cause;
   const { code = '', message } = cause as NodeJS.ErrnoException;
-  return BROKEN.includes(code)
+  if (SILENT.test(code))
+    return new AlbumenError('transient', `${url} did not answer in time.`, TRY_LATER, { cause });
+  return BROKEN.test(code)
     ? new AlbumenError('transient', `The connection to ${url} broke (${code}).`, TRY_LATER, { cause })
     : new AlbumenError('library-unavailable', `${url} cannot be reached (${message || code}).`, TRY_LATER, {
         cause,
       });
-}
-
-export function timeoutError(url: string, milliseconds: number): AlbumenError {
-  return new AlbumenError(
-    'transient',
-    `${url} did not answer for ${milliseconds / 1000} seconds.`,
-    TRY_LATER,
-  );
 }

@@ -59,6 +59,7 @@ test('everything is linked but for a glob, and a subfolder is freed by name', as
   expectRefusal(await cli.run('link', 'Chat', '--everything'), 'Name one folder');
   const linked = await cli.text('link', '--everything', '--exclude', 'stickers', '--as', 'Mine');
   expect(linked).toContain('It covers 2 folders now:\n  Chat/Sent: backup to "Mine/Chat/Sent"');
+  expect(await cli.text('exclusions', 'list')).toMatch(/stickers +Names that match/);
   expect(await cli.text('plan')).toMatch(/^Back up: 2 files/);
   await cli.text('apply');
   expect(await cli.json('status')).toMatchObject({ safe: true });

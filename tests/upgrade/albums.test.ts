@@ -12,6 +12,8 @@ test('albums that the release named with a slash nest, and their links have noth
   const options = { folder, env: { ALBUMEN_HOME: scratch(), ALBUMEN_LIBRARY: library } };
   const [released, today] = [await testCli({ ...options, bin: supplyReleased() }), await testCli(options)];
   writeAt(folder, 'Trip/a.jpg', 'first', LONG_AGO);
+  // A link of the release covers no subfolder.
+  writeAt(folder, 'Trip/Raw/c.jpg', 'third', LONG_AGO);
   writeAt(folder, 'Odd/b.jpg', 'second', LONG_AGO);
   await released.text('link', 'Trip', '--as', '2024/2024-07 Trip');
   await released.text('link', 'Odd', '--as', '../up');

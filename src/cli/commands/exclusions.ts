@@ -1,4 +1,4 @@
-import { EXCLUSION_WORDS } from '../../shared/coverage.ts';
+import { EXCLUSION_WORDS, globWords } from '../../shared/coverage.ts';
 import { phonePaths } from '../arguments.ts';
 import { bytes } from '../format.ts';
 import { listed } from '../session.ts';
@@ -41,6 +41,8 @@ export function addExclusions(program: Subcommand): void {
     .onService('read', async (call) => {
       const all = await call('exclusions.all');
       const rows = all.map(({ path, kind }) => [path, EXCLUSION_WORDS[kind]]);
+      for (const link of await call('exclusions.globs'))
+        rows.push(...link.exclude.map((glob) => [glob, globWords(link)]));
       return listed(all, ['PATH', 'LEFT OUT'], rows, 'Nothing is left out.');
     });
 

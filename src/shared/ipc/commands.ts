@@ -117,6 +117,7 @@ const phones = {
   }>(),
   'phones.known': call(nothing).returns<PhoneRecord[]>(),
   'exclusions.pending': call(nothing).returns<GapRow[]>(),
+  'exclusions.globs': call(nothing).returns<Pick<Link, 'path' | 'exclude'>[]>(),
   'exclusions.all': call(nothing).returns<Exclusion[]>(),
   'exclusions.addPaths': call(z.object({ paths: texts, subfolders: z.boolean() })).returns<Exclusion[]>(),
   'albums.confirmMissing': call(text).returns<void>(),

@@ -62,6 +62,7 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
         session.home.albums.linked(phone.info.id),
       );
     },
+    'exclusions.globs': async () => session.home.albums.linked((await command.phone()).info.id),
     'exclusions.all': async () => session.home.albums.exclusions((await command.phone()).info.id),
     'exclusions.addPaths': async ({ paths, subfolders }) =>
       session.home.albums.exclude(await command.idlePhone(), paths, subfolders),

@@ -33,7 +33,8 @@ export function positiveDays(text: string): number {
 
 /** Forgives `/sdcard/`, and the `./` and trailing slash that a shell's completion adds. */
 export function phonePath(text: string): string {
-  if (text === '') throw new InvalidArgumentError('It must be a path on the phone, like DCIM/Camera.');
+  if (text === '')
+    throw new InvalidArgumentError('It must be a path in the phone’s or folder’s storage, like DCIM/Camera.');
   return normalisePath(text);
 }
 

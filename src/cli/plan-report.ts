@@ -22,7 +22,7 @@ export function planAnswer({ actions, left, warnings }: Selection): Answer {
 export function nothingToDo(warnings: readonly Warning[]): string {
   if (warnings.some(({ kind }) => kind === 'not-restored')) return 'Nothing can be restored.';
   return warnings.some(({ kind }) => kind === 'not-covered')
-    ? 'The linked albums need nothing, but not everything on the phone is backed up.'
+    ? 'The linked albums need nothing, but not everything is backed up.'
     : 'Nothing to do.';
 }
 
@@ -36,7 +36,7 @@ export function leftLines(left: readonly Left[]): string[] {
   return [
     ...section('Failed to restore:', reasonLines(left.filter(({ failed }) => failed))),
     ...section('Left waiting:', reasonLines(ofKind('waiting'))),
-    ...section('Kept on the phone:', byReason(ofKind('kept'))),
+    ...section('Kept as originals:', byReason(ofKind('kept'))),
     ...section('Ignored:', byReason(ofKind('ignored'))),
   ];
 }

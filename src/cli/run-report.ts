@@ -1,3 +1,4 @@
+import { about } from '../shared/about.ts';
 import type { RunReport } from '../shared/ipc/commands.ts';
 import type { Outcome, Progress, RunState, Summary } from '../shared/run.ts';
 import { bytes, columns, count, indent, reasonLines, section } from './format.ts';
@@ -55,6 +56,8 @@ function totalLines(summary: Summary): string[] {
   return [
     `${RUN_STATES[summary.state]}: ${count(summary.total, 'action')}`,
     ...indent(columns(rows)),
-    ...(summary.freed > 0 ? [`Freed ${bytes(summary.freed)} on the phone.`] : []),
+    ...(summary.freed > 0
+      ? [`Freed ${bytes(summary.freed)} ${about(summary.phoneId, 'on the phone')}.`]
+      : []),
   ];
 }

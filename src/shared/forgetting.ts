@@ -7,7 +7,7 @@ const NAMED = 5;
 export function forgettingNotice({ previews, lastCopies }: PhoneRecord): string[] {
   const originals = previews === 1 ? '1 original' : `${previews.toLocaleString('en')} originals`;
   return [
-    'Its links, and what was left out or held in quarantine, are forgotten. No file is deleted, on the phone or in the library.',
+    'Its links, and what was left out or held in quarantine, are forgotten. No file is deleted, there or in the library.',
     previews > 0 &&
       `For ${originals}, this phone has only a preview. The trash will no longer spare such originals.`,
     lastCopies.length > 0 &&

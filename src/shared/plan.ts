@@ -143,5 +143,5 @@ export interface Review {
 export const OFFLOAD_NOTICE = [
   'The library becomes the only copy of these originals, unless you keep a second copy of it.',
   'Previews are still pictures: motion, sound and HDR come back only with the original.',
-  'Another backup app on the phone may upload the previews as if they were new photos.',
+  'Another backup app may upload the previews as if they were new photos.',
 ] as const;

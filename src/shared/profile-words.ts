@@ -19,7 +19,7 @@ export function offerCaveats({ links }: LinksOffer): string[] {
   const has = (mode: Link['mode']): boolean => links.some((link) => link.mode === mode);
   return [
     has('move') && 'In move mode, originals that were once brought back will be swapped for previews again.',
-    has('mirror') && 'In mirror mode, photos that were deleted on the phone will be copied to it again.',
+    has('mirror') && 'In mirror mode, photos that were deleted there will be copied back.',
   ].filter((line) => line !== false);
 }
 

@@ -2,6 +2,7 @@
 // published, so they stay. A sentence can be reworded freely.
 
 import prettyBytes from 'pretty-bytes';
+import { about, isFolder } from './about.ts';
 import type { ErrorCode } from './errors.ts';
 import type { Source, Unreached } from './good-bytes.ts';
 import type { LeftBehind } from './library.ts';
@@ -35,7 +36,7 @@ const KEPT_AS = {
 
 export const WHY_TRASHED: Record<TrashReason, string> = {
   deleted: 'It was deleted in the library.',
-  vanished: 'It was deleted on the phone, and moving it to the trash was approved.',
+  vanished: 'Its file was deleted where it came from, and moving it to the trash was approved.',
   replaced: 'A newer version took its place.',
   mismatched: 'It did not arrive intact, so the upload was discarded.',
   withdrawn: 'It was only in an archive, and is no longer there.',
@@ -389,16 +390,23 @@ export function reasonOf(stored: Reason | string): Reason {
 }
 
 /** Adds the sentence that a person reads. */
-export function worded<T extends { because: Reason }>(item: T): T & { reason: string } {
-  return { ...item, reason: sentenceOf(item.because) };
+export function worded<T extends { because: Reason }>(item: T, phoneId?: string): T & { reason: string } {
+  return { ...item, reason: sentenceOf(item.because, phoneId) };
 }
 
 export function someOf(names: string[]): Some {
   return { names: names.slice(0, 3), count: names.length };
 }
 
-export function sentenceOf(reason: Reason): string {
-  return wordingOf(reason).join(' ');
+/** With `phoneId`, as it is said of that phone or folder. */
+export function sentenceOf(reason: Reason, phoneId?: string): string {
+  const sentence = wordingOf(reason).join(' ');
+  return phoneId !== undefined && isFolder(phoneId) ? about(phoneId, sentence, textsIn(reason)) : sentence;
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(textsIn) : [];
 }
 
 /** `1 photo`, `2,000 photos`. */

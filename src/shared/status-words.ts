@@ -38,7 +38,7 @@ const WORDINGS: Record<ProblemKind, Wording> = {
   ],
   unreadable: ({ count, place, detail }) => [
     `${counted(count, 'file')} on ${place} can’t be read, in ${detail}.`,
-    'Rename or repair them on the phone, or leave them out.',
+    'Rename or repair them there, or leave them out.',
   ],
   unlinked: ({ count, place, detail }) => [
     `${subject(count, 'item', 'is', 'are')} only on ${place}, in folders that are not linked: ${detail}.`,

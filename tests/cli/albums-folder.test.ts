@@ -59,9 +59,7 @@ test('with no room for the copy the original stays on the phone, until the setti
   writeFileSync(join(folder, 'filler'), Buffer.alloc((bavail - Math.floor(blocks / 20)) * bsize));
   const refused = await cli.run('offload', `${CAMERA}/a.jpg`);
   expect(refused.code).toBe(1);
-  expect(refused.stderr).toMatch(
-    /Warning: Not all of this space.*albumsFolder.*original stays on the phone/s,
-  );
+  expect(refused.stderr).toMatch(/Warning: Not all of this space.*albumsFolder.*original stays where it is/s);
   expect(phone.hash('a.jpg')).toBe(sha256(original));
 
   expectRefusal(await cli.run('settings', 'albumsFolder', 'maybe'), 'protected, links, off');

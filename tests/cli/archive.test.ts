@@ -44,6 +44,7 @@ onlyWithoutWindow('a window would read the closed folder with root’s rights', 
         writeAt(phone, `${CAMERA}/new-${year}.jpg`, await datedPhoto(year + 200, year), LONG_AGO);
       }
       await cli.text('link', CAMERA, '--as', '{year}/{year}-{month}');
+      expect(await cli.text('plan')).not.toMatch(/on the phone/);
       const { outcomes } = await cli.json('apply');
       expect([outcomes.copied.count, outcomes['already-there'].count]).toEqual([3, 3]);
       expect(Object.keys(hashesIn(join(cli.library, 'Albums'))).sort()).toEqual(

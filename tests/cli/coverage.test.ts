@@ -12,7 +12,7 @@ test('plan and apply tell of a hidden folder and a misnamed file until they are 
   writeFileSync(Buffer.from(join(phone.folder, 'caf\xe9.jpg'), 'latin1'), 'misnamed');
   for (const command of ['plan', 'apply']) {
     const { code, stdout, stderr } = await cli.run(command);
-    expect([code, stdout]).toEqual([0, expect.stringContaining('not everything on the phone is backed up')]);
+    expect([code, stdout]).toEqual([0, expect.stringContaining('not everything is backed up')]);
     expect(stderr).toMatch(/Not backed up: 2 files.*Chat\/Sent/);
   }
   expect(await cli.json('exclusions', 'pending')).toMatchObject([
@@ -39,7 +39,7 @@ test('a last copy is given up by name, its restore then fails, and its phone is 
 
   const restore = await cli.run('restore', `${CAMERA}/a.jpg`);
   expect(restore).toMatchObject({ code: 1, stdout: expect.stringMatching(/Failed to restore:\n.*a\.jpg/) });
-  expect(restore.stdout).not.toContain('Kept on the phone');
+  expect(restore.stdout).not.toContain('Kept as originals');
 
   await cli.text('trash', 'put', photos[1].id);
   rmSync(phone.folder, { recursive: true });

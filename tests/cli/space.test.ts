@@ -19,7 +19,7 @@ async function backedUp() {
 
 test('an original is offloaded and restored, with the notice said once and dry runs changing nothing', async () => {
   const { cli, phone } = await backedUp();
-  expect(await cli.text('offload', CAMERA, '--keep-days', '36500')).toMatch(/Kept on the phone:\n.*a\.jpg/);
+  expect(await cli.text('offload', CAMERA, '--keep-days', '36500')).toMatch(/Kept as originals:\n.*a\.jpg/);
   expect(steps(await cli.json('offload', '.', '--dry-run'))).toEqual([`offload ${PATH}`]);
   expect(phone.hash('a.jpg')).toBe(sha256(original));
 

@@ -22,7 +22,7 @@ test('a phone is not backed up until its hidden, unlinked and unreadable files a
   await reviewAndApply(page, 1);
   await expect(heading(page, '3 items are not backed up')).toBeVisible();
   await window.goTo('Camera');
-  await expect(page.getByText(/^Only on the phone\s*1$/)).toBeVisible();
+  await expect(page.getByText(/^Only in the folder\s*1$/)).toBeVisible();
 
   await window.goTo('Old phone');
   await button(page, 'Decide…').click();

@@ -95,7 +95,9 @@ export function activityStore(db: Db): ActivityStore {
       const { id, kind, path, size, outcome, reason } = jobs;
       const page = db.select({ id, kind, path, size, outcome, because: reason }).from(jobs).where(chosen);
       const total = db.select({ total: count() }).from(jobs).where(chosen).get()?.total ?? 0;
-      return { items: page.orderBy(jobs.position).limit(limit).offset(offset).all().map(worded), total };
+      const phoneId = db.select().from(runs).where(eq(runs.id, runId)).get()?.phoneId;
+      const rows = page.orderBy(jobs.position).limit(limit).offset(offset).all();
+      return { items: rows.map((row) => worded(row, phoneId)), total };
     },
   };
 }

@@ -4,9 +4,9 @@ import { PHONE_ADVICE } from '../../shared/phone-advice.ts';
 
 /** Why an entry in a listing is unreadable. */
 export const UNREADABLE = {
-  name: 'Its name is not valid text. Rename it on the phone.',
+  name: 'Its name is not valid text. Rename it where it is.',
   kind: 'It is a link or another special file.',
-  denied: 'The phone does not let it be read.',
+  denied: 'Reading it is not allowed.',
 } as const;
 
 /** Why a listing of the whole phone could not look into a folder. */
@@ -49,15 +49,15 @@ export function nameTaken(path: string): AlbumenError {
 export function phoneFull(path: string): AlbumenError {
   return new AlbumenError(
     'phone-full',
-    `The phone has no room for ${path}.`,
-    'Free some space on it and try again.',
+    `There is no room for ${path}.`,
+    'Free some space there and try again.',
   );
 }
 
 export function garbled(path: string): AlbumenError {
   return new AlbumenError(
     'transient',
-    `${path} did not reach the phone intact.`,
+    `${path} did not arrive intact.`,
     'Nothing was replaced. Try again, with another cable if it keeps happening.',
   );
 }
@@ -65,8 +65,8 @@ export function garbled(path: string): AlbumenError {
 export function fileUnavailable(path: string, detail: string): AlbumenError {
   return new AlbumenError(
     'file-unavailable',
-    `The phone could not read or write ${path} (${detail.trim()}).`,
-    'Check that its storage is in place and that the file opens on the phone, then try again.',
+    `${path} could not be read or written (${detail.trim()}).`,
+    'Check that its storage is in place and that the file opens there, then try again.',
   );
 }
 

@@ -28,7 +28,7 @@ export function checkPath(path: string): void {
 export function notOnPhone(path: string): AlbumenError {
   return new AlbumenError(
     'misuse',
-    `“${path}” is not a path on the phone.`,
+    `“${path}” is not a path in the phone’s or folder’s storage.`,
     'Write it as the list of albums does, for example DCIM/Camera.',
   );
 }

@@ -7,11 +7,11 @@ import { tally } from './lists.ts';
 const WHY: Record<Gap['kind'], string> = {
   new: 'Not backed up yet.',
   unlinked: 'The folder is not linked.',
-  hidden: 'The folder is hidden from the phone’s gallery, and not linked.',
+  hidden: 'The folder is hidden from galleries, and not linked.',
   unreadable: 'It cannot be read.',
   unlisted: 'It could not be looked into.',
   undecided: 'It is in quarantine.',
-  orphaned: 'Only a preview is on the phone, and the library cannot give back its original.',
+  orphaned: 'Only a preview is there, and the library cannot give back its original.',
 };
 
 /** A review shows new files, and the quarantine its own. */

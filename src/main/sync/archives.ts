@@ -95,7 +95,11 @@ export async function recover(
       if (!hasCode(error, 'damaged', 'file-unavailable')) throw error;
     }
     const { mended, found, because } = await mendVersion(context, goodBytes, copy);
-    if (mended && found) return { recovered: true, because: { code: 'recovered', from: found.from } };
+    if (mended && found) {
+      // No phone may have it, so a save under Albums must not reach the stored file.
+      await library.protectLater?.([id]);
+      return { recovered: true, because: { code: 'recovered', from: found.from } };
+    }
     return {
       recovered: false,
       because:

@@ -8,6 +8,7 @@ import { Dialog } from '../components/dialog.tsx';
 import { Page } from '../components/page.tsx';
 import { SelectionBar } from '../components/selection-bar.tsx';
 import { EmptyState, Loaded } from '../components/states.tsx';
+import { useAbout } from '../lib/about.ts';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
@@ -78,7 +79,9 @@ function LinkedAlbum({ phone, place, mode }: { phone: PhoneView; place: Place; m
 
 function Differences({ place, overview }: { place: Place; overview: Overview }): ReactNode {
   const [filter, setFilter] = useState<Filter>('all');
-  const options = Object.entries(FILTERS).map(([key, { label }]) => {
+  const say = useAbout();
+  const options = Object.entries(FILTERS).map(([key, words]) => {
+    const label = say(words.label);
     const value = key as Filter;
     return { value, label, count: overview.counts[value] };
   });
@@ -92,12 +95,13 @@ function Differences({ place, overview }: { place: Place; overview: Overview }):
 }
 
 function Tiles({ place, filter, overview }: { place: Place; filter: Filter; overview: Overview }): ReactNode {
+  const say = useAbout();
   const tiles = usePaged('plans.tiles', { ...place, filter });
   const viewed = usePaged('plans.tiles', { ...place, filter });
   const selection = useSelection({ listKey: overview.planId, count: overview.counts[filter] });
   return (
     <>
-      <Loaded answer={tiles} empty={<EmptyState icon={ImageOff} title={FILTERS[filter].empty} />}>
+      <Loaded answer={tiles} empty={<EmptyState icon={ImageOff} title={say(FILTERS[filter].empty)} />}>
         {() => (
           <PhotoGrid
             paged={tiles}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { about } from '../../shared/about.ts';
 import type { Tally } from '../../shared/ipc/call.ts';
 import type { PhoneStatus } from '../../shared/status.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
@@ -16,7 +17,7 @@ export function Figures(status: PhoneStatus): ReactNode {
         )}
       </div>
       <dl className="figures">
-        <Figure place="phone" label="Only on the phone" {...phoneOnlyFigure(status)} />
+        <Figure place="phone" label={about(status.id, 'Only on the phone')} {...phoneOnlyFigure(status)} />
         <Figure place="both" label="In both" value={formatNumber(both.count)} detail={sizeOf(both)} />
         <Figure
           place="library"

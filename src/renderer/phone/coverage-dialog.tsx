@@ -1,5 +1,6 @@
 import { ArrowLeft, EyeOff, FolderCheck } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { about } from '../../shared/about.ts';
 import { EXCLUSION_WORDS, type Exclusion, type GapRow, globWords } from '../../shared/coverage.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { Segmented } from '../components/controls.tsx';
@@ -38,7 +39,9 @@ export function CoverageDialog({ phoneId, onClose }: CoverageProps): ReactNode {
             <strong className="clip">{folder}</strong>
           </div>
         )}
-        <p className="soft">What you leave out stays only on the phone, and is lost if the phone is wiped.</p>
+        <p className="soft">
+          {about(phoneId, 'What you leave out stays only on the phone, and is lost if the phone is wiped.')}
+        </p>
         {tab === 'pending' ? (
           <Pending key={folder} phoneId={phoneId} folder={folder} onOpen={setFolder} onLink={setLinking} />
         ) : (
@@ -109,7 +112,7 @@ function Pending({ phoneId, folder, onOpen, onLink }: PendingProps): ReactNode {
     );
   };
   return (
-    <Loaded answer={rows} label="Looking through the phone…">
+    <Loaded answer={rows} label={about(phoneId, 'Looking through the phone…')}>
       {(total) =>
         total === 0 ? (
           <EmptyState icon={FolderCheck} title="Nothing here to decide" />

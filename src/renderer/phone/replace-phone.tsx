@@ -44,7 +44,7 @@ export function ReplaceDialog({ phone, onClose }: { phone: PhoneView; onClose():
         }
       </Loaded>
       {oldId && (
-        <Loaded answer={handover} label="Looking for its previews on this phone…">
+        <Loaded answer={handover} label="Looking for its previews here…">
           {(data) => handoverNotice(data).map((line) => <p key={line}>{line}</p>)}
         </Loaded>
       )}

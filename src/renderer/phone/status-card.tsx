@@ -9,6 +9,7 @@ import {
   ShieldCheck,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { about } from '../../shared/about.ts';
 import type { AlbumRow, PhoneView } from '../../shared/ipc/phones.ts';
 import type { Overview } from '../../shared/ipc/plans.ts';
 import type { Problem } from '../../shared/status.ts';
@@ -111,7 +112,7 @@ const CHECKING: CardProps = {
 function PlanStatus({ phoneId, onDecide }: { phoneId: string; onDecide(): void }): ReactNode {
   const { data, error, isFetching, refetch } = useAnswer('plans.overview', { phoneId });
   useRecheck(phoneId, data?.madeAt);
-  const planned = data && !isFetching ? cardOf(data) : CHECKING;
+  const planned = data && !isFetching ? cardOf(data, phoneId) : CHECKING;
   // A plan goes by records. Whether the originals are really there, in enough places, is asked as Home asks it.
   const isSettled = planned.tone === 'good';
   const safety = useAnswer('plans.problem', { phoneId }, { enabled: isSettled, staleTime: 0, gcTime: 0 });
@@ -167,7 +168,7 @@ function cardAgainst({ message }: Problem): CardProps {
   return { icon: CircleAlert, tone: 'warning', title: 'Not everything is safe yet', text: message };
 }
 
-function cardOf(overview: Overview): CardProps {
+function cardOf(overview: Overview, phoneId: string): CardProps {
   const { phoneOnly, actions, counts, undecided, leftOut } = overview;
   const checked = `Checked at ${formatTime(overview.madeAt)}.`;
   if (phoneOnly.count > 0 && actions > 0) {
@@ -176,7 +177,7 @@ function cardOf(overview: Overview): CardProps {
       icon: ImageUp,
       tone: 'accent',
       title,
-      text: `${formatSize(phoneOnly.size)} only on the phone. ${checked}`,
+      text: `${formatSize(phoneOnly.size)} only ${about(phoneId, 'on the phone')}. ${checked}`,
     };
   }
   if (actions > 0) {

@@ -1,3 +1,4 @@
+import { about } from '../../shared/about.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { EVERYTHING, type Mode } from '../../shared/phone.ts';
 import { nameOf } from '../lib/format.ts';
@@ -23,21 +24,21 @@ export function phoneStateText({ kind, state }: PhoneView): string {
 
 /** The top folder takes the phone's name. */
 export function albumName(phone: PhoneView, path: string): string {
-  if (path === EVERYTHING) return 'the whole phone';
+  if (path === EVERYTHING) return about(phone.id, 'the whole phone');
   return path === '.' ? phone.name : nameOf(path);
 }
 
 export const MODES: Record<Mode, { label: string; text: string }> = {
   backup: {
     label: 'Back up',
-    text: 'Copy new photos and videos to your library. The phone stays as it is.',
+    text: 'Copy new photos and videos to your library. The files stay as they are.',
   },
   move: {
     label: 'Back up and free space',
-    text: 'Back up, then swap older originals on the phone for small previews. You can bring them back any time.',
+    text: 'Back up, then swap older originals for small previews. You can bring them back any time.',
   },
   mirror: {
     label: 'Mirror',
-    text: 'Back up, and also copy the library album’s other photos to this phone. Good for a new or second phone.',
+    text: 'Back up, and also copy the library album’s other photos here. Good for a new or second phone.',
   },
 };

@@ -1,5 +1,6 @@
 import { Smartphone } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { about, isFolder } from '../../shared/about.ts';
 import type { ChosenPhotos } from '../../shared/ipc/photos.ts';
 import { Select } from '../components/controls.tsx';
 import { DialogButton, FormDialog } from '../components/dialog.tsx';
@@ -49,7 +50,9 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
     >
       {phone ? (
         <>
-          <p className="soft">The phone gets the originals. Nothing is copied until you have reviewed it.</p>
+          <p className="soft">
+            {about(phone.id, 'The phone gets the originals. Nothing is copied until you have reviewed it.')}
+          </p>
           <div className="form-row">
             Phone
             <Select
@@ -60,7 +63,7 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
             />
           </div>
           <label className="form-row">
-            Folder on the phone
+            {isFolder(phone.id) ? 'Subfolder' : 'Folder on the phone'}
             <input
               className="field"
               data-autofocus

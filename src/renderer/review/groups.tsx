@@ -8,6 +8,7 @@ import { Checkbox } from '../components/controls.tsx';
 import { FileRowText } from '../components/row-text.tsx';
 import { Thumbnail } from '../components/thumbnail.tsx';
 import { VirtualList } from '../components/virtual.tsx';
+import { useAbout } from '../lib/about.ts';
 import { useCommand } from '../lib/calls.ts';
 import { formatCount, formatNumber, formatSize } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
@@ -20,7 +21,8 @@ const LEFT = { label: 'Left alone', text: 'These stay as they are, each for the 
 export function Groups({ reviewId, review }: { reviewId: string; review: ReviewView }): ReactNode {
   const [shown, setShown] = useState<ActionKind | 'left'>(review.groups[0]?.kind ?? 'left');
   const tick = useCommand('review.tick');
-  const { label, text } = shown === 'left' ? LEFT : ACTIONS[shown];
+  const words = shown === 'left' ? LEFT : ACTIONS[shown];
+  const [label, text] = [words.label, useAbout()(words.text)];
   const opener = (kind: typeof shown, title: string, detail: string): ReactNode => (
     <button type="button" className="grow" aria-pressed={kind === shown} onClick={() => setShown(kind)}>
       <strong>{title}</strong>

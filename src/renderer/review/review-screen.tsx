@@ -1,6 +1,7 @@
 import './review.css';
 import { CircleCheck, HardDrive } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { about } from '../../shared/about.ts';
 import type { ReviewView, Scope } from '../../shared/ipc/plans.ts';
 import { OFFLOAD_NOTICE } from '../../shared/plan.ts';
 import { Button } from '../components/button.tsx';
@@ -39,7 +40,7 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
           title={words.empty}
           actions={<Button onClick={goBack}>Go back</Button>}
         >
-          {words.why}
+          {about(scope.phoneId, words.why)}
         </EmptyState>
       )}
     </>
@@ -47,7 +48,7 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
   return (
     <Page
       title={words.title}
-      subtitle={view.data ? totalsOf(view.data) : 'Nothing changes until you apply.'}
+      subtitle={view.data ? about(scope.phoneId, totalsOf(view.data)) : 'Nothing changes until you apply.'}
       actions={view.data?.groups.length ? <ApplyButton reviewId={reviewId} review={view.data} /> : null}
       onBack={goBack}
     >

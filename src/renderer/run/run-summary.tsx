@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from 'react';
+import { about } from '../../shared/about.ts';
 import { canResume } from '../../shared/ipc/run-state.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
 import { countsOf, OUTCOME_LABELS } from '../../shared/run-words.ts';
@@ -25,7 +26,7 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
   const figures = {
     [total === 1 ? 'change' : 'changes']: formatNumber(total),
     copied: outcomes.copied.count > 0 && formatSize(outcomes.copied.size),
-    'freed on the phone': freed > 0 && formatSize(freed),
+    [about(summary.phoneId, 'freed on the phone')]: freed > 0 && formatSize(freed),
     'start to end': endedAt && formatDuration((endedAt - startedAt) / 1000),
   };
   const actions = (

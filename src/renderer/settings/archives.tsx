@@ -60,10 +60,7 @@ export function ArchiveList(): ReactNode {
       ))}
       <Setting
         label={data?.archives.length ? 'Another archive' : 'Photos you already have'}
-        text={
-          data?.refusal ??
-          'A folder on this computer or a NAS is catalogued where it lies. Albumen only ever reads it.'
-        }
+        text={data?.refusal ?? 'A folder here or on a NAS is catalogued where it lies, and only ever read.'}
       >
         {isOwn && (
           <Button busy={add.isPending} onClick={() => add.mutate(undefined)}>
@@ -159,14 +156,13 @@ function Findings({ archive }: { archive: ArchiveRow }): ReactNode {
   );
 }
 
-/** Files with one reason are listed under it. */
 function Paths({ rows }: { rows: { path: string; reason: string }[] }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
     <div className="task-problems small selectable" tabIndex={0}>
-      {[...Map.groupBy(rows, ({ reason }) => reason)].map(([reason, files]) => (
-        <p key={reason}>
-          {reason} <strong>{files.map(({ path }) => path).join(', ')}</strong>
+      {rows.map(({ path, reason }) => (
+        <p key={`${path} ${reason}`}>
+          <strong>{path}</strong> {reason}
         </p>
       ))}
     </div>

@@ -136,7 +136,7 @@ export class Protector {
     if (!hasCode(cause, 'library-full')) throw cause;
     throw new AlbumenError(
       'library-full',
-      'The library’s disk has no room for a separate copy in its Albums folder, so the original stays on the phone.',
+      'The library’s disk has no room for a separate copy in its Albums folder, so the original stays where it is.',
       'Make room on that disk, or change the Albums folder setting.',
       { cause },
     );

@@ -1,3 +1,4 @@
+import { about } from '../../../shared/about.ts';
 import type { QuarantineChoice } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
@@ -38,7 +39,8 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
   ): Promise<string> {
     const name = nameOf(hold.file.path);
     const copy = follower.catalogue.copy(hold.versionId);
-    if (choice === 'leave') return `${name} stays on the phone and is not backed up.`;
+    if (choice === 'leave')
+      return `${name} ${about(hold.phoneId, 'stays on the phone')} and is not backed up.`;
     if (choice === 'retry') return `The next backup sends ${name} again.`;
     if (copy && !needsPhone) {
       await revive(context, copy);
@@ -47,7 +49,7 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
     if (phone?.info.id !== hold.phoneId) {
       throw new AlbumenError(
         'phone-unavailable',
-        `That choice needs the phone that holds ${name}.`,
+        `That choice needs ${about(hold.phoneId, 'the phone')} that holds ${name}.`,
         'Connect it first.',
       );
     }
@@ -64,8 +66,15 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
         .filter((hold) => hold.leftOut === (which === 'left-out') && !isMoot(hold, catalogue))
         .map((hold) => {
           const { leftOut, ...item } = hold;
-          const choices = choicesFor(hold, catalogue).filter(({ choice }) => !leftOut || choice !== 'leave');
-          return { ...item, because: hold.evidence, evidence: sentenceOf(hold.evidence), choices };
+          const choices = choicesFor(hold, catalogue)
+            .filter(({ choice }) => !leftOut || choice !== 'leave')
+            .map((each) => ({ ...each, effect: about(hold.phoneId, each.effect) }));
+          return {
+            ...item,
+            because: hold.evidence,
+            evidence: sentenceOf(hold.evidence, hold.phoneId),
+            choices,
+          };
         });
     },
     async resolve(id, choice, phone) {
@@ -100,8 +109,10 @@ async function locate(phone: Phone, { file: { path } }: Hold): Promise<PhoneFile
   const listing = await phone.list(folderOf(path));
   const file = listing.complete && listing.files.find((candidate) => candidate.path === path);
   if (file) return file;
-  const advice = listing.complete ? 'Check the phone again, in case it has moved.' : listing.reason;
-  throw new AlbumenError('stale', `${path} was not found on the phone.`, advice);
+  const advice = listing.complete
+    ? about(phone.info.id, 'Check the phone again, in case it has moved.')
+    : listing.reason;
+  throw new AlbumenError('stale', `${path} was not found ${about(phone.info.id, 'on the phone')}.`, advice);
 }
 
 function saving(context: Context, phone: Phone, { sha256 }: Hold, file: PhoneFile): UploadAction {

@@ -55,7 +55,7 @@ function fileEntry(album: Album, file: PhoneFile, status: FileStatus): Entry {
     file,
     photoId: status.copy?.photo.id ?? null,
     versionId: status.copy?.version.id ?? null,
-    note: status.note ? sentenceOf(status.note) : null,
+    note: status.note ? sentenceOf(status.note, album.phoneId) : null,
   };
 }
 
@@ -72,6 +72,6 @@ function photoEntry(album: Album, photo: Photo, wasOnPhone: Set<string>): Entry 
     file: null,
     photoId: photo.id,
     versionId,
-    note: wasOnPhone.has(sha256) ? sentenceOf({ code: 'left-album' }) : null,
+    note: wasOnPhone.has(sha256) ? sentenceOf({ code: 'left-album' }, album.phoneId) : null,
   };
 }

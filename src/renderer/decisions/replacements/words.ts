@@ -7,7 +7,7 @@ const KEPT = {
 };
 
 export const ONLY_ON_PHONE =
-  'This server cannot store an edit that you don’t keep: it stays only on the phone until the server is updated.';
+  'This server cannot store an edit that you don’t keep: it is not backed up until the server is updated.';
 
 /** Where an edit is, or will be, if it is not approved. */
 export function whereKept(waitingEdits: WaitingEdits, stored: boolean): string {

@@ -56,7 +56,7 @@ export function Player({ picture, name }: StageProps): ReactNode {
   if (picture === null) {
     return (
       <EmptyState icon={Film} title="Back it up to play it">
-        This video is too large to play from the phone.
+        This video is too large to play before it is backed up.
       </EmptyState>
     );
   }

@@ -33,7 +33,8 @@ export async function measureLeaks(storage: Storage, workspace: StoredWorkspace)
 const TOTALS = `select sum(commits) as commits, sum(conflicts) as conflicts, sum(leaked) as leaked
   from workspaces where key between ? and ?`;
 
-const DAMAGED = 'select count(*) as count from versions where damaged = 1 and workspace between ? and ?';
+const DAMAGED =
+  'select count(*) as count from versions where damaged = 1 and archived = 0 and workspace between ? and ?';
 
 const OLDEST_CURSOR = `select device, since from (
     select device, (

@@ -116,8 +116,8 @@ export interface Status {
   problems: Problem[];
   /** What is worth doing or knowing, and loses nothing meanwhile. */
   advice: Problem[];
-  /** Live photos. Null while it is away. */
-  library: (Tally & { location: string; verifiedAt: number | null }) | null;
+  /** Live photos, of which `archived` are only in archives. Null while it is away. */
+  library: (Tally & { location: string; verifiedAt: number | null; archived?: number }) | null;
   phones: PhoneStatus[];
 }
 

@@ -186,6 +186,18 @@ describe('a phone’s file that the archive holds', () => {
     expect(store.bytesOf(versionId)).toEqual(A);
   });
 
+  test('is not one of the places that must hold it before it is freed', async () => {
+    const { computer, addCopy } = await adopted({ 'a.jpg': A }, { 'a.jpg': A });
+    await computer.sync();
+    const copy = await addCopy();
+    computer.settings.copiesBeforeFreeing = 2;
+    const plan = await computer.plan({ goal: 'offload', paths: [CAMERA] });
+    copy.read = async function* () {
+      yield B;
+    };
+    expect((await computer.apply(plan)).jobs).toEqual({ 'offload a.jpg': 'failed' });
+  });
+
   test('stays on the phone if the archive’s file has changed unseen, and is then uploaded', async () => {
     const { computer, phone, put, store } = await adopted({ 'a.jpg': A, 'b.jpg': B }, { 'a.jpg': A });
     await computer.sync();

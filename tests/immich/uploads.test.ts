@@ -161,7 +161,7 @@ describe.for(SHAPES)('Immich %i', (version) => {
     asset.bytes = bytes;
     const { outcomes, jobs } = await apply(FREE);
     expect(outcomes).toEqual({ '1.jpg': 'failed', '2.jpg': 'freed' });
-    expect(jobs['1.jpg'].reason).toMatch(/stays where it is.*Put the file back/);
+    expect(jobs['1.jpg'].reason).toMatch(/stays on the phone.*Put the file back/);
     expect(onPhone('1.jpg')).toEqual(picture(1));
     const after = await plan();
     expect(after).toMatchObject({ actions: [], warnings: [{ kind: 'damaged' }] });

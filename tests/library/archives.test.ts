@@ -69,6 +69,15 @@ test('a second copy stores an archive’s photos unless told otherwise, and keep
   expect(await copy.verify()).toMatchObject({ checked: 3, damaged: [] });
 });
 
+test('restoring a backup stores what the library had only in an archive', async () => {
+  const { dir, library } = await adopted({ 'a.jpg': 'A' });
+  const copy = await openAt(scratch());
+  await copyPhotos(workspaceSource(ownOf(library)), workspaceTarget(ownOf(copy), 'source'), {});
+  rmSync(join(dir, 'a.jpg'));
+  await copyPhotos(workspaceSource(ownOf(copy)), workspaceTarget(ownOf(library), 'target'), {});
+  expect(await library.verify()).toMatchObject({ checked: 1, damaged: [] });
+});
+
 test('a rebuilt library still tells archived from stored, and a damaged inventory is made anew', async () => {
   const { dir, folder, library } = await adopted({ 'a.jpg': 'A', 'b.jpg': 'B' });
   await library.pin((await photosIn(library))[0].versionId, PIN, { live: true });

@@ -55,6 +55,10 @@ test('twelve years are adopted in the guide, from a read-only mount, and a phone
     unmount();
     await row.getByRole('button', { name: 'Scan now' }).click();
     await expect(row).toContainText(/Away.*nothing mounted there/);
+    await goTo('Home');
+    await expect(heading(page, 'Albumen can’t tell yet')).toBeVisible();
+    await expect(page.getByText(`${photos} are only in archives`)).toBeVisible();
+    await button(page, /is away.*See the archive/).click();
     await row.getByRole('button', { name: 'Remove…' }).click();
     await expect(heading(page, 'Stop cataloguing this archive?')).toBeVisible();
     await button(page, 'Remove').click();

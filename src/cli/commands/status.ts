@@ -73,7 +73,8 @@ function statusLines({ safe, problems, advice, library, phones, checkedAt }: Sta
   ]);
   if (library) {
     const holds = `${count(library.count, 'item')}, ${bytes(library.size)}, at ${library.location}`;
-    rows.push(['Library', age('verified', library.verifiedAt), holds]);
+    const archived = library.archived ? `; ${library.archived.toLocaleString('en')} only in archives` : '';
+    rows.push(['Library', age('verified', library.verifiedAt), holds + archived]);
   }
   const isAllCurrent = phones.length > 0 && phones.every(({ current }) => current);
   return [

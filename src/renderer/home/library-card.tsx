@@ -22,7 +22,7 @@ interface LibraryCardProps {
 }
 
 export function LibraryCard({ library, place, children }: LibraryCardProps): ReactNode {
-  const { count = 0, size = 0, verifiedAt = null } = library ?? {};
+  const { count = 0, size = 0, verifiedAt = null, archived } = library ?? {};
   const holds = count === 0 ? 'Empty' : `${formatCount(count, 'item')}, ${formatSize(size)}`;
   return (
     <section className="card home-card" aria-label="Your library">
@@ -32,6 +32,7 @@ export function LibraryCard({ library, place, children }: LibraryCardProps): Rea
           <h2>Your library</h2>
           <p className="soft small clip dotted">
             <span>{library ? holds : 'Away'}</span>
+            {archived && <span>{formatCount(archived, 'is', 'are')} only in archives</span>}
             {count > 0 && <When what="Verified" at={verifiedAt} />}
             <span title={place.location}>{placeOf(place)}</span>
           </p>

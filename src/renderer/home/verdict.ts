@@ -40,7 +40,7 @@ function yes(status: Status): Words {
   if (unseen) return { title: 'Yes, as of the last check', text: unseen };
   return {
     title: 'Yes, everything is safe',
-    text: 'Every photo and video has its original in your library, unless you left it out.',
+    text: `Every photo and video has its original in your library${status.library?.archived ? ' or an archive' : ''}, unless you left it out.`,
   };
 }
 
@@ -64,6 +64,12 @@ function whyNot({ kind, count, message, nextStep }: Problem, status: Status): Wo
     }
     case 'too-few-copies':
       return { title: 'Not yet: there are too few copies', text: message };
+    case 'archive-lost':
+    case 'archive-damaged':
+      return { title: 'No: an archive has lost files', text: `${message} ${nextStep}` };
+    case 'archive-away':
+    case 'archive-changed':
+      return { title: 'Albumen can’t tell yet', text: `${message} ${nextStep}` };
     case 'unchecked':
     case 'unconfirmed':
       return { title: 'Albumen can’t tell yet', text: nextStep };

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { flushFolder } from '../../common/files.ts';
-import { ignoring } from '../../common/system-errors.ts';
+import { codeOf } from '../../common/system-errors.ts';
 import type { ArchiveEntry } from '../../shared/archives.ts';
 import { ArchiveUnavailable } from '../core/workspace.ts';
 import type { Volume } from '../disk/volume.ts';
@@ -28,8 +28,8 @@ export function archiveListIn(volume: Volume): ArchiveList {
       try {
         return fileSchema.parse(JSON.parse(readFileSync(file, 'utf8'))).archives;
       } catch (cause) {
-        if (!(cause instanceof SyntaxError || cause instanceof z.ZodError))
-          return ignoring('ENOENT', 'ENOTDIR')(cause) ?? [];
+        if (codeOf(cause) === 'ENOENT' || codeOf(cause) === 'ENOTDIR') return [];
+        if (codeOf(cause) !== undefined) throw volume.explain(cause);
         throw new ArchiveUnavailable(
           `${file} is damaged, or was written by a newer version of Albumen.`,
           'Update Albumen. If that does not help, delete that file and add your archives again.',

@@ -86,9 +86,9 @@ export async function requirePlaces(
       });
   }
 
-  const [all = []] = await placesOf(context, [original], { phones: [], verifiedAt: null, copies: whole });
   // People can write to an archive, so it is not one of the places asked for.
-  const places = all.filter(({ kind }) => kind !== 'archive');
+  const scope = { phones: [], verifiedAt: null, copies: whole, withoutArchives: true };
+  const [places = []] = await placesOf(context, [original], scope);
   if (places.filter(({ counts }) => counts).length > needed) return;
   const lost = places.find(({ counts }) => !counts);
   throw lost ? refusalFor(context, lost) : refusal;

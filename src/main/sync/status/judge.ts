@@ -70,10 +70,13 @@ export function judge(evidence: Evidence): Status {
   const damaged = new Set<string>();
   const leftArchive = new Set(evidence.archives.lost);
   const lost: string[] = [];
+  const inArchives = new Set([...evidence.archives.present, ...evidence.archives.unseen, ...leftArchive]);
+  let archived = 0;
   const live: Tally = { count: 0, size: 0 };
   for (const version of versions) {
     if (isDeleted(version)) continue;
     if (version.state === 'current') count(live, version);
+    if (version.state === 'current' && inArchives.has(version.id)) archived++;
     if (leftArchive.has(version.id)) {
       // Any other is a file as it was before its owner edited it.
       if (version.state === 'current') lost.push(version.sha256);
@@ -114,7 +117,11 @@ export function judge(evidence: Evidence): Status {
   findings.advice.push(found('conflicts', inConflict(evidence.catalogue).length));
   if (phones.length === 0) findings[live.count > 0 ? 'advice' : 'problems'].push(found('no-phone', 1));
   judgeCopies(evidence, stored, findings);
-  return statusFrom(findings, { checkedAt, library: { ...live, location, verifiedAt }, phones: figures });
+  return statusFrom(findings, {
+    checkedAt,
+    library: { ...live, location, verifiedAt, ...(archived > 0 && { archived }) },
+    phones: figures,
+  });
 }
 
 function count(tally: Tally, { size }: { size: number }): void {

@@ -13,6 +13,7 @@ import type { Surroundings } from './surroundings.ts';
 interface Scope extends Surroundings {
   /** Only these second copies, which the caller has already reached. Otherwise all. */
   copies?: readonly Presence[];
+  withoutArchives?: boolean;
 }
 
 /**
@@ -22,7 +23,7 @@ interface Scope extends Surroundings {
 export async function placesOf(
   context: Context,
   wanted: readonly Copy[],
-  { phones, verifiedAt, copies }: Scope,
+  { phones, verifiedAt, copies, withoutArchives }: Scope,
 ): Promise<Place[][]> {
   const { index, library } = context;
   const { catalogue } = context.follower;
@@ -32,7 +33,7 @@ export async function placesOf(
     new SizeCheck(context).check(
       stored.filter((copy) => isSafe(copy) && !copy.version.archived).map(({ version }) => version),
     ),
-    placesInArchives(context, stored),
+    withoutArchives ? [] : placesInArchives(context, stored),
     placesInCopies(context, copies, [...new Set(wanted.map(({ version }) => version.sha256))]),
     Promise.all(phones.map((phone) => placesOnPhone(context, phone, identities))),
   ]);

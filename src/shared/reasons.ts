@@ -120,6 +120,7 @@ export const SENTENCES = {
   'original-unavailable': () => 'The library cannot give back its original.',
   'original-name-taken': ({ name }: Named) => `Another file has its original’s name, ${name}.`,
   'kind-has-no-preview': () => 'Only JPEG, HEIC and video files have previews.',
+  'name-has-no-preview': () => 'Previews are made only of files with the extension of a photo or video.',
   'kept-restored': () => 'You brought this original back, so it is kept.',
   'kept-favourite': () => 'Favourites are kept.',
   'kept-maybe-favourite': () => 'Favourites are kept, and the phone did not say whether this is one.',

@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { LONG_AGO, sha256 } from '../support/files.ts';
-import { at } from './support/computer.ts';
+import { at, offloading } from './support/computer.ts';
 import { backedUp, linked, picture } from './support/real.ts';
 import { liveIn } from './support/world.ts';
 
@@ -23,6 +23,11 @@ test('pictures are known by their content, and other files are peeked at once', 
       .sort()
       .map((name) => [at(name), 'not-media']),
   );
+
+  expect(await computer.plan(offloading('saved.pic'))).toMatchObject({
+    actions: [],
+    left: expect.arrayContaining([expect.objectContaining({ because: { code: 'name-has-no-preview' } })]),
+  });
 
   phone.put('empty', await picture(3, { width: 320, height: 240 }));
   expect(await computer.steps()).toEqual(['upload empty']);

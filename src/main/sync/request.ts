@@ -22,9 +22,9 @@ export function albumsFor(context: PhoneContext, links: Links, request: PlanRequ
   const paths = request.goal === 'sync' ? (request.albums ?? []) : request.paths;
   // A folder may be named like a photo.
   const known = once(() => new Set(knownAlbums(context.index, context.phone.info).map(({ path }) => path)));
-  const folders = new Set(
-    paths.map((path) => (!mediaKindOf(path) || known().has(path) ? path : folderOf(path))),
-  );
+  const isFile = (path: string): boolean =>
+    !!(mediaKindOf(path) ?? context.index.assets.at(context.phone.info.id, path));
+  const folders = new Set(paths.map((path) => (!isFile(path) || known().has(path) ? path : folderOf(path))));
   const unlinked = [...folders].find((folder) => !links.of(folder));
   if (unlinked && request.goal !== 'restore') throw notLinked(unlinked);
   return [...folders].map(albumOf);

@@ -39,7 +39,7 @@ export function planOffload(
 ): OffloadAction | Reason {
   const { file, album, fingerprint, status } = classified;
   const previewName = previewNameOf(nameOf(file.path));
-  if (!previewName) return { code: 'kind-has-no-preview' };
+  if (!previewName) return { code: mediaKindOf(file.path) ? 'kind-has-no-preview' : 'name-has-no-preview' };
   const previewPath = pathIn(album.path, previewName);
   const reasonToStay = keptBy(lookup, classified, rules) ?? obstacle(lookup, classified, previewPath);
   if (reasonToStay) return reasonToStay;

@@ -93,7 +93,8 @@ export function judge(evidence: Evidence): Status {
   const figures = phones.map((phone) => judgePhone(evidence, stored, phone, findings));
   for (const [position, { albums, info }] of phones.entries()) {
     for (const { version, onPhone, previewOn } of stored.values()) {
-      const isIts = previewOn === info.id || (version.state === 'current' && albums.has(version.album));
+      const isLinked = albums.has(version.album) || version.alsoIn?.some(({ album }) => albums.has(album));
+      const isIts = previewOn === info.id || (version.state === 'current' && isLinked);
       if (isIts && !onPhone && figures[position]) count(figures[position].libraryOnly, version);
     }
   }

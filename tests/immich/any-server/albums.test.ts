@@ -14,7 +14,7 @@ const albumsIn = async (account: Account) =>
     .sort();
 
 describe.for(SERVERS)('Immich %s', (server) => {
-  test('a tree of albums is backed up, renamed, added to and pruned', async () => {
+  test('a tree of albums is backed up, renamed with its links, added to and pruned', async () => {
     const { account, phone, engine, link, apply, planned } = await accountWorld(
       server,
       1,
@@ -30,16 +30,18 @@ describe.for(SERVERS)('Immich %s', (server) => {
     await arrange.create('Trip/Later');
     await arrange.rename('Trip', '2015/Rome');
     await arrange.add('2015/Rome/Day 1', [await account.idOf(picture(1))]);
+    phone.write('Pictures/Trip/Day 1/4.jpg', picture(4), MTIME);
+    await apply();
     expect(await albumsIn(account)).toEqual([
-      '2015/Rome/Day 1: 2',
+      '2015/Rome/Day 1: 3',
       '2015/Rome/Later: 0',
       '2015/Rome: 1',
       'Camera: 1',
     ]);
     expect([...(await arrange.tree()).values()].map(({ path, count }) => `${path}: ${count}`)).toEqual([
-      '2015: 3',
-      '2015/Rome: 3',
-      '2015/Rome/Day 1: 2',
+      '2015: 4',
+      '2015/Rome: 4',
+      '2015/Rome/Day 1: 3',
       '2015/Rome/Later: 0',
       'Camera: 1',
     ]);
@@ -47,7 +49,7 @@ describe.for(SERVERS)('Immich %s', (server) => {
     await arrange.remove('2015/Rome/Later');
     await arrange.rename('Camera', '2015/Rome', true);
     expect([await albumsIn(account), await planned()]).toEqual([
-      ['2015/Rome/Day 1: 2', '2015/Rome: 1', '2015/Rome: 1'],
+      ['2015/Rome/Day 1: 3', '2015/Rome: 1', '2015/Rome: 1'],
       [],
     ]);
   });

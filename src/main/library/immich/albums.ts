@@ -14,13 +14,17 @@ export async function refreshAlbums(session: Session, thorough: boolean): Promis
   const albums = await session.withAlbumLock(() => listAlbums(session));
   const known = new Map(db.albums().map((album) => [album.id, album.listedAs]));
   const relist = async (album: Album): Promise<void> => {
-    const listedAs = JSON.stringify([album.albumName, album.updatedAt, album.assetCount]);
+    const listedAs = stampOf(album);
     if (known.get(album.id) === listedAs) return;
     if (!thorough && known.get(album.id) && db.countLiveIn(album.id) === album.assetCount) return;
     await listMembers(session, album.id);
     db.putAlbum({ id: album.id, name: album.albumName, listedAs });
   };
   await pMap(albums, (album) => relist(album).catch(retryIfDeleted), { concurrency: 4 });
+}
+
+function stampOf({ albumName, updatedAt, assetCount }: Album): string {
+  return JSON.stringify([albumName, updatedAt, assetCount]);
 }
 
 function retryIfDeleted(error: unknown): never {
@@ -106,7 +110,7 @@ export async function findOrCreate(session: Session, name: string): Promise<stri
   if (albumsNamed(session, [name]).length === 0) await listAlbums(session);
   const [known] = albumsNamed(session, [name]).sort();
   if (known) return known;
-  const { id } = await session.api.createAlbum(name);
-  session.db.putAlbum({ id, name, listedAs: null });
-  return id;
+  const album = await session.api.createAlbum(name);
+  session.db.putAlbum({ id: album.id, name, listedAs: stampOf(album) });
+  return album.id;
 }

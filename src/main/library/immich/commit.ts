@@ -90,7 +90,7 @@ async function send(session: Session, file: Spooled, commit: Commit): Promise<Re
   let assetId = duplicate?.id ?? null;
   let operation = recordOperation(assetId, assetId);
   if (!assetId) {
-    const { id, created } = await upload(session, file, commit, place);
+    const { id, created } = await session.withUploadSlot(() => upload(session, file, commit, place));
     assetId = id;
     operation = recordOperation(id, created ? null : id);
     // Immich finds it by the SHA-1 of what it received. Many uploads share this one request.

@@ -19,7 +19,7 @@ import { type LocalDb, openLocalDb } from './local-db.ts';
 import { checkSize, HOW_TO_REPAIR, read, recheckDamaged, verify } from './read.ts';
 import { recordDigests } from './refresh.ts';
 import { NEW_KEY } from './refusals.ts';
-import type { Session } from './session.ts';
+import { type Session, UPLOADS_AT_ONCE } from './session.ts';
 
 export interface ImmichOptions {
   /** With or without `/api`, or that of one of its pages. */
@@ -80,6 +80,7 @@ export async function openImmichLibrary(options: ImmichOptions): Promise<Library
       hasMetQuota: false,
       sources,
       withAlbumLock: pLimit(1),
+      withUploadSlot: pLimit(UPLOADS_AT_ONCE),
       checkedDates: new Set<string>(),
       db: localDbIn(stateDir, id),
       spool: new Spool(join(stateDir, 'in-transit')),

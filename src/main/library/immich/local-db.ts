@@ -99,6 +99,7 @@ export function openLocalDb(file: string): LocalDb {
     .where(and(is(externals.name, 'name'), is(externals.size, 'size')))
     .prepare();
   const removeExternal = db.delete(externals).where(is(externals.id, 'id')).prepare();
+  const allAlbums = db.select().from(albums).prepare();
   const inAlbum = db.select().from(members).where(is(members.albumId, 'albumId')).prepare();
   const liveInAlbum = db
     .select({ count: count() })
@@ -159,7 +160,7 @@ export function openLocalDb(file: string): LocalDb {
         .map(({ id }) => id),
     putExternal: prepareUpsert(db, externals, [externals.id]),
     forgetExternal: (id) => void removeExternal.run({ id }),
-    albums: () => db.select().from(albums).all(),
+    albums: () => allAlbums.all(),
     putAlbum: prepareUpsert(db, albums, [albums.id]),
     forgetAlbum(id) {
       db.delete(albums).where(eq(albums.id, id)).run();

@@ -24,11 +24,14 @@ export interface Session {
   readonly spool: Spool;
   /** Immich allows two albums of one name, so albums are looked up and created one at a time. */
   readonly withAlbumLock: LimitFunction;
+  /** Many small files are under way at once, so that they share their checks. Only a few are being sent. */
+  readonly withUploadSlot: LimitFunction;
   /** The `id trashedAt` pairs already checked with Immich since it was opened. */
   readonly checkedDates: Set<string>;
 }
 
 export const CALLS_AT_ONCE = 8;
+export const UPLOADS_AT_ONCE = 16;
 
 export function requirePhoto({ db }: Session, photoId: string): PhotoRecord {
   const row = db.photo(photoId);

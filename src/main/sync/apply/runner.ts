@@ -183,12 +183,12 @@ export class Runner implements Run {
     await this.#announcer.finish();
   }
 
-  #slotsFor(phase: Action['kind'], { size }: Action): number {
+  #slotsFor(phase: Action['kind'], { kind, size }: Action): number {
     if (phase === 'offload' || phase === 'restore')
       return Math.min(1 + Math.floor(size / BYTES_PER_SWAP_SLOT), MAX_SWAP_SLOTS);
     if (phase !== 'upload' && phase !== 'markPreview') return 1;
-    // A library that takes files whole works on each by itself, however small.
-    if (!this.#context.library.capabilities.blocks) return MAX_SLOTS;
+    // A library that takes files whole works on each by itself, but for the checks that uploads share.
+    if (!this.#context.library.capabilities.blocks && kind !== 'upload') return MAX_SLOTS;
     return phase === 'upload' ? Math.min(1 + Math.floor(size / BYTES_PER_SLOT), MAX_SLOTS) : 1;
   }
 

@@ -30,8 +30,7 @@ export function handoverNotice(handover: Omit<Handover, 'key'>): string[] {
   return [
     `This phone takes over ${counted(links, 'link')} and the history of ${old.name}, which is then forgotten. No file is changed or deleted.`,
     droppedLinks.length > 0 && `Not taken over, since the card is not in this phone: ${some(droppedLinks)}.`,
-    pinned > 0 &&
-      `The trash goes on sparing the originals of ${counted(pinned, 'preview')} that came across.`,
+    pinned > 0 && `${counted(pinned, 'preview')} came across. The trash goes on sparing such originals.`,
     stranded > 0 &&
       `${counted(stranded, 'preview')} did not come across. The library keeps such originals, but its trash will no longer spare them. If files are still being copied to this phone, wait.`,
     stranded > 0 && unlisted.length > 0 && `Albumen could not look into ${some(unlisted)}.`,

@@ -33,4 +33,6 @@ export interface Handover {
   lastCopies: string[];
   /** Folders and cards of the new phone that could not be looked into. */
   unlisted: string[];
+  /** An original could be purged for it, or a pin would end on an incomplete listing. */
+  needsConsent: boolean;
 }

@@ -32,6 +32,8 @@ const photosOf = async (library: Library) =>
   (await follow(library)).photos.sort((a, b) => a.id.localeCompare(b.id));
 
 /** A library folder with a pin, history, a waiting edit, trash and a file of several blocks. */
+const NOTE = { key: 'a', savedAt: 1, text: 'links' };
+
 async function furnished(library?: Library) {
   library ??= await openAt(scratch());
   await library.pin((await add(library, 'pinned')).versionId, PIN, { live: true });
@@ -41,12 +43,14 @@ async function furnished(library?: Library) {
   await library.trash(trashed.id, trashed.versionId, 'deleted');
   await library.join((await add(library, LARGE, 'large.mp4')).id, '2024/Best', 'best.mp4');
   await library.changeAlbum({ id: 'create', from: null, to: 'Empty' });
+  await library.notes.put(NOTE);
   return library;
 }
 
 async function expectSame(copy: Library, library: Library) {
   expect(await photosOf(copy)).toEqual(await photosOf(library));
   expect((await copy.changes(null)).albumChanges).toMatchObject([{ from: null, to: 'Empty' }]);
+  expect(await copy.notes.all()).toEqual([NOTE]);
   expect(await copy.verify()).toMatchObject({ checked: 7, damaged: [] });
 }
 

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { albumsOf } from '../../src/main/sync/albums.ts';
+import { phoneChoicesOf } from '../../src/main/sync/profiles/choices.ts';
+import { EVERYTHING } from '../../src/shared/phone.ts';
 import { CAMERA, LONG_AGO } from '../support/files.ts';
 import { toyMedia, withoutStamp } from '../support/toy-media.ts';
 import { at } from './support/computer.ts';
@@ -100,6 +102,35 @@ describe('replacing a phone', () => {
     await expect(phones.handover(next, 'FIRST')).rejects.toThrow('Locked.');
     expect(await pinsIn(computer)).toEqual(before);
   });
+});
+
+test('a preview that is missing from an incomplete listing needs consent', async () => {
+  const { computer, next, copy } = await oldPhone();
+  copy('a.jpg');
+  const needsConsent = async () => (await computer.engine.phones.handover(next, 'FIRST')).needsConsent;
+  expect(await needsConsent()).toBe(false);
+  computer.index.coverage.putCard({ phoneId: 'NEXT', path: '/storage/1A2B-3C4D' });
+  expect(await needsConsent()).toBe(true);
+});
+
+test('a second phone shares albums unless it is given its own, under a name that no other has', async () => {
+  const { computer, phone, next, copy, clock } = await oldPhone();
+  const choices = phoneChoicesOf({ index: computer.index, sources: clock });
+  copy('d.jpg');
+  expect([phone, next].map(({ info }) => choices.isSecond(info))).toEqual([false, true]);
+  choices.chooseAlbums(phone.info, true);
+  expect(() => choices.chooseAlbums(next.info, true)).toThrow('Another phone has its albums under');
+  for (const name of [' ', 'a\nb', phone.info.name.toUpperCase()])
+    expect(() => choices.rename(next.info, name)).toThrow(/name|called/);
+
+  choices.rename(next.info, 'a/{year}');
+  choices.chooseAlbums(next.info, true);
+  expect(choices.isSecond(next.info)).toBe(false);
+  computer.phone = next;
+  await computer.link({}, EVERYTHING);
+  next.put('new.jpg', picture(8));
+  await computer.sync();
+  expect((await computer.photo('new.jpg')).album).toBe('a_(year)/DCIM/Camera');
 });
 
 describe('a new computer', () => {

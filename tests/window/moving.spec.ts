@@ -44,7 +44,7 @@ test('a new computer takes the links, a second phone is asked whose it is, and l
 
   await button(page, 'Phone options').click();
   await inDialog('Replace…').click();
-  await expect(page.getByText('the originals of 1 preview that came across')).toBeVisible();
+  await expect(page.getByText('1 preview came across')).toBeVisible();
   await inDialog('Replace').click();
   await expect(page.getByRole('navigation').getByText('Rig Phone')).toBeHidden();
 

@@ -49,11 +49,11 @@ export function addProfiles(phones: Subcommand): void {
       const notice = section(`Replacing ${name}:`, handoverNotice(handover));
       if (dryRun) return said(handover, ...notice);
       tell(notice);
-      // In a script nobody reads the notice, so it goes ahead only if no original could be purged for it.
+      // In a script nobody reads the notice, so there only --yes counts as consent.
       const agreed =
-        yes || (process.stdin.isTTY ? await confirm(`Replace ${name}?`) : handover.lastCopies.length === 0);
+        yes || (process.stdin.isTTY ? await confirm(`Replace ${name}?`) : !handover.needsConsent);
       if (!agreed) {
-        const advice = 'Restore from the trash what you want to keep. To go ahead, add --yes.';
+        const advice = 'To go ahead all the same, add --yes.';
         throw new AlbumenError('misuse', `${name} was not replaced.`, advice);
       }
       await call('profile.replace', { oldId, key });

@@ -23,7 +23,7 @@ export function ReplaceDialog({ phone, onClose }: { phone: PhoneView; onClose():
     <Confirm
       title="Which phone does this replace?"
       action="Replace"
-      danger={!!handover.data?.lastCopies.length}
+      danger={handover.data?.needsConsent}
       disabled={!key}
       busy={replace.isPending}
       onConfirm={() => key && replace.mutate({ phoneId, oldId, key }, { onError: () => handover.refetch() })}

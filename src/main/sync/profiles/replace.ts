@@ -117,6 +117,7 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
     stranded: stranded.length,
     lastCopies: lastCopies.map(({ photo }) => photo.name),
     unlisted: unlisted.map(({ path }) => path),
+    needsConsent: lastCopies.length > 0 || (stranded.length > 0 && unlisted.length > 0),
   };
   return { handover, profile, pins, byPath, byContent };
 }

@@ -31,12 +31,12 @@ export interface Task {
   prepare?(round: Round): unknown;
 }
 
-/** In the order of a round. A backup has more files than the engine handles at once. */
+/** In the order of a round. Each long task has more files than the engine handles at once. */
 export const TASKS = {
   backup: {
     words: ['apply'],
     prepare: (round) =>
-      round.shoot([...series('IMG', 20, 'jpg'), ...series('VID', 4, 'mp4'), ...series('RAW', 500, 'dng')]),
+      round.shoot([...series('IMG', 36, 'jpg'), ...series('VID', 4, 'mp4'), ...series('RAW', 500, 'dng')]),
   },
   offload: { words: ['offload', CAMERA], frees: true },
   restore: { words: ['restore', CAMERA] },

@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { galleryFailed } from '../../src/main/phone/failures.ts';
 import { CAMERA } from '../support/files.ts';
 import { at, offloading, restoring } from './support/computer.ts';
 import { backedUp, picture } from './support/toy.ts';
@@ -57,4 +58,23 @@ test('a phone with no room at all is not sent a preview of every photo', async (
     Array(60).fill(expect.stringContaining('too full to take a preview')),
   );
   expect(new Set(place.mock.calls.map(([{ path }]) => path)).size).toBeLessThanOrEqual(32);
+});
+
+test('a card that the gallery refuses does not hold back the stars on the phone’s own storage', async () => {
+  const card = '/storage/1A2B-3C4D/DCIM';
+  const { computer, phone } = await backedUp({ 'a.jpg': picture(1), [`${card}/b.jpg`]: picture(2) });
+  await computer.link({}, card);
+  await computer.sync();
+  phone.favouritePaths.add(at('a.jpg'));
+  const announce = phone.announce.bind(phone);
+  vi.spyOn(phone, 'announce').mockImplementation((paths, starred) =>
+    paths.includes(`${card}/b.jpg`)
+      ? Promise.reject(galleryFailed('no such volume'))
+      : announce(paths, starred),
+  );
+  await computer.offload(`${card}/b.jpg`, 'a.jpg');
+  expect([...phone.favouritePaths]).toEqual([at('a.jpg')]);
+  expect((await computer.plan()).warnings).toMatchObject([
+    { because: { code: 'gallery-not-told', count: 1 } },
+  ]);
 });

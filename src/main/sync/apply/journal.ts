@@ -7,7 +7,7 @@ import { isSafe, pinOf } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { readBack } from '../digest.ts';
 import { stale, unlessFatal } from '../failures.ts';
-import { folderOf, pathIn } from '../paths.ts';
+import { folderOf, pathIn, volumeOf } from '../paths.ts';
 import { temporaryName, writable } from '../phone.ts';
 import type { JobContext } from './job.ts';
 import { unpin } from './unpin.ts';
@@ -101,11 +101,14 @@ export async function announceFinished({ index, phone }: PhoneContext): Promise<
     await unlessFatal(flushing.then(() => void unflushed.delete(folder)));
   }
   const durable = finished.filter(({ asset }) => !unflushed.has(folderOf(asset.path)));
-  if (durable.length === 0) return;
-  await writable(phone).announce(durable.flatMap(pathsOf), starsOwed(index, durable));
-  index.transaction(() => {
-    for (const swap of durable) index.journal.remove(swap.id);
-  });
+  // By volume, so that a card that has been taken out holds up no other.
+  for (const swaps of Map.groupBy(durable, ({ asset }) => volumeOf(asset.path)).values()) {
+    const forget = (): void => {
+      for (const swap of swaps) index.journal.remove(swap.id);
+    };
+    const announcing = writable(phone).announce(swaps.flatMap(pathsOf), starsOwed(index, swaps));
+    await unlessFatal(announcing.then(() => index.transaction(forget)));
+  }
 }
 
 /** A file is a favourite if the gallery says so now, or failing that if it did for the plan, or is yet to be told so. */

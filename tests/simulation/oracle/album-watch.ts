@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { PhotoRecord } from '../../../src/store/core/records.ts';
+import { SUBFOLDERS } from '../world.ts';
 import type { Facts } from './facts.ts';
 import type { Permit } from './permit.ts';
 
@@ -54,7 +55,12 @@ export function checkEntries(
   if (causes.length === 0 || causes.some(({ raced }) => raced)) return;
   for (const { album, name } of lost) {
     const hasLeft = !is.some((entry) => isAlbumOf(entry.album, `${album}/${name}`));
-    const stands = ({ phone }: Permit) => pathsOf(phone, head.sha256).some((path) => isAlbumOf(album, path));
+    // Two subfolders share a name, so their albums are told apart by the whole path.
+    const isIts = (path: string) =>
+      SUBFOLDERS.includes(posix.dirname(path))
+        ? album.endsWith(posix.dirname(path).replace('DCIM/', ''))
+        : isAlbumOf(album, path);
+    const stands = ({ phone }: Permit) => pathsOf(phone, head.sha256).some(isIts);
     if (hasLeft && causes.every(stands))
       facts.violate(`${name} left ${album}, though its folder on the phone still has it.`);
   }

@@ -5,7 +5,7 @@ import { folderOf } from '../paths.ts';
 import type { Snapshots } from './snapshot.ts';
 
 /**
- * Ids of the live versions that came from this phone's linked albums, and that it no longer holds: deleted
+ * Ids of the live versions that came from this phone, and that its linked albums no longer hold: deleted
  * by a person, edited, overwritten or moved out of sight. Pinned ones are left out. That another phone once had
  * one proves nothing.
  */
@@ -36,9 +36,11 @@ export function originalsOffPhone(
   const isUnlisted = albumTest(
     phone.albums.filter(({ unlisted }) => unlisted !== null).map(({ album }) => album),
   );
+  // A sync lists every linked folder, so it can also speak for a photo that has been moved to another album.
+  const isWhole = phone.outside !== null;
   // A rescue may have been interrupted before it protected its photo.
   const isSeen = (album: string): boolean =>
-    (album === RESCUED_ALBUM || isListed(album)) && !isUnlisted(album);
+    (isWhole || album === RESCUED_ALBUM || isListed(album)) && !isUnlisted(album);
 
   const found = new Set<string>();
   for (const { path, identity, versionId } of index.assets) {

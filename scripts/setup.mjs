@@ -5,6 +5,7 @@ import { endAs, run } from './setup/child.mjs';
 import { supplyDisplay } from './setup/display.mjs';
 import { supplyElectron } from './setup/electron.mjs';
 import { linkNode, supplyNode } from './setup/node.mjs';
+import { supplyReleased } from './setup/released.mjs';
 import { supplyStorage } from './setup/storage.mjs';
 import { Missing, orExplain } from './setup/system.mjs';
 import { supplyMediaTools, supplyRig } from './setup/test-tools.mjs';
@@ -16,6 +17,7 @@ const SUPPLIERS = {
   media: supplyMediaTools,
   rig: supplyRig,
   storage: supplyStorage,
+  released: supplyReleased,
 };
 
 const words = process.argv.slice(2);

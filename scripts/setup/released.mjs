@@ -9,10 +9,15 @@ const RELEASE = 'cdae7ef';
 
 const lockOf = (folder) => readFileSync(join(folder, 'package-lock.json'), 'utf8');
 
-/** Whether this checkout has installed every package that the release locked, at the same version. */
+/**
+ * Whether this checkout has the release's packages at the same versions. One that has since been dropped is
+ * no obstacle: a test that needs it fails to load it.
+ */
 function sharesPackages(folder) {
   const [released, present] = [folder, root].map((each) => JSON.parse(lockOf(each)).packages);
-  return Object.entries(released).every(([path, { version }]) => !path || present[path]?.version === version);
+  return Object.entries(released).every(
+    ([path, { version }]) => !path || (present[path]?.version ?? version) === version,
+  );
 }
 
 function build(folder) {

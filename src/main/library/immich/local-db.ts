@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import { and, count, eq, gt, inArray, max, or, sql } from 'drizzle-orm';
+import { and, count, eq, gt, max, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { packagePath } from '../../../common/package-path.ts';
 import { openSqlite, translateErrors } from '../../../common/sqlite.ts';
@@ -108,16 +108,11 @@ export function openLocalDb(file: string): LocalDb {
     .where(and(is(members.albumId, 'albumId'), eq(assets.status, 'live')))
     .prepare();
   const ofAsset = db.select().from(members).where(is(members.assetId, 'assetId')).prepare();
-  const liveStills = db
-    .select({ id: assets.id })
-    .from(assets)
-    .where(and(is(assets.videoId, 'assetId'), eq(assets.status, 'live')));
   const albumNames = db
-    .selectDistinct({ name: albums.name })
+    .select({ name: albums.name })
     .from(members)
     .innerJoin(albums, eq(albums.id, members.albumId))
-    .where(or(is(members.assetId, 'assetId'), inArray(members.assetId, liveStills)))
-    .orderBy(albums.name)
+    .where(is(members.assetId, 'assetId'))
     .prepare();
   const removeMember = db
     .delete(members)
@@ -134,7 +129,11 @@ export function openLocalDb(file: string): LocalDb {
     photoOf: (assetId) => photo.get({ id: asset.get({ id: assetId })?.photoId ?? null }),
     photosSince: (revision) => since.all({ revision }),
     putPhoto(given) {
-      const names = albumNames.all({ assetId: given.versionId }).map(({ name }) => name);
+      const stills = localDb.stillsOf(given.versionId).filter(({ status }) => status === 'live');
+      const found = [given.versionId, ...stills.map(({ id }) => id)].flatMap((assetId) =>
+        albumNames.all({ assetId }),
+      );
+      const names = [...new Set(found.map(({ name }) => name))].sort();
       const record = { ...given, album: names.includes(given.album) ? given.album : (names[0] ?? NO_ALBUM) };
       const before = photo.get({ id: record.id });
       if (before && isDeepStrictEqual([before.record, before.albums], [record, names])) return before;

@@ -17,6 +17,11 @@ export function deviceOf(location: string, root = '/'): string | null {
   return attempt(() => diskOf(realpathSync.native(location), root)) ?? null;
 }
 
+/** The type of the file system that holds a folder, on Linux. */
+export function fileSystemOf(folder: string, root = '/'): string | undefined {
+  return attempt(() => mountOf(realpathSync.native(folder), root)?.type);
+}
+
 /** Whether one failure could take both. Two devices that cannot be told are not taken for the same. */
 export function isSameDevice(a: string | null, b: string | null): boolean {
   return a !== null && b !== null && a.split('+').some((disk) => b.split('+').includes(disk));

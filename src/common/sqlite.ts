@@ -1,6 +1,8 @@
+import { dirname } from 'node:path';
 import Database from 'better-sqlite3';
 import { readMigrationFiles } from 'drizzle-orm/migrator';
 import { AlbumenError } from '../shared/errors.ts';
+import { isOnShare } from './shares.ts';
 import { isDiskFull } from './system-errors.ts';
 
 export interface SqliteOptions {
@@ -10,13 +12,19 @@ export interface SqliteOptions {
   durable: boolean;
 }
 
+/** The files that SQLite keeps beside a database, and last the database itself. */
+export const SQLITE_SUFFIXES = ['-wal', '-shm', '-journal', ''];
+
 /** Opens a database and brings it up to date. `user_version` counts the migrations it has had. */
 export function openSqlite(file: string, options: SqliteOptions): Database.Database {
   const sqlite = new Database(file);
   try {
+    const onShare = !sqlite.memory && isOnShare(dirname(file));
+    if (onShare) useRollbackJournal(sqlite);
     migrate(sqlite, options.migrations);
-    sqlite.pragma('journal_mode = WAL');
-    sqlite.pragma(`synchronous = ${options.durable ? 'FULL' : 'NORMAL'}`);
+    const hasWal = !onShare && sqlite.pragma('journal_mode = WAL', { simple: true }) === 'wal';
+    // With less, a power cut can damage a database that has a rollback journal.
+    sqlite.pragma(`synchronous = ${options.durable || !hasWal ? 'FULL' : 'NORMAL'}`);
     // On macOS a plain fsync stops at the drive's cache.
     sqlite.pragma('fullfsync = ON');
     return sqlite;
@@ -24,6 +32,15 @@ export function openSqlite(file: string, options: SqliteOptions): Database.Datab
     sqlite.close();
     throw error;
   }
+}
+
+/** A database that came with a write-ahead log can be read without shared memory only under an exclusive lock. */
+function useRollbackJournal(sqlite: Database.Database): void {
+  sqlite.pragma('locking_mode = EXCLUSIVE');
+  sqlite.pragma('journal_mode = TRUNCATE');
+  sqlite.pragma('locking_mode = NORMAL');
+  // The next read gives the lock up.
+  sqlite.pragma('schema_version');
 }
 
 /** An up-to-date copy in memory, which takes no room on the disk to make or to use. */

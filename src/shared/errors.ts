@@ -48,6 +48,20 @@ export class NeedsRebuilding extends AlbumenError {
   }
 }
 
+/** A library folder or a second copy that another computer has open, or had when it stopped. */
+export class InUseElsewhere extends AlbumenError {
+  static readonly ADVICE =
+    'Only one computer at a time can use a folder on a share. For several, run an Albumen server.';
+
+  constructor(folder: string, computer: string | null) {
+    super(
+      'library-unavailable',
+      `The library ${folder} is in use on ${computer ? `the computer ${computer}` : 'another computer'}.`,
+      `${InUseElsewhere.ADVICE} If that computer has crashed or is gone, run "albumen library take-over" with this folder.`,
+    );
+  }
+}
+
 /** The library is there, and does not let this key in. */
 export class AccessRefused extends AlbumenError {
   constructor(message: string, advice: string) {

@@ -50,6 +50,20 @@ export function addLibrary(program: Subcommand): void {
     .option('--accept', 'use the library that is there now, or start a new one there')
     .onService((command) => command.opts().accept, show);
   addRebuild(library);
+  library
+    .command('take-over')
+    .description('use a folder on a share that a computer which has crashed, or is gone, left open')
+    .argument('[dir]', 'a second copy or another library, in place of the one in use', notEmpty)
+    .onService('read', async (call, dir?: string) => {
+      const result = await call('library.takeOverFolder', dir);
+      const { location, from } = result;
+      return said(
+        result,
+        from.length > 0
+          ? `Took ${location} over from ${from.join(' and ')}.`
+          : `No other computer has ${location} open.`,
+      );
+    });
 }
 
 async function verify(call: CommandCall, { mend }: { mend?: boolean }): Promise<Answer> {
@@ -68,7 +82,8 @@ async function verify(call: CommandCall, { mend }: { mend?: boolean }): Promise<
 }
 
 async function show(call: CommandCall, { accept }: { accept?: boolean }): Promise<Answer> {
-  const { id, location, fromEnvironment, photos } = await call('library.open', { accept });
+  const { id, location, fromEnvironment, photos, warning } = await call('library.open', { accept });
+  if (warning) tell([warning]);
   if (accept) await warnOfUnusedCopies(call);
   await warnOfLastCopies(call);
   return said(

@@ -28,6 +28,7 @@ export function libraryHandlers(service: Service): Handlers<typeof libraryCalls>
         ? library.change({ location: folderOf(to), leaveBehind })
         : library.change({ location: serverUrl(to.url), token: to.token, leaveBehind }),
     'library.reopen': async () => void (await library.reopen()),
+    'library.takeOver': async () => void (await library.takeOver()),
     'library.rebuild': async () => describeRebuilt(await library.rebuild()),
     'library.show': async () => desktop().showInFolder((await session.engine()).library.location),
     'library.facts': () => library.facts(),

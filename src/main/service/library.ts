@@ -57,6 +57,12 @@ export class LibraryAdmin extends Part<{ maintenance: Maintenance }> {
     return this.#open(options);
   }
 
+  async takeOver(): Promise<Engine> {
+    const { takeOverFolder } = await import('./home/take-over.ts');
+    takeOverFolder(this.parts.session.home.libraryLocation().location);
+    return this.reopen();
+  }
+
   async rebuild(options?: Pick<ProgressOptions, 'onProgress'>): Promise<Rebuilt> {
     const { session } = this.parts;
     const rebuilding = this.#close().then(() => session.home.rebuildLibrary(options));

@@ -5,6 +5,7 @@ import type { Settings } from '../../shared/settings.ts';
 import type { Engine } from '../sync/engine.ts';
 import type { Events } from './events.ts';
 import { failureOf } from './failure.ts';
+import { cloudWarning } from './home/cloud-folders.ts';
 import type { Home } from './home/home.ts';
 import type { Log } from './log.ts';
 import { PromiseCache } from './promise-cache.ts';
@@ -66,7 +67,9 @@ export class Session {
     this.#homeFailure = undefined;
     const guide = this.needsGuide;
     const problem = guide ? null : this.#problem;
-    return { settings: this.home.settings(), library: this.home.libraryLocation(), guide, problem };
+    const library = this.home.libraryLocation();
+    const libraryWarning = cloudWarning(library.location);
+    return { settings: this.home.settings(), library, libraryWarning, guide, problem };
   }
 
   saveSettings(patch: Partial<Settings>): void {

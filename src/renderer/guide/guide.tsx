@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { Status } from '../../shared/ipc/app.ts';
 import { Button } from '../components/button.tsx';
 import { Logo } from '../components/logo.tsx';
-import { ToneIcon } from '../components/states.tsx';
+import { Notice, ToneIcon } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
 import { BackUpEverything } from '../phone/back-up-everything.tsx';
@@ -36,6 +36,7 @@ export function Guide({ status }: { status: Status }): ReactNode {
       {step === 'library' && (
         <LibraryStep
           library={status.library}
+          warning={status.libraryWarning}
           onArchive={() => setStep('archive')}
           onNext={() => setStep('phone')}
         />
@@ -50,10 +51,12 @@ export function Guide({ status }: { status: Status }): ReactNode {
 
 function LibraryStep({
   library,
+  warning,
   onArchive,
   onNext,
 }: {
   library: Status['library'];
+  warning: string | null;
   onArchive(): void;
   onNext(): void;
 }): ReactNode {
@@ -87,6 +90,7 @@ function LibraryStep({
           </>
         )}
       </div>
+      {warning && <Notice tone="warning">{warning}</Notice>}
       <div className="card choice-card">
         <ToneIcon icon={Archive} />
         <div className="grow">

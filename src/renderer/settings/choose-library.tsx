@@ -3,7 +3,7 @@ import type { Status } from '../../shared/ipc/app.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
 import type { ChosenFolder } from '../../shared/ipc/library.ts';
 import { CommandButton } from '../components/command-button.tsx';
-import { Confirm, DialogButton } from '../components/dialog.tsx';
+import { Confirm, ConfirmCommand, DialogButton } from '../components/dialog.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { toast } from '../lib/toasts.ts';
 import { useChangeLibrary, WHAT_MOVES } from './change-library.tsx';
@@ -32,6 +32,7 @@ export function LibraryRemedies({
 }: { failure: Failure } & Pick<Status, 'library'>): ReactNode {
   const rebuilt = (lines: string[]): void => toast('Your library is back', lines.join(' '));
   const { location, onServer, fromEnvironment } = library;
+  const isThere = failure.needsRebuilding || failure.inUseElsewhere;
   return (
     <>
       {failure.needsRebuilding && (
@@ -42,9 +43,26 @@ export function LibraryRemedies({
       <CommandButton variant={failure.needsRebuilding ? undefined : 'primary'} command="library.reopen">
         Try again
       </CommandButton>
+      {failure.inUseElsewhere && (
+        <DialogButton label="Take it over…">
+          {(close) => (
+            <ConfirmCommand
+              title="Take the library over?"
+              action="Take it over"
+              command="library.takeOver"
+              onClose={close}
+            >
+              <p>
+                Do this only if the other computer has crashed, is switched off or is gone. If it is still
+                writing to the library, the library’s database may have to be rebuilt.
+              </p>
+            </ConfirmCommand>
+          )}
+        </DialogButton>
+      )}
       {onServer && <ConnectServer label="Connect again…" library={library} />}
       {!fromEnvironment && <ChooseLibrary label={onServer ? 'Use a folder…' : 'Find the library…'} />}
-      {!onServer && failure.code === 'library-unavailable' && !failure.needsRebuilding && (
+      {!onServer && failure.code === 'library-unavailable' && !isThere && (
         <DialogButton label="Start a new library here…">
           {(close) => (
             <ConfirmLibrary which="current" location={location} holdsLibrary={false} onClose={close} />

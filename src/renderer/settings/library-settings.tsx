@@ -4,7 +4,7 @@ import type { LibraryFacts } from '../../shared/ipc/library.ts';
 import { CommandButton } from '../components/command-button.tsx';
 import { Select } from '../components/controls.tsx';
 import { Confirm } from '../components/dialog.tsx';
-import { ErrorState } from '../components/states.tsx';
+import { ErrorState, Notice } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatRelative, formatTally } from '../lib/format.ts';
 import { AlbumsFolder } from './albums-folder.tsx';
@@ -23,12 +23,14 @@ const TOKEN_PLACES = {
 };
 
 /** The library can be changed while it is slow to answer, or does not. */
-export function LibrarySettings({ status: { library, settings } }: { status: Status }): ReactNode {
+export function LibrarySettings({ status }: { status: Status }): ReactNode {
+  const { library, libraryWarning, settings } = status;
   const { data: facts, error, refetch } = useAnswer('library.facts', undefined);
   const save = useCommand('app.save');
   const checked = facts?.verifiedAt ? ` Last checked ${formatRelative(facts.verifiedAt)}.` : '';
   return (
     <>
+      {libraryWarning && <Notice tone="warning">{libraryWarning}</Notice>}
       <SettingGroup title="Library">
         <Place library={library} facts={facts} />
         {error && <ErrorState failure={error} onRetry={refetch} />}

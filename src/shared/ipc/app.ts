@@ -5,6 +5,8 @@ import { call, type Failure, nothing } from './call.ts';
 export interface Status {
   settings: Settings;
   library: { location: string; onServer: boolean; fromEnvironment: boolean };
+  /** If another program syncs the library's folder. */
+  libraryWarning: string | null;
   /** First run: no library is opened, or made, until the person has seen where it goes. */
   guide: boolean;
   /** Why the library cannot be opened. */

@@ -18,6 +18,8 @@ export interface Failure {
   advice: string;
   /** Whether rebuilding the library is the way forward. */
   needsRebuilding?: boolean;
+  /** Whether another computer's claim on the library is the cause. */
+  inUseElsewhere?: boolean;
 }
 
 export type Reply<Output> = { ok: true; value: Output } | { ok: false; failure: Failure };

@@ -195,6 +195,7 @@ const library = {
     id: string;
     location: string;
     fromEnvironment: boolean;
+    warning: string | null;
     photos: number;
   }>(),
   'library.verify': call(nothing).returns<Verification>(),
@@ -212,6 +213,8 @@ const library = {
   'library.changeTo': call(z.object({ location: text, leaveBehind: z.boolean().optional() })).returns<
     CopiedOriginals & { changed: boolean; warnings: string[] }
   >(),
+  /** The library, unless a folder is given. */
+  'library.takeOverFolder': call(text.optional()).returns<{ location: string; from: string[] }>(),
   'library.rebuildDatabase': call(nothing).returns<Rebuilt>(),
   'settings.all': call(nothing).returns<
     Settings & { albumsFolder: AlbumsMode | null; startAtLogin: boolean | null }

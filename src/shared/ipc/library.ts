@@ -96,6 +96,8 @@ export const libraryCalls = {
   'library.change': call(change).returns<TaskResult | null>(),
   'library.reopen': call(nothing).returns<void>(),
   /** Answers with what came of it, in sentences. */
+  /** From a computer that crashed while it had the library open on a share. */
+  'library.takeOver': call(nothing).returns<void>(),
   'library.rebuild': call(nothing).returns<string[]>(),
   'library.show': call(nothing).returns<void>(),
   'library.facts': call(nothing).returns<LibraryFacts>(),

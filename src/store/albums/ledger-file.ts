@@ -1,6 +1,7 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
 import { coalesce } from '../../common/coalesce.ts';
 import { packagePath } from '../../common/package-path.ts';
+import { SQLITE_SUFFIXES } from '../../common/sqlite.ts';
 import { codeOf } from '../../common/system-errors.ts';
 import type { Volume } from '../disk/volume.ts';
 import { Connection } from '../sqlite/connection.ts';
@@ -89,7 +90,7 @@ export class LedgerFile {
     let kept = `${this.#path}.damaged`;
     for (let number = 2; existsSync(kept); number++) kept = `${this.#path}.damaged-${number}`;
     // The database goes last, so that a new one never meets the old one's log.
-    for (const suffix of ['-wal', '-shm', ''].filter((each) => existsSync(this.#path + each)))
+    for (const suffix of SQLITE_SUFFIXES.filter((each) => existsSync(this.#path + each)))
       renameSync(this.#path + suffix, kept + suffix);
   }
 

@@ -1,7 +1,7 @@
 import { chmodSync, copyFileSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { openSqlite, translateErrors } from '../../common/sqlite.ts';
+import { openSqlite, SQLITE_SUFFIXES, translateErrors } from '../../common/sqlite.ts';
 import { isCorruption } from '../../common/system-errors.ts';
 import { ArchiveUnavailable, type Workspace } from '../core/workspace.ts';
 import type { Volume } from '../disk/volume.ts';
@@ -23,7 +23,7 @@ export function archivesIn(volume: Volume, workspace: Workspace, { readOnly = fa
 
   /** It is only a cache, so a damaged one makes way for an empty one. */
   function discard(): void {
-    for (const suffix of ['-wal', '-shm', '']) rmSync(file + suffix, { force: true });
+    for (const suffix of SQLITE_SUFFIXES) rmSync(file + suffix, { force: true });
   }
 
   function translate(error: unknown): unknown {
@@ -73,7 +73,7 @@ export function archivesIn(volume: Volume, workspace: Workspace, { readOnly = fa
 /** SQLite writes beside a database even to read it. */
 function temporaryCopyOf(file: string): string {
   const copy = join(mkdtempSync(join(tmpdir(), 'albumen-')), 'archives.db');
-  for (const suffix of ['', '-wal'].filter((each) => existsSync(file + each))) {
+  for (const suffix of ['', '-wal', '-journal'].filter((each) => existsSync(file + each))) {
     copyFileSync(file + suffix, copy + suffix);
     chmodSync(copy + suffix, 0o600);
   }

@@ -19,6 +19,7 @@ import {
 } from '../sql/workspaces.ts';
 import { openSqliteDatabase } from '../sqlite/sqlite-database.ts';
 import type { Storage, StoredWorkspace } from '../storage.ts';
+import { claimFolder } from './claims.ts';
 import { DiskContent } from './disk-content.ts';
 import { DiskLog } from './disk-log.ts';
 import { diskNotes } from './disk-notes.ts';
@@ -64,11 +65,27 @@ async function openWritable(
   volume: Volume,
   id: string | null,
   isNew: boolean,
-  { sources, first }: FolderOptions,
+  options: FolderOptions,
 ): Promise<FolderStorage> {
   if (id === null) await volume.create();
   else volume.assertWritable();
   releaseReserveIfFull(volume.reserve);
+  const release = claimFolder(volume);
+  try {
+    const storage = await openClaimed(volume, id, isNew, options);
+    return { ...storage, close: () => storage.close().finally(release) };
+  } catch (error) {
+    release();
+    throw error;
+  }
+}
+
+async function openClaimed(
+  volume: Volume,
+  id: string | null,
+  isNew: boolean,
+  { sources, first }: FolderOptions,
+): Promise<FolderStorage> {
   const database = openSqliteDatabase(volume);
   try {
     // The marker is written last, so a creation that was cut short is taken up again. Two processes that

@@ -18,7 +18,7 @@ export async function openDatabaseCopy(volume: Volume): Promise<Database> {
   const remove = (): Promise<void> => rm(folder, { recursive: true, force: true });
   try {
     const file = join(folder, 'library.db');
-    for (const suffix of ['', '-wal']) {
+    for (const suffix of ['', '-wal', '-journal']) {
       await copyFile(volume.database + suffix, file + suffix)
         .then(() => chmod(file + suffix, 0o600))
         .catch(ignoring('ENOENT'))

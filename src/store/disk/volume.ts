@@ -1,11 +1,11 @@
-import { accessSync, constants, readFileSync, type Stats, statfsSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, type Stats, statfsSync, statSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { flushFolder } from '../../common/files.ts';
 import { codeOf, ignoring } from '../../common/system-errors.ts';
-import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
+import { AlbumenError, InUseElsewhere, NeedsRebuilding } from '../../shared/errors.ts';
 import { libraryFull, libraryUnavailable, storageFailure } from './failures.ts';
 
 /** Format 2 has the log, which an earlier version of Albumen would not keep. */
@@ -24,6 +24,8 @@ export class Volume {
   readonly folder: string;
   readonly database: string;
   readonly reserve: string;
+  /** On a share: the file that says that this process has the folder open. */
+  claim: string | undefined;
   readonly #marker: string;
   #format = 0;
   #held: { id: string; database: Stats; markerChangedAt: number } | undefined;
@@ -123,6 +125,12 @@ export class Volume {
   }
 
   missing(): AlbumenError {
+    if (this.#hasLostClaim() && existsSync(this.#marker))
+      return libraryUnavailable(
+        this.folder,
+        'has been taken over by another computer',
+        InUseElsewhere.ADVICE,
+      );
     return libraryUnavailable(
       this.folder,
       'is missing, or the folder no longer holds the same library',
@@ -136,9 +144,14 @@ export class Volume {
     );
   }
 
+  #hasLostClaim(): boolean {
+    return this.claim !== undefined && !existsSync(this.claim);
+  }
+
   isPresent(): boolean {
     const held = this.#held;
     if (!held) return true;
+    if (this.#hasLostClaim()) return false;
     try {
       const { dev, ino } = statSync(this.database);
       if (dev !== held.database.dev || ino !== held.database.ino) return false;

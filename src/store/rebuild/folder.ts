@@ -2,8 +2,10 @@ import { existsSync } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import { flushFolder } from '../../common/files.ts';
 import type { Sources } from '../../common/sources.ts';
+import { SQLITE_SUFFIXES } from '../../common/sqlite.ts';
 import { ignoring } from '../../common/system-errors.ts';
 import { NeedsRebuilding } from '../../shared/errors.ts';
+import { claimFolder } from '../disk/claims.ts';
 import { DiskLog } from '../disk/disk-log.ts';
 import { type FolderOptions, type FolderStorage, openFolder } from '../disk/folder-storage.ts';
 import { Volume } from '../disk/volume.ts';
@@ -15,7 +17,9 @@ import { openSqliteDatabase } from '../sqlite/sqlite-database.ts';
 export async function openMendingFolder(folder: string, options: FolderOptions): Promise<FolderStorage> {
   const volume = new Volume(folder);
   const { expectedId, sources } = options;
+  let release: (() => void) | undefined;
   try {
+    if (existsSync(volume.path())) release = claimFolder(volume);
     await setAsideIfDamaged(volume, sources);
     // Without its marker, the database is asked which library it is.
     const sound = await openIfSound(folder, { ...options, expectedId: volume.readId() && expectedId });
@@ -27,6 +31,8 @@ export async function openMendingFolder(folder: string, options: FolderOptions):
     return { ...(await openFolder(folder, { expectedId: id, sources })), isRebuilt: true };
   } catch (error) {
     throw volume.explain(error);
+  } finally {
+    release?.();
   }
 }
 
@@ -71,7 +77,7 @@ async function ownLogged(volume: Volume): Promise<string | undefined> {
 async function setAside(volume: Volume, name: string, sources: Sources): Promise<void> {
   const kept = `${name}.damaged-${Math.floor(sources.now())}`;
   // The file itself goes last, so that a new database never meets the old one's write-ahead log.
-  for (const suffix of ['-wal', '-shm', '']) {
+  for (const suffix of SQLITE_SUFFIXES) {
     await rename(volume.path(name + suffix), volume.path(kept + suffix)).catch(ignoring('ENOENT'));
   }
   await flushFolder(volume.path());

@@ -20,6 +20,10 @@ interface Write {
   outcome: PromiseWithResolvers<unknown>;
 }
 
+function busy(): AlbumenError {
+  return new AlbumenError('transient', 'Another program is keeping the library busy.', 'Try again.');
+}
+
 /**
  * A SQLite database that does its waiting off the main thread. Writes that arrive together share one
  * transaction and one flush.
@@ -29,6 +33,8 @@ export class Connection {
   readonly #sqlite: Database.Database;
   readonly #volume: Volume;
   readonly #durable: boolean;
+  /** Without one, as on a share, SQLite flushes each commit itself. */
+  readonly #hasWal: boolean;
   readonly #statements = new Map<string, Database.Statement>();
   readonly #turn = pLimit(1);
   readonly #writeQueued = coalesce(() => this.#writeGroup());
@@ -38,6 +44,7 @@ export class Connection {
   constructor(file: string, volume: Volume, { migrations, durable }: SqliteOptions) {
     // SQLite would flush its log, and wait for another process's lock, with the thread blocked.
     this.#sqlite = openSqlite(file, { migrations, durable: false });
+    this.#hasWal = this.#sqlite.pragma('journal_mode', { simple: true }) === 'wal';
     this.#sqlite.pragma('busy_timeout = 0');
     this.#sqlite.pragma('temp_store = MEMORY');
     this.#sqlite.pragma(`wal_autocheckpoint = ${LOG_PAGES}`);
@@ -112,8 +119,8 @@ export class Connection {
 
   /** A commit is durable once the write-ahead log is flushed, which is all `synchronous = FULL` adds. */
   async #flush(): Promise<void> {
-    this.#log ??= await open(`${this.#sqlite.name}-wal`, 'r+');
-    await this.#log.datasync();
+    if (this.#hasWal) this.#log ??= await open(`${this.#sqlite.name}-wal`, 'r+');
+    await this.#log?.datasync();
     this.#volume.assertPresent();
   }
 
@@ -126,7 +133,7 @@ export class Connection {
       }
       await setTimeout(LOCK_RETRY_MS);
     }
-    throw new AlbumenError('transient', 'Another program is keeping the library busy.', 'Try again.');
+    throw busy();
   }
 
   async #transactOnce<T>(begin: string, work: () => Promise<T>): Promise<T> {
@@ -137,11 +144,24 @@ export class Connection {
     this.#run(begin);
     try {
       const result = await work();
-      this.#run('COMMIT');
+      await this.#commit();
       return result;
     } finally {
       if (this.#sqlite.inTransaction) this.#run('ROLLBACK');
     }
+  }
+
+  /** With a rollback journal a commit has to wait for readers. Its work is not done twice for that. */
+  async #commit(): Promise<void> {
+    for (let waited = 0; waited < LOCK_TIMEOUT_MS; waited += LOCK_RETRY_MS) {
+      try {
+        return this.#run('COMMIT');
+      } catch (error) {
+        if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw error;
+      }
+      await setTimeout(LOCK_RETRY_MS);
+    }
+    throw busy();
   }
 
   #run(source: string): void {

@@ -1,5 +1,11 @@
 import { isAbsolute, resolve } from 'node:path';
-import { AccessRefused, AlbumenError, hasCode, NeedsRebuilding } from '../../../shared/errors.ts';
+import {
+  AccessRefused,
+  AlbumenError,
+  hasCode,
+  InUseElsewhere,
+  NeedsRebuilding,
+} from '../../../shared/errors.ts';
 import type { Caller } from '../../../shared/ipc/commands.ts';
 import type { Engine, Run } from '../../sync/engine.ts';
 import type { Phone } from '../../sync/phone.ts';
@@ -7,7 +13,7 @@ import { isServer, normaliseLocation } from '../home/location.ts';
 import type { Service } from '../service.ts';
 
 function throwWithWayOut(error: unknown): never {
-  const isThere = error instanceof NeedsRebuilding || error instanceof AccessRefused;
+  const isThere = [NeedsRebuilding, AccessRefused, InUseElsewhere].some((kind) => error instanceof kind);
   if (!hasCode(error, 'library-unavailable') || isThere) throw error;
   const wayOut =
     'Only if the library itself is gone for good, "albumen library --accept" uses what is there now.';

@@ -3,6 +3,7 @@ import type { commandCalls, OnProgress } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import type { Problem } from '../../../shared/ipc/library.ts';
 import { KNOWN_DAMAGE } from '../decisions/damage.ts';
+import { cloudWarning } from '../home/cloud-folders.ts';
 import { isServer } from '../home/location.ts';
 import type { Command } from './command.ts';
 import { withConnectedPhones } from './connected-phones.ts';
@@ -26,7 +27,8 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
     'library.open': async (options) => {
       const engine = await command.engine(options);
       const { id, location } = engine.library;
-      return { id, location, fromEnvironment: !!caller.library, photos: (await engine.photos()).length };
+      const photos = (await engine.photos()).length;
+      return { id, location, fromEnvironment: !!caller.library, photos, warning: cloudWarning(location) };
     },
     'library.verify': async () => maintenance.verifyNow(await command.engine(), onProgress),
     'library.knownDamage': async () =>
@@ -71,7 +73,13 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
       // The change has refused a server with problems. It stands even if the server cannot be asked again.
       const test =
         changed && token ? await library.testServer({ url: location, token }).catch(() => null) : null;
-      return { copied: result.count, size: result.size, stranded, changed, warnings: test?.warnings ?? [] };
+      const warnings = test?.warnings ?? [cloudWarning(location) ?? []].flat();
+      return { copied: result.count, size: result.size, stranded, changed, warnings };
+    },
+    'library.takeOverFolder': async (dir) => {
+      const { takeOverFolder } = await import('../home/take-over.ts');
+      const location = dir ? command.locateLibrary(dir) : session.home.libraryLocation().location;
+      return { location, from: takeOverFolder(location) };
     },
     'library.rebuildDatabase': () => library.rebuild({ onProgress: report }),
     'settings.all': async () => {

@@ -9,11 +9,13 @@ import type { Identify } from '../../phone/folder/folder-phone.ts';
 import { type Albums, albumsOf } from '../../sync/albums.ts';
 import { type SortedCopies, sortCopies } from '../../sync/copies/copy-list.ts';
 import type { Engine } from '../../sync/engine.ts';
+import { once } from '../../sync/once.ts';
 import { type PhoneChoices, phoneChoicesOf } from '../../sync/profiles/choices.ts';
 import { identifyCard } from './cards.ts';
 import type { LibraryChoice } from './change-library.ts';
 import { CopiesFile } from './copies-file.ts';
 import type { ProgressOptions } from './copy-originals.ts';
+import { defaultLibrary } from './default-library.ts';
 import { homeFolder } from './folder.ts';
 import { LibrarySetting } from './library-setting.ts';
 import type { Access } from './lock.ts';
@@ -69,7 +71,8 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
   const { index, rebuilt, linksChanged, close } = openHomeIndex(dir, access);
   const settings = (): Settings => settingsFile.current;
   const tokens = new TokenStore(dir, keychain);
-  const library = new LibrarySetting(settingsFile, tokens);
+  const byDefault = once(() => defaultLibrary(dir, (location) => index.libraries.idAt(location) !== null));
+  const library = new LibrarySetting(settingsFile, tokens, byDefault);
   const albums = albumsOf({ index, settings, sources: realSources });
   const times = new MaintenanceTimes(dir, () => index.libraries.idAt(library.location().location));
   const copyList = new CopiesFile({

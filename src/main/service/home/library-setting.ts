@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type { Status } from '../../../shared/ipc/app.ts';
 import { isServer, normaliseLocation } from './location.ts';
 import type { LibraryAddress } from './open-library.ts';
@@ -10,8 +8,10 @@ import type { TokenPlace, TokenStore } from './tokens.ts';
 export class LibrarySetting {
   readonly #settings: SettingsFile;
   readonly #tokens: TokenStore;
+  readonly #byDefault: () => string;
 
-  constructor(settings: SettingsFile, tokens: TokenStore) {
+  constructor(settings: SettingsFile, tokens: TokenStore, byDefault: () => string) {
+    this.#byDefault = byDefault;
     this.#settings = settings;
     this.#tokens = tokens;
   }
@@ -23,7 +23,7 @@ export class LibrarySetting {
   }
 
   saved(): string {
-    return normaliseLocation(this.#settings.current.library || join(homedir(), 'Pictures', 'Albumen'));
+    return normaliseLocation(this.#settings.current.library || this.#byDefault());
   }
 
   address(): LibraryAddress {

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fillReserve, releaseReserveIfFull } from '../../../common/reserve.ts';
+import { SQLITE_SUFFIXES } from '../../../common/sqlite.ts';
 import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import { copyIndex, type Index, openIndex } from '../../db/index.ts';
@@ -140,7 +141,7 @@ function rebuild(dir: string): { index: Index; rebuilt: string } {
   const links = readLinks(join(dir, LINKS_FILE)) ?? salvageLinks(dir);
   const kept = join(dir, `index.damaged-${new Date().toISOString().replaceAll(':', '')}.sqlite`);
   // The log goes first, or it could be replayed into the new index.
-  for (const ending of ['-wal', '-shm', '']) {
+  for (const ending of SQLITE_SUFFIXES) {
     if (existsSync(join(dir, INDEX + ending))) renameSync(join(dir, INDEX + ending), kept + ending);
   }
   const index = open(dir);

@@ -425,3 +425,10 @@ test('the library’s damaged original is mended from an archive', async () => {
   await computer.restore(CAMERA);
   expect(phone.bytes('a.jpg')).toEqual(A);
 });
+
+test('removing the last archive leaves no photo behind, even if the inventory was lost', async () => {
+  const { archives, id, loseInventory, shown } = await adopted({ 'x/a.jpg': A });
+  loseInventory();
+  expect(await archives.remove(id)).toBe(1);
+  expect(await shown()).toEqual([]);
+});

@@ -1,9 +1,11 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { doDueMaintenance } from '../../src/main/service/maintenance/schedule.ts';
 import { originalsOf, writeInPlace } from '../library/disk.ts';
 import { add, commitOf, send, textOf } from '../library/steps.ts';
+import { LONG_AGO, writeAt } from '../support/files.ts';
+import { scratch } from '../support/scratch.ts';
 import { serviceForTest } from './support/service.ts';
 
 const inDays = (days: number) => Date.now() + days * 86_400_000;
@@ -23,6 +25,21 @@ test('the library is checked when a check is due, and damage is announced', asyn
   expect(service.maintenance.latest('verify').result).toMatchObject({ problems: [{ name: 'a.jpg' }] });
   await doDueMaintenance(service, inDays(29));
   expect(notices).toHaveLength(1);
+});
+
+test('an archive that was not read to its end is taken up again, then scanned daily, and a loss is announced', async () => {
+  const { service, notices } = await serviceForTest();
+  const dir = scratch();
+  for (const name of ['a.jpg', 'b.jpg']) writeAt(dir, name, name, LONG_AGO);
+  await service.archives.add(dir, null);
+  const state = async () => (await service.archives.list()).archives[0];
+  await doDueMaintenance(service, Date.now());
+  expect(await state()).toMatchObject({ complete: true, files: { count: 2 } });
+  rmSync(join(dir, 'a.jpg'));
+  await doDueMaintenance(service, inDays(0.5));
+  expect(notices).toEqual([]);
+  await doDueMaintenance(service, inDays(1.5));
+  expect(notices).toMatchObject([{ title: 'An archive has lost files' }]);
 });
 
 test('photos from before this start are dated again in the background, once', async () => {

@@ -9,7 +9,7 @@ import type {
   Scanned,
 } from '../../shared/archives.ts';
 import { AlbumenError, explain } from '../../shared/errors.ts';
-import { giveUp } from './departures.ts';
+import { giveUp, giveUpTheRest } from './departures.ts';
 import { ArchiveFiles } from './files.ts';
 import { type Departure, pathOf } from './inventory.ts';
 import { type Archive, knownArchives, type Parts } from './parts.ts';
@@ -161,6 +161,7 @@ export class Archives extends ArchiveFiles implements ArchiveView {
         withdrawn += await giveUp(this.#parts, inventory.departures(archive.key), archive.key);
         inventory.removeArchive(archive.key);
       }
+      if (list.read().length === 1) withdrawn += await giveUpTheRest(this.#parts);
       await list.write(list.read().filter((entry) => entry.id !== id));
       return withdrawn;
     });

@@ -143,3 +143,12 @@ export async function giveUp(
   }
   return withdrawn;
 }
+
+/** With the last archive go any photos that the inventory had lost track of. */
+export async function giveUpTheRest(parts: Parts): Promise<number> {
+  const rest: Departure[] = [];
+  for (const damaged of [false, true])
+    for await (const { sha256 } of archivedVersions(parts.workspace, damaged))
+      rest.push({ archive: 0, folder: '', name: '', sha256, kind: 'vanished', isLoss: 1 });
+  return giveUp(parts, rest);
+}

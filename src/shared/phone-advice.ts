@@ -2,6 +2,8 @@ import type { PhoneState } from './phone.ts';
 
 const ALLOW_DEBUGGING =
   'When the phone asks “Allow USB debugging?”, tick “Always allow from this computer” and tap Allow.';
+const AUTO_BLOCKER =
+  'If USB debugging is greyed out on a Samsung, turn off Auto Blocker in Settings › Security and privacy.';
 
 /** What to tell a person whose phone is not ready. Titles have no full stop; steps are sentences. */
 export const PHONE_ADVICE: Record<Exclude<PhoneState, 'ready'>, { title: string; steps: string[] }> = {
@@ -19,6 +21,8 @@ export const PHONE_ADVICE: Record<Exclude<PhoneState, 'ready'>, { title: string;
       'Plug the phone in with a USB cable and unlock it. Some cables only charge, so try another if nothing happens.',
       'The first time, open Settings › About phone and tap “Build number” seven times.',
       'Then search Settings for “USB debugging” and turn it on.',
+      AUTO_BLOCKER,
+      'On Windows, if the phone still does not appear, install the USB driver from its maker’s website.',
     ],
   },
   'debugging-off': {
@@ -26,6 +30,7 @@ export const PHONE_ADVICE: Record<Exclude<PhoneState, 'ready'>, { title: string;
     steps: [
       'On the phone, open Settings › About phone and tap “Build number” seven times. On a Samsung it is under “Software information”.',
       'Search Settings for “USB debugging” and turn it on. It lets a computer you approve reach your photos.',
+      AUTO_BLOCKER,
       ALLOW_DEBUGGING,
     ],
   },

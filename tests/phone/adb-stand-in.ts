@@ -2,12 +2,15 @@ import { createServer } from 'node:net';
 import { onTestFinished } from 'vitest';
 import { listen } from '../support/ports.ts';
 
-/** An adb server with one answer to everything, for what the rig cannot do: pairing, and unready phones. */
-export async function adbAnswering(answer: string) {
+/** An adb server with one answer to everything, or one to each request, for what the rig cannot do. */
+export async function adbAnswering(answers: string | Record<string, string>) {
   const requests: string[] = [];
   const server = createServer((socket) =>
     socket.once('data', (request) => {
-      requests.push(request.toString().slice(4));
+      const asked = request.toString().slice(4);
+      requests.push(asked);
+      const answer = typeof answers === 'string' ? answers : answers[asked];
+      if (answer === undefined) return void socket.end('FAIL0002no');
       socket.end(`OKAY${answer.length.toString(16).padStart(4, '0')}${answer}`);
     }),
   );

@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { type BridgeOptions, createBridge } from '../../src/main/phone/adb/bridge.ts';
+import { AdbServer } from '../../src/main/phone/adb/server.ts';
 import { choosePhone } from '../../src/main/phone/choose-phone.ts';
 import type { Connections } from '../../src/shared/phone.ts';
 import { PHONE_ADVICE } from '../../src/shared/phone-advice.ts';
@@ -28,7 +29,12 @@ function follow(bridge: ReturnType<typeof bridgeOn>) {
   return (state: string) => vi.waitFor(() => expect(latest?.state).toBe(state), 30_000);
 }
 
-const serverListing = async (lines: string) => (await adbAnswering(lines)).port;
+/** An adb server that lists these, in both of adb's formats. */
+async function serverListing(...devices: [serial: string, state: string, details: string][]) {
+  const short = devices.map(([serial, state]) => `${serial}\t${state}\n`);
+  const long = devices.map(([serial, state, details]) => `${serial.padEnd(22)} ${state} ${details}\n`);
+  return (await adbAnswering({ 'host:devices': short.join(''), 'host:devices-l': long.join('') })).port;
+}
 
 async function chosenId(rig: RigPhone, serial: string) {
   vi.stubEnv('ANDROID_ADB_SERVER_PORT', rig.env.ANDROID_ADB_SERVER_PORT);
@@ -38,6 +44,49 @@ async function chosenId(rig: RigPhone, serial: string) {
   return phone.info.id;
 }
 
+describe('adb’s list of devices', () => {
+  const devicesOn = (port: number) => new AdbServer(port, {}).devices();
+
+  // As adb 34.0.5 printed them in the USB lab.
+  test.each([
+    ['native', 'LABADB                 device usb:1-1 model:Rig_Phone transport_id:1\n'],
+    ['libusb', 'LABADB                 device 1-1 model:Rig_Phone transport_id:1\n'],
+  ])('is read from the %s back end', async (_, long) => {
+    const { port } = await adbAnswering({ 'host:devices': 'LABADB\tdevice\n', 'host:devices-l': long });
+    expect(await devicesOn(port)).toEqual([
+      { address: 'LABADB', state: 'device', model: 'Rig Phone', onUsb: true, transportId: '1' },
+    ]);
+  });
+
+  test('keeps spaces in serials and states', async () => {
+    const wireless = 'adb-R58M123-aBcDeF (2)._adb-tls-connect._tcp';
+    const denied = 'no permissions (missing udev rules? user is in the plugdev group); see [http://x]';
+    const port = await serverListing(
+      ['MY  device', 'unauthorized', '1-4.2 transport_id:1'],
+      ['MY', 'device', '1-3 transport_id:2'],
+      ['R58M999', denied, '2-1 transport_id:3'],
+      [wireless, 'device', 'product:a52 model:SM_A525F device:a52 transport_id:4'],
+    );
+    expect(await devicesOn(port)).toEqual([
+      { address: 'MY  device', state: 'unauthorized', onUsb: true, transportId: '1' },
+      { address: 'MY', state: 'device', onUsb: true, transportId: '2' },
+      { address: 'R58M999', state: denied, onUsb: true, transportId: '3' },
+      { address: wireless, state: 'device', model: 'SM A525F', onUsb: false, transportId: '4' },
+    ]);
+  });
+
+  test('is read again if it changed between its two forms', async () => {
+    const short = ['A\tauthorizing\n', 'A\tdevice\n'];
+    const { port } = await adbAnswering({
+      get 'host:devices'() {
+        return short.shift();
+      },
+      'host:devices-l': 'A device 1-1 transport_id:1\n',
+    });
+    expect(await devicesOn(port)).toMatchObject([{ address: 'A', state: 'device', onUsb: true }]);
+  });
+});
+
 describe('a phone that is not ready', () => {
   test.each([
     ['unauthorized', 'unauthorised'],
@@ -46,7 +95,7 @@ describe('a phone that is not ready', () => {
     ['offline', 'offline'],
     ['recovery', 'unsupported'],
   ] as const)('which adb calls “%s” is %s, with advice', async (word, state) => {
-    const bridge = bridgeOn(await serverListing(`R58M123   ${word} usb:1-2 transport_id:1\n`));
+    const bridge = bridgeOn(await serverListing(['R58M123', word, 'usb:1-2 transport_id:1']));
     expect(await bridge.connections()).toEqual({
       state,
       connections: [{ address: 'R58M123', name: 'Android phone', state, phoneId: null }],
@@ -57,10 +106,24 @@ describe('a phone that is not ready', () => {
     });
   });
 
-  test('is addressed by its USB port when its serial is shared or missing', async () => {
-    const lines = ['SAME offline usb:1-1', 'SAME offline usb:1-2', '(no serial number) offline usb:1-3'];
-    const { connections } = await bridgeOn(await serverListing(lines.join('\n'))).connections();
-    expect(connections.map(({ address }) => address)).toEqual(['usb:1-1', 'usb:1-2', 'usb:1-3']);
+  test.each(['usb:', ''])(
+    'is addressed by its port, “%s1-1”, when its serial is shared or missing',
+    async (usb) => {
+      const port = await serverListing(
+        ['SAME', 'offline', `${usb}1-1`],
+        ['SAME', 'offline', `${usb}1-2`],
+        ['(no serial number)', 'offline', `${usb}1-3`],
+      );
+      const { connections } = await bridgeOn(port).connections();
+      expect(connections.map(({ address }) => address)).toEqual([`${usb}1-1`, `${usb}1-2`, `${usb}1-3`]);
+    },
+  );
+
+  test('is told of what blocks debugging on a Samsung and on Windows', async () => {
+    await expect(bridgeOn(await serverListing()).open('R58M123')).rejects.toMatchObject({
+      advice: expect.stringMatching(/Auto Blocker.*Windows.*USB driver/),
+    });
+    expect(PHONE_ADVICE['debugging-off'].steps.join(' ')).toContain('Auto Blocker');
   });
 
   test('has debugging off when USB shows it without the adb interface', async () => {
@@ -73,7 +136,7 @@ describe('a phone that is not ready', () => {
         }
       }
     };
-    const bridge = bridgeOn(await serverListing(''), { usbDevices });
+    const bridge = bridgeOn(await serverListing(), { usbDevices });
     const [samsung, canon] = ['04e8', '04a9'];
     plugIn('1-1', canon, '06/01/01');
     plugIn('1-2', samsung, '08/06/50');

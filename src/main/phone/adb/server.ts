@@ -1,19 +1,9 @@
 import type { Socket } from 'node:net';
 import { Client } from '@devicefarmer/adbkit';
+import { type Device, joinLists } from './device-list.ts';
 import { findAdb } from './find-adb.ts';
 
-/** Something the adb server lists. */
-export interface Device {
-  /** What selects it: its serial, or its USB port where the serial is missing or shared. */
-  address: string;
-  /** adb's own word, such as `device` or `unauthorized`. */
-  state: string;
-  model: string | undefined;
-  onUsb: boolean;
-  /** Differs each time it is plugged in. */
-  transportId: string | undefined;
-}
-
+const LIST_ATTEMPTS = 3;
 const SERVER_TIMEOUT = 10_000;
 /** adb itself waits about ten seconds for a phone that does not answer. */
 const WIRELESS_TIMEOUT = 30_000;
@@ -34,17 +24,11 @@ export class AdbServer {
 
   /** Starts the user's adb, but only if nothing listens on the port. */
   async devices(): Promise<Device[]> {
-    const listed = await this.#client({ bin: findAdb(this.#env) }).listDevicesWithPaths();
-    return listed.map((device) => {
-      const ambiguous = device.id.startsWith('(') || listed.filter(({ id }) => id === device.id).length > 1;
-      return {
-        address: (ambiguous && device.path) || device.id,
-        state: device.type,
-        model: device.model?.replaceAll('_', ' '),
-        onUsb: device.path !== undefined,
-        transportId: device.transportId,
-      };
-    });
+    const client = this.#client({ bin: findAdb(this.#env) });
+    for (let attempt = 1; ; attempt++) {
+      const { devices, agree } = joinLists(await client.listDevices(), await client.listDevicesWithPaths());
+      if (agree || attempt === LIST_ATTEMPTS) return devices;
+    }
   }
 
   /** Calls back on every change until the server stops or the signal aborts, and then resolves. */

@@ -1,7 +1,8 @@
-import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
+import { rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../common/files.ts';
+import { makeFolder } from '../../common/make-folder.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { levelsOf } from '../../shared/album-path.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
@@ -39,10 +40,12 @@ export async function exportPhotos(
   albums: readonly string[] = [],
 ): Promise<Exported> {
   await requireOutsideArchives(library.location, dir);
-  await mkdir(dir, { recursive: true }).catch((cause: unknown) => {
+  try {
+    makeFolder(dir);
+  } catch (cause) {
     const advice = 'Choose a folder that you may write to.';
     throw new AlbumenError('misuse', `Cannot export to ${dir} (${explain(cause)}).`, advice, { cause });
-  });
+  }
   const { dev } = await stat(dir);
   const result: Exported = { exported: 0, files: 0, size: 0, failed: [] };
   const folders = new Set<string>();

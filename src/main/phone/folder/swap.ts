@@ -1,7 +1,8 @@
 import { lstatSync, openSync, readdirSync, renameSync, type Stats, unlinkSync } from 'node:fs';
-import { mkdir, open, rm, writeFile } from 'node:fs/promises';
+import { open, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { flushAndClose, flushFolder } from '../../../common/files.ts';
+import { makeFolder } from '../../../common/make-folder.ts';
 import type { Expected } from '../../../shared/phone.ts';
 import { foldName } from '../../sync/paths.ts';
 import type { Placement } from '../../sync/phone.ts';
@@ -50,7 +51,7 @@ export async function removeFile(root: Root, file: Expected, kept: Expected): Pr
 
 export async function placeFile(root: Root, placement: Placement): Promise<void> {
   const temporary = root.locate(placement.temporaryPath);
-  await mkdir(dirname(temporary), { recursive: true });
+  makeFolder(dirname(temporary));
   try {
     await rm(temporary, { force: true });
     await stage(temporary, placement);

@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, renameSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { makeFolder } from '../../../common/make-folder.ts';
 import { fillReserve, releaseReserveIfFull } from '../../../common/reserve.ts';
 import { SQLITE_SUFFIXES } from '../../../common/sqlite.ts';
 import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
@@ -37,7 +38,7 @@ export function openHomeIndex(dir: string, access: Access): OpenedIndex {
   let index: Index | undefined;
   let rebuilt: string | null = null;
   try {
-    mkdirSync(dir, { recursive: true, mode: 0o700 });
+    makeFolder(dir, 0o700);
     if (access === 'write') unlock = lockHome(join(dir, 'lock'));
     if (!releaseReserveIfFull(reserve)) fillReserve(reserve);
     index = hasNoRoom(dir) ? openInMemory(dir, access) : openIfSound(dir);

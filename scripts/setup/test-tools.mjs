@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { cache, install, isRoot, onPath, root, supplyPackages } from './system.mjs';
+import { cache, install, isDebian12, isRoot, Missing, onPath, root, supplyPackages } from './system.mjs';
 
 const MEDIA_TOOLS = {
   ffmpeg: { apt: ['ffmpeg'], brew: 'ffmpeg', winget: 'Gyan.FFmpeg' },
@@ -45,6 +46,14 @@ export function supplyRig() {
   install('bash', [join(root, 'scripts/phone-rig'), 'install']);
 }
 
-function isDebian12() {
-  return existsSync('/etc/debian_version') && readFileSync('/etc/debian_version', 'utf8').startsWith('12.');
+/** Unlike the rig it is never skipped, since its one command tests nothing else. */
+export function supplyUsbLab() {
+  if (!isRoot || !isDebian12() || process.arch !== 'x64') {
+    throw new Missing('The USB lab needs root on Debian 12, on x86-64. A container will do.');
+  }
+  const lab = join(root, 'scripts/usb-lab');
+  if (spawnSync('bash', [lab, 'installed']).status === 0) return;
+  console.error(`Installing QEMU and a kernel in ${cache}…`);
+  install('apt-get', ['update', '-qq']);
+  install('bash', [lab, 'install']);
 }

@@ -1,14 +1,17 @@
+import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { realSources } from '../../src/common/sources.ts';
 import { addWorkspace } from '../../src/server/access/accounts.ts';
+import { startServer } from '../../src/server/http/server.ts';
 import type { Commit, Receipt } from '../../src/shared/library.ts';
 import { move } from '../../src/store/core/edits.ts';
 import { openBucketStorage } from '../../src/store/s3/bucket-storage.ts';
 import { add, asPhoto, Clock, commitOf, follow, outcomeOf, send } from '../library/steps.ts';
 import { sha256 } from '../support/files.ts';
-import { admit } from '../support/server.ts';
+import { admit, LOOPBACK } from '../support/server.ts';
 import { startServeProcess } from '../support/server-process.ts';
-import { connect, onPostgres, serve } from './stage.ts';
+import { poolerSkipReason, startPooler } from '../support/server-services.ts';
+import { connect, onPostgres, type Site, serve } from './stage.ts';
 
 const WRITERS = 12;
 const COMMITS = 240;
@@ -86,6 +89,39 @@ onPostgres((newSite, services) => {
     await Promise.all([first, second]);
     const names = (await library.changes(meanwhile.cursor)).photos.map(({ name }) => name);
     expect([meanwhile.photos, names]).toEqual([[], ['slow.jpg', 'quick.jpg']]);
+  });
+
+  test.skipIf(poolerSkipReason).for([
+    ['session', 40],
+    ['transaction', 2],
+  ] as const)('two servers share a library through PgBouncer, pooling by %s', async ([mode, size]) => {
+    const installation = await services().newInstallation();
+    const { url, stop } = await startPooler(installation.databaseUrl, mode, size);
+    onTestFinished(stop);
+    const open = (sources) => openBucketStorage({ ...installation, databaseUrl: url, sources });
+    const first = await serve({ open } as Site);
+    const storage = await open(realSources);
+    const second = await startServer(storage, LOOPBACK);
+    onTestFinished(() => second.close().then(storage.close));
+    const clients = [await first.open(), await connect(second.url, first.owner.token)];
+
+    const names = Array.from({ length: 12 }, (_, index) => `${index}.jpg`);
+    const photos = await Promise.all(names.map((name, index) => add(clients[index % 2], name, name)));
+    for (const [index, { versionId }] of photos.entries())
+      expect(await text(clients[(index + 1) % 2].read(versionId))).toBe(names[index]);
+
+    const limit = "select current_setting('idle_in_transaction_session_timeout') as value";
+    const { database } = storage;
+    expect(await database.write(first.workspace.key, (sql) => sql.get(limit))).toEqual({ value: '1min' });
+    expect(await database.read((sql) => sql.get(limit))).toEqual({ value: '1min' });
+    // The pooler's next client may be another program.
+    expect(await database.get(limit)).toEqual({ value: '0' });
+  });
+
+  test('statements stay prepared on a direct connection', async () => {
+    const { storage } = await serve(await newSite());
+    const prepared = await storage.database.read((sql) => sql.all('select name from pg_prepared_statements'));
+    expect(prepared).not.toEqual([]);
   });
 
   test('a server outlives the loss of its database connections', async () => {

@@ -2,14 +2,14 @@ import { type ChildProcess, execFile, execFileSync, spawn } from 'node:child_pro
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { machine, tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { CreateBucketCommand } from '@aws-sdk/client-s3';
 import pRetry from 'p-retry';
 import pg from 'pg';
 import { tie } from '../../scripts/setup/child.mjs';
-import { storagePrograms } from '../../scripts/setup/storage.mjs';
+import { pooler, storagePrograms } from '../../scripts/setup/storage.mjs';
 import { type BucketOptions, openBucket } from '../../src/store/s3/bucket.ts';
 import { freePort } from './ports.ts';
 import { isQuick } from './quick.ts';
@@ -33,7 +33,7 @@ function unprivileged() {
 }
 
 function launch(program: string, args: string[], options: object, signal: NodeJS.Signals, folder: string) {
-  const child: ChildProcess = spawn(join(storagePrograms, program), args, {
+  const child: ChildProcess = spawn(resolve(storagePrograms, program), args, {
     stdio: 'ignore',
     cwd: folder,
     ...options,
@@ -75,6 +75,41 @@ async function startPostgres(password: string, durable: boolean) {
   const admin = new pg.Pool({ connectionString: url, max: 1 }).on('error', () => {});
   await pRetry(() => admin.query('select 1'), RETRYING);
   return { url, admin, stop: () => admin.end().then(stop) };
+}
+
+export const poolerSkipReason = !process.env.CI && !existsSync(pooler) && 'PgBouncer needs root on Debian 12';
+
+/** A real PgBouncer on loopback, which shares `size` connections to the installation's database. */
+export async function startPooler(databaseUrl: string, mode: 'session' | 'transaction', size: number) {
+  const folder = mkdtempSync(join(tmpdir(), 'albumen-pgbouncer-'));
+  const user = unprivileged();
+  if (user) chownSync(folder, user.uid, user.gid);
+  const { port: behind, username, password, searchParams } = new URL(databaseUrl);
+  const schema = searchParams.get('application_name');
+  const port = await freePort();
+  writeFileSync(join(folder, 'users'), `"${username}" "${password}"\n`);
+  writeFileSync(
+    join(folder, 'pgbouncer.ini'),
+    `[databases]
+albumen = host=127.0.0.1 port=${behind} dbname=postgres connect_query='set search_path = ${schema}'
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = ${port}
+unix_socket_dir =
+auth_file = users
+pool_mode = ${mode}
+default_pool_size = ${size}
+; The default would also undo the search path, which only tests need.
+server_reset_query = deallocate all
+`,
+  );
+  const env = { LD_LIBRARY_PATH: join(pooler, `usr/lib/${machine()}-linux-gnu`) };
+  const program = join(pooler, 'usr/sbin/pgbouncer');
+  const stop = launch(program, ['pgbouncer.ini'], { ...user, env }, 'SIGKILL', folder);
+  const url = `postgres://${username}:${password}@127.0.0.1:${port}/albumen`;
+  const probe = new pg.Pool({ connectionString: url });
+  await pRetry(() => probe.query('select 1'), RETRYING).finally(() => probe.end());
+  return { url, stop };
 }
 
 export async function startMinio(secretAccessKey: string) {

@@ -6,8 +6,14 @@ import { migrate } from './migrate.ts';
 
 const CONNECTIONS = 16;
 const DISK_FULL = '53100';
+/**
+ * A process that hangs must not keep a workspace's write lock. Set in each transaction, since PgBouncer
+ * refuses it as a start-up parameter and would pass a session's setting on to other clients.
+ */
+const IDLE_LIMIT = "set local idle_in_transaction_session_timeout = '60s'";
 /** The isolation level is given, since a database may have another default. */
-const BEGIN_WRITE = 'begin isolation level read committed';
+const BEGIN_WRITE = `begin isolation level read committed; ${IDLE_LIMIT}`;
+const BEGIN_READ = `begin isolation level repeatable read read only; ${IDLE_LIMIT}`;
 
 // PostgreSQL's text cannot hold NUL, and a file's name may. U+0001 escapes both it and itself.
 const escapeText = (text: string): string => text.replaceAll('\x01', '\x01b').replaceAll('\0', '\x01a');
@@ -20,14 +26,24 @@ types.setTypeParser(pg.types.builtins.TEXT, unescapeText);
 
 const prepared = new Map<string, { name: string; text: string }>();
 
-function queryOf(statement: string, values: Value[]): pg.QueryConfig {
+function queryOf(statement: string, values: Value[], named: boolean): pg.QueryConfig {
   let query = prepared.get(statement);
   if (!query) {
     let count = 0;
     query = { name: `albumen${prepared.size}`, text: statement.replaceAll('?', () => `$${++count}`) };
     prepared.set(statement, query);
   }
-  return { ...query, values: values.map((value) => (typeof value === 'string' ? escapeText(value) : value)) };
+  const escaped = values.map((value) => (typeof value === 'string' ? escapeText(value) : value));
+  return named ? { ...query, values: escaped } : { text: query.text, values: escaped };
+}
+
+/**
+ * A named statement lives in one session, and a pooler may give each transaction another, in which the name is
+ * unknown or is another process's statement. A pooler greets its clients with a process id of its own making.
+ */
+async function isDirect(client: pg.PoolClient): Promise<boolean> {
+  const { rows } = await client.query<{ pid: number }>('select pg_backend_pid() as pid');
+  return 'processID' in client && client.processID === rows[0]?.pid;
 }
 
 /** A commit whose answer was lost may have gone through, which is why this is `transient`. */
@@ -39,9 +55,9 @@ function failed(cause: unknown): never {
   throw new AlbumenError('transient', message, 'Check that it is running, and its URL.', { cause });
 }
 
-function sqlOn(client: pg.Pool | pg.PoolClient): Sql {
+function sqlOn(client: pg.Pool | pg.PoolClient, named: boolean): Sql {
   const all = async <Row>(statement: string, ...values: Value[]): Promise<Row[]> =>
-    (await client.query(queryOf(statement, values)).catch(failed)).rows;
+    (await client.query(queryOf(statement, values, named)).catch(failed)).rows;
   return {
     all,
     get: async <Row>(statement: string, ...values: Value[]) => (await all<Row>(statement, ...values))[0],
@@ -56,8 +72,6 @@ export async function openPostgresDatabase(url: string): Promise<Database> {
     max: CONNECTIONS,
     keepAlive: true,
     connectionTimeoutMillis: 30_000,
-    // A process that hangs must not keep a workspace's write lock.
-    idle_in_transaction_session_timeout: 60_000,
   });
   // A connection that breaks says so to its next query, and the pool replaces it.
   pool.on('error', () => {}).on('connect', (client) => client.on('error', () => {}));
@@ -80,20 +94,21 @@ export async function openPostgresDatabase(url: string): Promise<Database> {
     }
   }
 
-  await transaction(BEGIN_WRITE, migrate).catch(async (error: unknown) => {
+  const direct = await transaction(BEGIN_WRITE, (client) =>
+    migrate(client).then(() => isDirect(client)),
+  ).catch(async (error: unknown) => {
     await pool.end();
     if (error instanceof AlbumenError) throw error;
-    failed(error);
+    return failed(error);
   });
   return {
-    get: sqlOn(pool).get,
-    run: sqlOn(pool).run,
-    read: (work) =>
-      transaction('begin isolation level repeatable read read only', (client) => work(sqlOn(client))),
+    get: sqlOn(pool, direct).get,
+    run: sqlOn(pool, direct).run,
+    read: (work) => transaction(BEGIN_READ, (client) => work(sqlOn(client, direct))),
     write(workspace, work) {
       // The key is a number, and written in so that the lock is taken in the same round trip.
       const turn = workspace === null ? '' : `; select from workspaces where key = ${workspace} for update`;
-      return transaction(BEGIN_WRITE + turn, (client) => work(sqlOn(client)));
+      return transaction(BEGIN_WRITE + turn, (client) => work(sqlOn(client, direct)));
     },
     close: () => pool.end(),
   };

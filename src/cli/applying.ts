@@ -40,7 +40,7 @@ export async function applyPlan(
   const stop = follow(call, await call('review.run'));
   const { report, actions, left, warnings } = await call('review.result').finally(stop);
   const failures = report.outcomes.failed.count + (failsIfSkipped ? report.outcomes.skipped.count : 0);
-  if (report.state !== 'finished' || failures > 0) {
+  if (report.state !== 'finished' || failures > 0 || report.problem) {
     process.exitCode = FAILED;
     tell([
       report.problem ?? `${failures > 0 ? 'Some files failed' : 'Cancelled'}. Run it again to do the rest.`,

@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from 'commander';
 import { normalisePath } from '../main/sync/paths.ts';
 import { EVERYTHING } from '../shared/phone.ts';
+import { parseSize, SIZE_ADVICE } from '../shared/size.ts';
 
 const MAX_DAYS = 36_500;
 
@@ -29,6 +30,12 @@ export function days(text: string): number {
 export function positiveDays(text: string): number {
   positive(text);
   return days(text);
+}
+
+export function size(text: string): number {
+  const bytes = parseSize(text);
+  if (bytes === undefined) throw new InvalidArgumentError(SIZE_ADVICE);
+  return bytes;
 }
 
 /** Forgives `/sdcard/`, and the `./` and trailing slash that a shell's completion adds. */

@@ -108,6 +108,7 @@ export interface Warning {
     | 'no-ffmpeg'
     | 'too-few-copies'
     | 'phone-full'
+    | 'short-of-room'
     | 'library-full';
   because: Reason;
   /** `because`, as a sentence. */
@@ -121,8 +122,11 @@ export type Unworded<T> = Omit<T, 'reason' | 'message'>;
 export type PlanRequest =
   /** What the linked albums' modes call for. `albums` narrows it. */
   | { goal: 'sync'; albums?: string[] }
-  /** Albums follow their keep rules, as overridden here; a file named by itself is not kept by any. */
-  | { goal: 'offload'; paths: string[]; keepDays?: number; includeRestored?: boolean }
+  /**
+   * Albums follow their keep rules, as overridden here; a file named by itself is not kept by any.
+   * With `untilFree`, only the oldest go, until each volume has that many bytes free.
+   */
+  | { goal: 'offload'; paths: string[]; keepDays?: number; includeRestored?: boolean; untilFree?: number }
   /** Albums or files, the latter by the preview's name or the original's. `wholePhone` takes the place of both. */
   | { goal: 'restore'; paths: string[]; wholePhone?: boolean }
   /** Library photos, into a folder that need be neither linked nor there yet. */

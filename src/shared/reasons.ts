@@ -12,6 +12,9 @@ import type { TrashReason } from './photo.ts';
 
 type Named = { name: string };
 type Place = { album: string; name: string };
+type Target = { target: number };
+/** Empty for the phone's own storage. */
+type OnVolume = { volume: string };
 type Space = { needed: number; free: number };
 /** The first few of `count` names. */
 export type Some = { names: string[]; count: number };
@@ -19,6 +22,8 @@ type Size = { width: number; height: number };
 type Sizes = { size: Size; original: Size };
 type Matched = Sizes & { match: keyof typeof MATCHES };
 type Wording = string | [message: string, advice: string];
+
+const MORE_ROOM = 'For more, loosen the keep rules, link more folders, or remove other files.';
 
 const NO_FFMPEG = 'Videos stay on the phone until ffmpeg is installed.';
 const UPDATE_SERVER = 'Update Albumen on the server to have edits stored without approval.';
@@ -83,6 +88,8 @@ export const SENTENCES = {
   'original-trashed': () => 'Only a preview is on the phone, and its original is in the library’s trash.',
   'frees-space': ({ uploaded, poster }: { uploaded: boolean; poster: boolean }) =>
     `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it makes way for ${poster ? 'a poster' : 'a small preview'}.`,
+  'frees-if-needed': ({ target }: Target) =>
+    `Swapped only if the older ones leave less than ${prettyBytes(target)} free.`,
   restores: ({ name }: Named) => `${name} takes the place of its preview.`,
   'removes-preview': ({ name }: Named) => `${name} is already on the phone, so its preview is removed.`,
   'restores-damaged': ({ name }: Named) =>
@@ -132,6 +139,15 @@ export const SENTENCES = {
   'kept-recent': ({ days }: { days: number }) => `It is from the last ${counted(days, 'day')}.`,
   'preview-name-taken': ({ name }: Named) => `Another file has its preview’s name, ${name}.`,
   'no-ffmpeg': () => NO_FFMPEG,
+  'room-without': ({ target }: Target) => `It need not go for ${prettyBytes(target)} to be free.`,
+  'kept-mirrored': () => 'The mirror brought it from the library.',
+  'room-reached': () => 'There was enough free space by then, so it stays.',
+  'room-unknown': ({ volume }: OnVolume) =>
+    `The free space ${onVolume(volume)} could not be read, so no more is swapped to make room there.`,
+  'room-out-of-reach': ({ volume, target, reachable }: OnVolume & Target & { reachable: number }) =>
+    `${prettyBytes(target)} of free space is out of reach ${onVolume(volume)}: with every original swapped that may be, about ${prettyBytes(reachable)} is free. ${MORE_ROOM}`,
+  'room-missed': ({ volume, target, free }: OnVolume & Target & { free: number }) =>
+    `${prettyBytes(free)} is free ${onVolume(volume)}, which is ${prettyBytes(target - free)} short of ${prettyBytes(target)}. Free up space again to see if more can go. ${MORE_ROOM}`,
   'kept-for-copies': () => 'It stays until enough second copies can take its original.',
 
   // Why a file gets no preview
@@ -433,6 +449,10 @@ function unreachedName({ kind, name }: Unreached): string {
   if (kind === 'archive') return 'in an archive that is away';
   if (kind === 'copy') return `in the second copy at ${name}, which is away`;
   return `in the Albums folder of ${name}, which cannot be read`;
+}
+
+function onVolume(volume: string): string {
+  return volume ? `on the card ${volume}` : 'on the phone';
 }
 
 function pixels({ width, height }: Size): string {

@@ -27,7 +27,8 @@ const STATE_TITLES: Record<RunState, string> = {
   interrupted: 'Interrupted',
 };
 
-export function titleOf({ state, outcomes: { failed, skipped } }: Summary): string {
+export function titleOf({ state, problem, outcomes: { failed, skipped } }: Summary): string {
+  if (state === 'finished' && problem && failed.count === 0) return 'Done, but short of room';
   if (state !== 'finished' || failed.count + skipped.count === 0) return STATE_TITLES[state];
   return failed.count > 0
     ? `Done, but ${failed.count.toLocaleString('en')} failed`

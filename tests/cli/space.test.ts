@@ -102,3 +102,18 @@ test('an original that its preview displaced outlives emptying and expiry, and r
   ]);
   expect(await cli.json('repair')).toEqual([]);
 });
+
+test('a target of free space takes every linked folder, can stand as a rule, and fails when it is missed', async () => {
+  const { cli, phone } = await backedUp();
+  expect(await cli.run('offload')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('--until-free'),
+  });
+  expect(await cli.json('offload', '--until-free', '1kB')).toMatchObject({ total: 0, problem: null });
+  expect(await cli.json('phones', 'keep-free', '900TB')).toEqual({ keepFree: 900e12 });
+  expect(steps(await cli.json('plan'))).toEqual([`offload ${PATH}`]);
+
+  const missed = await cli.run('offload', '--until-free', '900TB');
+  expect(missed).toMatchObject({ code: 1, stderr: expect.stringContaining('short of 900 TB') });
+  expect(phone.hash('a.jpg')).not.toBe(sha256(original));
+});

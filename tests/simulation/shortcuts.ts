@@ -41,9 +41,9 @@ export function checkShortcuts() {
   const [{ markUnchanged }, { plan }] = [{ ...unchanged }, { ...planner }];
   const shown = (planned: planner.Planned) => ({ ...planned, entries: planned.entries() });
 
-  const marking = vi.spyOn(unchanged, 'markUnchanged').mockImplementation((context, albums) => {
+  const marking = vi.spyOn(unchanged, 'markUnchanged').mockImplementation((context, albums, frees) => {
     contexts.set(albums, context);
-    return markUnchanged(context, albums);
+    return markUnchanged(context, albums, frees);
   });
   const planning = vi.spyOn(planner, 'plan').mockImplementation((snapshots, request) => {
     for (const spy of [marking, planning]) spy.mockClear();

@@ -1,7 +1,8 @@
-import { statSync } from 'node:fs';
+import { statfsSync, statSync } from 'node:fs';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
 import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
+import { RIG_CARD } from '../support/rig.ts';
 import { expect, test } from './support/fixture.ts';
 import { albumIn } from './support/library.ts';
 import {
@@ -71,4 +72,49 @@ test('a mirror brings a library album to a new phone, and backs up what is added
   const onPhone = hashesIn(rig.hostPath(CAMERA));
   expect(Object.keys(onPhone)).toEqual(['new.jpg', 'old 2.jpg', 'old 3.jpg']);
   expect(onPhone).toEqual(albumIn(place.library, 'Camera'));
+});
+
+test.describe('a small card', () => {
+  test.use({ rigOptions: { cardSize: 12_000_000, javaMs: 0 } });
+
+  test('is brought to a stated free space, oldest first, once and then as a rule', async ({
+    rig,
+    launch,
+  }) => {
+    const folder = `${RIG_CARD}/${CAMERA}`;
+    const years = [2019, 2016, 2018, 2017];
+    for (const year of years) {
+      const photo = await samplePhoto({
+        seed: year,
+        width: 2400,
+        height: 1800,
+        takenAt: `${year}-05-06T07:08:09`,
+      });
+      // What follows the picture, as in a motion photo, brings each to a known size.
+      rig.put(`${folder}/${years.indexOf(year)}.jpg`, Buffer.concat([photo], 2_500_000), LONG_AGO);
+    }
+    const swapped = () =>
+      years.filter((_, at) => statSync(rig.hostPath(`${folder}/${at}.jpg`)).size < 2_500_000);
+    const free = () => statfsSync(rig.hostPath(folder)).bavail * statfsSync(rig.hostPath(folder)).bsize;
+    const { page } = await launch({ env: rig.env });
+    await linkCamera(page);
+    await reviewAndApply(page, 4);
+
+    await button(page, 'Free up space').click();
+    await page.getByText('Only until there is room…').click();
+    await page.getByLabel('Free space', { exact: true }).fill('3 MB');
+    await button(page, 'Review').click();
+    await expect(button(page, 'Apply 1 change')).toBeVisible();
+    await apply(page, 1);
+    expect(swapped()).toEqual([2016]);
+    expect(free()).toBeGreaterThanOrEqual(3e6);
+
+    await button(page, 'Phone options').click();
+    await button(page, 'Turn on…').click();
+    await page.getByLabel('Free space', { exact: true }).fill('7 MB');
+    await button(page, 'Save').click();
+    await reviewAndApply(page, 2);
+    expect(swapped()).toEqual([2016, 2018, 2017]);
+    expect(free()).toBeGreaterThanOrEqual(7e6);
+  });
 });

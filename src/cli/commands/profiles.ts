@@ -1,7 +1,7 @@
 import { AlbumenError } from '../../shared/errors.ts';
 import { handoverNotice, offerCaveats, offerLines } from '../../shared/profile-words.ts';
-import { notEmpty } from '../arguments.ts';
-import { section, when } from '../format.ts';
+import { notEmpty, size } from '../arguments.ts';
+import { bytes, section, when } from '../format.ts';
 import { said } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
 import { confirm, tell } from '../terminal.ts';
@@ -18,6 +18,22 @@ export function addProfiles(phones: Subcommand): void {
       const input = second === undefined ? { name: first } : { which: first, name: second };
       const renamed = await call('profile.rename', input);
       return said(renamed, `It is now called ${renamed.name}.`);
+    });
+
+  phones
+    .command('keep-free')
+    .description('have each sync swap the oldest originals for previews until this much is free')
+    .argument('[size]', 'like 20GB, or "off"; with none, shows the rule', (text) =>
+      text === 'off' ? text : size(text),
+    )
+    .onService('write', async (call, wanted: number | 'off' | undefined) => {
+      const keepFree = await call('profile.keepFree', { bytes: wanted === 'off' ? null : wanted });
+      if (keepFree === null) return said({ keepFree }, 'This phone has no rule to keep space free.');
+      return said(
+        { keepFree },
+        `Each sync swaps the oldest originals for previews until ${bytes(keepFree)} is free.`,
+        'See what would happen with "albumen plan".',
+      );
     });
 
   phones

@@ -1,6 +1,7 @@
+import { AlbumenError } from '../../shared/errors.ts';
 import type { CommandCall, PathRequest } from '../../shared/ipc/commands.ts';
 import { applyPlan, makePlan } from '../applying.ts';
-import { days, phonePath, phonePaths } from '../arguments.ts';
+import { days, phonePath, phonePaths, size } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
 import type { Answer } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
@@ -9,24 +10,34 @@ interface Options {
   dryRun?: boolean;
   keepDays?: number;
   includeRestored?: boolean;
+  untilFree?: number;
 }
 
 const DRY_RUN = ['--dry-run', 'show the plan, and change nothing'] as const;
 
 export function addSpace(program: Subcommand): void {
-  const onPaths = (name: string): Subcommand =>
+  const onPaths = (name: string, paths = '<paths...>'): Subcommand =>
     program
       .command(name)
-      .argument('<paths...>', 'albums or files on the phone', phonePaths)
+      .argument(paths, 'albums or files on the phone', phonePaths)
       .option(...DRY_RUN);
 
-  onPaths('offload')
+  onPaths('offload', '[paths...]')
     .description('free space: swap originals that are safe in the library for previews')
     .option('--keep-days <days>', "keep this many days' originals, whatever the album's rule", days)
     .option('--include-restored', 'also swap originals that were restored')
-    .onService('write', (call, paths: string[], { dryRun, ...rules }: Options) =>
-      pursue(call, { goal: 'offload', paths, ...rules }, dryRun),
-    );
+    .option(
+      '--until-free <size>',
+      'oldest first, until this much is free; with no paths, in every linked folder',
+      size,
+    )
+    .onService('write', (call, paths: string[], { dryRun, ...rules }: Options) => {
+      if (paths.length === 0 && rules.untilFree === undefined) {
+        const advice = 'Name albums or files, or give --until-free with a size like 20GB.';
+        throw new AlbumenError('misuse', "Missing required argument 'paths'.", advice);
+      }
+      return pursue(call, { goal: 'offload', paths, ...rules }, dryRun);
+    });
 
   onPaths('restore')
     .description('bring originals back to the phone, byte for byte; "." is every preview, linked or not')

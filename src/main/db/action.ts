@@ -88,6 +88,8 @@ export interface OffloadAction extends Unworded<PlannedAction> {
   earlierPreview?: string;
   /** The keep rule, where the capture time is known only once the upload is done. */
   keepDays?: number;
+  /** It is skipped once its volume has this many bytes free. */
+  untilFree?: number;
   mode: Mode;
 }
 

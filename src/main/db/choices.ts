@@ -9,7 +9,7 @@ export interface ChoiceStore {
   moveRuns(from: string, to: string): void;
 }
 
-const NONE = { givenName: null, albumsUnder: null, noteKey: null, offerAnswered: false };
+const NONE = { givenName: null, albumsUnder: null, noteKey: null, offerAnswered: false, keepFree: null };
 
 export function choiceStore(db: Db): ChoiceStore {
   const one = db.select().from(phoneChoices).where(is(phoneChoices.phoneId, 'phoneId')).prepare();

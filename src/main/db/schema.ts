@@ -53,6 +53,8 @@ export const phoneChoices = sqliteTable('phone_choices', {
   /** Of the library's note in which this index keeps the phone's profile. */
   noteKey: text('note_key'),
   offerAnswered: integer('offer_answered', { mode: 'boolean' }).notNull(),
+  /** The bytes that each sync offers to keep free on each volume. */
+  keepFree: integer('keep_free'),
 });
 
 export const albums = sqliteTable(

@@ -15,6 +15,7 @@ export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
     'phones.record': async ({ phoneId }) => (await session.engine()).phones.record(phoneId),
     'phones.forget': ({ phoneId }) => phones.forget(phoneId),
     'phones.rename': ({ phoneId, name }) => profiles.rename(phones.infoOf(phoneId), name),
+    'phones.keepFree': ({ phoneId, bytes }) => profiles.keepFree(phones.infoOf(phoneId), bytes),
     'phones.chooseAlbums': ({ phoneId, own, name }) =>
       profiles.chooseAlbums(phones.infoOf(phoneId), own, name),
     'phones.offer': ({ phoneId }) => profiles.offerIfAny(phones.infoOf(phoneId)),

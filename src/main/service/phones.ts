@@ -40,6 +40,7 @@ export class Phones extends Part {
         lastSeenAt,
         albumsUnder: choices.albumsUnder(info.id),
         asksAlbums,
+        keepFree: choices.keepFree(info.id),
         albums: albums.linked(info.id),
       });
     };

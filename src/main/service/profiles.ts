@@ -35,6 +35,11 @@ export class Profiles extends Part<{ phones: Phones }> {
     this.#changed(phone.id);
   }
 
+  keepFree(phone: PhoneInfo, bytes: number | null): void {
+    this.parts.session.home.choices.setKeepFree(phone, bytes);
+    this.#changed(phone.id);
+  }
+
   chooseAlbums(phone: PhoneInfo, own: boolean, name = phone.name): void {
     if (name !== phone.name) this.rename(phone, name);
     this.parts.session.home.choices.chooseAlbums(phone, own);

@@ -4,16 +4,20 @@ import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button, IconButton } from '../components/button.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { useCommand } from '../lib/calls.ts';
+import { formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 import { Setting } from '../settings/setting.tsx';
 import { ReplaceDialog } from './replace-phone.tsx';
+import { RoomDialog } from './room-dialog.tsx';
 import { NameDialog } from './welcome.tsx';
 
 export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
-  const [shown, show] = useState<'options' | 'rename' | 'own' | 'replace'>();
+  const [shown, show] = useState<'options' | 'rename' | 'own' | 'replace' | 'room'>();
   const share = useCommand('phones.chooseAlbums');
   const close = (): void => show(undefined);
-  const { id: phoneId, albumsUnder } = phone;
+  const keep = useCommand('phones.keepFree');
+  const keepAndClose = useCommand('phones.keepFree', close);
+  const { id: phoneId, albumsUnder, keepFree } = phone;
   const albums = albumsUnder
     ? `New links go under ${albumsUnder}.`
     : 'New links share albums with other phones.';
@@ -33,6 +37,19 @@ export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
                 <Button onClick={() => show('own')}>Give it its own…</Button>
               )}
             </Setting>
+            <Setting
+              label="Keep space free"
+              text={
+                keepFree
+                  ? `Each sync offers to keep ${formatSize(keepFree)} free.`
+                  : 'Swap the oldest originals when room is short.'
+              }
+            >
+              {keepFree !== null && (
+                <Button onClick={() => keep.mutate({ phoneId, bytes: null })}>Turn off</Button>
+              )}
+              <Button onClick={() => show('room')}>{keepFree ? 'Change…' : 'Turn on…'}</Button>
+            </Setting>
             <Setting label="This replaces my old phone" text="It takes over the links and the history.">
               <Button onClick={() => show('replace')}>Replace…</Button>
             </Setting>
@@ -46,6 +63,18 @@ export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
       )}
       {(shown === 'rename' || shown === 'own') && (
         <NameDialog phone={phone} ownAlbums={shown === 'own'} onClose={close} />
+      )}
+      {shown === 'room' && (
+        <RoomDialog
+          title="Keep space free"
+          action="Save"
+          initial={keepFree}
+          onConfirm={(bytes) => keepAndClose.mutate({ phoneId, bytes })}
+          onClose={close}
+        >
+          When less is free, the next review offers to swap the oldest originals in linked albums for
+          previews. Their keep rules hold.
+        </RoomDialog>
       )}
       {shown === 'replace' && <ReplaceDialog phone={phone} onClose={close} />}
     </>

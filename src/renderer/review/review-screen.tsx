@@ -1,6 +1,6 @@
 import './review.css';
 import { CircleCheck, HardDrive } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { about } from '../../shared/about.ts';
 import type { ReviewView, Scope } from '../../shared/ipc/plans.ts';
 import { OFFLOAD_NOTICE } from '../../shared/plan.ts';
@@ -12,6 +12,7 @@ import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
 import { formatCount, formatSize } from '../lib/format.ts';
 import { goBack, replaceRoute } from '../lib/route.ts';
 import { useSettings } from '../lib/settings.ts';
+import { RoomDialog } from '../phone/room-dialog.tsx';
 import { Groups } from './groups.tsx';
 import { Warnings } from './warnings.tsx';
 import { GOALS } from './words.ts';
@@ -127,10 +128,16 @@ function OffloadNotice(): ReactNode {
   );
 }
 
-/** Sets the album's keep rules aside, for this review only. */
+/** Sets the album's keep rules aside, or stops at a free space, for this review only. */
 function KeepOverrides({ scope }: { scope: Scope }): ReactNode {
   const change = (patch: Partial<Scope>): void =>
     replaceRoute({ screen: 'review', scope: { ...scope, ...patch } });
+  const [asking, setAsking] = useState(false);
+  const { untilFree } = scope;
+  function stopAt(bytes: number): void {
+    setAsking(false);
+    change({ untilFree: bytes });
+  }
   return (
     <div className="keep-overrides">
       <Checkbox checked={scope.keepDays === 0} onChange={(on) => change({ keepDays: on ? 0 : undefined })}>
@@ -142,6 +149,23 @@ function KeepOverrides({ scope }: { scope: Scope }): ReactNode {
       >
         Include originals I brought back
       </Checkbox>
+      <Checkbox
+        checked={untilFree !== undefined}
+        onChange={(on) => (on ? setAsking(true) : change({ untilFree: undefined }))}
+      >
+        {untilFree ? `Only until ${formatSize(untilFree)} is free` : 'Only until there is room…'}
+      </Checkbox>
+      {asking && (
+        <RoomDialog
+          title="Free just enough"
+          action="Review"
+          initial={untilFree}
+          onConfirm={stopAt}
+          onClose={() => setAsking(false)}
+        >
+          The oldest originals are swapped for previews first, until this much is free.
+        </RoomDialog>
+      )}
     </div>
   );
 }

@@ -32,7 +32,8 @@ export function headlineOf(summary: Summary): Appearance & { title: string } {
   const { state, outcomes } = summary;
   const title = titleOf(summary);
   if (state === 'finished' && outcomes.failed.count > 0) return { title, ...APPEARANCES.stopped };
-  if (state === 'finished' && outcomes.skipped.count > 0) return { title, tone: 'warning', icon: Check };
+  if (state === 'finished' && (outcomes.skipped.count > 0 || summary.problem))
+    return { title, tone: 'warning', icon: Check };
   return { title, ...APPEARANCES[state] };
 }
 

@@ -56,12 +56,13 @@ const request = z.discriminatedUnion('goal', [
     paths: texts,
     keepDays: z.int().min(0).optional(),
     includeRestored: z.boolean().optional(),
+    untilFree: z.int().positive().optional(),
   }),
   z.object({ goal: z.literal('restore'), paths: texts }),
   z.object({ goal: z.literal('send'), folder: text, photoIds: texts }),
 ]);
 
-/** `paths` are albums, folders of albums, or files. A sync with none takes every linked album. */
+/** `paths` are albums, folders of albums, or files. A sync or an offload with none takes every linked album. */
 export type PathRequest = z.infer<typeof request>;
 
 const answers = z.object({
@@ -129,6 +130,10 @@ const profiles = {
     id: string;
     name: string;
   }>(),
+  /** Sets the phone's standing rule, or with null ends it. Returns the rule as it then is. */
+  'profile.keepFree': call(z.object({ bytes: z.int().positive().nullable().optional() })).returns<
+    number | null
+  >(),
   'profile.isSecond': call(nothing).returns<boolean>(),
   /** Whether its new links get albums of its own. */
   'profile.chooseAlbums': call(z.boolean()).returns<void>(),

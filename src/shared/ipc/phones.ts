@@ -15,6 +15,8 @@ export interface PhoneView extends PhoneInfo {
   albumsUnder: string | null;
   /** It is a second phone, and nobody has said whether it shares albums. */
   asksAlbums: boolean;
+  /** The bytes that each sync offers to keep free. */
+  keepFree: number | null;
 }
 
 /** How one folder, or `EVERYTHING`, is linked. */
@@ -62,6 +64,7 @@ export const phoneCalls = {
   /** Removes it, and ends its pins. */
   'phones.forget': call(onPhone).returns<void>(),
   'phones.rename': call(onPhone.extend({ name: typedName })).returns<void>(),
+  'phones.keepFree': call(onPhone.extend({ bytes: z.int().positive().nullable() })).returns<void>(),
   /** With `name`, renames it first. */
   'phones.chooseAlbums': call(
     onPhone.extend({ own: z.boolean(), name: typedName.optional() }),

@@ -80,6 +80,7 @@ const scope = onPhone.extend({
   send: z.object({ photos: chosenPhotos, folder: id }).optional(),
   keepDays: settingsSchema.shape.keepDays.optional(),
   includeRestored: z.boolean().optional(),
+  untilFree: z.int().positive().optional(),
 });
 
 export type Scope = z.infer<typeof scope>;

@@ -31,6 +31,14 @@ export async function planPaths(command: Command, request: PathRequest): Promise
   if (request.goal === 'sync' && request.paths.length === 0) return planAll({ goal: 'sync' });
   const covered = await command.service.session.home.albums.covered(await command.phone());
   const linked = covered.map(({ path }) => path);
+  if (request.goal === 'offload' && request.paths.length === 0) {
+    if (linked.length > 0) return planAll({ ...request, paths: linked });
+    throw new AlbumenError(
+      'misuse',
+      'No folder is linked, so none can be freed.',
+      'Use "albumen link" first.',
+    );
+  }
   // A folder stands for the linked albums within it, if there are any.
   const paths = request.paths.flatMap((path) => {
     const within = linked.filter((album) => isWithin(album, path));

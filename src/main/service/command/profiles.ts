@@ -13,6 +13,11 @@ export function profileHandlers(command: Command): Handlers<typeof commandCalls.
       profiles.rename(phone, name);
       return choices.info({ id: phone.id, name });
     },
+    'profile.keepFree': async ({ bytes }) => {
+      const { info } = await command.phone();
+      if (bytes !== undefined) profiles.keepFree(info, bytes);
+      return session.home.choices.keepFree(info.id);
+    },
     'profile.isSecond': async () => session.home.choices.isSecond((await command.phone()).info),
     'profile.chooseAlbums': async (own) => profiles.chooseAlbums((await command.idlePhone()).info, own),
     'profile.unansweredOffer': async () =>

@@ -102,7 +102,7 @@ function labelsOf(shown: Set<string>, linked: { path: string }[]): Map<string, s
 }
 
 async function planFor(service: Service, scope: Scope): Promise<Plan> {
-  const { phoneId, goal, keepDays, includeRestored, send } = scope;
+  const { phoneId, goal, keepDays, includeRestored, untilFree, send } = scope;
   const { plans, gallery } = service;
   if (goal === 'sync') {
     const { warnings } = (await plans.current(phoneId)).plan;
@@ -120,7 +120,7 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
   const paths = await pathsIn(service, scope);
   return plans.make(
     phoneId,
-    goal === 'restore' ? { goal, paths } : { goal, paths, keepDays, includeRestored },
+    goal === 'restore' ? { goal, paths } : { goal, paths, keepDays, includeRestored, untilFree },
   );
 }
 

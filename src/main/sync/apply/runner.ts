@@ -22,6 +22,7 @@ import { starsOwed } from './journal.ts';
 import { KeyedQueue } from './keyed-queue.ts';
 import { Meter } from './meter.ts';
 import { perform } from './perform.ts';
+import { missedTarget, RoomGate } from './room-gate.ts';
 import { GROUP_SIZE, WriteGroups } from './write-groups.ts';
 
 export interface Work {
@@ -93,15 +94,17 @@ export class Runner implements Run {
 
   async #run(): Promise<Summary> {
     const { index, phone, sources } = this.#context;
+    let missed: string | null = null;
     try {
       await this.#work.prepare();
       for (const kinds of PHASES) await this.#runPhase(kinds);
+      if (!this.#ending) missed = await missedTarget(phone, this.#work.record.request);
     } catch (error) {
       this.#stop(error);
     }
     // This only speeds up the next plan, which reports any failure.
     if (!this.#ending) await this.#context.follower.refresh().catch(() => {});
-    const { state, problem } = this.#ending ?? ({ state: 'finished', problem: null } as const);
+    const { state, problem } = this.#ending ?? ({ state: 'finished', problem: missed } as const);
     index.transaction(() => {
       if (state === 'cancelled') index.jobs.skipOpen(phone.info.id, { code: 'cancelled' });
       index.activity.put({ ...this.#work.record, state, problem, endedAt: sources.now() });
@@ -154,13 +157,19 @@ export class Runner implements Run {
         if (!planned?.some((each) => isSameAction(action, each))) throw stale('plan-changed');
       },
     };
+    const gate = new RoomGate(phone);
     const runJob = async (job: Job): Promise<void> => {
       while (this.#paused) await this.#paused.promise;
       if (this.#ending) return;
       try {
-        await shared.writeGroups.run(() =>
-          this.#runJob({ ...shared, meter: (bytes) => this.#metered(job.action, bytes) }, job),
-        );
+        // A job that waits at the gate must not count as one that could join a group of writes.
+        await gate.pass(job.action, async (instead) => {
+          while (this.#paused) await this.#paused.promise;
+          if (this.#ending) return;
+          await shared.writeGroups.run(() =>
+            this.#runJob({ ...shared, meter: (bytes) => this.#metered(job.action, bytes) }, job, instead),
+          );
+        });
       } catch (error) {
         this.#stop(error);
       } finally {
@@ -192,10 +201,10 @@ export class Runner implements Run {
     return phase === 'upload' ? Math.min(1 + Math.floor(size / BYTES_PER_SLOT), MAX_SLOTS) : 1;
   }
 
-  async #runJob(context: JobContext, job: Job): Promise<void> {
+  async #runJob(context: JobContext, job: Job, instead?: Done): Promise<void> {
     const { action } = job;
     this.#meter.advance(action, 0);
-    const done = await this.#attempt(context, job);
+    const done = instead ?? (await this.#attempt(context, job));
     if (!done) return;
     await finish(context.index, job, done);
     if (done.outcome === 'skipped' || done.outcome === 'failed') this.#work.unmet.add(action.id);

@@ -1,6 +1,7 @@
 import { captureTimeOf } from '../../../media/capture-time.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { KeepRules } from '../../../shared/phone.ts';
+import type { CaptureTime } from '../../../shared/photo.ts';
 import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { OffloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
@@ -76,12 +77,16 @@ function keptBy(
   if (rules.keepFavourites && !phone.favourites) return { code: 'kept-maybe-favourite' };
   if (rules.keepFavourites && phone.favourites?.has(file.path)) return { code: 'kept-favourite' };
   if (rules.keepDays === 0) return undefined;
-  const taken =
-    status.copy?.photo ??
-    captureTimeOf(lookup.fileAt(file.path)?.captured ?? null, nameOf(file.path), file.mtime);
-  return isRecent(taken, file.mtime, rules.keepDays, now)
+  return isRecent(takenOf(lookup, { file, status }), file.mtime, rules.keepDays, now)
     ? { code: 'kept-recent', days: rules.keepDays }
     : undefined;
+}
+
+export function takenOf(lookup: Lookup, { file, status }: Pick<Classified, 'file' | 'status'>): CaptureTime {
+  return (
+    status.copy?.photo ??
+    captureTimeOf(lookup.fileAt(file.path)?.captured ?? null, nameOf(file.path), file.mtime)
+  );
 }
 
 /** The hash of the file at `path`, if it is an exact preview of this original, as a power cut can leave one. */

@@ -1,6 +1,6 @@
 import type { Entry, Left, PlanRequest, Unworded, Warning } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
-import type { Action } from '../../db/action.ts';
+import type { Action, OffloadAction } from '../../db/action.ts';
 import { PHASES } from '../action.ts';
 import { once } from '../once.ts';
 import { classify } from './classify.ts';
@@ -13,6 +13,7 @@ import { KEEP_NOTHING, planOffload } from './offload.ts';
 import { originalPathOf, planRestore } from './restore.ts';
 import type { Snapshots } from './snapshot.ts';
 import type { Classified, FileStatus } from './status.ts';
+import { type Candidate, chooseOldest, isShort } from './until-free.ts';
 import { planVanished } from './vanished.ts';
 import { phoneAppWarnings, planWarnings } from './warnings.ts';
 
@@ -79,13 +80,27 @@ function planSync(lookup: Lookup, classified: Classified[]): Planned {
     indexUpdates: planIndexUpdates(lookup, classified, vanished),
     unmatched: [],
   };
+  const { room } = lookup.snapshots;
+  const candidates: Candidate[] = [];
   for (const item of classified) {
     const { album, status } = item;
     if (status.action) draft.actions.push(status.action);
     if (status.role === 'waiting') add(draft, item, status.note);
-    if (status.role === 'original' && album.mode === 'move') {
-      add(draft, item, planOffload(lookup, item, { ...album, again: false }));
-    }
+    if (status.role !== 'original') continue;
+    const isMoved = album.mode === 'move';
+    if (!isMoved && !isShort(room, album.path)) continue;
+    // Or one sync would bring an original, and the next take it away.
+    const isMirrored = album.mode === 'mirror' && status.asset?.origin === 'download';
+    const offload: OffloadAction | Reason = isMirrored
+      ? { code: 'kept-mirrored' }
+      : planOffload(lookup, item, { ...album, again: false });
+    if (isMoved || 'code' in offload) add(draft, item, offload);
+    else candidates.push({ item, offload });
+  }
+  if (room) {
+    const { chosen, warnings } = chooseOldest(lookup, room, candidates, draft.actions);
+    for (const { offload } of chosen) draft.actions.push(offload);
+    draft.warnings = [...draft.warnings, ...warnings];
   }
   return draft;
 }
@@ -96,6 +111,8 @@ function planTargets(
   request: Extract<PlanRequest, { paths: string[] }>,
 ): Planned {
   const draft = emptyPlan();
+  const { room } = lookup.snapshots;
+  const candidates: Candidate[] = [];
   const targets = new Set(request.paths);
   const unmatched = new Set(request.paths.filter((path) => !lookup.album(path)?.exists));
   for (const item of classified) {
@@ -108,8 +125,8 @@ function planTargets(
       const { keepDays = album.keepDays, includeRestored = false } = request;
       const rules = names.length > 0 ? KEEP_NOTHING : { ...album, keepDays, again: includeRestored };
       const offload = planOffload(lookup, item, rules);
-      if ('kind' in offload) add(draft, item, status.action);
-      add(draft, item, offload);
+      if ('code' in offload) add(draft, item, offload);
+      else candidates.push({ item, offload });
     } else if (request.goal === 'restore' && status.role === 'preview') {
       add(draft, item, planRestore(lookup, item));
     } else if (status.role === 'waiting' || status.role === 'undecided') {
@@ -117,6 +134,15 @@ function planTargets(
       add(draft, item, status.note ?? { code: 'awaits-approval' });
     }
   }
+  const { chosen, spared, warnings } = room
+    ? chooseOldest(lookup, room, candidates, [])
+    : { chosen: candidates, spared: [], warnings: [] };
+  for (const { item, offload } of chosen) {
+    add(draft, item, item.status.action);
+    add(draft, item, offload);
+  }
+  for (const { item, because } of spared) add(draft, item, because);
+  draft.warnings = warnings;
   if (request.goal === 'restore') {
     draft.left = withFailures(lookup, classified, draft.left, targets);
     draft.warnings = restoreWarnings(lookup, draft.left);

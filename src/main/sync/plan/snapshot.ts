@@ -68,7 +68,15 @@ export interface IndexSnapshot {
   openJobs: ReadonlySet<string>;
 }
 
+/** A target of free space, in bytes. */
+export interface Room {
+  target: number;
+  /** By volume, for those with a listed album. Null where it could not be read. */
+  free: ReadonlyMap<string, number | null>;
+}
+
 export interface Snapshots {
+  room?: Room;
   phone: PhoneSnapshot;
   index: IndexSnapshot;
   library: Catalogue;

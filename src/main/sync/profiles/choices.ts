@@ -19,6 +19,9 @@ export interface PhoneChoices {
   isSecond(phone: PhoneInfo): boolean;
   /** Holds for the links that are made from now on. */
   chooseAlbums(phone: PhoneInfo, own: boolean): void;
+  /** The bytes that each sync offers to keep free on each volume. Null if there is no such rule. */
+  keepFree(phoneId: string): number | null;
+  setKeepFree(phone: PhoneInfo, bytes: number | null): void;
   offerAnswered(phoneId: string): boolean;
   declineOffer(phoneId: string): void;
 }
@@ -65,6 +68,8 @@ export function phoneChoicesOf({ index, sources }: Pick<Context, 'index' | 'sour
       }
       save(phone, { albumsUnder });
     },
+    keepFree: (phoneId) => choices.of(phoneId).keepFree,
+    setKeepFree: (phone, keepFree) => save(phone, { keepFree }),
     offerAnswered: (phoneId) => choices.of(phoneId).offerAnswered,
     declineOffer: (phoneId) => choices.set(phoneId, { offerAnswered: true }),
   };

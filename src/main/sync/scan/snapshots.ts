@@ -6,9 +6,11 @@ import { holdersIn } from '../holders.ts';
 import { type Links, linksOf } from '../links.ts';
 import { endVanishedPins } from '../pins.ts';
 import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
+import { isShort } from '../plan/until-free.ts';
 import { albumsFor } from '../request.ts';
 import { readCaptureTimes } from './capture-times.ts';
 import { awaitConfirmation, listAlbums, settled } from './listing.ts';
+import { measureRoom } from './room.ts';
 import { type Scan, scan } from './scan.ts';
 import { markUnchanged } from './unchanged.ts';
 import { listWholePhone } from './whole-phone.ts';
@@ -38,9 +40,11 @@ export async function takeSnapshots(
       ? await listWholePhone(context, links)
       : { albums: await settled(context, await listAlbums(context, asked)), outside: null };
   awaitConfirmation(listed, unconfirmed);
-  const { assets, hashes } = whole ?? markUnchanged(context, listed);
+  const room = await measureRoom(context, request, listed);
   const frees = (album: Album): boolean =>
-    request.goal === 'offload' || (request.goal === 'sync' && album.mode === 'move');
+    request.goal === 'offload' ||
+    (request.goal === 'sync' && (album.mode === 'move' || isShort(room, album.path)));
+  const { assets, hashes } = whole ?? markUnchanged(context, listed, frees);
   const scanned = await scan(context, {
     albums: listed,
     library,
@@ -50,9 +54,11 @@ export async function takeSnapshots(
     outside,
   });
   const keepDays = request.goal === 'offload' ? request.keepDays : undefined;
-  await readCaptureTimes(context, listed, library, (album) =>
-    frees(album) ? (keepDays ?? album.keepDays) : 0,
-  );
+  await readCaptureTimes(context, listed, library, (album) => {
+    // To find the oldest, every date is needed.
+    if (isShort(room, album.path)) return Infinity;
+    return frees(album) ? (keepDays ?? album.keepDays) : 0;
+  });
   if (idle) await endVanishedPins(context, library, scanned);
 
   // The library may have changed during a long scan, or the scan may have found a copy damaged.
@@ -60,9 +66,10 @@ export async function takeSnapshots(
   const libraryChanged = latest !== library || latest.revision !== revision;
   return {
     phone: scanned,
+    room,
     index: {
       ...known,
-      assets: skipsUnchanged && libraryChanged ? markUnchanged(context, listed).assets : assets,
+      assets: skipsUnchanged && libraryChanged ? markUnchanged(context, listed, frees).assets : assets,
     },
     library: latest,
     capabilities: context.library.capabilities,

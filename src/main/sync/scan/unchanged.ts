@@ -1,3 +1,4 @@
+import type { Album } from '../../../shared/phone.ts';
 import type { Asset, CachedHash } from '../../db/schema.ts';
 import type { PhoneContext } from '../context.ts';
 import { folderOf } from '../paths.ts';
@@ -16,11 +17,15 @@ export interface Records {
  * unchanged, so most records and photos are never read. The library is taken from the index,
  * so this holds as of the last refresh.
  */
-export function markUnchanged({ index, library, phone }: PhoneContext, albums: ScannedAlbum[]): Records {
+export function markUnchanged(
+  { index, library, phone }: PhoneContext,
+  albums: ScannedAlbum[],
+  frees: (album: Album) => boolean,
+): Records {
   const phoneId = phone.info.id;
   const files = albums.flatMap((listed) => listed.files).sort((a, b) => byPath(a.file, b.file));
   for (const scanned of files) scanned.unchangedVersion = null;
-  const freeing = new Set(albums.filter(({ album }) => album.mode === 'move').map(({ album }) => album.path));
+  const freeing = new Set(albums.filter(({ album }) => frees(album)).map(({ album }) => album.path));
   const fileAt = sortedFinder(files);
 
   const others: string[] = [];

@@ -1,0 +1,1 @@
+ALTER TABLE `phone_choices` ADD `keep_free` integer;

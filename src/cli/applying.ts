@@ -1,9 +1,9 @@
 import type { CommandCall, KindAnswers, PathRequest } from '../shared/ipc/commands.ts';
-import { OFFLOAD_NOTICE, type PlannedAction } from '../shared/plan.ts';
+import type { PlannedAction } from '../shared/plan.ts';
 import type { Progress } from '../shared/run.ts';
 import { FAILED } from './exit.ts';
 import { reasonLines, section } from './format.ts';
-import { leftLines, nothingToDo, tellWarnings } from './plan-report.ts';
+import { approvalFlag, leftLines, nothingToDo, tellOffloadNotice, tellWarnings } from './plan-report.ts';
 import { progressLine, runLines } from './run-report.ts';
 import type { Answer } from './session.ts';
 import { showStatus, tell } from './terminal.ts';
@@ -11,6 +11,11 @@ import { showStatus, tell } from './terminal.ts';
 const REFRESH_MS = 250;
 /** One Ctrl-C can arrive twice: from the terminal, and again from a launcher that passes it on. */
 const ECHO_MS = 1000;
+
+export const INCLUDE_WATCHED = [
+  '--include-watched',
+  'also free files whose swap would do harm through another app, such as Syncthing',
+] as const;
 
 let cancelledAt: number | undefined;
 
@@ -36,7 +41,7 @@ export async function applyPlan(
   answers: KindAnswers = {},
   { failsIfSkipped = false } = {},
 ): Promise<Answer> {
-  if (await call('review.answer', answers)) tell(section('About freeing space:', OFFLOAD_NOTICE));
+  if (await call('review.answer', answers)) tellOffloadNotice();
   const stop = follow(call, await call('review.run'));
   const { report, actions, left, warnings } = await call('review.result').finally(stop);
   const failures = report.outcomes.failed.count + (failsIfSkipped ? report.outcomes.skipped.count : 0);
@@ -85,6 +90,8 @@ function follow(call: CommandCall, first: Progress): () => void {
 
 function awaitingLines(awaiting: readonly PlannedAction[]): string[] {
   return [...Map.groupBy(awaiting, ({ kind }) => kind)].flatMap(([kind, group]) => {
+    if (kind === 'offload')
+      return section(`Awaiting approval (run it again with ${approvalFlag(kind)}):`, reasonLines(group));
     const flags = `--approve ${kind}, --decline ${kind}${kind === 'replace' ? ', --keep-both' : ''}`;
     return section(`Awaiting approval (answer "albumen apply" with one of ${flags}):`, reasonLines(group));
   });

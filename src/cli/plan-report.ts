@@ -1,21 +1,38 @@
 import type { Selection } from '../shared/ipc/commands.ts';
-import type { ActionKind, Left, PlannedAction, Warning } from '../shared/plan.ts';
+import {
+  type ActionKind,
+  type Left,
+  OFFLOAD_NOTICE,
+  type PlannedAction,
+  type Warning,
+} from '../shared/plan.ts';
 import { ACTIONS } from '../shared/plan-words.ts';
 import { bytes, count, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';
 import { tell } from './terminal.ts';
 
 export function planAnswer({ actions, left, warnings }: Selection): Answer {
+  if (actions.some(({ kind }) => kind === 'offload')) tellOffloadNotice();
   return {
     json: { actions, warnings, left },
     text: () => [
-      ...[...Map.groupBy(actions, ({ kind }) => kind)].flatMap(([kind, group]) =>
-        section(titleOf(kind, group), reasonLines(group)),
+      ...[...Map.groupBy(actions, ({ kind }) => kind)].flatMap(([kind, ofKind]) =>
+        [...Map.groupBy(ofKind, ({ needsApproval }) => needsApproval).values()].flatMap((group) =>
+          section(titleOf(kind, group), reasonLines(group)),
+        ),
       ),
       ...leftLines(left),
       ...(actions.length === 0 ? [nothingToDo(warnings)] : []),
     ],
   };
+}
+
+export function tellOffloadNotice(): void {
+  tell(section('About freeing space:', OFFLOAD_NOTICE));
+}
+
+export function approvalFlag(kind: ActionKind): string {
+  return kind === 'offload' ? '--include-watched' : `--approve ${kind}`;
 }
 
 /** Says no more than that there is no action, where something is still not backed up or not restored. */
@@ -69,6 +86,6 @@ function titleOf(kind: ActionKind, group: PlannedAction[]): string {
   if (takes > 0) facts.push(`takes up to ${bytes(takes)} in the library for separate copies in Albums`);
   const copiesTo = group[0]?.copiesTo;
   if (copiesTo) facts.push(`each first copied to ${copiesTo.join(' and ')} and read back`);
-  if (group.some((action) => action.needsApproval)) facts.push(`needs --approve ${kind}`);
+  if (group.some((action) => action.needsApproval)) facts.push(`needs ${approvalFlag(kind)}`);
   return `${ACTIONS[kind].label}: ${facts.join(', ')}`;
 }

@@ -102,6 +102,7 @@ export interface Warning {
     | 'damaged'
     | 'no-trash'
     | 'phone-app'
+    | 'other-app'
     | 'gallery'
     | 'external'
     | 'left-behind'
@@ -143,9 +144,10 @@ export interface Review {
   keepBoth?: string[];
 }
 
-/** Said once, before the first offload. */
+/** Said before the first offload, and on the command line by every plan that holds one. */
 export const OFFLOAD_NOTICE = [
   'The library becomes the only copy of these originals, unless you keep a second copy of it.',
   'Previews are still pictures: motion, sound and HDR come back only with the original.',
   'Another backup app may upload the previews as if they were new photos.',
+  'Swapped photos keep their dates, but Android counts them as recently added, now and when they come back.',
 ] as const;

@@ -90,6 +90,9 @@ export const SENTENCES = {
     `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it makes way for ${poster ? 'a poster' : 'a small preview'}.`,
   'frees-if-needed': ({ target }: Target) =>
     `Swapped only if the older ones leave less than ${prettyBytes(target)} free.`,
+  'shared-by-syncthing': () =>
+    'Syncthing would send its preview to your other devices, in place of the original.',
+  'renamed-under-app': () => 'Its preview has another name, so the app that it belongs to would not find it.',
   restores: ({ name }: Named) => `${name} takes the place of its preview.`,
   'removes-preview': ({ name }: Named) => `${name} is already on the phone, so its preview is removed.`,
   'restores-damaged': ({ name }: Named) =>
@@ -351,6 +354,12 @@ export const SENTENCES = {
     `Not all of this space can be freed: an original leaves the phone only once it has a separate copy in the library’s Albums folder. This needs up to ${lacking(space)}`,
   'phone-app': (albums: Some & { app: string }) =>
     `${albums.app} would upload the previews as new photos. If you use it, turn its backup off for ${listed(albums)} before you free space. Repair finds any that it has uploaded.`,
+  'syncthing-shares': ({ names, count, files }: Some & { files: number }) =>
+    `Syncthing shares ${listed({ names: names.map((name) => (name === '.' ? 'everything on the phone' : name)), count })}, and would replace the originals on your other devices with previews. So freeing ${counted(files, 'file')} needs your approval. Stop sharing first.`,
+  'apps-own-files': ({ renamed, ...packages }: Some & { renamed: number }) =>
+    `Files under Android/media belong to ${packages.count > 1 ? 'apps' : 'an app'} (${listed(packages)}), which will have only the previews to show or send on.${renamed > 0 ? ` A video or HEIC gets another name, and no longer opens in its chat. So freeing ${counted(renamed, 'file')} needs your approval.` : ''}`,
+  'backup-apps': ({ apps }: { apps: string[] }) =>
+    `This phone has ${formatNames(apps)}, which may upload the previews as new photos. If you use ${apps.length > 1 ? 'their' : 'its'} backup, turn it off for these albums before you free space.`,
 
   // Mending
   mended: ({ from }: { from: Source }) => `Mended from ${sourceName(from)}, and read back.`,

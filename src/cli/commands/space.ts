@@ -1,6 +1,6 @@
 import { AlbumenError } from '../../shared/errors.ts';
-import type { CommandCall, PathRequest } from '../../shared/ipc/commands.ts';
-import { applyPlan, makePlan } from '../applying.ts';
+import type { CommandCall, KindAnswers, PathRequest } from '../../shared/ipc/commands.ts';
+import { applyPlan, INCLUDE_WATCHED, makePlan } from '../applying.ts';
 import { days, phonePath, phonePaths, size } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
 import type { Answer } from '../session.ts';
@@ -11,6 +11,7 @@ interface Options {
   keepDays?: number;
   includeRestored?: boolean;
   untilFree?: number;
+  includeWatched?: boolean;
 }
 
 const DRY_RUN = ['--dry-run', 'show the plan, and change nothing'] as const;
@@ -31,12 +32,13 @@ export function addSpace(program: Subcommand): void {
       'oldest first, until this much is free; with no paths, in every linked folder',
       size,
     )
-    .onService('write', (call, paths: string[], { dryRun, ...rules }: Options) => {
+    .option(...INCLUDE_WATCHED)
+    .onService('write', (call, paths: string[], { dryRun, includeWatched, ...rules }: Options) => {
       if (paths.length === 0 && rules.untilFree === undefined) {
         const advice = 'Name albums or files, or give --until-free with a size like 20GB.';
         throw new AlbumenError('misuse', "Missing required argument 'paths'.", advice);
       }
-      return pursue(call, { goal: 'offload', paths, ...rules }, dryRun);
+      return pursue(call, { goal: 'offload', paths, ...rules }, dryRun, { includeWatched });
     });
 
   onPaths('restore')
@@ -56,8 +58,13 @@ export function addSpace(program: Subcommand): void {
     );
 }
 
-async function pursue(call: CommandCall, request: PathRequest, dryRun?: boolean): Promise<Answer> {
+async function pursue(
+  call: CommandCall,
+  request: PathRequest,
+  dryRun?: boolean,
+  answers: KindAnswers = {},
+): Promise<Answer> {
   const failsIfSkipped = request.goal === 'restore' && request.paths.includes('.');
   await makePlan(call, request);
-  return dryRun ? planAnswer(await call('review.whole')) : applyPlan(call, {}, { failsIfSkipped });
+  return dryRun ? planAnswer(await call('review.whole')) : applyPlan(call, answers, { failsIfSkipped });
 }

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { KindAnswers } from '../../shared/ipc/commands.ts';
 import { applyToAllPhones } from '../all-phones.ts';
-import { applyPlan, makePlan } from '../applying.ts';
+import { applyPlan, INCLUDE_WATCHED, makePlan } from '../applying.ts';
 import { linkPaths, phonePaths } from '../arguments.ts';
 import { planAnswer } from '../plan-report.ts';
 import { inSession } from '../session.ts';
@@ -31,6 +31,7 @@ export function addSync(program: Subcommand): void {
     .option('--approve <kinds>', 'also do these: replace, trash', approvableKinds)
     .option('--decline <kinds>', 'stop asking about these: replace, trash', approvableKinds)
     .option('--keep-both', 'save edited files as separate photos')
+    .option(...INCLUDE_WATCHED)
     .option('--confirm-missing <album>', "confirm that the album's missing files are really gone", linkPaths)
     .option('--all-phones', 'every phone and folder that is ready and has a linked album, one after another')
     .action((paths: string[], options: ApplyOptions, command: Command) => {

@@ -71,6 +71,11 @@ export function isPrivate(path: string): boolean {
   return PRIVATE_FOLDERS.some((folder) => onVolume.startsWith(`${folder}/`));
 }
 
+/** The package whose folder under `Android/media` holds the path. */
+export function owningApp(path: string): string | undefined {
+  return /^\/?Android\/media\/([^/]+)\//i.exec(path.slice(volumeOf(path).length))?.[1];
+}
+
 /** Whether a listing of the whole phone takes it in: it is not private, and has no dot name in it. */
 export function isWalked(path: string): boolean {
   return !isPrivate(path) && !/(^|\/)\.[^/]/.test(path);

@@ -88,6 +88,12 @@ export interface Phone {
   /** Paths the gallery marks as favourites; empty where it has no such thing, and null if it gave no clear answer. */
   favourites(): Promise<Set<string> | null>;
 
+  /** Those of the folders that hold a file or folder of this name. Absent where no other app can reach the files. */
+  foldersWith?(name: string, folders: string[]): Promise<Set<string>>;
+
+  /** The package names of its apps, as far as it tells. Absent where there are no apps. */
+  packages?(): Promise<string[]>;
+
   close(): Promise<void>;
 }
 

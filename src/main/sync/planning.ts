@@ -9,6 +9,7 @@ import { withCopying } from './copies/before-freeing.ts';
 import type { Plan } from './engine.ts';
 import { galleryWarnings, withStars } from './gallery.ts';
 import { addLibraryNotes } from './library-notes.ts';
+import { otherAppWarnings } from './other-apps.ts';
 import { folderOf } from './paths.ts';
 import { coverageOf, coverageWarnings } from './plan/coverage.ts';
 import type { IndexUpdates } from './plan/index-updates.ts';
@@ -64,6 +65,7 @@ export async function makePlan(
   });
   const warnings = [
     ...planned.warnings,
+    ...(await otherAppWarnings(phone, planned.actions, snapshots.shared)),
     ...galleryWarnings(context, planned, { favourites, ...options }),
     ...(coverage && request.goal === 'sync' && !request.albums ? coverageWarnings(snapshots, coverage) : []),
     ...(await new FreeSpace(phone).warnings(planned.actions)),

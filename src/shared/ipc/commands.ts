@@ -69,6 +69,8 @@ const answers = z.object({
   approve: texts.optional(),
   decline: texts.optional(),
   keepBoth: z.boolean().optional(),
+  /** Approves the offloads that another app's watch holds back. */
+  includeWatched: z.boolean().optional(),
 });
 
 /** Answers to every action of a kind. */

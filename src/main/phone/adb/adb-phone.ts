@@ -9,6 +9,7 @@ import type {
 } from '../../sync/phone.ts';
 import { checkPair, checkPlacement, checkTemporary } from '../paths.ts';
 import { spell } from '../spell.ts';
+import { foldersWith, listPackages } from './apps.ts';
 import { hashFiles, peekFiles } from './contents.ts';
 import { Gallery } from './gallery.ts';
 import type { Identity } from './identity.ts';
@@ -78,6 +79,14 @@ stat -f -c '%a %S' "$folder/"`;
 
   favourites(): Promise<Set<string> | null> {
     return this.#gallery.favourites();
+  }
+
+  foldersWith(name: string, folders: string[]): Promise<Set<string>> {
+    return foldersWith(this.#shell, name, folders);
+  }
+
+  packages(): Promise<string[]> {
+    return listPackages(this.#shell);
   }
 
   async place(placement: Placement): Promise<void> {

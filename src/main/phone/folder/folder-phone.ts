@@ -1,5 +1,5 @@
 import { lstat, readdir, rm, statfs } from 'node:fs/promises';
-import { dirname, posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder } from '../../../common/files.ts';
 import { hasCode } from '../../../shared/errors.ts';
@@ -101,6 +101,18 @@ class FolderPhone implements WritablePhone {
   async favourites(): Promise<Set<string>> {
     await this.#root.check();
     return new Set();
+  }
+
+  /** The top folder also answers for those above it on this computer. */
+  async foldersWith(name: string, folders: string[]): Promise<Set<string>> {
+    const holds = (dir: string): Promise<boolean> => lstat(join(dir, name)).then(Boolean, () => false);
+    const isUnder = async (dir: string): Promise<boolean> =>
+      (await holds(dir)) || (dirname(dir) !== dir && isUnder(dirname(dir)));
+    const found = await this.#limit.map(folders, (folder) =>
+      folder === '.' ? isUnder(this.#root.dir) : holds(this.#root.locate(folder)),
+    );
+    await this.#root.check();
+    return new Set(folders.filter((_, index) => found[index]));
   }
 
   async place(placement: Placement): Promise<void> {

@@ -28,10 +28,10 @@ export function reviewOf(actions: readonly PlannedAction[], answerTo: AnswerTo):
 /** Accepts what needs no approval and what was approved. Everything left unanswered is `awaiting`. */
 export function reviewByKind(
   actions: readonly PlannedAction[],
-  { approve = [], decline = [], keepBoth }: KindAnswers,
+  { approve = [], decline = [], keepBoth, includeWatched }: KindAnswers,
 ): { review: Review; awaiting: PlannedAction[] } {
   const answerTo: AnswerTo = ({ kind, needsApproval }) => {
-    if (!needsApproval || approve.includes(kind)) return 'accept';
+    if (!needsApproval || approve.includes(kind) || (includeWatched && kind === 'offload')) return 'accept';
     if (decline.includes(kind)) return 'decline';
     return keepBoth && kind === 'replace' ? 'keepBoth' : undefined;
   };

@@ -7,7 +7,7 @@ import type { OffloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
-import { nameOf, pathIn } from '../paths.ts';
+import { nameOf, owningApp, pathIn } from '../paths.ts';
 import { isRecent } from '../recency.ts';
 import type { Lookup } from './lookup.ts';
 import type { Classified } from './status.ts';
@@ -47,8 +47,10 @@ export function planOffload(
 
   const uploaded = status.action?.kind !== 'upload';
   const poster = mediaKindOf(file.path) === 'video';
+  const harm = harmThroughApp(lookup, classified, previewPath);
   return {
     ...baseAction('offload', file.path, file.size, { code: 'frees-space', uploaded, poster }),
+    ...(harm && { needsApproval: true, because: harm }),
     file,
     previewPath,
     earlierPreview: ownPreviewAt(lookup, classified, previewPath),
@@ -59,6 +61,12 @@ export function planOffload(
     dependsOn: status.action?.id,
     frees: freedBy(file.size, lookup.snapshots.previewEdge),
   };
+}
+
+/** An app finds its own files by name, so it still finds a preview that keeps the original's. */
+function harmThroughApp(lookup: Lookup, { album, file }: Classified, previewPath: string): Reason | undefined {
+  if (lookup.snapshots.shared?.has(album.path)) return { code: 'shared-by-syncthing' };
+  return previewPath !== file.path && owningApp(file.path) ? { code: 'renamed-under-app' } : undefined;
 }
 
 function keptBy(

@@ -77,6 +77,8 @@ export interface Room {
 
 export interface Snapshots {
   room?: Room;
+  /** Of the albums that may be freed: those that Syncthing shares, each with the top of its share. */
+  shared?: ReadonlyMap<string, string>;
   phone: PhoneSnapshot;
   index: IndexSnapshot;
   library: Catalogue;

@@ -48,7 +48,7 @@ export function chooseOldest(lookup: Lookup, room: Room, candidates: Candidate[]
       choice.warnings.push({ kind: 'short-of-room', because });
       continue;
     }
-    const beside = others.filter(({ album }) => volumeOf(album) === volume);
+    const beside = others.filter(({ album, needsApproval }) => volumeOf(album) === volume && !needsApproval);
     // Downloads run after the swaps, which must leave room for them too.
     const arriving = beside.reduce((sum, { kind, size }) => sum + (kind === 'download' ? size : 0), 0);
     const untilFree = target + arriving;
@@ -57,6 +57,11 @@ export function chooseOldest(lookup: Lookup, room: Room, candidates: Candidate[]
     for (const { item, offload } of here) {
       if (atLeast >= untilFree) {
         choice.spared.push({ item, because: { code: 'room-without', target } });
+        continue;
+      }
+      // It may never be approved, so the target is met without it.
+      if (offload.needsApproval) {
+        choice.chosen.push({ item, offload: { ...offload, untilFree } });
         continue;
       }
       const inReserve = likely >= untilFree;

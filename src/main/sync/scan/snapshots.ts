@@ -12,6 +12,7 @@ import { readCaptureTimes } from './capture-times.ts';
 import { awaitConfirmation, listAlbums, settled } from './listing.ts';
 import { measureRoom } from './room.ts';
 import { type Scan, scan } from './scan.ts';
+import { sharedFolders } from './shared-folders.ts';
 import { markUnchanged } from './unchanged.ts';
 import { listWholePhone } from './whole-phone.ts';
 
@@ -53,6 +54,7 @@ export async function takeSnapshots(
     needsFavourites: request.goal === 'restore' || listed.some(({ album }) => frees(album)),
     outside,
   });
+  const shared = await sharedFolders(phone, listed.flatMap(({ album, files }) => (frees(album) && files.length > 0 ? album.path : [])));
   const keepDays = request.goal === 'offload' ? request.keepDays : undefined;
   await readCaptureTimes(context, listed, library, (album) => {
     // To find the oldest, every date is needed.
@@ -67,6 +69,7 @@ export async function takeSnapshots(
   return {
     phone: scanned,
     room,
+    shared,
     index: {
       ...known,
       assets: skipsUnchanged && libraryChanged ? markUnchanged(context, listed, frees).assets : assets,

@@ -59,7 +59,12 @@ export function leftLines(left: readonly Left[]): string[] {
 }
 
 export function tellWarnings(warnings: readonly Warning[]): void {
-  tell(warnings.map((warning) => `Warning: ${warning.message}${wayForward(warning)}`));
+  tell(
+    warnings.map(
+      (warning) =>
+        `${warning.because.code === 'test-first' ? 'Note' : 'Warning'}: ${warning.message}${wayForward(warning)}`,
+    ),
+  );
 }
 
 function wayForward({ kind, album, because }: Warning): string {

@@ -6,6 +6,7 @@ import { addArchive } from './commands/archive.ts';
 import { addArranging } from './commands/arrange.ts';
 import { addConflicts } from './commands/conflicts.ts';
 import { addCopies } from './commands/copies.ts';
+import { addDoctor } from './commands/doctor.ts';
 import { addEdits } from './commands/edits.ts';
 import { addExclusions } from './commands/exclusions.ts';
 import { addLibrary } from './commands/library.ts';
@@ -33,7 +34,7 @@ export const program = new Subcommand('albumen')
   .exitOverride();
 
 const groups = {
-  'Phones and albums:': [addPhones, addAlbums, addExclusions],
+  'Phones and albums:': [addPhones, addDoctor, addAlbums, addExclusions],
   'Syncing:': [addStatus, addSync, addSpace, addActivity],
   'Decisions:': [addEdits, addTrash, addQuarantine, addConflicts, addRepair],
   'Library and settings:': [addPhotos, addArranging, addLibrary, addArchive, addCopies, addSettings],

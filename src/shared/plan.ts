@@ -103,6 +103,7 @@ export interface Warning {
     | 'no-trash'
     | 'phone-app'
     | 'other-app'
+    | 'phone-test'
     | 'gallery'
     | 'external'
     | 'left-behind'

@@ -18,6 +18,7 @@ type OnVolume = { volume: string };
 type Space = { needed: number; free: number };
 /** The first few of `count` names. */
 export type Some = { names: string[]; count: number };
+type FailedStep = { step: string; text: string };
 type Size = { width: number; height: number };
 type Sizes = { size: Size; original: Size };
 type Matched = Sizes & { match: keyof typeof MATCHES };
@@ -301,6 +302,14 @@ export const SENTENCES = {
     'The phone is too full to take a preview, which must be there before its original can go.',
     `Delete about ${prettyBytes(needed)} on it, such as part of an app’s cache, and try again. Each swap then makes room for the next.`,
   ],
+  'test-failed': ({ step, text }: FailedStep) => [
+    `The phone failed its test at “${step}”, so the original stays. ${text}`,
+    'Restart the phone and try again. For a bug report, use “Test this phone” or "albumen doctor".',
+  ],
+  'test-failed-before': ({ step, text }: FailedStep) =>
+    `The phone failed its last test at “${step}”. ${text} It is tested again first, and no space is freed unless it passes.`,
+  'test-first': ({ updated }: { updated: boolean }) =>
+    `${updated ? 'The phone’s system has been updated. ' : ''}Albumen first tests the phone, on generated files in a folder of its own. No space is freed unless it passes.`,
   'favourites-unknown': ({ kept, swaps }: { kept: number; swaps: boolean }) =>
     [
       'The phone’s gallery did not say which photos are favourites.',

@@ -144,6 +144,8 @@ describeOnRig('every path holds a whole original or preview, and the next run se
     const { rig, dir, folder, atEachStep } = await stage();
     const cli = await testCli({ env: { ...rig.env, ALBUMEN_HOME: dir, ALBUMEN_LIBRARY: folder } });
     await cli.text('settings', 'previewEdge', '640');
+    // Or the first kill would fall in the test that comes before a first offload.
+    await cli.text('doctor');
     await atEachStep('sleep 1000', async ({ words }, reached) => {
       const { child, ended } = cli.start(...words);
       await reached();

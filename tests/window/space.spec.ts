@@ -30,6 +30,7 @@ test('freeing space leaves previews, and the originals come back byte for byte',
   await page.getByRole('option', { name: '2.jpg' }).click();
   await button(page, 'Free up space').click();
   await expect(page.getByText(OFFLOAD_NOTICE[0])).toBeVisible();
+  await expect(page.getByText('Albumen first tests the phone')).toBeVisible();
   await expect(page.getByText(/^Frees about [\d.]+\s[kM]B on the phone\.$/)).toBeVisible();
   await apply(page, 1);
   await expect(page.getByRole('option', { name: 'Preview' })).toHaveCount(1);
@@ -47,6 +48,14 @@ test('freeing space leaves previews, and the originals come back byte for byte',
   await expect(page.getByRole('option', { name: 'Backed up' })).toHaveCount(3);
   expect(hashesIn(rig.hostPath(CAMERA))).toEqual(originals);
   expect(stats().mtimeMs).toBe(mtimeMs);
+
+  rig.setTool('sha256sum', 'exit 1');
+  await goTo('Rig Phone');
+  await button(page, 'Phone options').click();
+  await button(page, 'Test…').click();
+  await expect(page.getByRole('dialog')).toContainText('sha256sum gives no hash.');
+  await button(page, 'Copy report').click();
+  await expect(page.getByText('Report copied')).toBeAttached();
 });
 
 test('a mirror brings a library album to a new phone, and backs up what is added there', async ({

@@ -13,6 +13,7 @@ export function appHandlers(service: Service): Handlers<typeof appCalls> {
     'app.setStartAtLogin': (on) =>
       (loginItem ?? desktop()).setStartAtLogin(on).finally(() => events.changed('app')),
     'app.copyDiagnostics': async () => desktop().copyText(await diagnostics(service)),
+    'app.copyText': (text) => desktop().copyText(text),
     'app.showLog': () => desktop().showInFolder(log.file),
   };
 }

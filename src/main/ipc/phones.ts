@@ -1,6 +1,7 @@
 import { pageOf } from '../../shared/ipc/call.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { phoneCalls } from '../../shared/ipc/phones.ts';
+import { testPhone } from '../service/doctor.ts';
 import type { Service } from '../service/service.ts';
 
 export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
@@ -26,6 +27,7 @@ export function phoneHandlers(service: Service): Handlers<typeof phoneCalls> {
       phones.use(phoneId, async (phone) => (await session.engine()).phones.handover(phone, oldId)),
     'phones.replace': ({ phoneId, oldId, key }) =>
       phones.use(phoneId, async (phone) => void (await profiles.replace(phone, oldId, key))),
+    'phones.test': ({ phoneId }) => phones.use(phoneId, (phone) => testPhone(service, phone)),
     'phones.refresh': ({ phoneId }) => phones.refresh(phoneId),
     'phones.refreshAll': () => phones.refreshAll(),
     'phones.pair': async ({ address, code }) => (await phones.wireless()).pair(address, code),

@@ -6,6 +6,7 @@ import type { Copies } from './copies/copies.ts';
 import type { Follower } from './follower.ts';
 import type { Library } from './library.ts';
 import type { Phone } from './phone.ts';
+import type { TestRecords } from './phone-tests.ts';
 
 /** Everything the engine works with. */
 export interface Context {
@@ -13,6 +14,7 @@ export interface Context {
   readonly library: Library;
   readonly follower: Follower;
   readonly copies: Copies;
+  readonly phoneTests: TestRecords;
   readonly media: Media;
   readonly sources: Sources;
   settings(): Settings;

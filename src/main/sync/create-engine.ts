@@ -27,6 +27,7 @@ import { linksOf } from './links.ts';
 import { moveSent } from './move-sent.ts';
 import { folderOf, normaliseLinkPath } from './paths.ts';
 import type { Phone } from './phone.ts';
+import { recordsInMemory, type TestRecords } from './phone-tests.ts';
 import { forgetPhone, knownPhone, knownPhones } from './pins.ts';
 import type { FullPlan } from './planning.ts';
 import { linksOffer, saveProfiles, takeOffer } from './profiles/in-library.ts';
@@ -37,14 +38,17 @@ import { recordingReads } from './status/read-backs.ts';
 import { SizeCheck } from './status/sizes.ts';
 import { statusOf } from './status/status.ts';
 
-export type EngineParts = Omit<Context, 'follower' | 'copies'> & { copyList?: CopyList };
+export type EngineParts = Omit<Context, 'follower' | 'copies' | 'phoneTests'> & {
+  copyList?: CopyList;
+  phoneTests?: TestRecords;
+};
 
 export function createEngine(parts: EngineParts, cursors: CursorStore = parts.index.libraries): Engine {
-  const { index, media, sources } = parts;
+  const { index, media, sources, phoneTests = recordsInMemory() } = parts;
   const library = recordingReads(parts);
   const follower = new Follower(library, cursors, sources);
   const copies = new Copies({ ...parts, library, follower }, parts.copyList ?? NO_COPIES);
-  const context: Context = { ...parts, library, follower, copies };
+  const context: Context = { ...parts, library, follower, copies, phoneTests };
   const runs = new Runs(context);
   const save = coalesce(() => saveProfiles(context));
   let saving = Promise.resolve();

@@ -38,7 +38,8 @@ export async function otherAppWarnings(
   const distinct = (names: string[]): string[] => [...new Set(names)].sort();
   const reasons: Reason[] = [];
   const tops = offloads.flatMap(({ album }) => shared?.get(album) ?? []);
-  if (tops.length > 0) reasons.push({ code: 'syncthing-shares', ...someOf(distinct(tops)), files: tops.length });
+  if (tops.length > 0)
+    reasons.push({ code: 'syncthing-shares', ...someOf(distinct(tops)), files: tops.length });
   const owners = distinct(offloads.flatMap(({ path }) => owningApp(path) ?? []));
   const renamed = offloads.filter(({ because }) => because.code === 'renamed-under-app').length;
   if (owners.length > 0) reasons.push({ code: 'apps-own-files', ...someOf(owners), renamed });

@@ -1,5 +1,6 @@
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
+import type { PhoneModel, StepResult } from '../../shared/phone-test.ts';
 import { folderOf } from './paths.ts';
 
 export type Listing =
@@ -52,6 +53,21 @@ export interface Placement extends Expected {
   replaces?: Expected;
 }
 
+export interface TestOptions {
+  /** Also the steps that freeing space does not need. Those of the gallery take seconds. */
+  thorough: boolean;
+  signal?: AbortSignal;
+}
+
+/** Tries a phone's own programs and storage. A volume is named as `volumeOf` names it. */
+export interface Doctor {
+  /** Changes when the phone's system is updated. */
+  readonly build: string;
+  describe(): Promise<{ model: PhoneModel; volumes: string[] }>;
+  /** On generated files, in a folder that it makes and removes. Rejects if the phone is gone, or full. */
+  test(volume: string, options: TestOptions): Promise<StepResult[]>;
+}
+
 /**
  * A source of files, read only: enough to scan, back up and show pictures.
  * Any method rejects with `phone-unavailable` once the phone is gone, and may be called many times
@@ -59,6 +75,8 @@ export interface Placement extends Expected {
  */
 export interface Phone {
   readonly info: PhoneInfo;
+  /** Absent where this computer does all the work on the files. */
+  readonly doctor?: Doctor;
 
   /** The photos and videos on all mounted volumes, outside dot folders and apps' private folders. */
   listAll(scope?: ListingScope): Promise<WholeListing>;

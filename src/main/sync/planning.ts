@@ -11,6 +11,7 @@ import { galleryWarnings, withStars } from './gallery.ts';
 import { addLibraryNotes } from './library-notes.ts';
 import { otherAppWarnings } from './other-apps.ts';
 import { folderOf } from './paths.ts';
+import { testWarnings } from './phone-tests.ts';
 import { coverageOf, coverageWarnings } from './plan/coverage.ts';
 import type { IndexUpdates } from './plan/index-updates.ts';
 import { originalsOffPhone } from './plan/off-phone.ts';
@@ -71,6 +72,7 @@ export async function makePlan(
     ...(await new FreeSpace(phone).warnings(planned.actions)),
     ...(await addProtectionCosts(context, planned.actions)),
     ...(await addLibraryNotes(context, planned.actions)),
+    ...testWarnings(context, planned.actions),
   ];
   const whole: FullPlan = {
     look() {

@@ -7,12 +7,13 @@ import { useCommand } from '../lib/calls.ts';
 import { formatSize } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
 import { Setting } from '../settings/setting.tsx';
+import { TestDialog } from './phone-test.tsx';
 import { ReplaceDialog } from './replace-phone.tsx';
 import { RoomDialog } from './room-dialog.tsx';
 import { NameDialog } from './welcome.tsx';
 
 export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
-  const [shown, show] = useState<'options' | 'rename' | 'own' | 'replace' | 'room'>();
+  const [shown, show] = useState<'options' | 'rename' | 'own' | 'replace' | 'test' | 'room'>();
   const share = useCommand('phones.chooseAlbums');
   const close = (): void => show(undefined);
   const keep = useCommand('phones.keepFree');
@@ -58,6 +59,11 @@ export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
                 Bring back all…
               </Button>
             </Setting>
+            {phone.kind === 'adb' && (
+              <Setting label="Test this phone" text="Tries each step on generated files, not on your photos.">
+                <Button onClick={() => show('test')}>Test…</Button>
+              </Setting>
+            )}
           </div>
         </Dialog>
       )}
@@ -76,6 +82,7 @@ export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
           previews. Their keep rules hold.
         </RoomDialog>
       )}
+      {shown === 'test' && <TestDialog phoneId={phoneId} onClose={close} />}
       {shown === 'replace' && <ReplaceDialog phone={phone} onClose={close} />}
     </>
   );

@@ -158,7 +158,12 @@ function PlanStatus({ phoneId, onDecide }: { phoneId: string; onDecide(): void }
         )}
       </Card>
       {!isFetching && (
-        <Warnings phoneId={phoneId} warnings={data.warnings.filter(({ kind }) => kind !== 'not-covered')} />
+        <Warnings
+          phoneId={phoneId}
+          warnings={data.warnings.filter(
+            ({ kind }) => !['not-covered', 'other-app', 'phone-test'].includes(kind),
+          )}
+        />
       )}
     </>
   );

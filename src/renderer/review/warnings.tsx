@@ -47,7 +47,7 @@ export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): Rea
   return warnings.map((warning) => (
     <Notice
       key={`${warning.album} ${warning.message}`}
-      tone={warning.kind === 'no-ffmpeg' ? 'neutral' : 'warning'}
+      tone={warning.kind === 'no-ffmpeg' || warning.because.code === 'test-first' ? 'neutral' : 'warning'}
       actions={remedyOf(warning)}
     >
       {warning.message}

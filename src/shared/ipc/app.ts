@@ -27,5 +27,6 @@ export const appCalls = {
   'app.startsAtLogin': call(nothing).returns<boolean>(),
   'app.setStartAtLogin': call(z.boolean()).returns<void>(),
   'app.copyDiagnostics': call(nothing).returns<void>(),
+  'app.copyText': call(z.string().max(100_000)).returns<void>(),
   'app.showLog': call(nothing).returns<void>(),
 };

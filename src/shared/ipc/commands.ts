@@ -15,6 +15,7 @@ import type {
 import type { EmptiedTrash, Verification } from '../library.ts';
 import type { Mending } from '../mending.ts';
 import type { Album, AlbumSummary, Connections, Link, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
+import type { PhoneReport } from '../phone-test.ts';
 import { type Copy, EDIT_ANSWERS, type Photo } from '../photo.ts';
 import type { Left, PlannedAction, Warning } from '../plan.ts';
 import type { Handover, LinksOffer } from '../profile.ts';
@@ -103,6 +104,7 @@ const phones = {
   'phones.connected': call(nothing).returns<Connections | { folder: string; info: PhoneInfo }>(),
   /** The phone that the command's other calls work on. */
   'phones.chosen': call(nothing).returns<PhoneInfo & { linkedAlbums: number }>(),
+  'phones.testChosen': call(nothing).returns<PhoneReport>(),
   /** Each that is ready comes with what a caller chooses it by. */
   'phones.toSync': call(nothing).returns<PhonesToSync>(),
   /** Wireless debugging: pairs if given a code, and otherwise connects. */

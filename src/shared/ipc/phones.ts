@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Exclusion } from '../coverage.ts';
 import type { AlbumSummary, Link, Mode, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
+import type { PhoneReport } from '../phone-test.ts';
 import type { Handover, LinksOffer } from '../profile.ts';
 import { settingsSchema } from '../settings.ts';
 import { call, id, nothing, type Page, paging } from './call.ts';
@@ -76,6 +77,7 @@ export const phoneCalls = {
   'phones.others': call(onPhone).returns<PhoneRecord[]>(),
   'phones.handover': call(onPhone.extend({ oldId: id })).returns<Handover>(),
   'phones.replace': call(onPhone.extend({ oldId: id, key: id })).returns<void>(),
+  'phones.test': call(onPhone).returns<PhoneReport>(),
   /** Reads the phone again: its albums and its plan. */
   'phones.refresh': call(onPhone).returns<void>(),
   /** The same for every phone that is not syncing. */

@@ -6,6 +6,7 @@ import { createEngine } from '../../../src/main/sync/create-engine.ts';
 import type { Engine, Plan, Run } from '../../../src/main/sync/engine.ts';
 import type { Library } from '../../../src/main/sync/library.ts';
 import type { Phone } from '../../../src/main/sync/phone.ts';
+import { recordsInMemory } from '../../../src/main/sync/phone-tests.ts';
 import type { Media } from '../../../src/media/media.ts';
 import type { PlanRequest, Review } from '../../../src/shared/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/shared/settings.ts';
@@ -35,6 +36,7 @@ export class Computer {
   readonly library: Library;
   readonly settings = { ...DEFAULT_SETTINGS, previewEdge: 640 };
   readonly copyList = new MemoryCopyList();
+  readonly phoneTests = recordsInMemory();
   index: Index;
   engine: Engine;
   readonly #parts: ComputerParts;
@@ -56,6 +58,7 @@ export class Computer {
       index: this.index,
       library: this.library,
       copyList: this.copyList,
+      phoneTests: this.phoneTests,
       media,
       sources,
       settings: () => this.settings,

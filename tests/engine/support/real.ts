@@ -21,8 +21,11 @@ export const video = (seed: number) => sampleVideo({ seed, width: 480, height: 2
 
 export const { linked, backedUp, offloaded } = worldsWith(media);
 
-/** The real adbd with its camera album linked, and the real library on disk. */
-export async function linkedRig(files: Files, options: RigOptions = {}) {
+/** The real adbd with its camera album linked, and the real library on disk. It has passed its test, unless `untested`. */
+export async function linkedRig(
+  files: Files,
+  { untested, ...options }: RigOptions & { untested?: boolean } = {},
+) {
   const rig = await rigForTest({ javaMs: 0, ...options });
   for (const [name, bytes] of Object.entries(files)) rig.put(at(name), bytes, LONG_AGO);
   const [dir, folder] = [scratch(), scratch()];
@@ -30,6 +33,8 @@ export async function linkedRig(files: Files, options: RigOptions = {}) {
   const newComputer = async (home = scratch()) => {
     const computer = createComputer({ ...parts, dir: home });
     await computer.link();
+    if (!untested)
+      computer.phoneTests.set(rig.serial, '', { build: parts.phone.doctor.build, failure: null });
     return computer;
   };
   return { rig, dir, folder, computer: await newComputer(dir), newComputer };

@@ -11,6 +11,7 @@ import { checkPair, checkPlacement, checkTemporary } from '../paths.ts';
 import { spell } from '../spell.ts';
 import { foldersWith, listPackages } from './apps.ts';
 import { hashFiles, peekFiles } from './contents.ts';
+import { AdbDoctor } from './doctor/doctor.ts';
 import { Gallery } from './gallery.ts';
 import type { Identity } from './identity.ts';
 import type { Link } from './link.ts';
@@ -24,6 +25,7 @@ import { listAll } from './walk.ts';
 
 export class AdbPhone implements WritablePhone {
   readonly info: PhoneInfo;
+  readonly doctor: AdbDoctor;
   readonly #identity: Identity;
   readonly #link: Link;
   readonly #shell: Shell;
@@ -42,6 +44,7 @@ export class AdbPhone implements WritablePhone {
     this.#gallery = new Gallery(this.#shell, identity.sdk);
     this.#reader = new Reader(link);
     this.#placer = new Placer(link, this.#shell);
+    this.doctor = new AdbDoctor({ phone: this, link, shell: this.#shell }, identity);
   }
 
   listAll(scope: ListingScope = {}): Promise<WholeListing> {

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import { disconnected } from '../failures.ts';
 import { SHORT_TIMEOUT_TICKS } from './link.ts';
@@ -7,6 +8,8 @@ import { EXIT, requireVolume } from './storage.ts';
 export interface Identity {
   info: PhoneInfo;
   sdk: number;
+  /** Changes with each update of the system. */
+  build: string;
   locked: boolean;
   /** A script that exits on any other phone. */
   requireSamePhone: string;
@@ -27,17 +30,19 @@ const DESCRIBE = `
 echo "$(getprop ro.build.version.sdk)"
 echo "$(getprop ro.product.marketname)"
 echo "$(getprop ro.product.model)"
+echo "$(getprop ro.build.fingerprint)"
 ${requireVolume('.')}`;
 
 export async function identify(shell: Shell): Promise<Identity> {
   const { code, stdout } = await shell(DESCRIBE, { timeoutTicks: SHORT_TIMEOUT_TICKS });
-  const [sdk, marketName, model] = stdout.split('\n');
+  const [sdk, marketName, model, fingerprint] = stdout.split('\n');
   for (const { prefix, command } of ID_SOURCES) {
     const value = (await shell(command, { timeoutTicks: SHORT_TIMEOUT_TICKS })).stdout.replace(/\n+$/, '');
     if (JUNK_SERIAL.test(value.trim())) continue;
     return {
       info: { id: prefix + value.trim(), name: marketName || model || 'Android phone', kind: 'adb' },
       sdk: Number(sdk),
+      build: hash('sha256', `${sdk} ${fingerprint}`),
       locked: code === EXIT.locked,
       requireSamePhone: `[ "$(${command})" = ${quote(value)} ] || exit ${EXIT.otherPhone}`,
     };

@@ -1,6 +1,7 @@
 import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { isWithin } from '../../sync/paths.ts';
+import { testPhone } from '../doctor.ts';
 import { gapRows } from '../gaps.ts';
 import { identifyCard } from '../home/cards.ts';
 import { homeFolder } from '../home/folder.ts';
@@ -31,6 +32,7 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
       const { info } = await command.phone();
       return { ...info, linkedAlbums: session.home.albums.linked(info.id).length };
     },
+    'phones.testChosen': async () => testPhone(command.service, await command.phone(), command.signal),
     'phones.toSync': () => phonesToSync(command),
     'phones.overWifi': ({ address, code }) =>
       withBridge(({ wireless }) =>

@@ -10,6 +10,7 @@ import { type Albums, albumsOf } from '../../sync/albums.ts';
 import { type SortedCopies, sortCopies } from '../../sync/copies/copy-list.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { once } from '../../sync/once.ts';
+import type { TestRecords } from '../../sync/phone-tests.ts';
 import { type PhoneChoices, phoneChoicesOf } from '../../sync/profiles/choices.ts';
 import { identifyCard } from './cards.ts';
 import type { LibraryChoice } from './change-library.ts';
@@ -22,6 +23,7 @@ import type { Access } from './lock.ts';
 import { MaintenanceTimes } from './maintenance-times.ts';
 import { openHomeIndex } from './open-index.ts';
 import { requireFitForPhone } from './overlaps.ts';
+import { phoneTestsFile } from './phone-tests-file.ts';
 import { SettingsFile } from './settings.ts';
 import { type Keychain, type TokenPlace, TokenStore } from './tokens.ts';
 
@@ -41,6 +43,7 @@ export interface Home {
   readonly assets: AssetStore;
   readonly activity: Activity;
   readonly maintenanceTimes: MaintenanceTimes;
+  readonly phoneTests: TestRecords;
   /** Says which phone a folder is now. A writer remembers a card that is new there. Refuses one that overlaps an archive or the library. */
   identifyFolder: Identify;
   settings(): Settings;
@@ -82,6 +85,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     times,
     keychain,
   });
+  const phoneTests = phoneTestsFile(dir);
   let engine: Engine | undefined;
   let unsaved = false;
   function profilesChanged(): void {
@@ -124,6 +128,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     assets: index.assets,
     activity: index.activity,
     maintenanceTimes: times,
+    phoneTests,
     settings,
     saveSettings: (patch) => settingsFile.save(patch),
     libraryLocation: () => library.location(),
@@ -137,9 +142,16 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
     async openEngine({ accept = false } = {}) {
       const { openEngine } = await import('./open-engine.ts');
       const address = library.address();
-      const opened = await openEngine({ dir, index, access, settings, accept, address, copyList }).finally(
-        linksChanged,
-      );
+      const opened = await openEngine({
+        dir,
+        index,
+        access,
+        settings,
+        accept,
+        address,
+        copyList,
+        phoneTests,
+      }).finally(linksChanged);
       if (access !== 'write') return opened;
       [engine, unsaved] = [opened, false];
       await opened.phones.saveProfiles();

@@ -6,6 +6,7 @@ import type { Index } from '../../db/index.ts';
 import type { CopyList } from '../../sync/copies/copy-list.ts';
 import { createEngine } from '../../sync/create-engine.ts';
 import type { Engine } from '../../sync/engine.ts';
+import type { TestRecords } from '../../sync/phone-tests.ts';
 import type { Access } from './lock.ts';
 import { type LibraryAddress, openLibrary } from './open-library.ts';
 import { moveRescued } from './rescue.ts';
@@ -17,6 +18,7 @@ interface Opening {
   address: LibraryAddress;
   accept: boolean;
   copyList: CopyList;
+  phoneTests: TestRecords;
   settings(): Settings;
 }
 
@@ -28,6 +30,7 @@ export async function openEngine({
   address,
   accept,
   copyList,
+  phoneTests,
   settings,
 }: Opening): Promise<Engine> {
   const { location } = address;
@@ -41,6 +44,7 @@ export async function openEngine({
       index,
       library,
       copyList,
+      phoneTests,
       settings,
       media: createMedia(),
       sources: realSources,

@@ -19,6 +19,8 @@ import { noteReadBack } from '../status/read-backs.ts';
 export async function offload(context: JobContext, action: OffloadAction): Promise<Done> {
   const { index, library, media, follower } = context;
   const { path, previewPath, file } = action;
+  const testing = context.testGate.require(action);
+  if (testing) await testing;
   const phoneId = context.phone.info.id;
   const asset = index.assets.at(phoneId, path);
   if (asset?.state !== 'uploaded' || (action.sha256 ?? asset.identity) !== asset.identity) {

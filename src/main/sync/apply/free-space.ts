@@ -99,6 +99,6 @@ function shortfall(needed: number, free: number): Reason {
   return { code: 'phone-full', needed, free: Math.floor(free) };
 }
 
-function noRoomForPreview(size: number): Reason {
+export function noRoomForPreview(size: number): Reason {
   return { code: 'no-room-for-preview', needed: size + SLACK };
 }

@@ -6,6 +6,7 @@ import type { Job, Result } from '../../db/jobs.ts';
 import type { PhoneContext } from '../context.ts';
 import type { Zones } from '../dates/zones.ts';
 import type { GoodBytes } from '../mend/good-bytes.ts';
+import type { TestGate } from '../phone-tests.ts';
 import type { FreeSpace } from './free-space.ts';
 import type { KeyedQueue } from './keyed-queue.ts';
 import type { WriteGroups } from './write-groups.ts';
@@ -16,6 +17,7 @@ export interface JobContext extends PhoneContext {
   readonly byContent: KeyedQueue;
   readonly batcher: Batcher;
   readonly freeSpace: FreeSpace;
+  readonly testGate: TestGate;
   readonly goodBytes: GoodBytes;
   readonly writeGroups: WriteGroups;
   /** Files that replaced a favourite in an earlier run, and that the gallery has yet to mark. */

@@ -15,6 +15,7 @@ import type { Run } from '../engine.ts';
 import { endsRun, reasonFor, stale, withRetries } from '../failures.ts';
 import { GoodBytes } from '../mend/good-bytes.ts';
 import { once } from '../once.ts';
+import { TestGate } from '../phone-tests.ts';
 import { Announcer } from './announcer.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
@@ -143,6 +144,7 @@ export class Runner implements Run {
       byContent: new KeyedQueue(),
       batcher: new Batcher(),
       freeSpace: new FreeSpace(this.#context.phone),
+      testGate: new TestGate(this.#context),
       goodBytes: new GoodBytes(this.#context, [this.#context.phone]),
       recheck: async (action: Action): Promise<void> => {
         replanned ??= this.#work.replan().then(

@@ -64,7 +64,11 @@ export function planOffload(
 }
 
 /** An app finds its own files by name, so it still finds a preview that keeps the original's. */
-function harmThroughApp(lookup: Lookup, { album, file }: Classified, previewPath: string): Reason | undefined {
+function harmThroughApp(
+  lookup: Lookup,
+  { album, file }: Classified,
+  previewPath: string,
+): Reason | undefined {
   if (lookup.snapshots.shared?.has(album.path)) return { code: 'shared-by-syncthing' };
   return previewPath !== file.path && owningApp(file.path) ? { code: 'renamed-under-app' } : undefined;
 }

@@ -8,7 +8,9 @@ const SYNCTHING_MARKER = '.stfolder';
 export async function sharedFolders(phone: Phone, albums: string[]): Promise<Map<string, string>> {
   if (!phone.foldersWith || albums.length === 0) return new Map();
   const upwards = (album: string): string[] =>
-    [album, ...foldersAbove(album)].filter((folder) => folder !== '/' && volumeOf(folder) === volumeOf(album));
+    [album, ...foldersAbove(album)].filter(
+      (folder) => folder !== '/' && volumeOf(folder) === volumeOf(album),
+    );
   const marked = await phone.foldersWith(SYNCTHING_MARKER, [...new Set(albums.flatMap(upwards))]);
   return new Map(
     albums.flatMap((album) => {

@@ -54,7 +54,10 @@ export async function takeSnapshots(
     needsFavourites: request.goal === 'restore' || listed.some(({ album }) => frees(album)),
     outside,
   });
-  const shared = await sharedFolders(phone, listed.flatMap(({ album, files }) => (frees(album) && files.length > 0 ? album.path : [])));
+  const shared = await sharedFolders(
+    phone,
+    listed.flatMap(({ album, files }) => (frees(album) && files.length > 0 ? album.path : [])),
+  );
   const keepDays = request.goal === 'offload' ? request.keepDays : undefined;
   await readCaptureTimes(context, listed, library, (album) => {
     // To find the oldest, every date is needed.

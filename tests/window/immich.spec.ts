@@ -27,7 +27,7 @@ for (const version of [2, 3] as const) {
     const edit = await cropped(small, 520, 400);
     rig.put(`${CAMERA}/large.jpg`, large, LONG_AGO);
     rig.put(`${CAMERA}/small.jpg`, small, LONG_AGO);
-    const uploadedByApp = store.add('small.jpg', small, { isFavorite: true });
+    const uploadedByApp = store.add('small.jpg', small, { isFavorite: true, faces: ['Grandmother'] });
     const { page, goTo } = await launch({ env: { ...rig.env, ...place.defaultLibrary } });
 
     await test.step('the connection test names what is missing', async () => {
@@ -58,6 +58,7 @@ for (const version of [2, 3] as const) {
       rig.put(`${CAMERA}/small.jpg`, edit, LONG_AGO + 60);
       await button(page, 'Check again').click();
       await waiting(page, 'Replacements', 1).click();
+      await expect(page.getByText('The edit does not get the named face of Grandmother.')).toBeVisible();
       await button(page, 'Replace').click();
       await expect(toast(page, 'Replaced 1 photo')).toBeVisible();
       expect(store.holding(edit)).toMatchObject({ isFavorite: true, trashedAt: null });

@@ -16,7 +16,8 @@ import { coverageOf, coverageWarnings } from './plan/coverage.ts';
 import type { IndexUpdates } from './plan/index-updates.ts';
 import { originalsOffPhone } from './plan/off-phone.ts';
 import { plan } from './plan/planner.ts';
-import { addProtectionCosts, reportOffPhone } from './protection.ts';
+import { protectLater } from './protect-later.ts';
+import { addProtectionCosts } from './protection.ts';
 import { normalised } from './request.ts';
 import { takeSnapshots } from './scan/snapshots.ts';
 import { spellRequest } from './spelling.ts';
@@ -53,7 +54,7 @@ export async function makePlan(
     throw new AlbumenError('misuse', cause, 'Give an album as its list shows it, or a file in one.');
   }
   if (options.idle && request.goal === 'sync' && context.library.protectLater) {
-    await reportOffPhone(context, originalsOffPhone(snapshots, phone.info.name));
+    await protectLater(context.library, originalsOffPhone(snapshots, phone.info.name));
   }
   const { outside, favourites } = snapshots.phone;
   const coverage = outside && coverageOf(snapshots, outside);

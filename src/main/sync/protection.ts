@@ -1,19 +1,10 @@
-// What a plan tells, and asks of, a library that keeps originals apart from its Albums folder.
+// What a plan asks of a library that keeps originals apart from its Albums folder.
 
-import { AlbumenError } from '../../shared/errors.ts';
 import type { Unworded, Warning } from '../../shared/plan.ts';
 import type { Action } from '../db/action.ts';
 import type { PhoneContext } from './context.ts';
 import { withRetries } from './failures.ts';
 import { protectionWarnings } from './plan/warnings.ts';
-
-/** A failure does not stop the plan: the next plan reports the same versions. */
-export async function reportOffPhone({ library }: PhoneContext, versionIds: string[]): Promise<void> {
-  if (versionIds.length === 0) return;
-  await library.protectLater?.(versionIds).catch((error: unknown) => {
-    if (!(error instanceof AlbumenError)) throw error;
-  });
-}
 
 /** Gives each offload the space that it takes in the library, and warns if there is too little. */
 export async function addProtectionCosts(

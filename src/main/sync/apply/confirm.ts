@@ -8,7 +8,7 @@ import type { PhoneContext } from '../context.ts';
 import { readBack } from '../digest.ts';
 import { endsRun, reasonFor } from '../failures.ts';
 import { folderOf } from '../paths.ts';
-import { reportOffPhone } from '../protection.ts';
+import { protectLater } from '../protect-later.ts';
 import { approveEdit } from './edits.ts';
 import type { Done, SendingJob } from './job.ts';
 import { recordOriginal } from './originals.ts';
@@ -76,7 +76,7 @@ export async function confirm(
     const isLinked = index.albums
       .of(context.phone.info.id)
       .some(({ path }) => path === folderOf(action.path));
-    if (!isLinked) await reportOffPhone(context, [version.id]);
+    if (!isLinked) await protectLater(context.library, [version.id]);
   }
   const copy = { photo, version };
   uploaded?.set(sent, copy);

@@ -7,6 +7,7 @@ import type { Context } from '../context.ts';
 import { readBack } from '../digest.ts';
 import { withRetries } from '../failures.ts';
 import type { Phone } from '../phone.ts';
+import { protectLater } from '../protect-later.ts';
 import { type Found, GoodBytes } from './good-bytes.ts';
 
 export interface MendOptions {
@@ -82,6 +83,8 @@ export async function mendVersion(context: Context, goodBytes: GoodBytes, copy: 
     if (advice) return { mended: false, found, because: { code: 'mend-by-hand', from, advice } };
     try {
       await heal(context, copy, found.read);
+      // No plan follows the file that the bytes came from, so none would notice it go.
+      await protectLater(context.library, [copy.version.id]);
       return { mended: true, found, because: { code: 'mended', from } };
     } catch (error) {
       if (hasCode(error, 'library-unavailable', 'library-full'))

@@ -20,7 +20,7 @@ export const WHY_NOT_COVERED: Record<NotCovered['reason'], string> = {
   empty: 'It is empty.',
   preview: 'It is one of Albumen’s previews, not an original.',
   link: 'It is a link or a special file, and is not followed.',
-  sidecar: 'It is a sidecar.',
+  sidecar: 'It is a sidecar that has no photo beside it, or could not be read.',
   other: 'It is not a photo or a video.',
 };
 

@@ -101,6 +101,7 @@ export interface Warning {
     | 'conflict'
     | 'damaged'
     | 'no-trash'
+    | 'sidecars'
     | 'phone-app'
     | 'other-app'
     | 'phone-test'

@@ -112,6 +112,12 @@ export const SENTENCES = {
   'in-bin': () => 'It is in the phone’s own bin.',
   'being-saved': () => 'The app that is saving it has not finished.',
   hidden: () => 'It is a hidden file.',
+  sidecar: ({ name }: { name: string }) => `A sidecar, which is kept with ${name}.`,
+  'sidecar-alone': () => 'It is a sidecar with no photo beside it.',
+  'sidecar-waits': () => 'It is a sidecar, and its photo is not in the library.',
+  'sidecar-not-kept': () => 'It is a sidecar, and Albumen cannot keep those in this library.',
+  'sidecars-not-kept': ({ count }: Some) =>
+    `Albumen cannot keep XMP and AAE sidecars in this library, so ${counted(count, 'sidecar')} ${count === 1 ? 'is' : 'are'} not backed up. A library folder or an up-to-date Albumen server keeps them.`,
   'not-media': () => 'It is not a photo or a video.',
   unreadable: () => 'It cannot be read.',
   'changed-while-checked': () => 'It changed, or could not be read, while it was being checked.',

@@ -31,7 +31,7 @@ onlyWithoutWindow('a window would read the closed folder with root’s rights', 
       const [program, ...args] = [...WITHOUT_ROOTS_RIGHTS, ...cli.words('archive', 'add', dir)];
       const { code, stdout } = await start(program, args, cli.env).ended;
       expect(stdout).toContain(`Found ${photos} new photos, 4 more files of known photos.`);
-      expect(stdout).toContain('Not covered: 6 files and 1 folder.');
+      expect(stdout).toContain('Not covered: 2 files and 1 folder.');
       expect(stdout).toMatch(/Private +This folder cannot be read/);
       expect(stdout).not.toMatch(/eaDir|recycle|Thumbs|phone/);
       expect(code).toBe(1);
@@ -47,10 +47,10 @@ onlyWithoutWindow('a window would read the closed folder with root’s rights', 
       expect(await cli.text('plan')).not.toMatch(/on the phone/);
       const { outcomes } = await cli.json('apply');
       expect([outcomes.copied.count, outcomes['already-there'].count]).toEqual([3, 3]);
-      expect(Object.keys(hashesIn(join(cli.library, 'Albums'))).sort()).toEqual(
-        YEARS.slice(-3).map((year) => `${year}/${year}-07/new-${year}.jpg`),
-      );
-      expect(filesIn(join(cli.library, '.albumen/originals'))).toHaveLength(3);
+      const stored = Object.keys(hashesIn(join(cli.library, 'Albums'))).sort();
+      expect(stored.filter((path) => path.startsWith('.sidecars/'))).toHaveLength(4);
+      expect(stored.slice(4)).toEqual(YEARS.slice(-3).map((year) => `${year}/${year}-07/new-${year}.jpg`));
+      expect(filesIn(join(cli.library, '.albumen/originals'))).toHaveLength(stored.length);
       expect(await cli.json('status')).toMatchObject({ safe: true });
 
       await cli.text('settings', 'previewEdge', '640');

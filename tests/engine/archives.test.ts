@@ -117,8 +117,6 @@ describe('cataloguing', () => {
     expect(await shown()).toEqual(['x/a.jpg']);
     expect(Object.fromEntries(archives.notCovered(id).map(({ path, reason }) => [path, reason]))).toEqual({
       Albumen: 'library',
-      'x/a.AAE': 'sidecar',
-      'x/a.xmp': 'sidecar',
       'x/empty.jpg': 'empty',
       'x/loop': 'link',
       'x/notes.txt': 'other',

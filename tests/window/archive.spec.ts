@@ -27,7 +27,7 @@ test('twelve years are adopted in the guide, from a read-only mount, and a phone
     await expect(row).toContainText(`Found ${photos + 1} new photos, 4 more files of known photos.`, {
       timeout: 60_000,
     });
-    await row.getByText('Not covered: 6 files.').click();
+    await row.getByText('Not covered: 2 files.').click();
     await expect(row).toContainText('2016/Tickets.pdf It is not a photo or a video.');
 
     await button(page, 'Continue').click();
@@ -38,7 +38,8 @@ test('twelve years are adopted in the guide, from a read-only mount, and a phone
     await button(page, 'Link album').click();
     await expect(page.getByRole('main')).toContainText('only in the folder');
     await reviewAndApply(page, 4);
-    expect(Object.keys(hashesIn(join(place.library, 'Albums'))).sort()).toEqual([
+    const stored = Object.keys(hashesIn(join(place.library, 'Albums')));
+    expect(stored.filter((path) => !path.startsWith('.sidecars/')).sort()).toEqual([
       '2023/2023-07/new-2023.jpg',
       '2024/2024-07/new-2024.jpg',
     ]);

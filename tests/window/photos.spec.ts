@@ -207,6 +207,7 @@ test('a selection is exported, and sent to a phone only once it is reviewed', as
     ['Trip', 'a.jpg', '2024-05-03T10:00:00', a],
     ['Trip', 'b.jpg', '2024-05-02T10:00:00', b],
     ['Other', 'c.jpg', '2024-05-01T10:00:00', c],
+    ['Other', 'c.dng', '2024-05-01T10:00:00'],
     ['Other', 'older.jpg', '2023-05-01T10:00:00'],
   ]);
   rig.put('Pictures/Albumen/a.jpg', namesake, LONG_AGO);
@@ -219,23 +220,23 @@ test('a selection is exported, and sent to a phone only once it is reviewed', as
   await tile(page, 'a.jpg').click();
   await tile(page, 'c.jpg').click({ modifiers: ['ControlOrMeta'] });
 
+  await expect(tile(page, 'c.jpg')).toContainText('RAW');
+  const pair = { 'c.jpg': sha256(c), 'c.dng': sha256('c.dng') };
+
   const out = join(place.dir, 'out');
   mkdirSync(out);
   await pickFolder(out);
   await button(page, 'Export…').click();
-  await expect(toast(page, '2 originals exported')).toBeVisible();
-  expect([hashesIn(join(out, 'Trip')), hashesIn(join(out, 'Other'))]).toEqual([
-    { 'a.jpg': sha256(a) },
-    { 'c.jpg': sha256(c) },
-  ]);
+  await expect(toast(page, '3 originals exported')).toBeVisible();
+  expect([hashesIn(join(out, 'Trip')), hashesIn(join(out, 'Other'))]).toEqual([{ 'a.jpg': sha256(a) }, pair]);
 
   await button(page, 'Send to phone…').click();
   await button(page, 'Review').click();
-  await expect(button(page, 'Apply 2 changes')).toBeVisible();
+  await expect(button(page, 'Apply 3 changes')).toBeVisible();
   const onPhone = () => hashesIn(rig.hostPath('Pictures/Albumen'));
   expect(onPhone()).toEqual({ 'a.jpg': sha256(namesake) });
-  await apply(page, 2);
-  expect(onPhone()).toEqual({ 'a.jpg': sha256(namesake), 'a (2).jpg': sha256(a), 'c.jpg': sha256(c) });
+  await apply(page, 3);
+  expect(onPhone()).toEqual({ 'a.jpg': sha256(namesake), 'a (2).jpg': sha256(a), ...pair });
 
   await expect(page.getByRole('searchbox')).toHaveValue('2024');
   await expect(summary(page)).toContainText('3 items');
@@ -243,6 +244,8 @@ test('a selection is exported, and sent to a phone only once it is reviewed', as
   await expect(page.getByRole('dialog').getByRole('listitem').last()).toHaveText(
     /^Rig Phone Original, at Pictures\/Albumen\/c\.jpg/,
   );
+  await button(page, 'DNG').click();
+  await expect(page.getByRole('dialog', { name: 'c.dng' })).toBeVisible();
   await page.getByRole('dialog').getByRole('button', { name: 'Send to phone…' }).click();
   await page.getByLabel('Folder on the phone').fill('../outside');
   await page.keyboard.press('Enter');

@@ -33,10 +33,12 @@ export function addLibrary(program: Subcommand): void {
       if (stopped) tell([stopped]);
       if (stopped || result.failed.length > 0) process.exitCode = FAILED;
       const files = result.files > result.exported ? ` as ${count(result.files, 'file')}` : '';
+      const sidecars = result.sidecars ? [`Beside them: ${count(result.sidecars, 'sidecar')}.`] : [];
       return {
         json: result,
         text: () => [
           `Exported ${count(result.exported, 'photo')}${files}, ${bytes(result.size)}, to ${dir}.`,
+          ...sidecars,
           ...(stopped
             ? [`Not exported: ${count(result.failed.length, 'photo')}.`]
             : problemLines('Failed:', result.failed)),

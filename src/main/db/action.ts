@@ -42,6 +42,8 @@ export interface UploadAction extends Sending {
   deliberate?: boolean;
   /** It is stored as an unapproved edit of this version, and not as a photo. */
   edit?: { of: string; state: UnapprovedState };
+  /** It is a sidecar of this file. A photo that the same run uploads has no id yet. */
+  sidecarOf?: { path: string; photoId?: string };
 }
 
 export interface ReplaceAction extends Sending {

@@ -1,15 +1,25 @@
 import { rm, stat, writeFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { basename, dirname, extname, join } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../common/files.ts';
 import { makeFolder } from '../../common/make-folder.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { levelsOf } from '../../shared/album-path.ts';
 import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
-import { agreesWith, albumsOf, entriesOf, headOf, type Photo, type Version } from '../../shared/photo.ts';
+import {
+  agreesWith,
+  albumsOf,
+  entriesOf,
+  headOf,
+  isLive,
+  type Photo,
+  type Version,
+} from '../../shared/photo.ts';
+import { sidecarNameBeside } from '../../shared/sidecars.ts';
 import { requireOutsideArchives } from '../../store/archive/apart.ts';
 import { damage } from '../../store/core/read.ts';
 import { claimAlbumFolder, claimName, diskName } from '../../store/disk/names.ts';
+import type { Catalogue } from '../sync/catalogue.ts';
 import { digesting, identityOf } from '../sync/digest.ts';
 import type { LibraryContent } from '../sync/library.ts';
 
@@ -18,6 +28,8 @@ export interface Exported {
   exported: number;
   /** A photo has one for each album that it is in. */
   files: number;
+  /** The files written beside them. Absent if there is none. */
+  sidecars?: number;
   size: number;
   failed: { album: string; name: string; reason: string }[];
   /** What went wrong with the folder. Every photo that it kept from being written is in `failed`. */
@@ -29,6 +41,7 @@ const FILES_AT_ONCE = 4;
 /**
  * Writes each photo's head version to `dir/<album path>/<name>`, once for each of its albums. A different file
  * of that name stays, and the photo gets a numbered name beside it. `albums` get a folder in any case.
+ * Sidecars go beside their photo, named after the file that it became.
  * The export stops only for what would fail every photo: a library that goes away,
  * or a folder that is gone, full or read-only. It also stops if `onProgress` throws.
  */
@@ -38,6 +51,7 @@ export async function exportPhotos(
   dir: string,
   onProgress?: (done: number, total: number) => void,
   albums: readonly string[] = [],
+  catalogue?: Pick<Catalogue, 'sidecarsOf'>,
 ): Promise<Exported> {
   await requireOutsideArchives(library.location, dir);
   try {
@@ -51,6 +65,7 @@ export async function exportPhotos(
   const folders = new Set<string>();
   const written = new Set<string>();
   const paths = new Set<string>();
+  let tried = 0;
   let fatal: unknown;
   let stopped: AlbumenError | undefined;
 
@@ -79,16 +94,43 @@ export async function exportPhotos(
   async function exportOne(photo: Photo): Promise<void> {
     const version = headOf(photo);
     const folder = await folderOf(photo.album);
-    const path = await claimName(folder, photo.name, async (candidate) => {
-      if (paths.has(candidate)) return false;
-      if (!(await statIfPresent(candidate))) return writeVersion(library, version, folder, candidate);
-      const sha256 = await identityOf(library, version);
-      return holds(candidate, { ...version, sha256 });
-    });
+    const path = await claimName(
+      folder,
+      photo.name,
+      async (candidate) => !paths.has(candidate) && put(version, candidate),
+    );
     paths.add(path);
     result.exported = written.add(photo.id).size;
     result.files++;
     result.size += version.size;
+    for (const sidecar of catalogue?.sidecarsOf(photo.id).filter(isLive) ?? []) {
+      await exportSidecar(sidecar, path).catch(async (error: unknown) => {
+        result.failed.push({ album: photo.album, name: sidecar.name, reason: explain(await note(error)) });
+      });
+    }
+  }
+
+  /** Where its name is taken it gets the photo's whole name, since `a (2).xmp` would be another photo's. */
+  async function exportSidecar(sidecar: Photo, photoPath: string): Promise<void> {
+    const [folder, photoName, version] = [dirname(photoPath), basename(photoPath), headOf(sidecar)];
+    const usual = join(folder, diskName(sidecarNameBeside(photoName, sidecar.name)));
+    if (!(await put(version, usual)))
+      await claimName(folder, photoName + extname(sidecar.name), (candidate) => put(version, candidate));
+    result.sidecars = (result.sidecars ?? 0) + 1;
+  }
+
+  /** False if another file has the path. */
+  async function put(version: Version, path: string): Promise<boolean> {
+    if (!(await statIfPresent(path))) return writeVersion(library, version, dirname(path), path);
+    return holds(path, { ...version, sha256: await identityOf(library, version) });
+  }
+
+  /** Stops the export if the error would fail every file. Resolves with what to report. */
+  async function note(error: unknown): Promise<unknown> {
+    if (hasCode(error, 'library-unavailable')) fatal = error;
+    const failure = await folderFailure(error);
+    stopped ??= failure;
+    return failure ?? error;
   }
 
   /** Resolves with the error if the photo was not written. */
@@ -96,12 +138,7 @@ export async function exportPhotos(
     const gone = await errorIfGone();
     stopped ??= gone;
     if (stopped) return stopped;
-    return exportOne(photo).catch(async (error: unknown) => {
-      if (hasCode(error, 'library-unavailable')) fatal = error;
-      const failure = await folderFailure(error);
-      stopped ??= failure;
-      return failure ?? error;
-    });
+    return exportOne(photo).catch(note);
   }
 
   const entries = photos.flatMap((photo) =>
@@ -115,7 +152,7 @@ export async function exportPhotos(
       const error = await tryOne(photo);
       if (error) result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
       try {
-        onProgress?.(result.files + result.failed.length, entries.length);
+        onProgress?.(++tried, entries.length);
       } catch (cancelled) {
         fatal = cancelled;
       }

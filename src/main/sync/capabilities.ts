@@ -16,6 +16,8 @@ export interface Capabilities {
   purges: boolean;
   /** Whether an upload can be marked as a favourite. */
   favourites: boolean;
+  /** Whether it keeps sidecars with their photos, and apart from them. */
+  sidecars: boolean;
   /** What a person must do about a damaged version; null where sending its bytes again heals it. */
   mendByHand: string | null;
   /** The name of the library's own backup app for phones, which would take previews for new photos. */
@@ -36,6 +38,7 @@ export const FULL_CAPABILITIES: Capabilities = {
   trash: true,
   purges: true,
   favourites: false,
+  sidecars: true,
   mendByHand: null,
   phoneApp: null,
   hashesWhileStaging: false,

@@ -1,6 +1,7 @@
 import type { AlbumChange } from '../../shared/library.ts';
 import {
   type Copy,
+  headOf,
   isDeleted,
   isVoid,
   type Photo,
@@ -8,6 +9,7 @@ import {
   type Version,
   type VersionState,
 } from '../../shared/photo.ts';
+import { formOf, isSidecar, sidecarAlbumOf } from '../../shared/sidecars.ts';
 import { type Outline, otherEntries, type SavedPhotos, type VersionRow } from '../db/photos.ts';
 
 /** The album of the files that were saved because they were about to be overwritten. */
@@ -40,6 +42,8 @@ export class Catalogue {
   #photos = new Map<string, Photo>();
   readonly #byVersion = new Map<string, Copy>();
   readonly #byContent = new Map<string, Copy[]>();
+  /** The ids of sidecars' records, by their album. */
+  readonly #sidecars = new Map<string, Set<string>>();
   readonly #byPinPath = new Map<string, Copy[]>();
 
   constructor(libraryId: string, saved?: SavedPhotos) {
@@ -58,10 +62,24 @@ export class Catalogue {
     [this.#photos, this.#saved] = [inOrder, undefined];
   }
 
-  /** In the order that the feed first gave them. */
-  photos(): MapIterator<Photo> {
+  /** In the order that the feed first gave them, without sidecars. */
+  photos(): IteratorObject<Photo> {
     this.readAll();
-    return this.#photos.values();
+    return this.#photos.values().filter((photo) => !isSidecar(photo));
+  }
+
+  /** The records of a photo's sidecars: the latest of each form. */
+  sidecarsOf(photoId: string): Photo[] {
+    this.readAll();
+    const records = [...(this.#sidecars.get(sidecarAlbumOf(photoId)) ?? [])]
+      .flatMap((id) => this.#photos.get(id) ?? [])
+      .sort((a, b) => headOf(a).createdAt - headOf(b).createdAt);
+    return [...new Map(records.map((record) => [formOf(record.name), record])).values()];
+  }
+
+  /** The record that a sidecar of this name would be a version of. */
+  sidecar(photoId: string, name: string): Photo | undefined {
+    return this.sidecarsOf(photoId).find((record) => formOf(record.name) === formOf(name));
   }
 
   copies(): MapIterator<Copy> {
@@ -162,6 +180,8 @@ export class Catalogue {
 
   #add(photo: Photo): void {
     this.#photos.set(photo.id, photo);
+    if (isSidecar(photo))
+      this.#sidecars.set(photo.album, new Set(this.#sidecars.get(photo.album)).add(photo.id));
     for (const version of photo.versions) {
       this.#drop(version.id);
       const copy = { photo, version };

@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import type { Timeline } from '../../shared/ipc/photos.ts';
+import { isRaw, mediaKindOf } from '../../shared/media-kind.ts';
 import type { SelectableHandle } from '../components/selectable-grid.tsx';
 import { SelectionBar } from '../components/selection-bar.tsx';
 import { Badge, ErrorState } from '../components/states.tsx';
@@ -55,9 +56,13 @@ export function TimelineView({ timeline, query, album }: TimelineProps): ReactNo
           sections={{ counts, headingHeight: 46, heading, onTop: setTop }}
           selection={selection}
         >
-          {({ picture, name, takenAt, damaged }) => (
+          {({ picture, name, takenAt, damaged, companions }) => (
             <Tile picture={picture} name={name} hint={formatDate(takenAt)}>
-              {damaged && <Badge tone="danger">Damaged</Badge>}
+              {damaged ? (
+                <Badge tone="danger">Damaged</Badge>
+              ) : (
+                companions && <Badge>{pairLabel([{ name }, ...companions])}</Badge>
+              )}
             </Tile>
           )}
         </PhotoGrid>
@@ -73,6 +78,14 @@ export function TimelineView({ timeline, query, album }: TimelineProps): ReactNo
       </SelectionBar>
     </>
   );
+}
+
+function pairLabel(files: { name: string }[]): string {
+  const labels = [
+    files.some(({ name }) => isRaw(name)) && 'RAW',
+    files.some(({ name }) => mediaKindOf(name) === 'video') && 'Live',
+  ];
+  return labels.filter(Boolean).join(', ');
 }
 
 interface MonthHeadingProps {

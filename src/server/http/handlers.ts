@@ -1,6 +1,7 @@
 import type { FastifyReply } from 'fastify';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Photo } from '../../shared/photo.ts';
+import { isSidecar } from '../../shared/sidecars.ts';
 import { contentsOf } from '../../store/backup/contents.ts';
 import { receiveSent } from '../../store/backup/receive-sent.ts';
 import { workspaceTarget } from '../../store/backup/workspace-target.ts';
@@ -56,6 +57,7 @@ export const HANDLERS: Handlers = {
       takesCopies: true,
       archives: workspace.archives !== undefined,
       keepsNotes: true,
+      keepsSidecars: true,
       albumTree: true,
     };
   },
@@ -63,11 +65,13 @@ export const HANDLERS: Handlers = {
     await measureLeaks(storage, workspace);
     return healthOf(storage, workspace);
   },
-  async changes({ storage, grant, workspace }, { cursor = null, include }) {
+  async changes({ storage, grant, workspace }, { cursor = null, include, sidecars }) {
     const { reached, ...page } = await workspace.metadata.read((all) => pageFrom(workspace, all, cursor));
     // A server too full to note it must still answer.
     if (reached !== grant.position) await recordPosition(storage, grant.tokenId, reached).catch(() => {});
-    const shown = page.photos.filter(({ versions }) => include || versions.some(({ archived }) => !archived));
+    const shown = page.photos
+      .filter((photo) => sidecars || !isSidecar(photo))
+      .filter(({ versions }) => include || versions.some(({ archived }) => !archived));
     return { ...page, photos: shown.map(sentPhoto) };
   },
 

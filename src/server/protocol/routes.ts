@@ -59,6 +59,10 @@ export const ROUTES = {
     input: z.object({
       cursor: z.string().max(LIMITS.nameLength).optional(),
       include: z.literal('archived').optional().describe('Also the photos that are only in an archive'),
+      sidecars: z
+        .literal('true')
+        .optional()
+        .describe('Also the records of sidecars, in `.sidecars/<photo id>`'),
     }),
     output: z.object({
       photos: z.array(photo),

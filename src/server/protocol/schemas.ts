@@ -235,6 +235,7 @@ export const membership = z.object({
     .optional()
     .describe('Whether a photo can be in several albums, and albums be changed'),
   keepsNotes: z.boolean().optional().describe('Whether it has the routes under /api/notes'),
+  keepsSidecars: z.boolean().optional().describe('Whether it keeps sidecars out of its lists of photos'),
   takesCopies: z.boolean().optional().describe('Whether it can be a second copy of another library'),
 });
 

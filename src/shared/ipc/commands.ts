@@ -215,6 +215,7 @@ const library = {
   'library.exportTo': call(z.object({ dir: text, album: text.optional() })).returns<{
     exported: number;
     files: number;
+    sidecars?: number;
     size: number;
     failed: Problem[];
     stopped?: string;

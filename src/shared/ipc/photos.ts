@@ -40,6 +40,8 @@ export interface PhotoRow {
   name: string;
   takenAt: string;
   damaged: boolean;
+  /** The other half of a RAW pair or of a Live Photo. */
+  companions?: PhotoRow[];
 }
 
 export interface LibraryAlbum extends AlbumNode {
@@ -50,6 +52,7 @@ export interface LibraryAlbum extends AlbumNode {
 
 export interface PhotoDetails {
   photo: Photo;
+  sidecars: Photo[];
   /** Whether it is a file on this computer. */
   inFolder: boolean;
 }

@@ -113,6 +113,13 @@ export class Inventory {
     return this.#all(`${FILES} where archive = ? and folder = ?`, archive, folder);
   }
 
+  /** Those with a sidecar that the library does not have. */
+  foldersWithSidecars(archive: number): string[] {
+    const statement = `select distinct folder from files indexed by files_skipped
+      where archive = ? and skip is not null and skip = 'sidecar'`;
+    return this.#prepared(statement).pluck().all(archive) as string[];
+  }
+
   /** In every archive. */
   filesWith(sha256: string): HashedRow[] {
     return this.#all(`${FILES} where sha256 = ? order by archive, folder, name`, sha256);

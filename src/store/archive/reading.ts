@@ -15,7 +15,8 @@ import {
 import { basename, sep } from 'node:path';
 import type { Facts } from '../../media/media.ts';
 import type { Skip } from '../../shared/archives.ts';
-import { extensionOf, mediaKindOf } from '../../shared/media-kind.ts';
+import { mediaKindOf } from '../../shared/media-kind.ts';
+import { isSidecarName } from '../../shared/sidecars.ts';
 import { isClutter } from './clutter.ts';
 
 /** Times are in milliseconds, as precise as the disk keeps them. */
@@ -53,7 +54,6 @@ export type Listing =
 export type Examined = (FileStats & { sha256: string; facts: Facts }) | 'unreadable' | 'being-written';
 export type Found = FileStats | 'absent' | 'unreadable';
 
-const SIDECARS = new Set(['xmp', 'aae']);
 /** Without the last two, a link or a pipe that took a file's place would be followed or waited for. */
 export const READ_ONLY = constants.O_RDONLY | (constants.O_NOFOLLOW ?? 0) | (constants.O_NONBLOCK ?? 0);
 /** Small enough to still be in the processor's cache when it is hashed. */
@@ -123,7 +123,7 @@ function listed(name: string, stats: Stats | 'unknown' | undefined): ListedFile 
 function skipOf(name: string, stats: Stats): Skip | null {
   if (!stats.isFile()) return 'link';
   if (mediaKindOf(name)) return null;
-  return SIDECARS.has(extensionOf(name)) ? 'sidecar' : 'other';
+  return isSidecarName(name) ? 'sidecar' : 'other';
 }
 
 export function stat(paths: readonly string[]): Found[] {

@@ -7,6 +7,7 @@ import type { FileRow } from './inventory.ts';
 import { knownArchives, locationOf, type Parts } from './parts.ts';
 import { archivedVersions } from './photos.ts';
 import { away, lookAt } from './presence.ts';
+import { storeSidecars } from './sidecars.ts';
 
 export interface ScanOptions {
   /** Also hashes the files that look unchanged. */
@@ -75,6 +76,7 @@ export async function scanArchive(
   if (await hasGone()) return gone;
   if (!before?.complete) await findStrays(scan);
   await settleDepartures(scan);
+  await storeSidecars(scan, options.signal);
   inventory.endScan(
     key,
     parts.workspace.sources.now(),

@@ -1,10 +1,14 @@
 import type { Rebuilt } from '../../shared/rebuilt.ts';
+import { sidecarAlbumOf } from '../../shared/sidecars.ts';
 import { unpublishedObjects } from '../sql/unpublished.ts';
 import { listWorkspaces } from '../sql/workspaces.ts';
 import { ensureWorkspace, type Storage } from '../storage.ts';
 import { type Adopting, adopt } from './adopt.ts';
 
-const LIVE_PHOTOS = `select count(*) as count from versions where state = 'current'`;
+const LIVE_PHOTOS = `select count(*) as count from versions where state = 'current' and not exists (
+  select 1 from photos
+  where photos.workspace = versions.workspace and photos.id = versions.photo_id and album like '${sidecarAlbumOf('%')}'
+)`;
 
 export interface RebuildOptions extends Adopting {
   /** In files that no record speaks of. */

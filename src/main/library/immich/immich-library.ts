@@ -40,6 +40,7 @@ export const CAPABILITIES: Omit<Capabilities, 'trash'> = {
   waitingEdits: 'stacked',
   purges: false,
   favourites: true,
+  sidecars: false,
   mendByHand: HOW_TO_REPAIR,
   phoneApp: 'Immich’s phone app',
   hashesWhileStaging: false,

@@ -57,6 +57,7 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
     const page = await client.call('changes', {
       cursor: cursor ?? undefined,
       include: archives ? 'archived' : undefined,
+      sidecars: membership.keepsSidecars ? 'true' : undefined,
     });
     return { ...page, photos: page.photos.map(receivedPhoto) };
   };
@@ -68,6 +69,7 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
       ...FULL_CAPABILITIES,
       purges: role === 'owner',
       waitingEdits: waitingEdits ? 'version' : null,
+      sidecars: membership.keepsSidecars === true,
       hashesWhileStaging: true,
       lendsDownloads: true,
     },

@@ -55,6 +55,7 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
         command.locate(dir),
         onProgress,
         albums,
+        await engine.catalogue(),
       );
       return { ...result, stopped: stopped && explain(stopped) };
     },

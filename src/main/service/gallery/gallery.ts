@@ -17,6 +17,7 @@ import { type AlbumTree, albumTreeOf, newestFirst, type TreeNode } from '../../s
 import type { Catalogue } from '../../sync/catalogue.ts';
 import { pickRanges, tally } from '../lists.ts';
 import { Part } from '../part.ts';
+import { type Groups, groupsAmong, type Item, itemOf, itemsOf, photosOf } from './items.ts';
 
 interface Sorted {
   id: string;
@@ -24,11 +25,12 @@ interface Sorted {
   revision: number;
   photos: Photo[];
   tree?: AlbumTree;
+  groups?: Groups;
 }
 
 /** The library arranged for browsing. It is sorted once for each state of the library. */
 export class Gallery extends Part {
-  readonly #lists = new LRUCache<string, Photo[]>({ max: 16 });
+  readonly #lists = new LRUCache<string, Item[]>({ max: 16 });
   #sorted: Sorted | undefined;
 
   /** Live photos, newest first. */
@@ -42,26 +44,29 @@ export class Gallery extends Part {
     const listKey = JSON.stringify([sorted.id, query.search, query.kind, query.album]);
     const all = (): Photo[] =>
       query.album === undefined ? sorted.photos : photosIn(sorted.photos, query.album);
-    const photos = this.#lists.get(listKey) ?? all().filter(matching(query));
+    const photos = this.#lists.get(listKey) ?? itemsOf(all().filter(matching(query)), groupsOf(sorted));
     this.#lists.set(listKey, photos);
     const months = [...Map.groupBy(photos, ({ takenAt }) => takenAt.slice(0, 7))];
     return {
       listKey,
-      ...tally(photos.map(headOf)),
+      size: tally(photos.flatMap((item) => [item, ...(item.companions ?? [])]).map(headOf)).size,
+      count: photos.length,
       months: months.map(([month, { length }]) => ({ month, count: length })),
     };
   }
 
   /** As it was shown, whatever has happened since. */
-  list(listKey: string): Photo[] {
+  list(listKey: string): Item[] {
     const photos = this.#lists.get(listKey);
     if (photos) return photos;
     throw new AlbumenError('stale', 'This list of photos is out of date.', 'Open Photos again.');
   }
 
+  /** Every photo of the chosen items, so that nothing is done to one half of a pair. */
   async pick(chosen: ChosenPhotos): Promise<Photo[]> {
-    if ('photoId' in chosen) return [await (await this.parts.session.engine()).photo(chosen.photoId)];
-    return pickRanges(this.list(chosen.listKey), chosen.ranges);
+    if ('listKey' in chosen) return pickRanges(this.list(chosen.listKey), chosen.ranges).flatMap(photosOf);
+    const photo = await (await this.parts.session.engine()).photo(chosen.photoId);
+    return photosOf(itemOf(photo, groupsOf(await this.#current())));
   }
 
   /** The outermost albums, or else this one and those directly inside it. */
@@ -77,7 +82,8 @@ export class Gallery extends Part {
   async details(photoId: string): Promise<PhotoDetails> {
     const engine = await this.parts.session.engine();
     const photo = await engine.photo(photoId);
-    return { photo, inFolder: isLive(photo) && engine.library.fileOf !== undefined };
+    const sidecars = (await engine.catalogue()).sidecarsOf(photoId).filter(isLive);
+    return { photo, sidecars, inFolder: isLive(photo) && engine.library.fileOf !== undefined };
   }
 
   async fileOf(photoId: string): Promise<string> {
@@ -103,11 +109,18 @@ export class Gallery extends Part {
   }
 }
 
+function groupsOf(sorted: Sorted): Groups {
+  sorted.groups ??= groupsAmong(sorted.photos);
+  return sorted.groups;
+}
+
 export function albumRowOf({ oldest, newest, ...album }: TreeNode): LibraryAlbum {
   return { ...album, since: oldest?.takenAt ?? null, newest: newest ? rowOf(newest) : null };
 }
 
-export function rowOf(photo: Photo): PhotoRow {
-  const { id: photoId, name, takenAt, versionId } = photo;
-  return { photoId, picture: versionPicture(versionId), name, takenAt, damaged: headOf(photo).damaged };
+export function rowOf(photo: Item): PhotoRow {
+  const { id: photoId, name, takenAt, versionId, companions } = photo;
+  const damaged = photosOf(photo).some((each) => headOf(each).damaged);
+  const row = { photoId, picture: versionPicture(versionId), name, takenAt, damaged };
+  return companions ? { ...row, companions: companions.map(rowOf) } : row;
 }

@@ -65,6 +65,7 @@ export class Maintenance extends Part {
         dir,
         report,
         albums,
+        await engine.catalogue(),
       );
       if (stopped) throw stopped;
       return resultOf(exported, size, failed);

@@ -13,9 +13,11 @@ import { stale } from '../failures.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
 import { hold } from './quarantine.ts';
+import { uploadSidecar } from './sidecar.ts';
 
 export async function upload(context: JobContext, job: Job<UploadAction>): Promise<Done> {
   const { action } = job;
+  if (action.sidecarOf) return uploadSidecar(context, job, action.sidecarOf);
   const { file, heals, deliberate, edit, storedAs } = action;
   if (storedAs) return keepEdit(context, action, await storedEdit(context, action, storedAs), edit?.state);
   return send(context, job, async ({ sha256, facts, commit }) => {

@@ -50,6 +50,12 @@ const MAX_SLOTS = 16;
 const BYTES_PER_SWAP_SLOT = 16_000_000;
 const MAX_SWAP_SLOTS = 4;
 
+function turnOf({ action }: Job): 'first' | 'videos' | 'sidecars' {
+  if (action.kind !== 'upload') return 'first';
+  if (action.sidecarOf) return 'sidecars';
+  return mediaKindOf(action.path) === 'video' ? 'videos' : 'first';
+}
+
 /** Works through one run's jobs, phase by phase. */
 export class Runner implements Run {
   readonly id: string;
@@ -180,9 +186,10 @@ export class Runner implements Run {
     };
     const concurrency = CONCURRENCY[kinds[0]] ?? 8;
     const slots = new Semaphore(concurrency);
-    const isLast = ({ action }: Job): boolean =>
-      action.kind === 'upload' && mediaKindOf(action.path) === 'video';
-    for (const group of [jobs.filter((job) => !isLast(job)), jobs.filter(isLast)]) {
+    const { first = [], videos = [], sidecars = [] } = Object.groupBy(jobs, turnOf);
+    for (const group of [first, videos, sidecars]) {
+      // A sidecar's photo may have only just been stored.
+      if (group === sidecars && group.length > 0 && !this.#ending) await this.#context.follower.refresh();
       await pMap(
         group,
         (job) => slots.runExclusive(() => runJob(job), this.#slotsFor(kinds[0], job.action)),

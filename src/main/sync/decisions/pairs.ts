@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import type { RepairPair } from '../../../shared/decisions.ts';
 import type { Copy } from '../../../shared/photo.ts';
+import { isSidecar } from '../../../shared/sidecars.ts';
 import { examine } from '../../../store/core/examine.ts';
 import { suspects } from '../../../store/core/suspects.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
@@ -17,7 +18,7 @@ export async function findPairs(
   onProgress?: (done: number, total: number) => void,
 ): Promise<RepairPair[]> {
   const catalogue = await context.follower.refresh();
-  const copies = [...catalogue.copies()];
+  const copies = [...catalogue.copies().filter(({ photo }) => !isSidecar(photo))];
   const originals = copies
     .filter(({ version }) => version.state === 'trashed' || version.state === 'previous')
     .filter((copy) => isReadable(copy) && catalogue.best(copy.version.sha256) === copy);

@@ -11,6 +11,7 @@ import { type IndexUpdates, planIndexUpdates } from './index-updates.ts';
 import { Lookup } from './lookup.ts';
 import { KEEP_NOTHING, planOffload } from './offload.ts';
 import { originalPathOf, planRestore } from './restore.ts';
+import { planSidecars } from './sidecars.ts';
 import type { Snapshots } from './snapshot.ts';
 import type { Classified, FileStatus } from './status.ts';
 import { type Candidate, chooseOldest, isShort } from './until-free.ts';
@@ -102,7 +103,13 @@ function planSync(lookup: Lookup, classified: Classified[]): Planned {
     for (const { offload } of chosen) draft.actions.push(offload);
     draft.warnings = [...draft.warnings, ...warnings];
   }
-  return draft;
+  const { actions, left, warnings } = planSidecars(lookup, classified);
+  return {
+    ...draft,
+    actions: draft.actions.concat(actions),
+    left: draft.left.concat(left),
+    warnings: draft.warnings.concat(warnings),
+  };
 }
 
 function planTargets(

@@ -34,6 +34,8 @@ export interface ScannedAlbum {
   /** False only for a folder known not to exist. */
   exists: boolean;
   files: ScannedFile[];
+  /** Absent if it has none. */
+  sidecars?: ScannedFile[];
   /** Entries that exist, but are not photos or videos that can be looked at. */
   left: Unworded<Left>[];
 }

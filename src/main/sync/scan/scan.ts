@@ -50,6 +50,11 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     await takeFingerprints(context, await stampedAmong(context, fresh), known().isRegistered);
   }
 
+  // Only a sync plans for sidecars.
+  const sidecars = outside && context.library.capabilities.sidecars ? albums.flatMap(sidecarsIn) : [];
+  const unhashed = sidecars.filter((scanned) => !useCachedHash(scanned, cached));
+  await takeFingerprints(context, unhashed, () => false);
+
   const isAbsent = absence(albums, outside);
   const gone = outside
     ? withoutContent(
@@ -82,6 +87,10 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
   return { id: phone.info.id, albums, outside, elsewhere, favourites };
 }
 
+function sidecarsIn({ sidecars = [] }: ListedAlbum): ScannedFile[] {
+  return sidecars;
+}
+
 /** Those of these assets whose content no file has. */
 function withoutContent(albums: ListedAlbum[], assets: Asset[]): Asset[] {
   const missing = new Set<string | undefined>(assets.map(contentOf));
@@ -103,7 +112,7 @@ function absence(
 ): Record<'inAlbum' | 'outside', (path: string) => boolean> {
   const isListed = new Map(albums.map(({ album, unlisted }) => [album.path, unlisted === null]));
   const pathsOf = (files: ScannedFile[]): Set<string> => new Set(files.map(({ file }) => file.path));
-  const inAlbums = once(() => pathsOf(albums.flatMap(({ files }) => files)));
+  const inAlbums = once(() => pathsOf(albums.flatMap((listed) => listed.files.concat(sidecarsIn(listed)))));
   const others = once(() => pathsOf(outside?.files ?? []));
   return {
     inAlbum: (path) => isListed.get(folderOf(path)) === true && !inAlbums().has(path),

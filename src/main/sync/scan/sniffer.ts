@@ -1,6 +1,7 @@
 import { HEAD_BYTES, sniffExtension } from '../../../media/sniff.ts';
 import { extensionOf, mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
+import { isSidecarName } from '../../../shared/sidecars.ts';
 import type { Sniff } from '../../db/schema.ts';
 import type { PhoneContext } from '../context.ts';
 import { folderOf, nameOf } from '../paths.ts';
@@ -13,7 +14,13 @@ const BATCH = 512;
 
 /** Whether only its content can tell if it is a photo or a video. */
 export function isOddlyNamed({ path }: PhoneFile): boolean {
-  return mediaKindOf(path) === undefined && !nameOf(path).startsWith('.');
+  return mediaKindOf(path) === undefined && !isSidecarName(path) && !nameOf(path).startsWith('.');
+}
+
+function withSidecarsApart<T extends ScannedAlbum>(listed: T): T {
+  const sidecars = listed.files.filter(({ file }) => isSidecarName(file.path));
+  if (sidecars.length === 0) return listed;
+  return { ...listed, sidecars, files: listed.files.filter(({ file }) => !isSidecarName(file.path)) };
 }
 
 /** Tells the photos and videos among oddly named files. Each is peeked at once, until it changes. */
@@ -63,12 +70,12 @@ export class Sniffer {
     return verdicts;
   }
 
-  /** Moves what is no picture from each album's files to what it leaves. */
+  /** Moves what is no picture from each album's files to its sidecars, or to what it leaves. */
   async sortOut<T extends ScannedAlbum>(albums: T[]): Promise<T[]> {
     const odd = albums.map(({ files }) => files.filter(({ file }) => isOddlyNamed(file)));
     const verdicts = await this.sniff(odd.flat());
     this.#forgetGone(albums, verdicts);
-    return albums.map((listed, position) => {
+    return albums.map(withSidecarsApart).map((listed, position) => {
       const others = new Set(odd[position]?.filter(({ file }) => !verdicts.get(file.path)));
       if (others.size === 0) return listed;
       const album = listed.album.path;

@@ -5,6 +5,7 @@ import { formatNames } from '../../../shared/names.ts';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import { isDeleted } from '../../../shared/photo.ts';
 import type { Settings } from '../../../shared/settings.ts';
+import { isSidecarAlbum } from '../../../shared/sidecars.ts';
 import type { Finding, PhoneStatus, ProblemKind, Status } from '../../../shared/status.ts';
 import { SHARED_WITH, statusFrom } from '../../../shared/status-words.ts';
 import type { VersionRow } from '../../db/photos.ts';
@@ -75,6 +76,10 @@ export function judge(evidence: Evidence): Status {
   const live: Tally = { count: 0, size: 0 };
   for (const version of versions) {
     if (isDeleted(version)) continue;
+    if (isSidecarAlbum(version.album)) {
+      if (version.damaged || lacking.get(version.id)?.damaged) damaged.add(version.sha256);
+      continue;
+    }
     if (version.state === 'current') count(live, version);
     if (version.state === 'current' && inArchives.has(version.id)) archived++;
     if (leftArchive.has(version.id)) {

@@ -30,11 +30,12 @@ export function Details({ photoId, shownAs }: { photoId: string; shownAs: string
   const { data, error } = useAnswer('photos.details', photoId, { placeholderData: keepPreviousData });
   if (error) return <Notice tone="danger">{error.message}</Notice>;
   if (!data) return null;
-  const { photo } = data;
+  const { photo, sidecars } = data;
   const version = headOf(photo);
   const facts = {
     Taken: formatDate(photo.takenAt),
     Size: formatMeasures(version),
+    Sidecars: sidecars.length > 0 && sidecars.map(({ name }) => name).join(', '),
     'Name in the library': photo.name !== shownAs && photo.name,
     [version.archived ? 'Catalogued' : 'Backed up']:
       `${formatDate(version.createdAt)}, from ${version.source}`,

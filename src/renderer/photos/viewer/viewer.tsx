@@ -2,8 +2,8 @@ import './viewer.css';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { pictureUrl } from '../../../shared/ipc/pictures.ts';
-import { mediaKindOf } from '../../../shared/media-kind.ts';
-import { IconButton } from '../../components/button.tsx';
+import { extensionOf, mediaKindOf } from '../../../shared/media-kind.ts';
+import { Button, IconButton } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Loaded } from '../../components/states.tsx';
 import { ZoomButtons } from '../../components/zoom.tsx';
@@ -19,6 +19,7 @@ export interface Viewed {
   picture: string | null;
   /** Null for a file that is not in the library. */
   photoId: string | null;
+  companions?: Viewed[];
 }
 
 interface ViewerProps<Item> {
@@ -32,7 +33,9 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
   const [wanted, setWanted] = useState(start);
   const total = paged.data ?? 0;
   const index = paged.data === undefined ? wanted : clamp(wanted, 0, total - 1);
-  const item = paged.at(index);
+  const listed = paged.at(index);
+  const [chosenId, choose] = useState<string | null>();
+  const item = listed?.companions?.find(({ photoId }) => photoId === chosenId) ?? listed;
   const { show } = paged;
   useEffect(() => show(Math.max(0, index - 1), index + 1), [show, index]);
   usePrefetch(paged.at(index + 1));
@@ -60,7 +63,23 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
         {item && (isVideo ? <Player key={item.picture} {...item} /> : <Picture {...item} zoom={zoom} />)}
       </div>
       <div className="row viewer-tools">
-        <span className="grow" />
+        <span className="grow">
+          {listed?.companions && (
+            <span className="row viewer-halves">
+              {[listed, ...listed.companions].map((half) => (
+                <Button
+                  key={half.photoId}
+                  variant={half === item ? 'primary' : undefined}
+                  aria-pressed={half === item}
+                  title={half.name}
+                  onClick={() => choose(half.photoId)}
+                >
+                  {extensionOf(half.name).toUpperCase()}
+                </Button>
+              ))}
+            </span>
+          )}
+        </span>
         <IconButton icon={ChevronLeft} label="Previous" onClick={() => step(-1)} />
         <span className="soft figure">
           {formatNumber(index + 1)} of {formatNumber(total)}
@@ -69,7 +88,7 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
         <span className="grow">{!isVideo && <ZoomButtons zoom={zoom} />}</span>
       </div>
       <aside className="stack" aria-label="Details">
-        {item && about?.(item)}
+        {listed && about?.(listed)}
         {item?.photoId && <Details photoId={item.photoId} shownAs={item.name} />}
       </aside>
     </div>

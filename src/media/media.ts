@@ -71,7 +71,7 @@ export interface Media {
 
   /**
    * A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned.
-   * `taken` is the library's date, which a poster takes if it has a zone.
+   * `taken` is the library's date, which a poster takes if it has a zone, and a downloaded photo if it has none.
    */
   preview(content: Content, stamp: Stamp, edge: number, taken?: CaptureTime): Promise<PreviewResult>;
 

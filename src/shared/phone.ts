@@ -66,6 +66,8 @@ export interface Album extends KeepRules {
    */
   dated?: true | readonly AlbumRename[];
   mode: Mode;
+  /** A mirror that brings previews in place of originals. */
+  previews?: boolean;
   /** The path of the link that covers it, if that link covers subfolders. */
   rule?: string;
 }

@@ -29,11 +29,11 @@ export interface PlannedAction {
   /** `because`, as a sentence. */
   reason: string;
   needsApproval: boolean;
-  /** Of the original concerned. */
+  /** Of the original concerned. For a preview that is sent, an estimate of its own. */
   size: number;
   /** For an offload, an estimate of the space it frees. */
   frees?: number;
-  /** For an offload, the most room that it takes on the library's disk. */
+  /** For an offload or a preview that is sent, the most room that it takes on the library's disk. */
   takes?: number;
   /** For an offload, the second copies that it first puts the original in, and reads it back from. */
   copiesTo?: string[];
@@ -133,7 +133,7 @@ export type PlanRequest =
   /** Albums or files, the latter by the preview's name or the original's. `wholePhone` takes the place of both. */
   | { goal: 'restore'; paths: string[]; wholePhone?: boolean }
   /** Library photos, into a folder that need be neither linked nor there yet. */
-  | { goal: 'send'; folder: string; photoIds: string[] };
+  | { goal: 'send'; folder: string; photoIds: string[]; previews?: boolean };
 
 /** A person's answer to a plan. Actions in no list stay for the next review. */
 export interface Review {

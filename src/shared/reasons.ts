@@ -102,6 +102,11 @@ export const SENTENCES = {
   'saved-separately': ({ album, name }: Place) =>
     `${name} is in the library’s ${album}, as a photo of its own.`,
   'not-on-phone': ({ album }: { album: string }) => `In the library’s ${album}, and not on this phone.`,
+  'sends-preview': ({ album, orOriginal }: { album: string; orOriginal: boolean }) =>
+    `In the library’s ${album}. The phone gets a preview${orOriginal ? ', or the small original if that gives none' : ''}.`,
+  'sends-small-original': ({ album }: { album: string }) =>
+    `In the library’s ${album}. It has no preview and is small, so it goes as it is.`,
+  'sent-preview': ({ name }: Named) => `A preview of ${name}, which stays in the library.`,
   deleted: () => 'Deleted on the phone. The library’s copy can go to the trash too.',
   'deleted-from-album': (albums: Some) =>
     `Deleted on the phone. The library’s copy can leave ${listed(albums)}, and stay in its other albums.`,

@@ -117,3 +117,14 @@ test('a target of free space takes every linked folder, can stand as a rule, and
   expect(missed).toMatchObject({ code: 1, stderr: expect.stringContaining('short of 900 TB') });
   expect(phone.hash('a.jpg')).not.toBe(sha256(original));
 });
+
+test('a mirror can be set to previews, and a preview that is sent restores', async () => {
+  const { cli, phone } = await backedUp();
+  const sent = () => sha256(readFileSync(join(phone.folder, 'Sent/a.jpg')));
+  expect(await cli.json('link', CAMERA, '--mode', 'mirror', '--previews')).toMatchObject({ previews: true });
+  const [{ id }] = await cli.json('photos');
+  await cli.text('send', '--previews', 'Sent', id);
+  expect(sent()).not.toBe(sha256(original));
+  await cli.text('restore', 'Sent');
+  expect(sent()).toBe(sha256(original));
+});

@@ -65,6 +65,7 @@ export class Computer {
           path,
           libraryAlbum,
           mode,
+          previews: mode === 'mirror' && this.#world.carriesPreviews,
           ...KEEP,
           ...ONE_FOLDER,
           ...rule,

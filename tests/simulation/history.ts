@@ -36,6 +36,9 @@ export const FOLDER_EVENTS = {
 /** Either begins such a history. */
 export const LINK_EVENTS = { linkSubfolders: 1, linkEverything: 1 };
 
+/** It begins a history in which mirrors bring previews. */
+export const MIRROR_EVENTS = { carryPreviews: 1 };
+
 /** Decisions about the library, made on either computer. */
 export const LIBRARY_EVENTS = {
   trash: 3,
@@ -124,6 +127,7 @@ const FAULT_CALLS = { phonePowerCut: 'phone.flush', survivingShell: 'phone.place
 export type EventType = keyof (typeof PHONE_EVENTS &
   typeof FOLDER_EVENTS &
   typeof LINK_EVENTS &
+  typeof MIRROR_EVENTS &
   typeof LIBRARY_EVENTS &
   typeof SYNC_EVENTS &
   typeof DATABASE_EVENTS &
@@ -264,5 +268,6 @@ export function generateHistory(seed: number, length = 50): Event[] {
     const start = (['addCopy', 'askForTwoPlaces'] as const).map((type) => ({ ...plain(type), computer: 0 }));
     history = [...start.slice(0, 1 + below(2)), ...history.flatMap(withCopyEvents)];
   }
-  return chance(0.35) ? [plain(weighted(LINK_EVENTS)), ...history.flatMap(withFolderEvents)] : history;
+  if (chance(0.35)) history = [plain(weighted(LINK_EVENTS)), ...history.flatMap(withFolderEvents)];
+  return chance(0.25) ? [plain(weighted(MIRROR_EVENTS)), ...history] : history;
 }

@@ -42,6 +42,7 @@ describe('seeded histories', () => {
       ...Object.keys(ARRANGING).map((type) => `decision ${type}`),
       'link already-there',
       'offload freed',
+      'preview sent',
       'offload with copies freed',
       'offload with copies failed',
       'copy updated',

@@ -49,6 +49,8 @@ export class World {
   readonly disks = ['first', 'second', 'first', LIBRARY_DISK].map(
     (device, index) => new MemoryCopy(`copy${index}`, this.sources, device),
   );
+  /** Whether mirrors bring previews. */
+  carriesPreviews = false;
   /** What the links cover beyond their own folders. */
   reach: 'nothing' | 'subfolders' | 'everything' = 'nothing';
   /** The folders that the links cover. */

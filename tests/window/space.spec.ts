@@ -127,3 +127,45 @@ test.describe('a small card', () => {
     expect(free()).toBeGreaterThanOrEqual(7e6);
   });
 });
+
+test.describe('an album of 500 photos', () => {
+  test.use({ rigOptions: { plain: true } });
+
+  test('is carried as previews, and one comes back byte for byte', async ({ rig, launch, place }) => {
+    test.slow();
+    const photo = await smallPhoto(1);
+    // What follows the picture makes each one different, and large enough for a preview.
+    const original = (at: number) => Buffer.concat([photo, Buffer.from(`${at}`.padEnd(2 * photo.length))]);
+    for (let at = 0; at < 500; at++) place.put(`${CAMERA}/${at}.jpg`, original(at));
+    const window = await launch({ env: rig.env });
+    const { page, goTo } = window;
+    await expect(heading(page, 'Rig Phone')).toBeVisible();
+    await linkFolder(window, place.folder);
+    await reviewAndApply(page, 500);
+
+    await goTo('Rig Phone');
+    await button(page, 'Add from library…').click();
+    await page.getByText('Send as previews').click();
+    await button(page, 'Link album').click();
+    await button(page, 'Review changes').click();
+    await button(page, 'Apply 500 changes').click();
+    await expect(heading(page, 'All done')).toBeVisible({ timeout: 400_000 });
+    await button(page, 'Done').click();
+    await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
+    const names = Object.keys(hashesIn(rig.hostPath(CAMERA)));
+    const sizes = names.map((name) => statSync(rig.hostPath(`${CAMERA}/${name}`)).size);
+    expect(sizes.filter((size) => size < 2 * photo.length)).toHaveLength(500);
+
+    await page
+      .getByRole('main')
+      .getByRole('button', { name: /^Camera/ })
+      .first()
+      .click();
+    await page.getByRole('option', { name: 'Preview' }).first().click();
+    await button(page, 'Bring back originals').click();
+    await apply(page, 1);
+    const library = albumIn(place.library, 'Camera');
+    const onPhone = hashesIn(rig.hostPath(CAMERA));
+    expect(names.filter((name) => onPhone[name] === library[name])).toHaveLength(1);
+  });
+});

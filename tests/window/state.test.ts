@@ -12,6 +12,7 @@ const action = (id, kind, more = {}) => ({
   kind,
   album: 'A',
   path: id,
+  because: { code: 'other', text: '' },
   reason: '',
   needsApproval: false,
   size: 10,

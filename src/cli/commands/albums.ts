@@ -21,6 +21,7 @@ interface LinkOptions {
   ownAlbums?: boolean;
   sharedAlbums?: boolean;
   mode?: Mode;
+  previews?: boolean;
   keepDays?: number;
   as?: string;
   moveSent?: boolean;
@@ -58,6 +59,8 @@ export function addAlbums(program: Subcommand): void {
     .option('--exclude <glob>', 'leave out the files and folders that match; may be repeated', globs)
     .option('--no-exclude', 'drop the globs given before')
     .addOption(new Option('--mode <mode>', 'backup at first').choices(['backup', 'move', 'mirror']))
+    .option('--previews', 'have a mirror bring previews, not originals')
+    .option('--no-previews', 'have it bring originals, as at first')
     .option(
       '--as <name>',
       'the album in the library; takes {phone}, {folder}, {year}, {month}, {day}',
@@ -157,6 +160,7 @@ function coveredLines(link: Link, albums: Album[]): string[] {
 
 function describe(album: Album): string {
   const parts = [`${album.mode} to "${album.libraryAlbum}"`];
+  if (album.previews) parts.push('as previews');
   if (album.mode === 'move') {
     if (album.keepDays > 0) parts.push(`keeping the last ${count(album.keepDays, 'day')}`);
     if (album.keepFavourites) parts.push('keeping favourites');

@@ -12,6 +12,7 @@ interface Options {
   includeRestored?: boolean;
   untilFree?: number;
   includeWatched?: boolean;
+  previews?: boolean;
 }
 
 const DRY_RUN = ['--dry-run', 'show the plan, and change nothing'] as const;
@@ -52,9 +53,10 @@ export function addSpace(program: Subcommand): void {
     .description('copy library photos to a folder on the phone, which need not be linked')
     .argument('<folder>', 'a folder on the phone, like Pictures/Albumen', phonePath)
     .argument('<ids...>', 'from "albumen photos"')
+    .option('--previews', 'send small previews, whose originals "albumen restore" can bring')
     .option(...DRY_RUN)
-    .onService('write', (call, folder: string, photoIds: string[], { dryRun }: Options) =>
-      pursue(call, { goal: 'send', folder, photoIds }, dryRun),
+    .onService('write', (call, folder: string, photoIds: string[], { dryRun, previews }: Options) =>
+      pursue(call, { goal: 'send', folder, photoIds, previews }, dryRun),
     );
 }
 

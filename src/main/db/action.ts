@@ -117,6 +117,11 @@ export interface RestoreAction extends Fetching {
 
 export interface DownloadAction extends Fetching {
   kind: 'download';
+  /**
+   * A preview goes to `path`, and `size` is an estimate. `asset` is then the original as a restore would bring it.
+   * With `orOriginal`, that is small enough to go itself if it gives no preview.
+   */
+  preview?: { mode: Mode; orOriginal: boolean };
 }
 
 /** A planned action with what it expects on both sides. Jobs store it as JSON. */

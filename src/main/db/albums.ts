@@ -31,8 +31,13 @@ export interface AlbumStore {
   remove(phoneId: string, path: string): boolean;
 }
 
-function linkFrom({ renames, formerly, ...link }: typeof albums.$inferSelect): Link {
-  return { ...link, ...(renames && { renames }), ...(formerly && { formerly }) };
+function linkFrom({ previews, renames, formerly, ...link }: typeof albums.$inferSelect): Link {
+  return {
+    ...link,
+    ...(previews && { previews }),
+    ...(renames && { renames }),
+    ...(formerly && { formerly }),
+  };
 }
 
 export function albumStore(db: Db): AlbumStore {
@@ -44,7 +49,12 @@ export function albumStore(db: Db): AlbumStore {
     .prepare();
   const upsert = prepareUpsert(db, albums, [albums.phoneId, albums.path]);
   const put = (link: Link): void =>
-    void upsert({ ...link, renames: link.renames ?? null, formerly: link.formerly ?? null });
+    void upsert({
+      ...link,
+      previews: link.previews ?? false,
+      renames: link.renames ?? null,
+      formerly: link.formerly ?? null,
+    });
   return {
     phones: () =>
       db

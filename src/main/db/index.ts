@@ -14,6 +14,7 @@ import { type HashStore, hashStore } from './hashes.ts';
 import { type JobStore, jobStore } from './jobs.ts';
 import { type JournalStore, journalStore } from './journal.ts';
 import { type LibraryStore, libraryStore } from './libraries.ts';
+import { type PreviewRefusalStore, previewRefusalStore } from './preview-refusals.ts';
 import { type QuarantineStore, quarantineStore } from './quarantine.ts';
 import { type ReadBackStore, readBackStore } from './read-backs.ts';
 import { cursors, photos, pins, versions } from './schema.ts';
@@ -36,6 +37,7 @@ export interface Index {
   readonly libraries: LibraryStore;
   readonly quarantine: QuarantineStore;
   readonly readBacks: ReadBackStore;
+  readonly previewRefusals: PreviewRefusalStore;
   readonly sniffs: SniffStore;
   /** Survives the process being killed, but the latest may not survive a power cut. */
   transaction<T>(work: () => T): T;
@@ -108,6 +110,7 @@ function indexOn(sqlite: Database): Index {
     libraries: libraryStore(db, albums),
     quarantine: quarantineStore(db),
     readBacks: readBackStore(db),
+    previewRefusals: previewRefusalStore(db),
     sniffs: sniffStore(db),
     transaction,
     together: batched(async (works) => transaction(() => works.map((work) => work()))),

@@ -20,6 +20,8 @@ export interface Result {
   reason: Reason;
   /** Bytes freed on the phone. */
   freed?: number;
+  /** What was copied, where the plan had only an estimate. */
+  size?: number;
 }
 
 export interface JobStore {
@@ -68,6 +70,7 @@ export function jobStore(db: Db): JobStore {
       outcome: given('outcome'),
       reason: given('reason'),
       freed: given('freed'),
+      size: given('size'),
       action: actionWhileUnconfirmed,
     })
     .where(thisJob)
@@ -92,8 +95,8 @@ export function jobStore(db: Db): JobStore {
       setSent.run({ position: job.position, sent });
       job.sent = sent;
     },
-    close(job, { outcome, reason, freed = 0 }) {
-      close.run({ position: job.position, outcome, reason: JSON.stringify(reason), freed });
+    close(job, { outcome, reason, freed = 0, size = job.action.size }) {
+      close.run({ position: job.position, outcome, reason: JSON.stringify(reason), freed, size });
       job.outcome = outcome;
     },
     skipOpen: (phoneId, reason) => void skipOpen.run({ phoneId, reason: JSON.stringify(reason) }),

@@ -71,6 +71,7 @@ export const albums = sqliteTable(
     exclude: text({ mode: 'json' }).$type<string[]>().notNull().default([]),
     modeFolders: text('mode_folders', { mode: 'json' }).$type<string[]>().notNull().default([]),
     template: integer({ mode: 'boolean' }).notNull().default(false),
+    previews: integer({ mode: 'boolean' }).notNull().default(false),
     renames: text({ mode: 'json' }).$type<Link['renames']>(),
     formerly: text({ mode: 'json' }).$type<Link['formerly']>(),
   },
@@ -120,6 +121,13 @@ export const sniffs = sqliteTable(
     isPicture: integer('is_picture', { mode: 'boolean' }).notNull(),
   },
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
+);
+
+/** Library originals that gave no preview at a preview size, so that they are not offered as previews again. */
+export const previewRefusals = sqliteTable(
+  'preview_refusals',
+  { versionId: text('version_id').notNull(), edge: integer().notNull(), reason: reason().notNull() },
+  (table) => [primaryKey({ columns: [table.versionId, table.edge] })],
 );
 
 export const hashes = sqliteTable(

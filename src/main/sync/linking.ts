@@ -21,11 +21,14 @@ import type { Phone } from './phone.ts';
 
 export type LinkContext = Pick<Context, 'index' | 'sources' | 'settings'>;
 
-export type LinkOptions = Partial<KeepRules & Pick<Link, 'mode' | 'libraryAlbum' | 'subfolders' | 'exclude'>>;
+export type LinkOptions = Partial<
+  KeepRules & Pick<Link, 'mode' | 'previews' | 'libraryAlbum' | 'subfolders' | 'exclude'>
+>;
 
 const linkSchema = z.object({
   libraryAlbum: z.string().min(1).max(1024),
   mode: z.enum(['backup', 'move', 'mirror']),
+  previews: z.boolean().optional(),
   keepDays: settingsSchema.shape.keepDays,
   keepFavourites: z.boolean(),
   offloads: z.enum(['all', 'photos', 'videos']),
@@ -88,6 +91,14 @@ export async function changedLink(
   const link = withNaming(context, phone.info, before, options.libraryAlbum);
   const { libraryAlbum, ...settings } = parsed.data;
   Object.assign(link, settings);
+  if (options.previews && link.mode !== 'mirror') {
+    throw new AlbumenError(
+      'misuse',
+      'Only a mirror brings previews to the phone.',
+      'Choose the mirror mode too.',
+    );
+  }
+  if (!link.previews || link.mode !== 'mirror') delete link.previews;
   refuseConflicts(link);
 
   const isNew = !context.index.albums.of(phone.info.id).some((each) => each.path === path);

@@ -38,6 +38,7 @@ export class Links {
       path: folder,
       ...targetOf(link, folder, this.#phoneName),
       mode: isChosen ? link.mode : 'backup',
+      ...(isChosen && link.previews && { previews: true }),
       keepDays,
       keepFavourites,
       offloads,

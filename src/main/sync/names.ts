@@ -21,10 +21,10 @@ export function originalNameOf(previewName: string, nameAtOffload: string): stri
   return extensionOf(stem) === extensionOf(nameAtOffload) ? stem : stem + posix.extname(nameAtOffload);
 }
 
-/** A library photo's name as Android's storage allows it, numbered from the second `attempt` on. */
-export function downloadNameOf(name: string, attempt: number): string {
+/** A library photo's name as Android's storage allows it, numbered from the second `attempt` on, with `spare` bytes to add to. */
+export function downloadNameOf(name: string, attempt: number, spare = 0): string {
   const { name: stem, ext } = posix.parse(name.replace(/^\.|["*/:<>?\\|\p{Cc}]/gu, '_'));
   const ending = attempt > 1 ? ` (${attempt})${ext}` : ext;
-  const room = new Uint8Array(Math.max(0, MAX_NAME_BYTES - Buffer.byteLength(ending)));
+  const room = new Uint8Array(Math.max(0, MAX_NAME_BYTES - spare - Buffer.byteLength(ending)));
   return stem.slice(0, new TextEncoder().encodeInto(stem, room).read) + ending;
 }

@@ -1,5 +1,7 @@
 import type { Node } from '@xmldom/xmldom';
 import sharp from 'sharp';
+import type { CaptureTime } from '../../shared/photo.ts';
+import { parseCaptureTime } from '../capture-time.ts';
 import { heifLayoutOf } from '../read/heif.ts';
 import { inspectStill } from '../read/inspect-still.ts';
 import { iptcResourceOf } from '../read/jpeg.ts';
@@ -9,6 +11,7 @@ import { propertiesAround, RDF } from '../read/xmp.ts';
 import { type Draft, ENCODING } from './assemble.ts';
 import { patchExif } from './exif-patch.ts';
 import { encodedMetadata, openPicture, within } from './picture.ts';
+import { exifOf } from './poster-draft.ts';
 import { Refusal } from './refusal.ts';
 
 const PHOTOSPHERE = 'http://ns.google.com/photos/1.0/panorama/';
@@ -30,7 +33,8 @@ const SRGB_PRIMARIES = [1, 2, 5, 6];
 const P3_PRIMARIES = 12;
 const HDR_TRANSFERS = [16, 18];
 
-export async function draftPhoto(file: MediaFile, edge: number): Promise<Draft> {
+/** A photo that has neither a date nor EXIF is given `taken`, so that a gallery that never had it can place it. */
+export async function draftPhoto(file: MediaFile, edge: number, taken?: CaptureTime): Promise<Draft> {
   if (file.format !== 'jpeg' && file.format !== 'heic') {
     throw new Refusal({ code: 'format-has-no-preview' });
   }
@@ -52,13 +56,17 @@ export async function draftPhoto(file: MediaFile, edge: number): Promise<Draft> 
     .toColourspace(space === 'b-w' ? 'b-w' : 'srgb')
     .jpeg(ENCODING)
     .toBuffer({ resolveWithObject: true });
+  const given = taken && !exif && !captured ? parseCaptureTime(taken.takenAt, taken.takenOffset ?? '') : null;
+  const tags = given
+    ? (await encodedMetadata((carrier) => carrier.withExif(exifOf(given, null)))).exif
+    : exif;
   return {
     jpeg: data,
-    exif: exif && patchExif(exif, info, orientation),
+    exif: tags && patchExif(tags, info, orientation),
     icc: profile,
     iptc: file.format === 'jpeg' ? iptcResourceOf(file) : undefined,
     properties: propertiesAround(xmpSources.toReversed(), RDF)?.filter(isKept) ?? [],
-    captured,
+    captured: captured ?? given,
     orientation,
   };
 }

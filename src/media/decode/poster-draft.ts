@@ -43,7 +43,7 @@ export async function draftPoster(
   };
 }
 
-function exifOf(captured: CaptureTime | null, place: Place | null): Exif {
+export function exifOf(captured: CaptureTime | null, place: Place | null): Exif {
   const exif: Exif = { IFD0: { Software: 'Albumen' } };
   if (captured) {
     const date = captured.takenAt.replaceAll('-', ':').replace('T', ' ');

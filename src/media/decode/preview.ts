@@ -39,7 +39,7 @@ async function previewOf(file: MediaFile, stamp: Stamp, edge: number, taken?: Ca
   if (IMMERSIVE.includes(extensionOf(stamp.name))) throw new Refusal({ code: 'immersive' });
   const draft = await (isVideo(file.format)
     ? draftPoster(file, stamp.name, edge, taken)
-    : draftPhoto(file, edge));
+    : draftPhoto(file, edge, stamp.origin === 'download' ? taken : undefined));
   const bytes = assemble(draft, stamp);
   if (bytes.length > file.size * WORTHWHILE) throw new Refusal({ code: 'already-small' });
   if (!(await readsBack(bytes, draft, stamp))) throw new Refusal({ code: 'metadata-lost' });

@@ -3,13 +3,14 @@ import { type ReactNode, useState } from 'react';
 import type { OutputOf } from '../../shared/ipc/contract.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { Button } from '../components/button.tsx';
-import { Select } from '../components/controls.tsx';
+import { Checkbox, Select } from '../components/controls.tsx';
 import { ConfirmCommand } from '../components/dialog.tsx';
 import { useAnswer } from '../lib/calls.ts';
 
 /** Mirrors a library album onto a phone that need not have its folder yet, as a new one will not. */
 export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
   const [chosen, setChosen] = useState<OutputOf<'albums.mirrorable'>[number]>();
+  const [previews, setPreviews] = useState(false);
   const offered = useAnswer('albums.mirrorable', { phoneId: phone.id }).data ?? [];
   if (offered.length === 0) return null;
   return (
@@ -25,7 +26,7 @@ export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
           input={{
             phoneId: phone.id,
             album: chosen.folder,
-            options: { mode: 'mirror', libraryAlbum: chosen.name },
+            options: { mode: 'mirror', previews, libraryAlbum: chosen.name },
           }}
           onClose={() => setChosen(undefined)}
         >
@@ -38,9 +39,12 @@ export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
               onChange={(name) => setChosen(offered.find((album) => album.name === name))}
             />
           </div>
+          <Checkbox checked={previews} onChange={setPreviews}>
+            Send as previews
+          </Checkbox>
           <p className="soft">
-            Once you have reviewed it, its photos are copied to {chosen.folder}, and anything else in that
-            folder is backed up.
+            Once you have reviewed it, {previews ? 'small previews of its photos' : 'its photos'} are copied
+            to {chosen.folder}, and anything else in that folder is backed up.
           </p>
         </ConfirmCommand>
       )}

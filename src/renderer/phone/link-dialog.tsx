@@ -64,8 +64,9 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
   function submit(event: FormEvent): void {
     event.preventDefault();
     const libraryAlbum = changes.libraryAlbum?.trim() || undefined;
+    const previews = options.mode === 'mirror' ? changes.previews : undefined;
     const globs = changes.exclude?.map((glob) => glob.trim()).filter((glob) => glob !== '');
-    link.mutate({ ...place, options: { ...changes, libraryAlbum, exclude: globs } });
+    link.mutate({ ...place, options: { ...changes, previews, libraryAlbum, exclude: globs } });
   }
 
   const actions = (
@@ -100,6 +101,11 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
     <Dialog title={title} actions={actions} onClose={onClose}>
       <form id={id} className="stack" onSubmit={submit}>
         <Modes mode={options.mode} onChange={(mode) => change({ mode })} />
+        {options.mode === 'mirror' && (
+          <Checkbox checked={options.previews ?? false} onChange={(previews) => change({ previews })}>
+            Send as previews, and keep the originals in the library
+          </Checkbox>
+        )}
         {changes.mode === 'move' && !!restored && <Notice tone="warning">{restoredAgain(restored)}</Notice>}
         <label className="form-row">
           Album in the library

@@ -2,7 +2,7 @@ import { Smartphone } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { about, isFolder } from '../../shared/about.ts';
 import type { ChosenPhotos } from '../../shared/ipc/photos.ts';
-import { Select } from '../components/controls.tsx';
+import { Checkbox, Select } from '../components/controls.tsx';
 import { DialogButton, FormDialog } from '../components/dialog.tsx';
 import { Notice } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
@@ -30,13 +30,14 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
     useAnswer('phones.list', undefined).data?.phones.filter(({ state }) => state === 'ready') ?? [];
   const [wanted, setWanted] = useState<string>();
   const [folder, setFolder] = useState(FIRST_FOLDER);
+  const [previews, setPreviews] = useState(false);
   const phone = phones.find(({ id }) => id === wanted) ?? phones[0];
 
   function review(): void {
     if (!phone) return;
     go({
       screen: 'review',
-      scope: { goal: 'send', phoneId: phone.id, send: { folder: folder.trim(), photos: chosen } },
+      scope: { goal: 'send', phoneId: phone.id, send: { folder: folder.trim(), photos: chosen, previews } },
     });
   }
 
@@ -51,7 +52,10 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
       {phone ? (
         <>
           <p className="soft">
-            {about(phone.id, 'The phone gets the originals. Nothing is copied until you have reviewed it.')}
+            {about(
+              phone.id,
+              `The phone gets ${previews ? 'small previews' : 'the originals'}. Nothing is copied until you have reviewed it.`,
+            )}
           </p>
           <div className="form-row">
             Phone
@@ -72,6 +76,9 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
               onChange={({ target }) => setFolder(target.value)}
             />
           </label>
+          <Checkbox checked={previews} onChange={setPreviews}>
+            Send as previews
+          </Checkbox>
         </>
       ) : (
         <Notice>No phone is connected. Plug one in and unlock it, and it appears here.</Notice>

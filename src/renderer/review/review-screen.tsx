@@ -67,9 +67,10 @@ function totalsOf({ groups, goal }: ReviewView): string {
   const toLibrary = sizeOf('upload', 'replace');
   const toPhone = sizeOf('restore', 'download');
   const frees = groups.reduce((sum, group) => sum + group.frees, 0);
+  const roughly = groups.some(({ estimated }) => estimated) ? 'about ' : '';
   const parts = [
     toLibrary > 0 && `Copies ${formatSize(toLibrary)} to your library.`,
-    toPhone > 0 && `Copies ${formatSize(toPhone)} to the phone.`,
+    toPhone > 0 && `Copies ${roughly}${formatSize(toPhone)} to the phone.`,
     frees > 0 && `Frees about ${formatSize(frees)} on the phone.`,
   ];
   return parts.filter(Boolean).join(' ') || 'Nothing changes until you apply.';

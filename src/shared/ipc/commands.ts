@@ -60,7 +60,7 @@ const request = z.discriminatedUnion('goal', [
     untilFree: z.int().positive().optional(),
   }),
   z.object({ goal: z.literal('restore'), paths: texts }),
-  z.object({ goal: z.literal('send'), folder: text, photoIds: texts }),
+  z.object({ goal: z.literal('send'), folder: text, photoIds: texts, previews: z.boolean().optional() }),
 ]);
 
 /** `paths` are albums, folders of albums, or files. A sync or an offload with none takes every linked album. */

@@ -45,6 +45,7 @@ const atAddress = z.object({ address: z.string().max(300) });
 
 export const linkOptions = z.object({
   mode: z.enum(['backup', 'move', 'mirror']),
+  previews: z.boolean().optional(),
   libraryAlbum: id.optional(),
   keepDays: settingsSchema.shape.keepDays,
   keepFavourites: z.boolean(),

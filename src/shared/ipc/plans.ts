@@ -53,6 +53,8 @@ export interface ActionGroup {
   stores: number;
   /** Bytes to move: those of the ticked actions and of `stores`, less edits that the library has. */
   copies: number;
+  /** Some are previews that are yet to be made, so `copies` is an estimate. */
+  estimated?: true;
   /** By the ticked actions. */
   frees: number;
   takes: number;
@@ -77,7 +79,7 @@ const scope = onPhone.extend({
   album: id.optional(),
   selection: selection.optional(),
   /** For `send`: library photos, and the phone's folder that gets them. */
-  send: z.object({ photos: chosenPhotos, folder: id }).optional(),
+  send: z.object({ photos: chosenPhotos, folder: id, previews: z.boolean().optional() }).optional(),
   keepDays: settingsSchema.shape.keepDays.optional(),
   includeRestored: z.boolean().optional(),
   untilFree: z.int().positive().optional(),

@@ -1,4 +1,4 @@
-import type { Event, LINK_EVENTS, OTHER_EVENTS } from '../history.ts';
+import type { Event, LINK_EVENTS, MIRROR_EVENTS, OTHER_EVENTS } from '../history.ts';
 import { choose, HIDDEN, LINKED, SUBFOLDERS, type World } from '../world.ts';
 
 /** What happens to the computers and the library from outside the app. */
@@ -9,9 +9,16 @@ export function playOtherEvent(world: World, { type, phone, computer, pick }: Ev
     world.linked.push(...folders);
     for (const each of world.computers) each.linkAlbums();
   }
-  const events: Record<keyof typeof OTHER_EVENTS | keyof typeof LINK_EVENTS, () => void> = {
+  const events: Record<
+    keyof typeof OTHER_EVENTS | keyof typeof LINK_EVENTS | keyof typeof MIRROR_EVENTS,
+    () => void
+  > = {
     linkSubfolders: () => widenLinks('subfolders', ...SUBFOLDERS),
     linkEverything: () => widenLinks('everything', ...SUBFOLDERS, 'Download', HIDDEN),
+    carryPreviews() {
+      world.carriesPreviews = true;
+      for (const each of world.computers) each.linkAlbums();
+    },
     changeMode() {
       world.modes[phone][pick % LINKED.length] =
         choose(['backup', 'move', 'mirror'] as const, pick >> 3) ?? 'move';

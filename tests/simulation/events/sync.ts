@@ -30,6 +30,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     for (const { kind, path, outcome, reason: stored } of raw.all(run.id) as Record<string, string>[]) {
       const reason = sentenceOf(JSON.parse(stored));
       world.count(`${kind} ${outcome ?? 'left open'}`);
+      if (stored.includes('"sent-preview"')) world.count('preview sent');
       if (kind === 'offload' && copiesAsked > 0) world.count(`offload with copies ${outcome}`);
       world.narrator?.note(`${kind} ${path}: ${outcome ?? 'left open'}. ${reason}`);
       checkReason(world, outcome === 'failed' ? reason : null);
@@ -108,12 +109,13 @@ function requestFor(world: World, { type, phone, pick }: Event): PlanRequest {
 /** Also tells the oracle what was ticked. */
 function answer({ answer, unticks, pick }: Event, actions: readonly PlannedAction[], permit: Permit): Review {
   const review = { accept: [], decline: [], keepBoth: [], store: [] } as Required<Review>;
-  for (const [position, { id, kind, path, versionId, needsApproval }] of actions.entries()) {
+  for (const [position, { id, kind, path, versionId, needsApproval, because }] of actions.entries()) {
     if (needsApproval ? answer === 'approve' : !(unticks && (pick >> (position % 16)) & 1)) {
       review.accept.push(id);
       // A tick that the app put there itself is no approval.
       const approved = answer === 'approve' || (kind !== 'replace' && kind !== 'trash');
-      if (approved) permit.actions.push({ kind, path, versionId });
+      if (approved)
+        permit.actions.push({ kind, path, versionId, asPreview: because.code === 'sends-preview' });
     } else if (kind === 'replace' && answer === 'keepBoth') {
       review.keepBoth.push(id);
       permit.actions.push({ kind: 'upload', path });

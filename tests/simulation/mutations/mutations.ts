@@ -60,9 +60,7 @@ export const MUTATIONS: Mutation[] = [
   {
     rule: 4,
     breach: 'Offload trusts the record, and reads nothing back',
-    edits: [
-      [`${SYNC}/actions/offload.ts`, 'borrowWhole(library, copy.version,', 'library.borrow(copy.version.id,'],
-    ],
+    edits: [[`${SYNC}/apply/previews.ts`, 'borrowWhole(library, version,', 'library.borrow(version.id,']],
   },
   {
     rule: 4,
@@ -86,7 +84,7 @@ export const MUTATIONS: Mutation[] = [
         'size, mtime, replaces });',
         'size, mtime, replaces: replaces ?? [...await phone.hash([path])].map(([path, sha256]) => ({ path, sha256 }))[0] });',
       ],
-      [`${SYNC}/plan/downloads.ts`, 'lookup.isTaken(path) || lookup.assetAt(path) || ', ''],
+      [`${SYNC}/plan/downloads.ts`, '!lookup.isTaken(path) && !lookup.assetAt(path) && ', ''],
     ],
   },
   {

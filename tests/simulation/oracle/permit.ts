@@ -3,6 +3,8 @@ export interface Allowed {
   kind: string;
   path: string;
   versionId?: string;
+  /** A download that was shown as a preview. */
+  asPreview?: boolean;
   /** It has made its one version. */
   spent?: boolean;
   /** That version's id. */

@@ -73,10 +73,17 @@ export class PhoneWatch {
     const actions = this.#allowed(active);
     const offloaded = actions.some((action) => action.kind === 'offload' && path.startsWith(action.path));
     const fetched = actions.some((action) =>
-      action.kind === 'download' ? action.path === path : action.kind === 'restore',
+      action.kind === 'download'
+        ? action.path === path || (action.asPreview && !original && action.path === `${path}.jpg`)
+        : action.kind === 'restore',
     );
     if (!offloaded && !fetched) this.#facts.violate(`${path} was written unreviewed.`);
-    if (original && offloaded) this.previewPaths.set(path, original);
+    const sent = actions.some((action) => action.asPreview && action.path === path);
+    if (original && (offloaded || sent)) this.previewPaths.set(path, original);
+    if (!original || !sent) return;
+    if (!this.holds(original)) this.dependsOn.add(original);
+    if (library.copiesOf(original).length === 0 && !active.some(({ spoilt }) => spoilt.has(original)))
+      this.#facts.violate(`${path} is a preview that was sent, and the library has no whole copy.`);
   }
 
   #checkRemoved(path: string, digest: string, { active, earlier }: Permits, library: LibraryWatch) {

@@ -113,7 +113,7 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
   if (goal === 'send') {
     if (!send) throw new AlbumenError('misuse', 'No photos were chosen.', 'Select some in Photos first.');
     const photoIds = (await gallery.pick(send.photos)).map(({ id }) => id);
-    return plans.make(phoneId, { goal, folder: send.folder, photoIds });
+    return plans.make(phoneId, { goal, folder: send.folder, photoIds, previews: send.previews });
   }
   if (goal === 'restore' && scope.album === undefined)
     return plans.make(phoneId, { goal, paths: [], wholePhone: true });

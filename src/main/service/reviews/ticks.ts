@@ -57,6 +57,7 @@ export class Ticks {
         copiesTo: ticked[0]?.copiesTo ?? [],
         stores: stores.count,
         copies,
+        ...(ticked.some(({ because }) => because.code === 'sends-preview') && { estimated: true as const }),
       };
       return actions[0] ? [{ kind: actions[0].kind, ...totals }] : [];
     });

@@ -1,23 +1,62 @@
+import { Readable } from 'node:stream';
 import { hasCode } from '../../../shared/errors.ts';
 import type { Source } from '../../../shared/good-bytes.ts';
+import type { Copy } from '../../../shared/photo.ts';
 import type { DownloadAction, RestoreAction } from '../../db/action.ts';
 import type { Replaced } from '../../db/schema.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { removePreview, writeToPhone } from '../apply/journal.ts';
+import { makePreview, previewAsset, requireOwnCopy } from '../apply/previews.ts';
 import { identityOf } from '../digest.ts';
 import { Refused, stale } from '../failures.ts';
 import { mendVersion } from '../mend/mend.ts';
+import { instantOf } from '../recency.ts';
+
+/** A card's file system holds no time before 1980, in any zone. */
+const EARLIEST_MTIME = Date.UTC(1980, 0, 2) / 1000;
 
 /** Brings a library photo to the phone. */
 export async function download(context: JobContext, action: DownloadAction): Promise<Done> {
-  if (context.follower.catalogue.copy(action.versionId)?.version.state !== 'current') {
-    throw stale('photo-changed');
-  }
+  const copy = context.follower.catalogue.copy(action.versionId);
+  if (copy?.version.state !== 'current') throw stale('photo-changed');
   const version = { id: action.versionId, sha256: action.asset.identity };
   // The journal needs the SHA-256 before the first byte goes to the phone.
   const identity = await identityOf(context.library, version);
-  await fetchVersion(context, { ...action, asset: { ...action.asset, identity } });
+  const known = { ...action, asset: { ...action.asset, identity } };
+  if (action.preview) return sendPreview(context, { ...known, preview: action.preview }, copy);
+  await fetchVersion(context, known);
   return { outcome: 'copied', reason: action.because };
+}
+
+/** The original is read back, and the write pins it, before the preview is placed. */
+async function sendPreview(
+  context: JobContext,
+  action: DownloadAction & Required<Pick<DownloadAction, 'preview'>>,
+  copy: Copy,
+): Promise<Done> {
+  const { asset: original, versionId, path } = action;
+  const { mode, orOriginal } = action.preview;
+  const edge = context.settings().previewEdge;
+  await requireOwnCopy(context, copy);
+  const preview = await makePreview(context, copy, { ...original, mtime: action.mtime, mode }, edge);
+  if (!preview.made) {
+    const { reason } = preview;
+    const record = (): void => context.index.previewRefusals.put({ versionId, edge, reason });
+    if (!orOriginal) return { outcome: 'skipped', reason, record };
+    const { size } = original;
+    await fetchVersion(context, { ...action, size });
+    return { outcome: 'copied', reason: { code: 'sends-small-original', album: copy.photo.album }, size };
+  }
+
+  const { bytes } = preview;
+  const asset = await previewAsset(original, versionId, path, bytes);
+  // A gallery goes by the mtime where metadata has no date, or no zone. The stamp has the original's own.
+  const taken = instantOf(copy.photo, action.mtime, context.sources.now());
+  const mtime = Math.max(Math.floor(taken / 1000), EARLIEST_MTIME);
+  await context.freeSpace.reserve({ ...action, size: bytes.length }, () =>
+    writeToPhone(context, { asset, mtime, content: context.meter(Readable.from([bytes])) }),
+  );
+  return { outcome: 'copied', reason: { code: 'sent-preview', name: copy.photo.name }, size: bytes.length };
 }
 
 /** Where the library's own bytes are damaged, resolves with where good ones came from. */

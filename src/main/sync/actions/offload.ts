@@ -1,23 +1,17 @@
 import { Readable } from 'node:stream';
-import { sha256Of } from '../../../common/sha256.ts';
-import type { Stamp } from '../../../media/media.ts';
-import { hasCode } from '../../../shared/errors.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { OffloadAction } from '../../db/action.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { type Write, writeToPhone } from '../apply/journal.ts';
-import { newAsset } from '../asset.ts';
+import { makePreview, previewAsset, requireOwnCopy } from '../apply/previews.ts';
 import { copyFirst, requirePlaces } from '../copies/before-freeing.ts';
-import { borrowWhole } from '../digest.ts';
-import { Refused, stale } from '../failures.ts';
-import type { LibraryInfo } from '../library.ts';
+import { stale } from '../failures.ts';
 import { nameOf } from '../paths.ts';
 import { isRecent } from '../recency.ts';
-import { noteReadBack } from '../status/read-backs.ts';
 
 /** Swaps an original for a preview made from the library's copy, once that and enough second copies have been read back. */
 export async function offload(context: JobContext, action: OffloadAction): Promise<Done> {
-  const { index, library, media, follower } = context;
+  const { index, follower } = context;
   const { path, previewPath, file } = action;
   const testing = context.testGate.require(action);
   if (testing) await testing;
@@ -33,33 +27,12 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
     return { outcome: 'skipped', reason: { code: 'kept-recent', days } };
 
   context.freeSpace.requireRoomForPreview(action);
-  const { identity, origin } = asset;
+  const { identity } = asset;
   // The preview and the second copies are then made from the library's own file.
-  if (copy.version.archived) {
-    await library.protect?.(copy.version.id).catch(explainArchive);
-    await follower.refresh();
-  }
+  await requireOwnCopy(context, copy);
   const holders = await copyFirst(context, copy.photo.id);
-  const stamp: Stamp = {
-    library: library.id,
-    album: copy.photo.album,
-    // Where only this computer knows the photo, any other knows it by its version.
-    photo: library.capabilities.history ? copy.photo.id : copy.version.id,
-    hash: identity,
-    name: nameOf(path),
-    mtime: file.mtime,
-    phone: phoneId,
-    mode: action.mode,
-    asset: path,
-    origin,
-  };
   const edge = context.settings().previewEdge;
-  const { takenAt, takenOffset } = copy.photo;
-  const preview = await borrowWhole(library, copy.version, (content) =>
-    media.preview(content, stamp, edge, { takenAt, takenOffset }),
-  ).catch((error: unknown) => explainDamage(library, error));
-  // Only `read` is noted by itself, and such a library is read back from its download.
-  if (library.capabilities.lendsDownloads) noteReadBack(context, copy.version.id);
+  const preview = await makePreview(context, copy, { ...asset, mtime: file.mtime, mode: action.mode }, edge);
   if (!preview.made) {
     const { reason } = preview;
     return {
@@ -72,13 +45,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   await requirePlaces(context, holders, { ...copy, version: { ...copy.version, sha256: identity } });
   const { bytes } = preview;
   const write = {
-    asset: {
-      ...newAsset(phoneId, previewPath, identity, bytes.length),
-      state: 'preview',
-      versionId: copy.version.id,
-      previewSha256: await sha256Of([bytes]),
-      origin,
-    },
+    asset: await previewAsset(asset, copy.version.id, previewPath, bytes),
     mtime: file.mtime,
     replaces: { path, sha256: identity, starred: action.starred },
     earlierPreview: action.earlierPreview ? { path: previewPath, sha256: action.earlierPreview } : undefined,
@@ -88,18 +55,4 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   );
   const reason: Reason = { code: 'offloaded', name: nameOf(previewPath) };
   return { outcome: 'freed', reason, freed: file.size - bytes.length };
-}
-
-function explainArchive(cause: unknown): never {
-  if (hasCode(cause, 'damaged')) throw new Refused('damaged', { code: 'archive-read-failed' }, { cause });
-  throw cause;
-}
-
-function explainDamage({ capabilities }: LibraryInfo, cause: unknown): never {
-  if (!hasCode(cause, 'damaged')) throw cause;
-  throw new Refused(
-    'damaged',
-    { code: 'read-back-failed', advice: capabilities.mendByHand ?? null },
-    { cause },
-  );
 }

@@ -1,19 +1,37 @@
+import { mediaKindOf } from '../../../shared/media-kind.ts';
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
-import type { Left, Unworded } from '../../../shared/plan.ts';
+import type { Left, PlanRequest, Unworded } from '../../../shared/plan.ts';
 import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { DownloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
-import { downloadNameOf } from '../names.ts';
+import { downloadNameOf, previewNameOf } from '../names.ts';
 import { foldName, pathIn } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
+import { freedBy } from './offload.ts';
 import type { ScannedAlbum } from './snapshot.ts';
 
+interface Downloads {
+  actions: DownloadAction[];
+  left: Unworded<Left>[];
+}
+
+/** Where photos go, and as what. `planned` has the folded paths that this plan has given out. */
+interface Destination {
+  folder: string;
+  previews?: boolean;
+  planned: Set<string>;
+}
+
+/** An original of at most this many bytes for each pixel of the preview size squared may go in place of a preview. */
+const SMALL_ORIGINAL = 0.25;
+
 /** Downloads of the photos that each mirrored album has in the library and that were never on this phone. */
-export function planDownloads(lookup: Lookup): DownloadAction[] {
+export function planDownloads(lookup: Lookup): Downloads {
   const { phone, index } = lookup.snapshots;
   const mirrors = phone.albums.filter(({ album, unlisted }) => album.mode === 'mirror' && unlisted === null);
-  if (mirrors.length === 0) return [];
+  const downloads: Downloads = { actions: [], left: [] };
+  if (mirrors.length === 0) return downloads;
   const seen = new Set([...index.deletions, ...index.assets.map((asset) => asset.identity)]);
   const wasHere = (photo: Photo): boolean =>
     photo.versions.some(
@@ -21,15 +39,16 @@ export function planDownloads(lookup: Lookup): DownloadAction[] {
         seen.has(sha256) || lookup.isPresent(sha256) || pins.some((pin) => pin.phoneId === phone.id),
     );
 
-  const downloads: DownloadAction[] = [];
   const planned = new Set<string>();
   for (const mirror of mirrors) {
     const mayBeWaiting = waitingIn(mirror);
+    const to = { folder: mirror.album.path, previews: mirror.album.previews, planned };
     for (const photo of lookup.photosIn(mirror.album.libraryAlbum)) {
       const version = headOf(photo);
       if (!isLive(photo) || version.damaged || wasHere(photo) || mayBeWaiting(photo)) continue;
-      seen.add(version.sha256);
-      downloads.push(downloading(lookup, photo, mirror.album.path, planned));
+      const outcome = downloading(lookup, photo, to);
+      if ('kind' in outcome) seen.add(version.sha256);
+      add(downloads, photo, to, outcome);
     }
   }
   return downloads;
@@ -38,21 +57,26 @@ export function planDownloads(lookup: Lookup): DownloadAction[] {
 /** Downloads of the photos that a person chose. Like restored originals, they are kept on the phone. */
 export function planSending(
   lookup: Lookup,
-  folder: string,
-  photoIds: string[],
-): { actions: DownloadAction[]; left: Unworded<Left>[] } {
-  const actions: DownloadAction[] = [];
-  const left: Unworded<Left>[] = [];
-  const planned = new Set<string>();
+  { folder, photoIds, previews }: Extract<PlanRequest, { goal: 'send' }>,
+): Downloads {
+  const downloads: Downloads = { actions: [], left: [] };
+  const to = { folder, previews, planned: new Set<string>() };
   for (const photo of [...new Set(photoIds)].flatMap((id) => lookup.library.photo(id) ?? [])) {
-    const because = whyNotSent(lookup, folder, photo);
-    if (because) left.push({ album: folder, path: pathIn(folder, photo.name), kind: 'ignored', because });
-    else {
-      const action = downloading(lookup, photo, folder, planned);
-      actions.push({ ...action, asset: { ...action.asset, kept: true } });
-    }
+    const outcome = whyNotSent(lookup, folder, photo) ?? downloading(lookup, photo, to);
+    if ('kind' in outcome) outcome.asset.kept = true;
+    add(downloads, photo, to, outcome);
   }
-  return { actions, left };
+  return downloads;
+}
+
+function add(
+  downloads: Downloads,
+  { name }: Photo,
+  { folder }: Destination,
+  outcome: DownloadAction | Reason,
+): void {
+  if ('kind' in outcome) downloads.actions.push(outcome);
+  else downloads.left.push({ album: folder, path: pathIn(folder, name), kind: 'ignored', because: outcome });
 }
 
 function whyNotSent(lookup: Lookup, folder: string, photo: Photo): Reason | undefined {
@@ -64,20 +88,62 @@ function whyNotSent(lookup: Lookup, folder: string, photo: Photo): Reason | unde
   return unlisted ? reasonOf(unlisted) : undefined;
 }
 
-/** Under a name that neither the phone nor another `planned` download has. */
-function downloading(lookup: Lookup, photo: Photo, folder: string, planned: Set<string>): DownloadAction {
+function downloading(lookup: Lookup, photo: Photo, to: Destination): DownloadAction | Reason {
+  const { album } = photo;
   const version = headOf(photo);
-  let path: string;
-  let attempt = 1;
-  do path = pathIn(folder, downloadNameOf(photo.name, attempt++));
-  while (lookup.isTaken(path) || lookup.assetAt(path) || planned.has(foldName(path)));
-  planned.add(foldName(path));
-  return {
-    ...baseAction('download', path, version.size, { code: 'not-on-phone', album: photo.album }),
+  const { previewEdge } = lookup.snapshots;
+  const isSmall = version.size <= SMALL_ORIGINAL * previewEdge ** 2;
+  const noPreview = to.previews ? whyNoPreview(lookup, photo) : undefined;
+  if (noPreview && !isSmall) return noPreview;
+
+  const asPreview = Boolean(to.previews) && !noPreview;
+  const [originalPath, path] = freePaths(lookup, photo.name, to, asPreview);
+  const original: DownloadAction = {
+    ...baseAction('download', path, version.size, {
+      code: noPreview ? 'sends-small-original' : 'not-on-phone',
+      album,
+    }),
     versionId: version.id,
     mtime: version.mtime,
-    asset: { ...originalAsset(lookup.phoneId, path, { photo, version }), origin: 'download' },
+    asset: { ...originalAsset(lookup.phoneId, originalPath, { photo, version }), origin: 'download' },
   };
+  if (!asPreview) return original;
+  return {
+    ...original,
+    because: { code: 'sends-preview', album, orOriginal: isSmall },
+    size: version.size - freedBy(version.size, previewEdge),
+    preview: { mode: lookup.album(to.folder)?.album.mode ?? 'backup', orOriginal: isSmall },
+  };
+}
+
+function whyNoPreview(lookup: Lookup, photo: Photo): Reason | undefined {
+  const kind = mediaKindOf(photo.name);
+  if (!previewNameOf(downloadNameOf(photo.name, 1)))
+    return { code: kind ? 'kind-has-no-preview' : 'name-has-no-preview' };
+  if (kind === 'video' && !lookup.snapshots.makesPosters) return { code: 'no-ffmpeg' };
+  return lookup.snapshots.index.previewRefusals?.get(headOf(photo).id);
+}
+
+/**
+ * Paths that neither the phone nor another planned download has, for the original and for the file that is sent.
+ * A preview needs both, or it could not be restored.
+ */
+function freePaths(
+  lookup: Lookup,
+  name: string,
+  { folder, planned }: Destination,
+  asPreview: boolean,
+): [original: string, sent: string] {
+  const added = asPreview ? (previewNameOf(name)?.slice(name.length) ?? '') : '';
+  const isFree = (path: string): boolean =>
+    !lookup.isTaken(path) && !lookup.assetAt(path) && !planned.has(foldName(path));
+  for (let attempt = 1; ; attempt++) {
+    const original = pathIn(folder, downloadNameOf(name, attempt, added.length));
+    const sent = original + added;
+    if (!isFree(original) || !isFree(sent)) continue;
+    planned.add(foldName(original)).add(foldName(sent));
+    return [original, sent];
+  }
 }
 
 /** Whether a waiting or ignored file may be this photo, by its name or size. */

@@ -62,8 +62,7 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
 
 function planGoal(lookup: Lookup, classified: Classified[], request: PlanRequest): Planned {
   if (request.goal === 'sync') return planSync(lookup, classified);
-  if (request.goal === 'send')
-    return { ...emptyPlan(), ...planSending(lookup, request.folder, request.photoIds) };
+  if (request.goal === 'send') return { ...emptyPlan(), ...planSending(lookup, request) };
   return planTargets(lookup, classified, request);
 }
 
@@ -73,10 +72,11 @@ function emptyPlan(): Planned {
 
 function planSync(lookup: Lookup, classified: Classified[]): Planned {
   const vanished = planVanished(lookup);
+  const downloads = planDownloads(lookup);
   const draft: Planned = {
-    actions: [...vanished.offers, ...planDownloads(lookup)],
+    actions: [...vanished.offers, ...downloads.actions],
     entries: once(() => diffEntries(lookup, classified)),
-    left: lookup.snapshots.phone.albums.flatMap(({ left }) => left),
+    left: lookup.snapshots.phone.albums.flatMap(({ left }) => left).concat(downloads.left),
     warnings: vanished.warnings,
     indexUpdates: planIndexUpdates(lookup, classified, vanished),
     unmatched: [],

@@ -68,6 +68,8 @@ export interface IndexSnapshot {
   albumsOnOtherPhones(photo: Photo): string[];
   /** Paths with an upload or replacement still open. */
   openJobs: ReadonlySet<string>;
+  /** By version id: why it gave no preview when one was to be sent. */
+  previewRefusals?: ReadonlyMap<string, Reason>;
 }
 
 /** A target of free space, in bytes. */

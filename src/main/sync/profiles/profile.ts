@@ -20,6 +20,7 @@ export const linkFields = z.object({
   path,
   libraryAlbum: z.string().min(1),
   mode: z.enum(['backup', 'move', 'mirror']).default('backup'),
+  previews: z.boolean().optional(),
   keepDays: settingsSchema.shape.keepDays,
   keepFavourites: z.boolean(),
   offloads: z.enum(['all', 'photos', 'videos']),

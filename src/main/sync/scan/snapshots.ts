@@ -29,7 +29,8 @@ export async function takeSnapshots(
   const links = linksOf(index, phone.info);
   const asked = albumsFor(context, links, request);
   const { revision } = library;
-  const known = snapshotIndex(index, phoneId, links);
+  const previewRefusals = index.previewRefusals.at(context.settings().previewEdge);
+  const known = { ...snapshotIndex(index, phoneId, links), previewRefusals };
   const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
   // Under a run the index is read first, or a file that arrived after the listing would seem to have gone.
   const skipsUnchanged = idle && request.goal === 'sync';

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { explain } from '../shared/errors.ts';
 import type { KindAnswers } from '../shared/ipc/commands.ts';
 import { PHONE_ADVICE } from '../shared/phone-advice.ts';
+import { tellOfFolder } from './albums-folder.ts';
 import { applyPlan, makePlan, wasInterrupted } from './applying.ts';
 import { FAILED } from './exit.ts';
 import { section } from './format.ts';
@@ -10,7 +11,10 @@ import { tell } from './terminal.ts';
 
 /** Applies to one phone after another. One that fails does not stop the rest. */
 export async function applyToAllPhones(command: Command, answers: KindAnswers): Promise<void> {
-  const { ready, passedOver } = await withSession(command, 'write', (call) => call('phones.toSync'));
+  const { ready, passedOver } = await withSession(command, 'write', async (call) => {
+    tellOfFolder(await call('folder.takeIn', answers));
+    return call('phones.toSync');
+  });
   for (const { name, why } of passedOver)
     tell([`Passed over ${name}: ${why === 'unlinked' ? 'No album is linked' : PHONE_ADVICE[why].title}.`]);
   const results: object[] = [];

@@ -1,11 +1,11 @@
 import type { CommandCall } from '../shared/ipc/commands.ts';
-import type { Verification } from '../shared/library.ts';
+import type { Verified } from '../shared/library.ts';
 import type { Mending } from '../shared/mending.ts';
 import { FAILED } from './exit.ts';
 import { problemLines } from './format.ts';
 import { showProgress } from './terminal.ts';
 
-export function verifyAll(call: CommandCall): Promise<Verification> {
+export function verifyAll(call: CommandCall): Promise<Verified> {
   return call('library.verify', undefined, showProgress('Verifying'));
 }
 

@@ -1,5 +1,6 @@
 // What is asked of a library, and what it answers.
 
+import type { FolderReport } from './albums-folder.ts';
 import type { CaptureTime, Photo, UnapprovedState } from './photo.ts';
 
 export type { Place } from './photo.ts';
@@ -86,6 +87,11 @@ export interface ProtectionRoom {
   free: number;
   /** What the originals that still wait for their copy will take. */
   pending: number;
+}
+
+/** With what was found under `Albums/`, if anything. */
+export interface Verified extends Verification {
+  albumsFolder?: FolderReport;
 }
 
 export interface Verification {

@@ -29,7 +29,10 @@ export const ACTIONS: Record<ActionKind, { label: string; text: string }> = {
     text: 'Each original leaves the phone only after your library’s copy has been read back and checked.',
   },
   restore: { label: 'Bring back originals', text: 'Each preview gives way to its original, byte for byte.' },
-  download: { label: 'Copy from the library', text: 'In the library album, but not yet on this phone.' },
+  download: {
+    label: 'Copy from the library',
+    text: 'In the library album, but not yet on this phone in this version.',
+  },
 };
 
 /** Said before a link is put in `move` mode. */

@@ -107,6 +107,10 @@ export const SENTENCES = {
   'sends-small-original': ({ album }: { album: string }) =>
     `In the library’s ${album}. It has no preview and is small, so it goes as it is.`,
   'sent-preview': ({ name }: Named) => `A preview of ${name}, which stays in the library.`,
+  'saved-in-albums': () =>
+    'Edited on the computer. The version that it replaces stays in the photo’s history.',
+  'updates-mirror': () =>
+    'The library’s current version takes the place of this one, which the library has too.',
   deleted: () => 'Deleted on the phone. The library’s copy can go to the trash too.',
   'deleted-from-album': (albums: Some) =>
     `Deleted on the phone. The library’s copy can leave ${listed(albums)}, and stay in its other albums.`,

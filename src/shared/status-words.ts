@@ -36,6 +36,14 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `${counted(count, 'file')} on ${place} ${count === 1 ? 'is' : 'are'} in quarantine, and not backed up.`,
     'Decide on each.',
   ],
+  'albums-unstored': ({ count }) => [
+    `${subject(count, 'file', 'was', 'were')} saved or added in the Albums folder, and ${count === 1 ? 'is' : 'are'} not stored yet.`,
+    'Store them, once they are written and can be read.',
+  ],
+  'albums-held': ({ count }) => [
+    `${counted(count, 'file')} in the Albums folder ${count === 1 ? 'is' : 'are'} held, and not stored.`,
+    'Decide on each.',
+  ],
   unreadable: ({ count, place, detail }) => [
     `${counted(count, 'file')} on ${place} can’t be read, in ${detail}.`,
     'Rename or repair them there, or leave them out.',
@@ -113,6 +121,10 @@ const WORDINGS: Record<ProblemKind, Wording> = {
   edits: ({ count, place }) => [
     `${counted(count, 'edit')} on ${place} ${count === 1 ? 'awaits' : 'await'} your decision.`,
     'Replace the original, keep both, or decline.',
+  ],
+  'albums-changes': ({ count }) => [
+    `${counted(count, 'change')} in the Albums folder ${count === 1 ? 'awaits' : 'await'} your decision.`,
+    'Approve or decline each edit and move.',
   ],
   deletions: ({ count, place }) => [
     `${subject(count, 'item', 'is', 'are')} gone from ${place}.`,

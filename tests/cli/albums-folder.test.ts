@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sharp from 'sharp';
 import { expect, type TestContext, test } from 'vitest';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { albumsOf, originalsOf, writeInPlace } from '../library/disk.ts';
@@ -7,7 +9,7 @@ import { folderSite, serve } from '../server/stage.ts';
 import { expectRefusal } from '../support/cli.ts';
 import { CAMERA, sha256 } from '../support/files.ts';
 import { mountDisk, scratch } from '../support/scratch.ts';
-import { linkedFolder, smallPhoto } from './fixtures.ts';
+import { linkedFolder, smallPhoto, testCli } from './fixtures.ts';
 
 const original = await samplePhoto({ seed: 1, takenAt: '2020-01-02T03:04:05' });
 const [second, third] = await Promise.all([smallPhoto(2), smallPhoto(3)]);
@@ -71,4 +73,49 @@ test('with no room for the copy the original stays on the phone, until the setti
   expect(phone.hash('a.jpg')).not.toBe(sha256(original));
   expect(await cli.json('settings', 'albumsFolder', 'off')).toEqual({ albumsFolder: 'off' });
   expect(albumsOf(folder)).toEqual({});
+});
+
+test('a rating by exiftool and a crop become versions, reach a second copy and a mirror, and are reverted', async () => {
+  const [home, folder, copy] = [scratch(), join(scratch(), 'library'), join(scratch(), 'copy')];
+  const env = { ALBUMEN_HOME: home, ALBUMEN_LIBRARY: folder };
+  const large = await samplePhoto({ seed: 4, width: 1200, height: 900 });
+  const { cli, phone } = await linkedFolder({ 'a.jpg': second, 'b.jpg': large }, env);
+  await cli.text('link', CAMERA, '--mode', 'mirror');
+  await cli.text('apply');
+  await cli.text('copies', 'add', copy);
+  const [a, b] = ['a.jpg', 'b.jpg'].map((name) => join(folder, 'Albums/Camera', name));
+  execFileSync('exiftool', ['-P', '-Rating=5', a]);
+  writeInPlace(
+    b,
+    await sharp(large)
+      .extract({ left: 100, top: 75, width: 1000, height: 750 })
+      .jpeg({ quality: 90 })
+      .toBuffer(),
+  );
+  const edits = [a, b].map((path) => sha256(readFileSync(path)));
+
+  const waiting = await cli.json('apply');
+  expect(waiting.awaitingApproval).toMatchObject([
+    { kind: 'replace', path: 'Albums/Camera/a.jpg', stored: true },
+    { kind: 'replace', path: 'Albums/Camera/b.jpg', stored: true },
+  ]);
+  expect((await cli.run('export', scratch())).stderr).toMatch(/not current yet.*Camera.a\.jpg/s);
+  const unplugged = await testCli({ env });
+  const approved = await unplugged.json('apply', '--approve', 'replace');
+  expect(Object.keys(approved).sort()).toEqual(Object.keys(waiting).sort());
+  expect(approved).toMatchObject({ state: 'finished', awaitingApproval: [] });
+
+  await cli.text('apply');
+  await cli.text('copies', 'update');
+  const inCopy = () =>
+    ['a.jpg', 'b.jpg'].map((name) => sha256(readFileSync(join(copy, 'Albums/Camera', name))));
+  expect([phone.hash('a.jpg'), phone.hash('b.jpg')]).toEqual(edits);
+  expect(inCopy()).toEqual(edits);
+
+  for (const { id } of await cli.json('photos'))
+    await cli.text('revert', (await cli.json('versions', id))[0].id);
+  await cli.text('apply');
+  const originals = [sha256(second), sha256(large)];
+  expect([phone.hash('a.jpg'), phone.hash('b.jpg')]).toEqual(originals);
+  expect([a, b].map((path) => sha256(readFileSync(path)))).toEqual(originals);
 });

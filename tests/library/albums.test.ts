@@ -122,7 +122,7 @@ describe.for([
     expect(Object.values(albumsOf(folder)).sort()).toEqual(['', 'one', 'two', 'two', 'upper']);
   });
 
-  test('deleting or renaming there loses nothing, and verify puts the files back', async (context) => {
+  test('deleting or renaming there loses nothing, and verify puts a deleted file back', async (context) => {
     const { library, folder, shown } = await start(context);
     const photo = await add(library, 'one');
     await add(library, 'two', 'b.jpg', 'Trip');
@@ -130,7 +130,7 @@ describe.for([
     renameSync(shown('Trip/b.jpg'), shown('Trip/mine.jpg'));
     expect(await textOf(library, photo.versionId)).toBe('one');
     expect((await library.verify()).damaged).toEqual([]);
-    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'one', 'Trip/b.jpg': 'two', 'Trip/mine.jpg': 'two' });
+    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'one', 'Trip/mine.jpg': 'two' });
   });
 
   test('a file that an editor saved over a photo outlives the photo', async (context) => {
@@ -139,11 +139,10 @@ describe.for([
     writeFileSync(shown('saving'), 'reworked');
     renameSync(shown('saving'), shown());
     await library.verify();
-    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked', 'Camera/a (2).jpg': 'original' });
-    renameSync(shown(), shown('Camera/a (2).jpg'));
+    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked' });
     await library.trash(photo.id, photo.versionId, 'deleted');
     await library.purge([photo.versionId]);
-    expect(albumsOf(folder)).toEqual({ 'Camera/a (2).jpg': 'reworked' });
+    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked' });
   });
 
   test('a file that was written to in place outlives the photo too', async (context) => {

@@ -58,7 +58,9 @@ function fill(folder: string, leaving: number) {
 /** Leaves a closed library as the first release did: every file a link, and the first ledger. */
 function asReleased(folder: string) {
   const ledger = new Database(join(folder, '.albumen', 'albums.db'));
-  ledger.exec('drop table protections; alter table progress drop column mode; pragma user_version = 1');
+  ledger.exec(
+    'drop table protections; drop table found; alter table progress drop column mode; pragma user_version = 1',
+  );
   for (const { path, object } of ledger.prepare<[], Record<string, string>>('select * from shown').all()) {
     rmSync(join(folder, 'Albums', path));
     linkSync(
@@ -79,7 +81,7 @@ describe('a save into Albums', () => {
     const { mode, mtimeMs } = statSync(originalsOf(folder)[0]);
     expect([mode & 0o222, mtimeMs]).toEqual([0, MTIME * 1000]);
     await library.verify();
-    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked', 'Camera/a (2).jpg': 'original' });
+    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked' });
   });
 
   test('leaves it whole through a link that was moved away beforehand', async (context) => {

@@ -1,5 +1,7 @@
 import type { Copy, EditAnswer, VersionState } from '../../shared/photo.ts';
+import { folderLines } from '../albums-folder.ts';
 import { copyJson } from '../copies.ts';
+import { FAILED } from '../exit.ts';
 import { bytes, placeOf, when } from '../format.ts';
 import { listed, said } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
@@ -10,6 +12,11 @@ const ANSWERS: [name: string, answer: EditAnswer, description: string][] = [
   ['decline', 'decline', 'keep the old one and stop asking; the edit stays stored'],
   ['reopen', 'reopen', 'undo a decline, so that the edit waits for an answer again'],
 ];
+
+const HELD_ANSWERS = [
+  ['keep-file', 'keep', 'store a file that is held in the Albums folder, as a photo of its own'],
+  ['set-aside', 'set-aside', 'move such a file to Set aside, and put back any photo that it was saved over'],
+] as const;
 
 const RESULTS: Partial<Record<VersionState, string>> = {
   current: 'is now its current version',
@@ -67,6 +74,18 @@ export function addEdits(program: Subcommand): void {
       .onService('write', async (call, versionId: string) => {
         const copy = await call('edits.answer', { versionId, answer });
         return said(editJson(copy), resultLine(copy, answer));
+      });
+  }
+
+  for (const [name, answer, description] of HELD_ANSWERS) {
+    edits
+      .command(name)
+      .description(description)
+      .argument('<path>', 'within Albums, as "albumen plan" lists it')
+      .onService('write', async (call, path: string) => {
+        const report = await call('folder.answerHeld', { path, answer });
+        if (report.failed.length > 0) process.exitCode = FAILED;
+        return said(report, ...folderLines(report));
       });
   }
 }

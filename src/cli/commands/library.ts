@@ -1,4 +1,5 @@
 import type { CommandCall } from '../../shared/ipc/commands.ts';
+import { folderLines, tellOfFolder } from '../albums-folder.ts';
 import { notEmpty } from '../arguments.ts';
 import { warnOfLastCopies } from '../copies.ts';
 import { FAILED } from '../exit.ts';
@@ -30,6 +31,7 @@ export function addLibrary(program: Subcommand): void {
         showProgress('Exporting'),
       );
       await warnOfLastCopies(call);
+      tellOfFolder(await call('folder.look'));
       if (stopped) tell([stopped]);
       if (stopped || result.failed.length > 0) process.exitCode = FAILED;
       const files = result.files > result.exported ? ` as ${count(result.files, 'file')}` : '';
@@ -80,7 +82,10 @@ async function verify(call: CommandCall, { mend }: { mend?: boolean }): Promise<
     tell([`The library is damaged. ${advice}`]);
   }
   const details = outcome ? mendedLines(outcome) : problemLines('Damaged:', result.damaged);
-  return { json: { ...result, ...outcome }, text: () => [verifiedLine(result), ...details] };
+  const { albumsFolder } = result;
+  if (albumsFolder?.failed.length) process.exitCode = FAILED;
+  const saved = albumsFolder ? folderLines(albumsFolder) : [];
+  return { json: { ...result, ...outcome }, text: () => [verifiedLine(result), ...details, ...saved] };
 }
 
 async function show(call: CommandCall, { accept }: { accept?: boolean }): Promise<Answer> {

@@ -122,6 +122,8 @@ export interface DownloadAction extends Fetching {
    * With `orOriginal`, that is small enough to go itself if it gives no preview.
    */
   preview?: { mode: Mode; orOriginal: boolean };
+  /** Another version of the same photo, which the file at this path is and which gives way. */
+  outdated?: { versionId: string; sha256: string };
 }
 
 /** A planned action with what it expects on both sides. Jobs store it as JSON. */

@@ -7,6 +7,7 @@ import {
   type OnProgress,
   SHARED_CALLS,
 } from '../../shared/ipc/commands.ts';
+import { folderHandlers } from '../service/command/albums-folder.ts';
 import { archiveHandlers } from '../service/command/archives.ts';
 import { Command } from '../service/command/command.ts';
 import { copyHandlers } from '../service/command/copies.ts';
@@ -35,6 +36,7 @@ export function answerCommand(
     ...archiveHandlers(command, onProgress),
     ...decisionHandlers(command),
     ...statusHandlers(command),
+    ...folderHandlers(command),
     ...libraryHandlers(command, onProgress),
   } as Record<string, (input: unknown) => unknown>;
 

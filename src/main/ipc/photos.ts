@@ -2,6 +2,7 @@ import { limitedTo } from '../../shared/arranging.ts';
 import { pageOf } from '../../shared/ipc/call.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { Exported, photoCalls } from '../../shared/ipc/photos.ts';
+import { openInEditor } from '../service/decisions/albums-folder.ts';
 import { arrangingHandlers } from '../service/gallery/arranging.ts';
 import { albumRowOf, rowOf } from '../service/gallery/gallery.ts';
 import type { Service } from '../service/service.ts';
@@ -25,6 +26,7 @@ export function photoHandlers(service: Service): Handlers<typeof photoCalls> {
     'photos.details': (photoId) => gallery.details(photoId),
     'photos.places': (photoId) => status.placesOf(photoId),
     'photos.show': async (photoId) => desktop().showInFolder(await gallery.fileOf(photoId)),
+    'photos.edit': (photoId) => openInEditor(service, photoId),
     'photos.export': async (chosen) =>
       exportTo({
         photos: (await gallery.pick(chosen)).map((photo) => limitedTo(photo, [photo])),

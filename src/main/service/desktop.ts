@@ -34,5 +34,7 @@ export interface Desktop extends Keychain, LoginItem {
   /** Undefined if the person cancels. */
   chooseFolder(title: string): Promise<string | undefined>;
   showInFolder(path: string): Promise<void>;
+  /** In the program that the system has for its kind. */
+  openFile(path: string): Promise<void>;
   copyText(text: string): Promise<void>;
 }

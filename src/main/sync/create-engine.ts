@@ -1,8 +1,10 @@
 import { coalesce } from '../../common/coalesce.ts';
+import { isFromComputer } from '../../shared/albums-folder.ts';
 import type { Coverage } from '../../shared/coverage.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { livePhotos, treeContents } from './album-tree.ts';
 import { notLinked } from './albums.ts';
+import { intakeOf } from './albums-folder/intake.ts';
 import { reviewed } from './apply/review.ts';
 import { Runs } from './apply/runs.ts';
 import { lostFiles, ownArchivesOf, recover } from './archives.ts';
@@ -53,6 +55,8 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
   const save = coalesce(() => saveProfiles(context));
   let saving = Promise.resolve();
   const sizes = new SizeCheck(context);
+  const arrange = arrangingOf(context);
+  const albumsFolder = intakeOf(context, arrange);
   const placesNow: Engine['placesOf'] = async (versions, surroundings) => {
     await follower.refresh();
     return placesOf(context, versions, surroundings);
@@ -77,7 +81,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     resume: (phone, runId) => runs.resume(phone, runId),
     confirmMissing: (phone, album) => confirmMissing(context, runs, phone, normaliseLinkPath(album)),
 
-    status: (request) => statusOf(context, runs, sizes, request),
+    status: (request) => statusOf(context, { runs, sizes, albumsFolder }, request),
     placesOf: placesNow,
     lastOriginals: async (trashed, surroundings) =>
       lastOriginalsAmong(trashed, await placesNow(trashed, surroundings)),
@@ -90,7 +94,12 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     revert: (versionId) => revert(context, versionId),
     rescue: (file) => rescue(context, file),
     edits: async () => unapprovedEdits(await follower.refresh()),
-    answerEdit: (versionId, answer) => answerEdit(context, versionId, answer),
+    async answerEdit(versionId, answer) {
+      const edit = await answerEdit(context, versionId, answer);
+      // The photo's own file comes back in the place of an edit that has not replaced it.
+      if (isFromComputer(edit.version) && answer !== 'replace') await albumsFolder.takeIn();
+      return edit;
+    },
     conflicts: async () => inConflict(await follower.refresh()),
     settleConflict: (photoId, keep) => settleConflict(context, photoId, keep),
 
@@ -108,7 +117,8 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
       handover: (phone, oldId) => forecastHandover({ ...context, phone }, oldId),
       replace: (phone, oldId, key) => saving.then(() => replacePhone({ ...context, phone }, oldId, key)),
     },
-    arrange: arrangingOf(context),
+    arrange,
+    albumsFolder,
     moveSent: (phone, path) => moveSent(context, phone, path),
     archives: {
       own: () => ownArchivesOf(library),

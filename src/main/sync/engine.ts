@@ -21,6 +21,7 @@ import type { Progress, Summary } from '../../shared/run.ts';
 import type { Place, Status } from '../../shared/status.ts';
 import type { Archives } from '../../store/archive/archives.ts';
 import type { ExportContents } from './album-tree.ts';
+import type { Intake } from './albums-folder/intake.ts';
 import type { RecoverOptions } from './archives.ts';
 import type { Arranging } from './arrange.ts';
 import type { Catalogue } from './catalogue.ts';
@@ -131,6 +132,7 @@ export interface Engine {
   };
 
   readonly arrange: Arranging;
+  readonly albumsFolder: Intake;
   /** Moves what a link has sent into the albums that it has now. */
   moveSent(phone: NamedPhone, path: string): Promise<Arranged>;
   readonly archives: {

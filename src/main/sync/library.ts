@@ -11,6 +11,7 @@ import type {
   Verification,
 } from '../../shared/library.ts';
 import type { CaptureTime, Photo, Pin, TrashReason } from '../../shared/photo.ts';
+import type { AlbumTree } from '../../store/albums/album-tree.ts';
 import type { FileSearch } from '../../store/albums/file-search.ts';
 import type { Archives, ArchiveView } from '../../store/archive/archives.ts';
 import type { Staged } from '../../store/core/commit.ts';
@@ -30,6 +31,9 @@ export interface VisibleFiles {
   read(path: string): AsyncIterable<Uint8Array>;
 }
 
+/** `Albums/`, as a place where people save, add and move files. */
+export type AlbumsFolder = Pick<AlbumTree, 'survey' | 'read' | 'note' | 'clear' | 'fileToEdit'>;
+
 /**
  * Where originals live. Any method may reject with `library-unavailable`, `library-full` or `transient`.
  * A call that finds its precondition false rejects with `stale` and changes nothing; one that finds its
@@ -38,6 +42,8 @@ export interface VisibleFiles {
 export interface Library extends LibraryContent, LibraryCatalogue, LibraryLifecycle {
   /** Where it is a folder on this computer: the store itself, which a second copy takes every detail from. */
   readonly storage?: Storage;
+  /** Where it is a folder on this computer that can be written to. */
+  readonly albumsFolder?: AlbumsFolder;
   /** Where it can have archives. */
   readonly archives?: ArchiveView;
   /** The same, where they are this computer's to add and scan. */

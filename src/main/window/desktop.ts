@@ -20,6 +20,10 @@ export function desktopOf(window: BrowserWindow): Desktop {
       return (await dialog.showOpenDialog(window, options)).filePaths[0];
     },
     showInFolder: async (path) => shell.showItemInFolder(path),
+    async openFile(path) {
+      const problem = await shell.openPath(path);
+      if (problem) throw new Error(`It could not be opened: ${problem}. Use Show in folder instead.`);
+    },
     copyText: async (text) => clipboard.writeText(text),
   };
 }

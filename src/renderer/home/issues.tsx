@@ -17,6 +17,9 @@ const STEPS: Record<ProblemKind, Step> = {
   orphaned: ['Open the trash', { screen: 'decisions', page: 'trash' }],
   'phone-only': ['Back up', 'review'],
   quarantine: ['Decide', { screen: 'decisions', page: 'quarantine' }],
+  'albums-unstored': ['Store them', { screen: 'decisions', page: 'replacements' }],
+  'albums-held': ['Decide', { screen: 'decisions', page: 'replacements' }],
+  'albums-changes': ['Decide', { screen: 'decisions', page: 'replacements' }],
   unreadable: ['See which', 'coverage'],
   unlinked: ['Back up or leave out', 'coverage'],
   hidden: ['Back up or leave out', 'coverage'],
@@ -45,7 +48,7 @@ const STEPS: Record<ProblemKind, Step> = {
 
 /** The headline has said these. */
 const IN_THE_HEADLINE: ProblemKind[] = ['no-phone', 'unplugged'];
-const DECISIONS: ProblemKind[] = ['edits', 'deletions', 'conflicts'];
+const DECISIONS: ProblemKind[] = ['edits', 'albums-changes', 'deletions', 'conflicts'];
 
 /** The lines at the foot of a phone's card, or without `phoneId` the library's. Each offers its next step. */
 export function Issues({ status, phoneId }: { status: Status; phoneId?: string }): ReactNode {

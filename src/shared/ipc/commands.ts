@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { FolderReport } from '../albums-folder.ts';
 import type { AlbumsMode } from '../albums-mode.ts';
 import type { ArchiveEntry, ArchiveState, Recovered, Scanned } from '../archives.ts';
 import type { AlbumNode } from '../arranging.ts';
@@ -12,7 +13,7 @@ import type {
   SparedItem,
   TrashItem,
 } from '../decisions.ts';
-import type { EmptiedTrash, Verification } from '../library.ts';
+import type { EmptiedTrash, Verification, Verified } from '../library.ts';
 import type { Mending } from '../mending.ts';
 import type { Album, AlbumSummary, Connections, Link, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
 import type { PhoneReport } from '../phone-test.ts';
@@ -27,7 +28,7 @@ import type { ArchiveDetails } from './archives.ts';
 import { type Call, call, nothing } from './call.ts';
 import type { Contract } from './contract.ts';
 import { type AddedCopy, copySecret, type Places } from './copies.ts';
-import type { LastOriginals } from './decisions.ts';
+import { heldAnswer, type LastOriginals } from './decisions.ts';
 import type { CopiedOriginals, Problem } from './library.ts';
 import { linkOptions } from './phones.ts';
 
@@ -207,7 +208,7 @@ const library = {
     warning: string | null;
     photos: number;
   }>(),
-  'library.verify': call(nothing).returns<Verification>(),
+  'library.verify': call(nothing).returns<Verified>(),
   /** Those that are on record, without rereading any. */
   'library.knownDamage': call(nothing).returns<Verification['damaged']>(),
   /** Takes version ids. */
@@ -229,6 +230,14 @@ const library = {
   'settings.all': call(nothing).returns<
     Settings & { albumsFolder: AlbumsMode | null; startAtLogin: boolean | null }
   >(),
+};
+
+const folder = {
+  /** What people have changed under `Albums/`. It changes nothing. */
+  'folder.look': call(nothing).returns<FolderReport>(),
+  /** Stores what was saved or added there, and answers its edits and moves. */
+  'folder.takeIn': call(answers).returns<FolderReport>(),
+  'folder.answerHeld': call(heldAnswer).returns<FolderReport>(),
 };
 
 const status = {
@@ -265,7 +274,17 @@ const archives = {
 };
 
 /** Calls that name paths on this computer or return whole records. The page is never offered them. */
-export const commandCalls = { phones, profiles, reviews, decisions, copies, archives, library, status };
+export const commandCalls = {
+  phones,
+  profiles,
+  reviews,
+  decisions,
+  copies,
+  archives,
+  library,
+  folder,
+  status,
+};
 
 /** The page's calls that the command line makes too. */
 export const SHARED_CALLS = {
@@ -298,6 +317,7 @@ type Calls = typeof phones &
   typeof copies &
   typeof archives &
   typeof library &
+  typeof folder &
   typeof status &
   Pick<Contract, keyof typeof SHARED_CALLS>;
 

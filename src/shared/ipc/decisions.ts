@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { FolderReport } from '../albums-folder.ts';
 import type { QuarantineItem, RepairResult } from '../decisions.ts';
 import {
   EDIT_ANSWERS,
@@ -54,6 +55,8 @@ export interface ReplacementRow extends Row {
   conflicts: boolean;
   /** A sentence on what the edit would not take over, if anything. */
   leftBehind: string | null;
+  /** The old version stays in the history, and does not go to the trash. */
+  keepsOld: boolean;
   /** The library has the edit's bytes. */
   stored: boolean;
   /** The library's current version. */
@@ -73,6 +76,8 @@ const inState = z.object({ state: z.enum<UnapprovedState[]>(['waiting', 'decline
 const replacementAnswer = z.enum(['accept', 'keepBoth', 'decline', 'reopen']);
 
 export type ReplacementAnswer = z.infer<typeof replacementAnswer>;
+
+export const heldAnswer = z.object({ path: id, answer: z.enum(['keep', 'set-aside']) });
 
 export interface ConflictRow extends Row {
   rivals: [current: VersionSide, ...VersionSide[]];
@@ -185,6 +190,12 @@ export const decisionCalls = {
   'replacements.answer': call(inState.extend({ chosen, answer: replacementAnswer })).returns<
     Report & { conflicts: number }
   >(),
+  /** Stores what was saved or added under `Albums/`, and says what is left there. */
+  'replacements.folder': call(nothing).returns<FolderReport>(),
+  'replacements.answerMoves': call(
+    z.object({ approve: z.boolean(), only: z.array(z.object({ from: id, to: id })) }),
+  ).returns<void>(),
+  'replacements.answerHeld': call(heldAnswer).returns<void>(),
   /** The pixels of an edit or of a held file, which only the phone has. */
   'replacements.measure': call(oneRow).returns<Pick<Side, 'width' | 'height'>>(),
   'quarantine.measure': call(oneRow).returns<Pick<Side, 'width' | 'height'>>(),

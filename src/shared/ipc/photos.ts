@@ -78,6 +78,8 @@ export const photoCalls = {
   'photos.details': call(id).returns<PhotoDetails>(),
   'photos.places': call(id).returns<Place[]>(),
   'photos.show': call(id).returns<void>(),
+  /** Opens its file under `Albums/`, once a save there cannot harm the original. */
+  'photos.edit': call(id).returns<void>(),
   /** Asks for a folder. Resolves once the export has ended, or with null if the person cancels. */
   'photos.export': call(chosenPhotos).returns<Exported | null>(),
   /** The same for an album, as folders. */

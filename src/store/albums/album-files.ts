@@ -6,9 +6,10 @@ import type { DiskContent } from '../disk/disk-content.ts';
 import { claimAlbumFolder, claimFolder, claimName, usualFolderOf } from '../disk/names.ts';
 import type { Volume } from '../disk/volume.ts';
 import type { AlbumFile, Ledger } from './ledger.ts';
+import { lookAt } from './listing.ts';
 import { copyDurably, type StoredFiles } from './stored-files.ts';
 
-export type Wanted = Omit<AlbumFile, 'path' | 'owned'>;
+export type Wanted = Omit<AlbumFile, 'path' | 'owned' | 'inode' | 'ctime'>;
 
 /**
  * `link`: the stored file itself. `written-to`: the same, but something changed it in place.
@@ -16,39 +17,39 @@ export type Wanted = Omit<AlbumFile, 'path' | 'owned'>;
  */
 export type Condition = 'link' | 'written-to' | 'copy' | 'gone';
 
-export interface Placing extends Pick<Ledger, 'isClaimed'> {
+export interface Placing extends Pick<Ledger, 'isClaimed' | 'foundAt'> {
   mayLink: boolean;
   /** A separate copy of the same photo that has just been hashed. It is moved if `spare`, and else shared. */
   copy?: { file: AlbumFile; spare: boolean };
 }
 
 /** FAT keeps times to two seconds. */
-const MTIME_TOLERANCE_MS = 2000;
+export const MTIME_TOLERANCE_MS = 2000;
 
 /** The files under `Albums/`, one at a time. */
 export class AlbumFiles {
   readonly #volume: Volume;
   readonly #content: DiskContent;
   readonly #stored: StoredFiles;
-  readonly #root: string;
+  readonly root: string;
   readonly #folders = new Map<string, Promise<string>>();
 
   constructor(volume: Volume, content: DiskContent, stored: StoredFiles) {
     this.#volume = volume;
     this.#content = content;
     this.#stored = stored;
-    this.#root = join(volume.folder, 'Albums');
+    this.root = join(volume.folder, 'Albums');
   }
 
-  pathOf(file: AlbumFile): string {
-    return join(this.#root, file.path);
+  pathOf(file: Pick<AlbumFile, 'path'>): string {
+    return join(this.root, file.path);
   }
 
   async conditionOf(file: AlbumFile): Promise<Condition> {
     const path = this.pathOf(file);
     const stats = await statIfPresent(path);
     if (!stats) return 'gone';
-    if (!(await this.#isLink(path, file))) return (await holds(path, file)) ? 'copy' : 'gone';
+    if (!(await this.isLink(path, file))) return (await holds(path, file)) ? 'copy' : 'gone';
     const untouched = stats.size === file.size && stats.mtimeMs === file.mtime * 1000;
     return untouched || (await holds(path, file)) ? 'link' : 'written-to';
   }
@@ -62,7 +63,7 @@ export class AlbumFiles {
     return this.#place(wanted, placing);
   }
 
-  remove(file: AlbumFile): Promise<void> {
+  remove(file: Pick<AlbumFile, 'path'>): Promise<void> {
     return unlink(this.pathOf(file));
   }
 
@@ -70,7 +71,7 @@ export class AlbumFiles {
   async prune(folders: Iterable<string>): Promise<void> {
     for (let folder of new Set(folders)) {
       const isRemoved = (): Promise<boolean> =>
-        rmdir(join(this.#root, folder)).then(
+        rmdir(join(this.root, folder)).then(
           () => true,
           () => false,
         );
@@ -87,14 +88,14 @@ export class AlbumFiles {
   }
 
   /** Frees the name without losing what somebody wrote to the file. */
-  async setAside(file: AlbumFile): Promise<void> {
+  async setAside(file: Pick<AlbumFile, 'path' | 'name'>): Promise<void> {
     const folder = await claimFolder(this.#volume.folder, 'Set aside');
     await claimName(folder, file.name, (to) => moveToFreeName(this.pathOf(file), to));
   }
 
-  async #place(wanted: Wanted, { isClaimed, mayLink, copy }: Placing): Promise<AlbumFile> {
+  async #place(wanted: Wanted, { isClaimed, foundAt, mayLink, copy }: Placing): Promise<AlbumFile> {
     const folder = await this.#folderOf(wanted.album);
-    const within = (path: string): string => relative(this.#root, path).replaceAll(sep, '/');
+    const within = (path: string): string => relative(this.root, path).replaceAll(sep, '/');
     const source = mayLink ? this.#content.pathOf(wanted.object) : copy && this.pathOf(copy.file);
     const links = source && (await this.#stored.method()) !== 'clone';
     let owned = true;
@@ -105,20 +106,24 @@ export class AlbumFiles {
       if (outcome === 'unsupported' && !(await statIfPresent(candidate)))
         return this.#copy(wanted, candidate);
       // A run that was killed may have got this far already.
-      if (await this.#isLink(candidate, wanted)) return true;
-      if (isClaimed(within(candidate)) || !(await isTwin(candidate, wanted))) return false;
+      if (await this.isLink(candidate, wanted)) return true;
+      if (isClaimed(within(candidate))) return false;
+      // A file that a person saved here becomes Albumen's own once the library has it.
+      if (foundAt(within(candidate))?.sha256 === wanted.sha256) return holds(candidate, wanted);
+      if (!(await isTwin(candidate, wanted))) return false;
       // Albumen's own files are read-only, which tells them apart once the ledger is lost.
       owned = ((await lstat(candidate)).mode & 0o222) === 0;
       return true;
     });
-    return { ...wanted, path: within(path), owned };
+    const look = lookAt(path);
+    return { ...wanted, path: within(path), owned, inode: look?.ino ?? null, ctime: look?.ctimeMs ?? null };
   }
 
   #folderOf(album: string): Promise<string> {
     const make = async (): Promise<string> => {
       this.#volume.assertPresent();
-      await mkdir(this.#root).catch(ignoring('EEXIST'));
-      return claimAlbumFolder(this.#root, album);
+      await mkdir(this.root).catch(ignoring('EEXIST'));
+      return claimAlbumFolder(this.root, album);
     };
     const folder = this.#folders.get(album) ?? make();
     this.#folders.set(album, folder);
@@ -142,7 +147,7 @@ export class AlbumFiles {
     }
   }
 
-  async #isLink(path: string, { object }: Wanted): Promise<boolean> {
+  async isLink(path: string, { object }: Wanted): Promise<boolean> {
     const [file, stored] = await Promise.all(
       // File numbers on Windows do not fit a double.
       [path, this.#content.pathOf(object)].map((each) =>

@@ -1,9 +1,12 @@
+import { createReadStream } from 'node:fs';
+import { chmod } from 'node:fs/promises';
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { coalesce } from '../../common/coalesce.ts';
+import { holds } from '../../common/files.ts';
 import { createdAlbums, everCreatedAlbums, levelsOf } from '../../shared/album-path.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
-import { hasCode } from '../../shared/errors.ts';
+import { AlbumenError, explain, hasCode } from '../../shared/errors.ts';
 import type { AlbumChange, ProtectionRoom } from '../../shared/library.ts';
 import { entriesOf, headOf, isLive, type Photo, type Version } from '../../shared/photo.ts';
 import { pageFrom } from '../core/feed.ts';
@@ -14,11 +17,13 @@ import { type Follower, present, type Workspace } from '../core/workspace.ts';
 import type { DiskContent } from '../disk/disk-content.ts';
 import type { Volume } from '../disk/volume.ts';
 import { AlbumFiles, type Placing, type Wanted } from './album-files.ts';
-import type { AlbumFile, Ledger } from './ledger.ts';
+import type { AlbumFile, FoundRow, Ledger } from './ledger.ts';
 import { isCorruption, LedgerFile } from './ledger-file.ts';
+import { lookAt } from './listing.ts';
 import { readMode, writeMode } from './mode.ts';
 import { Protector } from './protector.ts';
 import { StoredFiles } from './stored-files.ts';
+import { type Survey, survey } from './survey.ts';
 
 interface Target {
   photoId: string;
@@ -28,6 +33,9 @@ interface Target {
   damaged?: boolean;
   offPhones: Version[];
 }
+
+/** Whether a file is looked at, and put back if it is gone. */
+type Inspects = (file: AlbumFile) => boolean;
 
 const FILES_AT_ONCE = 64;
 /** How long new photos are gathered, so that a backup links them in batches. */
@@ -54,7 +62,7 @@ export class AlbumTree implements Follower {
   readonly catchUp = coalesce(() => {
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    return this.#follow(false);
+    return this.#follow();
   });
 
   constructor(workspace: Workspace, volume: Volume, content: DiskContent) {
@@ -80,13 +88,7 @@ export class AlbumTree implements Follower {
   async retry(): Promise<void> {
     await this.catchUp();
     await this.#withLedger(async (ledger) => {
-      for (const photoId of ledger.takeRetries()) {
-        const targets = await this.#workspace.metadata.read(async (records) => {
-          const photo = await records.photo(photoId);
-          return photo ? [await targetOf(records, present(photo, await records.policy()))] : [];
-        });
-        await this.#apply(ledger, targets, this.#mode(), true);
-      }
+      for (const photoId of ledger.takeRetries()) await this.#inspect(ledger, photoId);
     });
   }
 
@@ -97,9 +99,73 @@ export class AlbumTree implements Follower {
     return file ? this.#files.pathOf(file) : null;
   }
 
-  /** Looks at every photo's file, puts back those that are gone, and protects all that are pending. */
-  async repair(): Promise<void> {
-    await this.#follow(true);
+  /** The path of a live photo's file, made writable. Refuses unless the stored file is another one. */
+  async fileToEdit(photoId: string): Promise<string> {
+    await this.catchUp();
+    return this.#explained(async (ledger) => {
+      const isThere = (file: AlbumFile): boolean => lookAt(this.#files.pathOf(file)) !== undefined;
+      if (!ledger.filesOf(photoId).some(isThere)) await this.#inspect(ledger, photoId);
+      const file = ledger.filesOf(photoId).find(isThere);
+      const advice = 'Set the Albums folder to “Protect originals” in Settings, or export the photo.';
+      if (!file) throw new AlbumenError('stale', 'This photo has no file in the Albums folder.', advice);
+      const path = this.#files.pathOf(file);
+      if ((await this.#keepsLinks(this.#mode())) || (await this.#files.isLink(path, file)))
+        throw new AlbumenError('misuse', 'Saving this file could destroy the original.', advice);
+      // Some disks have no modes.
+      await chmod(path, 0o644).catch(() => {});
+      return path;
+    });
+  }
+
+  /** What people have changed in the tree. */
+  async survey({ thorough = false } = {}): Promise<Survey> {
+    if (this.#mode() === 'off') return { files: [], moves: [], waiting: [] };
+    await this.catchUp();
+    const parts = { files: this.#files, ledger: this.#ledger, sources: this.#workspace.sources };
+    return survey(parts, thorough).catch((error: unknown) => {
+      const reason = `It could not be checked. ${explain(this.#volume.explain(error))}`;
+      return { files: [], moves: [], waiting: [{ path: '', reason }] };
+    });
+  }
+
+  async *read(path: string): AsyncIterable<Uint8Array> {
+    yield* createReadStream(this.#files.pathOf({ path }));
+  }
+
+  note(path: string, sha256: string, patch: Partial<Pick<FoundRow, 'held' | 'storedAs'>>): Promise<void> {
+    return this.#explained(async (ledger) => {
+      const row = ledger.foundAt(path);
+      if (row?.sha256 === sha256) ledger.putFound({ ...row, ...patch });
+    });
+  }
+
+  /**
+   * Takes a person's file away, and puts back that of the photo which belongs there, or of `photoId`. It is
+   * removed only if it still has the bytes of `stored`, and those read back. Otherwise it is set aside.
+   */
+  clear(
+    path: string,
+    stored: Pick<AlbumFile, 'versionId' | 'sha256' | 'size'> | null,
+    photoId?: string,
+  ): Promise<void> {
+    return this.#explained(async (ledger) => {
+      const isSpare =
+        stored && (await this.#isRedundant(stored)) && (await holds(this.#files.pathOf({ path }), stored));
+      if (isSpare) await this.#files.remove({ path });
+      else await this.#files.setAside({ path, name: posix.basename(path) });
+      ledger.removeFound(path);
+      await this.#files.prune([posix.dirname(path)]);
+      const shown = photoId ?? ledger.fileAt(path)?.photoId;
+      if (shown) await this.#inspect(ledger, shown);
+    });
+  }
+
+  /**
+   * Looks at every photo's file, puts back those that are gone, and protects all that are pending. A file at one
+   * of the paths `awaited` was saved over or moved, and is left for a person to review.
+   */
+  async repair(awaited: ReadonlySet<string> = new Set()): Promise<void> {
+    await this.#follow((file) => !awaited.has(file.path));
     await this.#protector.finish();
   }
 
@@ -149,7 +215,20 @@ export class AlbumTree implements Follower {
     return mode === 'links' && (await this.#stored.method()) === 'link';
   }
 
-  async #follow(everything: boolean): Promise<void> {
+  async #inspect(ledger: Ledger, photoId: string): Promise<void> {
+    const targets = await this.#workspace.metadata.read(async (records) => {
+      const photo = await records.photo(photoId);
+      return photo ? [await targetOf(records, present(photo, await records.policy()))] : [];
+    });
+    await this.#apply(ledger, targets, this.#mode(), (file) => !ledger.foundAt(file.path));
+  }
+
+  #explained<T>(work: (ledger: Ledger) => Promise<T>): Promise<T> {
+    return this.#ledger.use(work).catch((error: unknown) => Promise.reject(this.#volume.explain(error)));
+  }
+
+  async #follow(inspects?: Inspects): Promise<void> {
+    const everything = inspects !== undefined;
     let cursor: string | null = null;
     for (let more: boolean | undefined = true; more; ) {
       more = await this.#withLedger(async (ledger) => {
@@ -159,7 +238,7 @@ export class AlbumTree implements Follower {
           const page = await pageFrom(this.#workspace, records, from);
           return { page, targets: await Promise.all(page.photos.map((photo) => targetOf(records, photo))) };
         });
-        await this.#apply(ledger, targets, mode, everything);
+        await this.#apply(ledger, targets, mode, inspects);
         if (page.albumChanges && page.cursor !== from)
           await this.#showAlbums(page.albumChanges, mode, everything);
         cursor = page.cursor;
@@ -182,7 +261,7 @@ export class AlbumTree implements Follower {
     return this.#ledger.use(work).catch(() => undefined);
   }
 
-  async #apply(ledger: Ledger, targets: Target[], mode: AlbumsMode, inspect: boolean): Promise<void> {
+  async #apply(ledger: Ledger, targets: Target[], mode: AlbumsMode, inspects?: Inspects): Promise<void> {
     if (targets.length === 0) return;
     const forEach = async <Item extends { photoId: string }>(
       items: Item[],
@@ -208,7 +287,11 @@ export class AlbumTree implements Follower {
     };
     const mayLink = ({ versionId }: Wanted): boolean => keepsLinks || !ledger.protection(versionId);
     const create = async (wanted: Wanted, spare?: AlbumFile): Promise<void> => {
-      const placing: Placing = { mayLink: mayLink(wanted), isClaimed: ledger.isClaimed };
+      const placing: Placing = {
+        mayLink: mayLink(wanted),
+        isClaimed: ledger.isClaimed,
+        foundAt: ledger.foundAt,
+      };
       const file = spare ?? (placing.mayLink ? undefined : await this.#separateCopyOf(ledger, wanted));
       const made = await this.#files.create(wanted, { ...placing, copy: file && { file, spare: !!spare } });
       if (spare) {
@@ -217,6 +300,7 @@ export class AlbumTree implements Follower {
         forget(spare);
       }
       ledger.add(made);
+      ledger.removeFound(made.path);
       if (keepsLinks && ledger.protection(wanted.versionId))
         ledger.setProtected({ id: wanted.versionId, size: wanted.size }, false);
     };
@@ -229,7 +313,16 @@ export class AlbumTree implements Follower {
       for (const file of files) {
         const isUnwanted = mode === 'off' || (keepsLinks && ledger.protection(file.versionId)?.done);
         if (!isUnwanted && wanted.some((each) => matches(file, each))) {
-          if (inspect && (await this.#files.conditionOf(file)) === 'gone') forget(file);
+          if (inspects?.(file) && (await this.#files.conditionOf(file)) === 'gone') forget(file);
+          continue;
+        }
+        // An edit stays where it was saved when the original that it damaged is mended.
+        const mended = wanted.find(
+          (each) => each.versionId === file.versionId && matches({ ...file, object: each.object }, each),
+        );
+        const saved = mended && !isUnwanted && ledger.foundAt(file.path);
+        if (saved && saved.held !== 'degraded' && saved.held !== 'stamped') {
+          ledger.add({ ...file, object: mended.object });
           continue;
         }
         const next = wanted.find(
@@ -265,7 +358,7 @@ export class AlbumTree implements Follower {
       ledger.isClaimed(file.path) ? [] : (ledger.numberedNamesakeOf(file) ?? []),
     );
     await forEach(namesakes, async (namesake) => {
-      if ((await this.#files.conditionOf(namesake)) === 'written-to') return;
+      if (['written-to', 'gone'].includes(await this.#files.conditionOf(namesake))) return;
       await this.#withdraw(namesake);
       ledger.remove(namesake);
       await create(namesake);
@@ -306,7 +399,7 @@ export class AlbumTree implements Follower {
   }
 
   /** A copy whose stored file is damaged is the last good one. */
-  async #isRedundant({ versionId }: AlbumFile): Promise<boolean> {
+  async #isRedundant({ versionId }: Pick<AlbumFile, 'versionId'>): Promise<boolean> {
     try {
       for await (const _ of read(this.#workspace, versionId));
       return true;

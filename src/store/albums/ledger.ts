@@ -4,9 +4,11 @@ import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import { is, prepareUpsert } from '../../common/statements.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { Version } from '../../shared/photo.ts';
-import { albumFiles, progress, protections, retries } from './schema.ts';
+import type { Look } from './listing.ts';
+import { albumFiles, found, progress, protections, retries } from './schema.ts';
 
 export type AlbumFile = typeof albumFiles.$inferSelect;
+export type FoundRow = typeof found.$inferSelect;
 
 /** What was put under `Albums/`, so that nothing else there is ever touched. */
 export interface Ledger {
@@ -14,7 +16,15 @@ export interface Ledger {
   cursor(mode: AlbumsMode): string | null;
   setCursor(cursor: string, mode: AlbumsMode): void;
   filesOf(photoId: string): AlbumFile[];
+  all(): AlbumFile[];
+  fileAt(path: string): AlbumFile | undefined;
   isClaimed(path: string): boolean;
+  /** Records that the file has its version's bytes as it looks now. */
+  setLook(file: AlbumFile, look: Look): void;
+  allFound(): FoundRow[];
+  foundAt(path: string): FoundRow | undefined;
+  putFound(row: FoundRow): void;
+  removeFound(path: string): void;
   /** A photo of the same name that was given a number because this file had the name. */
   numberedNamesakeOf(file: AlbumFile): AlbumFile | undefined;
   add(file: AlbumFile): void;
@@ -54,13 +64,27 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     .prepare();
   const protection = db.select().from(protections).where(is(protections.versionId, 'versionId')).prepare();
   const setProtection = prepareUpsert(db, protections, [protections.versionId]);
+  const byPath = db.select().from(albumFiles).where(is(albumFiles.path, 'path')).prepare();
+  const foundAt = db.select().from(found).where(is(found.path, 'path')).prepare();
+  const putFound = prepareUpsert(db, found, [found.path]);
+  const removeFound = db.delete(found).where(is(found.path, 'path')).prepare();
   const isPending = eq(protections.done, false);
   const { versionId: id, size } = protections;
   return {
     cursor: (mode) => cursor.get({ mode })?.cursor ?? null,
     setCursor: (value, mode) => void setCursor({ id: 1, cursor: value, mode }),
     filesOf: (photoId) => byPhoto.all({ photoId }),
-    isClaimed: (path) => db.select().from(albumFiles).where(eq(albumFiles.path, path)).get() !== undefined,
+    all: () => db.select().from(albumFiles).all(),
+    fileAt: (path) => byPath.get({ path }),
+    isClaimed: (path) => byPath.get({ path }) !== undefined,
+    setLook(file, { ino, ctimeMs }) {
+      const now = byPath.get({ path: file.path });
+      if (now?.versionId === file.versionId) add({ ...now, inode: ino, ctime: ctimeMs });
+    },
+    allFound: () => db.select().from(found).all(),
+    foundAt: (path) => foundAt.get({ path }),
+    putFound: (row) => void putFound(row),
+    removeFound: (path) => void removeFound.run({ path }),
     numberedNamesakeOf({ path, name }) {
       const stem = path.slice(0, path.length - extname(path).length);
       return numbered.get({ from: `${stem} (`, to: `${stem} )`, name });

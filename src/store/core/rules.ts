@@ -1,6 +1,7 @@
 // How a photo moves between states. Each rule is pure, throws `stale` if its precondition is false, and
 // returns the very record it was given if its work is already done.
 
+import { isFromComputer } from '../../shared/albums-folder.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import {
   type CaptureTime,
@@ -100,6 +101,8 @@ export function approve(photo: PhotoRecord, versionId: string, now: number): Pho
   if (isDeleted(version)) throw stale(`That edit of ${photo.name} has been deleted in the library.`);
   if (!isUnapproved(version)) return photo;
   if (version.baseId !== photo.versionId) return amend(photo, versionId, { state: 'conflict' });
+  // Phones still hold the original of an edit that was made on the computer, so it stays in the history.
+  if (isFromComputer(version)) return makeCurrent(photo, versionId);
   return retire(makeCurrent(photo, versionId), photo.versionId, 'replaced', now);
 }
 

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { realSources, type Sources } from '../../../common/sources.ts';
 import type { Verification } from '../../../shared/library.ts';
 import { searchVisibleFiles } from '../../../store/albums/file-search.ts';
+import type { Survey } from '../../../store/albums/survey.ts';
 import { contentsOf, versionIdsIn } from '../../../store/backup/contents.ts';
 import type { Staged } from '../../../store/core/commit.ts';
 import { versionOf } from '../../../store/core/workspace.ts';
@@ -51,6 +52,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
       },
     }),
     ...(albums && {
+      albumsFolder: albums,
       fileOf: async (photoId) => (await albums.fileOf(photoId)) ?? archivedFileOf(own, photoId),
       setAlbumsMode: (mode) => albums.setMode(mode),
     }),
@@ -71,10 +73,16 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
     },
     async verify(onProgress?: (done: number, total: number) => void): Promise<Verification> {
       const verification = await library.verify(onProgress);
-      await albums?.repair();
+      await albums?.repair(awaitedIn(await albums.survey()));
       return verification;
     },
   };
+}
+
+/** The paths of the photos' files that were saved over or moved. */
+function awaitedIn({ files, moves, waiting }: Survey): Set<string> {
+  const moved = moves.flatMap((move) => move.files.map(({ file }) => file));
+  return new Set([...files, ...moved, ...waiting].map(({ path }) => path));
 }
 
 async function archivedFileOf(

@@ -1,11 +1,14 @@
 import pMap from 'p-map';
-import { explain } from '../../../shared/errors.ts';
+import { isFromComputer } from '../../../shared/albums-folder.ts';
+import { AlbumenError, explain } from '../../../shared/errors.ts';
 import type { HandlersOf, InputOf, OutputOf } from '../../../shared/ipc/contract.ts';
 import type { ReplacementAnswer, Report } from '../../../shared/ipc/decisions.ts';
 import { type Copy, headOf, rivalsOf, type UnapprovedState } from '../../../shared/photo.ts';
+import type { IntakeOptions } from '../../sync/albums-folder/intake.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { nameOf } from '../../sync/paths.ts';
 import type { Service } from '../service.ts';
+import { takeInWithPhones } from './albums-folder.ts';
 import { KeyedList } from './keyed-list.ts';
 import { leftBehindBy } from './left-behind.ts';
 import { reportOf } from './report.ts';
@@ -89,6 +92,7 @@ export function replacementHandlers(service: Service): HandlersOf<'replacements'
           name: edit.name,
           phoneName,
           conflicts: version.state !== 'current',
+          keepsOld: version.pins.length > 0 || (!!each.stored && isFromComputer(each.stored.version)),
           stored: each.stored !== undefined,
           old: versionSide({ photo, version: headOf(photo) }),
           edit,
@@ -102,6 +106,9 @@ export function replacementHandlers(service: Service): HandlersOf<'replacements'
       );
       return { ...page, items };
     },
+    'replacements.folder': async () => ({ ...(await takeInWithPhones(service)), done: [] }),
+    'replacements.answerMoves': (moves) => answerInFolder(service, { moves }),
+    'replacements.answerHeld': (held) => answerInFolder(service, { held }),
     'replacements.measure': async ({ key }) => {
       const each = (await replacementsIn(service, 'waiting')).one(key);
       if (isPlanned(each)) return pictures.measure(each.phoneId, each.file);
@@ -111,6 +118,15 @@ export function replacementHandlers(service: Service): HandlersOf<'replacements'
     'replacements.answer': (input) =>
       answerChosen(service, input).finally(() => events.changed('replacements')),
   };
+}
+
+async function answerInFolder(service: Service, answer: IntakeOptions): Promise<void> {
+  const { failed } = await takeInWithPhones(service, answer).finally(() =>
+    service.events.changed('replacements'),
+  );
+  const asked = new Set([answer.held?.path, ...(answer.moves?.only?.map(({ to }) => to) ?? [])]);
+  const failure = failed.find(({ path }) => asked.has(path));
+  if (failure) throw new AlbumenError('stale', `${failure.path}: ${failure.reason}`, '');
 }
 
 async function answerChosen(

@@ -1,6 +1,7 @@
+import { isEmpty } from '../../../shared/albums-folder.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Problem, Task, TaskResult } from '../../../shared/ipc/library.ts';
-import type { Verification } from '../../../shared/library.ts';
+import type { Verified } from '../../../shared/library.ts';
 import { TASK_LABELS } from '../../../shared/run-words.ts';
 import type { ExportContents } from '../../sync/album-tree.ts';
 import type { Engine } from '../../sync/engine.ts';
@@ -46,11 +47,12 @@ export class Maintenance extends Part {
   }
 
   /** Beside any task, for a caller that shows the progress itself. */
-  async verifyNow({ library }: Engine, report: Report): Promise<Verification> {
-    const verification = await library.verify(report);
+  async verifyNow(engine: Engine, report: Report): Promise<Verified> {
+    const albumsFolder = await engine.albumsFolder.takeIn({ thorough: true });
+    const verification = await engine.library.verify(report);
     this.parts.session.home.maintenanceTimes.save({ verifiedAt: Date.now() });
     this.parts.events.libraryChanged();
-    return verification;
+    return isEmpty(albumsFolder) ? verification : { ...verification, albumsFolder };
   }
 
   /** These photos, or else all. */

@@ -2,12 +2,13 @@ import { lossesIn } from '../../../shared/archive-words.ts';
 import { explain } from '../../../shared/errors.ts';
 import { archivesAt } from '../../../store/archive/apart.ts';
 import type { CopyEntry } from '../../sync/copies/copy-list.ts';
+import { takeInWithPhones } from '../decisions/albums-folder.ts';
 import type { Service } from '../service.ts';
 import { redateOnce } from './redate-once.ts';
 
 type Parts = Pick<
   Service,
-  'events' | 'log' | 'session' | 'activeRuns' | 'maintenance' | 'copies' | 'archives'
+  'events' | 'log' | 'session' | 'activeRuns' | 'maintenance' | 'copies' | 'archives' | 'phones'
 >;
 
 const MINUTE = 60_000;
@@ -26,7 +27,7 @@ export function scheduleMaintenance(parts: Parts): void {
 /** Never rejects. */
 export async function doDueMaintenance(parts: Parts, now: number): Promise<void> {
   if (!parts.session.isOpen || parts.session.needsGuide) return;
-  for (const step of [redateOnce, scrub, scanArchives, copy]) await attempt(step, parts, now);
+  for (const step of [redateOnce, storeSaved, scrub, scanArchives, copy]) await attempt(step, parts, now);
 }
 
 async function attempt(step: typeof scrub, parts: Parts, now: number): Promise<void> {
@@ -46,6 +47,10 @@ function past(time: number | null | undefined, now: number): number {
 function scrubIsDue({ session }: Parts, last: number, now: number): boolean {
   const { scrubDays } = session.home.settings();
   return scrubDays !== null && now - last >= scrubDays * DAY;
+}
+
+async function storeSaved(parts: Parts): Promise<void> {
+  if (!parts.session.home.libraryLocation().onServer) await takeInWithPhones(parts);
 }
 
 /** Only for a library on this computer: a server checks its own. */

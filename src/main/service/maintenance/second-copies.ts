@@ -2,6 +2,7 @@ import type { CopySecret, UpdatedCopy } from '../../../shared/copies.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import type { AddedCopy, CopiesView, Places } from '../../../shared/ipc/copies.ts';
 import type { Copies } from '../../sync/copies/copies.ts';
+import { takeIn } from '../decisions/albums-folder.ts';
 import type { ProgressOptions } from '../home/copy-originals.ts';
 import { Part } from '../part.ts';
 import { type Maintenance, resultOf } from './maintenance.ts';
@@ -74,6 +75,7 @@ export class SecondCopies extends Part<{ maintenance: Maintenance }> {
         caller.onProgress?.(done, total);
       };
       try {
+        await takeIn(this.parts, await this.parts.session.engine(), { withPhones: (work) => work([]) });
         for (const each of wanted) updated.push(await this.#updateOne(each, { signal, onProgress }));
       } finally {
         this.#updating = undefined;

@@ -7,7 +7,7 @@ import type { Replaced } from '../../db/schema.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { removePreview, writeToPhone } from '../apply/journal.ts';
 import { makePreview, previewAsset, requireOwnCopy } from '../apply/previews.ts';
-import { identityOf } from '../digest.ts';
+import { identityOf, readBack } from '../digest.ts';
 import { Refused, stale } from '../failures.ts';
 import { mendVersion } from '../mend/mend.ts';
 import { instantOf } from '../recency.ts';
@@ -24,7 +24,11 @@ export async function download(context: JobContext, action: DownloadAction): Pro
   const identity = await identityOf(context.library, version);
   const known = { ...action, asset: { ...action.asset, identity } };
   if (action.preview) return sendPreview(context, { ...known, preview: action.preview }, copy);
-  await fetchVersion(context, known);
+  const { outdated, path } = action;
+  // The file that gives way must be one that the library can give back.
+  if (outdated) await readBack(context.library, { id: outdated.versionId, sha256: outdated.sha256 });
+  const replaces = outdated && { path, sha256: outdated.sha256 };
+  await fetchVersion(context, known, replaces);
   return { outcome: 'copied', reason: action.because };
 }
 

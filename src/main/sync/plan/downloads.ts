@@ -1,3 +1,4 @@
+import { isFromComputer } from '../../../shared/albums-folder.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Left, PlanRequest, Unworded } from '../../../shared/plan.ts';
@@ -10,6 +11,7 @@ import { foldName, pathIn } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
 import { freedBy } from './offload.ts';
 import type { ScannedAlbum } from './snapshot.ts';
+import type { Classified } from './status.ts';
 
 interface Downloads {
   actions: DownloadAction[];
@@ -52,6 +54,31 @@ export function planDownloads(lookup: Lookup): Downloads {
     }
   }
   return downloads;
+}
+
+/** In a mirrored album, a file follows an edit that was made on the computer, and the undoing of one. */
+export function planUpdate(
+  lookup: Lookup,
+  { album, file, fingerprint, status }: Classified,
+): DownloadAction | undefined {
+  const { copy, action } = status;
+  if (album.mode !== 'mirror' || !copy || action || copy.version.sha256 !== fingerprint?.sha256)
+    return undefined;
+  const { photo, version: old } = copy;
+  const version = headOf(photo);
+  if (old.state !== 'previous' || !isLive(photo) || old.damaged || version.damaged) return undefined;
+  if (![old, version].some(isFromComputer) || lookup.isPresent(version.sha256)) return undefined;
+  const { phoneId } = lookup;
+  return {
+    ...baseAction('download', file.path, version.size, { code: 'updates-mirror' }),
+    versionId: version.id,
+    mtime: version.mtime,
+    asset: {
+      ...originalAsset(phoneId, file.path, { photo, version }),
+      origin: lookup.assetAt(file.path)?.origin ?? 'download',
+    },
+    outdated: { versionId: old.id, sha256: old.sha256 },
+  };
 }
 
 /** Downloads of the photos that a person chose. Like restored originals, they are kept on the phone. */

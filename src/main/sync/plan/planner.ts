@@ -4,7 +4,7 @@ import type { Action, OffloadAction } from '../../db/action.ts';
 import { PHASES } from '../action.ts';
 import { once } from '../once.ts';
 import { classify } from './classify.ts';
-import { planDownloads, planSending } from './downloads.ts';
+import { planDownloads, planSending, planUpdate } from './downloads.ts';
 import { diffEntries } from './entries.ts';
 import { restoreWarnings, withFailures } from './failed-restores.ts';
 import { type IndexUpdates, planIndexUpdates } from './index-updates.ts';
@@ -87,6 +87,7 @@ function planSync(lookup: Lookup, classified: Classified[]): Planned {
     const { album, status } = item;
     if (status.action) draft.actions.push(status.action);
     if (status.role === 'waiting') add(draft, item, status.note);
+    add(draft, item, planUpdate(lookup, item));
     if (status.role !== 'original') continue;
     const isMoved = album.mode === 'move';
     if (!isMoved && !isShort(room, album.path)) continue;

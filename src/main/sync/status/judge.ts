@@ -1,3 +1,4 @@
+import type { FolderChanges } from '../../../shared/albums-folder.ts';
 import type { ArchiveSurvey } from '../../../shared/archives.ts';
 import type { UnusedCopy } from '../../../shared/copies.ts';
 import type { Tally } from '../../../shared/ipc/call.ts';
@@ -46,6 +47,7 @@ export interface Evidence {
   phones: SeenPhone[];
   holds: Hold[];
   archives: ArchiveSurvey;
+  folder: FolderChanges;
   copies: CopyLook[];
   unusedCopies: UnusedCopy[];
   settings: Settings;
@@ -120,6 +122,12 @@ export function judge(evidence: Evidence): Status {
     found('unconfirmed', unconfirmed.length, unconfirmed[0]?.why),
     found('orphaned', lastCopiesElsewhere(evidence, stored)),
   );
+  const { unstored, waiting, held, edits, moves } = evidence.folder;
+  findings.problems.push(
+    found('albums-unstored', unstored.length + waiting.length),
+    found('albums-held', held.length),
+  );
+  findings.advice.push(found('albums-changes', edits.length + moves.length));
   findings.advice.push(found('conflicts', inConflict(evidence.catalogue).length));
   if (phones.length === 0) findings[live.count > 0 ? 'advice' : 'problems'].push(found('no-phone', 1));
   judgeCopies(evidence, stored, findings);

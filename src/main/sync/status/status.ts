@@ -3,6 +3,7 @@ import { isDeleted } from '../../../shared/photo.ts';
 import type { Status } from '../../../shared/status.ts';
 import type { VersionRow } from '../../db/photos.ts';
 import { albumTest } from '../album-names.ts';
+import type { Intake } from '../albums-folder/intake.ts';
 import type { Runs } from '../apply/runs.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
@@ -16,8 +17,7 @@ import type { KnownPhone, StatusRequest } from './surroundings.ts';
 /** Looks afresh at the connected phones, the library and its copies. Rejects if the library is away. */
 export async function statusOf(
   context: Context,
-  runs: Runs,
-  sizes: SizeCheck,
+  { runs, sizes, albumsFolder }: { runs: Runs; sizes: SizeCheck; albumsFolder: Intake },
   request: StatusRequest,
 ): Promise<Status> {
   const { index, follower, library, sources } = context;
@@ -43,11 +43,12 @@ export async function statusOf(
   }
 
   // The storage is gone through while the phones are busy listing.
-  const [phones, present, copies, archives] = await Promise.all([
+  const [phones, present, copies, archives, folder] = await Promise.all([
     Promise.all(request.phones.map(see)),
     sizes.present(),
     context.copies.look({ fresh: true }),
     surveyArchives(context, request.maxAge),
+    albumsFolder.look(),
   ]);
   const catalogue = await follower.refresh();
   const versions = catalogue.versionRows();
@@ -70,6 +71,7 @@ export async function statusOf(
     phones,
     holds: index.quarantine.all(),
     archives,
+    folder,
     copies,
     unusedCopies: context.copies.unused(),
     settings: context.settings(),

@@ -16,6 +16,7 @@ import { Compare } from '../parts/compare.tsx';
 import { Heading, type Queue, QueueView, useQueue } from '../parts/queue.tsx';
 import { ROWS, Swap, Tick } from '../parts/selection.tsx';
 import { type Answering, Answers, useAnswering } from './answers.tsx';
+import { FolderChanges } from './folder-changes.tsx';
 import { ONLY_ON_PHONE, whereKept } from './words.ts';
 
 const VIEWS = [
@@ -63,7 +64,7 @@ export function ReplacementsScreen(): ReactNode {
   return (
     <Page
       title="Replacements"
-      subtitle="Photos edited on a phone. The old one stays current until you say."
+      subtitle="Photos edited on a phone or in the Albums folder. The old one stays current until you say."
       actions={
         <>
           {several && <Segmented label="Show" value={wantsAll} options={VIEWS} onChange={setWantsAll} />}
@@ -78,6 +79,7 @@ export function ReplacementsScreen(): ReactNode {
         </>
       }
     >
+      <FolderChanges />
       <Loaded answer={view} label="Looking for edits…">
         {content}
       </Loaded>
@@ -101,7 +103,7 @@ interface OneEditProps {
 }
 
 function OneEdit({ row, answering, waitingEdits }: OneEditProps): ReactNode {
-  const { key, name, album, phoneName, conflicts, leftBehind, stored, old, edit } = row;
+  const { key, name, album, phoneName, conflicts, leftBehind, keepsOld, stored, old, edit } = row;
   const pixels = useAnswer('replacements.measure', { key }, { enabled: answering.state === 'waiting' }).data;
   return (
     <>
@@ -123,7 +125,7 @@ function OneEdit({ row, answering, waitingEdits }: OneEditProps): ReactNode {
       />
       <footer className="row">
         <p className="grow soft small">
-          {!conflicts && `A replaced photo ${old.pinned ? 'stays in its history' : 'goes to the trash'}. `}
+          {!conflicts && `A replaced photo ${keepsOld ? 'stays in its history' : 'goes to the trash'}. `}
           {whereKept(waitingEdits, stored)}
         </p>
         <Answers answering={answering} chosen={{ key }} conflicts={conflicts} />

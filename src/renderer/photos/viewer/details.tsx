@@ -7,6 +7,7 @@ import {
   HardDrive,
   History,
   type LucideIcon,
+  Pencil,
   Smartphone,
 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
@@ -15,6 +16,7 @@ import { albumsOf, headOf, isLive, onlySha1Of, type Photo } from '../../../share
 import type { Place } from '../../../shared/status.ts';
 import { wordState } from '../../../shared/status-words.ts';
 import { Button } from '../../components/button.tsx';
+import { CommandButton } from '../../components/command-button.tsx';
 import { Facts } from '../../components/controls.tsx';
 import { RepairButton } from '../../components/repair-button.tsx';
 import { Notice } from '../../components/states.tsx';
@@ -117,6 +119,11 @@ function Actions({ photo, inFolder }: PhotoDetails): ReactNode {
       {isLive(photo) && <SendButton chosen={chosen} count={1} />}
       {isLive(photo) && <AddToAlbumButton chosen={chosen} count={1} />}
       {isLive(photo) && <ExportButton chosen={chosen} />}
+      {inFolder && (
+        <CommandButton icon={Pencil} command="photos.edit" input={photo.id}>
+          Open in editor
+        </CommandButton>
+      )}
       {inFolder && (
         <Button icon={FolderOpen} onClick={() => show.mutate(photo.id)}>
           Show in folder

@@ -1,9 +1,45 @@
-import { statSync } from 'node:fs';
+import { appendFileSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { CAMERA } from '../support/files.ts';
 import { expect, test } from './support/fixture.ts';
 import { apply, button, linkFolder, reviewAndApply } from './support/steps.ts';
+
+test('a photo is opened in an editor, and its save and a renamed folder are approved', async ({
+  launch,
+  place,
+}) => {
+  place.put(`${CAMERA}/a.jpg`, await samplePhoto({ seed: 1, width: 640, height: 480 }));
+  const at = (path) => join(place.library, 'Albums', path);
+  const window = await launch();
+  const { page, goTo, electron } = window;
+  await linkFolder(window, place.folder);
+  await reviewAndApply(page, 1);
+  await electron.evaluate(({ shell }) => {
+    shell.openPath = async (path) => {
+      Object.assign(globalThis, { opened: path });
+      return '';
+    };
+  });
+  await goTo('Photos');
+  await page.getByRole('option', { name: 'a.jpg' }).dblclick();
+  await button(page, 'Open in editor').click();
+  await expect.poll(() => electron.evaluate(() => globalThis.opened)).toBe(at('Camera/a.jpg'));
+  expect(statSync(at('Camera/a.jpg')).nlink).toBe(1);
+  appendFileSync(at('Camera/a.jpg'), 'a trailer');
+  await page.keyboard.press('Escape');
+  await goTo('Replacements');
+  await expect(page.getByText('Camera · edited on the computer')).toBeVisible();
+  await button(page, 'Replace').click();
+  await expect(page.getByText('No edits are waiting')).toBeVisible();
+
+  await goTo('Photos');
+  renameSync(at('Camera'), at('Trip'));
+  await goTo('Replacements');
+  await expect(page.getByText('The folder Camera is now Trip')).toBeVisible();
+  await button(page, 'Do so in the library').click();
+  await expect(page.getByText('The folder Camera is now Trip')).toBeHidden();
+});
 
 test('the review shows the room that separate copies take, and Settings can give them up', async ({
   launch,

@@ -192,6 +192,7 @@ test('the connection test says what a token opens, or what is wrong', async () =
   expect(await checkServer({ url: `${url}/`, token: ` ${token}\n` })).toEqual({
     ...{ id: workspace.id, name: 'library', user: 'owner', device: 'laptop', role: 'owner' },
     ...{ used: 0, quota: null, waitingEdits: true, takesCopies: true, keepsNotes: true },
+    ...{ albumTree: true, archives: true, keepsSidecars: true },
   });
   expect([await isAlbumenServer(url), await isAlbumenServer(otherUrl)]).toEqual([true, false]);
   await expect(checkServer({ url: otherUrl, token })).rejects.toThrow('does not answer as an Albumen server');

@@ -10,6 +10,7 @@ export const TEST_STEPS = {
   'replace-renaming': { title: 'Swap a file for another name', needed: true },
   refuse: { title: 'Spare a changed file and a namesake', needed: true },
   remove: { title: 'Remove one of two files', needed: true },
+  walk: { title: 'List the whole phone', needed: false },
   names: { title: 'Keep an awkward name', needed: false },
   sha1: { title: 'Hash with SHA-1, for Immich', needed: false },
   space: { title: 'Tell the free space', needed: false },

@@ -40,6 +40,8 @@ describeOnRig('the doctor', () => {
       expect(JSON.stringify(steps)).not.toContain(RIG_CARD);
       rig.setFault(fault, false);
     }
+    rig.setTool('find', 'exit 0');
+    expect(troubles(await doctor.test('', { thorough: true }))).toEqual(['warning walk']);
     expect([rig.storage, rig.hostPath(RIG_CARD)].map((top) => readdirSync(top))).toEqual([['DCIM'], []]);
   });
 

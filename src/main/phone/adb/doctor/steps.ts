@@ -109,6 +109,13 @@ export function stepsIn(folder: TestFolder): Steps {
       check(await phone.remove(renamed, kept), 'A file that had not changed was not removed.');
       await folder.requireOnly(kept);
     },
+    async walk() {
+      const { files } = await phone.listAll({ allFiles: true });
+      check(
+        files.some(({ path, size }) => path === kept.path && size === kept.bytes.length),
+        'The list lacks a file that is there.',
+      );
+    },
     async names() {
       const awkward = folder.sample(`it's $(é) 🙂 [1]`);
       await folder.place(awkward);

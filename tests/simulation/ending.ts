@@ -26,12 +26,20 @@ async function settle(world: World, phone: number, computer: number, arrange?: (
   }
 }
 
-/** A shell that outlived an earlier fault may remove a file under the restore. The person then reviews it again. */
+/**
+ * A shell that outlived an earlier fault may remove a file under the restore, and a poster waits for its video's
+ * name while another preview has it. The person then reviews it again.
+ */
 async function restoreAlbum(world: World, phone: number, album: number) {
   const removals = () => world.tally.get('surviving shell removed a name');
   const before = removals();
+  const { files } = world.oracle.phones[phone];
+  const { previews } = world.oracle.facts;
+  const inTheWay = [...files].filter(([path, digest]) => previews.has(digest) && files.has(`${path}.jpg`));
   await useApp(world, calm('restore', phone, 0, album * 2 + 1), () => {});
-  if (removals() !== before) await restoreAlbum(world, phone, album);
+  const now = world.oracle.phones[phone].files;
+  if (removals() !== before || inTheWay.some(([path, digest]) => now.get(path) !== digest))
+    await restoreAlbum(world, phone, album);
 }
 
 /** With all faults over: sync settles, the app tells the truth, and every original can be had back. */

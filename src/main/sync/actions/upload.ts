@@ -30,7 +30,8 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
     if (copy && isSafe(copy)) {
       if (isUnapproved(copy.version) && (edit || deliberate))
         return keepEdit(context, action, copy, edit?.state);
-      if (copy.version.state === 'current')
+      // An edit that is only being stored was not shown as joining an album.
+      if (copy.version.state === 'current' && !edit)
         await context.library.join?.(copy.photo.id, libraryAlbum, nameOf(file.path));
       return alreadyThere(context, file.path, copy);
     }

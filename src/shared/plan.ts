@@ -122,14 +122,27 @@ export interface Warning {
 /** As the engine has it, before it is shown. */
 export type Unworded<T> = Omit<T, 'reason' | 'message'>;
 
-export type PlanRequest =
+export type PlanRequest = Goal & {
+  /** Makes previews of some of the files, to measure what is freed and to find those that will be refused. */
+  tryPreviews?: boolean;
+};
+
+type Goal =
   /** What the linked albums' modes call for. `albums` narrows it. */
   | { goal: 'sync'; albums?: string[] }
   /**
-   * Albums follow their keep rules, as overridden here; a file named by itself is not kept by any.
+   * Albums follow their keep rules, as overridden here; a file named by itself is not kept by any,
+   * unless `keepRules` is set.
    * With `untilFree`, only the oldest go, until each volume has that many bytes free.
    */
-  | { goal: 'offload'; paths: string[]; keepDays?: number; includeRestored?: boolean; untilFree?: number }
+  | {
+      goal: 'offload';
+      paths: string[];
+      keepDays?: number;
+      includeRestored?: boolean;
+      untilFree?: number;
+      keepRules?: boolean;
+    }
   /** Albums or files, the latter by the preview's name or the original's. `wholePhone` takes the place of both. */
   | { goal: 'restore'; paths: string[]; wholePhone?: boolean }
   /** Library photos, into a folder that need be neither linked nor there yet. */

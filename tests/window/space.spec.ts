@@ -37,7 +37,9 @@ test('freeing space leaves previews, and the originals come back byte for byte',
   expect(stats().size).toBeLessThan(size / 2);
   expect(hashesIn(rig.hostPath(CAMERA))).toEqual({ ...originals, '2.jpg': expect.any(String) });
 
+  await button(page, 'Select all').click();
   await button(page, 'Free up space').click();
+  await expect(page.getByRole('checkbox', { name: /^Ignore the keep rules/ })).not.toBeChecked();
   await expect(button(page, 'Apply 2 changes')).toBeVisible();
   await expect(page.getByText(OFFLOAD_NOTICE[0])).toBeHidden();
   await apply(page, 2);

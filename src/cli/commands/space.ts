@@ -39,7 +39,9 @@ export function addSpace(program: Subcommand): void {
         const advice = 'Name albums or files, or give --until-free with a size like 20GB.';
         throw new AlbumenError('misuse', "Missing required argument 'paths'.", advice);
       }
-      return pursue(call, { goal: 'offload', paths, ...rules }, dryRun, { includeWatched });
+      return pursue(call, { goal: 'offload', paths, ...rules, tryPreviews: dryRun }, dryRun, {
+        includeWatched,
+      });
     });
 
   onPaths('restore')

@@ -5,6 +5,8 @@ import { type Asset, assets, deletions } from './schema.ts';
 export interface AssetStore {
   of(phoneId: string): Asset[];
   among(phoneId: string, paths: string[]): Asset[];
+  /** Restored originals, and those that gave no preview. */
+  keptOrRefused(phoneId: string): Asset[];
   /** The folders that hold any. */
   foldersOf(phoneId: string): string[];
   at(phoneId: string, path: string): Asset | undefined;
@@ -36,6 +38,11 @@ export function assetStore(db: Db): AssetStore {
     .from(assets)
     .where(ofPhone)
     .prepare();
+  const staying = db
+    .select()
+    .from(assets)
+    .where(and(ofPhone, sql`(${assets.kept} or ${assets.refusal} <> 'null')`))
+    .prepare();
   const one = db.select().from(assets).where(atPath).prepare();
   const withIdentity = db.select().from(assets).where(is(assets.identity, 'identity')).prepare();
   const withIdentities = db
@@ -65,6 +72,7 @@ export function assetStore(db: Db): AssetStore {
   return {
     of: (phoneId) => all.all({ phoneId }),
     among: (phoneId, paths) => some.all({ phoneId, paths: JSON.stringify(paths) }),
+    keptOrRefused: (phoneId) => staying.all({ phoneId }),
     foldersOf: (phoneId) => folders.all({ phoneId }).map(({ folder }) => folder.slice(0, -1) || '.'),
     at: (phoneId, path) => one.get({ phoneId, path }),
     withIdentity: (identity) => withIdentity.all({ identity }),

@@ -7,6 +7,7 @@ import type { Follower } from './follower.ts';
 import type { Library } from './library.ts';
 import type { Phone } from './phone.ts';
 import type { TestRecords } from './phone-tests.ts';
+import type { TrialCache } from './scan/trial-cache.ts';
 
 /** Everything the engine works with. */
 export interface Context {
@@ -15,6 +16,7 @@ export interface Context {
   readonly follower: Follower;
   readonly copies: Copies;
   readonly phoneTests: TestRecords;
+  readonly trials: TrialCache;
   readonly media: Media;
   readonly sources: Sources;
   settings(): Settings;

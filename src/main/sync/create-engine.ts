@@ -35,12 +35,13 @@ import type { FullPlan } from './planning.ts';
 import { linksOffer, saveProfiles, takeOffer } from './profiles/in-library.ts';
 import { forecastHandover, replacePhone } from './profiles/replace.ts';
 import { rescue } from './rescue.ts';
+import { TrialCache } from './scan/trial-cache.ts';
 import { lastOriginalsAmong, placesOf } from './status/places.ts';
 import { recordingReads } from './status/read-backs.ts';
 import { SizeCheck } from './status/sizes.ts';
 import { statusOf } from './status/status.ts';
 
-export type EngineParts = Omit<Context, 'follower' | 'copies' | 'phoneTests'> & {
+export type EngineParts = Omit<Context, 'follower' | 'copies' | 'trials' | 'phoneTests'> & {
   copyList?: CopyList;
   phoneTests?: TestRecords;
 };
@@ -50,7 +51,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
   const library = recordingReads(parts);
   const follower = new Follower(library, cursors, sources);
   const copies = new Copies({ ...parts, library, follower }, parts.copyList ?? NO_COPIES);
-  const context: Context = { ...parts, library, follower, copies, phoneTests };
+  const context: Context = { ...parts, library, follower, copies, trials: new TrialCache(), phoneTests };
   const runs = new Runs(context);
   const save = coalesce(() => saveProfiles(context));
   let saving = Promise.resolve();

@@ -20,6 +20,7 @@ import { protectLater } from './protect-later.ts';
 import { addProtectionCosts } from './protection.ts';
 import { normalised } from './request.ts';
 import { takeSnapshots } from './scan/snapshots.ts';
+import { tryPreviews } from './scan/trials.ts';
 import { spellRequest } from './spelling.ts';
 import { lookOf } from './status/look.ts';
 
@@ -39,9 +40,13 @@ export async function makePlan(
   options: { idle: boolean },
 ): Promise<FullPlan> {
   const { index, phone } = context;
-  const request = await spellRequest(context, normalised(asked));
+  // The request is stored with its run, which must not try previews whenever it plans again.
+  const { tryPreviews: tries, ...wanted } = asked;
+  const request = await spellRequest(context, normalised(wanted));
 
   const snapshots = await takeSnapshots(context, request, options.idle);
+  if (tries && options.idle)
+    await tryPreviews(context, snapshots.previewEdge, () => plan(snapshots, request).actions);
   const { indexUpdates, unmatched, entries, ...proposed } = plan(snapshots, request);
   if (indexUpdates && options.idle) {
     updateIndex(index, indexUpdates);

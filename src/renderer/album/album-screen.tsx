@@ -131,8 +131,10 @@ function ActionBar({ place, overview, filter, selection }: ActionBarProps): Reac
   const [showingLeft, setShowingLeft] = useState(false);
   const { count, total, ranges } = selection;
   const chosen = count > 0 ? { planId: overview.planId, filter, ranges } : undefined;
+  // Whoever selects all has not looked at each, so the keep rules hold until they say otherwise.
+  const keepRules = count > 1 && count === total;
   const review = (goal: 'restore' | 'offload') => () =>
-    go({ screen: 'review', scope: { ...place, goal, selection: chosen } });
+    go({ screen: 'review', scope: { ...place, goal, selection: chosen, keepRules } });
   const aside = count === 0 && overview.left > 0 && (
     <Button variant="quiet" size="small" onClick={() => setShowingLeft(true)}>
       {formatNumber(overview.left)} left alone

@@ -32,7 +32,8 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
       {offloads && !offloadNoticeSeen && <OffloadNotice />}
       <CopyingNotice review={review} />
       <SpaceNotice review={review} />
-      {scope.goal === 'offload' && !scope.selection && <KeepOverrides scope={scope} />}
+      {scope.goal === 'offload' &&
+        (scope.selection ? <SelectionRules scope={scope} /> : <KeepOverrides scope={scope} />)}
       {review.groups.length + review.left > 0 ? (
         <Groups key={reviewId} reviewId={reviewId} review={review} />
       ) : review.warnings.some(({ kind }) => kind === 'not-restored') ? null : (
@@ -126,6 +127,19 @@ function OffloadNotice(): ReactNode {
         ))}
       </ul>
     </Notice>
+  );
+}
+
+function SelectionRules({ scope }: { scope: Scope }): ReactNode {
+  return (
+    <div className="keep-overrides">
+      <Checkbox
+        checked={!scope.keepRules}
+        onChange={(on) => replaceRoute({ screen: 'review', scope: { ...scope, keepRules: !on } })}
+      >
+        Ignore the keep rules: include recent ones, favourites and originals I brought back
+      </Checkbox>
+    </div>
   );
 }
 

@@ -59,6 +59,7 @@ const request = z.discriminatedUnion('goal', [
     keepDays: z.int().min(0).optional(),
     includeRestored: z.boolean().optional(),
     untilFree: z.int().positive().optional(),
+    tryPreviews: z.boolean().optional(),
   }),
   z.object({ goal: z.literal('restore'), paths: texts }),
   z.object({ goal: z.literal('send'), folder: text, photoIds: texts, previews: z.boolean().optional() }),

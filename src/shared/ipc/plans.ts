@@ -78,6 +78,8 @@ const scope = onPhone.extend({
   /** Without it, every linked album; for `restore`, the whole phone. */
   album: id.optional(),
   selection: selection.optional(),
+  /** Whether keep rules hold for the selection too. */
+  keepRules: z.boolean().optional(),
   /** For `send`: library photos, and the phone's folder that gets them. */
   send: z.object({ photos: chosenPhotos, folder: id, previews: z.boolean().optional() }).optional(),
   keepDays: settingsSchema.shape.keepDays.optional(),

@@ -102,10 +102,16 @@ function labelsOf(shown: Set<string>, linked: { path: string }[]): Map<string, s
 }
 
 async function planFor(service: Service, scope: Scope): Promise<Plan> {
-  const { phoneId, goal, keepDays, includeRestored, untilFree, send } = scope;
+  const { phoneId, goal, keepDays, includeRestored, untilFree, keepRules, send } = scope;
   const { plans, gallery } = service;
   if (goal === 'sync') {
-    const { warnings } = (await plans.current(phoneId)).plan;
+    const { warnings, actions } = (await plans.current(phoneId)).plan;
+    if (actions.some(({ kind }) => kind === 'offload')) {
+      const plan = await plans.make(phoneId, { goal, tryPreviews: true });
+      // The phone's page must not go on counting what has turned out to stay.
+      if (plan.actions.length !== actions.length) plans.forget(phoneId);
+      return plan;
+    }
     // Nothing announces that the disk of a second copy has been plugged in.
     if (warnings.some(({ because }) => because.code === 'copies-away')) plans.forget(phoneId);
     return (await plans.current(phoneId)).plan;
@@ -120,7 +126,9 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
   const paths = await pathsIn(service, scope);
   return plans.make(
     phoneId,
-    goal === 'restore' ? { goal, paths } : { goal, paths, keepDays, includeRestored, untilFree },
+    goal === 'restore'
+      ? { goal, paths }
+      : { goal, paths, keepDays, includeRestored, untilFree, keepRules, tryPreviews: true },
   );
 }
 

@@ -8,8 +8,8 @@ import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { downloadNameOf, previewNameOf } from '../names.ts';
 import { foldName, pathIn } from '../paths.ts';
+import { freedBy } from './estimate.ts';
 import type { Lookup } from './lookup.ts';
-import { freedBy } from './offload.ts';
 import type { ScannedAlbum } from './snapshot.ts';
 import type { Classified } from './status.ts';
 

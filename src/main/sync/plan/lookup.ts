@@ -7,6 +7,7 @@ import type { Catalogue, FormerPreview } from '../catalogue.ts';
 import { stampOf } from '../marking.ts';
 import { once } from '../once.ts';
 import { folderOf, foldName, nameOf } from '../paths.ts';
+import { estimator } from './estimate.ts';
 import type { ScannedAlbum, ScannedFile, Snapshots } from './snapshot.ts';
 
 /** Read-only lookups across the three snapshots. */
@@ -29,6 +30,7 @@ export class Lookup {
   readonly #files = once(() => new Map(this.#scanned().map((scanned) => [scanned.file.path, scanned])));
   readonly #names = once(() => new Set([...this.#files().keys(), ...this.#skipped].map(foldName)));
   /** Content on the phone, and the identities that its stamps name. */
+  readonly estimate = once(() => estimator(this.snapshots.trials, this.snapshots.previewEdge));
   readonly #present = once(() => new Set(this.#scanned().flatMap(contentsOf)));
   readonly #albumsByContent = once(() =>
     Map.groupBy(

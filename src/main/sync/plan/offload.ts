@@ -9,6 +9,7 @@ import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, owningApp, pathIn } from '../paths.ts';
 import { isRecent } from '../recency.ts';
+import { outcomeOf } from './estimate.ts';
 import type { Lookup } from './lookup.ts';
 import type { Classified } from './status.ts';
 
@@ -24,14 +25,6 @@ export const KEEP_NOTHING: OffloadRules = {
   again: true,
 };
 
-/** Typical of a 4:3 photo, per pixel of its longer side squared. */
-const PREVIEW_BYTES = 0.1;
-
-/** An estimate of the bytes that offloading an original of this size frees. */
-export function freedBy(size: number, previewEdge: number): number {
-  return Math.max(0, Math.round(size - previewEdge ** 2 * PREVIEW_BYTES));
-}
-
 /** An offload for an original, or the reason it stays. */
 export function planOffload(
   lookup: Lookup,
@@ -44,6 +37,8 @@ export function planOffload(
   const previewPath = pathIn(album.path, previewName);
   const reasonToStay = keptBy(lookup, classified, rules) ?? obstacle(lookup, classified, previewPath);
   if (reasonToStay) return reasonToStay;
+  const tried = outcomeOf(lookup.snapshots.trials, file);
+  if (typeof tried === 'object') return tried;
 
   const uploaded = status.action?.kind !== 'upload';
   const poster = mediaKindOf(file.path) === 'video';
@@ -59,7 +54,7 @@ export function planOffload(
     sha256: fingerprint?.sha256 ?? null,
     versionId: status.copy?.version.id,
     dependsOn: status.action?.id,
-    frees: freedBy(file.size, lookup.snapshots.previewEdge),
+    frees: lookup.estimate()(file),
   };
 }
 

@@ -131,7 +131,10 @@ function planTargets(
 
     if (request.goal === 'offload' && status.role === 'original') {
       const { keepDays = album.keepDays, includeRestored = false } = request;
-      const rules = names.length > 0 ? KEEP_NOTHING : { ...album, keepDays, again: includeRestored };
+      const rules =
+        names.length > 0 && !request.keepRules
+          ? KEEP_NOTHING
+          : { ...album, keepDays, again: includeRestored };
       const offload = planOffload(lookup, item, rules);
       if ('code' in offload) add(draft, item, offload);
       else candidates.push({ item, offload });

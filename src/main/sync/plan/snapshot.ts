@@ -6,6 +6,7 @@ import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
 import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { WholeListing } from '../phone.ts';
+import type { Trials } from './estimate.ts';
 import type { Exclusions } from './exclusions.ts';
 
 export type Fingerprint = Pick<CachedHash, 'sha256' | 'marking' | 'comparison'>;
@@ -81,6 +82,7 @@ export interface Room {
 
 export interface Snapshots {
   room?: Room;
+  trials?: Trials;
   /** Of the albums that may be freed: those that Syncthing shares, each with the top of its share. */
   shared?: ReadonlyMap<string, string>;
   phone: PhoneSnapshot;

@@ -73,6 +73,7 @@ export async function takeSnapshots(
   return {
     phone: scanned,
     room,
+    trials: context.trials.of(phoneId, context.settings().previewEdge),
     shared,
     index: {
       ...known,

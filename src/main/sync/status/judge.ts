@@ -14,9 +14,7 @@ import type { Hold } from '../../db/schema.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { CopyLook } from '../copies/copies.ts';
 import { inConflict } from '../decisions/versions.ts';
-import { previewNameOf } from '../names.ts';
 import { folderOf } from '../paths.ts';
-import { freedBy } from '../plan/offload.ts';
 import { judgeArchives } from './archives.ts';
 import type { KnownFile, Look } from './look.ts';
 import type { Lacking } from './sizes.ts';
@@ -29,6 +27,8 @@ export interface SeenPhone {
   info: PhoneInfo;
   /** The library albums that its folders are linked to. */
   albums: Pick<Set<string>, 'has'>;
+  /** The bytes that freeing space would gain from one of its stored originals. */
+  freeable(file: KnownFile, versionId: string): number;
   syncedAt: number | null;
   look: Look | undefined;
   files: KnownFile[];
@@ -197,7 +197,7 @@ function judgePhone(
     } else {
       original.onPhone = true;
       count(figures.both, file);
-      if (previewNameOf(file.path)) figures.freeable += freedBy(file.size, evidence.settings.previewEdge);
+      figures.freeable += phone.freeable(file, original.version.id);
     }
   }
 

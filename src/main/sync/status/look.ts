@@ -12,6 +12,8 @@ import type { ScannedFile, Snapshots } from '../plan/snapshot.ts';
 const knownFile = z.object({
   path: z.string(),
   size: z.number(),
+  /** Only where it has been seen in a listing. */
+  mtime: z.number().optional(),
   /** Of the original that it is or stands for. Null for a file that was not hashed. */
   identity: z.string().nullable(),
   preview: z.boolean(),
@@ -62,10 +64,10 @@ export function lookOf(assets: AssetStore, snapshots: Snapshots, planned: Planne
   const changed = new Map<string, KnownFile | null>();
 
   function add({ file, fingerprint, unchangedVersion }: ScannedFile): void {
-    const { path, size } = file;
+    const { path, size, mtime } = file;
     const stamp = fingerprint ? sealedStampOf(fingerprint.marking) : undefined;
     const identity = stamp?.hash ?? fingerprint?.sha256 ?? null;
-    const known: KnownFile = { path, size, identity, preview: stamp !== undefined };
+    const known: KnownFile = { path, size, mtime, identity, preview: stamp !== undefined };
     files.push(known);
     if (unchangedVersion) return;
     const kind = gaps.get(path)?.kind;

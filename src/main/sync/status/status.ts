@@ -9,6 +9,7 @@ import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import { knownAlbums } from '../links.ts';
 import { surveyArchives } from './archives.ts';
+import { freeableOn } from './freeable.ts';
 import { judge, type SeenPhone } from './judge.ts';
 import { filesOf } from './look.ts';
 import type { SizeCheck } from './sizes.ts';
@@ -25,7 +26,12 @@ export async function statusOf(
 
   async function see({ info, earlier, use, obstacle }: KnownPhone): Promise<SeenPhone> {
     const albums = { has: albumTest(knownAlbums(index, info)) };
-    const phone = { info, albums, syncedAt: index.activity.lastFinished(info.id) };
+    const phone = {
+      info,
+      albums,
+      freeable: freeableOn(context, info),
+      syncedAt: index.activity.lastFinished(info.id),
+    };
     const asLastSeen = (why: string | undefined): SeenPhone => {
       const files = filesOf(index.assets.of(info.id), earlier);
       return { ...phone, look: earlier, files, current: false, obstacle: why };

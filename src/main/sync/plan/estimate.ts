@@ -1,0 +1,58 @@
+// How much a swap frees, going by the previews that have been tried.
+
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import type { PhoneFile } from '../../../shared/phone.ts';
+import type { Reason } from '../../../shared/reasons.ts';
+
+type Sized = Pick<PhoneFile, 'path' | 'size'> & Partial<Pick<PhoneFile, 'mtime'>>;
+
+/** A preview that was made of a phone's file only to see how it comes out. */
+export interface Trial {
+  file: PhoneFile;
+  /** The preview's size, or why there is none. */
+  outcome: number | Reason;
+}
+
+/** By path, at one preview size. */
+export type Trials = ReadonlyMap<string, Trial>;
+
+/** Typical of a 4:3 photo, per pixel of its longer side squared. */
+const PREVIEW_BYTES = 0.1;
+
+/** The bytes that offloading an original of this size frees, with nothing else to go by. */
+export function freedBy(size: number, previewEdge: number): number {
+  return Math.max(0, Math.round(size - previewEdge ** 2 * PREVIEW_BYTES));
+}
+
+/** How the file itself came out, if it has been tried as it is now. */
+export function outcomeOf(
+  trials: Trials | undefined,
+  { path, size, mtime }: Sized,
+): Trial['outcome'] | undefined {
+  const trial = trials?.get(path);
+  return trial?.file.size === size && trial.file.mtime === (mtime ?? trial.file.mtime)
+    ? trial.outcome
+    : undefined;
+}
+
+/** By the file's own trial, or else by that of the file of its kind that is nearest in size. */
+export function estimator(trials: Trials | undefined, previewEdge: number): (file: Sized) => number {
+  const telling = [...(trials?.values() ?? [])].filter(
+    ({ outcome }) => typeof outcome === 'number' || outcome.code === 'already-small',
+  );
+  const byKind = Map.groupBy(telling, ({ file }) => mediaKindOf(file.path));
+  function nearest({ path, size }: Sized): Trial['outcome'] | undefined {
+    // A file of under half or over twice the size says little.
+    let best = { ratio: 2, outcome: undefined as Trial['outcome'] | undefined };
+    for (const { file, outcome } of byKind.get(mediaKindOf(path)) ?? []) {
+      const ratio = Math.max(file.size / size, size / file.size);
+      if (ratio < best.ratio) best = { ratio, outcome };
+    }
+    return best.outcome;
+  }
+  return (file) => {
+    const outcome = outcomeOf(trials, file) ?? nearest(file);
+    if (outcome === undefined) return freedBy(file.size, previewEdge);
+    return typeof outcome === 'number' ? Math.max(0, file.size - outcome) : 0;
+  };
+}

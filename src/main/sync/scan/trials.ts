@@ -1,0 +1,81 @@
+import { buffer } from 'node:stream/consumers';
+import pMap from 'p-map';
+import type { Stamp } from '../../../media/media.ts';
+import type { Action, OffloadAction } from '../../db/action.ts';
+import type { PhoneContext } from '../context.ts';
+import { unlessFatal } from '../failures.ts';
+import { nameOf } from '../paths.ts';
+import { outcomeOf, type Trial } from '../plan/estimate.ts';
+
+const SAMPLE = 24;
+const MOST_DOUBTFUL = 200;
+const MOST_DOUBTFUL_BYTES = 100_000_000;
+/** A larger file would take long to read, and its preview is a negligible part of it. */
+const LARGEST = 32_000_000;
+const AT_ONCE = 4;
+
+/** Spread evenly over offloads that are sorted by size. */
+function sample(offloads: OffloadAction[]): OffloadAction[] {
+  const count = Math.min(SAMPLE, offloads.length);
+  return Array.from(
+    { length: count },
+    (_, at) => offloads[Math.floor(((at + 0.5) * offloads.length) / count)] ?? [],
+  ).flat();
+}
+
+/** Those that seem to free under half their size, and so may be refused as too small. */
+function doubtful(offloads: OffloadAction[]): OffloadAction[] {
+  let bytes = 0;
+  return offloads
+    .filter(({ size, frees = 0, because }) => because.code !== 'frees-if-needed' && frees < size / 2)
+    .slice(0, MOST_DOUBTFUL)
+    .filter(({ size }) => {
+      bytes += size;
+      return bytes <= MOST_DOUBTFUL_BYTES;
+    });
+}
+
+/** Tries previews of a plan's offloads. `replan` gives the actions anew, with what has been learnt. */
+export async function tryPreviews(
+  context: PhoneContext,
+  edge: number,
+  replan: () => readonly Action[],
+): Promise<void> {
+  const trials = context.trials.of(context.phone.info.id, edge);
+  const isNew = ({ file }: OffloadAction): boolean => outcomeOf(trials, file) === undefined;
+  const offloads = (): OffloadAction[] =>
+    replan()
+      .flatMap((action) => (action.kind === 'offload' && action.size <= LARGEST ? action : []))
+      .sort((a, b) => a.size - b.size);
+  const tryAll = (chosen: OffloadAction[]): Promise<unknown> =>
+    // A file that cannot be read is left to the run, which says why.
+    pMap(chosen, (action) => unlessFatal(tryOne(context, action, edge, trials)), { concurrency: AT_ONCE });
+  await tryAll(sample(offloads()).filter(isNew));
+  await tryAll(doubtful(offloads().filter(isNew)));
+}
+
+async function tryOne(
+  { phone, media, library, index }: PhoneContext,
+  { file, path, sha256, mode, album }: OffloadAction,
+  edge: number,
+  trials: Map<string, Trial>,
+): Promise<void> {
+  // Only its length and name matter: the preview is thrown away.
+  const stamp: Stamp = {
+    library: library.id,
+    album,
+    photo: library.id,
+    hash: '0'.repeat(64),
+    name: nameOf(path),
+    mtime: file.mtime,
+    phone: phone.info.id,
+    mode,
+    asset: path,
+    origin: 'phone',
+  };
+  const preview = await media.preview(await buffer(phone.read(file)), stamp, edge);
+  trials.set(path, { file, outcome: preview.made ? preview.bytes.length : preview.reason });
+  const asset = index.assets.at(phone.info.id, path);
+  if (!preview.made && asset?.state === 'uploaded' && asset.identity === sha256)
+    index.assets.put({ ...asset, refusal: { reason: preview.reason, edge } });
+}

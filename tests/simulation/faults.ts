@@ -41,6 +41,7 @@ export class FaultInjector {
     const real = world.library.open();
     this.library = {
       ...this.#wrap('library', real),
+      albumsFolder: world.albums.folder,
       capabilities: { ...real.capabilities, hashesWhileStaging: hashes },
       read: (versionId) => this.#stream('library.read', () => real.read(versionId)),
       receipt: (id) =>

@@ -46,6 +46,7 @@ describe('seeded histories', () => {
       'offload with copies freed',
       'offload with copies failed',
       'copy updated',
+      'save stored',
       ...faults,
       'interruption',
       'folder renamed',

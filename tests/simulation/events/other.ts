@@ -1,8 +1,9 @@
+import { shrunk, toyEdit } from '../../support/toy-media.ts';
 import type { Event, LINK_EVENTS, MIRROR_EVENTS, OTHER_EVENTS } from '../history.ts';
 import { choose, HIDDEN, LINKED, SUBFOLDERS, type World } from '../world.ts';
 
 /** What happens to the computers and the library from outside the app. */
-export function playOtherEvent(world: World, { type, phone, computer, pick }: Event) {
+export async function playOtherEvent(world: World, { type, phone, computer, pick }: Event) {
   const { oracle, library } = world;
   function widenLinks(reach: World['reach'], ...folders: string[]) {
     world.reach = reach;
@@ -45,8 +46,23 @@ export function playOtherEvent(world: World, { type, phone, computer, pick }: Ev
       if (!version) return;
       const isLinked = world.albums.linked().some(({ id }) => id === version.id);
       world.count(`save into a ${isLinked ? 'link' : 'copy'}`);
-      if (!isLinked) return;
       const { id, sha256 } = version;
+      if (oracle.library.isWhole(version)) {
+        const edited = toyEdit(library.bytesOf(id), 9000 + (oracle.facts.contents.size % 1000));
+        const bytes = pick & 32 && pick & 64 ? shrunk(edited) : edited;
+        const { album, name } = library.records().find(({ versionId }) => versionId === id);
+        const file = { path: `${album}/${name}`, place: { album, name }, size: bytes.length, mtime: 0 };
+        const over = { versionId: id, isStoredFile: isLinked };
+        world.albums.saved = {
+          ...file,
+          bytes,
+          sha256: oracle.facts.add(bytes),
+          held: null,
+          storedAs: null,
+          over,
+        };
+      }
+      if (!isLinked) return;
       if (oracle.isOnlyCopy(version) && oracle.phones.some(({ dependsOn }) => dependsOn.has(sha256))) {
         oracle.facts.violate(`A save into Albums destroyed ${oracle.facts.name(sha256)}, which was freed.`);
       }
@@ -66,4 +82,25 @@ export function playOtherEvent(world: World, { type, phone, computer, pick }: Ev
     },
   };
   oracle.byHand(events[type]);
+  if (world.albums.saved) await takeIn(world, phone, computer);
+}
+
+/** The app stores a save that is fit to be a version. The person then deletes the file, stored or not. */
+async function takeIn(world: World, phone: number, computer: number) {
+  const { oracle, albums } = world;
+  const { sha256, over } = albums.saved;
+  const base = oracle.library.versions().find(({ id }) => id === over.versionId);
+  const { picture, stampedAs } = oracle.facts.contents.get(sha256);
+  const isFit =
+    picture && !stampedAs && sha256 !== base.sha256 && !oracle.facts.isLesser(sha256, base.sha256);
+  const permit = oracle.open({ decision: 'takeIn' });
+  await world.computers[computer].use(phone, {}, ({ albumsFolder }, connected) =>
+    albumsFolder.takeIn({ withPhones: (work) => work([connected]) }),
+  );
+  oracle.close(permit);
+  albums.saved = undefined;
+  if (!isFit || world.library.isFull) return;
+  world.count('save stored');
+  if (oracle.library.copiesOf(sha256).length === 0)
+    oracle.facts.violate(`${oracle.facts.name(sha256)} was saved into Albums, and is not stored.`);
 }

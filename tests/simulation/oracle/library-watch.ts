@@ -97,6 +97,7 @@ export class LibraryWatch {
       // Garbled on the way: the engine has yet to find out, and must then discard it.
       if (!this.#facts.contents.has(digest)) return;
     }
+    if (version.source === 'the computer') return this.#checkSaved(version, active);
     const senders = active.filter(({ phone }) => phone === 'AB'.indexOf(version.source));
     const candidates = senders.flatMap((permit) =>
       permit.actions
@@ -137,6 +138,15 @@ export class LibraryWatch {
     if (permit.raced) return;
     if (permit.liveBefore.has(digest)) this.#violate(`${name} was uploaded though the library had it.`);
     if (permit.deletedBefore.has(digest)) this.#violate(`${name} was deleted, and silently uploaded again.`);
+  }
+
+  /** A file that was saved over a photo under `Albums/`. */
+  #checkSaved({ sha256: digest, baseId, state }: Version, active: Permits['active']) {
+    const [name, base] = [this.#facts.name(digest), this.#versions.get(baseId ?? '')];
+    if (!active.some(({ decision }) => decision === 'takeIn')) this.#violate(`${name} was stored unasked.`);
+    if (!base || state !== 'waiting') return this.#violate(`${name} is ${state}, and was never approved.`);
+    if (this.#facts.contents.get(digest)?.stampedAs || this.#facts.isLesser(digest, base.sha256))
+      this.#violate(`${name} became a version of ${this.#facts.name(base.sha256)}.`);
   }
 
   /** An edit that was waiting or declined has become something else. */

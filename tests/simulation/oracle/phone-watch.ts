@@ -89,9 +89,21 @@ export class PhoneWatch {
   #checkRemoved(path: string, digest: string, { active, earlier }: Permits, library: LibraryWatch) {
     this.changed.set(path, this.#phone.announced.length);
     const name = `${path} ${this.#facts.name(digest)}`;
-    const swaps = [...this.#allowed(active), ...earlier].filter(
-      ({ kind }) => kind === 'offload' || kind === 'restore',
-    );
+    const allowed = [...this.#allowed(active), ...earlier];
+    // A mirror's file gives way to another version of its picture, once the library has been seen to have it.
+    const successor = this.#facts.contents.get(this.files.get(path) ?? '');
+    const isUpdate =
+      allowed.some((action) => action.kind === 'download' && action.path === path) &&
+      successor?.picture === this.#facts.contents.get(digest)?.picture &&
+      library
+        .versions()
+        .some(
+          ({ sha256, source }) =>
+            source === 'the computer' && [digest, this.files.get(path)].includes(sha256),
+        );
+    if (isUpdate && (library.copiesOf(digest).length > 0 || active.some(({ spoilt }) => spoilt.has(digest))))
+      return;
+    const swaps = allowed.filter(({ kind }) => kind === 'offload' || kind === 'restore');
     // A swap that finds its target changed at the last step takes its own new file back.
     const takenBack = active.some((permit) => permit.raced && permit.written.has(`${path} ${digest}`));
     if (!takenBack && !swaps.some((action) => path.startsWith(action.path)))

@@ -57,6 +57,8 @@ test('a saved edit waits, is approved, reaches a mirror, and is reverted everywh
     mode: 'mirror',
   });
   expect(await takeIn()).toEqual(emptyReport());
+  // As exiftool does, which leaves a link to the stored original in view.
+  fs.renameSync(at('Camera/a.jpg'), at('Camera/a.jpg_original'));
   save('Camera/a.jpg', edit);
   expect((await look()).unstored).toEqual([{ path: 'Camera/a.jpg', size: edit.length, isEdit: true }]);
   expect(await problems()).toEqual(['albums-unstored']);
@@ -71,10 +73,12 @@ test('a saved edit waits, is approved, reaches a mirror, and is reverted everywh
 
   await takeIn({ edits: 'replace' });
   expect(await states()).toEqual(['previous', 'current']);
-  expect(shown()).toEqual(inCamera({ 'a.jpg': edit, 'b.jpg': b }));
+  expect(shown()).toEqual(inCamera({ 'a.jpg': edit, 'a.jpg_original': a, 'b.jpg': b }));
   expect(fs.statSync(at('Camera/a.jpg')).nlink).toBe(1);
   expect((await computer.sync()).jobs).toEqual({ 'download a.jpg': 'copied' });
   expect(phone.contents()).toEqual(hashesOf({ 'a.jpg': edit, 'b.jpg': b }));
+  expect(fs.statSync(at('Camera/a.jpg_original')).nlink).toBe(1);
+  fs.rmSync(at('Camera/a.jpg_original'));
 
   await engine.revert((await computer.photo('a.jpg')).versions[0].id);
   await computer.sync();

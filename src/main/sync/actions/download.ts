@@ -25,8 +25,11 @@ export async function download(context: JobContext, action: DownloadAction): Pro
   const known = { ...action, asset: { ...action.asset, identity } };
   if (action.preview) return sendPreview(context, { ...known, preview: action.preview }, copy);
   const { outdated, path } = action;
-  // The file that gives way must be one that the library can give back.
-  if (outdated) await readBack(context.library, { id: outdated.versionId, sha256: outdated.sha256 });
+  if (outdated) {
+    // The file that gives way must be one that the library can give back, and that no later save can harm.
+    await context.library.protect?.(outdated.versionId);
+    await readBack(context.library, { id: outdated.versionId, sha256: outdated.sha256 });
+  }
   const replaces = outdated && { path, sha256: outdated.sha256 };
   await fetchVersion(context, known, replaces);
   return { outcome: 'copied', reason: action.because };

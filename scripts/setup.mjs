@@ -8,7 +8,7 @@ import { linkNode, supplyNode } from './setup/node.mjs';
 import { supplyReleased } from './setup/released.mjs';
 import { supplyStorage } from './setup/storage.mjs';
 import { Missing, orExplain } from './setup/system.mjs';
-import { supplyMediaTools, supplyRig } from './setup/test-tools.mjs';
+import { supplyMediaTools, supplyRig, supplyUsbLab } from './setup/test-tools.mjs';
 
 const SUPPLIERS = {
   node: linkNode,
@@ -18,6 +18,7 @@ const SUPPLIERS = {
   rig: supplyRig,
   storage: supplyStorage,
   released: supplyReleased,
+  usb: supplyUsbLab,
 };
 
 const words = process.argv.slice(2);

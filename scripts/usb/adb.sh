@@ -28,7 +28,9 @@ new_phone() {
 plug_phone() {
   bash "$RIG" usb "$PHONE"
   plug adb || { cat "$PHONE/adbd.log" && return 1; }
-  timeout 120 bash "$RIG" adb wait-for-usb-device 2>/dev/null
+  # libusb hears of a new device from udev, which the guest does not run. A new server lists the bus afresh.
+  ((ADB_LIBUSB == 0)) || bash "$RIG" stop
+  timeout 120 bash "$RIG" adb wait-for-usb-device 2>/dev/null || { echo 'adb did not find the phone' && return 1; }
 }
 
 describe_phone() {

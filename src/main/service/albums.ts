@@ -1,3 +1,4 @@
+import { albumsOf } from '../../shared/photo.ts';
 import type { AlbumRow, LinkOptions, LinkView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import { distinctNames } from '../../shared/names.ts';
@@ -69,7 +70,9 @@ export class PhoneAlbums extends Part<Needs> {
 
   /** The library's albums that the phone has no link to, each with the folder that its mirror would get. */
   async mirrorable(phoneId: string): Promise<{ name: string; folder: string }[]> {
-    const names = await this.parts.gallery.albumNames();
+    // A mirror takes no subalbums, so an album that holds only those would bring nothing.
+    const filled = new Set((await (await this.parts.session.engine()).photos()).flatMap(albumsOf));
+    const names = (await this.parts.gallery.albumNames()).filter((name) => filled.has(name));
     const links = (await this.list(phoneId)).flatMap(({ link }) => link ?? []);
     return names
       .map((name) => ({ name, folder: mirrorFolder(name) }))

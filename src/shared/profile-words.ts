@@ -25,15 +25,15 @@ export function offerCaveats({ links }: LinksOffer): string[] {
 
 /** What replacing a phone means, said before it is done. */
 export function handoverNotice(handover: Omit<Handover, 'key'>): string[] {
-  const { old, links, droppedLinks, pinned, stranded, lastCopies, unlisted } = handover;
+  const { old, links, droppedLinks, pinned, missing, lastCopies, unlisted } = handover;
   const some = (names: string[]): string => formatNames(names.slice(0, NAMED), names.length);
   return [
     `This phone takes over ${counted(links, 'link')} and the history of ${old.name}, which is then forgotten. No file is changed or deleted.`,
     droppedLinks.length > 0 && `Not taken over, since the card is not in this phone: ${some(droppedLinks)}.`,
     pinned > 0 && `${counted(pinned, 'preview')} came across. The trash goes on sparing such originals.`,
-    stranded > 0 &&
-      `${counted(stranded, 'preview')} did not come across. The library keeps such originals, but its trash will no longer spare them. If files are still being copied to this phone, wait.`,
-    stranded > 0 && unlisted.length > 0 && `Albumen could not look into ${some(unlisted)}.`,
+    missing > 0 &&
+      `${counted(missing, 'preview')} did not come across. The library keeps such originals, but its trash will no longer spare them. If files are still being copied to this phone, wait.`,
+    missing > 0 && unlisted.length > 0 && `Albumen could not look into ${some(unlisted)}.`,
     lastCopies.length > 0 &&
       `In the trash now, and lost when it is next emptied or expires: ${some(lastCopies)}.`,
     `What is only on ${old.name} is not backed up by this, and is no longer reported.`,

@@ -28,7 +28,7 @@ export interface Handover {
   /** Previews that are on the new phone, or in whose place it has some other file. */
   pinned: number;
   /** Previews of which the new phone has no trace. */
-  stranded: number;
+  missing: number;
   /** The names of the trashed originals that only those previews keep from being purged. */
   lastCopies: string[];
   /** Folders and cards of the new phone that could not be looked into. */

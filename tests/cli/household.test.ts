@@ -49,7 +49,7 @@ describeOnRig('a household', () => {
     );
     rig.put(`${CAMERA}/b.jpg`, previewB, today);
     await laptop.text('trash', 'restore', trashed);
-    expect(await laptop.json('phones', 'replace', 'FIRST')).toMatchObject({ pinned: 2, stranded: 0 });
+    expect(await laptop.json('phones', 'replace', 'FIRST')).toMatchObject({ pinned: 2, missing: 0 });
     expect(await laptop.json('apply')).toMatchObject({
       outcomes: { freed: { count: 1 } },
       awaitingApproval: [],

@@ -39,7 +39,7 @@ describe('replacing a phone', () => {
   test('what came across carries on, with its pins, and the plan is empty', async () => {
     const { computer, copy, replace } = await oldPhone();
     for (const name of Object.keys(files)) copy(name);
-    expect(await replace()).toMatchObject({ links: 1, pinned: 2, stranded: 0 });
+    expect(await replace()).toMatchObject({ links: 1, pinned: 2, missing: 0 });
     expect(await pinsIn(computer)).toEqual([`a.jpg NEXT ${at('a.jpg')}`, `b.jpg NEXT ${at('b.jpg')}`]);
     expect((await computer.engine.phones.known()).map(({ id }) => id)).toEqual(['NEXT']);
     expect(await computer.steps()).toEqual([]);
@@ -58,7 +58,7 @@ describe('replacing a phone', () => {
     copy('a.jpg', 'Restored/a.jpg');
     copy('c.jpg');
     next.put('d.jpg', picture(9));
-    expect(await replace()).toMatchObject({ pinned: 1, stranded: 1, lastCopies: [] });
+    expect(await replace()).toMatchObject({ pinned: 1, missing: 1, lastCopies: [] });
     expect(await pinsIn(computer)).toEqual(['a.jpg NEXT Restored/a.jpg']);
     expect(await computer.steps()).toEqual(['upload d.jpg']);
 
@@ -74,7 +74,7 @@ describe('replacing a phone', () => {
     copy('a.jpg', 'a.jpg', withoutStamp(phone.bytes('a.jpg')));
     copy('b.jpg', 'b.jpg', files['b.jpg']);
     const laptop = bare();
-    expect(await replace(laptop)).toMatchObject({ links: 1, pinned: 1, stranded: 0 });
+    expect(await replace(laptop)).toMatchObject({ links: 1, pinned: 1, missing: 0 });
     expect(Object.keys((await laptop.sync()).jobs).sort()).toEqual(['link b.jpg', 'quarantine a.jpg']);
     await laptop.plan();
     expect(await pinsIn(laptop)).toEqual([`a.jpg NEXT ${at('a.jpg')}`]);

@@ -60,13 +60,13 @@ async function showOrChange(
 }
 
 async function changeLibrary(call: CommandCall, location: string, leaveBehind?: boolean): Promise<void> {
-  const { changed, copied, size, stranded, warnings } = await call(
+  const { changed, copied, size, notCopied, warnings } = await call(
     'library.changeTo',
     { location, leaveBehind },
     showProgress('Copying the originals of previews:'),
   );
   if (copied > 0) tell([`Copied ${count(copied, 'original')} of previews, ${bytes(size)}, to that library.`]);
-  tell(problemLines('These originals of previews could not be copied:', stranded));
+  tell(problemLines('These originals of previews could not be copied:', notCopied));
   tell(warnings.map((warning) => `Warning: ${warning}`));
   if (changed) return warnOfUnusedCopies(call);
   throw new AlbumenError(

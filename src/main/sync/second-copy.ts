@@ -28,7 +28,7 @@ export interface CopyUpdate extends CopiedPhotos {
 
 /**
  * A replica of the library somewhere else. Any method rejects with `copy-unavailable` if the copy is missing,
- * unreachable, full or no longer the same one: it is then away, and is never begun afresh.
+ * unreachable, full or no longer the same one: it is then away, and is never begun again.
  */
 export interface SecondCopy {
   /** Its own, which is not the library's. */

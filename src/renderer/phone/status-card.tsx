@@ -79,7 +79,7 @@ export function StatusCard({ phone, suggestion, onLink, onDecide }: StatusCardPr
     return (
       <Card icon={Pause} tone="warning" title="The last sync didn’t finish" text={text}>
         <Button size="large" onClick={() => go({ screen: 'review', scope: { phoneId, goal: 'sync' } })}>
-          Review afresh
+          Review again
         </Button>
         <ResumeButton runId={unfinished.id} size="large" />
       </Card>

@@ -154,7 +154,7 @@ const profiles = {
 };
 
 const reviews = {
-  /** Plans afresh. A command has one review, which the next calls show, answer and run. */
+  /** Makes a new plan. A command has one review, which the next calls show, answer and run. */
   'review.plan': call(request).returns<readonly Warning[]>(),
   'review.whole': call(nothing).returns<Selection>(),
   /** Returns whether the offload notice is due, and records it as given. */

@@ -26,7 +26,7 @@ export interface Problem {
 export interface CopiedOriginals {
   copied: number;
   size: number;
-  stranded: Problem[];
+  notCopied: Problem[];
 }
 
 /** `problems` holds the first hundred of `failed`. */

@@ -64,7 +64,7 @@ export interface Exported extends TaskResult {
 const arranged = z.object({ album, photos: z.union([chosenPhotos, z.array(z.string())]) });
 
 export const photoCalls = {
-  /** Looks afresh at the connected phones, the library and its copies. */
+  /** Checks again the connected phones, the library and its copies. */
   'safety.status': call(nothing).returns<Status>(),
   /** Has the next status repeat even the checks that are slow. */
   'safety.checkAgain': call(nothing).returns<void>(),

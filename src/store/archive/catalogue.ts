@@ -24,7 +24,7 @@ export interface Scan extends Parts {
   archive: Archive;
   tally: ScanTally;
   /** By content that the library knew: how many new paths have it. With a departure, one of them is a move. */
-  arrivals: Map<string, number>;
+  appeared: Map<string, number>;
   /** A file that changed this shortly before it was hashed can change again without showing it. */
   settlingMs: number;
 }
@@ -75,13 +75,13 @@ export async function catalogue(scan: Scan, rows: FileRow[], examined: Examined[
 
 type Outcome = 'same' | 'added' | 'duplicate' | 'edited' | Skip;
 
-function count({ tally, arrivals }: Scan, { size, sha256 }: Hashed, outcome: Outcome): void {
+function count({ tally, appeared }: Scan, { size, sha256 }: Hashed, outcome: Outcome): void {
   tally.read.count++;
   tally.read.size += size;
   if (outcome === 'added' || outcome === 'edited') tally[outcome]++;
   if (outcome !== 'duplicate') return;
   tally.duplicates++;
-  arrivals.set(sha256, (arrivals.get(sha256) ?? 0) + 1);
+  appeared.set(sha256, (appeared.get(sha256) ?? 0) + 1);
 }
 
 /** Whether another file still has what this one had. */

@@ -34,7 +34,7 @@ function rearranged(
  * is only marked, so that a phone or a second copy can give it back. Nothing is deleted.
  */
 export async function settleDepartures(scan: Scan): Promise<void> {
-  const { workspace, archive, tally, arrivals } = scan;
+  const { workspace, archive, tally, appeared } = scan;
   const inventory = scan.inventory();
   const archives = knownArchives(scan);
   const filesWith = (sha256: string): HashedRow[] =>
@@ -69,9 +69,9 @@ export async function settleDepartures(scan: Scan): Promise<void> {
         if (kind) inventory.putDeparture({ ...departure, kind, isLoss: 1 });
         else inventory.removeDeparture(departure);
         if (!departure.isLoss) tally.departed++;
-        const arrived = arrivals.get(departure.sha256) ?? 0;
+        const arrived = appeared.get(departure.sha256) ?? 0;
         if (kind || departure.isLoss || arrived === 0) continue;
-        arrivals.set(departure.sha256, arrived - 1);
+        appeared.set(departure.sha256, arrived - 1);
         tally.duplicates--;
         tally.moved++;
       }

@@ -46,7 +46,7 @@ export async function scanArchive(
     verifiedAt: null,
     complete: 0,
   };
-  const scan: Scan = { ...parts, archive, tally, settlingMs, arrivals: new Map() };
+  const scan: Scan = { ...parts, archive, tally, settlingMs, appeared: new Map() };
 
   const { device, inode } = top;
   /** What was listed or read after a disk had gone, or another had come, says nothing of this archive. */

@@ -62,12 +62,12 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
     'library.changeTo': async ({ location: typed, leaveBehind }) => {
       const location = command.locateLibrary(typed);
       const token = isServer(location) ? caller.token : undefined;
-      let stranded: Problem[] = [];
-      const onStranded = (all: Problem[]): void => {
-        stranded = all;
+      let notCopied: Problem[] = [];
+      const onNotCopied = (all: Problem[]): void => {
+        notCopied = all;
       };
       const choice = { location, token, leaveBehind, overridden: !!caller.library };
-      const result = await library.change(choice, { onProgress: report, signal, onStranded });
+      const result = await library.change(choice, { onProgress: report, signal, onNotCopied });
       if (!result)
         throw new AlbumenError('transient', 'The change was stopped in the window.', 'Run it again.');
       const changed = result.failed === 0 || !!leaveBehind;
@@ -75,7 +75,7 @@ export function libraryHandlers(command: Command, report: OnProgress): Handlers<
       const test =
         changed && token ? await library.testServer({ url: location, token }).catch(() => null) : null;
       const warnings = test?.warnings ?? [cloudWarning(location) ?? []].flat();
-      return { copied: result.count, size: result.size, stranded, changed, warnings };
+      return { copied: result.count, size: result.size, notCopied, changed, warnings };
     },
     'library.takeOverFolder': async (dir) => {
       const { takeOverFolder } = await import('../home/take-over.ts');

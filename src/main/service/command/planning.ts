@@ -12,7 +12,7 @@ export interface Planned {
   selection: Selection;
 }
 
-/** Plans afresh for the albums and files that the request names. */
+/** Makes a new plan for the albums and files that the request names. */
 export async function planPaths(command: Command, request: PathRequest): Promise<Planned> {
   async function planAll(whole: PlanRequest): Promise<Planned> {
     const phone = await command.idlePhone();

@@ -53,7 +53,7 @@ export async function changeLibrary(
   const target = await openLibrary(dir, to, null);
   const result = await copyInto(target, { dir, index, from, to, ...options }).finally(() => target.close());
   options?.signal?.throwIfAborted();
-  if (result.stranded.length > 0 && !choice.leaveBehind) return result;
+  if (result.notCopied.length > 0 && !choice.leaveBehind) return result;
 
   const leftId = index.libraries.idAt(from.location) ?? target.id;
   // The copy that the settings name would be taken for the new library's, so it is listed as the old one's.
@@ -69,7 +69,7 @@ async function copyInto(target: Library, change: Change): Promise<CopiedOriginal
   const { dir, index, from, to } = change;
   const sourceId = index.libraries.idAt(from.location);
   const unchanged = sourceId === target.id && from.location === to.location;
-  if (sourceId === null || unchanged) return { copied: 0, size: 0, stranded: [] };
+  if (sourceId === null || unchanged) return { copied: 0, size: 0, notCopied: [] };
 
   let library: Library | undefined;
   let source: Source;

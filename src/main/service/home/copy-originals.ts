@@ -29,7 +29,7 @@ export async function copyOriginals(
   target: Library,
   { onProgress, signal }: ProgressOptions,
 ): Promise<CopiedOriginals> {
-  const result: CopiedOriginals = { copied: 0, size: 0, stranded: [] };
+  const result: CopiedOriginals = { copied: 0, size: 0, notCopied: [] };
   if (originals.length === 0) return result;
   const there = await new Follower(target, FROM_SCRATCH, realSources).refresh();
   let fatal = 'problem' in source ? source.problem : undefined;
@@ -64,7 +64,7 @@ export async function copyOriginals(
     if (signal?.aborted) return;
     await copyOne(copy).catch((error: unknown) => {
       if (endsRun(error)) fatal = explain(error);
-      result.stranded.push({ album: copy.photo.album, name: copy.photo.name, reason: explain(error) });
+      result.notCopied.push({ album: copy.photo.album, name: copy.photo.name, reason: explain(error) });
     });
     onProgress?.(++done, originals.length);
   });

@@ -60,7 +60,7 @@ export interface Home {
   openEngine(options?: { accept?: boolean }): Promise<Engine>;
   /**
    * With no engine open: uses the library there from now on, or starts one, having first copied into it the
-   * originals of phones' previews. If any is stranded, the library stays as it was, unless `leaveBehind`.
+   * originals of phones' previews. If any is not copied, the library stays as it was, unless `leaveBehind`.
    */
   changeLibrary(choice: LibraryChoice, options?: ProgressOptions): Promise<CopiedOriginals>;
   /** With no engine open: rebuilds the database of a library in a folder, if it needs that. */

@@ -17,7 +17,7 @@ export function resultOf(count: number, size: number, problems: Problem[]): Task
 
 export interface ChangeOptions extends ProgressOptions {
   /** Hears of all of them, where the result holds the first hundred. */
-  onStranded?(stranded: Problem[]): void;
+  onNotCopied?(notCopied: Problem[]): void;
 }
 
 /**
@@ -84,15 +84,15 @@ export class Maintenance extends Part {
       this.#latest.delete('verify');
       this.#latest.delete('copy');
       await closed;
-      const { copied, size, stranded } = await this.parts.session.home.changeLibrary(choice, {
+      const { copied, size, notCopied } = await this.parts.session.home.changeLibrary(choice, {
         onProgress(done, total) {
           report(done, total);
           caller.onProgress?.(done, total);
         },
         signal: AbortSignal.any([signal, caller.signal ?? signal]),
       });
-      caller.onStranded?.(stranded);
-      return resultOf(copied, size, stranded);
+      caller.onNotCopied?.(notCopied);
+      return resultOf(copied, size, notCopied);
     });
   }
 

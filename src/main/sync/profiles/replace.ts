@@ -78,7 +78,7 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
   const unread = new Set(unreadable.map(({ path }) => path));
 
   const pins: Pinned[] = [];
-  const stranded: Pinned[] = [];
+  const missing: Pinned[] = [];
   for (const pinned of oldPins) {
     const { pin, version } = pinned;
     const there = byPath.get(pin.path);
@@ -86,11 +86,11 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
     const path = content === pin.previewSha256 ? pin.path : byContent.get(pin.previewSha256)?.file.path;
     if (path === undefined && content === version.sha256) continue;
     // A transfer may recompress a preview. The pin in its place sends that to quarantine.
-    if (path === undefined && !there && !unread.has(pin.path)) stranded.push(pinned);
+    if (path === undefined && !there && !unread.has(pin.path)) missing.push(pinned);
     else pins.push({ ...pinned, pin: { ...pin, phoneId, path: path ?? pin.path } });
   }
   const spared = new Set(pins.map(({ version }) => version.id));
-  const lastCopies = stranded.filter(
+  const lastCopies = missing.filter(
     ({ version: { id, state, pins } }) =>
       state === 'trashed' && !spared.has(id) && pins.every((pin) => pin.phoneId === oldId),
   );
@@ -107,17 +107,17 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
       return each.kind === 'file' && file?.size === each.size ? { ...each, mtime: file.mtime } : each;
     }),
   };
-  const ids = [stranded, lastCopies].map((some) => some.map(({ version }) => version.id).sort());
+  const ids = [missing, lastCopies].map((some) => some.map(({ version }) => version.id).sort());
   const handover: Handover = {
     key: hash('sha256', JSON.stringify([oldId, phoneId, ids])),
     old,
     links: profile?.links.length ?? 0,
     droppedLinks: whole?.links.filter((link) => !isHere(link)).map(({ path }) => path) ?? [],
     pinned: pins.length,
-    stranded: stranded.length,
+    missing: missing.length,
     lastCopies: lastCopies.map(({ photo }) => photo.name),
     unlisted: unlisted.map(({ path }) => path),
-    needsConsent: lastCopies.length > 0 || (stranded.length > 0 && unlisted.length > 0),
+    needsConsent: lastCopies.length > 0 || (missing.length > 0 && unlisted.length > 0),
   };
   return { handover, profile, pins, byPath, byContent };
 }

@@ -15,7 +15,7 @@ import { filesOf } from './look.ts';
 import type { SizeCheck } from './sizes.ts';
 import type { KnownPhone, StatusRequest } from './surroundings.ts';
 
-/** Looks afresh at the connected phones, the library and its copies. Rejects if the library is away. */
+/** Checks again the connected phones, the library and its copies. Rejects if the library is away. */
 export async function statusOf(
   context: Context,
   { runs, sizes, albumsFolder }: { runs: Runs; sizes: SizeCheck; albumsFolder: Intake },

@@ -4,6 +4,7 @@ import { expect, test, vi } from 'vitest';
 import { emptyReport } from '../../src/shared/albums-folder.ts';
 import { albumsOf, originalsOf, writeInPlace } from '../library/disk.ts';
 import { hashesOf, sha256 } from '../support/files.ts';
+import { MemoryCopy } from '../support/memory-copy.ts';
 import { scratch } from '../support/scratch.ts';
 import { shrunk, toyEdit, toyMedia } from '../support/toy-media.ts';
 import { editOf, picture } from './support/toy.ts';
@@ -96,6 +97,22 @@ test('a phone that only backs up keeps its file, and so does a mirror whose file
   fs.rmSync(originalsOf(folder).find((path) => a.equals(fs.readFileSync(path))));
   expect((await computer.sync()).jobs).toEqual({ 'download a.jpg': 'failed' });
   expect(phone.bytes('a.jpg')).toEqual(a);
+});
+
+test('a mirror’s file gives way to an edit only once it is in as many places as a freed one', async () => {
+  const { computer, phone, save, takeIn } = await library({ mode: 'mirror' });
+  const copy = new MemoryCopy('usb');
+  computer.copyList.disks.push(copy);
+  await computer.engine.copies.add(copy.location);
+  computer.settings.copiesBeforeFreeing = 2;
+  save('Camera/a.jpg', edit);
+  await takeIn({ edits: 'replace' });
+  copy.away = true;
+  expect((await computer.sync()).jobs).toEqual({ 'download a.jpg': 'failed' });
+  expect(phone.bytes('a.jpg')).toEqual(a);
+  copy.away = false;
+  expect((await computer.sync()).jobs).toEqual({ 'download a.jpg': 'copied' });
+  expect(await computer.engine.copies.readsBack(copy, sha256(a))).toBe(true);
 });
 
 test('only the last save is asked about, and one that keeps the size and time is noticed', async () => {

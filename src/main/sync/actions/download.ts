@@ -7,6 +7,7 @@ import type { Replaced } from '../../db/schema.ts';
 import type { Done, JobContext } from '../apply/job.ts';
 import { removePreview, writeToPhone } from '../apply/journal.ts';
 import { makePreview, previewAsset, requireOwnCopy } from '../apply/previews.ts';
+import { copyFirst, requirePlaces } from '../copies/before-freeing.ts';
 import { identityOf, readBack } from '../digest.ts';
 import { Refused, stale } from '../failures.ts';
 import { mendVersion } from '../mend/mend.ts';
@@ -25,14 +26,24 @@ export async function download(context: JobContext, action: DownloadAction): Pro
   const known = { ...action, asset: { ...action.asset, identity } };
   if (action.preview) return sendPreview(context, { ...known, preview: action.preview }, copy);
   const { outdated, path } = action;
-  if (outdated) {
-    // The file that gives way must be one that the library can give back, and that no later save can harm.
-    await context.library.protect?.(outdated.versionId);
-    await readBack(context.library, { id: outdated.versionId, sha256: outdated.sha256 });
-  }
+  if (outdated) await requireKept(context, outdated);
   const replaces = outdated && { path, sha256: outdated.sha256 };
   await fetchVersion(context, known, replaces);
   return { outcome: 'copied', reason: action.because };
+}
+
+/** A file that gives way leaves the phone as a freed original does: read back from as many places, and safe from saves. */
+async function requireKept(
+  context: JobContext,
+  { versionId, sha256 }: NonNullable<DownloadAction['outdated']>,
+): Promise<void> {
+  const copy = context.follower.catalogue.copy(versionId);
+  if (!copy) throw stale('photo-changed');
+  const version = { ...copy.version, sha256 };
+  await context.library.protect?.(versionId);
+  const holders = await copyFirst(context, copy.photo.id);
+  await readBack(context.library, version);
+  await requirePlaces(context, holders, { ...copy, version });
 }
 
 /** The original is read back, and the write pins it, before the preview is placed. */

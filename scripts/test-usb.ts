@@ -10,7 +10,7 @@ import { root } from './setup/system.mjs';
 
 const TAKEN = new Date('2024-05-01T10:00:00Z');
 /** Long enough on the cable to pull it meanwhile. */
-const LARGE = 12 * 2 ** 20;
+const LARGE = 20 * 2 ** 20;
 
 async function writePhotos(dir: string): Promise<void> {
   const photos = {

@@ -128,6 +128,8 @@ export const MUTATIONS: Mutation[] = [
         'staged.commit(request)',
         'staged.commit({ ...request, operationId: sources.newId() })',
       ],
+      // A second guard, which alone would refuse nearly every such retry.
+      ['store/core/commit.ts', 'if (spent) throw', 'if (false) throw'],
     ],
   },
   {

@@ -256,7 +256,7 @@ export const MUTATIONS: Mutation[] = [
     rule: 17,
     breach: 'A freed original stays hard-linked into Albums',
     edits: [
-      ['store/core/edits.ts', 'await workspace.follower.protect(versionId);', ''],
+      ['store/core/edits.ts', 'await workspace.follower.protect(versionId);', ';'],
       ['store/core/protection.ts', 'pins.length > 0 || ', ''],
     ],
   },

@@ -257,7 +257,7 @@ export const MUTATIONS: Mutation[] = [
     breach: 'A freed original stays hard-linked into Albums',
     edits: [
       ['store/core/edits.ts', 'await workspace.follower.protect(versionId);', ';'],
-      ['store/core/protection.ts', 'pins.length > 0 || ', ''],
+      ['store/core/protection.ts', 'version.pins.length > 0 || ', ''],
     ],
   },
   {

@@ -25,6 +25,10 @@ export function isSameAction(reviewed: Action, planned: Action): boolean {
     'evidence',
     'starred',
     ...(reviewed.because.code === 'other' ? ['because'] : []),
+    // The first release stored no albums with a photo that goes to the trash.
+    ...(reviewed.kind === 'trash' && !reviewed.leaves && !('stays' in planned && planned.stays)
+      ? ['leaves', 'stays']
+      : []),
   ];
   const facts = (action: Action): unknown =>
     JSON.parse(JSON.stringify(action, (key, value) => (ignored.includes(key) ? undefined : value)));

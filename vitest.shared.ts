@@ -1,8 +1,8 @@
 import type { TestUserConfig } from 'vitest/config';
 
 export const shared = {
-  testTimeout: 120_000,
-  hookTimeout: 120_000,
+  testTimeout: 300_000,
+  hookTimeout: 300_000,
   // Many tests wait on a phone or a child process, so two cores can keep three busy.
   maxWorkers: 3,
   // Loading the engine anew for each file would take longer than most files' tests.

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -50,8 +51,14 @@ onlyWithoutWindow('they run no command', () => {
     await failsWith(first.listAll(), 'phone-unavailable');
 
     writeAt(folder, 'a.jpg', 'a');
-    // Mounted afresh, so that the file is not in the system's cache.
-    insert('second');
+    // Drops it from the system's cache. A new mount would not, while a rig's namespace holds the old one.
+    execFileSync('dd', [
+      `of=${folder}/a.jpg`,
+      'oflag=nocache',
+      'conv=notrunc,fdatasync',
+      'count=0',
+      'status=none',
+    ]);
     const second = await choosePhone(folder);
     const [file] = (await listComplete(second, '.')).files;
     pullOut('second');

@@ -10,6 +10,9 @@ import { NODE_ADVICE, nodeIsRecent } from '../scripts/setup/node-version.cjs';
 import { Missing, orExplain, root } from '../scripts/setup/system.mjs';
 import { openWindow } from '../scripts/setup/window.mjs';
 
+// A flush holds a thread until the disk has answered. With Node's four, nothing is read or written meanwhile.
+process.env.UV_THREADPOOL_SIZE ??= '32';
+
 const cli = new URL('../out/main/cli.js', import.meta.url);
 const args = process.argv.slice(2);
 

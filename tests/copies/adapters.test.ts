@@ -112,9 +112,12 @@ describe('a copy in a folder', () => {
     async (type, context) => {
       const [library, disk] = [await furnished(), scratch()];
       mountDisk(context, disk, 64, type);
-      await (await copyAt({ address: { location: disk } }, library)).update(library);
-      await expectSame(await openAt(disk), library);
+      const copy = await copyAt({ address: { location: disk } }, library);
+      // Photos that are named are written past the cache.
+      await copy.update(library, { photoIds: (await library.changes(null)).photos.map(({ id }) => id) });
       expect(originalsOf(disk)).toHaveLength(7);
+      await copy.update(library);
+      await expectSame(await openAt(disk), library);
     },
   );
 

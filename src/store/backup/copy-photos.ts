@@ -60,6 +60,8 @@ export async function copyPhotos(
   const report: CopiedPhotos = { checked: 0, copied: 0, copiedSize: 0, failed: [] };
   const supplier: Supplier = {
     detailsOf: source.detailsOf,
+    // Single photos are copied just before they leave a phone.
+    isReadBack: photoIds !== undefined,
     async *read(versionId: string, scratch?: Uint8Array): AsyncIterable<Uint8Array> {
       for await (const bytes of source.read(versionId, scratch)) {
         signal?.throwIfAborted();

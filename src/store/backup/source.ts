@@ -19,6 +19,8 @@ export interface Supplier {
    */
   read(versionId: string, scratch?: Uint8Array): AsyncIterable<Uint8Array>;
   detailsOf?(photo: PhotoRecord): Promise<Details>;
+  /** The copy is about to be read back, which must reach its disk and not the system's cache. */
+  isReadBack?: boolean;
 }
 
 export interface PhotoSource extends Supplier {

@@ -14,7 +14,7 @@ import {
 } from '../core/objects.ts';
 import { damage } from '../core/read.ts';
 import type { Operation, PhotoRecord, VersionRecord } from '../core/records.ts';
-import type { Transaction } from '../core/stores.ts';
+import type { BlockReader, Transaction } from '../core/stores.ts';
 import { publish, versionOf, type Workspace } from '../core/workspace.ts';
 import type { StoredWorkspace } from '../storage.ts';
 import { type Leader, type Merged, mergeRecord } from './merge-record.ts';
@@ -23,9 +23,9 @@ import { survey } from './survey.ts';
 import type { Outcome, PhotoTarget, Survey } from './target.ts';
 
 /** Each holds a block in memory. More photos than this are under way, waiting to share a flush. */
-const WRITES_AT_ONCE = 8;
-/** A flush holds up a disk's other writes, so many files are written before any is flushed. */
-const ON_DISK = { photosAtOnce: 256, batchBytes: 400_000_000 };
+const WRITES_AT_ONCE = 16;
+/** Files are written while earlier ones are flushed and recorded, a batch at a time. */
+const ON_DISK = { photosAtOnce: 256, batchBytes: 30_000_000 };
 
 interface Receiving {
   target: Workspace;
@@ -102,7 +102,8 @@ function write(
 ): Promise<Upload> {
   const isHashed = blocks && (size > BLOCK_SIZE ? blocks.length > 1 : blocks[0] === sha256);
   if (!isHashed) return writeObject(target, supplier.read(id), size);
-  return writeHashedObject(target, (scratch) => supplier.read(id, scratch), { size, sha256, blocks });
+  const read: BlockReader = (scratch) => supplier.read(id, scratch);
+  return writeHashedObject(target, read, { size, sha256, blocks }, supplier.isReadBack);
 }
 
 /** Resolves with the objects that the record has taken, and those that it has given up. */

@@ -112,10 +112,12 @@ export async function writeHashedObject(
   workspace: Workspace,
   read: BlockReader,
   { sha256, size, blocks }: { sha256: string; size: number; blocks: readonly string[] },
+  uncached = false,
 ): Promise<Upload> {
   const object = await stageObject(workspace);
   const { content } = workspace;
-  const written = await (content.putBlocks?.(object, read, size) ?? content.put(object, read(), size));
+  const written = await (content.putBlocks?.(object, read, size, uncached) ??
+    content.put(object, read(), size));
   return { ...written, object, manifest: { sha256, size, blocks: blocksOf(object, size, blocks) } };
 }
 

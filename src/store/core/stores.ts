@@ -113,8 +113,11 @@ export type BlockReader = (scratch?: Uint8Array) => AsyncIterable<Uint8Array>;
 export interface ContentStore {
   /** Keeps nothing if it fails. What `bytes` throws comes out unchanged. */
   put(object: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<Written>;
-  /** A faster `put`, for whole blocks that can be read into the store's own buffer. It may call `read` twice. */
-  putBlocks?(object: string, read: BlockReader, size: number): Promise<Written>;
+  /**
+   * A faster `put`, for whole blocks that can be read into the store's own buffer. It may call `read` twice.
+   * With `uncached`, it writes past the system's cache where it can.
+   */
+  putBlocks?(object: string, read: BlockReader, size: number, uncached: boolean): Promise<Written>;
   /** Rejects with `damaged` if the store is there but the object is missing or of another size. May use `scratch` for the bytes. */
   read(range: Range, scratch?: Uint8Array): Promise<Uint8Array>;
   /** Rejects with `damaged` if the store is there but the object is missing. */

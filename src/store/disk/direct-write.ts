@@ -1,5 +1,5 @@
-// Writing past the system's file cache, which Linux allows. It halves the processor time of a large copy, and what
-// is read back afterwards comes from the disk itself.
+// Writing past the system's file cache, which Linux allows. It is slower, but what is read back afterwards
+// comes from the disk itself.
 
 import * as fs from 'node:fs';
 import { promisify } from 'node:util';

@@ -83,9 +83,9 @@ export class DiskContent implements MeasuredContent {
     return this.#written(file, path);
   }
 
-  async putBlocks(object: string, read: BlockReader, size: number): Promise<Written> {
+  async putBlocks(object: string, read: BlockReader, size: number, uncached: boolean): Promise<Written> {
     const scratch = this.#buffers.pop() ?? alignedBuffer();
-    const flags = size < WRITE_SIZE ? undefined : this.#createDirect;
+    const flags = uncached && size >= WRITE_SIZE ? this.#createDirect : undefined;
     try {
       const written =
         flags !== undefined && (await this.#putDirect(this.pathOf(object), flags, read, scratch, size));

@@ -1,8 +1,8 @@
-import { albumsOf } from '../../shared/photo.ts';
 import type { AlbumRow, LinkOptions, LinkView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import { distinctNames } from '../../shared/names.ts';
 import type { AlbumSummary, Mode, NamedPhone, PhoneFile } from '../../shared/phone.ts';
+import { albumsOf } from '../../shared/photo.ts';
 import { folderOf } from '../sync/paths.ts';
 import type { Gallery } from './gallery/gallery.ts';
 import { type Core, Part } from './part.ts';

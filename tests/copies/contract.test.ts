@@ -185,7 +185,9 @@ function contract(newSubject: NewSubject) {
 
   test('can be stopped, holds what it reported by then, and is taken up again', async () => {
     const { copy, library } = await setUp();
-    for (let index = 0; index < 60; index++) await add(library, `${index}`, `${index}.jpg`);
+    // More than are ever under way at once.
+    const count = 300;
+    await Promise.all(Array.from({ length: count }, (_, index) => add(library, `${index}`, `${index}.jpg`)));
     const [stop, told] = [new AbortController(), []];
     const options = {
       signal: stop.signal,
@@ -193,8 +195,8 @@ function contract(newSubject: NewSubject) {
       onHashed: (each) => told.push(...each),
     };
     await expect(copy.update(library, options)).rejects.toThrow('aborted');
-    expect([await copy.holds(), told.length > 0, told.length < 60]).toEqual([new Set(told), true, true]);
-    expect(await copy.update(library)).toMatchObject({ checked: 60, copied: 60 - told.length });
+    expect([await copy.holds(), told.length > 0, told.length < count]).toEqual([new Set(told), true, true]);
+    expect(await copy.update(library)).toMatchObject({ checked: count, copied: count - told.length });
   });
 }
 

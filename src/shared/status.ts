@@ -36,6 +36,9 @@ export interface Place {
   counts: boolean;
 }
 
+/** What an original's places in the library and its archives add up to. */
+export type Stored = 'library' | 'archive' | 'unchecked' | 'lost';
+
 export type ProblemKind =
   | 'library-away'
   | 'damaged'

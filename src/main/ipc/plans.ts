@@ -3,13 +3,21 @@ import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { planCalls } from '../../shared/ipc/plans.ts';
 import { reviewHandlers } from '../service/reviews/reviews.ts';
 import type { Service } from '../service/service.ts';
+import { tilesOf } from '../service/tiles.ts';
 
 export function planHandlers(service: Service): Handlers<typeof planCalls> {
   const { plans, runs } = service;
   return {
     'plans.problem': ({ phoneId }) => service.status.problemOf(phoneId),
     'plans.overview': ({ phoneId, album }) => plans.overview(phoneId, album),
-    'plans.tiles': ({ phoneId, album, filter, ...page }) => plans.tiles(phoneId, album, filter, page),
+    'plans.tiles': async ({ phoneId, album, filter, ...paging }) => {
+      const entries = (await plans.current(phoneId)).diff.entries(album, filter);
+      return tilesOf(
+        service,
+        phoneId,
+        pageOf(entries, paging, (entry) => entry),
+      );
+    },
     'plans.left': async ({ phoneId, album, ...page }) =>
       pageOf((await plans.current(phoneId)).diff.left(album), page, (left) => left),
     'plans.gaps': ({ phoneId, folder, ...paging }) => plans.gaps(phoneId, folder, paging),

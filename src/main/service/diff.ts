@@ -10,6 +10,17 @@ export function within<Item extends { album?: string }>(items: readonly Item[], 
   return items.filter((item) => album === undefined || (item.album ?? album) === album);
 }
 
+/** These count originals, as Home does: a preview's is only in the library. */
+const FILTERS: Record<Filter, (entry: Entry) => boolean> = {
+  all: () => true,
+  'phone-only': ({ difference, state }) => difference === 'phone-only' && state !== 'orphaned',
+  both: ({ difference, state }) => difference === 'both' && state !== 'preview',
+  'library-only': ({ difference, state }) =>
+    difference === 'library-only' || (difference === 'both' && state === 'preview'),
+  previews: ({ state }) => state === 'preview' || state === 'orphaned',
+  changed: ({ difference }) => difference === 'changed',
+};
+
 /** A plan's entries arranged for paging: each album is sorted and filtered once, when first shown. */
 export class Diff {
   readonly #plan: Plan;
@@ -28,7 +39,7 @@ export class Diff {
       this.#views.get(key) ??
       (filter === 'all'
         ? (this.#albums.get(album) ?? []).toSorted((a, b) => b.mtime - a.mtime)
-        : this.entries(album, 'all').filter((entry) => entry.difference === filter));
+        : this.entries(album, 'all').filter((entry) => FILTERS[filter](entry)));
     this.#views.set(key, view);
     return view;
   }
@@ -39,8 +50,9 @@ export class Diff {
 
   overview(album?: string): Omit<Overview, 'planId' | 'madeAt'> {
     const entries = album === undefined ? this.#plan.entries : (this.#albums.get(album) ?? []);
-    const counts = { all: entries.length, 'phone-only': 0, both: 0, 'library-only': 0, changed: 0 };
-    for (const entry of entries) counts[entry.difference]++;
+    const counts = Object.fromEntries(
+      Object.entries(FILTERS).map(([filter, fits]) => [filter, entries.filter(fits).length]),
+    ) as Overview['counts'];
     const orphaned = entries.filter((entry) => entry.state === 'orphaned').length;
     const { gaps: everywhere = [], leftOut = 0 } = this.#plan.coverage ?? {};
     const gaps = everywhere.filter(

@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import type { GapRow } from '../../shared/coverage.ts';
 import { type Page, type Paging, pageOf } from '../../shared/ipc/call.ts';
-import type { Filter, Overview, Tile } from '../../shared/ipc/plans.ts';
+import type { Overview } from '../../shared/ipc/plans.ts';
 import type { PlanRequest } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
 import { Diff } from './diff.ts';
 import { gapRows } from './gaps.ts';
 import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
-import type { Pictures } from './pictures/pictures.ts';
 import { PromiseCache } from './promise-cache.ts';
 
 /** A phone's sync plan, as the window shows it. */
@@ -19,7 +18,7 @@ interface CurrentPlan {
   diff: Diff;
 }
 
-type Needs = { phones: Phones; pictures: Pictures };
+type Needs = { phones: Phones };
 
 /** Keeps one sync plan for each phone until something changes. */
 export class Plans extends Part<Needs> {
@@ -53,14 +52,6 @@ export class Plans extends Part<Needs> {
   async overview(phoneId: string, album?: string): Promise<Overview> {
     const { id, madeAt, diff } = await this.current(phoneId);
     return { planId: id, madeAt, ...diff.overview(album) };
-  }
-
-  async tiles(phoneId: string, album: string, filter: Filter, paging: Paging): Promise<Page<Tile>> {
-    const { diff } = await this.current(phoneId);
-    return pageOf(diff.entries(album, filter), paging, (entry) => {
-      const same = entry.difference === 'both' && entry.state !== 'orphaned';
-      return { ...entry, picture: this.parts.pictures.of(phoneId, entry, same) };
-    });
   }
 
   async gaps(phoneId: string, folder: string | undefined, paging: Paging): Promise<Page<GapRow>> {

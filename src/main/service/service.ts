@@ -65,7 +65,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
   const phones = new Phones(core);
   const pictures = new Pictures({ ...core, phones }, cacheDir ?? join(dir, 'window', 'pictures'));
   const gallery = new Gallery(core);
-  const plans = new Plans({ ...core, phones, pictures });
+  const plans = new Plans({ ...core, phones });
   const albums = new PhoneAlbums({ ...core, phones, plans, pictures, gallery });
   const runs = new Runs({ ...core, phones });
   const status = new SafetyStatus({ ...core, phones }, access);

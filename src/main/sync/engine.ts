@@ -31,7 +31,7 @@ import type { MendOptions } from './mend/mend.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
 import type { FreshLook } from './status/look.ts';
-import type { LastOriginals } from './status/places.ts';
+import type { LastOriginals, Scope } from './status/places.ts';
 import type { StatusRequest, Surroundings } from './status/surroundings.ts';
 
 /** Stays in the process that made it, because its actions have private fields. */
@@ -84,7 +84,7 @@ export interface Engine {
   /** Whether everything is safe, from a fresh look at every place. Rejects if the library is away. */
   status(request: StatusRequest): Promise<Status>;
   /** For each version, where its content is now. */
-  placesOf(versions: readonly Copy[], surroundings: Surroundings): Promise<Place[][]>;
+  placesOf(versions: readonly Copy[], scope: Scope): Promise<Place[][]>;
   /** Those of these trashed versions that a purge would leave nowhere. */
   lastOriginals(trashed: readonly Copy[], surroundings: Surroundings): Promise<LastOriginals>;
 

@@ -12,7 +12,7 @@ export const PhotoTile = memo(function PhotoTile({ tile }: { tile: Entry }): Rea
   const say = useAbout();
   const { label, text, tone, icon: Icon } = badgeOf(tile);
   return (
-    <Tile captioned picture={tile.picture} name={tile.name} hint={tile.note ?? say(text)}>
+    <Tile captioned picture={tile.picture} name={tile.name} kind={tile.kind} hint={tile.note ?? say(text)}>
       {tone === 'good' ? (
         <span className="badge tile-safe" data-tone={tone} role="img" aria-label={label}>
           <Icon />

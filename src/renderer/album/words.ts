@@ -1,4 +1,5 @@
 import {
+  CircleHelp,
   Feather,
   HardDrive,
   type LucideIcon,
@@ -7,8 +8,8 @@ import {
   Smartphone,
   TriangleAlert,
 } from 'lucide-react';
-import type { Filter } from '../../shared/ipc/plans.ts';
-import type { Difference, Entry } from '../../shared/plan.ts';
+import type { Filter, Tile } from '../../shared/ipc/plans.ts';
+import type { Difference } from '../../shared/plan.ts';
 import type { Tone } from '../components/states.tsx';
 
 export const FILTERS: Record<Filter, { label: string; empty: string }> = {
@@ -16,6 +17,7 @@ export const FILTERS: Record<Filter, { label: string; empty: string }> = {
   'phone-only': { label: 'Only on the phone', empty: 'Nothing is only on the phone' },
   both: { label: 'In both', empty: 'Nothing is in both places yet' },
   'library-only': { label: 'Only in the library', empty: 'Nothing is only in the library' },
+  previews: { label: 'Previews', empty: 'Nothing has been swapped for a preview' },
   changed: { label: 'Changed', empty: 'Nothing has changed' },
 };
 
@@ -26,7 +28,7 @@ interface FileBadge {
   icon: LucideIcon;
 }
 
-const BADGES: Record<Difference | 'preview' | 'orphaned', FileBadge> = {
+const BADGES: Record<Difference | 'preview' | 'orphaned' | 'unchecked' | 'lost', FileBadge> = {
   'phone-only': {
     label: 'Not backed up',
     text: 'This is only on the phone.',
@@ -59,14 +61,35 @@ const BADGES: Record<Difference | 'preview' | 'orphaned', FileBadge> = {
   },
   orphaned: {
     label: 'No original',
-    text: 'The phone has only a preview, and its original is in the library’s trash or missing.',
+    text: 'The phone has only a preview, and its original is in the library’s trash, damaged or missing.',
+    tone: 'danger',
+    icon: TriangleAlert,
+  },
+  unchecked: {
+    label: 'Not checked',
+    text: 'The stored original could not be checked just now.',
+    tone: 'warning',
+    icon: CircleHelp,
+  },
+  lost: {
+    label: 'Damaged',
+    text: 'The stored original is damaged or missing.',
     tone: 'danger',
     icon: TriangleAlert,
   },
 };
 
+/** For an original that the library has only catalogued. */
+const IN_ARCHIVE: Partial<Record<keyof typeof BADGES, Partial<FileBadge>>> = {
+  both: { text: 'The original is on the phone and in your archive.' },
+  'library-only': { label: 'In archive', text: 'This is in your archive, but not on this phone.' },
+  preview: { text: 'The phone has a small preview. The original is in your archive.' },
+};
+
 /** The badge and explanation for a file's state. */
-export function badgeOf({ difference, state }: Entry): FileBadge {
-  if (state === 'orphaned' || (state === 'preview' && difference === 'both')) return BADGES[state];
-  return BADGES[difference];
+export function badgeOf({ difference, state, stored }: Tile): FileBadge {
+  if (stored === 'lost' && state === 'preview') return BADGES.orphaned;
+  if (stored === 'lost' || stored === 'unchecked') return BADGES[stored];
+  const key = state === 'orphaned' || (state === 'preview' && difference === 'both') ? state : difference;
+  return { ...BADGES[key], ...(stored === 'archive' && IN_ARCHIVE[key]) };
 }

@@ -1,12 +1,14 @@
 import './tile.css';
 import { Check, Play } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import { mediaKindOf } from '../../shared/media-kind.ts';
+import { type MediaKind, mediaKindOf } from '../../shared/media-kind.ts';
 import { Thumbnail } from '../components/thumbnail.tsx';
 
 interface TileProps {
   picture: string | null;
   name: string;
+  /** Of the picture, where the name does not tell. */
+  kind?: MediaKind;
   /** A second line for the tooltip. */
   hint: string;
   /** Whether the name is written under it. */
@@ -16,7 +18,8 @@ interface TileProps {
 }
 
 /** A square picture in a selectable grid. */
-export const Tile = memo(function Tile({ picture, name, hint, captioned, children }: TileProps): ReactNode {
+export const Tile = memo(function Tile(props: TileProps): ReactNode {
+  const { picture, name, kind = mediaKindOf(name), hint, captioned, children } = props;
   return (
     <div className="tile" title={`${name}\n${hint}`}>
       <div className="tile-picture">
@@ -24,7 +27,7 @@ export const Tile = memo(function Tile({ picture, name, hint, captioned, childre
         <span className="tile-tick" data-toggles>
           <Check />
         </span>
-        {mediaKindOf(name) === 'video' && (
+        {kind === 'video' && (
           <span className="tile-video" role="img" aria-label="Video">
             <Play />
           </span>

@@ -1,14 +1,15 @@
 import { z } from 'zod';
 import type { GapRow } from '../coverage.ts';
+import type { MediaKind } from '../media-kind.ts';
 import type { ActionKind, Entry, Left, PlannedAction, Warning } from '../plan.ts';
 import { settingsSchema } from '../settings.ts';
-import type { Problem } from '../status.ts';
+import type { Problem, Stored } from '../status.ts';
 import type { Tally } from './call.ts';
 import { call, id, type Page, paging, ranges } from './call.ts';
 import { onAlbum, onPhone } from './phones.ts';
 import { chosenPhotos } from './photos.ts';
 
-const filter = z.enum(['all', 'phone-only', 'both', 'library-only', 'changed']);
+const filter = z.enum(['all', 'phone-only', 'both', 'library-only', 'previews', 'changed']);
 
 export type Filter = z.infer<typeof filter>;
 
@@ -36,6 +37,10 @@ export interface Overview {
 
 export interface Tile extends Entry {
   picture: string | null;
+  /** Of what `picture` shows. */
+  kind: MediaKind | undefined;
+  /** Null where the plan does not take the original to be stored. */
+  stored: Stored | null;
 }
 
 export interface ActionRow extends Omit<PlannedAction, 'file' | 'versionId' | 'because'> {

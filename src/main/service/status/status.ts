@@ -1,13 +1,14 @@
 import { coalesce } from '../../../common/coalesce.ts';
-import { hasCode } from '../../../shared/errors.ts';
+import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import type { LastOriginals, Some } from '../../../shared/ipc/decisions.ts';
 import type { PhoneView } from '../../../shared/ipc/phones.ts';
 import { type Copy, headOf } from '../../../shared/photo.ts';
-import type { Figures, Place, Problem, Status } from '../../../shared/status.ts';
+import type { Figures, Place, Problem, Status, Stored } from '../../../shared/status.ts';
 import { statusFrom } from '../../../shared/status-words.ts';
 import { notReady } from '../../phone/failures.ts';
 import type { Engine } from '../../sync/engine.ts';
 import type { Look } from '../../sync/status/look.ts';
+import { storedAmong } from '../../sync/status/places.ts';
 import type { KnownPhone, Surroundings } from '../../sync/status/surroundings.ts';
 import { NAMED } from '../decisions/report.ts';
 import type { Access } from '../home/lock.ts';
@@ -38,6 +39,8 @@ export class SafetyStatus extends Part<Needs> {
   #thorough = false;
   /** How many damaged originals `problemOf` last found. */
   #damaged = 0;
+  /** The versions whose loss `storageOf` has announced. */
+  readonly #lost = new Set<string>();
 
   constructor(parts: Core & Needs, access: Access) {
     super(parts);
@@ -105,6 +108,25 @@ export class SafetyStatus extends Part<Needs> {
       await this.#surroundings(reach),
     );
     return places;
+  }
+
+  /** By id, how these versions are stored now. Any that could not be checked are left out. */
+  async storageOf(versionIds: readonly string[]): Promise<Map<string, Stored>> {
+    const engine = await this.parts.session.engine();
+    const copies = versionIds.flatMap((id) => engine.copy(id) ?? []);
+    if (copies.length === 0) return new Map();
+    const places = await engine
+      .placesOf(copies, { phones: [], copies: [], verifiedAt: null })
+      .catch((error: unknown) => {
+        if (!(error instanceof AlbumenError)) throw error;
+        return [];
+      });
+    const stored = new Map(places.map((each, at) => [(copies[at] as Copy).version.id, storedAmong(each)]));
+    const lost = [...stored.keys()].filter((id) => stored.get(id) === 'lost' && !this.#lost.has(id));
+    for (const id of lost) this.#lost.add(id);
+    // The plans that the page shows are from before this check put the damage on record.
+    if (lost.length > 0) this.parts.events.libraryChanged();
+    return stored;
   }
 
   /** Those of these trashed versions that a purge would leave nowhere. */

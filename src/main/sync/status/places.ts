@@ -1,6 +1,6 @@
 import { AlbumenError } from '../../../shared/errors.ts';
 import { type Copy, isDeleted } from '../../../shared/photo.ts';
-import type { Place, PlaceState } from '../../../shared/status.ts';
+import type { Place, PlaceState, Stored } from '../../../shared/status.ts';
 import { SHARED_WITH } from '../../../shared/status-words.ts';
 import { isSafe } from '../catalogue.ts';
 import type { Context } from '../context.ts';
@@ -10,7 +10,7 @@ import { placesOnPhone } from './phone-places.ts';
 import { type Lacking, SizeCheck } from './sizes.ts';
 import type { Surroundings } from './surroundings.ts';
 
-interface Scope extends Surroundings {
+export interface Scope extends Surroundings {
   /** Only these second copies, which the caller has already reached. Otherwise all. */
   copies?: readonly Presence[];
   withoutArchives?: boolean;
@@ -112,6 +112,14 @@ async function placesInCopies(
       };
     }),
   );
+}
+
+export function storedAmong(places: readonly Place[]): Stored {
+  const has = (kind: Place['kind'], state: PlaceState): boolean =>
+    places.some((place) => place.kind === kind && place.state === state);
+  if (has('library', 'original')) return 'library';
+  if (has('archive', 'original')) return 'archive';
+  return has('library', 'away') || has('archive', 'away') ? 'unchecked' : 'lost';
 }
 
 /** What a purge would leave nowhere. A second copy does not count, since the purge reaches it too. */

@@ -2,7 +2,7 @@ import './viewer.css';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { pictureUrl } from '../../../shared/ipc/pictures.ts';
-import { extensionOf, mediaKindOf } from '../../../shared/media-kind.ts';
+import { extensionOf, type MediaKind, mediaKindOf } from '../../../shared/media-kind.ts';
 import { Button, IconButton } from '../../components/button.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Loaded } from '../../components/states.tsx';
@@ -17,6 +17,8 @@ import { Picture, Player } from './stage.tsx';
 export interface Viewed {
   name: string;
   picture: string | null;
+  /** Of the picture, where the name does not tell. */
+  kind?: MediaKind;
   /** Null for a file that is not in the library. */
   photoId: string | null;
   companions?: Viewed[];
@@ -41,7 +43,7 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
   usePrefetch(paged.at(index + 1));
   usePrefetch(paged.at(index - 1));
   const zoom = useZoom(item?.picture ?? '');
-  const isVideo = item !== undefined && mediaKindOf(item.name) === 'video';
+  const isVideo = item !== undefined && kindOf(item) === 'video';
   const step = (by: number): void => setWanted(clamp(index + by, 0, total - 1));
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
@@ -100,9 +102,13 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
   );
 }
 
+function kindOf({ kind, name }: Viewed): MediaKind | undefined {
+  return kind ?? mediaKindOf(name);
+}
+
 /** Has main make a neighbour's picture now, so that stepping to it shows no wait. */
 function usePrefetch(item: Viewed | undefined): void {
-  const picture = item && mediaKindOf(item.name) === 'photo' ? item.picture : null;
+  const picture = item && kindOf(item) === 'photo' ? item.picture : null;
   useEffect(() => {
     if (!picture) return undefined;
     const timer = setTimeout(() => {

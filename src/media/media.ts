@@ -70,7 +70,7 @@ export interface Media {
   readMarking(content: Content): Promise<Marking>;
 
   /**
-   * A stamped, sealed JPEG of a JPEG, HEIC or video, decoded and read back before it is returned.
+   * A stamped, sealed JPEG of a photo, screenshot, raw file or video, decoded and read back before it is returned.
    * `taken` is the library's date, which a poster takes if it has a zone, and a downloaded photo if it has none.
    */
   preview(content: Content, stamp: Stamp, edge: number, taken?: CaptureTime): Promise<PreviewResult>;

@@ -21,6 +21,11 @@ export function isRaw(name: string): boolean {
   return RAWS.has(extensionOf(name));
 }
 
+/** The formats that phones save screenshots in. Nothing tells a screenshot from another picture in them. */
+export function isScreenshot(name: string): boolean {
+  return ['png', 'webp'].includes(extensionOf(name));
+}
+
 /** Android's gallery goes by the extension too. */
 export function mediaKindOf(name: string): MediaKind | undefined {
   const extension = extensionOf(name);

@@ -171,7 +171,13 @@ export const SENTENCES = {
 
   // Why a file gets no preview
   'too-much-metadata': () => 'It has more metadata than a preview can hold.',
-  'format-has-no-preview': () => 'Previews are made only of JPEG and HEIC photos and of videos.',
+  'format-has-no-preview': () => 'It is not in the format that its extension says, so it gets no preview.',
+  transparent: () => 'It has transparent parts, which a preview would fill in.',
+  animated: () => 'It is animated, and a preview would show only one frame.',
+  'too-long-for-jpeg': () => 'It is longer than a JPEG can be, and scaling it down would blur its text.',
+  'raw-has-no-jpeg': () => 'The camera put no JPEG inside this raw file to make a preview from.',
+  'raw-jpeg-tiny': ({ size }: { size: Size }) =>
+    `The JPEG inside this raw file is only ${size.width} × ${size.height} pixels, too small for a preview.`,
   photosphere: () => 'It is a 360° photo, which a preview would flatten.',
   'several-pictures': () => 'It holds several pictures, and a preview would show only one.',
   cmyk: () => 'It is in print colours (CMYK), which a preview would change.',

@@ -120,7 +120,7 @@ function claimingSize(side) {
 
 test.each([
   ['an empty file', () => Buffer.alloc(0), 'empty'],
-  ['a PNG', () => sharp(photo).png().toBuffer(), 'only of JPEG and HEIC'],
+  ['a PNG named as a JPEG', () => sharp(photo).png().toBuffer(), 'not in the format that its extension says'],
   ['a preview', () => previewOf(photo, STAMP, 1500), 'already a preview'],
   ['a small photo', () => sharp(photo).resize(600).jpeg({ quality: 60 }).toBuffer(), 'already small'],
   ['a truncated photo', () => photo.subarray(0, -5000), 'damaged'],

@@ -31,7 +31,7 @@ const LONGEST_SHAPE = 18;
 /** ITU-T H.273 code points. */
 const SRGB_PRIMARIES = [1, 2, 5, 6];
 const P3_PRIMARIES = 12;
-const HDR_TRANSFERS = [16, 18];
+export const HDR_TRANSFERS = [16, 18];
 
 /** A photo that has neither a date nor EXIF is given `taken`, so that a gallery that never had it can place it. */
 export async function draftPhoto(file: MediaFile, edge: number, taken?: CaptureTime): Promise<Draft> {
@@ -40,9 +40,7 @@ export async function draftPhoto(file: MediaFile, edge: number, taken?: CaptureT
   }
   const { marking, size, orientation, captured, xmpSources } = inspectStill(file);
   if (marking) throw new Refusal({ code: 'already-preview' });
-  if (propertiesAround(xmpSources, PHOTOSPHERE)?.some(({ localName }) => localName === 'ProjectionType')) {
-    throw new Refusal({ code: 'photosphere' });
-  }
+  const properties = keptProperties(xmpSources);
 
   const longSide = longSideOf(size, edge);
   // Colours are not converted: the pixels stay in their own space, and the profile goes with them.
@@ -65,7 +63,7 @@ export async function draftPhoto(file: MediaFile, edge: number, taken?: CaptureT
     exif: tags && patchExif(tags, info, orientation),
     icc: profile,
     iptc: file.format === 'jpeg' ? iptcResourceOf(file) : undefined,
-    properties: propertiesAround(xmpSources.toReversed(), RDF)?.filter(isKept) ?? [],
+    properties,
     captured: captured ?? given,
     orientation,
   };
@@ -76,6 +74,14 @@ function longSideOf(size: Size | null, edge: number): number {
   const shape = size ? Math.max(size.width / size.height, size.height / size.width) : 1;
   if (shape > LONGEST_SHAPE) throw new Refusal({ code: 'too-long' });
   return shape > LONG_SHAPE ? Math.round(edge * Math.sqrt(shape * 0.75)) : edge;
+}
+
+/** The XMP that goes with a preview. Refuses a photosphere, whose viewer needs the rest. */
+export function keptProperties(xmpSources: Buffer[]): Node[] {
+  if (propertiesAround(xmpSources, PHOTOSPHERE)?.some(({ localName }) => localName === 'ProjectionType')) {
+    throw new Refusal({ code: 'photosphere' });
+  }
+  return propertiesAround(xmpSources.toReversed(), RDF)?.filter(isKept) ?? [];
 }
 
 /** Captions, ratings, dates and place. The rest may point at a clip, gain map or depth map that is gone. */

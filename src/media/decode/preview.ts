@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import sharp from 'sharp';
-import { extensionOf } from '../../shared/media-kind.ts';
+import { extensionOf, isRaw, isScreenshot } from '../../shared/media-kind.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
 import type { Content, PreviewResult, Stamp } from '../media.ts';
 import { isCutShort } from '../read/boxes.ts';
@@ -10,7 +10,9 @@ import { type MediaFile, withFile } from '../read/media-file.ts';
 import { assemble, type Draft } from './assemble.ts';
 import { draftPhoto } from './photo-draft.ts';
 import { draftPoster } from './poster-draft.ts';
+import { draftRaw } from './raw-draft.ts';
 import { Refusal } from './refusal.ts';
+import { draftScreenshot } from './screenshot-draft.ts';
 
 /** A preview must be at most this share of its original's size. */
 const WORTHWHILE = 0.75;
@@ -37,13 +39,26 @@ async function previewOf(file: MediaFile, stamp: Stamp, edge: number, taken?: Ca
   if (file.size === 0) throw new Refusal({ code: 'empty' });
   if (isCutShort(file)) throw new Refusal({ code: 'cut-short' });
   if (IMMERSIVE.includes(extensionOf(stamp.name))) throw new Refusal({ code: 'immersive' });
-  const draft = await (isVideo(file.format)
-    ? draftPoster(file, stamp.name, edge, taken)
-    : draftPhoto(file, edge, stamp.origin === 'download' ? taken : undefined));
+  const draft = await draftOf(file, stamp, edge, taken);
   const bytes = assemble(draft, stamp);
   if (bytes.length > file.size * WORTHWHILE) throw new Refusal({ code: 'already-small' });
   if (!(await readsBack(bytes, draft, stamp))) throw new Refusal({ code: 'metadata-lost' });
   return bytes;
+}
+
+/** A person chooses kinds by name, so a PNG or raw file that is named as a JPEG is refused as a photo. */
+function draftOf(
+  file: MediaFile,
+  { name, origin }: Stamp,
+  edge: number,
+  taken?: CaptureTime,
+): Promise<Draft> {
+  const { format } = file;
+  const given = origin === 'download' ? taken : undefined;
+  if (isVideo(format)) return draftPoster(file, name, edge, taken);
+  if (isScreenshot(name) && ['png', 'webp', 'jpeg'].includes(format)) return draftScreenshot(file, given);
+  if (isRaw(name) && ['tiff', 'unknown'].includes(format)) return draftRaw(file, name, edge, given);
+  return draftPhoto(file, edge, given);
 }
 
 /** Reads the finished bytes as a gallery and a later sync will. */

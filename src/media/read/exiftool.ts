@@ -19,6 +19,8 @@ const CAPTURE_TAGS = [
   'TimeStamp',
   'GPSDateTime',
 ];
+const JPEG_TAGS = ['JpgFromRaw', 'PreviewImage', 'OtherImage', 'ThumbnailImage'];
+const CAMERA_TAGS = ['Make', 'Model'];
 const OTHER_TAGS = ['ModifyDate', 'GPSLatitude', 'GPSLongitude'];
 
 /** These are a video's own clock, which is in UTC though it does not say so, and has been read already. */
@@ -30,7 +32,42 @@ const IN_UTC = /(Z|\+00:00)$/;
  * takes half a second a file, so it is asked only where the quick readers fall short.
  */
 export async function withExifTool(file: MediaFile, known: Clues): Promise<Clues> {
-  const tags = await tagsOf(file);
+  return cluesIn(await tagsOf(file, extensionByContent(file.head) ?? '', ['-G']), known);
+}
+
+export interface RawFacts {
+  /** Some may be in another format, or broken. */
+  jpegs: Buffer[];
+  /** As EXIF names them. */
+  camera: Record<string, string>;
+  /** The JPEGs are stored as the sensor saw them. */
+  orientation: number;
+  clues: Clues;
+}
+
+/** Makers differ in where they keep a raw file's JPEGs, and ExifTool knows some of their formats only by extension. */
+export async function readRaw(file: MediaFile, extension: string): Promise<RawFacts> {
+  const wanted = [...JPEG_TAGS, ...CAMERA_TAGS, 'Orientation'].map((tag) => `-${tag}`);
+  // Only the narrower groups keep several JPEGs of one name apart.
+  const tags = await tagsOf(file, `.${extension}`, ['-G1', '-b', ...wanted]);
+  const named = (name: string): string[] =>
+    Object.entries(tags).flatMap(([key, value]) => (key.endsWith(`:${name}`) ? String(value) : []));
+  const orientation = Number(tags['IFD0:Orientation']);
+  return {
+    jpegs: JPEG_TAGS.flatMap(named).map((text) => Buffer.from(text.replace('base64:', ''), 'base64')),
+    camera: Object.fromEntries(
+      CAMERA_TAGS.flatMap((name) =>
+        named(name)
+          .slice(0, 1)
+          .map((text) => [name, text]),
+      ),
+    ),
+    orientation: orientation >= 1 && orientation <= 8 ? orientation : 1,
+    clues: cluesIn(tags, { written: [] }),
+  };
+}
+
+function cluesIn(tags: Record<string, unknown>, known: Clues): Clues {
   const texts = (name: string): string[] =>
     Object.entries(tags)
       .filter(([key]) => key.endsWith(`:${name}`) && !CLOCK_TAGS.includes(key))
@@ -52,14 +89,18 @@ export async function withExifTool(file: MediaFile, known: Clues): Promise<Clues
   };
 }
 
-async function tagsOf({ content, head }: MediaFile): Promise<Record<string, unknown>> {
+async function tagsOf(
+  { content }: MediaFile,
+  extension: string,
+  more: string[],
+): Promise<Record<string, unknown>> {
   const { parseMetadata } = await import('@uswriting/exiftool');
   // A blob is read as it is needed, so a long video is never in memory.
   const bytes =
     typeof content === 'string' ? await openAsBlob(content) : (content as Uint8Array<ArrayBuffer>);
   const wanted = [...CAPTURE_TAGS, ...OTHER_TAGS].map((tag) => `-${tag}`);
-  const result = await parseMetadata(new File([bytes], `file${extensionByContent(head) ?? ''}`), {
-    args: ['-json', '-n', '-a', '-G', '-q', '-q', '-m', '-api', 'LargeFileSupport=1', ...wanted],
+  const result = await parseMetadata(new File([bytes], `file${extension}`), {
+    args: ['-json', '-n', '-a', '-q', '-q', '-m', '-api', 'LargeFileSupport=1', ...more, ...wanted],
   });
   return result.success ? JSON.parse(result.data)[0] : {};
 }

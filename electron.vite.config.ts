@@ -13,12 +13,19 @@ const entries = {
 /** What every start needs: hundreds of small modules, which take most of a second to load one by one. */
 const BUNDLED = [
   '@devicefarmer/adbkit',
+  'async-mutex',
   'birpc',
+  'commander',
+  'dataloader',
   'drizzle-orm',
   'electron-log',
   'lru-cache',
+  'minimatch',
   'p-limit',
+  'p-map',
   'p-queue',
+  'p-retry',
+  'pretty-bytes',
   'range-parser',
   'which',
   'zod',
@@ -62,7 +69,11 @@ export default defineConfig({
     build: {
       ...node,
       externalizeDeps: { exclude: BUNDLED },
-      rolldownOptions: { input: entries },
+      rolldownOptions: {
+        input: entries,
+        // Less text to read at each start. Names and lines stay, for stack traces.
+        output: { comments: { legal: true, annotation: false, jsdoc: false } },
+      },
     },
   },
   preload: {

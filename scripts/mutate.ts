@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Command, Option } from 'commander';
 import { MUTATIONS } from '../tests/simulation/mutations/mutations.ts';
-import { findCatchingSeed, SEEDS_FILE } from '../tests/simulation/mutations/search.ts';
+import { SEEDS_FILE, startSearcher } from '../tests/simulation/mutations/search.ts';
 
 const options = new Command('npm run mutate --')
   .description(
@@ -18,13 +18,15 @@ const options = new Command('npm run mutate --')
 
 const known: Record<string, number> = JSON.parse(readFileSync(SEEDS_FILE, 'utf8'));
 const seeds: Record<string, number | undefined> = {};
+const searcher = startSearcher();
 console.log('| Rule | Broken so that | First seed | The simulation reports |\n|---|---|---|---|');
 for (const { rule, breach } of MUTATIONS) {
   seeds[breach] = known[breach];
   if (options.rule && options.rule !== String(rule)) continue;
-  const found = await findCatchingSeed(breach, 1, Number(options.seeds));
+  const found = await searcher.find(breach, 1, Number(options.seeds));
   console.log(`| ${rule} | ${breach} | ${found?.seed ?? ''} | ${found?.violation ?? '**Nothing**'} |`);
   seeds[breach] = found?.seed;
   if (!found) process.exitCode = 1;
 }
+searcher.stop();
 writeFileSync(SEEDS_FILE, `${JSON.stringify(seeds, null, 2)}\n`);

@@ -1,11 +1,15 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { MUTATIONS } from './mutations/mutations.ts';
-import { findCatchingSeed, SEEDS_FILE } from './mutations/search.ts';
+import { SEEDS_FILE, startSearcher } from './mutations/search.ts';
 
 const seeds = JSON.parse(readFileSync(SEEDS_FILE, 'utf8'));
+const searcher = startSearcher();
+afterAll(searcher.stop);
 
 test.each(MUTATIONS)('the simulation catches “$breach”', async ({ breach }) => {
   const hint = 'If histories have changed, "npm run mutate" finds the seeds again';
-  expect(await findCatchingSeed(breach, seeds[breach], seeds[breach]), hint).toBeDefined();
+  expect(await searcher.find(breach, seeds[breach], seeds[breach]), hint).toMatchObject({
+    seed: seeds[breach],
+  });
 });

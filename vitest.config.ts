@@ -1,11 +1,11 @@
 import { defineConfig } from 'vitest/config';
+import { isLong } from './tests/support/extent.ts';
 import { shared } from './vitest.shared.ts';
 
 const NEEDS_WINDOW = 'tests/cli/socket.test.ts';
 
-/** Long journeys whose subject is not how a command reaches the service. They would not fit in CI's time twice. */
-const JOURNEYS =
-  'tests/cli/{albums-folder,archive,cards,coverage,doctor,household,lost-library,other-apps,recovery,share,sidecars,unattended}.test.ts';
+/** What most depends on how a command reaches the service. The rest would not fit in CI's time twice. */
+const ALWAYS_THROUGH_WINDOW = 'tests/cli/{adb,copies,loading,misuse,output,socket,status,sync}.test.ts';
 
 export default defineConfig({
   test: {
@@ -16,13 +16,9 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'through-window',
-          include: ['tests/cli/*.test.ts'],
-          // The first two run no command of Albumen's.
-          exclude: [
-            'tests/cli/json.test.ts',
-            'tests/cli/launcher.test.ts',
-            ...(process.env.ALBUMEN_TEST_JOURNEYS ? [] : [JOURNEYS]),
-          ],
+          include: [isLong ? 'tests/cli/*.test.ts' : ALWAYS_THROUGH_WINDOW],
+          // These run no command of Albumen's.
+          exclude: ['tests/cli/json.test.ts', 'tests/cli/launcher.test.ts'],
           env: { ALBUMEN_TEST_THROUGH_WINDOW: '1' },
           globalSetup: ['tests/support/display-setup.mjs'],
         },

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { isLong } from '../support/extent.ts';
 import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import { scratch } from '../support/scratch.ts';
 import { drill } from './drill.ts';
@@ -34,7 +35,7 @@ describeOnRig('power cuts', () => {
     expect(() => inner.cutPower()).toThrow('own loop device');
   });
 
-  test.each(FILE_SYSTEMS)(
+  test.each(isLong ? FILE_SYSTEMS : ['ext4'])(
     'of the computer and the phone lose nothing on %s, and settle',
     async (fileSystem) => {
       const options = { count: 5, seed: 1, fileSystems: [fileSystem] };

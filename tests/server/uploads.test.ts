@@ -18,6 +18,7 @@ import {
   stageBytes,
 } from '../library/steps.ts';
 import { start } from '../support/cli.ts';
+import { isLong } from '../support/extent.ts';
 import { sha256 } from '../support/files.ts';
 import { scratch } from '../support/scratch.ts';
 import { startProxy } from './proxy.ts';
@@ -43,10 +44,10 @@ onBothStorages((newSite) => {
   });
 });
 
-test('an interrupted 1 GiB upload resumes in a new run, through a proxy that caps bodies at 100 MB', async () => {
+test('an interrupted large upload resumes in a new run, through a proxy that caps bodies at 100 MB', async () => {
   const { url, owner, objects } = await serve(await folderSite());
   const proxy = await startProxy(url);
-  const size = 1024 * MiB;
+  const [size, cutAt] = isLong ? [1024 * MiB, 600 * MiB] : [160 * MiB, 104 * MiB];
   const commit = commitOf(asPhoto('film.mp4'));
   async function upload(whole = undefined) {
     async function* film() {
@@ -60,13 +61,13 @@ test('an interrupted 1 GiB upload resumes in a new run, through a proxy that cap
     return staged.commit(commit).finally(() => staged.release());
   }
 
-  proxy.fault = () => (proxy.blockBytes >= 600 * MiB ? 'before' : undefined);
+  proxy.fault = () => (proxy.blockBytes >= cutAt ? 'before' : undefined);
   expect(await outcomeOf(upload())).toBe('transient');
   const sent = proxy.blockBytes;
   proxy.fault = () => undefined;
   const whole = createHash('sha256');
   expect((await upload(whole)).checksum).toBe(whole.digest('hex'));
-  expect([sent < 620 * MiB, proxy.blockBytes]).toEqual([true, size]);
+  expect([sent < cutAt + 20 * MiB, proxy.blockBytes]).toEqual([true, size]);
   expect(await objects()).toHaveLength(1);
 }, 600_000);
 

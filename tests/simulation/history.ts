@@ -179,19 +179,7 @@ export function generateHistory(seed: number, length = 50): Event[] {
   const random = seededRandom(`history ${seed}`);
   const below = (limit: number) => Math.floor(random.between(0, limit));
   const chance = (odds: number) => random.between(0, 1) < odds;
-
-  function weighted<Key extends string>(weights: Record<Key, number>) {
-    const entries = Object.entries(weights) as [Key, number][];
-    let left = random.between(
-      0,
-      entries.reduce((sum, [, weight]) => sum + weight, 0),
-    );
-    for (const [key, weight] of entries) {
-      left -= weight;
-      if (left < 0) return key;
-    }
-    return entries[0][0];
-  }
+  const { weighted } = random;
 
   function moment(): Moment {
     const call = weighted(CALLS);

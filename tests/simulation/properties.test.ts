@@ -4,6 +4,7 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { newAsset } from '../../src/main/sync/asset.ts';
+import { isLong } from '../support/extent.ts';
 import { toyEdit, toyPhoto, toyPreview, withoutStamp } from '../support/toy-media.ts';
 import { checkEnding } from './ending.ts';
 import { useApp } from './events/sync.ts';
@@ -144,7 +145,7 @@ const FOUND = JSON.parse(readFileSync(join(import.meta.dirname, 'unsettled-state
   (state) => [state],
 );
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 300);
+const RUNS = Number(process.env.PROPERTY_RUNS ?? (isLong ? 300 : 150));
 
 async function withShortcutsChecked(work) {
   const passedOver = checkShortcuts();

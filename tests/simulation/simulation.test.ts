@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { isQuick } from '../support/quick.ts';
+import { isLong, isQuick } from '../support/extent.ts';
 import { FAULTS, generateHistory } from './history.ts';
 import { ARRANGING } from './oracle/album-watch.ts';
 import { simulate } from './simulate.ts';
 
 const SCENARIOS = join(import.meta.dirname, 'scenarios');
-const [BATCHES, BATCH] = [isQuick ? 1 : 8, 100];
+const [BATCHES, BATCH] = [isQuick ? 1 : isLong ? 10 : 4, 100];
 
 describe('a history that once found a bug', () => {
   test.each(readdirSync(SCENARIOS))('%s', async (name) => {

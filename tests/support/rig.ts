@@ -6,8 +6,8 @@ import { promisify } from 'node:util';
 import Database from 'better-sqlite3';
 import { packagePath } from '../../src/common/package-path.ts';
 import type { Phone } from '../../src/main/sync/phone.ts';
+import { isQuick } from './extent.ts';
 import { freePort } from './ports.ts';
-import { isQuick } from './quick.ts';
 
 const SCRIPT = packagePath('scripts/phone-rig');
 const RIG_HOME =

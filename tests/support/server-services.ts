@@ -11,8 +11,8 @@ import pg from 'pg';
 import { tie } from '../../scripts/setup/child.mjs';
 import { pooler, storagePrograms } from '../../scripts/setup/storage.mjs';
 import { type BucketOptions, openBucket } from '../../src/store/s3/bucket.ts';
+import { isQuick } from './extent.ts';
 import { freePort } from './ports.ts';
-import { isQuick } from './quick.ts';
 
 /** With CI set there is never a reason to skip, so what is missing fails. */
 export const servicesSkipReason =

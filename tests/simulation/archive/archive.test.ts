@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isQuick } from '../../support/quick.ts';
+import { isQuick } from '../../support/extent.ts';
 import { simulateArchive } from './simulate.ts';
 
 const SEEDS = Number(process.env.ARCHIVE_SEEDS ?? (isQuick ? 10 : 40));

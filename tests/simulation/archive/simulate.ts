@@ -40,18 +40,7 @@ export async function simulateArchive(seed: number, tally = new Map<string, numb
   const scratch = mkdtempSync(join(tmpdir(), 'albumen-archive-'));
   const random = seededRandom(`archive ${seed}`);
   const below = (limit: number) => Math.floor(random.between(0, limit));
-  const weighted = <Key extends string>(weights: Record<Key, number>) => {
-    const entries = Object.entries(weights) as [Key, number][];
-    let left = random.between(
-      0,
-      entries.reduce((sum, [, weight]) => sum + weight, 0),
-    );
-    for (const [key, weight] of entries) {
-      left -= weight;
-      if (left < 0) return key;
-    }
-    return entries[0][0];
-  };
+  const { weighted } = random;
   const count = (what: string) => tally.set(what, (tally.get(what) ?? 0) + 1);
 
   const clock = new Clock();

@@ -2,6 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
+import { supplyDisplay } from '../../../scripts/setup/display.mjs';
+import { onPath } from '../../../scripts/setup/system.mjs';
 import { LONG_AGO, writeAt } from '../../support/files.ts';
 import { freePort } from '../../support/ports.ts';
 import { type RigPhone, rigSkipReason, startRigPhone } from '../../support/rig.ts';
@@ -10,6 +12,9 @@ import { pathWithIdleAdb } from './idle-adb.ts';
 import { launchWindow, type Window } from './launch.ts';
 
 export { expect };
+
+/** These save a process, and the drawing of spinners. */
+const FLAGS = ['--disable-gpu', '--in-process-gpu', '--force-prefers-reduced-motion'];
 
 interface Place {
   dir: string;
@@ -40,7 +45,21 @@ interface Fixtures {
   launch(options?: LaunchOptions): Promise<Window>;
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { display: undefined }>({
+  // Each worker has a display of its own, where no other's window can take the focus.
+  display: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use, { parallelIndex }) => {
+      if (parallelIndex > 0 && onPath('Xvfb')) {
+        delete process.env.DISPLAY;
+        delete process.env.WAYLAND_DISPLAY;
+        await supplyDisplay();
+      }
+      await use(undefined);
+    },
+    { scope: 'worker', auto: true },
+  ],
+
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   place: async ({}, use) => {
     const dir = realpathSync(mkdtempSync(join(tmpdir(), 'albumen-window-')));
@@ -74,14 +93,17 @@ export const test = base.extend<Fixtures>({
 
     await use(async ({ env, guide, onServer } = {}) => {
       if (onServer) server ??= await startTestServer({ folder: place.library });
-      const window = await launchWindow({
-        ALBUMEN_HOME: place.home,
-        ALBUMEN_LIBRARY: server?.url ?? place.library,
-        ALBUMEN_TOKEN: server?.token,
-        ANDROID_ADB_SERVER_PORT: String(await freePort()),
-        PATH,
-        ...env,
-      });
+      const window = await launchWindow(
+        {
+          ALBUMEN_HOME: place.home,
+          ALBUMEN_LIBRARY: server?.url ?? place.library,
+          ALBUMEN_TOKEN: server?.token,
+          ANDROID_ADB_SERVER_PORT: String(await freePort()),
+          PATH,
+          ...env,
+        },
+        FLAGS,
+      );
       opened.push(window);
       if (!guide) await window.call('app.save', { guideSeen: true });
       return window;

@@ -8,13 +8,13 @@ export const electronPath = (): string => createRequire(import.meta.url)('electr
 export type Window = Awaited<ReturnType<typeof launchWindow>>;
 
 /** Opens the built app. `env` must name a home, a library or HOME, and an adb port of its own. */
-export async function launchWindow(env: Record<string, string | undefined>) {
+export async function launchWindow(env: Record<string, string | undefined>, flags: string[] = []) {
   if (!env.ANDROID_ADB_SERVER_PORT) throw new Error('A test must not use the adb server of this computer.');
   const variables = Object.entries({ ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...env });
   const electron = await _electron.launch({
     executablePath: electronPath(),
     // The switches keep it out of this computer's keychain.
-    args: [packagePath(), '--password-store=basic', '--use-mock-keychain'],
+    args: [packagePath(), '--password-store=basic', '--use-mock-keychain', ...flags],
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)),
     // Leaves light and dark to the app's own setting.
     colorScheme: null,

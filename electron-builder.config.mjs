@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Arch } from 'electron-builder';
 
 const { author, files } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'));
 
@@ -20,8 +21,8 @@ export default {
 
   files: [
     ...files,
-    // Under Electron, sharp always takes its WebAssembly build.
-    '!**/node_modules/@img/sharp-{darwin,libvips,linux,win32}*/**',
+    // npm may install these beside the build of sharp that Electron loads.
+    '!**/node_modules/{@emnapi/*,@img/sharp-*{wasm32,musl}*}/**',
     '!**/node_modules/better-sqlite3/{build,deps,src}/**',
     // biome-ignore lint/suspicious/noTemplateCurlyInString: as above
     '!**/node_modules/better-sqlite3/prebuilds/!(*-${arch}.node)',
@@ -29,6 +30,13 @@ export default {
     '!**/node_modules/@6over3/zeroperl-ts/dist/cjs/**',
     '!**/*.{map,d.ts,d.mts,d.cts}',
   ],
+  // The system's loader finds libvips beside sharp's addon, and cannot look into an archive.
+  asarUnpack: '**/node_modules/@img/sharp-*/**',
+  beforePack({ electronPlatformName, arch }) {
+    const addon = `@img/sharp-${electronPlatformName}-${Arch[arch]}`;
+    if (!existsSync(new URL(`node_modules/${addon}`, import.meta.url)))
+      throw new Error(`${addon} is not installed. Build the package on the kind of computer that it is for.`);
+  },
   // better-sqlite3 comes with Node-API binaries, which Electron loads as they are.
   npmRebuild: false,
   electronLanguages: ['en', 'en-US'],
@@ -59,7 +67,7 @@ export default {
     fpm: ['resources/launchers/deb=/usr/bin/albumen'],
   },
   mac: {
-    target: { target: 'dmg', arch: ['arm64', 'x64'] },
+    target: 'dmg',
     extraResources: { from: 'resources/launchers/mac', to: 'bin/albumen' },
     category: 'public.app-category.photography',
   },

@@ -18,6 +18,8 @@ jobs:
             command: dist/linux-unpacked/albumen
           - os: macos-latest
             command: dist/mac-arm64/Albumen.app/Contents/Resources/bin/albumen
+          - os: macos-15-intel
+            command: dist/mac/Albumen.app/Contents/Resources/bin/albumen
           - os: windows-latest
             command: dist/win-unpacked/bin/albumen.cmd
     runs-on: ${{ matrix.os }}
@@ -53,7 +55,7 @@ jobs:
           cmp resources/icon.png "$ALBUMEN_LIBRARY/Albums/Camera/icon.png"
       - uses: actions/upload-artifact@v4
         with:
-          name: albumen-${{ runner.os }}
+          name: albumen-${{ runner.os }}-${{ runner.arch }}
           path: |
             dist/*.deb
             dist/*.tar.gz

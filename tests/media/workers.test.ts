@@ -69,10 +69,12 @@ describe('a program that uses the media layer', () => {
     });
   });
 
-  test("never loads sharp's leaking native build inside Electron", async () => {
-    const result = await run(supplyElectron(), await samplePhoto({ seed: 1 }), { ELECTRON_RUN_AS_NODE: '1' });
+  test("decodes natively inside Electron, and hands none of libvips's objects to the system's GLib", async () => {
+    // GLib then aborts on an object that is not its own, where it would otherwise leak it.
+    const env = { ELECTRON_RUN_AS_NODE: '1', G_DEBUG: 'fatal-criticals' };
+    const result = await run(supplyElectron(), await samplePhoto({ seed: 1 }), env);
     expect(result).toMatchObject({ width: 1600, made: true });
-    expect(result.native).not.toBe(true);
+    expect(result.native).not.toBe(false);
   });
 
   test.skipIf(process.platform === 'darwin')('is told how to get ffmpeg when it is missing', async () => {

@@ -1,6 +1,6 @@
 import type { Size } from '../read/still.ts';
 
-// Drawn by hand from distances, because sharp's WebAssembly build has neither SVG text nor fonts.
+// Drawn by hand from distances, so that it looks the same whatever fonts the computer has, or with none.
 
 type Point = [x: number, y: number];
 /** How far a point is outside a shape, in pixels; negative inside. */

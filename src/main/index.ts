@@ -12,6 +12,9 @@ import { ICON, openMainWindow, reveal } from './window/main-window.ts';
 import { applicationMenu } from './window/menu.ts';
 import { declareProtocol, serveProtocol } from './window/protocol.ts';
 
+// As in bin/albumen.mjs, which a desktop's menu does not run. Node reads it when the pool is first used.
+process.env.UV_THREADPOOL_SIZE ??= '32';
+
 async function start(): Promise<void> {
   // The service loads while Electron does. Its messages are queued until `connect`.
   const workerData: WorkerData = { dataDir: electron.getPath('userData') };

@@ -1,8 +1,9 @@
-import { chmodSync, chownSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, chownSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { expect } from '@playwright/test';
 import { packagePath } from '../../src/common/package-path.ts';
+import { start } from '../support/cli.ts';
 import { freePort } from '../support/ports.ts';
 import { button } from '../window/support/steps.ts';
 import { test as base, output, shellWith } from './support/installing.ts';
@@ -60,6 +61,27 @@ test('it opens for an ordinary user, inside the sandbox', async ({ app, scratch,
     expect(readFileSync(`/proc/${renderer.id}/status`, 'utf8')).toMatch(/^NSpid:\t\d+\t\d+/m);
   } finally {
     await close();
+  }
+});
+
+test('opened as from a menu, it has the launcher’s pool of threads', async ({ app, place }) => {
+  symlinkSync('/bin/false', join(place.dir, 'adb'));
+  const env = {
+    DISPLAY: process.env.DISPLAY,
+    PATH: `${place.dir}:/usr/bin:/bin`,
+    HOME: place.dir,
+    ANDROID_ADB_SERVER_PORT: String(await freePort()),
+  };
+  const { child, ended } = start(join(app, 'albumen-desktop'), ['--no-sandbox'], env);
+  const tasks = `/proc/${child.pid}/task`;
+  const inPool = (task) => readFileSync(join(tasks, task, 'comm'), 'utf8').startsWith('libuv-worker');
+  try {
+    await expect(() => expect(readdirSync(tasks).filter(inPool)).toHaveLength(32)).toPass({
+      timeout: 60_000,
+    });
+  } finally {
+    child.kill('SIGTERM');
+    await ended;
   }
 });
 

@@ -4,7 +4,6 @@ import prettyBytes from 'pretty-bytes';
 import { outputOf, start } from '../tests/support/cli.ts';
 import type { Benchmark } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
-import { sync, time } from './support/measure.ts';
 import { photosOfSize } from './support/photos.ts';
 
 const COUNT = 1000;
@@ -18,13 +17,9 @@ export const copy: Benchmark = async (stage) => {
   // Only the originals, since `cp` would write again whatever in `Albums/` is not a hard link.
   const originals = join(cli.library, '.albumen', 'originals');
 
-  /** Whichever side follows a deletion at once would find the freed memory cheaper to use, so both wait. */
-  const timeInto = (work: (folder: string) => Promise<unknown>): Promise<number> =>
-    stage.withFolder((folder) => stage.settle().then(() => time(() => work(folder).then(sync))));
-
   const { albumen, reference } = await stage.medians(async () => {
-    const reference = await timeInto((folder) => outputOf(start('cp', ['-a', originals, folder])));
-    const albumen = await timeInto(async (folder) => {
+    const reference = await stage.timeInto((folder) => outputOf(start('cp', ['-a', originals, folder])));
+    const albumen = await stage.timeInto(async (folder) => {
       const { copied, failed } = await cli.json('copies', 'add', folder);
       deepStrictEqual({ copied, failed }, { copied: count, failed: [] });
     });

@@ -13,6 +13,7 @@ import { status } from './status.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { Stage } from './support/stage.ts';
 import { usb } from './usb.ts';
+import { exportAll, verify } from './verify-export.ts';
 import { scroll } from './window.ts';
 import { launch } from './window-launch.ts';
 
@@ -22,6 +23,8 @@ const BENCHMARKS: Record<string, Benchmark> = {
   usb,
   restore,
   copy,
+  verify,
+  export: exportAll,
   plan,
   folders,
   status,

@@ -1,39 +1,48 @@
-import { execFile } from 'node:child_process';
+import { strictEqual } from 'node:assert';
 import { randomBytes } from 'node:crypto';
+import { readdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { promisify } from 'node:util';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
 import { samplePhoto } from '../scripts/samples/photo.ts';
-import { packagePath } from '../src/common/package-path.ts';
-import { outputOf } from '../tests/support/cli.ts';
+import { ENCODING } from '../src/media/decode/assemble.ts';
+import { DEFAULT_SETTINGS } from '../src/shared/settings.ts';
+import { type Cli, outputOf, start } from '../tests/support/cli.ts';
 import { launchWindow, type Window } from '../tests/window/support/launch.ts';
 import { button, heading } from '../tests/window/support/steps.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { time } from './support/measure.ts';
-import { ALBUM, ALBUM_ON_PHONE } from './support/stage.ts';
+import { ALBUM, type Stage } from './support/stage.ts';
 import { type Vitals, watchVitals } from './window-vitals.ts';
 
 const SCENES = 6;
 const IDLE_MS = 3000;
 
-/** Frees an album's space from the real window, and watches the window meanwhile. */
+/** Frees an album's space by command, and again from the real window, which it watches meanwhile. */
 export const offload: Benchmark = async (stage) => {
   const count = stage.scaled(300);
   const scenes = await Promise.all(
     Array.from({ length: SCENES }, (_, seed) => samplePhoto({ seed, width: 4000, height: 3000 })),
   );
 
-  const figures = await stage.medians(async () => {
+  async function backedUp(): Promise<Cli> {
     await stage.fill(count, (index) => Buffer.concat([scenes[index % SCENES], randomBytes(16)]));
-    const previews = await previewsAlone(stage.phone.hostPath(ALBUM));
-    const hashing = await time(() => outputOf(stage.adb('shell', `sha256sum ${ALBUM_ON_PHONE}/*`)));
     const cli = await stage.freshAlbumen();
     checkOutcome(await cli.json('apply'), 'copied', count);
+    return cli;
+  }
+
+  const figures = await stage.medians(async () => {
+    const command = await freeSpaceByCommand(await backedUp(), count);
+    const cli = await backedUp();
+    const pictures = await smallPicturesAlone(stage);
     const window = await launchWindow(cli.env);
-    return { previews, hashing, ...(await freeSpace(window, count).finally(window.close)) };
+    return { command, pictures, ...(await freeSpace(window, count).finally(window.close)) };
   });
 
-  const work = `Offload ${count} × 12 MP in the window`;
+  const work = `Offload ${count} × 12 MP`;
+  const baseline = '`vipsthumbnail` on every core';
   const row = (
     work: string,
     albumen: number,
@@ -48,8 +57,8 @@ export const offload: Benchmark = async (stage) => {
     unit,
   });
   return [
-    row(work, figures.seconds, 'making the previews alone', figures.previews, 's'),
-    row(work, figures.seconds, '`sha256sum` on the phone alone', figures.hashing, 's'),
+    row(`${work} by command, under Electron`, figures.command, baseline, figures.pictures, 's'),
+    row(`${work} in the window`, figures.seconds, baseline, figures.pictures, 's'),
     row(
       'Peak memory of all its processes, last third',
       figures.lateMemory,
@@ -94,12 +103,28 @@ async function freeSpace(window: Window, count: number) {
   };
 }
 
-/** Seconds, on Electron's own Node, where the same build of sharp is chosen as in the window. */
-async function previewsAlone(folder: string): Promise<number> {
-  const { stdout } = await promisify(execFile)(
-    createRequire(import.meta.url)('electron'),
-    [packagePath('bench/offload-previews.ts'), folder],
-    { env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' } },
+/** Seconds to make pictures of the previews' size and quality, with a process for each core. */
+function smallPicturesAlone(stage: Stage): Promise<number> {
+  const album = stage.phone.hostPath(ALBUM);
+  const paths = readdirSync(album).map((name) => join(album, name));
+  const shares = Map.groupBy(paths, (_, index) => index % availableParallelism());
+  const env = { ...process.env, VIPS_CONCURRENCY: '1' };
+  return stage.withFolder(async (folder) => {
+    const output = `${folder}/%s.jpg[Q=${ENCODING.quality},optimize_coding]`;
+    const args = ['--size', String(DEFAULT_SETTINGS.previewEdge), '-o', output];
+    const make = (share: string[]) => outputOf(start('vipsthumbnail', [...args, ...share], env));
+    const seconds = await time(() => Promise.all(shares.values().map(make)));
+    strictEqual(readdirSync(folder).length, paths.length);
+    return seconds;
+  });
+}
+
+/** Seconds, from start to exit, on Electron's own Node as in the desktop packages. */
+function freeSpaceByCommand(cli: Cli, count: number): Promise<number> {
+  const [, ...args] = cli.words('--json', 'offload', ALBUM);
+  const env = { ...cli.env, ELECTRON_RUN_AS_NODE: '1' };
+  const electron = createRequire(import.meta.url)('electron');
+  return time(async () =>
+    checkOutcome(JSON.parse(await outputOf(start(electron, args, env))), 'freed', count),
   );
-  return Number(stdout);
 }

@@ -8,13 +8,14 @@ import { linkNode, supplyNode } from './setup/node.mjs';
 import { supplyReleased } from './setup/released.mjs';
 import { supplyStorage } from './setup/storage.mjs';
 import { Missing, orExplain } from './setup/system.mjs';
-import { supplyMediaTools, supplyRig, supplyUsbLab } from './setup/test-tools.mjs';
+import { supplyBaselines, supplyMediaTools, supplyRig, supplyUsbLab } from './setup/test-tools.mjs';
 
 const SUPPLIERS = {
   node: linkNode,
   electron: supplyElectron,
   display: supplyDisplay,
   media: supplyMediaTools,
+  baselines: supplyBaselines,
   rig: supplyRig,
   storage: supplyStorage,
   released: supplyReleased,

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { type Cli, createCli, start } from '../../tests/support/cli.ts';
 import { CAMERA, LONG_AGO } from '../../tests/support/files.ts';
 import type { RigPhone } from '../../tests/support/rig.ts';
-import { median } from './measure.ts';
+import { median, sync, time } from './measure.ts';
 
 export const ALBUM = CAMERA;
 export const ALBUM_ON_PHONE = `/sdcard/${ALBUM}`;
@@ -61,6 +61,11 @@ export class Stage {
   async withFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
     const folder = mkdtempSync(join(this.#scratch, 'folder-'));
     return use(folder).finally(() => rmSync(folder, { recursive: true }));
+  }
+
+  /** Seconds to fill a new folder and flush it. It waits first, since memory that was just freed is cheaper to use. */
+  timeInto(work: (folder: string) => Promise<unknown>): Promise<number> {
+    return this.withFolder((folder) => this.settle().then(() => time(() => work(folder).then(sync))));
   }
 
   adb(...args: string[]): ReturnType<typeof start> {

@@ -23,6 +23,11 @@ export function supplyMediaTools() {
   }
 }
 
+export function supplyBaselines() {
+  if (!onPath('vipsthumbnail'))
+    supplyPackages('for the benchmarks', { apt: ['libvips-tools'], brew: 'vips' });
+}
+
 /** What the drills make, mount and stop their disk images with. */
 function supplyDiskTools() {
   const missing = Object.keys(DISK_TOOLS).filter((program) => !onPath(program));

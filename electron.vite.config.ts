@@ -7,6 +7,7 @@ const entries = {
   'app-worker': 'src/main/ipc/worker.ts',
   cli: 'src/cli/main.ts',
   'archive-worker': 'src/store/archive/worker.ts',
+  'mtp-worker': 'src/main/phone/mtp/worker.ts',
   'media-worker': 'src/media/worker.ts',
 };
 

@@ -1,6 +1,9 @@
 import { defineConfig } from '@playwright/test';
 import { onPath } from './scripts/setup/system.mjs';
 
+// Never the phones and cameras of whoever runs the tests.
+process.env.ALBUMEN_USB = 'off';
+
 export default defineConfig({
   testDir: 'tests/window',
   testMatch: '*.spec.ts',

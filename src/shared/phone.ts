@@ -2,7 +2,8 @@ export interface PhoneInfo {
   /** The hardware serial, or for a folder an id that ends in its real path. Never a transport address. */
   id: string;
   name: string;
-  kind: 'adb' | 'folder';
+  /** How it is reached now. One phone may be `adb` today and `mtp` tomorrow. */
+  kind: 'adb' | 'mtp' | 'folder';
 }
 
 export type NamedPhone = Pick<PhoneInfo, 'id' | 'name'>;

@@ -49,6 +49,7 @@ test('it opens for an ordinary user, inside the sandbox', async ({ app, scratch,
     DISPLAY: process.env.DISPLAY,
     PATH: `${place.dir}:/usr/bin:/bin`,
     HOME: place.dir,
+    ALBUMEN_USB: 'off',
     ANDROID_ADB_SERVER_PORT: String(await freePort()),
   };
   const asNobody = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', join(app, 'albumen')];

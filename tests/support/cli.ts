@@ -69,6 +69,7 @@ export async function createCli(options: CliOptions = {}) {
     // Never the adb server, or the phone, of whoever runs the tests.
     ANDROID_ADB_SERVER_PORT: String(await freePort()),
     ANDROID_SERIAL: undefined,
+    ALBUMEN_USB: 'off',
     // An open window makes the default library, if no other is named.
     ...(throughWindow && { HOME: dir }),
     ...options.env,

@@ -7,5 +7,7 @@ export default function setup(project) {
   const scratch = mkdtempSync(join(tmpdir(), 'albumen-tests-'));
   project.provide('scratch', scratch);
   process.env.NODE_COMPILE_CACHE ??= join(project.config.root, 'node_modules', '.cache', 'tests');
+  // Never the phones and cameras of whoever runs the tests.
+  process.env.ALBUMEN_USB = 'off';
   return () => rmSync(scratch, { recursive: true, force: true });
 }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import { disconnected } from '../failures.ts';
+import { isJunkSerial } from '../serial.ts';
 import { SHORT_TIMEOUT_TICKS } from './link.ts';
 import { quote, type Shell } from './shell.ts';
 import { EXIT, requireVolume } from './storage.ts';
@@ -14,9 +15,6 @@ export interface Identity {
   /** A script that exits on any other phone. */
   requireSamePhone: string;
 }
-
-/** Serials that whole production runs share. */
-const JUNK_SERIAL = /^(|unknown|null|(.)\2*|0?123456789(0|abcdef)?)$/i;
 
 /** What tells one phone from another, best first, and the prefix that keeps the kinds of id apart. */
 const ID_SOURCES = [
@@ -38,7 +36,7 @@ export async function identify(shell: Shell): Promise<Identity> {
   const [sdk, marketName, model, fingerprint] = stdout.split('\n');
   for (const { prefix, command } of ID_SOURCES) {
     const value = (await shell(command, { timeoutTicks: SHORT_TIMEOUT_TICKS })).stdout.replace(/\n+$/, '');
-    if (JUNK_SERIAL.test(value.trim())) continue;
+    if (isJunkSerial(value.trim())) continue;
     return {
       info: { id: prefix + value.trim(), name: marketName || model || 'Android phone', kind: 'adb' },
       sdk: Number(sdk),

@@ -1,0 +1,129 @@
+import { fork } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { createBirpc } from 'birpc';
+import { packagePath } from '../../../common/package-path.ts';
+import { AlbumenError } from '../../../shared/errors.ts';
+import { disconnected } from '../failures.ts';
+import type { Host, Receiver } from './host.ts';
+import { Transfers } from './transfers.ts';
+import { within } from './within.ts';
+
+/** A way to a `Host`. */
+export interface Link {
+  readonly transfers: Transfers;
+  call<Result>(request: (host: Host) => Promise<Result>): Promise<Result>;
+  /** Gives up this link. The last one to be closed ends the process. */
+  close(): Promise<void>;
+}
+
+export interface ProcessOptions {
+  /** A module whose `bus` stands in for this computer's. */
+  bus: string | undefined;
+  /** Milliseconds between checks on a silent process. */
+  tick: number;
+}
+
+const WORKER = import.meta.url.endsWith('.ts')
+  ? fileURLToPath(import.meta.url).replace(/process\.ts$/, 'worker.ts')
+  : packagePath('out', 'main', 'mtp-worker.js');
+
+/** Counted, not timed, so that a computer's sleep is not taken for silence. */
+const MOST_SILENT_TICKS = 30;
+/** How long closing waits for the devices to be let go. The process finishes that by itself. */
+const RELEASE_MS = 2000;
+
+/** One for each bus, since only one process can claim a device. */
+const shared = new Map<string | undefined, { users: number; running?: Running; transfers: Transfers }>();
+
+/** The process starts at the first call, and again at the first call after it has died. */
+export function linkToProcess(options: ProcessOptions): Link {
+  const own = shared.get(options.bus) ?? { users: 0, transfers: new Transfers() };
+  shared.set(options.bus, own);
+  own.users++;
+  let closed = false;
+  return {
+    transfers: own.transfers,
+    async call(request) {
+      if (closed) throw disconnected();
+      if (!own.running?.isAlive()) own.running = start(options, own.transfers);
+      return own.running.call(request);
+    },
+    async close() {
+      if (closed) return;
+      closed = true;
+      if (--own.users > 0) return;
+      shared.delete(options.bus);
+      await own.running?.stop();
+    },
+  };
+}
+
+interface Running extends Pick<Link, 'call'> {
+  isAlive(): boolean;
+  stop(): Promise<void>;
+}
+
+function start({ bus, tick }: ProcessOptions, transfers: Transfers): Running {
+  const child = fork(WORKER, {
+    execArgv: [],
+    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ALBUMEN_USB: bus },
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
+  let calls = 0;
+  let silentTicks = 0;
+  const host = createBirpc<Host, Receiver>(
+    { deliver: (transfer, chunk) => transfers.deliver(transfer, chunk) },
+    {
+      post: (message) => void child.send(message, () => {}),
+      on: (listener) =>
+        child.on('message', (message) => {
+          silentTicks = 0;
+          if (message !== 'beat') listener(message);
+        }),
+      deserialize: (message) => {
+        const { e: error } = message;
+        return error?.advice
+          ? { ...message, e: new AlbumenError(error.code, error.message, error.advice) }
+          : message;
+      },
+      timeout: -1,
+    },
+  );
+  const end = (cause: unknown): void => {
+    clearInterval(watchdog);
+    host.$rejectPendingCalls(({ reject }) => reject(disconnected(cause)));
+    host.$close();
+  };
+  const watchdog = setInterval(() => {
+    if (++silentTicks <= MOST_SILENT_TICKS) return;
+    child.kill('SIGKILL');
+    end(new Error('The MTP process stopped answering'));
+  }, tick).unref();
+  child
+    .on('error', end)
+    .on('exit', (code, signal) => end(new Error(`The MTP process ended with ${signal ?? code}`)));
+  child.unref();
+
+  const call: Link['call'] = async (request) => {
+    if (calls++ === 0) child.channel?.ref();
+    try {
+      return await request(host as unknown as Host);
+    } finally {
+      if (--calls === 0) child.channel?.unref();
+    }
+  };
+  return {
+    call,
+    isAlive: () => !host.$closed,
+    async stop() {
+      if (!host.$closed)
+        await within(
+          RELEASE_MS,
+          call((remote) => remote.release()).catch(() => {}),
+        );
+      end(new Error('The phone was closed'));
+      if (child.connected) child.disconnect();
+    },
+  };
+}

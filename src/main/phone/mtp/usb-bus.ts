@@ -1,0 +1,159 @@
+import { type Attached, type Bus, type Pipe, UsbError } from './bus.ts';
+import { attachedOf, type Described, describeFromSysfs, transferInterface } from './descriptors.ts';
+import { holderOfNode, holderOnMac } from './holder.ts';
+import { within } from './within.ts';
+
+/** What is used of a device of the `usb` package. Its types leave out the timeouts. */
+interface UsbDevice {
+  handle: string;
+  bus: string;
+  address: number;
+  ports: number[];
+  productName: string | null;
+  serialNumber: string | null;
+  configuration: { interfaces: { interfaceNumber: number; alternate: Alternate }[] };
+  open(): Promise<void>;
+  close(): Promise<void>;
+  claimInterface(number: number): Promise<void>;
+  releaseInterface(number: number): Promise<void>;
+  clearHalt(direction: 'in' | 'out', endpoint: number): Promise<void>;
+  nativeTransferIn(endpoint: number, timeout: number, length: number): Promise<Uint8Array | null>;
+  nativeTransferOut(endpoint: number, timeout: number, bytes: Uint8Array): Promise<number>;
+}
+
+interface Alternate {
+  interfaceClass: number;
+  interfaceSubclass: number;
+  interfaceProtocol: number;
+  interfaceName?: string;
+  endpoints: { endpointNumber: number; direction: string; type: string; packetSize: number }[];
+}
+
+const SYSFS = '/sys/bus/usb/devices';
+const IS_LINUX = process.platform === 'linux';
+/** For the system's calls that have no timeout of their own. */
+const SYSTEM_MS = 10_000;
+
+/** This computer's USB. It never resets a device or sets its configuration, which would cut off adb. */
+export function usbBus(): Bus {
+  /** Outside Linux a device has to be opened to be described, so that is done once. */
+  let described = new Map<string, Described>();
+
+  async function describeAll(): Promise<Described[]> {
+    if (IS_LINUX) return describeFromSysfs(SYSFS);
+    return (await usbDevices()).flatMap((device) => described.get(device.handle) ?? describe(device));
+  }
+
+  return {
+    async list() {
+      const devices = await describeAll();
+      described = new Map(devices.map((device) => [device.attachment, device]));
+      return devices.flatMap(attachedOf);
+    },
+    async claim(attached) {
+      const device = (await usbDevices()).find((each) => attachmentOf(each) === attached.attachment);
+      const number = transferInterface(described.get(attached.attachment) ?? { interfaces: [] })?.number;
+      if (!device || number === undefined) throw new UsbError('gone');
+      try {
+        await system(device.open());
+        const pipe = pipeOf(device, number);
+        await system(device.claimInterface(number));
+        return pipe;
+      } catch (cause) {
+        await device.close();
+        throw await whyNotClaimed(attached, cause);
+      }
+    },
+  };
+}
+
+async function usbDevices(): Promise<UsbDevice[]> {
+  try {
+    const { usb } = await import('usb');
+    return (await usb.getDevices()) as unknown as UsbDevice[];
+  } catch (cause) {
+    throw new UsbError('gone', { cause });
+  }
+}
+
+function attachmentOf({ bus, address, handle }: UsbDevice): string {
+  return IS_LINUX ? [bus, address].map((part) => String(part).padStart(3, '0')).join('/') : handle;
+}
+
+function describe(device: UsbDevice): Described[] {
+  try {
+    const interfaces = device.configuration.interfaces.map(({ interfaceNumber, alternate }) => ({
+      number: interfaceNumber,
+      kind: [alternate.interfaceClass, alternate.interfaceSubclass, alternate.interfaceProtocol]
+        .map((code) => code.toString(16).padStart(2, '0'))
+        .join('/'),
+      name: alternate.interfaceName ?? '',
+    }));
+    const address = `usb:${device.bus}-${device.ports.join('.')}`;
+    return [
+      {
+        address,
+        attachment: device.handle,
+        name: device.productName ?? '',
+        serial: device.serialNumber,
+        interfaces,
+      },
+    ];
+  } catch {
+    // It is not configured yet, or is the system's own.
+    return [];
+  }
+}
+
+function pipeOf(device: UsbDevice, number: number): Pipe {
+  const endpoints = device.configuration.interfaces.find((each) => each.interfaceNumber === number)?.alternate
+    .endpoints;
+  const [input, output] = ['in', 'out'].map((way) =>
+    endpoints?.find(
+      ({ type, direction, packetSize }) => type === 'bulk' && direction === way && packetSize > 0,
+    ),
+  );
+  if (!input || !output) throw new Error('The interface has no bulk endpoints');
+  return {
+    packetSize: input.packetSize,
+    async read(length, timeout) {
+      const bytes = await device
+        .nativeTransferIn(input.endpointNumber, timeout, length)
+        .catch(transferFailed);
+      return bytes ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length) : Buffer.alloc(0);
+    },
+    async write(bytes, timeout) {
+      await device.nativeTransferOut(output.endpointNumber, timeout, bytes).catch(transferFailed);
+    },
+    async clearHalts() {
+      await system(device.clearHalt('in', input.endpointNumber)).catch(transferFailed);
+      await system(device.clearHalt('out', output.endpointNumber)).catch(transferFailed);
+    },
+    async release() {
+      await device.releaseInterface(number).finally(() => device.close());
+    },
+  };
+}
+
+async function system(call: Promise<void>): Promise<void> {
+  if (
+    !(await within(
+      SYSTEM_MS,
+      call.then(() => true),
+    ))
+  )
+    throw new Error('The system did not answer');
+}
+
+/** `usb` tells its failures apart only in their text. A transfer that times out is "Cancelled". */
+function transferFailed(cause: unknown): never {
+  const text = String(cause);
+  throw new UsbError(/Cancelled/.test(text) ? 'timeout' : /Stall/.test(text) ? 'stall' : 'gone', { cause });
+}
+
+async function whyNotClaimed({ attachment }: Attached, cause: unknown): Promise<UsbError> {
+  if (/permission/i.test(String(cause))) return new UsbError('no-permissions', { cause });
+  if (!/busy|exclusive/i.test(String(cause))) return new UsbError('gone', { cause });
+  const heldBy = await (IS_LINUX ? holderOfNode(`/dev/bus/usb/${attachment}`) : holderOnMac());
+  return new UsbError('held', { cause, heldBy });
+}

@@ -109,6 +109,7 @@ export interface Warning {
     | 'external'
     | 'left-behind'
     | 'no-ffmpeg'
+    | 'needs-debugging'
     | 'too-few-copies'
     | 'phone-full'
     | 'short-of-room'

@@ -60,6 +60,10 @@ export const SENTENCES = {
   'lost-from-library': () => 'The library does not have it any more.',
   heals: () => 'The library’s copy is damaged. This original puts it right.',
   'left-archive': () => 'Its file in the archive has gone or changed, so the library takes this one.',
+  completes: () =>
+    'The original of a file that the phone converted for file transfer. The converted one stays in its history.',
+  'completes-separately': () =>
+    'The original of a file that the phone converted for file transfer. That photo has changed since, so both are kept.',
   'name-reused': () => 'A different picture under a name used before. The library keeps both.',
   'not-comparable': () =>
     'It could not be compared with the file that had this name, so the library keeps both.',
@@ -130,6 +134,9 @@ export const SENTENCES = {
   'not-media': () => 'It is not a photo or a video.',
   unreadable: () => 'It cannot be read.',
   'changed-while-checked': () => 'It changed, or could not be read, while it was being checked.',
+  'may-be-converted': () =>
+    'Over file transfer it differs from its backup, and does not look edited. The phone may be converting it. USB debugging can tell.',
+  'swap-open': () => 'Its swap was interrupted, and is settled once USB debugging is on.',
   'not-found': () => 'It is not on the phone.',
   'newer-in-library': () => 'The library has a newer version of this photo.',
   'not-compared': () => 'It has changed, and could not be compared with its original.',
@@ -292,6 +299,7 @@ export const SENTENCES = {
   'copy-damaged-since': () => stale('The library has a damaged copy of it.'),
   'pair-changed': () => stale('The photo has changed since it was found.'),
   'original-mismatch': () => stale('The original does not match its checksum.'),
+  'received-changed': () => stale('The photo has changed in the library since it was looked at.'),
   'source-changed': () => stale('The file has changed since it was looked at.'),
   'read-back-failed': ({ advice }: { advice: string | null }) => [
     'The library’s copy is missing or damaged, so the original stays on the phone.',
@@ -370,6 +378,7 @@ export const SENTENCES = {
     `The library has no sound original for ${counted(previews.count, 'preview')} on this phone (${listed(previews)}). Keep those previews. Repair mends whatever is whole somewhere else.`,
   'copies-damaged': (files: Some & { advice: string }) =>
     `The library has lost or damaged its copy of ${counted(files.count, 'file')} on this phone (${listed(files)}). ${files.advice}`,
+  'needs-debugging': debuggingSentence,
   'no-trash': () =>
     'The library’s trash is disabled. Albumen deletes nothing there, and what you delete there cannot be brought back.',
   'files-in-quarantine': ({ count }: { count: number }) =>
@@ -537,6 +546,24 @@ export function leftBehindSentence({ faces, edits }: LeftBehind): string {
     ...(edits ? ['the crop or rotation made in the library'] : []),
   ];
   return `The edit does not get ${lost.join(', nor ')}.`;
+}
+
+function debuggingSentence(waits: {
+  moves: Some;
+  mirrors: Some;
+  keepFree: number | null;
+  swaps: number;
+}): string {
+  const { moves, mirrors, keepFree, swaps } = waits;
+  const folders = ({ names, count }: Some): string =>
+    listed({ names: names.map((name) => (name === EVERYTHING ? 'all folders' : name)), count });
+  const tasks = [
+    moves.count > 0 && `freeing space in ${folders(moves)}`,
+    mirrors.count > 0 && `mirroring to ${folders(mirrors)}`,
+    keepFree && `keeping ${prettyBytes(keepFree)} free`,
+    swaps > 0 && `settling ${counted(swaps, 'interrupted swap')}`,
+  ];
+  return `Over file transfer the phone is only backed up. This waits for USB debugging: ${tasks.filter(Boolean).join('; ')}.`;
 }
 
 function lastCopiesSentence({ expiresAt, ...originals }: Some & { expiresAt: number | null }): string {

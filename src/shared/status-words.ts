@@ -48,6 +48,10 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `${counted(count, 'file')} on ${place} can’t be read, in ${detail}.`,
     'Rename or repair them there, or leave them out.',
   ],
+  converted: ({ count, place, detail }) => [
+    `${counted(count, 'file')} on ${place} ${count === 1 ? 'differs' : 'differ'} from the backup over file transfer, in ${detail}. The phone may be converting ${count === 1 ? 'it' : 'them'}.`,
+    'Connect it with USB debugging to check.',
+  ],
   unlinked: ({ count, place, detail }) => [
     `${subject(count, 'item', 'is', 'are')} only on ${place}, in folders that are not linked: ${detail}.`,
     BACK_UP_OR_LEAVE_OUT,
@@ -118,6 +122,10 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `${place} is not connected. Anything newer than its last check is only on it.`,
     'Connect it before you wipe it.',
   ],
+  'over-mtp': ({ place }) => [
+    `${place} was checked over file transfer, where a phone may hide folders and convert videos.`,
+    'Before you wipe a phone, back it up once with USB debugging.',
+  ],
   edits: ({ count, place }) => [
     `${counted(count, 'edit')} on ${place} ${count === 1 ? 'awaits' : 'await'} your decision.`,
     'Replace the original, keep both, or decline.',
@@ -172,8 +180,9 @@ const STATES: Record<PlaceState, string> = {
   changed: 'Changed, no longer the original',
 };
 
-export function wordState({ kind, state, current }: Place): string {
-  return kind === 'phone' && !current ? `${STATES[state]}, when last seen` : STATES[state];
+export function wordState({ kind, state, current, overMtp }: Place): string {
+  const words = overMtp && state === 'original' ? 'As received over MTP' : STATES[state];
+  return kind === 'phone' && !current ? `${words}, when last seen` : words;
 }
 
 /** What to say before these are deleted for good. Nothing if every original is somewhere else too. */

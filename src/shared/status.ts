@@ -34,6 +34,8 @@ export interface Place {
   hashedAt: number | null;
   /** Whether it would keep the original once the phones are wiped. A copy on the library's own disk would not. */
   counts: boolean;
+  /** Its bytes are known only as MTP gave them, and a phone may convert a file on the way. */
+  overMtp?: true;
 }
 
 /** What an original's places in the library and its archives add up to. */
@@ -49,6 +51,7 @@ export type ProblemKind =
   | 'albums-held'
   | 'albums-changes'
   | 'unreadable'
+  | 'converted'
   | 'unlinked'
   | 'hidden'
   | 'unchecked'
@@ -68,6 +71,7 @@ export type ProblemKind =
   | 'stale'
   | 'no-phone'
   | 'unplugged'
+  | 'over-mtp'
   | 'edits'
   | 'deletions'
   | 'conflicts'

@@ -38,6 +38,8 @@ export interface UploadAction extends Sending {
   sha256: string | null;
   /** A damaged version that these bytes repair. */
   heals?: string;
+  /** The version that MTP gave for this file. These bytes become current, and it stays in the history. */
+  completes?: string;
   /** A person asked for this very content, stamped or deleted though it may be. */
   deliberate?: boolean;
   /** It is stored as an unapproved edit of this version, and not as a photo. */

@@ -3,6 +3,7 @@ import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import { renamedAlbum } from '../../shared/album-path.ts';
 import { linkAfter } from '../../shared/link-renames.ts';
 import type { AlbumRename, Link } from '../../shared/phone.ts';
+import { hashKeyOf } from './hashes.ts';
 import {
   albums,
   assets,
@@ -81,6 +82,9 @@ export function albumStore(db: Db): AlbumStore {
         phoneChoices,
       ])
         db.delete(table).where(eq(table.phoneId, phoneId)).run();
+      db.delete(hashes)
+        .where(eq(hashes.phoneId, hashKeyOf({ id: phoneId, kind: 'mtp' })))
+        .run();
       db.delete(phones).where(eq(phones.id, phoneId)).run();
     },
     of: (phoneId) => select.all({ phoneId }).map(linkFrom),

@@ -1,13 +1,20 @@
 import { and, sql } from 'drizzle-orm';
 import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
+import type { PhoneInfo } from '../../shared/phone.ts';
 import { assets, type CachedHash, hashes } from './schema.ts';
 
+/** What MTP gives is cached apart, since it need not be what the phone holds. */
+export function hashKeyOf({ id, kind }: Pick<PhoneInfo, 'id' | 'kind'>): string {
+  return kind === 'mtp' ? `mtp:${id}` : id;
+}
+
+/** A `phoneId` here is from `hashKeyOf`. */
 export interface HashStore {
   /** By path. */
   of(phoneId: string): Map<string, CachedHash>;
   among(phoneId: string, paths: string[]): Map<string, CachedHash>;
   /** Only those of the assets at these paths, and of files that have no asset. */
-  forAssets(phoneId: string, paths: string[]): Map<string, CachedHash>;
+  forAssets(phone: PhoneInfo, paths: string[]): Map<string, CachedHash>;
   put(hash: CachedHash): void;
   remove(phoneId: string, path: string): void;
 }
@@ -24,7 +31,7 @@ export function hashStore(db: Db): HashStore {
     .select({ path: hashes.path })
     .from(hashes)
     .where(ofPhone)
-    .except(db.select({ path: assets.path }).from(assets).where(is(assets.phoneId, 'phoneId')))
+    .except(db.select({ path: assets.path }).from(assets).where(is(assets.phoneId, 'id')))
     .orderBy(sql`path`)
     .prepare();
   const byPath = (rows: CachedHash[]): Map<string, CachedHash> => new Map(rows.map((row) => [row.path, row]));
@@ -35,8 +42,9 @@ export function hashStore(db: Db): HashStore {
   return {
     of: (phoneId) => byPath(all.all({ phoneId })),
     among: (phoneId, paths) => byPath(some.all({ phoneId, paths: JSON.stringify(paths) })),
-    forAssets(phoneId, paths) {
-      const wanted = paths.concat(withoutAsset.all({ phoneId }).map((row) => row.path));
+    forAssets(phone, paths) {
+      const phoneId = hashKeyOf(phone);
+      const wanted = paths.concat(withoutAsset.all({ phoneId, id: phone.id }).map((row) => row.path));
       return byPath(some.all({ phoneId, paths: JSON.stringify(wanted) }));
     },
     put: prepareUpsert(db, hashes, [hashes.phoneId, hashes.path]),

@@ -8,6 +8,7 @@ import { type ActivityStore, activityStore } from './activity.ts';
 import { type AlbumStore, albumStore } from './albums.ts';
 import { type AssetStore, assetStore } from './assets.ts';
 import { type ChoiceStore, choiceStore } from './choices.ts';
+import { type ConfirmationStore, confirmationStore } from './confirmations.ts';
 import { type CopyStore, copyStore } from './copies.ts';
 import { type CoverageStore, coverageStore } from './coverage.ts';
 import { type HashStore, hashStore } from './hashes.ts';
@@ -29,6 +30,7 @@ export interface Index {
   readonly albums: AlbumStore;
   readonly assets: AssetStore;
   readonly choices: ChoiceStore;
+  readonly confirmations: ConfirmationStore;
   readonly coverage: CoverageStore;
   readonly copies: CopyStore;
   readonly hashes: HashStore;
@@ -102,6 +104,7 @@ function indexOn(sqlite: Database): Index {
     albums,
     assets: assetStore(db),
     choices: choiceStore(db),
+    confirmations: confirmationStore(db),
     coverage: coverageStore(db),
     copies: copyStore(db),
     hashes: hashStore(db),

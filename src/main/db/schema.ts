@@ -133,6 +133,7 @@ export const previewRefusals = sqliteTable(
 export const hashes = sqliteTable(
   'hashes',
   {
+    /** From `hashKeyOf`. */
     phoneId: text('phone_id').notNull(),
     path: text().notNull(),
     size: integer().notNull(),
@@ -149,6 +150,9 @@ export const hashes = sqliteTable(
   },
   (table) => [primaryKey({ columns: [table.phoneId, table.path] })],
 );
+
+/** Contents that came over MTP, and that ADB has since hashed on a phone. */
+export const confirmations = sqliteTable('confirmations', { sha256: text().primaryKey() });
 
 /** Keyed by content, so that a renamed file stays in quarantine. */
 export const quarantine = sqliteTable(

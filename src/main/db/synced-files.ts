@@ -1,4 +1,6 @@
 import type { Database } from 'better-sqlite3';
+import type { PhoneInfo } from '../../shared/phone.ts';
+import { hashKeyOf } from './hashes.ts';
 import type { CachedHash } from './schema.ts';
 
 /** A cached hash that agrees with the asset at its path, and with this version in the library. */
@@ -7,7 +9,10 @@ export type SyncedFile = Pick<CachedHash, 'size' | 'mtime' | 'ctime' | 'sha256' 
 };
 
 /** One for each of a phone's assets, by path. Nothing can be written to the index while iterating. */
-export type SyncedFiles = (phoneId: string, libraryId: string) => Iterable<[path: string, SyncedFile | null]>;
+export type SyncedFiles = (
+  phone: PhoneInfo,
+  libraryId: string,
+) => Iterable<[path: string, SyncedFile | null]>;
 
 type Row = [string, string | null, number, number, number, string, string | null];
 
@@ -19,7 +24,7 @@ type Row = [string, string | null, number, number, number, string, string | null
 const SYNCED_FILES = `
   select a.path, v.id, h.size, h.mtime, h.ctime, h.sha256, nullif(h.marking, 'null')
   from assets a
-  left join hashes h on h.phone_id = a.phone_id and h.path = a.path
+  left join hashes h on h.phone_id = :hashKey and h.path = a.path
   left join versions v on v.id = a.version_id and v.library_id = :libraryId
     and v.sha256 = a.identity and v.state = 'current' and not v.damaged
     and h.trusted and h.comparison = 'null' and not a.missing_confirmed
@@ -41,8 +46,8 @@ const SYNCED_FILES = `
 
 export function prepareSyncedFiles(sqlite: Database): SyncedFiles {
   const query = sqlite.prepare<object, Row>(SYNCED_FILES).raw();
-  return function* (phoneId, libraryId) {
-    for (const row of query.iterate({ phoneId, libraryId })) {
+  return function* (phone, libraryId) {
+    for (const row of query.iterate({ phoneId: phone.id, hashKey: hashKeyOf(phone), libraryId })) {
       const [path, versionId, size, mtime, ctime, sha256, marked] = row;
       const marking = marked && JSON.parse(marked);
       yield [path, versionId === null ? null : { versionId, size, mtime, ctime, sha256, marking }];

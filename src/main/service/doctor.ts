@@ -1,6 +1,7 @@
 import { arch, type } from 'node:os';
 import { readPackage } from '../../common/package-path.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import { isMtp, needsDebugging } from '../../shared/mtp.ts';
 import type { PhoneReport, StepResult } from '../../shared/phone-test.ts';
 import type { Phone } from '../sync/phone.ts';
 import { testVolume } from '../sync/phone-tests.ts';
@@ -13,6 +14,7 @@ export async function testPhone(
   signal?: AbortSignal,
 ): Promise<PhoneReport> {
   const { doctor, info } = phone;
+  if (isMtp(info)) throw needsDebugging(info, 'Testing a phone');
   if (!doctor) {
     const cause = `${info.name} is a folder, and has no programs of its own to test.`;
     throw new AlbumenError('misuse', cause, 'Test a phone that is connected through adb.');

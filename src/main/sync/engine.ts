@@ -30,7 +30,7 @@ import type { Library } from './library.ts';
 import type { MendOptions } from './mend/mend.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
-import type { FreshLook } from './status/look.ts';
+import type { FreshLook, Look } from './status/look.ts';
 import type { LastOriginals, Scope } from './status/places.ts';
 import type { StatusRequest, Surroundings } from './status/surroundings.ts';
 
@@ -44,7 +44,7 @@ export interface Plan {
   left: readonly Left[];
   warnings: readonly Warning[];
   /** Of a `sync` plan, before it is applied: what to remember of the phone for when it is unplugged. */
-  look(): FreshLook;
+  look(earlier?: Look): FreshLook;
   /** Of the whole phone, for any `sync` request, even a narrowed one. */
   coverage: Coverage | null;
 }

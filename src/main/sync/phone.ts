@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../shared/errors.ts';
+import { needsDebugging } from '../../shared/mtp.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { PhoneModel, StepResult } from '../../shared/phone-test.ts';
 import { folderOf } from './paths.ts';
@@ -150,10 +150,14 @@ export interface WritablePhone extends Phone {
   announce(paths: string[], starred?: string[]): Promise<void>;
 }
 
+export function isWritable(phone: Phone | WritablePhone): phone is WritablePhone {
+  return 'place' in phone;
+}
+
 /** The phone, for a change to its files. Refuses one that can only be read. */
-export function writable(phone: Phone | WritablePhone): WritablePhone {
-  if ('place' in phone) return phone;
-  throw new AlbumenError('misuse', `${phone.info.name} can only be read.`, 'It can still be backed up.');
+export function writable(phone: Phone): WritablePhone {
+  if (isWritable(phone)) return phone;
+  throw needsDebugging(phone.info, 'Changing its files');
 }
 
 /** Whether galleries pass over a folder, because it or one above it holds `.nomedia`. */

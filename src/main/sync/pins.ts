@@ -26,12 +26,12 @@ export interface Pinned extends Copy {
 export async function endVanishedPins(
   context: PhoneContext,
   library: Catalogue,
-  { albums, outside }: PhoneSnapshot,
+  { albums, outside, overMtp }: PhoneSnapshot,
 ): Promise<void> {
   const { index, phone } = context;
   const phoneId = phone.info.id;
   const isComplete = outside?.unlisted.length === 0 && albums.every(({ unlisted }) => unlisted === null);
-  if (!isComplete || index.journal.of(phoneId).length > 0) return;
+  if (overMtp || !isComplete || index.journal.of(phoneId).length > 0) return;
   const unseen = index.coverage
     .unseenPins(library.libraryId, phoneId)
     .flatMap(({ versionId, previewSha256 }) => {

@@ -18,6 +18,7 @@ import { originalsOffPhone } from './plan/off-phone.ts';
 import { plan } from './plan/planner.ts';
 import { protectLater } from './protect-later.ts';
 import { addProtectionCosts } from './protection.ts';
+import { readOnlyWarnings } from './read-only.ts';
 import { normalised } from './request.ts';
 import { takeSnapshots } from './scan/snapshots.ts';
 import { tryPreviews } from './scan/trials.ts';
@@ -72,6 +73,7 @@ export async function makePlan(
   });
   const warnings = [
     ...planned.warnings,
+    ...readOnlyWarnings(context),
     ...(await otherAppWarnings(phone, planned.actions, snapshots.shared)),
     ...galleryWarnings(context, planned, { favourites, ...options }),
     ...(coverage && request.goal === 'sync' && !request.albums ? coverageWarnings(snapshots, coverage) : []),
@@ -81,9 +83,9 @@ export async function makePlan(
     ...testWarnings(context, planned.actions),
   ];
   const whole: FullPlan = {
-    look() {
+    look(earlier) {
       if (!coverage) throw new Error('Only a sync plan looks at the whole phone');
-      return lookOf(index.assets, snapshots, { ...planned, warnings: whole.warnings, coverage });
+      return lookOf(index.assets, snapshots, { ...planned, warnings: whole.warnings, coverage }, earlier);
     },
     get entries() {
       return entries();

@@ -39,6 +39,8 @@ const STEPS: Record<ProblemKind, Step> = {
   'archive-unread': ['See which', SETTINGS],
   stale: ['Connect it', 'phone'],
   'no-phone': ['Connect one', { screen: 'connect' }],
+  converted: ['USB debugging', { screen: 'connect' }],
+  'over-mtp': ['USB debugging', { screen: 'connect' }],
   unplugged: ['Connect it', 'phone'],
   edits: ['Decide', { screen: 'decisions', page: 'replacements' }],
   deletions: ['Review', 'review'],

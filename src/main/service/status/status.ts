@@ -47,7 +47,9 @@ export class SafetyStatus extends Part<Needs> {
     this.#access = access;
     this.#cache = new SafetyCache(parts);
     this.#looks = new Looks(parts);
-    parts.events.on('planned', (plan) => this.#remember(plan.phoneId, plan.look().look));
+    parts.events.on('planned', (plan) =>
+      this.#remember(plan.phoneId, plan.look(this.#looks.of(plan.phoneId)).look),
+    );
   }
 
   /** For Home. Calls that overlap share one look. */
@@ -162,7 +164,7 @@ export class SafetyStatus extends Part<Needs> {
     const listed = (await phones.identified()).phones.map((view): KnownPhone => {
       const { id, name, kind, state } = view;
       const info = { id, name, kind };
-      if (reach && kind === 'adb') return { info };
+      if (reach && kind !== 'folder') return { info };
       return state === 'ready'
         ? { info, use: (work) => phones.use(id, work) }
         : { info, obstacle: why(state) };

@@ -18,7 +18,7 @@ import { uploadSidecar } from './sidecar.ts';
 export async function upload(context: JobContext, job: Job<UploadAction>): Promise<Done> {
   const { action } = job;
   if (action.sidecarOf) return uploadSidecar(context, job, action.sidecarOf);
-  const { file, heals, deliberate, edit, storedAs } = action;
+  const { file, heals, completes, deliberate, edit, storedAs } = action;
   if (storedAs) return keepEdit(context, action, await storedEdit(context, action, storedAs), edit?.state);
   return send(context, job, async ({ sha256, facts, commit }) => {
     if (heals) return commit({ kind: 'heal', versionId: heals });
@@ -43,6 +43,16 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
     if (copy && !deliberate) {
       if (isDeleted(copy.version)) return hold(context, file, sha256, deletedFinding(copy), 'skipped');
       throw stale('copy-damaged-since');
+    }
+    if (completes) {
+      const { photo, version } = liveBase(context, completes);
+      if (version.state !== 'current') throw stale('received-changed');
+      return commit({
+        kind: 'version',
+        photoId: photo.id,
+        baseVersion: completes,
+        captured: editTimeOf(facts),
+      });
     }
     return commit({ kind: 'photo', album: libraryAlbum, name, ...taken });
   });

@@ -2,6 +2,7 @@ import { hasCode } from '../../../shared/errors.ts';
 import type { Receipt } from '../../../shared/library.ts';
 import type { Copy, Version } from '../../../shared/photo.ts';
 import type { Reason } from '../../../shared/reasons.ts';
+import { hashKeyOf } from '../../db/hashes.ts';
 import { hold } from '../actions/quarantine.ts';
 import { isSafe } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
@@ -45,7 +46,7 @@ export async function confirm(
   }
   if (checksum === 'mismatched') {
     // What was cached about its stamp was read from those same bytes.
-    index.hashes.remove(context.phone.info.id, action.path);
+    index.hashes.remove(hashKeyOf(context.phone.info), action.path);
     // A repair makes no version of its own, so it has none to discard.
     if (action.kind === 'replace' || !action.heals) await library.discard(version.id);
     const evidence: Reason = { code: 'checksum-mismatch' };

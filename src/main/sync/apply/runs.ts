@@ -4,8 +4,9 @@ import type { Action } from '../../db/action.ts';
 import type { RunRecord } from '../../db/schema.ts';
 import type { Context, PhoneContext } from '../context.ts';
 import type { Run } from '../engine.ts';
-import { type Phone, writable } from '../phone.ts';
+import { isWritable, type Phone } from '../phone.ts';
 import { type FullPlan, makePlan } from '../planning.ts';
+import { refuseChanges } from '../read-only.ts';
 import { planRestoreAll } from '../restore-all.ts';
 import { KeyedQueue } from './keyed-queue.ts';
 import { recover } from './recover.ts';
@@ -39,6 +40,7 @@ export class Runs {
   plan(phone: Phone, request: PlanRequest): Promise<FullPlan> {
     const context = { ...this.#context, phone };
     return this.#byPhone.run(phone.info.id, async () => {
+      refuseChanges(phone, [request.goal]);
       const idle = !this.#active.has(phone.info.id);
       if (idle) await recover(context);
       if (request.goal === 'restore' && request.wholePhone) return planRestoreAll(context, { idle });
@@ -51,6 +53,10 @@ export class Runs {
     const context = { ...this.#context, phone };
     const phoneId = phone.info.id;
     this.#refuseIfBusy(phone);
+    refuseChanges(
+      phone,
+      actions.map(({ kind }) => kind),
+    );
     const run: RunRecord = {
       id: sources.newId(),
       phoneId,
@@ -70,7 +76,7 @@ export class Runs {
     const prepare = (): Promise<void> =>
       this.#byPhone.run(phone.info.id, async () => {
         await recover(context);
-        for (const path of strays) await writable(phone).discard(path);
+        if (isWritable(phone)) for (const path of strays) await phone.discard(path);
       });
     return this.#launch(context, { record: run, jobs, unmet, prepare });
   }
@@ -88,6 +94,10 @@ export class Runs {
         );
       }
       this.#refuseIfBusy(phone);
+      refuseChanges(
+        phone,
+        index.jobs.open(runId).map(({ action }) => action.kind),
+      );
       await recover(context);
       this.#refuseIfBusy(phone);
       const record: RunRecord = { ...earlier, state: 'running', problem: null, endedAt: null };

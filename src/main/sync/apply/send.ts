@@ -1,5 +1,7 @@
 import type { Facts } from '../../../media/media.ts';
 import type { Destination } from '../../../shared/library.ts';
+import { isMtp, sourceOf } from '../../../shared/mtp.ts';
+import { hashKeyOf } from '../../db/hashes.ts';
 import { hold } from '../actions/quarantine.ts';
 import { digesting } from '../digest.ts';
 import { stale, Unstorable, withRetries } from '../failures.ts';
@@ -33,7 +35,11 @@ export async function send(
   const staged = await context.batcher.join(file.size, library.stage(stream?.bytes ?? bytes, file.size));
   try {
     const sha256 = stream?.sha256() ?? (staged.sha256 as string);
-    if (action.sha256 && action.sha256 !== sha256) throw stale('file-changed');
+    if (action.sha256 && action.sha256 !== sha256) {
+      // Over MTP a file can change unseen, and the same upload would be planned for ever.
+      if (isMtp(phone.info)) index.hashes.remove(hashKeyOf(phone.info), file.path);
+      throw stale('file-changed');
+    }
     const facts = await media.inspect(staged.content, nameOf(file.path));
     const { marking, width, height } = facts;
     const allowsStamp = action.kind === 'upload' && (action.deliberate || action.heals);
@@ -54,7 +60,7 @@ export async function send(
         mtime: file.mtime,
         width,
         height,
-        source: phone.info.name,
+        source: sourceOf(phone.info),
         datedByFile: facts.captured !== null && !facts.approximate,
         favourite: library.capabilities.favourites && (await context.favourites())?.has(file.path),
       };

@@ -3,6 +3,7 @@ import type { Facts } from '../../../media/media.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { CaptureTime } from '../../../shared/photo.ts';
 import type { UploadAction } from '../../db/action.ts';
+import { hashKeyOf } from '../../db/hashes.ts';
 import type { JobContext } from '../apply/job.ts';
 import { nameOf } from '../paths.ts';
 
@@ -22,7 +23,7 @@ export function newPhotoTime(context: JobContext, action: UploadAction, facts: F
 /** The photo that the scan found this file to be an edit of. */
 function editedPhoto({ index, phone, follower }: JobContext, action: UploadAction): CaptureTime | undefined {
   const { path, sha256 } = action;
-  const cached = sha256 ? index.hashes.among(phone.info.id, [path]).get(path) : undefined;
+  const cached = sha256 ? index.hashes.among(hashKeyOf(phone.info), [path]).get(path) : undefined;
   if (cached?.sha256 !== sha256 || cached.comparison?.relation !== 'same') return undefined;
   return follower.catalogue.best(cached.comparison.against)?.photo;
 }

@@ -1,5 +1,6 @@
 import { captureTimeAt, localTimeOf, offsetBetween } from '../../../media/capture-time.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
+import { phoneNameOf } from '../../../shared/mtp.ts';
 import { albumsOf, type CaptureTime, headOf, type Photo } from '../../../shared/photo.ts';
 
 const DAY = 86_400_000;
@@ -25,7 +26,7 @@ export class Zones {
     const [nearest] = [-1, 0, 1]
       .flatMap((step) => this.#byDay.get(Math.floor(instant / DAY) + step) ?? [])
       .filter((sighting) => gap(sighting) <= DAY)
-      .filter(({ photo }) => headOf(photo).source === source || albumsOf(photo).includes(album))
+      .filter(({ photo }) => phoneNameOf(headOf(photo)) === source || albumsOf(photo).includes(album))
       .sort((a, b) => gap(a) - gap(b));
     return nearest ? captureTimeAt(instant, nearest.offset) : null;
   }

@@ -28,7 +28,8 @@ export function coverageOf({ phone, index, library, now }: Snapshots, outside: O
     }
     const hold = fingerprint ? holds.get(fingerprint.sha256) : undefined;
     const gap: Gap = { kind: usually, path: file.path, size: file.size };
-    if (waiting?.code === 'unreadable') Object.assign(gap, { kind: 'unreadable', because: waiting });
+    if (waiting?.code === 'unreadable' || waiting?.code === 'may-be-converted')
+      Object.assign(gap, { kind: 'unreadable', because: waiting });
     else if (hold) gap.kind = 'undecided';
     else if (stamp) gap.kind = 'orphaned';
     add(gap, hold?.leftOut || exclusions.hasFile(file));

@@ -1,5 +1,6 @@
 import { Minimatch } from 'minimatch';
 import type { Exclusion } from '../../../shared/coverage.ts';
+import { isSameMoment } from '../../../shared/mtp.ts';
 import type { Link, PhoneFile } from '../../../shared/phone.ts';
 import { folderOf, foldersAbove } from '../paths.ts';
 
@@ -23,7 +24,8 @@ export class Exclusions {
   hasFile({ path, size, mtime }: Pick<PhoneFile, 'path'> & Partial<PhoneFile>): boolean {
     if (this.#byPath.size + this.#globs.size === 0) return false;
     const own = this.#byPath.get(path);
-    if (own?.kind === 'file' && own.size === (size ?? null) && own.mtime === (mtime ?? null)) return true;
+    const isAsOld = own?.mtime && mtime ? isSameMoment(own.mtime, mtime) : own?.mtime === (mtime ?? null);
+    if (own?.kind === 'file' && own.size === (size ?? null) && isAsOld) return true;
     const nearest = this.nearest(folderOf(path));
     return nearest === 'left-out' || (nearest !== undefined && this.#globs.get(nearest)?.(path) === true);
   }

@@ -41,7 +41,9 @@ export function planIndexUpdates(lookup: Lookup, classified: Classified[], vanis
     }
     const there = lookup.fileAt(path)?.fingerprint?.sha256;
     const folder = folderOf(path);
-    const isDoubted = massMissing.has(folder) || massMissing.has(lookup.album(folder)?.album.rule ?? folder);
+    const isHidden = lookup.snapshots.phone.overMtp && lookup.album(folder)?.files.length === 0;
+    const isDoubted =
+      isHidden || massMissing.has(folder) || massMissing.has(lookup.album(folder)?.album.rule ?? folder);
     const gone = there !== undefined || (lookup.isAbsent(path) && !isDoubted);
     if (there === hold.sha256 || (gone && !hold.leftOut)) updates.release.push(hold);
   }

@@ -193,9 +193,10 @@ function byAlbum(photos: Iterable<Photo>): Map<string, Photo[]> {
   return albums;
 }
 
-/** A file's own content, and the identity that its stamp names. */
-function contentsOf({ fingerprint }: ScannedFile): string[] {
+/** A file's own content, and the identity that its stamp names or that MTP gave for it. */
+function contentsOf({ fingerprint, completes }: ScannedFile): string[] {
   if (!fingerprint) return [];
+  if (completes) return [fingerprint.sha256, completes.sha256];
   const stamp = stampOf(fingerprint.marking);
   return stamp ? [fingerprint.sha256, stamp.hash] : [fingerprint.sha256];
 }

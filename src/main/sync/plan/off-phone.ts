@@ -1,3 +1,4 @@
+import { phoneNameOf } from '../../../shared/mtp.ts';
 import { albumsOf, type Copy, headOf } from '../../../shared/photo.ts';
 import { albumTest } from '../album-names.ts';
 import { RESCUED_ALBUM } from '../catalogue.ts';
@@ -50,7 +51,8 @@ export function originalsOffPhone(
   // The index forgets a file soon after it has gone, and may itself have been lost.
   for (const photo of library.photos()) {
     const head = headOf(photo);
-    if (head.source === phoneName && isOffPhone(head) && albumsOf(photo).some(isSeen)) found.add(head.id);
+    if (phoneNameOf(head) === phoneName && isOffPhone(head) && albumsOf(photo).some(isSeen))
+      found.add(head.id);
   }
   return [...found];
 }

@@ -45,6 +45,8 @@ export function classifyOriginal(
 
   const hold = lookup.holdOn(sha256);
   if (hold) return alreadyHeld(lookup, hold);
+  const received = lookup.library.copy(lookup.fileAt(subject.file.path)?.completes?.id ?? null);
+  if (received) return classifyCompletion(lookup, subject, received);
   const superseded = copy !== undefined && isLive(copy.photo) && copy.version.trash?.reason === 'replaced';
   if (superseded && known) {
     const note: Reason = { code: 'newer-in-library' };
@@ -96,6 +98,14 @@ function classifyBackedUp(
     ? { code: 'original-back' }
     : (inArchive(copy, null) ?? { code: 'already-stored', album: copy.photo.album, name: copy.photo.name });
   return { ...status, action: { ...recording('link', file, asset, reason), unpin } };
+}
+
+/** For the original of a version that the phone converted for MTP. */
+function classifyCompletion(lookup: Lookup, subject: Hashed, received: Copy): FileStatus {
+  if (!isLive(received.photo)) return held(lookup, subject, deletedFinding(received));
+  if (received.version.state !== 'current') return uploading(subject, { code: 'completes-separately' });
+  const status = uploading(subject, { code: 'completes' });
+  return { ...status, action: { ...(status.action as UploadAction), completes: received.version.id } };
 }
 
 function inArchive({ photo: { album, name }, version }: Copy, joins: string | null): Reason | undefined {

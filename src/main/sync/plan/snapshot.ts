@@ -1,5 +1,5 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
-import type { CaptureTime, Photo } from '../../../shared/photo.ts';
+import type { CaptureTime, Photo, Version } from '../../../shared/photo.ts';
 import type { Left, Unworded } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
@@ -19,6 +19,8 @@ export interface ScannedFile {
   fingerprint: Fingerprint | null;
   /** From its metadata, where a keep rule needs that before the library has it. */
   captured?: CaptureTime;
+  /** The version that MTP gave for this very file, with other bytes. */
+  completes?: Version;
   /** Why it cannot be classified yet. */
   waiting: Reason | null;
   /**
@@ -55,6 +57,8 @@ export interface PhoneSnapshot {
   elsewhere: ReadonlySet<string>;
   /** Null if the gallery gave no clear answer. */
   favourites: ReadonlySet<string> | null;
+  /** It may not show every file, so its listings prove none deleted. */
+  overMtp?: boolean;
 }
 
 /** What the index says of one phone. */

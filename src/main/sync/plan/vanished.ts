@@ -5,7 +5,7 @@ import type { TrashAction } from '../../db/action.ts';
 import type { Asset } from '../../db/schema.ts';
 import { baseAction } from '../action.ts';
 import { albumFor } from '../album-names.ts';
-import { contentOf } from '../asset.ts';
+import { contentOf, showsOverMtp } from '../asset.ts';
 import { folderOf } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
 import { findMassMissing } from './mass-missing.ts';
@@ -23,7 +23,9 @@ export interface Vanished {
 export function planVanished(lookup: Lookup): Vanished {
   const result: Vanished = { offers: [], forget: [], massMissing: new Map(), warnings: [] };
   const { phone } = lookup.snapshots;
-  const absent = [...lookup.displaced].filter((asset) => lookup.isAbsent(asset.path));
+  const absent = [...lookup.displaced].filter(
+    (asset) => lookup.isAbsent(asset.path) && (!phone.overMtp || showsOverMtp(lookup.library, asset)),
+  );
   if (absent.length === 0) return result;
 
   const waitingSizes = new Set(
@@ -58,7 +60,8 @@ export function planVanished(lookup: Lookup): Vanished {
 
 /** What the deletion of these files, all of one identity, may do to the library. */
 function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
-  const { capabilities, manyAlbums } = lookup.snapshots;
+  const { capabilities, manyAlbums, phone } = lookup.snapshots;
+  if (phone.overMtp) return undefined;
   for (const original of vanished) {
     const copy = liveCopyOf(lookup, original);
     if (!copy) continue;

@@ -58,7 +58,9 @@ export type Profile = z.infer<typeof profileSchema>;
 
 export function profileIn({ albums, choices, coverage }: Index, phone: PhoneInfo): Profile {
   const [links, exclusions] = [albums.of(phone.id), coverage.exclusions(phone.id)];
-  return profileSchema.parse({ ...phone, ...choices.of(phone.id), links, exclusions });
+  // How a phone was last connected is no choice of its owner's.
+  const kind = phone.kind === 'folder' ? 'folder' : 'adb';
+  return profileSchema.parse({ ...phone, kind, ...choices.of(phone.id), links, exclusions });
 }
 
 /** Adds to a phone what it lacks of a profile. What has been chosen for it already stays. */

@@ -3,6 +3,7 @@
 import { hash } from 'node:crypto';
 import pMap from 'p-map';
 import { AlbumenError } from '../../../shared/errors.ts';
+import { isMtp } from '../../../shared/mtp.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Handover } from '../../../shared/profile.ts';
 import type { Asset } from '../../db/schema.ts';
@@ -117,7 +118,7 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
     missing: missing.length,
     lastCopies: lastCopies.map(({ photo }) => photo.name),
     unlisted: unlisted.map(({ path }) => path),
-    needsConsent: lastCopies.length > 0 || (missing.length > 0 && unlisted.length > 0),
+    needsConsent: lastCopies.length > 0 || (missing.length > 0 && (unlisted.length > 0 || isMtp(phone.info))),
   };
   return { handover, profile, pins, byPath, byContent };
 }

@@ -1,7 +1,8 @@
 import { buffer } from 'node:stream/consumers';
 import { type Marking, STAMP_REACH } from '../../../media/media.ts';
-
+import { cameOverMtp } from '../../../shared/mtp.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
+import { hashKeyOf } from '../../db/hashes.ts';
 import type { PhoneContext } from '../context.ts';
 import { endsRun, reasonFor } from '../failures.ts';
 import { stampOf } from '../marking.ts';
@@ -49,13 +50,26 @@ export async function orWait(scanned: ScannedFile, work: () => Promise<void>): P
 }
 
 export function cache(
-  { index, phone, sources }: PhoneContext,
-  files: Omit<ScannedFile, 'waiting' | 'unchangedVersion'>[],
+  context: PhoneContext,
+  files: Pick<ScannedFile, 'file' | 'trusted' | 'fingerprint'>[],
 ): void {
-  const hashedAt = sources.now();
+  const { index, phone, sources } = context;
+  const [phoneId, hashedAt] = [hashKeyOf(phone.info), sources.now()];
   for (const { file, trusted, fingerprint } of files) {
-    if (fingerprint) index.hashes.put({ phoneId: phone.info.id, ...file, trusted, ...fingerprint, hashedAt });
+    if (!fingerprint) continue;
+    index.hashes.put({ phoneId, ...file, trusted, ...fingerprint, hashedAt });
+    if (phone.info.kind === 'adb') supersedeMtp(context, file.path, fingerprint.sha256);
   }
+}
+
+/** What ADB reads at a path outdates what MTP read there, and confirms a version that came over MTP. */
+function supersedeMtp({ index, phone, follower }: PhoneContext, path: string, sha256: string): void {
+  const { id } = phone.info;
+  index.hashes.remove(hashKeyOf({ id, kind: 'mtp' }), path);
+  const copy = follower.catalogue.best(sha256);
+  // A file that the library itself put there confirms nothing.
+  if (copy && cameOverMtp(copy.version) && index.assets.at(id, path)?.origin !== 'download')
+    index.confirmations.put(sha256);
 }
 
 async function markingOf(

@@ -1,4 +1,5 @@
 import { STAMP_REACH } from '../../../media/media.ts';
+import { hashKeyOf } from '../../db/hashes.ts';
 import type { PhoneContext } from '../context.ts';
 import { isJpeg } from '../names.ts';
 import { nameOf } from '../paths.ts';
@@ -19,7 +20,7 @@ export interface EveryFile extends Omit<WholeListing, 'files'> {
 export async function listEveryFile(context: PhoneContext): Promise<EveryFile> {
   const { index, phone } = context;
   const listing = await phone.listAll({ everything: true });
-  const cached = index.hashes.of(phone.info.id);
+  const cached = index.hashes.of(hashKeyOf(phone.info));
   const isKept = ({ path }: { path: string }): boolean => !nameOf(path).startsWith('.trashed-');
   const files = listing.files.filter(isKept).map((file): ScannedFile => {
     const hash = cached.get(file.path);

@@ -1,3 +1,5 @@
+import { isMtp } from '../../../shared/mtp.ts';
+import { hashKeyOf } from '../../db/hashes.ts';
 import type { Asset, CachedHash } from '../../db/schema.ts';
 import { contentOf } from '../asset.ts';
 import type { Catalogue } from '../catalogue.ts';
@@ -5,7 +7,7 @@ import type { PhoneContext } from '../context.ts';
 import { once } from '../once.ts';
 import { folderOf } from '../paths.ts';
 import type { IndexSnapshot, Outside, PhoneSnapshot, ScannedFile } from '../plan/snapshot.ts';
-import { compareEdits } from './edits.ts';
+import { compareChanged, withoutAdbHash } from './conversions.ts';
 import { takeFingerprints } from './fingerprints.ts';
 import { FEW_FOLDERS, type ListedAlbum } from './listing.ts';
 import { recognise } from './recognition.ts';
@@ -40,7 +42,11 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
       return cached.has(file.path) || known().resembles(album, file);
     }),
   );
-  if (unknown.length > 0) await takeFingerprints(context, unknown, known().isRegistered);
+  const identify = async (some: ScannedFile[]): Promise<void> => {
+    if (some.length > 0)
+      await takeFingerprints(context, withoutAdbHash(context, some, library), known().isRegistered);
+  };
+  await identify(unknown);
   const freshByAlbum = albums
     .map(({ files }) => files.filter(({ fingerprint, waiting }) => !fingerprint && !waiting))
     .filter((fresh) => fresh.length > 0);
@@ -70,8 +76,8 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     if (goneSizes.has(file.size) || cached.has(file.path)) return true;
     return !index.exclusions.hasFile(file) && known().hasSize(file.size);
   });
-  if (unknownOthers.length > 0) await takeFingerprints(context, unknownOthers, known().isRegistered);
-  await compareEdits(context, files, index, await recognise(context, files.concat(others), library));
+  await identify(unknownOthers);
+  await compareChanged(context, files, index, await recognise(context, files.concat(others), library));
   const elsewhere = new Set(
     others.flatMap(({ file, fingerprint }) =>
       fingerprint && goneSizes.has(file.size) ? fingerprint.sha256 : [],
@@ -80,11 +86,12 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
 
   context.index.transaction(() => {
     for (const path of cached.keys()) {
-      if (isAbsent.inAlbum(path) || isAbsent.outside(path)) context.index.hashes.remove(phone.info.id, path);
+      if (isAbsent.inAlbum(path) || isAbsent.outside(path))
+        context.index.hashes.remove(hashKeyOf(phone.info), path);
     }
   });
   const favourites = request.needsFavourites ? await phone.favourites() : new Set<string>();
-  return { id: phone.info.id, albums, outside, elsewhere, favourites };
+  return { id: phone.info.id, albums, outside, elsewhere, favourites, overMtp: isMtp(phone.info) };
 }
 
 function sidecarsIn({ sidecars = [] }: ListedAlbum): ScannedFile[] {

@@ -1,15 +1,17 @@
 import type { Album } from '../../../shared/phone.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
+import { hashKeyOf } from '../../db/hashes.ts';
 import type { Index } from '../../db/index.ts';
 import type { PhoneContext } from '../context.ts';
 import { holdersIn } from '../holders.ts';
 import { type Links, linksOf } from '../links.ts';
+import { isWritable } from '../phone.ts';
 import { endVanishedPins } from '../pins.ts';
 import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
 import { isShort } from '../plan/until-free.ts';
 import { albumsFor } from '../request.ts';
 import { readCaptureTimes } from './capture-times.ts';
-import { awaitConfirmation, listAlbums, settled } from './listing.ts';
+import { awaitConfirmation, type ListedAlbum, listAlbums, settled } from './listing.ts';
 import { measureRoom } from './room.ts';
 import { type Scan, scan } from './scan.ts';
 import { sharedFolders } from './shared-folders.ts';
@@ -36,13 +38,15 @@ export async function takeSnapshots(
   const skipsUnchanged = idle && request.goal === 'sync';
   const whole = skipsUnchanged
     ? null
-    : { assets: index.assets.of(phoneId), hashes: index.hashes.of(phoneId) };
+    : { assets: index.assets.of(phoneId), hashes: index.hashes.of(hashKeyOf(phone.info)) };
   const { albums: listed, outside } =
     request.goal === 'sync'
       ? await listWholePhone(context, links)
       : { albums: await settled(context, await listAlbums(context, asked)), outside: null };
   awaitConfirmation(listed, unconfirmed);
-  const room = await measureRoom(context, request, listed);
+  const readOnly = !isWritable(phone);
+  if (readOnly) backUpOnly(context, listed);
+  const room = readOnly ? undefined : await measureRoom(context, request, listed);
   const frees = (album: Album): boolean =>
     request.goal === 'offload' ||
     (request.goal === 'sync' && (album.mode === 'move' || isShort(room, album.path)));
@@ -88,6 +92,17 @@ export async function takeSnapshots(
       return media.makesPosters;
     },
   };
+}
+
+/** For a phone that can only be read. The files of an interrupted swap wait until it can be settled. */
+function backUpOnly({ index, phone }: PhoneContext, albums: ListedAlbum[]): void {
+  const open = index.journal.of(phone.info.id).filter(({ settled }) => !settled);
+  const swapping = new Set(open.flatMap(({ asset, replaces }) => [asset.path, replaces?.path]));
+  for (const listed of albums) {
+    listed.album = { ...listed.album, mode: 'backup' };
+    for (const scanned of listed.files)
+      if (swapping.has(scanned.file.path)) scanned.waiting = { code: 'swap-open' };
+  }
 }
 
 function snapshotIndex(index: Index, phoneId: string, links: Links): Omit<IndexSnapshot, 'assets'> {

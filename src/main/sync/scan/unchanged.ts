@@ -29,7 +29,7 @@ export function markUnchanged(
   const fileAt = sortedFinder(files);
 
   const others: string[] = [];
-  for (const [path, synced] of index.syncedFiles(phoneId, library.id)) {
+  for (const [path, synced] of index.syncedFiles(phone.info, library.id)) {
     const scanned = synced && fileAt(path);
     // An original in an album that frees space is offloaded, or has a reason to stay.
     const mayLeave = freeing.size > 0 && !synced?.marking && freeing.has(folderOf(path));
@@ -38,7 +38,7 @@ export function markUnchanged(
       scanned.unchangedVersion = synced.versionId;
     } else others.push(path);
   }
-  return { assets: index.assets.among(phoneId, others), hashes: index.hashes.forAssets(phoneId, others) };
+  return { assets: index.assets.among(phoneId, others), hashes: index.hashes.forAssets(phone.info, others) };
 }
 
 /**

@@ -221,6 +221,7 @@ function judgePhone(
     if (evidence.checkedAt - look.at > STALE_AFTER) problems.push(found('stale', 1));
     else advice.push(found('unplugged', 1));
   }
+  if (look?.overMtp) advice.push(found('over-mtp', 1));
   advice.push(found('edits', look?.replacements ?? 0), found('deletions', look?.deletions ?? 0));
   return figures;
 }

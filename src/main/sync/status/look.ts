@@ -4,6 +4,7 @@ import type { PlannedAction, Warning } from '../../../shared/plan.ts';
 import { sentenceOf } from '../../../shared/reasons.ts';
 import type { AssetStore } from '../../db/assets.ts';
 import type { Asset } from '../../db/schema.ts';
+import { showsOverMtp } from '../asset.ts';
 import { sealedStampOf } from '../marking.ts';
 import { previewNameOf } from '../names.ts';
 import { folderOf, isWithin, volumeOf } from '../paths.ts';
@@ -20,7 +21,9 @@ const knownFile = z.object({
   /** Of a preview's own bytes, by which the quarantine knows it. */
   sha256: z.string().optional(),
   /** Why it was not backed up, where a sync would not do it. */
-  gap: z.enum(['unlinked', 'hidden', 'unreadable', 'left-out']).optional(),
+  gap: z.enum(['unlinked', 'hidden', 'unreadable', 'converted', 'left-out']).optional(),
+  /** ADB saw it, in a folder that MTP does not show. */
+  onlyOverAdb: z.boolean().optional(),
 });
 
 /** A file on a phone. */
@@ -33,6 +36,7 @@ export type KnownFile = z.infer<typeof knownFile>;
 export const lookSchema = z.object({
   format: z.literal(1),
   at: z.number(),
+  overMtp: z.boolean().optional(),
   /** Why some of the phone's files may not have been seen. The first release did not look at them all. */
   doubts: z.array(z.string()).default(['Only its linked albums were looked at.']),
   /** `file` is null for one that is gone. `was` is what the index said of the path then. */
@@ -56,14 +60,19 @@ interface Planned {
   warnings: readonly Warning[];
 }
 
-export function lookOf(assets: AssetStore, snapshots: Snapshots, planned: Planned): FreshLook {
-  const { phone, index, now } = snapshots;
+export function lookOf(
+  assets: AssetStore,
+  snapshots: Snapshots,
+  planned: Planned,
+  earlier?: Look,
+): FreshLook {
+  const { phone, index, library, now } = snapshots;
   const { coverage, actions, warnings } = planned;
   const gaps = new Map(coverage.gaps.map((gap) => [gap.path, gap]));
   const files: KnownFile[] = [];
   const changed = new Map<string, KnownFile | null>();
 
-  function add({ file, fingerprint, unchangedVersion }: ScannedFile): void {
+  function add({ file, fingerprint, waiting, unchangedVersion }: ScannedFile): void {
     const { path, size, mtime } = file;
     const stamp = fingerprint ? sealedStampOf(fingerprint.marking) : undefined;
     const identity = stamp?.hash ?? fingerprint?.sha256 ?? null;
@@ -71,7 +80,8 @@ export function lookOf(assets: AssetStore, snapshots: Snapshots, planned: Planne
     files.push(known);
     if (unchangedVersion) return;
     const kind = gaps.get(path)?.kind;
-    if (kind === 'unlinked' || kind === 'hidden' || kind === 'unreadable') known.gap = kind;
+    if (kind && waiting?.code === 'may-be-converted') known.gap = 'converted';
+    else if (kind === 'unlinked' || kind === 'hidden' || kind === 'unreadable') known.gap = kind;
     else if (index.exclusions.hasFile(file)) known.gap = 'left-out';
     if (stamp) known.sha256 = fingerprint?.sha256;
     changed.set(path, known);
@@ -85,12 +95,21 @@ export function lookOf(assets: AssetStore, snapshots: Snapshots, planned: Planne
     changed.set(path, known);
   }
 
+  const shown = new Set(phone.overMtp ? files.map(({ path }) => folderOf(path)) : []);
+  const mayBeHidden = (path: string): boolean => phone.overMtp === true && !shown.has(folderOf(path));
+  for (const { path, file } of earlier?.differences ?? []) {
+    if (!file || !mayBeHidden(path) || (earlier?.overMtp && !file.onlyOverAdb)) continue;
+    const known = { ...file, onlyOverAdb: true };
+    files.push(known);
+    changed.set(path, known);
+  }
+
   const unlisted = coverage.gaps.filter(({ kind }) => kind === 'unlisted');
   for (const asset of index.assets) {
     if (changed.has(asset.path)) continue;
     const folder = folderOf(asset.path);
     const unseen = unlisted.some(({ path }) => isWithin(folder, path) || volumeOf(folder) === path);
-    if (unseen) files.push(fileOf(asset));
+    if (unseen || (mayBeHidden(asset.path) && !showsOverMtp(library, asset))) files.push(fileOf(asset));
     else changed.set(asset.path, null);
   }
 
@@ -112,7 +131,10 @@ export function lookOf(assets: AssetStore, snapshots: Snapshots, planned: Planne
   ];
   const count = (kind: string): number => actions.filter((action) => action.kind === kind).length;
   const counts = { actions: actions.length, replacements: count('replace'), deletions: count('trash') };
-  return { look: { format: 1, at: now, doubts, differences, ...counts }, files };
+  return {
+    look: { format: 1, at: now, overMtp: phone.overMtp || undefined, doubts, differences, ...counts },
+    files,
+  };
 }
 
 /** The phone's files as best known: the index's, corrected by the look wherever no run has come since. */

@@ -5,6 +5,7 @@ import { SHARED_WITH } from '../../../shared/status-words.ts';
 import { isSafe } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import type { Presence } from '../copies/copies.ts';
+import { isUnconfirmed } from '../scan/conversions.ts';
 import { placesInArchives } from './archives.ts';
 import { placesOnPhone } from './phone-places.ts';
 import { type Lacking, SizeCheck } from './sizes.ts';
@@ -57,7 +58,7 @@ export async function placesOf(
     };
   }
 
-  return wanted.map(({ photo, version }, position) => [
+  const placesOfOne = ({ photo, version }: Copy, position: number): Place[] => [
     inLibrary(stored[position] ?? { photo, version }),
     ...(inArchives[position] ?? []),
     ...inCopies.map((placeOf) => placeOf(version.sha256)),
@@ -67,7 +68,12 @@ export async function placesOf(
         const isAnother = identity !== version.sha256 && place.state !== 'changed';
         return isAnother ? { ...place, state: 'other-version' } : place;
       }),
-  ]);
+  ];
+  return wanted.map((copy, position) => {
+    const places = placesOfOne(copy, position);
+    if (!isUnconfirmed(context, copy.version)) return places;
+    return places.map((place) => (place.kind === 'archive' ? place : { ...place, overMtp: true }));
+  });
 }
 
 /** `version` may bring a SHA-256 that a library which records only SHA-1 has not learnt. */

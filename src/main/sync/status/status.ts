@@ -39,7 +39,9 @@ export async function statusOf(
     if (runs.isActive(info.id)) return asLastSeen('It is in the middle of a sync.');
     if (!use) return asLastSeen(obstacle);
     try {
-      const { look, files } = (await use((connected) => runs.plan(connected, { goal: 'sync' }))).look();
+      const { look, files } = (await use((connected) => runs.plan(connected, { goal: 'sync' }))).look(
+        earlier,
+      );
       request.onLook?.(info.id, look);
       return { ...phone, look, files, current: true, obstacle: undefined };
     } catch (error) {

@@ -1,0 +1,3 @@
+CREATE TABLE `confirmations` (
+	`sha256` text PRIMARY KEY NOT NULL
+);

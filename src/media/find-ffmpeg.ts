@@ -10,10 +10,9 @@ const INSTALL: Partial<Record<NodeJS.Platform, string>> = {
   win32: 'winget install Gyan.FFmpeg',
 };
 
-export const NO_FFMPEG: Reason = {
-  code: 'install-ffmpeg',
-  command: INSTALL[process.platform] ?? 'sudo apt install ffmpeg',
-};
+export const INSTALL_FFMPEG = INSTALL[process.platform] ?? 'sudo apt install ffmpeg';
+
+export const NO_FFMPEG: Reason = { code: 'install-ffmpeg', command: INSTALL_FFMPEG };
 
 export function findFfmpeg(): string | null {
   return which.sync('ffmpeg', { nothrow: true, path: [process.env.PATH, ...EXTRA_PATH].join(delimiter) });

@@ -1,8 +1,12 @@
+import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import sharp from 'sharp';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { sampleVideo } from '../../scripts/samples/video.ts';
+import { findFfmpeg } from '../../src/media/find-ffmpeg.ts';
 import { commitOf, send } from '../library/steps.ts';
 import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { expect, test } from './support/fixture.ts';
@@ -70,6 +74,31 @@ test('the timeline goes by month, is searched, and is selected from across pages
   await expect(status).toHaveText('221 selected');
   await rail.press('ControlOrMeta+a');
   await expect(status).toHaveText('243 selected');
+
+  await test.step('the rail names the month whose heading is at the top', async () => {
+    const grid = page.getByRole('listbox');
+    const headingAtTop = () =>
+      grid.evaluate((element) => {
+        const { left, top } = element.firstElementChild.getBoundingClientRect();
+        const seen = document.elementFromPoint(left + 10, element.getBoundingClientRect().top + 28);
+        return top <= element.getBoundingClientRect().top && seen.closest('.month-heading h2')?.textContent;
+      });
+    for (const [key, month] of [
+      ['End', 'January 2021'],
+      ['ArrowUp', 'February 2021'],
+      ['Home', 'May 2024'],
+      ['ArrowDown', 'May 2023'],
+      ['ArrowDown', 'December 2021'],
+    ]) {
+      await rail.press(key);
+      await expect(rail).toHaveAttribute('aria-valuetext', month);
+      await expect.poll(headingAtTop).toBe(month);
+    }
+    await grid.evaluate((element) => element.scrollBy(0, 250));
+    await expect.poll(headingAtTop).toBe('December 2021');
+    await expect(rail).toHaveAttribute('aria-valuetext', 'December 2021');
+  });
+
   await page.keyboard.press('ControlOrMeta+f');
   await expect(page.getByRole('searchbox')).toBeFocused();
 
@@ -78,12 +107,29 @@ test('the timeline goes by month, is searched, and is selected from across pages
     '2024': ['Café <b>.jpg', 'clip.mp4'],
     'may 2023': ['IMG_120210.jpg'],
     '2021-03-28': ['IMG_180.jpg'],
+    'Oct 27, 2021': ['IMG_41.jpg'],
+    '26 oct 2021': ['IMG_42.jpg'],
+    '5/2023': ['IMG_120210.jpg'],
+    trip: ['Café <b>.jpg', 'clip.mp4', 'IMG_120210.jpg'],
+    'trip May 2, 2024, 10:00 AM': ['clip.mp4'],
   };
-  for (const [search, names] of Object.entries(searches)) {
+  async function expectFound(search: string, names: string[]) {
     await page.getByRole('searchbox').fill(search);
     await expect(page.getByRole('option'), search).toContainText(names);
     await expect(status, search).toContainText(`${names.length} item`);
   }
+  for (const [search, names] of Object.entries(searches)) await expectFound(search, names);
+
+  await test.step('a date is found as the window writes it in another locale', async () => {
+    const devTools = await page.context().newCDPSession(page);
+    await devTools.send('Emulation.setLocaleOverride', { locale: 'de-DE' });
+    await page.reload();
+    await goTo('Photos');
+    await expect(tile(page, 'clip.mp4')).toContainText('02.05.2024, 10:00');
+    await expectFound('02.05.2024, 10:00', ['clip.mp4']);
+    await expectFound('Mai 2023', ['IMG_120210.jpg']);
+  });
+
   // Once the answer for the whole library has been dropped, clearing a fruitless search must not lose the field.
   await page.getByRole('searchbox').fill('z');
   await call('phones.refreshAll');
@@ -188,12 +234,114 @@ test('the viewer zooms to the original, plays and seeks a video, and says where 
   await expect(video).toHaveJSProperty('seeking', false);
   await expect(video).toHaveJSProperty('currentTime', 1);
   await page.keyboard.press('End');
-  await expect(heading(page, 'This video can’t be played here')).toBeVisible();
+  const unplayable = viewer.getByText('ffmpeg could not play this video.');
+  await expect(unplayable).toBeVisible();
   // Keys that are sent together reach the page ahead of a dialog's `close` event.
   for (let round = 0; round < 5; round++) {
     await Promise.all([page.keyboard.press('Escape'), page.keyboard.press('Enter')]);
-    await expect(heading(page, 'This video can’t be played here')).toBeVisible();
+    await expect(unplayable).toBeVisible();
     await expect(viewer).toHaveAccessibleName('c.mp4');
+  }
+});
+
+test('HEVC and 3GP play through ffmpeg, with seeking, and the keys work on any video', async ({
+  launch,
+  place,
+}) => {
+  test.skip(process.platform !== 'linux', 'Elsewhere the system may decode HEVC itself');
+  const [hevc, old, plain] = await Promise.all([
+    encoded('-s 320x240 -r 2 -t 600 -c:v libx265 -preset ultrafast -g 20 -tag:v hvc1 -c:a aac -f mp4'),
+    encoded('-s 176x144 -t 2 -c:v h263 -an -f 3gp'),
+    encoded('-s 160x120 -t 120 -c:v libx264 -preset ultrafast -pix_fmt yuv420p -an -f mp4'),
+  ]);
+  const name = `-i $(touch x) 'a' <b>.mp4`;
+  await seed(place.library, [
+    ['Trip', 'plain.mp4', '2024-05-04T10:00:00', plain],
+    ['Trip', name, '2024-05-03T10:00:00', hevc],
+    ['Trip', 'old.3gp', '2024-05-02T10:00:00', old],
+  ]);
+  // The window's only ffmpeg notes the id of each process that converts.
+  const [bin, started] = [join(place.dir, 'tools'), join(place.dir, 'started')];
+  mkdirSync(bin);
+  const script = `#!/bin/sh\ncase "$*" in *libx264*) echo $$ >> '${started}';; esac\nexec '${findFfmpeg()}' "$@"\n`;
+  writeFileSync(join(bin, 'ffmpeg'), script, { mode: 0o755 });
+  const conversions = () =>
+    readFileSync(started, 'utf8')
+      .trim()
+      .split('\n')
+      .map((pid) => existsSync(`/proc/${pid}`));
+  const { page, goTo } = await launch({ env: { PATH: bin } });
+  const viewer = page.getByRole('dialog');
+  const video = viewer.locator('video');
+  const time = () => video.evaluate((player: HTMLVideoElement) => player.currentTime);
+  async function expectPlayingAt(second: number) {
+    await expect.poll(time).toBeGreaterThan(second + 0.2);
+    await expect(video).toHaveJSProperty('paused', false);
+  }
+  await goTo('Photos');
+  await tile(page, 'plain.mp4').dblclick();
+
+  await test.step('Space pauses a video just opened, and the arrows step after a click on it', async () => {
+    await expectPlayingAt(0);
+    await page.keyboard.press('Space');
+    await expect(video).toHaveJSProperty('paused', true);
+    const paused = await time();
+    await page.keyboard.press('Shift+ArrowRight');
+    await expect.poll(time).toBeCloseTo(paused + 5, 0);
+    await video.click();
+    await expect(video).toHaveJSProperty('paused', false);
+    await page.keyboard.press('Space');
+    await expect(video).toHaveJSProperty('paused', true);
+    await page.keyboard.press('ArrowRight');
+    await expect(viewer).toHaveAccessibleName(name);
+  });
+
+  await test.step('HEVC plays with its sound, and seeks by the player’s own bar', async () => {
+    await expect(video).toHaveJSProperty('videoWidth', 320);
+    await expectPlayingAt(0);
+    expect(await video.evaluate((player) => player.duration)).toBeCloseTo(600, -1);
+    expect(await video.evaluate((player) => player.webkitAudioDecodedByteCount)).toBeGreaterThan(0);
+    const { width, height } = await video.boundingBox();
+    await video.hover();
+    await video.click({ position: { x: width / 2, y: height - 22 } });
+    await expect.poll(time).toBeGreaterThan(280);
+    await expectPlayingAt(await time());
+    // The picture is red for its first two minutes, and then blue.
+    const shot = await sharp(await video.screenshot())
+      .extract({ left: 200, top: 200, width: 1, height: 1 })
+      .raw()
+      .toBuffer();
+    expect(shot[2] - shot[0]).toBeGreaterThan(200);
+    await expect.poll(conversions).toEqual([false, true]);
+  });
+
+  await test.step('moving on ends ffmpeg, and so does closing the viewer', async () => {
+    await page.keyboard.press('ArrowRight');
+    // Its pixels are not square.
+    await expect(video).toHaveJSProperty('videoWidth', 192);
+    await expect(video).toHaveJSProperty('ended', true);
+    expect(conversions()).toEqual([false, false, false]);
+    await page.keyboard.press('ArrowLeft');
+    await expect.poll(conversions).toEqual([false, false, false, true]);
+    await page.keyboard.press('Escape');
+    await expect.poll(conversions).not.toContain(true);
+  });
+
+  await test.step('without ffmpeg it shows the poster, and says what to install', async () => {
+    rmSync(join(bin, 'ffmpeg'));
+    await tile(page, 'old.3gp').dblclick();
+    await expect(viewer.getByRole('alert')).toContainText(
+      /needs ffmpeg to play\. Install it .*install ffmpeg/,
+    );
+    await expect(viewer.getByRole('img', { name: 'old.3gp' })).toHaveJSProperty('naturalWidth', 192);
+  });
+
+  async function encoded(options: string) {
+    const file = join(place.dir, `${randomBytes(4).toString('hex')}.video`);
+    const picture = "color=red:s=64x48:r=2,drawbox=c=blue:t=fill:enable='gte(t,120)'";
+    const inputs = ['-f', 'lavfi', '-i', picture, '-f', 'lavfi', '-i', 'anullsrc=r=8000:cl=mono'];
+    await promisify(execFile)('ffmpeg', ['-v', 'error', ...inputs, ...options.split(' '), file]);
+    return readFileSync(file);
   }
 });
 

@@ -9,7 +9,7 @@ import type { Service } from '../service/service.ts';
 import type { ExportContents } from '../sync/album-tree.ts';
 
 export function photoHandlers(service: Service): Handlers<typeof photoCalls> {
-  const { status, gallery, maintenance, desktop } = service;
+  const { status, gallery, playback, maintenance, desktop } = service;
   const exportTo = async (contents: ExportContents): Promise<Exported | null> => {
     const dir = await desktop().chooseFolder('Choose where to export to');
     return dir ? { dir, ...(await maintenance.export(dir, contents)) } : null;
@@ -27,6 +27,9 @@ export function photoHandlers(service: Service): Handlers<typeof photoCalls> {
     'photos.places': (photoId) => status.placesOf(photoId),
     'photos.show': async (photoId) => desktop().showInFolder(await gallery.fileOf(photoId)),
     'photos.edit': (photoId) => openInEditor(service, photoId),
+    'video.open': ({ id, picture }) => playback.open(id, picture),
+    'video.read': ({ id, from }) => playback.read(id, from),
+    'video.close': (id) => playback.close(id),
     'photos.export': async (chosen) =>
       exportTo({
         photos: (await gallery.pick(chosen)).map((photo) => limitedTo(photo, [photo])),

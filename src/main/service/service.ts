@@ -17,6 +17,7 @@ import { SecondCopies } from './maintenance/second-copies.ts';
 import type { Core } from './part.ts';
 import { Phones } from './phones.ts';
 import { Pictures } from './pictures/pictures.ts';
+import { Playback } from './pictures/playback.ts';
 import { Plans } from './plans.ts';
 import { Profiles } from './profiles.ts';
 import { Runs } from './runs.ts';
@@ -44,6 +45,7 @@ export interface Service extends Core {
   runs: Runs;
   gallery: Gallery;
   pictures: Pictures;
+  playback: Playback;
   status: SafetyStatus;
   /** On macOS and Windows, only with a window. */
   loginItem: LoginItem | undefined;
@@ -90,6 +92,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     runs,
     gallery,
     pictures,
+    playback: new Playback({ ...core, pictures }),
     status,
     loginItem: process.platform === 'linux' ? autostartEntry : desktop,
     desktop() {

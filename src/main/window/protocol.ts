@@ -15,7 +15,7 @@ const POLICY = [
   "style-src 'self'",
   "font-src 'self'",
   `img-src 'self' ${SCHEME}://picture`,
-  `media-src ${SCHEME}://video`,
+  `media-src ${SCHEME}://video blob:`,
   "base-uri 'none'",
   "form-action 'none'",
   "frame-ancestors 'none'",

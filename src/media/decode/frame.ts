@@ -26,9 +26,7 @@ export async function frameOf(
 ): Promise<Buffer> {
   const ffmpeg = findFfmpeg();
   if (!ffmpeg) throw new Refusal(NO_FFMPEG);
-  const side = (length: string): string =>
-    `'max(2,2*round(${length}*min(1,${edge - (edge % 2)}/max(iw*sar,ih))/2))'`;
-  const fit = `scale=${side('iw*sar')}:${side('ih')}`;
+  const fit = fitWithin(edge);
   const filters = video.hdr ? [`${fit},${TONE_MAP}`, fit] : [fit];
 
   return asPath(file.content, async (path) => {
@@ -45,6 +43,13 @@ export async function frameOf(
     }
     throw new Error('ffmpeg found no frame');
   });
+}
+
+/** A filter that gives square pixels and even sides, and never enlarges. */
+export function fitWithin(edge: number): string {
+  const side = (length: string): string =>
+    `'max(2,2*round(${length}*min(1,${edge - (edge % 2)}/max(iw*sar,ih))/2))'`;
+  return `scale=${side('iw*sar')}:${side('ih')}`;
 }
 
 export interface Stretch {
@@ -82,7 +87,7 @@ export async function tinyFramesOf(
 }
 
 /** The demuxer is named and the path made a file URL, so neither a name nor a playlist can lead elsewhere. */
-function inputOf(file: MediaFile, path: string, seconds: number): string[] {
+export function inputOf(file: MediaFile, path: string, seconds: number): string[] {
   return [
     ...['-nostdin', '-v', 'quiet', '-max_pixels', `${MOST_FRAME_PIXELS}`, '-ss', seconds.toFixed(3)],
     ...['-protocol_whitelist', 'file', '-f', file.format, '-i', `file:${path}`, '-map', '0:V:0'],
@@ -103,7 +108,7 @@ function outputOf(program: string, args: string[]): Promise<Buffer | null> {
 }
 
 /** An MP4's index may be at its end, so ffmpeg cannot take one through a pipe. */
-async function asPath<T>(content: Content, use: (path: string) => Promise<T>): Promise<T> {
+export async function asPath<T>(content: Content, use: (path: string) => Promise<T>): Promise<T> {
   if (typeof content === 'string') return use(resolve(content));
   const dir = await mkdtemp(join(tmpdir(), 'albumen-video-'));
   try {

@@ -9,9 +9,19 @@ import { onAlbum } from './phones.ts';
 
 const album = z.string().max(8192);
 
+function isLocale(tag: string): boolean {
+  try {
+    return Intl.getCanonicalLocales(tag).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 const query = z.object({
-  /** Words that must all fit: a part of the name, a year, a month's name, or `2024-05` or `2024-05-17`. */
+  /** Words that must all fit: a part of a name or an album, or a date. */
   search: z.string().max(200),
+  /** In which the page writes dates. */
+  locale: z.string().max(100).refine(isLocale, 'It is not a locale.').optional(),
   kind: z.enum(['all', 'photo', 'video', 'damaged']),
   /** With its subalbums. */
   album: album.optional(),
@@ -57,6 +67,13 @@ export interface PhotoDetails {
   inFolder: boolean;
 }
 
+export interface ConvertedVideo {
+  /** Null where the file does not say. */
+  seconds: number | null;
+  /** The MIME type of its pieces, with their codecs. */
+  type: string;
+}
+
 export interface Exported extends TaskResult {
   dir: string;
 }
@@ -84,6 +101,14 @@ export const photoCalls = {
   'photos.export': call(chosenPhotos).returns<Exported | null>(),
   /** The same for an album, as folders. */
   'photos.exportAlbum': call(album).returns<Exported | null>(),
+
+  /** Begins to play a video through ffmpeg, and closes any other. */
+  'video.open': call(z.object({ id, picture: id })).returns<ConvertedVideo>(),
+  /** Its next piece, or null after the last. With `from`, it begins again at that second. */
+  'video.read': call(
+    z.object({ id, from: z.number().nonnegative().optional() }),
+  ).returns<Uint8Array | null>(),
+  'video.close': call(id).returns<void>(),
 
   'arrange.create': call(album).returns<string>(),
   'arrange.rename': call(z.object({ from: album, to: album, merge: z.boolean().optional() })).returns<{

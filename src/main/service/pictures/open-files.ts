@@ -8,6 +8,8 @@ const IDLE_MS = 120_000;
 
 interface OpenFile {
   content: Promise<Content>;
+  /** It stays open for these. */
+  uses: Promise<unknown>[];
   close(): void;
 }
 
@@ -18,7 +20,7 @@ export class OpenFiles {
     ttl: IDLE_MS,
     ttlAutopurge: true,
     updateAgeOnGet: true,
-    dispose: (file) => file.close(),
+    dispose: (file) => void Promise.allSettled(file.uses).then(file.close),
   });
 
   /** From `start` up to and including `end`. */
@@ -34,6 +36,17 @@ export class OpenFiles {
     }
   }
 
+  /** The file stays open until `use` has ended, however long that takes. */
+  hold<Result>(source: Source, use: (content: Content) => Promise<Result>): Promise<Result> {
+    const file = this.#files.get(source.key) ?? this.#open(source);
+    const used = file.content.then(use, (error: unknown) => {
+      this.#files.delete(source.key);
+      throw error;
+    });
+    file.uses.push(used);
+    return used;
+  }
+
   close(): void {
     this.#files.clear();
   }
@@ -47,7 +60,7 @@ export class OpenFiles {
         return closed.promise;
       })
       .catch(opened.reject);
-    const file = { content: opened.promise, close: closed.resolve };
+    const file = { content: opened.promise, uses: [], close: closed.resolve };
     this.#files.set(source.key, file);
     return file;
   }

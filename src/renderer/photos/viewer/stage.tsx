@@ -1,7 +1,5 @@
-import { Film } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { type PictureSize, pictureUrl, videoUrl } from '../../../shared/ipc/pictures.ts';
-import { EmptyState } from '../../components/states.tsx';
+import { type PictureSize, pictureUrl } from '../../../shared/ipc/pictures.ts';
 import { Placeholder } from '../../components/thumbnail.tsx';
 import { ZoomFrame, ZoomLayer } from '../../components/zoom.tsx';
 import type { Zoom } from '../../lib/zoom.ts';
@@ -24,7 +22,7 @@ export function Picture({ picture, name, zoom }: StageProps & { zoom: Zoom }): R
 const SIZES: PictureSize[] = ['tile', 'large', 'full'];
 
 /** Shows the sharpest size that has arrived. The full one is fetched only for zooming. */
-function ProgressiveImage({ picture, name, full }: StageProps & { full: boolean }): ReactNode {
+export function ProgressiveImage({ picture, name, full }: StageProps & { full: boolean }): ReactNode {
   const [sharpest, setSharpest] = useState(-1);
   const [failed, setFailed] = useState(false);
   if (picture === null || (failed && sharpest < 0)) return <Placeholder name={name} />;
@@ -48,37 +46,5 @@ function ProgressiveImage({ picture, name, full }: StageProps & { full: boolean 
           onError={() => setFailed(true)}
         />
       ),
-  );
-}
-
-export function Player({ picture, name }: StageProps): ReactNode {
-  const [failed, setFailed] = useState(false);
-  if (picture === null) {
-    return (
-      <EmptyState icon={Film} title="Back it up to play it">
-        This video is too large to play before it is backed up.
-      </EmptyState>
-    );
-  }
-  if (failed) {
-    return (
-      <EmptyState icon={Film} title="This video can’t be played here">
-        Its format may be one that this window has no decoder for. Export it, and open it in another player.
-      </EmptyState>
-    );
-  }
-  return (
-    // biome-ignore lint/a11y/useMediaCaption: a person's own videos have none
-    <video
-      src={videoUrl(picture)}
-      aria-label={name}
-      controls
-      autoPlay
-      controlsList="nodownload nofullscreen noremoteplayback"
-      disablePictureInPicture
-      onError={() => setFailed(true)}
-      // With no decoder for the picture, the sound alone would play.
-      onLoadedMetadata={({ currentTarget }) => setFailed(currentTarget.videoWidth === 0)}
-    />
   );
 }

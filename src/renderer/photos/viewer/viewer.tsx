@@ -1,6 +1,6 @@
 import './viewer.css';
 import { ChevronLeft, ChevronRight } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { type FocusEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { pictureUrl } from '../../../shared/ipc/pictures.ts';
 import { extensionOf, type MediaKind, mediaKindOf } from '../../../shared/media-kind.ts';
 import { Button, IconButton } from '../../components/button.tsx';
@@ -12,7 +12,8 @@ import { formatNumber } from '../../lib/format.ts';
 import type { Paged } from '../../lib/paged.ts';
 import { useZoom } from '../../lib/zoom.ts';
 import { Details } from './details.tsx';
-import { Picture, Player } from './stage.tsx';
+import { controlVideo, Player } from './player.tsx';
+import { Picture } from './stage.tsx';
 
 export interface Viewed {
   name: string;
@@ -44,12 +45,18 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
   usePrefetch(paged.at(index - 1));
   const zoom = useZoom(item?.picture ?? '');
   const isVideo = item !== undefined && kindOf(item) === 'video';
+  const video = useRef<HTMLVideoElement>(null);
   const step = (by: number): void => setWanted(clamp(index + by, 0, total - 1));
 
   function onKeyDown(event: KeyboardEvent<HTMLElement>): void {
     const target = event.target as Element;
-    // The video player handles the arrow keys itself, as does a dialog opened from this one.
-    if (target.matches('video') || target.closest('dialog') !== event.currentTarget) return;
+    // A dialog opened from this one has its own keys.
+    if (target.closest('dialog') !== event.currentTarget) return;
+    const pressesButton = event.key === ' ' && target.matches('button, video');
+    if (video.current && !pressesButton && controlVideo(video.current, event)) {
+      event.preventDefault();
+      return;
+    }
     const by = { ArrowLeft: -1, ArrowRight: 1, Home: -total, End: total }[event.key];
     if (by !== undefined && zoom.scale === 1) {
       // The control that has the focus may not be there for the next photo.
@@ -60,9 +67,11 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
   }
 
   const content = (
-    <div className="viewer">
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears of its controls' focus
+    <div className="viewer" onFocus={returnFocus}>
       <div className="viewer-stage">
-        {item && (isVideo ? <Player key={item.picture} {...item} /> : <Picture {...item} zoom={zoom} />)}
+        {item &&
+          (isVideo ? <Player key={item.picture} ref={video} {...item} /> : <Picture {...item} zoom={zoom} />)}
       </div>
       <div className="row viewer-tools">
         <span className="grow">
@@ -100,6 +109,11 @@ export function Viewer<Item extends Viewed>({ paged, start, about, onClose }: Vi
       <Loaded answer={paged}>{() => content}</Loaded>
     </Dialog>
   );
+}
+
+/** A click must not leave the keys with the video's controls, or Space with Next. */
+function returnFocus({ target, currentTarget }: FocusEvent<Element>): void {
+  if (target.matches('video:active, .viewer-tools :active')) currentTarget.closest('dialog')?.focus();
 }
 
 function kindOf({ kind, name }: Viewed): MediaKind | undefined {

@@ -30,7 +30,7 @@ export interface Sections {
   headingHeight: number;
   /** Hidden from screen readers, so each item's own label must say the same. */
   heading(section: number, first: number): ReactNode;
-  /** Told which section is at the top of the view. */
+  /** Told which section is at the top of the view. Its heading stays there. */
   onTop(section: number): void;
 }
 
@@ -82,14 +82,16 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
     [measured, counts, total, columns],
   );
   const headingAbove = (row: number): number => (rows[row]?.opensSection ? headingHeight : 0);
+  const lastSectionHeight = headingHeight + Math.ceil((counts?.at(-1) ?? 0) / columns) * (height + gap);
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: (row) => headingAbove(row) + height + gap,
     overscan: 2,
-    paddingStart: 4,
-    paddingEnd: 12,
-    scrollPaddingStart: 4,
+    paddingStart: sections ? 0 : 4,
+    // Room for the last section to reach the top, as any other can.
+    paddingEnd: Math.max(12, rows.at(-1)?.section ? viewHeight - lastSectionHeight + 2 : 0),
+    scrollPaddingStart: headingHeight + 4,
   });
   // The virtualizer remembers the heights it was given.
   useLayoutEffect(() => virtualizer.measure(), [virtualizer, height, rows]);
@@ -109,8 +111,8 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
   const { show } = paged;
   useEffect(() => show(first, last), [show, first, last]);
 
-  const offset = virtualizer.scrollOffset ?? 0;
-  const topSection = shown.find(({ cellTop }) => cellTop + height / 2 > offset)?.section ?? 0;
+  const topSection = rows[virtualizer.range?.startIndex ?? 0]?.section ?? 0;
+  const topFirst = useMemo(() => rows.find((row) => row.section === topSection)?.first, [rows, topSection]);
   useEffect(() => onTop?.(topSection), [onTop, topSection]);
 
   const revealRow = reveal === undefined ? -1 : rowAt(rows, reveal);
@@ -118,7 +120,12 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
     if (revealRow >= 0 && viewHeight > 0) virtualizer.scrollToIndex(revealRow);
   }, [virtualizer, revealRow, viewHeight]);
   useImperativeHandle(ref, () => ({
-    scrollTo: (index, align) => virtualizer.scrollToIndex(rowAt(rows, index), { align }),
+    scrollTo(index, align) {
+      const row = rowAt(rows, index);
+      if (align === 'auto') return virtualizer.scrollToIndex(row);
+      // One pixel further, since a scaled display can round the position into the row above.
+      virtualizer.scrollToOffset(row > 0 ? (virtualizer.measurementsCache[row]?.start ?? 0) + 1 : 0);
+    },
     stepFrom: (index, key) => stepFrom(rows, index, key),
   }));
 
@@ -145,9 +152,14 @@ export function VirtualGrid<Item>(props: VirtualProps<Item>): ReactNode {
     // biome-ignore lint/a11y/noStaticElementInteractions: its role is a list or a listbox
     <div ref={scroller} className="virtual" role={role} onKeyDown={moveFocus} {...rest}>
       <div ref={content} style={{ height: virtualizer.getTotalSize() }}>
+        {sections && topFirst !== undefined && (
+          <div className="virtual-pinned" aria-hidden style={{ height: headingHeight }}>
+            {sections.heading(topSection, topFirst)}
+          </div>
+        )}
         {sections &&
           shown
-            .filter((row) => row.opensSection)
+            .filter((row) => row.opensSection && row.section !== topSection)
             .map(({ section, first, top }) => (
               <div key={section} aria-hidden style={{ top, width, height: headingHeight }}>
                 {sections.heading(section, first)}

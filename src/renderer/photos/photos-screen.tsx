@@ -31,14 +31,19 @@ interface PhotosScreenProps {
 
 export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): ReactNode {
   const [{ search, kind }, setQuery] = useKeptState({ ...EVERYTHING, kind: startWith });
-  const query = { search: search.trim(), kind, album };
+  const query = {
+    search: search.trim(),
+    locale: search ? Intl.DateTimeFormat().resolvedOptions().locale : undefined,
+    kind,
+    album,
+  };
   const timeline = useAnswer('photos.timeline', query, { placeholderData: keepPreviousData });
   // Until the new result arrives, an empty one is the last search's, and does not mean an empty library.
   const narrowed = query.search !== '' || kind !== 'all' || timeline.isPlaceholderData;
   const filters = (narrowed || timeline.data?.count !== 0) && (
     <>
       <SearchField
-        label="Search by name or date"
+        label="Name, album or date"
         value={search}
         onChange={(search) => setQuery({ search, kind })}
       />
@@ -56,7 +61,7 @@ export function PhotosScreen({ album, startWith = 'all' }: PhotosScreenProps): R
       title="Nothing matches"
       actions={<Button onClick={() => setQuery(EVERYTHING)}>Show everything</Button>}
     >
-      Try a part of a file’s name, a year, a month such as “may 2024”, or a day such as “2024-05-17”.
+      Try a part of a file’s or an album’s name, a year, a month such as “may 2024”, or a day.
     </EmptyState>
   ) : album === undefined ? (
     <EmptyLibrary title="No photos yet" />

@@ -41,7 +41,7 @@ export class Gallery extends Part {
   async timeline(query: PhotoQuery): Promise<Timeline> {
     const { matching } = await import('./search.ts');
     const sorted = await this.#current();
-    const listKey = JSON.stringify([sorted.id, query.search, query.kind, query.album]);
+    const listKey = JSON.stringify([sorted.id, query.search, query.locale, query.kind, query.album]);
     const all = (): Photo[] =>
       query.album === undefined ? sorted.photos : photosIn(sorted.photos, query.album);
     const photos = this.#lists.get(listKey) ?? itemsOf(all().filter(matching(query)), groupsOf(sorted));

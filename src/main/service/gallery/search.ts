@@ -1,32 +1,30 @@
-import { Info } from 'luxon';
 import type { PhotoQuery } from '../../../shared/ipc/photos.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import { entriesOf, headOf, type Photo } from '../../../shared/photo.ts';
 import { plain, searchWords } from '../search-words.ts';
+import { takeDates, type WrittenDate } from './written-dates.ts';
 
 type Test = (photo: Photo) => boolean;
 
-const MONTHS = Info.months('long', { locale: 'en' }).map(plain);
-const DATE = /^(19|20)\d\d(-\d\d){0,2}$/;
-
-export function matching({ search, kind }: PhotoQuery): Test {
-  const tests = searchWords(search).map(wordTest);
+export function matching({ search, kind, locale }: PhotoQuery): Test {
+  const { dates, rest } = takeDates(search, locale);
+  const tests = [
+    ...dates.map(dateTest),
+    ...searchWords(rest).map((word) => named((name) => name.includes(word))),
+  ];
   if (kind === 'damaged') tests.unshift((photo) => headOf(photo).damaged);
   else if (kind !== 'all') tests.unshift((photo) => mediaKindOf(photo.name) === kind);
   return (photo) => tests.every((test) => test(photo));
 }
 
-function namesOf(photo: Photo): string[] {
-  return photo.alsoIn ? entriesOf(photo).map(({ name }) => name) : [photo.name];
+/** Whether any of a photo's names or albums fits. */
+function named(fits: (name: string) => boolean): Test {
+  return (photo) => entriesOf(photo).some(({ name, album }) => fits(plain(name)) || fits(plain(album)));
 }
 
-function wordTest(word: string): Test {
-  // Cameras' names are full of digits, so a year counts in a name only where it stands alone.
-  if (DATE.test(word)) {
-    const alone = new RegExp(`(?<!\\d)${word}(?!\\d)`);
-    return (photo) => photo.takenAt.startsWith(word) || namesOf(photo).some((name) => alone.test(name));
-  }
-  const month = MONTHS.findIndex((name) => name === word || name.slice(0, 3) === word) + 1;
-  return (photo) =>
-    Number(photo.takenAt.slice(5, 7)) === month || namesOf(photo).some((name) => plain(name).includes(word));
+function dateTest({ text, covers }: WrittenDate): Test {
+  // Cameras' names are full of digits, so a date counts in a name only where it stands alone.
+  const alone = new RegExp(`(?<!\\d(?=\\d))${plain(text).replace(/[^\p{L}\d]/gu, '\\$&')}(?!(?<=\\d)\\d)`);
+  const inName = named((name) => alone.test(name));
+  return (photo) => covers(photo.takenAt) || inName(photo);
 }

@@ -24,7 +24,10 @@ const WITHOUT_PHONE = {
       total: 0,
       open: 0,
       outcomes: Object.fromEntries(
-        ['copied', 'already-there', 'freed', 'updated', 'skipped', 'failed'].map((each) => [each, NO_FILES]),
+        ['copied', 'already-there', 'freed', 'updated', 'not-needed', 'skipped', 'failed'].map((each) => [
+          each,
+          NO_FILES,
+        ]),
       ),
       freed: 0,
       failed: [],

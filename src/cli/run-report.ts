@@ -8,6 +8,7 @@ const OUTCOMES: Record<Outcome, string> = {
   'already-there': 'already there',
   freed: 'swapped for previews',
   updated: 'updated',
+  'not-needed': 'not needed',
   skipped: 'skipped',
   failed: 'failed',
 };

@@ -279,6 +279,8 @@ export const SENTENCES = {
     'It is in the library, but could not be read back. Nothing relies on it until it has been.',
   'upload-not-done': () => 'It is not confirmed in the library, so it stays as it is.',
   cancelled: () => 'Cancelled.',
+  'link-ended': () => 'It was unlinked or left out after the run had stopped.',
+  'link-changed': () => 'It went back to review when its album’s settings changed.',
   superseded: () => 'It went back to review when a later run began.',
 
   // Refusals, each with its advice

@@ -6,6 +6,7 @@ export const OUTCOME_LABELS: Record<Outcome | 'open', string> = {
   'already-there': 'Already there',
   freed: 'Freed',
   updated: 'Updated',
+  'not-needed': 'Not needed',
   skipped: 'Skipped',
   failed: 'Failed',
   open: 'Not done yet',

@@ -9,6 +9,8 @@ export type Outcome =
   | 'freed'
   /** Renamed, trashed or marked, with no bytes moved. */
   | 'updated'
+  /** A swap that a target of free space was met without. */
+  | 'not-needed'
   | 'skipped'
   | 'failed';
 

@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
-import { hashesOf } from '../support/files.ts';
+import { CAMERA, hashesOf } from '../support/files.ts';
 import { at } from './support/computer.ts';
 import { failure } from './support/faults.ts';
-import { backedUp, linked } from './support/toy.ts';
+import { backedUp, linked, offloaded, picture } from './support/toy.ts';
 import { liveIn } from './support/world.ts';
 
 /** More than a run has under way at once. */
@@ -111,4 +111,55 @@ test('a file that fails or vanishes is reported with why, and the rest are copie
     jobs: { 'upload denied.jpg': 'failed', 'upload gone.jpg': 'skipped', 'upload fine.jpg': 'copied' },
     reasons: { 'upload denied.jpg': expect.stringContaining('permission denied') },
   });
+});
+
+test('a run whose phone goes during a pause stays paused, and goes on over a new connection', async () => {
+  const { computer, phone, run } = await interrupted((run, { phone }) => {
+    run.pause();
+    phone.unplug();
+  });
+  await vi.waitFor(() => expect([phone.plugged, run.progress().current]).toEqual([false, null]));
+  expect(run.progress().state).toBe('paused');
+  phone.plug();
+  run.resume(phone);
+  expect(await run.finished).toMatchObject({ state: 'finished', outcomes: { copied: { count: COUNT } } });
+  expect(await liveIn(computer)).toEqual(hashesOf(FILES));
+});
+
+test.each([
+  ['offload', backedUp, 'a.jpg', 'freed'],
+  ['restore', offloaded, 'a.jpg', 'copied'],
+  ['restore', offloaded, 'a.heic', 'copied'],
+  ['send', backedUp, 'a.jpg', 'copied'],
+])(
+  'a write that lands as the phone goes is reported as done: %s (%#)',
+  async (goal, world, name, outcome) => {
+    const { computer, phone } = await world({ [name]: picture(1) });
+    const sending = { folder: 'Pictures', photoIds: [(await computer.photo(name)).id] };
+    const plan = await computer.plan({ goal, ...(goal === 'send' ? sending : { paths: [at(name)] }) });
+    phone.beforeStep = (step) => step === 'place:renamed' && phone.unplug();
+    const stopped = await computer.apply(plan);
+    expect(stopped).toMatchObject({ state: 'stopped', open: 1 });
+    phone.beforeStep = undefined;
+    phone.plug();
+    const { jobs } = await computer.report(await computer.engine.resume(phone, stopped.id));
+    expect(Object.values(jobs)).toEqual([outcome]);
+  },
+);
+
+test.each([
+  ['unlinked', ({ computer, phone }) => computer.albums.unlink(phone.info.id, CAMERA), []],
+  ['left out', ({ computer, phone }) => computer.albums.exclude(phone, [at('a.jpg')]), ['b.jpg']],
+  ['linked elsewhere', ({ computer }) => computer.link({ libraryAlbum: 'Other' }), []],
+  ['saved as it was', ({ computer }) => computer.link(), ['a.jpg', 'b.jpg']],
+])('a resumed run follows a link that has been %s since', async (_, change, copied) => {
+  const world = await linked({ 'a.jpg': 'a', 'b.jpg': 'bb' });
+  const { computer, phone } = world;
+  const plan = await computer.plan();
+  phone.unplug();
+  const stopped = await computer.apply(plan);
+  phone.plug();
+  await change(world);
+  await (await computer.engine.resume(phone, stopped.id)).finished;
+  expect(Object.keys(await liveIn(computer)).sort()).toEqual(copied);
 });

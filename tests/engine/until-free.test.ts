@@ -37,6 +37,7 @@ describe('freeing until there is room', () => {
       const run = await computer.apply(plan);
       expect(run).toMatchObject({ state: 'finished', problem: null });
       expect(swapped()).toEqual([2011, 2012]);
+      expect(run.jobs[`offload ${nameOf(2013)}`]).toBe('not-needed');
       expect(run.reasons[`offload ${nameOf(2013)}`]).toMatch(/enough free space/);
       expect(await phone.freeSpace(CAMERA)).toBeGreaterThanOrEqual(2 * SIZE);
       expect(await computer.steps(until(2 * SIZE))).toEqual([]);

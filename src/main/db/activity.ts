@@ -4,7 +4,7 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { Page, Paging } from '../../shared/ipc/call.ts';
 import { worded } from '../../shared/reasons.ts';
 import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
-import { jobs, type RunRecord, runs } from './schema.ts';
+import { jobs, type RunRecord, runs, unticked } from './schema.ts';
 
 /** The history of runs. */
 export interface Activity {
@@ -14,6 +14,9 @@ export interface Activity {
   /** When the phone's latest finished run ended. */
   lastFinished(phoneId: string): number | null;
   jobs(runId: string, outcome: Outcome | 'open' | null, paging: Paging): Page<JobReport>;
+  /** The actions that a person took out of the review behind this run. Only a phone's latest are kept. */
+  unticked(runId: string): string[];
+  saveUnticked(row: typeof unticked.$inferInsert): void;
 }
 
 export interface ActivityStore extends Activity {
@@ -58,6 +61,7 @@ export function activityStore(db: Db): ActivityStore {
         'already-there': of('already-there'),
         freed: of('freed'),
         updated: of('updated'),
+        'not-needed': of('not-needed'),
         skipped: of('skipped'),
         failed: of('failed'),
       },
@@ -68,6 +72,9 @@ export function activityStore(db: Db): ActivityStore {
   return {
     record,
     put: prepareUpsert(db, runs, [runs.id]),
+    unticked: (runId) => db.select().from(unticked).where(eq(unticked.runId, runId)).get()?.actionIds ?? [],
+    saveUnticked: (row) =>
+      void db.insert(unticked).values(row).onConflictDoUpdate({ target: unticked.phoneId, set: row }).run(),
     markInterrupted: () =>
       void db.update(runs).set({ state: 'interrupted' }).where(eq(runs.state, 'running')).run(),
     run: (runId) => summarise(record(runId)),

@@ -28,6 +28,8 @@ export interface JobStore {
   add(run: RunRecord, id: string, action: Action): Job;
   /** In order. */
   open(runId: string): Job[];
+  /** Of whichever of the phone's runs. */
+  openOn(phoneId: string): Job[];
   /** Jobs, open or not, whose upload the library has not confirmed. */
   unconfirmed(phoneId: string): Job<UploadAction | ReplaceAction>[];
   /** Paths with an open upload or replacement. */
@@ -48,6 +50,11 @@ export function jobStore(db: Db): JobStore {
     .from(jobs)
     .where(and(is(jobs.runId, 'runId'), isNull(jobs.outcome)))
     .orderBy(jobs.position)
+    .prepare();
+  const openOn = db
+    .select()
+    .from(jobs)
+    .where(and(unfinished, isNull(jobs.outcome)))
     .prepare();
   const unconfirmed = db
     .select()
@@ -89,6 +96,7 @@ export function jobStore(db: Db): JobStore {
       return { ...job, position: insert(row) };
     },
     open: (runId) => open.all({ runId }).map(jobOf),
+    openOn: (phoneId) => openOn.all({ phoneId }).map(jobOf),
     unconfirmed: (phoneId) => unconfirmed.all({ phoneId }).map(jobOf) as Job<UploadAction | ReplaceAction>[],
     sending: (phoneId) => new Set(sending.all({ phoneId }).map(({ path }) => path)),
     setSent(job, sent) {

@@ -182,6 +182,13 @@ export const runs = sqliteTable('runs', {
   endedAt: integer('ended_at'),
 });
 
+/** What a person took out of the review behind each phone's latest run. */
+export const unticked = sqliteTable('unticked', {
+  phoneId: text('phone_id').primaryKey(),
+  runId: text('run_id').notNull(),
+  actionIds: text('action_ids', { mode: 'json' }).$type<string[]>().notNull(),
+});
+
 export const jobs = sqliteTable(
   'jobs',
   {

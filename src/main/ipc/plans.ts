@@ -11,13 +11,15 @@ export function planHandlers(service: Service): Handlers<typeof planCalls> {
     'plans.problem': ({ phoneId }) => service.status.problemOf(phoneId),
     'plans.overview': ({ phoneId, album }) => plans.overview(phoneId, album),
     'plans.tiles': async ({ phoneId, album, filter, ...paging }) => {
-      const entries = (await plans.current(phoneId)).diff.entries(album, filter);
+      const entries = await plans.entries(phoneId, album, filter);
       return tilesOf(
         service,
         phoneId,
         pageOf(entries, paging, (entry) => entry),
       );
     },
+    'plans.reselect': async ({ phoneId, album, selection }) =>
+      (await plans.selected(phoneId, album, selection)).selection,
     'plans.left': async ({ phoneId, album, ...page }) =>
       pageOf((await plans.current(phoneId)).diff.left(album), page, (left) => left),
     'plans.gaps': ({ phoneId, folder, ...paging }) => plans.gaps(phoneId, folder, paging),

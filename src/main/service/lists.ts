@@ -10,3 +10,14 @@ export function pickRanges<Item>(items: readonly Item[], ranges: Ranges): Item[]
   for (const [start, end] of ranges) picked.fill(1, start, end);
   return items.filter((_item, index) => picked[index]);
 }
+
+export function rangesOf<Item>(items: readonly Item[], isPicked: (item: Item) => boolean): Ranges {
+  const ranges: Ranges = [];
+  for (const [index, item] of items.entries()) {
+    if (!isPicked(item)) continue;
+    const last = ranges.at(-1);
+    if (last?.[1] === index) last[1]++;
+    else ranges.push([index, index + 1]);
+  }
+  return ranges;
+}

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { isFolder } from '../../shared/about.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
 import type { Connections, PhoneInfo } from '../../shared/phone.ts';
@@ -130,6 +131,12 @@ export class Phones extends Part {
       if (failed) await this.#close(phoneId);
       throw error;
     }
+  }
+
+  /** The phone as it is connected now. Nothing announces that a folder's card has been out, so a folder is opened again. */
+  async reconnect(phoneId: string): Promise<Phone> {
+    if (isFolder(phoneId)) await this.#close(phoneId);
+    return this.use(phoneId, (phone) => phone);
   }
 
   /** Its albums and its plan are read again. */

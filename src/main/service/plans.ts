@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { GapRow } from '../../shared/coverage.ts';
 import { type Page, type Paging, pageOf } from '../../shared/ipc/call.ts';
-import type { Overview } from '../../shared/ipc/plans.ts';
-import type { PlanRequest } from '../../shared/plan.ts';
+import type { Filter, Overview, TileSelection } from '../../shared/ipc/plans.ts';
+import type { Entry, PlanRequest } from '../../shared/plan.ts';
 import type { Plan } from '../sync/engine.ts';
 import { Diff } from './diff.ts';
 import { gapRows } from './gaps.ts';
+import { pickRanges, rangesOf } from './lists.ts';
 import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
 import { PromiseCache } from './promise-cache.ts';
@@ -23,6 +25,8 @@ type Needs = { phones: Phones };
 /** Keeps one sync plan for each phone until something changes. */
 export class Plans extends Part<Needs> {
   readonly #current = new PromiseCache<CurrentPlan>();
+  /** The lists of tiles last shown, in which a selection's positions may outlast their plan. */
+  readonly #shown = new LRUCache<string, Entry[]>({ max: 4 });
 
   constructor(parts: Core & Needs) {
     super(parts);
@@ -52,6 +56,31 @@ export class Plans extends Part<Needs> {
   async overview(phoneId: string, album?: string): Promise<Overview> {
     const { id, madeAt, diff } = await this.current(phoneId);
     return { planId: id, madeAt, ...diff.overview(album) };
+  }
+
+  /** An album's tiles, which a person may select from. */
+  async entries(phoneId: string, album: string, filter: Filter): Promise<Entry[]> {
+    const { id, diff } = await this.current(phoneId);
+    const entries = diff.entries(album, filter);
+    this.#shown.set(`${id}/${filter}/${album}`, entries);
+    return entries;
+  }
+
+  /** Those of the selected tiles that the current plan still has, and their positions in it. */
+  async selected(
+    phoneId: string,
+    album: string,
+    { planId, filter, ranges }: TileSelection,
+  ): Promise<{ picked: Entry[]; selection: TileSelection }> {
+    const { id, diff } = await this.current(phoneId);
+    const entries = diff.entries(album, filter);
+    const shown = id === planId ? entries : (this.#shown.get(`${planId}/${filter}/${album}`) ?? []);
+    const ids = new Set(pickRanges(shown, ranges).map((entry) => entry.id));
+    const isPicked = (entry: Entry): boolean => ids.has(entry.id);
+    return {
+      picked: entries.filter(isPicked),
+      selection: { planId: id, filter, ranges: rangesOf(entries, isPicked) },
+    };
   }
 
   async gaps(phoneId: string, folder: string | undefined, paging: Paging): Promise<Page<GapRow>> {

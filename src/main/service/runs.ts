@@ -11,28 +11,43 @@ type Work<Result> = (engine: Engine, phone: Phone) => Result | Promise<Result>;
 
 /** Starts and controls runs, one at a time on each phone. */
 export class Runs extends Part<{ phones: Phones }> {
+  /** Runs on a command's connection, which the window's cannot replace. */
+  readonly #ofCommands = new WeakSet<Run>();
+
   /** On the window's connection to the phone, unless given the caller's `own`. */
   apply(plan: Plan, review: Review, own?: Phone): Promise<Run> {
     return this.#start(plan.phoneId, (engine, phone) => engine.apply(phone, plan, review), own);
   }
 
   /** Starts a run of the jobs that a stopped or interrupted one left open. */
-  resume(runId: string): Promise<Run> {
+  async resume(runId: string): Promise<Run> {
     const { phoneId } = this.parts.session.home.activity.run(runId);
+    await this.parts.phones.reconnect(phoneId);
     return this.#start(phoneId, (engine, phone) => engine.resume(phone, runId));
   }
 
   /** The phone's latest run, if it can be resumed. */
   unfinished(phoneId: string): Summary | null {
-    const { items } = this.parts.session.home.activity.runs({ offset: 0, limit: 50 });
-    const latest = items.find((run) => run.phoneId === phoneId);
+    const latest = this.#latest(phoneId);
     return latest && canResume(latest) ? latest : null;
   }
 
+  /** What a person took out of the phone's latest run, if that did not finish. */
+  stillUnticked(phoneId: string): string[] {
+    const latest = this.#latest(phoneId);
+    return latest && latest.state !== 'finished' ? this.parts.session.home.activity.unticked(latest.id) : [];
+  }
+
   /** Does nothing to a run that has just ended. */
-  control(runId: string, action: 'pause' | 'resume' | 'cancel'): void {
-    for (const run of this.parts.activeRuns.values()) if (run.id === runId) run[action]();
-    this.parts.events.changed('runs');
+  async control(runId: string, action: 'pause' | 'resume' | 'cancel'): Promise<void> {
+    const { activeRuns, phones, events } = this.parts;
+    for (const [phoneId, run] of activeRuns) {
+      if (run.id !== runId) continue;
+      // The phone may have been unplugged during the pause.
+      if (action === 'resume' && !this.#ofCommands.has(run)) run.resume(await phones.reconnect(phoneId));
+      else run[action]();
+    }
+    events.changed('runs');
   }
 
   /** A person says that the album's files are really gone, so their deletion may be planned. */
@@ -49,6 +64,11 @@ export class Runs extends Part<{ phones: Phones }> {
     return own ? work(engine, own) : phones.use(phoneId, (phone) => work(engine, phone));
   }
 
+  #latest(phoneId: string): Summary | undefined {
+    const { items } = this.parts.session.home.activity.runs({ offset: 0, limit: 50 });
+    return items.find((run) => run.phoneId === phoneId);
+  }
+
   async #start(phoneId: string, begin: Work<Run>, own?: Phone): Promise<Run> {
     const { events, activeRuns } = this.parts;
     activeRuns.assertIdle(phoneId);
@@ -62,6 +82,7 @@ export class Runs extends Part<{ phones: Phones }> {
           events.emit('phoneChanged', phoneId);
           events.libraryChanged();
         };
+        if (own) this.#ofCommands.add(run);
         activeRuns.set(phoneId, run);
         run.finished.then((summary) => {
           ended();

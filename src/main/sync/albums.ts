@@ -14,6 +14,7 @@ import {
 import { knownAlbums, knownFolders, type Links, linksOf } from './links.ts';
 import { folderOf, normaliseLinkPath, normalisePath } from './paths.ts';
 import { hiddenTest, type Phone } from './phone.ts';
+import { relinking } from './relinking.ts';
 import { spellFolder } from './spelling.ts';
 
 export type { LinkOptions };
@@ -103,7 +104,7 @@ export function albumsOf(context: LinkContext): Albums {
     async link(phone, typed, options) {
       const link = await changedLink(context, phone, await spell(phone, typed), options);
       const { phoneId, path } = link;
-      index.transaction(() => {
+      relinking(index, phoneId, () => {
         // Turning `move` on is asking again for the originals that were brought back.
         const restored = options.mode === 'move' ? restoredUnder(index, phone.info, link) : [];
         for (const asset of restored) index.assets.put({ ...asset, kept: false });
@@ -118,7 +119,7 @@ export function albumsOf(context: LinkContext): Albums {
 
     unlink(phoneId, typed) {
       const path = normaliseLinkPath(typed);
-      if (index.albums.remove(phoneId, path)) return;
+      if (relinking(index, phoneId, () => index.albums.remove(phoneId, path))) return;
       const link = linksOf(index, { id: phoneId, name: '' }).of(path);
       if (!link) throw notLinked(typed);
       const owner = link.path === EVERYTHING ? 'the whole phone' : link.path;
@@ -133,7 +134,7 @@ export function albumsOf(context: LinkContext): Albums {
 
     async exclude(phone, paths, subfolders = false) {
       const exclusions = await exclusionsFor({ index, sources, phone }, paths, subfolders);
-      index.transaction(() => {
+      relinking(index, phone.info.id, () => {
         remember(phone);
         for (const exclusion of exclusions) index.coverage.exclude(exclusion);
       });

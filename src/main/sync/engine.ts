@@ -55,7 +55,8 @@ export interface Run {
   progress(): Progress;
   /** Jobs under way finish; no other starts. */
   pause(): void;
-  resume(): void;
+  /** With `phone`, on that connection, where the one that it was paused on has been replaced. */
+  resume(phone?: Phone): void;
   cancel(): void;
   /** A run that an error ends resolves too, as `stopped`. */
   readonly finished: Promise<Summary>;

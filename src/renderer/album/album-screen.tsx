@@ -14,7 +14,7 @@ import { formatCount, formatNumber } from '../lib/format.ts';
 import { usePaged } from '../lib/paged.ts';
 import { usePhone, usePhoneRun } from '../lib/phones.ts';
 import { go } from '../lib/route.ts';
-import { type Selection, useSelection } from '../lib/selection.ts';
+import type { Selection } from '../lib/selection.ts';
 import { LinkDialog } from '../phone/link-dialog.tsx';
 import { PhoneScreen, RefreshButton } from '../phone/phone-screen.tsx';
 import { WhenReady } from '../phone/when-ready.tsx';
@@ -23,6 +23,7 @@ import { PhotoGrid } from '../photos/photo-grid.tsx';
 import { LeftList } from '../review/left-list.tsx';
 import { Warnings } from '../review/warnings.tsx';
 import { AboutTile, PhotoTile } from './photo-tile.tsx';
+import { useTileSelection } from './tile-selection.ts';
 import { FILTERS } from './words.ts';
 
 const TILES = { minWidth: 132, gap: 12, height: (width: number): number => width + 22 };
@@ -98,7 +99,7 @@ function Tiles({ place, filter, overview }: { place: Place; filter: Filter; over
   const say = useAbout();
   const tiles = usePaged('plans.tiles', { ...place, filter });
   const viewed = usePaged('plans.tiles', { ...place, filter });
-  const selection = useSelection({ listKey: overview.planId, count: overview.counts[filter] });
+  const selection = useTileSelection(place, filter, overview);
   return (
     <>
       <Loaded answer={tiles} empty={<EmptyState icon={ImageOff} title={say(FILTERS[filter].empty)} />}>
@@ -130,7 +131,7 @@ interface ActionBarProps {
 function ActionBar({ place, overview, filter, selection }: ActionBarProps): ReactNode {
   const [showingLeft, setShowingLeft] = useState(false);
   const { count, total, ranges } = selection;
-  const chosen = count > 0 ? { planId: overview.planId, filter, ranges } : undefined;
+  const chosen = count > 0 ? { planId: selection.chosen.listKey, filter, ranges } : undefined;
   // Whoever selects all has not looked at each, so the keep rules hold until they say otherwise.
   const keepRules = count > 1 && count === total;
   const review = (goal: 'restore' | 'offload') => () =>

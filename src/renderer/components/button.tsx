@@ -1,6 +1,6 @@
 import './button.css';
 import { LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { ComponentProps, ReactNode } from 'react';
+import { type ComponentProps, type MouseEvent, type ReactNode, useRef } from 'react';
 
 export interface ButtonProps extends ComponentProps<'button'> {
   /** A screen has at most one `primary`. */
@@ -13,6 +13,16 @@ export interface ButtonProps extends ComponentProps<'button'> {
 
 export function Button(props: ButtonProps): ReactNode {
   const { variant = 'secondary', size, icon: Icon, busy, onClick, children, ...rest } = props;
+  const wasPressed = useRef(false);
+  function press(event: MouseEvent<HTMLButtonElement>): void {
+    // The second click of a double click may land on a button that the first has brought up.
+    const isStray = event.detail > 1 && !wasPressed.current;
+    if (busy || isStray) event.preventDefault();
+    else {
+      wasPressed.current = true;
+      onClick?.(event);
+    }
+  }
   return (
     <button
       type="button"
@@ -20,7 +30,7 @@ export function Button(props: ButtonProps): ReactNode {
       data-variant={variant}
       data-size={size}
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={press}
       {...rest}
     >
       {busy ? <Spinner /> : Icon && <Icon />}

@@ -14,7 +14,7 @@ import { LibraryCard } from './library-card.tsx';
 import { useMinutes } from './parts.tsx';
 import { PhoneCard } from './phone-card.tsx';
 import { STANDINGS } from './standings.ts';
-import { STILL_CHECKING, SYNCING, verdictOf } from './verdict.ts';
+import { STILL_CHECKING, verdictDuring, verdictOf } from './verdict.ts';
 
 const SHORTEST_PAUSE = 3000;
 const LONGEST_PAUSE = 60_000;
@@ -68,9 +68,9 @@ interface AnswerProps {
 
 function Answer({ figures, status, phones, place, onCheck }: AnswerProps): ReactNode {
   useMinutes();
-  const isSyncing = (useAnswer('runs.active', undefined).data?.length ?? 0) > 0;
+  const during = verdictDuring(useAnswer('runs.active', undefined).data ?? []);
   const verdict = status ? verdictOf(status) : STILL_CHECKING;
-  const { standing, title, text } = isSyncing && verdict.standing !== 'lost' ? SYNCING : verdict;
+  const { standing, title, text } = during && verdict.standing !== 'lost' ? during : verdict;
   const { tone, icon } = STANDINGS[standing];
   return (
     <>

@@ -1,12 +1,17 @@
-import { Folder, Smartphone } from 'lucide-react';
+import { Folder, Pause, Play, Smartphone } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { PhoneStatus, Status } from '../../shared/status.ts';
 import { Button } from '../components/button.tsx';
-import { Badge } from '../components/states.tsx';
+import { CommandButton } from '../components/command-button.tsx';
+import { Badge, Notice } from '../components/states.tsx';
+import { useAnswer } from '../lib/calls.ts';
+import { formatCount } from '../lib/format.ts';
 import { usePhoneRun } from '../lib/phones.ts';
 import { go, type Route } from '../lib/route.ts';
 import { phoneStateText } from '../phone/words.ts';
+import { ResumeButton } from '../run/resume-button.tsx';
+import { beforeResuming, progressText } from '../run/words.ts';
 import { Figures } from './figures.tsx';
 import { Issues } from './issues.tsx';
 import { When } from './parts.tsx';
@@ -22,7 +27,14 @@ interface PhoneCardProps {
 export function PhoneCard({ phone, figures, status }: PhoneCardProps): ReactNode {
   const run = usePhoneRun(phone.id);
   const problems = status?.problems.filter(({ phoneId }) => phoneId === phone.id);
-  const { label, tone, icon } = STANDINGS[problems && !run ? standingOf(problems) : 'busy'];
+  const unfinished = useAnswer('runs.unfinished', { phoneId: phone.id }).data;
+  const isPaused = run?.state === 'paused';
+  const { label, tone, icon } =
+    STANDINGS[isPaused ? 'paused' : problems && !run ? standingOf(problems) : 'busy'];
+  const interruption = run
+    ? isPaused && `Paused at ${progressText(run)}.`
+    : unfinished &&
+      `The last sync didn’t finish: ${formatCount(unfinished.open, 'change is', 'changes are')} left.`;
   const Icon = phone.kind === 'folder' ? Folder : Smartphone;
   const linked = phone.albums.length > 0;
 
@@ -34,7 +46,37 @@ export function PhoneCard({ phone, figures, status }: PhoneCardProps): ReactNode
       </Button>
     );
     const review = (goal: 'sync' | 'offload'): Route => ({ screen: 'review', scope: { phoneId, goal } });
-    if (run) return step('Show progress', { screen: 'run', runId: run.runId });
+    const isReady = phone.state === 'ready';
+    if (run) {
+      const { runId } = run;
+      return (
+        <>
+          {step('Show progress', { screen: 'run', runId })}
+          {isPaused && isReady && (
+            <CommandButton
+              variant="primary"
+              icon={Play}
+              command="runs.control"
+              input={{ runId, action: 'resume' }}
+            >
+              Resume
+            </CommandButton>
+          )}
+        </>
+      );
+    }
+    if (!isReady) {
+      const isNeeded = unfinished || figures.actions > 0;
+      return isNeeded && step('Connect it', { screen: 'phone', phoneId });
+    }
+    if (unfinished) {
+      return (
+        <>
+          {step('Review again', review('sync'))}
+          <ResumeButton runId={unfinished.id} />
+        </>
+      );
+    }
     if (!linked) return step('Choose albums', { screen: 'phone', phoneId }, 'primary');
     if (!status || !figures.current) return null;
     if (figures.actions > 0) return step('Review changes', review('sync'), 'primary');
@@ -49,7 +91,7 @@ export function PhoneCard({ phone, figures, status }: PhoneCardProps): ReactNode
           <div className="row">
             <h2 className="clip">{phone.name}</h2>
             <Badge tone={tone} icon={icon}>
-              {run ? 'Syncing…' : label}
+              {run && !isPaused ? 'Syncing…' : label}
             </Badge>
           </div>
           <p className="soft small clip dotted">
@@ -58,8 +100,15 @@ export function PhoneCard({ phone, figures, status }: PhoneCardProps): ReactNode
             {linked && <When what="Synced" at={figures.syncedAt} />}
           </p>
         </div>
-        {phone.state === 'ready' && nextStep()}
+        {nextStep()}
       </header>
+      {interruption && (
+        <div className="home-notice">
+          <Notice tone="warning" icon={Pause}>
+            {interruption} {beforeResuming(phone)}
+          </Notice>
+        </div>
+      )}
       {(linked || figures.checkedAt !== null) && <Figures {...figures} />}
       {status && !run && <Issues status={status} phoneId={phone.id} />}
     </section>

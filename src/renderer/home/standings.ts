@@ -4,6 +4,7 @@ import {
   ImageUp,
   Link2,
   type LucideIcon,
+  Pause,
   RefreshCw,
   ShieldCheck,
   TriangleAlert,
@@ -11,13 +12,14 @@ import {
 import type { Problem, ProblemKind } from '../../shared/status.ts';
 import type { Tone } from '../components/states.tsx';
 
-export type Standing = 'lost' | 'exposed' | 'unknown' | 'busy' | 'stale' | 'unlinked' | 'safe';
+export type Standing = 'lost' | 'exposed' | 'unknown' | 'busy' | 'paused' | 'stale' | 'unlinked' | 'safe';
 
 export const STANDINGS: Record<Standing, { label: string; tone: Tone; icon: LucideIcon }> = {
   lost: { label: 'Originals at risk', tone: 'danger', icon: TriangleAlert },
   exposed: { label: 'Not all backed up', tone: 'accent', icon: ImageUp },
   unknown: { label: 'Not fully checked', tone: 'warning', icon: CircleHelp },
   busy: { label: 'Checking…', tone: 'neutral', icon: RefreshCw },
+  paused: { label: 'Paused', tone: 'warning', icon: Pause },
   stale: { label: 'Not checked lately', tone: 'warning', icon: Clock },
   unlinked: { label: 'No album linked', tone: 'accent', icon: Link2 },
   safe: { label: 'Backed up', tone: 'good', icon: ShieldCheck },

@@ -1,3 +1,4 @@
+import type { Progress } from '../../shared/run.ts';
 import type { Problem, Status } from '../../shared/status.ts';
 import { formatCount, formatNames, formatRelative, formatSize } from '../lib/format.ts';
 import { type Standing, standingOf } from './standings.ts';
@@ -16,11 +17,23 @@ export const STILL_CHECKING: Verdict = {
   text: 'Albumen is looking at your phones, your library and its copies.',
 };
 
-export const SYNCING: Verdict = {
+const SYNCING: Verdict = {
   standing: 'busy',
   title: 'Syncing now…',
   text: 'The answer follows when the sync has ended.',
 };
+
+const PAUSED: Verdict = {
+  standing: 'paused',
+  title: 'A sync is paused',
+  text: 'Resume it or cancel it, and the answer follows.',
+};
+
+/** Undefined with no run. */
+export function verdictDuring(runs: readonly Progress[]): Verdict | undefined {
+  if (runs.length === 0) return undefined;
+  return runs.every(({ state }) => state === 'paused') ? PAUSED : SYNCING;
+}
 
 const NO_PHONE: Verdict = {
   standing: 'unlinked',

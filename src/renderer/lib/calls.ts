@@ -8,6 +8,7 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
+import { useCallback, useRef } from 'react';
 import type { Failure } from '../../shared/ipc/call.ts';
 import type { CallName, InputOf, OutputOf, WindowBridge } from '../../shared/ipc/contract.ts';
 import { toastFailure } from './toasts.ts';
@@ -79,9 +80,25 @@ export function useCommand<Name extends CallName>(
   name: Name,
   onDone?: (output: OutputOf<Name>) => void,
 ): UseMutationResult<OutputOf<Name>, Failure, InputOf<Name>> {
-  return useMutation({
-    mutationFn: (input: InputOf<Name>) => call(name, input),
+  /** The input last sent, until its answer comes. A second press can come before `isPending` is drawn. */
+  const underWay = useRef<string>(undefined);
+  const mutation = useMutation({
+    mutationFn: (input: InputOf<Name>) =>
+      call(name, input).finally(() => {
+        underWay.current = undefined;
+      }),
     onSuccess: (output) => onDone?.(output),
     onError: toastFailure,
   });
+  const send = mutation.mutate;
+  const mutate = useCallback<typeof send>(
+    (...args) => {
+      const key = JSON.stringify([args[0]]);
+      if (underWay.current === key) return;
+      underWay.current = key;
+      send(...args);
+    },
+    [send],
+  );
+  return { ...mutation, mutate };
 }

@@ -30,6 +30,11 @@ export function ReviewScreen({ scope }: { scope: Scope }): ReactNode {
     <>
       <Warnings phoneId={scope.phoneId} warnings={review.warnings} onConfirmed={() => started.refetch()} />
       {offloads && !offloadNoticeSeen && <OffloadNotice />}
+      {review.stillUnticked > 0 && (
+        <Notice>
+          {formatCount(review.stillUnticked, 'change is', 'changes are')} unticked, as in your last review.
+        </Notice>
+      )}
       <CopyingNotice review={review} />
       <SpaceNotice review={review} />
       {scope.goal === 'offload' &&

@@ -7,12 +7,12 @@ import { ACTIONS } from '../../shared/plan-words.ts';
 import { Button } from '../components/button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
 import { Page } from '../components/page.tsx';
-import { Loaded } from '../components/states.tsx';
+import { Loaded, Notice } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { formatSize, nameOf } from '../lib/format.ts';
 import { useActiveRun, usePhone } from '../lib/phones.ts';
 import { RunSummary } from './run-summary.tsx';
-import { progressText } from './words.ts';
+import { beforeResuming, progressText } from './words.ts';
 
 export function RunScreen({ runId }: { runId: string }): ReactNode {
   const run = useActiveRun((each) => each.runId === runId);
@@ -27,12 +27,15 @@ function LiveRun({ run }: { run: ActiveRun }): ReactNode {
   const control = useCommand('runs.control');
   const [cancelling, setCancelling] = useState(false);
   const paused = run.state === 'paused';
+  const phone = usePhone(run.phoneId);
+  const obstacle = paused && beforeResuming(phone);
   const cancel = (): void => {
     setCancelling(true);
     control.mutate({ runId, action: 'cancel' });
   };
   return (
-    <Page title={paused ? 'Paused' : 'Syncing'} subtitle={usePhone(run.phoneId)?.name}>
+    <Page title={paused ? 'Paused' : 'Syncing'} subtitle={phone?.name}>
+      {obstacle && <Notice tone="warning">{obstacle}</Notice>}
       <section className="live-run" aria-label="Progress">
         <p className="live-percent figure">{percentOf(run)}%</p>
         <p className="figure">{progressText(run)}</p>

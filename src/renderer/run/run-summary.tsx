@@ -14,7 +14,7 @@ import { usePaged } from '../lib/paged.ts';
 import { usePhone } from '../lib/phones.ts';
 import { goBack } from '../lib/route.ts';
 import { ResumeButton } from './resume-button.tsx';
-import { headlineOf, OUTCOME_TONES } from './words.ts';
+import { beforeResuming, headlineOf, OUTCOME_TONES } from './words.ts';
 
 type OutcomeFilter = Outcome | 'open' | null;
 
@@ -45,6 +45,11 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
       actions={actions}
     >
       {summary.problem && <Notice tone="danger">{summary.problem}</Notice>}
+      {canResume(summary) && phone && (
+        <Notice>
+          {beforeResuming(phone) ?? `${phone.name} is connected. Resume carries on where it left off.`}
+        </Notice>
+      )}
       <section className="card run-figures" aria-label="Totals">
         <ToneIcon icon={icon} tone={tone} />
         {Object.entries(figures).map(

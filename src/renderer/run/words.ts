@@ -1,4 +1,5 @@
 import { Ban, Check, CircleAlert, type LucideIcon, Pause, RefreshCw, TriangleAlert } from 'lucide-react';
+import type { PhoneView } from '../../shared/ipc/phones.ts';
 import type { Outcome, Progress, RunState, Summary } from '../../shared/run.ts';
 import { titleOf } from '../../shared/run-words.ts';
 import type { Tone } from '../components/states.tsx';
@@ -9,6 +10,7 @@ export const OUTCOME_TONES: Record<Outcome | 'open', Tone> = {
   'already-there': 'neutral',
   freed: 'good',
   updated: 'neutral',
+  'not-needed': 'neutral',
   skipped: 'warning',
   failed: 'danger',
   open: 'warning',
@@ -35,6 +37,14 @@ export function headlineOf(summary: Summary): Appearance & { title: string } {
   if (state === 'finished' && (outcomes.skipped.count > 0 || summary.problem))
     return { title, tone: 'warning', icon: Check };
   return { title, ...APPEARANCES[state] };
+}
+
+/** What must happen before a run can go on. Null if the phone is ready. */
+export function beforeResuming(phone: PhoneView | undefined): string | null {
+  if (!phone || phone.state === 'ready') return null;
+  return phone.kind === 'folder'
+    ? `Connect the card or drive that holds ${phone.name}, then resume.`
+    : `Plug in ${phone.name} and unlock it, then resume.`;
 }
 
 export function progressText({ state, done, total, bytesPerSecond, secondsLeft }: Progress): string {

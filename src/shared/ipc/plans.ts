@@ -71,12 +71,16 @@ export interface ReviewView {
   phoneId: string;
   goal: Scope['goal'];
   groups: ActionGroup[];
+  /** How many began without a tick, as they were left for a run that did not finish. */
+  stillUnticked: number;
   left: number;
   warnings: Warning[];
 }
 
 /** Tiles by position, which only means something in the plan they were shown from. */
 const selection = z.object({ planId: id, filter, ranges });
+
+export type TileSelection = z.infer<typeof selection>;
 
 const scope = onPhone.extend({
   goal: z.enum(['sync', 'offload', 'restore', 'send']),
@@ -102,6 +106,8 @@ export const planCalls = {
   'plans.overview': call(onPhone.extend({ album: id.optional() })).returns<Overview>(),
   /** Newest first. */
   'plans.tiles': call(onAlbum.extend({ filter, ...paging })).returns<Page<Tile>>(),
+  /** The same tiles, by their positions in the current plan. */
+  'plans.reselect': call(onAlbum.extend({ selection })).returns<TileSelection>(),
   'plans.left': call(onAlbum.extend(paging)).returns<Page<Left>>(),
   /** What no sync would back up. With `folder`, that folder's files. */
   'plans.gaps': call(onPhone.extend({ folder: id.optional(), ...paging })).returns<Page<GapRow>>(),

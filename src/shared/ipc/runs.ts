@@ -4,7 +4,16 @@ import { call, id, nothing, type Page, paging } from './call.ts';
 import { onPhone } from './phones.ts';
 
 const onRun = z.object({ runId: id });
-const outcome = z.enum(['copied', 'already-there', 'freed', 'updated', 'skipped', 'failed', 'open']);
+const outcome = z.enum([
+  'copied',
+  'already-there',
+  'freed',
+  'updated',
+  'not-needed',
+  'skipped',
+  'failed',
+  'open',
+]);
 
 export interface ActiveRun extends Progress {
   phoneId: string;

@@ -65,13 +65,16 @@ export class Computer {
     });
   }
 
-  link(options: LinkOptions = {}, path = CAMERA) {
-    const albums = albumsOf({
+  get albums() {
+    return albumsOf({
       index: this.index,
       sources: this.#parts.sources,
       settings: () => this.settings,
     });
-    return albums.link(this.phone, path, options);
+  }
+
+  link(options: LinkOptions = {}, path = CAMERA) {
+    return this.albums.link(this.phone, path, options);
   }
 
   plan(request: PlanRequest = { goal: 'sync' }) {

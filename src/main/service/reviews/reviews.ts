@@ -8,7 +8,6 @@ import { distinctNames } from '../../../shared/names.ts';
 import type { ActionKind, Left, Warning } from '../../../shared/plan.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { within } from '../diff.ts';
-import { pickRanges } from '../lists.ts';
 import type { Service } from '../service.ts';
 import { recordOffloadNotice } from './answers.ts';
 import { Ticks } from './ticks.ts';
@@ -20,6 +19,7 @@ interface OpenReview {
   goal: Scope['goal'];
   plan: Plan;
   ticks: Ticks;
+  stillUnticked: number;
   left: Left[];
   warnings: Warning[];
   /** What each folder is called in the rows. */
@@ -34,12 +34,24 @@ function outOfDate(what: string, advice: string): AlbumenError {
 export function reviewHandlers(service: Service): HandlersOf<'review'> {
   const { events, session, activeRuns, runs, pictures } = service;
   const open = new LRUCache<string, OpenReview>({ max: 2 });
+  /** A second press of Apply gets the run that the first began. */
+  let applied: { reviewId: string; runId: Promise<string> } | undefined;
   events.on('libraryClosing', () => open.clear());
 
   function get(reviewId: string): OpenReview {
     const review = open.get(reviewId);
     if (!review) throw outOfDate('This review', 'Go back and start it again.');
     return review;
+  }
+
+  async function apply(reviewId: string): Promise<string> {
+    const { plan, ticks } = get(reviewId);
+    const review = ticks.review();
+    recordOffloadNotice(session, plan.actions, review);
+    const { id: runId } = await runs.apply(plan, review);
+    open.delete(reviewId);
+    session.home.activity.saveUnticked({ phoneId: plan.phoneId, runId, actionIds: ticks.unticked() });
+    return runId;
   }
 
   return {
@@ -49,10 +61,13 @@ export function reviewHandlers(service: Service): HandlersOf<'review'> {
       const id = randomUUID();
       const [actions, left] = [within(plan.actions, scope.album), within(plan.left, scope.album)];
       const folders = new Set([...actions, ...left].map(({ album }) => album));
+      // Photos that a person has just picked are what they want now.
+      const unticked = new Set(scope.selection || scope.send ? [] : runs.stillUnticked(plan.phoneId));
       open.set(id, {
         goal: scope.goal,
         plan,
-        ticks: new Ticks(actions),
+        ticks: new Ticks(actions, unticked),
+        stillUnticked: actions.filter((action) => unticked.has(action.id)).length,
         left,
         folders: labelsOf(folders, session.home.albums.known(plan.phoneId)),
         warnings: within(plan.warnings, scope.album),
@@ -60,8 +75,15 @@ export function reviewHandlers(service: Service): HandlersOf<'review'> {
       return id;
     },
     'review.view': ({ reviewId }) => {
-      const { goal, plan, ticks, left, warnings } = get(reviewId);
-      return { phoneId: plan.phoneId, goal, groups: ticks.groups(), left: left.length, warnings };
+      const { goal, plan, ticks, stillUnticked, left, warnings } = get(reviewId);
+      return {
+        phoneId: plan.phoneId,
+        goal,
+        groups: ticks.groups(),
+        stillUnticked,
+        left: left.length,
+        warnings,
+      };
     },
     'review.actions': ({ reviewId, kind, ...paging }) => {
       const { plan, ticks, folders } = get(reviewId);
@@ -82,13 +104,14 @@ export function reviewHandlers(service: Service): HandlersOf<'review'> {
       ticks.tick(between ? ticks.between(kind, between) : ticks.actions(kind), ticked);
       events.changed('review');
     },
-    'review.apply': async ({ reviewId }) => {
-      const { plan, ticks } = get(reviewId);
-      const review = ticks.review();
-      recordOffloadNotice(session, plan.actions, review);
-      const run = await runs.apply(plan, review);
-      open.delete(reviewId);
-      return run.id;
+    'review.apply': ({ reviewId }) => {
+      if (applied?.reviewId === reviewId) return applied.runId;
+      const runId = apply(reviewId);
+      applied = { reviewId, runId };
+      runId.catch(() => {
+        applied = undefined;
+      });
+      return runId;
     },
   };
 }
@@ -139,8 +162,7 @@ async function pathsIn(
   if (album === undefined)
     return (await phones.use(phoneId, (phone) => session.home.albums.covered(phone))).map(({ path }) => path);
   if (!selection) return [album];
-  const { id, diff } = await plans.current(phoneId);
-  if (id !== selection.planId) throw outOfDate('The selection', 'Go back and select the photos again.');
-  const picked = pickRanges(diff.entries(album, selection.filter), selection.ranges);
+  const { picked } = await plans.selected(phoneId, album, selection);
+  if (picked.length === 0) throw outOfDate('The selection', 'Go back and select the photos again.');
   return picked.flatMap(({ file }) => file?.path ?? []);
 }

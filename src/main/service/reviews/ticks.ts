@@ -9,10 +9,12 @@ export class Ticks {
   readonly #kinds: Map<string, PlannedAction[]>;
   #ticked: Set<string>;
 
-  constructor(actions: readonly PlannedAction[]) {
+  /** `unticked` start without a tick, as do those that need approval. */
+  constructor(actions: readonly PlannedAction[], unticked: ReadonlySet<string> = new Set()) {
     this.#actions = actions;
     this.#kinds = Map.groupBy(actions, (action) => action.kind);
-    this.#ticked = new Set(actions.filter((action) => !action.needsApproval).map((action) => action.id));
+    const ids = actions.filter((action) => !action.needsApproval).map((action) => action.id);
+    this.#ticked = new Set(ids).difference(unticked);
     this.#untickDependents();
   }
 
@@ -29,6 +31,13 @@ export class Ticks {
 
   isTicked(action: PlannedAction): boolean {
     return this.#ticked.has(action.id);
+  }
+
+  /** The ids of those that needed no approval, and have no tick. */
+  unticked(): string[] {
+    return this.#actions.flatMap((action) =>
+      action.needsApproval || this.isTicked(action) ? [] : action.id,
+    );
   }
 
   /** Ticking an action ticks the one it depends on, unless that needs an approval of its own. */

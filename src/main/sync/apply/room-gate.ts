@@ -53,7 +53,7 @@ export class RoomGate {
       volume.atMost = free;
       volume.reached = free >= target;
     }
-    return volume.reached ? { outcome: 'skipped', reason: { code: 'room-reached' } } : undefined;
+    return volume.reached ? { outcome: 'not-needed', reason: { code: 'room-reached' } } : undefined;
   }
 
   #volume(name: string): Volume {

@@ -15,7 +15,9 @@ import type { Run } from '../engine.ts';
 import { endsRun, reasonFor, stale, withRetries } from '../failures.ts';
 import { GoodBytes } from '../mend/good-bytes.ts';
 import { once } from '../once.ts';
+import type { Phone } from '../phone.ts';
 import { TestGate } from '../phone-tests.ts';
+import { alreadyWritten } from './already-written.ts';
 import { Announcer } from './announcer.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
@@ -23,6 +25,7 @@ import { starsOwed } from './journal.ts';
 import { KeyedQueue } from './keyed-queue.ts';
 import { Meter } from './meter.ts';
 import { perform } from './perform.ts';
+import { recover } from './recover.ts';
 import { missedTarget, RoomGate } from './room-gate.ts';
 import { GROUP_SIZE, WriteGroups } from './write-groups.ts';
 
@@ -31,9 +34,11 @@ export interface Work {
   jobs: Job[];
   /** Ids of actions that will not run, so that nothing that depends on them does. */
   unmet: Set<string>;
+  /** Its jobs may have been begun before. */
+  resumed: boolean;
   /** Awaited before the first job. */
   prepare(): Promise<void>;
-  replan(): Promise<readonly Action[]>;
+  replan(phone: Phone): Promise<readonly Action[]>;
 }
 
 /** By a phase's first kind. Records and uploads share flushes and transactions. One group of writes is made ready while another is placed. */
@@ -60,10 +65,11 @@ function turnOf({ action }: Job): 'first' | 'videos' | 'sidecars' {
 export class Runner implements Run {
   readonly id: string;
   readonly finished: Promise<Summary>;
-  readonly #context: PhoneContext;
-  readonly #work: Work;
   readonly #meter: Meter;
-  readonly #announcer: Announcer;
+  #context: PhoneContext;
+  #work: Work;
+  /** Once set, no job starts until the run has moved to this connection. */
+  #nextConnection: Phone | undefined;
   #state: RunState = 'running';
   #ending: { state: 'cancelled' | 'stopped'; problem: string | null } | undefined;
   #paused: PromiseWithResolvers<void> | undefined;
@@ -76,7 +82,6 @@ export class Runner implements Run {
       work.jobs.map((job) => job.action),
       () => context.sources.now(),
     );
-    this.#announcer = new Announcer(context, (error) => this.#stop(error));
     this.finished = this.#run();
   }
 
@@ -89,7 +94,8 @@ export class Runner implements Run {
     if (!this.#ending) this.#paused ??= Promise.withResolvers();
   }
 
-  resume(): void {
+  resume(phone?: Phone): void {
+    if (this.#paused && phone && phone !== this.#context.phone) this.#nextConnection = phone;
     this.#paused?.resolve();
     this.#paused = undefined;
   }
@@ -101,14 +107,8 @@ export class Runner implements Run {
 
   async #run(): Promise<Summary> {
     const { index, phone, sources } = this.#context;
-    let missed: string | null = null;
-    try {
-      await this.#work.prepare();
-      for (const kinds of PHASES) await this.#runPhase(kinds);
-      if (!this.#ending) missed = await missedTarget(phone, this.#work.record.request);
-    } catch (error) {
-      this.#stop(error);
-    }
+    let missed = await this.#runPhases(this.#work.prepare);
+    while (await this.#reconnects()) missed = await this.#runPhases(() => this.#recover());
     // This only speeds up the next plan, which reports any failure.
     if (!this.#ending) await this.#context.follower.refresh().catch(() => {});
     const { state, problem } = this.#ending ?? ({ state: 'finished', problem: missed } as const);
@@ -120,9 +120,38 @@ export class Runner implements Run {
     return index.activity.run(this.id);
   }
 
+  get #isHalted(): boolean {
+    return this.#ending !== undefined || this.#nextConnection !== undefined;
+  }
+
+  /** Resolves with what is still lacking of a target of free space. */
+  async #runPhases(prepare: () => Promise<void>): Promise<string | null> {
+    try {
+      await prepare();
+      for (const kinds of PHASES) await this.#runPhase(kinds);
+      if (!this.#isHalted) return await missedTarget(this.#context.phone, this.#work.record.request);
+    } catch (error) {
+      this.#stop(error);
+    }
+    return null;
+  }
+
+  async #reconnects(): Promise<boolean> {
+    while (this.#nextConnection && this.#paused) await this.#paused.promise;
+    if (!this.#nextConnection || this.#ending) return false;
+    this.#context = { ...this.#context, phone: this.#nextConnection };
+    this.#nextConnection = undefined;
+    return true;
+  }
+
+  async #recover(): Promise<void> {
+    await recover(this.#context);
+    this.#work = { ...this.#work, resumed: true, jobs: this.#context.index.jobs.open(this.id) };
+  }
+
   async #runPhase(kinds: (typeof PHASES)[number]): Promise<void> {
     const jobs = this.#work.jobs.filter((job) => kinds.some((kind) => kind === job.action.kind));
-    if (jobs.length === 0 || this.#ending) return;
+    if (jobs.length === 0 || this.#isHalted) return;
     await this.#context.follower.refresh();
     let replanned: Promise<Map<string, Action[]>> | undefined;
     let favourites: ReturnType<JobContext['favourites']> | undefined;
@@ -153,7 +182,7 @@ export class Runner implements Run {
       testGate: new TestGate(this.#context),
       goodBytes: new GoodBytes(this.#context, [this.#context.phone]),
       recheck: async (action: Action): Promise<void> => {
-        replanned ??= this.#work.replan().then(
+        replanned ??= this.#work.replan(phone).then(
           (actions) => Map.groupBy(actions, ({ id }) => id),
           (error: unknown) => {
             // A retry plans again, and does not reuse the failure.
@@ -166,17 +195,19 @@ export class Runner implements Run {
       },
     };
     const gate = new RoomGate(phone);
+    const announcer = new Announcer(this.#context, (error) => this.#stop(error));
     const runJob = async (job: Job): Promise<void> => {
       while (this.#paused) await this.#paused.promise;
-      if (this.#ending) return;
+      if (this.#isHalted) return;
       try {
         // A job that waits at the gate must not count as one that could join a group of writes.
         await gate.pass(job.action, async (instead) => {
           while (this.#paused) await this.#paused.promise;
-          if (this.#ending) return;
+          if (this.#isHalted) return;
           await shared.writeGroups.run(() =>
             this.#runJob({ ...shared, meter: (bytes) => this.#metered(job.action, bytes) }, job, instead),
           );
+          if (job.outcome !== null) announcer.jobDone();
         });
       } catch (error) {
         this.#stop(error);
@@ -189,7 +220,7 @@ export class Runner implements Run {
     const { first = [], videos = [], sidecars = [] } = Object.groupBy(jobs, turnOf);
     for (const group of [first, videos, sidecars]) {
       // A sidecar's photo may have only just been stored.
-      if (group === sidecars && group.length > 0 && !this.#ending) await this.#context.follower.refresh();
+      if (group === sidecars && group.length > 0 && !this.#isHalted) await this.#context.follower.refresh();
       await pMap(
         group,
         (job) => slots.runExclusive(() => runJob(job), this.#slotsFor(kinds[0], job.action)),
@@ -198,7 +229,7 @@ export class Runner implements Run {
         },
       );
     }
-    await this.#announcer.finish();
+    await announcer.finish();
   }
 
   #slotsFor(phase: Action['kind'], { kind, size }: Action): number {
@@ -217,7 +248,6 @@ export class Runner implements Run {
     if (!done) return;
     await finish(context.index, job, done);
     if (done.outcome === 'skipped' || done.outcome === 'failed') this.#work.unmet.add(action.id);
-    this.#announcer.jobDone();
   }
 
   /** Undefined for a job that stays open. */
@@ -227,7 +257,11 @@ export class Runner implements Run {
       return { outcome: 'skipped', reason: { code: 'upload-not-done' } };
     }
     try {
-      return await withRetries(context.sources, () => perform(context, job));
+      return await withRetries(
+        context.sources,
+        async () =>
+          (this.#work.resumed && (await alreadyWritten(context, job.action))) || perform(context, job),
+      );
     } catch (error) {
       if (endsRun(error)) throw error;
       if (this.#ending) return undefined;
@@ -247,6 +281,11 @@ export class Runner implements Run {
   }
 
   #stop(error: unknown): void {
+    // A phone may be unplugged during a pause. The jobs that were under way stay open.
+    if (hasCode(error, 'phone-unavailable') && (this.#paused || this.#nextConnection)) {
+      this.#nextConnection ??= this.#context.phone;
+      return;
+    }
     this.#ending ??= { state: 'stopped', problem: explain(error) };
     this.resume();
   }

@@ -78,7 +78,7 @@ export class Runs {
         await recover(context);
         if (isWritable(phone)) for (const path of strays) await phone.discard(path);
       });
-    return this.#launch(context, { record: run, jobs, unmet, prepare });
+    return this.#launch(context, { record: run, jobs, unmet, resumed: false, prepare });
   }
 
   resume(phone: Phone, runId: string): Promise<Run> {
@@ -103,7 +103,13 @@ export class Runs {
       const record: RunRecord = { ...earlier, state: 'running', problem: null, endedAt: null };
       index.activity.put(record);
       const jobs = index.jobs.open(runId);
-      return this.#launch(context, { record, jobs, unmet: new Set(), prepare: async () => {} });
+      return this.#launch(context, {
+        record,
+        jobs,
+        unmet: new Set(),
+        resumed: true,
+        prepare: async () => {},
+      });
     });
   }
 
@@ -115,7 +121,8 @@ export class Runs {
 
   #launch(context: PhoneContext, work: Omit<Work, 'replan'>): Run {
     const { phone } = context;
-    const replan = async (): Promise<Action[]> => (await this.plan(phone, work.record.request)).actions;
+    const replan = async (connection: Phone): Promise<Action[]> =>
+      (await this.plan(connection, work.record.request)).actions;
     const run = new Runner(context, { ...work, replan });
     const leave = (): boolean => this.#active.delete(phone.info.id);
     this.#active.set(phone.info.id, run);

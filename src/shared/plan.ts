@@ -67,6 +67,8 @@ export interface Entry {
   name: string;
   size: number;
   mtime: number;
+  /** The path of a raw file that was freed with nothing left. */
+  freedFrom?: string;
   difference: Difference;
   /** Null when it is not on the phone. */
   state: State | null;

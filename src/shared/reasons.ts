@@ -93,12 +93,15 @@ export const SENTENCES = {
   'original-trashed': () => 'Only a preview is on the phone, and its original is in the library’s trash.',
   'frees-space': ({ uploaded, poster }: { uploaded: boolean; poster: boolean }) =>
     `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it makes way for ${poster ? 'a poster' : 'a small preview'}.`,
-  'frees-if-needed': ({ target }: Target) =>
-    `Swapped only if the older ones leave less than ${prettyBytes(target)} free.`,
+  'frees-raw': ({ uploaded, twin }: { uploaded: boolean; twin: string }) =>
+    `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it leaves no preview, since ${twin} stays.`,
+  'frees-if-needed': ({ target, leavesNothing }: Target & { leavesNothing?: boolean }) =>
+    `${leavesNothing ? 'Removed, with only its JPEG left,' : 'Swapped'} only if the older ones leave less than ${prettyBytes(target)} free.`,
   'shared-by-syncthing': () =>
     'Syncthing would send its preview to your other devices, in place of the original.',
   'renamed-under-app': () => 'Its preview has another name, so the app that it belongs to would not find it.',
   restores: ({ name }: Named) => `${name} takes the place of its preview.`,
+  'restores-raw': ({ name }: Named) => `${name} left no preview, and returns to where it was.`,
   'removes-preview': ({ name }: Named) => `${name} is already on the phone, so its preview is removed.`,
   'restores-damaged': ({ name }: Named) =>
     `The library’s ${name} is damaged or missing. It comes back if it is whole somewhere else.`,
@@ -152,8 +155,14 @@ export const SENTENCES = {
   'already-on-phone': () => 'It is already in this album, as the original or a preview.',
   'original-unavailable': () => 'The library cannot give back its original.',
   'original-name-taken': ({ name }: Named) => `Another file has its original’s name, ${name}.`,
-  'kind-has-no-preview': () => 'Only JPEG, HEIC and video files have previews.',
-  'name-has-no-preview': () => 'Previews are made only of files with the extension of a photo or video.',
+  'kind-has-no-preview': () => 'Only JPEG, HEIC, PNG, WebP, raw and video files have previews.',
+  'screenshots-not-chosen': () => 'PNG and WebP files stay until you choose to free screenshots in Settings.',
+  'raws-not-chosen': () => 'Raw files stay until you choose to free them in Settings.',
+  'raw-name-taken': ({ name }: Named) =>
+    `Another file has the name of the raw file ${name}, so that cannot come back.`,
+  'raw-freed': () => 'Freed, with only its JPEG left. It can be brought back.',
+  'name-has-no-preview': () =>
+    'Galleries pass over a file with this name, so an app may rely on it. Give it its usual extension to free it.',
   'kept-restored': () => 'You brought this original back, so it is kept.',
   'kept-favourite': () => 'Favourites are kept.',
   'kept-maybe-favourite': () => 'Favourites are kept, and the phone did not say whether this is one.',
@@ -265,6 +274,8 @@ export const SENTENCES = {
   'edit-in-conflict': () => 'It was edited elsewhere too. Both are kept, for you to choose between.',
   'edit-current': () => 'The edit is now the photo’s current version.',
   'edit-in-history': () => 'The edit is in the photo’s history: another version has been made current since.',
+  'left-twin': ({ name, twin }: Named & { twin: string }) =>
+    `${name} has left the phone, and ${twin} stays. The original is in the library.`,
   offloaded: ({ name }: Named) => `${name} is now a preview. The original is in the library.`,
   restored: ({ name, rescuedAs }: Named & { rescuedAs?: string }) =>
     `${name} is back on the phone.${rescued(rescuedAs)}`,
@@ -291,6 +302,9 @@ export const SENTENCES = {
   'edit-changed': () => stale('The edit has been changed in the library since the review.'),
   'edit-answered': () => stale('The edit has been answered since the review.'),
   'preview-changed': () => stale('The preview or its original has changed since the review.'),
+  'twin-unconfirmed': () => stale('Its JPEG is not in the library as it was reviewed.'),
+  'twin-other-shot': () => stale('The JPEG with its name was taken at another time.'),
+  'twin-changed': () => stale('It or its JPEG has changed since the review.'),
   'photo-changed': () => stale('The photo has changed in the library since the review.'),
   'original-unconfirmed': () => stale('It is no longer a confirmed original.'),
   'copy-not-live': () => stale('Its copy in the library is no longer live.'),

@@ -5,6 +5,10 @@ export const settingsSchema = z.object({
   library: z.string().min(1).nullable(),
   /** A preview's longer side, in pixels. */
   previewEdge: z.int().min(640).max(4096),
+  /** Whether PNG and WebP files make way for previews. */
+  freeScreenshots: z.boolean(),
+  /** With `twin`, a raw file whose JPEG twin stays leaves nothing, and any other leaves a preview. */
+  freeRaws: z.enum(['off', 'preview', 'twin']),
   /** What newly linked albums start with. */
   keepDays: z.int().min(0).max(36_500),
   theme: z.enum(['system', 'light', 'dark']),
@@ -30,6 +34,8 @@ export type Settings = z.infer<typeof settingsSchema>;
 export const DEFAULT_SETTINGS: Settings = {
   library: null,
   previewEdge: 2048,
+  freeScreenshots: false,
+  freeRaws: 'off',
   keepDays: 30,
   theme: 'system',
   folders: [],

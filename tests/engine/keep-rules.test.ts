@@ -122,7 +122,7 @@ describe('a preview', () => {
     expect(await computer.left()).toEqual({
       'small.jpg': expect.stringContaining('already small'),
       'broken.jpg': expect.stringMatching(/\w+ \w+/),
-      'shot.png': expect.stringContaining('Only JPEG, HEIC and video'),
+      'shot.png': expect.stringContaining('choose to free screenshots'),
     });
   });
 

@@ -100,6 +100,13 @@ function checkRestored(world: World, phone: number) {
   const { oracle } = world;
   const { files } = oracle.phones[phone];
   const paths = [...files.keys()];
+  const freed = [...oracle.phones[phone].freed.values()];
+  for (const { path, digest } of freed) {
+    // Another original may have the same claim to its name.
+    const hasRival = files.has(`${path}.jpg`) || freed.filter((other) => other.path === path).length > 1;
+    if (!files.has(path) && !hasRival && oracle.library.copiesOf(digest).length > 0)
+      oracle.facts.violate(`${path} left nothing, is in the library, and did not come back.`);
+  }
   for (const [path, digest] of files) {
     const original = oracle.facts.previews.get(digest);
     const copies = original && isLinked(world, path) ? oracle.library.copiesOf(original) : [];

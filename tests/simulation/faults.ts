@@ -34,6 +34,8 @@ export class FaultInjector {
   /** The fault that has struck, for those that last. */
   #struck: string | undefined;
   #interruption: Promise<void> | void = undefined;
+  /** By path, the removals of raw files that outlived their connection. They strike when a pin is about to end. */
+  readonly #survivingRemovals = new Map<string, () => void>();
 
   /** With `hashes`, the library works out the SHA-256 of what it is given, as Albumen's own do. */
   constructor(world: World, hashes: boolean) {
@@ -71,6 +73,7 @@ export class FaultInjector {
       if (step.includes(':')) this.#step(`phone.${step}`);
       if (!struck && this.#struck === 'survivingShell') this.#world.pendingRemovals.add(phone.file(path));
     };
+    const earlier = [...this.#survivingRemovals.keys()];
     const crash = new Promise<undefined>((resolve) => {
       this.#onCrash = () => resolve(undefined);
     });
@@ -83,6 +86,7 @@ export class FaultInjector {
       if (fault) Object.assign(phone, { capacity, plugged: true, locked: false });
       if (this.#struck === 'libraryFull') this.#world.library.setCapacity(Infinity);
       phone.beforeStep = hook;
+      for (const path of earlier) this.#survivingRemovals.delete(path);
     }
   }
 
@@ -94,7 +98,16 @@ export class FaultInjector {
       read: (file) => this.#stream('phone.read', () => phone.read(file)),
       remove: (file, kept) => {
         this.#finishSurvivingShell(phone, file.path, kept.path);
-        return wrapped.remove(file, kept);
+        this.#survivingRemovals.delete(file.path);
+        const struck = this.#struck;
+        return wrapped.remove(file, kept).catch((error) => {
+          const survives = !struck && this.#struck === 'survivingShell' && file.path.endsWith('.dng');
+          const isReal = () =>
+            phone === this.#phone &&
+            [file, kept].every(({ path, sha256 }) => phone.file(path)?.sha256 === sha256);
+          if (survives) this.#survivingRemovals.set(file.path, () => isReal() && phone.delete(file.path));
+          throw error;
+        });
       },
       async listAll(scope) {
         const listing = await wrapped.listAll(scope);
@@ -138,6 +151,7 @@ export class FaultInjector {
       this.#interruption = meanwhile?.happen();
       await this.#interruption;
     }
+    if (call === 'library.unpin') for (const strike of this.#survivingRemovals.values()) strike();
     const kind = this.#dueFault(call);
     if (kind === 'crashBefore') this.#crash();
     if (this.crashed) return never();

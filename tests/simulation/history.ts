@@ -39,6 +39,19 @@ export const LINK_EVENTS = { linkSubfolders: 1, linkEverything: 1 };
 /** It begins a history in which mirrors bring previews. */
 export const MIRROR_EVENTS = { carryPreviews: 1 };
 
+/** Only in histories that free screenshots and raw files. One of the choices begins such a history. */
+export const KIND_CHOICES = { leaveTwins: 3, previewRaws: 1, keepNewKinds: 0.2 };
+export const KIND_EVENTS = {
+  shootPair: 6,
+  shootRaw: 1,
+  takeScreenshot: 2,
+  editTwin: 1,
+  moveTwin: 0.7,
+  deleteTwin: 1,
+  editRaw: 0.7,
+  putRawBack: 1,
+};
+
 /** Decisions about the library, made on either computer. */
 export const LIBRARY_EVENTS = {
   trash: 3,
@@ -128,6 +141,8 @@ export type EventType = keyof (typeof PHONE_EVENTS &
   typeof FOLDER_EVENTS &
   typeof LINK_EVENTS &
   typeof MIRROR_EVENTS &
+  typeof KIND_CHOICES &
+  typeof KIND_EVENTS &
   typeof LIBRARY_EVENTS &
   typeof SYNC_EVENTS &
   typeof DATABASE_EVENTS &
@@ -251,11 +266,30 @@ export function generateHistory(seed: number, length = 50): Event[] {
     return [event];
   }
 
+  /** A raw file's removal is one call, so faults and interruptions are aimed at it. */
+  function withKindEvents(event: Event): Event[] {
+    const added = (type = weighted(KIND_EVENTS)) => ({ ...plain(type), phone: event.phone });
+    if (!(event.type in SYNC_EVENTS)) return chance(0.03) ? [plain(weighted(KIND_CHOICES)), event] : [event];
+    const removal = { call: 'phone.remove', after: 0 };
+    const kind = weighted({ crashBefore: 1, crashAfter: 1, disconnect: 1, survivingShell: 1 });
+    const trouble = below(6);
+    if (trouble === 0) event.fault ??= { ...removal, kind };
+    if (trouble === 1)
+      event.meanwhile ??= {
+        ...removal,
+        event: { ...added(weighted({ editTwin: 2, deleteTwin: 1, editRaw: 2 })), wait: 0 },
+      };
+    if (trouble === 2) event.between ??= added();
+    if (trouble < 2) return [added('shootPair'), event];
+    return chance(0.6) ? [added(), event] : [event];
+  }
+
   let history = Array.from({ length }, (_, index) => next(index));
   if (!chance(0.5)) {
     const start = (['addCopy', 'askForTwoPlaces'] as const).map((type) => ({ ...plain(type), computer: 0 }));
     history = [...start.slice(0, 1 + below(2)), ...history.flatMap(withCopyEvents)];
   }
   if (chance(0.35)) history = [plain(weighted(LINK_EVENTS)), ...history.flatMap(withFolderEvents)];
-  return chance(0.25) ? [plain(weighted(MIRROR_EVENTS)), ...history] : history;
+  if (chance(0.25)) history = [plain(weighted(MIRROR_EVENTS)), ...history];
+  return chance(0.3) ? [plain(weighted(KIND_CHOICES)), ...history.flatMap(withKindEvents)] : history;
 }

@@ -10,6 +10,7 @@ import {
   DATABASE_EVENTS,
   type Event,
   FOLDER_EVENTS,
+  KIND_EVENTS,
   LIBRARY_EVENTS,
   PHONE_EVENTS,
   SYNC_EVENTS,
@@ -31,7 +32,8 @@ export async function simulate(
   function play(event: Event): Promise<void> | void {
     world.now += event.wait * 1000;
     if (!(event.type in SYNC_EVENTS)) world.narrator?.begin(event);
-    if (event.type in PHONE_EVENTS || event.type in FOLDER_EVENTS) return usePhone(world, event);
+    if ([PHONE_EVENTS, FOLDER_EVENTS, KIND_EVENTS].some((types) => event.type in types))
+      return usePhone(world, event);
     if (event.type in LIBRARY_EVENTS) return decide(world, event);
     if (event.type in DATABASE_EVENTS) return playDatabaseEvent(world, event);
     if (event.type in COPY_EVENTS) return playCopyEvent(world, event);

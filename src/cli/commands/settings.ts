@@ -15,6 +15,8 @@ const numeric = (text: string): unknown => (/^\d+$/.test(text) ? Number(text) : 
 /** How each setting that is only a value is read from a word. */
 const READERS = {
   previewEdge: numeric,
+  freeScreenshots: (text) => switchIn('freeScreenshots', text),
+  freeRaws: (text) => text,
   keepDays: numeric,
   copiesBeforeFreeing: numeric,
   theme: (text) => text,
@@ -76,7 +78,7 @@ async function changeLibrary(call: CommandCall, location: string, leaveBehind?: 
   );
 }
 
-function switchIn(key: Key, text: string): boolean {
+function switchIn(key: string, text: string): boolean {
   if (['on', 'true', 'off', 'false'].includes(text)) return text === 'on' || text === 'true';
   throw new AlbumenError('misuse', `${key} cannot be "${text}".`, 'Choose on or off.');
 }

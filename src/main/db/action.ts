@@ -80,12 +80,20 @@ export interface TrashAction extends Unworded<PlannedAction> {
   stays?: boolean;
 }
 
+/** The JPEG that was taken with a raw file. `identity` is null where its upload is the first to hash it. */
+export interface Twin {
+  path: string;
+  identity: string | null;
+}
+
 export interface OffloadAction extends Unworded<PlannedAction> {
   kind: 'offload';
   file: PhoneFile;
   /** Null where the upload that it depends on is the first to hash the file. */
   sha256: string | null;
   previewPath: string;
+  /** No preview is made: this file stays, and nothing else. */
+  twin?: Twin;
   /** It was a favourite when the plan was made. */
   starred?: boolean;
   /** The hash of its own exact preview, where that is already at `previewPath`. */
@@ -106,9 +114,9 @@ interface Fetching extends Unworded<PlannedAction> {
 
 export interface RestoreAction extends Fetching {
   kind: 'restore';
-  file: PhoneFile;
-  /** Of the file that is replaced. */
-  sha256: string;
+  /** The file that is replaced, and its hash. A raw file that left nothing has neither. */
+  file?: PhoneFile;
+  sha256?: string;
   /** That file is no exact preview, so it is stored in the library first. */
   rescue?: boolean;
   /** The original is already beside it, so only the preview goes. */

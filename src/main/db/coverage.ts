@@ -1,4 +1,4 @@
-import { and, eq, notExists } from 'drizzle-orm';
+import { and, eq, gt, notExists } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import type { Exclusion } from '../../shared/coverage.ts';
 import { cards, exclusions, hashes, pins } from './schema.ts';
@@ -11,7 +11,7 @@ export interface CoverageStore {
   include(phoneId: string, path: string): boolean;
   cards(phoneId: string): string[];
   putCard(card: typeof cards.$inferSelect): void;
-  /** A phone's pins whose previews the hash cache does not have at their paths. */
+  /** A phone's pins whose previews the hash cache does not have at their paths. Empty pins have none to look for. */
   unseenPins(libraryId: string, phoneId: string): { versionId: string; previewSha256: string }[];
 }
 
@@ -35,6 +35,7 @@ export function coverageStore(db: Db): CoverageStore {
       and(
         is(pins.libraryId, 'libraryId'),
         is(pins.phoneId, 'phoneId'),
+        gt(pins.previewSize, 0),
         notExists(db.select({ path: hashes.path }).from(hashes).where(atPin)),
       ),
     )

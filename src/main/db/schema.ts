@@ -333,6 +333,6 @@ export type Swap = typeof journal.$inferSelect;
 
 /**
  * The file that a write replaces. A `rescued` one is no preview: it may go only while the library has it.
- * A `starred` one is a favourite in the phone's gallery.
+ * A `starred` one is a favourite in the phone's gallery. One with a `twin` is a raw file that gives way to nothing.
  */
-export type Replaced = Expected & { rescued?: boolean; starred?: boolean };
+export type Replaced = Expected & { rescued?: boolean; starred?: boolean; twin?: Expected };

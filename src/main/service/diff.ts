@@ -70,6 +70,7 @@ export class Diff {
       backedUp: tally(entries.filter((entry) => entry.difference === 'both' && entry.state === 'uploaded')),
       previews: entries.filter((entry) => entry.state === 'preview').length,
       orphaned,
+      freedRaws: entries.filter((entry) => entry.freedFrom).length,
       actions: within(this.#plan.actions, album).length,
       left: this.left(album).length,
       warnings,

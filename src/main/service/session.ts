@@ -74,7 +74,9 @@ export class Session {
 
   saveSettings(patch: Partial<Settings>): void {
     this.home.saveSettings(patch);
-    if (patch.copiesBeforeFreeing === undefined) this.#parts.events.changed('app');
+    const { copiesBeforeFreeing, freeScreenshots, freeRaws } = patch;
+    // These change what a plan holds.
+    if ((copiesBeforeFreeing ?? freeScreenshots ?? freeRaws) === undefined) this.#parts.events.changed('app');
     else this.#parts.events.libraryChanged();
   }
 

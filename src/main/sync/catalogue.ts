@@ -1,4 +1,5 @@
 import type { AlbumChange } from '../../shared/library.ts';
+import { isRaw } from '../../shared/media-kind.ts';
 import {
   type Copy,
   headOf,
@@ -11,6 +12,7 @@ import {
 } from '../../shared/photo.ts';
 import { formOf, isSidecar, sidecarAlbumOf } from '../../shared/sidecars.ts';
 import { type Outline, otherEntries, type SavedPhotos, type VersionRow } from '../db/photos.ts';
+import { emptyPin, isEmptyPin } from './empty-pins.ts';
 
 /** The album of the files that were saved because they were about to be overwritten. */
 export const RESCUED_ALBUM = 'Rescued';
@@ -128,9 +130,19 @@ export class Catalogue {
       .toSorted(byAge)
       .flatMap(({ version: { id, sha256, pins } }) =>
         pins
-          .filter((pin) => pin.phoneId === phoneId && pin.path === path)
+          .filter((pin) => pin.phoneId === phoneId && pin.path === path && !isEmptyPin(pin))
           .map(({ previewSha256 }) => ({ identity: sha256, versionId: id, previewSha256 })),
       );
+  }
+
+  /** The raw files that left this path of a phone, and left nothing. Oldest first. */
+  freedAt(phoneId: string, path: string): Copy[] {
+    if (!isRaw(path)) return [];
+    this.#lookUp((saved) => saved.withPinAt(path));
+    const { previewSha256 } = emptyPin(phoneId, path);
+    return (this.#byPinPath.get(path) ?? [])
+      .filter((copy) => pinOf(copy, phoneId, previewSha256))
+      .sort(byAge);
   }
 
   /** Of every version, some more than once, with no photo read. */

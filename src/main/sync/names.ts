@@ -1,7 +1,9 @@
 import { posix } from 'node:path';
-import { extensionOf, mediaKindOf } from '../../shared/media-kind.ts';
+import { extensionOf, isRaw, isScreenshot, mediaKindOf } from '../../shared/media-kind.ts';
 
 export const MAX_NAME_BYTES = 255;
+/** Previews are looked for among `.jpg` and `.jpeg` files, so a JPEG with a rarer extension changes its name too. */
+const CONVERTED = ['heic', 'heif', 'hif', 'jpe', 'jfif'];
 
 export function isJpeg(name: string): boolean {
   return ['jpg', 'jpeg'].includes(extensionOf(name));
@@ -10,7 +12,11 @@ export function isJpeg(name: string): boolean {
 /** Undefined for formats that have no preview. The old extension stays, so a.heic and a.mp4 get different names. */
 export function previewNameOf(name: string): string | undefined {
   if (isJpeg(name)) return name;
-  const converts = ['heic', 'heif'].includes(extensionOf(name)) || mediaKindOf(name) === 'video';
+  const converts =
+    CONVERTED.includes(extensionOf(name)) ||
+    isScreenshot(name) ||
+    isRaw(name) ||
+    mediaKindOf(name) === 'video';
   return converts ? `${name}.jpg` : undefined;
 }
 

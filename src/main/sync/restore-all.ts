@@ -2,6 +2,7 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { Left, PlanRequest } from '../../shared/plan.ts';
 import { type Reason, sentenceOf, someOf, worded } from '../../shared/reasons.ts';
 import type { PhoneContext } from './context.ts';
+import { isEmptyPin } from './empty-pins.ts';
 import { isJpeg } from './names.ts';
 import { folderOf, volumeOf } from './paths.ts';
 import { type FullPlan, makePlan } from './planning.ts';
@@ -27,7 +28,10 @@ export async function planRestoreAll(context: PhoneContext, options: { idle: boo
   const suspects = listing.files.filter(
     ({ file, fingerprint }) => fingerprint?.marking || formerPaths.has(file.path),
   );
-  const paths = [...new Set(suspects.map(({ file }) => folderOf(file.path)))];
+  const freed = pins.filter((pin) => pin.phoneId === phoneId && isEmptyPin(pin));
+  const paths = [
+    ...new Set([...suspects.map(({ file }) => file), ...freed].map(({ path }) => folderOf(path))),
+  ];
   const plan = await makePlan(context, { goal: 'restore', paths }, options);
 
   const answered = new Set([...plan.actions, ...plan.left].map(({ path }) => path));

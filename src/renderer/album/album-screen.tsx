@@ -143,7 +143,11 @@ function ActionBar({ place, overview, filter, selection }: ActionBarProps): Reac
   );
   return (
     <SelectionBar selection={selection} summary={formatCount(total, 'item')} aside={aside}>
-      <Button icon={Undo2} disabled={overview.previews + overview.orphaned === 0} onClick={review('restore')}>
+      <Button
+        icon={Undo2}
+        disabled={overview.previews + overview.orphaned + overview.freedRaws === 0}
+        onClick={review('restore')}
+      >
         Bring back originals
       </Button>
       <Button icon={Feather} disabled={overview.counts.all === 0} onClick={review('offload')}>

@@ -1,3 +1,4 @@
+import type { Settings } from '../../shared/settings.ts';
 import { formatCount, formatNumber } from '../lib/format.ts';
 
 interface Option<Value> {
@@ -25,6 +26,17 @@ export function keepDaysOptions(current: number): Option<number>[] {
 export function previewEdgeOptions(current: number): Option<number>[] {
   return withCurrent([1280, 1600, 2048, 2560, 3200], current, (edge) => `${formatNumber(edge)} pixels`);
 }
+
+export const SCREENSHOT_OPTIONS: Option<boolean>[] = [
+  { value: false, label: 'Keep on the phone' },
+  { value: true, label: 'Swap for previews' },
+];
+
+export const RAW_OPTIONS: Option<Settings['freeRaws']>[] = [
+  { value: 'off', label: 'Keep on the phone' },
+  { value: 'preview', label: 'Swap for previews' },
+  { value: 'twin', label: 'Leave only the JPEG' },
+];
 
 export function retentionOptions(current: number | null): Option<number | null>[] {
   return [

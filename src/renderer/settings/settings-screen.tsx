@@ -9,7 +9,7 @@ import { Badge } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { toast } from '../lib/toasts.ts';
 import { LibrarySettings } from './library-settings.tsx';
-import { keepDaysOptions, previewEdgeOptions } from './options.ts';
+import { keepDaysOptions, previewEdgeOptions, RAW_OPTIONS, SCREENSHOT_OPTIONS } from './options.ts';
 import { SelectSetting, Setting, SettingGroup } from './setting.tsx';
 import { StartAtLogin } from './start-at-login.tsx';
 
@@ -35,7 +35,7 @@ const SWITCHES = [
 
 export function SettingsScreen({ status }: { status: Status }): ReactNode {
   const save = useCommand('app.save');
-  const { keepDays, previewEdge, theme } = status.settings;
+  const { keepDays, previewEdge, freeScreenshots, freeRaws, theme } = status.settings;
   return (
     <Page narrow title="Settings">
       <LibrarySettings status={status} />
@@ -68,6 +68,24 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
           onChange={(value) => save.mutate({ keepDays: value })}
         />
         <Videos />
+        <SelectSetting
+          label="Screenshots"
+          text="PNG and WebP files. Their previews keep every pixel, so text stays sharp."
+          value={freeScreenshots}
+          options={SCREENSHOT_OPTIONS}
+          onChange={(value) => save.mutate({ freeScreenshots: value })}
+        />
+        <SelectSetting
+          label="Raw files"
+          text={
+            freeRaws === 'twin'
+              ? 'One with a JPEG of the same shot leaves nothing else. Any other is swapped for a preview.'
+              : 'A preview is made from the JPEG that the camera put inside.'
+          }
+          value={freeRaws}
+          options={RAW_OPTIONS}
+          onChange={(value) => save.mutate({ freeRaws: value })}
+        />
       </SettingGroup>
       <SettingGroup title="Appearance">
         <Setting label="Theme">

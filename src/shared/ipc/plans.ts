@@ -24,6 +24,8 @@ export interface Overview {
   backedUp: Tally;
   previews: number;
   orphaned: number;
+  /** Raw files that were freed with nothing left. */
+  freedRaws: number;
   /** Only when all was read, and each file is stored or left out, and none differs. */
   allBackedUp: boolean;
   /** Files and unread folders that no sync would back up, and that are not left out. */

@@ -1,5 +1,5 @@
 import { shrunk, toyEdit } from '../../support/toy-media.ts';
-import type { Event, LINK_EVENTS, MIRROR_EVENTS, OTHER_EVENTS } from '../history.ts';
+import type { Event, KIND_CHOICES, LINK_EVENTS, MIRROR_EVENTS, OTHER_EVENTS } from '../history.ts';
 import { choose, HIDDEN, LINKED, SUBFOLDERS, type World } from '../world.ts';
 
 /** What happens to the computers and the library from outside the app. */
@@ -10,8 +10,15 @@ export async function playOtherEvent(world: World, { type, phone, computer, pick
     world.linked.push(...folders);
     for (const each of world.computers) each.linkAlbums();
   }
+  function chooseKinds(freeRaws: 'off' | 'preview' | 'twin') {
+    for (const { settings } of world.computers)
+      Object.assign(settings, { freeRaws, freeScreenshots: freeRaws !== 'off' });
+  }
   const events: Record<
-    keyof typeof OTHER_EVENTS | keyof typeof LINK_EVENTS | keyof typeof MIRROR_EVENTS,
+    | keyof typeof OTHER_EVENTS
+    | keyof typeof LINK_EVENTS
+    | keyof typeof MIRROR_EVENTS
+    | keyof typeof KIND_CHOICES,
     () => void
   > = {
     linkSubfolders: () => widenLinks('subfolders', ...SUBFOLDERS),
@@ -20,6 +27,9 @@ export async function playOtherEvent(world: World, { type, phone, computer, pick
       world.carriesPreviews = true;
       for (const each of world.computers) each.linkAlbums();
     },
+    leaveTwins: () => chooseKinds('twin'),
+    previewRaws: () => chooseKinds('preview'),
+    keepNewKinds: () => chooseKinds('off'),
     changeMode() {
       world.modes[phone][pick % LINKED.length] =
         choose(['backup', 'move', 'mirror'] as const, pick >> 3) ?? 'move';

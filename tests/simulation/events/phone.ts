@@ -1,11 +1,12 @@
 import { posix } from 'node:path';
 import type { MemoryFile, MemoryPhone } from '../../support/memory-phone.ts';
 import { shrunk, toyEdit, toyPhoto, toyPreview, withoutStamp } from '../../support/toy-media.ts';
-import { type Event, FOLDER_EVENTS, type PHONE_EVENTS } from '../history.ts';
+import { type Event, FOLDER_EVENTS, type KIND_EVENTS, type PHONE_EVENTS } from '../history.ts';
 import { choose, chooseByName, FOLDERS, HIDDEN, SUBFOLDERS, type World } from '../world.ts';
 
 /** Few enough to be reused, with namesakes by case and a poster's name among them. */
 const NAMES = 'a.jpg b.jpg c.jpg d.jpg e.jpg f.jpg A.jpg v.mp4 w.mp4 v.mp4.jpg h.heic s.png'.split(' ');
+const SHOTS = ['p', 'q', 'r'];
 /** Few enough to collide, and one too small for a preview. */
 const SIZES = [600, 600, 610, 620, 630, 640, 650, 60];
 const PLACES = [FOLDERS[0], FOLDERS[0], FOLDERS[0], FOLDERS[1], FOLDERS[1], FOLDERS[2]];
@@ -66,7 +67,11 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
     putOriginalBack() {
       const back = preview && facts.contents.get(facts.contents.get(preview.sha256)?.stampedAs ?? '');
       if (back)
-        return write(phone, preview.path.replace(/(\.mp4|\.heic)\.jpg$/, '$1'), Buffer.from(back.text));
+        return write(
+          phone,
+          preview.path.replace(/(\.mp4|\.heic|\.png|\.webp|\.dng)\.jpg$/, '$1'),
+          Buffer.from(back.text),
+        );
       // With no preview at hand, an old file turns up again from some backup.
       const old = choose([...facts.contents.values()], pick & 3);
       if (old) add(phone, Buffer.from(old.text));
@@ -98,7 +103,28 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
       for (const file of within(from)) relocate(file, file.path.replace(from, to));
     },
   };
-  world.oracle.byHand(events[type] ?? inSubfolders[type]);
+  const shot = `${folder}/${choose(SHOTS, pick >> 3)}`;
+  const fresh = () => toyPhoto(++world.serial, choose(SIZES, pick));
+  const twins = visible.filter(({ path }) => /\/[pqr]\.jpg$/.test(path));
+  const twin = oneOf(twins.filter(({ path }) => phone.file(path.replace(/jpg$/, 'dng')))) ?? oneOf(twins);
+  const raw = oneOf(visible.filter(({ path }) => path.endsWith('.dng')));
+  const ofKinds: Record<keyof typeof KIND_EVENTS, () => unknown> = {
+    shootPair() {
+      if (phone.file(`${shot}.jpg`) && pick & 1) return;
+      for (const extension of ['jpg', 'dng']) write(phone, `${shot}.${extension}`, fresh());
+    },
+    shootRaw: () => write(phone, `${shot}.dng`, fresh()),
+    takeScreenshot: () => add(phone, fresh(), undefined, choose(['t.png', 's.webp'], pick >> 3)),
+    editTwin: () => twin && write(phone, twin.path, toyEdit(twin.bytes, ++world.serial), 'keep'),
+    moveTwin: () => twin && relocate(twin, `${folder}/${posix.basename(twin.path)}`),
+    deleteTwin: () => twin && phone.delete(twin.path),
+    editRaw: () => raw && write(phone, raw.path, toyEdit(raw.bytes, ++world.serial), 'keep'),
+    putRawBack() {
+      const freed = choose([...world.oracle.phones[index].freed.values()], pick);
+      if (freed) write(phone, freed.path, Buffer.from(facts.contents.get(freed.digest).text));
+    },
+  };
+  world.oracle.byHand(events[type] ?? inSubfolders[type] ?? ofKinds[type]);
 }
 
 /** A phone's storage ignores case, so a name means any namesake that is already there. */

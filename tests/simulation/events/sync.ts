@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Engine, Plan, Run } from '../../../src/main/sync/engine.ts';
 import type { Phone } from '../../../src/main/sync/phone.ts';
 import type { PlannedAction, PlanRequest, Review } from '../../../src/shared/plan.ts';
@@ -31,6 +32,9 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
       const reason = sentenceOf(JSON.parse(stored));
       world.count(`${kind} ${outcome ?? 'left open'}`);
       if (stored.includes('"sent-preview"')) world.count('preview sent');
+      const extension = /\.(png|webp|dng)(\.jpg)?$/.exec(path)?.[1];
+      if (extension && /"(offloaded|left-twin|twin-\w+|restored|sent-preview)"/.test(stored))
+        world.count(`${path.endsWith('.jpg') ? 'preview of ' : ''}${extension} ${JSON.parse(stored).code}`);
       if (kind === 'offload' && copiesAsked > 0) world.count(`offload with copies ${outcome}`);
       world.narrator?.note(`${kind} ${path}: ${outcome ?? 'left open'}. ${reason}`);
       checkReason(world, outcome === 'failed' ? reason : null);
@@ -45,6 +49,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     }
     const plan = arrange(await engine.plan(phone, requestFor(world, event)));
     checkOpenJobs(world, event, plan);
+    world.oracle.phones[index].checkOffers(plan.actions, world.oracle.library);
     permit.planning = false;
     const review = answer(event, plan.actions, permit);
     if (between) await play(between);
@@ -115,7 +120,13 @@ function answer({ answer, unticks, pick }: Event, actions: readonly PlannedActio
       // A tick that the app put there itself is no approval.
       const approved = answer === 'approve' || (kind !== 'replace' && kind !== 'trash');
       if (approved)
-        permit.actions.push({ kind, path, versionId, asPreview: because.code === 'sends-preview' });
+        permit.actions.push({
+          kind,
+          path,
+          versionId,
+          asPreview: because.code === 'sends-preview',
+          twin: because.code === 'frees-raw' ? `${posix.dirname(path)}/${because.twin}` : undefined,
+        });
     } else if (kind === 'replace' && answer === 'keepBoth') {
       review.keepBoth.push(id);
       permit.actions.push({ kind: 'upload', path });

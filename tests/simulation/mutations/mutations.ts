@@ -58,6 +58,28 @@ export const MUTATIONS: Mutation[] = [
     edits: [[`${SYNC}/decisions/quarantine.ts`, 'rescue: true', 'rescue: false']],
   },
   {
+    rule: 3,
+    breach: 'A raw file goes whatever is at its path',
+    edits: [
+      [
+        `${SYNC}/apply/journal.ts`,
+        'phone.remove({ path, sha256 }, twin)',
+        'phone.remove({ path, sha256: (await phone.hash([path])).get(path) ?? sha256 }, twin)',
+      ],
+    ],
+  },
+  {
+    rule: 3,
+    breach: 'A raw file goes whatever has become of its twin',
+    edits: [
+      [
+        `${SYNC}/apply/journal.ts`,
+        'phone.remove({ path, sha256 }, twin)',
+        'phone.remove({ path, sha256 }, { ...twin, sha256: (await phone.hash([twin.path])).get(twin.path) ?? sha256 })',
+      ],
+    ],
+  },
+  {
     rule: 4,
     breach: 'Offload trusts the record, and reads nothing back',
     edits: [[`${SYNC}/apply/previews.ts`, 'borrowWhole(library, version,', 'library.borrow(version.id,']],
@@ -73,6 +95,22 @@ export const MUTATIONS: Mutation[] = [
     edits: [
       [`${SYNC}/copies/before-freeing.ts`, 'entry.sameDiskAs === null', 'true'],
       [`${SYNC}/status/places.ts`, ' && sameDiskAs === null', ''],
+    ],
+  },
+  {
+    rule: 4,
+    breach: 'A raw file leaves nothing, and is not read back',
+    edits: [
+      [`${SYNC}/actions/leave-twin.ts`, 'await readBack(library, version);', ''],
+      [`${SYNC}/actions/leave-twin.ts`, 'await requirePlaces(context, holders, { ...copy, version });', ''],
+    ],
+  },
+  {
+    rule: 4,
+    breach: 'A raw file leaves nothing, and has no second copy',
+    edits: [
+      [`${SYNC}/actions/leave-twin.ts`, 'await copyFirst(context, copy.photo.id)', '[]'],
+      [`${SYNC}/actions/leave-twin.ts`, 'await requirePlaces(context, holders, { ...copy, version });', ''],
     ],
   },
   {
@@ -108,6 +146,22 @@ export const MUTATIONS: Mutation[] = [
         'placed && !(await phone.remove(newFileOf(swap), replaces)) && (await phone.delete(asset.path), await phone.remove(newFileOf(swap), replaces))',
       ],
     ],
+  },
+  {
+    rule: 5,
+    breach: 'The removal of a raw file is undone while it may still be running',
+    edits: [
+      [
+        `${SYNC}/apply/journal.ts`,
+        'if (replaces?.twin) await phone.remove(',
+        'if (false) await phone.remove(',
+      ],
+    ],
+  },
+  {
+    rule: 5,
+    breach: 'An interrupted removal ends the pin of a raw file that has gone',
+    edits: [[`${SYNC}/apply/journal.ts`, 'if (oldFileStays) await endEmptyPin', 'await endEmptyPin']],
   },
   {
     rule: 6,
@@ -165,6 +219,19 @@ export const MUTATIONS: Mutation[] = [
     ],
   },
   {
+    rule: 9,
+    breach: 'A raw file that another computer freed counts as deleted',
+    edits: [
+      [`${SYNC}/plan/vanished.ts`, 'lookup.freedAt(asset.path, asset.identity)', 'false'],
+      [`${SYNC}/plan/vanished.ts`, 'pins.length > 0 || ', ''],
+    ],
+  },
+  {
+    rule: 9,
+    breach: 'A mirror brings back a raw file that was freed',
+    edits: [[`${SYNC}/plan/downloads.ts`, ' || pins.some((pin) => pin.phoneId === phone.id)', '']],
+  },
+  {
     rule: 10,
     breach: 'A pin ends though its preview is in the gallery’s bin',
     edits: [[`${SYNC}/pins.ts`, 'listAll({ everything: true })', 'listAll()']],
@@ -176,6 +243,16 @@ export const MUTATIONS: Mutation[] = [
       ['store/core/rules.ts', "state !== 'trashed' || pins.length > 0", "state !== 'trashed'"],
       [`${SYNC}/decisions/trash.ts`, "item.lastCopy ? 'lastCopies' : 'going'", "'going'"],
     ],
+  },
+  {
+    rule: 10,
+    breach: 'A raw file leaves nothing, and is not pinned',
+    edits: [[`${SYNC}/apply/journal.ts`, 'await library.pin(versionId, pin, { live: true });', '']],
+  },
+  {
+    rule: 10,
+    breach: 'An empty pin ends for want of a preview',
+    edits: [['main/db/coverage.ts', 'gt(pins.previewSize, 0),', '']],
   },
   {
     rule: 11,

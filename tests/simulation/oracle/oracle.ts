@@ -98,6 +98,7 @@ export class Oracle implements PhoneTruth {
     for (const action of this.#permits.earlier) action.spent = false;
     for (const phone of this.phones) {
       phone.dependsOn.clear();
+      phone.freed.clear();
       phone.previewPaths.clear();
     }
   }
@@ -163,6 +164,7 @@ export class Oracle implements PhoneTruth {
   /** A forgotten phone's previews are guarded again once it has been synced. */
   #release(index: number) {
     this.phones[index].dependsOn.clear();
+    this.phones[index].freed.clear();
     this.phones[index].previewPaths.clear();
     this.phones[index].changed.clear();
   }
@@ -170,6 +172,7 @@ export class Oracle implements PhoneTruth {
   #releaseTrashed({ deletedBefore }: Permit) {
     for (const phone of this.phones) {
       for (const digest of deletedBefore) phone.dependsOn.delete(digest);
+      for (const [key, { digest }] of phone.freed) if (deletedBefore.has(digest)) phone.freed.delete(key);
       for (const [path, original] of phone.previewPaths)
         if (deletedBefore.has(original)) phone.previewPaths.delete(path);
     }
@@ -184,7 +187,8 @@ export class Oracle implements PhoneTruth {
     const stored = new Set(
       this.library.versions().flatMap(({ state, sha256 }) => (state === 'purged' ? [] : sha256)),
     );
-    for (const phone of this.phones) {
+    for (const [index, phone] of this.phones.entries()) {
+      for (const freed of phone.freed.values()) this.pins.checkFreed(index, freed);
       for (const digest of phone.dependsOn.difference(stored)) {
         this.facts.violate(`${this.facts.name(digest)} was purged, though a phone has only its preview.`);
       }

@@ -5,6 +5,8 @@ export interface Allowed {
   versionId?: string;
   /** A download that was shown as a preview. */
   asPreview?: boolean;
+  /** For an offload that was shown as leaving no preview, the path of the JPEG that stays. */
+  twin?: string;
   /** It has made its one version. */
   spent?: boolean;
   /** That version's id. */

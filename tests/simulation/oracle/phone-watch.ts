@@ -3,7 +3,7 @@ import type { MemoryPhone } from '../../support/memory-phone.ts';
 import { disksHolding } from './copy-watch.ts';
 import type { Facts } from './facts.ts';
 import type { LibraryWatch } from './library-watch.ts';
-import type { Permit, Permits } from './permit.ts';
+import type { Allowed, Permit, Permits } from './permit.ts';
 
 const isHidden = (path: string) => /\/\.[^/]*$/.test(path);
 
@@ -17,6 +17,8 @@ export class PhoneWatch {
   readonly previewPaths = new Map<string, string>();
   /** Paths that the app changed, each with how many announcements had been made by then. */
   readonly changed = new Map<string, number>();
+  /** Raw files that the app removed with nothing left, until they are back at their paths. */
+  readonly freed = new Map<string, { path: string; digest: string }>();
   readonly #phone: MemoryPhone;
   readonly #index: number;
   readonly #facts: Facts;
@@ -37,6 +39,8 @@ export class PhoneWatch {
   accept() {
     const visible = this.#phone.files().filter(({ path }) => !isHidden(path));
     this.files = new Map(visible.map(({ path, sha256 }) => [path, sha256]));
+    for (const [key, { path, digest }] of this.freed)
+      if (this.files.get(path) === digest) this.freed.delete(key);
     const previewed = new Set(this.files.values().map((digest) => this.#facts.previews.get(digest)));
     for (const original of this.dependsOn) {
       if (!previewed.has(original) || this.holds(original)) this.dependsOn.delete(original);
@@ -61,6 +65,17 @@ export class PhoneWatch {
     }
     for (const [path, digest] of before) {
       if (this.files.get(path) !== digest) this.#checkRemoved(path, digest, permits, library);
+    }
+  }
+
+  /** A raw file that the app freed is neither a deletion nor a photo that a mirror lacks. */
+  checkOffers(actions: readonly Allowed[], library: LibraryWatch) {
+    for (const { path, digest } of this.freed.values()) {
+      const ids = library.versions().flatMap(({ id, sha256 }) => (sha256 === digest ? id : []));
+      for (const action of actions.filter(({ versionId }) => ids.includes(versionId))) {
+        if ((action.kind === 'trash' && action.path === path) || action.kind === 'download')
+          this.#facts.violate(`${path} was freed, and now there is a ${action.kind} for it.`);
+      }
     }
   }
 
@@ -125,7 +140,16 @@ export class PhoneWatch {
     );
     if (gaveWay && library.copiesOf(digest).length > 0) return;
     const previewed = this.files.values().some((content) => this.#facts.previews.get(content) === digest);
-    if (!previewed && !raced) this.#facts.violate(`${name} was removed, and no preview stands for it.`);
+    const twins = swaps.flatMap((action) => (action.path === path && action.twin) || []);
+    const leftNothing = twins.length > 0 && !this.files.has(`${path}.jpg`);
+    if (leftNothing) {
+      this.freed.set(`${path} ${digest}`, { path, digest });
+      const isSound = (held: string | undefined) =>
+        this.#facts.previews.has(held) || library.versions().some(({ sha256 }) => sha256 === held);
+      if (!twins.some((twin) => isSound(this.files.get(twin))))
+        this.#facts.violate(`${name} was removed, and its twin is gone or has changed.`);
+    } else if (!previewed && !raced)
+      this.#facts.violate(`${name} was removed, and no preview stands for it.`);
     if (previewed && !this.holds(digest)) this.dependsOn.add(digest);
     const spoiltMeanwhile = active.some((permit) => permit.spoilt.has(digest));
     if (library.copiesOf(digest).length === 0 && !spoiltMeanwhile) {

@@ -51,13 +51,22 @@ export class PinWatch {
     }
   }
 
+  /** Its pin is all that leads back to a raw file that left nothing. */
+  checkFreed(index: number, { path, digest }: { path: string; digest: string }) {
+    const { id } = this.#phones[index].info;
+    const versions = this.#library.records().flatMap((photo) => photo.versions);
+    const pins = versions.flatMap(({ sha256, pins }) => (sha256 === digest ? pins : []));
+    if (!pins.some((pin) => pin.phoneId === id && pin.path === path))
+      this.#facts.violate(`${path} ${this.#facts.name(digest)} left nothing, and has no pin.`);
+  }
+
   /** After a whole sync: a pin must have gone if nothing on its phone could be its preview or stand in its place. */
   checkEnded(index: number, held: { sha256: string }[]) {
     const { info } = this.#phones[index];
     const files = this.#phones[index].files();
     const pictureOf = (digest: string) => this.#facts.contents.get(digest)?.picture;
     for (const { pins, sha256 } of this.#library.records().flatMap(({ versions }) => versions)) {
-      for (const { phoneId, path, previewSha256 } of pins) {
+      for (const { phoneId, path, previewSha256 } of pins.filter(({ previewSize }) => previewSize > 0)) {
         const hasTrace = files.some(
           (file) =>
             file.path === path ||

@@ -1,5 +1,6 @@
 import { photosIn } from '../../../shared/arranging.ts';
-import { extensionOf, isRaw, mediaKindOf, stemOf } from '../../../shared/media-kind.ts';
+import { extensionOf, isRaw, mediaKindOf } from '../../../shared/media-kind.ts';
+import { MOMENT, shotOf, timeBetween } from '../../../shared/pairs.ts';
 import { entriesOf, type Photo } from '../../../shared/photo.ts';
 
 /** One tile of the window: a photo, with the raw file or the clip that was taken with it. */
@@ -11,12 +12,10 @@ export interface Item extends Photo {
 export type Groups = Map<string, Photo[]>;
 
 const SECOND = 1000;
-const MOMENT = 5 * SECOND;
 /** A clip may be dated in UTC, and every zone is a multiple of this away from that. */
 const ZONE_STEP = 900 * SECOND;
 const FARTHEST_ZONE = 14 * 3600 * SECOND;
 
-/** A name alone is not enough: cameras' counters come round again, and two cameras may share an album. */
 export function groupsAmong(photos: readonly Photo[]): Groups {
   const groups: Groups = new Map();
   const waiting = Map.groupBy(
@@ -64,18 +63,12 @@ function isClip(name: string): boolean {
   return ['mov', 'mp4'].includes(extensionOf(name));
 }
 
-/** A Pixel's two files end in `.RAW-01.COVER.jpg` and `.RAW-02.ORIGINAL.dng`. */
 function keyed(photo: Photo): { key: string; photo: Photo }[] {
-  return entriesOf(photo).map(({ album, name }) => ({
-    key: `${album}/${stemOf(name)
-      .replace(/\.RAW-\d\d\..*/, '')
-      .toLowerCase()}`,
-    photo,
-  }));
+  return entriesOf(photo).map(({ album, name }) => ({ key: `${album}/${shotOf(name)}`, photo }));
 }
 
 function areOfOneMoment(still: Photo, other: Photo): boolean {
-  const gap = Math.abs(Date.parse(`${still.takenAt}Z`) - Date.parse(`${other.takenAt}Z`));
+  const gap = timeBetween(still, other);
   if (!isClip(other.name)) return gap <= MOMENT;
   return gap <= FARTHEST_ZONE + MOMENT && (gap + MOMENT) % ZONE_STEP <= 2 * MOMENT;
 }

@@ -157,12 +157,14 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
 
 async function pathsIn(
   { session, phones, plans }: Service,
-  { phoneId, album, selection }: Scope,
+  { phoneId, album, selection, goal }: Scope,
 ): Promise<string[]> {
   if (album === undefined)
     return (await phones.use(phoneId, (phone) => session.home.albums.covered(phone))).map(({ path }) => path);
   if (!selection) return [album];
   const { picked } = await plans.selected(phoneId, album, selection);
   if (picked.length === 0) throw outOfDate('The selection', 'Go back and select the photos again.');
-  return picked.flatMap(({ file }) => file?.path ?? []);
+  return picked.flatMap(
+    ({ file, freedFrom }) => file?.path ?? (goal === 'restore' && freedFrom ? freedFrom : []),
+  );
 }

@@ -8,6 +8,7 @@ import { copyFirst, requirePlaces } from '../copies/before-freeing.ts';
 import { stale } from '../failures.ts';
 import { nameOf } from '../paths.ts';
 import { isRecent } from '../recency.ts';
+import { leaveTwin } from './leave-twin.ts';
 
 /** Swaps an original for a preview made from the library's copy, once that and enough second copies have been read back. */
 export async function offload(context: JobContext, action: OffloadAction): Promise<Done> {
@@ -26,6 +27,7 @@ export async function offload(context: JobContext, action: OffloadAction): Promi
   if (isRecent(copy.photo, file.mtime, days, context.sources.now()))
     return { outcome: 'skipped', reason: { code: 'kept-recent', days } };
 
+  if (action.twin) return leaveTwin(context, { ...action, twin: action.twin }, asset, copy);
   context.freeSpace.requireRoomForPreview(action);
   const { identity } = asset;
   // The preview and the second copies are then made from the library's own file.

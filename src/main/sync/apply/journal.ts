@@ -6,11 +6,14 @@ import { contentOf, originalAsset } from '../asset.ts';
 import { isSafe, pinOf } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
 import { readBack } from '../digest.ts';
+import { emptyPin } from '../empty-pins.ts';
 import { stale, unlessFatal } from '../failures.ts';
 import { folderOf, pathIn, volumeOf } from '../paths.ts';
 import { temporaryName, writable } from '../phone.ts';
 import type { JobContext } from './job.ts';
-import { unpin } from './unpin.ts';
+import { tryUnpin, unpin } from './unpin.ts';
+
+const NO_HASH = '0'.repeat(64);
 
 export interface Write {
   /** The new file, as the index will know it. */
@@ -70,6 +73,33 @@ export async function removePreview(context: JobContext, preview: Replaced, orig
   for (const path of pathsOf(swap)) index.hashes.remove(swap.phoneId, path);
   index.journal.put({ ...swap, settled: true });
   throw stale('preview-changed');
+}
+
+/** Removes a raw file that has been read back, if it and its twin are as expected. It is pinned first. */
+export async function removeBesideTwin(
+  context: JobContext,
+  raw: Asset & { versionId: string },
+  twin: Expected,
+): Promise<void> {
+  const { index, library } = context;
+  const phone = writable(context.phone);
+  const { phoneId, path, identity: sha256, versionId } = raw;
+  const pin = emptyPin(phoneId, path);
+  const pinnedBefore = pinOf(context.follower.catalogue.copy(versionId), phoneId, pin.previewSha256);
+  const swap = begin(context, raw, { path, sha256, twin });
+  await library.pin(versionId, pin, { live: true });
+  if (await phone.remove({ path, sha256 }, twin)) {
+    index.assets.forget(raw);
+    return index.journal.put({ ...swap, settled: true });
+  }
+  for (const each of [path, twin.path]) index.hashes.remove(phoneId, each);
+  // Another computer, or an earlier try, may have removed the file, and then the pin must stay.
+  const isRetry = index.journal
+    .of(phoneId)
+    .some((each) => each.id !== swap.id && each.replaces?.path === path);
+  if (!pinnedBefore && !isRetry) await endEmptyPin(context, raw);
+  await recoverSwap(context, swap);
+  throw stale('twin-changed');
 }
 
 /** Opens again each finished swap whose old name is back: the phone lost power before it was flushed. */
@@ -145,6 +175,8 @@ async function tryRecovery(context: PhoneContext, swap: Swap): Promise<boolean> 
   if (!listing.complete) return false;
   // From here on, a shell that is still running has nothing left to rename into place.
   await phone.discard(temporaryPathOf(swap));
+  // No file has this hash, so it only stops a removal that is still running.
+  if (replaces?.twin) await phone.remove({ path: asset.path, sha256: NO_HASH }, replaces.twin);
   const paths = pathsOf(swap);
   const hashes = await phone.hash(paths);
   if ([...listing.files, ...listing.unreadable].some(({ path }) => paths.includes(path) && !hashes.has(path)))
@@ -152,8 +184,11 @@ async function tryRecovery(context: PhoneContext, swap: Swap): Promise<boolean> 
 
   const placed = hashes.get(asset.path) === contentOf(asset);
   const oldFileStays = replaces !== null && hashes.get(replaces.path) === replaces.sha256;
-  // With both names there it is always the preview that goes: an original leaves only after a read-back.
-  if (oldFileStays && asset.previewSha256) {
+  if (replaces?.twin) {
+    // Whatever else is there, the raw file may have been removed first, so its pin stays.
+    if (oldFileStays) await endEmptyPin(context, asset);
+  } else if (oldFileStays && asset.previewSha256) {
+    // With both names there it is always the preview that goes: an original leaves only after a read-back.
     if (placed && !(await phone.remove(newFileOf(swap), replaces))) return false;
     if (placed || !hashes.has(asset.path)) recordUndone(context, asset, replaces);
     await unpin(context, asset.versionId, asset.previewSha256);
@@ -200,7 +235,15 @@ async function complete(context: PhoneContext, swap: Swap): Promise<void> {
       if (pin.phoneId === phoneId && displaced) await unpin(context, asset.versionId, pin.previewSha256);
     }
   }
+  if (follower.catalogue.freedAt(phoneId, asset.path).some(({ version }) => version.id === asset.versionId))
+    await endEmptyPin(context, asset);
   index.journal.put({ ...swap, settled: true });
+}
+
+/** For a raw file that is at its path. If the library cannot be written to now, a later sync finds it there. */
+async function endEmptyPin(context: PhoneContext, { phoneId, path, versionId }: Asset): Promise<void> {
+  const { previewSha256 } = emptyPin(phoneId, path);
+  if (versionId) await tryUnpin(context, { phoneId, versionId, previewSha256 });
 }
 
 /** Where the index had already recorded an offload that is now undone, it has the original again. */

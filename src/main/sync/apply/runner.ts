@@ -55,7 +55,10 @@ const MAX_SLOTS = 16;
 const BYTES_PER_SWAP_SLOT = 16_000_000;
 const MAX_SWAP_SLOTS = 4;
 
-function turnOf({ action }: Job): 'first' | 'videos' | 'sidecars' {
+function turnOf({ action }: Job): 'raws' | 'first' | 'videos' | 'sidecars' | 'spareRaws' {
+  // A raw file's twin is hashed as it goes, so that must not be in the middle of its own swap.
+  if (action.kind === 'offload' && action.twin)
+    return action.because.code === 'frees-if-needed' ? 'spareRaws' : 'raws';
   if (action.kind !== 'upload') return 'first';
   if (action.sidecarOf) return 'sidecars';
   return mediaKindOf(action.path) === 'video' ? 'videos' : 'first';
@@ -217,8 +220,14 @@ export class Runner implements Run {
     };
     const concurrency = CONCURRENCY[kinds[0]] ?? 8;
     const slots = new Semaphore(concurrency);
-    const { first = [], videos = [], sidecars = [] } = Object.groupBy(jobs, turnOf);
-    for (const group of [first, videos, sidecars]) {
+    const {
+      raws = [],
+      first = [],
+      videos = [],
+      sidecars = [],
+      spareRaws = [],
+    } = Object.groupBy(jobs, turnOf);
+    for (const group of [raws, first, videos, sidecars, spareRaws]) {
       // A sidecar's photo may have only just been stored.
       if (group === sidecars && group.length > 0 && !this.#isHalted) await this.#context.follower.refresh();
       await pMap(

@@ -6,6 +6,7 @@ import { examine } from '../../../store/core/examine.ts';
 import { suspects } from '../../../store/core/suspects.ts';
 import { type Catalogue, isReadable } from '../catalogue.ts';
 import type { Context } from '../context.ts';
+import { isEmptyPin } from '../empty-pins.ts';
 import { previewNameOf } from '../names.ts';
 import { storedFilesOf } from './stored-files.ts';
 
@@ -46,7 +47,7 @@ export async function findPairs(
 function* strayPreviews(catalogue: Catalogue): Iterable<[Copy, Copy[]]> {
   const live = [...catalogue.copies().filter((copy) => copy.version.state === 'current' && isReadable(copy))];
   const signs = live.flatMap((copy) => {
-    const sizes = copy.version.pins.map(({ previewSize }) => `size ${previewSize}`);
+    const sizes = copy.version.pins.flatMap((pin) => (isEmptyPin(pin) ? [] : `size ${pin.previewSize}`));
     return [`name ${previewNameOf(copy.photo.name)}`, ...sizes].map((sign) => ({ sign, copy }));
   });
   const bySign = Map.groupBy(signs, ({ sign }) => sign);

@@ -37,7 +37,11 @@ export function classify(lookup: Lookup, subject: Subject, waiting: Reason | nul
       versionId: lookup.library.best(former.identity, former.versionId)?.version.id ?? null,
     });
   }
-  return classifyOriginal(lookup, hashed, former?.identity === sha256 ? former : undefined);
+  return classifyOriginal(
+    lookup,
+    hashed,
+    former?.identity === sha256 ? former : lookup.freedAt(path, sha256),
+  );
 }
 
 export function classifyWaiting(lookup: Lookup, path: string, note: Reason): FileStatus {

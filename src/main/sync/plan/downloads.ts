@@ -6,6 +6,7 @@ import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { DownloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
+import { whyKindStays } from '../kinds.ts';
 import { downloadNameOf, previewNameOf } from '../names.ts';
 import { foldName, pathIn } from '../paths.ts';
 import { freedBy } from './estimate.ts';
@@ -144,10 +145,9 @@ function downloading(lookup: Lookup, photo: Photo, to: Destination): DownloadAct
 }
 
 function whyNoPreview(lookup: Lookup, photo: Photo): Reason | undefined {
-  const kind = mediaKindOf(photo.name);
-  if (!previewNameOf(downloadNameOf(photo.name, 1)))
-    return { code: kind ? 'kind-has-no-preview' : 'name-has-no-preview' };
-  if (kind === 'video' && !lookup.snapshots.makesPosters) return { code: 'no-ffmpeg' };
+  const stays = whyKindStays(downloadNameOf(photo.name, 1), lookup.snapshots.kinds);
+  if (stays) return stays;
+  if (mediaKindOf(photo.name) === 'video' && !lookup.snapshots.makesPosters) return { code: 'no-ffmpeg' };
   return lookup.snapshots.index.previewRefusals?.get(headOf(photo).id);
 }
 

@@ -2,7 +2,8 @@ import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Entry } from '../../../shared/plan.ts';
 import { sentenceOf } from '../../../shared/reasons.ts';
-import { nameOf } from '../paths.ts';
+import { isEmptyPin } from '../empty-pins.ts';
+import { folderOf, nameOf } from '../paths.ts';
 import { classifyWaiting } from './classify.ts';
 import { isUnreadablePicture } from './coverage.ts';
 import type { Lookup } from './lookup.ts';
@@ -60,7 +61,10 @@ function fileEntry(album: Album, file: PhoneFile, status: FileStatus): Entry {
 }
 
 function photoEntry(album: Album, photo: Photo, wasOnPhone: Set<string>): Entry {
-  const { id: versionId, size, mtime, sha256 } = headOf(photo);
+  const { id: versionId, size, mtime, sha256, pins } = headOf(photo);
+  const freedFrom = pins.find(
+    (pin) => isEmptyPin(pin) && pin.phoneId === album.phoneId && folderOf(pin.path) === album.path,
+  )?.path;
   return {
     id: photo.id,
     album: album.path,
@@ -73,5 +77,6 @@ function photoEntry(album: Album, photo: Photo, wasOnPhone: Set<string>): Entry 
     photoId: photo.id,
     versionId,
     note: wasOnPhone.has(sha256) ? sentenceOf({ code: 'left-album' }, album.phoneId) : null,
+    ...(freedFrom && { freedFrom, note: sentenceOf({ code: 'raw-freed' }) }),
   };
 }

@@ -1,8 +1,8 @@
 // How much a swap frees, going by the previews that have been tried.
 
-import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Reason } from '../../../shared/reasons.ts';
+import { previewKindOf } from '../kinds.ts';
 
 type Sized = Pick<PhoneFile, 'path' | 'size'> & Partial<Pick<PhoneFile, 'mtime'>>;
 
@@ -18,6 +18,10 @@ export type Trials = ReadonlyMap<string, Trial>;
 
 /** Typical of a 4:3 photo, per pixel of its longer side squared. */
 const PREVIEW_BYTES = 0.1;
+/** A screenshot is not scaled, and its preview is taken to weigh as much as a photo's at this size. */
+const SCREEN_EDGE = 2048;
+/** Refusals that a file of the same kind and about the same size is likely to meet too. */
+const ALIKE_FOR_ITS_SIZE: Reason['code'][] = ['already-small', 'raw-has-no-jpeg', 'raw-jpeg-tiny'];
 
 /** The bytes that offloading an original of this size frees, with nothing else to go by. */
 export function freedBy(size: number, previewEdge: number): number {
@@ -38,13 +42,13 @@ export function outcomeOf(
 /** By the file's own trial, or else by that of the file of its kind that is nearest in size. */
 export function estimator(trials: Trials | undefined, previewEdge: number): (file: Sized) => number {
   const telling = [...(trials?.values() ?? [])].filter(
-    ({ outcome }) => typeof outcome === 'number' || outcome.code === 'already-small',
+    ({ outcome }) => typeof outcome === 'number' || ALIKE_FOR_ITS_SIZE.includes(outcome.code),
   );
-  const byKind = Map.groupBy(telling, ({ file }) => mediaKindOf(file.path));
+  const byKind = Map.groupBy(telling, ({ file }) => previewKindOf(file.path));
   function nearest({ path, size }: Sized): Trial['outcome'] | undefined {
     // A file of under half or over twice the size says little.
     let best = { ratio: 2, outcome: undefined as Trial['outcome'] | undefined };
-    for (const { file, outcome } of byKind.get(mediaKindOf(path)) ?? []) {
+    for (const { file, outcome } of byKind.get(previewKindOf(path)) ?? []) {
       const ratio = Math.max(file.size / size, size / file.size);
       if (ratio < best.ratio) best = { ratio, outcome };
     }
@@ -52,7 +56,8 @@ export function estimator(trials: Trials | undefined, previewEdge: number): (fil
   }
   return (file) => {
     const outcome = outcomeOf(trials, file) ?? nearest(file);
-    if (outcome === undefined) return freedBy(file.size, previewEdge);
+    if (outcome === undefined)
+      return freedBy(file.size, previewKindOf(file.path) === 'screenshot' ? SCREEN_EDGE : previewEdge);
     return typeof outcome === 'number' ? Math.max(0, file.size - outcome) : 0;
   };
 }

@@ -1,10 +1,13 @@
 import { limitedTo } from '../../../shared/arranging.ts';
+import { shotOf } from '../../../shared/pairs.ts';
 import { type Copy, entriesOf, type Photo } from '../../../shared/photo.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { albumFor } from '../album-names.ts';
 import { contentOf } from '../asset.ts';
 import type { Catalogue, FormerPreview } from '../catalogue.ts';
+import { emptyPin } from '../empty-pins.ts';
 import { stampOf } from '../marking.ts';
+import { isJpeg } from '../names.ts';
 import { once } from '../once.ts';
 import { folderOf, foldName, nameOf } from '../paths.ts';
 import { estimator } from './estimate.ts';
@@ -41,6 +44,12 @@ export class Lookup {
     ),
   );
   readonly #assetsByIdentity = once(() => Map.groupBy(this.#assets.values(), (asset) => asset.identity));
+  readonly #jpegsByShot = once(() =>
+    Map.groupBy(
+      this.#scanned().filter(({ file }) => isJpeg(file.path)),
+      ({ file }) => shotOf(file.path),
+    ),
+  );
   readonly #photosByAlbum = once(() => byAlbum(this.library.photos()));
 
   constructor(snapshots: Snapshots) {
@@ -155,6 +164,27 @@ export class Lookup {
     };
     const candidates = pins.filter(mayBeCurrent);
     return candidates.find(({ identity }) => identity === sha256) ?? candidates.at(-1);
+  }
+
+  /** The empty pin that this raw file left at this path. Another file there has taken no preview's place. */
+  freedAt(path: string, identity: string): FormerPreview | undefined {
+    const copy = this.library.freedAt(this.phoneId, path).find(({ version }) => version.sha256 === identity);
+    return (
+      copy && {
+        identity,
+        versionId: copy.version.id,
+        previewSha256: emptyPin(this.phoneId, path).previewSha256,
+      }
+    );
+  }
+
+  /** The JPEGs in its folder that are named as this file's twin would be. */
+  jpegsOfShot(path: string): ScannedFile[] {
+    return (
+      this.#jpegsByShot()
+        .get(shotOf(path))
+        ?.filter(({ file }) => folderOf(file.path) === folderOf(path)) ?? []
+    );
   }
 
   #isListed(path: string): boolean {

@@ -5,6 +5,7 @@ import type { CaptureTime } from '../../../shared/photo.ts';
 import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { OffloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
+import { whyKindStays } from '../kinds.ts';
 import { belongsHere, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, owningApp, pathIn } from '../paths.ts';
@@ -12,6 +13,7 @@ import { isRecent } from '../recency.ts';
 import { outcomeOf } from './estimate.ts';
 import type { Lookup } from './lookup.ts';
 import type { Classified } from './status.ts';
+import { twinOf } from './twins.ts';
 
 interface OffloadRules extends KeepRules {
   /** A person asked again: restored originals, and files that gave no preview last time, are included. */
@@ -32,29 +34,36 @@ export function planOffload(
   rules: OffloadRules,
 ): OffloadAction | Reason {
   const { file, album, fingerprint, status } = classified;
-  const previewName = previewNameOf(nameOf(file.path));
-  if (!previewName) return { code: mediaKindOf(file.path) ? 'kind-has-no-preview' : 'name-has-no-preview' };
-  const previewPath = pathIn(album.path, previewName);
-  const reasonToStay = keptBy(lookup, classified, rules) ?? obstacle(lookup, classified, previewPath);
+  const reasonToStay =
+    whyKindStays(file.path, lookup.snapshots.kinds) ??
+    keptBy(lookup, classified, rules) ??
+    obstacle(lookup, classified);
   if (reasonToStay) return reasonToStay;
-  const tried = outcomeOf(lookup.snapshots.trials, file);
-  if (typeof tried === 'object') return tried;
+  const previewPath = pathIn(album.path, previewNameOf(nameOf(file.path)) ?? nameOf(file.path));
+  const harm = harmThroughApp(lookup, classified, previewPath);
+  const earlierPreview = ownPreviewAt(lookup, classified, previewPath);
+  // Syncthing would pass a removal on as a deletion, and leave other devices not even a preview.
+  const twin = harm || earlierPreview ? undefined : twinOf(lookup, classified);
+  const noPreview = twin ? undefined : whyNoPreview(lookup, classified, rules, previewPath);
+  if (noPreview) return noPreview;
 
   const uploaded = status.action?.kind !== 'upload';
-  const poster = mediaKindOf(file.path) === 'video';
-  const harm = harmThroughApp(lookup, classified, previewPath);
+  const because: Reason = twin
+    ? { code: 'frees-raw', uploaded, twin: nameOf(twin.path) }
+    : { code: 'frees-space', uploaded, poster: mediaKindOf(file.path) === 'video' };
   return {
-    ...baseAction('offload', file.path, file.size, { code: 'frees-space', uploaded, poster }),
+    ...baseAction('offload', file.path, file.size, because),
+    ...(twin && { twin }),
     ...(harm && { needsApproval: true, because: harm }),
     file,
     previewPath,
-    earlierPreview: ownPreviewAt(lookup, classified, previewPath),
+    earlierPreview,
     mode: album.mode,
     keepDays: status.copy ? undefined : rules.keepDays,
     sha256: fingerprint?.sha256 ?? null,
     versionId: status.copy?.version.id,
     dependsOn: status.action?.id,
-    frees: lookup.estimate()(file),
+    frees: twin ? file.size : lookup.estimate()(file),
   };
 }
 
@@ -73,11 +82,9 @@ function keptBy(
   { file, fingerprint, status }: Classified,
   rules: OffloadRules,
 ): Reason | undefined {
-  const { now, phone, previewEdge } = lookup.snapshots;
+  const { now, phone } = lookup.snapshots;
   const asset = status.asset ?? lookup.assetAt(file.path);
   if (!rules.again && asset?.kept && asset.identity === fingerprint?.sha256) return { code: 'kept-restored' };
-  if (!rules.again && status.asset?.refusal?.edge === previewEdge)
-    return reasonOf(status.asset.refusal.reason);
   if (rules.offloads !== 'all' && rules.offloads !== `${mediaKindOf(file.path)}s`) {
     return { code: 'kept-kind', offloads: rules.offloads };
   }
@@ -105,15 +112,28 @@ function ownPreviewAt(lookup: Lookup, { file, fingerprint }: Classified, path: s
   return isOwn ? other.fingerprint.sha256 : undefined;
 }
 
-function obstacle(lookup: Lookup, classified: Classified, previewPath: string): Reason | undefined {
-  const { file, fingerprint, status } = classified;
-  const { index, makesPosters } = lookup.snapshots;
+function obstacle(lookup: Lookup, { file, fingerprint, status }: Classified): Reason | undefined {
+  const { index } = lookup.snapshots;
   if (fingerprint?.marking) return { code: 'already-preview' };
   if (!status.action && index.openJobs.has(file.path)) return { code: 'upload-open' };
   if (status.copy && status.copy.version.state !== 'current') {
     return { code: 'other-version-shown' };
   }
+  return undefined;
+}
+
+function whyNoPreview(
+  lookup: Lookup,
+  classified: Classified,
+  { again }: OffloadRules,
+  previewPath: string,
+): Reason | undefined {
+  const { file, status } = classified;
+  const { previewEdge, makesPosters, trials } = lookup.snapshots;
+  if (!again && status.asset?.refusal?.edge === previewEdge) return reasonOf(status.asset.refusal.reason);
   if (mediaKindOf(file.path) === 'video' && !makesPosters) return { code: 'no-ffmpeg' };
+  const tried = outcomeOf(trials, file);
+  if (typeof tried === 'object') return tried;
   if (previewPath === file.path) return undefined;
   if (Buffer.byteLength(nameOf(previewPath)) > MAX_NAME_BYTES) return { code: 'name-too-long' };
   return lookup.isTaken(previewPath) && !ownPreviewAt(lookup, classified, previewPath)

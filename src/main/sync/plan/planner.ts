@@ -14,6 +14,7 @@ import { originalPathOf, planRestore } from './restore.ts';
 import { planSidecars } from './sidecars.ts';
 import type { Snapshots } from './snapshot.ts';
 import type { Classified, FileStatus } from './status.ts';
+import { planFreedRestores } from './twins.ts';
 import { type Candidate, chooseOldest, isShort } from './until-free.ts';
 import { planVanished } from './vanished.ts';
 import { phoneAppWarnings, planWarnings } from './warnings.ts';
@@ -152,10 +153,17 @@ function planTargets(
     add(draft, item, item.status.action);
     add(draft, item, offload);
   }
+  // A twin must be recorded before its raw file goes, even if it is not to be freed itself.
+  const twins = new Set(chosen.map(({ offload }) => offload.twin?.path));
+  for (const { item } of chosen) twins.delete(item.file.path);
+  for (const item of classified) if (twins.has(item.file.path)) add(draft, item, item.status.action);
   for (const { item, because } of spared) add(draft, item, because);
   draft.warnings = warnings;
   if (request.goal === 'restore') {
-    draft.left = withFailures(lookup, classified, draft.left, targets);
+    const raws = planFreedRestores(lookup, targets, draft.actions);
+    for (const name of raws.matched) unmatched.delete(name);
+    draft.actions = draft.actions.concat(raws.actions);
+    draft.left = withFailures(lookup, classified, draft.left, targets).concat(raws.left);
     draft.warnings = restoreWarnings(lookup, draft.left);
   }
   return { ...draft, unmatched: [...unmatched] };

@@ -5,6 +5,7 @@ import type { Reason } from '../../../shared/reasons.ts';
 import type { Asset, CachedHash, Hold } from '../../db/schema.ts';
 import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
+import type { ChosenKinds } from '../kinds.ts';
 import type { WholeListing } from '../phone.ts';
 import type { Trials } from './estimate.ts';
 import type { Exclusions } from './exclusions.ts';
@@ -98,5 +99,6 @@ export interface Snapshots {
   /** Milliseconds since the epoch. */
   now: number;
   previewEdge: number;
+  kinds: ChosenKinds;
   makesPosters: boolean;
 }

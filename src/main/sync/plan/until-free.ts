@@ -65,7 +65,12 @@ export function chooseOldest(lookup: Lookup, room: Room, candidates: Candidate[]
         continue;
       }
       const inReserve = likely >= untilFree;
-      const shown = inReserve ? { because: { code: 'frees-if-needed', target } as const, frees: 0 } : {};
+      const because: Reason = {
+        code: 'frees-if-needed',
+        target,
+        ...(offload.twin && { leavesNothing: true }),
+      };
+      const shown = inReserve ? { because, frees: 0 } : {};
       choice.chosen.push({ item, offload: { ...offload, ...shown, untilFree } });
       likely += offload.frees ?? 0;
       atLeast += leastFreedBy(offload);

@@ -33,8 +33,10 @@ export function planVanished(lookup: Lookup): Vanished {
   );
   const lost: Asset[] = [];
   for (const asset of absent) {
+    // Another computer freed it, or this one did and was interrupted.
+    if (lookup.freedAt(asset.path, asset.identity)) result.forget.push(asset);
     // Content that is still on the phone can at most leave an album.
-    if (lookup.isPresent(asset.identity)) (offerFor(lookup, [asset]) ? lost : result.forget).push(asset);
+    else if (lookup.isPresent(asset.identity)) (offerFor(lookup, [asset]) ? lost : result.forget).push(asset);
     // One that may only have moved keeps its record, so that it is known when it turns up.
     else if (!phone.elsewhere.has(contentOf(asset)) && !waitingSizes.has(asset.size)) lost.push(asset);
   }

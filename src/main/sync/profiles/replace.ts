@@ -4,11 +4,14 @@ import { hash } from 'node:crypto';
 import pMap from 'p-map';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { isMtp } from '../../../shared/mtp.ts';
+import { shotOf } from '../../../shared/pairs.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Handover } from '../../../shared/profile.ts';
 import type { Asset } from '../../db/schema.ts';
 import type { PhoneContext } from '../context.ts';
+import { isEmptyPin } from '../empty-pins.ts';
 import { withRetries } from '../failures.ts';
+import { isJpeg } from '../names.ts';
 import { nameOf, volumeOf } from '../paths.ts';
 import { forgetPhone, knownPhone, type Pinned, pinsByPhone } from '../pins.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
@@ -77,6 +80,7 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
   const byPath = new Map(files.map((scanned) => [scanned.file.path, scanned]));
   const byContent = new Map(files.map((scanned) => [scanned.fingerprint?.sha256, scanned]));
   const unread = new Set(unreadable.map(({ path }) => path));
+  const shots = new Set(byPath.keys().filter(isJpeg).map(shotOf));
 
   const pins: Pinned[] = [];
   const missing: Pinned[] = [];
@@ -87,7 +91,8 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
     const path = content === pin.previewSha256 ? pin.path : byContent.get(pin.previewSha256)?.file.path;
     if (path === undefined && content === version.sha256) continue;
     // A transfer may recompress a preview. The pin in its place sends that to quarantine.
-    if (path === undefined && !there && !unread.has(pin.path)) missing.push(pinned);
+    const hasTwin = isEmptyPin(pin) && shots.has(shotOf(pin.path));
+    if (path === undefined && !there && !hasTwin && !unread.has(pin.path)) missing.push(pinned);
     else pins.push({ ...pinned, pin: { ...pin, phoneId, path: path ?? pin.path } });
   }
   const spared = new Set(pins.map(({ version }) => version.id));

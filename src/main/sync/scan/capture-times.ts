@@ -3,7 +3,7 @@ import { STAMP_REACH } from '../../../media/media.ts';
 import type { Album } from '../../../shared/phone.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { PhoneContext } from '../context.ts';
-import { previewNameOf } from '../names.ts';
+import { whyKindStays } from '../kinds.ts';
 import { nameOf } from '../paths.ts';
 import type { ScannedAlbum } from '../plan/snapshot.ts';
 import { isRecent } from '../recency.ts';
@@ -15,17 +15,17 @@ const BATCH = 128;
  * mtime alone. One that only seems old is not read: its offload checks the date once it is stored.
  */
 export async function readCaptureTimes(
-  { phone, media, sources }: PhoneContext,
+  { phone, media, sources, settings }: PhoneContext,
   albums: ScannedAlbum[],
   library: Catalogue,
   keepDaysOf: (album: Album) => number,
 ): Promise<void> {
-  const now = sources.now();
+  const [now, kinds] = [sources.now(), settings()];
   const doubtful = albums.flatMap(({ album, files }) => {
     const days = keepDaysOf(album);
     if (days === 0) return [];
     return files.filter(({ file: { path, mtime }, fingerprint, waiting, unchangedVersion }) => {
-      if (unchangedVersion || waiting || fingerprint?.marking || !previewNameOf(nameOf(path))) return false;
+      if (unchangedVersion || waiting || fingerprint?.marking || whyKindStays(path, kinds)) return false;
       if (fingerprint && library.best(fingerprint.sha256)) return false;
       return isRecent(captureTimeOf(null, nameOf(path), mtime), mtime, days, now);
     });

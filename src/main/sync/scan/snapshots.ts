@@ -88,6 +88,7 @@ export async function takeSnapshots(
     manyAlbums: context.library.join !== undefined,
     now: sources.now(),
     previewEdge: context.settings().previewEdge,
+    kinds: context.settings(),
     get makesPosters() {
       return media.makesPosters;
     },

@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import pMap from 'p-map';
 import type { Stamp } from '../../../media/media.ts';
+import { isRaw, isScreenshot } from '../../../shared/media-kind.ts';
 import type { Action, OffloadAction } from '../../db/action.ts';
 import type { PhoneContext } from '../context.ts';
 import { unlessFatal } from '../failures.ts';
@@ -8,15 +9,30 @@ import { nameOf } from '../paths.ts';
 import { outcomeOf, type Trial } from '../plan/estimate.ts';
 
 const SAMPLE = 24;
+/** Raw files are large, and those of one camera come out alike. */
+const RAW_SAMPLE = 8;
 const MOST_DOUBTFUL = 200;
 const MOST_DOUBTFUL_BYTES = 100_000_000;
 /** A larger file would take long to read, and its preview is a negligible part of it. */
 const LARGEST = 32_000_000;
+/** A raw file may give no preview at all, which only a trial shows. */
+const LARGEST_RAW = 128_000_000;
 const AT_ONCE = 4;
 
-/** Spread evenly over offloads that are sorted by size. */
+/** Of offloads that are sorted by size. Screenshots and raw files have samples of their own. */
 function sample(offloads: OffloadAction[]): OffloadAction[] {
-  const count = Math.min(SAMPLE, offloads.length);
+  const {
+    raw = [],
+    screenshot = [],
+    other = [],
+  } = Object.groupBy(offloads, ({ path }) =>
+    isRaw(path) ? 'raw' : isScreenshot(path) ? 'screenshot' : 'other',
+  );
+  return [...spread(other, SAMPLE), ...spread(screenshot, SAMPLE), ...spread(raw, RAW_SAMPLE)];
+}
+
+function spread(offloads: OffloadAction[], most: number): OffloadAction[] {
+  const count = Math.min(most, offloads.length);
   return Array.from(
     { length: count },
     (_, at) => offloads[Math.floor(((at + 0.5) * offloads.length) / count)] ?? [],
@@ -45,7 +61,8 @@ export async function tryPreviews(
   const isNew = ({ file }: OffloadAction): boolean => outcomeOf(trials, file) === undefined;
   const offloads = (): OffloadAction[] =>
     replan()
-      .flatMap((action) => (action.kind === 'offload' && action.size <= LARGEST ? action : []))
+      .flatMap((action) => (action.kind === 'offload' && !action.twin ? action : []))
+      .filter(({ path, size }) => size <= (isRaw(path) ? LARGEST_RAW : LARGEST))
       .sort((a, b) => a.size - b.size);
   const tryAll = (chosen: OffloadAction[]): Promise<unknown> =>
     // A file that cannot be read is left to the run, which says why.

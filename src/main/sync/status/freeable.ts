@@ -1,8 +1,11 @@
-import { mediaKindOf } from '../../../shared/media-kind.ts';
+import { isRaw, mediaKindOf } from '../../../shared/media-kind.ts';
+import { shotOf } from '../../../shared/pairs.ts';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import type { Context } from '../context.ts';
+import { whyKindStays } from '../kinds.ts';
 import { linksOf } from '../links.ts';
-import { previewNameOf } from '../names.ts';
+import { isJpeg } from '../names.ts';
+import { once } from '../once.ts';
 import { folderOf } from '../paths.ts';
 import { estimator } from '../plan/estimate.ts';
 import { isRecent } from '../recency.ts';
@@ -19,13 +22,21 @@ export function freeableOn(
   phone: PhoneInfo,
 ): (file: KnownFile, versionId: string) => number {
   const { index, follower, media, sources } = context;
-  const { previewEdge } = context.settings();
+  const { previewEdge, ...kinds } = context.settings();
   const links = linksOf(index, phone);
   const estimate = estimator(context.trials.of(phone.id, previewEdge), previewEdge);
+  const shots = once(
+    () => new Set(index.assets.of(phone.id).flatMap(({ path }) => (isJpeg(path) ? shotOf(path) : []))),
+  );
+  const hasTwin = (path: string): boolean =>
+    kinds.freeRaws === 'twin' &&
+    context.library.capabilities.pins &&
+    isRaw(path) &&
+    shots().has(shotOf(path));
   const staying = new Set(
     index.assets
       .keptOrRefused(phone.id)
-      .filter(({ kept, refusal }) => kept || refusal?.edge === previewEdge)
+      .filter(({ path, kept, refusal }) => kept || (refusal?.edge === previewEdge && !hasTwin(path)))
       .map(({ path }) => path),
   );
   const now = sources.now();
@@ -33,7 +44,7 @@ export function freeableOn(
     const { path, mtime } = file;
     const link = links.of(folderOf(path));
     const kind = mediaKindOf(path);
-    if (!link || staying.has(path) || !previewNameOf(path)) return 0;
+    if (!link || staying.has(path) || whyKindStays(path, kinds)) return 0;
     if (link.offloads !== 'all' && link.offloads !== `${kind}s`) return 0;
     if (kind === 'video' && !media.makesPosters) return 0;
     // A photo is not taken after its file was written, so most need not be read.
@@ -41,6 +52,6 @@ export function freeableOn(
       const photo = follower.catalogue.copy(versionId)?.photo;
       if (photo && isRecent(photo, mtime, link.keepDays, now)) return 0;
     }
-    return estimate(file);
+    return hasTwin(path) ? file.size : estimate(file);
   };
 }

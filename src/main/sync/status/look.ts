@@ -5,6 +5,7 @@ import { sentenceOf } from '../../../shared/reasons.ts';
 import type { AssetStore } from '../../db/assets.ts';
 import type { Asset } from '../../db/schema.ts';
 import { showsOverMtp } from '../asset.ts';
+import type { Catalogue } from '../catalogue.ts';
 import { sealedStampOf } from '../marking.ts';
 import { previewNameOf } from '../names.ts';
 import { folderOf, isWithin, volumeOf } from '../paths.ts';
@@ -115,11 +116,12 @@ export function lookOf(
 
   const paths = [...changed.keys()].flatMap((path) => [path, previewNameOf(path) ?? path]);
   const indexed = byPath(assets.among(phone.id, paths));
+  const freed = freedOn(snapshots.library, phone.id);
   const differences: Look['differences'] = [];
   for (const [path, file] of changed) {
     const known = indexed.get(path);
     const agrees = file ? known?.identity === file.identity && known.preview === file.preview : !known;
-    if (!agrees || file?.gap) differences.push({ path, was: indexedAt(indexed, path), file });
+    if (!agrees || file?.gap) differences.push({ path, was: indexedAt(indexed, path, freed), file });
   }
 
   const doubts = [
@@ -138,20 +140,28 @@ export function lookOf(
 }
 
 /** The phone's files as best known: the index's, corrected by the look wherever no run has come since. */
-export function filesOf(assets: Asset[], look: Look | undefined): KnownFile[] {
+export function filesOf(assets: Asset[], look: Look | undefined, freed?: Freed): KnownFile[] {
   const indexed = byPath(assets);
   const files = new Map(indexed);
   for (const { path, was, file } of look?.differences ?? []) {
-    if (indexedAt(indexed, path) !== was) continue;
+    if (indexedAt(indexed, path, freed) !== was) continue;
     if (file) files.set(path, file);
     else files.delete(path);
   }
   return [...files.values()];
 }
 
-/** Changes when a run deals with the path, even if that leaves a poster under another name. */
-function indexedAt(indexed: Map<string, KnownFile>, path: string): string {
-  return [path, previewNameOf(path) ?? path].map((each) => indexed.get(each)?.identity ?? '').join();
+/** The identities of the raw files that left a path, and left nothing. */
+type Freed = (path: string) => string[];
+
+export function freedOn(library: Catalogue, phoneId: string): Freed {
+  return (path) => library.freedAt(phoneId, path).map(({ version }) => version.sha256);
+}
+
+/** Changes when a run deals with the path, even if that leaves a poster under another name, or nothing. */
+function indexedAt(indexed: Map<string, KnownFile>, path: string, freed?: Freed): string {
+  const identities = [path, previewNameOf(path) ?? path].map((each) => indexed.get(each)?.identity ?? '');
+  return identities.concat(freed?.(path) ?? []).join();
 }
 
 function fileOf({ path, size, identity, previewSha256 }: Asset): KnownFile {

@@ -8,7 +8,7 @@ import type { Context } from '../context.ts';
 import { folderOf } from '../paths.ts';
 import type { Phone } from '../phone.ts';
 import { isSame } from '../scan/same-file.ts';
-import { filesOf } from './look.ts';
+import { filesOf, freedOn } from './look.ts';
 import type { KnownPhone } from './surroundings.ts';
 
 /** Hashing this much is quicker than listing a large album. */
@@ -83,8 +83,14 @@ async function seeNow(
   return seen;
 }
 
-function lastSeen({ index }: Context, { info, earlier }: KnownPhone, assets: Asset[]): Map<string, Seen> {
-  const files = new Map(filesOf(assets, earlier).map((file) => [file.path, file]));
+function lastSeen(
+  { index, follower }: Context,
+  { info, earlier }: KnownPhone,
+  assets: Asset[],
+): Map<string, Seen> {
+  const files = new Map(
+    filesOf(assets, earlier, freedOn(follower.catalogue, info.id)).map((file) => [file.path, file]),
+  );
   const overMtp = earlier?.overMtp === true;
   const cached = index.hashes.among(overMtp ? hashKeyOf({ ...info, kind: 'mtp' }) : info.id, [
     ...new Set(assets.map(({ path }) => path)),

@@ -11,7 +11,7 @@ import { knownAlbums } from '../links.ts';
 import { surveyArchives } from './archives.ts';
 import { freeableOn } from './freeable.ts';
 import { judge, type SeenPhone } from './judge.ts';
-import { filesOf } from './look.ts';
+import { filesOf, freedOn } from './look.ts';
 import type { SizeCheck } from './sizes.ts';
 import type { KnownPhone, StatusRequest } from './surroundings.ts';
 
@@ -33,7 +33,7 @@ export async function statusOf(
       syncedAt: index.activity.lastFinished(info.id),
     };
     const asLastSeen = (why: string | undefined): SeenPhone => {
-      const files = filesOf(index.assets.of(info.id), earlier);
+      const files = filesOf(index.assets.of(info.id), earlier, freedOn(follower.catalogue, info.id));
       return { ...phone, look: earlier, files, current: false, obstacle: why };
     };
     if (runs.isActive(info.id)) return asLastSeen('It is in the middle of a sync.');

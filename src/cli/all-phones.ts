@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { explain } from '../shared/errors.ts';
 import type { KindAnswers } from '../shared/ipc/commands.ts';
-import { PHONE_ADVICE } from '../shared/phone-advice.ts';
+import { adviceFor } from '../shared/phone-advice.ts';
 import { tellOfFolder } from './albums-folder.ts';
 import { applyPlan, makePlan, wasInterrupted } from './applying.ts';
 import { FAILED } from './exit.ts';
@@ -15,8 +15,10 @@ export async function applyToAllPhones(command: Command, answers: KindAnswers): 
     tellOfFolder(await call('folder.takeIn', answers));
     return call('phones.toSync');
   });
-  for (const { name, why } of passedOver)
-    tell([`Passed over ${name}: ${why === 'unlinked' ? 'No album is linked' : PHONE_ADVICE[why].title}.`]);
+  for (const { name, why, heldBy } of passedOver)
+    tell([
+      `Passed over ${name}: ${why === 'unlinked' ? 'No album is linked' : adviceFor(why, { heldBy }).title}.`,
+    ]);
   const results: object[] = [];
   const lines: string[] = [];
   for (const { phoneId, name, ...chosen } of ready) {

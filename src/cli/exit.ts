@@ -13,6 +13,7 @@ const EXIT_CODES: Record<ErrorCode, number> = {
   'library-unavailable': REFUSED,
   stale: REFUSED,
   'name-taken': REFUSED,
+  'needs-debugging': REFUSED,
   'phone-full': FAILED,
   'library-full': FAILED,
   'copy-unavailable': FAILED,

@@ -13,6 +13,8 @@ export type ErrorCode =
   /** What the caller expected is no longer so. Nothing was changed. */
   | 'stale'
   | 'name-taken'
+  /** The phone is connected over MTP, which only reads. */
+  | 'needs-debugging'
   /** Missing, unmounted, read-only, or not the library it was. Ends a run. */
   | 'library-unavailable'
   /** Ends a run. */

@@ -13,6 +13,13 @@ const WIDEST_ZONE_GAP = 26 * 3600;
 export const TURN_ON_DEBUGGING =
   'Turn it on under “Set up USB debugging” in the window, or as "albumen phones debugging" explains.';
 
+/** For a choice that is kept, and has no effect yet. `task` begins the sentence. */
+export function waitsForDebugging(task: string): string {
+  return `${task} needs USB debugging. Until that is on, the phone is only backed up.`;
+}
+
+export const MODE_TASKS = { move: 'Freeing space', mirror: 'Mirroring' };
+
 export function isMtp({ kind }: Pick<PhoneInfo, 'kind'>): boolean {
   return kind === 'mtp';
 }
@@ -39,5 +46,5 @@ export function isSameMoment(a: number, b: number): boolean {
 /** `task` begins the sentence. */
 export function needsDebugging({ name }: Pick<PhoneInfo, 'name'>, task: string): AlbumenError {
   const cause = `${task} needs USB debugging. Over file transfer, ${name} can only be read.`;
-  return new AlbumenError('misuse', cause, TURN_ON_DEBUGGING);
+  return new AlbumenError('needs-debugging', cause, TURN_ON_DEBUGGING);
 }

@@ -12,7 +12,11 @@ export type PhoneState =
   | 'ready'
   | 'no-adb'
   | 'no-phone'
+  /** No phone is connected, on a system where only USB debugging would reach one. */
+  | 'debugging-needed'
   | 'debugging-off'
+  | 'charging-only'
+  | 'held'
   | 'unauthorised'
   | 'no-permissions'
   | 'connecting'
@@ -22,12 +26,18 @@ export type PhoneState =
 
 /** Something plugged in, usable or not. */
 export interface Connection {
-  /** The serial as adb lists it. */
+  /** The serial as adb lists it, or for MTP the USB port. */
   address: string;
   name: string;
   state: PhoneState;
   /** Known once the phone answers. */
   phoneId: string | null;
+  /** Absent for adb. */
+  kind?: 'mtp';
+  /** The program that has a `held` device, if that can be found. */
+  heldBy?: string;
+  /** Why adb, which sees this phone too, cannot be used. */
+  debugging?: PhoneState;
 }
 
 export interface Connections {

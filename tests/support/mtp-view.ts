@@ -12,7 +12,7 @@ export interface Quirks {
   hides?(folder: string): boolean;
 }
 
-/** A phone in memory as MTP shows it: read only and with no ctime. Calls go through `link`, which may fail. */
+/** A phone in memory as MTP shows it: read only and with the mtime for a ctime. Calls go through `link`, which may fail. */
 export function overMtp(phone: MemoryPhone, quirks: Quirks = {}, link: Phone = phone): Phone {
   const { shift = 7200, convert, hides } = quirks;
   const shows = ({ path }: { path: string }) => !hides?.(posix.dirname(path));
@@ -21,7 +21,7 @@ export function overMtp(phone: MemoryPhone, quirks: Quirks = {}, link: Phone = p
     path,
     size: converted(path)?.length ?? size,
     mtime: mtime + shift,
-    ctime: 0,
+    ctime: mtime + shift,
   });
   const shown = <T extends { files: PhoneFile[] }>(listing: T): T => ({
     ...listing,

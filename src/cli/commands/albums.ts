@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { AlbumenError } from '../../shared/errors.ts';
+import { isMtp, MODE_TASKS, TURN_ON_DEBUGGING, waitsForDebugging } from '../../shared/mtp.ts';
 import { formatNames } from '../../shared/names.ts';
 import { type Album, EVERYTHING, type KeepRules, type Link, type Mode } from '../../shared/phone.ts';
 import { restoredAgain } from '../../shared/plan-words.ts';
@@ -91,6 +92,8 @@ export function addAlbums(program: Subcommand): void {
       const { link, albums, unlinkedSubfolders, restored } = await call('albums.linkPath', { path, options });
       const warning = `Warning: ${link.path} does not include its subfolders. Link each that you want, or add --subfolders:`;
       tell(section(warning, unlinkedSubfolders));
+      if (link.mode !== 'backup' && isMtp(await call('phones.chosen')))
+        tell([waitsForDebugging(MODE_TASKS[link.mode]), TURN_ON_DEBUGGING]);
       if (isSecond) tell([SECOND_PHONE]);
       if (restored > 0) tell([`Warning: ${restoredAgain(restored)}`]);
       const { formerly, ...shown } = link;

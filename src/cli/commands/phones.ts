@@ -1,7 +1,7 @@
 import { AlbumenError } from '../../shared/errors.ts';
 import { forgettingNotice } from '../../shared/forgetting.ts';
 import type { Connections, PhoneInfo, PhoneState } from '../../shared/phone.ts';
-import { PHONE_ADVICE } from '../../shared/phone-advice.ts';
+import { adviceFor, type Circumstances, DEBUGGING_STEPS, PHONE_ADVICE } from '../../shared/phone-advice.ts';
 import { notEmpty } from '../arguments.ts';
 import { columns, indent, section, when } from '../format.ts';
 import { listed, said } from '../session.ts';
@@ -30,6 +30,19 @@ export function addPhones(program: Subcommand): void {
         json: phones,
         text: () => (rows.length === 0 ? [] : columns([['NAME', 'ID', 'ADDRESS', 'STATE'], ...rows])),
       };
+    });
+
+  group
+    .command('debugging')
+    .description('explain how to turn on USB debugging, which freeing space, restoring and mirroring need')
+    .onService('none', async () => {
+      const install = PHONE_ADVICE['no-adb'].steps;
+      return said(
+        { install, steps: DEBUGGING_STEPS },
+        ...section('Install adb, if this computer lacks it:', install),
+        ...section('Then turn on USB debugging:', DEBUGGING_STEPS),
+        'It is on once "albumen phones" no longer says that it is connected over file transfer.',
+      );
     });
 
   group
@@ -88,14 +101,21 @@ export function addPhones(program: Subcommand): void {
 }
 
 function pluggedIn(found: Connections): Listed[] {
-  for (const state of new Set([found.state, ...found.connections.map((connection) => connection.state)])) {
-    if (state !== 'ready') tell([PHONE_ADVICE[state].title, ...indent(PHONE_ADVICE[state].steps)]);
+  const states: (Circumstances & { state: PhoneState })[] =
+    found.connections.length > 0 ? found.connections : [found];
+  const advice = states.flatMap((each) => (each.state === 'ready' ? [] : adviceFor(each.state, each)));
+  for (const { title, steps } of new Set(advice)) tell([title, ...indent(steps)]);
+  for (const { name, kind, state } of found.connections) {
+    if (kind === 'mtp' && state === 'ready')
+      tell([`${name} is connected over file transfer, which is enough to back it up.`]);
   }
-  return found.connections.map(({ phoneId, name, address, state }) => ({
-    id: phoneId,
-    name,
-    kind: 'adb',
-    address,
-    state,
-  }));
+  return found.connections.map(
+    ({ phoneId, name, address, state, kind }): Listed => ({
+      id: phoneId,
+      name,
+      kind: kind ?? 'adb',
+      address,
+      state,
+    }),
+  );
 }

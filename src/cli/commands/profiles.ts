@@ -1,4 +1,5 @@
 import { AlbumenError } from '../../shared/errors.ts';
+import { isMtp, TURN_ON_DEBUGGING, waitsForDebugging } from '../../shared/mtp.ts';
 import { handoverNotice, offerCaveats, offerLines } from '../../shared/profile-words.ts';
 import { notEmpty, size } from '../arguments.ts';
 import { bytes, section, when } from '../format.ts';
@@ -29,6 +30,8 @@ export function addProfiles(phones: Subcommand): void {
     .onService('write', async (call, wanted: number | 'off' | undefined) => {
       const keepFree = await call('profile.keepFree', { bytes: wanted === 'off' ? null : wanted });
       if (keepFree === null) return said({ keepFree }, 'This phone has no rule to keep space free.');
+      if (isMtp(await call('phones.chosen')))
+        tell([waitsForDebugging('Keeping space free'), TURN_ON_DEBUGGING]);
       return said(
         { keepFree },
         `Each sync swaps the oldest originals for previews until ${bytes(keepFree)} is free.`,

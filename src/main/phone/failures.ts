@@ -1,6 +1,5 @@
 import { AlbumenError } from '../../shared/errors.ts';
-import type { PhoneState } from '../../shared/phone.ts';
-import { PHONE_ADVICE } from '../../shared/phone-advice.ts';
+import { adviceFor, type Circumstances, type Unready } from '../../shared/phone-advice.ts';
 
 /** Why an entry in a listing is unreadable. */
 export const UNREADABLE = {
@@ -16,8 +15,8 @@ export const UNLISTED = {
   failed: 'The phone could not list all of its files.',
 } as const;
 
-export function notReady(state: Exclude<PhoneState, 'ready'>): AlbumenError {
-  const { title, steps } = PHONE_ADVICE[state];
+export function notReady(state: Unready, circumstances?: Circumstances): AlbumenError {
+  const { title, steps } = adviceFor(state, circumstances);
   return new AlbumenError('phone-unavailable', `${title}.`, steps.join(' '));
 }
 

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { isFolder } from '../../shared/about.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
-import type { Connections, PhoneInfo } from '../../shared/phone.ts';
-import type { Bridge } from '../phone/adb/bridge.ts';
+import type { Connection, Connections, PhoneInfo } from '../../shared/phone.ts';
 import type { Wireless } from '../phone/adb/wireless.ts';
+import type { Bridges } from '../phone/bridges.ts';
 import { dirOf, folderInfo } from '../phone/folder/identity.ts';
 import { cardChanged } from '../phone/folder/root.ts';
 import type { Phone } from '../sync/phone.ts';
@@ -19,25 +19,27 @@ export class Phones extends Part {
   /** By folder: which card was there when it was last opened. */
   readonly #cards = new Map<string, PhoneInfo>();
   readonly #identifying = new Map<string, Promise<unknown>>();
-  #bridge: Promise<Bridge> | undefined;
+  #bridges: Promise<Bridges> | undefined;
   #connections: Connections = { state: 'connecting', connections: [] };
 
   list(): PhoneList {
     const { albums, choices } = this.parts.session.home;
     const known = albums.phones();
     const phones = new Map<string, PhoneView>();
-    const add = (info: PhoneInfo, state: PhoneView['state']): void => {
+    const add = (info: PhoneInfo, state: PhoneView['state'], connection?: Connection): void => {
       if (phones.get(info.id)?.state === 'ready') return;
       const seen = known.find((phone) => phone.id === info.id);
       // Until a phone answers, its connection may have no better name than its serial.
       const name = state === 'ready' ? choices.info(info).name : (seen?.name ?? info.name);
       // A card or a folder is seldom another person's, and is not held up by the question.
-      const asksAlbums = info.kind === 'adb' && choices.isSecond(info);
+      const asksAlbums = info.kind !== 'folder' && choices.isSecond(info);
       const lastSeenAt = seen?.lastSeenAt ?? null;
       phones.set(info.id, {
         ...info,
         name,
         state,
+        heldBy: connection?.heldBy,
+        debugging: connection?.debugging,
         lastSeenAt,
         albumsUnder: choices.albumsUnder(info.id),
         asksAlbums,
@@ -47,12 +49,13 @@ export class Phones extends Part {
     };
 
     for (const phone of known) {
-      if (phone.kind === 'adb' && albums.linked(phone.id).length > 0) add(phone, 'unplugged');
+      if (phone.kind !== 'folder' && albums.linked(phone.id).length > 0) add(phone, 'unplugged');
     }
-    for (const { phoneId, address, name, state } of this.#connections.connections) {
+    for (const connection of this.#connections.connections) {
+      const { phoneId, address, name, state, kind = 'adb' } = connection;
       // adb goes on listing a phone that has left the Wi-Fi, which would list it twice.
       if (state === 'offline' && this.#networkAddresses.has(address)) continue;
-      add({ id: phoneId ?? address, name, kind: 'adb' }, state);
+      add({ id: phoneId ?? address, name, kind }, state, connection);
     }
     for (const dir of this.#folders()) {
       for (const card of known) {
@@ -72,14 +75,14 @@ export class Phones extends Part {
     return this.list();
   }
 
-  /** Follows adb's connections from now on. Until then, every adb phone counts as unplugged. */
-  watch(): Promise<Bridge> {
-    this.#bridge ??= import('../phone/adb/bridge.ts').then(({ createBridge }) => {
-      const bridge = createBridge();
-      bridge.watch((connections) => this.#update(connections));
-      return bridge;
+  /** Follows the connections from now on. Until then, every phone but a folder counts as unplugged. */
+  watch(): Promise<Bridges> {
+    this.#bridges ??= import('../phone/bridges.ts').then(({ Bridges }) => {
+      const bridges = new Bridges();
+      bridges.watch((connections) => this.#update(connections));
+      return bridges;
     });
-    return this.#bridge;
+    return this.#bridges;
   }
 
   async wireless(): Promise<Wireless> {
@@ -106,8 +109,8 @@ export class Phones extends Part {
         if (phone.info.id !== phoneId) throw cardChanged(dir);
         return phone;
       }
-      const address = readyAddresses(this.#connections).get(phoneId);
-      if (address) return (await this.watch()).open(address);
+      const connection = readyById(this.#connections).get(phoneId);
+      if (connection) return (await this.watch()).open(connection);
       throw new AlbumenError('phone-unavailable', 'The phone is not connected.', 'Plug it in and unlock it.');
     });
   }
@@ -182,7 +185,7 @@ export class Phones extends Part {
   async close(): Promise<void> {
     await Promise.all(this.#identifying.values());
     await this.#close();
-    await (await this.#bridge)?.close();
+    await (await this.#bridges)?.close();
   }
 
   /** Those added in the window, and those linked from the command line. */
@@ -224,13 +227,15 @@ export class Phones extends Part {
   }
 
   #update(connections: Connections): void {
-    const before = readyAddresses(this.#connections);
-    const now = readyAddresses(connections);
+    const before = readyById(this.#connections);
+    const now = readyById(connections);
     this.#connections = connections;
-    for (const [phoneId, address] of now) if (address !== phoneId) this.#networkAddresses.add(address);
-    for (const [phoneId, address] of before) {
-      if (!now.has(phoneId)) void this.#release(phoneId);
-      else if (now.get(phoneId) !== address) void this.#reroute(phoneId);
+    for (const [phoneId, { address, kind }] of now)
+      if (address !== phoneId && kind !== 'mtp') this.#networkAddresses.add(address);
+    for (const [phoneId, { address, kind }] of before) {
+      const next = now.get(phoneId);
+      if (!next) void this.#release(phoneId);
+      else if (next.address !== address) void this.#reroute(phoneId, next.kind !== kind);
     }
     const states = connections.connections.map(({ name, state }) => `${name} (${state})`);
     this.parts.log.write('info', 'Phones:', states.join(', ') || connections.state);
@@ -238,11 +243,14 @@ export class Phones extends Part {
     for (const phoneId of now.keys()) if (!before.has(phoneId)) this.parts.events.emit('phoneReady', phoneId);
   }
 
-  /** A run keeps the connection it began on, when a cable joins Wi-Fi. */
-  async #reroute(phoneId: string): Promise<void> {
+  /** A run keeps the connection it began on, when a cable joins Wi-Fi or ADB joins MTP. */
+  async #reroute(phoneId: string, isOtherKind: boolean): Promise<void> {
     await this.parts.activeRuns.idle(phoneId);
     await this.#release(phoneId);
     this.parts.events.changed();
+    // The run may have been cut short, and ADB may find what MTP did not.
+    if (isOtherKind && readyById(this.#connections).has(phoneId))
+      this.parts.events.emit('phoneReady', phoneId);
   }
 
   async #release(phoneId: string): Promise<void> {
@@ -255,10 +263,8 @@ export class Phones extends Part {
   }
 }
 
-function readyAddresses({ connections }: Connections): Map<string, string> {
+function readyById({ connections }: Connections): Map<string, Connection> {
   return new Map(
-    connections.flatMap(({ state, phoneId, address }) =>
-      state === 'ready' && phoneId ? [[phoneId, address]] : [],
-    ),
+    connections.flatMap((each) => (each.state === 'ready' && each.phoneId ? [[each.phoneId, each]] : [])),
   );
 }

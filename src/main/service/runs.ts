@@ -29,7 +29,7 @@ export class Runs extends Part<{ phones: Phones }> {
   /** The phone's latest run, if it can be resumed. */
   unfinished(phoneId: string): Summary | null {
     const latest = this.#latest(phoneId);
-    return latest && canResume(latest) ? latest : null;
+    return latest && canResume(latest) && !this.#hasChangedKind(phoneId) ? latest : null;
   }
 
   /** What a person took out of the phone's latest run, if that did not finish. */
@@ -62,6 +62,14 @@ export class Runs extends Part<{ phones: Phones }> {
     await activeRuns.idle(phoneId);
     const engine = await session.engine();
     return own ? work(engine, own) : phones.use(phoneId, (phone) => work(engine, phone));
+  }
+
+  /** Between ADB and MTP. A run's jobs expect each file as its own connection showed it. */
+  #hasChangedKind(phoneId: string): boolean {
+    const now = this.parts.phones.list().phones.find(({ id, state }) => id === phoneId && state === 'ready');
+    return this.parts.session.home.albums
+      .phones()
+      .some(({ id, kind }) => id === now?.id && kind !== now.kind);
   }
 
   #latest(phoneId: string): Summary | undefined {

@@ -8,6 +8,9 @@ const STATES: Record<PhoneView['state'], string> = {
   unplugged: 'Not connected',
   'no-adb': 'Not connected',
   'no-phone': 'Not connected',
+  'debugging-needed': 'Not connected',
+  'charging-only': 'Only charging',
+  held: 'In use by another program',
   'debugging-off': 'USB debugging is off',
   unauthorised: 'Tap Allow on the phone',
   'no-permissions': 'No permission',
@@ -19,7 +22,7 @@ const STATES: Record<PhoneView['state'], string> = {
 
 export function phoneStateText({ kind, state }: PhoneView): string {
   if (kind === 'folder') return state === 'ready' ? 'Folder' : 'Folder not found';
-  return STATES[state];
+  return kind === 'mtp' && state === 'ready' ? 'Connected for backup' : STATES[state];
 }
 
 /** The top folder takes the phone's name. */

@@ -98,7 +98,7 @@ const overrides = z.object({
 
 export interface PhonesToSync {
   ready: ({ phoneId: string; name: string } & Pick<Caller, 'folder' | 'serial'>)[];
-  passedOver: { name: string; why: Exclude<PhoneState, 'ready'> | 'unlinked' }[];
+  passedOver: { name: string; why: Exclude<PhoneState, 'ready'> | 'unlinked'; heldBy?: string }[];
 }
 
 const phones = {

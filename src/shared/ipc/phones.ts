@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import type { Exclusion } from '../coverage.ts';
-import type { AlbumSummary, Link, Mode, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
+import type { AlbumSummary, Connection, Link, Mode, PhoneInfo, PhoneRecord, PhoneState } from '../phone.ts';
 import type { PhoneReport } from '../phone-test.ts';
 import type { Handover, LinksOffer } from '../profile.ts';
 import { settingsSchema } from '../settings.ts';
 import { call, id, nothing, type Page, paging } from './call.ts';
 
 /** A phone that has not answered yet goes by its address. */
-export interface PhoneView extends PhoneInfo {
+export interface PhoneView extends PhoneInfo, Pick<Connection, 'heldBy' | 'debugging'> {
   state: PhoneState | 'unplugged';
   lastSeenAt: number | null;
   /** Its links. One of them may cover many folders. */

@@ -5,6 +5,8 @@ const STATE_PRIORITY: PhoneState[] = [
   'ready',
   'locked',
   'unauthorised',
+  'held',
+  'charging-only',
   'no-permissions',
   'debugging-off',
   'connecting',

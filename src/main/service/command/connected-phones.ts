@@ -1,10 +1,10 @@
 import type { PhonesToSync } from '../../../shared/ipc/commands.ts';
-import type { Bridge } from '../../phone/adb/bridge.ts';
 import { dirOf } from '../../phone/folder/identity.ts';
+import { withBridges } from '../../phone/with-bridges.ts';
 import type { Phone } from '../../sync/phone.ts';
 import type { Command } from './command.ts';
 
-/** Lends the command's folder, or else every phone that adb has ready, along with the home's own folders. */
+/** Lends the command's folder, or else every phone that is ready, along with the home's own folders. */
 export async function withConnectedPhones<T>(
   command: Command,
   work: (phones: Phone[]) => Promise<T>,
@@ -22,27 +22,22 @@ export async function withConnectedPhones<T>(
   }
 }
 
-export async function withBridge<T>(work: (bridge: Bridge) => Promise<T>): Promise<T> {
-  const bridge = (await import('../../phone/adb/bridge.ts')).createBridge();
-  return work(bridge).finally(() => bridge.close());
-}
-
 function openPlugged(): Promise<Phone[]> {
-  return withBridge(async (bridge) => {
-    const ready = (await bridge.connections()).connections.filter(({ state }) => state === 'ready');
-    const opened = await Promise.allSettled(ready.map(({ address }) => bridge.open(address)));
+  return withBridges(async (bridges) => {
+    const ready = (await bridges.connections()).connections.filter(({ state }) => state === 'ready');
+    const opened = await Promise.allSettled(ready.map((connection) => bridges.open(connection)));
     return opened.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
   });
 }
 
-/** What adb lists, then the linked folders that are there. */
+/** What is plugged in, then the linked folders that are there. */
 export async function phonesToSync({ service }: Command): Promise<PhonesToSync> {
   const { albums, choices } = service.session.home;
   const found: PhonesToSync = { ready: [], passedOver: [] };
-  const { connections } = await withBridge((bridge) => bridge.connections());
-  for (const { phoneId, name: model, address, state } of connections) {
+  const { connections } = await withBridges((bridges) => bridges.connections());
+  for (const { phoneId, name: model, address, state, heldBy } of connections) {
     const { name } = choices.info({ id: phoneId ?? address, name: model });
-    if (state !== 'ready') found.passedOver.push({ name, why: state });
+    if (state !== 'ready') found.passedOver.push({ name, why: state, heldBy });
     else if (phoneId && albums.linked(phoneId).length > 0)
       found.ready.push({ phoneId, name, serial: address });
     else found.passedOver.push({ name, why: 'unlinked' });

@@ -1,5 +1,6 @@
 import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
+import { withBridges } from '../../phone/with-bridges.ts';
 import { isWithin } from '../../sync/paths.ts';
 import { testPhone } from '../doctor.ts';
 import { gapRows } from '../gaps.ts';
@@ -7,7 +8,7 @@ import { identifyCard } from '../home/cards.ts';
 import { homeFolder } from '../home/folder.ts';
 import { givenNames } from '../home/links-copy.ts';
 import type { Command } from './command.ts';
-import { phonesToSync, withBridge } from './connected-phones.ts';
+import { phonesToSync } from './connected-phones.ts';
 
 export function phoneHandlers(command: Command): Handlers<typeof commandCalls.phones> {
   const { session } = command.service;
@@ -16,7 +17,7 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
       const { folder } = command.caller;
       const names = givenNames(homeFolder());
       if (folder === undefined) {
-        const found = await withBridge((bridge) => bridge.connections());
+        const found = await withBridges((bridges) => bridges.connections());
         const connections = found.connections.map((each) => ({
           ...each,
           name: names.get(each.phoneId ?? each.address) ?? each.name,
@@ -35,7 +36,7 @@ export function phoneHandlers(command: Command): Handlers<typeof commandCalls.ph
     'phones.testChosen': async () => testPhone(command.service, await command.phone(), command.signal),
     'phones.toSync': () => phonesToSync(command),
     'phones.overWifi': ({ address, code }) =>
-      withBridge(({ wireless }) =>
+      withBridges(({ wireless }) =>
         code === undefined ? wireless.connect(address) : wireless.pair(address, code),
       ),
     'albums.all': async () => session.home.albums.list(await command.phone()),

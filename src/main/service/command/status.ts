@@ -4,6 +4,7 @@ import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { notReady } from '../../phone/failures.ts';
 import { folderInfo } from '../../phone/folder/identity.ts';
+import { withBridges } from '../../phone/with-bridges.ts';
 import type { Reach } from '../status/status.ts';
 import type { Command } from './command.ts';
 
@@ -15,7 +16,7 @@ export function statusHandlers(command: Command): Handlers<typeof commandCalls.s
   };
 }
 
-/** Gives `work` the command's folder, or else the phones on adb. For `known` ones alone, adb may not be needed. */
+/** Gives `work` the command's folder, or else the phones that are plugged in, or only looks for `known` ones. */
 export async function withReach<T>(
   command: Command,
   work: (reach: Reach) => Promise<T>,
@@ -24,32 +25,30 @@ export async function withReach<T>(
   const engine: Reach['engine'] = () => command.engine();
   const { folder } = command.caller;
   if (folder !== undefined) return work({ engine, connected: [await folderOf(command, folder)] });
-  const knowsOne = command.service.session.home.albums.phones().some(({ kind }) => kind === 'adb');
-  if (which === 'known' && !knowsOne) return work({ engine, connected: [] });
+  const { albums, choices } = command.service.session.home;
+  const known = albums.phones().flatMap(({ id, kind }) => (kind === 'folder' ? [] : id));
+  if (which === 'known' && known.length === 0) return work({ engine, connected: [] });
 
-  const { choices } = command.service.session.home;
-  const bridge = (await import('../../phone/adb/bridge.ts')).createBridge();
-  try {
-    const { connections } = await bridge.connections();
+  return withBridges(async (bridges) => {
+    const { connections } = await (which === 'known' ? bridges.connectionsOf(known) : bridges.connections());
     // A phone that is listed twice is reached by the connection that works.
     const readyLast = connections.toSorted(
       (a, b) => Number(a.state === 'ready') - Number(b.state === 'ready'),
     );
-    const connected = readyLast.map(({ address, phoneId, name, state }): Reach['connected'][number] => {
-      const info = choices.info({ id: phoneId ?? address, name, kind: 'adb' } as const);
-      if (state !== 'ready') return { info, obstacle: notReady(state).message };
+    const connected = readyLast.map((connection): Reach['connected'][number] => {
+      const { address, phoneId, name, state, kind = 'adb' } = connection;
+      const info = choices.info({ id: phoneId ?? address, name, kind } as const);
+      if (state !== 'ready') return { info, obstacle: notReady(state, connection).message };
       return {
         info,
         async use(work) {
-          const phone = choices.named(await bridge.open(address));
+          const phone = choices.named(await bridges.open(connection));
           return work(phone).finally(() => phone.close());
         },
       };
     });
-    return await work({ engine, connected });
-  } finally {
-    await bridge.close();
-  }
+    return work({ engine, connected });
+  });
 }
 
 async function folderOf(command: Command, folder: string): Promise<Reach['connected'][number]> {

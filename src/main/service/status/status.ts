@@ -167,7 +167,7 @@ export class SafetyStatus extends Part<Needs> {
       if (reach && kind !== 'folder') return { info };
       return state === 'ready'
         ? { info, use: (work) => phones.use(id, work) }
-        : { info, obstacle: why(state) };
+        : { info, obstacle: why(state, view) };
     });
     const byId = new Map([...listed, ...(reach?.connected ?? [])].map((phone) => [phone.info.id, phone]));
     return {
@@ -177,8 +177,8 @@ export class SafetyStatus extends Part<Needs> {
   }
 }
 
-function why(state: Exclude<PhoneView['state'], 'ready'>): string | undefined {
-  return state === 'unplugged' ? undefined : notReady(state).message;
+function why(state: Exclude<PhoneView['state'], 'ready'>, view: PhoneView): string | undefined {
+  return state === 'unplugged' ? undefined : notReady(state, view).message;
 }
 
 function summaryOf({ problems, advice, phones }: Status): string {

@@ -1,4 +1,4 @@
-import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportPhotos } from '../../src/main/library/export.ts';
@@ -64,6 +64,16 @@ test('wrong bytes are caught even from a library that does not check them', asyn
     dir,
   );
   expect([failed.length, treeOf(dir)]).toEqual([1, {}]);
+});
+
+test('what a killed export left is cleared by the next', async () => {
+  const { library, dir } = setUp();
+  const photo = await add(library, 'one', 'a.jpg');
+  mkdirSync(join(dir, 'Camera'), { recursive: true });
+  writeFileSync(join(dir, 'Camera', `.albumen-${photo.versionId}.tmp`), 'a longer part');
+  await exportPhotos(library, [photo], dir);
+  expect(readdirSync(join(dir, 'Camera'))).toEqual(['a.jpg']);
+  expect(treeOf(dir)).toEqual({ 'Camera/a.jpg': 'one' });
 });
 
 test('a photo that does not fit on the disk leaves no part behind', async (context) => {

@@ -1,7 +1,10 @@
-import { rm, stat, writeFile } from 'node:fs/promises';
+import { closeSync, fsync, lstatSync, open, statSync, writeFile } from 'node:fs';
+import { rm, stat } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
-import pLimit from 'p-limit';
-import { flushFolder, holds, moveToFreeName, setMtime, statIfPresent } from '../../common/files.ts';
+import { promisify } from 'node:util';
+import { Semaphore } from 'async-mutex';
+import pMap from 'p-map';
+import { flushFolder, holds, moveToFreeName, setMtime } from '../../common/files.ts';
 import { makeFolder } from '../../common/make-folder.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { levelsOf } from '../../shared/album-path.ts';
@@ -36,7 +39,13 @@ export interface Exported {
   stopped?: AlbumenError;
 }
 
-const FILES_AT_ONCE = 4;
+/** Small files that are written together share the disk's flushes. Large ones go four at a time. */
+const FILES_AT_ONCE = 32;
+const BYTES_PER_SLOT = 256 * 1024;
+const MAX_SLOTS = 8;
+
+/** Plain descriptors cost much less than `FileHandle`s. */
+const descriptors = { open: promisify(open), write: promisify(writeFile), flush: promisify(fsync) };
 
 /**
  * Writes each photo's head version to `dir/<album path>/<name>`, once for each of its albums. A different file
@@ -63,6 +72,7 @@ export async function exportPhotos(
   const { dev } = await stat(dir);
   const result: Exported = { exported: 0, files: 0, size: 0, failed: [] };
   const folders = new Set<string>();
+  const albumFolders = new Map<string, Promise<string>>();
   const written = new Set<string>();
   const paths = new Set<string>();
   let tried = 0;
@@ -70,12 +80,12 @@ export async function exportPhotos(
   let stopped: AlbumenError | undefined;
 
   /** After an unmount the path leads to the mount point's own disk, which must not be written to. */
-  async function errorIfGone(): Promise<AlbumenError | undefined> {
-    if ((await stat(dir).catch(() => undefined))?.dev === dev) return undefined;
+  function errorIfGone(): AlbumenError | undefined {
+    if (deviceOf(dir) === dev) return undefined;
     return stoppedBy(`${dir} is no longer there.`, 'Connect its disk');
   }
 
-  async function folderFailure(error: unknown): Promise<AlbumenError | undefined> {
+  function folderFailure(error: unknown): AlbumenError | undefined {
     if (codeOf(error) === 'EROFS') return stoppedBy(`The disk that holds ${dir} is read-only.`, 'Unlock it');
     if (isDiskFull(error)) return stoppedBy(`The disk that holds ${dir} is full.`, 'Make room on it');
     return errorIfGone();
@@ -93,9 +103,10 @@ export async function exportPhotos(
 
   async function exportOne(photo: Photo): Promise<void> {
     const version = headOf(photo);
-    const folder = await folderOf(photo.album);
+    const folder = albumFolders.get(photo.album) ?? folderOf(photo.album);
+    albumFolders.set(photo.album, folder);
     const path = await claimName(
-      folder,
+      await folder,
       photo.name,
       async (candidate) => !paths.has(candidate) && put(version, candidate),
     );
@@ -104,8 +115,8 @@ export async function exportPhotos(
     result.files++;
     result.size += version.size;
     for (const sidecar of catalogue?.sidecarsOf(photo.id).filter(isLive) ?? []) {
-      await exportSidecar(sidecar, path).catch(async (error: unknown) => {
-        result.failed.push({ album: photo.album, name: sidecar.name, reason: explain(await note(error)) });
+      await exportSidecar(sidecar, path).catch((error: unknown) => {
+        result.failed.push({ album: photo.album, name: sidecar.name, reason: explain(note(error)) });
       });
     }
   }
@@ -121,24 +132,28 @@ export async function exportPhotos(
 
   /** False if another file has the path. */
   async function put(version: Version, path: string): Promise<boolean> {
-    if (!(await statIfPresent(path))) return writeVersion(library, version, dirname(path), path);
+    if (!lstatSync(path, { throwIfNoEntry: false }))
+      return writeVersion(library, version, dirname(path), path);
     return holds(path, { ...version, sha256: await identityOf(library, version) });
   }
 
-  /** Stops the export if the error would fail every file. Resolves with what to report. */
-  async function note(error: unknown): Promise<unknown> {
+  /** Stops the export if the error would fail every file. Returns what to report. */
+  function note(error: unknown): unknown {
     if (hasCode(error, 'library-unavailable')) fatal = error;
-    const failure = await folderFailure(error);
+    const failure = folderFailure(error);
     stopped ??= failure;
     return failure ?? error;
   }
 
   /** Resolves with the error if the photo was not written. */
   async function tryOne(photo: Photo): Promise<unknown> {
-    const gone = await errorIfGone();
-    stopped ??= gone;
+    stopped ??= errorIfGone();
     if (stopped) return stopped;
-    return exportOne(photo).catch(note);
+    return exportOne(photo).catch((error: unknown) => {
+      // Its folder may have been removed, and is made again for the next photo.
+      albumFolders.delete(photo.album);
+      return note(error);
+    });
   }
 
   const entries = photos.flatMap((photo) =>
@@ -146,10 +161,12 @@ export async function exportPhotos(
   );
   // Photos of the same name are written in order, so that a second run gives each the same file.
   const namesakes = Map.groupBy(entries, ({ album, name }) => `${album}/${name}`.toLowerCase());
-  await pLimit(FILES_AT_ONCE).map(namesakes.values(), async (group) => {
+  const slots = new Semaphore(FILES_AT_ONCE);
+  async function exportGroup(group: Photo[]): Promise<void> {
     for (const photo of group) {
+      const weight = Math.min(1 + Math.floor(headOf(photo).size / BYTES_PER_SLOT), MAX_SLOTS);
+      const error = await slots.runExclusive(() => (fatal ? undefined : tryOne(photo)), weight);
       if (fatal) return;
-      const error = await tryOne(photo);
       if (error) result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
       try {
         onProgress?.(++tried, entries.length);
@@ -157,14 +174,23 @@ export async function exportPhotos(
         fatal = cancelled;
       }
     }
-  });
+  }
+  await pMap(namesakes.values(), exportGroup, { concurrency: FILES_AT_ONCE });
   if (fatal) throw fatal;
-  const gone = await errorIfGone();
+  const gone = errorIfGone();
   for (const album of gone || stopped ? [] : albums)
     await folderOf(album).catch((error) => result.failed.push({ album, name: '', reason: explain(error) }));
   if (!gone) for (const folder of [...folders, dir]) await flushFolder(folder);
   stopped ??= gone;
   return stopped ? { ...result, stopped } : result;
+}
+
+function deviceOf(path: string): number | undefined {
+  try {
+    return statSync(path).dev;
+  } catch {
+    return undefined;
+  }
 }
 
 function stoppedBy(cause: string, remedy: string): AlbumenError {
@@ -179,20 +205,28 @@ async function writeVersion(
   folder: string,
   path: string,
 ): Promise<boolean> {
-  async function* verified(): AsyncIterable<Uint8Array> {
-    const { bytes, sha256 } = digesting(library.read(version.id));
-    yield* bytes;
-    if (!agreesWith(version, sha256())) throw damage('does not match its checksum');
-  }
-
   // The name is the same on every run, so a second run clears what a killed one left.
   const temporary = join(folder, diskName(`.albumen-${version.id}.tmp`));
-  await rm(temporary, { force: true });
+  const create = (): Promise<number> => descriptors.open(temporary, 'wx');
+  const clear = (): Promise<void> => rm(temporary, { force: true });
+  let isMoved = false;
   try {
-    await writeFile(temporary, verified(), { flag: 'wx', flush: true });
+    const file = await create().catch(async (error: unknown) => {
+      if (codeOf(error) !== 'EEXIST') throw error;
+      return clear().then(create);
+    });
+    try {
+      const { bytes, sha256 } = digesting(library.read(version.id));
+      for await (const chunk of bytes) await descriptors.write(file, chunk);
+      if (!agreesWith(version, sha256())) throw damage('does not match its checksum');
+      await descriptors.flush(file);
+    } finally {
+      closeSync(file);
+    }
     await setMtime(temporary, version.mtime);
-    return await moveToFreeName(temporary, path);
+    isMoved = await moveToFreeName(temporary, path);
+    return isMoved;
   } finally {
-    await rm(temporary, { force: true });
+    if (!isMoved) await clear();
   }
 }

@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs';
 import { constants, copyFile, lstat, mkdir, rm, rmdir, unlink } from 'node:fs/promises';
 import { dirname, join, posix, relative, sep } from 'node:path';
 import { holds, moveToFreeName, setMtime, statIfPresent, tryLink } from '../../common/files.ts';
@@ -52,6 +53,12 @@ export class AlbumFiles {
     if (!(await this.isLink(path, file))) return (await holds(path, file)) ? 'copy' : 'gone';
     const untouched = stats.size === file.size && stats.mtimeMs === file.mtime * 1000;
     return untouched || (await holds(path, file)) ? 'link' : 'written-to';
+  }
+
+  /** As `conditionOf`, but a link is never read. */
+  async isGone(file: AlbumFile): Promise<boolean> {
+    const isLink = await this.isLink(this.pathOf(file), file).catch(() => false);
+    return !isLink && (await this.conditionOf(file)) === 'gone';
   }
 
   async create(wanted: Wanted, placing: Placing): Promise<AlbumFile> {
@@ -147,14 +154,14 @@ export class AlbumFiles {
     }
   }
 
+  /** Both are looked at directly, which costs a fraction of the thread pool's round trip. */
   async isLink(path: string, { object }: Wanted): Promise<boolean> {
-    const [file, stored] = await Promise.all(
-      // File numbers on Windows do not fit a double.
-      [path, this.#content.pathOf(object)].map((each) =>
-        lstat(each, { bigint: true }).catch(ignoring('ENOENT')),
-      ),
-    );
-    return file !== undefined && file.nlink > 1 && file.ino === stored?.ino && file.dev === stored.dev;
+    // File numbers on Windows do not fit a double.
+    const look = (each: string) => lstatSync(each, { bigint: true, throwIfNoEntry: false });
+    const file = look(path);
+    if (!file || file.nlink < 2) return false;
+    const stored = look(this.#content.pathOf(object));
+    return file.ino === stored?.ino && file.dev === stored.dev;
   }
 }
 

@@ -102,7 +102,7 @@ export class TreeUpdater {
       for (const file of files) {
         const isUnwanted = mode === 'off' || (keepsLinks && ledger.protection(file.versionId)?.done);
         if (!isUnwanted && wanted.some((each) => matches(file, each))) {
-          if (inspects?.(file) && (await this.#parts.files.conditionOf(file)) === 'gone') forget(file);
+          if (inspects?.(file) && (await this.#parts.files.isGone(file))) forget(file);
           continue;
         }
         // An edit stays where it was saved when the original that it damaged is mended.

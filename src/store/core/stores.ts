@@ -120,6 +120,8 @@ export interface ContentStore {
   putBlocks?(object: string, read: BlockReader, size: number, uncached: boolean): Promise<Written>;
   /** Rejects with `damaged` if the store is there but the object is missing or of another size. May use `scratch` for the bytes. */
   read(range: Range, scratch?: Uint8Array): Promise<Uint8Array>;
+  /** Reads and hashes many objects of one block each, faster than `read` would. Null for any that only `read` can judge. */
+  hashAll?(objects: readonly Pick<Range, 'object' | 'objectSize'>[]): Promise<(string | null)[]>;
   /** Rejects with `damaged` if the store is there but the object is missing. */
   lend<T>(object: string, use: (content: Content) => Promise<T>): Promise<T>;
   /** Succeeds if it is already gone. */

@@ -1,11 +1,12 @@
 import * as fs from 'node:fs';
-import { type FileHandle, mkdir, open, readdir, stat, unlink } from 'node:fs/promises';
+import { mkdir, readdir, stat, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { coalesce } from '../../common/coalesce.ts';
 import { flushAndClose, flushFolder, statIfPresent } from '../../common/files.ts';
 import { releaseReserveIfFull } from '../../common/reserve.ts';
+import { sha256OfFiles } from '../../common/shared-hash.ts';
 import { codeOf, ignoring } from '../../common/system-errors.ts';
 import type { Content } from '../../media/media.ts';
 import { begunAt } from '../core/objects.ts';
@@ -23,6 +24,7 @@ const WRITE_SIZE = 1024 * 1024;
 
 const descriptors = {
   open: promisify(fs.open),
+  read: promisify(fs.read),
   writev: promisify(fs.writev),
   truncate: promisify(fs.ftruncate),
   close: promisify(fs.close),
@@ -98,17 +100,23 @@ export class DiskContent implements MeasuredContent {
 
   async read({ object, objectSize, offset, size }: Range, scratch?: Uint8Array): Promise<Uint8Array> {
     try {
-      const file = await open(this.pathOf(object), 'r');
+      const file = await descriptors.open(this.pathOf(object), 'r');
       try {
-        const found = (await file.stat()).size;
+        const found = fs.fstatSync(file).size;
         if (found !== objectSize) throw damage(`has ${found} bytes instead of ${objectSize}`);
         return await readAll(file, offset, scratch?.subarray(0, size) ?? Buffer.allocUnsafeSlow(size));
       } finally {
-        await file.close();
+        fs.closeSync(file);
       }
     } catch (error) {
       throw this.#readFailure(error);
     }
+  }
+
+  hashAll(objects: readonly Pick<Range, 'object' | 'objectSize'>[]): Promise<(string | null)[]> {
+    return sha256OfFiles(
+      objects.map(({ object, objectSize }) => ({ path: this.pathOf(object), size: objectSize })),
+    );
   }
 
   async lend<T>(object: string, use: (content: Content) => Promise<T>): Promise<T> {
@@ -242,10 +250,10 @@ async function writeAll(file: number, chunks: Uint8Array[], length: number): Pro
     await writeAll(file, [Buffer.concat(chunks).subarray(bytesWritten)], length - bytesWritten);
 }
 
-async function readAll(file: FileHandle, offset: number, bytes: Uint8Array): Promise<Uint8Array> {
+async function readAll(file: number, offset: number, bytes: Uint8Array): Promise<Uint8Array> {
   const size = bytes.length;
   for (let filled = 0; filled < size; ) {
-    const { bytesRead } = await file.read(bytes, filled, size - filled, offset + filled);
+    const { bytesRead } = await descriptors.read(file, bytes, filled, size - filled, offset + filled);
     if (bytesRead === 0) throw damage('is cut short');
     filled += bytesRead;
   }

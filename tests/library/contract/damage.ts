@@ -108,6 +108,18 @@ export function damageContract(setUp: SetUp, can: Abilities) {
     expect(await statesOf(library, photo)).toEqual(['previous', 'current']);
   });
 
+  test('verify finds each kind of damage among sound files', async () => {
+    const { library, damage } = await setUp();
+    const kinds = ['missing', 'empty', 'altered', 'short', 'long'] as const;
+    for (const how of kinds) {
+      await add(library, `beside ${how}`);
+      await damage((await add(library, `to be ${how}`, `${how}.jpg`)).versions[0], how);
+    }
+    const { checked, damaged } = await library.verify();
+    expect(checked).toBe(10);
+    expect(damaged.map(({ name }) => name).sort()).toEqual(kinds.map((how) => `${how}.jpg`).sort());
+  });
+
   test('verify rereads history and the trash too, and names what is damaged', async () => {
     const { library, damage, purge } = await setUp();
     const [edited, trashed, purged] = [

@@ -75,6 +75,8 @@ export function createMedia(): Media {
         degraded: true,
         evidence: { code: 'decoder-failed' },
       },
+    keepsPicture: async (preview, original) =>
+      (await decoders.run('keepsPicture', preview, original)) ?? false,
     thumbnail: async (content, _name, edge) => (await decoders.run('thumbnail', content, edge)) ?? null,
     close: async () => {
       await Promise.all([reader.close(), rareReader.close(), decoders.close()]);

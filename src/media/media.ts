@@ -20,8 +20,11 @@ export interface Stamp {
   origin: 'phone' | 'download';
 }
 
-/** The stamp found in a file, if any. `garbled` if it has Albumen's mark but no readable stamp. */
-export type Marking = { stamp: Stamp; sealed: boolean } | 'garbled' | null;
+/**
+ * The stamp found in a file, if any. `garbled` if it has Albumen's mark but no readable stamp.
+ * A scan adds `retagged`: whether a preview that was changed has only had its metadata changed.
+ */
+export type Marking = { stamp: Stamp; sealed: boolean; retagged?: boolean } | 'garbled' | null;
 
 /** A preview's stamp ends within this many bytes of its start. */
 export const STAMP_REACH = 128 * 1024;
@@ -77,6 +80,12 @@ export interface Media {
 
   /** Whether `candidate` shows what `original` does, and is fit to replace it. Names give the formats. */
   compare(candidate: NamedContent, original: NamedContent): Promise<Comparison>;
+
+  /**
+   * Whether a changed preview's picture data is, to the byte, what Albumen wrote. The first release's stamps
+   * cannot tell, so that is `unknown` unless the `original` is given, to make the preview again from.
+   */
+  keepsPicture(preview: Content, original?: NamedContent): Promise<boolean | 'unknown'>;
 
   /** An upright JPEG within `edge` pixels, or null where there is no decoder. */
   thumbnail(content: Content, name: string, edge: number): Promise<Uint8Array | null>;

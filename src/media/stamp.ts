@@ -26,9 +26,9 @@ const FIELDS: Record<keyof Stamp, RegExp> = {
 };
 
 /** An `rdf:Description` with a blank seal, for `seal` to fill in once the file is complete. */
-export function describeStamp(stamp: Stamp): string {
+export function describeStamp(stamp: Stamp, picture: string | null): string {
   const fields = Object.keys(FIELDS).map((key) => [key, escapeText(String(stamp[key as keyof Stamp]))]);
-  const attributes = [['version', VERSION], ['seal', BLANK_SEAL], ...fields].map(
+  const attributes = [['version', VERSION], ['seal', BLANK_SEAL], ...fields, ['picture', picture ?? '']].map(
     ([key, value]) => ` albumen:${key}="${value}"`,
   );
   return `<rdf:Description rdf:about="" xmlns:albumen="${NAMESPACE}"${attributes.join('')}/>`;
@@ -58,6 +58,14 @@ export function markingOf(file: MediaFile, xmpSources: Buffer[]): Marking {
     stamp: { ...fields, mtime: Number(fields.mtime) } as Stamp,
     sealed: isSealed(file, values.get('seal')),
   };
+}
+
+/** The digest of a preview's picture data as it was made. Empty if the stamp has none. */
+export function stampedPicture(xmpSources: Buffer[]): string {
+  const property = propertiesAround(xmpSources, NAMESPACE)?.find(
+    ({ namespaceURI, localName }) => namespaceURI === NAMESPACE && localName === 'picture',
+  );
+  return property?.textContent?.trim() ?? '';
 }
 
 function isSealed(file: MediaFile, claimed = ''): boolean {

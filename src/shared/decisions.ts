@@ -5,6 +5,7 @@ import type { Reason } from './reasons.ts';
 export const QUARANTINE_KINDS = [
   'mismatch',
   'altered-preview',
+  'retagged-preview',
   'degraded',
   'foreign-preview',
   'deleted',
@@ -13,7 +14,9 @@ export const QUARANTINE_KINDS = [
 
 export type QuarantineKind = (typeof QUARANTINE_KINDS)[number];
 
-export type QuarantineChoice = 'retry' | 'save' | 'restore' | 'leave';
+export const QUARANTINE_CHOICES = ['keep', 'retry', 'save', 'restore', 'leave', 'forget'] as const;
+
+export type QuarantineChoice = (typeof QUARANTINE_CHOICES)[number];
 
 export interface QuarantineItem {
   id: string;

@@ -11,6 +11,7 @@ import { EVERYTHING } from './phone.ts';
 import type { TrashReason } from './photo.ts';
 
 type Named = { name: string };
+type Restored = Named & { retagged?: boolean };
 type Place = { album: string; name: string };
 type Target = { target: number };
 /** Empty for the phone's own storage. */
@@ -100,11 +101,12 @@ export const SENTENCES = {
   'shared-by-syncthing': () =>
     'Syncthing would send its preview to your other devices, in place of the original.',
   'renamed-under-app': () => 'Its preview has another name, so the app that it belongs to would not find it.',
-  restores: ({ name }: Named) => `${name} takes the place of its preview.`,
+  restores: (file: Restored) => `${file.name} takes the place of its preview.${tagsSaved(file)}`,
+  'removes-preview': (file: Restored) =>
+    `${file.name} is already on the phone, so its preview is removed.${tagsSaved(file)}`,
+  'restores-damaged': (file: Restored) =>
+    `The library’s ${file.name} is damaged or missing. It comes back if it is whole somewhere else.${tagsSaved(file)}`,
   'restores-raw': ({ name }: Named) => `${name} left no preview, and returns to where it was.`,
-  'removes-preview': ({ name }: Named) => `${name} is already on the phone, so its preview is removed.`,
-  'restores-damaged': ({ name }: Named) =>
-    `The library’s ${name} is damaged or missing. It comes back if it is whole somewhere else.`,
   'restores-over-held': () => 'The original takes the place of a file in quarantine.',
   'saved-separately': ({ album, name }: Place) =>
     `${name} is in the library’s ${album}, as a photo of its own.`,
@@ -250,6 +252,8 @@ export const SENTENCES = {
     `This is a small preview of ${name}, made for another library. This library does not have its original.`,
   'altered-preview': ({ name }: Partial<Named>) =>
     `This file is stamped as a preview${name === undefined ? '' : ` of ${name}`}, and was changed afterwards. It does not have the original’s detail.`,
+  'retagged-preview': ({ name }: Named) =>
+    `Only the details of this preview of ${name} were changed, such as its rating or tags. Its picture is exactly as Albumen made it.`,
   'deleted-in-library': ({
     album,
     name,
@@ -497,6 +501,12 @@ export function counted(count: number, noun: string): string {
 
 function listed({ names, count }: Some): string {
   return formatNames(names, count);
+}
+
+function tagsSaved({ retagged }: Restored): string {
+  return retagged
+    ? ' The original lacks the preview’s new rating or tags, so the preview is first saved in the library’s album Rescued.'
+    : '';
 }
 
 function rescued(as: string | undefined): string {

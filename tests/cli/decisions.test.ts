@@ -96,7 +96,7 @@ test('content that was purged is held in quarantine, and resolved by one of its 
   await cli.text('quarantine', 'resolve', held.id, 'leave');
   expect(await cli.text('quarantine', 'list')).toBe('Nothing is in quarantine.\n');
   expect(await cli.json('quarantine', 'list', '--left-out')).toMatchObject([
-    { id: held.id, choices: ['restore'] },
+    { id: held.id, choices: ['restore', 'forget'] },
   ]);
   await cli.text('quarantine', 'resolve', held.id, 'restore');
   expect(hashes(await cli.json('photos'))).toEqual([sha256(original)]);

@@ -16,6 +16,7 @@ export const PHONE_EVENTS = {
   emptyAlbum: 0.3,
   stripStamp: 2,
   editPreview: 2,
+  ratePreview: 3,
   copyPreviewToOtherPhone: 1,
   copyToOtherPhone: 1,
   putOriginalBack: 1.5,

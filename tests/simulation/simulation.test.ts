@@ -47,6 +47,8 @@ describe('seeded histories', () => {
       'dng left-twin',
       'dng twin-changed',
       'dng restored',
+      'quarantine retagged-preview keep',
+      'restored over a saved file by restore',
       'offload with copies freed',
       'offload with copies failed',
       'copy updated',

@@ -48,6 +48,7 @@ export async function checkStatusNow(world: World, { verified }: { verified: boo
     library: world.library,
     phones: world.phones.map(({ info: { id } }) => ({
       id,
+      kept: computer.index.quarantine.keptOn(id),
       leftOut: new Set(leftOut.filter(({ phoneId }) => phoneId === id).map(({ sha256 }) => sha256)),
     })),
     copies: world.disks.filter((disk) => computer.copyList.entries().some(({ id }) => id === disk.id)),

@@ -6,6 +6,7 @@ import type { Content, Marking, Media, Stamp } from '../../src/media/media.ts';
 export const FULL_DETAIL = 4000;
 const PREVIEW_DETAIL = 1000;
 const PICTURE = /picture=(\d+) detail=(\d+) edit=(\d+)/;
+const RATING = /\nrating=\d+$/;
 const STAMPED = /^stamp=(.*)\nseal=(\w+)\n([\s\S]*)$/;
 
 function textOf(content: Content) {
@@ -21,6 +22,11 @@ export function toyPhoto(picture: number, size = 600, detail = FULL_DETAIL, edit
 /** What an editor does: another picture of the same length, with any stamp kept. */
 export function toyEdit(bytes: Uint8Array, edit: number) {
   return Buffer.from(textOf(bytes).replace(/edit=\d+/, `edit=${String(edit).padStart(4, '0')}`));
+}
+
+/** What a gallery does when a photo is rated. */
+export function toyRated(bytes: Uint8Array, rating: number) {
+  return Buffer.from(`${textOf(bytes).replace(RATING, '')}\nrating=${rating}`);
 }
 
 export function withoutStamp(bytes: Uint8Array) {
@@ -79,6 +85,10 @@ export function toyMedia(onPreview?: (bytes: Uint8Array, stamp: Stamp) => void):
         degraded,
         evidence: { code: degraded ? 'copy-overcompressed' : 'nothing-found' },
       };
+    },
+    async keepsPicture(preview) {
+      const marking = markingOf(Buffer.from(textOf(preview).replace(RATING, '')));
+      return marking !== null && marking !== 'garbled' && marking.sealed;
     },
     thumbnail: async () => null,
     close: async () => {},

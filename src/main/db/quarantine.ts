@@ -1,28 +1,51 @@
+import { and, eq } from 'drizzle-orm';
 import { type Db, given, is, prepareUpsert } from '../../common/statements.ts';
-import type { PhoneFile } from '../../shared/phone.ts';
-import { type Hold, quarantine } from './schema.ts';
+import { type Hold, quarantine, type Standing } from './schema.ts';
 
 export interface QuarantineStore {
   /** Oldest first, those left out included. */
-  all(): Hold[];
+  all(standing?: Standing): Hold[];
+  /** The contents of the retagged previews that a person has kept as previews. */
+  keptOn(phoneId: string): Set<string>;
+  idOf(phoneId: string, sha256: string): string | undefined;
   /** Takes the place of any hold on the same content on that phone. */
-  put(hold: Hold): void;
-  move(id: string, file: PhoneFile): void;
+  put(hold: Hold, standing?: Standing): void;
+  /** Takes a hold's file and finding, and leaves what a person has decided about it. */
+  follow(hold: Hold): void;
   remove(id: string): void;
 }
 
 export function quarantineStore(db: Db): QuarantineStore {
-  const all = db.select().from(quarantine).orderBy(quarantine.heldAt, quarantine.sha256).prepare();
+  const all = db
+    .select()
+    .from(quarantine)
+    .where(is(quarantine.standing, 'standing'))
+    .orderBy(quarantine.heldAt, quarantine.sha256)
+    .prepare();
+  const kept = db
+    .select({ sha256: quarantine.sha256 })
+    .from(quarantine)
+    .where(and(is(quarantine.phoneId, 'phoneId'), eq(quarantine.standing, 'kept')))
+    .prepare();
+  const withContent = db
+    .select({ id: quarantine.id })
+    .from(quarantine)
+    .where(and(is(quarantine.phoneId, 'phoneId'), is(quarantine.sha256, 'sha256')))
+    .prepare();
+  const put = prepareUpsert(db, quarantine, [quarantine.phoneId, quarantine.sha256]);
   const remove = db.delete(quarantine).where(is(quarantine.id, 'id')).prepare();
-  const move = db
+  const follow = db
     .update(quarantine)
-    .set({ file: given('file') })
+    .set({ file: given('file'), kind: given('kind'), evidence: given('evidence') })
     .where(is(quarantine.id, 'id'))
     .prepare();
   return {
-    all: () => all.all(),
-    put: prepareUpsert(db, quarantine, [quarantine.phoneId, quarantine.sha256]),
-    move: (id, file) => void move.run({ id, file: JSON.stringify(file) }),
+    all: (standing = 'held') => all.all({ standing }).map(({ standing: _, ...hold }) => hold),
+    keptOn: (phoneId) => new Set(kept.all({ phoneId }).map(({ sha256 }) => sha256)),
+    idOf: (phoneId, sha256) => withContent.get({ phoneId, sha256 })?.id,
+    put: (hold, standing = 'held') => put({ ...hold, standing }),
+    follow: ({ id, file, kind, evidence }) =>
+      void follow.run({ id, kind, file: JSON.stringify(file), evidence: JSON.stringify(evidence) }),
     remove: (id) => void remove.run({ id }),
   };
 }

@@ -154,6 +154,9 @@ export const hashes = sqliteTable(
 /** Contents that came over MTP, and that ADB has since hashed on a phone. */
 export const confirmations = sqliteTable('confirmations', { sha256: text().primaryKey() });
 
+/** `detected`: a plan that has not been applied would hold it. `kept`: it is a retagged preview, and counts as a preview. */
+export type Standing = 'held' | 'detected' | 'kept';
+
 /** Keyed by content, so that a renamed file stays in quarantine. */
 export const quarantine = sqliteTable(
   'quarantine',
@@ -168,6 +171,7 @@ export const quarantine = sqliteTable(
     heldAt: integer('held_at').notNull(),
     /** A person chose to leave it out, and is not asked again. */
     leftOut: integer('left_out', { mode: 'boolean' }).notNull(),
+    standing: text().$type<Standing>().notNull().default('held'),
   },
   (table) => [uniqueIndex('quarantine_by_content').on(table.phoneId, table.sha256)],
 );
@@ -326,7 +330,7 @@ export type KnownPhone = typeof phones.$inferSelect;
 export type Sniff = typeof sniffs.$inferSelect;
 export type Choices = typeof phoneChoices.$inferSelect;
 export type CachedHash = typeof hashes.$inferSelect;
-export type Hold = typeof quarantine.$inferSelect;
+export type Hold = Omit<typeof quarantine.$inferSelect, 'standing'>;
 export type RunRecord = typeof runs.$inferSelect;
 export type OwedUnpin = typeof owedUnpins.$inferSelect;
 export type Swap = typeof journal.$inferSelect;

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { Marking, Stamp } from '../../media/media.ts';
 import type { Copy } from '../../shared/photo.ts';
 import type { Finding } from '../db/action.ts';
@@ -7,9 +8,21 @@ export function stampOf(marking: Marking): Stamp | undefined {
   return marking && marking !== 'garbled' ? marking.stamp : undefined;
 }
 
-/** The stamp of a file that is, to the byte, a preview as Albumen wrote it. */
+/** The stamp of a file that is, to the byte, a preview as Albumen wrote it, or as a person has kept it. */
 export function sealedStampOf(marking: Marking): Stamp | undefined {
   return marking && marking !== 'garbled' && marking.sealed ? marking.stamp : undefined;
+}
+
+export function isRetagged(marking: Marking): boolean {
+  return marking !== null && marking !== 'garbled' && marking.retagged === true;
+}
+
+/**
+ * What the index and the pins record of a retagged preview, in place of its hash. Bytes that they know by
+ * hash count as exact, and a restore would overwrite those unsaved.
+ */
+export function retaggedKey(sha256: string): string {
+  return hash('sha256', `retagged ${sha256}`);
 }
 
 /** Whether a stamp's original is, or should be, in this library. */
@@ -27,11 +40,10 @@ export function markedFinding(marking: NonNullable<Marking>, library: Catalogue)
       versionId: null,
     };
   }
-  return {
-    kind: 'altered-preview',
-    evidence: { code: 'altered-preview', name: stamp?.name },
-    versionId: (stamp && library.best(stamp.hash)?.version.id) ?? null,
-  };
+  const versionId = (stamp && library.best(stamp.hash)?.version.id) ?? null;
+  return stamp && isRetagged(marking)
+    ? { kind: 'retagged-preview', evidence: { code: 'retagged-preview', name: stamp.name }, versionId }
+    : { kind: 'altered-preview', evidence: { code: 'altered-preview', name: stamp?.name }, versionId };
 }
 
 /** Why a file whose content was deleted in the library is held. */

@@ -9,7 +9,7 @@ import { tryUnpin } from './apply/unpin.ts';
 import { type Catalogue, isSafe, pinOf } from './catalogue.ts';
 import type { Context, PhoneContext } from './context.ts';
 import { withRetries } from './failures.ts';
-import { stampOf } from './marking.ts';
+import { retaggedKey, stampOf } from './marking.ts';
 import { folderOf, volumeOf } from './paths.ts';
 import type { Outside, PhoneSnapshot, ScannedFile } from './plan/snapshot.ts';
 import { emptyNotesOn, savedProfiles } from './profiles/in-library.ts';
@@ -110,7 +110,7 @@ async function foundNowhere(context: PhoneContext, suspects: Pinned[]): Promise<
   const sizes = new Set(suspects.map(({ pin }) => pin.previewSize));
   const alike = listing.files.filter(({ size }) => sizes.has(size));
   const hashes = await context.phone.hash(alike.map(({ path }) => path));
-  const present = new Set(hashes.values());
+  const present = new Set(hashes.values().flatMap((sha256) => [sha256, retaggedKey(sha256)]));
   const unread = new Set(alike.filter(({ path }) => !hashes.has(path)).map(({ size }) => size));
   return suspects.filter(({ pin }) => !present.has(pin.previewSha256) && !unread.has(pin.previewSize));
 }

@@ -6,6 +6,7 @@ import type { Index } from '../db/index.ts';
 import { FreeSpace } from './apply/free-space.ts';
 import type { PhoneContext } from './context.ts';
 import { withCopying } from './copies/before-freeing.ts';
+import { noteDetected } from './decisions/detected.ts';
 import type { Plan } from './engine.ts';
 import { galleryWarnings, withStars } from './gallery.ts';
 import { addLibraryNotes } from './library-notes.ts';
@@ -51,6 +52,7 @@ export async function makePlan(
   const { indexUpdates, unmatched, entries, ...proposed } = plan(snapshots, request);
   if (indexUpdates && options.idle) {
     updateIndex(index, indexUpdates);
+    noteDetected(context, indexUpdates.detected);
     // Forgetting a deleted preview can change how the file at its path is classified, so plan again.
     const holds = proposed.actions.some(({ kind }) => kind === 'quarantine');
     if (holds && indexUpdates.forget.length > 0) return makePlan(context, asked, options);
@@ -111,6 +113,6 @@ function updateIndex(index: Index, indexUpdates: IndexUpdates): void {
     for (const asset of indexUpdates.forget) index.assets.forget(asset);
     for (const asset of indexUpdates.update) index.assets.put(asset);
     for (const hold of indexUpdates.release) index.quarantine.remove(hold.id);
-    for (const hold of indexUpdates.follow) index.quarantine.move(hold.id, hold.file);
+    for (const hold of indexUpdates.follow) index.quarantine.follow(hold);
   });
 }

@@ -34,11 +34,11 @@ const ICC_PART = LARGEST_PAYLOAD - ICC_HEADER.length - 2;
  * Metadata is spliced in as bytes, since an encoder rewrites what it is given and drops what it does not know.
  * EXIF comes first, as readers expect, and the stamp next, which keeps it near the start.
  */
-export function assemble(draft: Draft, stamp: Stamp): Buffer {
+export function assemble(draft: Draft, stamp: Stamp, picture: string | null): Buffer {
   const bytes = Buffer.concat([
     draft.jpeg.subarray(0, 2),
     ...(draft.exif ? [segment(APP1, EXIF_HEADER, draft.exif)] : []),
-    segment(APP1, XMP_HEADER, Buffer.from(packet(stamp, draft.properties))),
+    segment(APP1, XMP_HEADER, Buffer.from(packet(describeStamp(stamp, picture), draft.properties))),
     ...(draft.icc ? iccSegments(draft.icc) : []),
     ...(draft.iptc ? [segment(APP13, PHOTOSHOP_HEADER, draft.iptc)] : []),
     draft.jpeg.subarray(2),
@@ -68,11 +68,11 @@ function iccSegments(icc: Buffer): Buffer[] {
   );
 }
 
-function packet(stamp: Stamp, properties: Node[]): string {
+function packet(stamp: string, properties: Node[]): string {
   return [
     '<?xpacket begin="\ufeff" id="W5M0MpCehiHzreSzNTczkc9d"?>',
     `<x:xmpmeta xmlns:x="adobe:ns:meta/"><rdf:RDF xmlns:rdf="${RDF}">`,
-    describeStamp(stamp),
+    stamp,
     properties.length > 0 ? describe(properties) : '',
     '</rdf:RDF></x:xmpmeta><?xpacket end="w"?>',
   ].join('');

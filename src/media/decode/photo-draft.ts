@@ -70,7 +70,7 @@ export async function draftPhoto(file: MediaFile, edge: number, taken?: CaptureT
 }
 
 /** A panorama or a long screenshot keeps as many pixels as the preview of a 4:3 photo. */
-function longSideOf(size: Size | null, edge: number): number {
+export function longSideOf(size: Size | null, edge: number): number {
   const shape = size ? Math.max(size.width / size.height, size.height / size.width) : 1;
   if (shape > LONGEST_SHAPE) throw new Refusal({ code: 'too-long' });
   return shape > LONG_SHAPE ? Math.round(edge * Math.sqrt(shape * 0.75)) : edge;

@@ -7,6 +7,7 @@ import { isCutShort } from '../read/boxes.ts';
 import { isVideo } from '../read/format.ts';
 import { inspectStill } from '../read/inspect-still.ts';
 import { type MediaFile, withFile } from '../read/media-file.ts';
+import { pictureDigestOf } from '../read/picture-digest.ts';
 import { assemble, type Draft } from './assemble.ts';
 import { draftPhoto } from './photo-draft.ts';
 import { draftPoster } from './poster-draft.ts';
@@ -40,7 +41,7 @@ async function previewOf(file: MediaFile, stamp: Stamp, edge: number, taken?: Ca
   if (isCutShort(file)) throw new Refusal({ code: 'cut-short' });
   if (IMMERSIVE.includes(extensionOf(stamp.name))) throw new Refusal({ code: 'immersive' });
   const draft = await draftOf(file, stamp, edge, taken);
-  const bytes = assemble(draft, stamp);
+  const bytes = assemble(draft, stamp, await withFile(draft.jpeg, pictureDigestOf));
   if (bytes.length > file.size * WORTHWHILE) throw new Refusal({ code: 'already-small' });
   if (!(await readsBack(bytes, draft, stamp))) throw new Refusal({ code: 'metadata-lost' });
   return bytes;

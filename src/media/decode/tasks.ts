@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 
 export { compare } from '../compare/compare.ts';
+export { keepsPicture } from '../compare/same-picture.ts';
 export { preview } from './preview.ts';
 export { thumbnail } from './thumbnail.ts';
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { FolderReport } from '../albums-folder.ts';
 import type { QuarantineItem, RepairResult } from '../decisions.ts';
+import { QUARANTINE_CHOICES } from '../decisions.ts';
 import {
   EDIT_ANSWERS,
   type UnapprovedState,
@@ -181,7 +182,7 @@ const inTrash = searching.extend({ chosen });
 
 export type InTrash = z.infer<typeof inTrash>;
 
-const quarantineAnswer = oneRow.extend({ choice: z.enum(['retry', 'save', 'restore', 'leave']) });
+const quarantineAnswer = oneRow.extend({ choice: z.enum(QUARANTINE_CHOICES) });
 
 export const decisionCalls = {
   'replacements.view': call(inState).returns<ReplacementsView>(),

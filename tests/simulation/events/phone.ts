@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { MemoryFile, MemoryPhone } from '../../support/memory-phone.ts';
-import { shrunk, toyEdit, toyPhoto, toyPreview, withoutStamp } from '../../support/toy-media.ts';
+import { shrunk, toyEdit, toyPhoto, toyPreview, toyRated, withoutStamp } from '../../support/toy-media.ts';
 import { type Event, FOLDER_EVENTS, type KIND_EVENTS, type PHONE_EVENTS } from '../history.ts';
 import { choose, chooseByName, FOLDERS, HIDDEN, SUBFOLDERS, type World } from '../world.ts';
 
@@ -62,6 +62,7 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
     binPreview: () => preview && relocate(preview, `Download/.trashed-${++world.serial}-${name}`),
     stripStamp: () => preview && write(phone, preview.path, withoutStamp(preview.bytes), 'keep'),
     editPreview: () => preview && write(phone, preview.path, toyEdit(preview.bytes, ++world.serial)),
+    ratePreview: () => preview && write(phone, preview.path, toyRated(preview.bytes, ++world.serial)),
     copyPreviewToOtherPhone: () => preview && duplicate(other, preview),
     copyToOtherPhone: () => original && duplicate(other, original),
     putOriginalBack() {

@@ -31,6 +31,8 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     for (const { kind, path, outcome, reason: stored } of raw.all(run.id) as Record<string, string>[]) {
       const reason = sentenceOf(JSON.parse(stored));
       world.count(`${kind} ${outcome ?? 'left open'}`);
+      if (kind === 'restore' && stored.includes('rescuedAs'))
+        world.count(`restored over a saved file by ${type}`);
       if (stored.includes('"sent-preview"')) world.count('preview sent');
       const extension = /\.(png|webp|dng)(\.jpg)?$/.exec(path)?.[1];
       if (extension && /"(offloaded|left-twin|twin-\w+|restored|sent-preview)"/.test(stored))
@@ -69,11 +71,15 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
   async function resolveQuarantine(engine: Engine, phone: Phone) {
     const items = (await engine.quarantine.list()).filter(({ phoneId }) => phoneId === phone.info.id);
     const item = chooseByName(items, pick, ({ file }) => file.path);
-    const choice = item && choose(item.choices, pick >> 3)?.choice;
+    const choice =
+      item &&
+      (item.kind === 'retagged-preview' && pick & 4 ? 'keep' : choose(item.choices, pick >> 3)?.choice);
     if (!item || !choice) return;
     const { path } = item.file;
     if (choice === 'save' || choice === 'restore') permit.actions.push({ kind: 'upload', path });
     if (choice === 'restore' && item.kind !== 'deleted') permit.actions.push({ kind: 'restore', path });
+    if (choice === 'keep' && !world.oracle.facts.isRated(item.sha256))
+      world.oracle.facts.violate(`${path} was offered as a preview, and its picture has changed.`);
     permit.deliberate.add(path);
     permit.seen.set(path, new Set([item.sha256]));
     world.narrator?.note(`${choice} ${path}, held as ${item.kind}`);
@@ -127,6 +133,11 @@ function answer({ answer, unticks, pick }: Event, actions: readonly PlannedActio
           asPreview: because.code === 'sends-preview',
           twin: because.code === 'frees-raw' ? `${posix.dirname(path)}/${because.twin}` : undefined,
         });
+      // The review says that a rated preview is saved before it gives way.
+      if ('retagged' in because) {
+        permit.actions.push({ kind: 'upload', path });
+        permit.deliberate.add(path);
+      }
     } else if (kind === 'replace' && answer === 'keepBoth') {
       review.keepBoth.push(id);
       permit.actions.push({ kind: 'upload', path });

@@ -45,6 +45,12 @@ export class Facts {
     this.previews.set(this.add(bytes), original);
   }
 
+  /** Whether it is an exact preview with a rating added. */
+  isRated(digest: string) {
+    const [, preview] = /^(.*)\nrating=\d+$/s.exec(this.contents.get(digest)?.text ?? '') ?? [];
+    return preview !== undefined && this.previews.has(hash('sha256', preview));
+  }
+
   isLesser(digest: string, than: string) {
     const [one, other] = [this.contents.get(digest), this.contents.get(than)];
     return !!one && !!other && one.picture === other.picture && one.detail < other.detail;

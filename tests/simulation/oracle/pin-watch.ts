@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import type { MemoryLibrary } from '../../support/memory-library.ts';
 import type { MemoryPhone } from '../../support/memory-phone.ts';
 import type { Facts } from './facts.ts';
@@ -39,7 +40,9 @@ export class PinWatch {
       if (this.#pins.values().some((pin) => pin.phoneId === phoneId && pin.original === original)) continue;
       const index = this.#phones.findIndex(({ info }) => info.id === phoneId);
       const contents = this.#phones[index].files().map(({ sha256 }) => sha256);
-      if (!contents.includes(previewSha256) || contents.includes(original)) continue;
+      const isPinned = (digest: string) =>
+        [digest, hash('sha256', `retagged ${digest}`)].includes(previewSha256);
+      if (!contents.some(isPinned) || contents.includes(original)) continue;
       const excused = ({ decision, phone, raced }: Permit) =>
         raced ||
         (decision === 'forgetPhone' && phone === index) ||

@@ -13,7 +13,7 @@ export interface Scene {
   oracle: Oracle;
   library: MemoryLibrary;
   /** In the order of the oracle's phones. */
-  phones: { id: string; leftOut: Set<string> }[];
+  phones: { id: string; leftOut: Set<string>; kept?: Set<string> }[];
   /** Those that the person has added. */
   copies: MemoryCopy[];
   placesAsked: number;
@@ -69,14 +69,16 @@ function countsOf(scene: Scene, verified: boolean, atMost: boolean): Record<stri
 
   // A new file that resembles nothing known is not opened before its upload, so an unpinned preview may pass for one.
   const pinned = new Set(versions.flatMap(({ pins }) => pins.map((pin) => pin.previewSha256)));
-  const isAtRisk = (digest: string) => {
+  const isAtRisk = (digest: string, keptAsPreview?: boolean) => {
+    if (keptAsPreview) return !stored.has(oracle.facts.contents.get(digest)?.stampedAs ?? '');
     const original = oracle.facts.previews.get(digest);
     return !stored.has(original ?? digest) || (atMost && original !== undefined && !pinned.has(digest));
   };
-  const onPhones = phones.map(({ id, leftOut }, index) => [
+  const onPhones = phones.map(({ id, leftOut, kept }, index) => [
     `files at risk on ${id}`,
-    [...oracle.phones[index].files.values()].filter((digest) => isAtRisk(digest) && !leftOut.has(digest))
-      .length,
+    [...oracle.phones[index].files.values()].filter(
+      (digest) => isAtRisk(digest, kept?.has(digest)) && !leftOut.has(digest),
+    ).length,
   ]);
 
   const holds = (copy: MemoryCopy, digest: string) =>

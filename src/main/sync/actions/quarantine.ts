@@ -17,7 +17,9 @@ export function hold(
   finding: Finding,
   outcome: Outcome,
 ): Done {
-  const held = { id: sources.newId(), phoneId: phone.info.id, heldAt: sources.now(), leftOut: false };
+  const phoneId = phone.info.id;
+  const listed = index.quarantine.idOf(phoneId, sha256);
+  const held = { id: listed ?? sources.newId(), phoneId, heldAt: sources.now(), leftOut: false };
   return {
     outcome,
     reason: { code: 'quarantined', evidence: finding.evidence },

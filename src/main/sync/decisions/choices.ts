@@ -11,6 +11,21 @@ const LEAVE: Choice = {
   needsPhone: false,
 };
 
+const FORGET: Choice = {
+  choice: 'forget',
+  label: 'Take it off this list',
+  effect: 'No file is touched. If it is still on the phone, or comes back, you are asked again.',
+  needsPhone: false,
+};
+
+const KEEP: Choice = {
+  choice: 'keep',
+  label: 'Keep it as the preview',
+  effect:
+    'It stays on the phone with its rating and tags. A later restore first saves it in the library’s album Rescued.',
+  needsPhone: false,
+};
+
 const RETRY: Choice = {
   choice: 'retry',
   label: 'Try again',
@@ -44,18 +59,24 @@ const SEND_AGAIN: Choice = { ...UNTRASH, effect: 'It is backed up again from the
 
 /** None of them destroys the only copy of any bytes. */
 export function choicesFor(hold: Hold, catalogue: Catalogue): Choice[] {
+  return [...remedies(hold, catalogue), hold.leftOut ? FORGET : LEAVE];
+}
+
+function remedies(hold: Hold, catalogue: Catalogue): Choice[] {
   const copy = catalogue.copy(hold.versionId);
   const readable = copy !== undefined && isReadable(copy);
   switch (hold.kind) {
     case 'mismatch':
     case 'refused':
-      return [RETRY, LEAVE];
+      return [RETRY];
     case 'foreign-preview':
-      return [SAVE, LEAVE];
+      return [SAVE];
+    case 'retagged-preview':
+      return readable ? [KEEP, SAVE, PUT_BACK] : [KEEP, SAVE];
     case 'altered-preview':
     case 'degraded':
-      return readable ? [SAVE, PUT_BACK, LEAVE] : [SAVE, LEAVE];
+      return readable ? [SAVE, PUT_BACK] : [SAVE];
     case 'deleted':
-      return [readable ? UNTRASH : SEND_AGAIN, LEAVE];
+      return [readable ? UNTRASH : SEND_AGAIN];
   }
 }

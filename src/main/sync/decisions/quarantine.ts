@@ -22,6 +22,8 @@ import { revive } from './versions.ts';
 export function quarantineOf(context: Context, runs: Runs): Engine['quarantine'] {
   const { index, follower } = context;
 
+  const undecided = (): Hold[] => index.quarantine.all().concat(index.quarantine.all('detected'));
+
   /** Runs one action as any other is run: durably, with every guard, and on the record. */
   async function act(phone: Phone, action: Action): Promise<string> {
     const summary = await runs.start(phone, { request: { goal: 'sync' }, actions: [action] }).finished;
@@ -41,6 +43,9 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
     const copy = follower.catalogue.copy(hold.versionId);
     if (choice === 'leave')
       return `${name} ${about(hold.phoneId, 'stays on the phone')} and is not backed up.`;
+    if (choice === 'keep')
+      return `${name} ${about(hold.phoneId, 'stays on the phone')} as a preview, with its rating and tags.`;
+    if (choice === 'forget') return `${name} is off the list.`;
     if (choice === 'retry') return `The next backup sends ${name} again.`;
     if (copy && !needsPhone) {
       await revive(context, copy);
@@ -61,14 +66,14 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
   return {
     async list(which = 'held') {
       const catalogue = await follower.refresh();
-      return index.quarantine
-        .all()
+      return undecided()
         .filter((hold) => hold.leftOut === (which === 'left-out') && !isMoot(hold, catalogue))
         .map((hold) => {
           const { leftOut, ...item } = hold;
-          const choices = choicesFor(hold, catalogue)
-            .filter(({ choice }) => !leftOut || choice !== 'leave')
-            .map((each) => ({ ...each, effect: about(hold.phoneId, each.effect) }));
+          const choices = choicesFor(hold, catalogue).map((each) => ({
+            ...each,
+            effect: about(hold.phoneId, each.effect),
+          }));
           return {
             ...item,
             because: hold.evidence,
@@ -78,7 +83,7 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
         });
     },
     async resolve(id, choice, phone) {
-      const hold = index.quarantine.all().find((candidate) => candidate.id === id);
+      const hold = undecided().find((candidate) => candidate.id === id);
       if (!hold)
         throw new AlbumenError('misuse', `Quarantine has no item ${id}.`, 'Choose one from its list.');
       const choices = choicesFor(hold, await follower.refresh());
@@ -93,6 +98,7 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
       }
       const outcome = await carryOut(hold, choice, chosen.needsPhone, phone);
       if (choice === 'leave') index.quarantine.put({ ...hold, leftOut: true });
+      else if (choice === 'keep') index.quarantine.put(hold, 'kept');
       else index.quarantine.remove(id);
       return outcome;
     },

@@ -1,3 +1,4 @@
+import type { QuarantineAction } from '../../db/action.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { folderOf } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
@@ -10,19 +11,21 @@ export interface IndexUpdates {
   update: Asset[];
   /** Holds whose file is gone, or has turned out to be safe. */
   release: Hold[];
-  /** Holds whose file has moved. */
+  /** Holds whose file has moved, or of which more is known. */
   follow: Hold[];
+  detected: QuarantineAction[];
   /** By album or link: what a person must confirm as deleted before any of it is forgotten or offered. */
   massMissing: Vanished['massMissing'];
 }
 
 export function planIndexUpdates(lookup: Lookup, classified: Classified[], vanished: Vanished): IndexUpdates {
   const { forget, massMissing } = vanished;
-  const updates: IndexUpdates = { forget, massMissing, update: [], release: [], follow: [] };
-  const holding = new Map<Hold, Classified[]>();
+  const updates: IndexUpdates = { forget, massMissing, update: [], release: [], follow: [], detected: [] };
+  const holding = new Map<string, Classified[]>();
   for (const item of classified) {
     const { hold, action, asset } = item.status;
-    if (hold) holding.set(hold, [...(holding.get(hold) ?? []), item]);
+    if (hold) holding.set(hold.id, [...(holding.get(hold.id) ?? []), item]);
+    if (action?.kind === 'quarantine') updates.detected.push(action);
     const moved = lookup.movedTo(item.file.path);
     if (moved?.missingConfirmed) updates.update.push({ ...moved, missingConfirmed: false });
     const recorded = lookup.assetAt(item.file.path);
@@ -33,10 +36,12 @@ export function planIndexUpdates(lookup: Lookup, classified: Classified[], vanis
 
   for (const hold of lookup.snapshots.index.holds) {
     const { path } = hold.file;
-    const files = holding.get(hold)?.map(({ file }) => file) ?? [];
-    const file = files.find((candidate) => candidate.path === path) ?? files[0];
-    if (file) {
-      if (file.path !== path || file.ctime !== hold.file.ctime) updates.follow.push({ ...hold, file });
+    const items = holding.get(hold.id) ?? [];
+    const item = items.find(({ file }) => file.path === path) ?? items[0];
+    if (item) {
+      const now = { ...hold, ...item.status.hold, file: item.file };
+      if (now.file.path !== path || now.file.ctime !== hold.file.ctime || now.kind !== hold.kind)
+        updates.follow.push(now);
       continue;
     }
     const there = lookup.fileAt(path)?.fingerprint?.sha256;

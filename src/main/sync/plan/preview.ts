@@ -5,6 +5,7 @@ import type { Asset } from '../../db/schema.ts';
 import { albumFor } from '../album-names.ts';
 import { newAsset } from '../asset.ts';
 import { isSafe, pinOf } from '../catalogue.ts';
+import { isRetagged, retaggedKey } from '../marking.ts';
 import { originalNameOf } from '../names.ts';
 import { nameOf } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
@@ -13,7 +14,8 @@ import { type FileStatus, type Hashed, recording, renaming } from './status.ts';
 /** An exact preview is never sent anywhere. At most the index and the pin are brought up to date. */
 export function classifyPreview(lookup: Lookup, subject: Hashed, stamp: Stamp): FileStatus {
   const { file } = subject;
-  const { sha256 } = subject.fingerprint;
+  const { marking, sha256: content } = subject.fingerprint;
+  const sha256 = isRetagged(marking) ? retaggedKey(content) : content;
   const moved = lookup.movedTo(file.path);
   const before = moved ?? lookup.assetAt(file.path);
   const copy = lookup.library.best(stamp.hash, before?.versionId ?? stampedVersion(lookup, stamp));
@@ -32,7 +34,7 @@ export function classifyPreview(lookup: Lookup, subject: Hashed, stamp: Stamp): 
   const pinnable = copy !== undefined && copy.version.state !== 'purged';
   const pinned = pinOf(copy, lookup.phoneId, sha256);
   // A duplicate does not take the pin from the path where the preview still is.
-  const pinStays = pinned !== undefined && lookup.mayHold(pinned.path, sha256);
+  const pinStays = pinned !== undefined && lookup.mayHold(pinned.path, content);
   const pin: Pin | undefined =
     pinnable && !pinStays
       ? { phoneId: lookup.phoneId, path: file.path, previewSha256: sha256, previewSize: file.size }

@@ -2,7 +2,7 @@ import type { Reason } from '../../../shared/reasons.ts';
 import type { RestoreAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
-import { stampOf } from '../marking.ts';
+import { isRetagged, stampOf } from '../marking.ts';
 import { originalNameOf } from '../names.ts';
 import { nameOf, pathIn } from '../paths.ts';
 import type { Lookup } from './lookup.ts';
@@ -25,13 +25,16 @@ export function planRestore(lookup: Lookup, classified: Classified): RestoreActi
   const originalPresent = lookup.fileAt(path)?.fingerprint?.sha256 === stamp.hash;
   if (path !== file.path && lookup.isTaken(path) && !originalPresent)
     return { code: 'original-name-taken', name: nameOf(path) };
+  const rescue = isRetagged(fingerprint.marking) || undefined;
   const code = copy.version.damaged ? 'restores-damaged' : 'restores';
+  const named = { name: nameOf(path), ...(rescue && { retagged: true }) };
   const planned = originalPresent
-    ? baseAction('restore', file.path, 0, { code: 'removes-preview', name: nameOf(path) })
-    : baseAction('restore', file.path, copy.version.size, { code, name: nameOf(path) });
+    ? baseAction('restore', file.path, 0, { code: 'removes-preview', ...named })
+    : baseAction('restore', file.path, copy.version.size, { code, ...named });
   return {
     ...planned,
     originalPresent: originalPresent || undefined,
+    rescue,
     file,
     sha256: fingerprint.sha256,
     versionId: copy.version.id,

@@ -52,6 +52,9 @@ export function held(
   finding: Finding,
 ): FileStatus {
   const hold = lookup.holdOn(sha256);
+  // It was held before anything was known of its picture.
+  if (hold?.kind === 'altered-preview' && finding.kind === 'retagged-preview')
+    return alreadyHeld(lookup, { ...hold, ...finding });
   if (hold) return alreadyHeld(lookup, hold);
   const planned = baseAction('quarantine', file.path, file.size, finding.evidence);
   const action = { ...planned, file, sha256, finding, versionId: finding.versionId ?? undefined };
@@ -59,7 +62,7 @@ export function held(
 }
 
 function undecided(lookup: Lookup, { kind, versionId }: Finding): FileStatus {
-  const changed = kind === 'altered-preview' || kind === 'degraded';
+  const changed = kind === 'altered-preview' || kind === 'retagged-preview' || kind === 'degraded';
   const copy = changed ? lookup.library.copy(versionId) : undefined;
   return { role: 'undecided', difference: changed ? 'changed' : 'phone-only', state: 'local', copy };
 }

@@ -10,7 +10,7 @@ import type { ScannedFile } from '../plan/snapshot.ts';
 
 /** Bounds the memory that the files' first bytes take, and the hashing lost to an interruption. */
 const BATCH = 128;
-const LARGEST_PREVIEW = 32 * 1024 * 1024;
+export const LARGEST_PREVIEW = 32 * 1024 * 1024;
 
 /** Hashes these files on the phone and reads their stamps. One that cannot be read is left waiting. */
 export async function takeFingerprints(

@@ -12,6 +12,7 @@ import { takeFingerprints } from './fingerprints.ts';
 import { FEW_FOLDERS, type ListedAlbum } from './listing.ts';
 import { recognise } from './recognition.ts';
 import { resemblance } from './resemblance.ts';
+import { findRetagged, markKept } from './retagged.ts';
 import { isSame } from './same-file.ts';
 import { stampedAmong } from './unknown-previews.ts';
 
@@ -77,7 +78,11 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
     return !index.exclusions.hasFile(file) && known().hasSize(file.size);
   });
   await identify(unknownOthers);
-  await compareChanged(context, files, index, await recognise(context, files.concat(others), library));
+  const everyFile = files.concat(others);
+  const recognised = await recognise(context, everyFile, library);
+  await compareChanged(context, files, index, recognised);
+  await findRetagged(context, files, recognised);
+  markKept(context, everyFile);
   const elsewhere = new Set(
     others.flatMap(({ file, fingerprint }) =>
       fingerprint && goneSizes.has(file.size) ? fingerprint.sha256 : [],

@@ -3,12 +3,12 @@ import { ShieldCheck, Unplug, X } from 'lucide-react';
 import { type ReactNode, useId, useState } from 'react';
 import type { QuarantineChoice, QuarantineKind } from '../../../shared/decisions.ts';
 import type { QuarantineRow, Which } from '../../../shared/ipc/decisions.ts';
-import { IconButton } from '../../components/button.tsx';
+import { Button, IconButton } from '../../components/button.tsx';
 import { Checkbox, Segmented } from '../../components/controls.tsx';
 import { Page } from '../../components/page.tsx';
 import { Badge, EmptyState, Notice } from '../../components/states.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatCount } from '../../lib/format.ts';
+import { formatCount, formatNumber } from '../../lib/format.ts';
 import { usePhone } from '../../lib/phones.ts';
 import { Compare, type Pane } from '../parts/compare.tsx';
 import { AnswerButton, Heading, QueueView, useQueue } from '../parts/queue.tsx';
@@ -16,6 +16,7 @@ import { AnswerButton, Heading, QueueView, useQueue } from '../parts/queue.tsx';
 const KINDS: Record<QuarantineKind, string> = {
   mismatch: 'Did not arrive intact',
   'altered-preview': 'Changed preview',
+  'retagged-preview': 'Rated or tagged preview',
   degraded: 'Lower-quality copy',
   'foreign-preview': 'Preview from another library',
   deleted: 'Deleted in the library',
@@ -93,6 +94,7 @@ function HeldFile({ row, which, onResolved }: HeldFileProps): ReactNode {
   // The tick holds only for the files that it was given for.
   const [ticked, setTicked] = useState<string>();
   const listKey = ticked === alike?.listKey ? ticked : undefined;
+  const keepsAll = kind === 'retagged-preview' && alike !== undefined && alike.count > 1;
   const one = useCommand('quarantine.resolve', (text) => onResolved({ tone: 'good', text }));
   const all = useCommand('quarantine.resolveAlike', ({ done, failed, problem }) => {
     const rest = problem ? ` ${formatCount(failed, 'file is', 'files are')} still here. ${problem}` : '';
@@ -110,6 +112,20 @@ function HeldFile({ row, which, onResolved }: HeldFileProps): ReactNode {
   return (
     <>
       <Heading title={album === '.' ? name : `${album}/${name}`}>{evidence}</Heading>
+      {keepsAll && (
+        <Notice
+          actions={
+            <Button
+              variant="primary"
+              onClick={() => !pending && all.mutate({ key, choice: 'keep', listKey: alike.listKey })}
+            >
+              Keep all {formatNumber(alike.count)} as previews
+            </Button>
+          }
+        >
+          {formatCount(alike.count, 'preview')} on {phoneName} were only rated or tagged.
+        </Notice>
+      )}
       {/* A picture that failed while the phone was away is asked for again. */}
       <Compare key={phone?.state} panes={panes} />
       {alike && alike.count > 1 && (

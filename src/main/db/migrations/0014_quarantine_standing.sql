@@ -1,0 +1,1 @@
+ALTER TABLE `quarantine` ADD `standing` text DEFAULT 'held' NOT NULL;

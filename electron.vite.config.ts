@@ -1,3 +1,6 @@
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
@@ -64,8 +67,19 @@ function withoutAdbKeys(): Plugin {
   };
 }
 
+/** What one build has worked out and kept is not trusted by another. */
+function sourceHash(): string {
+  const names = readdirSync('src', { recursive: true, encoding: 'utf8' }).filter((name) =>
+    name.endsWith('.ts'),
+  );
+  const hash = createHash('sha256').update(readFileSync('package.json'));
+  for (const name of names.sort()) hash.update(readFileSync(join('src', name)));
+  return hash.digest('hex');
+}
+
 export default defineConfig({
   main: {
+    define: { SOURCE_HASH: JSON.stringify(sourceHash()) },
     plugins: [electronOnlyInWindow(), withoutAdbKeys()],
     build: {
       ...node,

@@ -247,7 +247,7 @@ describe('a file that has not changed', () => {
     phone.put('c.jpg', clip);
     const readAll = vi.spyOn(await computer.engine.catalogue(), 'readAll');
     const assets = vi.spyOn(computer.index.assets, 'among');
-    const hashes = vi.spyOn(computer.index.hashes, 'forAssets');
+    const hashes = vi.spyOn(computer.index.hashes, 'among');
     expect(await computer.steps()).toEqual(['upload c.jpg']);
     expect(assets).toHaveReturnedWith([]);
     expect(hashes).toHaveReturnedWith(new Map());

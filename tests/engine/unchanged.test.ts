@@ -1,9 +1,12 @@
 import { buffer } from 'node:stream/consumers';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { BUILD } from '../../src/common/build.ts';
 import { baseAction } from '../../src/main/sync/action.ts';
+import { Catalogue } from '../../src/main/sync/catalogue.ts';
+import { createEngine } from '../../src/main/sync/create-engine.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import { checkShortcuts } from '../simulation/shortcuts.ts';
-import { sha256 } from '../support/files.ts';
+import { CAMERA, sha256 } from '../support/files.ts';
 import { at } from './support/computer.ts';
 import { backedUp, picture } from './support/toy.ts';
 
@@ -14,6 +17,11 @@ const setting =
   (table: string, change: string) =>
   ({ computer }, name: string) =>
     computer.index.sqlite.prepare(`update ${table} set ${change} where path = ?`).run(at(name));
+
+const running =
+  (statements: string) =>
+  ({ computer }) =>
+    computer.index.sqlite.exec(statements);
 
 const inLibrary = (change) => async (world, name: string) => {
   const photo = await world.computer.photo(name);
@@ -36,6 +44,26 @@ const EITHER = {
     const upload = baseAction('upload', at(name), 1, { code: 'new' });
     index.jobs.setSent(index.jobs.add({ id: 'run', phoneId: phone.info.id }, 'job', upload), ANOTHER);
     library.receipt = () => Promise.reject(new AlbumenError('transient', 'No reply.', 'Try again.'));
+  },
+  'a job is added for it': ({ computer: { index }, phone }, name: string) =>
+    index.jobs.add(
+      { id: 'run', phoneId: phone.info.id },
+      'job',
+      baseAction('link', at(name), 1, { code: 'new' }),
+    ),
+  'a duplicate of it appears': ({ phone }, name: string) => phone.put('twin.jpg', phone.bytes(name)),
+  'a keep rule changes': ({ computer }) => computer.link({ keepDays: 5 }),
+  'a setting changes': ({ computer }) => {
+    computer.settings.previewEdge++;
+  },
+  'another build judged it': running(
+    `update unchanged_inputs set inputs = replace(inputs, '${BUILD}', 'other')`,
+  ),
+  'a migration has dropped a trigger': running('drop trigger "unchanged: update assets"'),
+  'a table that no trigger knows is written to': async (world) => {
+    running('create table later (value)')(world);
+    await world.computer.plan();
+    running('insert into later values (1)')(world);
   },
   'its photo is trashed': inLibrary((library, { id, versionId }) => library.trash(id, versionId, 'deleted')),
   'its photo is damaged': inLibrary(async (library, { versionId }, { store }) => {
@@ -84,4 +112,83 @@ describe.each(Object.keys(NAMES))('among %s, an unchanged file is classified aga
     await computer.plan();
     expect(passedOver[kind]).toBe(1);
   });
+});
+
+/** Two originals and a preview, which a plan has found settled. */
+async function settled(options = {}) {
+  const world = await backedUp({ 'a.jpg': picture(1), 'b.jpg': picture(2), 'c.jpg': picture(3) });
+  await world.computer.link(options);
+  await world.computer.offload('c.jpg');
+  await world.computer.plan();
+  return world;
+}
+
+test.each(['backup', 'mirror'])(
+  'in %s mode, a new file and its backup cost no look at the others',
+  async (mode) => {
+    const { computer, phone } = await settled({ mode });
+    computer.restart();
+    phone.put('new.jpg', picture(4));
+    const readAll = vi.spyOn(Catalogue.prototype, 'readAll');
+    const assetsOf = vi.spyOn(computer.index.assets, 'of');
+    const plan = await computer.plan();
+    expect(plan.entries.map(({ state }) => state)).toEqual(['uploaded', 'uploaded', 'preview', 'local']);
+    expect([readAll.mock.calls, assetsOf.mock.calls]).toEqual([[], []]);
+
+    await computer.apply(plan);
+    const passedOver = checkShortcuts();
+    await computer.plan();
+    expect(passedOver).toEqual({ originals: 2, previews: 1 });
+  },
+);
+
+test('an offload passes over previews, and a restore over originals', async () => {
+  const { computer } = await settled();
+  const passedOver = checkShortcuts();
+  await computer.plan({ goal: 'offload', paths: [CAMERA] });
+  expect(passedOver).toEqual({ originals: 0, previews: 1 });
+  await computer.plan({ goal: 'restore', paths: [CAMERA] });
+  expect(passedOver).toEqual({ originals: 2, previews: 1 });
+});
+
+test('the second look that a run takes passes over them too', async () => {
+  const { computer, phone } = await settled();
+  phone.put('twin.jpg', phone.bytes('a.jpg'));
+  const plan = await computer.plan();
+  const passedOver = checkShortcuts();
+  await computer.apply(plan);
+  expect(passedOver).toEqual({ originals: 1, previews: 1 });
+});
+
+test('a photo that is trashed during the scan is not passed over', async () => {
+  const { computer, phone } = await settled({ mode: 'move', keepDays: 30_000 });
+  const { id, versionId } = await computer.photo('c.jpg');
+  vi.spyOn(phone, 'favourites').mockImplementationOnce(async () => {
+    await computer.library.trash(id, versionId, 'deleted');
+    return new Set();
+  });
+  expect((await computer.plan()).actions.map(({ kind }) => kind)).toEqual(['markOrphaned']);
+});
+
+test('a verdict is not kept if its asset was written to during the scan', async () => {
+  const world = await settled({ mode: 'move', keepDays: 30_000 });
+  const { computer, phone } = world;
+  setting('assets', 'size = size')(world, 'c.jpg');
+  vi.spyOn(phone, 'favourites').mockImplementationOnce(async () => {
+    setting('assets', `state = 'orphaned'`)(world, 'c.jpg');
+    return new Set();
+  });
+  expect((await computer.plan()).actions).toEqual([]);
+  expect((await computer.plan()).actions.map(({ kind }) => kind)).toEqual(['markPreview']);
+});
+
+test('a process that follows the library without saving it sees what has changed there', async () => {
+  const { computer, phone, clock } = await settled();
+  const { index, library, settings } = computer;
+  const { id, versionId } = await computer.photo('c.jpg');
+  await library.trash(id, versionId, 'deleted');
+  const parts = { index, library, media: computer.engine.media, sources: clock, settings: () => settings };
+  const reader = createEngine(parts, { ...index.libraries, follow: () => {} });
+  const { actions } = await reader.plan(phone, { goal: 'sync' });
+  expect(actions.map(({ kind }) => kind)).toEqual(['markOrphaned']);
 });

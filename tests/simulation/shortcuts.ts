@@ -1,21 +1,24 @@
 import { deepStrictEqual } from 'node:assert';
 import { onTestFinished, vi } from 'vitest';
+import { hashKeyOf } from '../../src/main/db/hashes.ts';
 import { Catalogue } from '../../src/main/sync/catalogue.ts';
 import type { PhoneContext } from '../../src/main/sync/context.ts';
+import { originalsOffPhone } from '../../src/main/sync/plan/off-phone.ts';
 import * as planner from '../../src/main/sync/plan/planner.ts';
-import type { ScannedFile, Snapshots } from '../../src/main/sync/plan/snapshot.ts';
-import * as unchanged from '../../src/main/sync/scan/unchanged.ts';
+import { type ScannedFile, type Snapshots, unchangedContentOf } from '../../src/main/sync/plan/snapshot.ts';
+import * as scanning from '../../src/main/sync/scan/snapshots.ts';
 
 /** With every file to be classified from its own records, and every photo in memory. */
-function inFull({ index, library }: PhoneContext, snapshots: Snapshots): Snapshots {
+function inFull({ index, library, phone: connected }: PhoneContext, snapshots: Snapshots): Snapshots {
   const { phone } = snapshots;
-  const hashes = index.hashes.of(phone.id);
+  const hashes = index.hashes.of(hashKeyOf(connected.info));
   const unmarked = (scanned: ScannedFile): ScannedFile => {
     if (!scanned.unchangedVersion) return scanned;
     const { phoneId, trusted, hashedAt, sha256, marking, comparison, ...file } = hashes.get(
       scanned.file.path,
     );
     deepStrictEqual({ file, trusted }, { file: { ...scanned.file }, trusted: true });
+    deepStrictEqual([scanned.fingerprint.sha256, scanned.fingerprint.marking], [sha256, marking]);
     return { ...scanned, fingerprint: { sha256, marking, comparison }, unchangedVersion: null };
   };
   const catalogue = new Catalogue(library.id);
@@ -26,7 +29,7 @@ function inFull({ index, library }: PhoneContext, snapshots: Snapshots): Snapsho
       ...phone,
       albums: phone.albums.map((album) => ({ ...album, files: album.files.map(unmarked) })),
     },
-    index: { ...snapshots.index, assets: index.assets.of(phone.id) },
+    index: { ...snapshots.index, assets: index.assets.of(phone.id), otherPhotos: undefined },
     library: catalogue,
   };
 }
@@ -38,26 +41,33 @@ function inFull({ index, library }: PhoneContext, snapshots: Snapshots): Snapsho
 export function checkShortcuts() {
   const passedOver = { originals: 0, previews: 0 };
   const contexts = new WeakMap<object, PhoneContext>();
-  const [{ markUnchanged }, { plan }] = [{ ...unchanged }, { ...planner }];
-  const shown = (planned: planner.Planned) => ({ ...planned, entries: planned.entries() });
+  const [{ takeSnapshots }, { plan }] = [{ ...scanning }, { ...planner }];
 
-  const marking = vi.spyOn(unchanged, 'markUnchanged').mockImplementation((context, albums, frees) => {
-    contexts.set(albums, context);
-    return markUnchanged(context, albums, frees);
+  const taking = vi.spyOn(scanning, 'takeSnapshots').mockImplementation(async (context, ...rest) => {
+    const snapshots = await takeSnapshots(context, ...rest);
+    if (snapshots.unchanged) contexts.set(snapshots, context);
+    return snapshots;
   });
   const planning = vi.spyOn(planner, 'plan').mockImplementation((snapshots, request) => {
-    for (const spy of [marking, planning]) spy.mockClear();
+    for (const spy of [taking, planning]) spy.mockClear();
     const planned = plan(snapshots, request);
-    const context = contexts.get(snapshots.phone.albums);
-    if (!context) return planned;
+    const context = contexts.get(snapshots);
+    const unchanged = snapshots.phone.albums.flatMap(({ files }) =>
+      files.flatMap((each) => unchangedContentOf(each) ?? []),
+    );
+    if (!context || unchanged.length === 0) return planned;
+    const shown = (from: Snapshots, { entries, settled, ...rest } = plan(from, request)) => ({
+      ...rest,
+      entries: entries(),
+      offPhone: request.goal === 'sync' && originalsOffPhone(from, context.phone.info.name).sort(),
+    });
     const { id } = context.library;
     const unread = new Catalogue(id, context.index.libraries.followed(id).photos);
-    const expected = shown(plan(inFull(context, snapshots), request));
-    deepStrictEqual(shown(plan({ ...snapshots, library: unread }, request)), expected);
-    deepStrictEqual(shown(planned), expected);
-    for (const { unchangedVersion, fingerprint } of snapshots.phone.albums.flatMap(({ files }) => files)) {
-      if (unchangedVersion) passedOver[fingerprint.marking ? 'previews' : 'originals']++;
-    }
+    const expected = shown(inFull(context, snapshots));
+    deepStrictEqual(shown({ ...snapshots, library: unread }), expected);
+    deepStrictEqual(shown(snapshots, planned), expected);
+    for (const { identity, sha256 } of unchanged)
+      passedOver[identity === sha256 ? 'originals' : 'previews']++;
     return planned;
   });
   onTestFinished(() => void vi.restoreAllMocks());

@@ -1,7 +1,7 @@
-import { and, sql } from 'drizzle-orm';
+import { and } from 'drizzle-orm';
 import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
 import type { PhoneInfo } from '../../shared/phone.ts';
-import { assets, type CachedHash, hashes } from './schema.ts';
+import { type CachedHash, hashes } from './schema.ts';
 
 /** What MTP gives is cached apart, since it need not be what the phone holds. */
 export function hashKeyOf({ id, kind }: Pick<PhoneInfo, 'id' | 'kind'>): string {
@@ -13,8 +13,6 @@ export interface HashStore {
   /** By path. */
   of(phoneId: string): Map<string, CachedHash>;
   among(phoneId: string, paths: string[]): Map<string, CachedHash>;
-  /** Only those of the assets at these paths, and of files that have no asset. */
-  forAssets(phone: PhoneInfo, paths: string[]): Map<string, CachedHash>;
   put(hash: CachedHash): void;
   remove(phoneId: string, path: string): void;
 }
@@ -27,13 +25,6 @@ export function hashStore(db: Db): HashStore {
     .from(hashes)
     .where(and(ofPhone, isAmong(hashes.path, 'paths')))
     .prepare();
-  const withoutAsset = db
-    .select({ path: hashes.path })
-    .from(hashes)
-    .where(ofPhone)
-    .except(db.select({ path: assets.path }).from(assets).where(is(assets.phoneId, 'id')))
-    .orderBy(sql`path`)
-    .prepare();
   const byPath = (rows: CachedHash[]): Map<string, CachedHash> => new Map(rows.map((row) => [row.path, row]));
   const remove = db
     .delete(hashes)
@@ -42,11 +33,6 @@ export function hashStore(db: Db): HashStore {
   return {
     of: (phoneId) => byPath(all.all({ phoneId })),
     among: (phoneId, paths) => byPath(some.all({ phoneId, paths: JSON.stringify(paths) })),
-    forAssets(phone, paths) {
-      const phoneId = hashKeyOf(phone);
-      const wanted = paths.concat(withoutAsset.all({ phoneId, id: phone.id }).map((row) => row.path));
-      return byPath(some.all({ phoneId, paths: JSON.stringify(wanted) }));
-    },
     put: prepareUpsert(db, hashes, [hashes.phoneId, hashes.path]),
     remove: (phoneId, path) => void remove.run({ phoneId, path }),
   };

@@ -18,15 +18,14 @@ import { type LibraryStore, libraryStore } from './libraries.ts';
 import { type PreviewRefusalStore, previewRefusalStore } from './preview-refusals.ts';
 import { type QuarantineStore, quarantineStore } from './quarantine.ts';
 import { type ReadBackStore, readBackStore } from './read-backs.ts';
-import { cursors, photos, pins, versions } from './schema.ts';
+import { cursors, photos, pins, unchangedFiles, unchangedInputs, versions } from './schema.ts';
 import { type SniffStore, sniffStore } from './sniffs.ts';
-import { prepareSyncedFiles, type SyncedFiles } from './synced-files.ts';
+import { type UnchangedStore, unchangedStore } from './unchanged-files.ts';
 
 /** What this computer remembers. Losing it costs time, never a photo. */
 export interface Index {
   readonly sqlite: Database;
   readonly activity: ActivityStore;
-  readonly syncedFiles: SyncedFiles;
   readonly albums: AlbumStore;
   readonly assets: AssetStore;
   readonly choices: ChoiceStore;
@@ -41,6 +40,7 @@ export interface Index {
   readonly readBacks: ReadBackStore;
   readonly previewRefusals: PreviewRefusalStore;
   readonly sniffs: SniffStore;
+  readonly unchanged: UnchangedStore;
   /** Survives the process being killed, but the latest may not survive a power cut. */
   transaction<T>(work: () => T): T;
   /** The same, in one transaction with whatever else is asked for at that moment. */
@@ -51,8 +51,8 @@ export interface Index {
 
 const MIGRATIONS = 'src/main/db/migrations';
 
-/** Copies of a library's records, which its feed brings again. */
-const FOLLOWED = [cursors, photos, versions, pins].map<string>(getTableName);
+/** Copies of a library's records, which its feed brings again, and what a plan works out again. */
+const DERIVED = [cursors, photos, versions, pins, unchangedFiles, unchangedInputs].map<string>(getTableName);
 
 /** `translate` gives the error that a query throws in place of SQLite's. */
 export function openIndex(file: string, translate?: (error: unknown) => unknown): Index {
@@ -82,7 +82,7 @@ export function copyIndex(file: string, refusal: Error, prepare: (index: Index) 
     .prepare("select name from sqlite_schema where type = 'table'")
     .pluck()
     .all() as string[];
-  for (const table of tables.filter((name) => !FOLLOWED.includes(name))) {
+  for (const table of tables.filter((name) => !DERIVED.includes(name))) {
     for (const change of ['insert', 'update', 'delete']) {
       sqlite.exec(
         `create temp trigger "${change} ${table}" before ${change} on "${table}" begin select refuse(); end`,
@@ -100,7 +100,6 @@ function indexOn(sqlite: Database): Index {
   return {
     sqlite,
     activity: activityStore(db),
-    syncedFiles: prepareSyncedFiles(sqlite),
     albums,
     assets: assetStore(db),
     choices: choiceStore(db),
@@ -115,6 +114,7 @@ function indexOn(sqlite: Database): Index {
     readBacks: readBackStore(db),
     previewRefusals: previewRefusalStore(db),
     sniffs: sniffStore(db),
+    unchanged: unchangedStore(sqlite),
     transaction,
     together: batched(async (works) => transaction(() => works.map((work) => work()))),
     durably(work) {

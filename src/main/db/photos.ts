@@ -1,6 +1,6 @@
-import { and, count, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { and, count, getTableColumns, or, type SQL, sql } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
-import { type Db, is, prepareInsert, prepareUpsert } from '../../common/statements.ts';
+import { type Db, is, isAmong, prepareInsert, prepareUpsert } from '../../common/statements.ts';
 import { entriesOf, type Photo, type Pin, type Version, type VersionState } from '../../shared/photo.ts';
 import { photos, pins, versions } from './schema.ts';
 
@@ -11,9 +11,13 @@ export type Outline = Pick<Photo, 'album' | 'name' | 'alsoIn'> & Pick<Version, '
 export type VersionRow = Pick<Version, 'id' | 'sha256' | 'size' | 'state' | 'damaged'> &
   Pick<Photo, 'album' | 'alsoIn'>;
 
+/** Files that are looked for in a library. An answer has at least all that has one of these sizes, names or paths. */
+export type Sought = { sizes: ReadonlySet<number> } & Record<'names' | 'paths', ReadonlySet<string>>;
+
 /** One library's photos, as the index has them. */
 export interface SavedPhotos {
   count(): number;
+  isEmpty(): boolean;
   /** In the order they were first saved. */
   all(): Photo[];
   withId(id: string): Photo[];
@@ -21,9 +25,9 @@ export interface SavedPhotos {
   withContent(sha256: string): Photo[];
   withPinAt(path: string): Photo[];
   withState(state: Exclude<VersionState, 'current'>): Photo[];
-  outlines(): Outline[];
+  outlines(sought?: Sought): Outline[];
   versionRows(): VersionRow[];
-  pins(): Pin[];
+  pins(sought?: Sought): Pin[];
 }
 
 export interface PhotoStore {
@@ -75,11 +79,17 @@ function reader(db: Db): PhotoStore['of'] {
     withState: ownersOf(and(sql`state <> 'current'`, is(versions.state, 'key'))),
   };
   const { album, name, alsoIn, size, mtime } = getTableColumns(versions);
-  const outlines = db
-    .select({ album, name, alsoIn, size, mtime })
-    .from(versions)
-    .where(inLibrary(versions))
-    .prepare();
+  const outlinesWith = (condition?: SQL) =>
+    db
+      .select({ album, name, alsoIn, size, mtime })
+      .from(versions)
+      .where(and(inLibrary(versions), condition))
+      .prepare();
+  const outlines = outlinesWith();
+  const namedElsewhere = sql`${alsoIn} is not null and exists (
+    select 1 from json_each(${alsoIn}) entry
+    where entry.value ->> 'name' in (select value from json_each(${sql.placeholder('names')})))`;
+  const soughtOutlines = [isAmong(size, 'sizes'), isAmong(name, 'names'), namedElsewhere].map(outlinesWith);
   const { id, sha256, state, damaged } = getTableColumns(versions);
   const versionRows = db
     .select({ id, sha256, size, state, damaged, album, alsoIn })
@@ -87,20 +97,33 @@ function reader(db: Db): PhotoStore['of'] {
     .where(inLibrary(versions))
     .prepare();
   const counting = db.select({ count: count() }).from(photos).where(inLibrary(photos)).prepare();
+  const first = db.select({ id: photos.id }).from(photos).where(inLibrary(photos)).limit(1).prepare();
   const allPins = db.select().from(pins).where(inLibrary(pins)).prepare();
+  const soughtPins = db
+    .select()
+    .from(pins)
+    .where(and(inLibrary(pins), or(isAmong(pins.previewSize, 'sizes'), isAmong(pins.path, 'paths'))))
+    .prepare();
+  const json = (values: ReadonlySet<unknown>): string => JSON.stringify([...values]);
 
   return (libraryId) => {
     const find = (finder: keyof typeof finders) => (key?: string) =>
       finders[finder].all({ libraryId, key }).map((row) => row.photo);
     return {
       count: () => counting.get({ libraryId })?.count ?? 0,
+      isEmpty: () => !first.get({ libraryId }),
       all: find('all'),
       withId: find('withId'),
       withVersion: find('withVersion'),
       withContent: find('withContent'),
       withPinAt: find('withPinAt'),
       withState: find('withState'),
-      outlines: () => outlines.all({ libraryId }).map((row) => ({ ...row, alsoIn: parsed(row.alsoIn) })),
+      outlines(sought) {
+        const values = { libraryId, ...(sought && { sizes: json(sought.sizes), names: json(sought.names) }) };
+        return (sought ? soughtOutlines : [outlines])
+          .flatMap((query) => query.all(values))
+          .map((row) => ({ ...row, alsoIn: parsed(row.alsoIn) }));
+      },
       // Drizzle's own mapping of rows would take longer than the query.
       versionRows: () =>
         (versionRows.values({ libraryId }) as VersionValues[]).map(
@@ -114,7 +137,10 @@ function reader(db: Db): PhotoStore['of'] {
             alsoIn: parsed(alsoIn),
           }),
         ),
-      pins: () => allPins.all({ libraryId }),
+      pins: (sought) =>
+        sought
+          ? soughtPins.all({ libraryId, sizes: json(sought.sizes), paths: json(sought.paths) })
+          : allPins.all({ libraryId }),
     };
   };
 }

@@ -308,6 +308,9 @@ export const versions = sqliteTable(
   (table) => [
     primaryKey({ columns: [table.id, table.libraryId] }),
     index('versions_by_content').on(table.sha256),
+    index('versions_by_size').on(table.size),
+    index('versions_by_name').on(table.name),
+    index('versions_in_other_albums').on(table.libraryId).where(sql`also_in is not null`),
     index('versions_not_current').on(table.state).where(sql`state <> 'current'`),
   ],
 );
@@ -323,13 +326,45 @@ export const pins = sqliteTable(
     previewSha256: text('preview_sha256').notNull(),
     previewSize: integer('preview_size').notNull(),
   },
-  (table) => [index('pins_by_version').on(table.versionId), index('pins_by_path').on(table.path)],
+  (table) => [
+    index('pins_by_version').on(table.versionId),
+    index('pins_by_path').on(table.path),
+    index('pins_by_size').on(table.previewSize),
+  ],
 );
+
+/** Backed-up files of which the planner last had nothing to say. See `invalidation.ts`. */
+export const unchangedFiles = sqliteTable(
+  'unchanged_files',
+  {
+    phoneId: text('phone_id').notNull(),
+    path: text().notNull(),
+    size: integer().notNull(),
+    mtime: integer().notNull(),
+    ctime: integer().notNull(),
+    sha256: text().notNull(),
+    identity: text().notNull(),
+    photoId: text('photo_id').notNull(),
+    versionId: text('version_id').notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.phoneId, table.path] }),
+    index('unchanged_by_identity').on(table.identity),
+    index('unchanged_by_photo').on(table.photoId),
+  ],
+);
+
+/** What a phone's unchanged files were judged by, besides the index. Without a row here they count for nothing. */
+export const unchangedInputs = sqliteTable('unchanged_inputs', {
+  phoneId: text('phone_id').primaryKey(),
+  inputs: text().notNull(),
+});
 
 export type KnownPhone = typeof phones.$inferSelect;
 export type Sniff = typeof sniffs.$inferSelect;
 export type Choices = typeof phoneChoices.$inferSelect;
 export type CachedHash = typeof hashes.$inferSelect;
+export type UnchangedFile = typeof unchangedFiles.$inferSelect;
 export type Hold = Omit<typeof quarantine.$inferSelect, 'standing'>;
 export type RunRecord = typeof runs.$inferSelect;
 export type OwedUnpin = typeof owedUnpins.$inferSelect;

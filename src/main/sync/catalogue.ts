@@ -11,7 +11,7 @@ import {
   type VersionState,
 } from '../../shared/photo.ts';
 import { formOf, isSidecar, sidecarAlbumOf } from '../../shared/sidecars.ts';
-import { type Outline, otherEntries, type SavedPhotos, type VersionRow } from '../db/photos.ts';
+import { type Outline, otherEntries, type SavedPhotos, type Sought, type VersionRow } from '../db/photos.ts';
 import { emptyPin, isEmptyPin } from './empty-pins.ts';
 
 /** The album of the files that were saved because they were about to be overwritten. */
@@ -145,12 +145,17 @@ export class Catalogue {
       .sort(byAge);
   }
 
-  /** Of every version, some more than once, with no photo read. */
-  *outlines(): Iterable<Outline> {
-    yield* this.#saved?.outlines() ?? [];
+  isEmpty(): boolean {
+    return this.#photos.size === 0 && (this.#saved?.isEmpty() ?? true);
+  }
+
+  /** Of every version, or at least of those `sought`, some more than once, with no photo read. */
+  *outlines(sought?: Sought): Iterable<Outline> {
+    yield* this.#saved?.outlines(sought) ?? [];
     for (const { photo, version } of this.#byVersion.values()) {
-      const { album, name } = photo;
-      yield { album, name, alsoIn: otherEntries(photo), size: version.size, mtime: version.mtime };
+      const [{ album, name }, { size, mtime }, alsoIn] = [photo, version, otherEntries(photo)];
+      if (!sought || alsoIn || sought.sizes.has(size) || sought.names.has(name))
+        yield { album, name, alsoIn, size, mtime };
     }
   }
 
@@ -164,9 +169,9 @@ export class Catalogue {
     return rows;
   }
 
-  /** Every pin, some more than once. */
-  *pins(): Iterable<Pin> {
-    yield* this.#saved?.pins() ?? [];
+  /** Every pin, or at least those `sought`, some more than once. */
+  *pins(sought?: Sought): Iterable<Pin> {
+    yield* this.#saved?.pins(sought) ?? [];
     for (const { version } of this.#byVersion.values()) yield* version.pins;
   }
 

@@ -33,6 +33,10 @@ export class Follower {
     return this.#catalogue;
   }
 
+  get cursor(): string | null {
+    return this.#cursor;
+  }
+
   refresh(): Promise<Catalogue> {
     return this.#exclusively(async () => {
       // A partial feed would look like lost photos, so nothing is applied until it ends.

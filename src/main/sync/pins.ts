@@ -11,6 +11,7 @@ import type { Context, PhoneContext } from './context.ts';
 import { withRetries } from './failures.ts';
 import { retaggedKey, stampOf } from './marking.ts';
 import { folderOf, volumeOf } from './paths.ts';
+import { contentsOf } from './plan/lookup.ts';
 import type { Outside, PhoneSnapshot, ScannedFile } from './plan/snapshot.ts';
 import { emptyNotesOn, savedProfiles } from './profiles/in-library.ts';
 import { takeFingerprints } from './scan/fingerprints.ts';
@@ -72,12 +73,13 @@ function traceFinder(library: Catalogue, files: ScannedFile[], holds: Hold[]): (
   const stamped = new Set<string | undefined>();
   const inFolders = new Set<string>();
   const byPath = new Map(files.map((scanned) => [scanned.file.path, scanned]));
-  for (const { file, fingerprint } of files) {
+  for (const scanned of files) {
+    const { file, fingerprint } = scanned;
     if (!fingerprint) continue;
-    const { sha256, marking } = fingerprint;
+    const { sha256 } = fingerprint;
     contents.add(sha256);
     inFolders.add(`${folderOf(file.path)}/${sha256}`);
-    stamped.add(stampOf(marking)?.hash);
+    stamped.add(contentsOf(scanned)[1]);
   }
   const held = new Set(holds.filter(({ sha256 }) => contents.has(sha256)).map(({ versionId }) => versionId));
   const isOwnPhoto = ({ fingerprint }: ScannedFile): boolean => {

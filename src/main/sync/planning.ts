@@ -21,7 +21,7 @@ import { protectLater } from './protect-later.ts';
 import { addProtectionCosts } from './protection.ts';
 import { readOnlyWarnings } from './read-only.ts';
 import { normalised } from './request.ts';
-import { takeSnapshots } from './scan/snapshots.ts';
+import { type Circumstances, takeSnapshots } from './scan/snapshots.ts';
 import { tryPreviews } from './scan/trials.ts';
 import { spellRequest } from './spelling.ts';
 import { lookOf } from './status/look.ts';
@@ -35,22 +35,24 @@ export interface FullPlan extends Plan {
   massMissing: IndexUpdates['massMissing'] | undefined;
 }
 
-/** Plans from fresh snapshots, and words the result. It is `idle` if no run is changing the index. */
+/** Plans from fresh snapshots, and words the result. */
 export async function makePlan(
   context: PhoneContext,
   asked: PlanRequest,
-  options: { idle: boolean },
+  options: Circumstances,
 ): Promise<FullPlan> {
   const { index, phone } = context;
   // The request is stored with its run, which must not try previews whenever it plans again.
   const { tryPreviews: tries, ...wanted } = asked;
   const request = await spellRequest(context, normalised(wanted));
 
-  const snapshots = await takeSnapshots(context, request, options.idle);
+  const snapshots = await takeSnapshots(context, request, options);
   if (tries && options.idle)
     await tryPreviews(context, snapshots.previewEdge, () => plan(snapshots, request).actions);
-  const { indexUpdates, unmatched, entries, ...proposed } = plan(snapshots, request);
+  const { indexUpdates, unmatched, entries, settled, ...proposed } = plan(snapshots, request);
   if (indexUpdates && options.idle) {
+    // First, so that the updates outdate whatever they touch.
+    snapshots.unchanged?.save(settled());
     updateIndex(index, indexUpdates);
     noteDetected(context, indexUpdates.detected);
     // Forgetting a deleted preview can change how the file at its path is classified, so plan again.

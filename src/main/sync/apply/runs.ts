@@ -37,14 +37,14 @@ export class Runs {
     return this.#active.has(phoneId);
   }
 
-  plan(phone: Phone, request: PlanRequest): Promise<FullPlan> {
+  plan(phone: Phone, request: PlanRequest, rechecking = false): Promise<FullPlan> {
     const context = { ...this.#context, phone };
     return this.#byPhone.run(phone.info.id, async () => {
       refuseChanges(phone, [request.goal]);
       const idle = !this.#active.has(phone.info.id);
       if (idle) await recover(context);
       if (request.goal === 'restore' && request.wholePhone) return planRestoreAll(context, { idle });
-      return makePlan(context, request, { idle });
+      return makePlan(context, request, { idle, rechecking });
     });
   }
 
@@ -122,7 +122,7 @@ export class Runs {
   #launch(context: PhoneContext, work: Omit<Work, 'replan'>): Run {
     const { phone } = context;
     const replan = async (connection: Phone): Promise<Action[]> =>
-      (await this.plan(connection, work.record.request)).actions;
+      (await this.plan(connection, work.record.request, true)).actions;
     const run = new Runner(context, { ...work, replan });
     const leave = (): boolean => this.#active.delete(phone.info.id);
     this.#active.set(phone.info.id, run);

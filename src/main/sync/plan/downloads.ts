@@ -46,7 +46,7 @@ export function planDownloads(lookup: Lookup): Downloads {
   for (const mirror of mirrors) {
     const mayBeWaiting = waitingIn(mirror);
     const to = { folder: mirror.album.path, previews: mirror.album.previews, planned };
-    for (const photo of lookup.photosIn(mirror.album.libraryAlbum)) {
+    for (const photo of lookup.otherPhotosIn(mirror.album.libraryAlbum)) {
       const version = headOf(photo);
       if (!isLive(photo) || version.damaged || wasHere(photo) || mayBeWaiting(photo)) continue;
       const outcome = downloading(lookup, photo, to);

@@ -3,22 +3,23 @@ import { headOf, isLive, type Photo } from '../../../shared/photo.ts';
 import type { Entry } from '../../../shared/plan.ts';
 import { sentenceOf } from '../../../shared/reasons.ts';
 import { isEmptyPin } from '../empty-pins.ts';
+import { once } from '../once.ts';
 import { folderOf, nameOf } from '../paths.ts';
 import { classifyWaiting } from './classify.ts';
 import { isUnreadablePicture } from './coverage.ts';
 import type { Lookup } from './lookup.ts';
-import type { ScannedFile } from './snapshot.ts';
+import { type ScannedFile, unchangedContentOf } from './snapshot.ts';
 import type { Classified, FileStatus } from './status.ts';
 
 /** The diff: every scanned file, and each library photo of those albums that has no file. */
 export function diffEntries(lookup: Lookup, classified: Classified[]): Entry[] {
   const { phone, index } = lookup.snapshots;
   const statuses = new Map(classified.map(({ file, status }) => [file, status]));
-  lookup.library.readAll();
   const entries = phone.albums.flatMap(({ album, files }) =>
-    files.map((scanned) =>
-      fileEntry(album, scanned.file, statuses.get(scanned.file) ?? unchangedStatus(lookup, scanned)),
-    ),
+    files.map((scanned) => {
+      const status = statuses.get(scanned.file);
+      return status ? fileEntry(album, scanned.file, status) : unchangedEntry(album, scanned);
+    }),
   );
   for (const { album, left } of phone.albums) {
     for (const { path, because } of left.filter(isUnreadablePicture)) {
@@ -26,25 +27,36 @@ export function diffEntries(lookup: Lookup, classified: Classified[]): Entry[] {
       entries.push({ ...fileEntry(album, { path, size: 0, mtime: 0, ctime: 0 }, status), file: null });
     }
   }
-  const onPhone = new Set(entries.map((entry) => entry.photoId));
+  const onPhone = once(
+    () =>
+      new Set(entries.flatMap(({ difference, photoId }) => (difference === 'library-only' ? [] : photoId))),
+  );
   const wasOnPhone = new Set([...index.deletions, ...[...lookup.displaced].map((asset) => asset.identity)]);
   for (const { album, unlisted } of phone.albums) {
     if (unlisted !== null) continue;
-    for (const photo of lookup.photosIn(album.libraryAlbum)) {
-      if (isLive(photo) && !onPhone.has(photo.id)) entries.push(photoEntry(album, photo, wasOnPhone));
+    for (const photo of lookup.otherPhotosIn(album.libraryAlbum)) {
+      if (isLive(photo) && !onPhone().has(photo.id)) entries.push(photoEntry(album, photo, wasOnPhone));
     }
   }
   return entries;
 }
 
-function unchangedStatus(lookup: Lookup, { unchangedVersion, fingerprint }: ScannedFile): FileStatus {
-  const copy = lookup.library.copy(unchangedVersion);
-  return fingerprint?.marking
-    ? { role: 'preview', difference: 'both', state: 'preview', copy }
-    : { role: 'original', difference: 'both', state: 'uploaded', copy };
+function unchangedEntry(album: Album, scanned: ScannedFile): Entry {
+  const { identity, sha256, photoId = null } = unchangedContentOf(scanned) ?? {};
+  const entry = fileEntry(album, scanned.file, {
+    difference: 'both',
+    state: identity === sha256 ? 'uploaded' : 'preview',
+  });
+  entry.photoId = photoId;
+  entry.versionId = scanned.unchangedVersion;
+  return entry;
 }
 
-function fileEntry(album: Album, file: PhoneFile, status: FileStatus): Entry {
+function fileEntry(
+  album: Album,
+  file: PhoneFile,
+  status: Pick<FileStatus, 'difference' | 'state' | 'copy' | 'note'>,
+): Entry {
   return {
     id: file.path,
     album: album.path,

@@ -1,6 +1,7 @@
 import { limitedTo } from '../../../shared/arranging.ts';
 import { shotOf } from '../../../shared/pairs.ts';
 import { type Copy, entriesOf, type Photo } from '../../../shared/photo.ts';
+import { isSidecar } from '../../../shared/sidecars.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { albumFor } from '../album-names.ts';
 import { contentOf } from '../asset.ts';
@@ -11,7 +12,7 @@ import { isJpeg } from '../names.ts';
 import { once } from '../once.ts';
 import { folderOf, foldName, nameOf } from '../paths.ts';
 import { estimator } from './estimate.ts';
-import type { ScannedAlbum, ScannedFile, Snapshots } from './snapshot.ts';
+import { type ScannedAlbum, type ScannedFile, type Snapshots, unchangedContentOf } from './snapshot.ts';
 
 /** Read-only lookups across the three snapshots. */
 export class Lookup {
@@ -22,6 +23,8 @@ export class Lookup {
   readonly displaced = new Set<Asset>();
   readonly #albums: Map<string, ScannedAlbum>;
   readonly #skipped: Set<string>;
+  /** The files that are not unchanged. */
+  readonly #changed = new Map<string, ScannedFile>();
   readonly #assets: Map<string, Asset>;
   readonly #holds: Map<string, Hold>;
   readonly #movedFrom = new Map<string, Asset>();
@@ -50,7 +53,7 @@ export class Lookup {
       ({ file }) => shotOf(file.path),
     ),
   );
-  readonly #photosByAlbum = once(() => byAlbum(this.library.photos()));
+  readonly #photosByAlbum = once(() => byAlbum(otherPhotos(this.snapshots)));
 
   constructor(snapshots: Snapshots) {
     const { phone, index, library } = snapshots;
@@ -61,6 +64,10 @@ export class Lookup {
     this.#assets = new Map(index.assets.map((asset) => [asset.path, asset]));
     this.#holds = new Map(index.holds.map((hold) => [hold.sha256, hold]));
     this.#skipped = new Set(phone.albums.flatMap(({ left }) => left.map(({ path }) => path)));
+    for (const { files } of phone.albums) {
+      for (const scanned of files)
+        if (!scanned.unchangedVersion) this.#changed.set(scanned.file.path, scanned);
+    }
     this.#findMoves();
   }
 
@@ -68,23 +75,23 @@ export class Lookup {
     return this.#albums.get(path);
   }
 
-  /** Each under its name there. */
-  photosIn(libraryAlbum: string): Photo[] {
+  /** Each under its name there, without those that an unchanged file stands on. */
+  otherPhotosIn(libraryAlbum: string): Photo[] {
     return this.#photosByAlbum().get(libraryAlbum) ?? [];
   }
 
   fileAt(path: string): ScannedFile | undefined {
-    return this.#files().get(path);
+    return this.#changed.get(path) ?? this.#files().get(path);
   }
 
   /** Known not to exist, by a completed listing. */
   isAbsent(path: string): boolean {
-    return this.#isListed(path) && !this.#files().has(path) && !this.#skipped.has(path);
+    return this.#isListed(path) && !this.fileAt(path) && !this.#skipped.has(path);
   }
 
   /** False only if the path is known to be absent, or to hold other content. */
   mayHold(path: string, sha256: string): boolean {
-    return !this.isAbsent(path) && (this.#files().get(path)?.fingerprint?.sha256 ?? sha256) === sha256;
+    return !this.isAbsent(path) && (this.fileAt(path)?.fingerprint?.sha256 ?? sha256) === sha256;
   }
 
   isTaken(path: string): boolean {
@@ -154,7 +161,7 @@ export class Lookup {
     if (asset?.previewSha256) return { ...asset, previewSha256: asset.previewSha256 };
     const pins = this.library.pinsAt(this.phoneId, path);
     if (pins.length === 0) return undefined;
-    const { sha256, comparison } = this.#files().get(path)?.fingerprint ?? {};
+    const { sha256, comparison } = this.fileAt(path)?.fingerprint ?? {};
     const mayBeCurrent = (pin: FormerPreview): boolean => {
       if (asset?.identity === pin.identity) return !this.stillHolds(pin);
       if (asset && !this.displaced.has(asset)) return false;
@@ -193,13 +200,13 @@ export class Lookup {
 
   #findMoves(): void {
     for (const asset of this.#assets.values()) {
-      const sha256 = this.#files().get(asset.path)?.fingerprint?.sha256;
+      const sha256 = this.fileAt(asset.path)?.fingerprint?.sha256;
       if (sha256 ? sha256 !== contentOf(asset) : this.isAbsent(asset.path)) this.displaced.add(asset);
     }
     if (this.displaced.size === 0) return;
     const byContent = Map.groupBy(this.displaced, contentOf);
-    for (const [path, { fingerprint, unchangedVersion }] of this.#files()) {
-      const candidates = !unchangedVersion && fingerprint && byContent.get(fingerprint.sha256);
+    for (const [path, { fingerprint }] of this.#changed) {
+      const candidates = fingerprint && byContent.get(fingerprint.sha256);
       const own = this.#assets.get(path);
       if (!candidates || (own && !this.displaced.has(own))) continue;
       const sameName = candidates.findIndex((asset) => nameOf(asset.path) === nameOf(path));
@@ -210,6 +217,17 @@ export class Lookup {
     }
     for (const asset of this.#movedAway.keys()) this.displaced.delete(asset);
   }
+}
+
+/** The library's photos, without those that an unchanged file stands on. It may leave out any whose source does not begin with `source`. */
+export function otherPhotos(
+  { index, library }: Pick<Snapshots, 'index' | 'library'>,
+  source?: string,
+): Iterable<Photo> {
+  const ids = index.otherPhotos?.(source && JSON.stringify(source).slice(0, -1));
+  return (
+    ids?.flatMap((id) => library.photo(id) ?? []).filter((photo) => !isSidecar(photo)) ?? library.photos()
+  );
 }
 
 function byAlbum(photos: Iterable<Photo>): Map<string, Photo[]> {
@@ -224,9 +242,11 @@ function byAlbum(photos: Iterable<Photo>): Map<string, Photo[]> {
 }
 
 /** A file's own content, and the identity that its stamp names or that MTP gave for it. */
-function contentsOf({ fingerprint, completes }: ScannedFile): string[] {
+export function contentsOf(scanned: Pick<ScannedFile, 'fingerprint'> & Partial<ScannedFile>): string[] {
+  const { fingerprint, completes } = scanned;
   if (!fingerprint) return [];
-  if (completes) return [fingerprint.sha256, completes.sha256];
-  const stamp = stampOf(fingerprint.marking);
-  return stamp ? [fingerprint.sha256, stamp.hash] : [fingerprint.sha256];
+  const { sha256 } = fingerprint;
+  if (completes) return [sha256, completes.sha256];
+  const identity = unchangedContentOf(scanned)?.identity ?? stampOf(fingerprint.marking)?.hash ?? sha256;
+  return identity === sha256 ? [sha256] : [sha256, identity];
 }

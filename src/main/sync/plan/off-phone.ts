@@ -2,8 +2,10 @@ import { phoneNameOf } from '../../../shared/mtp.ts';
 import { albumsOf, type Copy, headOf } from '../../../shared/photo.ts';
 import { albumTest } from '../album-names.ts';
 import { RESCUED_ALBUM } from '../catalogue.ts';
+import { once } from '../once.ts';
 import { folderOf } from '../paths.ts';
-import type { Snapshots } from './snapshot.ts';
+import { otherPhotos } from './lookup.ts';
+import { type Snapshots, unchangedContentOf } from './snapshot.ts';
 
 /**
  * Ids of the live versions that came from this phone, and that its linked albums no longer hold: deleted
@@ -14,22 +16,27 @@ export function originalsOffPhone(
   { phone, index, library }: Pick<Snapshots, 'phone' | 'index' | 'library'>,
   phoneName: string,
 ): string[] {
-  const heldVersions = new Set<string>();
   const heldContents = new Set<string>();
   const unhashedSizes = new Set<number>();
   for (const { files } of phone.albums) {
     for (const { file, fingerprint, unchangedVersion } of files) {
-      if (unchangedVersion) heldVersions.add(unchangedVersion);
-      else if (fingerprint) heldContents.add(fingerprint.sha256);
+      if (unchangedVersion) continue;
+      if (fingerprint) heldContents.add(fingerprint.sha256);
       else unhashedSizes.add(file.size);
     }
   }
-  const isOffPhone = ({ id, state, sha256, size, pins }: Copy['version']): boolean =>
+  const unchangedContents = once(
+    () =>
+      new Set(
+        phone.albums.flatMap(({ files }) => files.map((scanned) => unchangedContentOf(scanned)?.sha256)),
+      ),
+  );
+  const isOffPhone = ({ state, sha256, size, pins }: Copy['version']): boolean =>
     state === 'current' &&
     pins.length === 0 &&
-    !heldVersions.has(id) &&
     !heldContents.has(sha256) &&
-    !unhashedSizes.has(size);
+    !unhashedSizes.has(size) &&
+    !unchangedContents().has(sha256);
 
   const listed = phone.albums.filter(({ unlisted }) => unlisted === null);
   const folders = new Set(listed.map(({ album }) => album.path));
@@ -49,7 +56,7 @@ export function originalsOffPhone(
     if (version && isOffPhone(version)) found.add(version.id);
   }
   // The index forgets a file soon after it has gone, and may itself have been lost.
-  for (const photo of library.photos()) {
+  for (const photo of otherPhotos({ index, library }, phoneName)) {
     const head = headOf(photo);
     if (phoneNameOf(head) === phoneName && isOffPhone(head) && albumsOf(photo).some(isSeen))
       found.add(head.id);

@@ -15,6 +15,7 @@ import { planSidecars } from './sidecars.ts';
 import type { Snapshots } from './snapshot.ts';
 import type { Classified, FileStatus } from './status.ts';
 import { planFreedRestores } from './twins.ts';
+import { findSettled, type Settled } from './unchanged.ts';
 import { type Candidate, chooseOldest, isShort } from './until-free.ts';
 import { planVanished } from './vanished.ts';
 import { phoneAppWarnings, planWarnings } from './warnings.ts';
@@ -27,6 +28,8 @@ export interface Planned {
   indexUpdates: IndexUpdates | null;
   /** Paths that were asked for and that name no scanned album or file. */
   unmatched: string[];
+  /** The classified files that the next plan may pass over. */
+  settled(): Settled[];
 }
 
 const LEFT_OUT: FileStatus = {
@@ -56,7 +59,7 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
   const actions = PHASES.flatMap((kinds: readonly string[]) =>
     draft.actions.filter((action) => kinds.includes(action.kind)),
   );
-  const whole = { ...draft, actions, warnings };
+  const whole = { ...draft, actions, warnings, settled: () => findSettled(lookup, classified, draft) };
   const shown = request.goal === 'sync' && request.albums ? narrowed(lookup, whole, request.albums) : whole;
   return { ...shown, warnings: [...shown.warnings, ...phoneAppWarnings(lookup, shown.actions)] };
 }
@@ -68,19 +71,27 @@ function planGoal(lookup: Lookup, classified: Classified[], request: PlanRequest
 }
 
 function emptyPlan(): Planned {
-  return { actions: [], entries: () => [], left: [], warnings: [], indexUpdates: null, unmatched: [] };
+  return {
+    actions: [],
+    entries: () => [],
+    left: [],
+    warnings: [],
+    indexUpdates: null,
+    unmatched: [],
+    settled: () => [],
+  };
 }
 
 function planSync(lookup: Lookup, classified: Classified[]): Planned {
   const vanished = planVanished(lookup);
   const downloads = planDownloads(lookup);
   const draft: Planned = {
+    ...emptyPlan(),
     actions: [...vanished.offers, ...downloads.actions],
     entries: once(() => diffEntries(lookup, classified)),
     left: lookup.snapshots.phone.albums.flatMap(({ left }) => left).concat(downloads.left),
     warnings: vanished.warnings,
     indexUpdates: planIndexUpdates(lookup, classified, vanished),
-    unmatched: [],
   };
   const { room } = lookup.snapshots;
   const candidates: Candidate[] = [];

@@ -12,6 +12,19 @@ import type { Exclusions } from './exclusions.ts';
 
 export type Fingerprint = Pick<CachedHash, 'sha256' | 'marking' | 'comparison'>;
 
+/** The fingerprint of an unchanged file. It is a preview if its identity is not its own hash. */
+export interface UnchangedContent extends Fingerprint {
+  identity: string;
+  photoId: string;
+}
+
+export function unchangedContentOf({
+  unchangedVersion,
+  fingerprint,
+}: Partial<ScannedFile>): UnchangedContent | undefined {
+  return unchangedVersion ? (fingerprint as UnchangedContent) : undefined;
+}
+
 export interface ScannedFile {
   file: PhoneFile;
   /** It had not changed within seconds of the scan. */
@@ -25,8 +38,8 @@ export interface ScannedFile {
   /** Why it cannot be classified yet. */
   waiting: Reason | null;
   /**
-   * The library version of a file that is as the index recorded it, is backed up, and stays on the
-   * phone. It is not classified, and its asset is left out of the index's snapshot.
+   * The library version of a file that is as it was when a plan found it settled, and that this plan has no
+   * use for. It is not classified, and its asset is left out of the index's snapshot.
    */
   unchangedVersion: string | null;
 }
@@ -66,6 +79,8 @@ export interface PhoneSnapshot {
 export interface IndexSnapshot {
   /** In path order, without those of unchanged files. */
   assets: readonly Asset[];
+  /** Ids of the photos that no unchanged file stands on, and whose records contain `text`. Absent if no file is unchanged. */
+  otherPhotos?(text?: string): string[];
   holds: readonly Hold[];
   exclusions: Exclusions;
   deletions: ReadonlySet<string>;

@@ -107,8 +107,8 @@ function namesakesOf(context: PhoneContext, files: ScannedFile[], library: Catal
   const byName = Map.groupBy(files, ({ file }) => nameOf(file.path));
   const filesLike = (name: string, mtime: number): ScannedFile[] =>
     byName.get(name)?.filter(({ file }) => isSameMoment(file.mtime, mtime)) ?? [];
-  if (!Iterator.from(library.outlines()).some(({ name, mtime }) => filesLike(name, mtime).length > 0))
-    return [];
+  const named = library.outlines({ names: new Set(byName.keys()), sizes: new Set(), paths: new Set() });
+  if (!Iterator.from(named).some(({ name, mtime }) => filesLike(name, mtime).length > 0)) return [];
   const assets = new Map<string, Asset>();
   for (const photo of library.photos()) {
     const version = headOf(photo);

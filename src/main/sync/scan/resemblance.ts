@@ -1,5 +1,6 @@
 import type { Album, PhoneFile } from '../../../shared/phone.ts';
 import { entriesOf } from '../../../shared/photo.ts';
+import type { Sought } from '../../db/photos.ts';
 import type { Capabilities } from '../capabilities.ts';
 import type { Catalogue } from '../catalogue.ts';
 import { previewNameOf } from '../names.ts';
@@ -18,8 +19,10 @@ export interface Resemblance {
   isRegistered(sha256: string): boolean;
 }
 
+/** Answers for these `files` alone, so that only the library's records that are like them need be read. */
 export function resemblance(
   phoneId: string,
+  files: PhoneFile[],
   index: IndexSnapshot,
   library: Catalogue,
   can: Capabilities,
@@ -35,7 +38,11 @@ export function resemblance(
     paths.add(path);
   }
   for (const asset of index.assets) previews.add(asset.previewSha256);
-  for (const outline of library.outlines()) {
+  const isBare = library.isEmpty();
+  const isEmpty = isBare && sizes.size === 0;
+  // No index finds the traces.
+  const sought = can.pins && !isBare ? soughtFor(files) : undefined;
+  for (const outline of library.outlines(sought)) {
     sizes.add(outline.size);
     for (const { album, name } of entriesOf(outline)) {
       const previewName = previewNameOf(name);
@@ -44,7 +51,7 @@ export function resemblance(
       if (!can.pins) traces.add(previewName).add(outline.mtime);
     }
   }
-  for (const pin of library.pins()) {
+  for (const pin of library.pins(sought)) {
     sizes.add(pin.previewSize);
     previews.add(pin.previewSha256);
     if (pin.phoneId === phoneId) paths.add(pin.path);
@@ -57,8 +64,18 @@ export function resemblance(
       traces.has(nameOf(path)) ||
       traces.has(mtime) ||
       (album.dated ? names().has(nameOf(path)) : places.has(`${album.libraryAlbum}/${nameOf(path)}`)),
-    isEmpty: sizes.size === 0,
+    isEmpty,
     hasSize: (size) => sizes.has(size),
     isRegistered: (sha256) => previews.has(sha256),
+  };
+}
+
+function soughtFor(files: PhoneFile[]): Sought {
+  const names = files.map(({ path }) => nameOf(path));
+  return {
+    sizes: new Set(files.map(({ size }) => size)),
+    // A preview may have its original's name with an extension added.
+    names: new Set(names.concat(names.map((name) => name.slice(0, name.lastIndexOf('.'))))),
+    paths: new Set(files.map(({ path }) => path)),
   };
 }

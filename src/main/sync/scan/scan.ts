@@ -34,7 +34,11 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
   const { phone } = context;
   const { albums, index, cached, library, outside } = request;
   const files = albums.flatMap((listed) => listed.files.filter(({ unchangedVersion }) => !unchangedVersion));
-  const known = once(() => resemblance(phone.info.id, index, library, context.library.capabilities));
+  const others = outside?.files ?? [];
+  const known = once(() => {
+    const unhashed = files.concat(others).flatMap(({ file, fingerprint }) => (fingerprint ? [] : file));
+    return resemblance(phone.info.id, unhashed, index, library, context.library.capabilities);
+  });
 
   const unknown = albums.flatMap(({ album, files }) =>
     files.filter((scanned) => {
@@ -70,7 +74,6 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
       )
     : [];
   const goneSizes = new Set(gone.map(({ size }) => size));
-  const others = outside?.files ?? [];
   const unknownOthers = others.filter((scanned) => {
     const { file } = scanned;
     if (useCachedHash(scanned, cached)) return false;
@@ -124,7 +127,10 @@ function absence(
 ): Record<'inAlbum' | 'outside', (path: string) => boolean> {
   const isListed = new Map(albums.map(({ album, unlisted }) => [album.path, unlisted === null]));
   const pathsOf = (files: ScannedFile[]): Set<string> => new Set(files.map(({ file }) => file.path));
-  const inAlbums = once(() => pathsOf(albums.flatMap((listed) => listed.files.concat(sidecarsIn(listed)))));
+  // No record of an unchanged file has been read, so none is asked about.
+  const changedIn = (listed: ListedAlbum): ScannedFile[] =>
+    listed.files.filter(({ unchangedVersion }) => !unchangedVersion).concat(sidecarsIn(listed));
+  const inAlbums = once(() => pathsOf(albums.flatMap(changedIn)));
   const others = once(() => pathsOf(outside?.files ?? []));
   return {
     inAlbum: (path) => isListed.get(folderOf(path)) === true && !inAlbums().has(path),

@@ -7,7 +7,7 @@ import { holdersIn } from '../holders.ts';
 import { type Links, linksOf } from '../links.ts';
 import { isWritable } from '../phone.ts';
 import { endVanishedPins } from '../pins.ts';
-import type { IndexSnapshot, Snapshots } from '../plan/snapshot.ts';
+import type { IndexSnapshot, ScannedAlbum, Snapshots } from '../plan/snapshot.ts';
 import { isShort } from '../plan/until-free.ts';
 import { albumsFor } from '../request.ts';
 import { readCaptureTimes } from './capture-times.ts';
@@ -15,28 +15,40 @@ import { awaitConfirmation, type ListedAlbum, listAlbums, settled } from './list
 import { measureRoom } from './room.ts';
 import { type Scan, scan } from './scan.ts';
 import { sharedFolders } from './shared-folders.ts';
-import { markUnchanged } from './unchanged.ts';
+import { type Ignores, type Records, UnchangedFiles } from './unchanged.ts';
 import { listWholePhone } from './whole-phone.ts';
 
-/** The planner's input: the phone, the index and the library. It is `idle` if no run is changing the index. */
+export interface Circumstances {
+  /** No run is under way. */
+  idle: boolean;
+  /** A run is, but all its jobs await this plan, so the index is not changing. */
+  rechecking?: boolean;
+}
+
+export interface Taken extends Snapshots {
+  phone: Scan;
+  /** Absent under a run that is changing the index. */
+  unchanged: UnchangedFiles | undefined;
+}
+
+/** The planner's input: the phone, the index and the library. */
 export async function takeSnapshots(
   context: PhoneContext,
   request: PlanRequest,
-  idle: boolean,
-): Promise<{ phone: Scan } & Snapshots> {
+  { idle, rechecking }: Circumstances,
+): Promise<Taken> {
   const { index, follower, media, phone, sources } = context;
   const phoneId = phone.info.id;
   // First, since links follow the albums that have been renamed.
   const library = await follower.refresh();
+  const unchanged = idle || rechecking ? new UnchangedFiles(context) : undefined;
   const links = linksOf(index, phone.info);
   const asked = albumsFor(context, links, request);
-  const { revision } = library;
   const previewRefusals = index.previewRefusals.at(context.settings().previewEdge);
   const known = { ...snapshotIndex(index, phoneId, links), previewRefusals };
   const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
   // Under a run the index is read first, or a file that arrived after the listing would seem to have gone.
-  const skipsUnchanged = idle && request.goal === 'sync';
-  const whole = skipsUnchanged
+  const early = unchanged
     ? null
     : { assets: index.assets.of(phoneId), hashes: index.hashes.of(hashKeyOf(phone.info)) };
   const { albums: listed, outside } =
@@ -50,11 +62,13 @@ export async function takeSnapshots(
   const frees = (album: Album): boolean =>
     request.goal === 'offload' ||
     (request.goal === 'sync' && (album.mode === 'move' || isShort(room, album.path)));
-  const { assets, hashes } = whole ?? markUnchanged(context, listed, frees);
+  const ignores = ignoredBy(request, listed, frees);
+  const read = (): Records => early ?? (unchanged as UnchangedFiles).mark(listed, ignores, outside !== null);
+  const { hashes, ...records } = read();
   const scanned = await scan(context, {
     albums: listed,
     library,
-    index: { ...known, assets },
+    index: { ...known, ...records },
     cached: hashes,
     needsFavourites: request.goal === 'restore' || listed.some(({ album }) => frees(album)),
     outside,
@@ -73,16 +87,14 @@ export async function takeSnapshots(
 
   // The library may have changed during a long scan, or the scan may have found a copy damaged.
   const latest = await follower.refresh();
-  const libraryChanged = latest !== library || latest.revision !== revision;
+  const { assets, otherPhotos } = unchanged?.isBehind() ? read() : records;
   return {
     phone: scanned,
+    unchanged,
     room,
     trials: context.trials.of(phoneId, context.settings().previewEdge),
     shared,
-    index: {
-      ...known,
-      assets: skipsUnchanged && libraryChanged ? markUnchanged(context, listed, frees).assets : assets,
-    },
+    index: { ...known, assets, otherPhotos },
     library: latest,
     capabilities: context.library.capabilities,
     manyAlbums: context.library.join !== undefined,
@@ -104,6 +116,15 @@ function backUpOnly({ index, phone }: PhoneContext, albums: ListedAlbum[]): void
     for (const scanned of listed.files)
       if (swapping.has(scanned.file.path)) scanned.waiting = { code: 'swap-open' };
   }
+}
+
+/** An original in an album that frees space is offloaded, or has a reason to stay that may end with time. */
+function ignoredBy(request: PlanRequest, listed: ScannedAlbum[], frees: (album: Album) => boolean): Ignores {
+  const albums = new Set(listed.map(({ album }) => album.path));
+  // A file that is asked for by name is found among the classified ones.
+  if ('paths' in request && !request.paths.every((path) => albums.has(path))) return () => false;
+  const freeing = new Set(listed.map(({ album }) => album).filter(frees));
+  return (album, isPreview) => (isPreview ? request.goal !== 'restore' : !freeing.has(album));
 }
 
 function snapshotIndex(index: Index, phoneId: string, links: Links): Omit<IndexSnapshot, 'assets'> {

@@ -9,7 +9,7 @@ import type { Catalogue } from '../catalogue.ts';
 import { sealedStampOf } from '../marking.ts';
 import { previewNameOf } from '../names.ts';
 import { folderOf, isWithin, volumeOf } from '../paths.ts';
-import type { ScannedFile, Snapshots } from '../plan/snapshot.ts';
+import { type ScannedFile, type Snapshots, unchangedContentOf } from '../plan/snapshot.ts';
 
 const knownFile = z.object({
   path: z.string(),
@@ -73,13 +73,19 @@ export function lookOf(
   const files: KnownFile[] = [];
   const changed = new Map<string, KnownFile | null>();
 
-  function add({ file, fingerprint, waiting, unchangedVersion }: ScannedFile): void {
+  function add(scanned: ScannedFile): void {
+    const { file, fingerprint, waiting } = scanned;
     const { path, size, mtime } = file;
+    const unchanged = unchangedContentOf(scanned);
+    if (unchanged) {
+      const { identity, sha256 } = unchanged;
+      files.push({ path, size, mtime, identity, preview: identity !== sha256 });
+      return;
+    }
     const stamp = fingerprint ? sealedStampOf(fingerprint.marking) : undefined;
     const identity = stamp?.hash ?? fingerprint?.sha256 ?? null;
     const known: KnownFile = { path, size, mtime, identity, preview: stamp !== undefined };
     files.push(known);
-    if (unchangedVersion) return;
     const kind = gaps.get(path)?.kind;
     if (kind && waiting?.code === 'may-be-converted') known.gap = 'converted';
     else if (kind === 'unlinked' || kind === 'hidden' || kind === 'unreadable') known.gap = kind;

@@ -126,7 +126,9 @@ export async function withFolder(
   return {
     json: { ...json, [list]: [...(json[list] ?? []), ...replacementsOf(report)], albumsFolder: report },
     text: () => [
-      ...answer.text().map((line) => (line === 'Nothing to do.' ? 'Nothing to do on the phone.' : line)),
+      ...answer
+        .text()
+        .map((line) => (line === 'Nothing to do.' ? 'Nothing to do for the phone or folder.' : line)),
       ...folderLines(report),
     ],
   };

@@ -1,4 +1,4 @@
-import type { Selection } from '../shared/ipc/commands.ts';
+import type { KindAnswers, Selection } from '../shared/ipc/commands.ts';
 import {
   type ActionKind,
   type Left,
@@ -11,14 +11,19 @@ import { bytes, count, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';
 import { tell } from './terminal.ts';
 
-export function planAnswer({ actions, left, warnings }: Selection): Answer {
+export function planAnswer(
+  { actions, left, warnings }: Selection,
+  { includeWatched }: KindAnswers = {},
+): Answer {
+  const needsFlag = ({ kind, needsApproval }: PlannedAction): boolean =>
+    needsApproval && !(includeWatched && kind === 'offload');
   if (actions.some(({ kind }) => kind === 'offload')) tellOffloadNotice();
   return {
     json: { actions, warnings, left },
     text: () => [
       ...[...Map.groupBy(actions, ({ kind }) => kind)].flatMap(([kind, ofKind]) =>
-        [...Map.groupBy(ofKind, ({ needsApproval }) => needsApproval).values()].flatMap((group) =>
-          section(titleOf(kind, group), reasonLines(group)),
+        [...Map.groupBy(ofKind, needsFlag)].flatMap(([isHeld, group]) =>
+          section(titleOf(kind, group, isHeld), reasonLines(group)),
         ),
       ),
       ...leftLines(left),
@@ -82,7 +87,7 @@ function wayForward({ kind, album, because }: Warning): string {
   return commands[kind] ? ` ${commands[kind]}` : '';
 }
 
-function titleOf(kind: ActionKind, group: PlannedAction[]): string {
+function titleOf(kind: ActionKind, group: PlannedAction[], isHeld: boolean): string {
   const size = group.reduce((sum, action) => sum + action.size, 0);
   const frees = group.reduce((sum, action) => sum + (action.frees ?? 0), 0);
   const facts = [count(group.length, 'file'), bytes(size)];
@@ -91,6 +96,6 @@ function titleOf(kind: ActionKind, group: PlannedAction[]): string {
   if (takes > 0) facts.push(`takes up to ${bytes(takes)} in the library for separate copies in Albums`);
   const copiesTo = group[0]?.copiesTo;
   if (copiesTo) facts.push(`each first copied to ${copiesTo.join(' and ')} and read back`);
-  if (group.some((action) => action.needsApproval)) facts.push(`needs ${approvalFlag(kind)}`);
+  if (isHeld) facts.push(`needs ${approvalFlag(kind)}`);
   return `${ACTIONS[kind].label}: ${facts.join(', ')}`;
 }

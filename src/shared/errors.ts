@@ -1,3 +1,5 @@
+import { systemWords } from './system-words.ts';
+
 export type ErrorCode =
   /** The request itself is wrong: an unknown id, a bad path, a value past a limit. */
   | 'misuse'
@@ -75,7 +77,25 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Albumen
   return error instanceof AlbumenError && codes.includes(error.code);
 }
 
+/** What went wrong, and the way forward where one is known. */
+export function wordsOf(error: unknown): [message: string, advice?: string] {
+  if (error instanceof AlbumenError) return [error.message, error.advice];
+  const [cause, advice] = systemWords(error) ?? [];
+  if (cause !== undefined) {
+    const { path } = error as { path?: string };
+    return [`${path ?? 'A file or a connection'} cannot be used: ${cause}.`, advice];
+  }
+  if (error instanceof TypeError || error instanceof RangeError || error instanceof ReferenceError)
+    return [`Albumen met a fault of its own (${error.message}).`, 'If it keeps happening, please report it.'];
+  return [causeOf(error)];
+}
+
 export function explain(error: unknown): string {
-  if (error instanceof AlbumenError) return `${error.message} ${error.advice}`;
-  return error instanceof Error ? error.message : String(error);
+  return wordsOf(error).join(' ');
+}
+
+/** Why something failed, as part of a sentence that has already named it. */
+export function causeOf(error: unknown): string {
+  if (error instanceof AlbumenError) return explain(error);
+  return systemWords(error)?.[0] ?? (error instanceof Error ? error.message : String(error));
 }

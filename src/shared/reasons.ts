@@ -23,6 +23,8 @@ type FailedStep = { step: string; text: string };
 type Size = { width: number; height: number };
 type Sizes = { size: Size; original: Size };
 type Matched = Sizes & { match: keyof typeof MATCHES };
+/** A file that needs a version. It has no path if it was found outside the linked albums. */
+export type NeededBy = { path: string | undefined; preview: boolean; otherPhone: boolean };
 type Wording = string | [message: string, advice: string];
 
 const MORE_ROOM = 'For more, loosen the keep rules, link more folders, or remove other files.';
@@ -72,7 +74,8 @@ export const SENTENCES = {
     'Changed on the phone. The library cannot give back the earlier file to compare it with.',
   'earlier-not-shown': () => 'Edited on the phone. The library no longer shows the earlier one.',
   'earlier-trashed': () => 'Edited on the phone. The earlier one is in the trash.',
-  'earlier-needed': () => 'Edited on the phone. Another file stands on the original, so both are kept.',
+  'earlier-needed': ({ path, preview, otherPhone }: Partial<NeededBy>) =>
+    `Edited on the phone. ${path ?? 'Another file'} ${otherPhone ? 'on another phone or folder' : 'on the phone'} is ${preview ? 'a preview of' : 'still'} the earlier version, so the edit becomes a separate photo.`,
   'original-back': () => 'The original is back in place of its preview.',
   'edit-separate': () => 'An edit, kept beside its original as a photo of its own.',
   'edit-waiting': () => 'An edit, kept in the library until you decide. It replaces nothing yet.',

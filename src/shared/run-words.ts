@@ -15,6 +15,7 @@ export const OUTCOME_LABELS: Record<Outcome | 'open', string> = {
 export const TASK_LABELS: Record<Task['kind'], string> = {
   verify: 'Checking for damage',
   export: 'Exporting',
+  'export-some': 'Exporting',
   copy: 'Updating the second copy',
   'change-library': 'Changing library',
 };

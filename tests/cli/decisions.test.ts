@@ -146,3 +146,14 @@ test('damage makes verify and export fail, and name the photo', async () => {
   expect(exported.code).toBe(1);
   expect(JSON.parse(exported.stdout)).toMatchObject({ exported: 1, failed: [{ name: 'a.jpg' }] });
 });
+
+test('trash put names the other half of a pair, which stays', async () => {
+  const stem = 'IMG_20240501_100000';
+  const { cli } = await linkedFolder({ [`${stem}.jpg`]: 'still', [`${stem}.dng`]: 'raw' });
+  await cli.text('apply');
+  const ids = Object.fromEntries((await cli.json('photos')).map(({ name, id }) => [name, id]));
+  const { stderr } = await cli.run('trash', 'put', ids[`${stem}.jpg`]);
+  expect(stderr).toContain(
+    `${stem}.dng was taken with it, and stays. To send it too: albumen trash put ${ids[`${stem}.dng`]}`,
+  );
+});

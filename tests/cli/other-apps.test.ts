@@ -21,6 +21,9 @@ test('a folder that Syncthing shares is backed up, and freed only with a flag; p
   for (const words of [['plan'], ['offload', CAMERA, '--dry-run']])
     expect.soft((await cli.run(...words)).stderr).toMatch(/About freeing space:.*recently added/s);
 
+  expect.soft(await cli.text('offload', CAMERA, '--dry-run')).toContain('needs --include-watched');
+  expect.soft(await cli.text('offload', CAMERA, '--dry-run', '--include-watched')).not.toContain('needs');
+
   const { outcomes } = await cli.json('offload', CAMERA, '--include-watched');
   expect(outcomes).toMatchObject({ copied: { count: 1 }, freed: { count: 2 } });
 });

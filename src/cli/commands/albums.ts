@@ -33,7 +33,7 @@ interface LinkOptions {
 export function addAlbums(program: Subcommand): void {
   program
     .command('albums')
-    .description("list the phone's albums")
+    .description('list the albums of the phone or folder')
     .onService('read', async (call) => {
       const albums = await call('albums.all');
       const rows = albums.map(({ path, count, size, link }) => [
@@ -46,15 +46,15 @@ export function addAlbums(program: Subcommand): void {
         albums.map((album) => ({ ...album, mode: album.link?.mode ?? null })),
         ['ALBUM', 'FILES', 'SIZE', 'LINK'],
         rows,
-        'The phone has no photos or videos.',
+        'There are no photos or videos.',
       );
     });
 
   program
     .command('link')
     .description('choose an album and its mode; on a linked album, changes only the options given')
-    .argument('[album]', 'a folder on the phone, like DCIM/Camera', phonePath)
-    .option('--everything', 'every folder on the phone and its cards, now and later')
+    .argument('[album]', 'a path in the phone or folder, like DCIM/Camera', phonePath)
+    .option('--everything', 'all of the phone and its cards, or all of the folder, now and later')
     .option('--subfolders', 'its subfolders too, now and later')
     .option('--no-subfolders', 'only the folder itself, as at first')
     .option('--exclude <glob>', 'leave out the files and folders that match; may be repeated', globs)
@@ -74,9 +74,9 @@ export function addAlbums(program: Subcommand): void {
     )
     .option('--shared-albums', 'share albums with other phones, as at first')
     .option('--move-sent', 'move what it has already sent into the album that it has now')
-    .option('--keep-days <days>', 'keep the originals of this many days on the phone', days)
+    .option('--keep-days <days>', 'do not free the originals of this many days', days)
     .addOption(new Option('--only <kind>', 'what to swap for previews').choices(['photos', 'videos', 'all']))
-    .option('--keep-favourites', "keep favourites' originals on the phone, as at first")
+    .option('--keep-favourites', "do not free favourites' originals, as at first")
     .option('--no-keep-favourites', 'swap favourites for previews too')
     .onService('write', async (call, album: string | undefined, flags: LinkOptions) => {
       const { everything, as, only, exclude, ownAlbums, sharedAlbums, moveSent, ...same } = flags;
@@ -117,8 +117,8 @@ export function addAlbums(program: Subcommand): void {
 
   program
     .command('unlink')
-    .description('stop syncing an album; nothing is removed from the phone or the library')
-    .argument('[album]', 'a linked folder on the phone', phonePath)
+    .description('stop syncing an album; no file is removed anywhere')
+    .argument('[album]', 'a linked album of the phone or folder', phonePath)
     .option('--everything', 'end the link that "link --everything" made')
     .onService('write', async (call, album: string | undefined, { everything }: LinkOptions) => {
       const path = pathOf(album, everything);

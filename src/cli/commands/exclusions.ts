@@ -5,7 +5,9 @@ import { listed } from '../session.ts';
 import type { Subcommand } from '../subcommand.ts';
 
 export function addExclusions(program: Subcommand): void {
-  const exclusions = program.command('exclusions').description('what on the phone you choose not to back up');
+  const exclusions = program
+    .command('exclusions')
+    .description('what of the phone or folder you choose not to back up');
 
   exclusions
     .command('pending')
@@ -24,7 +26,7 @@ export function addExclusions(program: Subcommand): void {
   exclusions
     .command('add')
     .description('leave out folders or files, so that they no longer count as not backed up')
-    .argument('<paths...>', 'folders or files on the phone', phonePaths)
+    .argument('<paths...>', 'paths in the phone or folder', phonePaths)
     .option('--subfolders', 'also the folders below, except those that are linked')
     .onService('write', async (call, paths: string[], { subfolders = false }: { subfolders?: boolean }) => {
       const added = await call('exclusions.addPaths', { paths, subfolders });

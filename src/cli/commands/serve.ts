@@ -3,7 +3,7 @@ import { createSecureContext } from 'node:tls';
 import { type Command, Option } from 'commander';
 import type { ServerOptions } from '../../server/http/server.ts';
 import type { Schedule } from '../../server/maintenance.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../shared/errors.ts';
 import { days, wholeNumber } from '../arguments.ts';
 import { FAILED } from '../exit.ts';
 import { printAnswer } from '../session.ts';
@@ -83,7 +83,7 @@ function readCertificate({ tlsCert, tlsKey }: ServeFlags): ServerOptions['tls'] 
     createSecureContext(tls);
     return tls;
   } catch (cause) {
-    throw new AlbumenError('misuse', `The certificate cannot be used (${explain(cause)}).`, advice, {
+    throw new AlbumenError('misuse', `The certificate cannot be used (${causeOf(cause)}).`, advice, {
       cause,
     });
   }

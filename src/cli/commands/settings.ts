@@ -3,6 +3,7 @@ import { ALBUMS_MODES, type AlbumsMode, LINKS_WARNING } from '../../shared/album
 import { AlbumenError } from '../../shared/errors.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import type { Settings } from '../../shared/settings.ts';
+import { PLAIN } from '../../shared/validation.ts';
 import { notEmpty } from '../arguments.ts';
 import { bytes, columns, count, problemLines } from '../format.ts';
 import type { Answer } from '../session.ts';
@@ -95,7 +96,7 @@ function albumsModeIn(text: string): AlbumsMode {
 
 async function patchOf(key: keyof typeof READERS, text: string): Promise<Partial<Settings>> {
   const { settingsSchema } = await import('../../shared/settings.ts');
-  const parsed = settingsSchema.shape[key].safeParse(READERS[key](text));
+  const parsed = settingsSchema.shape[key].safeParse(READERS[key](text), PLAIN);
   if (parsed.success) return { [key]: parsed.data };
   throw new AlbumenError('misuse', `${key} cannot be "${text}".`, `${parsed.error.issues[0]?.message}.`);
 }

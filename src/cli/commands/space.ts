@@ -21,7 +21,7 @@ export function addSpace(program: Subcommand): void {
   const onPaths = (name: string, paths = '<paths...>'): Subcommand =>
     program
       .command(name)
-      .argument(paths, 'albums or files on the phone', phonePaths)
+      .argument(paths, 'albums or files of the phone or folder', phonePaths)
       .option(...DRY_RUN);
 
   onPaths('offload', '[paths...]')
@@ -45,15 +45,17 @@ export function addSpace(program: Subcommand): void {
     });
 
   onPaths('restore')
-    .description('bring originals back to the phone, byte for byte; "." is every preview, linked or not')
+    .description(
+      'bring originals back in place of their previews, byte for byte; "." is every preview, linked or not',
+    )
     .onService('write', (call, paths: string[], { dryRun }: Options) =>
       pursue(call, { goal: 'restore', paths }, dryRun),
     );
 
   program
     .command('send')
-    .description('copy library photos to a folder on the phone, which need not be linked')
-    .argument('<folder>', 'a folder on the phone, like Pictures/Albumen', phonePath)
+    .description('copy library photos to the phone or folder, into a linked album or any other')
+    .argument('<folder>', 'a path in the phone or folder, like Pictures/Albumen', phonePath)
     .argument('<ids...>', 'from "albumen photos"')
     .option('--previews', 'send small previews, whose originals "albumen restore" can bring')
     .option(...DRY_RUN)
@@ -70,5 +72,7 @@ async function pursue(
 ): Promise<Answer> {
   const failsIfSkipped = request.goal === 'restore' && request.paths.includes('.');
   await makePlan(call, request);
-  return dryRun ? planAnswer(await call('review.whole')) : applyPlan(call, answers, { failsIfSkipped });
+  return dryRun
+    ? planAnswer(await call('review.whole'), answers)
+    : applyPlan(call, answers, { failsIfSkipped });
 }

@@ -20,7 +20,7 @@ export function addTrash(program: Subcommand): void {
 
   trash
     .command('put')
-    .description('send a photo to it; files on phones are not touched')
+    .description('send a photo to it; files on phones and in folders are not touched')
     .argument('<id>', 'from "albumen photos"')
     .onService('write', thenWarn(put));
 
@@ -32,11 +32,13 @@ export function addTrash(program: Subcommand): void {
 
   trash
     .command('empty')
-    .description('delete what is in it for good, except originals that a phone has only a preview of')
+    .description(
+      'delete what is in it for good, except originals that a phone or folder has only a preview of',
+    )
     .option('--yes', 'do not ask first')
     .option('--include-displaced', 'also delete originals whose place a degraded copy has taken')
     .option('--include-unchecked', 'also delete what could not be checked for being the last good copy')
-    .option('--include-last-copies', 'also delete originals that a phone has only a preview of')
+    .option('--include-last-copies', 'also delete originals that a phone or folder has only a preview of')
     .onService('write', thenWarn(empty));
 
   trash
@@ -49,8 +51,14 @@ export function addTrash(program: Subcommand): void {
 }
 
 async function put(call: CommandCall, id: string): Promise<Answer> {
-  await call('trash.put', { photoId: id });
+  const companions = await call('trash.put', { photoId: id });
   const photo = await call('photos.get', id);
+  tell(
+    companions.map(
+      (other) =>
+        `Note: ${placeOf(other)} was taken with it, and stays. To send it too: albumen trash put ${other.id}`,
+    ),
+  );
   return said(photoJson(photo), `${placeOf(photo)} is in the trash.`);
 }
 

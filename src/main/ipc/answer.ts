@@ -61,7 +61,8 @@ export function answerCalls(service: Service): ServiceThread['call'] {
       return { ok: true, value: await dispatch(rawName, rawInput) };
     } catch (error) {
       // The input is left out: it may hold a token.
-      if (error instanceof AlbumenError) service.log.write('warn', rawName, explain(error));
+      if (error instanceof AlbumenError)
+        service.log.write('warn', rawName, explain(error), `${error.cause ?? ''}`);
       else service.log.write('error', rawName, error);
       const failure = failureOf(error);
       // A database can turn out to be damaged long after it has opened.

@@ -41,6 +41,6 @@ export function libraryHandlers(service: Service): Handlers<typeof libraryCalls>
       if (dir) await maintenance.export(dir);
     },
     'task.stop': () => maintenance.stop(),
-    'task.latest': (kind) => maintenance.latest(kind),
+    'task.latest': (kind) => maintenance.standing(kind),
   };
 }

@@ -1,9 +1,9 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 import { AlbumenError } from '../../shared/errors.ts';
+import { PLAIN, problemIn } from '../../shared/validation.ts';
 
 export function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, PLAIN);
   if (parsed.success) return parsed.data;
-  const why = z.prettifyError(parsed.error);
-  throw new AlbumenError('misuse', `The request was refused: ${why}`, 'Nothing was changed.');
+  throw new AlbumenError('misuse', problemIn(parsed.error), 'Correct it and try again.');
 }

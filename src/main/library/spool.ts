@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { codeOf } from '../../common/system-errors.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../shared/errors.ts';
 
 function isRunning(pid: number): boolean {
   try {
@@ -68,7 +68,7 @@ export class Spool {
 
   #explained<T>(step: Promise<T>): Promise<T> {
     return step.catch((cause: unknown) => {
-      const message = `The file cannot pass through ${this.#folder} on this computer (${explain(cause)}).`;
+      const message = `The file cannot pass through ${this.#folder} on this computer (${causeOf(cause)}).`;
       throw new AlbumenError('file-unavailable', message, 'Make room on that disk, and try again.', {
         cause,
       });

@@ -1,4 +1,4 @@
-import { AlbumenError, explain, InUseElsewhere, NeedsRebuilding } from '../../shared/errors.ts';
+import { AlbumenError, InUseElsewhere, NeedsRebuilding, wordsOf } from '../../shared/errors.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
 
 export function failureOf(error: unknown): Failure {
@@ -10,12 +10,6 @@ export function failureOf(error: unknown): Failure {
     const advice = `${InUseElsewhere.ADVICE} If that computer has crashed or is gone, take the library over.`;
     return { code: error.code, message: error.message, advice, inUseElsewhere: true };
   }
-  if (error instanceof AlbumenError) {
-    return { code: error.code, message: error.message, advice: error.advice };
-  }
-  return {
-    code: 'unexpected',
-    message: explain(error),
-    advice: 'Try again. If it keeps happening, restart Albumen.',
-  };
+  const [message, advice = 'Try again. If it keeps happening, restart Albumen.'] = wordsOf(error);
+  return { code: error instanceof AlbumenError ? error.code : 'unexpected', message, advice };
 }

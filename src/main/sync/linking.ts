@@ -11,6 +11,7 @@ import {
   ONE_FOLDER,
 } from '../../shared/phone.ts';
 import { settingsSchema } from '../../shared/settings.ts';
+import { PLAIN, problemIn } from '../../shared/validation.ts';
 import type { Index } from '../db/index.ts';
 import type { Asset } from '../db/schema.ts';
 import { BY_PATH, inheritedNaming, isDated, parseNaming } from './album-names.ts';
@@ -85,9 +86,9 @@ export async function changedLink(
 ): Promise<Link> {
   const before = linkAt(context, phone.info, path);
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  const parsed = linkSchema.safeParse({ ...before, ...Object.fromEntries(given) });
+  const parsed = linkSchema.safeParse({ ...before, ...Object.fromEntries(given) }, PLAIN);
   if (!parsed.success)
-    throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Correct it and link again.');
+    throw new AlbumenError('misuse', problemIn(parsed.error), 'Correct it and link again.');
   const link = withNaming(context, phone.info, before, options.libraryAlbum);
   const { libraryAlbum, ...settings } = parsed.data;
   Object.assign(link, settings);

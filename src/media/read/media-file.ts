@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../shared/errors.ts';
 import { type Content, STAMP_REACH } from '../media.ts';
 import { type Format, formatOf } from './format.ts';
 
@@ -55,7 +55,7 @@ function fromDisk<T>(action: () => T): T {
   } catch (cause) {
     throw new AlbumenError(
       'file-unavailable',
-      `A file on this computer could not be read (${explain(cause)}).`,
+      `A file on this computer could not be read (${causeOf(cause)}).`,
       'Check that its disk is connected, then try again.',
     );
   }

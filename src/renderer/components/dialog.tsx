@@ -11,8 +11,10 @@ import {
 } from 'react';
 import type { CallName, InputOf } from '../../shared/ipc/contract.ts';
 import { useCommand } from '../lib/calls.ts';
+import { useToastsIn } from '../lib/toasts.ts';
 import { Button, type ButtonProps, IconButton } from './button.tsx';
 import type { CommandProps } from './command-button.tsx';
+import { Toasts } from './toasts.tsx';
 
 interface DialogProps {
   title: string;
@@ -32,6 +34,7 @@ interface DialogProps {
 export function Dialog({ title, size, actions, onClose, onKeyDown, children }: DialogProps): ReactNode {
   const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
+  useToastsIn(titleId);
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
@@ -57,6 +60,7 @@ export function Dialog({ title, size, actions, onClose, onKeyDown, children }: D
         <IconButton icon={X} label="Close" onClick={onClose} />
       </header>
       <div className="dialog-body">{children}</div>
+      <Toasts dialog={titleId} />
       {actions && <footer className="row">{actions}</footer>}
     </dialog>
   );

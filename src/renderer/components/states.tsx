@@ -53,10 +53,29 @@ export function RetryButton({ failure, onRetry }: RetryProps): ReactNode {
   return <Button onClick={retry}>Try again</Button>;
 }
 
+const FAILURE_TITLES: Record<Failure['code'], string> = {
+  misuse: 'Something needs correcting',
+  busy: 'Albumen is busy',
+  'newer-format': 'This needs a newer Albumen',
+  'phone-unavailable': 'The phone or folder can’t be reached',
+  'needs-debugging': 'This needs USB debugging',
+  'phone-full': 'There is no room',
+  'file-unavailable': 'A file can’t be read or written',
+  stale: 'This is out of date',
+  'name-taken': 'That name is taken',
+  'library-unavailable': 'Your library can’t be reached',
+  'library-full': 'Your library is full',
+  'copy-unavailable': 'A second copy can’t be used',
+  'home-unavailable': 'Albumen’s own folder can’t be used',
+  damaged: 'A stored file is damaged',
+  transient: 'This was interrupted',
+  unexpected: 'This can’t be shown',
+};
+
 export function ErrorState({ failure, onRetry }: RetryProps): ReactNode {
   const actions = <RetryButton failure={failure} onRetry={onRetry} />;
   return (
-    <EmptyState icon={CircleAlert} tone="danger" title="That didn’t work" actions={actions}>
+    <EmptyState icon={CircleAlert} tone="danger" title={FAILURE_TITLES[failure.code]} actions={actions}>
       {formatFailure(failure)}
     </EmptyState>
   );

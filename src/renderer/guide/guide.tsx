@@ -7,6 +7,7 @@ import { Logo } from '../components/logo.tsx';
 import { Notice, ToneIcon } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { go } from '../lib/route.ts';
+import { dismissFailures } from '../lib/toasts.ts';
 import { BackUpEverything } from '../phone/back-up-everything.tsx';
 import { OfferNotice } from '../phone/welcome.tsx';
 import { ArchiveList } from '../settings/archives.tsx';
@@ -30,6 +31,10 @@ function takeFocus(heading: HTMLElement | null): void {
 
 export function Guide({ status }: { status: Status }): ReactNode {
   const [step, setStep] = useState<'library' | 'archive' | 'phone'>('library');
+  function turnTo(next: typeof step): void {
+    dismissFailures();
+    setStep(next);
+  }
   return (
     <div className="guide">
       <Logo size={60} />
@@ -37,14 +42,12 @@ export function Guide({ status }: { status: Status }): ReactNode {
         <LibraryStep
           library={status.library}
           warning={status.libraryWarning}
-          onArchive={() => setStep('archive')}
-          onNext={() => setStep('phone')}
+          onArchive={() => turnTo('archive')}
+          onNext={() => turnTo('phone')}
         />
       )}
-      {step === 'archive' && (
-        <ArchiveStep onBack={() => setStep('library')} onNext={() => setStep('phone')} />
-      )}
-      {step === 'phone' && <PhoneStep onBack={() => setStep('library')} />}
+      {step === 'archive' && <ArchiveStep onBack={() => turnTo('library')} onNext={() => turnTo('phone')} />}
+      {step === 'phone' && <PhoneStep onBack={() => turnTo('library')} />}
     </div>
   );
 }

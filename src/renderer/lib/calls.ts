@@ -11,7 +11,7 @@ import {
 import { useCallback, useRef } from 'react';
 import type { Failure } from '../../shared/ipc/call.ts';
 import type { CallName, InputOf, OutputOf, WindowBridge } from '../../shared/ipc/contract.ts';
-import { toastFailure } from './toasts.ts';
+import { dismissFailures, toastFailure } from './toasts.ts';
 
 declare global {
   interface Window {
@@ -88,7 +88,7 @@ export function useCommand<Name extends CallName>(
         underWay.current = undefined;
       }),
     onSuccess: (output) => onDone?.(output),
-    onError: toastFailure,
+    onError: (failure) => toastFailure(failure, true),
   });
   const send = mutation.mutate;
   const mutate = useCallback<typeof send>(
@@ -96,6 +96,7 @@ export function useCommand<Name extends CallName>(
       const key = JSON.stringify([args[0]]);
       if (underWay.current === key) return;
       underWay.current = key;
+      dismissFailures();
       send(...args);
     },
     [send],

@@ -2,6 +2,7 @@ import { useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { PhotoQuery } from '../../shared/ipc/photos.ts';
 import type { Scope } from '../../shared/ipc/plans.ts';
+import { dismissFailures } from './toasts.ts';
 
 export interface DecisionRoute {
   screen: 'decisions';
@@ -48,6 +49,7 @@ export function useLastPhoneId(): string | undefined {
 }
 
 export function go(route: Route): void {
+  dismissFailures();
   useHistory.setState((history) => [...history.slice(-20), route], true);
 }
 
@@ -57,5 +59,6 @@ export function replaceRoute(route: Route): void {
 }
 
 export function goBack(): void {
+  dismissFailures();
   useHistory.setState((history) => history.slice(0, -1), true);
 }

@@ -9,7 +9,7 @@ import { useTask } from '../settings/tasks.tsx';
 
 export function ExportButton({ chosen, disabled }: { chosen: ChosenPhotos; disabled?: boolean }): ReactNode {
   const start = useCommand('photos.export', (result) => result && reportExport(result));
-  const task = useTask('export');
+  const task = useTask('export-some');
   const underWay = start.isPending && task?.result === null && task.total > 1;
   return (
     <Button icon={Download} disabled={disabled} busy={start.isPending} onClick={() => start.mutate(chosen)}>

@@ -20,7 +20,7 @@ const BLANK = { url: '', token: '', endpoint: '', bucket: '', region: '', access
 
 function announce(added: AddedCopy | null): void {
   if (!added) return;
-  const raised = 'From now on, an original leaves the phone only once a second copy has it too.';
+  const raised = 'From now on, an original leaves a phone or folder only once a second copy has it too.';
   toast('Second copy added', sameDiskOf(added) ?? (added.raised ? raised : undefined));
 }
 

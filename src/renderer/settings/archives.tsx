@@ -136,7 +136,7 @@ function Findings({ archive }: { archive: ArchiveRow }): ReactNode {
                   Get them back
                 </Button>
               )}
-              <Forget id={id} />
+              <Forget id={id} onDone={recover.reset} />
             </div>
           </Notice>
         </div>
@@ -184,7 +184,7 @@ function Recoveries({ results }: { results: Recovered[] }): ReactNode {
   );
 }
 
-function Forget({ id }: { id: string }): ReactNode {
+function Forget({ id, onDone }: { id: string; onDone(): void }): ReactNode {
   return (
     <DialogButton size="small" label="I meant that…">
       {(close) => (
@@ -192,6 +192,7 @@ function Forget({ id }: { id: string }): ReactNode {
           title="Accept the archive as it is?"
           action="Accept"
           command="archives.forget"
+          onDone={onDone}
           input={id}
           onClose={close}
         >

@@ -21,7 +21,7 @@ interface Changing {
 }
 
 export const WHAT_MOVES =
-  'Originals that a phone has only a preview of are copied across first. Everything else stays in the library you have been using, and nothing is deleted. Its second copies stay its own, and are not updated meanwhile.';
+  'Originals that a phone or folder has only a preview of are copied across first. Everything else stays in the library you have been using, and nothing is deleted. Its second copies stay its own, and are not updated meanwhile.';
 
 export function useChangeLibrary(onClose: () => void): Changing {
   const [notCopied, setNotCopied] = useState<TaskResult>();
@@ -99,8 +99,8 @@ function NotCopiedDialog({
       </p>
       <Problems problems={problems} />
       <p className="soft">
-        If you change anyway, the previews stay on the phone and are never uploaded. To bring their originals
-        back, you will have to choose that library again.
+        If you change anyway, the previews stay where they are and are never uploaded. To bring their
+        originals back, you will have to choose that library again.
       </p>
     </Confirm>
   );

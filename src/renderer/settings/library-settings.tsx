@@ -102,7 +102,7 @@ function Retention({ days }: { days: number | null }): ReactNode {
   return (
     <Setting
       label="Keep things in the trash"
-      text="An original whose phone has only a preview is never removed."
+      text="An original whose phone or folder has only a preview is never removed."
     >
       <Select
         label="Keep things in the trash"

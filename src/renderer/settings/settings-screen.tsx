@@ -120,7 +120,7 @@ function Videos(): ReactNode {
   if (makesPosters === undefined) return null;
   const text = makesPosters
     ? 'A video can be swapped for a still picture, made with ffmpeg.'
-    : 'Videos are backed up, but stay on the phone. To free their space too, install the free program ffmpeg (ffmpeg.org) and restart Albumen.';
+    : 'Videos are backed up, but stay on their phone or in their folder. To free their space too, install the free program ffmpeg (ffmpeg.org) and restart Albumen.';
   return (
     <Setting label="Videos" text={text}>
       {makesPosters ? (

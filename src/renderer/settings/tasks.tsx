@@ -6,7 +6,7 @@ import { CommandButton } from '../components/command-button.tsx';
 import { ProgressBar } from '../components/controls.tsx';
 import { Notice } from '../components/states.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
-import { formatCount, formatSize } from '../lib/format.ts';
+import { formatCount, formatDate, formatSize } from '../lib/format.ts';
 import { Setting } from './setting.tsx';
 
 const WORDS = {
@@ -51,7 +51,7 @@ export function TaskSetting({ kind, label, text, button }: TaskSettingProps): Re
       {task && (
         <div className="task" aria-live="polite">
           {task.result ? (
-            <Result kind={kind} result={task.result} />
+            <Result kind={kind} task={task} result={task.result} />
           ) : (
             <ProgressBar {...task} label={TASK_LABELS[kind]} />
           )}
@@ -61,12 +61,18 @@ export function TaskSetting({ kind, label, text, button }: TaskSettingProps): Re
   );
 }
 
-function Result({ kind, result }: Pick<TaskSettingProps, 'kind'> & { result: TaskResult }): ReactNode {
+function Result({
+  kind,
+  task,
+  result,
+}: Pick<TaskSettingProps, 'kind'> & { task: Task; result: TaskResult }): ReactNode {
   const { count, size, failed, problems, advice } = result;
   const words = WORDS[kind];
   return (
     <Notice tone={failed > 0 ? 'danger' : 'good'}>
-      {formatCount(count, 'file')} ({formatSize(size)}) {words.done}.{' '}
+      {formatCount(count, 'file')} ({formatSize(size)}) {words.done}
+      {task.dir && ` to ${task.dir}`}
+      {task.endedAt && ` on ${formatDate(task.endedAt)}`}.{' '}
       {failed > 0
         ? `${formatCount(failed, 'file is', 'files are')} ${words.failed}. ${advice ?? words.advice}`
         : 'No problems found.'}

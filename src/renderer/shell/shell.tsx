@@ -1,9 +1,10 @@
 import './shell.css';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { ErrorBoundary } from 'react-error-boundary';
 import type { Status } from '../../shared/ipc/app.ts';
 import { AlbumScreen } from '../album/album-screen.tsx';
 import { Loading } from '../components/states.tsx';
+import { Toasts } from '../components/toasts.tsx';
 import { DecisionScreen, LastCopyBanner } from '../decisions/index.tsx';
 import { ConnectScreen } from '../guide/connect-screen.tsx';
 import { Guide } from '../guide/guide.tsx';
@@ -11,6 +12,7 @@ import { HomeScreen } from '../home/home-screen.tsx';
 import { answers, useAnswer } from '../lib/calls.ts';
 import { type Route, useRoute } from '../lib/route.ts';
 import { SettingsContext } from '../lib/settings.ts';
+import { dismissFailures } from '../lib/toasts.ts';
 import { PhoneScreen } from '../phone/phone-screen.tsx';
 import { AlbumsScreen } from '../photos/albums-screen.tsx';
 import { PhotosScreen } from '../photos/photos-screen.tsx';
@@ -28,11 +30,15 @@ export function Shell(): ReactNode {
   const { data: status, error } = useAnswer('app.status', undefined);
   const route = useRoute();
   useFirstPaint();
+  useEndOfPhoneFailures();
   const alone = (content: ReactNode): ReactNode => (
-    <main className="alone">
-      {!status?.guide && <h1 className="spoken">Albumen</h1>}
-      {content}
-    </main>
+    <div className="shell">
+      <main className="alone">
+        {!status?.guide && <h1 className="spoken">Albumen</h1>}
+        {content}
+      </main>
+      <Toasts />
+    </div>
   );
 
   if (error) return alone(<HomeProblem failure={error} onRetry={() => answers.invalidateQueries()} />);
@@ -52,8 +58,20 @@ export function Shell(): ReactNode {
           </ErrorBoundary>
         </SettingsContext>
       </main>
+      <Toasts />
     </div>
   );
+}
+
+/** A complaint that a phone cannot be reached goes when one becomes ready. */
+function useEndOfPhoneFailures(): void {
+  const phones = useAnswer('phones.list', undefined).data?.phones ?? [];
+  const ready = phones.filter(({ state }) => state === 'ready').length;
+  const before = useRef(ready);
+  useEffect(() => {
+    if (ready > before.current) dismissFailures('phone-unavailable');
+    before.current = ready;
+  }, [ready]);
 }
 
 function Screen({ route, status }: { route: Route; status: Status }): ReactNode {

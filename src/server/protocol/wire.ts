@@ -4,6 +4,7 @@ import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
 import { camelCase, snakeCase } from '../../common/snake-case.ts';
 import { AlbumenError } from '../../shared/errors.ts';
+import { PLAIN } from '../../shared/validation.ts';
 
 /** Deeper than any message, and shallow enough for the stack. */
 const MAX_DEPTH = 12;
@@ -29,7 +30,7 @@ export const toWire = renamer(snakeCase);
 export const fromWire = renamer(camelCase);
 
 export function parseRequest<Schema extends z.ZodType>(schema: Schema, value: unknown): z.output<Schema> {
-  const { data, error } = schema.safeParse(value);
+  const { data, error } = schema.safeParse(value, PLAIN);
   if (!error) return data;
   const [issue] = error.issues;
   const field = snakeCase(issue?.path.join('.') || 'the request');

@@ -226,7 +226,8 @@ export const decisionCalls = {
     ListView & { size: number; retention: number | null; purges: boolean }
   >(),
   'trash.list': call(searching.extend(paging)).returns<Page<TrashRow>>(),
-  'trash.put': call(z.object({ photoId: id })).returns<void>(),
+  /** Returns the raw file, still or clip that was taken with it, which stays. */
+  'trash.put': call(z.object({ photoId: id })).returns<{ id: string; album: string; name: string }[]>(),
   'trash.restore': call(inTrash).returns<RestoreReport>(),
   /** What `trash.empty` would do with the same input. It reads and compares files, so it can be slow. */
   'trash.forecast': call(inTrash).returns<Forecast & { lastOriginals: LastOriginals }>(),

@@ -39,7 +39,7 @@ export interface TaskResult {
   advice?: string;
 }
 
-const taskKind = z.enum(['verify', 'export', 'copy', 'change-library']);
+const taskKind = z.enum(['verify', 'export', 'export-some', 'copy', 'change-library']);
 
 /** A pass over the whole library. */
 export interface Task {
@@ -47,6 +47,9 @@ export interface Task {
   done: number;
   total: number;
   result: TaskResult | null;
+  endedAt?: number;
+  /** Where an export goes. */
+  dir?: string;
 }
 
 export interface ChosenFolder {
@@ -105,7 +108,7 @@ export const libraryCalls = {
   'library.health': call(nothing).returns<ServerHealth | null>(),
   'library.retain': call(z.int().min(1).max(36_500).nullable()).returns<void>(),
   'library.setAlbumsMode': call(z.enum(ALBUMS_MODES)).returns<void>(),
-  'task.start': call(taskKind.exclude(['copy', 'change-library'])).returns<void>(),
+  'task.start': call(taskKind.extract(['verify', 'export'])).returns<void>(),
   /** Ends any but an export early. A change of library then answers null. */
   'task.stop': call(nothing).returns<void>(),
   'task.latest': call(taskKind).returns<Task | null>(),

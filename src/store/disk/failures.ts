@@ -1,5 +1,5 @@
 import { codeOf, isCorruption, isDiskFull } from '../../common/system-errors.ts';
-import { AlbumenError, explain, hasCode, NeedsRebuilding } from '../../shared/errors.ts';
+import { AlbumenError, causeOf, hasCode, NeedsRebuilding } from '../../shared/errors.ts';
 
 const READ_ONLY = /^(EROFS|EACCES|EPERM|SQLITE_READONLY|SQLITE_PERM)/;
 
@@ -42,5 +42,5 @@ export function storageFailure(folder: string, error: unknown): unknown {
     return new NeedsRebuilding(`The library ${folder} has a damaged database.`, error);
   }
   const advice = 'Check that its disk is connected and can be written to, and try again.';
-  return libraryUnavailable(folder, `cannot be used (${explain(error)})`, advice, error);
+  return libraryUnavailable(folder, `cannot be used (${causeOf(error)})`, advice, error);
 }

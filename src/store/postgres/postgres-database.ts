@@ -1,6 +1,6 @@
 import pg from 'pg';
 import { codeOf } from '../../common/system-errors.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../shared/errors.ts';
 import type { Database, Sql, Value } from '../sql/database.ts';
 import { migrate } from './migrate.ts';
 
@@ -51,7 +51,7 @@ function failed(cause: unknown): never {
   if (codeOf(cause) === DISK_FULL) {
     throw new AlbumenError('library-full', "The database's disk is full.", 'Make room on it.', { cause });
   }
-  const message = `PostgreSQL cannot be used (${explain(cause) || codeOf(cause)}).`;
+  const message = `PostgreSQL cannot be used (${causeOf(cause) || codeOf(cause)}).`;
   throw new AlbumenError('transient', message, 'Check that it is running, and its URL.', { cause });
 }
 

@@ -1,6 +1,6 @@
 import { GetObjectCommand, paginateListObjectsV2, S3Client, S3ServiceException } from '@aws-sdk/client-s3';
 import { codeOf } from '../../common/system-errors.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../shared/errors.ts';
 
 /** All of it is given, so that the client never looks for an endpoint or credentials of its own. */
 export interface BucketOptions {
@@ -68,7 +68,7 @@ export function bucketFailure({ name }: Bucket, cause: unknown): AlbumenError {
   if (status === 507) {
     return new AlbumenError('library-full', `The bucket ${name} is full.`, 'Make room in it.', { cause });
   }
-  const message = `The bucket ${name} cannot be used (${explain(cause) || codeOf(cause)}).`;
+  const message = `The bucket ${name} cannot be used (${causeOf(cause) || codeOf(cause)}).`;
   const advice = 'Check that it exists, and the S3 endpoint and keys.';
   return new AlbumenError(status < 500 ? 'library-unavailable' : 'transient', message, advice, { cause });
 }

@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { realSources, type Sources } from '../../../common/sources.ts';
-import { AccessRefused, AlbumenError, explain } from '../../../shared/errors.ts';
+import { AccessRefused, AlbumenError, causeOf } from '../../../shared/errors.ts';
 import type { Capabilities } from '../../sync/capabilities.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { Library, LibraryInfo } from '../../sync/library.ts';
@@ -118,7 +118,7 @@ function localDbIn(stateDir: string, id: string): LocalDb {
   } catch (cause) {
     if (cause instanceof AlbumenError) throw cause;
     const advice = 'Check that its folder can be written to, or delete the file. It holds no photos.';
-    throw new AlbumenError('library-unavailable', `${file} cannot be opened: ${explain(cause)}.`, advice, {
+    throw new AlbumenError('library-unavailable', `${file} cannot be opened: ${causeOf(cause)}.`, advice, {
       cause,
     });
   }

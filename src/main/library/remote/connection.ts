@@ -1,7 +1,7 @@
 import { Agent, type Dispatcher } from 'undici';
 import { codeOf } from '../../../common/system-errors.ts';
 import { failure } from '../../../server/protocol/schemas.ts';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../../shared/errors.ts';
 
 export type Response = Dispatcher.ResponseData;
 
@@ -70,7 +70,7 @@ export class Connection {
     const advice = UNTRUSTED.test(code)
       ? 'Give it a valid certificate, or name the file of your own authority in NODE_EXTRA_CA_CERTS.'
       : 'Check the address, your network, and that the server is running.';
-    return this.unavailable(`cannot be reached (${explain(cause) || code})`, advice, cause);
+    return this.unavailable(`cannot be reached (${causeOf(cause) || code})`, advice, cause);
   }
 
   notAlbumen(): AlbumenError {

@@ -2,7 +2,7 @@ import { lstat, readdir, rm, statfs } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import pLimit from 'p-limit';
 import { flushFolder } from '../../../common/files.ts';
-import { hasCode } from '../../../shared/errors.ts';
+import { causeOf, hasCode } from '../../../shared/errors.ts';
 import type { Expected, PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import type {
   Algorithm,
@@ -198,6 +198,6 @@ class FolderPhone implements WritablePhone {
     const errno = errnoOf(error);
     await (DISK_ERRORS.has(errno ?? '') ? this.#root.checkVolume() : this.#root.check());
     if (errno === 'ENOSPC' || errno === 'EDQUOT') return phoneFull(path);
-    return errno ? fileUnavailable(path, errno) : error;
+    return errno ? fileUnavailable(path, causeOf(error)) : error;
   }
 }

@@ -3,6 +3,7 @@ import { constants, existsSync } from 'node:fs';
 import { access, lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
+import { causeOf } from '../../../shared/errors.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import { pathIn } from '../../sync/paths.ts';
 import type { Listing, ListingScope, WholeListing } from '../../sync/phone.ts';
@@ -45,7 +46,7 @@ export async function listFolder(root: Root, folder: string): Promise<Listing> {
   } catch (error) {
     if (!errnoOf(error)) throw error;
     await root.checkVolume();
-    return { complete: false, reason: `${folder} cannot be read (${errnoOf(error)}).` };
+    return { complete: false, reason: `${folder} cannot be read (${causeOf(error)}).` };
   }
   await root.checkVolume();
   return listing;
@@ -72,7 +73,7 @@ export async function listAll(root: Root, scope: ListingScope): Promise<WholeLis
     const dir = join(root.dir, folder);
     if (existsSync(join(dir, LIBRARY_MARKER))) continue;
     const entries = await readdir(dir, { withFileTypes: true }).catch((error: unknown) => {
-      builder.cannotList(folder, `${folder} cannot be read (${errnoOf(error)}).`);
+      builder.cannotList(folder, `${folder} cannot be read (${causeOf(error)}).`);
       return [];
     });
     const paths: string[] = [];

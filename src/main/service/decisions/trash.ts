@@ -11,7 +11,7 @@ import { NAMED, reportOf } from './report.ts';
 import { versionSide } from './sides.ts';
 
 /** The library's trash. */
-export function trashHandlers({ session, status }: Service): HandlersOf<'trash'> {
+export function trashHandlers({ session, gallery, status }: Service): HandlersOf<'trash'> {
   /** By engine: what the dialog last showed, which is the most that emptying those items may delete. */
   const lastForecast = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
 
@@ -33,7 +33,11 @@ export function trashHandlers({ session, status }: Service): HandlersOf<'trash'>
         const { album, name } = photo;
         return { album, name, why, lastCopy, whole: isWhole(item), version: versionSide(item) };
       }),
-    'trash.put': ({ photoId }) => session.modifyLibrary((engine) => engine.trash.put(photoId)),
+    'trash.put': async ({ photoId }) => {
+      const companions = (await gallery.pick({ photoId })).filter(({ id }) => id !== photoId);
+      await session.modifyLibrary((engine) => engine.trash.put(photoId));
+      return companions.map(({ id, album, name }) => ({ id, album, name }));
+    },
     'trash.restore': (which) =>
       session.modifyLibrary(async (engine) => restoreAll(engine, await pickTrashed(engine, which))),
     'trash.forecast': async (which) => {

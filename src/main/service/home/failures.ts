@@ -1,5 +1,5 @@
 import { codeOf, isCorruption, isDiskFull } from '../../../common/system-errors.ts';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../../shared/errors.ts';
 
 export function homeFull(dir: string, next: string, cause?: unknown): AlbumenError {
   return new AlbumenError(
@@ -23,7 +23,7 @@ export function homeFailure(dir: string, cause: unknown): unknown {
   }
   if (!/^(E[A-Z]+$|SQLITE_(IOERR|CANTOPEN|READONLY|PERM))/.test(codeOf(cause) ?? '')) return cause;
   return failure(
-    `Albumen’s own folder, ${dir}, cannot be used (${explain(cause)}).`,
+    `Albumen’s own folder, ${dir}, cannot be used (${causeOf(cause)}).`,
     'Check that its disk is connected and that you may write to it, or set ALBUMEN_HOME to another.',
   );
 }

@@ -4,7 +4,7 @@ import { makeFolder } from '../../../common/make-folder.ts';
 import { fillReserve, releaseReserveIfFull } from '../../../common/reserve.ts';
 import { SQLITE_SUFFIXES } from '../../../common/sqlite.ts';
 import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
-import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
+import { AlbumenError, causeOf, hasCode } from '../../../shared/errors.ts';
 import { copyIndex, type Index, openIndex } from '../../db/index.ts';
 import { homeFailure, homeFull } from './failures.ts';
 import { copyLinks, LINKS_FILE, type Links, linksIn, readLinks, restoreLinks } from './links-copy.ts';
@@ -81,7 +81,7 @@ function refusal(dir: string, cause: unknown): AlbumenError {
     return new AlbumenError('misuse', cause.message, cause.advice, { cause });
   if (cause instanceof AlbumenError) return cause;
   const advice = 'Check that the folder can be written to, or set ALBUMEN_HOME to another.';
-  return new AlbumenError('misuse', `The index in ${dir} cannot be opened: ${explain(cause)}.`, advice, {
+  return new AlbumenError('misuse', `The index in ${dir} cannot be opened: ${causeOf(cause)}.`, advice, {
     cause,
   });
 }

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { AlbumenError, causeOf } from '../../../shared/errors.ts';
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../../shared/settings.ts';
+import { PLAIN, problemIn } from '../../../shared/validation.ts';
 import { writeJson } from './json-file.ts';
 
 export class SettingsFile {
@@ -15,9 +16,8 @@ export class SettingsFile {
   }
 
   save(patch: Partial<Settings>): Settings {
-    const parsed = settingsSchema.loose().safeParse({ ...this.current, ...patch });
-    if (!parsed.success)
-      throw new AlbumenError('misuse', z.prettifyError(parsed.error), 'Nothing was changed.');
+    const parsed = settingsSchema.loose().safeParse({ ...this.current, ...patch }, PLAIN);
+    if (!parsed.success) throw new AlbumenError('misuse', problemIn(parsed.error), 'Nothing was changed.');
     writeJson(this.#file, parsed.data);
     this.current = parsed.data;
     return this.current;
@@ -29,12 +29,17 @@ function readSettings(file: string): Settings {
   if (!existsSync(file)) return DEFAULT_SETTINGS;
   try {
     const saved: object = JSON.parse(new TextDecoder().decode(readFileSync(file)));
-    return settingsSchema.loose().parse({ ...DEFAULT_SETTINGS, ...saved });
+    return settingsSchema.loose().parse({ ...DEFAULT_SETTINGS, ...saved }, PLAIN);
   } catch (error) {
-    const cause = error instanceof z.ZodError ? z.prettifyError(error) : explain(error);
+    const cause =
+      error instanceof z.ZodError
+        ? problemIn(error)
+        : error instanceof SyntaxError
+          ? 'It is not valid JSON.'
+          : `It cannot be read: ${causeOf(error)}.`;
     throw new AlbumenError(
       'misuse',
-      `${file} cannot be used: ${cause}.`,
+      `${file} cannot be used. ${cause}`,
       'Correct it, or delete it to start from the defaults.',
     );
   }

@@ -59,6 +59,8 @@ export class SecondCopies extends Part<{ maintenance: Maintenance }> {
     const { id, location } = copies.find(which);
     if (this.#updating !== undefined) this.parts.maintenance.assertIdle();
     await copies.remove(id);
+    this.#failures.delete(id);
+    this.parts.maintenance.forget('copy');
     this.parts.events.libraryChanged();
     return { location, ...this.#placesAmong((await copies.presence()).map(({ entry }) => entry)) };
   }

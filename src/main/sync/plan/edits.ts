@@ -7,9 +7,12 @@ import { baseAction } from '../action.ts';
 import type { Lookup } from './lookup.ts';
 import type { FileStatus, Hashed } from './status.ts';
 
-/** Whether a preview or another file needs this version, so that an edit must not replace it. */
-export function isReferenced(lookup: Lookup, { version }: Copy): boolean {
-  return version.pins.length > 0 || lookup.references(version.sha256);
+/** Names a preview or another file that needs this version, so that an edit must not replace it. */
+export function whyNeeded(lookup: Lookup, { version }: Copy): Reason | undefined {
+  const code = 'earlier-needed';
+  const pin = version.pins.find(({ phoneId }) => phoneId === lookup.phoneId) ?? version.pins[0];
+  if (pin) return { code, path: pin.path, preview: true, otherPhone: pin.phoneId !== lookup.phoneId };
+  return lookup.references(version.sha256) ? { code, path: lookup.pathOf(version.sha256) } : undefined;
 }
 
 /** For an edit that the library lacks. */
@@ -31,8 +34,8 @@ export function classifyStoredEdit(lookup: Lookup, subject: Hashed, edit: Copy):
   // A base that has become a photo of its own can no longer be replaced, and nor can the edit itself.
   const base = { photo, version: photo.versions.find(({ id }) => id === version.editOf) ?? version };
   const action = replacing(lookup, subject, base, version.id);
-  if (base.version === version || !isReferenced(lookup, base)) return { ...stored, action };
-  const because: Reason = { code: 'earlier-needed' };
+  const because = base.version !== version && whyNeeded(lookup, base);
+  if (!because) return { ...stored, action };
   return { ...stored, role: 'original', copy: undefined, action: { ...asSeparatePhoto(action), because } };
 }
 

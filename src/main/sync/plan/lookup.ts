@@ -38,6 +38,12 @@ export class Lookup {
   /** Content on the phone, and the identities that its stamps name. */
   readonly estimate = once(() => estimator(this.snapshots.trials, this.snapshots.previewEdge));
   readonly #present = once(() => new Set(this.#scanned().flatMap(contentsOf)));
+  readonly #pathsByContent = once(
+    () =>
+      new Map(
+        this.#scanned().flatMap((each) => contentsOf(each).map((content) => [content, each.file.path])),
+      ),
+  );
   readonly #albumsByContent = once(() =>
     Map.groupBy(
       this.snapshots.phone.albums.flatMap(({ album, files }) =>
@@ -144,6 +150,14 @@ export class Lookup {
         .get(identity)
         ?.some((asset) => !this.displaced.has(asset)) ?? false
     );
+  }
+
+  /** Of a file that `references` counts, unless it lies outside the scanned albums and the index. */
+  pathOf(identity: string): string | undefined {
+    const known = this.#assetsByIdentity()
+      .get(identity)
+      ?.find((asset) => !this.displaced.has(asset));
+    return this.#pathsByContent().get(identity) ?? known?.path;
   }
 
   /** Whether this exact preview is still somewhere on the phone. */

@@ -9,7 +9,7 @@ import { originalAsset } from '../asset.ts';
 import { type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
-import { classifyNewEdit, classifyStoredEdit, isReferenced } from './edits.ts';
+import { classifyNewEdit, classifyStoredEdit, whyNeeded } from './edits.ts';
 import type { Lookup } from './lookup.ts';
 import {
   alreadyHeld,
@@ -153,9 +153,8 @@ function classifyEdit(
     });
   }
   if (!isLive(base.photo)) return uploading(subject, { code: 'earlier-trashed' });
-  if (isReferenced(lookup, base)) {
-    return uploading(subject, { code: 'earlier-needed' });
-  }
+  const needed = whyNeeded(lookup, base);
+  if (needed) return uploading(subject, needed);
   return classifyNewEdit(lookup, subject, base, false);
 }
 

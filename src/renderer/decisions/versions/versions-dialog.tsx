@@ -115,8 +115,9 @@ function OneVersion({ photoId, row, onTrashed }: OneVersionProps): ReactNode {
   const [asking, setAsking] = useState(false);
   const reverted = (): void =>
     toast(`Version ${number} of ${name} is current`, 'It was read back, and its checksum confirmed.');
-  function trashed(): void {
-    toast(`${name} is in the trash`);
+  function trashed(companions: { name: string }[]): void {
+    const stays = companions.map((other) => `${other.name} was taken with it, and stays.`);
+    toast(`${name} is in the trash`, stays.join(' '));
     onTrashed();
   }
   const isCurrent = version.state === 'current';

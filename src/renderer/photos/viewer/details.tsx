@@ -22,7 +22,7 @@ import { RepairButton } from '../../components/repair-button.tsx';
 import { Notice } from '../../components/states.tsx';
 import { Versions } from '../../decisions/index.tsx';
 import { useAnswer, useCommand } from '../../lib/calls.ts';
-import { formatDate, formatMeasures, formatRelative } from '../../lib/format.ts';
+import { formatDate, formatFailure, formatMeasures, formatRelative } from '../../lib/format.ts';
 import { AddToAlbumButton } from '../arrange-button.tsx';
 import { ExportButton } from '../export-button.tsx';
 import { SendButton } from '../send-button.tsx';
@@ -30,7 +30,7 @@ import { SendButton } from '../send-button.tsx';
 /** A library photo: its facts, where each copy is, and what can be done with it. */
 export function Details({ photoId, shownAs }: { photoId: string; shownAs: string }): ReactNode {
   const { data, error } = useAnswer('photos.details', photoId, { placeholderData: keepPreviousData });
-  if (error) return <Notice tone="danger">{error.message}</Notice>;
+  if (error) return <Notice tone="danger">{formatFailure(error)}</Notice>;
   if (!data) return null;
   const { photo, sidecars } = data;
   const version = headOf(photo);

@@ -1,4 +1,4 @@
-import { AlbumenError, hasCode } from '../../../../shared/errors.ts';
+import { AlbumenError, hasCode, wordsOf } from '../../../../shared/errors.ts';
 import {
   type PhoneModel,
   type StepResult,
@@ -103,7 +103,7 @@ export class AdbDoctor implements Doctor {
 
   /** An error's first line, without what tells this phone or card from another. */
   #anonymous(error: unknown, folder: string, volume: string): string {
-    const [text = ''] = (error instanceof Error ? error.message : String(error)).split('\n');
+    const [text = ''] = wordsOf(error)[0].split('\n');
     const hidden = [
       [`${absolute(folder)}/`, ''],
       [`${folder}/`, ''],

@@ -37,7 +37,7 @@ export default {
     if (!existsSync(new URL(`node_modules/${addon}`, import.meta.url)))
       throw new Error(`${addon} is not installed. Build the package on the kind of computer that it is for.`);
   },
-  // better-sqlite3 comes with Node-API binaries, which Electron loads as they are.
+  // better-sqlite3 and usb come with Node-API binaries, which Electron loads as they are.
   npmRebuild: false,
   electronLanguages: ['en', 'en-US'],
 
@@ -63,7 +63,8 @@ export default {
     maintainer: author,
   },
   deb: {
-    recommends: ['adb', 'ffmpeg'],
+    // libmtp-runtime is for its udev rules, which let a desktop user open the phones that systemd's miss.
+    recommends: ['adb', 'ffmpeg', 'libmtp-runtime'],
     fpm: ['resources/launchers/deb=/usr/bin/albumen'],
   },
   mac: {

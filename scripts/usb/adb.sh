@@ -2,6 +2,7 @@
 # Source it from the project's root. Each kind of device has a file like this one, which defines:
 #
 #   VARIANTS        the ways to connect it, each of which is tested
+#   JOURNEY         the file in tests/usb that tests it
 #   new_phone WAY   makes an empty phone, whose files are under $STORAGE
 #   plug_phone      connects the cable, and returns once the computer can use the phone
 #   describe_phone  prints how the computer sees it, and fails if that is not the way asked for
@@ -9,6 +10,7 @@
 #   end_phone       stops all that the others started, in whatever state it is
 
 VARIANTS=(libusb native)
+JOURNEY=journey.sh
 RIG=$PWD/scripts/phone-rig
 PHONE=/run/phone
 STORAGE=$PHONE/storage/emulated/0

@@ -71,6 +71,7 @@ test('opened as from a menu, it has the launcher’s pool of threads', async ({ 
     DISPLAY: process.env.DISPLAY,
     PATH: `${place.dir}:/usr/bin:/bin`,
     HOME: place.dir,
+    ALBUMEN_USB: 'off',
     ANDROID_ADB_SERVER_PORT: String(await freePort()),
   };
   const { child, ended } = start(join(app, 'albumen-desktop'), ['--no-sandbox'], env);

@@ -6,6 +6,7 @@ import { realSources } from '../../src/common/sources.ts';
 import { openFolderPhone } from '../../src/main/phone/folder/folder-phone.ts';
 import { writeAt } from '../support/files.ts';
 import { MemoryPhone } from '../support/memory-phone.ts';
+import { connectResponder } from '../support/mtp/in-process.ts';
 import { describeOnRig } from '../support/on-rig.ts';
 import { PROFILES, type RigOptions, startRigPhone } from '../support/rig.ts';
 import { phoneContract, tryAwkwardNames } from './contract.ts';
@@ -45,6 +46,13 @@ describe('a folder', () => {
     };
   });
 });
+
+for (const [device, behaviour] of Object.entries({
+  'an Android phone over MTP': { splitsHeader: true },
+  'a camera over PTP': { kind: 'camera', omitsEmptyPacket: true },
+})) {
+  describe(device, () => phoneContract(() => connectResponder(behaviour), { overMtp: true }));
+}
 
 async function onRig(options: RigOptions) {
   const rig = await startRigPhone({ javaMs: 0, ...options });

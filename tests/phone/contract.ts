@@ -78,8 +78,23 @@ export async function tryAwkwardNames(subject: Subject) {
   expect(Object.values(subject.contents(album))).toEqual(['kept']);
 }
 
+/** What a phone cannot do or show. */
+export interface Limits {
+  /** Only the reading half applies. MTP also has no ctime, and gives the mtime in its place. */
+  overMtp?: boolean;
+  hidesDotNames?: boolean;
+  /** Matches the names that it cannot send. */
+  garbles?: RegExp;
+}
+
 /** What every `Phone` promises. */
-export function phoneContract(start: () => Promise<Subject>) {
+export function phoneContract(
+  start: () => Promise<Subject>,
+  { overMtp, hidesDotNames, garbles }: Limits = {},
+) {
+  const shown = (paths: string[]) =>
+    paths.filter((path) => !(hidesDotNames && /(^|\/)\./.test(path)) && !garbles?.test(path));
+  const describeWriting = overMtp ? () => {} : describe;
   let subject: Subject;
   let phone: WritablePhone;
   let album: string;
@@ -103,17 +118,19 @@ export function phoneContract(start: () => Promise<Subject>) {
       const listing = await listComplete(phone, album);
       expect(listing).toMatchObject({ exists: true, unreadable: [] });
       expect(listing.files.map(({ path }) => path).sort()).toEqual(
-        ['.trashed-1-b.jpg', 'a.jpg', 'notes.txt'].map(at),
+        shown(['.trashed-1-b.jpg', 'a.jpg', 'notes.txt']).map(at),
       );
       const file = await listed(phone, at('a.jpg'));
       expect(file).toEqual({ path: at('a.jpg'), size: 3, mtime: MTIME, ctime: expect.any(Number) });
-      expect(file.ctime).toBeGreaterThan(MTIME);
+      if (overMtp) expect(file.ctime).toBe(MTIME);
+      else expect(file.ctime).toBeGreaterThan(MTIME);
       expect(listing.now).toBeGreaterThanOrEqual(file.ctime - 1);
     });
 
     test('names files in the top folder without a prefix', async () => {
       subject.put('top.jpg', 'top');
       expect((await readAll(phone, await listed(phone, 'top.jpg'))).toString()).toBe('top');
+      if (overMtp) return;
       await phone.place(placement('top2.jpg', 'new', { replaces: expected('top.jpg', 'top') }));
       expect(subject.contents('.')).toEqual({ 'top2.jpg': 'new' });
     });
@@ -126,8 +143,9 @@ export function phoneContract(start: () => Promise<Subject>) {
     });
 
     test('spells a folder as the phone does, as far as it exists', async () => {
-      subject.put(at('Été/a.jpg'), 'a');
-      expect(await phone.spell(at('Été/New').toLowerCase())).toBe(at('Été/new'));
+      const [folder] = shown(['Été', 'Summer']);
+      subject.put(at(`${folder}/a.jpg`), 'a');
+      expect(await phone.spell(at(`${folder}/New`).toLowerCase())).toBe(at(`${folder}/new`));
       expect(await phone.spell('.')).toBe('.');
     });
 
@@ -145,12 +163,12 @@ export function phoneContract(start: () => Promise<Subject>) {
           .sort();
 
       expect(await found()).toEqual(pictures.toSorted());
-      expect(await found({ everything: true })).toEqual([...pictures, ...others].sort());
-      expect(await found({ allFiles: true })).toEqual([...pictures, ...others.toSpliced(2, 1)].sort());
+      expect(await found({ everything: true })).toEqual(shown([...pictures, ...others]).sort());
+      expect(await found({ allFiles: true })).toEqual(shown([...pictures, ...others.toSpliced(2, 1)]).sort());
       const except = new Set([album, at('sent')]);
       expect(await found({ except })).toEqual(pictures.filter((path) => !/(a.JPG|g.jpg)$/.test(path)).sort());
       expect(await phone.listAll({ except })).toMatchObject({
-        hidden: [at('sent')],
+        hidden: hidesDotNames ? [] : [at('sent')],
         unlisted: [],
         unreadable: [],
       });
@@ -162,7 +180,7 @@ export function phoneContract(start: () => Promise<Subject>) {
       async (path) => {
         await failsWith(phone.list(path), 'misuse');
         await failsWith(phone.hash([path]), 'misuse');
-        await failsWith(phone.remove(expected(path, '')), 'misuse');
+        if (!overMtp) await failsWith(phone.remove(expected(path, '')), 'misuse');
       },
     );
   });
@@ -240,7 +258,7 @@ export function phoneContract(start: () => Promise<Subject>) {
     });
   });
 
-  describe('placing', () => {
+  describeWriting('placing', () => {
     test('creates the folder and the file, with its mtime', async () => {
       const parts = [randomBytes(200_000), Buffer.alloc(0), randomBytes(5)];
       await phone.place(placement(at('new/a.jpg'), Buffer.concat(parts), { content: streamOf(...parts) }));
@@ -367,7 +385,7 @@ export function phoneContract(start: () => Promise<Subject>) {
     });
   });
 
-  describe('removing', () => {
+  describeWriting('removing', () => {
     function pair() {
       subject.put(at('a.jpg'), 'a');
       subject.put(at('b.jpg'), 'b');
@@ -421,7 +439,17 @@ export function phoneContract(start: () => Promise<Subject>) {
     });
   });
 
-  test('awkward names of files and folders are plain text in every method', () => tryAwkwardNames(subject));
+  test('awkward names of files and folders are plain text in every method', async () => {
+    if (!overMtp) return tryAwkwardNames(subject);
+    const folder = at(`Awkward '$(x)" [*]\n`);
+    const paths = shown(AWKWARD_NAMES).map((name) => `${folder}/${name}`);
+    for (const path of paths) subject.put(path, path);
+    const { files } = await listComplete(phone, folder);
+    expect(files.map(({ path }) => path).sort()).toEqual(paths.toSorted());
+    expect((await phone.listAll()).files).toEqual(expect.arrayContaining(files));
+    expect(await phone.hash(paths)).toEqual(new Map(paths.map((path) => [path, sha256(path)])));
+    for (const file of files) expect((await readAll(phone, file)).toString()).toBe(file.path);
+  });
 
   test('every method says so once the phone is gone', async () => {
     const file = await listed(phone, 'DCIM/Camera/first.jpg');
@@ -435,12 +463,14 @@ export function phoneContract(start: () => Promise<Subject>) {
       () => phone.hash([file.path]),
       () => phone.freeSpace('DCIM'),
       () => phone.favourites(),
+    ];
+    const changes = [
       () => phone.place(placement('DCIM/a.jpg', 'a')),
       () => phone.remove(expected(file.path, 'first'), expected('DCIM/Camera/b.jpg', 'b')),
       () => phone.flush('DCIM'),
       () => phone.discard('DCIM/.albumen-1.tmp'),
       () => phone.announce([file.path]),
     ];
-    for (const call of calls) await failsWith(call(), 'phone-unavailable');
+    for (const call of overMtp ? calls : [...calls, ...changes]) await failsWith(call(), 'phone-unavailable');
   });
 }

@@ -10,7 +10,7 @@ export NODE_COMPILE_CACHE=/run/compiled
 status=0
 for variant; do
   echo "# $variant"
-  (source tests/usb/journey.sh)
+  (source "tests/usb/$JOURNEY")
   (($? == 0)) || { status=1 && echo "# $variant failed"; }
   end_phone
 done

@@ -3,6 +3,7 @@ import { chromium, expect } from '@playwright/test';
 import { samplePhoto } from '../../../scripts/samples/photo.ts';
 import { expectRefusal, start } from '../../support/cli.ts';
 import { CAMERA, hashesIn, LONG_AGO } from '../../support/files.ts';
+import { createStandInBus } from '../../support/mtp/stand-in.ts';
 import { freePort } from '../../support/ports.ts';
 import type { RigPhone } from '../../support/rig.ts';
 import { button, linkCamera, reviewAndApply } from '../../window/support/steps.ts';
@@ -39,7 +40,8 @@ export async function openWindow({ command, env }: Installed, args: string[] = [
 
 /**
  * Backs a phone up in the window, then frees its space and restores it on the command line. Between them
- * they load every entry of the build, SQLite, the migrations and the picture decoder.
+ * they load every entry of the build, SQLite, the migrations and the picture decoder. A backup over MTP
+ * then loads the USB code.
  */
 export async function expectToWork(installed: Installed, rig: RigPhone, place: Place) {
   const [adbFolder] = rig.env.PATH.split(delimiter);
@@ -74,6 +76,23 @@ export async function expectToWork(installed: Installed, rig: RigPhone, place: P
   for (const [name, hash] of Object.entries(originals)) expect(onPhone()[name]).not.toBe(hash);
   await albumen('restore', CAMERA);
   expect(onPhone()).toEqual(originals);
+  await expectToReadOverMtp(env, place);
+}
+
+async function expectToReadOverMtp(env: NodeJS.ProcessEnv, place: Place) {
+  const usb = createStandInBus();
+  const device = usb.add();
+  device.put('DCIM/Cable/IMG_3.jpg', await samplePhoto({ seed: 3 }), LONG_AGO);
+  const bus = new URL('usb-bus.mjs', import.meta.url);
+  bus.searchParams.set('bus', usb.env.ALBUMEN_USB);
+  const overMtp = { ...env, ALBUMEN_USB: bus.href, ANDROID_SERIAL: device.serial };
+  try {
+    await output('albumen', ['link', 'DCIM/Cable', '--as', 'Cable'], overMtp);
+    await output('albumen', ['apply'], overMtp);
+    expect(hashesIn(join(place.library, 'Albums/Cable'))).toEqual(hashesIn(join(device.dir, 'DCIM/Cable')));
+  } finally {
+    usb.remove();
+  }
 }
 
 export async function expectToRefuse({ command, env }: Installed, args: string[], cause: string | RegExp) {

@@ -15,6 +15,7 @@ export interface Behaviour {
   storages: Storage[];
   /** `camera` speaks only PTP, with no partial reads. `android-ptp` is a phone that is set to PTP. */
   kind?: 'android' | 'android-ptp' | 'camera';
+  maker?: string;
   model?: string;
   mtpSerial?: string;
   /** It shows no storage. */
@@ -25,6 +26,8 @@ export interface Behaviour {
   splitsHeader?: boolean;
   /** Sends no empty packet after a container that fills its last one. */
   omitsEmptyPacket?: boolean;
+  /** Gives a size over 4 GB as its lower 32 bits. */
+  wrapsSizes?: boolean;
 }
 
 export interface Request {
@@ -81,6 +84,7 @@ export class Responder implements Pipe {
   onRequest?: (request: Request, answer: Answer) => Answer | undefined;
   /** May change what goes on the wire for a request. */
   onWire?: (request: Request, blocks: Iterable<Buffer>) => Iterable<Buffer>;
+  lastRequest: Request;
   readonly #behaviour: () => Behaviour;
   #paths: string[] = [];
   #handles = new Map<string, number>();
@@ -101,6 +105,7 @@ export class Responder implements Pipe {
     const path = this.#paths[parameters[0] - 1];
     const [code, transaction] = [command.readUInt16LE(6), command.readUInt32LE(8)];
     const request = { code, parameters, transaction, name: path && basename(path) };
+    this.lastRequest = request;
     const answer = this.#answer(request);
     const blocks = this.#blocks(request, this.onRequest?.(request, answer) ?? answer);
     this.#sending = (this.onWire?.(request, blocks) ?? blocks)[Symbol.iterator]();
@@ -130,8 +135,8 @@ export class Responder implements Pipe {
 
   *#blocks({ code, transaction }: Request, answer: Answer) {
     if (typeof answer !== 'number') {
-      const { splitsHeader, omitsEmptyPacket } = this.#behaviour();
-      yield header(answer.length, 2, code, transaction);
+      const { splitsHeader, omitsEmptyPacket, wrapsSizes } = this.#behaviour();
+      yield header(wrapsSizes ? answer.length % 2 ** 32 : answer.length, 2, code, transaction);
       if (splitsHeader) yield END;
       for (const block of Buffer.isBuffer(answer) ? [answer] : answer.blocks)
         if (block.length > 0) yield block;
@@ -175,7 +180,7 @@ export class Responder implements Pipe {
           text(kind === 'android' ? 'microsoft.com: 1.0; android.com: 1.0;' : ''),
           integer(2, 0),
           ...[operations, [0x4002], [], [], [0x3001, 0x3801]].map((list) => array(2, list)),
-          ...['Albumen', model, '1.0', mtpSerial].map(text),
+          ...[behaviour.maker ?? 'Albumen', model, '1.0', mtpSerial].map(text),
         ]);
       case 0x1004:
         return array(
@@ -214,7 +219,7 @@ export class Responder implements Pipe {
           integer(4, idOf(index)),
           object.properties[0xdc02].value,
           integer(2, 0),
-          integer(4, Math.min(object.size, ALL)),
+          integer(4, behaviour.wrapsSizes ? object.size : Math.min(object.size, ALL)),
           Buffer.alloc(26),
           integer(4, this.#handles.get(dirname(path)) ?? 0),
           Buffer.alloc(10),

@@ -23,23 +23,16 @@ export interface MtpBridgeOptions {
   env?: NodeJS.ProcessEnv;
   /** Milliseconds between looks at the bus. */
   poll?: number;
-  /** Milliseconds between checks on a silent MTP process. */
-  tick?: number;
 }
 
 const POLL = 1500;
-const TICK = 1000;
 /** How long a device may take to answer before it is reported as connecting. */
 const PATIENCE = { watching: 500, asking: 15_000 };
 
-export function createMtpBridge({
-  env = process.env,
-  poll = POLL,
-  tick = TICK,
-}: MtpBridgeOptions = {}): MtpBridge {
+export function createMtpBridge({ env = process.env, poll = POLL }: MtpBridgeOptions = {}): MtpBridge {
   const bus = env.ALBUMEN_USB || undefined;
   const isOff = bus === 'off' || (!bus && process.platform === 'win32');
-  const link = linkToProcess({ bus, tick });
+  const link = linkToProcess(bus);
   const closing = new AbortController();
   const { signal } = closing;
 
@@ -63,7 +56,7 @@ export function createMtpBridge({
     async open(address) {
       if (isOff) throw notReady('no-phone');
       const opened = await link.call((host) => host.open(address, PATIENCE.asking));
-      return new MtpPhone(linkToProcess({ bus, tick }), opened);
+      return new MtpPhone(linkToProcess(bus), opened);
     },
     close() {
       closing.abort();

@@ -4,6 +4,7 @@ export interface DeviceInfo {
   /** Empty on a device that speaks only PTP. */
   extensions: string;
   operations: Set<number>;
+  maker: string;
   model: string;
   serial: string;
 }
@@ -83,8 +84,8 @@ export function parseDeviceInfo(bytes: Buffer): DeviceInfo {
   const operations = new Set(fields.integers(2));
   // Events, device properties, capture formats and playback formats.
   for (let list = 0; list < 4; list++) fields.integers(2);
-  const [_maker, model, _version] = [fields.text(), fields.text(), fields.text()];
-  return { extensions, operations, model, serial: fields.ended ? '' : fields.text() };
+  const [maker, model, _version] = [fields.text(), fields.text(), fields.text()];
+  return { extensions, operations, maker, model, serial: fields.ended ? '' : fields.text() };
 }
 
 export function parseStorageInfo(bytes: Buffer): StorageInfo {

@@ -117,7 +117,7 @@ export class Device {
   release(): Promise<void> {
     return this.#turn.runExclusive(async () => {
       clearTimeout(this.#idle);
-      await this.#claimed?.session.call('closeSession').catch(() => {});
+      await this.#claimed?.session.close().catch(() => {});
       await this.#letGo();
     });
   }
@@ -171,24 +171,8 @@ function unintelligible({ message }: BadAnswer): AlbumenError {
   return new AlbumenError('phone-unavailable', `The phone or camera cannot be used: ${message}.`, advice);
 }
 
-function unavailable({ name, state, heldBy }: MtpDevice, cause?: unknown): AlbumenError {
-  const because = (message: string, advice: string): AlbumenError =>
-    new AlbumenError('phone-unavailable', message, advice, { cause });
-  switch (state) {
-    case 'held':
-      return because(
-        `${heldBy ?? 'Another program'} is using ${name}.`,
-        'Close it or eject the device there, then try again.',
-      );
-    case 'charging-only':
-      return because(
-        `${name} is only charging.`,
-        'Unlock it, tap its USB notification and choose File transfer.',
-      );
-    case 'locked':
-    case 'no-permissions':
-      return notReady(state);
-    default:
-      return disconnected(cause);
-  }
+function unavailable({ state, heldBy }: MtpDevice, cause?: unknown): AlbumenError {
+  return state === 'ready' || state === 'offline'
+    ? disconnected(cause)
+    : notReady(state, { kind: 'mtp', heldBy });
 }

@@ -6,7 +6,7 @@ import type { Algorithm, Listing, ListingScope, WholeListing } from '../../sync/
 import { fileUnavailable, notReady, stale, UNLISTED } from '../failures.ts';
 import { ListingBuilder } from '../gallery-rules.ts';
 import { isSameFile } from '../paths.ts';
-import { BadAnswer, badAnswer, ROOT } from './codes.ts';
+import { BadAnswer, badAnswer, RESPONSE, ROOT } from './codes.ts';
 import type { Device } from './device.ts';
 import { Finder, isSameObject, type Remembered } from './finder.ts';
 import { describe, type Entry } from './objects.ts';
@@ -162,7 +162,7 @@ export class Files {
       try {
         const known = this.#volumes.get(session);
         const volumes = known && volumeFor(known, path) ? known : await this.#look(session);
-        const entry = await new Finder(session, requireVolume(volumes, path), this.#remembered).entry(path);
+        const entry = await new Finder(session, requireVolume(volumes, path), this.#remembered).file(path);
         if (entry?.problem) throw fileUnavailable(path, entry.problem.replace(/\.$/, ''));
         if (!entry || entry.isFolder || entry.size === null) throw stale(path);
         return await work(session, entry);
@@ -192,7 +192,9 @@ export class Files {
 /** The whole file. Rejects unless it is afterwards as it was before. */
 async function fetch(session: Session, path: string, entry: Entry, sink: Sink): Promise<void> {
   const failure = await session.download('getObject', [entry.handle], entry.size ?? 0, sink).catch(badAnswer);
-  const after = await describe(session, entry.handle);
+  const after = await describe(session, entry.handle).catch((error: unknown) => {
+    throw badAnswer(error).response === RESPONSE.invalidObjectHandle ? stale(path) : error;
+  });
   if (!isSameObject(entry, after) || !isSameFile(fileOf(path, entry), fileOf(path, after))) throw stale(path);
   if (failure) throw failure;
 }
@@ -234,7 +236,9 @@ function volumeFor(volumes: Volume[], path: string): Volume | undefined {
 function requireVolume(volumes: Volume[], path: string): Volume {
   const volume = volumeFor(volumes, path);
   if (volume) return volume;
-  throw volumes.length === 0 ? notReady('locked') : fileUnavailable(path, 'its card is not in the device');
+  throw volumes.length === 0
+    ? notReady('locked', { kind: 'mtp' })
+    : fileUnavailable(path, 'its card is not in the device');
 }
 
 function topsOf(volumes: Volume[]): string {

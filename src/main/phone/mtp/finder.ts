@@ -9,8 +9,18 @@ import type { Volume } from './volumes.ts';
 const SAME_NAME = 'The device lists two files or folders under this name.';
 const NO_SIZE = 'It is over 4 GB, and the device does not tell its size.';
 
-/** The entries of each folder when it was last listed, by name. They outlast a session, and are checked before use. */
-export type Remembered = Map<string, { handle: number; entries: Map<string, Entry> }>;
+interface Folder {
+  handle: number;
+  entries: Map<string, Entry>;
+  /** When its path was last seen to lead to its handle. */
+  checked: { session: Session; at: number };
+}
+
+/** Each folder as it was last listed. It outlasts a session, and is checked before use. */
+export type Remembered = Map<string, Folder>;
+
+/** For so long, files that are read one after another share a check of the folders above them. */
+const CHECKED_MS = 2000;
 
 /** Turns paths into handles on one volume. What it has checked or listed, it does not ask again. */
 export class Finder {
@@ -38,7 +48,7 @@ export class Finder {
       const isFolder = entry.isFolder || twin?.isFolder === true;
       named.set(name, { ...entry, name, isFolder, problem: problem ?? (sizeless ? NO_SIZE : undefined) });
     }
-    this.#remembered.set(folder, { handle, entries: named });
+    this.#remembered.set(folder, { handle, entries: named, checked: this.#now() });
     const children = { entries: [...named.values()], gap };
     this.#listed.set(folder, children);
     return children;
@@ -48,7 +58,7 @@ export class Finder {
   async folder(path: string): Promise<number | undefined> {
     if (isTopFolder(path)) return ROOT;
     if (!this.#folders.has(path)) {
-      const entry = (await this.entry(path)) ?? this.#namesake(path);
+      const entry = (await this.#entry(path)) ?? this.#namesake(path);
       if (entry?.problem) throw new BadAnswer(`${entry.name}: ${entry.problem.replace(/\.$/, '')}`);
       this.#folders.set(path, entry?.isFolder ? entry.handle : undefined);
     }
@@ -56,22 +66,41 @@ export class Finder {
   }
 
   /** As it is now, or undefined if it is known not to exist. */
-  async entry(path: string): Promise<Entry | undefined> {
+  async file(path: string): Promise<Entry | undefined> {
+    const folder = this.#remembered.get(folderOf(path));
+    const isChecked =
+      folder?.checked.session === this.#session && performance.now() - folder.checked.at < CHECKED_MS;
+    return (isChecked && (await this.#recall(folder, nameOf(path)))) || this.#entry(path);
+  }
+
+  async #entry(path: string): Promise<Entry | undefined> {
     if (isTopFolder(path)) return undefined;
     const [folder, name] = [folderOf(path), nameOf(path)];
     const handle = await this.folder(folder);
     if (handle === undefined) return undefined;
 
     const before = this.#remembered.get(folder);
-    const hint = before?.handle === handle ? before.entries.get(name) : undefined;
-    if (hint && !hint.problem) {
-      const now = await describe(this.#session, hint.handle).catch(badAnswer);
-      if (!(now instanceof BadAnswer) && isSameObject(hint, now)) return now;
+    if (before?.handle === handle) {
+      before.checked = this.#now();
+      const recalled = await this.#recall(before, name);
+      if (recalled) return recalled;
     }
     const { gap } = this.#listed.get(folder) ?? (await this.list(folder, handle));
     const entry = this.#remembered.get(folder)?.entries.get(name);
     if (!entry && gap) throw gap;
     return entry;
+  }
+
+  /** The entry as it is now, if its handle still stands for it. */
+  async #recall({ entries }: Folder, name: string): Promise<Entry | undefined> {
+    const before = entries.get(name);
+    if (!before || before.problem) return undefined;
+    const now = await describe(this.#session, before.handle).catch(badAnswer);
+    return !(now instanceof BadAnswer) && isSameObject(before, now) ? now : undefined;
+  }
+
+  #now(): Folder['checked'] {
+    return { session: this.#session, at: performance.now() };
   }
 
   #namesake(path: string): Entry | undefined {

@@ -1,4 +1,5 @@
-import { BadAnswer, badAnswer, FOLDER_FORMAT, PROPERTY, ROOT } from './codes.ts';
+import { mediaKindOf } from '../../../shared/media-kind.ts';
+import { BadAnswer, badAnswer, FOLDER_FORMAT, OVER_4_GB, PROPERTY, ROOT } from './codes.ts';
 import {
   type ObjectInfo,
   parseIds,
@@ -31,8 +32,14 @@ const MOST_FAILURES = 100;
 
 export async function describe(session: Session, handle: number): Promise<Entry> {
   const entry: Entry = { ...parseObjectInfo(await session.call('getObjectInfo', handle)), handle };
-  if (entry.size === null && !entry.isFolder && session.supports('getObjectPropValue')) {
-    entry.size = parseSize(await session.call('getObjectPropValue', handle, PROPERTY.size));
+  // Some devices cut a size down to its lower 32 bits, and do not say so.
+  const mayBeLarge = entry.size === null || mediaKindOf(entry.name) === 'video';
+  if (!entry.isFolder && mayBeLarge && session.supports('getObjectPropValue')) {
+    const size = await session
+      .call('getObjectPropValue', handle, PROPERTY.size)
+      .then(parseSize)
+      .catch(badAnswer);
+    if (typeof size === 'number' && size >= OVER_4_GB) entry.size = size;
   }
   return entry;
 }
@@ -88,6 +95,7 @@ async function describeAll(session: Session, parent: number, handles: number[]):
   const column = async (property: number): Promise<Map<number, number | string>> =>
     parsePropertyList(await session.call('getObjectPropList', parent, 0, property, 0, 1), property);
   const names = await column(PROPERTY.name);
+  if (!handles.some((handle) => names.has(handle))) return new Map();
   const formats = await column(PROPERTY.format);
   const sizes = await column(PROPERTY.size);
   const times = await column(PROPERTY.modified);

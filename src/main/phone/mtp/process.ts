@@ -16,17 +16,11 @@ export interface Link {
   close(): Promise<void>;
 }
 
-export interface ProcessOptions {
-  /** A module whose `bus` stands in for this computer's. */
-  bus: string | undefined;
-  /** Milliseconds between checks on a silent process. */
-  tick: number;
-}
-
 const WORKER = import.meta.url.endsWith('.ts')
   ? fileURLToPath(import.meta.url).replace(/process\.ts$/, 'worker.ts')
   : packagePath('out', 'main', 'mtp-worker.js');
 
+const TICK_MS = 1000;
 /** Counted, not timed, so that a computer's sleep is not taken for silence. */
 const MOST_SILENT_TICKS = 30;
 /** How long closing waits for the devices to be let go. The process finishes that by itself. */
@@ -35,24 +29,27 @@ const RELEASE_MS = 2000;
 /** One for each bus, since only one process can claim a device. */
 const shared = new Map<string | undefined, { users: number; running?: Running; transfers: Transfers }>();
 
-/** The process starts at the first call, and again at the first call after it has died. */
-export function linkToProcess(options: ProcessOptions): Link {
-  const own = shared.get(options.bus) ?? { users: 0, transfers: new Transfers() };
-  shared.set(options.bus, own);
+/**
+ * `bus` names a module that stands in for this computer's USB. The process starts at the first call, and
+ * again at the first call after it has died.
+ */
+export function linkToProcess(bus: string | undefined): Link {
+  const own = shared.get(bus) ?? { users: 0, transfers: new Transfers() };
+  shared.set(bus, own);
   own.users++;
   let closed = false;
   return {
     transfers: own.transfers,
     async call(request) {
       if (closed) throw disconnected();
-      if (!own.running?.isAlive()) own.running = start(options, own.transfers);
+      if (!own.running?.isAlive()) own.running = start(bus, own.transfers);
       return own.running.call(request);
     },
     async close() {
       if (closed) return;
       closed = true;
       if (--own.users > 0) return;
-      shared.delete(options.bus);
+      shared.delete(bus);
       await own.running?.stop();
     },
   };
@@ -63,7 +60,7 @@ interface Running extends Pick<Link, 'call'> {
   stop(): Promise<void>;
 }
 
-function start({ bus, tick }: ProcessOptions, transfers: Transfers): Running {
+function start(bus: string | undefined, transfers: Transfers): Running {
   const child = fork(WORKER, {
     execArgv: [],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ALBUMEN_USB: bus },
@@ -99,7 +96,7 @@ function start({ bus, tick }: ProcessOptions, transfers: Transfers): Running {
     if (++silentTicks <= MOST_SILENT_TICKS) return;
     child.kill('SIGKILL');
     end(new Error('The MTP process stopped answering'));
-  }, tick).unref();
+  }, TICK_MS).unref();
   child
     .on('error', end)
     .on('exit', (code, signal) => end(new Error(`The MTP process ended with ${signal ?? code}`)));

@@ -36,6 +36,8 @@ const MOST_EMPTY_TRANSFERS = 8;
 const ANSWER_MS = 60_000;
 const COMMAND_MS = 5000;
 const QUIET_MS = 500;
+/** Even USB 1 fills this well within `QUIET_MS`, so a timeout means silence. */
+const DRAIN_TRANSFER = 1 << 16;
 const LONGEST_DRAIN_MS = 5 * 60_000;
 
 /**
@@ -53,18 +55,25 @@ export class Session {
     this.#pipe = pipe;
   }
 
+  /** The last program may have left its session open, or a file half read. */
   async open(): Promise<DeviceInfo> {
-    try {
-      await this.#openSession();
-    } catch (error) {
-      // The last program may have left its session open, or a file half read.
+    const isNew = await this.#openSession().catch(async (error: unknown) => {
       if (isUsbError(error, 'timeout')) await this.#drain();
-      else if (badAnswer(error).response === RESPONSE.sessionAlreadyOpen) await this.call('closeSession');
-      await this.#openSession();
-    }
+      else badAnswer(error);
+      return this.#openSession();
+    });
     // The standard allows this outside a session, but not every device does.
     this.#device = parseDeviceInfo(await this.call('getDeviceInfo'));
+    // A device may answer from what it saw when the session began.
+    if (!isNew && (await this.close())) await this.#openSession();
     return this.#device;
+  }
+
+  /** False where the session is left open: some Canon cameras fail every request once one has been closed. */
+  async close(): Promise<boolean> {
+    if (/^Canon/i.test(this.#device?.maker ?? '')) return false;
+    await this.call('closeSession');
+    return true;
   }
 
   supports(operation: Operation): boolean {
@@ -95,9 +104,12 @@ export class Session {
     if (received !== size) throw new BadAnswer(`the device sent ${received} of its ${size} bytes`);
   }
 
-  async #openSession(): Promise<void> {
+  /** False if one was open already. */
+  async #openSession(): Promise<boolean> {
     this.#transaction = 0;
-    await this.call('openSession', SESSION_ID);
+    const answer = await this.call('openSession', SESSION_ID).catch(badAnswer);
+    if (answer instanceof BadAnswer && answer.response !== RESPONSE.sessionAlreadyOpen) throw answer;
+    return !(answer instanceof BadAnswer);
   }
 
   async #transact(
@@ -136,8 +148,10 @@ export class Session {
 
   /** Passes on a data container's payload. Gives the response, if that came in place of the rest. */
   async #receive(header: Header, first: Buffer, most: number, sink: Sink): Promise<Buffer | undefined> {
-    // Only the response ends a container whose length does not fit its header.
-    const length = header.length === OVER_4_GB ? Number.POSITIVE_INFINITY : header.length - HEADER;
+    // A length that does not fit the header is given as the largest that does, or as its lower 32 bits.
+    const isLarge =
+      most + HEADER >= OVER_4_GB && [OVER_4_GB, (most + HEADER) % 2 ** 32].includes(header.length);
+    const length = isLarge ? most : header.length - HEADER;
     if (length < 0) throw malformed('it is shorter than its header');
     let received = 0;
     for (let bytes = first.subarray(HEADER); ; ) {
@@ -151,7 +165,7 @@ export class Session {
       bytes = await this.#next(Math.min(length, most + 1) - received);
       const response = bytes.length !== length - received && responseIn(bytes, header.transaction);
       if (!response) continue;
-      if (Number.isFinite(length) && response.code === RESPONSE.ok) {
+      if (response.code === RESPONSE.ok) {
         throw new BadAnswer(`the device sent ${received} of its ${length} bytes`);
       }
       return bytes;
@@ -178,7 +192,7 @@ export class Session {
     const deadline = performance.now() + LONGEST_DRAIN_MS;
     try {
       for (let empty = 0; empty < MOST_EMPTY_TRANSFERS; ) {
-        empty = (await this.#pipe.read(LARGEST_TRANSFER, QUIET_MS)).length === 0 ? empty + 1 : 0;
+        empty = (await this.#pipe.read(DRAIN_TRANSFER, QUIET_MS)).length === 0 ? empty + 1 : 0;
         if (performance.now() > deadline) throw new UsbError('gone');
       }
     } catch (error) {

@@ -33,6 +33,8 @@ const SYSFS = '/sys/bus/usb/devices';
 const IS_LINUX = process.platform === 'linux';
 /** For the system's calls that have no timeout of their own. */
 const SYSTEM_MS = 10_000;
+/** One wait for an event, which releasing the device has to sit out. */
+const EVENT_MS = 100;
 
 /** This computer's USB. It never resets a device or sets its configuration, which would cut off adb. */
 export function usbBus(): Bus {
@@ -56,9 +58,7 @@ export function usbBus(): Bus {
       if (!device || number === undefined) throw new UsbError('gone');
       try {
         await system(device.open());
-        const pipe = pipeOf(device, number);
-        await system(device.claimInterface(number));
-        return pipe;
+        return await claimPipe(device, number);
       } catch (cause) {
         await device.close();
         throw await whyNotClaimed(attached, cause);
@@ -105,15 +105,28 @@ function describe(device: UsbDevice): Described[] {
   }
 }
 
-function pipeOf(device: UsbDevice, number: number): Pipe {
-  const endpoints = device.configuration.interfaces.find((each) => each.interfaceNumber === number)?.alternate
-    .endpoints;
-  const [input, output] = ['in', 'out'].map((way) =>
-    endpoints?.find(
-      ({ type, direction, packetSize }) => type === 'bulk' && direction === way && packetSize > 0,
+async function claimPipe(device: UsbDevice, number: number): Promise<Pipe> {
+  const { alternate } = device.configuration.interfaces.find((each) => each.interfaceNumber === number) ?? {};
+  const [input, output, events] = ['bulk in', 'bulk out', 'interrupt in'].map((kind) =>
+    alternate?.endpoints.find(
+      ({ type, direction, packetSize }) => `${type} ${direction}` === kind && packetSize > 0,
     ),
   );
   if (!input || !output) throw new Error('The interface has no bulk endpoints');
+  await system(device.claimInterface(number));
+
+  let claimed = true;
+  // Nothing here needs a device's events, but some devices stop answering until theirs are read.
+  const discarding = (async () => {
+    while (claimed && events) {
+      await device
+        .nativeTransferIn(events.endpointNumber, EVENT_MS, events.packetSize)
+        .catch((error: unknown) => {
+          if (kindOf(error) !== 'timeout') throw error;
+        });
+    }
+  })().catch(() => {});
+
   return {
     packetSize: input.packetSize,
     async read(length, timeout) {
@@ -130,6 +143,8 @@ function pipeOf(device: UsbDevice, number: number): Pipe {
       await system(device.clearHalt('out', output.endpointNumber)).catch(transferFailed);
     },
     async release() {
+      claimed = false;
+      await discarding;
       await device.releaseInterface(number).finally(() => device.close());
     },
   };
@@ -145,10 +160,14 @@ async function system(call: Promise<void>): Promise<void> {
     throw new Error('The system did not answer');
 }
 
-/** `usb` tells its failures apart only in their text. A transfer that times out is "Cancelled". */
 function transferFailed(cause: unknown): never {
-  const text = String(cause);
-  throw new UsbError(/Cancelled/.test(text) ? 'timeout' : /Stall/.test(text) ? 'stall' : 'gone', { cause });
+  throw new UsbError(kindOf(cause), { cause });
+}
+
+/** `usb` tells its failures apart only in their text. A transfer that times out is "Cancelled". */
+function kindOf(error: unknown): UsbError['kind'] {
+  if (/Cancelled/.test(String(error))) return 'timeout';
+  return /Stall/.test(String(error)) ? 'stall' : 'gone';
 }
 
 async function whyNotClaimed({ attachment }: Attached, cause: unknown): Promise<UsbError> {

@@ -66,7 +66,8 @@ function draftOf(
 async function readsBack(bytes: Buffer, draft: Draft, stamp: Stamp): Promise<boolean> {
   const picture = sharp(bytes, { failOn: 'warning', ignoreIcc: true });
   const { icc, exif } = await picture.metadata();
-  await picture.raw().toBuffer();
+  // Every pixel is decoded, though one channel is kept. A reduced decode would miss damage near the end.
+  await picture.extractChannel(0).raw().toBuffer();
   const { marking, captured, orientation } = await withFile(bytes, inspectStill);
   // The seal is looked for only in the first `STAMP_REACH` bytes, so this also checks the stamp's position.
   return isDeepStrictEqual(

@@ -36,7 +36,10 @@ export async function identityOf(library: LibraryContent, version: Expected): Pr
   return onlySha1Of(version) ? readBack(library, version) : version.sha256;
 }
 
-/** Lends a version once it has been read back. From a remote library it is downloaded only once. */
+/**
+ * Lends a version once it has been read back. From a remote library it is downloaded only once. A local one lends
+ * its path, since a decoder reads the cached file again in a third of the time that sending it the bytes takes.
+ */
 export async function borrowWhole<T>(
   library: LibraryContent,
   version: Expected,

@@ -8,6 +8,8 @@ import { showStatus } from '../terminal.ts';
 
 const COMMANDS: Partial<Record<ProblemKind, string>> = {
   damaged: 'verify --mend',
+  converted: 'phones debugging',
+  'over-mtp': 'phones debugging',
   orphaned: 'trash list',
   'phone-only': 'apply',
   quarantine: 'quarantine list',
@@ -81,7 +83,11 @@ function statusLines({ safe, problems, advice, library, phones, checkedAt }: Sta
   }
   const isAllCurrent = phones.length > 0 && phones.every(({ current }) => current);
   return [
-    !safe ? 'Not safe yet.' : isAllCurrent ? 'Everything is safe.' : 'Safe, as far as could be checked.',
+    !safe
+      ? 'Not safe yet.'
+      : isAllCurrent && !advice.some(({ kind }) => kind === 'over-mtp')
+        ? 'Everything is safe.'
+        : 'Safe, as far as could be checked.',
     ...section('Problems:', problems.flatMap(linesOf)),
     ...section('Advice:', advice.flatMap(linesOf)),
     ...section('Looked at:', columns(rows)),

@@ -1,6 +1,7 @@
 import type { appCalls } from '../../shared/ipc/app.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import { diagnostics } from '../service/diagnostics.ts';
+import { missingPrograms } from '../service/programs.ts';
 import type { Service } from '../service/service.ts';
 
 export function appHandlers(service: Service): Handlers<typeof appCalls> {
@@ -12,6 +13,7 @@ export function appHandlers(service: Service): Handlers<typeof appCalls> {
     'app.startsAtLogin': () => (loginItem ?? desktop()).startsAtLogin(),
     'app.setStartAtLogin': (on) =>
       (loginItem ?? desktop()).setStartAtLogin(on).finally(() => events.changed('app')),
+    'app.missingPrograms': missingPrograms,
     'app.copyDiagnostics': async () => desktop().copyText(await diagnostics(service)),
     'app.copyText': (text) => desktop().copyText(text),
     'app.showLog': () => desktop().showInFolder(log.file),

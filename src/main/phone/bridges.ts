@@ -4,7 +4,7 @@ import type { Phone } from '../sync/phone.ts';
 import { type Bridge, createBridge } from './adb/bridge.ts';
 import { summarise } from './adb/connections.ts';
 import type { Wireless } from './adb/wireless.ts';
-import { notReady } from './failures.ts';
+import { idleState, notReady } from './failures.ts';
 import type { MtpBridge, MtpDevice } from './mtp/bridge.ts';
 
 /** Both ways to a phone, of which ADB is preferred. The USB code loads only once MTP is asked. */
@@ -122,8 +122,9 @@ export function merged(adb: Connections, devices: MtpDevice[], platform = proces
     all.add({ address, name, state, phoneId, kind: 'mtp', heldBy, debugging: twin?.state });
   }
   if (all.size > 0) return summarise([...all]);
-  if (platform === 'win32') return adb.state === 'no-phone' ? { ...adb, state: 'debugging-needed' } : adb;
-  return adb.state === 'no-adb' ? { ...adb, state: 'no-phone' } : adb;
+  const idle = idleState(platform);
+  const isIdle = adb.state === 'no-phone' || (adb.state === 'no-adb' && idle === 'no-phone');
+  return isIdle ? { ...adb, state: idle } : adb;
 }
 
 /** Until a phone answers, adb knows only its USB serial. */

@@ -15,6 +15,11 @@ export const UNLISTED = {
   failed: 'The phone could not list all of its files.',
 } as const;
 
+/** With nothing plugged in. Windows lets only its own driver use MTP. */
+export function idleState(platform = process.platform): 'no-phone' | 'debugging-needed' {
+  return platform === 'win32' ? 'debugging-needed' : 'no-phone';
+}
+
 export function notReady(state: Unready, circumstances?: Circumstances): AlbumenError {
   const { title, steps } = adviceFor(state, circumstances);
   return new AlbumenError('phone-unavailable', `${title}.`, steps.join(' '));

@@ -22,7 +22,9 @@ export function backUpOnConnect({ events, log, session, activeRuns, phones, plan
     }
     const waiting =
       plan.actions.length > 0 && `Changes waiting: ${plan.actions.length.toLocaleString('en')}.`;
-    const body = waiting || plan.warnings.find(({ kind }) => kind !== 'no-ffmpeg')?.message;
+    const body =
+      waiting ||
+      plan.warnings.find(({ kind }) => kind !== 'no-ffmpeg' && kind !== 'needs-debugging')?.message;
     if (body) notify(phoneId, 'needs your review', body);
   }
 

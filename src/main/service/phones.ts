@@ -5,6 +5,7 @@ import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
 import type { Connection, Connections, PhoneInfo } from '../../shared/phone.ts';
 import type { Wireless } from '../phone/adb/wireless.ts';
 import type { Bridges } from '../phone/bridges.ts';
+import { idleState } from '../phone/failures.ts';
 import { dirOf, folderInfo } from '../phone/folder/identity.ts';
 import { cardChanged } from '../phone/folder/root.ts';
 import type { Phone } from '../sync/phone.ts';
@@ -65,7 +66,7 @@ export class Phones extends Part {
       add(this.#cardAt(dir), isThere ? 'ready' : 'unplugged');
       if (isThere) this.#identify(dir);
     }
-    return { state: this.#connections.state, phones: [...phones.values()] };
+    return { state: this.#connections.state, idleState: idleState(), phones: [...phones.values()] };
   }
 
   /** The list, once it is known which card each folder holds. */

@@ -1,10 +1,11 @@
 import './states.css';
-import { CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
+import { Cable, CircleAlert, CircleCheck, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Failure } from '../../shared/ipc/call.ts';
 import { useCommand } from '../lib/calls.ts';
 import { formatFailure } from '../lib/format.ts';
 import { Button, Spinner } from './button.tsx';
+import { DebuggingButton } from './debugging-button.tsx';
 
 export type Tone = 'neutral' | 'accent' | 'good' | 'warning' | 'danger';
 
@@ -73,6 +74,17 @@ const FAILURE_TITLES: Record<Failure['code'], string> = {
 };
 
 export function ErrorState({ failure, onRetry }: RetryProps): ReactNode {
+  if (failure.code === 'needs-debugging') {
+    return (
+      <EmptyState
+        icon={Cable}
+        title="This needs USB debugging"
+        actions={<DebuggingButton variant="primary" />}
+      >
+        {failure.message}
+      </EmptyState>
+    );
+  }
   const actions = <RetryButton failure={failure} onRetry={onRetry} />;
   return (
     <EmptyState icon={CircleAlert} tone="danger" title={FAILURE_TITLES[failure.code]} actions={actions}>

@@ -1,6 +1,7 @@
-import { Folder, Wifi } from 'lucide-react';
+import { Folder, Settings2, Wifi } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { PhoneList } from '../../shared/ipc/phones.ts';
+import { DebuggingButton } from '../components/debugging-button.tsx';
 import { Page } from '../components/page.tsx';
 import { Loaded, ToneIcon } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
@@ -17,6 +18,14 @@ export function ConnectScreen(): ReactNode {
       subtitle="A phone appears here by itself once it is connected."
     >
       <Loaded answer={list}>{(data) => <NextPhone list={data} />}</Loaded>
+      <div className="card choice-card">
+        <ToneIcon icon={Settings2} />
+        <div className="grow">
+          <h2 className="plain">To free space as well</h2>
+          <p className="soft">Changing a phone’s files needs one setting on it.</p>
+        </div>
+        <DebuggingButton />
+      </div>
       <div className="card choice-card">
         <ToneIcon icon={Wifi} />
         <div className="grow">
@@ -46,11 +55,8 @@ function NextPhone({ list }: { list: PhoneList }): ReactNode {
     if (phoneId) replaceRoute({ screen: 'phone', phoneId });
   }, [phoneId]);
 
+  const phone = list.phones.find(({ state }) => state !== 'ready' && state !== 'unplugged');
+  if (phone && phone.state !== 'unplugged') return <ConnectionCard state={phone.state} phone={phone} />;
   if (list.state !== 'ready') return <ConnectionCard state={list.state} />;
-  const states = list.phones.flatMap(({ state }) =>
-    state === 'ready' || state === 'unplugged' ? [] : [state],
-  );
-  return (
-    <ConnectionCard state={states[0] ?? 'no-phone'} title={states[0] ? undefined : 'Connect another phone'} />
-  );
+  return <ConnectionCard state={list.idleState} title="Connect another phone" />;
 }

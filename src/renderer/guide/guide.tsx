@@ -161,6 +161,7 @@ function PhoneStep({ onBack }: { onBack(): void }): ReactNode {
       </header>
       <ConnectionCard
         state={ready ? 'ready' : (list?.state ?? 'connecting')}
+        phone={list?.phones.find(({ state }) => state === list.state)}
         title={ready && `${ready.name} is connected`}
       />
       {ready && offer && <OfferNotice phoneId={ready.id} offer={offer} onTaken={() => finish(ready.id)} />}

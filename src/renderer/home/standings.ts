@@ -33,6 +33,7 @@ const BY_KIND: Partial<Record<ProblemKind, Standing>> = {
   'archive-damaged': 'lost',
   'archive-away': 'unknown',
   'archive-changed': 'unknown',
+  converted: 'unknown',
   unchecked: 'unknown',
   unconfirmed: 'unknown',
   stale: 'stale',

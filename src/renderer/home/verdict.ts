@@ -51,6 +51,11 @@ export function verdictOf(status: Status): Verdict {
 function yes(status: Status): Words {
   const unseen = lastSeen(status);
   if (unseen) return { title: 'Yes, as of the last check', text: unseen };
+  const overMtp = status.advice.find(({ kind }) => kind === 'over-mtp');
+  if (overMtp) {
+    const text = `All that it shows is in your library, unless you left it out. ${overMtp.nextStep}`;
+    return { title: 'Yes, as far as file transfer shows', text };
+  }
   return {
     title: 'Yes, everything is safe',
     text: `Every photo and video has its original in your library${status.library?.archived ? ' or an archive' : ''}, unless you left it out.`,
@@ -80,6 +85,7 @@ function whyNot({ kind, count, message, nextStep }: Problem, status: Status): Wo
     case 'archive-lost':
     case 'archive-damaged':
       return { title: 'No: an archive has lost files', text: `${message} ${nextStep}` };
+    case 'converted':
     case 'archive-away':
     case 'archive-changed':
       return { title: 'Albumen can’t tell yet', text: `${message} ${nextStep}` };

@@ -18,6 +18,7 @@ export type Route =
   /** The library's outermost albums, or those inside one. */
   | { screen: 'albums'; album?: string }
   | { screen: 'connect' }
+  | { screen: 'debugging' }
   | { screen: 'phone'; phoneId: string }
   | { screen: 'album'; phoneId: string; album: string }
   | { screen: 'review'; scope: Scope }

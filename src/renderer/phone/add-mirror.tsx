@@ -2,10 +2,12 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { OutputOf } from '../../shared/ipc/contract.ts';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
+import { MODE_TASKS } from '../../shared/mtp.ts';
 import { Button } from '../components/button.tsx';
 import { Checkbox, Select } from '../components/controls.tsx';
 import { ConfirmCommand } from '../components/dialog.tsx';
 import { useAnswer } from '../lib/calls.ts';
+import { NeedsDebugging } from './needs-debugging.tsx';
 
 /** Mirrors a library album onto a phone that need not have its folder yet, as a new one will not. */
 export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
@@ -30,6 +32,7 @@ export function AddMirror({ phone }: { phone: PhoneView }): ReactNode {
           }}
           onClose={() => setChosen(undefined)}
         >
+          <NeedsDebugging phone={phone} task={MODE_TASKS.mirror} />
           <div className="form-row">
             Album in the library
             <Select

@@ -1,6 +1,7 @@
 import './phone.css';
 import { type FormEvent, type ReactNode, useId, useState } from 'react';
 import type { LinkOptions, LinkView, PhoneView } from '../../shared/ipc/phones.ts';
+import { MODE_TASKS } from '../../shared/mtp.ts';
 import { EVERYTHING, type Mode } from '../../shared/phone.ts';
 import { restoredAgain } from '../../shared/plan-words.ts';
 import { Button } from '../components/button.tsx';
@@ -10,6 +11,7 @@ import { Notice } from '../components/states.tsx';
 import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
 import { reportArranged } from '../photos/arrange-button.tsx';
 import { keepDaysOptions } from '../settings/options.ts';
+import { NeedsDebugging } from './needs-debugging.tsx';
 import { albumName, MODES } from './words.ts';
 
 const OFFLOADS = [
@@ -101,6 +103,7 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
     <Dialog title={title} actions={actions} onClose={onClose}>
       <form id={id} className="stack" onSubmit={submit}>
         <Modes mode={options.mode} onChange={(mode) => change({ mode })} />
+        {options.mode !== 'backup' && <NeedsDebugging phone={phone} task={MODE_TASKS[options.mode]} />}
         {options.mode === 'mirror' && (
           <Checkbox checked={options.previews ?? false} onChange={(previews) => change({ previews })}>
             Send as previews, and keep the originals in the library

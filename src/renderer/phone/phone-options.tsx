@@ -1,7 +1,9 @@
 import { Settings2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
+import { waitsForDebugging } from '../../shared/mtp.ts';
 import { Button, IconButton } from '../components/button.tsx';
+import { DebuggingButton } from '../components/debugging-button.tsx';
 import { Dialog } from '../components/dialog.tsx';
 import { useCommand } from '../lib/calls.ts';
 import { formatSize } from '../lib/format.ts';
@@ -59,6 +61,11 @@ export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
                 Bring back all…
               </Button>
             </Setting>
+            {phone.kind === 'mtp' && (
+              <Setting label="USB debugging" text="Freeing space and bringing originals back need it.">
+                <DebuggingButton />
+              </Setting>
+            )}
             {phone.kind === 'adb' && (
               <Setting label="Test this phone" text="Tries each step on generated files, not on your photos.">
                 <Button onClick={() => show('test')}>Test…</Button>
@@ -80,6 +87,7 @@ export function PhoneOptions({ phone }: { phone: PhoneView }): ReactNode {
         >
           When less is free, the next review offers to swap the oldest originals in linked albums for
           previews. Their keep rules hold.
+          {phone.kind === 'mtp' && ` ${waitsForDebugging('This')}`}
         </RoomDialog>
       )}
       {shown === 'test' && <TestDialog phoneId={phoneId} onClose={close} />}

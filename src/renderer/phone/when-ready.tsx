@@ -12,7 +12,7 @@ import { go } from '../lib/route.ts';
 /** Shows its content while the phone is ready, and otherwise how to make it so. */
 export function WhenReady({ phone, children }: { phone: PhoneView; children: ReactNode }): ReactNode {
   if (phone.state === 'ready') return children;
-  if (phone.state !== 'unplugged') return <ConnectionCard state={phone.state} />;
+  if (phone.state !== 'unplugged') return <ConnectionCard state={phone.state} phone={phone} />;
   if (phone.kind === 'folder') {
     const again = (
       <CommandButton command="phones.refresh" input={{ phoneId: phone.id }}>

@@ -1,8 +1,11 @@
 import type { ReactNode } from 'react';
 import type { Warning } from '../../shared/plan.ts';
+import { sentenceOf } from '../../shared/reasons.ts';
 import { Button } from '../components/button.tsx';
+import { DebuggingButton } from '../components/debugging-button.tsx';
 import { RepairButton } from '../components/repair-button.tsx';
 import { Notice } from '../components/states.tsx';
+import { InstallCommand } from '../guide/install-command.tsx';
 import { useCommand } from '../lib/calls.ts';
 import type { DecisionRoute } from '../lib/route.ts';
 import { go } from '../lib/route.ts';
@@ -11,6 +14,8 @@ const DECIDED_IN: Partial<Record<Warning['kind'], DecisionRoute['page']>> = {
   conflict: 'conflicts',
   quarantine: 'quarantine',
 };
+
+const NEUTRAL: Warning['kind'][] = ['no-ffmpeg', 'needs-debugging'];
 
 interface WarningsProps {
   phoneId: string;
@@ -22,6 +27,7 @@ export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): Rea
   const confirm = useCommand('plans.confirmMissing', onConfirmed);
   function remedyOf({ kind, album, because }: Warning): ReactNode {
     if (kind === 'damaged' || because.code === 'originals-damaged') return <RepairButton />;
+    if (kind === 'needs-debugging') return <DebuggingButton size="small" />;
     const page = DECIDED_IN[kind];
     if (page) {
       return (
@@ -47,10 +53,19 @@ export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): Rea
   return warnings.map((warning) => (
     <Notice
       key={`${warning.album} ${warning.message}`}
-      tone={warning.kind === 'no-ffmpeg' || warning.because.code === 'test-first' ? 'neutral' : 'warning'}
+      tone={NEUTRAL.includes(warning.kind) || warning.because.code === 'test-first' ? 'neutral' : 'warning'}
       actions={remedyOf(warning)}
     >
-      {warning.message}
+      {warning.kind === 'no-ffmpeg' ? <NoFfmpeg /> : warning.message}
     </Notice>
   ));
+}
+
+function NoFfmpeg(): ReactNode {
+  return (
+    <>
+      {sentenceOf({ code: 'no-ffmpeg' })}
+      <InstallCommand program="ffmpeg" />
+    </>
+  );
 }

@@ -6,6 +6,7 @@ import { CommandButton } from '../components/command-button.tsx';
 import { Checkbox, Segmented } from '../components/controls.tsx';
 import { Page } from '../components/page.tsx';
 import { Badge } from '../components/states.tsx';
+import { InstallCommand } from '../guide/install-command.tsx';
 import { useAnswer, useCommand } from '../lib/calls.ts';
 import { toast } from '../lib/toasts.ts';
 import { LibrarySettings } from './library-settings.tsx';
@@ -120,9 +121,17 @@ function Videos(): ReactNode {
   if (makesPosters === undefined) return null;
   const text = makesPosters
     ? 'A video can be swapped for a still picture, made with ffmpeg.'
-    : 'Videos are backed up, but stay on their phone or in their folder. To free their space too, install the free program ffmpeg (ffmpeg.org) and restart Albumen.';
+    : 'Videos are backed up, but stay on their phone or in their folder. To free their space too, install the free program ffmpeg.';
   return (
-    <Setting label="Videos" text={text}>
+    <Setting
+      label="Videos"
+      text={
+        <>
+          {text}
+          <InstallCommand program="ffmpeg" />
+        </>
+      }
+    >
       {makesPosters ? (
         <Badge tone="good" icon={Check}>
           ffmpeg found

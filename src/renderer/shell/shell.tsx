@@ -7,6 +7,7 @@ import { Loading } from '../components/states.tsx';
 import { Toasts } from '../components/toasts.tsx';
 import { DecisionScreen, LastCopyBanner } from '../decisions/index.tsx';
 import { ConnectScreen } from '../guide/connect-screen.tsx';
+import { DebuggingScreen } from '../guide/debugging-screen.tsx';
 import { Guide } from '../guide/guide.tsx';
 import { HomeScreen } from '../home/home-screen.tsx';
 import { answers, useAnswer } from '../lib/calls.ts';
@@ -86,6 +87,8 @@ function Screen({ route, status }: { route: Route; status: Status }): ReactNode 
       return <AlbumsScreen album={route.album} />;
     case 'connect':
       return <ConnectScreen />;
+    case 'debugging':
+      return <DebuggingScreen />;
     case 'phone':
       return <PhoneScreen phoneId={route.phoneId} />;
     case 'album':

@@ -13,6 +13,14 @@ export interface Status {
   problem: Failure | null;
 }
 
+/** For each program that is missing, the command that installs it. */
+export interface MissingPrograms {
+  adb: string | null;
+  ffmpeg: string | null;
+  /** Albumen finds a new program only once it is started again. */
+  needsRestart: boolean;
+}
+
 /** Folders are only ever chosen in the system's dialog, so the page cannot name one. */
 const preferences = settingsSchema
   .omit({ library: true, folders: true, secondCopy: true })
@@ -26,6 +34,7 @@ export const appCalls = {
   'app.save': call(preferences).returns<void>(),
   'app.startsAtLogin': call(nothing).returns<boolean>(),
   'app.setStartAtLogin': call(z.boolean()).returns<void>(),
+  'app.missingPrograms': call(nothing).returns<MissingPrograms>(),
   'app.copyDiagnostics': call(nothing).returns<void>(),
   'app.copyText': call(z.string().max(100_000)).returns<void>(),
   'app.showLog': call(nothing).returns<void>(),

@@ -33,6 +33,8 @@ export type AlbumRow = AlbumSummary & { label: string; leftOut: boolean };
 
 export interface PhoneList {
   state: PhoneState;
+  /** The state with nothing plugged in, whose advice says how to connect a phone on this system. */
+  idleState: PhoneState;
   phones: PhoneView[];
 }
 

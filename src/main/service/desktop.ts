@@ -10,6 +10,8 @@ export interface DesktopState extends Pick<Settings, 'theme' | 'keepRunning'> {
 }
 
 export interface Notice {
+  /** Shown even while the window is in front, since the screen in view may not tell of it. */
+  urgent?: true;
   title: string;
   body: string;
   leadsTo: Destination;

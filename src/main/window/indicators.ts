@@ -44,9 +44,9 @@ export class Indicators {
     this.#stayAwake(work?.paused === false);
   }
 
-  notify({ title, body, leadsTo }: Notice): void {
+  notify({ title, body, leadsTo, urgent }: Notice): void {
     const window = this.#window;
-    if (window.isDestroyed() || (window.isVisible() && window.isFocused())) return;
+    if (window.isDestroyed() || (!urgent && window.isVisible() && window.isFocused())) return;
     this.#notification = new Notification({ title, body, icon: ICON });
     this.#notification.on('click', () => reveal(window, leadsTo));
     this.#notification.show();

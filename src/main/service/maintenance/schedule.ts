@@ -105,5 +105,5 @@ function affected(count: number): string {
 }
 
 function warn(parts: Parts, title: string, body: string): void {
-  parts.events.emit('notice', { title, body, leadsTo: { screen: 'settings' } });
+  parts.events.emit('notice', { title, body, urgent: true, leadsTo: { screen: 'settings' } });
 }

@@ -60,7 +60,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
   const albumsFolder = intakeOf(context, arrange);
   const placesNow: Engine['placesOf'] = async (versions, surroundings) => {
     await follower.refresh();
-    return placesOf(context, versions, surroundings);
+    return placesOf(context, versions, surroundings, sizes);
   };
 
   return {

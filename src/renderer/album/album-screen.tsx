@@ -28,6 +28,9 @@ import { FILTERS } from './words.ts';
 
 const TILES = { minWidth: 132, gap: 12, height: (width: number): number => width + 22 };
 
+/** A badge is a check of the original, so an old one is not shown again. */
+const AFRESH = { gcTime: 0, refetchOnWindowFocus: 'always' } as const;
+
 interface Place {
   phoneId: string;
   album: string;
@@ -97,8 +100,8 @@ function Differences({ place, overview }: { place: Place; overview: Overview }):
 
 function Tiles({ place, filter, overview }: { place: Place; filter: Filter; overview: Overview }): ReactNode {
   const say = useAbout();
-  const tiles = usePaged('plans.tiles', { ...place, filter });
-  const viewed = usePaged('plans.tiles', { ...place, filter });
+  const tiles = usePaged('plans.tiles', { ...place, filter }, AFRESH);
+  const viewed = usePaged('plans.tiles', { ...place, filter }, AFRESH);
   const selection = useTileSelection(place, filter, overview);
   return (
     <>

@@ -1,4 +1,4 @@
-import { useQueries } from '@tanstack/react-query';
+import { type UseQueryOptions, useQueries } from '@tanstack/react-query';
 import { useCallback, useState } from 'react';
 import type { Failure, Page, Paging } from '../../shared/ipc/call.ts';
 import type { CallName, InputOf, OutputOf } from '../../shared/ipc/contract.ts';
@@ -24,6 +24,7 @@ export interface Paged<Item> {
 export function usePaged<Name extends PagedName>(
   name: Name,
   input: Omit<InputOf<Name>, keyof Paging>,
+  options?: Pick<UseQueryOptions, 'gcTime'> & { refetchOnWindowFocus?: 'always' },
 ): Paged<ItemOf<Name>> {
   const [firstPage, setFirstPage] = useState(0);
   const [lastPage, setLastPage] = useState(0);
@@ -32,9 +33,10 @@ export function usePaged<Name extends PagedName>(
     ...new Set([0, ...Array.from({ length: lastPage - firstPage + 1 }, (_, n) => firstPage + n)]),
   ];
   const results = useQueries({
-    queries: pages.map((page) =>
-      question(name, { ...input, offset: page * PAGE_SIZE, limit: PAGE_SIZE } as InputOf<Name>),
-    ),
+    queries: pages.map((page) => ({
+      ...question(name, { ...input, offset: page * PAGE_SIZE, limit: PAGE_SIZE } as InputOf<Name>),
+      ...options,
+    })),
   });
   const loaded = (page: number): Page<ItemOf<Name>> | undefined =>
     results[pages.indexOf(page)]?.data as Page<ItemOf<Name>> | undefined;

@@ -21,6 +21,9 @@ import { SafetyCache } from './safety-cache.ts';
 /** For how long Home, which asks every few seconds, goes by size checks that take a request each. */
 const SIZE_CHECKS_STAND = 10 * 60_000;
 
+/** The same for an album's badges, which are asked for again at every change. */
+const BADGE_CHECKS_STAND = 60_000;
+
 /** A command's own connections and library, in place of the window's. */
 export interface Reach {
   connected: Omit<KnownPhone, 'earlier'>[];
@@ -117,8 +120,9 @@ export class SafetyStatus extends Part<Needs> {
     const engine = await this.parts.session.engine();
     const copies = versionIds.flatMap((id) => engine.copy(id) ?? []);
     if (copies.length === 0) return new Map();
+    const maxAge = this.parts.session.home.libraryLocation().onServer ? BADGE_CHECKS_STAND : 0;
     const places = await engine
-      .placesOf(copies, { phones: [], copies: [], verifiedAt: null })
+      .placesOf(copies, { phones: [], copies: [], verifiedAt: null, maxAge })
       .catch((error: unknown) => {
         if (!(error instanceof AlbumenError)) throw error;
         return [];

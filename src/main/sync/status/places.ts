@@ -15,6 +15,8 @@ export interface Scope extends Surroundings {
   /** Only these second copies, which the caller has already reached. Otherwise all. */
   copies?: readonly Presence[];
   withoutArchives?: boolean;
+  /** For how many milliseconds an earlier check by `sizes` stands. */
+  maxAge?: number;
 }
 
 /**
@@ -24,15 +26,17 @@ export interface Scope extends Surroundings {
 export async function placesOf(
   context: Context,
   wanted: readonly Copy[],
-  { phones, verifiedAt, copies, withoutArchives }: Scope,
+  { phones, verifiedAt, copies, withoutArchives, maxAge }: Scope,
+  sizes = new SizeCheck(context),
 ): Promise<Place[][]> {
   const { index, library } = context;
   const { catalogue } = context.follower;
   const stored = wanted.map((copy) => catalogue.best(copy.version.sha256, copy.version.id) ?? copy);
   const identities = new Set(wanted.flatMap(identitiesOf));
   const [lacking, inArchives, inCopies, onPhones] = await Promise.all([
-    new SizeCheck(context).check(
+    sizes.check(
       stored.filter((copy) => isSafe(copy) && !copy.version.archived).map(({ version }) => version),
+      maxAge,
     ),
     withoutArchives ? [] : placesInArchives(context, stored),
     placesInCopies(context, copies, [...new Set(wanted.map(({ version }) => version.sha256))]),

@@ -1,10 +1,13 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { samplePhoto } from '../../scripts/samples/photo.ts';
+import { sampleVideo } from '../../scripts/samples/video.ts';
+import { originalsOf } from '../library/disk.ts';
 import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
 import { hasSharedMedia, sharedMedia } from '../support/shared-media.ts';
 import { expect, test } from './support/fixture.ts';
 import { albumIn } from './support/library.ts';
-import { button, heading, linkFolder, smallPhoto } from './support/steps.ts';
+import { apply, button, heading, linkFolder, reviewAndApply, smallPhoto } from './support/steps.ts';
 
 test('every real phone’s file gets an upright thumbnail, or a placeholder naming its format', async ({
   launch,
@@ -56,6 +59,57 @@ test('a long album is paged, and selections cover rows that were never loaded', 
   await page.keyboard.press('ControlOrMeta+a');
   await expect(page.getByText('1,500 selected')).toBeVisible();
   expect(await page.getByRole('option').count()).toBeLessThan(100);
+});
+
+test('an album counts previews as Home does, plays a freed video, and checks its badges', async ({
+  launch,
+  place,
+}) => {
+  const kept = await smallPhoto(1);
+  place.put(`${CAMERA}/kept.jpg`, kept);
+  place.put(`${CAMERA}/freed.jpg`, await samplePhoto({ seed: 2, width: 1600, height: 1200 }));
+  place.put(`${CAMERA}/clip.mp4`, await sampleVideo({ seed: 3, width: 640, height: 480 }));
+  const window = await launch();
+  const { page, goTo } = window;
+  const tile = (name: string) => page.getByRole('option', { name });
+  const tab = (name: string) => page.getByRole('radio', { name, exact: true });
+  await window.call('app.save', { previewEdge: 640, keepDays: 0 });
+  await linkFolder(window, place.folder);
+  await reviewAndApply(page, 3);
+  await button(page, 'Free up space').click();
+  await page.getByRole('checkbox', { name: 'kept.jpg' }).uncheck();
+  await apply(page, 2);
+
+  await goTo('Home');
+  await expect(page.locator('.figures').first()).toContainText(
+    /In both1 .*Only in the library2 .*2 previews/,
+  );
+  await goTo('Camera');
+  for (const [name, tiles] of Object.entries({
+    'In both 1': ['kept.jpg'],
+    'Only in the library 2': ['clip.mp4.jpg', 'freed.jpg'],
+    'Previews 2': ['clip.mp4.jpg', 'freed.jpg'],
+  })) {
+    await tab(name).check();
+    await expect.poll(async () => (await page.locator('.tile > p').allTextContents()).sort()).toEqual(tiles);
+  }
+
+  await test.step('a freed video is marked as a video, and plays from the library', async () => {
+    await expect(page.getByRole('img', { name: 'Video' })).toHaveCount(1);
+    await tile('Video Preview clip.mp4.jpg').dblclick();
+    await expect(page.locator('video')).toHaveJSProperty('videoWidth', 640);
+    await expect(page.locator('video')).toHaveJSProperty('ended', true);
+    await page.keyboard.press('Escape');
+  });
+
+  await test.step('an original that the library has lost is not called backed up', async () => {
+    await tab('In both 1').check();
+    await expect(tile('kept.jpg').getByRole('img', { name: 'Backed up', exact: true })).toBeVisible();
+    for (const file of originalsOf(place.library)) if (statSync(file).size === kept.length) rmSync(file);
+    await tab('All 3').check();
+    await expect(tile('kept.jpg')).toContainText('Not backed up');
+    await expect(tab('In both 0')).toBeVisible();
+  });
 });
 
 test('a folder is backed up and looked through with the keyboard alone', async ({ launch, place }) => {

@@ -1,9 +1,12 @@
-import { renameSync, rmSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
-import { originalsOf } from '../library/disk.ts';
-import { CAMERA } from '../support/files.ts';
+import { originalsOf, writeInPlace } from '../library/disk.ts';
+import { CAMERA, hashesIn, sha256 } from '../support/files.ts';
 import { hasOtherDisk, otherDisk } from '../support/other-disk.ts';
+import { canMount } from '../support/sample-archive.ts';
 import { expect, test } from './support/fixture.ts';
 import { apply, button, linkFolder, reviewAndApply } from './support/steps.ts';
 
@@ -73,5 +76,76 @@ test('Settings says how each second copy stands, and freeing space waits for one
     await expect(row(near)).toContainText('It is a copy of another library.');
   } finally {
     disk[Symbol.dispose]();
+  }
+});
+
+test('a full second copy holds up freeing space, and the timed copy and check go on unasked', async ({
+  place,
+  launch,
+}) => {
+  test.skip(!canMount, 'Mounting a disk needs root on Linux');
+  const disk = join(place.dir, 'disk');
+  mkdirSync(disk);
+  execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=16m', 'tmpfs', disk]);
+  try {
+    // Larger than the room that a copy keeps in reserve.
+    place.put(`${CAMERA}/1.jpg`, Buffer.concat([await samplePhoto({ seed: 1 })], 3e6));
+    const originals = hashesIn(join(place.folder, CAMERA));
+    const window = await launch({ clock: true });
+    const { page, goTo, call, electron, letDaysPass } = window;
+    const seen = await electron.evaluateHandle(({ Notification }) => {
+      const titles = [];
+      Notification.prototype.show = function () {
+        titles.push(this.title);
+      };
+      return titles;
+    });
+    const notices = () => seen.jsonValue();
+    async function afterDays(days: number, outcome: Locator) {
+      await letDaysPass(days);
+      // The timer passes over what is due while other work is still under way.
+      await expect.poll(() => letDaysPass(0).then(() => outcome.isVisible())).toBe(true);
+    }
+    const [copy, filler] = [join(disk, 'copy'), join(disk, 'filler')];
+    const row = page.getByRole('region', { name: copy, exact: true });
+    await call('app.save', { previewEdge: 640, keepDays: 0 });
+    await goTo('Settings');
+    await window.pickFolder(copy);
+    await button(page, 'Choose a folder…').click();
+    await expect(row).toContainText('Complete');
+
+    await test.step('a full disk is named, and no original leaves the phone', async () => {
+      expect(() => writeFileSync(filler, Buffer.alloc(17e6))).toThrow('ENOSPC');
+      await linkFolder(window, place.folder);
+      await reviewAndApply(page, 1);
+      await goTo('Settings');
+      await expect(row).toContainText(/Incomplete.*is full/);
+      await expect(page.getByRole('main')).not.toContainText('ENOSPC');
+      await goTo('Camera');
+      await button(page, 'Free up space').click();
+      await button(page, 'Apply 1 change').click();
+      await expect(page.getByText(/is full/).first()).toBeVisible();
+      expect(hashesIn(join(place.folder, CAMERA))).toEqual(originals);
+      await button(page, 'Done').click();
+    });
+
+    await test.step('once there is room, the next day’s copy completes it', async () => {
+      await goTo('Settings');
+      await expect(row).toContainText(/Incomplete.*Update now/);
+      rmSync(filler);
+      await afterDays(1, row.getByText(/Holds 1 file/));
+      await expect(row).not.toContainText('is full');
+      expect(originalsOf(copy).map((file) => sha256(readFileSync(file)))).toEqual([originals['1.jpg']]);
+    });
+
+    await test.step('a month on, the check finds damage that no size shows', async () => {
+      const [stored] = originalsOf(place.library);
+      writeInPlace(stored, readFileSync(stored).reverse());
+      await expect(page.getByText(/Last checked/)).toBeHidden();
+      await afterDays(30, page.getByText(/1 file is damaged/));
+      await expect.poll(notices).toContain('Your library has damaged files');
+    });
+  } finally {
+    spawnSync('umount', ['--lazy', disk]);
   }
 });

@@ -1,6 +1,7 @@
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { type Immich, startImmich } from '../support/immich/server.ts';
+import { deleteAndRestore, shrinkAndBringBack } from './support/deciding.ts';
 import { test as base, expect } from './support/fixture.ts';
 import { cropped } from './support/library.ts';
 import { apply, button, heading, linkCamera, reviewAndApply, toast, waiting } from './support/steps.ts';
@@ -28,7 +29,8 @@ for (const version of [2, 3] as const) {
     rig.put(`${CAMERA}/large.jpg`, large, LONG_AGO);
     rig.put(`${CAMERA}/small.jpg`, small, LONG_AGO);
     const uploadedByApp = store.add('small.jpg', small, { isFavorite: true, faces: ['Grandmother'] });
-    const { page, goTo } = await launch({ env: { ...rig.env, ...place.defaultLibrary } });
+    const window = await launch({ env: { ...rig.env, ...place.defaultLibrary } });
+    const { page, goTo } = window;
 
     await test.step('the connection test names what is missing', async () => {
       const granted = immich.permissions;
@@ -52,6 +54,16 @@ for (const version of [2, 3] as const) {
       await reviewAndApply(page, 2);
       expect(immich.callsTo('POST /assets').map(({ body }) => body.filename)).toEqual(['large.jpg']);
       expect(store.own().map((asset) => store.albumsOf(asset))).toEqual([['Camera'], ['Camera']]);
+    });
+
+    await test.step('a badge says so where Immich does not answer for an original', async () => {
+      const asked = /^(HEAD|GET) \/assets\/:id\/original$/;
+      immich.fault = ({ route }) => (asked.test(route) ? { status: 429, body: {} } : undefined);
+      await goTo('Camera');
+      await expect(page.getByRole('option', { name: 'Not checked' })).toHaveCount(2);
+      immich.fault = undefined;
+      await button(page, 'Check again').click();
+      await expect(page.getByRole('option', { name: 'Backed up' })).toHaveCount(2);
     });
 
     await test.step('an approved edit takes its original’s place', async () => {
@@ -97,6 +109,22 @@ for (const version of [2, 3] as const) {
       });
       await goTo('Rig Phone');
       await expect(heading(page, 'Linked albums are backed up')).toBeVisible();
+    });
+
+    await test.step('a shrunken file is quarantined, and saved aside', async () => {
+      await goTo('Camera');
+      const shrunken = await shrinkAndBringBack(window, rig.hostPath(CAMERA), 'large.jpg');
+      expect(store.albumsOf(store.holding(shrunken))).toEqual(['Rescued']);
+    });
+
+    await test.step('a deletion goes to Immich’s trash, and comes back', async () => {
+      await goTo('Camera');
+      await deleteAndRestore(
+        window,
+        rig.hostPath(CAMERA),
+        'large.jpg',
+        () => store.holding(large).trashedAt !== null,
+      );
     });
   });
 }

@@ -54,7 +54,7 @@ test('the timeline goes by month, is searched, and is selected from across pages
     ['Trip', 'IMG_120210.jpg', '2023-05-09T10:00:00'],
     ...older,
   ]);
-  const { page, goTo, call } = await launch();
+  const { page, goTo, call, electron } = await launch();
   await goTo('Photos');
   const status = summary(page);
   await expect(status).toContainText('243 items');
@@ -174,6 +174,28 @@ test('the timeline goes by month, is searched, and is selected from across pages
   ]);
   await button(page, 'Back').click();
   await expect(page.locator('.album-card')).toContainText([/2024 3 albums · 3 items/, /Camera/]);
+
+  await test.step('the theme switches at once, and stays', async () => {
+    const isDark = async () => {
+      const clip = { x: 2, y: 2, width: 1, height: 1 };
+      const [red] = await sharp(await page.screenshot({ clip }))
+        .raw()
+        .toBuffer();
+      return red < 128;
+    };
+    const theme = (name: string) => page.getByRole('radio', { name });
+    await goTo('Settings');
+    for (const name of ['Light', 'Dark']) {
+      await theme(name).click();
+      await expect.poll(isDark).toBe(name === 'Dark');
+    }
+    await page.reload();
+    await goTo('Settings');
+    await expect(theme('Dark')).toBeChecked();
+    expect(await isDark()).toBe(true);
+    await theme('System').click();
+    await expect.poll(() => electron.evaluate(({ nativeTheme }) => nativeTheme.themeSource)).toBe('system');
+  });
 });
 
 test('the viewer zooms to the original, plays and seeks a video, and says where copies are', async ({

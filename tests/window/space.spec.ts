@@ -1,4 +1,4 @@
-import { statfsSync, statSync } from 'node:fs';
+import { readdirSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
 import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
@@ -107,7 +107,8 @@ test.describe('a small card', () => {
     const swapped = () =>
       years.filter((_, at) => statSync(rig.hostPath(`${folder}/${at}.jpg`)).size < 2_500_000);
     const free = () => statfsSync(rig.hostPath(folder)).bavail * statfsSync(rig.hostPath(folder)).bsize;
-    const { page } = await launch({ env: rig.env });
+    const originals = hashesIn(rig.hostPath(folder));
+    const { page, goTo } = await launch({ env: rig.env });
     await linkCamera(page);
     await reviewAndApply(page, 4);
 
@@ -127,6 +128,28 @@ test.describe('a small card', () => {
     await reviewAndApply(page, 2);
     expect(swapped()).toEqual([2016, 2018, 2017]);
     expect(free()).toBeGreaterThanOrEqual(7e6);
+
+    await test.step('on a full phone the originals that fit come back, and the other previews stay', async () => {
+      const filler = rig.hostPath(`${RIG_CARD}/filler`);
+      writeFileSync(filler, Buffer.alloc(free() - 3_500_000));
+      const before = hashesIn(rig.hostPath(folder));
+      await goTo('Camera');
+      await button(page, 'Bring back originals').click();
+      await expect(page.getByRole('alert')).toContainText('not enough free space on the phone');
+      await button(page, 'Apply 3 changes').click();
+      await expect(heading(page, 'Done, but 2 failed')).toBeVisible();
+      await expect(page.getByText('Make room on the phone').first()).toBeVisible();
+      expect(swapped()).toHaveLength(2);
+      expect(readdirSync(rig.hostPath(folder)).sort()).toEqual(Object.keys(originals));
+      for (const [name, hash] of Object.entries(hashesIn(rig.hostPath(folder))))
+        expect([before[name], originals[name]]).toContain(hash);
+
+      rmSync(filler);
+      await button(page, 'Done').click();
+      await button(page, 'Bring back originals').click();
+      await apply(page, 2);
+      expect(hashesIn(rig.hostPath(folder))).toEqual(originals);
+    });
   });
 });
 

@@ -34,6 +34,8 @@ interface LaunchOptions {
   guide?: boolean;
   /** The library's folder is reached only through a server. */
   onServer?: boolean;
+  /** Allows `letDaysPass`. */
+  clock?: boolean;
 }
 
 interface Fixtures {
@@ -91,7 +93,7 @@ export const test = base.extend<Fixtures, { display: undefined }>({
     const PATH = pathWithIdleAdb(place.dir);
     let server: Awaited<ReturnType<typeof startTestServer>> | undefined;
 
-    await use(async ({ env, guide, onServer } = {}) => {
+    await use(async ({ env, guide, onServer, clock } = {}) => {
       if (onServer) server ??= await startTestServer({ folder: place.library });
       const window = await launchWindow(
         {
@@ -102,7 +104,7 @@ export const test = base.extend<Fixtures, { display: undefined }>({
           PATH,
           ...env,
         },
-        FLAGS,
+        clock ? [...FLAGS, '--require', join(import.meta.dirname, 'clock.cjs')] : FLAGS,
       );
       opened.push(window);
       if (!guide) await window.call('app.save', { guideSeen: true });

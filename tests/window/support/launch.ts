@@ -14,7 +14,7 @@ export async function launchWindow(env: Record<string, string | undefined>, flag
   const electron = await _electron.launch({
     executablePath: electronPath(),
     // The switches keep it out of this computer's keychain.
-    args: [packagePath(), '--password-store=basic', '--use-mock-keychain', ...flags],
+    args: [...flags, packagePath(), '--password-store=basic', '--use-mock-keychain'],
     env: Object.fromEntries(variables.filter(([, value]) => value !== undefined)),
     // Leaves light and dark to the app's own setting.
     colorScheme: null,
@@ -43,6 +43,10 @@ export async function launchWindow(env: Record<string, string | undefined>, flag
         dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [dir] });
       }, dir);
     },
+
+    /** For the service, in a window launched with `clock`. */
+    letDaysPass: (days: number) =>
+      electron.evaluate((_, days) => new BroadcastChannel('clock').postMessage(days), days),
 
     async resize(width: number, height: number) {
       const handle = await electron.browserWindow(page);

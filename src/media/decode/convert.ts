@@ -35,32 +35,35 @@ export async function withConvertible<T>(
   return withFile(content, async (file) => {
     if (!isVideo(file.format)) throw unplayable();
     return asPath(content, async (path) => {
-      const { seconds, hasSound } = await probe(ffmpeg, inputOf(file, path, 0), signal);
+      const { seconds, sound } = await probe(ffmpeg, inputOf(file, path, 0), signal);
       const argsFrom = (start: number): string[] => [
         ...inputOf(file, path, start),
         ...['-vf', fitWithin(EDGE), '-r', '30', '-pix_fmt', 'yuv420p'],
         ...['-c:v', 'libx264', '-preset', 'ultrafast', '-crf', '21', '-g', '15'],
-        ...(hasSound ? ['-map', '0:a:0', '-c:a', 'aac', '-ac', '2', '-ar', '48000'] : []),
+        ...(sound ? ['-map', sound, '-c:a', 'aac', '-ac', '2', '-ar', '48000'] : []),
         // The player stalls where one track ends before the other.
-        ...(hasSound && seconds ? ['-af', 'apad', '-t', (seconds - start).toFixed(3)] : []),
+        ...(sound && seconds ? ['-af', 'apad', '-t', (seconds - start).toFixed(3)] : []),
         ...['-map_metadata', '-1', '-map_chapters', '-1'],
         ...['-movflags', 'frag_keyframe+empty_moov+default_base_moof', '-f', 'mp4', 'pipe:1'],
       ];
       return use({
         seconds,
-        type: `video/mp4; codecs="avc1.42C028${hasSound ? ',mp4a.40.2' : ''}"`,
+        type: `video/mp4; codecs="avc1.42C028${sound ? ',mp4a.40.2' : ''}"`,
         from: (start, signal) => piecesOf(ffmpeg, argsFrom(start), signal),
       });
     });
   });
 }
 
-/** Decodes one frame. ffprobe would say more, but is not installed everywhere that ffmpeg is. */
+/**
+ * Decodes one frame. `sound` is the first audio stream in a known format. ffprobe would say more, but is not
+ * installed everywhere that ffmpeg is.
+ */
 async function probe(
   ffmpeg: string,
   input: string[],
   signal: AbortSignal,
-): Promise<{ seconds: number | null; hasSound: boolean }> {
+): Promise<{ seconds: number | null; sound: string | undefined }> {
   const args = [...input, '-v', 'info', '-frames:v', '1', '-f', 'null', '-'];
   const options = { ...PROCESS, signal, timeout: PROBE_TIMEOUT_MS };
   const { stderr } = await promisify(execFile)(ffmpeg, args, options).catch((cause: unknown) => {
@@ -69,7 +72,7 @@ async function probe(
   const clock = /^ {2}Duration: (\d+):(\d+):([\d.]+)/m.exec(stderr)?.slice(1) ?? [];
   return {
     seconds: clock.reduce((sum, part) => sum * 60 + Number(part), 0) || null,
-    hasSound: /^ +Stream #0:\d+\S*: Audio: (?!none)/m.test(stderr),
+    sound: /^ +Stream #(0:\d+)\S*: Audio: (?!none)/m.exec(stderr)?.[1],
   };
 }
 

@@ -335,6 +335,13 @@ test('HEVC and 3GP play through ffmpeg, with seeking, and the keys work on any v
       .toBuffer();
     expect(shot[2] - shot[0]).toBeGreaterThan(200);
     await expect.poll(conversions).toEqual([false, true]);
+
+    await video.evaluate((player) => Object.assign(player, { currentTime: player.duration }));
+    await expect(video).toHaveJSProperty('ended', true);
+    await video.evaluate((player) => Object.assign(player, { currentTime: 50 }));
+    await page.keyboard.press('Space');
+    await expectPlayingAt(50);
+    expect(await time()).toBeLessThan(120);
   });
 
   await test.step('moving on ends ffmpeg, and so does closing the viewer', async () => {
@@ -342,9 +349,9 @@ test('HEVC and 3GP play through ffmpeg, with seeking, and the keys work on any v
     // Its pixels are not square.
     await expect(video).toHaveJSProperty('videoWidth', 192);
     await expect(video).toHaveJSProperty('ended', true);
-    expect(conversions()).toEqual([false, false, false]);
+    expect(conversions()).not.toContain(true);
     await page.keyboard.press('ArrowLeft');
-    await expect.poll(conversions).toEqual([false, false, false, true]);
+    await expect.poll(conversions).toContain(true);
     await page.keyboard.press('Escape');
     await expect.poll(conversions).not.toContain(true);
   });

@@ -11,7 +11,7 @@ const EDGE = 1920;
 const PROBE_TIMEOUT_MS = 30_000;
 const PROCESS = { killSignal: 'SIGKILL', windowsHide: true } as const;
 
-/** A video that ffmpeg converts as it is watched, to fragmented MP4. Nothing is written to disk. */
+/** A video that ffmpeg converts as it is watched, to fragmented MP4. The result is never stored. */
 export interface Convertible {
   /** Null where the file does not say. */
   seconds: number | null;

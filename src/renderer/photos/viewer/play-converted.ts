@@ -32,15 +32,19 @@ export async function playConverted(
       buffered.length > 0 && buffered.start(0) <= currentTime + 0.1 ? buffered.end(buffered.length - 1) : -1;
     return end < currentTime ? null : end - currentTime;
   }
-  let sought: number | undefined = 0;
+  let start = 0;
+  let restart = true;
   const onSeeking = (): void => {
-    if (ahead() === null) sought = Math.max(0, video.currentTime - LEAD);
+    // What is buffered may still be from before the last seek.
+    if (!restart && video.currentTime >= start && ahead() !== null) return;
+    start = Math.max(0, video.currentTime - LEAD);
+    restart = true;
   };
   video.addEventListener('seeking', onSeeking, { signal });
 
   while (!signal.aborted) {
-    const from: number | undefined = sought;
-    sought = undefined;
+    const from: number | undefined = restart ? start : undefined;
+    restart = false;
     if (from !== undefined) {
       buffer.remove(0, Number.POSITIVE_INFINITY);
       await next(buffer, 'updateend');
@@ -51,7 +55,7 @@ export async function playConverted(
       continue;
     }
     const piece = await call('video.read', { id, from });
-    if (sought !== undefined) continue;
+    if (restart) continue;
     if (piece) {
       buffer.appendBuffer(piece as BufferSource);
       await next(buffer, 'updateend');

@@ -31,6 +31,9 @@ const TILES = { minWidth: 132, gap: 12, height: (width: number): number => width
 /** A badge is a check of the original, so an old one is not shown again. */
 const AFRESH = { gcTime: 0, refetchOnWindowFocus: 'always' } as const;
 
+/** Tabs that are left out while they are empty, so that the others fit on one line. */
+const RARE: Filter[] = ['previews', 'changed'];
+
 interface Place {
   phoneId: string;
   album: string;
@@ -84,10 +87,11 @@ function LinkedAlbum({ phone, place, mode }: { phone: PhoneView; place: Place; m
 function Differences({ place, overview }: { place: Place; overview: Overview }): ReactNode {
   const [filter, setFilter] = useState<Filter>('all');
   const say = useAbout();
-  const options = Object.entries(FILTERS).map(([key, words]) => {
+  const options = Object.entries(FILTERS).flatMap(([key, words]) => {
     const label = say(words.label);
     const value = key as Filter;
-    return { value, label, count: overview.counts[value] };
+    const count = overview.counts[value];
+    return count === 0 && value !== filter && RARE.includes(value) ? [] : { value, label, count };
   });
   return (
     <>

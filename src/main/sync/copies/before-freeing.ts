@@ -29,7 +29,13 @@ interface Planned {
 /** Says of each offload where it first copies to. With too few copies here, the originals stay instead. */
 export async function withCopying<Plan extends Planned>(context: Context, plan: Plan): Promise<Plan> {
   const offloads = plan.actions.filter(({ kind }) => kind === 'offload');
-  if (offloads.length === 0) return plan;
+  // A mirror's file that gives way to an edit leaves the phone too.
+  const leaving = new Set(
+    plan.actions.filter(
+      (action) => action.kind === 'offload' || (action.kind === 'download' && action.outdated),
+    ),
+  );
+  if (leaving.size === 0) return plan;
   const found = await findHolders(context);
   if ('copies' in found) {
     const copiesTo = found.copies.slice(0, found.needed).map(({ copy }) => copy.location);
@@ -39,8 +45,8 @@ export async function withCopying<Plan extends Planned>(context: Context, plan: 
   const because: Reason = { code: 'kept-for-copies' };
   return {
     ...plan,
-    actions: plan.actions.filter(({ kind }) => kind !== 'offload'),
-    left: plan.left.concat(offloads.map(({ album, path }) => ({ album, path, kind: 'kept', because }))),
+    actions: plan.actions.filter((action) => !leaving.has(action)),
+    left: plan.left.concat([...leaving].map(({ album, path }) => ({ album, path, kind: 'kept', because }))),
     warnings: [...plan.warnings, { kind: 'too-few-copies', because: found }],
   };
 }

@@ -98,7 +98,7 @@ export const SENTENCES = {
   'frees-space': ({ uploaded, poster }: { uploaded: boolean; poster: boolean }) =>
     `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it makes way for ${poster ? 'a poster' : 'a small preview'}.`,
   'frees-raw': ({ uploaded, twin }: { uploaded: boolean; twin: string }) =>
-    `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it leaves no preview, since ${twin} stays.`,
+    `${uploaded ? 'Safe in the library' : 'Once it is in the library'}, it leaves no preview: ${twin} shows the same shot.`,
   'frees-if-needed': ({ target, leavesNothing }: Target & { leavesNothing?: boolean }) =>
     `${leavesNothing ? 'Removed, with only its JPEG left,' : 'Swapped'} only if the older ones leave less than ${prettyBytes(target)} free.`,
   'shared-by-syncthing': () =>

@@ -27,6 +27,7 @@ test.each([
   ['apply --approve replace --keep-both', 'two different answers'],
   ['settings colour red', 'previewEdge'],
   ['settings previewEdge 10', '640'],
+  ['settings freeRaws on', 'twin'],
   ['link DCIM/Nowhere', 'DCIM/Nowhere'],
   ['link ../outside', '../outside'],
   ['link DCIM --as ', 'must not be empty'],

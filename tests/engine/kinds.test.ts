@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { rawFile, screenshot } from '../media/fixtures/kinds.ts';
 import { CAMERA, hashesOf, LONG_AGO, sha256 } from '../support/files.ts';
 import { describeOnRig } from '../support/on-rig.ts';
-import { toyEdit, toyPhoto } from '../support/toy-media.ts';
+import { toyEdit, toyPhoto, toyRated } from '../support/toy-media.ts';
 import { at, offloading, restoring } from './support/computer.ts';
 import * as real from './support/real.ts';
 import { backedUp, editOf, linked, picture } from './support/toy.ts';
@@ -122,6 +122,19 @@ test.each([
   await other.sync(EVERY_PREVIEW);
   expect(world.phone.file(at('a.dng'))).toMatchObject({ sha256: sha256(PAIR['a.dng']), mtime: LONG_AGO });
   expect(await pinsOf(other, 'a.dng')).toEqual([]);
+});
+
+test('a raw file leaves a preview if its twin is a preview that has been rated', async () => {
+  const { computer, phone } = await backedUp(PAIR);
+  await computer.offload('a.jpg');
+  phone.put('a.jpg', toyRated(phone.bytes('a.jpg'), 5));
+  await computer.sync();
+  const [{ id }] = await computer.engine.quarantine.list();
+  await computer.engine.quarantine.resolve(id, 'keep', phone);
+  await computer.sync();
+  Object.assign(computer.settings, TWINS);
+  await computer.offload('a.dng');
+  expect(namesOn(phone)).toEqual(['a.dng.jpg', 'a.jpg']);
 });
 
 test('a computer that knew the raw files takes none for deleted', async () => {

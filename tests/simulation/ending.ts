@@ -86,7 +86,8 @@ function checkTruthful(world: World, phone: number, plan: Plan) {
   for (const [path, digest] of oracle.phones[phone].files) {
     if (!isLinked(world, path)) continue;
     const entry = plan.entries.find(({ id }) => id === path);
-    const original = facts.previews.get(digest);
+    const isKeptRated = facts.isRated(digest) && ['preview', 'orphaned'].includes(entry?.state);
+    const original = isKeptRated ? facts.contents.get(digest).stampedAs : facts.previews.get(digest);
     const safe = library.copiesOf(original ?? digest).some(({ trashReason }) => trashReason === null);
     const explained = original
       ? entry?.state === 'orphaned' && plan.warnings.some(({ kind }) => kind === 'last-copy')

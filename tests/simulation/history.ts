@@ -273,7 +273,7 @@ export function generateHistory(seed: number, length = 50): Event[] {
     if (!(event.type in SYNC_EVENTS)) return chance(0.03) ? [plain(weighted(KIND_CHOICES)), event] : [event];
     const removal = { call: 'phone.remove', after: 0 };
     const kind = weighted({ crashBefore: 1, crashAfter: 1, disconnect: 1, survivingShell: 1 });
-    const trouble = below(6);
+    const trouble = below(4);
     if (trouble === 0) event.fault ??= { ...removal, kind };
     if (trouble === 1)
       event.meanwhile ??= {
@@ -281,7 +281,7 @@ export function generateHistory(seed: number, length = 50): Event[] {
         event: { ...added(weighted({ editTwin: 2, deleteTwin: 1, editRaw: 2 })), wait: 0 },
       };
     if (trouble === 2) event.between ??= added();
-    if (trouble < 2) return [added('shootPair'), event];
+    if (trouble < 2) return [added('shootPair'), { ...event, wait: 10 }];
     return chance(0.6) ? [added(), event] : [event];
   }
 

@@ -7,6 +7,7 @@ import { BUDGETS } from '../../src/server/http/capacity.ts';
 import { BLOCK_SIZE } from '../../src/store/core/objects.ts';
 import { smallPhoto, testCli } from '../cli/fixtures.ts';
 import { patterned } from '../library/steps.ts';
+import { rawFile, screenshot } from '../media/fixtures/kinds.ts';
 import { folderSite, serve } from '../server/stage.ts';
 import { BIN, expectRefusal } from '../support/cli.ts';
 import { CAMERA, type Files, hashesIn, hashesOf, LONG_AGO, sha256, writeAt } from '../support/files.ts';
@@ -122,4 +123,26 @@ test('the released client backs up more than its share through a server that oth
   const photos = await cli.json('photos');
   expect(Object.fromEntries(photos.map((one) => [one.name, one.sha256]))).toEqual(hashesOf(files));
   expect(await Promise.race(stalled.map(({ outcome }) => outcome))).toBe('closed');
+});
+
+test('the release restores a screenshot, and lets a freed raw file be', async () => {
+  const files = {
+    's.png': await (await screenshot()).png().toBuffer(),
+    'a.dng': rawFile([]),
+    'a.jpg': await smallPhoto(1, { takenAt: '2021-05-06T07:08:09' }),
+  };
+  const { url, token } = await serverOf(bins['the released']);
+  const { cli, camera } = await clientOf(BIN, url, token, files);
+  expect(await cli.json('settings', 'freeScreenshots', 'on')).toEqual({ freeScreenshots: true });
+  await cli.text('settings', 'freeRaws', 'twin');
+  expect(await cli.json('offload', CAMERA)).toMatchObject({ outcomes: { freed: { count: 3 } } });
+
+  const env = { ALBUMEN_LIBRARY: url, ALBUMEN_TOKEN: token };
+  const released = await testCli({ bin: bins['the released'], folder: join(camera, '../..'), env });
+  await released.text('link', CAMERA, '--mode', 'mirror');
+  await released.text('apply', '--approve', 'trash');
+  await released.text('restore', CAMERA);
+  expect(hashesIn(camera)).toEqual(hashesOf({ 's.png': files['s.png'], 'a.jpg': files['a.jpg'] }));
+  await cli.text('restore', '.');
+  expect(hashesIn(camera)).toEqual(hashesOf(files));
 });

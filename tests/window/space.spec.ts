@@ -1,7 +1,8 @@
 import { readdirSync, rmSync, statfsSync, statSync, writeFileSync } from 'node:fs';
 import { samplePhoto } from '../../scripts/samples/photo.ts';
 import { OFFLOAD_NOTICE } from '../../src/shared/plan.ts';
-import { CAMERA, hashesIn, LONG_AGO } from '../support/files.ts';
+import { rawFile, screenshot } from '../media/fixtures/kinds.ts';
+import { CAMERA, hashesIn, LONG_AGO, sha256 } from '../support/files.ts';
 import { RIG_CARD } from '../support/rig.ts';
 import { expect, test } from './support/fixture.ts';
 import { albumIn } from './support/library.ts';
@@ -58,6 +59,35 @@ test('freeing space leaves previews, and the originals come back byte for byte',
   await expect(page.getByRole('dialog')).toContainText('sha256sum gives no hash.');
   await button(page, 'Copy report').click();
   await expect(page.getByText('Report copied')).toBeAttached();
+});
+
+test('a screenshot and a raw file are freed once chosen, and come back', async ({ launch, place }) => {
+  const { folder } = place;
+  const files = {
+    's.png': await (await screenshot()).png().toBuffer(),
+    'a.dng': rawFile([]),
+    'a.jpg': await samplePhoto({ seed: 1, width: 320, height: 240, takenAt: '2021-05-06T07:08:09' }),
+  };
+  for (const [name, bytes] of Object.entries(files)) place.put(`${CAMERA}/${name}`, bytes);
+  const onPhone = () => hashesIn(`${folder}/${CAMERA}`);
+  const window = await launch();
+  const { page, goTo } = window;
+  await linkFolder(window, folder);
+  await reviewAndApply(page, 3);
+  await goTo('Settings');
+  await page.getByRole('combobox', { name: 'Screenshots' }).selectOption({ label: 'Swap for previews' });
+  await page.getByRole('combobox', { name: 'Raw files' }).selectOption({ label: 'Leave the JPEG' });
+  await expect(page.getByText('leaves nothing more')).toBeVisible();
+
+  await goTo('Camera');
+  await button(page, 'Free up space').click();
+  await expect(page.getByText('it leaves no preview: a.jpg shows')).toBeVisible();
+  await apply(page, 3);
+  expect(Object.keys(onPhone()).sort()).toEqual(['a.jpg', 's.png.jpg']);
+  await page.getByRole('option', { name: 'a.dng' }).click();
+  await button(page, 'Bring back originals').click();
+  await apply(page, 1);
+  expect(onPhone()['a.dng']).toBe(sha256(files['a.dng']));
 });
 
 test('a mirror brings a library album to a new phone, and backs up what is added there', async ({

@@ -50,6 +50,7 @@ export async function readRaw(file: MediaFile, extension: string): Promise<RawFa
   const wanted = [...JPEG_TAGS, ...CAMERA_TAGS, 'Orientation'].map((tag) => `-${tag}`);
   // Only the narrower groups keep several JPEGs of one name apart.
   const tags = await tagsOf(file, `.${extension}`, ['-G1', '-b', ...wanted]);
+  if (!('SourceFile' in tags)) throw new Error('ExifTool could not read the file');
   const named = (name: string): string[] =>
     Object.entries(tags).flatMap(([key, value]) => (key.endsWith(`:${name}`) ? String(value) : []));
   const orientation = Number(tags['IFD0:Orientation']);

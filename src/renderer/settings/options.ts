@@ -35,7 +35,7 @@ export const SCREENSHOT_OPTIONS: Option<boolean>[] = [
 export const RAW_OPTIONS: Option<Settings['freeRaws']>[] = [
   { value: 'off', label: 'Keep on the phone' },
   { value: 'preview', label: 'Swap for previews' },
-  { value: 'twin', label: 'Leave only the JPEG' },
+  { value: 'twin', label: 'Leave the JPEG' },
 ];
 
 export function retentionOptions(current: number | null): Option<number | null>[] {

@@ -71,7 +71,7 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
         <Videos />
         <SelectSetting
           label="Screenshots"
-          text="PNG and WebP files. Their previews keep every pixel, so text stays sharp."
+          text="PNG and WebP files. Their previews are not scaled down, so text stays sharp."
           value={freeScreenshots}
           options={SCREENSHOT_OPTIONS}
           onChange={(value) => save.mutate({ freeScreenshots: value })}
@@ -80,7 +80,7 @@ export function SettingsScreen({ status }: { status: Status }): ReactNode {
           label="Raw files"
           text={
             freeRaws === 'twin'
-              ? 'One with a JPEG of the same shot leaves nothing else. Any other is swapped for a preview.'
+              ? 'One with a JPEG beside it leaves nothing more. Others leave a preview.'
               : 'A preview is made from the JPEG that the camera put inside.'
           }
           value={freeRaws}

@@ -6,7 +6,7 @@ import { choose, chooseByName, FOLDERS, HIDDEN, SUBFOLDERS, type World } from '.
 
 /** Few enough to be reused, with namesakes by case and a poster's name among them. */
 const NAMES = 'a.jpg b.jpg c.jpg d.jpg e.jpg f.jpg A.jpg v.mp4 w.mp4 v.mp4.jpg h.heic s.png'.split(' ');
-const SHOTS = ['p', 'q', 'r'];
+const SHOTS = [...'mnopqr'];
 /** Few enough to collide, and one too small for a preview. */
 const SIZES = [600, 600, 610, 620, 630, 640, 650, 60];
 const PLACES = [FOLDERS[0], FOLDERS[0], FOLDERS[0], FOLDERS[1], FOLDERS[1], FOLDERS[2]];
@@ -106,9 +106,11 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
   };
   const shot = `${folder}/${choose(SHOTS, pick >> 3)}`;
   const fresh = () => toyPhoto(++world.serial, choose(SIZES, pick));
-  const twins = visible.filter(({ path }) => /\/[pqr]\.jpg$/.test(path));
-  const twin = oneOf(twins.filter(({ path }) => phone.file(path.replace(/jpg$/, 'dng')))) ?? oneOf(twins);
-  const raw = oneOf(visible.filter(({ path }) => path.endsWith('.dng')));
+  const twins = visible.filter(({ path }) => /\/[m-r]\.jpg$/.test(path));
+  // The newest pair is the likeliest to be in the middle of being freed.
+  const pairs = twins.filter(({ path }) => phone.file(path.replace(/jpg$/, 'dng')));
+  const twin = pairs.toSorted((a, b) => a.mtime - b.mtime).at(-1) ?? oneOf(twins);
+  const raw = twin && phone.file(twin.path.replace(/jpg$/, 'dng'));
   const ofKinds: Record<keyof typeof KIND_EVENTS, () => unknown> = {
     shootPair() {
       if (phone.file(`${shot}.jpg`) && pick & 1) return;

@@ -70,7 +70,10 @@ function countsOf(scene: Scene, verified: boolean, atMost: boolean): Record<stri
   // A new file that resembles nothing known is not opened before its upload, so an unpinned preview may pass for one.
   const pinned = new Set(versions.flatMap(({ pins }) => pins.map((pin) => pin.previewSha256)));
   const isAtRisk = (digest: string, keptAsPreview?: boolean) => {
-    if (keptAsPreview) return !stored.has(oracle.facts.contents.get(digest)?.stampedAs ?? '');
+    if (keptAsPreview) {
+      const isPinned = pinned.has(sha256(Buffer.from(`retagged ${digest}`)));
+      return !stored.has(oracle.facts.contents.get(digest)?.stampedAs ?? '') || (atMost && !isPinned);
+    }
     const original = oracle.facts.previews.get(digest);
     return !stored.has(original ?? digest) || (atMost && original !== undefined && !pinned.has(digest));
   };

@@ -8,7 +8,7 @@ import type { Action, RestoreAction, Twin } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { isEmptyPin } from '../empty-pins.ts';
-import { sealedStampOf } from '../marking.ts';
+import { isRetagged, sealedStampOf } from '../marking.ts';
 import { folderOf, foldName, nameOf } from '../paths.ts';
 import { classify } from './classify.ts';
 import type { Lookup } from './lookup.ts';
@@ -26,7 +26,10 @@ export function twinOf(lookup: Lookup, raw: Classified): Twin | undefined {
   for (const scanned of lookup.jpegsOfShot(raw.file.path)) {
     const { file, fingerprint } = scanned;
     const status = standingOf(lookup, raw, scanned);
-    const identity = fingerprint && (sealedStampOf(fingerprint.marking)?.hash ?? fingerprint.sha256);
+    const stamp = fingerprint && sealedStampOf(fingerprint.marking);
+    // The index does not have the hash of a preview whose details have been changed.
+    if (fingerprint && isRetagged(fingerprint.marking)) continue;
+    const identity = stamp?.hash ?? fingerprint?.sha256 ?? null;
     if (!status || (identity && identity === raw.fingerprint?.sha256)) continue;
     const isOneShot =
       status.copy && raw.status.copy

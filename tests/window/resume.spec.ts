@@ -88,6 +88,7 @@ test('runs that are paused, cut off and resumed', async ({ rig, launch, place })
     await expect(refusal).toBeVisible();
     await expect(heading(page, 'Paused')).toBeVisible();
     await plug();
+    await expect(refusal).toBeHidden();
     await button(page, 'Resume').click();
     await expect(heading(page, 'All done')).toBeVisible({ timeout: 90_000 });
     const { items } = await call('runs.list', { offset: 0, limit: 10 });
@@ -158,7 +159,7 @@ test('runs that are paused, cut off and resumed', async ({ rig, launch, place })
     await unplug();
     await expect(page.getByRole('radio', { name: 'Not done yet' })).toBeVisible();
     await plug();
-    await expect(page.getByText('Rig Phone is connected.')).toBeVisible();
+    await expect(page.getByText('Rig Phone is connected now.')).toBeVisible();
     await button(page, 'Resume').click();
     await expect(heading(page, 'All done')).toBeVisible();
     await expect(page.getByRole('radio', { name: 'Copied' })).toBeVisible();

@@ -32,7 +32,7 @@ export function PhoneCard({ phone, figures, status }: PhoneCardProps): ReactNode
   const { label, tone, icon } =
     STANDINGS[isPaused ? 'paused' : problems && !run ? standingOf(problems) : 'busy'];
   const interruption = run
-    ? isPaused && `Paused at ${progressText(run)}.`
+    ? isPaused && phone.state !== 'ready' && `Paused at ${progressText(run)}.`
     : unfinished &&
       `The last sync didn’t finish: ${formatCount(unfinished.open, 'change is', 'changes are')} left.`;
   const Icon = phone.kind === 'folder' ? Folder : Smartphone;

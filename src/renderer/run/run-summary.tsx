@@ -23,6 +23,7 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
   const phone = usePhone(summary.phoneId);
   const [shown, setShown] = useState<OutcomeFilter>(outcomes.failed.count > 0 ? 'failed' : null);
   const { title, tone, icon } = headlineOf(summary);
+  const obstacle = canResume(summary) && !summary.problem && beforeResuming(phone);
   const figures = {
     [total === 1 ? 'change' : 'changes']: formatNumber(total),
     copied: outcomes.copied.count > 0 && formatSize(outcomes.copied.size),
@@ -44,12 +45,17 @@ export function RunSummary({ summary }: { summary: Summary }): ReactNode {
       subtitle={[phone?.name, formatDate(startedAt)].filter(Boolean).join(' · ')}
       actions={actions}
     >
-      {summary.problem && <Notice tone="danger">{summary.problem}</Notice>}
-      {canResume(summary) && phone && (
-        <Notice>
-          {beforeResuming(phone) ?? `${phone.name} is connected. Resume carries on where it left off.`}
+      {summary.problem && (
+        <Notice tone="danger">
+          {summary.problem}
+          {canResume(summary) && phone?.state === 'ready' && (
+            <p>
+              <strong>{phone.name} is connected now.</strong>
+            </p>
+          )}
         </Notice>
       )}
+      {obstacle && <Notice tone="warning">{obstacle}</Notice>}
       <section className="card run-figures" aria-label="Totals">
         <ToneIcon icon={icon} tone={tone} />
         {Object.entries(figures).map(

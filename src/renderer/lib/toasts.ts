@@ -7,7 +7,7 @@ export interface Toast {
   message: string;
   detail?: string;
   code?: Failure['code'];
-  /** It is about what was asked for in its dialog, and goes with that. */
+  /** It is about what was asked for in its dialog, and goes when the person closes that. */
   isRefusal?: boolean;
   /** The dialog that shows it. Without one the page does. */
   dialog?: string;
@@ -17,6 +17,8 @@ export const useToasts = create<Toast[]>(() => []);
 
 /** The ids of the open dialogs, the uppermost last. */
 let dialogs: string[] = [];
+
+const INPUTS = ['pointerdown', 'keydown'];
 
 function keep(isKept: (toast: Toast) => boolean): void {
   useToasts.setState((toasts) => (toasts.every(isKept) ? toasts : toasts.filter(isKept)), true);
@@ -35,9 +37,16 @@ export function dismissFailures(code?: Failure['code']): void {
 export function useToastsIn(dialog: string): void {
   useLayoutEffect(() => {
     dialogs = [...dialogs, dialog];
+    // A dialog that closes itself on a failure must leave the reason to be read.
+    let seen: Toast[] = [];
+    const note = (): void => {
+      seen = useToasts.getState();
+    };
+    for (const type of INPUTS) addEventListener(type, note, true);
     return () => {
+      for (const type of INPUTS) removeEventListener(type, note, true);
       dialogs = dialogs.filter((each) => each !== dialog);
-      keep((each) => each.dialog !== dialog || !each.isRefusal);
+      keep((each) => each.dialog !== dialog || !each.isRefusal || !seen.includes(each));
       const handOver = (each: Toast): Toast =>
         each.dialog === dialog ? { ...each, dialog: dialogs.at(-1) } : each;
       useToasts.setState((toasts) => toasts.map(handOver), true);

@@ -1,4 +1,4 @@
-import { extname } from 'node:path';
+import { extname, posix } from 'node:path';
 import { and, between, eq, sql, sum } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import { is, prepareUpsert } from '../../common/statements.ts';
@@ -8,6 +8,8 @@ import type { Look } from './listing.ts';
 import { albumFiles, found, progress, protections, retries } from './schema.ts';
 
 export type AlbumFile = typeof albumFiles.$inferSelect;
+/** How a file looked when it was last known to be whole. */
+export type Seen = Pick<AlbumFile, 'path' | 'size' | 'mtime' | 'inode' | 'ctime'>;
 export type FoundRow = typeof found.$inferSelect;
 
 /** What was put under `Albums/`, so that nothing else there is ever touched. */
@@ -16,7 +18,10 @@ export interface Ledger {
   cursor(mode: AlbumsMode): string | null;
   setCursor(cursor: string, mode: AlbumsMode): void;
   filesOf(photoId: string): AlbumFile[];
-  all(): AlbumFile[];
+  /** Those that are `wanted`, which is asked of each. The rest of a row is read only then. */
+  filter(wanted: (file: Seen) => boolean): AlbumFile[];
+  /** By folder: the album that it was made for. */
+  albumsByFolder(): Map<string, string>;
   fileAt(path: string): AlbumFile | undefined;
   isClaimed(path: string): boolean;
   /** Records that the file has its version's bytes as it looks now. */
@@ -39,6 +44,10 @@ export interface Ledger {
   pending(): Pick<Version, 'id' | 'size'>[];
   pendingSize(): number;
 }
+
+const PAGE = 4096;
+
+type SeenValues = [number, string, number, number, number | null, number | null];
 
 export function ledgerOn(db: BetterSQLite3Database): Ledger {
   const isPhoto = is(albumFiles.photoId, 'photoId');
@@ -68,13 +77,44 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
   const foundAt = db.select().from(found).where(is(found.path, 'path')).prepare();
   const putFound = prepareUpsert(db, found, [found.path]);
   const removeFound = db.delete(found).where(is(found.path, 'path')).prepare();
+  const { path, size: bytes, mtime, inode, ctime } = albumFiles;
+  const page = db
+    .select({ row: sql`rowid`, path, bytes, mtime, inode, ctime })
+    .from(albumFiles)
+    .where(sql`rowid > ${sql.placeholder('after')}`)
+    .orderBy(sql`rowid`)
+    .limit(PAGE)
+    .prepare();
+  const byRow = db
+    .select()
+    .from(albumFiles)
+    .where(sql`rowid = ${sql.placeholder('row')}`)
+    .prepare();
   const isPending = eq(protections.done, false);
   const { versionId: id, size } = protections;
   return {
     cursor: (mode) => cursor.get({ mode })?.cursor ?? null,
     setCursor: (value, mode) => void setCursor({ id: 1, cursor: value, mode }),
     filesOf: (photoId) => byPhoto.all({ photoId }),
-    all: () => db.select().from(albumFiles).all(),
+    filter(wanted) {
+      const files: AlbumFile[] = [];
+      for (let after: number | undefined = 0; after !== undefined; ) {
+        // Drizzle's own mapping of rows would take longer than the query.
+        const rows = page.values({ after }) as SeenValues[];
+        for (const [row, path, size, mtime, inode, ctime] of rows) {
+          if (wanted({ path, size, mtime, inode, ctime })) files.push(...byRow.all({ row }));
+        }
+        after = rows.at(-1)?.[0];
+      }
+      return files;
+    },
+    albumsByFolder() {
+      const rows = db.select({ path, album: albumFiles.album }).from(albumFiles).values() as [
+        string,
+        string,
+      ][];
+      return new Map(rows.map(([path, album]) => [posix.dirname(path), album]));
+    },
     fileAt: (path) => byPath.get({ path }),
     isClaimed: (path) => byPath.get({ path }) !== undefined,
     setLook(file, { ino, ctimeMs }) {

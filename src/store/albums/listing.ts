@@ -1,6 +1,7 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { sep } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { codeOf } from '../../common/system-errors.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import { isClutter } from '../archive/clutter.ts';
@@ -16,6 +17,9 @@ export interface Listing {
 
 /** Editors' temporary files that keep the picture's extension. The others are no pictures by their names. */
 const TEMPORARY = /^~|\.(tmp|temp|part|digikamtempfile)\.[^.]+$/i;
+
+/** Then the event loop turns, so that a phone can be listed meanwhile. */
+const LOOKS_AT_A_TIME = 512;
 
 /** Undefined unless it is a regular file. */
 export function lookAt(path: string): Look | undefined {
@@ -51,6 +55,7 @@ export async function listPictures(root: string): Promise<Listing> {
         const look = lookAt(root + sep + path);
         if (look) listing.files.set(path, look);
         else listing.unreadable.push(path);
+        if (look && listing.files.size % LOOKS_AT_A_TIME === 0) await setImmediate();
       }
     }
   }

@@ -8,9 +8,9 @@ import type { FolderFile, Hold } from '../../shared/albums-folder.ts';
 import type { Place } from '../../shared/photo.ts';
 import { isSidecar } from '../../shared/sidecars.ts';
 import { type AlbumFiles, MTIME_TOLERANCE_MS } from './album-files.ts';
-import type { AlbumFile, FoundRow } from './ledger.ts';
+import type { AlbumFile, FoundRow, Ledger, Seen } from './ledger.ts';
 import type { LedgerFile } from './ledger-file.ts';
-import { type Look, listPictures, lookAt } from './listing.ts';
+import { type Listing, type Look, listPictures, lookAt } from './listing.ts';
 import { groupMoves, type Move, type MovedFile } from './moves.ts';
 
 /** A file under `Albums/` that is not as Albumen put it there. */
@@ -60,8 +60,10 @@ export async function survey({ files, ledger, sources }: Parts, thorough: boolea
   const at = (path: string): string => join(files.root, path);
   // The disk comes first, so that a file which is being placed meanwhile is in the ledger by now.
   const listing = await listPictures(files.root);
-  const [shown, known] = await ledger.use(async (rows) => [rows.all(), rows.allFound()] as const);
-  const cache = new Map(known.map((row) => [row.path, row]));
+  const { shown, cache, albums } = await ledger.use(async (rows) =>
+    setAsideUntouched(rows, listing, thorough),
+  );
+  const known = cache.size;
   const waiting = listing.unreadable.map((path) => ({ path, reason: UNREADABLE }));
 
   const suspects: Suspect[] = [];
@@ -80,7 +82,7 @@ export async function survey({ files, ledger, sources }: Parts, thorough: boolea
     else if (file.ctime === null) unchanged.push({ path, look, shown: file });
   }
 
-  const placeOf = placesAmong(shown, listing.files.size + suspects.length > 0);
+  const placeOf = placesAmong(albums);
   const moved: MovedFile[] = [];
   const missingBySize = Map.groupBy(missing, ({ size }) => size);
   function isMoved(path: string, size: number, isIt: (file: AlbumFile) => boolean): boolean {
@@ -146,7 +148,7 @@ export async function survey({ files, ledger, sources }: Parts, thorough: boolea
   }
   await pMap(suspects, examine, { concurrency: HASHES_AT_ONCE });
 
-  if (unchanged.length + rows.length + known.length > 0) {
+  if (unchanged.length + rows.length + known > 0) {
     await ledger.use(async (all) => {
       for (const { shown, look } of unchanged) if (shown) all.setLook(shown, look);
       for (const row of rows) all.putFound(row);
@@ -158,17 +160,39 @@ export async function survey({ files, ledger, sources }: Parts, thorough: boolea
   return { files: found, moves: groupMoves(moved, listing.folders), waiting };
 }
 
+/** Most files are untouched. Takes those out of the listing, and reads the ledger's rows of the rest. */
+function setAsideUntouched(
+  ledger: Ledger,
+  { files }: Listing,
+  thorough: boolean,
+): { shown: AlbumFile[]; cache: Map<string, FoundRow>; albums: Map<string, string> } {
+  const cache = new Map(ledger.allFound().map((row) => [row.path, row]));
+  const untouched: string[] = [];
+  const shown = ledger.filter((file) => {
+    const look = files.get(file.path);
+    if (!look || file.ctime === null || cache.has(file.path) || !looksUntouched(file, look, thorough))
+      return true;
+    untouched.push(file.path);
+    return false;
+  });
+  const hasNews = files.size > untouched.length || shown.some((file) => !isSidecar(file));
+  const albums = hasNews ? ledger.albumsByFolder() : new Map<string, string>();
+  // Only now, since a damaged ledger is read again.
+  for (const path of untouched) files.delete(path);
+  return { shown, cache, albums };
+}
+
 /**
  * Linking a file or parting it from its link changes its ctime too. So unless the survey is `thorough`, one that is
  * still the same file and still read-only passes.
  */
-function looksUntouched(file: AlbumFile, look: Look, thorough: boolean): boolean {
+function looksUntouched(file: Seen, look: Look, thorough: boolean): boolean {
   if (file.ctime === look.ctimeMs && file.size === look.size) return true;
   if (thorough || !hasSizeAndTime(file, look)) return false;
   return file.ctime === null || (file.inode === look.ino && (look.mode & 0o222) === 0);
 }
 
-function hasSizeAndTime(file: AlbumFile | undefined, { size, mtimeMs }: Look): boolean {
+function hasSizeAndTime(file: Seen | undefined, { size, mtimeMs }: Look): boolean {
   const gap = Math.abs(mtimeMs - (file?.mtime ?? 0) * 1000);
   return file?.size === size && gap < MTIME_TOLERANCE_MS && mtimeMs % 1000 === 0;
 }
@@ -191,8 +215,7 @@ function fold(path: string): string {
 }
 
 /** A folder stands for the album that it was made for, whose name the disk may not have taken as it is. */
-function placesAmong(shown: AlbumFile[], isNeeded: boolean): (path: string) => Place | null {
-  const albums = new Map(isNeeded ? shown.map(({ path, album }) => [posix.dirname(path), album]) : []);
+function placesAmong(albums: Map<string, string>): (path: string) => Place | null {
   return (path) => {
     const folder = posix.dirname(path);
     return folder === '.' ? null : { album: albums.get(folder) ?? folder, name: posix.basename(path) };

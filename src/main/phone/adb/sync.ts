@@ -68,14 +68,15 @@ export async function listEntries(wire: Wire, path: string): Promise<Entry[]> {
   wire.write(...request('LIS2', path));
   const entries: Entry[] = [];
   for (;;) {
-    const message = await wire.read(STAT_LENGTH + 4);
+    const message = wire.readNow(STAT_LENGTH + 4) ?? (await wire.read(STAT_LENGTH + 4));
     const id = message.toString('latin1', 0, 4);
     if (id === 'DONE') return entries;
     if (id !== 'DNT2') throw unexpected(id);
-    const bytes = await wire.read(message.readUInt32LE(STAT_LENGTH));
+    const length = message.readUInt32LE(STAT_LENGTH);
+    const bytes = wire.readNow(length) ?? (await wire.read(length));
     const name = bytes.toString();
     if (name !== '.' && name !== '..')
-      entries.push({ name, isText: isUtf8(bytes), stat: parseStat(message) });
+      entries.push({ name, isText: !name.includes('\uFFFD') || isUtf8(bytes), stat: parseStat(message) });
   }
 }
 

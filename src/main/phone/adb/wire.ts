@@ -38,8 +38,12 @@ export class Wire {
 
   /** Between one and `limit` bytes, as they arrived: nothing is copied. */
   async readSome(limit: number): Promise<Buffer> {
-    let chunk = this.#chunks[0];
-    for (; !chunk; chunk = this.#chunks[0]) await this.#wait();
+    while (this.#chunks.length === 0) await this.#wait();
+    return this.#take(limit);
+  }
+
+  #take(limit: number): Buffer {
+    let chunk = this.#chunks[0] as Buffer;
     if (chunk.length > limit) {
       this.#chunks[0] = chunk.subarray(limit);
       chunk = chunk.subarray(0, limit);
@@ -47,6 +51,11 @@ export class Wire {
     this.#buffered -= chunk.length;
     if (this.#buffered < WINDOW / 2 && this.#socket.isPaused()) this.#socket.resume();
     return chunk;
+  }
+
+  /** As `read`, with no turn of the event loop. Undefined unless the bytes have arrived in one piece. */
+  readNow(length: number): Buffer | undefined {
+    return (this.#chunks[0]?.length ?? -1) >= length ? this.#take(length) : undefined;
   }
 
   async read(length: number): Promise<Buffer> {

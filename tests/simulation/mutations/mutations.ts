@@ -8,6 +8,7 @@ export interface Mutation {
 }
 
 const SYNC = 'main/sync';
+const INVALIDATION = 'main/db/invalidation.ts';
 const SENDS_STAMPED: Mutation['edits'][0] = [`${SYNC}/apply/send.ts`, 'marking && !allowsStamp', 'false'];
 
 export const MUTATIONS: Mutation[] = [
@@ -35,6 +36,11 @@ export const MUTATIONS: Mutation[] = [
     rule: 2,
     breach: 'A different picture under an old name is offered as a version',
     edits: [[`${SYNC}/plan/original.ts`, "if (comparison.relation === 'unrelated')", 'if (false)']],
+  },
+  {
+    rule: 3,
+    breach: 'A file is passed over although its listing has changed',
+    edits: [[`${SYNC}/scan/unchanged.ts`, '!isSame({ size, mtime, ctime }, scanned.file)', 'false']],
   },
   {
     rule: 3,
@@ -77,6 +83,15 @@ export const MUTATIONS: Mutation[] = [
         'phone.remove({ path, sha256 }, twin)',
         'phone.remove({ path, sha256 }, { ...twin, sha256: (await phone.hash([twin.path])).get(twin.path) ?? sha256 })',
       ],
+    ],
+  },
+  {
+    rule: 4,
+    breach: 'A file is passed over although its photo has changed in the library',
+    edits: [
+      [INVALIDATION, "photos: ['delete from unchanged_files where photo_id = ROW.id;']", 'photos: []'],
+      [INVALIDATION, "versions: [withIdentity('ROW.sha256')]", 'versions: []'],
+      [INVALIDATION, 'pins: [AT_PATH]', 'pins: []'],
     ],
   },
   {
@@ -253,6 +268,13 @@ export const MUTATIONS: Mutation[] = [
     rule: 10,
     breach: 'An empty pin ends for want of a preview',
     edits: [['main/db/coverage.ts', 'gt(pins.previewSize, 0),', '']],
+  },
+  {
+    rule: 11,
+    breach: 'A settled file is passed over whatever the plan is for',
+    edits: [
+      [`${SYNC}/scan/snapshots.ts`, "isPreview ? request.goal !== 'restore' : !freeing.has(album)", 'true'],
+    ],
   },
   {
     rule: 11,

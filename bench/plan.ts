@@ -1,79 +1,112 @@
 import { strictEqual } from 'node:assert';
 import { randomBytes } from 'node:crypto';
-import { type Cli, outputOf } from '../tests/support/cli.ts';
+import { join } from 'node:path';
+import { type Cli, outputOf, start } from '../tests/support/cli.ts';
+import { LONG_AGO } from '../tests/support/files.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { growIndex } from './support/grow-index.ts';
 import { peakMemory, time } from './support/measure.ts';
-import { ALBUM_ON_PHONE, type Stage } from './support/stage.ts';
+import { ALBUM, ALBUM_ON_PHONE, type Stage } from './support/stage.ts';
 
 const FIND = `find ${ALBUM_ON_PHONE}/ -type f -printf '%s %T@ %p\\n'`;
+const NEW = 10;
+
+type Figures = Record<string, { seconds: number; memory: number; find?: number }>;
 
 /** A plan reads no content, so tiny files do. */
 const tiny = () => randomBytes(200);
 
+async function watch(running: ReturnType<typeof start>) {
+  const memory = await peakMemory(Number(running.child.pid), outputOf(running));
+  return { memory, answer: JSON.parse(running.output.stdout) };
+}
+
 async function round(stage: Stage, cli: Cli, actions: number) {
   const find = await time(() => outputOf(stage.adb('shell', FIND)));
-  let [output, memory] = ['', 0];
+  let watched: Awaited<ReturnType<typeof watch>>;
   const seconds = await time(async () => {
-    const running = cli.start('plan', '--json');
-    memory = await peakMemory(Number(running.child.pid), outputOf(running));
-    output = running.output.stdout;
+    watched = await watch(cli.start('plan', '--json'));
   });
-  strictEqual(JSON.parse(output).actions.length, actions);
-  return { seconds, memory, find };
+  strictEqual(watched.answer.actions.length, actions);
+  return { seconds, memory: watched.memory, find };
 }
 
-function measure(stage: Stage, albumenOf: () => Promise<Cli>, actions: number) {
-  return stage.medians(async () => round(stage, await albumenOf(), actions));
+/** The first plan under a new link classifies every file, so it is measured apart. */
+async function inMode(stage: Stage, cli: Cli, mode: string, actions: number): Promise<Figures> {
+  await cli.text('link', ALBUM, '--mode', mode, '--keep-days', '0');
+  return {
+    [`Full plan in \`${mode}\` mode, once`]: await round(stage, cli, actions),
+    [`Plan in \`${mode}\` mode, ten new`]: await stage.medians(() => round(stage, cli, actions)),
+  };
 }
 
-async function measureBoth(stage: Stage, count: number) {
-  await stage.fill(count, tiny);
-  const first = await measure(stage, () => stage.freshAlbumen(), count);
-  const backedUp = await stage.freshAlbumen();
-  checkOutcome(await backedUp.json('apply'), 'copied', count);
-  // This one also takes every new photo from the library's feed. A median would hide it.
-  const catchingUp = await round(stage, backedUp, 0);
-  return { backedUp, first, catchingUp, unchanged: await measure(stage, async () => backedUp, 0) };
+async function inWindow(stage: Stage, cli: Cli, kinds: Record<string, number>): Promise<Figures> {
+  const probe = (kind: string) =>
+    watch(start(process.execPath, [join(import.meta.dirname, 'plan-probe.ts'), kind], cli.env));
+  await probe('diff');
+  const figures: Figures = {};
+  for (const [kind, count] of Object.entries(kinds)) {
+    figures[`The window’s ${kind === 'diff' ? kind : `${kind} plan`}`] = await stage.medians(async () => {
+      const { memory, answer } = await probe(kind);
+      strictEqual(answer.count, count);
+      return { seconds: answer.seconds, memory };
+    });
+  }
+  return figures;
 }
 
-/** 50,000 files against `find`, and then ten times as many against those. */
+/** In `move` mode, and for the restore, every file but the new ones is a preview. Those are uploaded and then offloaded. */
+async function measureAll(stage: Stage, cli: Cli, count: number): Promise<Figures> {
+  const phone = await stage.phone.open();
+  const files = (await phone.list(ALBUM)).files.filter(({ path }) => !path.includes('NEW'));
+  growIndex(cli.home, phone.info.id, files, true);
+  const move = await inMode(stage, cli, 'move', 2 * NEW);
+  const restore = await inWindow(stage, cli, { restore: count });
+  growIndex(cli.home, phone.info.id, files, false);
+  return {
+    ...move,
+    ...(await inMode(stage, cli, 'mirror', NEW)),
+    ...(await inMode(stage, cli, 'backup', NEW)),
+    ...(await inWindow(stage, cli, { diff: count + NEW, offload: count + 2 * NEW })),
+    ...restore,
+  };
+}
+
+/** 50,000 files against `find`, and then ten times as many against those. `Albums/` holds only the first 50,000. */
 export const plan: Benchmark = async (stage) => {
   const count = stage.scaled(50_000);
-  const { backedUp, ...small } = await measureBoth(stage, count);
+  const first = (actions: number) =>
+    stage.medians(async () => round(stage, await stage.freshAlbumen(), actions));
+  await stage.fill(count, tiny);
+  const small: Figures = { 'First plan': await first(count) };
+  const cli = await stage.freshAlbumen();
+  checkOutcome(await cli.json('apply'), 'copied', count);
+  small['The plan that follows a backup, once'] = await round(stage, cli, 0);
+  for (let index = 0; index < NEW; index++)
+    stage.phone.put(`${ALBUM}/NEW_${index}.jpg`, randomBytes(300 + index), LONG_AGO);
+  await stage.settle();
+  Object.assign(small, await measureAll(stage, cli, count));
+
   await stage.fill(count * 10, tiny, count);
-  await growIndex(backedUp.home, await stage.phone.open());
-  const unchanged = await measure(stage, async () => backedUp, 0);
-  const large = { unchanged, first: await measure(stage, () => stage.freshAlbumen(), count * 10) };
+  const large = await measureAll(stage, cli, count * 10);
+  large['First plan'] = await first(count * 10 + NEW);
 
   const [few, many] = [count, count * 10].map((files) => `${files.toLocaleString('en')} files`);
-  const rows = (['first', 'unchanged'] as const).flatMap((kind): Row[] => {
-    const name = kind === 'first' ? 'First plan' : 'No-change plan';
-    const [before, after] = [small[kind], large[kind]];
-    return [
+  return Object.entries(small).flatMap(([name, { seconds, memory, find }]) => {
+    const rows: Row[] = [];
+    const baseline = '`find -printf` on the phone';
+    if (find) rows.push({ work: `${name}: ${few}`, albumen: seconds, baseline, reference: find, unit: 's' });
+    if (!large[name]) return rows;
+    return rows.concat(
       {
-        work: `${name} for ${few}`,
-        albumen: before.seconds,
-        baseline: '`find -printf` on the phone',
-        reference: before.find,
-        unit: 's',
-      },
-      {
-        work: `${name} for ${many}`,
-        albumen: after.seconds,
+        work: `${name}: ${many}`,
+        albumen: large[name].seconds,
         baseline: few,
-        reference: before.seconds,
+        reference: seconds,
         unit: 's',
       },
-      { work: 'Its peak memory', albumen: after.memory, baseline: few, reference: before.memory, unit: 'MB' },
-    ];
-  });
-  return rows.concat({
-    work: `The plan that follows a backup of ${few}, once`,
-    albumen: small.catchingUp.seconds,
-    baseline: '`find -printf` on the phone',
-    reference: small.catchingUp.find,
-    unit: 's',
+      { work: 'Its peak memory', albumen: large[name].memory, baseline: few, reference: memory, unit: 'MB' },
+    );
   });
 };

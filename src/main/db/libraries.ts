@@ -24,7 +24,7 @@ export interface LibraryStore {
    */
   follow(
     libraryId: string,
-    changed: Photo[],
+    changed: Iterable<Photo>,
     cursor: string,
     reset: boolean,
     albumChanges?: AlbumChange[],

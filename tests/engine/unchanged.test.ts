@@ -4,6 +4,7 @@ import { BUILD } from '../../src/common/build.ts';
 import { baseAction } from '../../src/main/sync/action.ts';
 import { Catalogue } from '../../src/main/sync/catalogue.ts';
 import { createEngine } from '../../src/main/sync/create-engine.ts';
+import { walkAhead } from '../../src/main/sync/scan/walk.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
 import { checkShortcuts } from '../simulation/shortcuts.ts';
 import { CAMERA, sha256 } from '../support/files.ts';
@@ -191,4 +192,33 @@ test('a process that follows the library without saving it sees what has changed
   const reader = createEngine(parts, { ...index.libraries, follow: () => {} });
   const { actions } = await reader.plan(phone, { goal: 'sync' });
   expect(actions.map(({ kind }) => kind)).toEqual(['markOrphaned']);
+});
+
+describe('a listing that began before its plan', () => {
+  async function listedAhead() {
+    const world = await settled();
+    const { computer, phone } = world;
+    const listings = vi.spyOn(phone, 'listAll');
+    const headStart = walkAhead(computer.index, phone);
+    await vi.waitUntil(() => listings.mock.settledResults.length > 0, { interval: 1 });
+    const kinds = async () =>
+      (await computer.engine.plan(phone, { goal: 'sync' }, headStart)).actions.map(({ kind }) => kind);
+    return { ...world, listings, kinds };
+  }
+
+  test('serves that plan, and no other', async () => {
+    const { listings, kinds } = await listedAhead();
+    expect(await kinds()).toEqual([]);
+    expect(listings).toHaveBeenCalledTimes(1);
+    await kinds();
+    expect(listings).toHaveBeenCalledTimes(2);
+  });
+
+  test('is made again if another computer has swapped a file meanwhile', async () => {
+    const { newComputer, kinds } = await listedAhead();
+    const other = await newComputer();
+    await other.sync();
+    await other.offload('a.jpg');
+    expect(await kinds()).toEqual(['markPreview']);
+  });
 });

@@ -22,7 +22,8 @@ export function addSync(program: Subcommand): void {
 
   narrowable('plan')
     .description('show what apply would do, and change nothing')
-    .onService('write', (call, paths: string[], _options: object, command: Command) => {
+    .onService('write', async (call, paths: string[], _options: object, command: Command) => {
+      await call('review.listAhead');
       const answer = async (): Promise<Answer> => {
         await makePlan(call, { goal: 'sync', paths });
         return planAnswer(await call('review.whole'));

@@ -41,6 +41,8 @@ export interface Index {
   readonly previewRefusals: PreviewRefusalStore;
   readonly sniffs: SniffStore;
   readonly unchanged: UnchangedStore;
+  /** Goes up with every row that this process writes. */
+  writes(): number;
   /** Survives the process being killed, but the latest may not survive a power cut. */
   transaction<T>(work: () => T): T;
   /** The same, in one transaction with whatever else is asked for at that moment. */
@@ -115,6 +117,7 @@ function indexOn(sqlite: Database): Index {
     previewRefusals: previewRefusalStore(db),
     sniffs: sniffStore(db),
     unchanged: unchangedStore(sqlite),
+    writes: () => Number(sqlite.prepare('select total_changes()').pluck().get()),
     transaction,
     together: batched(async (works) => transaction(() => works.map((work) => work()))),
     durably(work) {

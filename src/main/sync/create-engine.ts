@@ -67,7 +67,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     library,
     media,
     copies,
-    plan: (phone, request) => runs.plan(phone, request),
+    plan: (phone, request, headStart) => runs.plan(phone, request, { headStart }),
     coverage: async (phone) => (await runs.plan(phone, { goal: 'sync' })).coverage as Coverage,
     apply(phone, plan, review) {
       if (plan.phoneId !== phone.info.id) {

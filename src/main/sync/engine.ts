@@ -30,6 +30,7 @@ import type { Library } from './library.ts';
 import type { MendOptions } from './mend/mend.ts';
 import type { Phone } from './phone.ts';
 import type { Rescued } from './rescue.ts';
+import type { HeadStart } from './scan/walk.ts';
 import type { FreshLook, Look } from './status/look.ts';
 import type { LastOriginals, Scope } from './status/places.ts';
 import type { StatusRequest, Surroundings } from './status/surroundings.ts';
@@ -72,7 +73,7 @@ export interface Engine {
   readonly copies: Copies;
 
   /** Changes nothing on the phone or in the library, beyond recovering from an interruption. */
-  plan(phone: Phone, request: PlanRequest): Promise<Plan>;
+  plan(phone: Phone, request: PlanRequest, headStart?: HeadStart): Promise<Plan>;
   /** What on the whole phone is neither stored nor left out, from the same fresh look as a plan's. */
   coverage(phone: Phone): Promise<Coverage>;
   /** Runs the accepted actions of that very plan. A phone has one run at a time: a second is `busy`. */

@@ -154,6 +154,8 @@ const profiles = {
 };
 
 const reviews = {
+  /** Starts to list the phone for the sync plan that follows, so that the library opens meanwhile. */
+  'review.listAhead': call(nothing).returns<void>(),
   /** Makes a new plan. A command has one review, which the next calls show, answer and run. */
   'review.plan': call(request).returns<readonly Warning[]>(),
   'review.whole': call(nothing).returns<Selection>(),

@@ -4,6 +4,7 @@ import type { PathRequest, Selection } from '../../../shared/ipc/commands.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { isWithin } from '../../sync/paths.ts';
+import type { HeadStart } from '../../sync/scan/walk.ts';
 import type { Command } from './command.ts';
 
 export interface Planned {
@@ -13,10 +14,14 @@ export interface Planned {
 }
 
 /** Makes a new plan for the albums and files that the request names. */
-export async function planPaths(command: Command, request: PathRequest): Promise<Planned> {
+export async function planPaths(
+  command: Command,
+  request: PathRequest,
+  headStart?: HeadStart,
+): Promise<Planned> {
   async function planAll(whole: PlanRequest): Promise<Planned> {
     const phone = await command.idlePhone();
-    const plan = await (await command.engine()).plan(phone, whole);
+    const plan = await (await command.engine()).plan(phone, whole, headStart);
     return { plan, selection: plan };
   }
 

@@ -4,6 +4,7 @@ import { type PlannedAction, unstoredEdits, type Warning } from '../../../shared
 import { type Reason, sentenceOf, someOf } from '../../../shared/reasons.ts';
 import type { JobReport, Outcome, Summary } from '../../../shared/run.ts';
 import type { Run } from '../../sync/engine.ts';
+import type { HeadStart } from '../../sync/scan/walk.ts';
 import type { Home } from '../home/home.ts';
 import { redateOnce } from '../maintenance/redate-once.ts';
 import { recordOffloadNotice, reviewByKind } from '../reviews/answers.ts';
@@ -16,10 +17,16 @@ export function reviewHandlers(command: Command): Handlers<typeof commandCalls.r
   let planned: Planned | undefined;
   let answered: ReturnType<typeof reviewByKind> | undefined;
   let run: Run | undefined;
+  let headStart: HeadStart | undefined;
 
   return {
+    'review.listAhead': async () => {
+      // The plan asks for the phone again, and says what is wrong with it.
+      const phone = await command.idlePhone().catch(() => undefined);
+      headStart = phone && session.home.walkAhead(phone);
+    },
     'review.plan': async (request) => {
-      planned = await planPaths(command, request);
+      planned = await planPaths(command, request, headStart);
       return planned.plan.warnings;
     },
     'review.whole': () => {

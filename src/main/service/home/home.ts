@@ -10,8 +10,10 @@ import { type Albums, albumsOf } from '../../sync/albums.ts';
 import { type SortedCopies, sortCopies } from '../../sync/copies/copy-list.ts';
 import type { Engine } from '../../sync/engine.ts';
 import { once } from '../../sync/once.ts';
+import type { Phone } from '../../sync/phone.ts';
 import type { TestRecords } from '../../sync/phone-tests.ts';
 import { type PhoneChoices, phoneChoicesOf } from '../../sync/profiles/choices.ts';
+import { type HeadStart, walkAhead } from '../../sync/scan/walk.ts';
 import { identifyCard } from './cards.ts';
 import type { LibraryChoice } from './change-library.ts';
 import { CopiesFile } from './copies-file.ts';
@@ -65,6 +67,8 @@ export interface Home {
   changeLibrary(choice: LibraryChoice, options?: ProgressOptions): Promise<CopiedOriginals>;
   /** With no engine open: rebuilds the database of a library in a folder, if it needs that. */
   rebuildLibrary(options?: Pick<ProgressOptions, 'onProgress'>): Promise<Rebuilt>;
+  /** Starts to list a phone for a sync plan, with no need of the engine. */
+  walkAhead(phone: Phone): HeadStart | undefined;
   close(): void;
 }
 
@@ -125,6 +129,7 @@ export function openHome(access: Access, dir: string = homeFolder(), keychain?: 
       const { location, onServer } = library.location();
       return onServer || (await import('../../library/local/local-library.ts')).holdsLibrary(location);
     },
+    walkAhead: (phone) => walkAhead(index, phone),
     assets: index.assets,
     activity: index.activity,
     maintenanceTimes: times,

@@ -8,6 +8,7 @@ import { isWritable, type Phone } from '../phone.ts';
 import { type FullPlan, makePlan } from '../planning.ts';
 import { refuseChanges } from '../read-only.ts';
 import { planRestoreAll } from '../restore-all.ts';
+import type { Circumstances } from '../scan/snapshots.ts';
 import { KeyedQueue } from './keyed-queue.ts';
 import { recover } from './recover.ts';
 import { Runner, type Work } from './runner.ts';
@@ -37,14 +38,14 @@ export class Runs {
     return this.#active.has(phoneId);
   }
 
-  plan(phone: Phone, request: PlanRequest, rechecking = false): Promise<FullPlan> {
+  plan(phone: Phone, request: PlanRequest, options: Omit<Circumstances, 'idle'> = {}): Promise<FullPlan> {
     const context = { ...this.#context, phone };
     return this.#byPhone.run(phone.info.id, async () => {
       refuseChanges(phone, [request.goal]);
       const idle = !this.#active.has(phone.info.id);
       if (idle) await recover(context);
       if (request.goal === 'restore' && request.wholePhone) return planRestoreAll(context, { idle });
-      return makePlan(context, request, { idle, rechecking });
+      return makePlan(context, request, { ...options, idle });
     });
   }
 
@@ -122,7 +123,7 @@ export class Runs {
   #launch(context: PhoneContext, work: Omit<Work, 'replan'>): Run {
     const { phone } = context;
     const replan = async (connection: Phone): Promise<Action[]> =>
-      (await this.plan(connection, work.record.request, true)).actions;
+      (await this.plan(connection, work.record.request, { rechecking: true })).actions;
     const run = new Runner(context, { ...work, replan });
     const leave = (): boolean => this.#active.delete(phone.info.id);
     this.#active.set(phone.info.id, run);

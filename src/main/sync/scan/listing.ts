@@ -22,7 +22,10 @@ const WATCH_MILLISECONDS = 1000;
 export const FEW_FOLDERS = 24;
 
 /** Lists these albums, one by one if they are few. */
-export async function listAlbums({ phone }: PhoneContext, albums: Album[]): Promise<ListedAlbum[]> {
+export async function listAlbums(
+  { phone }: Pick<PhoneContext, 'phone'>,
+  albums: Album[],
+): Promise<ListedAlbum[]> {
   const tree = albums.length > FEW_FOLDERS ? new Tree(await phone.listAll({ allFiles: true })) : undefined;
   return Promise.all(albums.map((album) => listAlbum(phone, album, tree)));
 }

@@ -16,6 +16,7 @@ import { measureRoom } from './room.ts';
 import { type Scan, scan } from './scan.ts';
 import { sharedFolders } from './shared-folders.ts';
 import { type Ignores, type Records, UnchangedFiles } from './unchanged.ts';
+import type { HeadStart } from './walk.ts';
 import { listWholePhone } from './whole-phone.ts';
 
 export interface Circumstances {
@@ -23,6 +24,7 @@ export interface Circumstances {
   idle: boolean;
   /** A run is, but all its jobs await this plan, so the index is not changing. */
   rechecking?: boolean;
+  headStart?: HeadStart;
 }
 
 export interface Taken extends Snapshots {
@@ -35,7 +37,7 @@ export interface Taken extends Snapshots {
 export async function takeSnapshots(
   context: PhoneContext,
   request: PlanRequest,
-  { idle, rechecking }: Circumstances,
+  { idle, rechecking, headStart }: Circumstances,
 ): Promise<Taken> {
   const { index, follower, media, phone, sources } = context;
   const phoneId = phone.info.id;
@@ -53,7 +55,7 @@ export async function takeSnapshots(
     : { assets: index.assets.of(phoneId), hashes: index.hashes.of(hashKeyOf(phone.info)) };
   const { albums: listed, outside } =
     request.goal === 'sync'
-      ? await listWholePhone(context, links)
+      ? await listWholePhone(context, links, idle ? headStart : undefined)
       : { albums: await settled(context, await listAlbums(context, asked)), outside: null };
   awaitConfirmation(listed, unconfirmed);
   const readOnly = !isWritable(phone);

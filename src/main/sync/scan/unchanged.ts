@@ -100,7 +100,7 @@ export class UnchangedFiles {
   /** Records those whose asset and hash are still what the planner was given. The catalogue must not have changed since. */
   save(settled: Settled[]): void {
     const { index } = this.#context;
-    if (settled.length === 0 || !this.#isUsable()) return;
+    if (settled.length === 0 || !this.#isOpen) return;
     const saveBatch = (batch: Settled[]): void => {
       const paths = batch.map(({ row }) => row.path);
       const assets = new Map(index.assets.among(this.#phoneId, paths).map((asset) => [asset.path, asset]));
@@ -114,6 +114,7 @@ export class UnchangedFiles {
     };
     tryWriting(() =>
       index.transaction(() => {
+        if (!this.#isUsable()) return;
         for (let start = 0; start < settled.length; start += BATCH)
           saveBatch(settled.slice(start, start + BATCH));
       }),

@@ -4,37 +4,24 @@ import { knownFolders, type Links } from '../links.ts';
 import { folderOf } from '../paths.ts';
 import type { WholeListing } from '../phone.ts';
 import type { Outside } from '../plan/snapshot.ts';
-import {
-  FEW_FOLDERS,
-  type ListedAlbum,
-  listAlbum,
-  listAlbums,
-  settled,
-  toListedAlbum,
-  toScannedFile,
-} from './listing.ts';
+import { type ListedAlbum, listAlbum, settled, toListedAlbum, toScannedFile } from './listing.ts';
 import { outsideOf } from './outside.ts';
 import { isOddlyNamed, Sniffer } from './sniffer.ts';
 import { Tree } from './tree.ts';
+import { type HeadStart, walk } from './walk.ts';
 
-/** Lists every folder that a link covers, and the pictures outside them. No file is listed twice for that. */
+/** Lists every folder that a link covers, and the pictures outside them. */
 export async function listWholePhone(
   context: PhoneContext,
   links: Links,
+  headStart?: HeadStart,
 ): Promise<{ albums: ListedAlbum[]; outside: Outside }> {
-  const { phone } = context;
-  const own = links.albums();
-  const alone = own.length > FEW_FOLDERS ? [] : await listAlbums(context, own);
-  const largestFirst = alone.toSorted((a, b) => b.files.length - a.files.length);
-  const except = new Set(largestFirst.map(({ album }) => album.path));
-  const allFiles = links.hasSubfolders || alone.length < own.length;
+  const { alone, whole, hasAlbums } = await (headStart?.() ?? walk(context, links));
+  const except = new Set(alone.map(({ album }) => album.path));
   const sniffer = new Sniffer(context);
-  // An oddly named picture that has left its album may be anywhere.
-  const oddSizes = sniffer.pictureSizes();
-  const whole = await phone.listAll({ except, allFiles: allFiles || oddSizes.size > 0 });
-  const odd = await oddPicturesIn(whole, links, sniffer, oddSizes);
+  const odd = await oddPicturesIn(whole, links, sniffer, sniffer.pictureSizes());
   const unreadable = alone.flatMap(({ left }) => left.filter(({ kind }) => kind === 'waiting'));
-  const rest = allFiles ? await listFromTree(context, links, new Tree(whole, unreadable), except, odd) : [];
+  const rest = hasAlbums ? await listFromTree(context, links, new Tree(whole, unreadable), except, odd) : [];
   const albums = alone.concat(rest).sort((a, b) => (a.album.path < b.album.path ? -1 : 1));
   return { albums: await settled(context, albums, sniffer), outside: outsideOf(context, whole, albums, odd) };
 }

@@ -1,6 +1,9 @@
 import { strictEqual } from 'node:assert';
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
+import { rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { build } from 'vite';
+import { packagePath } from '../src/common/package-path.ts';
 import { type Cli, outputOf, start } from '../tests/support/cli.ts';
 import { LONG_AGO } from '../tests/support/files.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
@@ -11,6 +14,7 @@ import { ALBUM, ALBUM_ON_PHONE, type Stage } from './support/stage.ts';
 
 const FIND = `find ${ALBUM_ON_PHONE}/ -type f -printf '%s %T@ %p\\n'`;
 const NEW = 10;
+const PROBE = packagePath('out/bench/plan-probe.js');
 
 type Figures = Record<string, { seconds: number; memory: number; find?: number }>;
 
@@ -41,9 +45,21 @@ async function inMode(stage: Stage, cli: Cli, mode: string, actions: number): Pr
   };
 }
 
+/** Run from source, it would take 250 MB more, and each start would count as another build. */
+async function bundleProbe(): Promise<void> {
+  process.once('exit', () => rmSync(dirname(PROBE), { recursive: true, force: true }));
+  await build({
+    configFile: false,
+    logLevel: 'error',
+    define: { SOURCE_HASH: '"bench"' },
+    ssr: { noExternal: ['drizzle-orm', 'zod'] },
+    build: { ssr: packagePath('bench/plan-probe.ts'), outDir: dirname(PROBE) },
+  });
+}
+
 async function inWindow(stage: Stage, cli: Cli, kinds: Record<string, number>): Promise<Figures> {
-  const probe = (kind: string) =>
-    watch(start(process.execPath, [join(import.meta.dirname, 'plan-probe.ts'), kind], cli.env));
+  const probe = (kind: string) => watch(start(process.execPath, [PROBE, kind], cli.env));
+  // It keeps nothing that the command line's build has found.
   await probe('diff');
   const figures: Figures = {};
   for (const [kind, count] of Object.entries(kinds)) {
@@ -78,6 +94,7 @@ export const plan: Benchmark = async (stage) => {
   const count = stage.scaled(50_000);
   const first = (actions: number) =>
     stage.medians(async () => round(stage, await stage.freshAlbumen(), actions));
+  await bundleProbe();
   await stage.fill(count, tiny);
   const small: Figures = { 'First plan': await first(count) };
   const cli = await stage.freshAlbumen();

@@ -143,8 +143,7 @@ export type EventType = keyof (typeof PHONE_EVENTS &
   typeof LINK_EVENTS &
   typeof MIRROR_EVENTS &
   typeof KIND_CHOICES &
-  typeof KIND_EVENTS &
-  typeof LIBRARY_EVENTS &
+  typeof KIND_EVENTS & { damageStoredRaw: 0 } & typeof LIBRARY_EVENTS &
   typeof SYNC_EVENTS &
   typeof DATABASE_EVENTS &
   typeof COPY_EVENTS &
@@ -271,17 +270,21 @@ export function generateHistory(seed: number, length = 50): Event[] {
   function withKindEvents(event: Event): Event[] {
     const added = (type = weighted(KIND_EVENTS)) => ({ ...plain(type), phone: event.phone });
     if (!(event.type in SYNC_EVENTS)) return chance(0.03) ? [plain(weighted(KIND_CHOICES)), event] : [event];
-    const removal = { call: 'phone.remove', after: 0 };
     const kind = weighted({ crashBefore: 1, crashAfter: 1, disconnect: 1, survivingShell: 1 });
     const trouble = below(4);
-    if (trouble === 0) event.fault ??= { ...removal, kind };
+    if (trouble === 0) event.fault ??= { call: 'phone.remove', after: 0, kind };
     if (trouble === 1)
       event.meanwhile ??= {
-        ...removal,
+        call: weighted({ 'library.pin': 2, 'phone.remove': 1 }),
+        after: 0,
         event: { ...added(weighted({ editTwin: 2, deleteTwin: 1, editRaw: 2 })), wait: 0 },
       };
     if (trouble === 2) event.between ??= added();
     if (trouble < 2) return [added('shootPair'), { ...event, wait: 10 }];
+    if (trouble === 3 && chance(0.25)) {
+      const steps = ['keepNewKinds', 'shootPair', 'sync', 'damageStoredRaw', 'leaveTwins'] as const;
+      return [...steps.map((type) => ({ ...plain(type), phone: event.phone, wait: 10 })), event];
+    }
     return chance(0.6) ? [added(), event] : [event];
   }
 

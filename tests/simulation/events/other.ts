@@ -18,7 +18,8 @@ export async function playOtherEvent(world: World, { type, phone, computer, pick
     | keyof typeof OTHER_EVENTS
     | keyof typeof LINK_EVENTS
     | keyof typeof MIRROR_EVENTS
-    | keyof typeof KIND_CHOICES,
+    | keyof typeof KIND_CHOICES
+    | 'damageStoredRaw',
     () => void
   > = {
     linkSubfolders: () => widenLinks('subfolders', ...SUBFOLDERS),
@@ -78,6 +79,17 @@ export async function playOtherEvent(world: World, { type, phone, computer, pick
       }
       library.damage(id, 'altered');
       oracle.spoil(id, sha256);
+    },
+    damageStoredRaw() {
+      const raws = [...oracle.phones[phone].files].flatMap(([path, digest]) =>
+        path.endsWith('.dng') ? digest : [],
+      );
+      const version = oracle.library
+        .versions()
+        .findLast((each) => raws.includes(each.sha256) && oracle.library.isWhole(each));
+      if (!version) return;
+      library.damage(version.id, 'altered');
+      oracle.spoil(version.id, version.sha256);
     },
     damageStoredFile() {
       const version = choose(oracle.library.versions(), pick);

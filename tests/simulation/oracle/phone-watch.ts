@@ -141,7 +141,8 @@ export class PhoneWatch {
     if (gaveWay && library.copiesOf(digest).length > 0) return;
     const previewed = this.files.values().some((content) => this.#facts.previews.get(content) === digest);
     const twins = swaps.flatMap((action) => (action.path === path && action.twin) || []);
-    const leftNothing = twins.length > 0 && !this.files.has(`${path}.jpg`);
+    const leftNothing =
+      twins.length > 0 && this.#facts.previews.get(this.files.get(`${path}.jpg`)) !== digest;
     if (leftNothing) {
       this.freed.set(`${path} ${digest}`, { path, digest });
       const isSound = (held: string | undefined) =>

@@ -183,6 +183,21 @@ test('a verdict is not kept if its asset was written to during the scan', async 
   expect((await computer.plan()).actions.map(({ kind }) => kind)).toEqual(['markPreview']);
 });
 
+test('nor if anything else that the planner was given has changed meanwhile', async () => {
+  const world = await settled({ mode: 'move', keepDays: 30_000 });
+  const { computer, phone } = world;
+  setting('assets', 'size = size')(world, 'c.jpg');
+  vi.spyOn(phone, 'favourites').mockImplementationOnce(async () => {
+    running(`insert into deletions select phone_id, identity from assets where state = 'preview'`)(world);
+    return new Set();
+  });
+  const passedOver = checkShortcuts();
+  for (const previews of [0, 0, 1]) {
+    await computer.plan();
+    expect(passedOver.previews).toBe(previews);
+  }
+});
+
 test('a process that follows the library without saving it sees what has changed there', async () => {
   const { computer, phone, clock } = await settled();
   const { index, library, settings } = computer;

@@ -45,7 +45,7 @@ export function checkShortcuts() {
 
   const taking = vi.spyOn(scanning, 'takeSnapshots').mockImplementation(async (context, ...rest) => {
     const snapshots = await takeSnapshots(context, ...rest);
-    if (snapshots.unchanged) contexts.set(snapshots, context);
+    if (snapshots.keep) contexts.set(snapshots, context);
     return snapshots;
   });
   const planning = vi.spyOn(planner, 'plan').mockImplementation((snapshots, request) => {

@@ -52,7 +52,7 @@ export async function makePlan(
   const { indexUpdates, unmatched, entries, settled, ...proposed } = plan(snapshots, request);
   if (indexUpdates && options.idle) {
     // First, so that the updates outdate whatever they touch.
-    snapshots.unchanged?.save(settled());
+    snapshots.keep?.(settled());
     updateIndex(index, indexUpdates);
     noteDetected(context, indexUpdates.detected);
     // Forgetting a deleted preview can change how the file at its path is classified, so plan again.

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Album } from '../../../shared/phone.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import { hashKeyOf } from '../../db/hashes.ts';
@@ -8,6 +9,7 @@ import { type Links, linksOf } from '../links.ts';
 import { isWritable } from '../phone.ts';
 import { endVanishedPins } from '../pins.ts';
 import type { IndexSnapshot, ScannedAlbum, Snapshots } from '../plan/snapshot.ts';
+import type { Settled } from '../plan/unchanged.ts';
 import { isShort } from '../plan/until-free.ts';
 import { albumsFor } from '../request.ts';
 import { readCaptureTimes } from './capture-times.ts';
@@ -29,8 +31,8 @@ export interface Circumstances {
 
 export interface Taken extends Snapshots {
   phone: Scan;
-  /** Absent under a run that is changing the index. */
-  unchanged: UnchangedFiles | undefined;
+  /** Records the files that a plan from these snapshots found settled. Absent under a run that is changing the index. */
+  keep?(settled: Settled[]): void;
 }
 
 /** The planner's input: the phone, the index and the library. */
@@ -47,7 +49,8 @@ export async function takeSnapshots(
   const links = linksOf(index, phone.info);
   const asked = albumsFor(context, links, request);
   const previewRefusals = index.previewRefusals.at(context.settings().previewEdge);
-  const known = { ...snapshotIndex(index, phoneId, links), previewRefusals };
+  const ofPhone = snapshotIndex(index, phoneId, links);
+  const known = { ...ofPhone, previewRefusals };
   const unconfirmed = new Set(index.jobs.unconfirmed(phoneId).map((job) => job.action.path));
   // Under a run the index is read first, or a file that arrived after the listing would seem to have gone.
   const early = unchanged
@@ -90,9 +93,13 @@ export async function takeSnapshots(
   // The library may have changed during a long scan, or the scan may have found a copy damaged.
   const latest = await follower.refresh();
   const { assets, otherPhotos } = unchanged?.isBehind() ? read() : records;
+  // What was written during the scan has fired its triggers already, and cannot outdate what is kept now.
+  const isCurrent = (): boolean =>
+    follower.catalogue === latest &&
+    isDeepStrictEqual(dataOf(ofPhone), dataOf(snapshotIndex(index, phoneId, links)));
   return {
     phone: scanned,
-    unchanged,
+    keep: unchanged && ((files) => unchanged.save(files.length > 0 && isCurrent() ? files : [])),
     room,
     trials: context.trials.of(phoneId, context.settings().previewEdge),
     shared,
@@ -127,6 +134,10 @@ function ignoredBy(request: PlanRequest, listed: ScannedAlbum[], frees: (album: 
   if ('paths' in request && !request.paths.every((path) => albums.has(path))) return () => false;
   const freeing = new Set(listed.map(({ album }) => album).filter(frees));
   return (album, isPreview) => (isPreview ? request.goal !== 'restore' : !freeing.has(album));
+}
+
+function dataOf(snapshot: object): unknown[] {
+  return Object.values(snapshot).filter((value) => typeof value !== 'function');
 }
 
 function snapshotIndex(index: Index, phoneId: string, links: Links): Omit<IndexSnapshot, 'assets'> {

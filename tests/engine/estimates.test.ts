@@ -1,9 +1,11 @@
 import { expect, test, vi } from 'vitest';
+import { seededRandom } from '../../scripts/samples/random.ts';
 import { CAMERA } from '../support/files.ts';
-import { toyPhoto } from '../support/toy-media.ts';
+import { decode, toyMedia, toyPhoto } from '../support/toy-media.ts';
 import { at, stepsOf } from './support/computer.ts';
 import * as real from './support/real.ts';
 import { backedUp, linked, picture } from './support/toy.ts';
+import { worldsWith } from './support/world.ts';
 
 const REVIEW = { goal: 'offload' as const, paths: [CAMERA], tryPreviews: true };
 const estimateOf = ({ actions }) => actions.reduce((sum, { frees = 0 }) => sum + frees, 0);
@@ -40,6 +42,24 @@ test('of many files a sample is read, and every one that may be too small', asyn
   const run = await computer.apply(plan);
   expect(run.outcomes.skipped.count).toBe(0);
   expect(Math.abs(estimateOf(plan) / run.freed - 1)).toBeLessThan(0.1);
+});
+
+test('where files of one size come out very differently, more are tried until the estimate is within a tenth', async () => {
+  const random = seededRandom('estimates');
+  const shares = Array.from({ length: 300 }, () => (random.between(0, 1) < 0.7 ? 1 : 0.2));
+  const { linked } = worldsWith({
+    ...toyMedia(),
+    async preview(content) {
+      const share = shares[decode(content).picture];
+      return share === 1
+        ? { made: false, reason: { code: 'already-small' } }
+        : { made: true, bytes: new Uint8Array(Math.round(content.length * share)) };
+    },
+  });
+  const sizeOf = (seed) => 10_000 + 10 * seed;
+  const { computer } = await linked(many(300, (seed) => [`${seed}.jpg`, toyPhoto(seed, sizeOf(seed))]));
+  const freed = shares.reduce((sum, share, seed) => sum + sizeOf(seed) * (1 - share), 0);
+  expect(Math.abs(estimateOf(await computer.plan(REVIEW)) / freed - 1)).toBeLessThan(0.1);
 });
 
 test('a refusal that a review found outlasts a restart', async () => {

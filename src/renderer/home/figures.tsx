@@ -28,7 +28,7 @@ export function Figures(status: PhoneStatus): ReactNode {
         <Figure
           label="Could be freed"
           value={freeable > 0 ? formatSize(freeable) : 'None'}
-          detail={freeable > 0 ? 'roughly, with previews' : ''}
+          detail={freeable > 0 ? 'a rough estimate' : ''}
         />
       </dl>
     </>

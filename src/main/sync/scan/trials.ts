@@ -6,11 +6,16 @@ import type { Action, OffloadAction } from '../../db/action.ts';
 import type { PhoneContext } from '../context.ts';
 import { unlessFatal } from '../failures.ts';
 import { nameOf } from '../paths.ts';
-import { outcomeOf, type Trial } from '../plan/estimate.ts';
+import { outcomeOf, type Trial, type Trials } from '../plan/estimate.ts';
 
 const SAMPLE = 24;
 /** Raw files are large, and those of one camera come out alike. */
 const RAW_SAMPLE = 8;
+/** Further samples, each twice the last, are tried while the estimate's standard error is above this share of it. */
+const TOLERATED_ERROR = 0.025;
+const LARGEST_SAMPLE = 384;
+const MOST_SAMPLED_BYTES = 1_000_000_000;
+const NEIGHBOURS = 4;
 const MOST_DOUBTFUL = 200;
 const MOST_DOUBTFUL_BYTES = 100_000_000;
 /** A larger file would take long to read, and its preview is a negligible part of it. */
@@ -67,8 +72,46 @@ export async function tryPreviews(
   const tryAll = (chosen: OffloadAction[]): Promise<unknown> =>
     // A file that cannot be read is left to the run, which says why.
     pMap(chosen, (action) => unlessFatal(tryOne(context, action, edge, trials)), { concurrency: AT_ONCE });
-  await tryAll(sample(offloads()).filter(isNew));
+  const all = offloads();
+  await tryAll(sample(all).filter(isNew));
   await tryAll(doubtful(offloads().filter(isNew)));
+  for (let count = SAMPLE, bytes = 0; count <= LARGEST_SAMPLE; count *= 2) {
+    const rest = offloads();
+    const untried = rest.filter(isNew);
+    const total = rest.reduce((sum, { frees = 0 }) => sum + frees, 0);
+    if (untried.length === 0 || errorAmong(untried, all, trials) <= TOLERATED_ERROR * total) return;
+    const more = spread(untried, count);
+    bytes += more.reduce((sum, { size }) => sum + size, 0);
+    if (bytes > MOST_SAMPLED_BYTES) return;
+    await tryAll(more);
+  }
+}
+
+/**
+ * The standard error, in bytes, of what the untried files are estimated to free. Each leans on the trial nearest
+ * in size, so it is judged by how far neighbouring trials differ, and by how many files lean on each.
+ */
+function errorAmong(untried: OffloadAction[], bySize: OffloadAction[], trials: Trials): number {
+  const leaning = new Set(untried.map(({ path }) => path));
+  const tried: { stays: number; leaning: number }[] = [];
+  let waiting = 0;
+  for (const { file, size } of bySize) {
+    const outcome = outcomeOf(trials, file);
+    if (outcome === undefined) waiting += Number(leaning.has(file.path));
+    else {
+      tried.push({ stays: typeof outcome === 'number' ? outcome : size, leaning: waiting });
+      waiting = 0;
+    }
+  }
+  const last = tried.at(-1);
+  if (last) last.leaning += waiting;
+  const variances = tried.map(({ leaning: count }, at) => {
+    const near = tried.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS).map(({ stays }) => stays);
+    const mean = near.reduce((sum, stays) => sum + stays, 0) / near.length;
+    const variance = near.reduce((sum, stays) => sum + (stays - mean) ** 2, 0) / Math.max(1, near.length - 1);
+    return variance * count * (count + 1);
+  });
+  return Math.sqrt(variances.reduce((sum, variance) => sum + variance, 0));
 }
 
 async function tryOne(

@@ -50,6 +50,18 @@ export interface TrashItem extends Copy {
   lastCopy: boolean;
 }
 
+/** How a version comes back whose photo has another: as that photo's current version, or as a photo of its own. */
+export type RestoreAs = 'current' | 'separate';
+
+/** A phone that `count` of some photos have left, with the first one's name. */
+export interface FormerPlace {
+  phoneId: string;
+  phoneName: string;
+  count: number;
+  name: string;
+  folders: string[];
+}
+
 /** Why a trashed version is not purged: a degraded copy has its place, or that could not be ruled out. */
 export interface Sparing {
   kind: 'displaced' | 'unchecked';

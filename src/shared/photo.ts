@@ -115,6 +115,11 @@ export function headOf(photo: Photo): Version {
   return head;
 }
 
+export function isEarlier({ versions }: Photo, one: Version, other: Version): boolean {
+  const [first, second] = [one, other].map(({ id }) => versions.findIndex((each) => each.id === id));
+  return (first ?? 0) < (second ?? 0);
+}
+
 export function isLive(photo: Photo): boolean {
   return headOf(photo).state === 'current';
 }

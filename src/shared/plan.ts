@@ -149,7 +149,9 @@ type Goal =
   /** Albums or files, the latter by the preview's name or the original's. `wholePhone` takes the place of both. */
   | { goal: 'restore'; paths: string[]; wholePhone?: boolean }
   /** Library photos, into a folder that need be neither linked nor there yet. */
-  | { goal: 'send'; folder: string; photoIds: string[]; previews?: boolean };
+  | { goal: 'send'; folder: string; photoIds: string[]; previews?: boolean }
+  /** Library photos, each to the path that it had on the phone, by photo id. */
+  | { goal: 'send'; formerPaths: Record<string, string> };
 
 /** A person's answer to a plan. Actions in no list stay for the next review. */
 export interface Review {

@@ -46,11 +46,13 @@ const KEPT_AS = {
 export const WHY_TRASHED: Record<TrashReason, string> = {
   deleted: 'It was deleted in the library.',
   vanished: 'Its file was deleted where it came from, and moving it to the trash was approved.',
-  replaced: 'A newer version took its place.',
+  replaced: 'Another version took its place.',
   mismatched: 'It did not arrive intact, so the upload was discarded.',
   withdrawn: 'It was only in an archive, and is no longer there.',
   degraded: 'It was a degraded copy, and Repair put its original back.',
 };
+
+export const EARLIER_KEPT = 'An earlier version was kept in its place.';
 
 export const SENTENCES = {
   // Planned actions
@@ -113,6 +115,8 @@ export const SENTENCES = {
   'restores-over-held': () => 'The original takes the place of a file in quarantine.',
   'saved-separately': ({ album, name }: Place) =>
     `${name} is in the library’s ${album}, as a photo of its own.`,
+  'put-back': ({ folder }: { folder: string }) =>
+    `Back to where it was${folder === '.' ? '' : `, in ${folder}`}.`,
   'not-on-phone': ({ album }: { album: string }) => `In the library’s ${album}, and not on this phone.`,
   'sends-preview': ({ album, orOriginal }: { album: string; orOriginal: boolean }) =>
     `In the library’s ${album}. The phone gets a preview${orOriginal ? ', or the small original if that gives none' : ''}.`,
@@ -146,7 +150,7 @@ export const SENTENCES = {
     'Over file transfer it differs from its backup, and does not look edited. The phone may be converting it. USB debugging can tell.',
   'swap-open': () => 'Its swap was interrupted, and is settled once USB debugging is on.',
   'not-found': () => 'It is not on the phone.',
-  'newer-in-library': () => 'The library has a newer version of this photo.',
+  'newer-in-library': () => 'The library shows another version of this photo.',
   'not-compared': () => 'It has changed, and could not be compared with its original.',
   declined: () => 'You chose to keep the old one. The library keeps this edit too.',
   'declined-not-stored': () => `This edit is not backed up: you chose to keep the old one. ${UPDATE_SERVER}`,
@@ -255,6 +259,10 @@ export const SENTENCES = {
     `This is a small preview of ${name}, made for another library. This library does not have its original.`,
   'altered-preview': ({ name }: Partial<Named>) =>
     `This file is stamped as a preview${name === undefined ? '' : ` of ${name}`}, and was changed afterwards. It does not have the original’s detail.`,
+  'stray-preview': ({ album, name }: Place) =>
+    `It has the picture of ${album}/${name}, which was freed, with far less detail. It is most likely that photo’s preview, saved again without its stamp.`,
+  repaired: ({ album, name }: Place) =>
+    `Repair found this file to be a degraded copy, and took it out of the library. Its original is most likely ${album}/${name}.`,
   'retagged-preview': ({ name }: Named) =>
     `Only the details of this preview of ${name} were changed, such as its rating or tags. Its picture is exactly as Albumen made it.`,
   'deleted-in-library': ({
@@ -278,7 +286,8 @@ export const SENTENCES = {
   ],
 
   // How jobs ended
-  'edit-in-conflict': () => 'It was edited elsewhere too. Both are kept, for you to choose between.',
+  'edit-in-conflict': () =>
+    'The library has changed to another version since. Both are kept, for you to choose between.',
   'edit-current': () => 'The edit is now the photo’s current version.',
   'edit-in-history': () => 'The edit is in the photo’s history: another version has been made current since.',
   'left-twin': ({ name, twin }: Named & { twin: string }) =>
@@ -563,7 +572,7 @@ function editSentence(edit: {
     ? `${edit.stored ? 'Stored' : 'Stored when you apply,'} ${KEPT_AS[edit.keptAs]}.`
     : `It is not backed up until you answer. ${UPDATE_SERVER}`;
   return edit.conflicts
-    ? `Edited on the phone, and elsewhere too. ${until} Approving makes a conflict, for you to settle.`
+    ? `Edited on the phone, and the library has changed to another version since. ${until} Approving makes a conflict, for you to settle.`
     : `Edited on the phone. ${until} Approving ${fate}.${edit.leftBehind ? ` ${leftBehindSentence(edit.leftBehind)}` : ''}`;
 }
 

@@ -37,7 +37,14 @@ test('replacements and deletions wait until their own kind is approved', async (
   expect(hashes(await cli.json('trash', 'list'))).toEqual([original, 'gone'].map(sha256).sort());
 
   const [first] = await cli.json('versions', photos.find(({ name }) => name === 'edited.jpg').id);
-  expect(await cli.json('revert', first.id)).toMatchObject({ sha256: sha256(original) });
+  const reverted = await cli.json('trash', 'restore', first.id, '--as', 'current');
+  expect(reverted).toMatchObject({ sha256: sha256(original) });
+  const [, second] = await cli.json('versions', reverted.id);
+  expect(await cli.json('revert', second.id)).toMatchObject({ sha256: sha256(edit) });
+
+  const [gone] = await cli.json('trash', 'list');
+  expect(await cli.text('trash', 'restore', gone.id)).toContain(`albumen put-back ${gone.id}`);
+  expect(await cli.text('put-back', gone.id, '--dry-run')).toContain(`Back to where it was, in ${CAMERA}`);
 });
 
 test('an unattended apply stores an edit, and a decline keeps it and can be undone', async () => {

@@ -62,6 +62,15 @@ export function addSpace(program: Subcommand): void {
     .onService('write', (call, folder: string, photoIds: string[], { dryRun, previews }: Options) =>
       pursue(call, { goal: 'send', folder, photoIds, previews }, dryRun),
     );
+
+  program
+    .command('put-back')
+    .description('copy library photos that have left the phone back to where they were')
+    .argument('<ids...>', 'from "albumen photos"')
+    .option(...DRY_RUN)
+    .onService('write', (call, photoIds: string[], { dryRun }: Options) =>
+      pursue(call, { goal: 'put-back', photoIds }, dryRun),
+    );
 }
 
 async function pursue(

@@ -1,4 +1,5 @@
-import type { Overrides, SparedItem, TrashItem } from '../../shared/decisions.ts';
+import { Option } from 'commander';
+import type { Overrides, RestoreAs, SparedItem, TrashItem } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import { wordLastOriginals } from '../../shared/status-words.ts';
@@ -28,6 +29,12 @@ export function addTrash(program: Subcommand): void {
     .command('restore')
     .description('bring something back to its album')
     .argument('<id>', 'from "albumen trash list"')
+    .addOption(
+      new Option(
+        '--as <how>',
+        "for a replaced version: its photo's current one, or a photo of its own",
+      ).choices(['current', 'separate']),
+    )
     .onService('write', thenWarn(restore));
 
   trash
@@ -62,11 +69,29 @@ async function put(call: CommandCall, id: string): Promise<Answer> {
   return said(photoJson(photo), `${placeOf(photo)} is in the trash.`);
 }
 
-async function restore(call: CommandCall, id: string): Promise<Answer> {
-  const copy = await call('trash.restoreById', id);
+/** With nobody to ask, a version becomes a photo of its own, which displaces nothing. */
+async function askHow(call: CommandCall, id: string): Promise<RestoreAs> {
+  const item = (await call('trash.all')).items.find((each) => each.id === id);
+  if (!item || item.id === item.photo.id) return 'separate';
+  const which = `This is another version of ${placeOf(item.photo)}.`;
+  if (process.stdin.isTTY)
+    return (await confirm(`${which} Make it the current one? If not, it becomes a second photo.`))
+      ? 'current'
+      : 'separate';
+  tell([`${which} It becomes a second photo, as --as current was not given.`]);
+  return 'separate';
+}
+
+async function restore(call: CommandCall, id: string, { as }: { as?: RestoreAs }): Promise<Answer> {
+  const copy = await call('trash.restoreById', { id, as: as ?? (await askHow(call, id)) });
+  const places = await call('trash.formerPlaces', { photoIds: [copy.photo.id] });
+  const offers = places.map(
+    ({ phoneName }) => `To put it back on ${phoneName}: albumen put-back ${copy.photo.id}`,
+  );
   return said(
     copyJson(copy),
     `${placeOf(copy.photo)} is back, with SHA-256 ${copy.version.sha256} confirmed.`,
+    ...offers,
   );
 }
 

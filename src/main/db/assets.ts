@@ -1,6 +1,9 @@
 import { and, ne, sql } from 'drizzle-orm';
 import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
-import { type Asset, assets, deletions } from './schema.ts';
+import { type Asset, assets, deletions, type FormerFile } from './schema.ts';
+
+type Forgotten = Pick<Asset, 'phoneId' | 'path' | 'identity'> &
+  Partial<Pick<Asset, 'previewSha256' | 'size'>>;
 
 export interface AssetStore {
   of(phoneId: string): Asset[];
@@ -17,9 +20,10 @@ export interface AssetStore {
   identitiesOnOtherPhones(phoneId: string): Set<string>;
   /** Identities that this phone once held. Some it may hold still, under another path. */
   deletionsOf(phoneId: string): Set<string>;
+  formerFiles(phoneId: string): FormerFile[];
   put(asset: Asset): void;
   /** Does nothing if the path has since come to hold another identity. */
-  forget(asset: Pick<Asset, 'phoneId' | 'path' | 'identity'>): void;
+  forget(asset: Forgotten): void;
 }
 
 export function assetStore(db: Db): AssetStore {
@@ -61,13 +65,20 @@ export function assetStore(db: Db): AssetStore {
     .from(assets)
     .where(ne(assets.phoneId, sql.placeholder('phoneId')))
     .prepare();
+  const deletedIdentities = db
+    .select({ identity: deletions.identity })
+    .from(deletions)
+    .where(is(deletions.phoneId, 'phoneId'))
+    .prepare();
   const deleted = db.select().from(deletions).where(is(deletions.phoneId, 'phoneId')).prepare();
   const remove = db
     .delete(assets)
     .where(and(atPath, is(assets.identity, 'identity')))
     .prepare();
   const upsert = prepareUpsert(db, assets, [assets.phoneId, assets.path]);
-  const recordDeletion = prepareUpsert(db, deletions, [deletions.phoneId, deletions.identity]);
+  const putDeletion = prepareUpsert(db, deletions, [deletions.phoneId, deletions.identity]);
+  const recordDeletion = ({ phoneId, identity, path, previewSha256, size }: Forgotten): void =>
+    void putDeletion({ phoneId, identity, path, previewSize: previewSha256 ? (size ?? null) : null });
 
   return {
     of: (phoneId) => all.all({ phoneId }),
@@ -81,7 +92,8 @@ export function assetStore(db: Db): AssetStore {
     holdsPreview: (phoneId, previewSha256) =>
       withPreview.all({ previewSha256 }).some((holder) => holder.phoneId === phoneId),
     identitiesOnOtherPhones: (phoneId) => new Set(elsewhere.all({ phoneId }).map((row) => row.identity)),
-    deletionsOf: (phoneId) => new Set(deleted.all({ phoneId }).map((row) => row.identity)),
+    deletionsOf: (phoneId) => new Set(deletedIdentities.all({ phoneId }).map((row) => row.identity)),
+    formerFiles: (phoneId) => deleted.all({ phoneId }),
     put(asset) {
       const before = one.get(asset);
       if (before && before.identity !== asset.identity) recordDeletion(before);

@@ -36,7 +36,12 @@ export function quarantineStore(db: Db): QuarantineStore {
   const remove = db.delete(quarantine).where(is(quarantine.id, 'id')).prepare();
   const follow = db
     .update(quarantine)
-    .set({ file: given('file'), kind: given('kind'), evidence: given('evidence') })
+    .set({
+      file: given('file'),
+      kind: given('kind'),
+      evidence: given('evidence'),
+      versionId: given('versionId'),
+    })
     .where(is(quarantine.id, 'id'))
     .prepare();
   return {
@@ -44,8 +49,14 @@ export function quarantineStore(db: Db): QuarantineStore {
     keptOn: (phoneId) => new Set(kept.all({ phoneId }).map(({ sha256 }) => sha256)),
     idOf: (phoneId, sha256) => withContent.get({ phoneId, sha256 })?.id,
     put: (hold, standing = 'held') => put({ ...hold, standing }),
-    follow: ({ id, file, kind, evidence }) =>
-      void follow.run({ id, kind, file: JSON.stringify(file), evidence: JSON.stringify(evidence) }),
+    follow: ({ id, file, kind, evidence, versionId }) =>
+      void follow.run({
+        id,
+        kind,
+        versionId,
+        file: JSON.stringify(file),
+        evidence: JSON.stringify(evidence),
+      }),
     remove: (id) => void remove.run({ id }),
   };
 }

@@ -103,7 +103,14 @@ export { type Asset, assets } from './asset-table.ts';
 /** Identities that were once on a phone, so that a mirror does not bring them back. */
 export const deletions = sqliteTable(
   'deletions',
-  { phoneId: text('phone_id').notNull(), identity: text().notNull() },
+  {
+    phoneId: text('phone_id').notNull(),
+    identity: text().notNull(),
+    /** Where it last was. Empty where that is not known. */
+    path: text().notNull().default(''),
+    /** Set if only its preview was there. */
+    previewSize: integer('preview_size'),
+  },
   (table) => [primaryKey({ columns: [table.phoneId, table.identity] })],
 );
 
@@ -361,6 +368,7 @@ export const unchangedInputs = sqliteTable('unchanged_inputs', {
 });
 
 export type KnownPhone = typeof phones.$inferSelect;
+export type FormerFile = typeof deletions.$inferSelect;
 export type Sniff = typeof sniffs.$inferSelect;
 export type Choices = typeof phoneChoices.$inferSelect;
 export type CachedHash = typeof hashes.$inferSelect;

@@ -9,6 +9,7 @@ export function planHandlers(service: Service): Handlers<typeof planCalls> {
   const { plans, runs } = service;
   return {
     'plans.problem': ({ phoneId }) => service.status.problemOf(phoneId),
+    'plans.checked': () => plans.checked(),
     'plans.overview': ({ phoneId, album }) => plans.overview(phoneId, album),
     'plans.tiles': async ({ phoneId, album, filter, ...paging }) => {
       const entries = await plans.entries(phoneId, album, filter);

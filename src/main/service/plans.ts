@@ -40,6 +40,7 @@ export class Plans extends Part<Needs> {
       const plan = await this.make(phoneId, { goal: 'sync' });
       const madeAt = Date.now();
       this.parts.events.emit('planned', plan);
+      this.parts.events.changed('quarantine');
       return { id: randomUUID(), madeAt, plan, diff: new Diff(plan) };
     });
   }
@@ -51,6 +52,18 @@ export class Plans extends Part<Needs> {
       .phones.filter((phone) => phone.state === 'ready' && phone.albums.length > 0);
     const plans = await Promise.allSettled(ready.map((phone) => this.current(phone.id)));
     return plans.flatMap((plan) => (plan.status === 'fulfilled' ? [plan.value] : []));
+  }
+
+  async checked(): Promise<{ at: number | null; unchecked: string[] }> {
+    const plans = await this.all();
+    const planned = new Set(plans.map(({ plan }) => plan.phoneId));
+    const unchecked = this.parts.phones
+      .list()
+      .phones.filter(({ id, albums }) => albums.length > 0 && !planned.has(id));
+    return {
+      at: plans.length > 0 ? Math.min(...plans.map(({ madeAt }) => madeAt)) : null,
+      unchecked: unchecked.map(({ name }) => name),
+    };
   }
 
   async overview(phoneId: string, album?: string): Promise<Overview> {

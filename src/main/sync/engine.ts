@@ -8,6 +8,7 @@ import type {
   QuarantineItem,
   RepairPair,
   RepairResult,
+  RestoreAs,
   TrashForecast,
   TrashItem,
 } from '../../shared/decisions.ts';
@@ -150,7 +151,9 @@ export interface Engine {
     list(): Promise<TrashItem[]>;
     put(photoId: string): Promise<void>;
     /** Resolves with what is live again, once it has been reread and its hash confirmed. */
-    restore(id: string): Promise<Copy>;
+    restore(id: string, as?: RestoreAs): Promise<Copy>;
+    /** By photo id: where each was on the phone, for those that it has had and has no more. */
+    formerPaths(phone: NamedPhone, photoIds: readonly string[]): Promise<Record<string, string>>;
     /** Reads and compares files, so it can be slow. */
     forecast(items: readonly TrashItem[]): Promise<TrashForecast>;
     /** Purges what a forecast showed as going or is overridden, unless a second look finds cause to spare it. */

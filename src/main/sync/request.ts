@@ -9,6 +9,7 @@ import { folderOf, normalisePath } from './paths.ts';
 
 export function normalised(request: PlanRequest): PlanRequest {
   const tidy = (paths: string[]): string[] => [...new Set(paths.map(normalisePath))];
+  if ('formerPaths' in request) return request;
   if (request.goal === 'send') return { ...request, folder: normalisePath(request.folder) };
   if (request.goal !== 'sync') return { ...request, paths: tidy(request.paths) };
   return { ...request, albums: request.albums && tidy(request.albums) };
@@ -18,6 +19,8 @@ export function normalised(request: PlanRequest): PlanRequest {
 export function albumsFor(context: PhoneContext, links: Links, request: PlanRequest): Album[] {
   const albumOf = (folder: string): Album =>
     links.album(folder) ?? albumAt(context, context.phone.info, folder);
+  if ('formerPaths' in request)
+    return [...new Set(Object.values(request.formerPaths).map(folderOf))].map(albumOf);
   if (request.goal === 'send') return [albumOf(request.folder)];
   const paths = request.goal === 'sync' ? (request.albums ?? []) : request.paths;
   // A folder may be named like a photo.

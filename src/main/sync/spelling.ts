@@ -38,6 +38,7 @@ export async function spellRequest(context: SpellingContext, request: PlanReques
     });
     return [...new Set(respelt)];
   };
+  if ('formerPaths' in request) return request;
   if (request.goal === 'send') return { ...request, folder: await folder(request.folder) };
   if (request.goal !== 'sync') return { ...request, paths: await all(request.paths) };
   return { ...request, albums: request.albums && (await all(request.albums)) };

@@ -8,6 +8,7 @@ import { Notice } from '../components/states.tsx';
 import { useAnswer } from '../lib/calls.ts';
 import { formatCount } from '../lib/format.ts';
 import { go } from '../lib/route.ts';
+import { PutBack } from './put-back.tsx';
 
 const FIRST_FOLDER = 'Pictures/Albumen';
 
@@ -51,6 +52,7 @@ function SendDialog({ chosen, count, onClose }: SendProps & { onClose(): void })
     >
       {phone ? (
         <>
+          <PutBack photos={chosen} />
           <p className="soft">
             {about(
               phone.id,

@@ -63,6 +63,7 @@ const request = z.discriminatedUnion('goal', [
   }),
   z.object({ goal: z.literal('restore'), paths: texts }),
   z.object({ goal: z.literal('send'), folder: text, photoIds: texts, previews: z.boolean().optional() }),
+  z.object({ goal: z.literal('put-back'), photoIds: texts }),
 ]);
 
 /** `paths` are albums, folders of albums, or files. A sync or an offload with none takes every linked album. */
@@ -182,7 +183,9 @@ const decisions = {
   >(),
   'trash.all': call(nothing).returns<{ items: TrashItem[]; spared: SparedItem[] }>(),
   'trash.allLastCopies': call(nothing).returns<TrashItem[]>(),
-  'trash.restoreById': call(text).returns<Copy>(),
+  'trash.restoreById': call(
+    z.object({ id: text, as: z.enum(['current', 'separate']).optional() }),
+  ).returns<Copy>(),
   'trash.forecastAll': call(overrides).returns<{
     going: number;
     spared: SparedItem[];
@@ -310,6 +313,7 @@ export const SHARED_CALLS = {
   'arrange.moveSent': { opensLibrary: true },
   'arrange.takeOut': { opensLibrary: true },
   'trash.put': { opensLibrary: true },
+  'trash.formerPlaces': { opensLibrary: true },
   'library.setAlbumsMode': { opensLibrary: true },
 };
 

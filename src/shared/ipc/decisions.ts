@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { FolderReport } from '../albums-folder.ts';
-import type { QuarantineItem, RepairResult } from '../decisions.ts';
+import type { FormerPlace, QuarantineItem, RepairResult } from '../decisions.ts';
 import { QUARANTINE_CHOICES } from '../decisions.ts';
 import {
   EDIT_ANSWERS,
@@ -11,6 +11,7 @@ import {
 } from '../photo.ts';
 import type { Tally } from './call.ts';
 import { call, id, nothing, type Page, paging, ranges } from './call.ts';
+import { chosenPhotos } from './photos.ts';
 
 /** One of the pictures being compared: a library version, or a phone's file. */
 export interface Side extends Pick<Version, 'size' | 'width' | 'height' | 'mtime'> {
@@ -66,8 +67,6 @@ export interface ReplacementRow extends Row {
 }
 
 export interface ReplacementsView extends ListView {
-  /** The phones with linked albums that could not be read. */
-  unchecked: string[];
   waitingEdits: WaitingEdits;
 }
 
@@ -110,8 +109,6 @@ export interface QuarantineRow
 export interface TrashRow extends Row {
   why: string;
   lastCopy: boolean;
-  /** False for one of a photo's other versions, which comes back as a photo of its own. */
-  whole: boolean;
   version: VersionSide;
 }
 
@@ -142,6 +139,7 @@ export interface LastCopies extends ListView {
 export interface RestoreReport extends Report {
   /** The last that came back, with the hash of its bytes as reread. */
   last: { album: string; name: string; sha256: string } | null;
+  photoIds: string[];
 }
 
 export interface RepairRow extends Row {
@@ -228,7 +226,11 @@ export const decisionCalls = {
   'trash.list': call(searching.extend(paging)).returns<Page<TrashRow>>(),
   /** Returns the raw file, still or clip that was taken with it, which stays. */
   'trash.put': call(z.object({ photoId: id })).returns<{ id: string; album: string; name: string }[]>(),
-  'trash.restore': call(inTrash).returns<RestoreReport>(),
+  /** Without `as`, nothing is restored if some are `versions` of photos that have another. */
+  'trash.restore': call(inTrash.extend({ as: z.enum(['current', 'separate']).optional() })).returns<
+    RestoreReport | { versions: Some }
+  >(),
+  'trash.formerPlaces': call(chosenPhotos).returns<FormerPlace[]>(),
   /** What `trash.empty` would do with the same input. It reads and compares files, so it can be slow. */
   'trash.forecast': call(inTrash).returns<Forecast & { lastOriginals: LastOriginals }>(),
   'trash.empty': call(

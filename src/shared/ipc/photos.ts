@@ -40,6 +40,7 @@ export interface Timeline extends Tally {
 export const chosenPhotos = z.union([
   z.strictObject({ listKey: id, ranges }),
   z.strictObject({ photoId: id }),
+  z.strictObject({ photoIds: z.array(id) }),
 ]);
 
 export type ChosenPhotos = z.infer<typeof chosenPhotos>;

@@ -5,7 +5,7 @@ import type { ActionKind, Entry, Left, PlannedAction, Warning } from '../plan.ts
 import { settingsSchema } from '../settings.ts';
 import type { Problem, Stored } from '../status.ts';
 import type { Tally } from './call.ts';
-import { call, id, type Page, paging, ranges } from './call.ts';
+import { call, id, nothing, type Page, paging, ranges } from './call.ts';
 import { onAlbum, onPhone } from './phones.ts';
 import { chosenPhotos } from './photos.ts';
 
@@ -91,8 +91,10 @@ const scope = onPhone.extend({
   selection: selection.optional(),
   /** Whether keep rules hold for the selection too. */
   keepRules: z.boolean().optional(),
-  /** For `send`: library photos, and the phone's folder that gets them. */
-  send: z.object({ photos: chosenPhotos, folder: id, previews: z.boolean().optional() }).optional(),
+  /** For `send`: library photos, and the phone's folder that gets them. With none, each goes back to where it was. */
+  send: z
+    .object({ photos: chosenPhotos, folder: id.optional(), previews: z.boolean().optional() })
+    .optional(),
   keepDays: settingsSchema.shape.keepDays.optional(),
   includeRestored: z.boolean().optional(),
   untilFree: z.int().positive().optional(),
@@ -105,6 +107,8 @@ const onReview = z.object({ reviewId: id });
 export const planCalls = {
   /** Asked before a phone with nothing to sync is called backed up. */
   'plans.problem': call(onPhone).returns<Problem | null>(),
+  /** When the oldest of the current checks was made, and the phones with linked albums that have none. */
+  'plans.checked': call(nothing).returns<{ at: number | null; unchecked: string[] }>(),
   'plans.overview': call(onPhone.extend({ album: id.optional() })).returns<Overview>(),
   /** Newest first. */
   'plans.tiles': call(onAlbum.extend({ filter, ...paging })).returns<Page<Tile>>(),

@@ -17,7 +17,7 @@ export const MUTATIONS: Mutation[] = [
     breach: 'The index, not the stamp, gives a file its role',
     edits: [
       [`${SYNC}/plan/classify.ts`, 'sealed && (registered ||', 'sealed && (registered || false &&'],
-      [`${SYNC}/plan/classify.ts`, 'marking && (stampNamesAsset || !copy)', 'false'],
+      [`${SYNC}/plan/classify.ts`, 'marking && (stampNamesAsset || hasOnlyOriginal || !copy)', 'false'],
       SENDS_STAMPED,
     ],
   },
@@ -229,7 +229,7 @@ export const MUTATIONS: Mutation[] = [
     rule: 9,
     breach: 'What was deleted in the library is uploaded again',
     edits: [
-      [`${SYNC}/plan/original.ts`, 'if (copy) return held(', 'if (false) return held('],
+      [`${SYNC}/plan/original.ts`, 'if (copy) return heldAsDeleted(', 'if (false) return heldAsDeleted('],
       [`${SYNC}/actions/upload.ts`, 'copy && !deliberate', 'false'],
     ],
   },

@@ -72,7 +72,7 @@ export function decisionHandlers(command: Command): Handlers<typeof commandCalls
       return { items, spared: [...displaced, ...unchecked] };
     },
     'trash.allLastCopies': async () => (await engine()).trash.lastCopies(),
-    'trash.restoreById': async (id) => (await engine()).trash.restore(id),
+    'trash.restoreById': async ({ id, as }) => (await engine()).trash.restore(id, as),
     'trash.forecastAll': async (overrides) => {
       const { trash } = await engine();
       shown = [await trash.forecast(await trash.list()), overrides];

@@ -5,6 +5,7 @@ import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Plan } from '../../sync/engine.ts';
 import { isWithin } from '../../sync/paths.ts';
 import type { HeadStart } from '../../sync/scan/walk.ts';
+import { puttingBack } from '../decisions/put-back.ts';
 import type { Command } from './command.ts';
 
 export interface Planned {
@@ -25,11 +26,13 @@ export async function planPaths(
     return { plan, selection: plan };
   }
 
-  if (request.goal === 'send') {
+  if (request.goal === 'send' || request.goal === 'put-back') {
     const engine = await command.engine();
     // The planner passes over an unknown id, and here that is a typing mistake.
     for (const id of request.photoIds) await engine.photo(id);
-    return planAll(request);
+    if (request.goal === 'send') return planAll(request);
+    const { id } = (await command.phone()).info;
+    return planAll(await puttingBack(command.service, id, request.photoIds));
   }
   if (request.goal === 'restore' && request.paths.includes('.'))
     return planAll({ goal: 'restore', paths: [], wholePhone: true });

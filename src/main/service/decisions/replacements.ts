@@ -66,19 +66,12 @@ async function replacementsIn(service: Service, state: UnapprovedState): Promise
 
 /** Edits that wait for an answer, in phones' plans and in the library. */
 export function replacementHandlers(service: Service): HandlersOf<'replacements'> {
-  const { events, session, phones, plans, pictures } = service;
+  const { events, session, phones, pictures } = service;
   return {
-    'replacements.view': async ({ state }) => {
-      const planned = new Set((await plans.all()).map(({ plan }) => plan.phoneId));
-      const unchecked = phones
-        .list()
-        .phones.filter(({ id, albums }) => albums.length > 0 && !planned.has(id));
-      return {
-        ...(await replacementsIn(service, state)).view(),
-        unchecked: unchecked.map(({ name }) => name),
-        waitingEdits: (await session.engine()).library.capabilities.waitingEdits,
-      };
-    },
+    'replacements.view': async ({ state }) => ({
+      ...(await replacementsIn(service, state)).view(),
+      waitingEdits: (await session.engine()).library.capabilities.waitingEdits,
+    }),
     'replacements.list': async ({ state, ...paging }) => {
       const list = await replacementsIn(service, state);
       const names = new Map(phones.list().phones.map(({ id, name }) => [id, name]));

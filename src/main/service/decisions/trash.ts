@@ -7,11 +7,13 @@ import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
 import type { Service } from '../service.ts';
 import { KeyedList } from './keyed-list.ts';
+import { formerPlaces } from './put-back.ts';
 import { NAMED, reportOf } from './report.ts';
 import { versionSide } from './sides.ts';
 
 /** The library's trash. */
-export function trashHandlers({ session, gallery, status }: Service): HandlersOf<'trash'> {
+export function trashHandlers(service: Service): HandlersOf<'trash'> {
+  const { session, status, gallery } = service;
   /** By engine: what the dialog last showed, which is the most that emptying those items may delete. */
   const lastForecast = new WeakMap<Engine, { key: string; forecast: TrashForecast }>();
 
@@ -31,15 +33,24 @@ export function trashHandlers({ session, gallery, status }: Service): HandlersOf
       (await searchTrash(await session.engine(), search)).page(paging, (item) => {
         const { photo, why, lastCopy } = item;
         const { album, name } = photo;
-        return { album, name, why, lastCopy, whole: isWhole(item), version: versionSide(item) };
+        return { album, name, why, lastCopy, version: versionSide(item) };
       }),
     'trash.put': async ({ photoId }) => {
       const companions = (await gallery.pick({ photoId })).filter(({ id }) => id !== photoId);
       await session.modifyLibrary((engine) => engine.trash.put(photoId));
       return companions.map(({ id, album, name }) => ({ id, album, name }));
     },
-    'trash.restore': (which) =>
-      session.modifyLibrary(async (engine) => restoreAll(engine, await pickTrashed(engine, which))),
+    'trash.restore': async ({ as, ...which }) => {
+      const items = await pickTrashed(await session.engine(), which);
+      const versions = loneVersions(items);
+      if (versions.length > 0 && !as) return { versions: some(versions) };
+      return session.modifyLibrary((engine) => restoreAll(engine, items, as === 'current' ? versions : []));
+    },
+    'trash.formerPlaces': async (chosen) =>
+      formerPlaces(
+        service,
+        (await gallery.pick(chosen)).map(({ id }) => id),
+      ),
     'trash.forecast': async (which) => {
       const engine = await session.engine();
       const items = await pickTrashed(engine, which);
@@ -83,6 +94,16 @@ function isWhole({ id, photo }: TrashItem): boolean {
   return id === photo.id;
 }
 
+/** The versions that do not come back with their photo. A discarded upload is not fit to be current. */
+function loneVersions(items: TrashItem[]): TrashItem[] {
+  const wholes = new Map(items.filter(isWhole).map(({ id, version }) => [id, version.trash]));
+  return items.filter((item) => {
+    const [own, whole] = [item.version.trash, wholes.get(item.photo.id)];
+    const wentAlong = whole?.trashedAt === own?.trashedAt && whole?.reason === own?.reason;
+    return !wentAlong && !isWhole(item) && own?.reason !== 'mismatched';
+  });
+}
+
 /** The items whose album or name holds every word of the search. */
 async function searchTrash(engine: Engine, search: string): Promise<KeyedList<TrashItem>> {
   const words = searchWords(search);
@@ -123,18 +144,28 @@ function viewForecast({ going, lastCopies, displaced, unchecked }: TrashForecast
 }
 
 /** One bad item does not stop the rest. */
-export async function restoreAll(engine: Engine, items: TrashItem[]): Promise<RestoreReport> {
+export async function restoreAll(
+  engine: Engine,
+  items: TrashItem[],
+  reverting: TrashItem[] = [],
+): Promise<RestoreReport> {
   const problems: Report['problems'] = [];
+  const photoIds = new Set<string>();
+  const current = new Set(reverting);
   let last: RestoreReport['last'] = null;
   // Photos first: their history returns with them, rather than as photos of its own.
   for (const item of items.toSorted((a, b) => Number(isWhole(b)) - Number(isWhole(a)))) {
     try {
-      const { photo, version } = await engine.trash.restore(item.id);
+      const { photo, version } = await engine.trash.restore(
+        item.id,
+        current.has(item) ? 'current' : 'separate',
+      );
+      photoIds.add(photo.id);
       last = { album: photo.album, name: photo.name, sha256: version.sha256 };
     } catch (error) {
       if (hasCode(error, 'library-unavailable', 'library-full')) throw error;
       problems.push({ name: item.photo.name, reason: explain(error) });
     }
   }
-  return { ...reportOf(items.length - problems.length, problems), last };
+  return { ...reportOf(items.length - problems.length, problems), last, photoIds: [...photoIds] };
 }

@@ -65,6 +65,10 @@ export class Gallery extends Part {
   /** Every photo of the chosen items, so that nothing is done to one half of a pair. */
   async pick(chosen: ChosenPhotos): Promise<Photo[]> {
     if ('listKey' in chosen) return pickRanges(this.list(chosen.listKey), chosen.ranges).flatMap(photosOf);
+    if ('photoIds' in chosen) {
+      const catalogue = await (await this.parts.session.engine()).catalogue();
+      return chosen.photoIds.flatMap((id) => catalogue.photo(id) ?? []);
+    }
     const photo = await (await this.parts.session.engine()).photo(chosen.photoId);
     return photosOf(itemOf(photo, groupsOf(await this.#current())));
   }

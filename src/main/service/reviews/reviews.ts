@@ -7,6 +7,7 @@ import type { Scope } from '../../../shared/ipc/plans.ts';
 import { distinctNames } from '../../../shared/names.ts';
 import type { ActionKind, Left, Warning } from '../../../shared/plan.ts';
 import type { Plan } from '../../sync/engine.ts';
+import { puttingBack } from '../decisions/put-back.ts';
 import { within } from '../diff.ts';
 import type { Service } from '../service.ts';
 import { recordOffloadNotice } from './answers.ts';
@@ -142,6 +143,7 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
   if (goal === 'send') {
     if (!send) throw new AlbumenError('misuse', 'No photos were chosen.', 'Select some in Photos first.');
     const photoIds = (await gallery.pick(send.photos)).map(({ id }) => id);
+    if (send.folder === undefined) return plans.make(phoneId, await puttingBack(service, phoneId, photoIds));
     return plans.make(phoneId, { goal, folder: send.folder, photoIds, previews: send.previews });
   }
   if (goal === 'restore' && scope.album === undefined)

@@ -20,7 +20,8 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
   if (action.sidecarOf) return uploadSidecar(context, job, action.sidecarOf);
   const { file, heals, completes, deliberate, edit, storedAs } = action;
   if (storedAs) return keepEdit(context, action, await storedEdit(context, action, storedAs), edit?.state);
-  return send(context, job, async ({ sha256, facts, commit }) => {
+  return send(context, job, async (pulled) => {
+    const { sha256, facts, commit } = pulled;
     if (heals) return commit({ kind: 'heal', versionId: heals });
 
     const copy = context.uploaded.get(sha256) ?? context.follower.catalogue.best(sha256);
@@ -41,7 +42,8 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
       return commit({ kind: 'edit', photoId, baseVersion: edit.of, captured, state: edit.state });
     }
     if (copy && !deliberate) {
-      if (isDeleted(copy.version)) return hold(context, file, sha256, deletedFinding(copy), 'skipped');
+      if (isDeleted(copy.version))
+        return hold(context, file, sha256, deletedFinding(copy, context.follower.catalogue, name), 'skipped');
       throw stale('copy-damaged-since');
     }
     if (completes) {
@@ -54,6 +56,7 @@ export async function upload(context: JobContext, job: Job<UploadAction>): Promi
         captured: editTimeOf(facts),
       });
     }
-    return commit({ kind: 'photo', album: libraryAlbum, name, ...taken });
+    const held = !deliberate && (await context.holdIfPreview(pulled));
+    return held || commit({ kind: 'photo', album: libraryAlbum, name, ...taken });
   });
 }

@@ -1,4 +1,6 @@
 import type { Batcher } from '../../../common/batcher.ts';
+import type { Content, Facts } from '../../../media/media.ts';
+import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Action, ReplaceAction, UploadAction } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
@@ -10,6 +12,14 @@ import type { TestGate } from '../phone-tests.ts';
 import type { FreeSpace } from './free-space.ts';
 import type { KeyedQueue } from './keyed-queue.ts';
 import type { WriteGroups } from './write-groups.ts';
+
+/** A phone's file, staged in the library and not yet committed. */
+export interface NewFile {
+  file: PhoneFile;
+  sha256: string;
+  facts: Facts;
+  content: Content;
+}
 
 export interface JobContext extends PhoneContext {
   /** What this run has uploaded, by SHA-256, so that identical files become one photo. */
@@ -26,6 +36,8 @@ export interface JobContext extends PhoneContext {
   favourites(): Promise<ReadonlySet<string> | null>;
   /** Of the library's photos and this run's. Videos are uploaded last, so that it has them all. */
   zones(): Zones;
+  /** Ends the job of a new file that turns out to be the preview of a freed photo. */
+  holdIfPreview(pulled: NewFile): Promise<Done | undefined>;
   /** Counts bytes towards the run's progress, and breaks off when the run is cancelled. */
   meter(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array>;
   /** Rejects with `stale` unless a new plan, made once for this phase, has the same action. */

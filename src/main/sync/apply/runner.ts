@@ -27,6 +27,7 @@ import { Meter } from './meter.ts';
 import { perform } from './perform.ts';
 import { recover } from './recover.ts';
 import { missedTarget, RoomGate } from './room-gate.ts';
+import { strayPreviewGuard } from './stray-previews.ts';
 import { GROUP_SIZE, WriteGroups } from './write-groups.ts';
 
 export interface Work {
@@ -184,6 +185,7 @@ export class Runner implements Run {
       freeSpace: new FreeSpace(this.#context.phone),
       testGate: new TestGate(this.#context),
       goodBytes: new GoodBytes(this.#context, [this.#context.phone]),
+      holdIfPreview: strayPreviewGuard(this.#context),
       recheck: async (action: Action): Promise<void> => {
         replanned ??= this.#work.replan(phone).then(
           (actions) => Map.groupBy(actions, ({ id }) => id),

@@ -1,4 +1,3 @@
-import type { Facts } from '../../../media/media.ts';
 import type { Destination } from '../../../shared/library.ts';
 import { isMtp, sourceOf } from '../../../shared/mtp.ts';
 import { hashKeyOf } from '../../db/hashes.ts';
@@ -8,13 +7,10 @@ import { stale, Unstorable, withRetries } from '../failures.ts';
 import { nameOf } from '../paths.ts';
 import { cache } from '../scan/fingerprints.ts';
 import { confirm } from './confirm.ts';
-import type { Done, JobContext, SendingJob } from './job.ts';
+import type { Done, JobContext, NewFile, SendingJob } from './job.ts';
 import { refuseStamped } from './stamped.ts';
 
-/** A phone's file, staged in the library and not yet committed. */
-interface Pulled {
-  sha256: string;
-  facts: Facts;
+interface Pulled extends NewFile {
   commit(destination: Destination): Promise<Done>;
 }
 
@@ -74,7 +70,9 @@ export async function send(
         return hold(context, file, sha256, finding, 'failed');
       }
     };
-    return await context.byContent.run(sha256, () => decide({ sha256, facts, commit }));
+    return await context.byContent.run(sha256, () =>
+      decide({ file, sha256, facts, content: staged.content, commit }),
+    );
   } finally {
     await staged.release();
   }

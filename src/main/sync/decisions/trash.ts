@@ -1,16 +1,17 @@
 import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { EmptiedTrash } from '../../../shared/library.ts';
-import { type Copy, headOf, isLive, type Version } from '../../../shared/photo.ts';
-import { WHY_TRASHED } from '../../../shared/reasons.ts';
+import { type Copy, headOf, isEarlier, isLive, type Version } from '../../../shared/photo.ts';
+import { EARLIER_KEPT, WHY_TRASHED } from '../../../shared/reasons.ts';
 import { guardTrash } from '../../../store/core/trash-guard.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Context } from '../context.ts';
 import type { Emptied, Engine } from '../engine.ts';
 import { withRetries } from '../failures.ts';
 import { endPins, pinsOf } from '../pins.ts';
+import { formerPaths } from './former-paths.ts';
 import { storedFilesOf } from './stored-files.ts';
-import { findPhoto, revive } from './versions.ts';
+import { findPhoto, revert, revive } from './versions.ts';
 
 export function isLastCopy(version: Version): boolean {
   return version.state === 'trashed' && version.pins.length > 0;
@@ -33,7 +34,13 @@ export function trashOf(context: Context): Engine['trash'] {
       if (isLive(photo))
         await withRetries(sources, () => library.trash(photo.id, photo.versionId, 'deleted'));
     },
-    restore: async (id) => revive(context, findTrashed(await follower.refresh(), id)),
+    async restore(id, as) {
+      const copy = findTrashed(await follower.refresh(), id);
+      if (as !== 'current' || copy.version.id === copy.photo.versionId) return revive(context, copy);
+      const photo = await revert(context, copy.version.id);
+      return revive(context, { photo, version: headOf(photo) });
+    },
+    formerPaths: (phone, photoIds) => formerPaths(context, phone, photoIds),
     empty: (shown, overrides = {}) => empty(context, shown, overrides),
   };
 }
@@ -95,7 +102,10 @@ function trashItems(catalogue: Catalogue): TrashItem[] {
   for (const { photo, version } of catalogue.inState('trashed')) {
     if (!version.trash) continue;
     const id = version.id === photo.versionId ? photo.id : version.id;
-    items.push({ id, photo, version, why: WHY_TRASHED[version.trash.reason], lastCopy: isLastCopy(version) });
+    const { reason } = version.trash;
+    const why =
+      reason === 'replaced' && isEarlier(photo, headOf(photo), version) ? EARLIER_KEPT : WHY_TRASHED[reason];
+    items.push({ id, photo, version, why, lastCopy: isLastCopy(version) });
   }
   const trashedAt = (item: TrashItem): number => item.version.trash?.trashedAt ?? 0;
   return items.sort((a, b) => trashedAt(b) - trashedAt(a) || a.photo.name.localeCompare(b.photo.name));

@@ -23,8 +23,11 @@ export function classify(lookup: Lookup, subject: Subject, waiting: Reason | nul
   // Bytes that the library keeps as a photo of their own were saved by a person's choice.
   const copy = lookup.library.best(sha256);
   const saved = copy !== undefined && !isDeleted(copy.version);
-  const stampNamesAsset = asset !== undefined && stampOf(marking)?.hash === asset.identity;
-  if (marking && (stampNamesAsset || !copy))
+  const stamp = stampOf(marking);
+  const stampNamesAsset = asset !== undefined && stamp?.hash === asset.identity;
+  // Once the library's own copy of it is deleted, it is again only a changed preview.
+  const hasOnlyOriginal = !saved && stamp !== undefined && lookup.library.best(stamp.hash) !== undefined;
+  if (marking && (stampNamesAsset || hasOnlyOriginal || !copy))
     return held(lookup, hashed, markedFinding(marking, lookup.library));
 
   const former = lookup.previewLastAt(path);

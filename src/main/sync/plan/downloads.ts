@@ -8,7 +8,7 @@ import { baseAction } from '../action.ts';
 import { originalAsset } from '../asset.ts';
 import { whyKindStays } from '../kinds.ts';
 import { downloadNameOf, previewNameOf } from '../names.ts';
-import { foldName, pathIn } from '../paths.ts';
+import { folderOf, foldName, nameOf, pathIn } from '../paths.ts';
 import { freedBy } from './estimate.ts';
 import type { Lookup } from './lookup.ts';
 import type { ScannedAlbum } from './snapshot.ts';
@@ -83,16 +83,26 @@ export function planUpdate(
 }
 
 /** Downloads of the photos that a person chose. Like restored originals, they are kept on the phone. */
-export function planSending(
-  lookup: Lookup,
-  { folder, photoIds, previews }: Extract<PlanRequest, { goal: 'send' }>,
-): Downloads {
+export function planSending(lookup: Lookup, request: Extract<PlanRequest, { goal: 'send' }>): Downloads {
   const downloads: Downloads = { actions: [], left: [] };
-  const to = { folder, previews, planned: new Set<string>() };
-  for (const photo of [...new Set(photoIds)].flatMap((id) => lookup.library.photo(id) ?? [])) {
-    const outcome = whyNotSent(lookup, folder, photo) ?? downloading(lookup, photo, to);
-    if ('kind' in outcome) outcome.asset.kept = true;
-    add(downloads, photo, to, outcome);
+  const planned = new Set<string>();
+  function send(photoId: string, to: Destination, name?: string): void {
+    const photo = lookup.library.photo(photoId);
+    if (!photo) return;
+    const named = name ? { ...photo, name } : photo;
+    const outcome = whyNotSent(lookup, to.folder, photo) ?? downloading(lookup, named, to);
+    if ('kind' in outcome) {
+      outcome.asset.kept = true;
+      if (name) outcome.because = { code: 'put-back', folder: to.folder };
+    }
+    add(downloads, named, to, outcome);
+  }
+  if ('formerPaths' in request) {
+    for (const [photoId, path] of Object.entries(request.formerPaths))
+      send(photoId, { folder: folderOf(path), planned }, nameOf(path));
+  } else {
+    const { folder, photoIds, previews } = request;
+    for (const photoId of new Set(photoIds)) send(photoId, { folder, previews, planned });
   }
   return downloads;
 }

@@ -1,6 +1,6 @@
 // What becomes of a file that is known to be an edit of a library version.
 
-import type { Copy, UnapprovedState } from '../../../shared/photo.ts';
+import { type Copy, headOf, isEarlier, type UnapprovedState } from '../../../shared/photo.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { ReplaceAction, UploadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
@@ -13,6 +13,19 @@ export function whyNeeded(lookup: Lookup, { version }: Copy): Reason | undefined
   const pin = version.pins.find(({ phoneId }) => phoneId === lookup.phoneId) ?? version.pins[0];
   if (pin) return { code, path: pin.path, preview: true, otherPhone: pin.phoneId !== lookup.phoneId };
   return lookup.references(version.sha256) ? { code, path: lookup.pathOf(version.sha256) } : undefined;
+}
+
+/**
+ * The version that a new edit of `base` would replace. Going back to an earlier version is no rival edit,
+ * unless that version was itself edited somewhere else.
+ */
+export function replacedBy(base: Copy): Copy {
+  const { photo, version } = base;
+  const head = headOf(photo);
+  const isOwn = head.source === version.source || head === photo.versions[0];
+  return version.state !== 'conflict' && isOwn && isEarlier(photo, head, version)
+    ? { photo, version: head }
+    : base;
 }
 
 /** For an edit that the library lacks. */

@@ -9,7 +9,7 @@ import { originalAsset } from '../asset.ts';
 import { type FormerPreview, isReadable, isSafe } from '../catalogue.ts';
 import { deletedFinding } from '../marking.ts';
 import { nameOf } from '../paths.ts';
-import { classifyNewEdit, classifyStoredEdit, whyNeeded } from './edits.ts';
+import { classifyNewEdit, classifyStoredEdit, replacedBy, whyNeeded } from './edits.ts';
 import type { Lookup } from './lookup.ts';
 import {
   alreadyHeld,
@@ -44,7 +44,8 @@ export function classifyOriginal(
   }
 
   const hold = lookup.holdOn(sha256);
-  if (hold) return alreadyHeld(lookup, hold);
+  if (hold)
+    return copy && hold.kind === 'deleted' ? heldAsDeleted(lookup, subject, copy) : alreadyHeld(lookup, hold);
   const received = lookup.library.copy(lookup.fileAt(subject.file.path)?.completes?.id ?? null);
   if (received) return classifyCompletion(lookup, subject, received);
   const superseded = copy !== undefined && isLive(copy.photo) && copy.version.trash?.reason === 'replaced';
@@ -58,8 +59,12 @@ export function classifyOriginal(
     const undone = superseded && copy.photo.id === base?.photo.id && !unrelated;
     if (!copy || undone) return classifyEdit(lookup, subject, before, base, undone);
   }
-  if (copy) return held(lookup, subject, deletedFinding(copy));
+  if (copy) return heldAsDeleted(lookup, subject, copy);
   return uploading(subject, known ? { code: 'lost-from-library' } : newIn(subject.album));
+}
+
+function heldAsDeleted(lookup: Lookup, subject: Hashed, copy: Copy): FileStatus {
+  return held(lookup, subject, deletedFinding(copy, lookup.library, nameOf(subject.file.path)));
 }
 
 function classifyBackedUp(
@@ -102,7 +107,7 @@ function classifyBackedUp(
 
 /** For the original of a version that the phone converted for MTP. */
 function classifyCompletion(lookup: Lookup, subject: Hashed, received: Copy): FileStatus {
-  if (!isLive(received.photo)) return held(lookup, subject, deletedFinding(received));
+  if (!isLive(received.photo)) return heldAsDeleted(lookup, subject, received);
   if (received.version.state !== 'current') return uploading(subject, { code: 'completes-separately' });
   const status = uploading(subject, { code: 'completes' });
   return { ...status, action: { ...(status.action as UploadAction), completes: received.version.id } };
@@ -153,9 +158,10 @@ function classifyEdit(
     });
   }
   if (!isLive(base.photo)) return uploading(subject, { code: 'earlier-trashed' });
-  const needed = whyNeeded(lookup, base);
+  const replaced = replacedBy(base);
+  const needed = whyNeeded(lookup, replaced);
   if (needed) return uploading(subject, needed);
-  return classifyNewEdit(lookup, subject, base, false);
+  return classifyNewEdit(lookup, subject, replaced, false);
 }
 
 /** Names the album where a link works it out. Of an album by date, only the pattern is known before the pull. */

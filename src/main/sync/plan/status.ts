@@ -46,16 +46,20 @@ export function alreadyHeld(lookup: Lookup, hold: Hold): FileStatus {
   return { ...undecided(lookup, hold), hold, note };
 }
 
+/** What a held file can turn out to be, once more is known of it. */
+const REVISABLE: Partial<Record<Finding['kind'], Finding['kind'][]>> = {
+  'altered-preview': ['retagged-preview'],
+  deleted: ['altered-preview', 'retagged-preview', 'degraded'],
+};
+
 export function held(
   lookup: Lookup,
   { file, fingerprint: { sha256 } }: Hashed,
   finding: Finding,
 ): FileStatus {
   const hold = lookup.holdOn(sha256);
-  // It was held before anything was known of its picture.
-  if (hold?.kind === 'altered-preview' && finding.kind === 'retagged-preview')
-    return alreadyHeld(lookup, { ...hold, ...finding });
-  if (hold) return alreadyHeld(lookup, hold);
+  if (hold)
+    return alreadyHeld(lookup, REVISABLE[hold.kind]?.includes(finding.kind) ? { ...hold, ...finding } : hold);
   const planned = baseAction('quarantine', file.path, file.size, finding.evidence);
   const action = { ...planned, file, sha256, finding, versionId: finding.versionId ?? undefined };
   return { ...undecided(lookup, finding), action, note: finding.evidence };

@@ -1,5 +1,6 @@
 import type { Asset, UnchangedFile } from '../../db/schema.ts';
 import { isSafe } from '../catalogue.ts';
+import { isRetagged } from '../marking.ts';
 import type { IndexUpdates } from './index-updates.ts';
 import { contentsOf, type Lookup } from './lookup.ts';
 import type { Fingerprint } from './snapshot.ts';
@@ -46,7 +47,7 @@ function asSettled(lookup: Lookup, { file, fingerprint, status }: Classified): S
   if (copy?.version.state !== 'current' || !isSafe(copy)) return undefined;
   const [{ sha256, marking }, identity] = [fingerprint, copy.version.sha256];
   const isPlain = sha256 === identity ? state === 'uploaded' && !marking : state === 'preview';
-  if (!isPlain || asset.identity !== identity) return undefined;
+  if (!isPlain || isRetagged(marking) || asset.identity !== identity) return undefined;
   const ids = { phoneId: lookup.phoneId, photoId: copy.photo.id, versionId: copy.version.id };
   return { row: { ...file, ...ids, sha256, identity }, asset, fingerprint };
 }

@@ -11,12 +11,13 @@ import { useAnswer, useCommand } from '../../lib/calls.ts';
 import { formatCount, formatNumber } from '../../lib/format.ts';
 import { usePhone } from '../../lib/phones.ts';
 import { Compare, type Pane } from '../parts/compare.tsx';
+import { LastCheck } from '../parts/last-check.tsx';
 import { AnswerButton, Heading, QueueView, useQueue } from '../parts/queue.tsx';
 
 const KINDS: Record<QuarantineKind, string> = {
   mismatch: 'Did not arrive intact',
   'altered-preview': 'Changed preview',
-  'retagged-preview': 'Rated or tagged preview',
+  'retagged-preview': 'Rated or tagged',
   degraded: 'Lower-quality copy',
   'foreign-preview': 'Preview from another library',
   deleted: 'Deleted in the library',
@@ -61,7 +62,7 @@ export function QuarantineScreen(): ReactNode {
 
 function HeldFiles({ which, onResolved }: { which: Which; onResolved(outcome: Outcome): void }): ReactNode {
   const empty = (
-    <EmptyState icon={ShieldCheck} title="Nothing is waiting in quarantine">
+    <EmptyState icon={ShieldCheck} title="Nothing is waiting in quarantine" actions={<LastCheck />}>
       A file that could harm an original, such as an edited preview, waits here for you to decide.
     </EmptyState>
   );
@@ -117,6 +118,7 @@ function HeldFile({ row, which, onResolved }: HeldFileProps): ReactNode {
           actions={
             <Button
               variant="primary"
+              busy={all.isPending && pending === 'keep'}
               onClick={() => !pending && all.mutate({ key, choice: 'keep', listKey: alike.listKey })}
             >
               Keep all {formatNumber(alike.count)} as previews

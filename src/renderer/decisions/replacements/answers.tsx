@@ -60,7 +60,7 @@ export function useAnswering(state: UnapprovedState, storesEdits: boolean): Answ
     if (report.conflicts > 0) {
       toast(
         `Saved ${formatCount(report.conflicts, 'edit')} as a conflict`,
-        'The photo was changed elsewhere too. Choose between the versions under Conflicts.',
+        'Your library has changed to another version since. Choose between the versions under Conflicts.',
       );
     }
     toastProblems(report, 'answered');

@@ -10,9 +10,10 @@ import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
 import { useAnswer } from '../../lib/calls.ts';
-import { formatCount, formatNames, formatSize } from '../../lib/format.ts';
+import { formatCount, formatSize } from '../../lib/format.ts';
 import { type Selection, useSelection } from '../../lib/selection.ts';
 import { Compare } from '../parts/compare.tsx';
+import { LastCheck } from '../parts/last-check.tsx';
 import { Heading, type Queue, QueueView, useQueue } from '../parts/queue.tsx';
 import { ROWS, Swap, Tick } from '../parts/selection.tsx';
 import { type Answering, Answers, useAnswering } from './answers.tsx';
@@ -42,7 +43,7 @@ export function ReplacementsScreen(): ReactNode {
   const several = (view.data?.count ?? 0) > 1;
 
   function content(list: ReplacementsView): ReactNode {
-    if (list.count === 0) return <NoneWaiting unchecked={list.unchecked} />;
+    if (list.count === 0) return <NoneWaiting />;
     if (several && wantsAll) {
       const open = (index: number): void => {
         queue.select(index);
@@ -87,11 +88,10 @@ export function ReplacementsScreen(): ReactNode {
   );
 }
 
-function NoneWaiting({ unchecked }: { unchecked: string[] }): ReactNode {
+function NoneWaiting(): ReactNode {
   return (
-    <EmptyState icon={Replace} title="No edits are waiting">
+    <EmptyState icon={Replace} title="No edits are waiting" actions={<LastCheck />}>
       When you crop or retouch a photo that is already backed up, you compare the two here.
-      {unchecked.length > 0 && ` Connect ${formatNames(unchecked)} to look for edits there.`}
     </EmptyState>
   );
 }

@@ -9,18 +9,20 @@ import { SelectableGrid } from '../../components/selectable-grid.tsx';
 import { SelectionBar } from '../../components/selection-bar.tsx';
 import { Badge, EmptyState, Loaded, Notice } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
-import { useAnswer, useCommand } from '../../lib/calls.ts';
+import { useAnswer } from '../../lib/calls.ts';
 import { formatCount, formatNames, formatRelative, formatSize, formatTally } from '../../lib/format.ts';
 import { usePaged } from '../../lib/paged.ts';
 import { useSelection } from '../../lib/selection.ts';
 import { allOf, ROWS, Tick } from '../parts/selection.tsx';
 import { EmptyDialog, type Emptying } from './empty-dialog.tsx';
+import { type Restoring, useRestoring } from './restoring.tsx';
 import { TrashedDialog } from './trashed-dialog.tsx';
-import { expiryOf, toastRestored } from './words.ts';
+import { expiryOf } from './words.ts';
 
 export function TrashScreen(): ReactNode {
   const [search, setSearch] = useState('');
   const [emptying, setEmptying] = useState<Emptying>();
+  const restoring = useRestoring();
   const whole = useAnswer('trash.view', { search: '' }).data;
   const found = useAnswer('trash.view', { search });
   const ask = (title: string, chosen: Chosen): void => setEmptying({ title, items: { search, chosen } });
@@ -40,16 +42,22 @@ export function TrashScreen(): ReactNode {
     </>
   );
   const retention = whole?.retention ?? null;
-  const span = retention === null ? 'until it is emptied' : `for ${formatCount(retention, 'day')}`;
+  const span = retention === null ? 'until you empty it' : `for ${formatCount(retention, 'day')}`;
   return (
-    <Page title="Trash" subtitle={whole ? `Things stay here ${span}.` : '\u00a0'} actions={actions}>
+    <Page title="Trash" subtitle={whole ? `Kept ${span}.` : '\u00a0'} actions={actions}>
       <Overdue />
+      {restoring.sequel}
       <Loaded answer={found}>
         {(list) =>
           list.count === 0 ? (
             <Nothing search={search} />
           ) : (
-            <Items search={search} list={list} onDelete={(chosen) => ask('Delete the selection?', chosen)} />
+            <Items
+              search={search}
+              list={list}
+              restoring={restoring}
+              onDelete={(chosen) => ask('Delete the selection?', chosen)}
+            />
           )
         }
       </Loaded>
@@ -88,10 +96,11 @@ function Nothing({ search }: { search: string }): ReactNode {
 interface ItemsProps {
   search: string;
   list: ListView & { size: number; purges: boolean };
+  restoring: Restoring;
   onDelete(chosen: Chosen): void;
 }
 
-function Items({ search, list, onDelete }: ItemsProps): ReactNode {
+function Items({ search, list, restoring, onDelete }: ItemsProps): ReactNode {
   const rows = usePaged('trash.list', { search });
   const selection = useSelection(list);
   const [opened, setOpened] = useState<TrashRow>();
@@ -102,7 +111,6 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
     setWanted(undefined);
     setOpened(arrived);
   }
-  const restore = useCommand('trash.restore', toastRestored);
   const { chosen, count } = selection;
   return (
     <>
@@ -121,7 +129,7 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
       </Loaded>
       <SelectionBar selection={selection} summary={formatTally(list)}>
         {list.purges && (
-          <Button disabled={count === 0 || restore.isPending} onClick={() => onDelete(chosen)}>
+          <Button disabled={count === 0 || restoring.isPending} onClick={() => onDelete(chosen)}>
             Delete for good…
           </Button>
         )}
@@ -129,13 +137,13 @@ function Items({ search, list, onDelete }: ItemsProps): ReactNode {
           variant="primary"
           icon={Undo2}
           disabled={count === 0}
-          busy={restore.isPending}
-          onClick={() => restore.mutate({ search, chosen })}
+          busy={restoring.isPending}
+          onClick={() => restoring.restore({ search, chosen })}
         >
           Restore
         </Button>
       </SelectionBar>
-      {opened && <TrashedDialog row={opened} onClose={() => setOpened(undefined)} />}
+      {opened && <TrashedDialog row={opened} restoring={restoring} onClose={() => setOpened(undefined)} />}
     </>
   );
 }

@@ -6,13 +6,18 @@ import { Facts } from '../../components/controls.tsx';
 import { Dialog } from '../../components/dialog.tsx';
 import { Notice } from '../../components/states.tsx';
 import { Thumbnail } from '../../components/thumbnail.tsx';
-import { useCommand } from '../../lib/calls.ts';
 import { formatDate, formatMeasures } from '../../lib/format.ts';
-import { expiryOf, toastRestored } from './words.ts';
+import type { Restoring } from './restoring.tsx';
+import { expiryOf } from './words.ts';
 
-export function TrashedDialog({ row, onClose }: { row: TrashRow; onClose(): void }): ReactNode {
-  const { key, album, name, why, whole, lastCopy, version } = row;
-  const restore = useCommand('trash.restore', toastRestored);
+interface TrashedProps {
+  row: TrashRow;
+  restoring: Restoring;
+  onClose(): void;
+}
+
+export function TrashedDialog({ row, restoring, onClose }: TrashedProps): ReactNode {
+  const { key, album, name, why, lastCopy, version } = row;
   const facts = {
     Album: album,
     File: formatMeasures(version),
@@ -31,12 +36,11 @@ export function TrashedDialog({ row, onClose }: { row: TrashRow; onClose(): void
           <Button
             variant="primary"
             icon={Undo2}
-            busy={restore.isPending}
-            onClick={() => restore.mutate({ search: '', chosen: { key } }, { onSettled: onClose })}
+            busy={restoring.isPending}
+            onClick={() => restoring.restore({ search: '', chosen: { key } }, onClose)}
           >
             Restore
           </Button>
-          {!whole && <p className="soft small">It comes back as a photo of its own. Nothing is replaced.</p>}
         </aside>
       </div>
     </Dialog>

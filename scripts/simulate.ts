@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
 import { positive, wholeNumber } from '../src/cli/arguments.ts';
-import { type Event, generateHistory } from '../tests/simulation/history.ts';
+import { type Event, generateHistory, generateMtpHistory } from '../tests/simulation/history.ts';
 import { shrink, simulate } from '../tests/simulation/simulate.ts';
 
 const options = new Command('npm run simulate --')
@@ -9,6 +9,7 @@ const options = new Command('npm run simulate --')
   .option('--seeds <count>', 'how many histories', positive, 1000)
   .option('--from <seed>', 'the first seed', wholeNumber, 1)
   .option('--events <count>', 'events in each history', positive, 50)
+  .option('--mtp', 'have the phones go between ADB and MTP')
   .option('--replay <file>', 'play the history in a JSON file instead')
   .option('--tally', 'print how often each thing happened')
   .parse()
@@ -30,7 +31,7 @@ if (options.replay) {
 } else {
   const tally = new Map<string, number>();
   for (let done = 0; done < options.seeds; done++) {
-    const history = generateHistory(options.from + done, options.events);
+    const history = (options.mtp ? generateMtpHistory : generateHistory)(options.from + done, options.events);
     if (await simulate(history, tally)) await report(`Seed ${options.from + done}`, history);
     if ((done + 1) % 5000 === 0) console.error(`${done + 1} passed`);
   }

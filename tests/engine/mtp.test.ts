@@ -159,6 +159,15 @@ describe('from MTP to ADB', () => {
     }
   });
 
+  test('a converted file is completed though it has been renamed', async () => {
+    const { computer, phone } = await backedUpOverMtp(CONVERTS, { 'v.mp4': picture(2), 'w.png': picture(1) });
+    phone.rename(at('v.mp4'), at('trip.mp4'));
+    computer.phone = phone;
+    expect((await computer.sync()).jobs).toEqual({ 'upload trip.mp4': 'copied' });
+    expect(Object.values(await liveIn(computer)).sort()).toEqual(Object.values(phone.contents()).sort());
+    expect(await computer.steps()).toEqual([]);
+  });
+
   test('freeing space swaps a converted file only for its true original', async () => {
     const { computer, phone } = await backedUpOverMtp(CONVERTS);
     computer.phone = phone;
@@ -227,6 +236,14 @@ describe('from ADB to MTP', () => {
     expect(reads).toEqual([]);
     if (!elsewhere)
       expect(await where(computer, 'v.mp4')).toEqual(['library: Original', 'phone: Could not be checked']);
+  });
+
+  test('a converted file that has been renamed makes no duplicate, and another of its mtime is stored', async () => {
+    const { computer, phone } = await backedUp(FILES);
+    phone.rename(at('v.mp4'), at('trip.mp4'));
+    phone.put('other.mp4', picture(5));
+    computer.phone = overMtp(phone, CONVERTS);
+    expect(await computer.steps()).toEqual(['upload other.mp4']);
   });
 
   test('an edit made since is stored', async () => {

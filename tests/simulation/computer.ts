@@ -9,6 +9,7 @@ import { AlbumenError } from '../../src/shared/errors.ts';
 import { EVERYTHING, ONE_FOLDER } from '../../src/shared/phone.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
 import { MemoryCopyList } from '../support/memory-copy-list.ts';
+import { overMtp } from '../support/mtp-view.ts';
 import { FaultInjector, type Trouble } from './faults.ts';
 import type { Permit } from './oracle/permit.ts';
 import { LINKED, SUBFOLDERS, type World } from './world.ts';
@@ -79,8 +80,9 @@ export class Computer {
   async use<T>(phone: number, trouble: Trouble, work: (engine: Engine, phone: Phone) => Promise<T>) {
     const { engine, injector } = this.#app ?? this.#start();
     try {
-      return await injector.connect(this.#world.phones[phone], trouble, (connected) =>
-        work(engine, connected),
+      const [device, quirks] = [this.#world.phones[phone], this.#world.overMtp[phone]];
+      return await injector.connect(device, trouble, (connected) =>
+        work(engine, quirks ? overMtp(device, quirks, connected) : connected),
       );
     } catch (error) {
       if (error instanceof AlbumenError) return undefined;

@@ -53,6 +53,9 @@ export const KIND_EVENTS = {
   putRawBack: 1,
 };
 
+/** Only in histories in which phones go between ADB and MTP. */
+export const CONNECTION_EVENTS = { switchConnection: 1, syncAndSwitch: 2 };
+
 /** Decisions about the library, made on either computer. */
 export const LIBRARY_EVENTS = {
   trash: 3,
@@ -142,6 +145,7 @@ export type EventType = keyof (typeof PHONE_EVENTS &
   typeof FOLDER_EVENTS &
   typeof LINK_EVENTS &
   typeof MIRROR_EVENTS &
+  typeof CONNECTION_EVENTS &
   typeof KIND_CHOICES &
   typeof KIND_EVENTS & { damageStoredRaw: 0 } & typeof LIBRARY_EVENTS &
   typeof SYNC_EVENTS &
@@ -296,4 +300,20 @@ export function generateHistory(seed: number, length = 50): Event[] {
   if (chance(0.35)) history = [plain(weighted(LINK_EVENTS)), ...history.flatMap(withFolderEvents)];
   if (chance(0.25)) history = [plain(weighted(MIRROR_EVENTS)), ...history];
   return chance(0.3) ? [plain(weighted(KIND_CHOICES)), ...history.flatMap(withKindEvents)] : history;
+}
+
+/** The same history, with phones that are connected over MTP for parts of it. */
+export function generateMtpHistory(seed: number, length = 50): Event[] {
+  const random = seededRandom(`connections ${seed}`);
+  const switching = ({ phone, computer }: Event, type = random.weighted(CONNECTION_EVENTS)): Event => ({
+    type,
+    phone,
+    computer,
+    pick: Math.floor(random.between(0, 100_000)),
+    wait: 0,
+  });
+  const history = generateHistory(seed, length).flatMap((event) =>
+    event.type in SYNC_EVENTS && random.between(0, 1) < 0.3 ? [switching(event), event] : [event],
+  );
+  return seed % 2 ? [switching({ ...history[0], phone: 0 }, 'switchConnection'), ...history] : history;
 }

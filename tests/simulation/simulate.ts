@@ -1,4 +1,5 @@
 import { checkEnding, checkProtected } from './ending.ts';
+import { switchConnection } from './events/connection.ts';
 import { playCopyEvent } from './events/copies.ts';
 import { playDatabaseEvent } from './events/database.ts';
 import { decide } from './events/library.ts';
@@ -6,6 +7,7 @@ import { playOtherEvent } from './events/other.ts';
 import { usePhone } from './events/phone.ts';
 import { useApp } from './events/sync.ts';
 import {
+  CONNECTION_EVENTS,
   COPY_EVENTS,
   DATABASE_EVENTS,
   type Event,
@@ -34,6 +36,7 @@ export async function simulate(
     if (!(event.type in SYNC_EVENTS)) world.narrator?.begin(event);
     if ([PHONE_EVENTS, FOLDER_EVENTS, KIND_EVENTS].some((types) => event.type in types))
       return usePhone(world, event);
+    if (event.type in CONNECTION_EVENTS) return switchConnection(world, event);
     if (event.type in LIBRARY_EVENTS) return decide(world, event);
     if (event.type in DATABASE_EVENTS) return playDatabaseEvent(world, event);
     if (event.type in COPY_EVENTS) return playCopyEvent(world, event);
@@ -43,8 +46,12 @@ export async function simulate(
 
   try {
     for (const event of history) if (violations.length === 0) await play(event);
+    for (const phone of world.overMtp.keys()) world.connect(phone);
     const syncing = history.flatMap((event) => [event, event.between, event.meanwhile?.event]);
-    const secondUsed = syncing.some((event) => event && event.computer === 1 && event.type in SYNC_EVENTS);
+    const secondUsed = syncing.some(
+      (event) =>
+        event && event.computer === 1 && (event.type in SYNC_EVENTS || event.type === 'syncAndSwitch'),
+    );
     if (violations.length === 0) await checkStatusNow(world, { verified: false });
     if (violations.length === 0) await checkEnding(world, secondUsed ? [1, 0] : [0]);
     if (violations.length === 0) checkProtected(world);

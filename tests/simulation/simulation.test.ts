@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { isLong, isQuick } from '../support/extent.ts';
-import { FAULTS, generateHistory } from './history.ts';
+import { FAULTS, generateHistory, generateMtpHistory } from './history.ts';
 import { ARRANGING } from './oracle/album-watch.ts';
 import { simulate } from './simulate.ts';
 
@@ -63,6 +63,17 @@ describe('seeded histories', () => {
       'not mended',
     ];
     expect(wanted.filter((what) => !tally.has(what))).toEqual([]);
+  });
+
+  test('lose nothing, and see no false change, as phones go between ADB and MTP', async () => {
+    const reached = new Map<string, number>();
+    for (let seed = 1; seed <= (isLong ? 300 : 25); seed++) {
+      const hint = `npm run simulate -- --mtp --from ${seed} --seeds 1`;
+      expect(await simulate(generateMtpHistory(seed), reached), hint).toBeUndefined();
+    }
+    expect([...reached.keys()]).toEqual(
+      expect.arrayContaining(['switched to ADB', 'switched to MTP', 'completion copied']),
+    );
   });
 
   test('replay exactly', async () => {

@@ -5,6 +5,7 @@ import { MemoryCopy } from '../support/memory-copy.ts';
 import { LIBRARY_DISK } from '../support/memory-copy-list.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { type MemoryFile, MemoryPhone } from '../support/memory-phone.ts';
+import type { Quirks } from '../support/mtp-view.ts';
 import { toyMedia } from '../support/toy-media.ts';
 import { MemoryAlbums } from './albums.ts';
 import { Computer } from './computer.ts';
@@ -49,6 +50,8 @@ export class World {
   readonly disks = ['first', 'second', 'first', LIBRARY_DISK].map(
     (device, index) => new MemoryCopy(`copy${index}`, this.sources, device),
   );
+  /** By phone, while it is connected over MTP. */
+  readonly overMtp: (Quirks | undefined)[] = [];
   /** Whether mirrors bring previews. */
   carriesPreviews = false;
   /** What the links cover beyond their own folders. */
@@ -74,6 +77,13 @@ export class World {
   /** Where a person may be asked to confirm that files are gone: a whole link first. */
   get confirmable() {
     return this.reach === 'everything' ? [EVERYTHING, ...this.linked] : this.linked;
+  }
+
+  /** Over MTP, or with no quirks over ADB. */
+  connect(phone: number, quirks?: Quirks) {
+    this.overMtp[phone] = quirks;
+    this.oracle.converts[phone] = quirks?.convert;
+    this.narrator?.note(quirks ? `over MTP${quirks.convert ? ', which converts' : ''}` : 'over ADB');
   }
 
   takeBackup() {

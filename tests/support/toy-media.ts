@@ -38,6 +38,14 @@ export function shrunk(bytes: Uint8Array) {
   return toyPhoto(picture, 40, PREVIEW_DETAIL, edit);
 }
 
+/** What a phone hands over MTP in place of every other picture: the same one, in other bytes. */
+export function toyConverted(bytes: Uint8Array) {
+  const text = textOf(bytes);
+  const converts =
+    (decode(bytes)?.picture ?? 1) % 2 === 0 && !STAMPED.test(text) && !text.includes('converted');
+  return converts ? Buffer.from(`${text} converted`) : undefined;
+}
+
 export function toyPreview(original: Uint8Array, stamp: Stamp) {
   const [json, body] = [JSON.stringify(stamp), textOf(shrunk(original))];
   return Buffer.from(`stamp=${json}\nseal=${hash('sha1', json + body)}\n${body}`);

@@ -18,7 +18,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
   const last = type === 'resume' ? computer.lastRuns.get(index) : undefined;
   const copiesAsked = computer.settings.copiesBeforeFreeing - 1;
   const permit = world.oracle.open(
-    { phone: index, unreliable: isUploadFault(fault), copiesAsked },
+    { phone: index, unreliable: isUploadFault(fault), copiesAsked, overMtp: !!world.overMtp[index] },
     last?.permit,
   );
 
@@ -33,6 +33,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
       world.count(`${kind} ${outcome ?? 'left open'}`);
       if (kind === 'restore' && stored.includes('rescuedAs'))
         world.count(`restored over a saved file by ${type}`);
+      if (stored.includes('"completes"')) world.count(`completion ${outcome}`);
       if (stored.includes('"sent-preview"')) world.count('preview sent');
       const extension = /\.(png|webp|dng)(\.jpg)?$/.exec(path)?.[1];
       if (extension && /"(offloaded|left-twin|twin-\w+|restored|sent-preview)"/.test(stored))
@@ -52,6 +53,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     const plan = arrange(await engine.plan(phone, requestFor(world, event)));
     checkOpenJobs(world, event, plan);
     world.oracle.phones[index].checkOffers(plan.actions, world.oracle.library);
+    if (phone.info.kind === 'mtp') checkOnlyBacksUp(world, plan);
     permit.planning = false;
     const review = answer(event, plan.actions, permit);
     if (between) await play(between);
@@ -59,7 +61,12 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
     // A use in the middle of another shares the library that the other's fault has filled.
     const faulty = fault || world.library.isFull;
     const undisturbed =
-      !faulty && !between && !meanwhile && !event.unticks && summary.outcomes.skipped.count === 0;
+      phone.info.kind !== 'mtp' &&
+      !faulty &&
+      !between &&
+      !meanwhile &&
+      !event.unticks &&
+      summary.outcomes.skipped.count === 0;
     if (type === 'sync' && undisturbed) world.oracle.synced(index);
     if (type === 'sync' && undisturbed && summary.outcomes.failed.count === 0) {
       const held = await Promise.all([engine.quarantine.list(), engine.quarantine.list('left-out')]);
@@ -130,6 +137,7 @@ function answer({ answer, unticks, pick }: Event, actions: readonly PlannedActio
           kind,
           path,
           versionId,
+          completes: because.code === 'completes',
           asPreview: because.code === 'sends-preview',
           twin: because.code === 'frees-raw' ? `${posix.dirname(path)}/${because.twin}` : undefined,
         });
@@ -150,6 +158,13 @@ function answer({ answer, unticks, pick }: Event, actions: readonly PlannedActio
     }
   }
   return review;
+}
+
+function checkOnlyBacksUp(world: World, { actions }: Plan) {
+  for (const { kind, path } of actions) {
+    if (['trash', 'offload', 'restore', 'download'].includes(kind))
+      world.oracle.facts.violate(`Over MTP, ${kind} ${path} was planned.`);
+  }
 }
 
 function checkOpenJobs(world: World, { computer, phone }: Event, plan: Plan) {

@@ -31,10 +31,11 @@ registerHooks({
 
 async function search(breach: string, first: number, last: number) {
   const mutation = MUTATIONS.findIndex((each) => each.breach === breach);
-  const { generateHistory } = await import(`../history.ts?${mutation}`);
+  const { generateHistory, generateMtpHistory } = await import(`../history.ts?${mutation}`);
   const { simulate } = await import(`../simulate.ts?${mutation}`);
+  const generate = MUTATIONS[mutation].overMtp ? generateMtpHistory : generateHistory;
   for (let seed = first; seed <= last; seed++) {
-    const violation = await simulate(generateHistory(seed));
+    const violation = await simulate(generate(seed));
     // A mutation that merely makes the code throw has shown nothing about the oracle.
     if (violation && !/^(The app threw|A job crashed)/.test(violation)) return { seed, violation };
   }

@@ -1,10 +1,13 @@
 // Each breaks one safety rule in memory, as a module loads. The files in src/ are never changed.
 
+import { MTP_MUTATIONS } from './over-mtp.ts';
+
 export interface Mutation {
   rule: number;
   breach: string;
   /** Under src/, with text that occurs there once, and what takes its place. */
   edits: [file: string, text: string, replacement: string][];
+  overMtp?: boolean;
 }
 
 const SYNC = 'main/sync';
@@ -400,4 +403,5 @@ export const MUTATIONS: Mutation[] = [
     breach: 'A copy that is away counts for what it last held',
     edits: [[`${SYNC}/status/judge.ts`, 'state.here && state.counts', 'state.counts']],
   },
+  ...MTP_MUTATIONS,
 ];

@@ -98,10 +98,13 @@ export class LibraryWatch {
       if (!this.#facts.contents.has(digest)) return;
     }
     if (version.source === 'the computer') return this.#checkSaved(version, active);
-    const senders = active.filter(({ phone }) => phone === 'AB'.indexOf(version.source));
+    const senders = active.filter(
+      ({ phone }) => phone === 'AB'.indexOf(version.source.replace(' (over MTP)', '')),
+    );
     const candidates = senders.flatMap((permit) =>
       permit.actions
-        .filter(({ kind, versionId }) => {
+        .filter(({ kind, versionId, completes }) => {
+          if (completes && baseId) return true;
           // An edit that was declined, and did not reach the library then, is sent later unasked.
           if (kind === 'upload') return !baseId || version.state === 'declined';
           return ['replace', 'store', 'decline'].includes(kind) && versionId === baseId;
@@ -128,7 +131,13 @@ export class LibraryWatch {
     ) {
       this.#violate(`${name} became a version of ${this.#facts.name(base.sha256)}.`);
     }
-    if (base && !isUnapproved(version) && base.state !== 'purged' && action.kind !== 'replace')
+    // An edit that keeps its mtime cannot be told from the original of a conversion.
+    const editOf = ({ sha256 }: Version) => this.#facts.contents.get(sha256)?.edit;
+    const completes =
+      action.completes &&
+      base?.source?.endsWith('(over MTP)') &&
+      (editOf(base) === editOf(version) || (base.mtime - version.mtime) % 900 === 0);
+    if (base && !isUnapproved(version) && base.state !== 'purged' && action.kind !== 'replace' && !completes)
       this.#violate(`${name} is ${version.state}, and was never approved.`);
     if (base || candidates.some((each) => each.permit.deliberate.has(each.action.path))) return;
     if (stamped) this.#violate(`${name} was uploaded as an original.`);

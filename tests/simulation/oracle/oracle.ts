@@ -14,6 +14,8 @@ export class Oracle implements PhoneTruth {
   readonly library: LibraryWatch;
   readonly phones: PhoneWatch[];
   readonly pins: PinWatch;
+  /** By phone: what it hands over in place of a file, while it converts any. */
+  readonly converts: (((path: string, bytes: Uint8Array) => Uint8Array | undefined) | undefined)[] = [];
   readonly #permits: Permits = { active: [], earlier: [] };
   readonly #linked: string[];
   /** Contents that have been whole in the library, and that nobody has since destroyed on purpose. */
@@ -47,7 +49,7 @@ export class Oracle implements PhoneTruth {
     this.pins.accept();
     this.library.accept();
     for (const phone of this.phones) phone.accept();
-    for (const permit of this.#permits.active) if (permit.planning) this.#look(permit);
+    for (const permit of this.#permits.active) if (permit.planning || permit.overMtp) this.#look(permit);
     this.#writeOff();
   }
 
@@ -71,7 +73,7 @@ export class Oracle implements PhoneTruth {
       deletedBefore: contents(true).difference(liveBefore),
       ...details,
     };
-    if (permit.planning) this.#look(permit);
+    if (permit.planning || permit.overMtp) this.#look(permit);
     this.#permits.active.push(permit);
     return permit;
   }
@@ -213,6 +215,11 @@ export class Oracle implements PhoneTruth {
   #look({ phone, seen }: Permit) {
     for (const [path, digest] of this.phones[phone ?? -1]?.files ?? []) {
       seen.set(path, (seen.get(path) ?? new Set()).add(digest));
+      const converted = this.converts[phone]?.(
+        path,
+        Buffer.from(this.facts.contents.get(digest)?.text ?? ''),
+      );
+      if (converted) seen.get(path).add(this.facts.add(converted));
     }
   }
 

@@ -7,6 +7,8 @@ export interface Allowed {
   asPreview?: boolean;
   /** For an offload that was shown as leaving no preview, the path of the JPEG that stays. */
   twin?: string;
+  /** An upload that was shown as the original of a file that was converted for MTP. */
+  completes?: boolean;
   /** It has made its one version. */
   spent?: boolean;
   /** That version's id. */
@@ -25,6 +27,8 @@ export interface Permit {
   /** What each path held while the plan was being made. */
   seen: Map<string, Set<string>>;
   planning: boolean;
+  /** With no ctime, a file can change unseen after the plan too. */
+  overMtp?: boolean;
   /** Each path that it wrote, with the content. */
   written: Set<string>;
   /** Paths that the person chose to save, whatever they hold. */

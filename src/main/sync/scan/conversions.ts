@@ -2,7 +2,7 @@
 // and the one that MTP does. Neither is an edit of the other.
 
 import { cameOverMtp, isMtp, isSameMoment } from '../../../shared/mtp.ts';
-import { type Copy, headOf, isDeleted, type Version } from '../../../shared/photo.ts';
+import { type Copy, headOf, isDeleted, isUnapproved, type Version } from '../../../shared/photo.ts';
 import { hashKeyOf } from '../../db/hashes.ts';
 import type { Asset, CachedHash } from '../../db/schema.ts';
 import { originalAsset } from '../asset.ts';
@@ -12,6 +12,8 @@ import { sealedStampOf } from '../marking.ts';
 import { nameOf } from '../paths.ts';
 import type { IndexSnapshot, ScannedFile } from '../plan/snapshot.ts';
 import { compareEdits } from './edits.ts';
+import { takeFingerprints } from './fingerprints.ts';
+import { isUnchangedSince } from './same-file.ts';
 
 /** It came over MTP, and ADB has not found the same bytes on a phone. */
 export function isUnconfirmed({ index }: Pick<Context, 'index'>, version: Version): boolean {
@@ -44,23 +46,42 @@ export function withoutAdbHash(
   );
 }
 
-/** Compares changed files with their originals, and tells conversions from edits. */
+/** Compares changed files with their originals, and tells conversions from edits. `gone` have left their paths. */
 export async function compareChanged(
   context: PhoneContext,
   files: ScannedFile[],
   index: IndexSnapshot,
   library: Catalogue,
+  gone: Asset[],
 ): Promise<void> {
   const { info } = context.phone;
   if (info.kind === 'folder') return compareEdits(context, files, index, library);
-  if (isMtp(info)) standForOriginals(files, index.assets, library);
   const recorded = new Map(index.assets.map(({ path, identity }) => [path, identity]));
+  const moved = movedFrom(
+    context,
+    gone,
+    library,
+    files.filter(({ file, waiting }) => !waiting && !recorded.has(file.path)),
+  );
+  await takeFingerprints(
+    context,
+    [...moved.keys()].filter(({ fingerprint }) => !fingerprint),
+    () => false,
+  );
+  if (isMtp(info)) standForOriginals(context, files, index.assets, library);
   const unknown = files.filter(({ file, fingerprint }) => {
     if (!fingerprint || recorded.get(file.path) === fingerprint.sha256) return false;
-    return !sealedStampOf(fingerprint.marking) && !library.best(fingerprint.sha256);
+    if (sealedStampOf(fingerprint.marking)) return false;
+    const version = library.best(fingerprint.sha256)?.version;
+    // A conversion that was deleted with its original must not be asked about a second time.
+    return !version || (isMtp(info) && isDeleted(version) && cameOverMtp(version));
   });
   const unrecorded = unknown.filter(({ file }) => !recorded.has(file.path));
-  const assets = index.assets.concat(namesakesOf(context, unrecorded, library));
+  const namesakes = namesakesOf(context, unrecorded, library);
+  const assets = index.assets.concat(
+    unrecorded.flatMap((scanned) => moved.get(scanned) ?? []),
+    namesakes,
+  );
   await compareEdits(context, files, { ...index, assets }, library);
   if (unknown.length === 0) return;
 
@@ -71,6 +92,8 @@ export async function compareChanged(
     const { file, fingerprint } = scanned;
     if (!fingerprint || fingerprint.comparison?.relation === 'unrelated') continue;
     const asset = byPath.get(file.path);
+    // An mtime alone is no sign, unless the pictures match too.
+    if (asset && asset === moved.get(scanned) && fingerprint.comparison?.relation !== 'same') continue;
     const base = asset && library.best(asset.identity, asset.versionId);
     if (!isMtp(info)) {
       if (base && isOriginalOf(context, scanned, asset, base.version)) scanned.completes = base.version;
@@ -81,20 +104,60 @@ export async function compareChanged(
   }
 }
 
-/** A conversion that ADB has since completed counts as its original, so that the index keeps one identity. */
-function standForOriginals(files: ScannedFile[], assets: readonly Asset[], library: Catalogue): void {
+/** A conversion that the library has counts as its original, so that the index keeps one identity for the file. */
+function standForOriginals(
+  context: PhoneContext,
+  files: ScannedFile[],
+  assets: readonly Asset[],
+  library: Catalogue,
+): void {
   const identities = new Set(assets.map(({ identity }) => identity));
   const byPath = new Map(assets.map(({ path, identity }) => [path, identity]));
   for (const scanned of files) {
     const { file, fingerprint } = scanned;
     if (!fingerprint || byPath.get(file.path) === fingerprint.sha256) continue;
     const copy = library.best(fingerprint.sha256);
-    if (copy?.version.state !== 'previous' || !cameOverMtp(copy.version)) continue;
-    const original = copy.photo.versions.find(
-      (version) => !cameOverMtp(version) && identities.has(version.sha256) && isSafe({ ...copy, version }),
+    if (!copy || !cameOverMtp(copy.version) || !isSafe(copy) || isUnapproved(copy.version)) continue;
+    const byAdb = context.index.hashes.among(context.phone.info.id, [file.path]).get(file.path);
+    const completions = copy.photo.versions.filter(
+      (version) => copy.version.state === 'previous' && !cameOverMtp(version),
     );
+    const original = [
+      ...(byAdb && isSameMoment(byAdb.mtime, file.mtime) ? [byAdb] : []),
+      ...completions,
+    ].find(({ sha256 }) => {
+      const stored = identities.has(sha256) && library.best(sha256);
+      return stored && isSafe(stored);
+    });
     if (original) scanned.fingerprint = { sha256: original.sha256, marking: null, comparison: null };
   }
+}
+
+/** For each new file, the record of one that has gone, had its mtime and came the other way: it may be the same file. */
+function movedFrom(
+  context: PhoneContext,
+  gone: Asset[],
+  library: Catalogue,
+  files: ScannedFile[],
+): Map<ScannedFile, Asset> {
+  const moved = new Map<ScannedFile, Asset>();
+  if (files.length === 0) return moved;
+  const others = gone.flatMap((asset) => {
+    const version = !asset.previewSha256 && library.best(asset.identity, asset.versionId)?.version;
+    return version && cameTheOtherWay(context, version) ? { asset, mtime: version.mtime } : [];
+  });
+  const bySecond = Map.groupBy(others, ({ mtime }) => mtime % 60);
+  for (const scanned of others.length > 0 ? files : []) {
+    const { path, mtime } = scanned.file;
+    const alike = bySecond.get(mtime % 60)?.filter((other) => isSameMoment(other.mtime, mtime)) ?? [];
+    const found = alike.find(({ asset }) => nameOf(asset.path) === nameOf(path)) ?? alike[0];
+    if (found) moved.set(scanned, { ...found.asset, path });
+  }
+  return moved;
+}
+
+function cameTheOtherWay(context: PhoneContext, version: Version): boolean {
+  return isUnconfirmed(context, version) !== isMtp(context.phone.info);
 }
 
 /**
@@ -112,9 +175,11 @@ function namesakesOf(context: PhoneContext, files: ScannedFile[], library: Catal
   const assets = new Map<string, Asset>();
   for (const photo of library.photos()) {
     const version = headOf(photo);
-    if (isDeleted(version) || isUnconfirmed(context, version) === isMtp(info)) continue;
-    for (const { file } of filesLike(photo.name, version.mtime))
-      assets.set(file.path, originalAsset(info.id, file.path, { photo, version }));
+    if (!cameTheOtherWay(context, version)) continue;
+    for (const { file } of filesLike(photo.name, version.mtime)) {
+      if (!assets.has(file.path) || !isDeleted(version))
+        assets.set(file.path, originalAsset(info.id, file.path, { photo, version }));
+    }
   }
   return [...assets.values()];
 }
@@ -124,7 +189,10 @@ function isOriginalOf(context: Context, scanned: ScannedFile, asset: Asset, rece
   const { file, fingerprint } = scanned;
   if (asset.previewSha256 || asset.origin !== 'phone' || !isUnconfirmed(context, received)) return false;
   if (fingerprint?.comparison?.against !== received.sha256 || fingerprint.comparison.degraded) return false;
-  return file.ctime * 1000 < received.createdAt || isSameMoment(file.mtime, received.mtime);
+  const key = hashKeyOf({ id: asset.phoneId, kind: 'mtp' });
+  const byMtp = context.index.hashes.among(key, [file.path]).get(file.path);
+  const receivedAt = byMtp?.sha256 === received.sha256 ? byMtp.hashedAt : received.createdAt;
+  return isUnchangedSince(file, receivedAt) || isSameMoment(file.mtime, received.mtime);
 }
 
 interface Known {

@@ -7,6 +7,7 @@ import type { PhoneContext } from '../context.ts';
 import { endsRun, reasonFor } from '../failures.ts';
 import { stampOf } from '../marking.ts';
 import type { ScannedFile } from '../plan/snapshot.ts';
+import { isUnchangedSince } from './same-file.ts';
 
 /** Bounds the memory that the files' first bytes take, and the hashing lost to an interruption. */
 const BATCH = 128;
@@ -58,14 +59,20 @@ export function cache(
   for (const { file, trusted, fingerprint } of files) {
     if (!fingerprint) continue;
     index.hashes.put({ phoneId, ...file, trusted, ...fingerprint, hashedAt });
-    if (phone.info.kind === 'adb') supersedeMtp(context, file.path, fingerprint.sha256);
+    if (phone.info.kind === 'adb') supersedeMtp(context, file, fingerprint.sha256);
   }
 }
 
-/** What ADB reads at a path outdates what MTP read there, and confirms a version that came over MTP. */
-function supersedeMtp({ index, phone, follower }: PhoneContext, path: string, sha256: string): void {
+/** ADB confirms a version that came over MTP, and its ctime shows whether what MTP read is out of date. */
+function supersedeMtp(
+  { index, phone, follower }: PhoneContext,
+  { path, ctime }: PhoneFile,
+  sha256: string,
+): void {
   const { id } = phone.info;
-  index.hashes.remove(hashKeyOf({ id, kind: 'mtp' }), path);
+  const key = hashKeyOf({ id, kind: 'mtp' });
+  const byMtp = index.hashes.among(key, [path]).get(path);
+  if (byMtp && !isUnchangedSince({ ctime }, byMtp.hashedAt)) index.hashes.remove(key, path);
   const copy = follower.catalogue.best(sha256);
   // A file that the library itself put there confirms nothing.
   if (copy && cameOverMtp(copy.version) && index.assets.at(id, path)?.origin !== 'download')

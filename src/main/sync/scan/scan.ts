@@ -83,7 +83,7 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
   await identify(unknownOthers);
   const everyFile = files.concat(others);
   const recognised = await recognise(context, everyFile, library);
-  await compareChanged(context, files, index, recognised);
+  await compareChanged(context, files, index, recognised, gone);
   await findRetagged(context, files, recognised);
   markKept(context, everyFile);
   const elsewhere = new Set(

@@ -4,6 +4,7 @@ import { toyConverted } from '../../support/toy-media.ts';
 import type { Event } from '../history.ts';
 import { sha256 } from '../oracle/facts.ts';
 import { choose, type World } from '../world.ts';
+import { usePhone } from './phone.ts';
 import { useApp } from './sync.ts';
 
 function quirksOf(pick: number): Quirks {
@@ -19,6 +20,8 @@ export async function switchConnection(world: World, event: Event) {
   const { phone, computer, pick, type } = event;
   const wasOverMtp = world.overMtp[phone];
   const change = () => world.connect(phone, wasOverMtp ? undefined : quirksOf(pick));
+  // An app that shrinks photos keeps their mtimes, as a conversion does.
+  if (type === 'switchConnection' && wasOverMtp) usePhone(world, { ...event, type: 'shrink' }, 'keep');
   if (type === 'switchConnection') return change();
 
   const sync = () => useApp(world, { type: 'sync', phone, computer, pick: 0, wait: 0 }, () => {});

@@ -12,7 +12,7 @@ const SIZES = [600, 600, 610, 620, 630, 640, 650, 60];
 const PLACES = [FOLDERS[0], FOLDERS[0], FOLDERS[0], FOLDERS[1], FOLDERS[1], FOLDERS[2]];
 
 /** What a person does on a phone. */
-export function usePhone(world: World, { type, phone: index, pick }: Event) {
+export function usePhone(world: World, { type, phone: index, pick }: Event, shrunkAt?: 'keep') {
   const { facts } = world.oracle;
   const [phone, other] = [world.phones[index], world.phones[1 - index]];
   const visible = phone.files().filter(({ path }) => !path.includes('/.'));
@@ -45,7 +45,7 @@ export function usePhone(world: World, { type, phone: index, pick }: Event) {
       original &&
       write(phone, original.path, Buffer.concat([toyEdit(original.bytes, ++world.serial), Buffer.from('.')])),
     editKeepingSizeAndMtime: () => any && write(phone, any.path, toyEdit(any.bytes, ++world.serial), 'keep'),
-    shrink: () => original && write(phone, original.path, shrunk(original.bytes)),
+    shrink: () => original && write(phone, original.path, shrunk(original.bytes), shrunkAt),
     reuseName: () => any && write(phone, any.path, toyPhoto(++world.serial, choose(SIZES, pick))),
     rename: () => any && relocate(any, `${posix.dirname(any.path)}/${name}`),
     move: () => any && relocate(any, `${choose(FOLDERS, pick >> 7)}/${posix.basename(any.path)}`),

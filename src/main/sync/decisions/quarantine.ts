@@ -44,7 +44,7 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
     if (choice === 'leave')
       return `${name} ${about(hold.phoneId, 'stays on the phone')} and is not backed up.`;
     if (choice === 'keep')
-      return `${name} ${about(hold.phoneId, 'stays on the phone')} as a preview, with its rating and tags.`;
+      return `${name} ${about(hold.phoneId, 'stays on the phone')} as a preview, with its rating and tags. A restore first saves it in the album Rescued.`;
     if (choice === 'forget') return `${name} is off the list.`;
     if (choice === 'retry') return `The next backup sends ${name} again.`;
     if (copy && !needsPhone) {

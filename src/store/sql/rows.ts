@@ -1,5 +1,6 @@
 import type { AlbumChange } from '../../shared/library.ts';
 import type { Block, PhotoRecord, VersionRecord } from '../core/records.ts';
+import * as schema from '../sqlite/schema.ts';
 import { table } from './table.ts';
 
 export type PhotoRow = Omit<PhotoRecord, 'versions' | 'alsoIn'> & { alsoIn: string | null; position: number };
@@ -17,60 +18,12 @@ export type VersionRow = Omit<VersionRecord, 'damaged' | 'archived' | 'pins' | '
 
 export type OperationRow = { id: string; versionId: string; conflict: number };
 
-const BLOCK_FIELDS: (keyof Block)[] = ['sha256', 'object', 'objectSize', 'offset', 'size'];
-
-export const photos = table<PhotoRow>('photos', [
-  'id',
-  'album',
-  'name',
-  'alsoIn',
-  'versionId',
-  'restores',
-  'separatedWith',
-  'position',
-]);
-
-export const albumChanges = table<AlbumChangeRow>('album_changes', [
-  'id',
-  'ordinal',
-  'from',
-  'to',
-  'position',
-]);
-
-export const versions = table<VersionRow>('versions', [
-  'id',
-  'photoId',
-  'ordinal',
-  'state',
-  'baseId',
-  'sha256',
-  'size',
-  'mtime',
-  'width',
-  'height',
-  'takenAt',
-  'takenOffset',
-  'createdAt',
-  'source',
-  'damaged',
-  'trashReason',
-  'trashedAt',
-  'returnsAs',
-  'pins',
-  'purgeSeenAt',
-  'archived',
-]);
-
-export const blocks = table<Block & { versionId: string; ordinal: number }>('blocks', [
-  'versionId',
-  'ordinal',
-  ...BLOCK_FIELDS,
-]);
-
-export const looseBlocks = table<Block>('loose_blocks', BLOCK_FIELDS);
-
-export const operations = table<OperationRow>('operations', ['id', 'versionId', 'conflict']);
+export const photos = table<PhotoRow>(schema.photos);
+export const albumChanges = table<AlbumChangeRow>(schema.albumChanges);
+export const versions = table<VersionRow>(schema.versions);
+export const blocks = table<Block & { versionId: string; ordinal: number }>(schema.blocks);
+export const looseBlocks = table<Block>(schema.looseBlocks);
+export const operations = table<OperationRow>(schema.operations);
 
 export function versionFrom(row: VersionRow): VersionRecord {
   const { photoId, ordinal, damaged, archived, pins, purgeSeenAt, ...version } = row;

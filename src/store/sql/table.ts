@@ -1,4 +1,5 @@
-import { snakeCase } from '../../common/snake-case.ts';
+import { getTableColumns, getTableName } from 'drizzle-orm';
+import type { SQLiteTable } from 'drizzle-orm/sqlite-core';
 import type { Value } from './database.ts';
 
 /** The statements for one of the tables whose rows belong to a workspace. */
@@ -11,12 +12,13 @@ export interface Table<Row> {
   values(workspace: number, row: Row): Value[];
 }
 
-/** The first field is the row's key within its workspace. */
+/** From its schema, in which the field after `workspace` is the row's key within that. */
 export function table<Row extends Record<keyof Row, Value>>(
-  name: string,
-  fields: (keyof Row & string)[],
+  schema: SQLiteTable & { $inferSelect: Record<keyof Row, unknown> },
 ): Table<Row> {
-  const column = (field: string): string => `"${snakeCase(field)}"`;
+  const [name, columns] = [getTableName(schema), getTableColumns<SQLiteTable>(schema)];
+  const fields = Object.keys(columns).filter((field) => field !== 'workspace') as (keyof Row & string)[];
+  const column = (field: string): string => `"${columns[field]?.name}"`;
   const [key, ...others] = fields.map(column);
   const marks = fields.map(() => '?').join(', ');
   const insert = `insert into ${name} (workspace, ${fields.map(column).join(', ')}) values (?, ${marks})`;

@@ -2,6 +2,7 @@ import { type FolderReport, isEmpty, wordMove } from '../shared/albums-folder.ts
 import { hasCode } from '../shared/errors.ts';
 import type { PlannedAction } from '../shared/plan.ts';
 import { type Reason, sentenceOf } from '../shared/reasons.ts';
+import { OUTCOMES } from '../shared/run.ts';
 import { FAILED } from './exit.ts';
 import { count, reasonLines, section } from './format.ts';
 import type { Answer } from './session.ts';
@@ -23,12 +24,7 @@ const WITHOUT_PHONE = {
       endedAt: Date.now(),
       total: 0,
       open: 0,
-      outcomes: Object.fromEntries(
-        ['copied', 'already-there', 'freed', 'updated', 'not-needed', 'skipped', 'failed'].map((each) => [
-          each,
-          NO_FILES,
-        ]),
-      ),
+      outcomes: Object.fromEntries(OUTCOMES.map((each) => [each, NO_FILES])),
       freed: 0,
       failed: [],
       skipped: [],

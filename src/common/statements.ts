@@ -1,4 +1,4 @@
-import { eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
+import { and, eq, getTableColumns, type SQL, sql } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
 import type { SQLiteColumn, SQLiteTable } from 'drizzle-orm/sqlite-core';
 
@@ -17,6 +17,39 @@ export function given(parameter: string): SQL {
 /** Compares a column with each of the strings in the parameter of that name, a JSON array. */
 export function isAmong(column: SQLiteColumn, parameter: string): SQL {
   return sql`${column} in (select value from json_each(${sql.placeholder(parameter)}))`;
+}
+
+type Row<Table extends SQLiteTable> = Table['$inferSelect'];
+type Field<Table extends SQLiteTable> = keyof Row<Table> & keyof Table['_']['columns'] & string;
+
+/** Compares each of these fields with the parameter of the same name. */
+function matching<Table extends SQLiteTable>(table: Table, fields: Field<Table>[]): SQL | undefined {
+  return and(...fields.map((field) => is(getTableColumns(table)[field] as SQLiteColumn, field)));
+}
+
+/** Prepares a query for the whole rows that have the given values in these fields. */
+export function prepareSelect<Table extends SQLiteTable, By extends Field<Table>>(
+  db: Db,
+  table: Table,
+  by: By[],
+  ...order: (SQLiteColumn | SQL)[]
+): { all(key: Pick<Row<Table>, By>): Row<Table>[]; get(key: Pick<Row<Table>, By>): Row<Table> | undefined } {
+  return db
+    .select()
+    .from<SQLiteTable>(table)
+    .where(matching(table, by))
+    .orderBy(...order)
+    .prepare();
+}
+
+/** Prepares a statement that removes those rows, and says whether there were any. */
+export function prepareDelete<Table extends SQLiteTable, By extends Field<Table>>(
+  db: Db,
+  table: Table,
+  by: By[],
+): (key: Pick<Row<Table>, By>) => boolean {
+  const statement = db.delete(table).where(matching(table, by)).prepare();
+  return (key) => statement.run(key).changes > 0;
 }
 
 function insertInto(db: Db, table: SQLiteTable) {

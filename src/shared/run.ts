@@ -1,18 +1,21 @@
 import type { ActionKind } from './plan.ts';
 import type { Reason } from './reasons.ts';
 
-export type Outcome =
+export const OUTCOMES = [
   /** Bytes went to the library or to the phone. */
-  | 'copied'
-  | 'already-there'
+  'copied',
+  'already-there',
   /** An original was swapped for its preview. */
-  | 'freed'
+  'freed',
   /** Renamed, trashed or marked, with no bytes moved. */
-  | 'updated'
+  'updated',
   /** A swap that a target of free space was met without. */
-  | 'not-needed'
-  | 'skipped'
-  | 'failed';
+  'not-needed',
+  'skipped',
+  'failed',
+] as const;
+
+export type Outcome = (typeof OUTCOMES)[number];
 
 export interface JobReport {
   id: string;

@@ -3,7 +3,7 @@ import { type Db, is, prepareUpsert } from '../../common/statements.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Page, Paging } from '../../shared/ipc/call.ts';
 import { worded } from '../../shared/reasons.ts';
-import type { JobReport, Outcome, Summary } from '../../shared/run.ts';
+import { type JobReport, OUTCOMES, type Outcome, type Summary } from '../../shared/run.ts';
 import { jobs, type RunRecord, runs, unticked } from './schema.ts';
 
 /** The history of runs. */
@@ -56,15 +56,7 @@ export function activityStore(db: Db): ActivityStore {
       ...run,
       total: rows.reduce((sum, row) => sum + row.count, 0),
       open: of(null).count,
-      outcomes: {
-        copied: of('copied'),
-        'already-there': of('already-there'),
-        freed: of('freed'),
-        updated: of('updated'),
-        'not-needed': of('not-needed'),
-        skipped: of('skipped'),
-        failed: of('failed'),
-      },
+      outcomes: Object.fromEntries(OUTCOMES.map((each) => [each, of(each)])) as Summary['outcomes'],
       freed: rows.reduce((sum, row) => sum + row.freed, 0),
     };
   }

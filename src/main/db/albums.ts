@@ -1,5 +1,5 @@
-import { and, desc, eq, getTableColumns, sql } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { desc, eq, getTableColumns, sql } from 'drizzle-orm';
+import { type Db, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import { renamedAlbum } from '../../shared/album-path.ts';
 import { linkAfter } from '../../shared/link-renames.ts';
 import type { AlbumRename, Link } from '../../shared/phone.ts';
@@ -42,12 +42,8 @@ function linkFrom({ previews, renames, formerly, ...link }: typeof albums.$infer
 }
 
 export function albumStore(db: Db): AlbumStore {
-  const ofPhone = is(albums.phoneId, 'phoneId');
-  const select = db.select().from(albums).where(ofPhone).orderBy(albums.path).prepare();
-  const remove = db
-    .delete(albums)
-    .where(and(ofPhone, is(albums.path, 'path')))
-    .prepare();
+  const select = prepareSelect(db, albums, ['phoneId'], albums.path);
+  const remove = prepareDelete(db, albums, ['phoneId', 'path']);
   const upsert = prepareUpsert(db, albums, [albums.phoneId, albums.path]);
   const put = (link: Link): void =>
     void upsert({
@@ -97,6 +93,6 @@ export function albumStore(db: Db): AlbumStore {
         db.update(phoneChoices).set(renamed).where(eq(phoneChoices.phoneId, phoneId)).run();
       }
     },
-    remove: (phoneId, path) => remove.run({ phoneId, path }).changes > 0,
+    remove: (phoneId, path) => remove({ phoneId, path }),
   };
 }

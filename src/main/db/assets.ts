@@ -1,5 +1,12 @@
 import { and, ne, sql } from 'drizzle-orm';
-import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
+import {
+  type Db,
+  is,
+  isAmong,
+  prepareDelete,
+  prepareSelect,
+  prepareUpsert,
+} from '../../common/statements.ts';
 import { type Asset, assets, deletions, type FormerFile } from './schema.ts';
 
 type Forgotten = Pick<Asset, 'phoneId' | 'path' | 'identity'> &
@@ -28,8 +35,7 @@ export interface AssetStore {
 
 export function assetStore(db: Db): AssetStore {
   const ofPhone = is(assets.phoneId, 'phoneId');
-  const atPath = and(ofPhone, is(assets.path, 'path'));
-  const all = db.select().from(assets).where(ofPhone).orderBy(assets.path).prepare();
+  const all = prepareSelect(db, assets, ['phoneId'], assets.path);
   const some = db
     .select()
     .from(assets)
@@ -47,19 +53,15 @@ export function assetStore(db: Db): AssetStore {
     .from(assets)
     .where(and(ofPhone, sql`(${assets.kept} or ${assets.refusal} <> 'null')`))
     .prepare();
-  const one = db.select().from(assets).where(atPath).prepare();
-  const withIdentity = db.select().from(assets).where(is(assets.identity, 'identity')).prepare();
+  const one = prepareSelect(db, assets, ['phoneId', 'path']);
+  const withIdentity = prepareSelect(db, assets, ['identity']);
   const withIdentities = db
     .select()
     .from(assets)
     .where(and(ofPhone, isAmong(assets.identity, 'identities')))
     .orderBy(assets.path)
     .prepare();
-  const withPreview = db
-    .select({ phoneId: assets.phoneId })
-    .from(assets)
-    .where(is(assets.previewSha256, 'previewSha256'))
-    .prepare();
+  const withPreview = prepareSelect(db, assets, ['previewSha256']);
   const elsewhere = db
     .select({ identity: assets.identity })
     .from(assets)
@@ -70,11 +72,8 @@ export function assetStore(db: Db): AssetStore {
     .from(deletions)
     .where(is(deletions.phoneId, 'phoneId'))
     .prepare();
-  const deleted = db.select().from(deletions).where(is(deletions.phoneId, 'phoneId')).prepare();
-  const remove = db
-    .delete(assets)
-    .where(and(atPath, is(assets.identity, 'identity')))
-    .prepare();
+  const deleted = prepareSelect(db, deletions, ['phoneId']);
+  const remove = prepareDelete(db, assets, ['phoneId', 'path', 'identity']);
   const upsert = prepareUpsert(db, assets, [assets.phoneId, assets.path]);
   const putDeletion = prepareUpsert(db, deletions, [deletions.phoneId, deletions.identity]);
   const recordDeletion = ({ phoneId, identity, path, previewSha256, size }: Forgotten): void =>
@@ -101,7 +100,7 @@ export function assetStore(db: Db): AssetStore {
     },
     forget(asset) {
       recordDeletion(asset);
-      remove.run(asset);
+      remove(asset);
     },
   };
 }

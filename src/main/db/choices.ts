@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import { type Choices, phoneChoices, runs } from './schema.ts';
 
 export interface ChoiceStore {
@@ -12,7 +12,7 @@ export interface ChoiceStore {
 const NONE = { givenName: null, albumsUnder: null, noteKey: null, offerAnswered: false, keepFree: null };
 
 export function choiceStore(db: Db): ChoiceStore {
-  const one = db.select().from(phoneChoices).where(is(phoneChoices.phoneId, 'phoneId')).prepare();
+  const one = prepareSelect(db, phoneChoices, ['phoneId']);
   const put = prepareUpsert(db, phoneChoices, [phoneChoices.phoneId]);
   const of = (phoneId: string): Choices => one.get({ phoneId }) ?? { phoneId, ...NONE };
   return {

@@ -1,4 +1,4 @@
-import { type Db, is } from '../../common/statements.ts';
+import { type Db, prepareSelect } from '../../common/statements.ts';
 import { confirmations } from './schema.ts';
 
 export interface ConfirmationStore {
@@ -7,7 +7,7 @@ export interface ConfirmationStore {
 }
 
 export function confirmationStore(db: Db): ConfirmationStore {
-  const one = db.select().from(confirmations).where(is(confirmations.sha256, 'sha256')).prepare();
+  const one = prepareSelect(db, confirmations, ['sha256']);
   return {
     has: (sha256) => one.get({ sha256 }) !== undefined,
     put: (sha256) => void db.insert(confirmations).values({ sha256 }).onConflictDoNothing().run(),

@@ -1,5 +1,5 @@
 import { and } from 'drizzle-orm';
-import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
+import { type Db, is, isAmong, prepareDelete, prepareUpsert } from '../../common/statements.ts';
 import { copyContents } from './schema.ts';
 
 /** What each second copy was last seen to hold. */
@@ -20,7 +20,7 @@ export function copyStore(db: Db): CopyStore {
   const among = db.select({ sha256, hashedAt }).from(copyContents).where(isNamed).prepare();
   const put = prepareUpsert(db, copyContents, [copyId, sha256]);
   const remove = db.delete(copyContents).where(isNamed).prepare();
-  const clear = db.delete(copyContents).where(ofCopy).prepare();
+  const clear = prepareDelete(db, copyContents, ['copyId']);
   return {
     of: (copyId) => new Map(all.values({ copyId }) as [string, number | null][]),
     among: (copyId, sha256s) =>
@@ -29,6 +29,6 @@ export function copyStore(db: Db): CopyStore {
       for (const sha256 of sha256s) put({ copyId, sha256, hashedAt });
     },
     remove: (copyId, sha256s) => void remove.run({ copyId, sha256s: JSON.stringify(sha256s) }),
-    clear: (copyId) => void clear.run({ copyId }),
+    clear: (copyId) => void clear({ copyId }),
   };
 }

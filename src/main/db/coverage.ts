@@ -1,5 +1,5 @@
 import { and, eq, gt, notExists } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, is, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import type { Exclusion } from '../../shared/coverage.ts';
 import { cards, exclusions, hashes, pins } from './schema.ts';
 
@@ -16,13 +16,9 @@ export interface CoverageStore {
 }
 
 export function coverageStore(db: Db): CoverageStore {
-  const ofPhone = is(exclusions.phoneId, 'phoneId');
-  const all = db.select().from(exclusions).where(ofPhone).orderBy(exclusions.path).prepare();
-  const remove = db
-    .delete(exclusions)
-    .where(and(ofPhone, is(exclusions.path, 'path')))
-    .prepare();
-  const seen = db.select().from(cards).where(is(cards.phoneId, 'phoneId')).prepare();
+  const all = prepareSelect(db, exclusions, ['phoneId'], exclusions.path);
+  const remove = prepareDelete(db, exclusions, ['phoneId', 'path']);
+  const seen = prepareSelect(db, cards, ['phoneId']);
   const atPin = and(
     eq(hashes.phoneId, pins.phoneId),
     eq(hashes.path, pins.path),
@@ -44,7 +40,7 @@ export function coverageStore(db: Db): CoverageStore {
     unseenPins: (libraryId, phoneId) => unseen.all({ libraryId, phoneId }),
     exclusions: (phoneId) => all.all({ phoneId }),
     exclude: prepareUpsert(db, exclusions, [exclusions.phoneId, exclusions.path]),
-    include: (phoneId, path) => remove.run({ phoneId, path }).changes > 0,
+    include: (phoneId, path) => remove({ phoneId, path }),
     cards: (phoneId) => seen.all({ phoneId }).map(({ path }) => path),
     putCard: prepareUpsert(db, cards, [cards.phoneId, cards.path]),
   };

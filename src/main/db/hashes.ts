@@ -1,5 +1,12 @@
 import { and } from 'drizzle-orm';
-import { type Db, is, isAmong, prepareUpsert } from '../../common/statements.ts';
+import {
+  type Db,
+  is,
+  isAmong,
+  prepareDelete,
+  prepareSelect,
+  prepareUpsert,
+} from '../../common/statements.ts';
 import type { PhoneInfo } from '../../shared/phone.ts';
 import { type CachedHash, hashes } from './schema.ts';
 
@@ -19,21 +26,18 @@ export interface HashStore {
 
 export function hashStore(db: Db): HashStore {
   const ofPhone = is(hashes.phoneId, 'phoneId');
-  const all = db.select().from(hashes).where(ofPhone).prepare();
+  const all = prepareSelect(db, hashes, ['phoneId']);
   const some = db
     .select()
     .from(hashes)
     .where(and(ofPhone, isAmong(hashes.path, 'paths')))
     .prepare();
   const byPath = (rows: CachedHash[]): Map<string, CachedHash> => new Map(rows.map((row) => [row.path, row]));
-  const remove = db
-    .delete(hashes)
-    .where(and(ofPhone, is(hashes.path, 'path')))
-    .prepare();
+  const remove = prepareDelete(db, hashes, ['phoneId', 'path']);
   return {
     of: (phoneId) => byPath(all.all({ phoneId })),
     among: (phoneId, paths) => byPath(some.all({ phoneId, paths: JSON.stringify(paths) })),
     put: prepareUpsert(db, hashes, [hashes.phoneId, hashes.path]),
-    remove: (phoneId, path) => void remove.run({ phoneId, path }),
+    remove: (phoneId, path) => void remove({ phoneId, path }),
   };
 }

@@ -1,5 +1,4 @@
-import { and } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import { journal, type OwedUnpin, owedUnpins, type Swap } from './schema.ts';
 
 export interface JournalStore {
@@ -12,20 +11,16 @@ export interface JournalStore {
 }
 
 export function journalStore(db: Db): JournalStore {
-  const all = db.select().from(journal).where(is(journal.phoneId, 'phoneId')).prepare();
-  const remove = db.delete(journal).where(is(journal.id, 'id')).prepare();
-  const { phoneId, versionId, previewSha256 } = owedUnpins;
-  const owed = db.select().from(owedUnpins).where(is(phoneId, 'phoneId')).prepare();
-  const dropOwed = db
-    .delete(owedUnpins)
-    .where(and(is(phoneId, 'phoneId'), is(versionId, 'versionId'), is(previewSha256, 'previewSha256')))
-    .prepare();
+  const all = prepareSelect(db, journal, ['phoneId']);
+  const remove = prepareDelete(db, journal, ['id']);
+  const owed = prepareSelect(db, owedUnpins, ['phoneId']);
+  const dropOwed = prepareDelete(db, owedUnpins, ['phoneId', 'versionId', 'previewSha256']);
   return {
     of: (phoneId) => all.all({ phoneId }),
     put: prepareUpsert(db, journal, [journal.id]),
-    remove: (id) => void remove.run({ id }),
+    remove: (id) => void remove({ id }),
     owed: (phoneId) => owed.all({ phoneId }),
-    owe: prepareUpsert(db, owedUnpins, [phoneId, versionId, previewSha256]),
-    dropOwed: (unpin) => void dropOwed.run(unpin),
+    owe: prepareUpsert(db, owedUnpins, [owedUnpins.phoneId, owedUnpins.versionId, owedUnpins.previewSha256]),
+    dropOwed: (unpin) => void dropOwed(unpin),
   };
 }

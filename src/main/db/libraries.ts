@@ -1,5 +1,5 @@
 import { eq } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import type { AlbumChange } from '../../shared/library.ts';
 import type { Photo } from '../../shared/photo.ts';
 import type { AlbumStore } from './albums.ts';
@@ -33,7 +33,7 @@ export interface LibraryStore {
 
 export function libraryStore(db: Db, links: Pick<AlbumStore, 'followRename'>): LibraryStore {
   const photos = photoStore(db);
-  const cursorOf = db.select().from(cursors).where(is(cursors.libraryId, 'libraryId')).prepare();
+  const cursorOf = prepareSelect(db, cursors, ['libraryId']);
   const putLocation = prepareUpsert(db, locations, [locations.location]);
   const putCursor = prepareUpsert(db, cursors, [cursors.libraryId]);
 

@@ -1,6 +1,14 @@
 import { and, count, getTableColumns, or, type SQL, sql } from 'drizzle-orm';
 import type { SQLiteColumn } from 'drizzle-orm/sqlite-core';
-import { type Db, is, isAmong, prepareInsert, prepareUpsert } from '../../common/statements.ts';
+import {
+  type Db,
+  is,
+  isAmong,
+  prepareDelete,
+  prepareInsert,
+  prepareSelect,
+  prepareUpsert,
+} from '../../common/statements.ts';
 import { entriesOf, type Photo, type Pin, type Version, type VersionState } from '../../shared/photo.ts';
 import { photos, pins, versions } from './schema.ts';
 
@@ -98,7 +106,7 @@ function reader(db: Db): PhotoStore['of'] {
     .prepare();
   const counting = db.select({ count: count() }).from(photos).where(inLibrary(photos)).prepare();
   const first = db.select({ id: photos.id }).from(photos).where(inLibrary(photos)).limit(1).prepare();
-  const allPins = db.select().from(pins).where(inLibrary(pins)).prepare();
+  const allPins = prepareSelect(db, pins, ['libraryId']);
   const soughtPins = db
     .select()
     .from(pins)
@@ -146,19 +154,9 @@ function reader(db: Db): PhotoStore['of'] {
 }
 
 function writer(db: Db): Omit<PhotoStore, 'of'> {
-  const savedPhoto = db
-    .select({ photo: photos.photo })
-    .from(photos)
-    .where(and(inLibrary(photos), is(photos.id, 'id')))
-    .prepare();
-  const removeVersion = db
-    .delete(versions)
-    .where(and(inLibrary(versions), is(versions.id, 'id'), is(versions.photoId, 'photoId')))
-    .prepare();
-  const removePins = db
-    .delete(pins)
-    .where(and(inLibrary(pins), is(pins.versionId, 'id')))
-    .prepare();
+  const savedPhoto = prepareSelect(db, photos, ['libraryId', 'id']);
+  const removeVersion = prepareDelete(db, versions, ['libraryId', 'id', 'photoId']);
+  const removePins = prepareDelete(db, pins, ['libraryId', 'versionId']);
   const putPhoto = prepareUpsert(db, photos, [photos.libraryId, photos.id]);
   const putVersion = prepareUpsert(db, versions, [versions.id, versions.libraryId]);
   const addPin = prepareInsert(db, pins);
@@ -170,12 +168,12 @@ function writer(db: Db): Omit<PhotoStore, 'of'> {
       const place = { album, name, alsoIn: others ? JSON.stringify(others) : null };
       for (const { id } of savedPhoto.get({ libraryId, id: photoId })?.photo.versions ?? []) {
         // A version that has moved to another photo may have arrived there first.
-        if (removeVersion.run({ libraryId, id, photoId }).changes > 0) removePins.run({ libraryId, id });
+        if (removeVersion({ libraryId, id, photoId })) removePins({ libraryId, versionId: id });
       }
       putPhoto({ libraryId, id: photoId, photo });
       for (const { id, sha256, state, damaged, size, mtime, pins: itsPins } of photo.versions) {
         putVersion({ libraryId, id, photoId, sha256, state, damaged, restores, ...place, size, mtime });
-        removePins.run({ libraryId, id });
+        removePins({ libraryId, versionId: id });
         for (const pin of itsPins) addPin({ ...pin, libraryId, versionId: id });
       }
     },

@@ -1,4 +1,4 @@
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import type { Reason } from '../../shared/reasons.ts';
 import { previewRefusals } from './schema.ts';
 
@@ -9,7 +9,7 @@ export interface PreviewRefusalStore {
 }
 
 export function previewRefusalStore(db: Db): PreviewRefusalStore {
-  const all = db.select().from(previewRefusals).where(is(previewRefusals.edge, 'edge')).prepare();
+  const all = prepareSelect(db, previewRefusals, ['edge']);
   return {
     at: (edge) => new Map(all.all({ edge }).map(({ versionId, reason }) => [versionId, reason])),
     put: prepareUpsert(db, previewRefusals, [previewRefusals.versionId, previewRefusals.edge]),

@@ -1,5 +1,4 @@
-import { and, eq } from 'drizzle-orm';
-import { type Db, given, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, given, is, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import { type Hold, quarantine, type Standing } from './schema.ts';
 
 export interface QuarantineStore {
@@ -16,24 +15,11 @@ export interface QuarantineStore {
 }
 
 export function quarantineStore(db: Db): QuarantineStore {
-  const all = db
-    .select()
-    .from(quarantine)
-    .where(is(quarantine.standing, 'standing'))
-    .orderBy(quarantine.heldAt, quarantine.sha256)
-    .prepare();
-  const kept = db
-    .select({ sha256: quarantine.sha256 })
-    .from(quarantine)
-    .where(and(is(quarantine.phoneId, 'phoneId'), eq(quarantine.standing, 'kept')))
-    .prepare();
-  const withContent = db
-    .select({ id: quarantine.id })
-    .from(quarantine)
-    .where(and(is(quarantine.phoneId, 'phoneId'), is(quarantine.sha256, 'sha256')))
-    .prepare();
+  const all = prepareSelect(db, quarantine, ['standing'], quarantine.heldAt, quarantine.sha256);
+  const ofPhone = prepareSelect(db, quarantine, ['phoneId', 'standing']);
+  const withContent = prepareSelect(db, quarantine, ['phoneId', 'sha256']);
   const put = prepareUpsert(db, quarantine, [quarantine.phoneId, quarantine.sha256]);
-  const remove = db.delete(quarantine).where(is(quarantine.id, 'id')).prepare();
+  const remove = prepareDelete(db, quarantine, ['id']);
   const follow = db
     .update(quarantine)
     .set({
@@ -46,7 +32,7 @@ export function quarantineStore(db: Db): QuarantineStore {
     .prepare();
   return {
     all: (standing = 'held') => all.all({ standing }).map(({ standing: _, ...hold }) => hold),
-    keptOn: (phoneId) => new Set(kept.all({ phoneId }).map(({ sha256 }) => sha256)),
+    keptOn: (phoneId) => new Set(ofPhone.all({ phoneId, standing: 'kept' }).map(({ sha256 }) => sha256)),
     idOf: (phoneId, sha256) => withContent.get({ phoneId, sha256 })?.id,
     put: (hold, standing = 'held') => put({ ...hold, standing }),
     follow: ({ id, file, kind, evidence, versionId }) =>
@@ -57,6 +43,6 @@ export function quarantineStore(db: Db): QuarantineStore {
         file: JSON.stringify(file),
         evidence: JSON.stringify(evidence),
       }),
-    remove: (id) => void remove.run({ id }),
+    remove: (id) => void remove({ id }),
   };
 }

@@ -1,5 +1,4 @@
-import { and } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import { readBacks } from './schema.ts';
 
 export interface ReadBackStore {
@@ -8,11 +7,7 @@ export interface ReadBackStore {
 }
 
 export function readBackStore(db: Db): ReadBackStore {
-  const one = db
-    .select()
-    .from(readBacks)
-    .where(and(is(readBacks.libraryId, 'libraryId'), is(readBacks.versionId, 'versionId')))
-    .prepare();
+  const one = prepareSelect(db, readBacks, ['libraryId', 'versionId']);
   return {
     at: (libraryId, versionId) => one.get({ libraryId, versionId })?.at,
     put: prepareUpsert(db, readBacks, [readBacks.libraryId, readBacks.versionId]),

@@ -1,5 +1,4 @@
-import { and } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import { type Sniff, sniffs } from './schema.ts';
 
 export interface SniffStore {
@@ -10,15 +9,11 @@ export interface SniffStore {
 }
 
 export function sniffStore(db: Db): SniffStore {
-  const ofPhone = is(sniffs.phoneId, 'phoneId');
-  const all = db.select().from(sniffs).where(ofPhone).prepare();
-  const remove = db
-    .delete(sniffs)
-    .where(and(ofPhone, is(sniffs.path, 'path')))
-    .prepare();
+  const all = prepareSelect(db, sniffs, ['phoneId']);
+  const remove = prepareDelete(db, sniffs, ['phoneId', 'path']);
   return {
     of: (phoneId) => new Map(all.all({ phoneId }).map((row) => [row.path, row])),
     put: prepareUpsert(db, sniffs, [sniffs.phoneId, sniffs.path]),
-    remove: (phoneId, path) => void remove.run({ phoneId, path }),
+    remove: (phoneId, path) => void remove({ phoneId, path }),
   };
 }

@@ -1,19 +1,10 @@
 import { z } from 'zod';
-import type { JobReport, Progress, Summary } from '../run.ts';
+import { type JobReport, OUTCOMES, type Progress, type Summary } from '../run.ts';
 import { call, id, nothing, type Page, paging } from './call.ts';
 import { onPhone } from './phones.ts';
 
 const onRun = z.object({ runId: id });
-const outcome = z.enum([
-  'copied',
-  'already-there',
-  'freed',
-  'updated',
-  'not-needed',
-  'skipped',
-  'failed',
-  'open',
-]);
+const outcome = z.enum([...OUTCOMES, 'open']);
 
 export interface ActiveRun extends Progress {
   phoneId: string;

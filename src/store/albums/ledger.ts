@@ -1,7 +1,7 @@
 import { extname, posix } from 'node:path';
 import { and, between, eq, sql, sum } from 'drizzle-orm';
 import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
-import { is, prepareUpsert } from '../../common/statements.ts';
+import { is, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { Version } from '../../shared/photo.ts';
 import type { Look } from './listing.ts';
@@ -50,10 +50,9 @@ const PAGE = 4096;
 type SeenValues = [number, string, number, number, number | null, number | null];
 
 export function ledgerOn(db: BetterSQLite3Database): Ledger {
-  const isPhoto = is(albumFiles.photoId, 'photoId');
-  const cursor = db.select().from(progress).where(is(progress.mode, 'mode')).prepare();
+  const cursor = prepareSelect(db, progress, ['mode']);
   const setCursor = prepareUpsert(db, progress, [progress.id]);
-  const byPhoto = db.select().from(albumFiles).where(isPhoto).orderBy(sql`rowid`).prepare();
+  const byPhoto = prepareSelect(db, albumFiles, ['photoId'], sql`rowid`);
   const numbered = db
     .select()
     .from(albumFiles)
@@ -67,16 +66,13 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     .orderBy(albumFiles.path)
     .prepare();
   const add = prepareUpsert(db, albumFiles, [albumFiles.photoId, albumFiles.album]);
-  const remove = db
-    .delete(albumFiles)
-    .where(and(isPhoto, is(albumFiles.album, 'album')))
-    .prepare();
-  const protection = db.select().from(protections).where(is(protections.versionId, 'versionId')).prepare();
+  const remove = prepareDelete(db, albumFiles, ['photoId', 'album']);
+  const protection = prepareSelect(db, protections, ['versionId']);
   const setProtection = prepareUpsert(db, protections, [protections.versionId]);
-  const byPath = db.select().from(albumFiles).where(is(albumFiles.path, 'path')).prepare();
-  const foundAt = db.select().from(found).where(is(found.path, 'path')).prepare();
+  const byPath = prepareSelect(db, albumFiles, ['path']);
+  const foundAt = prepareSelect(db, found, ['path']);
   const putFound = prepareUpsert(db, found, [found.path]);
-  const removeFound = db.delete(found).where(is(found.path, 'path')).prepare();
+  const removeFound = prepareDelete(db, found, ['path']);
   const { path, size: bytes, mtime, inode, ctime } = albumFiles;
   const page = db
     .select({ row: sql`rowid`, path, bytes, mtime, inode, ctime })
@@ -124,13 +120,13 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     allFound: () => db.select().from(found).all(),
     foundAt: (path) => foundAt.get({ path }),
     putFound: (row) => void putFound(row),
-    removeFound: (path) => void removeFound.run({ path }),
+    removeFound: (path) => void removeFound({ path }),
     numberedNamesakeOf({ path, name }) {
       const stem = path.slice(0, path.length - extname(path).length);
       return numbered.get({ from: `${stem} (`, to: `${stem} )`, name });
     },
     add: (file) => void add(file),
-    remove: ({ photoId, album }) => void remove.run({ photoId, album }),
+    remove: ({ photoId, album }) => void remove({ photoId, album }),
     retryLater: (photoId) => void db.insert(retries).values({ photoId }).onConflictDoNothing().run(),
     takeRetries: () =>
       db

@@ -4,7 +4,7 @@ import { and, count, eq, gt, max, sql } from 'drizzle-orm';
 import { drizzle } from 'drizzle-orm/better-sqlite3';
 import { packagePath } from '../../../common/package-path.ts';
 import { openSqlite, translateErrors } from '../../../common/sqlite.ts';
-import { is, prepareUpsert } from '../../../common/statements.ts';
+import { is, prepareDelete, prepareSelect, prepareUpsert } from '../../../common/statements.ts';
 import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PhotoRecord } from '../../../store/core/records.ts';
@@ -78,7 +78,7 @@ export function openLocalDb(file: string): LocalDb {
   const start = { id: 1, epoch: randomUUID(), listedAt: 0, changedAt: 0, trashDays: 0 };
   db.insert(progress).values(start).onConflictDoNothing().run();
 
-  const photo = db.select().from(photos).where(is(photos.id, 'id')).prepare();
+  const photo = prepareSelect(db, photos, ['id']);
   const latest = db
     .select({ revision: max(photos.revision) })
     .from(photos)
@@ -89,36 +89,29 @@ export function openLocalDb(file: string): LocalDb {
     .where(gt(photos.revision, sql.placeholder('revision')))
     .orderBy(photos.revision)
     .prepare();
-  const asset = db.select().from(assets).where(is(assets.id, 'id')).prepare();
+  const asset = prepareSelect(db, assets, ['id']);
   const withStatus = db.select({ id: assets.id }).from(assets).where(is(assets.status, 'status')).prepare();
-  const withSha1 = db.select().from(assets).where(is(assets.sha1, 'sha1')).prepare();
-  const withVideo = db.select().from(assets).where(is(assets.videoId, 'videoId')).prepare();
-  const external = db
-    .select()
-    .from(externals)
-    .where(and(is(externals.name, 'name'), is(externals.size, 'size')))
-    .prepare();
-  const removeExternal = db.delete(externals).where(is(externals.id, 'id')).prepare();
+  const withSha1 = prepareSelect(db, assets, ['sha1']);
+  const withVideo = prepareSelect(db, assets, ['videoId']);
+  const external = prepareSelect(db, externals, ['name', 'size']);
+  const removeExternal = prepareDelete(db, externals, ['id']);
   const allAlbums = db.select().from(albums).prepare();
-  const inAlbum = db.select().from(members).where(is(members.albumId, 'albumId')).prepare();
+  const inAlbum = prepareSelect(db, members, ['albumId']);
   const liveInAlbum = db
     .select({ count: count() })
     .from(members)
     .innerJoin(assets, eq(assets.id, members.assetId))
     .where(and(is(members.albumId, 'albumId'), eq(assets.status, 'live')))
     .prepare();
-  const ofAsset = db.select().from(members).where(is(members.assetId, 'assetId')).prepare();
+  const ofAsset = prepareSelect(db, members, ['assetId']);
   const albumNames = db
     .select({ name: albums.name })
     .from(members)
     .innerJoin(albums, eq(albums.id, members.albumId))
     .where(is(members.assetId, 'assetId'))
     .prepare();
-  const removeMember = db
-    .delete(members)
-    .where(and(is(members.albumId, 'albumId'), is(members.assetId, 'assetId')))
-    .prepare();
-  const operation = db.select().from(operations).where(is(operations.id, 'id')).prepare();
+  const removeMember = prepareDelete(db, members, ['albumId', 'assetId']);
+  const operation = prepareSelect(db, operations, ['id']);
   const currentProgress = db.select().from(progress).prepare();
   const putPhoto = prepareUpsert(db, photos, [photos.id]);
   const putMember = prepareUpsert(db, members, [members.albumId, members.assetId]);
@@ -126,7 +119,7 @@ export function openLocalDb(file: string): LocalDb {
   const localDb: LocalDb = {
     transaction: <T>(work: () => T): T => transaction.immediate(work) as T,
     photo: (id) => photo.get({ id }),
-    photoOf: (assetId) => photo.get({ id: asset.get({ id: assetId })?.photoId ?? null }),
+    photoOf: (assetId) => photo.get({ id: asset.get({ id: assetId })?.photoId ?? '' }),
     photosSince: (revision) => since.all({ revision }),
     putPhoto(given) {
       const stills = localDb.stillsOf(given.versionId).filter(({ status }) => status === 'live');
@@ -158,7 +151,7 @@ export function openLocalDb(file: string): LocalDb {
         .all()
         .map(({ id }) => id),
     putExternal: prepareUpsert(db, externals, [externals.id]),
-    forgetExternal: (id) => void removeExternal.run({ id }),
+    forgetExternal: (id) => void removeExternal({ id }),
     albums: () => allAlbums.all(),
     putAlbum: prepareUpsert(db, albums, [albums.id]),
     forgetAlbum(id) {
@@ -172,7 +165,7 @@ export function openLocalDb(file: string): LocalDb {
     albumsOf: (assetId) => ofAsset.all({ assetId }).map(({ albumId }) => albumId),
     setMember(albumId, assetId, isMember) {
       if (isMember) putMember({ albumId, assetId });
-      else removeMember.run({ albumId, assetId });
+      else removeMember({ albumId, assetId });
       for (const id of [assetId, localDb.asset(assetId)?.videoId]) {
         const row = id && localDb.photoOf(id);
         if (row) localDb.putPhoto(row.record);

@@ -2,9 +2,10 @@ import { hash, randomBytes, randomInt, randomUUID } from 'node:crypto';
 import { setTimeout } from 'node:timers/promises';
 import pMap from 'p-map';
 import { Pool } from 'undici';
+import { batches } from '../src/common/batches.ts';
 import { hashToken } from '../src/server/access/grants.ts';
 import { COMMIT_WITH_BYTES, TOKEN_PREFIX } from '../src/server/protocol/limits.ts';
-import { batches } from '../src/store/core/purge.ts';
+import { PURGED_AT_ONCE } from '../src/store/core/purge.ts';
 import type { Value } from '../src/store/sql/database.ts';
 import type { Storage } from '../src/store/storage.ts';
 
@@ -32,7 +33,7 @@ export async function loadUsers(storage: Storage, count: number): Promise<string
     },
     { concurrency: CLIENTS },
   );
-  for (const batch of batches(users)) {
+  for (const batch of batches(users, PURGED_AT_ONCE)) {
     await storage.database.write(null, async (sql) => {
       const insert = (into: string, rows: Value[][]): Promise<void> =>
         sql.run(`insert into ${into} values ${rows.map((row) => `(${row.map(() => '?')})`)}`, ...rows.flat());

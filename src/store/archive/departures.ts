@@ -1,3 +1,4 @@
+import { batches } from '../../common/batches.ts';
 import { isDeleted } from '../../shared/photo.ts';
 import type { ArchivedVersion, PhotoRecord } from '../core/records.ts';
 import { setDamaged } from '../core/rules.ts';
@@ -8,10 +9,6 @@ import { type Archive, knownArchives, type Parts } from './parts.ts';
 import { archivedVersions, holdersOf, placeOf, withdraw, without } from './photos.ts';
 
 const AT_ONCE = 250;
-
-function* inBatches<T>(items: readonly T[]): Iterable<T[]> {
-  for (let start = 0; start < items.length; start += AT_ONCE) yield items.slice(start, start + AT_ONCE);
-}
 
 /** The photo as it is with this file gone, and the others as they are. */
 function rearranged(
@@ -39,7 +36,7 @@ export async function settleDepartures(scan: Scan): Promise<void> {
   const archives = knownArchives(scan);
   const filesWith = (sha256: string): HashedRow[] =>
     inventory.filesWith(sha256).filter((row) => archives.has(row.archive));
-  for (const batch of inBatches(inventory.departures(archive.key))) {
+  for (const batch of batches(inventory.departures(archive.key), AT_ONCE)) {
     const losses = await workspace.metadata.write(async (transaction) => {
       const lost = new Map<Departure, Departure['kind']>();
       for (const departure of batch) {
@@ -117,7 +114,7 @@ export async function giveUp(
   const { workspace } = parts;
   const archives = knownArchives(parts);
   let withdrawn = 0;
-  for (const batch of inBatches(files)) {
+  for (const batch of batches(files, AT_ONCE)) {
     await transact(workspace, async (transaction) => {
       for (const file of batch) {
         const remaining = parts

@@ -146,11 +146,9 @@ export class Inventory {
   }
 
   /** The files to hash: those that have a hash already, or those that have none. */
-  due(archive: number, known: boolean): Iterable<FileRow[]> {
-    return this.#pages(
-      `${FILES} indexed by files_due where due = 1 and sha256 is ${known ? 'not null' : 'null'}`,
-      archive,
-    );
+  *due(archive: number, known: boolean): Iterable<FileRow> {
+    const select = `${FILES} indexed by files_due where due = 1 and sha256 is ${known ? 'not null' : 'null'}`;
+    for (const page of this.#pages(select, archive)) yield* page;
   }
 
   countDue(archive: number): number {

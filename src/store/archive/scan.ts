@@ -1,3 +1,4 @@
+import { batchesOfFiles } from '../../common/batches.ts';
 import type { ArchiveEntry, ScanTally } from '../../shared/archives.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import { catalogue, type Scan } from './catalogue.ts';
@@ -65,8 +66,8 @@ export async function scanArchive(
   let done = 0;
   options.onProgress?.(done, total);
   // New paths first: whether a changed file is an edit depends on where else its earlier content is.
-  for (const pages of [inventory.due(key, false), inventory.due(key, true)]) {
-    const isWhole = await hashAll(scan, batchesOf(pages), options.signal, hasGone, (count) => {
+  for (const rows of [inventory.due(key, false), inventory.due(key, true)]) {
+    const isWhole = await hashAll(scan, batchesOfFiles(rows, BATCH), options.signal, hasGone, (count) => {
       done += count;
       options.onProgress?.(done, total);
     });
@@ -114,18 +115,4 @@ async function hashAll(
     await catalogue(scan, next.rows, examined);
     onDone(next.rows.length);
   }
-}
-
-function* batchesOf(pages: Iterable<FileRow[]>): Iterable<FileRow[]> {
-  let [batch, bytes] = [[] as FileRow[], 0];
-  for (const page of pages) {
-    for (const row of page) {
-      batch.push(row);
-      bytes += row.size;
-      if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;
-      yield batch;
-      [batch, bytes] = [[], 0];
-    }
-  }
-  if (batch.length > 0) yield batch;
 }

@@ -47,13 +47,16 @@ export async function contentsOf(
   };
 }
 
-/** The ids of the versions on every page. */
-export async function versionIdsIn(page: (query: ContentsQuery) => Promise<Contents>): Promise<Set<string>> {
-  const ids = new Set<string>();
+/** That field of the versions on every page. */
+export async function listContents(
+  field: 'versionId' | 'sha256',
+  page: (query: ContentsQuery) => Promise<Contents>,
+): Promise<Set<string>> {
+  const found = new Set<string>();
   for (let after: string | null = ''; after !== null; ) {
     const { versions, next }: Contents = await page(after ? { after } : {});
-    for (const { versionId } of versions) ids.add(versionId);
+    for (const version of versions) found.add(version[field]);
     after = next;
   }
-  return ids;
+  return found;
 }

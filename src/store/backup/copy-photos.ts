@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { batches } from '../../common/batches.ts';
 import { tuneHeapForStreaming } from '../../common/streaming-heap.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { onlySha1Of } from '../../shared/photo.ts';
@@ -95,9 +96,8 @@ export async function copyPhotos(
     const photos = all.flatMap((photo) => forCopy(photo, archives) ?? []);
     for (let left = photos.length; left < all.length; left++) onPhoto?.();
     const size = thorough ? SURVEY_SIZE.thorough : SURVEY_SIZE.quick;
-    for (let start = 0; start < photos.length; start += size) {
+    for (const batch of batches(photos, size)) {
       signal?.throwIfAborted();
-      const batch = photos.slice(start, start + size);
       const surveys = await target.survey(batch, thorough);
       for (const [index, photo] of batch.entries()) {
         const survey = surveys[index];

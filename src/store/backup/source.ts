@@ -1,5 +1,5 @@
 import type { AlbumChange } from '../../shared/library.ts';
-import { albumHistory, PAGE_SIZE } from '../core/feed.ts';
+import { albumHistory, photoPages } from '../core/feed.ts';
 import { read } from '../core/read.ts';
 import type { Operation, PhotoRecord } from '../core/records.ts';
 import type { Workspace } from '../core/workspace.ts';
@@ -34,14 +34,7 @@ export interface PhotoSource extends Supplier {
 export function workspaceSource(workspace: Workspace): PhotoSource {
   const { metadata } = workspace;
   return {
-    async *pages(): AsyncIterable<PhotoRecord[]> {
-      for (let position: number | undefined = 0; position !== undefined; ) {
-        const after: number = position;
-        const page = await metadata.read((records) => records.changedAfter(after, PAGE_SIZE));
-        yield page.map(({ photo }) => photo);
-        position = page[PAGE_SIZE - 1]?.position;
-      }
-    },
+    pages: () => photoPages(workspace),
     photos: (ids) =>
       metadata.read(async (records) => {
         const found: (PhotoRecord | undefined)[] = [];

@@ -3,7 +3,7 @@ import { AlbumenError } from '../../shared/errors.ts';
 import type { AlbumChange, AlbumRequest } from '../../shared/library.ts';
 import { albumsOf } from '../../shared/photo.ts';
 import { renameAlbum } from './entries.ts';
-import { albumHistory, PAGE_SIZE } from './feed.ts';
+import { albumHistory, photoPages } from './feed.ts';
 import type { Transaction } from './stores.ts';
 import { publish, requirePhoto, transact, type Workspace } from './workspace.ts';
 
@@ -39,12 +39,10 @@ export async function changeAlbum(workspace: Workspace, { id, from, to }: AlbumR
 async function movePhotos(workspace: Workspace, from: string, to: string): Promise<void> {
   // A photo that has been moved comes round again, and `a/b/b` renamed to `a/b` is still in `a/b`.
   const moved = new Set<string>();
-  for (let after: number | undefined = 0; after !== undefined; ) {
-    const start: number = after;
-    const page = await workspace.metadata.read((records) => records.changedAfter(start, PAGE_SIZE));
+  for await (const page of photoPages(workspace)) {
     const ids = page
-      .filter(({ photo }) => !moved.has(photo.id) && albumsOf(photo).some((album) => isInAlbum(album, from)))
-      .map(({ photo }) => photo.id);
+      .filter((photo) => !moved.has(photo.id) && albumsOf(photo).some((album) => isInAlbum(album, from)))
+      .map(({ id }) => id);
     if (ids.length > 0) {
       await transact(workspace, async (transaction) => {
         for (const id of ids)
@@ -52,6 +50,5 @@ async function movePhotos(workspace: Workspace, from: string, to: string): Promi
       });
     }
     for (const id of ids) moved.add(id);
-    after = page[PAGE_SIZE - 1]?.position;
   }
 }

@@ -1,10 +1,11 @@
+import { batches } from '../../common/batches.ts';
 import type { Sparing } from '../../shared/decisions.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Copy, Photo } from '../../shared/photo.ts';
 import { DAY, takeReading, timeAgo, withReading } from './clock.ts';
 import type { Decoder, LendDecoder, StoredFiles } from './examine.ts';
-import { PAGE_SIZE } from './feed.ts';
-import { batches, purge } from './purge.ts';
+import { photoPages } from './feed.ts';
+import { PURGED_AT_ONCE, purge } from './purge.ts';
 import { borrow, reread } from './read.ts';
 import type { Policy, VersionRecord } from './records.ts';
 import { sweep } from './sweep.ts';
@@ -40,7 +41,7 @@ export async function setRetention(workspace: Workspace, days: number | null): P
     return transaction.trashedBy(Number.MAX_SAFE_INTEGER);
   });
   // Their expiry dates have changed, which clients learn only from the feed.
-  for (const batch of batches(trashed)) {
+  for (const batch of batches(trashed, PURGED_AT_ONCE)) {
     await transact(workspace, async (transaction) => {
       for (const versionId of batch) {
         const photo = await transaction.photoOf(versionId);
@@ -92,15 +93,11 @@ export async function cleanUp(workspace: Workspace, lendDecoder: LendDecoder): P
   return overdue;
 }
 
-async function allCopies({ metadata }: Workspace): Promise<Copy[]> {
-  const policy = await metadata.read((records) => records.policy());
+async function allCopies(workspace: Workspace): Promise<Copy[]> {
+  const policy = await workspace.metadata.read((records) => records.policy());
   const photos = new Map<string, Photo>();
-  for (let position: number | undefined = 0; position !== undefined; ) {
-    const after: number = position;
-    const page = await metadata.read((records) => records.changedAfter(after, PAGE_SIZE));
-    for (const { photo } of page) photos.set(photo.id, present(photo, policy));
-    position = page.at(-1)?.position;
-  }
+  for await (const page of photoPages(workspace))
+    for (const photo of page) photos.set(photo.id, present(photo, policy));
   return [...photos.values()].flatMap((photo) => photo.versions.map((version) => ({ photo, version })));
 }
 

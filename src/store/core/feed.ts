@@ -1,4 +1,5 @@
 import type { AlbumChange, Changes } from '../../shared/library.ts';
+import { type PhotoRecord } from './records.ts';
 import type { Records } from './stores.ts';
 import { present, type Workspace } from './workspace.ts';
 
@@ -55,4 +56,14 @@ export async function pageFrom(workspace: Workspace, records: Records, cursor: s
 export async function changes(workspace: Workspace, cursor: string | null): Promise<Changes> {
   const { reached, ...page } = await workspace.metadata.read((all) => pageFrom(workspace, all, cursor));
   return page;
+}
+
+/** Every photo, each page read when it is asked for. One that changes meanwhile may come again on a later page. */
+export async function* photoPages({ metadata }: Workspace): AsyncIterable<PhotoRecord[]> {
+  for (let position: number | undefined = 0; position !== undefined; ) {
+    const after: number = position;
+    const page = await metadata.read((records) => records.changedAfter(after, PAGE_SIZE));
+    yield page.map(({ photo }) => photo);
+    position = page[PAGE_SIZE - 1]?.position;
+  }
 }

@@ -1,3 +1,4 @@
+import { batches } from '../../common/batches.ts';
 import type { EmptiedTrash } from '../../shared/library.ts';
 import { releaseBytes, tryToReclaim } from './objects.ts';
 import type { Policy, VersionRecord } from './records.ts';
@@ -5,11 +6,7 @@ import * as rules from './rules.ts';
 import { publish, transact, versionOf, type Workspace } from './workspace.ts';
 
 /** Keeps each transaction short, and within what a full disk has in reserve. */
-const BATCH_SIZE = 32;
-
-export function* batches<T>(items: readonly T[]): Iterable<T[]> {
-  for (let start = 0; start < items.length; start += BATCH_SIZE) yield items.slice(start, start + BATCH_SIZE);
-}
+export const PURGED_AT_ONCE = 32;
 
 /** `isDue` is asked inside the transaction that purges. */
 export async function purge(
@@ -18,7 +15,7 @@ export async function purge(
   isDue: (version: VersionRecord, policy: Policy) => boolean = () => true,
 ): Promise<EmptiedTrash> {
   const emptied = { purged: 0, spared: 0, freed: 0 };
-  for (const batch of batches([...new Set(versionIds)])) {
+  for (const batch of batches([...new Set(versionIds)], PURGED_AT_ONCE)) {
     const objects: string[] = [];
     workspace.content.releaseReserve?.();
     await transact(workspace, async (transaction) => {

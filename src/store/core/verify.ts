@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { batchesOfFiles } from '../../common/batches.ts';
 import { hasCode } from '../../shared/errors.ts';
 import type { Changes, Verification } from '../../shared/library.ts';
 import { changes } from './feed.ts';
@@ -52,7 +53,8 @@ export async function verify(workspace: Workspace, onProgress?: OnProgress): Pro
     }
   }
   const small = stored.filter(({ size, damaged }) => size <= BLOCK_SIZE && !damaged);
-  if (workspace.content.hashAll) await pMap(batchesOf(small), check, { concurrency: READS_AT_ONCE });
+  if (workspace.content.hashAll)
+    await pMap(batchesOfFiles(small, BATCH), check, { concurrency: READS_AT_ONCE });
 
   // Only `reread` says what is wrong with a version, and sets or clears its `damaged`.
   const { checked, size, damaged } = await rereadEach(
@@ -61,18 +63,6 @@ export async function verify(workspace: Workspace, onProgress?: OnProgress): Pro
     (done) => onProgress?.(whole.size + done, stored.length),
   );
   return { checked: whole.size + checked, size: wholeSize + size, damaged };
-}
-
-function* batchesOf(versions: Listed[]): Iterable<Listed[]> {
-  let [batch, bytes]: [Listed[], number] = [[], 0];
-  for (const version of versions) {
-    batch.push(version);
-    bytes += version.size;
-    if (batch.length < BATCH.files && bytes < BATCH.bytes) continue;
-    yield batch;
-    [batch, bytes] = [[], 0];
-  }
-  if (batch.length > 0) yield batch;
 }
 
 /** Those of these versions whose one block is a whole object, and has its hash. */

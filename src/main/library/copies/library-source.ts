@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { batches } from '../../../common/batches.ts';
 import type { AlbumChange } from '../../../shared/library.ts';
 import { entriesOf, type Photo, placed, type Version } from '../../../shared/photo.ts';
 import { type PhotoSource, workspaceSource } from '../../../store/backup/source.ts';
@@ -57,8 +58,7 @@ function feedSource(library: CopySource): CountedSource {
     albumChanges: () => refresh().then(() => albumChanges),
     async *pages(): AsyncIterable<PhotoRecord[]> {
       await refresh();
-      const all = [...known.values()];
-      for (let start = 0; start < all.length; start += PAGE_SIZE) yield all.slice(start, start + PAGE_SIZE);
+      yield* batches([...known.values()], PAGE_SIZE);
     },
     photos: (ids) => refresh().then(() => ids.flatMap((id) => known.get(id) ?? [])),
     read: (versionId) => library.read(versionId),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
+import { batches } from '../../../common/batches.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
-import { CONTENTS_AT_ONCE } from '../../../store/backup/contents.ts';
+import { CONTENTS_AT_ONCE, listContents } from '../../../store/backup/contents.ts';
 import { copyPhotos } from '../../../store/backup/copy-photos.ts';
 import { copyNotes } from '../../../store/core/notes.ts';
 import type { CopySource, CopyUpdate, SecondCopy, UpdateOptions } from '../../sync/second-copy.ts';
@@ -109,19 +110,12 @@ async function update(replica: Replica, library: CopySource, options: UpdateOpti
 }
 
 async function holds(replica: Replica, sha256s: readonly string[] | undefined): Promise<Set<string>> {
+  if (!sha256s) return listContents('sha256', (query) => replica.contents(query));
   const held = new Set<string>();
-  if (sha256s) {
-    const asked = [...new Set(sha256s)].filter((each) => SHA256.test(each));
-    for (let start = 0; start < asked.length; start += CONTENTS_AT_ONCE) {
-      const { versions } = await replica.contents({ sha256s: asked.slice(start, start + CONTENTS_AT_ONCE) });
-      for (const { sha256 } of versions) held.add(sha256);
-    }
-    return held;
-  }
-  for (let after: string | null | undefined; after !== null; ) {
-    const { versions, next } = await replica.contents({ after });
+  const asked = [...new Set(sha256s)].filter((each) => SHA256.test(each));
+  for (const some of batches(asked, CONTENTS_AT_ONCE)) {
+    const { versions } = await replica.contents({ sha256s: some });
     for (const { sha256 } of versions) held.add(sha256);
-    after = next;
   }
   return held;
 }

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import pLimit from 'p-limit';
+import { batches } from '../../../common/batches.ts';
 import { photoRecord } from '../../../server/protocol/schemas.ts';
 import { parseRequest } from '../../../server/protocol/wire.ts';
 import { hasCode } from '../../../shared/errors.ts';
@@ -32,8 +33,8 @@ export function serverTarget(client: Client): PhotoTarget {
     receive: (photo, { lacking }, supplier) =>
       sending(() => client.retrying(() => send(client, photo, lacking, supplier))),
     async receiveAlbumChanges(all) {
-      for (let start = 0; start < all.length; start += ALBUM_CHANGES_AT_ONCE)
-        await client.call('copyAlbumChanges', { changes: all.slice(start, start + ALBUM_CHANGES_AT_ONCE) });
+      for (const changes of batches(all, ALBUM_CHANGES_AT_ONCE))
+        await client.call('copyAlbumChanges', { changes });
     },
   };
 }

@@ -4,7 +4,7 @@ import { realSources, type Sources } from '../../../common/sources.ts';
 import type { Verification } from '../../../shared/library.ts';
 import { searchVisibleFiles } from '../../../store/albums/file-search.ts';
 import type { Survey } from '../../../store/albums/survey.ts';
-import { contentsOf, versionIdsIn } from '../../../store/backup/contents.ts';
+import { contentsOf, listContents } from '../../../store/backup/contents.ts';
 import type { Staged } from '../../../store/core/commit.ts';
 import { versionOf } from '../../../store/core/workspace.ts';
 import { openFolder } from '../../../store/disk/folder-storage.ts';
@@ -43,7 +43,7 @@ export async function openLocalLibrary(folder: string, options: LocalLibraryOpti
     storage,
     archives: own.archives,
     ownArchives: own.archives,
-    listPresent: () => versionIdsIn((query) => contentsOf(storage.database, own, query)),
+    listPresent: () => listContents('versionId', (query) => contentsOf(storage.database, own, query)),
     capabilities: { ...library.capabilities, hashesWhileStaging: true },
     visibleFiles: () => ({
       find: searchVisibleFiles(location),

@@ -1,12 +1,13 @@
 import { buffer } from 'node:stream/consumers';
+import { batches } from '../../../common/batches.ts';
 import { realSources, type Sources } from '../../../common/sources.ts';
 import { LIMITS } from '../../../server/protocol/limits.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
 import { receivedPhoto, receivedReceipt, sentReason } from '../../../server/protocol/schemas.ts';
 import type { ArchivedFile } from '../../../shared/archives.ts';
 import { hasCode } from '../../../shared/errors.ts';
-import { versionIdsIn } from '../../../store/backup/contents.ts';
-import { batches } from '../../../store/core/purge.ts';
+import { listContents } from '../../../store/backup/contents.ts';
+import { PURGED_AT_ONCE } from '../../../store/core/purge.ts';
 import { verifyEach } from '../../../store/core/verify.ts';
 import { FULL_CAPABILITIES } from '../../sync/capabilities.ts';
 import type { Library } from '../../sync/library.ts';
@@ -85,7 +86,8 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
       start < end ? buffer(download(client, id, start, end)) : Buffer.alloc(0),
     // The server reads the last block to send its last byte, and compares the file's size as it does.
     checkSize: (id, size) => done(buffer(download(client, id, Math.max(size - 1, 0)))),
-    listPresent: async () => (takesCopies ? versionIdsIn((query) => client.call('contents', query)) : null),
+    listPresent: async () =>
+      takesCopies ? listContents('versionId', (query) => client.call('contents', query)) : null,
     borrow: (id, use) => spool.lend(download(client, id), use),
     thumbnail: (id) => thumbnail(client, id),
     move: (id, from, to) => done(client.call('move', { id, from, to })),
@@ -95,8 +97,7 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
         survey: () => client.call('archiveSurvey', {}),
         async filesOf(all) {
           const files: ArchivedFile[][] = [];
-          for (let start = 0; start < all.length; start += LIMITS.listLength) {
-            const sha256s = all.slice(start, start + LIMITS.listLength);
+          for (const sha256s of batches(all, LIMITS.listLength)) {
             files.push(...(await client.call('archivedFiles', { sha256s })).files);
           }
           return files;
@@ -112,8 +113,7 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
     pin: (id, pin, { live }) => done(client.call('pin', { id, pin, live })),
     protect: (id) => done(client.call('protect', { id }).catch(unlessOlderServer)),
     async protectLater(all) {
-      for (let start = 0; start < all.length; start += LIMITS.listLength) {
-        const versionIds = all.slice(start, start + LIMITS.listLength);
+      for (const versionIds of batches(all, LIMITS.listLength)) {
         await client.call('protectLater', { versionIds }).catch(unlessOlderServer);
       }
     },
@@ -130,7 +130,7 @@ function libraryOn(client: Client, spool: Spool, membership: Output<'library'>):
     separate: (id) => client.call('separate', { id }).then(receivedPhoto),
     async purge(all) {
       const emptied = { purged: 0, spared: 0, freed: 0 };
-      for (const versionIds of batches([...new Set(all)])) {
+      for (const versionIds of batches([...new Set(all)], PURGED_AT_ONCE)) {
         const { purged, spared, freed } = await client.call('purge', { versionIds });
         emptied.purged += purged;
         emptied.spared += spared;

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
 import pMap from 'p-map';
 import prettyBytes from 'pretty-bytes';
+import { batches } from '../../../common/batches.ts';
 import { LIMITS } from '../../../server/protocol/limits.ts';
 import { receivedReceipt } from '../../../server/protocol/schemas.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
@@ -36,8 +37,7 @@ export async function stage(
       const block = await spool.read(path, (indexOf.get(sha256) ?? 0) * BLOCK_SIZE, BLOCK_SIZE);
       await client.retrying(() => client.callOnce('putBlock', { sha256 }, block));
     };
-    for (let start = 0; start < blocks.length; start += LIMITS.listLength) {
-      const asked = blocks.slice(start, start + LIMITS.listLength);
+    for (const asked of batches(blocks, LIMITS.listLength)) {
       const { missing } = await client.call('missingBlocks', { blocks: asked });
       await pMap(missing, sendBlock, { concurrency: BLOCKS_AT_ONCE });
     }

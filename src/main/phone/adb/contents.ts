@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { batches } from '../../../common/batches.ts';
 import type { Algorithm } from '../../sync/phone.ts';
 import { SHELLS_AT_ONCE, type Shell, splitRecords } from './shell.ts';
 import { absolute, phonePath } from './storage.ts';
@@ -10,10 +11,7 @@ const LARGEST_BATCH = 1000;
 async function inBatches(paths: string[], run: (batch: string[]) => Promise<void>): Promise<void> {
   const names = paths.map(absolute);
   const size = Math.min(LARGEST_BATCH, Math.max(SMALLEST_BATCH, Math.ceil(names.length / SHELLS_AT_ONCE)));
-  const batches = Array.from({ length: Math.ceil(names.length / size) }, (_, index) =>
-    names.slice(index * size, (index + 1) * size),
-  );
-  await Promise.all(batches.map(run));
+  await Promise.all(batches(names, size).map(run));
 }
 
 /**

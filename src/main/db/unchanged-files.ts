@@ -1,4 +1,5 @@
 import type { Database } from 'better-sqlite3';
+import { memoize } from '../../common/memoize.ts';
 import { installTriggers } from './invalidation.ts';
 import type { UnchangedFile } from './schema.ts';
 
@@ -34,12 +35,7 @@ export interface UnchangedStore {
 
 /** Plain SQL, because Drizzle cannot give rows one at a time. An `order by` makes an `except` merge two indexes. */
 export function unchangedStore(sqlite: Database): UnchangedStore {
-  const prepared = new Map<string, ReturnType<Database['prepare']>>();
-  function query(source: string): ReturnType<Database['prepare']> {
-    const statement = prepared.get(source) ?? sqlite.prepare(source);
-    prepared.set(source, statement);
-    return statement;
-  }
+  const query = memoize((source: string) => sqlite.prepare(source));
   const column = <T>(source: string, values: object): T[] => query(source).pluck().all(values) as T[];
   const inputsOf = (phoneId: string): string | undefined =>
     column<string>('select inputs from unchanged_inputs where phone_id = :phoneId', { phoneId })[0];

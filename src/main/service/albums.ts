@@ -1,3 +1,4 @@
+import { PromiseCache } from '../../common/promise-cache.ts';
 import type { AlbumRow, LinkOptions, LinkView } from '../../shared/ipc/phones.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import { distinctNames } from '../../shared/names.ts';
@@ -9,7 +10,6 @@ import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
 import type { Pictures } from './pictures/pictures.ts';
 import type { Plans } from './plans.ts';
-import { PromiseCache } from './promise-cache.ts';
 
 type Needs = { phones: Phones; plans: Plans; pictures: Pictures; gallery: Gallery };
 

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { PromiseCache } from '../../common/promise-cache.ts';
 import { isFolder } from '../../shared/about.ts';
 import { AlbumenError, hasCode } from '../../shared/errors.ts';
 import type { PhoneList, PhoneView } from '../../shared/ipc/phones.ts';
@@ -10,7 +11,6 @@ import { dirOf, folderInfo } from '../phone/folder/identity.ts';
 import { cardChanged } from '../phone/folder/root.ts';
 import type { Phone } from '../sync/phone.ts';
 import { Part } from './part.ts';
-import { PromiseCache } from './promise-cache.ts';
 
 /** Phones that are plugged in, have linked albums, or are folders; each opened once and shared. */
 export class Phones extends Part {

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { PromiseCache } from '../../common/promise-cache.ts';
 import type { GapRow } from '../../shared/coverage.ts';
 import { type Page, type Paging, pageOf } from '../../shared/ipc/call.ts';
 import type { Filter, Overview, TileSelection } from '../../shared/ipc/plans.ts';
@@ -10,7 +11,6 @@ import { gapRows } from './gaps.ts';
 import { pickRanges, rangesOf } from './lists.ts';
 import { type Core, Part } from './part.ts';
 import type { Phones } from './phones.ts';
-import { PromiseCache } from './promise-cache.ts';
 
 /** A phone's sync plan, as the window shows it. */
 interface CurrentPlan {

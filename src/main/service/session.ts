@@ -1,3 +1,4 @@
+import { PromiseCache } from '../../common/promise-cache.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Status } from '../../shared/ipc/app.ts';
 import type { Failure } from '../../shared/ipc/call.ts';
@@ -8,7 +9,6 @@ import { failureOf } from './failure.ts';
 import { cloudWarning } from './home/cloud-folders.ts';
 import type { Home } from './home/home.ts';
 import type { Log } from './log.ts';
-import { PromiseCache } from './promise-cache.ts';
 
 interface Parts {
   events: Events;

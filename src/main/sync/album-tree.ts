@@ -1,3 +1,4 @@
+import { memoize } from '../../common/memoize.ts';
 import { createdAlbums, isInAlbum, levelsOf, lineageOf, parentOf } from '../../shared/album-path.ts';
 import { type AlbumNode, entriesIn, limitedTo, photosIn } from '../../shared/arranging.ts';
 import { AlbumenError } from '../../shared/errors.ts';
@@ -21,17 +22,12 @@ export interface ExportContents {
 /** Each album comes just before its subalbums. */
 export function albumTreeOf(catalogue: Catalogue): AlbumTree {
   const tree: AlbumTree = new Map();
-  const lineages = new Map<string, TreeNode[]>();
   const nodeAt = (path: string): TreeNode => {
     const node = tree.get(path) ?? { path, count: 0, size: 0, subalbums: 0 };
     tree.set(path, node);
     return node;
   };
-  const nodesAround = (album: string): TreeNode[] => {
-    const nodes = lineages.get(album) ?? lineageOf(album).map(nodeAt);
-    lineages.set(album, nodes);
-    return nodes;
-  };
+  const nodesAround = memoize((album: string) => lineageOf(album).map(nodeAt));
 
   for (const album of createdAlbums(catalogue.albumChanges)) nodesAround(album);
   for (const photo of catalogue.photos().filter(isLive)) {

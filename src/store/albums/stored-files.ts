@@ -3,6 +3,7 @@ import { constants, openSync } from 'node:fs';
 import { chmod, copyFile, mkdir, readdir, rename, rm, stat, statfs, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { flushAndClose, flushFolder, holds, setMtime, statIfPresent, tryLink } from '../../common/files.ts';
+import { sharedUnlessRejected } from '../../common/promise-cache.ts';
 import { codeOf, ignoring } from '../../common/system-errors.ts';
 import type { Version } from '../../shared/photo.ts';
 import { damage } from '../core/read.ts';
@@ -33,7 +34,7 @@ export class StoredFiles {
   readonly #volume: Volume;
   readonly #content: DiskContent;
   readonly #scratch: string;
-  #method: Promise<Method> | undefined;
+  readonly #method = sharedUnlessRejected(() => this.#probe());
 
   constructor(volume: Volume, content: DiskContent) {
     this.#volume = volume;
@@ -43,11 +44,7 @@ export class StoredFiles {
 
   /** Where the disk is too full to try, the answer is the one that calls for care, and it is asked again. */
   method(): Promise<Method> {
-    this.#method ??= this.#probe().catch(() => {
-      this.#method = undefined;
-      return 'link';
-    });
-    return this.#method;
+    return this.#method().catch(() => 'link');
   }
 
   /** Bytes that copies may take. */

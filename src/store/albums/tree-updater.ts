@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { memoize } from '../../common/memoize.ts';
 import { levelsOf } from '../../shared/album-path.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import { hasCode } from '../../shared/errors.ts';
@@ -132,15 +133,13 @@ export class TreeUpdater {
     await prune();
     if (mode === 'off') return;
     // Namesakes take turns, or one would take the other's new file for its own.
-    const turns = new Map<string, LimitFunction>();
+    const turnOf = memoize<string, LimitFunction>(() => pLimit(1));
     await forEach(targets, async ({ photoId, wanted, damaged }) => {
       for (const each of wanted) {
         const spare = spares.get(each);
         if (!spare && (damaged || ledger.filesOf(photoId).some(({ album }) => album === each.album)))
           continue;
-        const turn = turns.get(keyOf(each)) ?? pLimit(1);
-        turns.set(keyOf(each), turn);
-        await turn(create, each, spare);
+        await turnOf(keyOf(each))(create, each, spare);
       }
     });
     const namesakes = withdrawn.flatMap((file) =>

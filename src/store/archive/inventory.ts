@@ -1,4 +1,5 @@
 import type Database from 'better-sqlite3';
+import { memoize } from '../../common/memoize.ts';
 import { packagePath } from '../../common/package-path.ts';
 import type { ArchiveState, NotCovered } from '../../shared/archives.ts';
 import type { archives, departures, files, folders } from './schema.ts';
@@ -37,7 +38,7 @@ export function pathOf({ folder, name }: Pick<FileKey, 'folder' | 'name'>): stri
  */
 export class Inventory {
   readonly #sqlite: Database.Database;
-  readonly #statements = new Map<string, Database.Statement>();
+  readonly #prepared = memoize((source: string) => this.#sqlite.prepare(source));
 
   constructor(sqlite: Database.Database) {
     this.#sqlite = sqlite;
@@ -232,11 +233,5 @@ export class Inventory {
 
   #run(statement: string, ...values: unknown[]): void {
     this.#prepared(statement).run(...values);
-  }
-
-  #prepared(source: string): Database.Statement {
-    const statement = this.#statements.get(source) ?? this.#sqlite.prepare(source);
-    this.#statements.set(source, statement);
-    return statement;
   }
 }

@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { memoize } from '../../common/memoize.ts';
 import type { Sparing } from '../../shared/decisions.ts';
 import { type Copy, isDeleted } from '../../shared/photo.ts';
 import { examine, placeOf, type StoredFiles, unreadable } from './examine.ts';
@@ -25,17 +26,13 @@ export async function guardTrash(
   const spared = new Map<string, Sparing>();
   const originals: Copy[] = [];
 
-  const readBacks = new Map<Copy, Promise<Sparing | undefined>>();
   /** Resolves with the trouble, if there is any. */
-  function readBack(copy: Copy): Promise<Sparing | undefined> {
-    const trouble =
-      readBacks.get(copy) ??
+  const readBack = memoize(
+    (copy: Copy): Promise<Sparing | undefined> =>
       files
         .borrowWhole(copy.version, async () => undefined)
-        .catch((error: unknown) => unreadable(`${placeOf(copy)}, which is kept in its place,`, error));
-    readBacks.set(copy, trouble);
-    return trouble;
-  }
+        .catch((error: unknown) => unreadable(`${placeOf(copy)}, which is kept in its place,`, error)),
+  );
 
   /** A record is not a file: the trash may hold the last whole bytes of a photo that is still live. */
   async function checkSurvivors(copy: Copy): Promise<void> {

@@ -4,6 +4,7 @@ import type Database from 'better-sqlite3';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import pLimit from 'p-limit';
 import { coalesce } from '../../common/coalesce.ts';
+import { memoize } from '../../common/memoize.ts';
 import { openSqlite, type SqliteOptions } from '../../common/sqlite.ts';
 import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError } from '../../shared/errors.ts';
@@ -35,7 +36,6 @@ export class Connection {
   readonly #durable: boolean;
   /** Without one, as on a share, SQLite flushes each commit itself. */
   readonly #hasWal: boolean;
-  readonly #statements = new Map<string, Database.Statement>();
   readonly #turn = pLimit(1);
   readonly #writeQueued = coalesce(() => this.#writeGroup());
   #queued: Write[] = [];
@@ -67,14 +67,7 @@ export class Connection {
   }
 
   /** Only inside a transaction: preparing reads the schema, which may have to wait for a lock. */
-  prepared(source: string): Database.Statement {
-    let statement = this.#statements.get(source);
-    if (!statement) {
-      statement = this.#sqlite.prepare(source);
-      this.#statements.set(source, statement);
-    }
-    return statement;
-  }
+  readonly prepared = memoize((source: string) => this.#sqlite.prepare(source));
 
   /** Lets what was already asked for finish. */
   async close(): Promise<void> {

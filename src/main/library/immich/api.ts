@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { z } from 'zod';
 import { batchedInTurn } from '../../../common/batched.ts';
+import { memoize } from '../../../common/memoize.ts';
 import { stale } from '../../../store/core/workspace.ts';
 import type { Album, Asset, ServerVersion } from './answers.ts';
 import * as answers from './answers.ts';
@@ -35,7 +36,9 @@ export function serverVersion(http: Http): Promise<ServerVersion> {
 export class Api {
   readonly #http: Http;
   readonly #isV2: boolean;
-  readonly #additions = new Map<string, (assetId: string) => Promise<void>>();
+  readonly #adderTo = memoize((albumId: string) =>
+    batchedInTurn((ids: readonly string[]) => this.#changeMembers('PUT', albumId, ids, 'duplicate')),
+  );
 
   constructor(http: Http, { major }: ServerVersion) {
     this.#http = http;
@@ -203,11 +206,7 @@ export class Api {
   }
 
   addToAlbum(albumId: string, assetId: string): Promise<void> {
-    const add =
-      this.#additions.get(albumId) ??
-      batchedInTurn((ids: readonly string[]) => this.#changeMembers('PUT', albumId, ids, 'duplicate'));
-    this.#additions.set(albumId, add);
-    return add(assetId);
+    return this.#adderTo(albumId)(assetId);
   }
 
   async removeFromAlbum(albumId: string, assetId: string): Promise<void> {

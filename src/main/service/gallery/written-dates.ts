@@ -1,4 +1,5 @@
 import { LRUCache } from 'lru-cache';
+import { memoize } from '../../../common/memoize.ts';
 
 const FIELDS = ['year', 'month', 'day', 'hour', 'minute'] as const;
 
@@ -138,16 +139,13 @@ function formsOf(locale: string): Form[] {
 function calendarOf(locale: string): (time: string) => Fields {
   const { calendar } = new Intl.DateTimeFormat(locale).resolvedOptions();
   const format = new Intl.DateTimeFormat('en', { calendar, timeZone: 'UTC' });
-  const days = new Map<string, Fields>();
-  function dayOf(day: string): Fields {
+  const dayOf = memoize((day: string): Fields => {
     const date = new Date(day);
     const parts = Number.isNaN(date.getTime()) ? [] : format.formatToParts(date);
-    const fields = Object.fromEntries(parts.map(({ type, value }) => [type, Number(value)]));
-    days.set(day, fields);
-    return fields;
-  }
+    return Object.fromEntries(parts.map(({ type, value }) => [type, Number(value)]));
+  });
   return (time) => {
-    const { year, month, day } = days.get(time.slice(0, 10)) ?? dayOf(time.slice(0, 10));
+    const { year, month, day } = dayOf(time.slice(0, 10));
     return { year, month, day, hour: Number(time.slice(11, 13)), minute: Number(time.slice(14, 16)) };
   };
 }

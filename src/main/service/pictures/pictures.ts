@@ -1,6 +1,7 @@
 import { buffer } from 'node:stream/consumers';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
+import { PromiseCache } from '../../../common/promise-cache.ts';
 import type { Content } from '../../../media/media.ts';
 import type { Side } from '../../../shared/ipc/decisions.ts';
 import { PICTURE_EDGES, type PictureSize, versionPicture } from '../../../shared/ipc/pictures.ts';
@@ -8,7 +9,6 @@ import type { PhoneFile } from '../../../shared/phone.ts';
 import { nameOf } from '../../sync/paths.ts';
 import { type Core, Part } from '../part.ts';
 import type { Phones } from '../phones.ts';
-import { PromiseCache } from '../promise-cache.ts';
 import { PictureCache } from './cache.ts';
 import { OpenFiles } from './open-files.ts';
 import { PictureSources, type Source } from './sources.ts';

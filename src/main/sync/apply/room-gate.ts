@@ -1,4 +1,5 @@
 import { Mutex } from 'async-mutex';
+import { memoize } from '../../../common/memoize.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import { sentenceOf } from '../../../shared/reasons.ts';
 import type { Action } from '../../db/action.ts';
@@ -22,7 +23,12 @@ interface Volume {
  */
 export class RoomGate {
   readonly #phone: Phone;
-  readonly #volumes = new Map<string, Volume>();
+  readonly #volume = memoize<string, Volume>(() => ({
+    turn: new Mutex(),
+    atMost: Infinity,
+    running: new Set(),
+    reached: false,
+  }));
 
   constructor(phone: Phone) {
     this.#phone = phone;
@@ -54,17 +60,6 @@ export class RoomGate {
       volume.reached = free >= target;
     }
     return volume.reached ? { outcome: 'not-needed', reason: { code: 'room-reached' } } : undefined;
-  }
-
-  #volume(name: string): Volume {
-    const volume = this.#volumes.get(name) ?? {
-      turn: new Mutex(),
-      atMost: Infinity,
-      running: new Set(),
-      reached: false,
-    };
-    this.#volumes.set(name, volume);
-    return volume;
   }
 }
 

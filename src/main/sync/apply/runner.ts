@@ -1,6 +1,7 @@
 import { Semaphore } from 'async-mutex';
 import pMap from 'p-map';
 import { Batcher } from '../../../common/batcher.ts';
+import { sharedUnlessRejected } from '../../../common/promise-cache.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { Copy } from '../../../shared/photo.ts';
@@ -157,21 +158,17 @@ export class Runner implements Run {
     const jobs = this.#work.jobs.filter((job) => kinds.some((kind) => kind === job.action.kind));
     if (jobs.length === 0 || this.#isHalted) return;
     await this.#context.follower.refresh();
-    let replanned: Promise<Map<string, Action[]>> | undefined;
-    let favourites: ReturnType<JobContext['favourites']> | undefined;
     const { index, phone } = this.#context;
+    // A retry plans again, and does not reuse the failure.
+    const replanned = sharedUnlessRejected(async () =>
+      Map.groupBy(await this.#work.replan(phone), ({ id }) => id),
+    );
     const uploaded = new Map<string, Copy>();
     const shared = {
       ...this.#context,
       writeGroups: new WriteGroups(),
       owedStars: new Set(starsOwed(index, index.journal.of(phone.info.id))),
-      favourites: (): ReturnType<JobContext['favourites']> => {
-        favourites ??= phone.favourites().catch((error: unknown) => {
-          favourites = undefined;
-          throw error;
-        });
-        return favourites;
-      },
+      favourites: sharedUnlessRejected(() => phone.favourites()),
       uploaded,
       zones: once(
         () =>
@@ -187,15 +184,7 @@ export class Runner implements Run {
       goodBytes: new GoodBytes(this.#context, [this.#context.phone]),
       holdIfPreview: strayPreviewGuard(this.#context),
       recheck: async (action: Action): Promise<void> => {
-        replanned ??= this.#work.replan(phone).then(
-          (actions) => Map.groupBy(actions, ({ id }) => id),
-          (error: unknown) => {
-            // A retry plans again, and does not reuse the failure.
-            replanned = undefined;
-            throw error;
-          },
-        );
-        const planned = (await replanned).get(action.id);
+        const planned = (await replanned()).get(action.id);
         if (!planned?.some((each) => isSameAction(action, each))) throw stale('plan-changed');
       },
     };

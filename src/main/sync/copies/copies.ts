@@ -1,4 +1,5 @@
 import { isSameDevice } from '../../../common/device.ts';
+import { PromiseCache } from '../../../common/promise-cache.ts';
 import { sha256Of } from '../../../common/sha256.ts';
 import type { Sources } from '../../../common/sources.ts';
 import type { CopySecret, CopyState, UnusedCopy } from '../../../shared/copies.ts';
@@ -36,7 +37,7 @@ export interface CopyLook {
 export class Copies {
   readonly #parts: Parts;
   readonly #list: CopyList;
-  readonly #opened = new Map<string, Promise<SecondCopy>>();
+  readonly #opened = new PromiseCache<SecondCopy>();
 
   constructor(parts: Parts, list: CopyList) {
     this.#parts = parts;
@@ -179,7 +180,7 @@ export class Copies {
   }
 
   async close(): Promise<void> {
-    await Promise.all([...this.#opened.keys()].map((id) => this.#close(id)));
+    await this.#close();
   }
 
   #all(): CopyEntry[] {
@@ -197,21 +198,15 @@ export class Copies {
   }
 
   #open(entry: CopyEntry): Promise<SecondCopy> {
-    const known = this.#opened.get(entry.id);
-    if (known) return known;
-    const opening = this.#list.open(entry, this.#parts.library).then((copy) => {
+    return this.#opened.get(entry.id, async () => {
+      const copy = await this.#list.open(entry, this.#parts.library);
       if (entry.unidentified) this.#note(entry.id, { id: copy.id, unidentified: undefined });
       return copy;
     });
-    this.#opened.set(entry.id, opening);
-    opening.catch(() => this.#opened.delete(entry.id));
-    return opening;
   }
 
-  async #close(id: string): Promise<void> {
-    const opening = this.#opened.get(id);
-    this.#opened.delete(id);
-    await (await opening?.catch(() => undefined))?.close();
+  async #close(id?: string): Promise<void> {
+    await Promise.all((await this.#opened.forget(id)).map((copy) => copy.close()));
   }
 
   /** Makes `contents`, and the index, agree with what the copy holds. */

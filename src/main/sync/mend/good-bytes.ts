@@ -1,3 +1,4 @@
+import { memoize } from '../../../common/memoize.ts';
 import { sha256Of } from '../../../common/sha256.ts';
 import { hasCode } from '../../../shared/errors.ts';
 import type { Source, Unreached } from '../../../shared/good-bytes.ts';
@@ -8,7 +9,7 @@ import type { Context } from '../context.ts';
 import type { Presence } from '../copies/copies.ts';
 import { withRetries } from '../failures.ts';
 import type { VisibleFiles } from '../library.ts';
-import type { Phone, WholeListing } from '../phone.ts';
+import type { Phone } from '../phone.ts';
 import { placesOf } from '../status/places.ts';
 
 /** Bytes that have just been hashed and found right. They can change meanwhile, so whoever reads them checks again. */
@@ -27,7 +28,7 @@ export class GoodBytes {
   readonly #context: Context;
   readonly #phones: readonly Phone[];
   readonly #visible: VisibleFiles | undefined;
-  readonly #listings = new Map<Phone, Promise<WholeListing>>();
+  readonly #listingOf = memoize((phone: Phone) => withRetries(this.#context.sources, () => phone.listAll()));
   #copies: Promise<Presence[]> | undefined;
   /** By location. A second copy that is away may take long to say so, and is asked once. */
   readonly #away = new Set<string>();
@@ -135,8 +136,7 @@ export class GoodBytes {
     { version: { sha256, size } }: Copy,
     places: Place[],
   ): Promise<Found | undefined> {
-    const listing = this.#listings.get(phone) ?? withRetries(this.#context.sources, () => phone.listAll());
-    this.#listings.set(phone, listing);
+    const listing = this.#listingOf(phone);
     const { files, unlisted } = await listing;
     const sized = files.filter((file) => file.size === size);
     const hashes = sized.length > 0 ? await phone.hash(sized.map(({ path }) => path)) : undefined;

@@ -26,3 +26,9 @@ export class PromiseCache<Value> {
     return settled.flatMap((result) => (result.status === 'fulfilled' ? [result.value] : []));
   }
 }
+
+/** The same for one promise. */
+export function sharedUnlessRejected<Value>(make: () => Promise<Value>): () => Promise<Value> {
+  const cache = new PromiseCache<Value>();
+  return () => cache.get('', make);
+}

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename, dirname, join, parse, sep } from 'node:path';
+import { attempt } from '../shared/attempt.ts';
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const ESCAPED = /\\([0-7]{3})/g;
@@ -68,12 +69,4 @@ function mountOf(path: string, root: string): { number: string; type: string; so
     .filter(({ point }) => point !== '' && join(path, sep).startsWith(join(point, sep)))
     .sort((a, b) => a.point.length - b.point.length)
     .at(-1);
-}
-
-function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
 }

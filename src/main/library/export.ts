@@ -8,6 +8,7 @@ import { flushFolder, holds, moveToFreeName, setMtime } from '../../common/files
 import { makeFolder } from '../../common/make-folder.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { levelsOf } from '../../shared/album-path.ts';
+import { attempt } from '../../shared/attempt.ts';
 import { AlbumenError, causeOf, explain, hasCode } from '../../shared/errors.ts';
 import {
   agreesWith,
@@ -81,7 +82,7 @@ export async function exportPhotos(
 
   /** After an unmount the path leads to the mount point's own disk, which must not be written to. */
   function errorIfGone(): AlbumenError | undefined {
-    if (deviceOf(dir) === dev) return undefined;
+    if (attempt(() => statSync(dir).dev) === dev) return undefined;
     return stoppedBy(`${dir} is no longer there.`, 'Connect its disk');
   }
 
@@ -183,14 +184,6 @@ export async function exportPhotos(
   if (!gone) for (const folder of [...folders, dir]) await flushFolder(folder);
   stopped ??= gone;
   return stopped ? { ...result, stopped } : result;
-}
-
-function deviceOf(path: string): number | undefined {
-  try {
-    return statSync(path).dev;
-  } catch {
-    return undefined;
-  }
 }
 
 function stoppedBy(cause: string, remedy: string): AlbumenError {

@@ -1,4 +1,5 @@
 import { safeStorage } from 'electron';
+import { attempt } from '../../shared/attempt.ts';
 import type { Keychain } from '../service/home/tokens.ts';
 
 export const keychain: Keychain = {
@@ -6,10 +7,6 @@ export const keychain: Keychain = {
     return safeStorage.isEncryptionAvailable() ? safeStorage.encryptString(secret).toString('base64') : null;
   },
   async unseal(sealed) {
-    try {
-      return safeStorage.decryptString(Buffer.from(sealed, 'base64'));
-    } catch {
-      return null;
-    }
+    return attempt(() => safeStorage.decryptString(Buffer.from(sealed, 'base64'))) ?? null;
   },
 };

@@ -1,4 +1,5 @@
 import ExifReader, { type ExpandedTags, type IncludeTagsOptions, type NumberTag } from 'exifreader';
+import { attempt } from '../../shared/attempt.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
 import { exactTimeOf } from './clues.ts';
 import { heifLayoutOf } from './heif.ts';
@@ -45,11 +46,7 @@ export function readStill(file: MediaFile, metadata: Buffer, xmpSources: Buffer[
 }
 
 function tagsOf(metadata: Buffer): ExpandedTags {
-  try {
-    return ExifReader.load(metadata, { expanded: true, includeTags: WANTED });
-  } catch {
-    return {};
-  }
+  return attempt(() => ExifReader.load(metadata, { expanded: true, includeTags: WANTED })) ?? {};
 }
 
 function storedSize(file: MediaFile, tags: ExpandedTags): Size | null {

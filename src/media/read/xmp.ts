@@ -1,5 +1,6 @@
 import { inflateSync } from 'node:zlib';
 import { DOMParser, type Element, type Node } from '@xmldom/xmldom';
+import { attempt } from '../../shared/attempt.ts';
 import { parseWrittenTime, type WrittenTime } from '../capture-time.ts';
 import { APP1, payloadsOf } from './jpeg.ts';
 import type { MediaFile } from './media-file.ts';
@@ -70,9 +71,5 @@ function compressedPngXmp(png: Buffer): Buffer[] {
 }
 
 function inflated(bytes: Buffer): Buffer | null {
-  try {
-    return inflateSync(bytes, { maxOutputLength: LARGEST_PACKET });
-  } catch {
-    return null;
-  }
+  return attempt(() => inflateSync(bytes, { maxOutputLength: LARGEST_PACKET })) ?? null;
 }

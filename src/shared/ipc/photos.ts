@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { AlbumNode, Arranged } from '../arranging.ts';
+import { attempt } from '../attempt.ts';
 import type { Photo } from '../photo.ts';
 import type { Figures, Place, Status } from '../status.ts';
 import type { Tally } from './call.ts';
@@ -10,11 +11,7 @@ import { onAlbum } from './phones.ts';
 const album = z.string().max(8192);
 
 function isLocale(tag: string): boolean {
-  try {
-    return Intl.getCanonicalLocales(tag).length > 0;
-  } catch {
-    return false;
-  }
+  return attempt(() => Intl.getCanonicalLocales(tag)) !== undefined;
 }
 
 const query = z.object({

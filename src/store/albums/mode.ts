@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { readJson } from '../../common/json.ts';
 import { ALBUMS_MODES, type AlbumsMode } from '../../shared/albums-mode.ts';
 import type { Volume } from '../disk/volume.ts';
 
@@ -10,11 +10,7 @@ const fileSchema = z.object({ mode: z.enum(ALBUMS_MODES) });
 
 /** A file that is missing or cannot be understood means the mode that risks nothing. */
 export function readMode(volume: Volume): AlbumsMode {
-  try {
-    return fileSchema.parse(JSON.parse(readFileSync(volume.path('albums.json'), 'utf8'))).mode;
-  } catch {
-    return 'protected';
-  }
+  return readJson(volume.path('albums.json'), fileSchema)?.mode ?? 'protected';
 }
 
 export async function writeMode(volume: Volume, mode: AlbumsMode): Promise<void> {

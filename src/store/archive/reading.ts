@@ -15,6 +15,7 @@ import {
 import { basename, sep } from 'node:path';
 import type { Facts } from '../../media/media.ts';
 import type { Skip } from '../../shared/archives.ts';
+import { attempt } from '../../shared/attempt.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import { isSidecarName } from '../../shared/sidecars.ts';
 import { isClutter } from './clutter.ts';
@@ -68,13 +69,9 @@ export function isSame(a: FileStats, b: FileStats): boolean {
 }
 
 export function list(folders: readonly { path: string; signature: string | null }[]): Listing[] {
-  return folders.map(({ path, signature }) => {
-    try {
-      return listFolder(path, signature);
-    } catch {
-      return { kind: 'unreadable-folder' };
-    }
-  });
+  return folders.map(
+    ({ path, signature }) => attempt(() => listFolder(path, signature)) ?? { kind: 'unreadable-folder' },
+  );
 }
 
 function statsOrUnknown(path: string): Stats | 'unknown' | undefined {

@@ -2,6 +2,7 @@
 // database, so a rebuild cannot lose them.
 
 import { z } from 'zod';
+import { parseJson } from '../../common/json.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 
 export const MAX_NOTE_LENGTH = 1_000_000;
@@ -30,7 +31,9 @@ export interface NoteFiles {
 }
 
 export function notesIn(files: NoteFiles): Notes {
-  const all = async (): Promise<Note[]> => (await files.readAll()).flatMap(parsed);
+  // A damaged file is passed over, and is written again by the client that made it.
+  const all = async (): Promise<Note[]> =>
+    (await files.readAll()).flatMap((content) => parseJson(content, noteSchema) ?? []);
   return {
     all,
     async put(given) {
@@ -46,15 +49,6 @@ export function notesIn(files: NoteFiles): Notes {
       await files.write(`${note.key}.json`, `${JSON.stringify(note)}\n`);
     },
   };
-}
-
-/** A damaged file is passed over, and is written again by the client that made it. */
-function parsed(content: string): Note[] {
-  try {
-    return [noteSchema.parse(JSON.parse(content))];
-  } catch {
-    return [];
-  }
 }
 
 /** Gives the target each note that it lacks, or has older. */

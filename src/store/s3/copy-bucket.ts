@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { z } from 'zod';
+import { parseJson } from '../../common/json.ts';
 import type { Sources } from '../../common/sources.ts';
 import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
 import type { LogStore } from '../core/stores.ts';
@@ -78,7 +79,7 @@ export function bucketSettings(env: NodeJS.ProcessEnv): Partial<Omit<BucketOptio
 export async function readCopyMarker(bucket: Bucket): Promise<CopyMarker | null> {
   const text = await textAt(bucket, MARKER);
   if (text === undefined) return null;
-  const marker = await Promise.try(() => markerSchema.parse(JSON.parse(text))).catch(() => undefined);
+  const marker = parseJson(text, markerSchema);
   if (!marker) {
     const advice = 'Put that object back, or remove it and add the bucket as a second copy again.';
     throw new AlbumenError(

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { readPackage } from '../../../common/package-path.ts';
+import { attempt } from '../../../shared/attempt.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Caller, CommandSession, OnProgress } from '../../../shared/ipc/commands.ts';
 import { homeFolder } from '../../service/home/folder.ts';
@@ -57,9 +58,5 @@ async function dial(home: string): Promise<Socket | undefined> {
 
 /** Empty once the directory has been deleted, which matters only to a relative path. */
 function workingDirectory(): string {
-  try {
-    return process.cwd();
-  } catch {
-    return '';
-  }
+  return attempt(() => process.cwd()) ?? '';
 }

@@ -4,6 +4,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { deviceOf } from '../../../common/device.ts';
 import { flushFolder } from '../../../common/files.ts';
+import { parseJson } from '../../../common/json.ts';
 import { ignoring } from '../../../common/system-errors.ts';
 import { completeAlbums, openBackup } from '../../../store/backup/backup.ts';
 import { copyStorage } from '../../../store/backup/copy.ts';
@@ -64,7 +65,7 @@ export async function openFolderReplica(opening: Opening): Promise<Replica> {
 /** Null for a copy that has no id yet, or whose file cannot be understood. */
 async function readId(volume: Volume): Promise<string | null> {
   const text = await readFile(volume.path(MARKER), 'utf8').catch(ignoring('ENOENT', 'ENOTDIR'));
-  return Promise.try(() => markerSchema.parse(JSON.parse(text ?? '')).id).catch(() => null);
+  return parseJson(text ?? '', markerSchema)?.id ?? null;
 }
 
 async function writeId(volume: Volume, id: string): Promise<void> {

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readJson } from '../../../common/json.ts';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import type { Index } from '../../db/index.ts';
 import { dirOf, folderInfo } from '../../phone/folder/identity.ts';
 import type { Root } from '../../phone/folder/root.ts';
-import { readJson, writeJson } from './json-file.ts';
+import { writeJson } from './json-file.ts';
 
 /** For each folder, the volumes that have been seen there, in order. Not in the index, which may be rebuilt. */
 const fileSchema = z.object({ format: z.literal(1), folders: z.record(z.string(), z.array(z.string())) });

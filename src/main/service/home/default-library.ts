@@ -3,7 +3,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { readJson, writeJson } from './json-file.ts';
+import { readJson } from '../../../common/json.ts';
+import { attempt } from '../../../shared/attempt.ts';
+import { writeJson } from './json-file.ts';
 
 const remembered = z.object({ format: z.literal(1), location: z.string().min(1) });
 
@@ -26,13 +28,9 @@ export function defaultLibrary(homeDir: string, wasUsed: (location: string) => b
 /** Undefined where the system names none. On macOS it is always `~/Pictures`. */
 function picturesFolder(): string | undefined {
   if (process.platform === 'darwin') return undefined;
-  try {
-    const folder = process.platform === 'win32' ? knownFolder() : xdgFolder();
-    // XDG turns a folder off by pointing it at the home folder.
-    return isAbsolute(folder) && resolve(folder) !== resolve(homedir()) ? folder : undefined;
-  } catch {
-    return undefined;
-  }
+  const folder = attempt(process.platform === 'win32' ? knownFolder : xdgFolder) ?? '';
+  // XDG turns a folder off by pointing it at the home folder.
+  return isAbsolute(folder) && resolve(folder) !== resolve(homedir()) ? folder : undefined;
 }
 
 function xdgFolder(): string {

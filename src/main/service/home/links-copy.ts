@@ -4,9 +4,10 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
+import { readJson } from '../../../common/json.ts';
 import type { Index } from '../../db/index.ts';
 import { linkFields, profileIn, profileSchema, takeProfile } from '../../sync/profiles/profile.ts';
-import { readJson, writeJson } from './json-file.ts';
+import { writeJson } from './json-file.ts';
 
 const linksSchema = z.object({
   format: z.literal(1),

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readJson, writeJson } from './json-file.ts';
+import { readJson } from '../../../common/json.ts';
+import { writeJson } from './json-file.ts';
 
 const timesSchema = z
   .object({

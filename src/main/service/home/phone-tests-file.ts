@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readJson } from '../../../common/json.ts';
 import type { TestRecord, TestRecords } from '../../sync/phone-tests.ts';
-import { readJson, writeJson } from './json-file.ts';
+import { writeJson } from './json-file.ts';
 
 const recordSchema = z.object({
   build: z.string(),

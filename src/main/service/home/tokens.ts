@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { readJson } from '../../../common/json.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
-import { readJson } from './json-file.ts';
 
 /** The system's store of secrets, which only the window can reach. */
 export interface Keychain {

@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { readJson } from '../../../common/json.ts';
 import { explain } from '../../../shared/errors.ts';
 import { type Look, lookSchema } from '../../sync/status/look.ts';
-import { readJson } from '../home/json-file.ts';
 import { Part } from '../part.ts';
 
 /** The latest look at each phone, one file each. Like the index they are disposable. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
+import { readJson } from '../../../common/json.ts';
 import { explain } from '../../../shared/errors.ts';
 import type { Figures } from '../../../shared/status.ts';
-import { readJson } from '../home/json-file.ts';
 import { Part } from '../part.ts';
 
 const [number, time] = [z.number(), z.number().nullable()];

@@ -1,5 +1,6 @@
 // Each computer keeps a note of its own in the library for each phone, so that none overwrites another's links.
 
+import { parseJson } from '../../../common/json.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import type { LinksOffer } from '../../../shared/profile.ts';
@@ -16,11 +17,8 @@ export async function savedProfiles({ library }: Pick<Context, 'library'>): Prom
   const notes = (await library.notes?.all()) ?? [];
   return notes
     .flatMap((note) => {
-      try {
-        return { ...note, profile: profileSchema.parse(JSON.parse(note.text)) };
-      } catch {
-        return [];
-      }
+      const profile = parseJson(note.text, profileSchema);
+      return profile ? { ...note, profile } : [];
     })
     .sort((a, b) => b.savedAt - a.savedAt);
 }

@@ -1,6 +1,7 @@
 // A phone's profile is what a person has chosen for it, which no scan could find again.
 
 import { z } from 'zod';
+import { attempt } from '../../../shared/attempt.ts';
 import { EVERYTHING, type PhoneInfo } from '../../../shared/phone.ts';
 import { phoneName } from '../../../shared/profile.ts';
 import { settingsSchema } from '../../../shared/settings.ts';
@@ -8,13 +9,7 @@ import type { Index } from '../../db/index.ts';
 import { normalisePath } from '../paths.ts';
 
 /** A profile may come from another computer, so its paths are held to the form that this one would store. */
-const path = z.string().refine((text) => {
-  try {
-    return text === EVERYTHING || normalisePath(text) === text;
-  } catch {
-    return false;
-  }
-});
+const path = z.string().refine((text) => text === EVERYTHING || attempt(() => normalisePath(text)) === text);
 
 export const linkFields = z.object({
   path,

@@ -1,16 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, open, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf } from '../../common/system-errors.ts';
+import { isRunning } from '../../common/system-errors.ts';
 import { AlbumenError, causeOf } from '../../shared/errors.ts';
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) === 'EPERM';
-  }
-}
 
 /** Temporary files of uploads and downloads. Each name begins with the id of the process that owns it. */
 export class Spool {

@@ -174,7 +174,7 @@ export class AlbumTree implements Follower {
 
   async protectionRoom(): Promise<ProtectionRoom | null> {
     if (this.#mode() === 'off') return null;
-    return this.#protector.room().catch((error: unknown) => Promise.reject(this.#volume.explain(error)));
+    return this.#protector.room().catch(this.#volume.rethrow);
   }
 
   /** From now until it is closed, works through the versions that are pending. */
@@ -219,7 +219,7 @@ export class AlbumTree implements Follower {
   }
 
   #explained<T>(work: (ledger: Ledger) => Promise<T>): Promise<T> {
-    return this.#ledger.use(work).catch((error: unknown) => Promise.reject(this.#volume.explain(error)));
+    return this.#ledger.use(work).catch(this.#volume.rethrow);
   }
 
   async #follow(inspects?: Inspects): Promise<void> {

@@ -15,9 +15,5 @@ export function readMode(volume: Volume): AlbumsMode {
 
 export async function writeMode(volume: Volume, mode: AlbumsMode): Promise<void> {
   volume.assertPresent();
-  try {
-    await writeFileAtomic(volume.path('albums.json'), `${JSON.stringify({ mode })}\n`);
-  } catch (error) {
-    throw volume.explain(error);
-  }
+  await writeFileAtomic(volume.path('albums.json'), `${JSON.stringify({ mode })}\n`).catch(volume.rethrow);
 }

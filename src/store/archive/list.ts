@@ -41,7 +41,7 @@ export function archiveListIn(volume: Volume): ArchiveList {
       volume.assertPresent();
       await writeFileAtomic(file, `${JSON.stringify({ format: FORMAT, archives })}\n`)
         .then(() => flushFolder(volume.path()))
-        .catch((error: unknown) => Promise.reject(volume.explain(error)));
+        .catch(volume.rethrow);
     },
   };
 }

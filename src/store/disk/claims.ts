@@ -6,7 +6,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { isOnShare } from '../../common/shares.ts';
-import { codeOf, ignoring } from '../../common/system-errors.ts';
+import { ignoring, isRunning } from '../../common/system-errors.ts';
 import { AlbumenError, InUseElsewhere } from '../../shared/errors.ts';
 import type { Volume } from './volume.ts';
 
@@ -93,12 +93,4 @@ function claimsOn(volume: Volume): Claim[] {
 function thisComputer(): string {
   const id = existsSync('/etc/machine-id') ? readFileSync('/etc/machine-id', 'utf8') : '';
   return hash('sha256', `Albumen ${hostname()} ${id}`).slice(0, 16);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== 'ESRCH';
-  }
 }

@@ -239,7 +239,7 @@ export class DiskContent implements MeasuredContent {
   }
 
   #explained<T>(step: Promise<T>): Promise<T> {
-    return step.catch((error: unknown) => Promise.reject(this.#volume.explain(error)));
+    return step.catch(this.#volume.rethrow);
   }
 }
 

@@ -9,8 +9,7 @@ import type { Volume } from './volume.ts';
 
 export function diskNotes(volume: Volume, workspaceId: string): Notes {
   const folder = volume.path('notes', diskName(workspaceId));
-  const explained = <T>(work: () => Promise<T>): Promise<T> =>
-    work().catch((error: unknown) => Promise.reject(volume.explain(error)));
+  const explained = <T>(work: () => Promise<T>): Promise<T> => work().catch(volume.rethrow);
   return notesIn({
     readAll: () =>
       explained(async () => {

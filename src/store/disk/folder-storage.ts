@@ -46,8 +46,7 @@ export interface FolderStorage extends Storage {
 /** Opens a library folder. One that is read-only, or too full to open, is opened for reading. */
 export async function openFolder(folder: string, options: FolderOptions): Promise<FolderStorage> {
   const volume = new Volume(folder);
-  const explained = (error: unknown): Promise<never> => Promise.reject(volume.explain(error));
-  const id = await volume.requireId(options.expectedId).catch(explained);
+  const id = await volume.requireId(options.expectedId).catch(volume.rethrow);
   // A new database would know nothing of any originals that are there.
   const isNew = id === null && !existsSync(volume.path('originals'));
   try {
@@ -57,7 +56,7 @@ export async function openFolder(folder: string, options: FolderOptions): Promis
   } catch (error) {
     const reason = volume.explain(error);
     if (id === null || !isUnwritable(reason)) throw reason;
-    return openReadOnly(volume, id, options.sources, reason).catch(explained);
+    return openReadOnly(volume, id, options.sources, reason).catch(volume.rethrow);
   }
 }
 
@@ -194,7 +193,7 @@ function storageOn(
     location: volume.folder,
     ...shared,
     async addWorkspace(added) {
-      await makeFolder(added.id).catch((error: unknown) => Promise.reject(volume.explain(error)));
+      await makeFolder(added.id).catch(volume.rethrow);
       return shared.addWorkspace(added);
     },
     storedWorkspaces: () => volume.foldersIn('workspaces'),

@@ -124,6 +124,11 @@ export class Volume {
     return this.isPresent() ? storageFailure(this.folder, error) : this.missing();
   }
 
+  /** The same for a promise's `catch`. */
+  readonly rethrow = (error: unknown): never => {
+    throw this.explain(error);
+  };
+
   missing(): AlbumenError {
     if (this.#hasLostClaim() && existsSync(this.#marker))
       return libraryUnavailable(

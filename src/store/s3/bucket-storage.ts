@@ -1,4 +1,3 @@
-import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { z } from 'zod';
 import type { Sources } from '../../common/sources.ts';
 import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
@@ -10,10 +9,10 @@ import type { Storage } from '../storage.ts';
 import {
   type Bucket,
   type BucketOptions,
-  bucketFailure,
   foldersIn,
   INSTALLATION_MARKER,
   openBucket,
+  putObject,
   textAt,
 } from './bucket.ts';
 import { S3Content } from './s3-content.ts';
@@ -61,9 +60,7 @@ export async function openBucketStorage(options: BucketStorageOptions): Promise<
 
 /** With another's bucket, a database would find all its photos missing. */
 async function pair(database: Database, bucket: Bucket, rebuild: boolean): Promise<void> {
-  const { client, name } = bucket;
-  const at = { Bucket: name, Key: INSTALLATION_MARKER };
-  const failed = (error: unknown): Promise<never> => Promise.reject(bucketFailure(bucket, error));
+  const { name } = bucket;
   const id = (await database.get<{ id: string }>('select id from installation'))?.id;
   // Asked first: a process that has added a workspace has by then written the marker.
   const isNew = !(await oldestWorkspace(database));
@@ -83,5 +80,5 @@ async function pair(database: Database, bucket: Bucket, rebuild: boolean): Promi
       'Use the bucket that the database was first used with, or a new database with an empty bucket.',
     );
   }
-  await client.send(new PutObjectCommand({ ...at, Body: id })).catch(failed);
+  await putObject(bucket, INSTALLATION_MARKER, id ?? '');
 }

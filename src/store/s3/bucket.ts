@@ -1,4 +1,12 @@
-import { GetObjectCommand, paginateListObjectsV2, S3Client, S3ServiceException } from '@aws-sdk/client-s3';
+import {
+  GetObjectCommand,
+  type ListObjectsV2CommandInput,
+  type ListObjectsV2Output,
+  PutObjectCommand,
+  paginateListObjectsV2,
+  S3Client,
+  S3ServiceException,
+} from '@aws-sdk/client-s3';
 import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError, causeOf } from '../../shared/errors.ts';
 
@@ -45,18 +53,29 @@ export function textAt(bucket: Bucket, key: string): Promise<string | undefined>
     );
 }
 
-/** The names that keys have between this prefix and their next slash. */
-export async function foldersIn(bucket: Bucket, prefix: string): Promise<string[]> {
-  const names: string[] = [];
-  const listing = { Bucket: bucket.name, Prefix: prefix, Delimiter: '/' };
+export async function putObject(bucket: Bucket, Key: string, Body: string | Uint8Array): Promise<void> {
+  await bucket.client
+    .send(new PutObjectCommand({ Bucket: bucket.name, Key, Body }))
+    .catch((error: unknown) => Promise.reject(bucketFailure(bucket, error)));
+}
+
+export async function* pagesOf(
+  bucket: Bucket,
+  listing: Omit<ListObjectsV2CommandInput, 'Bucket'>,
+): AsyncIterable<ListObjectsV2Output> {
   try {
-    for await (const { CommonPrefixes = [] } of paginateListObjectsV2({ client: bucket.client }, listing)) {
-      names.push(...CommonPrefixes.map(({ Prefix = '' }) => Prefix.slice(prefix.length, -1)));
-    }
+    yield* paginateListObjectsV2({ client: bucket.client }, { Bucket: bucket.name, ...listing });
   } catch (error) {
     throw bucketFailure(bucket, error);
   }
-  return names;
+}
+
+/** The names that keys have between this prefix and their next slash. */
+export async function foldersIn(bucket: Bucket, prefix: string): Promise<string[]> {
+  const pages = await Array.fromAsync(pagesOf(bucket, { Prefix: prefix, Delimiter: '/' }));
+  return pages.flatMap(({ CommonPrefixes = [] }) =>
+    CommonPrefixes.map(({ Prefix = '' }) => Prefix.slice(prefix.length, -1)),
+  );
 }
 
 export function isS3Error(error: unknown, ...names: string[]): boolean {

@@ -4,7 +4,6 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { z } from 'zod';
 import { parseJson } from '../../common/json.ts';
 import type { Sources } from '../../common/sources.ts';
@@ -18,9 +17,9 @@ import { ensureWorkspace, type Storage, type StoredWorkspace } from '../storage.
 import {
   type Bucket,
   type BucketOptions,
-  bucketFailure,
   INSTALLATION_MARKER,
   openBucket,
+  putObject,
   textAt,
 } from './bucket.ts';
 import { S3Content } from './s3-content.ts';
@@ -95,11 +94,8 @@ export async function readCopyMarker(bucket: Bucket): Promise<CopyMarker | null>
   return marker;
 }
 
-export async function writeCopyMarker(bucket: Bucket, marker: CopyMarker): Promise<void> {
-  const Body = `${JSON.stringify({ format: FORMAT, ...marker })}\n`;
-  await bucket.client
-    .send(new PutObjectCommand({ Bucket: bucket.name, Key: MARKER, Body }))
-    .catch((error: unknown) => Promise.reject(bucketFailure(bucket, error)));
+export function writeCopyMarker(bucket: Bucket, marker: CopyMarker): Promise<void> {
+  return putObject(bucket, MARKER, `${JSON.stringify({ format: FORMAT, ...marker })}\n`);
 }
 
 export async function belongsToServer(bucket: Bucket): Promise<boolean> {
@@ -150,7 +146,7 @@ async function openCached(
   const database = await volume
     .create()
     .then(() => openSqliteDatabase(volume))
-    .catch((error: unknown) => Promise.reject(volume.explain(error)));
+    .catch(volume.rethrow);
   const logOf = (id: string): LogStore => {
     const log = new S3Log(bucket, id);
     return readOnly ? { read: (from) => log.read(from), append: async () => {} } : log;

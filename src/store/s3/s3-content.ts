@@ -7,15 +7,13 @@ import {
   GetObjectCommand,
   HeadObjectCommand,
   ListObjectsV2Command,
-  PutObjectCommand,
-  paginateListObjectsV2,
 } from '@aws-sdk/client-s3';
 import { Upload } from '@aws-sdk/lib-storage';
 import type { Content } from '../../media/media.ts';
 import { damage } from '../core/read.ts';
 import type { Range } from '../core/records.ts';
 import type { MeasuredContent, Written } from '../core/stores.ts';
-import { type Bucket, bucketFailure, isS3Error } from './bucket.ts';
+import { type Bucket, bucketFailure, isS3Error, pagesOf, putObject } from './bucket.ts';
 
 const PART_SIZE = 8 * 1024 * 1024;
 const MAX_PARTS = 10_000;
@@ -35,10 +33,7 @@ export class S3Content implements MeasuredContent {
 
   async put(object: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<Written> {
     if (size > PART_SIZE) await this.#putInParts(object, bytes, size);
-    else {
-      const Body = Buffer.concat(await Array.fromAsync(bytes));
-      await this.#bucket.client.send(new PutObjectCommand({ ...this.#at(object), Body })).catch(this.#failed);
-    }
+    else await putObject(this.#bucket, this.#prefix + object, Buffer.concat(await Array.fromAsync(bytes)));
     return { content: null, durable: async () => {} };
   }
 
@@ -72,17 +67,8 @@ export class S3Content implements MeasuredContent {
   }
 
   async *list(): AsyncIterable<string[]> {
-    const { client, name: Bucket } = this.#bucket;
-    try {
-      for await (const { Contents = [] } of paginateListObjectsV2(
-        { client },
-        { Bucket, Prefix: this.#prefix },
-      )) {
-        yield Contents.map(({ Key = '' }) => Key.slice(this.#prefix.length));
-      }
-    } catch (error) {
-      this.#failed(error);
-    }
+    for await (const { Contents = [] } of pagesOf(this.#bucket, { Prefix: this.#prefix }))
+      yield Contents.map(({ Key = '' }) => Key.slice(this.#prefix.length));
   }
 
   sizeOf(object: string): Promise<number> {

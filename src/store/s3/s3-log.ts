@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { GetObjectCommand, PutObjectCommand, paginateListObjectsV2 } from '@aws-sdk/client-s3';
+import { GetObjectCommand, paginateListObjectsV2 } from '@aws-sdk/client-s3';
 import pMap from 'p-map';
 import type { LogStore } from '../core/stores.ts';
 import { sortable } from '../log/entry.ts';
-import { type Bucket, bucketFailure } from './bucket.ts';
+import { type Bucket, bucketFailure, putObject } from './bucket.ts';
 
 export const LOG_ROOT = 'albumen-log/';
 const READS_AT_ONCE = 16;
@@ -20,12 +20,8 @@ export class S3Log implements LogStore {
     this.#prefix = `${LOG_ROOT}${workspaceId}/`;
   }
 
-  async append(position: number, lines: string): Promise<void> {
-    const { client, name: Bucket } = this.#bucket;
-    const Key = `${this.#prefix}${sortable(position)}-${randomUUID()}`;
-    await client.send(new PutObjectCommand({ Bucket, Key, Body: lines })).catch((error: unknown) => {
-      throw bucketFailure(this.#bucket, error);
-    });
+  append(position: number, lines: string): Promise<void> {
+    return putObject(this.#bucket, `${this.#prefix}${sortable(position)}-${randomUUID()}`, lines);
   }
 
   async *read(from: number): AsyncIterable<string> {

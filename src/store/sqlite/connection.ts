@@ -21,8 +21,17 @@ interface Write {
   outcome: PromiseWithResolvers<unknown>;
 }
 
-function busy(): AlbumenError {
-  return new AlbumenError('transient', 'Another program is keeping the library busy.', 'Try again.');
+/** Tries again for as long as another process has the lock. */
+async function whenUnlocked<T>(work: () => T | Promise<T>): Promise<T> {
+  for (let waited = 0; waited < LOCK_TIMEOUT_MS; waited += LOCK_RETRY_MS) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw error;
+    }
+    await setTimeout(LOCK_RETRY_MS);
+  }
+  throw new AlbumenError('transient', 'Another program is keeping the library busy.', 'Try again.');
 }
 
 /**
@@ -117,16 +126,8 @@ export class Connection {
     this.#volume.assertPresent();
   }
 
-  async #transaction<T>(begin: string, work: () => Promise<T>): Promise<T> {
-    for (let waited = 0; waited < LOCK_TIMEOUT_MS; waited += LOCK_RETRY_MS) {
-      try {
-        return await this.#turn(() => this.#transactOnce(begin, work));
-      } catch (error) {
-        if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw this.#volume.explain(error);
-      }
-      await setTimeout(LOCK_RETRY_MS);
-    }
-    throw busy();
+  #transaction<T>(begin: string, work: () => Promise<T>): Promise<T> {
+    return whenUnlocked(() => this.#turn(() => this.#transactOnce(begin, work))).catch(this.#volume.rethrow);
   }
 
   async #transactOnce<T>(begin: string, work: () => Promise<T>): Promise<T> {
@@ -137,24 +138,12 @@ export class Connection {
     this.#run(begin);
     try {
       const result = await work();
-      await this.#commit();
+      // With a rollback journal a commit has to wait for readers. Its work is not done twice for that.
+      await whenUnlocked(() => this.#run('COMMIT'));
       return result;
     } finally {
       if (this.#sqlite.inTransaction) this.#run('ROLLBACK');
     }
-  }
-
-  /** With a rollback journal a commit has to wait for readers. Its work is not done twice for that. */
-  async #commit(): Promise<void> {
-    for (let waited = 0; waited < LOCK_TIMEOUT_MS; waited += LOCK_RETRY_MS) {
-      try {
-        return this.#run('COMMIT');
-      } catch (error) {
-        if (!codeOf(error)?.startsWith('SQLITE_BUSY')) throw error;
-      }
-      await setTimeout(LOCK_RETRY_MS);
-    }
-    throw busy();
   }
 
   #run(source: string): void {

@@ -22,9 +22,8 @@ export async function openFolderReplica(opening: Opening): Promise<Replica> {
   const { expectedId, create, library, sources } = opening;
   const folder = resolve(opening.location);
   const volume = new Volume(folder);
-  const explained = (error: unknown): Promise<never> => Promise.reject(volume.explain(error));
   const missing = (): Error => missingCopy(folder, 'Connect or mount its disk.');
-  const found = await readId(volume).catch(explained);
+  const found = await readId(volume).catch(volume.rethrow);
   if (expectedId !== null && found !== expectedId) throw missing();
 
   const known =
@@ -34,7 +33,7 @@ export async function openFolderReplica(opening: Opening): Promise<Replica> {
   if (!storage) throw missing();
   const id = found ?? sources.newId();
   try {
-    if (found === null) await writeId(volume, id).catch(explained);
+    if (found === null) await writeId(volume, id).catch(volume.rethrow);
     if (library.storage && expectedId === null) await rememberBackup(library.storage, folder);
   } catch (error) {
     await storage.close();
@@ -47,7 +46,7 @@ export async function openFolderReplica(opening: Opening): Promise<Replica> {
     location: folder,
     device: deviceOf(folder),
     async check() {
-      if ((await readId(volume).catch(explained)) !== id) throw missing();
+      if ((await readId(volume).catch(volume.rethrow)) !== id) throw missing();
       await storage.check();
     },
     async finish(source, copied, { photoIds, thorough = false, signal }) {

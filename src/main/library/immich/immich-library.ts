@@ -12,7 +12,7 @@ import { Api } from './api.ts';
 import { leftBehind } from './carry-over.ts';
 import { findImmich, keyProblems, mayStack, versionProblem, whatKeyMay } from './check.ts';
 import { receipt, stage } from './commit.ts';
-import * as edits from './edits.ts';
+import { editsOf } from './edits.ts';
 import { changes } from './feed.ts';
 import { Http } from './http.ts';
 import { type LocalDb, openLocalDb } from './local-db.ts';
@@ -138,20 +138,9 @@ function methodsOf(session: Session): Omit<Library, keyof LibraryInfo | 'close'>
     recognise: async (digests) => recordDigests(session, digests),
     hasExternal: (name, size) => session.db.hasExternal(name, size),
     leftBehind: (versionId) => leftBehind(session, versionId),
-    move: (photoId, from, to) => edits.move(session, photoId, from, to),
-    join: (photoId, album) => edits.join(session, photoId, album),
-    leave: (photoId, albums) => edits.leave(session, photoId, albums),
+    ...editsOf(session),
     ...(session.may('album.update') &&
       session.may('album.delete') && { changeAlbum: (request) => changeAlbum(session, request) }),
-    pin: (versionId, pin, { live }) => edits.pin(session, versionId, pin, live),
-    unpin: (versionId, pin) => edits.unpin(session, versionId, pin),
-    trash: (photoId, versionId, reason) => edits.trash(session, photoId, versionId, reason),
-    retire: (versionId, reason) => edits.retire(session, versionId, reason),
-    discard: (versionId) => edits.discard(session, versionId),
-    promote: (versionId, headId) => edits.promote(session, versionId, headId),
-    approve: (versionId) => edits.approve(session, versionId),
-    setDeclined: (versionId, declined) => edits.setDeclined(session, versionId, declined),
-    separate: (versionId) => edits.separate(session, versionId),
     purge: () =>
       refuse(
         'Albumen never deletes anything in Immich for good.',

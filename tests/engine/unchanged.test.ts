@@ -200,11 +200,11 @@ test('nor if anything else that the planner was given has changed meanwhile', as
 
 test('a process that follows the library without saving it sees what has changed there', async () => {
   const { computer, phone, clock } = await settled();
-  const { index, library, settings } = computer;
+  const { index, library, settings, copyList, phoneTests } = computer;
   const { id, versionId } = await computer.photo('c.jpg');
   await library.trash(id, versionId, 'deleted');
   const parts = { index, library, media: computer.engine.media, sources: clock, settings: () => settings };
-  const reader = createEngine(parts, { ...index.libraries, follow: () => {} });
+  const reader = createEngine({ ...parts, copyList, phoneTests }, { ...index.libraries, follow: () => {} });
   const { actions } = await reader.plan(phone, { goal: 'sync' });
   expect(actions.map(({ kind }) => kind)).toEqual(['markOrphaned']);
 });

@@ -9,6 +9,7 @@ import { AlbumenError } from '../../src/shared/errors.ts';
 import { EVERYTHING, ONE_FOLDER } from '../../src/shared/phone.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
 import { MemoryCopyList } from '../support/memory-copy-list.ts';
+import { recordsInMemory } from '../support/memory-test-records.ts';
 import { overMtp } from '../support/mtp-view.ts';
 import { FaultInjector, type Trouble } from './faults.ts';
 import type { Permit } from './oracle/permit.ts';
@@ -102,6 +103,7 @@ export class Computer {
       media: world.media,
       sources: world.sources,
       copyList: this.copyList,
+      phoneTests: recordsInMemory(),
       settings: () => this.settings,
     });
     this.#app = { engine, injector };

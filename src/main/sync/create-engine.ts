@@ -11,7 +11,7 @@ import { lostFiles, ownArchivesOf, recover } from './archives.ts';
 import { arrangingOf } from './arrange.ts';
 import type { Context } from './context.ts';
 import { Copies } from './copies/copies.ts';
-import { type CopyList, NO_COPIES } from './copies/copy-list.ts';
+import { type CopyList } from './copies/copy-list.ts';
 import { quarantineOf } from './decisions/quarantine.ts';
 import { repairOf } from './decisions/repair.ts';
 import { trashOf } from './decisions/trash.ts';
@@ -29,7 +29,6 @@ import { linksOf } from './links.ts';
 import { moveSent } from './move-sent.ts';
 import { folderOf, normaliseLinkPath } from './paths.ts';
 import type { Phone } from './phone.ts';
-import { recordsInMemory, type TestRecords } from './phone-tests.ts';
 import { forgetPhone, knownPhone, knownPhones } from './pins.ts';
 import type { FullPlan } from './planning.ts';
 import { linksOffer, saveProfiles, takeOffer } from './profiles/in-library.ts';
@@ -41,17 +40,14 @@ import { recordingReads } from './status/read-backs.ts';
 import { SizeCheck } from './status/sizes.ts';
 import { statusOf } from './status/status.ts';
 
-export type EngineParts = Omit<Context, 'follower' | 'copies' | 'trials' | 'phoneTests'> & {
-  copyList?: CopyList;
-  phoneTests?: TestRecords;
-};
+export type EngineParts = Omit<Context, 'follower' | 'copies' | 'trials'> & { copyList: CopyList };
 
 export function createEngine(parts: EngineParts, cursors: CursorStore = parts.index.libraries): Engine {
-  const { index, media, sources, phoneTests = recordsInMemory() } = parts;
+  const { index, media, sources } = parts;
   const library = recordingReads(parts);
   const follower = new Follower(library, cursors, sources);
-  const copies = new Copies({ ...parts, library, follower }, parts.copyList ?? NO_COPIES);
-  const context: Context = { ...parts, library, follower, copies, trials: new TrialCache(), phoneTests };
+  const copies = new Copies({ ...parts, library, follower }, parts.copyList);
+  const context: Context = { ...parts, library, follower, copies, trials: new TrialCache() };
   const runs = new Runs(context);
   const save = coalesce(() => saveProfiles(context));
   let saving = Promise.resolve();

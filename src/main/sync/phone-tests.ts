@@ -21,15 +21,6 @@ export interface TestRecords {
   set(phoneId: string, volume: string, record: TestRecord | undefined): void;
 }
 
-/** For an engine with no home. */
-export function recordsInMemory(): TestRecords {
-  const records = new Map<string, TestRecord | undefined>();
-  return {
-    get: (phoneId, volume) => records.get(phoneId + volume),
-    set: (phoneId, volume, record) => void records.set(phoneId + volume, record),
-  };
-}
-
 interface Tested {
   phone: Phone;
   phoneTests: TestRecords;

@@ -6,12 +6,12 @@ import { createEngine } from '../../../src/main/sync/create-engine.ts';
 import type { Engine, Plan, Run } from '../../../src/main/sync/engine.ts';
 import type { Library } from '../../../src/main/sync/library.ts';
 import type { Phone } from '../../../src/main/sync/phone.ts';
-import { recordsInMemory } from '../../../src/main/sync/phone-tests.ts';
 import type { Media } from '../../../src/media/media.ts';
 import type { PlanRequest, Review } from '../../../src/shared/plan.ts';
 import { DEFAULT_SETTINGS } from '../../../src/shared/settings.ts';
 import { CAMERA } from '../../support/files.ts';
 import { MemoryCopyList } from '../../support/memory-copy-list.ts';
+import { recordsInMemory } from '../../support/memory-test-records.ts';
 
 export interface ComputerParts {
   phone: Phone;

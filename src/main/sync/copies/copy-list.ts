@@ -36,20 +36,6 @@ export interface CopyList {
   deviceOf(library: CopySource): string | null;
 }
 
-const refuse = (): never => {
-  throw new Error('This engine was given no list of second copies');
-};
-
-export const NO_COPIES: CopyList = {
-  writable: false,
-  entries: () => [],
-  put: refuse,
-  remove: refuse,
-  open: refuse,
-  begin: refuse,
-  deviceOf: () => null,
-};
-
 export interface SortedCopies {
   inUse: CopyEntry[];
   unused: UnusedCopy[];

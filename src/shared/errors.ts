@@ -77,6 +77,14 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Albumen
   return error instanceof AlbumenError && codes.includes(error.code);
 }
 
+/** For `catch`: turns Albumen's errors with these codes, or with any if none is given, into undefined. */
+export function tolerating(...codes: ErrorCode[]): (error: unknown) => undefined {
+  return (error) => {
+    if (error instanceof AlbumenError && (codes.length === 0 || codes.includes(error.code))) return undefined;
+    throw error;
+  };
+}
+
 /** What went wrong, and the way forward where one is known. */
 export function wordsOf(error: unknown): [message: string, advice?: string] {
   if (error instanceof AlbumenError) return [error.message, error.advice];

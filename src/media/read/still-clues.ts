@@ -1,4 +1,5 @@
 import ExifReader, { type ExpandedTags } from 'exifreader';
+import { attempt } from '../../shared/attempt.ts';
 import {
   isoSeconds,
   parseCaptureTime,
@@ -62,14 +63,8 @@ export function stillCluesOf(file: MediaFile, exif: object, metadata: Buffer, xm
 }
 
 function allTagsOf(metadata: Buffer): ExpandedTags {
-  try {
-    return ExifReader.load(metadata, {
-      expanded: true,
-      excludeTags: { xmp: true, icc: true, mpf: true, thumbnail: true },
-    });
-  } catch {
-    return {};
-  }
+  const excludeTags = { xmp: true, icc: true, mpf: true, thumbnail: true } as const;
+  return attempt(() => ExifReader.load(metadata, { expanded: true, excludeTags })) ?? {};
 }
 
 function hasRareMetadata(file: MediaFile, tags: ExpandedTags): boolean {

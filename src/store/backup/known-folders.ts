@@ -1,7 +1,7 @@
 // An empty mount point looks like a new folder, so a library remembers where it has been backed up.
 
 import { realpath } from 'node:fs/promises';
-import { hasCode } from '../../shared/errors.ts';
+import { tolerating } from '../../shared/errors.ts';
 import type { Storage } from '../storage.ts';
 
 export async function wasBackedUpTo({ database }: Storage, folder: string): Promise<boolean> {
@@ -15,13 +15,10 @@ export async function rememberBackup({ database }: Storage, folder: string): Pro
   const count = 'select count(*) as count from backup_folders where folder in (?, ?)';
   const paths = new Set([folder, real]);
   if ((await database.get<{ count: number }>(count, folder, real))?.count === paths.size) return;
-  try {
-    await database.write(null, async (sql) => {
-      for (const path of paths)
-        await sql.run('insert into backup_folders (folder) values (?) on conflict do nothing', path);
-    });
-  } catch (error) {
-    // A library that cannot be written to is still backed up.
-    if (!hasCode(error, 'library-full', 'library-unavailable')) throw error;
-  }
+  const writing = database.write(null, async (sql) => {
+    for (const path of paths)
+      await sql.run('insert into backup_folders (folder) values (?) on conflict do nothing', path);
+  });
+  // A library that cannot be written to is still backed up.
+  await writing.catch(tolerating('library-full', 'library-unavailable'));
 }

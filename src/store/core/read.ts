@@ -1,6 +1,6 @@
 import { sha256OfBlock } from '../../common/shared-hash.ts';
 import type { Content } from '../../media/media.ts';
-import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { AlbumenError, hasCode, tolerating } from '../../shared/errors.ts';
 import { BLOCK_SIZE } from './objects.ts';
 import type { Block, PhotoRecord, VersionRecord } from './records.ts';
 import { setDamaged } from './rules.ts';
@@ -77,10 +77,7 @@ function recordFinding(workspace: Workspace, seen: Located, damaged: boolean): P
 }
 
 /** A library that cannot be written to is still read. */
-function unlessUnwritable(error: unknown): undefined {
-  if (!hasCode(error, 'library-full', 'library-unavailable')) throw error;
-  return undefined;
-}
+const unlessUnwritable = tolerating('library-full', 'library-unavailable');
 
 /** Records what it finds, unless the library has taken its own copy meanwhile. */
 async function* readArchived(

@@ -5,7 +5,7 @@ import { LIMITS } from '../../../server/protocol/limits.ts';
 import type { Output } from '../../../server/protocol/routes.ts';
 import { receivedPhoto, receivedReceipt, sentReason } from '../../../server/protocol/schemas.ts';
 import type { ArchivedFile } from '../../../shared/archives.ts';
-import { hasCode } from '../../../shared/errors.ts';
+import { tolerating } from '../../../shared/errors.ts';
 import { listContents } from '../../../store/backup/contents.ts';
 import { PURGED_AT_ONCE } from '../../../store/core/purge.ts';
 import { verifyEach } from '../../../store/core/verify.ts';
@@ -46,10 +46,7 @@ export async function openRemoteLibrary(options: RemoteLibraryOptions): Promise<
 }
 
 /** A server from before a route was added refuses it as a misuse. */
-function unlessOlderServer(error: unknown): undefined {
-  if (!hasCode(error, 'misuse')) throw error;
-  return undefined;
-}
+const unlessOlderServer = tolerating('misuse');
 
 function libraryOn(client: Client, spool: Spool, membership: Output<'library'>): Library {
   const { id, role, waitingEdits, takesCopies, albumTree, archives } = membership;

@@ -1,5 +1,5 @@
 import { coalesce } from '../../../common/coalesce.ts';
-import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { hasCode, tolerating } from '../../../shared/errors.ts';
 import type { LastOriginals, Some } from '../../../shared/ipc/decisions.ts';
 import type { PhoneView } from '../../../shared/ipc/phones.ts';
 import { type Copy, headOf } from '../../../shared/photo.ts';
@@ -123,11 +123,8 @@ export class SafetyStatus extends Part<Needs> {
     const maxAge = this.parts.session.home.libraryLocation().onServer ? BADGE_CHECKS_STAND : 0;
     const places = await engine
       .placesOf(copies, { phones: [], copies: [], verifiedAt: null, maxAge })
-      .catch((error: unknown) => {
-        if (!(error instanceof AlbumenError)) throw error;
-        return [];
-      });
-    const stored = new Map(places.map((each, at) => [(copies[at] as Copy).version.id, storedAmong(each)]));
+      .catch(tolerating());
+    const stored = new Map(places?.map((each, at) => [(copies[at] as Copy).version.id, storedAmong(each)]));
     const lost = [...stored.keys()].filter((id) => stored.get(id) === 'lost' && !this.#lost.has(id));
     for (const id of lost) this.#lost.add(id);
     // The plans that the page shows are from before this check put the damage on record.

@@ -1,4 +1,4 @@
-import { hasCode } from '../../../shared/errors.ts';
+import { hasCode, tolerating } from '../../../shared/errors.ts';
 import type { Receipt } from '../../../shared/library.ts';
 import type { Copy, Version } from '../../../shared/photo.ts';
 import type { Reason } from '../../../shared/reasons.ts';
@@ -68,9 +68,7 @@ export async function confirm(
   // Where the library cannot keep an edit waiting, the commit has made it current.
   const retires = action.kind === 'replace' && action.stored === undefined;
   if (retires && !receipt.conflict && version.state === 'current' && !version.damaged) {
-    await library.retire(action.versionId, 'replaced').catch((error: unknown) => {
-      if (!hasCode(error, 'stale')) throw error;
-    });
+    await library.retire(action.versionId, 'replaced').catch(tolerating('stale'));
   }
   if (action.kind === 'upload' && action.deliberate) {
     // No sync will notice when a file leaves a folder that is not linked.

@@ -1,4 +1,4 @@
-import { hasCode } from '../../../shared/errors.ts';
+import { tolerating } from '../../../shared/errors.ts';
 import type { PhoneContext } from '../context.ts';
 import { unlessFatal, withRetries } from '../failures.ts';
 import { isWritable } from '../phone.ts';
@@ -33,6 +33,4 @@ async function recoverWrites(context: PhoneContext): Promise<void> {
 }
 
 /** A read-only or full library must not keep a restore from being planned. An unreachable one fails the plan itself. */
-function unlessUnwritable(error: unknown): void {
-  if (!hasCode(error, 'library-unavailable', 'library-full')) throw error;
-}
+const unlessUnwritable = tolerating('library-unavailable', 'library-full');

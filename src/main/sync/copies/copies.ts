@@ -3,7 +3,7 @@ import { PromiseCache } from '../../../common/promise-cache.ts';
 import { sha256Of } from '../../../common/sha256.ts';
 import type { Sources } from '../../../common/sources.ts';
 import type { CopySecret, CopyState, UnusedCopy } from '../../../shared/copies.ts';
-import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
+import { AlbumenError, explain, hasCode, tolerating } from '../../../shared/errors.ts';
 import { isDeleted, type Version } from '../../../shared/photo.ts';
 import type { Index } from '../../db/index.ts';
 import type { Catalogue } from '../catalogue.ts';
@@ -169,9 +169,7 @@ export class Copies {
   /** Whether the copy gives back this content whole, just now. Rejects if it is away. */
   async readsBack(copy: SecondCopy, sha256: string): Promise<boolean> {
     const { index, sources } = this.#parts;
-    const found = await sha256Of(copy.read(sha256)).catch((error: unknown) => {
-      if (!hasCode(error, 'damaged')) throw error;
-    });
+    const found = await sha256Of(copy.read(sha256)).catch(tolerating('damaged'));
     const isWhole = found === sha256;
     this.#record(() =>
       isWhole ? index.copies.put(copy.id, [sha256], sources.now()) : index.copies.remove(copy.id, [sha256]),

@@ -11,7 +11,7 @@ import {
 } from '../../../media/capture-time.ts';
 import { metadataExcerpt } from '../../../media/excerpt.ts';
 import type { Dating } from '../../../media/media.ts';
-import { hasCode } from '../../../shared/errors.ts';
+import { tolerating } from '../../../shared/errors.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import { type CaptureTime, headOf, type Photo } from '../../../shared/photo.ts';
 import { isReadable } from '../catalogue.ts';
@@ -33,17 +33,14 @@ export async function redate(engine: Engine, storedBefore: number): Promise<numb
   });
   let changed = 0;
   const redateOne = async (photo: Photo): Promise<void> => {
-    try {
-      const { takenAt, takenOffset } = photo;
-      const time = betterTime(photo, await datingOf(engine, photo), zones);
-      if (!time || (time.takenAt === takenAt && time.takenOffset === takenOffset)) return;
-      await library.redate?.(photo.id, { takenAt, takenOffset }, time);
-      changed++;
-    } catch (error) {
-      if (!hasCode(error, 'stale', 'damaged', 'file-unavailable')) throw error;
-    }
+    const { takenAt, takenOffset } = photo;
+    const time = betterTime(photo, await datingOf(engine, photo), zones);
+    if (!time || (time.takenAt === takenAt && time.takenOffset === takenOffset)) return;
+    await library.redate?.(photo.id, { takenAt, takenOffset }, time);
+    changed++;
   };
-  await pMap(doubtful, redateOne, { concurrency: AT_ONCE });
+  const skip = tolerating('stale', 'damaged', 'file-unavailable');
+  await pMap(doubtful, (photo) => redateOne(photo).catch(skip), { concurrency: AT_ONCE });
   return changed;
 }
 

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { tolerating } from '../../../shared/errors.ts';
 import { isMtp } from '../../../shared/mtp.ts';
 import type { Place } from '../../../shared/status.ts';
 import { hashKeyOf } from '../../db/hashes.ts';
@@ -30,11 +30,7 @@ export async function placesOnPhone(
   const { id, name } = known.info;
   const assets = context.index.assets.withIdentities(id, [...identities]);
   if (assets.length === 0) return [];
-  const fresh = await known
-    .use?.((phone) => seeNow(context, phone, assets))
-    .catch((error: unknown) => {
-      if (!(error instanceof AlbumenError)) throw error;
-    });
+  const fresh = await known.use?.((phone) => seeNow(context, phone, assets)).catch(tolerating());
   const seen = fresh ?? lastSeen(context, known, assets);
   return assets.flatMap((asset): PhonePlace[] => {
     const { intact, hashedAt, overMtp } = seen.get(asset.path) ?? {};

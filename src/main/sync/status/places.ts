@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { tolerating } from '../../../shared/errors.ts';
 import { type Copy, isDeleted } from '../../../shared/photo.ts';
 import type { Place, PlaceState, Stored } from '../../../shared/status.ts';
 import { SHARED_WITH } from '../../../shared/status-words.ts';
@@ -102,9 +102,7 @@ async function placesInCopies(
 ): Promise<((sha256: string) => Place)[]> {
   return Promise.all(
     (reached ?? (await copies.presence())).map(async ({ entry: { id, location, sameDiskAs }, copy }) => {
-      const holds = await copy?.holds(sha256s).catch((error: unknown) => {
-        if (!(error instanceof AlbumenError)) throw error;
-      });
+      const holds = await copy?.holds(sha256s).catch(tolerating());
       const hashed = index.copies.among(id, sha256s);
       return (sha256: string): Place => {
         const state = !holds ? 'away' : holds.has(sha256) ? 'original' : 'missing';

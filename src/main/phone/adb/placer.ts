@@ -1,4 +1,5 @@
 import { batched } from '../../../common/batched.ts';
+import { KeyedQueue } from '../../../common/keyed-queue.ts';
 import type { Expected } from '../../../shared/phone.ts';
 import { folderOf, foldName } from '../../sync/paths.ts';
 import type { Placement } from '../../sync/phone.ts';
@@ -18,8 +19,8 @@ const MOST_SCRIPT_BYTES = 50_000;
 export class Placer {
   readonly #shell: Shell;
   readonly #pushes: SyncPool;
-  /** The last queued script for each case-folded path or pair of paths. */
-  readonly #scripts = new Map<string, Promise<unknown>>();
+  /** By case-folded path or pair of paths. */
+  readonly #scripts = new KeyedQueue();
 
   readonly place = batched(async (placements: readonly Placement[]) => {
     const folders = Map.groupBy(placements, ({ path }) => folderOf(path));
@@ -91,14 +92,7 @@ export class Placer {
   }
 
   /** Runs scripts that share a key one at a time, or two swaps could both find a name free. */
-  async #runExclusively(keys: string[], script: string): Promise<ShellResult> {
-    const earlier = Promise.allSettled(keys.map((key) => this.#scripts.get(key)));
-    const running = earlier.then(() => this.#shell(script));
-    for (const key of keys) this.#scripts.set(key, running);
-    try {
-      return await running;
-    } finally {
-      for (const key of keys) if (this.#scripts.get(key) === running) this.#scripts.delete(key);
-    }
+  #runExclusively(keys: string[], script: string): Promise<ShellResult> {
+    return this.#scripts.run(keys, () => this.#shell(script));
   }
 }

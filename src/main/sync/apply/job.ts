@@ -1,4 +1,5 @@
 import type { Batcher } from '../../../common/batcher.ts';
+import type { KeyedQueue } from '../../../common/keyed-queue.ts';
 import type { Content, Facts } from '../../../media/media.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
@@ -10,7 +11,6 @@ import type { Zones } from '../dates/zones.ts';
 import type { GoodBytes } from '../mend/good-bytes.ts';
 import type { TestGate } from '../phone-tests.ts';
 import type { FreeSpace } from './free-space.ts';
-import type { KeyedQueue } from './keyed-queue.ts';
 import type { WriteGroups } from './write-groups.ts';
 
 /** A phone's file, staged in the library and not yet committed. */

@@ -1,6 +1,7 @@
 import { Semaphore } from 'async-mutex';
 import pMap from 'p-map';
 import { Batcher } from '../../../common/batcher.ts';
+import { KeyedQueue } from '../../../common/keyed-queue.ts';
 import { sharedUnlessRejected } from '../../../common/promise-cache.ts';
 import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
@@ -23,7 +24,6 @@ import { Announcer } from './announcer.ts';
 import { FreeSpace } from './free-space.ts';
 import { type Done, finish, type JobContext } from './job.ts';
 import { starsOwed } from './journal.ts';
-import { KeyedQueue } from './keyed-queue.ts';
 import { Meter } from './meter.ts';
 import { perform } from './perform.ts';
 import { recover } from './recover.ts';

@@ -1,3 +1,4 @@
+import { KeyedQueue } from '../../../common/keyed-queue.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Action } from '../../db/action.ts';
@@ -9,7 +10,6 @@ import { type FullPlan, makePlan } from '../planning.ts';
 import { refuseChanges } from '../read-only.ts';
 import { planRestoreAll } from '../restore-all.ts';
 import type { Circumstances } from '../scan/snapshots.ts';
-import { KeyedQueue } from './keyed-queue.ts';
 import { recover } from './recover.ts';
 import { Runner, type Work } from './runner.ts';
 

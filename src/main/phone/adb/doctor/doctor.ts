@@ -1,3 +1,4 @@
+import { KeyedQueue } from '../../../../common/keyed-queue.ts';
 import { AlbumenError, hasCode, wordsOf } from '../../../../shared/errors.ts';
 import {
   type PhoneModel,
@@ -5,7 +6,6 @@ import {
   TEST_STEPS,
   type TestStep,
 } from '../../../../shared/phone-test.ts';
-import { KeyedQueue } from '../../../sync/apply/keyed-queue.ts';
 import type { Doctor, TestOptions } from '../../../sync/phone.ts';
 import { cardOf } from '../../paths.ts';
 import type { Identity } from '../identity.ts';

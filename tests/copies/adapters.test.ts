@@ -25,6 +25,7 @@ import { filesIn, sha256 } from '../support/files.ts';
 import { mountDisk, scratch } from '../support/scratch.ts';
 import { admit } from '../support/server.ts';
 import { servicesSkipReason } from '../support/server-services.ts';
+import { updateTelling } from '../support/update-telling.ts';
 import { bucketSites, copyAt, folderSite, serverSite } from './sites.ts';
 
 const LARGE = patterned(2 * BLOCK_SIZE + 1);
@@ -160,7 +161,7 @@ test.for([
   expect((await photosOf(library))[0].versions[0].sha256).toMatch(/^sha1:/);
   await library.pin((await add(library, 'ours', 'b.jpg')).versionId, PIN, { live: true });
   const copy = await copyAt(await newSite(), library);
-  const { hashed, failed } = await copy.update(library);
+  const { hashed, failed } = await updateTelling(copy, library);
   expect([hashed.sort(), failed]).toEqual([[sha256('theirs'), sha256('ours')].sort(), []]);
 
   // Another computer, which again knows only the SHA-1.
@@ -199,7 +200,7 @@ describe('a copy on a server', () => {
     await add(library, 'bad', 'x'.repeat(5000));
     await add(library, 'good');
     const copy = await copyAt(await serverSite(), library);
-    expect(await copy.update(library)).toMatchObject({
+    expect(await updateTelling(copy, library)).toMatchObject({
       hashed: [sha256('good')],
       failed: [{ sha256: null, reason: expect.stringContaining('cannot take name') }],
     });

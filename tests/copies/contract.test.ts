@@ -9,6 +9,7 @@ import { sha256 } from '../support/files.ts';
 import { MemoryCopy } from '../support/memory-copy.ts';
 import { MemoryLibrary } from '../support/memory-library.ts';
 import { servicesSkipReason } from '../support/server-services.ts';
+import { updateTelling } from '../support/update-telling.ts';
 import { bucketSites, type CopySite, copyAt, folderSite, serverSite } from './sites.ts';
 
 type Subject = Omit<CopySite, 'address'> & { copy: SecondCopy };
@@ -60,9 +61,7 @@ function contract(newSubject: NewSubject) {
       onProgress: (...step) => progress.push(step),
     });
     expect(first).toMatchObject({ checked: 5, copied: 5, copiedSize: 18 + large.length, failed: [] });
-    expect([new Set(first.hashed), new Set(told), await copy.holds(), new Set(await stored())]).toEqual(
-      Array(4).fill(all),
-    );
+    expect([new Set(told), await copy.holds(), new Set(await stored())]).toEqual(Array(3).fill(all));
     expect([progress.at(-1), copy.id === library.id]).toEqual([[4, 4], false]);
     expect(await copy.holds([sha256('first'), sha256('other'), 'sha1:x'])).toEqual(hashes('first'));
     expect([await textOf('first'), await textOf(''), await outcomeOf(textOf('other'))]).toEqual([
@@ -72,14 +71,14 @@ function contract(newSubject: NewSubject) {
     ]);
     expect(sha256(await buffer(copy.read(sha256(large))))).toBe(sha256(large));
 
-    expect(await copy.update(library)).toEqual({
+    expect(await updateTelling(copy, library)).toEqual({
       checked: 5,
       copied: 0,
       copiedSize: 0,
       hashed: [],
       failed: [],
     });
-    const thorough = await copy.update(library, { thorough: true });
+    const thorough = await updateTelling(copy, library, { thorough: true });
     expect([thorough.copied, new Set(thorough.hashed)]).toEqual([0, all]);
   });
 
@@ -106,7 +105,9 @@ function contract(newSubject: NewSubject) {
     expect(await copy.holds()).toEqual(hashes('altered', 'unread', 'sound'));
     expect(await outcomeOf(textOf('altered'))).toBe('damaged');
     expect(await copy.holds()).toEqual(hashes('unread', 'sound'));
-    expect(new Set((await copy.update(library)).hashed)).toEqual(hashes('missing', 'short', 'altered'));
+    expect(new Set((await updateTelling(copy, library)).hashed)).toEqual(
+      hashes('missing', 'short', 'altered'),
+    );
     expect(await copy.update(library, { thorough: true })).toMatchObject({ copied: 1, failed: [] });
     expect(await Promise.all(texts.map(textOf))).toEqual(texts);
   });
@@ -117,7 +118,7 @@ function contract(newSubject: NewSubject) {
     await copy.update(library);
     const [lost] = [await add(library, 'lost', 'lost.jpg'), await add(library, 'rest')];
     for (const { versionId } of [kept, lost]) memory.damage(versionId, 'altered');
-    const { failed, hashed } = await copy.update(library, { thorough: true });
+    const { failed, hashed } = await updateTelling(copy, library, { thorough: true });
     expect(failed).toEqual([
       {
         photoId: lost.id,

@@ -25,6 +25,7 @@ import {
 } from '../library/steps.ts';
 import { scratch } from '../support/scratch.ts';
 import { admit } from '../support/server.ts';
+import { updateTelling } from '../support/update-telling.ts';
 import { onBothStorages, type Site, serve } from './stage.ts';
 
 const THOROUGH = { thorough: true };
@@ -164,7 +165,7 @@ describe('the second copy', () => {
       thorough = false,
     } = {}) {
       const opened = await copyAt({ address: { location } }, source, { create });
-      return opened.update(source, { thorough }).finally(() => opened.close());
+      return updateTelling(opened, source, { thorough }).finally(() => opened.close());
     }
     return { folder, copy, library, keep };
   }

@@ -1,8 +1,9 @@
 import { hash } from 'node:crypto';
 import { realSources, type Sources } from '../../src/common/sources.ts';
-import type { CopySource, CopyUpdate, SecondCopy, UpdateOptions } from '../../src/main/sync/second-copy.ts';
+import type { CopySource, SecondCopy, UpdateOptions } from '../../src/main/sync/second-copy.ts';
 import { AlbumenError, hasCode } from '../../src/shared/errors.ts';
 import type { Photo, Version } from '../../src/shared/photo.ts';
+import { type CopiedPhotos } from '../../src/store/backup/copy-photos.ts';
 import { DAY, timeAgo, UNREAD_CLOCK, withReading } from '../../src/store/core/clock.ts';
 import { type Damage, spoil } from './memory-library.ts';
 
@@ -47,12 +48,12 @@ export class MemoryCopy implements SecondCopy {
     return new Set([...this.versions.values()].flatMap(({ bytes }) => (bytes ? hash('sha256', bytes) : [])));
   }
 
-  async update(library: CopySource, options: UpdateOptions = {}): Promise<CopyUpdate> {
+  async update(library: CopySource, options: UpdateOptions = {}): Promise<CopiedPhotos> {
     this.#assertPresent();
     const now = this.#sources.now();
     this.#clock = withReading(this.#clock, now);
     const due = timeAgo(this.#clock, now, 30 * DAY);
-    const update: CopyUpdate = { checked: 0, copied: 0, copiedSize: 0, hashed: [], failed: [] };
+    const update: CopiedPhotos = { checked: 0, copied: 0, copiedSize: 0, failed: [] };
     const photos = (await photosOf(library)).filter(({ id }) => options.photoIds?.includes(id) ?? true);
     for (const [index, photo] of photos.entries()) {
       options.signal?.throwIfAborted();
@@ -87,7 +88,7 @@ export class MemoryCopy implements SecondCopy {
     library: CopySource,
     { id: photoId, album, name }: Photo,
     { id, sha256, size }: Version,
-    update: CopyUpdate,
+    update: CopiedPhotos,
     { thorough, onHashed }: UpdateOptions,
   ): Promise<void> {
     const held = this.versions.get(id);
@@ -110,7 +111,6 @@ export class MemoryCopy implements SecondCopy {
     }
     update.checked++;
     if (isHeld && !thorough) return;
-    update.hashed.push(sha256);
     onHashed?.([sha256]);
   }
 

@@ -21,11 +21,6 @@ export interface UpdateOptions {
   onHashed?(sha256s: string[]): void;
 }
 
-export interface CopyUpdate extends CopiedPhotos {
-  /** Every content given to `onHashed`: those copied and, if thorough, those read again. */
-  hashed: string[];
-}
-
 /**
  * A replica of the library somewhere else. Any method rejects with `copy-unavailable` if the copy is missing,
  * unreachable, full or no longer the same one: it is then away, and is never begun again.
@@ -43,7 +38,7 @@ export interface SecondCopy {
    * Copies what is lacking, and what has been found damaged there. A version that the library has purged keeps
    * its bytes for 30 days. Rejects with the library's own error if the library is away.
    */
-  update(library: CopySource, options?: UpdateOptions): Promise<CopyUpdate>;
+  update(library: CopySource, options?: UpdateOptions): Promise<CopiedPhotos>;
 
   /**
    * The SHA-256 of each content that is there now at its size, and has not been found damaged; only among

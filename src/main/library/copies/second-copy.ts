@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { batches } from '../../../common/batches.ts';
 import { AlbumenError, hasCode } from '../../../shared/errors.ts';
 import { CONTENTS_AT_ONCE, listContents } from '../../../store/backup/contents.ts';
-import { copyPhotos } from '../../../store/backup/copy-photos.ts';
+import { type CopiedPhotos, copyPhotos } from '../../../store/backup/copy-photos.ts';
 import { copyNotes } from '../../../store/core/notes.ts';
-import type { CopySource, CopyUpdate, SecondCopy, UpdateOptions } from '../../sync/second-copy.ts';
+import type { CopySource, SecondCopy, UpdateOptions } from '../../sync/second-copy.ts';
 import { Lease } from './lease.ts';
 import { sourceOf } from './library-source.ts';
 import type { Replica } from './replica.ts';
@@ -87,11 +87,10 @@ function away(location: string, cause: AlbumenError): AlbumenError {
   return new AlbumenError('copy-unavailable', message, cause.advice, { cause });
 }
 
-async function update(replica: Replica, library: CopySource, options: UpdateOptions): Promise<CopyUpdate> {
-  const { photoIds, thorough, archives, signal, onProgress } = options;
+async function update(replica: Replica, library: CopySource, options: UpdateOptions): Promise<CopiedPhotos> {
+  const { photoIds, thorough, archives, signal, onProgress, onHashed } = options;
   const source = await sourceOf(library);
   const total = photoIds?.length ?? (await source.count());
-  const hashed: string[] = [];
   let done = 0;
   const copied = await copyPhotos(source, replica.target, {
     photoIds,
@@ -99,14 +98,11 @@ async function update(replica: Replica, library: CopySource, options: UpdateOpti
     archives,
     signal,
     onPhoto: () => onProgress?.(Math.min(++done, total), total),
-    onHashed(sha256s) {
-      hashed.push(...sha256s);
-      options.onHashed?.(sha256s);
-    },
+    onHashed,
   });
   if (!photoIds) await copyNotes(library.notes, replica.notes);
   await replica.finish(library, copied, options);
-  return { ...copied, hashed };
+  return copied;
 }
 
 async function holds(replica: Replica, sha256s: readonly string[] | undefined): Promise<Set<string>> {

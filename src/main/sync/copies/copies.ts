@@ -5,11 +5,12 @@ import type { Sources } from '../../../common/sources.ts';
 import type { CopySecret, CopyState, UnusedCopy } from '../../../shared/copies.ts';
 import { AlbumenError, explain, hasCode, tolerating } from '../../../shared/errors.ts';
 import { isDeleted, type Version } from '../../../shared/photo.ts';
+import { type CopiedPhotos } from '../../../store/backup/copy-photos.ts';
 import type { Index } from '../../db/index.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Follower } from '../follower.ts';
 import type { Library } from '../library.ts';
-import type { CopyUpdate, SecondCopy, UpdateOptions } from '../second-copy.ts';
+import type { SecondCopy, UpdateOptions } from '../second-copy.ts';
 import { type CopyEntry, type CopyList, sortCopies } from './copy-list.ts';
 
 interface Parts {
@@ -138,7 +139,7 @@ export class Copies {
   async update(
     which: string,
     options: UpdateOptions & { onBegun?(id: string): void } = {},
-  ): Promise<CopyUpdate> {
+  ): Promise<CopiedPhotos> {
     const { index, library, sources } = this.#parts;
     const entry = this.find(which);
     if (this.unused().some(({ id }) => id === entry.id)) {

@@ -68,7 +68,7 @@ async function readTracks(
     getSize: () => file.size,
     read: (start, end) => file.read(start, end - start),
   });
-  const input = new Input({ source, formats: ALL_FORMATS });
+  using input = new Input({ source, formats: ALL_FORMATS });
   try {
     const tags = await input.getMetadataTags();
     const track = await input.getPrimaryVideoTrack();
@@ -81,8 +81,6 @@ async function readTracks(
     };
   } catch {
     return { tags: {}, size: null, seconds: null, hdr: false };
-  } finally {
-    input.dispose();
   }
 }
 

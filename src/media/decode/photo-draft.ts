@@ -55,9 +55,7 @@ export async function draftPhoto(file: MediaFile, edge: number, taken?: CaptureT
     .jpeg(ENCODING)
     .toBuffer({ resolveWithObject: true });
   const given = taken && !exif && !captured ? parseCaptureTime(taken.takenAt, taken.takenOffset ?? '') : null;
-  const tags = given
-    ? (await encodedMetadata((carrier) => carrier.withExif(exifOf(given, null)))).exif
-    : exif;
+  const tags = given ? await exifOf(given) : exif;
   return {
     jpeg: data,
     exif: tags && patchExif(tags, info, orientation),

@@ -31,9 +31,7 @@ export async function draftPoster(
     time && time === own && zoneUnknown && instant
       ? { ...time, takenOffset: DateTime.fromMillis(instant).toFormat('ZZ') }
       : time;
-  const { exif } = await encodedMetadata((carrier) =>
-    carrier.withExif(exifOf(captured, clues.place ?? null)),
-  );
+  const exif = await exifOf(captured, clues.place);
   return {
     jpeg: await sharp(data, { raw: info }).jpeg(ENCODING).toBuffer(),
     exif: exif && patchExif(exif, info, 1),
@@ -43,8 +41,12 @@ export async function draftPoster(
   };
 }
 
-export function exifOf(captured: CaptureTime | null, place: Place | null): Exif {
-  const exif: Exif = { IFD0: { Software: 'Albumen' } };
+export async function exifOf(
+  captured: CaptureTime | null,
+  place?: Place | null,
+  camera?: Exif['IFD0'],
+): Promise<Buffer | undefined> {
+  const exif: Exif = { IFD0: { Software: 'Albumen', ...camera } };
   if (captured) {
     const date = captured.takenAt.replaceAll('-', ':').replace('T', ' ');
     exif.IFD2 = { DateTimeOriginal: date };
@@ -58,7 +60,7 @@ export function exifOf(captured: CaptureTime | null, place: Place | null): Exif 
       GPSLongitude: sexagesimal(place.longitude),
     };
   }
-  return exif;
+  return (await encodedMetadata((carrier) => carrier.withExif(exif))).exif;
 }
 
 function sexagesimal(degrees: number): string {

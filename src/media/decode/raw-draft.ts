@@ -8,7 +8,7 @@ import type { Size } from '../read/still.ts';
 import { type Draft, ENCODING } from './assemble.ts';
 import { patchExif } from './exif-patch.ts';
 import { keptProperties } from './photo-draft.ts';
-import { encodedMetadata, limitPassedBy, openPicture, within } from './picture.ts';
+import { limitPassedBy, openPicture, within } from './picture.ts';
 import { exifOf } from './poster-draft.ts';
 import { Refusal } from './refusal.ts';
 
@@ -43,10 +43,7 @@ export async function draftRaw(
   const { data, info } = await within(picture, edge).jpeg(ENCODING).toBuffer({ resolveWithObject: true });
   const time = own?.captured ?? clues.written[0] ?? taken;
   const captured = time ? parseCaptureTime(time.takenAt, time.takenOffset ?? '') : null;
-  const tags = exifOf(captured, clues.place ?? null);
-  const { exif } = await encodedMetadata((carrier) =>
-    carrier.withExif({ ...tags, IFD0: { ...tags.IFD0, ...camera } }),
-  );
+  const exif = await exifOf(captured, clues.place, camera);
   return {
     jpeg: data,
     exif: exif && patchExif(exif, info, orientation),

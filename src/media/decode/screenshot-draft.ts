@@ -7,7 +7,7 @@ import { pngChunksOf } from '../read/png.ts';
 import type { Draft } from './assemble.ts';
 import { patchExif } from './exif-patch.ts';
 import { HDR_TRANSFERS, keptProperties } from './photo-draft.ts';
-import { encodedMetadata, openPicture } from './picture.ts';
+import { openPicture } from './picture.ts';
 import { exifOf } from './poster-draft.ts';
 import { Refusal } from './refusal.ts';
 
@@ -45,9 +45,7 @@ export async function draftScreenshot(file: MediaFile, taken?: CaptureTime): Pro
   // A gallery reads a JPEG's date from EXIF alone, and a PNG may have had it as text.
   const time = captured ?? (taken && !exif ? parseCaptureTime(taken.takenAt, taken.takenOffset ?? '') : null);
   const tags =
-    time && !exif?.includes(time.takenAt.replaceAll('-', ':').replace('T', ' '))
-      ? (await encodedMetadata((carrier) => carrier.withExif(exifOf(time, null)))).exif
-      : exif;
+    time && !exif?.includes(time.takenAt.replaceAll('-', ':').replace('T', ' ')) ? await exifOf(time) : exif;
   return {
     jpeg: data,
     exif: tags && patchExif(tags, info, orientation),

@@ -1,14 +1,13 @@
 import type { TrashForecast, TrashItem } from '../../../shared/decisions.ts';
 import { explain, hasCode } from '../../../shared/errors.ts';
 import type { HandlersOf } from '../../../shared/ipc/contract.ts';
-import type { Forecast, InTrash, Report, RestoreReport, Some } from '../../../shared/ipc/decisions.ts';
+import type { Forecast, InTrash, Report, RestoreReport } from '../../../shared/ipc/decisions.ts';
 import type { Engine } from '../../sync/engine.ts';
-import { tally } from '../lists.ts';
 import { plain, searchWords } from '../search-words.ts';
 import type { Service } from '../service.ts';
 import { KeyedList } from './keyed-list.ts';
 import { formerPlaces } from './put-back.ts';
-import { NAMED, reportOf } from './report.ts';
+import { reportOf, some } from './report.ts';
 import { versionSide } from './sides.ts';
 
 /** The library's trash. */
@@ -24,7 +23,7 @@ export function trashHandlers(service: Service): HandlersOf<'trash'> {
       const { purges } = engine.library.capabilities;
       return {
         ...list.view(),
-        size: sizeOf(list.items),
+        size: some(list.items).size,
         retention: await engine.library.retention(),
         purges,
       };
@@ -72,7 +71,7 @@ export function trashHandlers(service: Service): HandlersOf<'trash'> {
       const [expiresAt = null] = items
         .flatMap(({ version }) => version.trash?.expiresAt ?? [])
         .sort((a, b) => a - b);
-      return { ...keyed(items).view(), names: namesOf(items), expiresAt };
+      return { ...keyed(items).view(), names: some(items).names, expiresAt };
     },
     'trash.restoreLastCopies': (chosen) =>
       session.modifyLibrary(async (engine) =>
@@ -116,18 +115,6 @@ async function searchTrash(engine: Engine, search: string): Promise<KeyedList<Tr
 
 async function pickTrashed(engine: Engine, { search, chosen }: InTrash): Promise<TrashItem[]> {
   return (await searchTrash(engine, search)).pick(chosen);
-}
-
-function sizeOf(items: readonly TrashItem[]): number {
-  return tally(items.map(({ version }) => version)).size;
-}
-
-function namesOf(items: readonly TrashItem[]): string[] {
-  return items.slice(0, NAMED).map(({ photo }) => photo.name);
-}
-
-function some(items: TrashItem[]): Some {
-  return { count: items.length, size: sizeOf(items), names: namesOf(items) };
 }
 
 function keyOf(items: TrashItem[]): string {

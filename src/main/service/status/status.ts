@@ -1,6 +1,6 @@
 import { coalesce } from '../../../common/coalesce.ts';
 import { hasCode, tolerating } from '../../../shared/errors.ts';
-import type { LastOriginals, Some } from '../../../shared/ipc/decisions.ts';
+import type { LastOriginals } from '../../../shared/ipc/decisions.ts';
 import type { PhoneView } from '../../../shared/ipc/phones.ts';
 import { type Copy, headOf } from '../../../shared/photo.ts';
 import type { Figures, Place, Problem, Status, Stored } from '../../../shared/status.ts';
@@ -10,9 +10,8 @@ import type { Engine } from '../../sync/engine.ts';
 import type { Look } from '../../sync/status/look.ts';
 import { storedAmong } from '../../sync/status/places.ts';
 import type { KnownPhone, Surroundings } from '../../sync/status/surroundings.ts';
-import { NAMED } from '../decisions/report.ts';
+import { some } from '../decisions/report.ts';
 import type { Access } from '../home/lock.ts';
-import { tally } from '../lists.ts';
 import { type Core, Part } from '../part.ts';
 import type { Phones } from '../phones.ts';
 import { Looks } from './looks.ts';
@@ -136,10 +135,6 @@ export class SafetyStatus extends Part<Needs> {
   async lastOriginals(trashed: readonly Copy[], reach?: Reach): Promise<LastOriginals> {
     const engine = await (reach ?? this.parts.session).engine();
     const { all, changed } = await engine.lastOriginals(trashed, await this.#surroundings(reach));
-    const some = (copies: Copy[]): Some => ({
-      ...tally(copies.map(({ version }) => version)),
-      names: copies.slice(0, NAMED).map(({ photo }) => photo.name),
-    });
     return { all: some(all), changed: some(changed) };
   }
 

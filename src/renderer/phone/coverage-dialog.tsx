@@ -78,6 +78,7 @@ interface PendingProps {
 function Pending({ phoneId, folder, onOpen, onLink }: PendingProps): ReactNode {
   const rows = usePaged('plans.gaps', { phoneId, folder });
   const exclude = useCommand('exclusions.add');
+  const empty = <EmptyState icon={FolderCheck} title="Nothing here to decide" />;
   const row = (gap: GapRow): ReactNode => {
     const { path, reason, linkable, excludable } = gap;
     return (
@@ -112,16 +113,12 @@ function Pending({ phoneId, folder, onOpen, onLink }: PendingProps): ReactNode {
     );
   };
   return (
-    <Loaded answer={rows} label={about(phoneId, 'Looking through the phone…')}>
-      {(total) =>
-        total === 0 ? (
-          <EmptyState icon={FolderCheck} title="Nothing here to decide" />
-        ) : (
-          <VirtualList label="To decide" paged={rows}>
-            {row}
-          </VirtualList>
-        )
-      }
+    <Loaded answer={rows} label={about(phoneId, 'Looking through the phone…')} empty={empty}>
+      {() => (
+        <VirtualList label="To decide" paged={rows}>
+          {row}
+        </VirtualList>
+      )}
     </Loaded>
   );
 }
@@ -130,6 +127,7 @@ function LeftOut({ phoneId }: { phoneId: string }): ReactNode {
   const rows = usePaged('exclusions.list', { phoneId });
   const withGlobs = usePhone(phoneId)?.albums.filter(({ exclude }) => exclude.length > 0) ?? [];
   const undo = useCommand('exclusions.remove');
+  const nothing = withGlobs.length > 0 ? 'Nothing else is left out' : 'Nothing is left out';
   const row = ({ path, kind }: Exclusion): ReactNode => (
     <div className="list-row">
       <RowText path={path} text={EXCLUSION_WORDS[kind]} />
@@ -150,20 +148,9 @@ function LeftOut({ phoneId }: { phoneId: string }): ReactNode {
           {globWords(link)}: <strong>{link.exclude.join('; ')}</strong>
         </p>
       ))}
-      <Loaded answer={rows}>
-        {(total) =>
-          total === 0 ? (
-            <EmptyState
-              icon={EyeOff}
-              title={withGlobs.length > 0 ? 'Nothing else is left out' : 'Nothing is left out'}
-            />
-          ) : (
-            <VirtualList label="Left out" paged={rows}>
-              {row}
-            </VirtualList>
-          )
-        }
-      </Loaded>
+      <VirtualList label="Left out" paged={rows} empty={<EmptyState icon={EyeOff} title={nothing} />}>
+        {row}
+      </VirtualList>
     </>
   );
 }

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { EVERYTHING } from '../../shared/phone.ts';
 import { Button, IconButton } from '../components/button.tsx';
-import { Confirm } from '../components/dialog.tsx';
+import { Confirm, DialogButton } from '../components/dialog.tsx';
 import { Page } from '../components/page.tsx';
 import { EmptyState, Loaded } from '../components/states.tsx';
 import { VirtualGrid } from '../components/virtual.tsx';
@@ -95,35 +95,27 @@ function Albums({ phone, onDecide }: { phone: PhoneView; onDecide(): void }): Re
 }
 
 function WholePhone({ phone }: { phone: PhoneView }): ReactNode {
-  const [open, setOpen] = useState(false);
   return (
-    <>
-      <Button variant="quiet" icon={FolderTree} onClick={() => setOpen(true)}>
-        Whole phone…
-      </Button>
-      {open && <LinkDialog phone={phone} album={EVERYTHING} onClose={() => setOpen(false)} />}
-    </>
+    <DialogButton variant="quiet" icon={FolderTree} label="Whole phone…">
+      {(close) => <LinkDialog phone={phone} album={EVERYTHING} onClose={close} />}
+    </DialogButton>
   );
 }
 
 function Remove({ phone }: { phone: PhoneView }): ReactNode {
-  const [asking, setAsking] = useState(false);
   const remove = useCommand('phones.remove');
   return (
-    <>
-      <Button variant="quiet" onClick={() => setAsking(true)}>
-        Remove from list
-      </Button>
-      {asking && (
+    <DialogButton variant="quiet" label="Remove from list">
+      {(close) => (
         <Confirm
           title={`Remove ${phone.name} from the list?`}
           action="Remove"
           onConfirm={() => remove.mutate({ phoneId: phone.id })}
-          onClose={() => setAsking(false)}
+          onClose={close}
         >
           Its albums are unlinked. No file is changed, there or in your library.
         </Confirm>
       )}
-    </>
+    </DialogButton>
   );
 }

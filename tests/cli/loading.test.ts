@@ -18,7 +18,7 @@ test('a command loads no slow package that it does not use', async () => {
     return [...new Set(stderr.match(/(?<=node_modules\/)[^/]+/g))].sort();
   }
 
-  expect(await packagesOf('--help')).toEqual(['commander', 'pretty-bytes']);
+  expect(await packagesOf('--help')).toEqual([]);
   const listing = await packagesOf('photos');
   expect(listing.includes('better-sqlite3')).toBe(!throughWindow);
   expect(listing.filter((name) => SLOW.includes(name))).toEqual([]);

@@ -100,6 +100,12 @@ test('bridges share one process, a phone outlives its bridge, and closing it fre
   await failsWith(phones[0].list('DCIM'), 'phone-unavailable');
 });
 
+test('a bus that cannot be looked at is not an empty one', async () => {
+  const bridge = createMtpBridge({ env: { ALBUMEN_USB: 'data:text/javascript,process.exit(1)' } });
+  onTestFinished(() => bridge.close());
+  await failsWith(bridge.devices(), 'phone-unavailable');
+});
+
 test('tests see none of this computer’s devices', async () => {
   expect(process.env.ALBUMEN_USB).toBe('off');
   const bridge = createMtpBridge();

@@ -64,6 +64,14 @@ test.each([
   expect(phone.info).toEqual({ id, name: 'EOS R', kind: 'mtp' });
 });
 
+test('a device whose first answers make no sense is refused with the cause', async () => {
+  const { host, responder, phone } = await connect();
+  responder.onRequest = ({ code }) => (code === 0x1001 ? Buffer.alloc(20, 0xff) : undefined);
+  const refusal = { code: 'phone-unavailable', message: expect.stringContaining('malformed answer') };
+  await expect(phone.listAll()).rejects.toMatchObject(refusal);
+  await expect(host.open('usb:1-1', 60_000)).rejects.toMatchObject(refusal);
+});
+
 describe('storages', () => {
   test('a card has the path that ADB gives it if its serial is told, and otherwise one that lasts', async () => {
     const { phone, addCard, behaviour } = await connect({}, THREE);

@@ -31,8 +31,9 @@ kill "$monitor"
 trap - EXIT
 
 step 'A user who may not open the device is told so'
-said=$(setpriv --reuid=65534 --regid=65534 --clear-groups env HOME=/tmp ALBUMEN_HOME="/tmp/$variant-home" \
-  ALBUMEN_LIBRARY="/tmp/$variant-library" node bin/albumen.mjs --json phones 2>&1) || true
+# Root without the right to override permissions, since another user may not reach this Node or checkout.
+chown 65534:65534 /dev/bus/usb/*/*
+said=$(setpriv --bounding-set=-dac_override node bin/albumen.mjs --json phones 2>&1) || true
 [[ $said == *no-permissions* ]] || fail "it said: $said"
 
 step 'The reading half of the phone contract'

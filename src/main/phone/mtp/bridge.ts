@@ -11,7 +11,7 @@ export type { MtpDevice };
 export interface MtpBridge {
   /** Reports the devices soon, and again whenever they differ, until the bridge is closed. */
   watch(listener: (devices: MtpDevice[]) => void): void;
-  /** None on Windows, where a device's driver would have to be replaced. */
+  /** None on Windows, where a device's driver would have to be replaced. Rejects if USB cannot be looked at. */
   devices(): Promise<MtpDevice[]>;
   /** By a device's address or a phone's id. The phone is the caller's to close, and outlives the bridge. */
   open(address: string): Promise<Phone>;
@@ -36,14 +36,15 @@ export function createMtpBridge({ env = process.env, poll = POLL }: MtpBridgeOpt
   const closing = new AbortController();
   const { signal } = closing;
 
-  // A computer whose USB cannot be listed may still reach a phone through adb.
   const devices = async (patience: number): Promise<MtpDevice[]> =>
-    isOff ? [] : link.call((host) => host.devices(patience)).catch(() => []);
+    isOff ? [] : link.call((host) => host.devices(patience));
 
   async function follow(listener: (devices: MtpDevice[]) => void): Promise<void> {
     let last: MtpDevice[] | undefined;
     do {
-      const now = await devices(PATIENCE.watching);
+      const now = await devices(PATIENCE.watching).catch(() =>
+        (last ?? []).map((device): MtpDevice => ({ ...device, state: 'offline' })),
+      );
       if (signal.aborted) return;
       if (!isDeepStrictEqual(now, last)) listener(now);
       last = now;

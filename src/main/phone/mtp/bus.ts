@@ -26,7 +26,7 @@ export interface Bus {
   claim(device: Attached): Promise<Pipe>;
 }
 
-/** All that a bus or a pipe rejects with. */
+/** What a bus or a pipe rejects with when a device cannot be reached. */
 export class UsbError extends Error {
   readonly kind: 'gone' | 'timeout' | 'stall' | 'held' | 'no-permissions';
   readonly heldBy: string | undefined;

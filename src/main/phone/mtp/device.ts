@@ -62,6 +62,7 @@ export class Device {
   /** Refuses a device that is not ready. */
   identify(): PhoneInfo {
     const { state, phoneId, name } = this.summary;
+    if (state === 'offline' && this.#outage) throw this.#outage;
     if (state !== 'ready' || phoneId === null) throw unavailable(this.summary);
     return { id: phoneId, name, kind: 'mtp' };
   }
@@ -73,7 +74,9 @@ export class Device {
       .then(
         () => {},
         (error: unknown) => {
-          if (error instanceof BadAnswer) this.#status = { state: 'offline' };
+          if (!(error instanceof BadAnswer)) return;
+          this.#status = { state: 'offline' };
+          this.#outage = unintelligible(error);
         },
       )
       .then(() => this.release())
@@ -146,7 +149,8 @@ export class Device {
     if (isUsbError(error, 'held'))
       this.#status = { state: 'held', ...(error.heldBy && { heldBy: error.heldBy }) };
     else this.#status = { state: isUsbError(error, 'no-permissions') ? 'no-permissions' : 'offline' };
-    this.#outage = isUsbError(error) ? unavailable(this.summary, error) : unintelligible(badAnswer(error));
+    if (isUsbError(error)) this.#outage = unavailable(this.summary, error);
+    else this.#outage = error instanceof AlbumenError ? error : unintelligible(badAnswer(error));
     return this.#outage;
   }
 

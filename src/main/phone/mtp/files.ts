@@ -78,7 +78,7 @@ export class Files {
   read(file: PhoneFile, sink: Sink): Promise<void> {
     return this.#withFile(file.path, async (session, entry) => {
       if (!isSameFile(file, fileOf(file.path, entry))) throw stale(file.path);
-      await fetch(session, file.path, entry, sink);
+      await fetchWhole(session, file.path, entry, sink);
     });
   }
 
@@ -98,7 +98,7 @@ export class Files {
         if (!failure) return Buffer.concat(chunks);
         [chunks.length, wanted] = [0, length];
       }
-      await fetch(session, path, entry, keep);
+      await fetchWhole(session, path, entry, keep);
       return Buffer.concat(chunks);
     });
   }
@@ -106,7 +106,7 @@ export class Files {
   hash(path: string, algorithm: Algorithm): Promise<string | undefined> {
     return this.#ifReadable(path, async (session, entry) => {
       const hash = createHash(algorithm);
-      await fetch(session, path, entry, (chunk) => void hash.update(chunk));
+      await fetchWhole(session, path, entry, (chunk) => void hash.update(chunk));
       return hash.digest('hex');
     });
   }
@@ -190,7 +190,7 @@ export class Files {
 }
 
 /** The whole file. Rejects unless it is afterwards as it was before. */
-async function fetch(session: Session, path: string, entry: Entry, sink: Sink): Promise<void> {
+async function fetchWhole(session: Session, path: string, entry: Entry, sink: Sink): Promise<void> {
   const failure = await session.download('getObject', [entry.handle], entry.size ?? 0, sink).catch(badAnswer);
   const after = await describe(session, entry.handle).catch((error: unknown) => {
     throw badAnswer(error).response === RESPONSE.invalidObjectHandle ? stale(path) : error;

@@ -6,9 +6,12 @@ import { promisify } from 'node:util';
 /** adb has the same device open, for another interface. */
 const isRival = (program: string): boolean => program !== '' && program !== 'adb';
 
+/** Looked at first, since a desktop may hold a phone for as long as it is plugged in. */
+let lastHolder = '';
+
 /** Linux: a program that has the device's node open, among those that this user may look into. */
 export async function holderOfNode(node: string, proc = '/proc'): Promise<string | undefined> {
-  for (const pid of await readdir(proc).catch(() => [])) {
+  for (const pid of [lastHolder, ...(await readdir(proc).catch(() => []))]) {
     if (!/^\d+$/.test(pid) || Number(pid) === process.pid) continue;
     const files = join(proc, pid, 'fd');
     const targets = (await readdir(files).catch(() => [])).map((fd) =>
@@ -16,7 +19,9 @@ export async function holderOfNode(node: string, proc = '/proc'): Promise<string
     );
     if (!(await Promise.all(targets)).includes(node)) continue;
     const [command = ''] = (await readFile(join(proc, pid, 'cmdline'), 'utf8').catch(() => '')).split('\0');
-    if (isRival(basename(command))) return basename(command);
+    if (!isRival(basename(command))) continue;
+    lastHolder = pid;
+    return basename(command);
   }
   return undefined;
 }

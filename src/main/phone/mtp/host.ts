@@ -65,8 +65,11 @@ export function createHost(bus: Bus, receiver: Receiver, longestPause = LONGEST_
   return {
     devices: async (patience) => (await survey(patience)).map(({ summary }) => summary),
     async open(address, patience) {
-      const devices = await survey(patience);
-      const device = devices.find(({ summary }) => [summary.address, summary.phoneId].includes(address));
+      const among = (devices: Device[]): Device | undefined =>
+        devices.find(({ summary }) => [summary.address, summary.phoneId].includes(address));
+      // One that is ready need not wait for another that is silent.
+      let device = among(await survey(0));
+      if (device?.summary.state !== 'ready') device = among(await survey(patience));
       if (!device) throw notReady('no-phone');
       return { device: device.attached.attachment, info: device.identify() };
     },

@@ -23,6 +23,8 @@ const WORKER = import.meta.url.endsWith('.ts')
 const TICK_MS = 1000;
 /** Counted, not timed, so that a computer's sleep is not taken for silence. */
 const MOST_SILENT_TICKS = 30;
+/** More for starting, which a busy computer draws out. */
+const STARTING_TICKS = 120;
 /** How long closing waits for the devices to be let go. The process finishes that by itself. */
 const RELEASE_MS = 2000;
 
@@ -68,7 +70,7 @@ function start(bus: string | undefined, transfers: Transfers): Running {
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
   let calls = 0;
-  let silentTicks = 0;
+  let silentTicks = -STARTING_TICKS;
   const host = createBirpc<Host, Receiver>(
     { deliver: (transfer, chunk) => transfers.deliver(transfer, chunk) },
     {
@@ -81,7 +83,10 @@ function start(bus: string | undefined, transfers: Transfers): Running {
       deserialize: (message) => {
         const { e: error } = message;
         return error?.advice
-          ? { ...message, e: new AlbumenError(error.code, error.message, error.advice) }
+          ? {
+              ...message,
+              e: new AlbumenError(error.code, error.message, error.advice, { cause: error.cause }),
+            }
           : message;
       },
       timeout: -1,
@@ -89,7 +94,7 @@ function start(bus: string | undefined, transfers: Transfers): Running {
   );
   const end = (cause: unknown): void => {
     clearInterval(watchdog);
-    host.$rejectPendingCalls(({ reject }) => reject(disconnected(cause)));
+    host.$rejectPendingCalls(({ reject }) => reject(processLost(cause)));
     host.$close();
   };
   const watchdog = setInterval(() => {
@@ -123,4 +128,9 @@ function start(bus: string | undefined, transfers: Transfers): Running {
       if (child.connected) child.disconnect();
     },
   };
+}
+
+function processLost(cause: unknown): AlbumenError {
+  const advice = 'Plug the phone or camera in again, and try again.';
+  return new AlbumenError('phone-unavailable', 'The connection to USB devices was lost.', advice, { cause });
 }

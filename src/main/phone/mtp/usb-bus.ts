@@ -1,3 +1,4 @@
+import { AlbumenError } from '../../../shared/errors.ts';
 import { type Attached, type Bus, type Pipe, UsbError } from './bus.ts';
 import { attachedOf, type Described, describeFromSysfs, transferInterface } from './descriptors.ts';
 import { holderOfNode, holderOnMac } from './holder.ts';
@@ -68,12 +69,11 @@ export function usbBus(): Bus {
 }
 
 async function usbDevices(): Promise<UsbDevice[]> {
-  try {
-    const { usb } = await import('usb');
-    return (await usb.getDevices()) as unknown as UsbDevice[];
-  } catch (cause) {
-    throw new UsbError('gone', { cause });
-  }
+  const { usb } = await import('usb').catch((cause: unknown) => {
+    const advice = 'Install Albumen again, with its optional dependencies, or turn on USB debugging.';
+    throw new AlbumenError('phone-unavailable', 'The package “usb” cannot be loaded.', advice, { cause });
+  });
+  return (await usb.getDevices().catch(transferFailed)) as unknown as UsbDevice[];
 }
 
 function attachmentOf({ bus, address, handle }: UsbDevice): string {

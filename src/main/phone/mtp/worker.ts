@@ -1,4 +1,5 @@
 // The MTP process. It alone loads native USB code and talks to devices.
+import { inspect } from 'node:util';
 import { createBirpc } from 'birpc';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Bus } from './bus.ts';
@@ -30,7 +31,15 @@ const app = createBirpc<Receiver, Host>(host, {
   serialize: (message) => {
     const { e: error } = message;
     if (!(error instanceof AlbumenError)) return message;
-    return { ...message, e: { code: error.code, message: error.message, advice: error.advice } };
+    return {
+      ...message,
+      e: {
+        code: error.code,
+        message: error.message,
+        advice: error.advice,
+        cause: error.cause && inspect(error.cause),
+      },
+    };
   },
   timeout: -1,
 });

@@ -41,7 +41,7 @@ export default {
   npmRebuild: false,
   electronLanguages: ['en', 'en-US'],
 
-  // docs/installing.md gives the reason for each.
+  // docs/reference/installing.md gives the reason for each.
   electronFuses: {
     runAsNode: true,
     enableNodeOptionsEnvironmentVariable: true,

@@ -3,7 +3,7 @@ import type { Marking, Stamp } from './media.ts';
 import type { MediaFile } from './read/media-file.ts';
 import { propertiesAround } from './read/xmp.ts';
 
-// The format is in docs/previews.md. Previews outlive releases, so it may gain fields but never change one.
+// The format is in docs/reference/previews.md. Previews outlive releases, so it may gain fields but never change one.
 
 const NAMESPACE = 'urn:albumen:stamp/';
 const VERSION = 1;

@@ -9,7 +9,7 @@ import { sha256 } from '../support/files.ts';
 import { linkedFolder } from './fixtures.ts';
 
 const read = (page) => readFileSync(packagePath(page), 'utf8');
-const everyPage = globSync(['README.md', 'docs/*.md'], { cwd: packagePath('.') })
+const everyPage = globSync(['README.md', 'docs/**/*.md'], { cwd: packagePath('.') })
   .map(read)
   .join('\n');
 
@@ -47,7 +47,7 @@ test('the first example of the command line runs as it is written', async () => 
   const original = await samplePhoto({ seed: 1 });
   const { cli, phone } = await linkedFolder({ 'a.jpg': original });
   await cli.text('settings', 'previewEdge', '640');
-  const [, example] = /```sh\n(.*?)```/s.exec(read('docs/command-line.md'));
+  const [, example] = /```sh\n(.*?)```/s.exec(read('docs/reference/command-line.md'));
   const isOriginal = [];
   for (const words of invocationsIn(example)) {
     await cli.text(...words);

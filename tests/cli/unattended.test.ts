@@ -20,7 +20,7 @@ describeOnRig('unattended', () => {
     await cli.text('--folder', card, 'link', CAMERA);
     await rig.adb('disconnect', rig.address);
 
-    const manual = readFileSync(packagePath('docs/unattended.md'), 'utf8');
+    const manual = readFileSync(packagePath('docs/guide/automatic.md'), 'utf8');
     const [recipe] = /#!\/bin\/sh\n[^`]*/.exec(manual);
     const bin = join(cli.dir, 'bin');
     mkdirSync(bin);

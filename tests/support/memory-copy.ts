@@ -3,7 +3,7 @@ import { realSources, type Sources } from '../../src/common/sources.ts';
 import type { CopySource, SecondCopy, UpdateOptions } from '../../src/main/sync/second-copy.ts';
 import { AlbumenError, hasCode } from '../../src/shared/errors.ts';
 import type { Photo, Version } from '../../src/shared/photo.ts';
-import { type CopiedPhotos } from '../../src/store/backup/copy-photos.ts';
+import type { CopiedPhotos } from '../../src/store/backup/copy-photos.ts';
 import { DAY, timeAgo, UNREAD_CLOCK, withReading } from '../../src/store/core/clock.ts';
 import { type Damage, spoil } from './memory-library.ts';
 

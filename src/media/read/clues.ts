@@ -37,7 +37,7 @@ const WIDEST_OFFSET = 14 * HOUR;
 /** A camera names a file when it starts recording. Messengers and editors name it when they save it. */
 const CAMERA_NAME = /^(?:VID|MOV|IMG|video)?[-_]?\d{8}[-_]?\d{6}/i;
 
-/** The order is in docs/dates.md. */
+/** The order is in docs/reference/dates.md. */
 export function datingOf(clues: Clues, name: string): Dating {
   return { ...bestDating(clues, name), instant: clues.instant };
 }

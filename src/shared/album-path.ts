@@ -1,6 +1,6 @@
 // A library album is known by its path, such as `2015/Day 1`.
 
-import { AlbumenError } from './errors.ts';
+import { type AlbumenError, misuse } from './errors.ts';
 import type { AlbumChange } from './library.ts';
 
 export const MAX_ALBUM_LENGTH = 1024;
@@ -19,7 +19,7 @@ export function levelsOf(album: string): string[] {
 export function albumPath(typed: string): string {
   const parts = typed.split('/').filter((part) => part !== '');
   const refuse = (message: string): AlbumenError =>
-    new AlbumenError('misuse', message, 'Give a name, or names with slashes between them: 2024/Trip');
+    misuse(message, 'Give a name, or names with slashes between them: 2024/Trip');
   if (parts.length === 0 || parts.some((part) => part.trim() === ''))
     throw refuse('An album needs a name at each level.');
   if (!parts.every(isLevel)) throw refuse(`${typed} cannot be an album: no level may be “.” or “..”.`);

@@ -73,6 +73,10 @@ export class AccessRefused extends AlbumenError {
   }
 }
 
+export function misuse(message: string, advice: string, options?: ErrorOptions): AlbumenError {
+  return new AlbumenError('misuse', message, advice, options);
+}
+
 export function hasCode(error: unknown, ...codes: ErrorCode[]): error is AlbumenError {
   return error instanceof AlbumenError && codes.includes(error.code);
 }

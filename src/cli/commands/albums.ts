@@ -1,5 +1,5 @@
 import { Option } from 'commander';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { isMtp, MODE_TASKS, TURN_ON_DEBUGGING, waitsForDebugging } from '../../shared/mtp.ts';
 import { formatNames } from '../../shared/names.ts';
 import { type Album, EVERYTHING, type KeepRules, type Link, type Mode } from '../../shared/phone.ts';
@@ -132,11 +132,7 @@ export function addAlbums(program: Subcommand): void {
 
 function pathOf(album: string | undefined, everything: boolean | undefined): string {
   if ((album === undefined) !== !everything) return album ?? EVERYTHING;
-  throw new AlbumenError(
-    'misuse',
-    'Name one folder, or give --everything.',
-    'A folder is given like DCIM/Camera.',
-  );
+  throw misuse('Name one folder, or give --everything.', 'A folder is given like DCIM/Camera.');
 }
 
 function globs(text: string, earlier: string[] | false = []): string[] {

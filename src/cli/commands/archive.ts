@@ -10,7 +10,7 @@ import {
   wordLoss,
 } from '../../shared/archive-words.ts';
 import { type ArchiveEntry, type ArchiveState, needsAttention, type Scanned } from '../../shared/archives.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { ArchiveDetails } from '../../shared/ipc/archives.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import { notEmpty } from '../arguments.ts';
@@ -126,7 +126,7 @@ export function addArchive(program: Subcommand): void {
 
 async function idOf(call: CommandCall, which: string): Promise<string> {
   const [entry] = await call('archives.named', which);
-  if (!entry) throw new AlbumenError('misuse', `There is no archive ${which}.`, NONE);
+  if (!entry) throw misuse(`There is no archive ${which}.`, NONE);
   return entry.id;
 }
 

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { forgettingNotice } from '../../shared/forgetting.ts';
 import type { Connections, PhoneInfo, PhoneState } from '../../shared/phone.ts';
 import { adviceFor, type Circumstances, DEBUGGING_STEPS, PHONE_ADVICE } from '../../shared/phone-advice.ts';
@@ -90,11 +90,7 @@ export function addPhones(program: Subcommand): void {
       const record = await call('phones.record', { phoneId });
       tell(section(`Forgetting ${record.name}:`, forgettingNotice(record)));
       if (!yes && process.stdin.isTTY && !(await confirm(`Forget ${record.name}?`)))
-        throw new AlbumenError(
-          'misuse',
-          'The phone was not forgotten.',
-          'To forget it, answer y or add --yes.',
-        );
+        throw misuse('The phone was not forgotten.', 'To forget it, answer y or add --yes.');
       await call('phones.forget', { phoneId });
       return said(record, `Forgot ${record.name}.`);
     });

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { isMtp, TURN_ON_DEBUGGING, waitsForDebugging } from '../../shared/mtp.ts';
 import { handoverNotice, offerCaveats, offerLines } from '../../shared/profile-words.ts';
 import { notEmpty, size } from '../arguments.ts';
@@ -73,7 +73,7 @@ export function addProfiles(phones: Subcommand): void {
         yes || (process.stdin.isTTY ? await confirm(`Replace ${name}?`) : !handover.needsConsent);
       if (!agreed) {
         const advice = 'To go ahead all the same, add --yes.';
-        throw new AlbumenError('misuse', `${name} was not replaced.`, advice);
+        throw misuse(`${name} was not replaced.`, advice);
       }
       await call('profile.replace', { oldId, key });
       return said(handover, `Replaced ${name}. See what is left to do with "albumen plan".`);

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import { QUARANTINE_KINDS, type QuarantineItem } from '../../shared/decisions.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { FAILED } from '../exit.ts';
 import { columns, indent, section } from '../format.ts';
 import { inSession, said } from '../session.ts';
@@ -33,11 +33,7 @@ export function addQuarantine(program: Subcommand): void {
     .action((words: string[], { kind }: { kind?: string }, command: Command) => {
       const [ids, choice = ''] = [words.slice(0, -1), words.at(-1)];
       if (ids.length > 0 === (kind !== undefined)) {
-        throw new AlbumenError(
-          'misuse',
-          'It takes ids or --kind, and then a choice.',
-          'See "albumen quarantine list".',
-        );
+        throw misuse('It takes ids or --kind, and then a choice.', 'See "albumen quarantine list".');
       }
       return inSession(command, 'write', async (call) => {
         const [id] = ids;

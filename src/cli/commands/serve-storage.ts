@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { realSources as sources } from '../../common/sources.ts';
 import { isServer } from '../../main/service/home/location.ts';
 import { copyKindOf } from '../../shared/copy-kind.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { NewWorkspace } from '../../store/sql/workspaces.ts';
 import type { Storage } from '../../store/storage.ts';
 
@@ -76,11 +76,7 @@ async function ownLibrary(): Promise<string> {
   const { location } = home.libraryLocation();
   home.close();
   if (!isServer(location)) return location;
-  throw new AlbumenError(
-    'misuse',
-    `This computer's library is at ${location}.`,
-    'Name a folder with --data.',
-  );
+  throw misuse(`This computer's library is at ${location}.`, 'Name a folder with --data.');
 }
 
 async function openShared(
@@ -88,22 +84,16 @@ async function openShared(
   rebuild: boolean,
 ): Promise<Storage> {
   const { ALBUMEN_S3_ACCESS_KEY: accessKeyId, ALBUMEN_S3_SECRET_KEY: secretAccessKey } = process.env;
-  if (data)
-    throw new AlbumenError(
-      'misuse',
-      'Both a folder and PostgreSQL or S3 are given.',
-      'Give one or the other.',
-    );
+  if (data) throw misuse('Both a folder and PostgreSQL or S3 are given.', 'Give one or the other.');
   if (!databaseUrl || !s3Endpoint || !s3Bucket || !accessKeyId || !secretAccessKey) {
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       'PostgreSQL and S3 go together, and a setting is missing.',
       'Give --database-url, --s3-endpoint and --s3-bucket, and set ALBUMEN_S3_ACCESS_KEY and ALBUMEN_S3_SECRET_KEY.',
     );
   }
   if (!/^postgres(ql)?:\/\//.test(databaseUrl) || !/^https?:$/.test(URL.parse(s3Endpoint)?.protocol ?? '')) {
     const advice = 'Give them like postgres://user:password@host/database and https://host.';
-    throw new AlbumenError('misuse', 'The database URL or the S3 endpoint is not a URL.', advice);
+    throw misuse('The database URL or the S3 endpoint is not a URL.', advice);
   }
   const { openBucketStorage } = await import('../../store/s3/bucket-storage.ts');
   const bucket = { endpoint: s3Endpoint, region: s3Region, name: s3Bucket, accessKeyId, secretAccessKey };

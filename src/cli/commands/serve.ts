@@ -3,7 +3,7 @@ import { createSecureContext } from 'node:tls';
 import { type Command, Option } from 'commander';
 import type { ServerOptions } from '../../server/http/server.ts';
 import type { Schedule } from '../../server/maintenance.ts';
-import { AlbumenError, causeOf } from '../../shared/errors.ts';
+import { causeOf, misuse } from '../../shared/errors.ts';
 import { days, wholeNumber } from '../arguments.ts';
 import { FAILED } from '../exit.ts';
 import { printAnswer } from '../session.ts';
@@ -77,13 +77,13 @@ async function serve(flags: ServeFlags, command: Command): Promise<void> {
 function readCertificate({ tlsCert, tlsKey }: ServeFlags): ServerOptions['tls'] {
   if (!tlsCert && !tlsKey) return undefined;
   const advice = 'Give --tls-cert and --tls-key together, as PEM files that match.';
-  if (!tlsCert || !tlsKey) throw new AlbumenError('misuse', 'HTTPS needs a certificate and its key.', advice);
+  if (!tlsCert || !tlsKey) throw misuse('HTTPS needs a certificate and its key.', advice);
   try {
     const tls = { cert: readFileSync(tlsCert), key: readFileSync(tlsKey) };
     createSecureContext(tls);
     return tls;
   } catch (cause) {
-    throw new AlbumenError('misuse', `The certificate cannot be used (${causeOf(cause)}).`, advice, {
+    throw misuse(`The certificate cannot be used (${causeOf(cause)}).`, advice, {
       cause,
     });
   }

@@ -1,6 +1,6 @@
 import { Argument } from 'commander';
 import { ALBUMS_MODES, type AlbumsMode, LINKS_WARNING } from '../../shared/albums-mode.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { PLAIN } from '../../shared/validation.ts';
@@ -72,8 +72,7 @@ async function changeLibrary(call: CommandCall, location: string, leaveBehind?: 
   tell(problemLines('These originals of previews could not be copied:', notCopied));
   tell(warnings.map((warning) => `Warning: ${warning}`));
   if (changed) return warnOfUnusedCopies(call);
-  throw new AlbumenError(
-    'misuse',
+  throw misuse(
     'The library was not changed, because those previews could no longer be restored.',
     'Mend the cause and try again, or add --leave-behind.',
   );
@@ -81,22 +80,18 @@ async function changeLibrary(call: CommandCall, location: string, leaveBehind?: 
 
 function switchIn(key: string, text: string): boolean {
   if (['on', 'true', 'off', 'false'].includes(text)) return text === 'on' || text === 'true';
-  throw new AlbumenError('misuse', `${key} cannot be "${text}".`, 'Choose on or off.');
+  throw misuse(`${key} cannot be "${text}".`, 'Choose on or off.');
 }
 
 function albumsModeIn(text: string): AlbumsMode {
   const mode = ALBUMS_MODES.find((each) => each === text);
   if (mode) return mode;
-  throw new AlbumenError(
-    'misuse',
-    `albumsFolder cannot be "${text}".`,
-    `Choose one of ${ALBUMS_MODES.join(', ')}.`,
-  );
+  throw misuse(`albumsFolder cannot be "${text}".`, `Choose one of ${ALBUMS_MODES.join(', ')}.`);
 }
 
 async function patchOf(key: keyof typeof READERS, text: string): Promise<Partial<Settings>> {
   const { settingsSchema } = await import('../../shared/settings.ts');
   const parsed = settingsSchema.shape[key].safeParse(READERS[key](text), PLAIN);
   if (parsed.success) return { [key]: parsed.data };
-  throw new AlbumenError('misuse', `${key} cannot be "${text}".`, `${parsed.error.issues[0]?.message}.`);
+  throw misuse(`${key} cannot be "${text}".`, `${parsed.error.issues[0]?.message}.`);
 }

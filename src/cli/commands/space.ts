@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { CommandCall, KindAnswers, PathRequest } from '../../shared/ipc/commands.ts';
 import { applyPlan, INCLUDE_WATCHED, makePlan } from '../applying.ts';
 import { days, phonePath, phonePaths, size } from '../arguments.ts';
@@ -37,7 +37,7 @@ export function addSpace(program: Subcommand): void {
     .onService('write', (call, paths: string[], { dryRun, includeWatched, ...rules }: Options) => {
       if (paths.length === 0 && rules.untilFree === undefined) {
         const advice = 'Name albums or files, or give --until-free with a size like 20GB.';
-        throw new AlbumenError('misuse', "Missing required argument 'paths'.", advice);
+        throw misuse("Missing required argument 'paths'.", advice);
       }
       return pursue(call, { goal: 'offload', paths, ...rules, tryPreviews: dryRun }, dryRun, {
         includeWatched,

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { CommandCall, KindAnswers } from '../../shared/ipc/commands.ts';
 import { withFolder } from '../albums-folder.ts';
 import { applyToAllPhones } from '../all-phones.ts';
@@ -46,7 +46,7 @@ export function addSync(program: Subcommand): void {
         if (paths.length > 0 || options.confirmMissing || command.optsWithGlobals().folder) {
           const cause =
             '--all-phones cannot go with paths, --confirm-missing or --folder, which are about one phone.';
-          throw new AlbumenError('misuse', cause, 'Run it for that phone alone.');
+          throw misuse(cause, 'Run it for that phone alone.');
         }
         return applyToAllPhones(command, options);
       }
@@ -84,8 +84,7 @@ function refuseContradictions({ approve = [], decline = [], keepBoth }: KindAnsw
   const answered = [...new Set(approve), ...new Set(decline), ...(keepBoth ? ['replace'] : [])];
   const twice = answered.find((kind, index) => answered.indexOf(kind) !== index);
   if (twice) {
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       `"${twice}" was given two different answers.`,
       'Use only one of --approve, --decline and --keep-both for it.',
     );

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { Overrides, RestoreAs, SparedItem, TrashItem } from '../../shared/decisions.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { CommandCall } from '../../shared/ipc/commands.ts';
 import { wordLastOriginals } from '../../shared/status-words.ts';
 import { days } from '../arguments.ts';
@@ -146,7 +146,7 @@ async function empty(call: CommandCall, { yes, ...overrides }: EmptyOptions): Pr
   }
   const question = `Empty the trash (${count(going, 'item')})? This cannot be undone.`;
   if (!yes && process.stdin.isTTY && going > 0 && !(await confirm(question))) {
-    throw new AlbumenError('misuse', 'The trash was not emptied.', 'To empty it, answer y or add --yes.');
+    throw misuse('The trash was not emptied.', 'To empty it, answer y or add --yes.');
   }
   const emptied = await call('trash.emptyAll');
   const { purged, freed, spared, displaced, unchecked } = emptied;

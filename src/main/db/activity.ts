@@ -1,6 +1,6 @@
 import { and, count, desc, eq, exists, isNull, max, sql } from 'drizzle-orm';
 import { type Db, is, prepareUpsert } from '../../common/statements.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { Page, Paging } from '../../shared/ipc/call.ts';
 import { worded } from '../../shared/reasons.ts';
 import { type JobReport, OUTCOMES, type Outcome, type Summary } from '../../shared/run.ts';
@@ -43,7 +43,7 @@ export function activityStore(db: Db): ActivityStore {
   function record(runId: string): RunRecord {
     const run = byId.get({ runId });
     if (run) return run;
-    throw new AlbumenError('misuse', `There is no run ${runId}.`, 'Choose one from the activity history.');
+    throw misuse(`There is no run ${runId}.`, 'Choose one from the activity history.');
   }
 
   function summarise({ request: _, ...run }: RunRecord): Summary {

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { Handlers } from '../../shared/ipc/contract.ts';
 import type { libraryCalls } from '../../shared/ipc/library.ts';
 import { describeRebuilt } from '../library/rebuilt-words.ts';
@@ -12,7 +12,7 @@ export function libraryHandlers(service: Service): Handlers<typeof libraryCalls>
 
   function folderOf(which: 'chosen' | 'current'): string {
     const folder = which === 'current' ? session.home.libraryLocation().location : chosen;
-    if (!folder) throw new AlbumenError('misuse', 'No folder was chosen.', 'Choose one first.');
+    if (!folder) throw misuse('No folder was chosen.', 'Choose one first.');
     return folder;
   }
 

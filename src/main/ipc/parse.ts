@@ -1,9 +1,9 @@
 import type { z } from 'zod';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { PLAIN, problemIn } from '../../shared/validation.ts';
 
 export function parse<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   const parsed = schema.safeParse(value, PLAIN);
   if (parsed.success) return parsed.data;
-  throw new AlbumenError('misuse', problemIn(parsed.error), 'Correct it and try again.');
+  throw misuse(problemIn(parsed.error), 'Correct it and try again.');
 }

@@ -9,7 +9,7 @@ import { makeFolder } from '../../common/make-folder.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { levelsOf } from '../../shared/album-path.ts';
 import { attempt } from '../../shared/attempt.ts';
-import { AlbumenError, causeOf, explain, hasCode } from '../../shared/errors.ts';
+import { AlbumenError, causeOf, explain, hasCode, misuse } from '../../shared/errors.ts';
 import {
   agreesWith,
   albumsOf,
@@ -68,7 +68,7 @@ export async function exportPhotos(
     makeFolder(dir);
   } catch (cause) {
     const advice = 'Choose a folder that you may write to.';
-    throw new AlbumenError('misuse', `Cannot export to ${dir} (${causeOf(cause)}).`, advice, { cause });
+    throw misuse(`Cannot export to ${dir} (${causeOf(cause)}).`, advice, { cause });
   }
   const { dev } = await stat(dir);
   const result: Exported = { exported: 0, files: 0, size: 0, failed: [] };

@@ -1,4 +1,4 @@
-import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { AlbumenError, hasCode, misuse } from '../../shared/errors.ts';
 import type { Connection, Connections } from '../../shared/phone.ts';
 import type { Phone } from '../sync/phone.ts';
 import { type Bridge, createBridge } from './adb/bridge.ts';
@@ -64,8 +64,7 @@ export class Bridges {
     const ready = found.connections.filter(isReady);
     if (ready[0] && ready.length === 1) return this.open(ready[0]);
     const phones = ready.map(({ name, phoneId }) => `${phoneId} (${name})`);
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       `More than one phone is connected: ${phones.join(', ')}.`,
       'Set ANDROID_SERIAL to the serial of the one you mean, or unplug the others.',
     );

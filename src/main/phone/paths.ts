@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { AlbumenError } from '../../shared/errors.ts';
+import { type AlbumenError, misuse } from '../../shared/errors.ts';
 import type { Expected, PhoneFile } from '../../shared/phone.ts';
 import { foldName } from '../sync/paths.ts';
 import { isTemporary, type Placement } from '../sync/phone.ts';
@@ -26,8 +26,7 @@ export function checkPath(path: string): void {
 }
 
 export function notOnPhone(path: string): AlbumenError {
-  return new AlbumenError(
-    'misuse',
+  return misuse(
     `“${path}” is not a path in the phone’s or folder’s storage.`,
     'Write it as the list of albums does, for example DCIM/Camera.',
   );
@@ -36,11 +35,7 @@ export function notOnPhone(path: string): AlbumenError {
 export function checkTemporary(path: string): void {
   checkPath(path);
   if (!isTemporary(path)) {
-    throw new AlbumenError(
-      'misuse',
-      `“${path}” is not one of Albumen’s temporary files.`,
-      'It was left alone.',
-    );
+    throw misuse(`“${path}” is not one of Albumen’s temporary files.`, 'It was left alone.');
   }
 }
 
@@ -49,11 +44,7 @@ export function checkPlacement({ path, temporaryPath, replaces }: Placement): vo
   for (const visible of replaces ? [path, replaces.path] : [path]) {
     checkPath(visible);
     if (posix.dirname(visible) !== posix.dirname(temporaryPath)) {
-      throw new AlbumenError(
-        'misuse',
-        `“${visible}” is not beside “${temporaryPath}”.`,
-        'Nothing was changed.',
-      );
+      throw misuse(`“${visible}” is not beside “${temporaryPath}”.`, 'Nothing was changed.');
     }
   }
 }
@@ -63,11 +54,7 @@ export function checkPair({ path }: Expected, kept: Expected): void {
   checkPath(path);
   checkPath(kept.path);
   if (posix.dirname(path) !== posix.dirname(kept.path) || foldName(path) === foldName(kept.path)) {
-    throw new AlbumenError(
-      'misuse',
-      `“${kept.path}” is not another file beside “${path}”.`,
-      'Nothing was changed.',
-    );
+    throw misuse(`“${kept.path}” is not another file beside “${path}”.`, 'Nothing was changed.');
   }
 }
 

@@ -1,6 +1,6 @@
 import { arch, type } from 'node:os';
 import { readPackage } from '../../common/package-path.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { isMtp, needsDebugging } from '../../shared/mtp.ts';
 import type { PhoneReport, StepResult } from '../../shared/phone-test.ts';
 import type { Phone } from '../sync/phone.ts';
@@ -17,7 +17,7 @@ export async function testPhone(
   if (isMtp(info)) throw needsDebugging(info, 'Testing a phone');
   if (!doctor) {
     const cause = `${info.name} is a folder, and has no programs of its own to test.`;
-    throw new AlbumenError('misuse', cause, 'Test a phone that is connected through adb.');
+    throw misuse(cause, 'Test a phone that is connected through adb.');
   }
   activeRuns.assertIdle(info.id);
   const { model, volumes } = await doctor.describe();

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { PhoneInfo, PhoneRecord } from '../../shared/phone.ts';
 import type { Handover, LinksOffer } from '../../shared/profile.ts';
 import type { Engine } from '../sync/engine.ts';
@@ -76,5 +76,5 @@ export function phoneCalled<Known extends Pick<PhoneRecord, 'id' | 'name'>>(
   if (found) return found;
   const cause =
     named.length > 1 ? `Several phones are called ${word}.` : `No phone has the id or name ${word}.`;
-  throw new AlbumenError('misuse', cause, 'Take its id from "albumen phones known".');
+  throw misuse(cause, 'Take its id from "albumen phones known".');
 }

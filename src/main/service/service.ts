@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { ActiveRuns } from './active-runs.ts';
 import { PhoneAlbums } from './albums.ts';
 import type { Desktop, LoginItem } from './desktop.ts';
@@ -97,7 +97,7 @@ export function createService({ access, desktop, cacheDir }: ServiceOptions): Se
     loginItem: process.platform === 'linux' ? autostartEntry : desktop,
     desktop() {
       if (desktop) return desktop;
-      throw new AlbumenError('misuse', 'This needs Albumen’s window.', 'Open it, and try again there.');
+      throw misuse('This needs Albumen’s window.', 'Open it, and try again there.');
     },
     close() {
       events.removeAllListeners('changed');

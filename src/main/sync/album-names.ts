@@ -1,7 +1,7 @@
 // Which library album a link gives to a folder, and to a photo in it.
 
 import { renamedAlbum } from '../../shared/album-path.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { namingAfter } from '../../shared/link-renames.ts';
 import { type Album, EVERYTHING, type Link, type Naming } from '../../shared/phone.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
@@ -23,11 +23,7 @@ export function parseNaming(typed: string, phoneName: string): Naming {
   if (!name.match(PLACEHOLDER)) return { libraryAlbum: name, template: false };
   const unknown = /\{[^{}]*\}/.exec(name.replace(PLACEHOLDER, ''));
   if (unknown) {
-    throw new AlbumenError(
-      'misuse',
-      `${unknown[0]} is not a placeholder.`,
-      'Use {phone}, {folder}, {year}, {month} or {day}.',
-    );
+    throw misuse(`${unknown[0]} is not a placeholder.`, 'Use {phone}, {folder}, {year}, {month} or {day}.');
   }
   const libraryAlbum = name.replaceAll('{phone}', () => asText(phoneName).replaceAll('/', '_'));
   return { libraryAlbum, template: libraryAlbum.match(PLACEHOLDER) !== null };

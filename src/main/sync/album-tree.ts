@@ -1,7 +1,7 @@
 import { memoize } from '../../common/memoize.ts';
 import { createdAlbums, isInAlbum, levelsOf, lineageOf, parentOf } from '../../shared/album-path.ts';
 import { type AlbumNode, entriesIn, limitedTo, photosIn } from '../../shared/arranging.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { albumsOf, headOf, isLive, type Photo } from '../../shared/photo.ts';
 import type { Catalogue } from './catalogue.ts';
 
@@ -82,9 +82,5 @@ export function treeContents(catalogue: Catalogue, typed?: string): ExportConten
 export function findAlbum(tree: AlbumTree, typed: string): TreeNode {
   const album = tree.get(typed) ?? tree.get(typed.replace(/^\/+|\/+$/g, ''));
   if (album) return album;
-  throw new AlbumenError(
-    'misuse',
-    `The library has no album ${typed}.`,
-    'Choose one from its list of albums.',
-  );
+  throw misuse(`The library has no album ${typed}.`, 'Choose one from its list of albums.');
 }

@@ -1,5 +1,5 @@
 import type { Exclusion } from '../../shared/coverage.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { type AlbumenError, misuse } from '../../shared/errors.ts';
 import { type Album, type AlbumSummary, EVERYTHING, type Link, type NamedPhone } from '../../shared/phone.ts';
 import type { KnownPhone } from '../db/schema.ts';
 import { exclusionsFor } from './exclude.ts';
@@ -123,8 +123,7 @@ export function albumsOf(context: LinkContext): Albums {
       const link = linksOf(index, { id: phoneId, name: '' }).of(path);
       if (!link) throw notLinked(typed);
       const owner = link.path === EVERYTHING ? 'the whole phone' : link.path;
-      throw new AlbumenError(
-        'misuse',
+      throw misuse(
         `${path} has no link of its own: the link of ${owner} covers it.`,
         'Leave the folder out instead, or unlink that.',
       );
@@ -145,11 +144,7 @@ export function albumsOf(context: LinkContext): Albums {
       index.transaction(() => {
         for (const path of new Set(paths.map(normalisePath))) {
           if (!index.coverage.include(phoneId, path))
-            throw new AlbumenError(
-              'misuse',
-              `${path} is not on the list of what is left out.`,
-              'Nothing was changed.',
-            );
+            throw misuse(`${path} is not on the list of what is left out.`, 'Nothing was changed.');
         }
       });
     },
@@ -157,8 +152,7 @@ export function albumsOf(context: LinkContext): Albums {
 }
 
 export function notLinked(path: string): AlbumenError {
-  return new AlbumenError(
-    'misuse',
+  return misuse(
     path === EVERYTHING ? 'The phone is not linked as a whole.' : `${path} is not a linked album.`,
     'The list of albums shows which are linked.',
   );

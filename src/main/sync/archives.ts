@@ -1,7 +1,7 @@
 // What has left an archive, and getting it back.
 
 import type { LostFile, Recovered } from '../../shared/archives.ts';
-import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { hasCode, misuse } from '../../shared/errors.ts';
 import { type Copy, isDeleted } from '../../shared/photo.ts';
 import { worded } from '../../shared/reasons.ts';
 import type { Archives } from '../../store/archive/archives.ts';
@@ -15,14 +15,12 @@ export function ownArchivesOf({ ownArchives, archives, location }: Library): Arc
   if (ownArchives) return ownArchives;
   if (!archives) {
     const message = `The library at ${location} cannot have archives.`;
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       message,
       'They need a library in a folder, on this computer or on an Albumen server. Immich has external libraries of its own.',
     );
   }
-  throw new AlbumenError(
-    'misuse',
+  throw misuse(
     `The library is on the server ${location}, so its archives are added and scanned there.`,
     'Run "albumen archive" on the server, with ALBUMEN_LIBRARY set to its data folder.',
   );

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { albumPath, isInAlbum, renamedAlbum } from '../../shared/album-path.ts';
 import { type Arranged, entriesIn } from '../../shared/arranging.ts';
-import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { AlbumenError, hasCode, misuse } from '../../shared/errors.ts';
 import { formatNames } from '../../shared/names.ts';
 import { albumsOf, entriesOf, isLive, nameIn, type Photo, type Place } from '../../shared/photo.ts';
 import { type AlbumTree, albumTreeOf, findAlbum } from './album-tree.ts';
@@ -61,7 +61,7 @@ export function arrangingOf(context: Context): Arranging {
       if (from === to) return { from, to };
       if (albums.has(to) && !merge && !isInAlbum(to, from)) {
         const advice = 'Choose another name, or ask for the two to be merged.';
-        throw new AlbumenError('misuse', `The library already has an album ${to}.`, advice);
+        throw misuse(`The library already has an album ${to}.`, advice);
       }
       // A subalbum's path may grow too long.
       for (const path of albums.keys())
@@ -155,8 +155,7 @@ export async function arrangeEach(
 
 function onlyAlbumOf(album: string, photos: Place[]): AlbumenError {
   const names = photos.slice(0, NAMED).map(({ name }) => name);
-  return new AlbumenError(
-    'misuse',
+  return misuse(
     `${album} is the only album of ${formatNames(names, photos.length)}.`,
     'Move what it holds to another album, or put that in the trash, and then remove it.',
   );
@@ -169,8 +168,7 @@ function able<Name extends 'join' | 'leave' | 'changeAlbum'>(
   const method = library[name];
   if (method) return method;
   const what = name === 'changeAlbum' ? 'create, rename or remove albums' : 'keep a photo in several albums';
-  throw new AlbumenError(
-    'misuse',
+  throw misuse(
     `Albumen cannot ${what} in the library at ${library.location}.`,
     library.join
       ? 'Do that in the library’s own app. Nothing was changed.'

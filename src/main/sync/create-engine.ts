@@ -1,7 +1,7 @@
 import { coalesce } from '../../common/coalesce.ts';
 import { isFromComputer } from '../../shared/albums-folder.ts';
 import type { Coverage } from '../../shared/coverage.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { livePhotos, treeContents } from './album-tree.ts';
 import { notLinked } from './albums.ts';
 import { intakeOf } from './albums-folder/intake.ts';
@@ -11,7 +11,7 @@ import { lostFiles, ownArchivesOf, recover } from './archives.ts';
 import { arrangingOf } from './arrange.ts';
 import type { Context } from './context.ts';
 import { Copies } from './copies/copies.ts';
-import { type CopyList } from './copies/copy-list.ts';
+import type { CopyList } from './copies/copy-list.ts';
 import { quarantineOf } from './decisions/quarantine.ts';
 import { repairOf } from './decisions/repair.ts';
 import { trashOf } from './decisions/trash.ts';
@@ -67,11 +67,7 @@ export function createEngine(parts: EngineParts, cursors: CursorStore = parts.in
     coverage: async (phone) => (await runs.plan(phone, { goal: 'sync' })).coverage as Coverage,
     apply(phone, plan, review) {
       if (plan.phoneId !== phone.info.id) {
-        throw new AlbumenError(
-          'misuse',
-          'That plan was made for another phone.',
-          'Review this phone’s own plan.',
-        );
+        throw misuse('That plan was made for another phone.', 'Review this phone’s own plan.');
       }
       return runs.start(phone, reviewed(index, plan as FullPlan, review));
     },
@@ -141,7 +137,7 @@ async function confirmMissing({ index }: Context, runs: Runs, phone: Phone, albu
   // Only what a plan holds to be lost: a file that has merely moved is not missing.
   const { massMissing, unlisted } = await runs.plan(phone, { goal: 'sync' });
   const reason = unlisted.get(album);
-  if (typeof reason === 'string') throw new AlbumenError('misuse', `${album} cannot be read.`, reason);
+  if (typeof reason === 'string') throw misuse(`${album} cannot be read.`, reason);
   // The guard may have stopped at the whole link, of which this is one folder.
   const missing =
     massMissing?.get(album) ?? massMissing?.get(link.path)?.filter(({ path }) => folderOf(path) === album);

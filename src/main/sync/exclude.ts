@@ -1,5 +1,5 @@
 import type { Exclusion } from '../../shared/coverage.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../shared/errors.ts';
 import type { PhoneContext } from './context.ts';
 import { folderOf, isWithin, normalisePath } from './paths.ts';
 import { unlistedIn } from './scan/outside.ts';
@@ -30,22 +30,13 @@ export async function exclusionsFor(
     const exclusion = { phoneId: phone.info.id, path, size, mtime, createdAt: sources.now() };
     if (files.has(path)) return { ...exclusion, kind: 'file' };
     if (linked.has(path) && !subfolders)
-      throw new AlbumenError(
-        'misuse',
-        `${path} is a linked album.`,
-        'Unlink it first, or leave out single files.',
-      );
+      throw misuse(`${path} is a linked album.`, 'Unlink it first, or leave out single files.');
     const holdsSome = folders.values().some((folder) => isWithin(folder, path));
     if (subfolders ? holdsSome : folders.has(path))
       return { ...exclusion, kind: subfolders ? 'tree' : 'folder' };
     throw holdsSome
-      ? new AlbumenError(
-          'misuse',
-          `${path} has photos only in its subfolders.`,
-          'Leave out those, or it with its subfolders.',
-        )
-      : new AlbumenError(
-          'misuse',
+      ? misuse(`${path} has photos only in its subfolders.`, 'Leave out those, or it with its subfolders.')
+      : misuse(
           `${phone.info.name} has no photo, video or folder of them at ${path}.`,
           'Choose from the list of what is not backed up.',
         );

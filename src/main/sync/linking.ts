@@ -1,7 +1,7 @@
 // What a link becomes when a person makes or changes it.
 
 import { z } from 'zod';
-import { AlbumenError } from '../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../shared/errors.ts';
 import {
   defaultLink,
   EVERYTHING,
@@ -87,17 +87,12 @@ export async function changedLink(
   const before = linkAt(context, phone.info, path);
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const parsed = linkSchema.safeParse({ ...before, ...Object.fromEntries(given) }, PLAIN);
-  if (!parsed.success)
-    throw new AlbumenError('misuse', problemIn(parsed.error), 'Correct it and link again.');
+  if (!parsed.success) throw misuse(problemIn(parsed.error), 'Correct it and link again.');
   const link = withNaming(context, phone.info, before, options.libraryAlbum);
   const { libraryAlbum, ...settings } = parsed.data;
   Object.assign(link, settings);
   if (options.previews && link.mode !== 'mirror') {
-    throw new AlbumenError(
-      'misuse',
-      'Only a mirror brings previews to the phone.',
-      'Choose the mirror mode too.',
-    );
+    throw misuse('Only a mirror brings previews to the phone.', 'Choose the mirror mode too.');
   }
   if (!link.previews || link.mode !== 'mirror') delete link.previews;
   refuseConflicts(link);
@@ -134,7 +129,7 @@ function withNaming(
 
 function refuseConflicts(link: Link): void {
   const refuse = (cause: string, advice: string): never => {
-    throw new AlbumenError('misuse', cause, advice);
+    throw misuse(cause, advice);
   };
   if (link.path === EVERYTHING && !link.subfolders)
     refuse(
@@ -157,13 +152,9 @@ function refuseConflicts(link: Link): void {
 /** A mirror may be linked before its folder exists, as on a new phone. */
 async function requireFolder(phone: Phone, { path, mode }: Link): Promise<void> {
   const listing = await phone.list(path);
-  if (!listing.complete) throw new AlbumenError('misuse', `${path} cannot be linked.`, listing.reason);
+  if (!listing.complete) throw misuse(`${path} cannot be linked.`, listing.reason);
   if (listing.exists || mode === 'mirror') return;
-  throw new AlbumenError(
-    'misuse',
-    `${phone.info.name} has no folder ${path}.`,
-    'Choose one from its list of albums.',
-  );
+  throw misuse(`${phone.info.name} has no folder ${path}.`, 'Choose one from its list of albums.');
 }
 
 /** The folders with pictures that the link would cover now. Choosing more than `backup` needs them to be seen. */
@@ -178,11 +169,7 @@ async function foldersUnder(phone: Phone, { path }: Link, chosen: Link['mode']):
   const other = under.length === 0 && all.find((folder) => isWithin(foldName(folder), foldName(path)));
   if (!other) return under;
   const spelling = other.split('/', path.split('/').length).join('/');
-  throw new AlbumenError(
-    'misuse',
-    `${phone.info.name} spells ${path} as ${spelling}.`,
-    'Unlink it, and link it by that name.',
-  );
+  throw misuse(`${phone.info.name} spells ${path} as ${spelling}.`, 'Unlink it, and link it by that name.');
 }
 
 function withLink(index: Index, phone: NamedPhone, link: Link): Links {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { mediaKindOf } from '../../shared/media-kind.ts';
 import { nameOf } from '../../shared/names.ts';
 import { EVERYTHING } from '../../shared/phone.ts';
@@ -44,8 +44,7 @@ export function normalisePath(typed: string): string {
   const path = posix.normalize(posix.normalize(typed).replace(OWN_STORAGE, './')).replace(/(.)\/$/, '$1');
   const outside = path.split('/')[0] === '..' || (posix.isAbsolute(path) && !volumeOf(path));
   if (typed === '' || outside || path.includes('\0')) {
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       `"${typed}" is not a path in the phone's storage.`,
       'Give it as the list of albums shows it, such as DCIM/Camera.',
     );

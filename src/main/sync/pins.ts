@@ -1,7 +1,7 @@
 // How pins end, other than by a restore. A pin that stays too long loses nothing, so any doubt keeps it.
 
 import pMap from 'p-map';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { PhoneRecord } from '../../shared/phone.ts';
 import type { Copy, Pin } from '../../shared/photo.ts';
 import type { Hold } from '../db/schema.ts';
@@ -151,11 +151,7 @@ export async function knownPhones(context: Context): Promise<PhoneRecord[]> {
 export async function knownPhone(context: Context, phoneId: string): Promise<PhoneRecord> {
   const known = (await knownPhones(context)).find(({ id }) => id === phoneId);
   if (known) return known;
-  throw new AlbumenError(
-    'misuse',
-    `No phone has the id ${phoneId}.`,
-    'Choose one from the list of known phones.',
-  );
+  throw misuse(`No phone has the id ${phoneId}.`, 'Choose one from the list of known phones.');
 }
 
 /** The index goes last, so that a phone whose pins could not all be ended can be forgotten again. */

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { Left, PlanRequest, Unworded } from '../../shared/plan.ts';
 import { sentenceOf, worded } from '../../shared/reasons.ts';
 import type { Action } from '../db/action.ts';
@@ -61,7 +61,7 @@ export async function makePlan(
   }
   if ('paths' in request && request.paths.length > 0 && unmatched.length === request.paths.length) {
     const cause = `${phone.info.name} has no album or photo ${unmatched[0]}.`;
-    throw new AlbumenError('misuse', cause, 'Give an album as its list shows it, or a file in one.');
+    throw misuse(cause, 'Give an album as its list shows it, or a file in one.');
   }
   if (options.idle && request.goal === 'sync' && context.library.protectLater) {
     await protectLater(context.library, originalsOffPhone(snapshots, phone.info.name));

@@ -2,7 +2,7 @@
 // commit which it should have stopped can finish after it.
 
 import { randomBytes } from 'node:crypto';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { Role } from '../../shared/roles.ts';
 import type { Sql } from '../../store/sql/database.ts';
 import { findWorkspace, type WorkspaceRow } from '../../store/sql/workspaces.ts';
@@ -26,10 +26,6 @@ export interface TokenRow extends Device {
   id: string;
   createdAt: number;
   revokedAt: number | null;
-}
-
-function misuse(message: string, advice: string): AlbumenError {
-  return new AlbumenError('misuse', message, advice);
 }
 
 function requireName(kind: string, name: string): void {

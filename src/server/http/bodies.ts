@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import { finished } from 'node:stream/promises';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { Refusal } from '../access/grants.ts';
 import { COMMIT_WITH_BYTES, LIMITS } from '../protocol/limits.ts';
 import { ROUTES, type Route, type RouteName } from '../protocol/routes.ts';
@@ -95,11 +95,7 @@ export function addBodyParsers(app: FastifyInstance): void {
     try {
       return JSON.parse(text);
     } catch {
-      throw new AlbumenError(
-        'misuse',
-        'The body does not begin with a line of JSON.',
-        'Put the commit first.',
-      );
+      throw misuse('The body does not begin with a line of JSON.', 'Put the commit first.');
     }
   });
 }

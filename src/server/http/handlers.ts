@@ -1,5 +1,5 @@
 import type { FastifyReply } from 'fastify';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { Photo } from '../../shared/photo.ts';
 import { isSidecar } from '../../shared/sidecars.ts';
 import { contentsOf } from '../../store/backup/contents.ts';
@@ -90,7 +90,7 @@ export const HANDLERS: Handlers = {
     const [only] = blocks;
     if (!only || blocks.length > 1 || bytes.length !== size) {
       const message = `The commit lists ${blocks.length} blocks and ${size} bytes, but came with ${bytes.length}.`;
-      throw new AlbumenError('misuse', message, 'Send only a whole file of one block this way.');
+      throw misuse(message, 'Send only a whole file of one block this way.');
     }
     return sentReceipt(await commitBlock(workspace, only, bytes, commit));
   },

@@ -3,7 +3,7 @@ import { createServer as createSecure } from 'node:https';
 import { type AddressInfo, isIPv6 } from 'node:net';
 import Fastify, { type FastifyBaseLogger, type FastifyServerOptions, LogController } from 'fastify';
 import { coalesce } from '../../common/coalesce.ts';
-import { AlbumenError, causeOf } from '../../shared/errors.ts';
+import { causeOf, misuse } from '../../shared/errors.ts';
 import type { Storage } from '../../store/storage.ts';
 import { Refusal } from '../access/grants.ts';
 import { LIMITS, PROTOCOL } from '../protocol/limits.ts';
@@ -72,7 +72,7 @@ export async function startServer(storage: Storage, options: ServerOptions): Pro
   await app.listen({ host, port }).catch(async (cause: unknown) => {
     await app.close();
     const message = `The server cannot listen on ${host}, port ${port} (${causeOf(cause)}).`;
-    throw new AlbumenError('misuse', message, 'Choose another with --host or --port.', { cause });
+    throw misuse(message, 'Choose another with --host or --port.', { cause });
   });
   const bound = app.server.address() as AddressInfo;
   return {

@@ -3,7 +3,7 @@
 import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
 import { camelCase, snakeCase } from '../../common/snake-case.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { PLAIN } from '../../shared/validation.ts';
 
 /** Deeper than any message, and shallow enough for the stack. */
@@ -34,9 +34,5 @@ export function parseRequest<Schema extends z.ZodType>(schema: Schema, value: un
   if (!error) return data;
   const [issue] = error.issues;
   const field = snakeCase(issue?.path.join('.') || 'the request');
-  throw new AlbumenError(
-    'misuse',
-    `The library cannot take ${field}. ${issue?.message}.`,
-    'Correct it and try again.',
-  );
+  throw misuse(`The library cannot take ${field}. ${issue?.message}.`, 'Correct it and try again.');
 }

@@ -98,9 +98,9 @@ export const libraryCalls = {
   /** Uses the library there, or starts one. If any original `failed`, only with `leaveBehind`. */
   'library.change': call(change).returns<TaskResult | null>(),
   'library.reopen': call(nothing).returns<void>(),
-  /** Answers with what came of it, in sentences. */
   /** From a computer that crashed while it had the library open on a share. */
   'library.takeOver': call(nothing).returns<void>(),
+  /** Answers with what came of it, in sentences. */
   'library.rebuild': call(nothing).returns<string[]>(),
   'library.show': call(nothing).returns<void>(),
   'library.facts': call(nothing).returns<LibraryFacts>(),

@@ -5,7 +5,7 @@ import { coalesce } from '../../common/coalesce.ts';
 import { holds } from '../../common/files.ts';
 import { createdAlbums, everCreatedAlbums } from '../../shared/album-path.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, explain, misuse } from '../../shared/errors.ts';
 import type { AlbumChange, ProtectionRoom } from '../../shared/library.ts';
 import { pageFrom } from '../core/feed.ts';
 import { type Follower, present, type Workspace } from '../core/workspace.ts';
@@ -103,7 +103,7 @@ export class AlbumTree implements Follower {
       if (!file) throw new AlbumenError('stale', 'This photo has no file in the Albums folder.', advice);
       const path = this.#files.pathOf(file);
       if ((await this.#keepsLinks(this.#mode())) || (await this.#files.isLink(path, file)))
-        throw new AlbumenError('misuse', 'Saving this file could destroy the original.', advice);
+        throw misuse('Saving this file could destroy the original.', advice);
       // Some disks have no modes.
       await chmod(path, 0o644).catch(() => {});
       return path;

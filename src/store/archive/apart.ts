@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path';
 import { isInside } from '../../common/nesting.ts';
 import type { ArchiveEntry } from '../../shared/archives.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import { Volume } from '../disk/volume.ts';
 import { archiveListIn } from './list.ts';
 
@@ -15,6 +15,6 @@ export async function requireOutsideArchives(library: string, folder: string): P
   for (const { location } of archivesAt(library)) {
     if (!(await isInside(folder, location))) continue;
     const message = `${folder} is within the archive ${location}, and Albumen never writes to an archive.`;
-    throw new AlbumenError('misuse', message, 'Choose a folder outside it.');
+    throw misuse(message, 'Choose a folder outside it.');
   }
 }

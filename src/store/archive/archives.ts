@@ -8,7 +8,7 @@ import type {
   NotCovered,
   Scanned,
 } from '../../shared/archives.ts';
-import { AlbumenError, explain } from '../../shared/errors.ts';
+import { AlbumenError, explain, misuse } from '../../shared/errors.ts';
 import { giveUp, giveUpTheRest } from './departures.ts';
 import { ArchiveFiles } from './files.ts';
 import { type Departure, pathOf } from './inventory.ts';
@@ -48,11 +48,7 @@ export class Archives extends ArchiveFiles implements ArchiveView {
   find(which: string): ArchiveEntry {
     const entry = this.entries().find(({ id, location }) => id === which || location === which);
     if (entry) return entry;
-    throw new AlbumenError(
-      'misuse',
-      `There is no archive ${which}.`,
-      'Give one that the list of archives shows.',
-    );
+    throw misuse(`There is no archive ${which}.`, 'Give one that the list of archives shows.');
   }
 
   states(): Promise<ArchiveState[]> {
@@ -67,12 +63,12 @@ export class Archives extends ArchiveFiles implements ArchiveView {
       if (listed && (album === null || album === listed.album)) return listed;
       if (listed) {
         const advice = 'To give it another album, remove the archive and add it again.';
-        throw new AlbumenError('misuse', `${location} is an archive already.`, advice);
+        throw misuse(`${location} is an archive already.`, advice);
       }
       const look = await disk.look(location);
       if (!look || look.isEmpty) {
         const message = `${location} ${look ? 'is empty' : 'is not a folder that can be read'}.`;
-        throw new AlbumenError('misuse', message, 'Check its path, and that its disk is mounted.');
+        throw misuse(message, 'Check its path, and that its disk is mounted.');
       }
       const entry = { id: workspace.sources.newId(), location, album };
       await list.write([...list.read(), entry]);

@@ -3,7 +3,7 @@
 import { isAbsolute, resolve } from 'node:path';
 import { isInside } from '../../common/nesting.ts';
 import type { Sources } from '../../common/sources.ts';
-import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
+import { AlbumenError, misuse, NeedsRebuilding } from '../../shared/errors.ts';
 import { requireOutsideArchives } from '../archive/apart.ts';
 import { type FolderStorage, openFolder } from '../disk/folder-storage.ts';
 import { Volume } from '../disk/volume.ts';
@@ -29,22 +29,14 @@ function idAt(folder: string): string | null {
 
 async function requireApart(location: string, folder: string): Promise<void> {
   if (!isAbsolute(location) || !(await isInside(folder, location))) return;
-  throw new AlbumenError(
-    'misuse',
-    `${folder} is within the library itself.`,
-    'Choose a folder on another disk.',
-  );
+  throw misuse(`${folder} is within the library itself.`, 'Choose a folder on another disk.');
 }
 
 /** Opens a library folder that must already be one. */
 export function openExistingFolder(folder: string, sources: Sources): Promise<FolderStorage> {
   const expectedId = idAt(folder);
   if (expectedId !== null) return openFolder(folder, { expectedId, sources });
-  throw new AlbumenError(
-    'misuse',
-    `${folder} holds no library or backup.`,
-    'Check the path, and that its disk is mounted.',
-  );
+  throw misuse(`${folder} holds no library or backup.`, 'Check the path, and that its disk is mounted.');
 }
 
 /** Opens the backup of a library in this folder. Undefined if it has none, and is not to `create` one. */
@@ -59,7 +51,7 @@ export async function openBackup(
   if (found === null && !create) return undefined;
   if (found === null) await requireOutsideArchives(location, folder);
   if (found !== null && found !== first.id) {
-    throw new AlbumenError('misuse', `${folder} holds another library.`, 'Choose an empty folder.');
+    throw misuse(`${folder} holds another library.`, 'Choose an empty folder.');
   }
   const options = { expectedId: found, sources, first };
   const target = await openFolder(folder, options).catch((error: unknown) => {
@@ -83,8 +75,7 @@ export async function completeAlbums(
 export async function backUp(source: Storage, path: string, options: BackupOptions): Promise<CopyReport> {
   const folder = resolve(path);
   const first = await oldestWorkspace(source.database);
-  if (!first)
-    throw new AlbumenError('misuse', 'There is no workspace to back up.', 'Check the database URL.');
+  if (!first) throw misuse('There is no workspace to back up.', 'Check the database URL.');
   const create = options.anew || !(await wasBackedUpTo(source, folder));
   const target = await openBackup(
     folder,

@@ -1,5 +1,5 @@
 import { isInAlbum } from '../../shared/album-path.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { AlbumChange, AlbumRequest } from '../../shared/library.ts';
 import { albumsOf } from '../../shared/photo.ts';
 import { renameAlbum } from './entries.ts';
@@ -26,7 +26,7 @@ export async function adoptAlbumChanges(
  */
 export async function changeAlbum(workspace: Workspace, { id, from, to }: AlbumRequest): Promise<void> {
   if (from !== null && to !== null && isInAlbum(to, from))
-    throw new AlbumenError('misuse', `${from} cannot be moved into itself.`, 'Choose a place outside it.');
+    throw misuse(`${from} cannot be moved into itself.`, 'Choose a place outside it.');
   if ((await workspace.metadata.read(albumHistory)).some((change) => change.id === id)) return;
   if (from !== null && to !== null) await movePhotos(workspace, from, to);
   await transact(workspace, async (transaction) => {

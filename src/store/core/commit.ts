@@ -1,5 +1,5 @@
 import type { Content } from '../../media/media.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { Commit, Receipt } from '../../shared/library.ts';
 import type { CaptureTime } from '../../shared/photo.ts';
 import { attachUpload, releaseBytes, tryToReclaim, type Upload, writeObject } from './objects.ts';
@@ -55,7 +55,7 @@ function pending(workspace: Workspace, upload: Upload): Omit<Staged, 'content'> 
     const outcome = await workspace.metadata.write(async (transaction) => {
       const earlier = await receiptFrom(transaction, commit.operationId);
       if (earlier) return { receipt: earlier, displaced: null };
-      if (spent) throw new AlbumenError('misuse', 'These bytes are no longer staged.', 'Stage them again.');
+      if (spent) throw misuse('These bytes are no longer staged.', 'Stage them again.');
       return publishUpload(workspace, transaction, upload, commit);
     });
     if (outcome.displaced) spent = published = true;

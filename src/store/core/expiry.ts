@@ -1,6 +1,6 @@
 import { batches } from '../../common/batches.ts';
 import type { Sparing } from '../../shared/decisions.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 import type { Copy, Photo } from '../../shared/photo.ts';
 import { DAY, takeReading, timeAgo, withReading } from './clock.ts';
 import type { Decoder, LendDecoder, StoredFiles } from './examine.ts';
@@ -28,8 +28,7 @@ export async function retention(workspace: Workspace): Promise<number | null> {
 
 export async function setRetention(workspace: Workspace, days: number | null): Promise<void> {
   if (days !== null && !(Number.isInteger(days) && days >= 0 && days <= MAX_RETENTION_DAYS)) {
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       `The trash cannot keep things for ${days} days.`,
       `Choose a whole number from 0 to ${MAX_RETENTION_DAYS}.`,
     );

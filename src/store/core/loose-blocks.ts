@@ -1,6 +1,6 @@
 // Uploading block by block, for clients of a server.
 
-import { AlbumenError, hasCode } from '../../shared/errors.ts';
+import { AlbumenError, hasCode, misuse } from '../../shared/errors.ts';
 import type { Commit, Receipt } from '../../shared/library.ts';
 import { commitUpload, receipt } from './commit.ts';
 import { BLOCK_SIZE, tryToReclaim, type Upload, writeObject } from './objects.ts';
@@ -29,7 +29,7 @@ export class Garbled extends Resend {
 
 async function writeBlock(workspace: Workspace, sha256: string, bytes: Uint8Array): Promise<Upload> {
   if (bytes.length > BLOCK_SIZE) {
-    throw new AlbumenError('misuse', `A block holds at most ${BLOCK_SIZE} bytes.`, 'Send smaller blocks.');
+    throw misuse(`A block holds at most ${BLOCK_SIZE} bytes.`, 'Send smaller blocks.');
   }
   const upload = await writeObject(workspace, [bytes], bytes.length);
   if (upload.manifest.sha256 === sha256) return upload;

@@ -3,7 +3,7 @@
 
 import { z } from 'zod';
 import { parseJson } from '../../common/json.ts';
-import { AlbumenError } from '../../shared/errors.ts';
+import { misuse } from '../../shared/errors.ts';
 
 export const MAX_NOTE_LENGTH = 1_000_000;
 const MAX_NOTES = 1000;
@@ -44,7 +44,7 @@ export function notesIn(files: NoteFiles): Notes {
       const length = others.reduce((sum, { text }) => sum + text.length, given.text.length);
       if (!note || others.length >= MAX_NOTES || length > MAX_TOTAL_LENGTH) {
         const cause = 'The note is malformed, or the library has no room for more notes.';
-        throw new AlbumenError('misuse', cause, 'Forget the phones that are no longer used.');
+        throw misuse(cause, 'Forget the phones that are no longer used.');
       }
       await files.write(`${note.key}.json`, `${JSON.stringify(note)}\n`);
     },

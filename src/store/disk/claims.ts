@@ -7,7 +7,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { isOnShare } from '../../common/shares.ts';
 import { ignoring, isRunning } from '../../common/system-errors.ts';
-import { AlbumenError, InUseElsewhere } from '../../shared/errors.ts';
+import { InUseElsewhere, misuse } from '../../shared/errors.ts';
 import type { Volume } from './volume.ts';
 
 const FOLDER = 'in-use';
@@ -58,7 +58,7 @@ export function claimFolder(volume: Volume): () => void {
 export function takeOver(volume: Volume): string[] {
   if (!existsSync(volume.path())) {
     const advice = 'Mount its share, or give the folder of a library or of a second copy.';
-    throw new AlbumenError('misuse', `There is no library in ${volume.folder}.`, advice);
+    throw misuse(`There is no library in ${volume.folder}.`, advice);
   }
   try {
     const computer = thisComputer();

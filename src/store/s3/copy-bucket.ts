@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { parseJson } from '../../common/json.ts';
 import type { Sources } from '../../common/sources.ts';
-import { AlbumenError, NeedsRebuilding } from '../../shared/errors.ts';
+import { AlbumenError, misuse, NeedsRebuilding } from '../../shared/errors.ts';
 import type { LogStore } from '../core/stores.ts';
 import { Volume } from '../disk/volume.ts';
 import { Logs } from '../log/logs.ts';
@@ -52,12 +52,10 @@ export interface CopyBucket extends Storage {
 /** The bucket that `s3://name` means, with the rest of its address from the settings. */
 export function bucketAt(url: string, settings: Partial<Omit<BucketOptions, 'name'>>): BucketOptions {
   const name = /^s3:\/\/([\w.-]+)\/?$/i.exec(url)?.[1];
-  if (!name)
-    throw new AlbumenError('misuse', `${url} does not name a whole bucket.`, 'Give it like s3://photos.');
+  if (!name) throw misuse(`${url} does not name a whole bucket.`, 'Give it like s3://photos.');
   const { endpoint = '', region, accessKeyId, secretAccessKey } = settings;
   if (!/^https?:$/.test(URL.parse(endpoint)?.protocol ?? '') || !accessKeyId || !secretAccessKey) {
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       `A setting for ${url} is missing.`,
       'Set ALBUMEN_S3_ENDPOINT, like https://s3.eu-west-1.amazonaws.com, ALBUMEN_S3_ACCESS_KEY and ALBUMEN_S3_SECRET_KEY.',
     );
@@ -127,8 +125,7 @@ export async function readCopyBucket(options: BucketOptions, sources: Sources): 
   };
   try {
     const marker = await readCopyMarker(bucket);
-    if (!marker)
-      throw new AlbumenError('misuse', `The bucket ${bucket.name} holds no second copy.`, 'Check its name.');
+    if (!marker) throw misuse(`The bucket ${bucket.name} holds no second copy.`, 'Check its name.');
     const storage = await openCopyBucket(bucket, marker.libraryId, { cache, sources, readOnly: true });
     return { ...storage, close: () => storage.close().finally(release) };
   } catch (error) {

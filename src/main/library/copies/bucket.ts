@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { deviceOf } from '../../../common/device.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import { sweep } from '../../../store/core/sweep.ts';
 import { type Bucket, openBucket } from '../../../store/s3/bucket.ts';
 import {
@@ -51,7 +51,7 @@ async function identify(bucket: Bucket, opening: Opening): Promise<string> {
   if (isOther || (!marker && !create)) throw missingCopy(location, 'Check ALBUMEN_S3_ENDPOINT.');
   if (isServers || (marker && marker.libraryId !== library.id)) {
     const holds = isServers ? 'is the storage of an Albumen server' : 'holds another library';
-    throw new AlbumenError('misuse', `The bucket ${bucket.name} ${holds}.`, 'Choose an empty bucket.');
+    throw misuse(`The bucket ${bucket.name} ${holds}.`, 'Choose an empty bucket.');
   }
   if (marker) return marker.id;
   const id = sources.newId();

@@ -1,5 +1,5 @@
 import { deviceOf } from '../../../common/device.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { type AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { CopySource } from '../../sync/second-copy.ts';
 import { Client } from '../remote/client.ts';
 import { download } from '../remote/download.ts';
@@ -16,8 +16,7 @@ export async function openServerReplica(opening: Opening, token: string): Promis
   const { location, expectedId, library, sources } = opening;
   const client = new Client({ url: location, token }, sources);
   const { url } = client.connection;
-  const refuse = (why: string, advice: string): AlbumenError =>
-    new AlbumenError('misuse', `The server ${url} ${why}.`, advice);
+  const refuse = (why: string, advice: string): AlbumenError => misuse(`The server ${url} ${why}.`, advice);
   const missing = (): Error => missingCopy(url, 'Check the address and the token.');
   try {
     const { id, role, takesCopies, keepsNotes } = await client.signIn();

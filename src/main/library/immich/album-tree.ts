@@ -1,7 +1,7 @@
 // Immich's albums are flat, so each has its whole path for a name: `2015/Day 1`.
 
 import { isInAlbum, renamedAlbum } from '../../../shared/album-path.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { AlbumChange, AlbumRequest } from '../../../shared/library.ts';
 import { findOrCreate, listAlbums } from './albums.ts';
 import type { Session } from './session.ts';
@@ -15,7 +15,7 @@ export function changeAlbum(session: Session, { id, from, to }: AlbumRequest): P
   const { api, db } = session;
   return session.withAlbumLock(async () => {
     if (from !== null && to !== null && isInAlbum(to, from))
-      throw new AlbumenError('misuse', `${from} cannot be moved into itself.`, 'Choose a place outside it.');
+      throw misuse(`${from} cannot be moved into itself.`, 'Choose a place outside it.');
     const history = db.albumChanges();
     const earlier = history.find((change) => change.id === id);
     if (earlier && !earlier.pending) return;

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { Commit, Destination, Place, Receipt } from '../../../shared/library.ts';
 import { type CaptureTime, isUnapproved, sha1Only } from '../../../shared/photo.ts';
 import type { Staged } from '../../../store/core/commit.ts';
@@ -41,8 +41,7 @@ export async function stage(
     commit: (commit) =>
       exclusively(async () => {
         const earlier = await receipt(session, commit.operationId);
-        if (used && !earlier)
-          throw new AlbumenError('misuse', 'These bytes are no longer staged.', 'Stage them again.');
+        if (used && !earlier) throw misuse('These bytes are no longer staged.', 'Stage them again.');
         const result = earlier ?? (await send(session, file, commit));
         used = true;
         return result;

@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { Agent, type Dispatcher, request } from 'undici';
 import type { z } from 'zod';
 import type { Sources } from '../../../common/sources.ts';
-import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { AlbumenError, hasCode, misuse } from '../../../shared/errors.ts';
 import { connectionFailure, isRefusal, NEW_KEY, refusalOf, refusedOnce, unknownAnswer } from './refusals.ts';
 
 export interface Payload {
@@ -46,11 +46,7 @@ export class Http {
   constructor(url: string, token: string, sources: Sources) {
     const parsed = URL.parse(url);
     if (!parsed || !/^https?:$/.test(parsed.protocol)) {
-      throw new AlbumenError(
-        'misuse',
-        'That is not a web address.',
-        'Give one such as http://192.168.1.10:2283.',
-      );
+      throw misuse('That is not a web address.', 'Give one such as http://192.168.1.10:2283.');
     }
     this.url = parsed.origin + parsed.pathname.replace(/(\/api)?\/*$/, '');
     this.#token = token.trim();

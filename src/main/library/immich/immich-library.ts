@@ -2,7 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { realSources, type Sources } from '../../../common/sources.ts';
-import { AccessRefused, AlbumenError, causeOf } from '../../../shared/errors.ts';
+import { AccessRefused, AlbumenError, causeOf, misuse } from '../../../shared/errors.ts';
 import type { Capabilities } from '../../sync/capabilities.ts';
 import { withRetries } from '../../sync/failures.ts';
 import type { Library, LibraryInfo } from '../../sync/library.ts';
@@ -125,8 +125,7 @@ function localDbIn(stateDir: string, id: string): LocalDb {
 }
 
 function methodsOf(session: Session): Omit<Library, keyof LibraryInfo | 'close'> {
-  const refuse = (cause: string, advice: string): Promise<never> =>
-    Promise.reject(new AlbumenError('misuse', cause, advice));
+  const refuse = (cause: string, advice: string): Promise<never> => Promise.reject(misuse(cause, advice));
   return {
     changes: (cursor) => changes(session, cursor),
     stage: (bytes, size) => stage(session, bytes, size),

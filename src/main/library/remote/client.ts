@@ -12,7 +12,7 @@ import {
   type RouteName,
 } from '../../../server/protocol/routes.ts';
 import { fromWire, parseRequest, toWire } from '../../../server/protocol/wire.ts';
-import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { AlbumenError, hasCode, misuse } from '../../../shared/errors.ts';
 import { withRetries } from '../../sync/failures.ts';
 import { Connection, type Response } from './connection.ts';
 
@@ -39,7 +39,7 @@ export class Client {
   constructor({ url, token }: ServerAccess, sources: Sources) {
     if (!/^[\x21-\x7e]{1,200}$/.test(token.trim())) {
       const advice = 'Give the one that "albumen server token add" printed. It begins with alb_.';
-      throw new AlbumenError('misuse', 'The token is missing, or is not a token.', advice);
+      throw misuse('The token is missing, or is not a token.', advice);
     }
     this.connection = new Connection(url);
     this.#authorization = `Bearer ${token.trim()}`;

@@ -1,7 +1,7 @@
 import { Agent, type Dispatcher } from 'undici';
 import { codeOf } from '../../../common/system-errors.ts';
 import { failure } from '../../../server/protocol/schemas.ts';
-import { AlbumenError, causeOf } from '../../../shared/errors.ts';
+import { AlbumenError, causeOf, misuse } from '../../../shared/errors.ts';
 
 export type Response = Dispatcher.ResponseData;
 
@@ -25,7 +25,7 @@ export class Connection {
     if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password || url.search) {
       const advice =
         'Give it like https://photos.example.org or http://192.168.1.20:8470, with the token apart.';
-      throw new AlbumenError('misuse', 'That is not the address of a server.', advice);
+      throw misuse('That is not the address of a server.', advice);
     }
     this.#origin = url.origin;
     this.#base = url.pathname.replace(/\/+$/, '');

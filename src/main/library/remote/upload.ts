@@ -5,7 +5,7 @@ import prettyBytes from 'pretty-bytes';
 import { batches } from '../../../common/batches.ts';
 import { LIMITS } from '../../../server/protocol/limits.ts';
 import { receivedReceipt } from '../../../server/protocol/schemas.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { Commit, Receipt } from '../../../shared/library.ts';
 import type { Staged } from '../../../store/core/commit.ts';
 import { BLOCK_SIZE, hashBlocks } from '../../../store/core/objects.ts';
@@ -48,7 +48,7 @@ export async function stage(
     sha256: whole.digest('hex'),
     async commit(commit: Commit): Promise<Receipt> {
       if (spentOn !== undefined && spentOn !== commit.operationId) {
-        throw new AlbumenError('misuse', 'These bytes are no longer staged.', 'Stage them again.');
+        throw misuse('These bytes are no longer staged.', 'Stage them again.');
       }
       if (typeof content === 'string') await sendBlocks(content);
       const attached = typeof content === 'string' ? undefined : content;

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { Connection, Connections, PhoneState } from '../../../shared/phone.ts';
 import type { WritablePhone } from '../../sync/phone.ts';
 import { notReady } from '../failures.ts';
@@ -46,8 +46,7 @@ export function createBridge(options: BridgeOptions = {}): Bridge {
 function portFrom(env: NodeJS.ProcessEnv): number {
   const port = Number(env.ANDROID_ADB_SERVER_PORT || DEFAULT_PORT);
   if (Number.isInteger(port) && port > 0 && port < 65536) return port;
-  throw new AlbumenError(
-    'misuse',
+  throw misuse(
     `ANDROID_ADB_SERVER_PORT is “${env.ANDROID_ADB_SERVER_PORT}”, which is not a port.`,
     'Set it to a number from 1 to 65535, or unset it.',
   );

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import { notReady } from '../failures.ts';
 import type { AdbServer } from './server.ts';
 
@@ -31,11 +31,7 @@ export function wirelessOf(server: AdbServer): Wireless {
       const { host, port } = parseAddress(address);
       const code = typedCode.replaceAll(/\s/g, '');
       if (!/^\d{6}$/.test(code)) {
-        throw new AlbumenError(
-          'misuse',
-          'A pairing code has six digits.',
-          'Type the code that the phone shows.',
-        );
+        throw misuse('A pairing code has six digits.', 'Type the code that the phone shows.');
       }
       await attempt(
         () => server.pair(`${host}:${port}`, code),
@@ -58,8 +54,7 @@ export function wirelessOf(server: AdbServer): Wireless {
 function parseAddress(typed: string): { host: string; port: number } {
   const { host, port } = ADDRESS.exec(typed.trim())?.groups ?? {};
   if (host && Number(port) > 0 && Number(port) < 65536) return { host, port: Number(port) };
-  throw new AlbumenError(
-    'misuse',
+  throw misuse(
     `“${typed}” is not an address with a port.`,
     'Type it as the phone shows it, such as 192.168.1.20:37099.',
   );

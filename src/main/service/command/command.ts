@@ -4,6 +4,7 @@ import {
   AlbumenError,
   hasCode,
   InUseElsewhere,
+  misuse,
   NeedsRebuilding,
 } from '../../../shared/errors.ts';
 import type { Caller } from '../../../shared/ipc/commands.ts';
@@ -69,7 +70,7 @@ export class Command {
     const { directory } = this.caller;
     if (directory === undefined || isAbsolute(path)) return path;
     if (directory !== '') return resolve(directory, path);
-    throw new AlbumenError('misuse', 'The current directory has been deleted.', `Give ${path} in full.`);
+    throw misuse('The current directory has been deleted.', `Give ${path} in full.`);
   }
 
   locateLibrary(typed: string): string {
@@ -104,5 +105,5 @@ export class Command {
 /** What an earlier call of the same command must have left. */
 export function earlier<Value>(value: Value | undefined): Value {
   if (value !== undefined) return value;
-  throw new AlbumenError('misuse', 'The request came before the one it depends on.', 'Nothing was changed.');
+  throw misuse('The request came before the one it depends on.', 'Nothing was changed.');
 }

@@ -1,6 +1,6 @@
 import type { CopySecret } from '../../../shared/copies.ts';
 import { copyKindOf } from '../../../shared/copy-kind.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { commandCalls, OnProgress } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { isServer, normaliseLocation } from '../home/location.ts';
@@ -20,7 +20,7 @@ export function copyHandlers(command: Command, onProgress: OnProgress): Handlers
   function libraryFreeToken(): CopySecret {
     if (caller.token && !session.home.libraryLocation().onServer) return { token: caller.token };
     const advice = 'Set ALBUMEN_COPY_TOKEN to an owner’s token for a workspace that is only for this copy.';
-    throw new AlbumenError('misuse', 'A second copy on a server needs a token.', advice);
+    throw misuse('A second copy on a server needs a token.', advice);
   }
 
   /** An id, or else a place as it was typed. */

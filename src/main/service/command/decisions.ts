@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import type { Overrides, QuarantineItem, RepairPair, TrashForecast } from '../../../shared/decisions.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import type { Copy } from '../../../shared/photo.ts';
@@ -14,7 +14,7 @@ function choiceOf({ choices, file }: QuarantineItem, word: string): QuarantineIt
   const chosen = choices.find(({ choice }) => choice === word);
   if (chosen) return chosen;
   const advice = `Use one of: ${choices.map(({ choice }) => choice).join(', ')}.`;
-  throw new AlbumenError('misuse', `"${word}" is not a choice for ${file.path}.`, advice);
+  throw misuse(`"${word}" is not a choice for ${file.path}.`, advice);
 }
 
 export function decisionHandlers(command: Command): Handlers<typeof commandCalls.decisions> {
@@ -27,11 +27,7 @@ export function decisionHandlers(command: Command): Handlers<typeof commandCalls
     return [...new Set(ids)].map((id) => {
       const item = items.get(id);
       if (item) return item;
-      throw new AlbumenError(
-        'misuse',
-        `Nothing in quarantine has the id ${id}.`,
-        'See "albumen quarantine list".',
-      );
+      throw misuse(`Nothing in quarantine has the id ${id}.`, 'See "albumen quarantine list".');
     });
   }
 

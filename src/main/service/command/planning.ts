@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { type AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { PathRequest, Selection } from '../../../shared/ipc/commands.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Plan } from '../../sync/engine.ts';
@@ -41,11 +41,7 @@ export async function planPaths(
   const linked = covered.map(({ path }) => path);
   if (request.goal === 'offload' && request.paths.length === 0) {
     if (linked.length > 0) return planAll({ ...request, paths: linked });
-    throw new AlbumenError(
-      'misuse',
-      'No folder is linked, so none can be freed.',
-      'Use "albumen link" first.',
-    );
+    throw misuse('No folder is linked, so none can be freed.', 'Use "albumen link" first.');
   }
   // A folder stands for the linked albums within it, if there are any.
   const paths = request.paths.flatMap((path) => {
@@ -77,8 +73,7 @@ function requireKnown(plan: Plan, files: Set<string>): void {
 }
 
 function notLinked(path: string): AlbumenError {
-  return new AlbumenError(
-    'misuse',
+  return misuse(
     `${path} is neither a linked album nor a file in one.`,
     'See what is linked with "albumen albums".',
   );

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import type { commandCalls } from '../../../shared/ipc/commands.ts';
 import type { Handlers } from '../../../shared/ipc/contract.ts';
 import { phoneCalled } from '../profiles.ts';
@@ -26,8 +26,7 @@ export function profileHandlers(command: Command): Handlers<typeof commandCalls.
       const { info } = await command.phone();
       const { library, phones } = await command.engine();
       if (library.notes) return phones.offer(info);
-      throw new AlbumenError(
-        'misuse',
+      throw misuse(
         `${library.location} cannot keep links: Immich has no place for them, nor has an older Albumen server.`,
         'Link the albums again. Nothing is sent twice.',
       );

@@ -1,6 +1,6 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import type { FolderReport } from '../../../shared/albums-folder.ts';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { explain, misuse } from '../../../shared/errors.ts';
 import { mediaKindOf } from '../../../shared/media-kind.ts';
 import type { IntakeOptions } from '../../sync/albums-folder/intake.ts';
 import type { Engine } from '../../sync/engine.ts';
@@ -37,20 +37,12 @@ export async function openInEditor(service: Parts & { desktop(): Desktop }, phot
   const { library } = engine;
   const { versionId } = await engine.photo(photoId);
   if (!library.albumsFolder)
-    throw new AlbumenError(
-      'misuse',
-      'This library has no Albums folder to edit in.',
-      'Export the photo instead.',
-    );
+    throw misuse('This library has no Albums folder to edit in.', 'Export the photo instead.');
   await library.protect?.(versionId);
   const path = await library.albumsFolder.fileToEdit(photoId);
   // The system would run a file whose name says that it is a program.
   if (!mediaKindOf(path))
-    throw new AlbumenError(
-      'misuse',
-      'Its name does not say that it is a photo or a video.',
-      'Export it instead.',
-    );
+    throw misuse('Its name does not say that it is a photo or a video.', 'Export it instead.');
   await service.desktop().openFile(path);
 
   const onSave = (): void =>

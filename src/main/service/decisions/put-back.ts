@@ -1,5 +1,5 @@
 import type { FormerPlace } from '../../../shared/decisions.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import { folderOf, nameOf } from '../../sync/paths.ts';
 import type { Service } from '../service.ts';
@@ -34,8 +34,7 @@ export async function puttingBack(
   const phone = await phones.record(phoneId);
   const formerPaths = await trash.formerPaths(phone, photoIds);
   if (Object.keys(formerPaths).length > 0) return { goal: 'send', formerPaths };
-  throw new AlbumenError(
-    'misuse',
+  throw misuse(
     `There is nothing to put back on ${phone.name}: it still has that, or never had it, or it is in the trash.`,
     'Restore it from the trash first, or send it to a folder of your choice.',
   );

@@ -1,5 +1,5 @@
 import type { AlbumsMode } from '../../../shared/albums-mode.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import { readMode } from '../../../store/albums/mode.ts';
 import { Volume } from '../../../store/disk/volume.ts';
 import type { LibraryLifecycle } from '../../sync/library.ts';
@@ -13,8 +13,7 @@ export function albumsModeOf(home: Home): AlbumsMode | null {
 
 export function setAlbumsMode(library: LibraryLifecycle, mode: AlbumsMode): Promise<void> {
   if (library.setAlbumsMode) return library.setAlbumsMode(mode);
-  throw new AlbumenError(
-    'misuse',
+  throw misuse(
     `${library.location} has no Albums folder that this computer can change.`,
     'For an Albumen server, change the setting on the server, with ALBUMEN_LIBRARY set to its data folder.',
   );

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { packagePath } from '../../../common/package-path.ts';
-import { AlbumenError, causeOf } from '../../../shared/errors.ts';
+import { causeOf, misuse } from '../../../shared/errors.ts';
 import { IN_TRAY_FLAG, type LoginItem } from '../desktop.ts';
 
 /** How desktops' own settings turn an entry off. */
@@ -43,7 +43,7 @@ export const autostartEntry: LoginItem = {
       writeFileSync(file, entry());
     } catch (cause) {
       const advice = 'Check that its folder can be written to.';
-      throw new AlbumenError('misuse', `${file} cannot be changed: ${causeOf(cause)}.`, advice, { cause });
+      throw misuse(`${file} cannot be changed: ${causeOf(cause)}.`, advice, { cause });
     }
   },
 };

@@ -1,5 +1,5 @@
 import { realSources } from '../../../common/sources.ts';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { explain, misuse } from '../../../shared/errors.ts';
 import type { CopiedOriginals } from '../../../shared/ipc/library.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import type { Index } from '../../db/index.ts';
@@ -47,7 +47,7 @@ export async function changeLibrary(
   const location = normaliseLocation(choice.location);
   const stays = location === from.location;
   if (!stays && (choice.overridden || library.location().fromEnvironment)) {
-    throw new AlbumenError('misuse', 'ALBUMEN_LIBRARY chooses the library.', 'Unset it first.');
+    throw misuse('ALBUMEN_LIBRARY chooses the library.', 'Unset it first.');
   }
   const to = { location, token: async () => choice.token ?? (stays ? from.token() : tokens.read(location)) };
   const target = await openLibrary(dir, to, null);

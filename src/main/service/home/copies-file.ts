@@ -5,7 +5,7 @@ import { deviceOf } from '../../../common/device.ts';
 import { readJson } from '../../../common/json.ts';
 import type { CopySecret } from '../../../shared/copies.ts';
 import { COPY_KINDS, copyKindOf } from '../../../shared/copy-kind.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import { type CopyEntry, type CopyList, sortCopies } from '../../sync/copies/copy-list.ts';
 import type { CopySource, SecondCopy } from '../../sync/second-copy.ts';
 import { CopySecrets } from './copy-secrets.ts';
@@ -130,8 +130,7 @@ export class CopiesFile implements CopyList {
   #saved(): CopyEntry[] {
     const saved = readJson(this.#file, fileSchema);
     if (saved || !existsSync(this.#file)) return saved?.copies ?? [];
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       `The list of second copies, ${this.#file}, cannot be read.`,
       'Delete it, and add the copies again. What they hold is kept.',
     );

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 
 /** A name or address with a port, or an IPv4 address. A single letter would be a Windows drive. */
 const HOST_AND_PORT = /^(([a-z\d][\w.-]+|\[[\da-f:]+\]):\d{2,5}|\d{1,3}(\.\d{1,3}){3})(\/|$)/i;
@@ -14,18 +14,14 @@ export function normaliseLocation(location: string, what = 'A library'): string 
   const scheme = /^[a-z][a-z\d+.-]+:\/\//i.exec(location);
   if (scheme) {
     const advice = 'Mount the share and give its folder, or give a server’s http:// or https:// address.';
-    throw new AlbumenError('misuse', `${what} cannot be at an address that begins ${scheme[0]}`, advice);
+    throw misuse(`${what} cannot be at an address that begins ${scheme[0]}`, advice);
   }
   if (HOST_AND_PORT.test(location)) {
     const advice = `Add http:// or https:// before it, as in http://${location}. For a folder of that name, add ./ instead.`;
-    throw new AlbumenError('misuse', `${location} looks like a server’s address.`, advice);
+    throw misuse(`${location} looks like a server’s address.`, advice);
   }
   if (/^~([/\\]|$)/.test(location)) {
-    throw new AlbumenError(
-      'misuse',
-      `The ~ in ${location} was not expanded.`,
-      'Give the folder’s full path.',
-    );
+    throw misuse(`The ~ in ${location} was not expanded.`, 'Give the folder’s full path.');
   }
   return resolve(location);
 }
@@ -34,15 +30,13 @@ export function normaliseLocation(location: string, what = 'A library'): string 
 export function serverUrl(typed: string): string {
   const url = isServer(typed.trim()) ? URL.parse(typed.trim()) : null;
   if (!url) {
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       'That is not a server’s address.',
       'It begins with https:// or http://, as in https://photos.example.org or http://nas:2283.',
     );
   }
   if (url.username || url.password) {
-    throw new AlbumenError(
-      'misuse',
+    throw misuse(
       'A server’s address cannot hold a user name or a password.',
       'Leave them out: the token is all that Albumen needs.',
     );

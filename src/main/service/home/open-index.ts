@@ -4,7 +4,7 @@ import { makeFolder } from '../../../common/make-folder.ts';
 import { fillReserve, releaseReserveIfFull } from '../../../common/reserve.ts';
 import { SQLITE_SUFFIXES } from '../../../common/sqlite.ts';
 import { isCorruption, isDiskFull } from '../../../common/system-errors.ts';
-import { AlbumenError, causeOf, hasCode } from '../../../shared/errors.ts';
+import { AlbumenError, causeOf, hasCode, misuse } from '../../../shared/errors.ts';
 import { copyIndex, type Index, openIndex } from '../../db/index.ts';
 import { homeFailure, homeFull } from './failures.ts';
 import { copyLinks, LINKS_FILE, type Links, linksIn, readLinks, restoreLinks } from './links-copy.ts';
@@ -77,11 +77,10 @@ export function openHomeIndex(dir: string, access: Access): OpenedIndex {
 
 /** A home that does not open is a refusal, not a failure of the work. */
 function refusal(dir: string, cause: unknown): AlbumenError {
-  if (hasCode(cause, 'home-unavailable'))
-    return new AlbumenError('misuse', cause.message, cause.advice, { cause });
+  if (hasCode(cause, 'home-unavailable')) return misuse(cause.message, cause.advice, { cause });
   if (cause instanceof AlbumenError) return cause;
   const advice = 'Check that the folder can be written to, or set ALBUMEN_HOME to another.';
-  return new AlbumenError('misuse', `The index in ${dir} cannot be opened: ${causeOf(cause)}.`, advice, {
+  return misuse(`The index in ${dir} cannot be opened: ${causeOf(cause)}.`, advice, {
     cause,
   });
 }

@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isInside, outwardsFrom, overlap } from '../../../common/nesting.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { type AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { Status } from '../../../shared/ipc/app.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import { archivesAt } from '../../../store/archive/apart.ts';
@@ -28,22 +28,17 @@ export async function requireFitForPhone(home: Places, dir: string): Promise<voi
   for (const archive of archivesAt(location)) {
     if (!(await overlap(dir, archive.location))) continue;
     const message = `${dir} overlaps the archive ${archive.location}, so it cannot be used as a phone.`;
-    throw new AlbumenError(
-      'misuse',
-      message,
-      'Choose a folder outside it. The archive’s photos are in the library already.',
-    );
+    throw misuse(message, 'Choose a folder outside it. The archive’s photos are in the library already.');
   }
   // The first release allowed it, and such a folder may hold previews that have yet to be restored.
   if (!(await overlap(dir, location)) || linkedFolders(home).includes(dir)) return;
   const message = `${dir} overlaps the library ${location}, so it cannot be used as a phone.`;
-  throw new AlbumenError('misuse', message, 'Choose another folder, or add it as an archive.');
+  throw misuse(message, 'Choose another folder, or add it as an archive.');
 }
 
 /** A library inside it is no obstacle, since a scan passes over it. */
 export async function requireFitForArchive(home: Places, dir: string): Promise<void> {
-  const refuse = (why: string, advice: string): AlbumenError =>
-    new AlbumenError('misuse', `${dir} ${why}.`, advice);
+  const refuse = (why: string, advice: string): AlbumenError => misuse(`${dir} ${why}.`, advice);
   for await (const folder of outwardsFrom(dir)) {
     if (existsSync(join(folder, '.albumen', 'library.json')))
       throw refuse(`is within the library or second copy ${folder}`, 'Choose a folder of your own.');

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import type { Rebuilt } from '../../../shared/rebuilt.ts';
 import type { Index } from '../../db/index.ts';
 import { rebuildFolder } from '../../library/local/rebuild.ts';
@@ -13,5 +13,5 @@ export function rebuildLibrary(
   if (!isServer(location)) return rebuildFolder(location, index.libraries.idAt(location), options);
   const advice =
     'For an Albumen server, run "albumen library rebuild" there, with the storage options of "serve".';
-  throw new AlbumenError('misuse', `This computer's library is at ${location}.`, advice);
+  throw misuse(`This computer's library is at ${location}.`, advice);
 }

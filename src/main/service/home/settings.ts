@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { AlbumenError, causeOf } from '../../../shared/errors.ts';
+import { causeOf, misuse } from '../../../shared/errors.ts';
 import { DEFAULT_SETTINGS, type Settings, settingsSchema } from '../../../shared/settings.ts';
 import { PLAIN, problemIn } from '../../../shared/validation.ts';
 import { writeJson } from './json-file.ts';
@@ -17,7 +17,7 @@ export class SettingsFile {
 
   save(patch: Partial<Settings>): Settings {
     const parsed = settingsSchema.loose().safeParse({ ...this.current, ...patch }, PLAIN);
-    if (!parsed.success) throw new AlbumenError('misuse', problemIn(parsed.error), 'Nothing was changed.');
+    if (!parsed.success) throw misuse(problemIn(parsed.error), 'Nothing was changed.');
     writeJson(this.#file, parsed.data);
     this.current = parsed.data;
     return this.current;
@@ -37,10 +37,6 @@ function readSettings(file: string): Settings {
         : error instanceof SyntaxError
           ? 'It is not valid JSON.'
           : `It cannot be read: ${causeOf(error)}.`;
-    throw new AlbumenError(
-      'misuse',
-      `${file} cannot be used. ${cause}`,
-      'Correct it, or delete it to start from the defaults.',
-    );
+    throw misuse(`${file} cannot be used. ${cause}`, 'Correct it, or delete it to start from the defaults.');
   }
 }

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import { takeOver } from '../../../store/disk/claims.ts';
 import { Volume } from '../../../store/disk/volume.ts';
 import { isServer } from './location.ts';
@@ -7,5 +7,5 @@ import { isServer } from './location.ts';
 export function takeOverFolder(location: string): string[] {
   if (!isServer(location)) return takeOver(new Volume(location));
   const advice = 'Any number of computers can use it at once.';
-  throw new AlbumenError('misuse', `${location} is a server, and needs no taking over.`, advice);
+  throw misuse(`${location} is a server, and needs no taking over.`, advice);
 }

@@ -1,5 +1,5 @@
 import type { CopySecret, UpdatedCopy } from '../../../shared/copies.ts';
-import { AlbumenError, explain, hasCode } from '../../../shared/errors.ts';
+import { explain, hasCode, misuse } from '../../../shared/errors.ts';
 import type { AddedCopy, CopiesView, Places } from '../../../shared/ipc/copies.ts';
 import type { Copies } from '../../sync/copies/copies.ts';
 import { takeIn } from '../decisions/albums-folder.ts';
@@ -68,7 +68,7 @@ export class SecondCopies extends Part<{ maintenance: Maintenance }> {
   /** One after another. One that is away does not stop the rest. Null if it is stopped. */
   async update(wanted: WantedUpdate[], caller: ProgressOptions = {}): Promise<UpdatedCopy[] | null> {
     const { events, maintenance } = this.parts;
-    if (wanted.length === 0) throw new AlbumenError('misuse', 'There is no second copy.', 'Add one first.');
+    if (wanted.length === 0) throw misuse('There is no second copy.', 'Add one first.');
     const updated: UpdatedCopy[] = [];
     const result = await maintenance.stoppable('copy', async (report, stopping) => {
       const signal = AbortSignal.any([stopping, caller.signal ?? stopping]);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import { pageOf } from '../../../shared/ipc/call.ts';
 import type { HandlersOf } from '../../../shared/ipc/contract.ts';
 import type { Scope } from '../../../shared/ipc/plans.ts';
@@ -141,7 +141,7 @@ async function planFor(service: Service, scope: Scope): Promise<Plan> {
     return (await plans.current(phoneId)).plan;
   }
   if (goal === 'send') {
-    if (!send) throw new AlbumenError('misuse', 'No photos were chosen.', 'Select some in Photos first.');
+    if (!send) throw misuse('No photos were chosen.', 'Select some in Photos first.');
     const photoIds = (await gallery.pick(send.photos)).map(({ id }) => id);
     if (send.folder === undefined) return plans.make(phoneId, await puttingBack(service, phoneId, photoIds));
     return plans.make(phoneId, { goal, folder: send.folder, photoIds, previews: send.previews });

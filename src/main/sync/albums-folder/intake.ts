@@ -5,7 +5,7 @@ import {
   type FolderMove,
   type FolderReport,
 } from '../../../shared/albums-folder.ts';
-import { AlbumenError, explain } from '../../../shared/errors.ts';
+import { AlbumenError, explain, misuse } from '../../../shared/errors.ts';
 import { type Copy, nameIn } from '../../../shared/photo.ts';
 import type { FoundFile, Survey } from '../../../store/albums/survey.ts';
 import type { Arranging } from '../arrange.ts';
@@ -209,8 +209,7 @@ class Pass {
   async #answerHeld({ files }: Survey, { path, answer }: NonNullable<IntakeOptions['held']>): Promise<void> {
     const { folder, follower } = this.#context;
     const file = files.find((each) => each.path === path && triage(follower.catalogue, each).kind === 'held');
-    if (!file)
-      throw new AlbumenError('misuse', `No file is held at ${path} in Albums.`, 'Look at the list again.');
+    if (!file) throw misuse(`No file is held at ${path} in Albums.`, 'Look at the list again.');
     await this.#attempt(path, async () => {
       if (answer === 'keep') await storeFile(this.#context, file, { deliberate: true });
       else await folder.clear(path, null);

@@ -2,7 +2,7 @@ import { captureTimeOf, editTimeOf } from '../../../media/capture-time.ts';
 import type { Comparison, Content, Facts } from '../../../media/media.ts';
 import { albumPath } from '../../../shared/album-path.ts';
 import { COMPUTER, HOLDS, type Hold } from '../../../shared/albums-folder.ts';
-import { AlbumenError, hasCode } from '../../../shared/errors.ts';
+import { hasCode, misuse } from '../../../shared/errors.ts';
 import type { Destination } from '../../../shared/library.ts';
 import type { Copy, Version } from '../../../shared/photo.ts';
 import type { FoundFile } from '../../../store/albums/survey.ts';
@@ -47,7 +47,7 @@ export async function storeFile(
 ): Promise<{ versionId: string; isEdit: boolean } | Hold> {
   const { library, media, sources, folder } = context;
   const { place, sha256, mtime } = file;
-  if (!place) throw new AlbumenError('misuse', HOLDS['no-album'], '');
+  if (!place) throw misuse(HOLDS['no-album'], '');
   const stream = digesting(folder.read(file.path));
   const staged = await library.stage(stream.bytes, file.size);
   try {

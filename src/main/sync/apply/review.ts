@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import type { Review } from '../../../shared/plan.ts';
 import type { Action } from '../../db/action.ts';
 import type { Index } from '../../db/index.ts';
@@ -14,7 +14,7 @@ export function reviewed(index: Index, plan: FullPlan, review: Review): Start {
   const toStore = new Set(review.store);
   const shown = new Set(plan.actions.map((action) => action.id));
   const unknown = [...accepted, ...declined, ...keptBoth, ...toStore].find((id) => !shown.has(id));
-  if (unknown) throw new AlbumenError('misuse', `The plan has no action ${unknown}.`, 'Review it again.');
+  if (unknown) throw misuse(`The plan has no action ${unknown}.`, 'Review it again.');
 
   const actions: Action[] = [];
   const refused: Action[] = [];

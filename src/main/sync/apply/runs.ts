@@ -1,5 +1,5 @@
 import { KeyedQueue } from '../../../common/keyed-queue.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { PlanRequest } from '../../../shared/plan.ts';
 import type { Action } from '../../db/action.ts';
 import type { RunRecord } from '../../db/schema.ts';
@@ -88,11 +88,7 @@ export class Runs {
     return this.#byPhone.run(phone.info.id, async () => {
       const earlier = index.activity.record(runId);
       if (earlier.phoneId !== phone.info.id) {
-        throw new AlbumenError(
-          'misuse',
-          'That run was for another phone.',
-          'Connect that phone to resume it.',
-        );
+        throw misuse('That run was for another phone.', 'Connect that phone to resume it.');
       }
       this.#refuseIfBusy(phone);
       refuseChanges(

@@ -3,9 +3,9 @@ import { PromiseCache } from '../../../common/promise-cache.ts';
 import { sha256Of } from '../../../common/sha256.ts';
 import type { Sources } from '../../../common/sources.ts';
 import type { CopySecret, CopyState, UnusedCopy } from '../../../shared/copies.ts';
-import { AlbumenError, explain, hasCode, tolerating } from '../../../shared/errors.ts';
+import { explain, hasCode, misuse, tolerating } from '../../../shared/errors.ts';
 import { isDeleted, type Version } from '../../../shared/photo.ts';
-import { type CopiedPhotos } from '../../../store/backup/copy-photos.ts';
+import type { CopiedPhotos } from '../../../store/backup/copy-photos.ts';
 import type { Index } from '../../db/index.ts';
 import type { Catalogue } from '../catalogue.ts';
 import type { Follower } from '../follower.ts';
@@ -128,11 +128,7 @@ export class Copies {
   find(id: string): CopyEntry {
     const entry = [...this.entries(), ...this.#all()].find((each) => each.id === id || each.location === id);
     if (entry) return entry;
-    throw new AlbumenError(
-      'misuse',
-      `There is no second copy ${id}.`,
-      'Give one that the list of copies shows.',
-    );
+    throw misuse(`There is no second copy ${id}.`, 'Give one that the list of copies shows.');
   }
 
   /** Evidence is written as it goes. Rejects with `copy-unavailable` if the copy is away, or goes away. */
@@ -144,7 +140,7 @@ export class Copies {
     const entry = this.find(which);
     if (this.unused().some(({ id }) => id === entry.id)) {
       const message = `${entry.location} is no second copy of the library that is in use.`;
-      throw new AlbumenError('misuse', message, 'Change the library back, or remove it from the list.');
+      throw misuse(message, 'Change the library back, or remove it from the list.');
     }
     const copy = await this.#open(entry);
     const { id } = copy;

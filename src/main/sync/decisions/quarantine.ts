@@ -1,6 +1,6 @@
 import { about } from '../../../shared/about.ts';
 import type { QuarantineChoice } from '../../../shared/decisions.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
 import type { Copy } from '../../../shared/photo.ts';
 import { type Reason, sentenceOf } from '../../../shared/reasons.ts';
@@ -84,17 +84,12 @@ export function quarantineOf(context: Context, runs: Runs): Engine['quarantine']
     },
     async resolve(id, choice, phone) {
       const hold = undecided().find((candidate) => candidate.id === id);
-      if (!hold)
-        throw new AlbumenError('misuse', `Quarantine has no item ${id}.`, 'Choose one from its list.');
+      if (!hold) throw misuse(`Quarantine has no item ${id}.`, 'Choose one from its list.');
       const choices = choicesFor(hold, await follower.refresh());
       const chosen = choices.find((candidate) => candidate.choice === choice);
       if (!chosen) {
         const advice = `Choose ${choices.map((each) => each.choice).join(' or ')}.`;
-        throw new AlbumenError(
-          'misuse',
-          `"${choice}" is not a choice for ${nameOf(hold.file.path)}.`,
-          advice,
-        );
+        throw misuse(`"${choice}" is not a choice for ${nameOf(hold.file.path)}.`, advice);
       }
       const outcome = await carryOut(hold, choice, chosen.needsPhone, phone);
       if (choice === 'leave') index.quarantine.put({ ...hold, leftOut: true });

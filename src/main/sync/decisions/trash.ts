@@ -1,5 +1,5 @@
 import type { Overrides, TrashForecast, TrashItem } from '../../../shared/decisions.ts';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import type { EmptiedTrash } from '../../../shared/library.ts';
 import { type Copy, headOf, isEarlier, isLive, type Version } from '../../../shared/photo.ts';
 import { EARLIER_KEPT, WHY_TRASHED } from '../../../shared/reasons.ts';
@@ -117,5 +117,5 @@ function findTrashed(catalogue: Catalogue, id: string): Copy {
   const copy = photo ? { photo, version: headOf(photo) } : catalogue.copy(id);
   if (copy && copy.version.state !== 'purged') return copy;
   const cause = copy ? `${copy.photo.name} has been emptied from the trash.` : `The trash has no item ${id}.`;
-  throw new AlbumenError('misuse', cause, 'Choose an item from the list of the trash.');
+  throw misuse(cause, 'Choose an item from the list of the trash.');
 }

@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import {
   type Copy,
   type EditAnswer,
@@ -18,11 +18,7 @@ import { withRetries } from '../failures.ts';
 export function findPhoto(catalogue: Catalogue, photoId: string): Photo {
   const photo = catalogue.photo(photoId);
   if (photo) return photo;
-  throw new AlbumenError(
-    'misuse',
-    `The library has no photo ${photoId}.`,
-    'Choose one from the list of photos.',
-  );
+  throw misuse(`The library has no photo ${photoId}.`, 'Choose one from the list of photos.');
 }
 
 export function inConflict(catalogue: Catalogue): Photo[] {
@@ -45,11 +41,7 @@ export async function revive({ library, sources }: Context, copy: Copy): Promise
 export async function revert({ library, follower, sources }: Context, versionId: string): Promise<Photo> {
   const copy = (await follower.refresh()).copy(versionId);
   if (!copy || copy.version.state === 'purged') {
-    throw new AlbumenError(
-      'misuse',
-      `The library has no version ${versionId}.`,
-      'Choose one from a photo’s history.',
-    );
+    throw misuse(`The library has no version ${versionId}.`, 'Choose one from a photo’s history.');
   }
   const displaced = copy.photo.versionId;
   const photo = await withRetries(sources, () => library.promote(versionId, displaced));
@@ -75,7 +67,7 @@ export async function answerEdit(context: Context, versionId: string, answer: Ed
     const cause = copy
       ? `That version of ${copy.photo.name} is ${copy.version.state}, and not an edit that waits or was declined.`
       : `The library has no version ${versionId}.`;
-    throw new AlbumenError('misuse', cause, 'Choose one from the list of edits.');
+    throw misuse(cause, 'Choose one from the list of edits.');
   }
   await withRetries(sources, async () => {
     if (answer === 'replace') await library.approve(versionId);
@@ -91,7 +83,7 @@ export async function settleConflict(context: Context, photoId: string, keep: st
   const conflicting = rivalsOf(photo).map(({ id }) => id);
   const rivals = isLive(photo) ? [photo.versionId, ...conflicting] : conflicting;
   if (conflicting.length === 0) {
-    throw new AlbumenError('misuse', `${photo.name} has no conflict.`, 'It may have been settled elsewhere.');
+    throw misuse(`${photo.name} has no conflict.`, 'It may have been settled elsewhere.');
   }
   if (keep === 'both') {
     for (const id of conflicting) await withRetries(sources, () => library.separate(id));
@@ -99,7 +91,7 @@ export async function settleConflict(context: Context, photoId: string, keep: st
   }
   if (!rivals.includes(keep)) {
     const advice = `Choose ${rivals.join(', ')} or both.`;
-    throw new AlbumenError('misuse', `${keep} is not one of the rival versions of ${photo.name}.`, advice);
+    throw misuse(`${keep} is not one of the rival versions of ${photo.name}.`, advice);
   }
   // Promoting rereads the winner, so no rival is given up for a damaged file.
   await withRetries(sources, () => library.promote(keep, photo.versionId));

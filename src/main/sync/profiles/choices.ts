@@ -1,4 +1,4 @@
-import { AlbumenError } from '../../../shared/errors.ts';
+import { misuse } from '../../../shared/errors.ts';
 import type { PhoneInfo } from '../../../shared/phone.ts';
 import { phoneName } from '../../../shared/profile.ts';
 import { parseNaming } from '../album-names.ts';
@@ -47,9 +47,9 @@ export function phoneChoicesOf({ index, sources }: Pick<Context, 'index' | 'sour
     named: (phone) => Object.assign(phone, { info: info(phone.info) }),
     rename(phone, typed) {
       const { data: givenName, error } = phoneName.safeParse(typed);
-      if (error) throw new AlbumenError('misuse', `${error.issues[0]?.message}.`, 'Choose another.');
+      if (error) throw misuse(`${error.issues[0]?.message}.`, 'Choose another.');
       if (othersThan(phone.id).some(({ name }) => foldName(name) === foldName(givenName)))
-        throw new AlbumenError('misuse', `Another phone is called ${givenName}.`, 'Choose another name.');
+        throw misuse(`Another phone is called ${givenName}.`, 'Choose another name.');
       save(phone, { givenName });
     },
     albumsUnder: (phoneId) => choices.of(phoneId).albumsUnder,
@@ -64,7 +64,7 @@ export function phoneChoicesOf({ index, sources }: Pick<Context, 'index' | 'sour
         foldName(choices.of(id).albumsUnder ?? '') === foldName(albumsUnder);
       if (othersThan(phone.id).some(isTaken)) {
         const cause = `Another phone has its albums under ${albumsUnder}.`;
-        throw new AlbumenError('misuse', cause, 'Rename this phone first.');
+        throw misuse(cause, 'Rename this phone first.');
       }
       save(phone, { albumsUnder });
     },

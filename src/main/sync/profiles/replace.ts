@@ -2,7 +2,7 @@
 
 import { hash } from 'node:crypto';
 import pMap from 'p-map';
-import { AlbumenError } from '../../../shared/errors.ts';
+import { AlbumenError, misuse } from '../../../shared/errors.ts';
 import { isMtp } from '../../../shared/mtp.ts';
 import { shotOf } from '../../../shared/pairs.ts';
 import type { PhoneFile } from '../../../shared/phone.ts';
@@ -61,7 +61,7 @@ async function survey(context: PhoneContext, oldId: string): Promise<Survey> {
   const phoneId = phone.info.id;
   if (oldId === phoneId) {
     const cause = `${phone.info.name} cannot replace itself.`;
-    throw new AlbumenError('misuse', cause, 'Connect the new phone, and name the old one.');
+    throw misuse(cause, 'Connect the new phone, and name the old one.');
   }
   const old = await knownPhone(context, oldId);
   const oldPins =

@@ -57,17 +57,23 @@ const editedOnPhone: Mishap = async ({ folder, name, scene }) =>
 const shrunkOnPhone: Mishap = async (file) =>
   writeAt(file.folder, file.name, await shrunken(file), AN_HOUR_AGO);
 
-/** What befalls the first files of every `ROUND`. That is odd, so that both phones get their share. */
+/** What befalls the first files of every round. */
 const MISHAPS = [editedOnPhone, shrunkOnPhone, editedTwice, displaced, lastCopy, ...Array(12).fill(deleted)];
-const ROUND = 201;
+
+/** Odd, so that both phones get their share, and short enough for a small crowd to have several. */
+const roundOf = (count: number): number => Math.min(201, Math.floor(count / 3) | 1);
 
 /** Fills the trash and every list of decisions. Returns the name of a photo with a long history. */
 export function disturb(folder: string, files: CrowdFile[]): Promise<string> {
   return inLibrary(folder, async (library) => {
     const photos = new Map((await follow(library)).photos.map((photo) => [photo.name, photo]));
-    await pMap(files, (file, n) => MISHAPS[n % ROUND]?.(file, photos.get(file.name), library), {
-      concurrency: 32,
-    });
+    await pMap(
+      files,
+      (file, n) => MISHAPS[n % roundOf(files.length)]?.(file, photos.get(file.name), library),
+      {
+        concurrency: 32,
+      },
+    );
     const file = files[MISHAPS.length];
     const photo = photos.get(file.name);
     let base = { photo, versionId: photo.versionId };

@@ -19,8 +19,11 @@ export interface Tour extends Visiting {
   samples: string;
 }
 
-/** Goes through every screen and dialog, as a new user would. */
-export async function tour(given: Tour): Promise<void> {
+/** What else to visit on the way: while the guide waits for a phone, and once every list has something in it. */
+export type Detours = Partial<Record<'inGuide' | 'afterDecisions', (steps: Tour) => Promise<void>>>;
+
+/** Goes through every screen, as a new user would. */
+export async function tour(given: Tour, detours: Detours = {}): Promise<void> {
   const { page } = given.window;
   const steps: Tour = {
     ...given,
@@ -38,12 +41,15 @@ export async function tour(given: Tour): Promise<void> {
     files.filter((path) => !newest.includes(path)),
   );
 
+  await openGuide(steps);
+  await detours.inGuide?.(steps);
   await firstRun(steps);
   await backUp(steps);
   await freeSpace(steps);
   await laterOn(steps, newest);
   await browse(steps);
   await decide(steps, photos);
+  await detours.afterDecisions?.(steps);
   await mishaps(steps);
   await onServer(steps);
 }
@@ -55,14 +61,20 @@ function putOnPhone({ rig, samples }: Tour, paths: string[]): void {
   }
 }
 
-async function firstRun(steps: Tour): Promise<void> {
-  const { window, rig, visit } = steps;
-  const { page } = window;
+async function openGuide({ window: { page }, visit }: Tour): Promise<void> {
   await heading(page, 'Welcome to Albumen').waitFor();
   await visit('welcome');
+  await button(page, 'Add them…').click();
+  await button(page, 'Add a folder…').waitFor();
+  await visit('add-archive');
   await button(page, 'Continue').click();
   await heading(page, 'No phone is connected').waitFor();
   await visit('connect');
+}
+
+async function firstRun(steps: Tour): Promise<void> {
+  const { window, rig, visit } = steps;
+  const { page } = window;
   await button(page, 'Skip for now').click();
   const lists = [
     'Home',
@@ -78,7 +90,10 @@ async function firstRun(steps: Tour): Promise<void> {
   await visitEach(steps, lists, '-empty');
   await visitEach(steps, ['Add a phone or folder']);
   await visitDialog(steps, button(page, 'Connect over Wi-Fi…'), 'wireless');
+  await button(page, 'Set up USB debugging').click();
+  await visit('debugging');
   await rig.plug();
+  await button(page, 'Continue').click();
   await button(page, 'Link Camera').waitFor();
   await visit('unlinked');
   await button(page, 'Link Camera').click();
@@ -90,6 +105,8 @@ async function firstRun(steps: Tour): Promise<void> {
   await button(page, 'Link album').click();
   await button(page, /^Hiking.*to back up/).waitFor();
   await visit('phone');
+  await visitDialog(steps, button(page, 'Phone options'), 'phone-options');
+  await visitDialog(steps, button(page, 'Leave out…'), 'leave-out');
 }
 
 async function backUp({ window: { page }, rig, visit }: Tour): Promise<void> {

@@ -9,12 +9,9 @@ import { freePort } from '../../support/ports.ts';
 import { type RigPhone, rigSkipReason, startRigPhone } from '../../support/rig.ts';
 import { startTestServer } from '../../support/server.ts';
 import { pathWithIdleAdb } from './idle-adb.ts';
-import { launchWindow, type Window } from './launch.ts';
+import { LIGHT_FLAGS, launchWindow, type Window } from './launch.ts';
 
 export { expect };
-
-/** These save a process, and the drawing of spinners. */
-const FLAGS = ['--disable-gpu', '--in-process-gpu', '--force-prefers-reduced-motion'];
 
 interface Place {
   dir: string;
@@ -104,7 +101,7 @@ export const test = base.extend<Fixtures, { display: undefined }>({
           PATH,
           ...env,
         },
-        clock ? [...FLAGS, '--require', join(import.meta.dirname, 'clock.cjs')] : FLAGS,
+        clock ? [...LIGHT_FLAGS, '--require', join(import.meta.dirname, 'clock.cjs')] : LIGHT_FLAGS,
       );
       opened.push(window);
       if (!guide) await window.call('app.save', { guideSeen: true });

@@ -5,6 +5,9 @@ import type { CallName, InputOf, OutputOf } from '../../../src/shared/ipc/contra
 
 export const electronPath = (): string => createRequire(import.meta.url)('electron');
 
+/** These flags save a process, and the drawing of spinners. */
+export const LIGHT_FLAGS = ['--disable-gpu', '--in-process-gpu', '--force-prefers-reduced-motion'];
+
 export type Window = Awaited<ReturnType<typeof launchWindow>>;
 
 /** Opens the built app. `env` must name a home, a library or HOME, and an adb port of its own. */

@@ -86,6 +86,7 @@ export async function phoneDialogs(steps: Tour): Promise<void> {
 export async function albumTabs(steps: Tour): Promise<void> {
   const { window, visit } = steps;
   const { page, goTo } = window;
+  await goTo('Pixel 8');
   await goTo('Camera');
   for (const tab of ['Previews', 'Changed', 'Only in the library']) {
     await page.getByRole('radio', { name: tab }).check();

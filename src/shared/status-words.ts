@@ -28,6 +28,14 @@ const WORDINGS: Record<ProblemKind, Wording> = {
     `${counted(count, 'preview')} on ${place} ${count === 1 ? 'has' : 'have'} no safe original.`,
     'Restore the originals from the trash, or mend the library.',
   ],
+  'archive-lost': ({ count }) => [
+    `${subject(count, 'photo', 'has', 'have')} gone from an archive or changed there, and the library has no copy.`,
+    'Scan the archive. Then get them back, or confirm that you meant it.',
+  ],
+  'archive-damaged': ({ count, place }) => [
+    `${counted(count, 'file')} in the archive ${place} may be damaged.`,
+    'Get the originals back, or accept the files as they are.',
+  ],
   'phone-only': ({ count, place }) => [
     `${subject(count, 'item', 'is', 'are')} only on ${place}, in linked albums.`,
     'Review the changes, and apply them.',
@@ -59,14 +67,6 @@ const WORDINGS: Record<ProblemKind, Wording> = {
   hidden: ({ count, place, detail }) => [
     `${subject(count, 'item', 'is', 'are')} only on ${place}, in folders that its gallery hides: ${detail}.`,
     BACK_UP_OR_LEAVE_OUT,
-  ],
-  'archive-lost': ({ count }) => [
-    `${subject(count, 'photo', 'has', 'have')} gone from an archive or changed there, and the library has no copy.`,
-    'Scan the archive. Then get them back, or confirm that you meant it.',
-  ],
-  'archive-damaged': ({ count, place }) => [
-    `${counted(count, 'file')} in the archive ${place} may be damaged.`,
-    'Get the originals back, or accept the files as they are.',
   ],
   'archive-away': ({ place, detail }) => [
     `The archive ${place} is away.${Number(detail) > 0 ? ` The library has no copy of ${counted(Number(detail), 'original')} there.` : ''}`,

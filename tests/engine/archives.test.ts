@@ -266,6 +266,13 @@ describe('a rescan', () => {
     expect(await shown()).toEqual(['x/a.jpg', 'y/a.jpg']);
   });
 
+  test('a photo that is lost comes before one that is not backed up yet', async () => {
+    const { remove, scan, problems } = await adopted({ 'a.jpg': A, 'b.jpg': B }, { 'new.jpg': picture(77) });
+    remove('a.jpg');
+    await scan();
+    expect(await problems()).toEqual(['archive-lost 1', 'phone-only 1']);
+  });
+
   test('reports what vanished, and gets it back from a second copy without touching the archive', async () => {
     const { computer, addCopy, remove, scan, id, dir, problems, library } = await adopted({
       'a.jpg': A,

@@ -118,6 +118,8 @@ test('a second phone shares albums unless it is given its own, under a name that
   const choices = phoneChoicesOf({ index: computer.index, sources: clock });
   copy('d.jpg');
   expect([phone, next].map(({ info }) => choices.isSecond(info))).toEqual([false, true]);
+  expect(choices.isSecond({ ...next.info, kind: 'mtp' })).toBe(true);
+  expect(choices.isSecond({ ...next.info, kind: 'folder' })).toBe(false);
   choices.chooseAlbums(phone.info, true);
   expect(() => choices.chooseAlbums(next.info, true)).toThrow('Another phone has its albums under');
   for (const name of [' ', 'a\nb', phone.info.name.toUpperCase()])

@@ -15,7 +15,7 @@ export interface PhoneChoices {
   rename(phone: PhoneInfo, name: string): void;
   /** The album that its new links go under: empty if it shares albums, and null if nobody has said. */
   albumsUnder(phoneId: string): string | null;
-  /** Whether it has no link, another phone of its kind has, and nobody has said if they share albums. */
+  /** Whether it has no link, another has, and nobody has said if they share albums. Folders count apart from phones. */
   isSecond(phone: PhoneInfo): boolean;
   /** Holds for the links that are made from now on. */
   chooseAlbums(phone: PhoneInfo, own: boolean): void;
@@ -56,7 +56,9 @@ export function phoneChoicesOf({ index, sources }: Pick<Context, 'index' | 'sour
     isSecond: ({ id, kind }) =>
       choices.of(id).albumsUnder === null &&
       albums.of(id).length === 0 &&
-      othersThan(id).some((other) => other.kind === kind && albums.of(other.id).length > 0),
+      othersThan(id).some(
+        (other) => (other.kind === 'folder') === (kind === 'folder') && albums.of(other.id).length > 0,
+      ),
     chooseAlbums(phone, own) {
       if (!own) return save(phone, { albumsUnder: '' });
       const albumsUnder = parseNaming('{phone}', info(phone).name).libraryAlbum;

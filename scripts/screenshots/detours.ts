@@ -79,7 +79,6 @@ export async function phoneDialogs(steps: Tour): Promise<void> {
   await visit('review-restore');
 
   await goTo('Memory card');
-  await visit('folder');
   await visitDialog(steps, button(page, 'Remove from list'), 'remove-folder');
 }
 
@@ -93,7 +92,6 @@ export async function albumTabs(steps: Tour): Promise<void> {
     await visit(`album-${tab.toLowerCase().replaceAll(' ', '-')}`);
   }
   await visitDialog(steps, button(page, 'Album settings'), 'album-settings');
-  await visitDialog(steps, button(page, /left alone$/), 'left-alone');
   await button(page, 'Free up space').click();
   await visit('free-space-album');
   await visitDialog(steps, page.getByRole('checkbox', { name: 'Only until there is room' }), 'until-free');
@@ -106,7 +104,6 @@ export async function libraryDialogs(steps: Tour): Promise<void> {
   await visitDialog(steps, button(page, 'New album…'), 'new-album');
   await button(page, /^Hiking/).click();
   await page.getByRole('option').first().click();
-  await visit('library-album');
   await visitDialog(steps, button(page, 'Add to album…'), 'add-to-album');
   await visitDialog(steps, button(page, 'Rename or move album'), 'rename-album');
   await button(page, 'Remove album').click();
@@ -121,6 +118,7 @@ export async function trashChoices(steps: Tour): Promise<void> {
   const { page, goTo } = window;
   await goTo('Replacements');
   await button(page, 'Replace').click();
+  await page.getByRole('alert').waitFor();
   await visit('replaced');
   await goTo('Trash');
   const newest = page.getByRole('option').first();
@@ -194,7 +192,6 @@ export async function interruptedRun(steps: Tour): Promise<void> {
   await button(page, 'Pause').waitFor();
   await visit('running');
   await rig.unplug();
-  rig.setSilent(false);
   await button(page, 'Done').waitFor();
   await visit('interrupted');
   await visitEach(steps, ['Home', 'Pixel 8'], '-interrupted');

@@ -159,6 +159,7 @@ async function laterOn(steps: Tour, newFiles: string[]): Promise<void> {
   await goTo('Memory card');
   await button(page, 'Review changes').click();
   await apply(page, readdirSync(card).length);
+  await visit('folder');
   await call('task.start', 'verify');
   await goTo('Pixel 8');
   await goTo('Home');
@@ -173,6 +174,9 @@ async function browse(steps: Tour): Promise<void> {
     visit,
   } = steps;
   await visitEach(steps, ['Albums']);
+  await button(page, /^Hiking/).click();
+  await page.getByRole('option').first().click();
+  await visit('library-album');
   await goTo('Photos');
   const first = page.getByRole('option', { name: 'IMG_' }).first();
   await first.waitFor();

@@ -30,7 +30,8 @@ export type Circumstances = Pick<Connection, 'heldBy'> & { kind?: string };
 
 /** What to tell a person whose phone is not ready. */
 export function adviceFor(state: Unready, { kind, heldBy }: Circumstances = {}): Advice {
-  if (state === 'held' && heldBy) return { ...PHONE_ADVICE.held, title: `${heldBy} is using the phone` };
+  if (state === 'held' && heldBy)
+    return { ...PHONE_ADVICE.held, title: `Another program, ${heldBy}, is using the phone` };
   return (kind === 'mtp' && MTP_ADVICE[state]) || PHONE_ADVICE[state];
 }
 

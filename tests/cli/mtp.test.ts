@@ -15,7 +15,7 @@ test('a phone is backed up over MTP with no adb installed, and nothing on it can
   const noAdb = { PATH: scratch(), HOME: scratch(), ANDROID_HOME: undefined, ANDROID_SDK_ROOT: undefined };
   const cli = await testCli({ env: { ...usb.env, ...noAdb } });
 
-  expectRefusal(await cli.run('link', '--everything'), 'gvfsd-mtp is using the phone');
+  expectRefusal(await cli.run('link', '--everything'), 'gvfsd-mtp, is using the phone');
   phone.plug({ heldBy: undefined });
   expect(await cli.json('phones')).toMatchObject([
     { id: 'A1B2', kind: 'mtp', address: phone.address, state: 'ready' },

@@ -21,7 +21,23 @@ async function findings(page, theme: 'light' | 'dark'): Promise<string[]> {
   }, theme);
 }
 
-test('axe finds nothing wrong on any screen, light or dark', async ({ launch, rig, place }) => {
+/** Titles that are cut short, and controls that reach beyond the window's side. */
+const misfits = (page): Promise<string[]> =>
+  page.evaluate(() =>
+    [...document.querySelectorAll('h1, button, input, select')]
+      .filter(
+        (element) =>
+          element.getBoundingClientRect().right > innerWidth ||
+          (element.matches('h1') && element.scrollWidth > element.clientWidth),
+      )
+      .map((element) => `no room for ${element.ariaLabel ?? element.textContent}`),
+  );
+
+test('every screen fits the smallest window, and axe finds nothing wrong, light or dark', async ({
+  launch,
+  rig,
+  place,
+}) => {
   test.setTimeout(600_000);
   const samples = join(place.dir, 'samples');
   await writeSampleFolder(samples, 0.3);
@@ -32,6 +48,7 @@ test('axe finds nothing wrong on any screen, light or dark', async ({ launch, ri
     guide: true,
   });
   const { page } = window;
+  await window.resize(900, 600);
   await page.evaluate(axe.source);
 
   const unnamed = await page.evaluateHandle(() =>
@@ -42,6 +59,7 @@ test('axe finds nothing wrong on any screen, light or dark', async ({ launch, ri
 
   const found: string[] = [];
   async function visit(screen: string) {
+    found.push(...(await misfits(page)).map((misfit) => `${screen}: ${misfit}`));
     for (const theme of ['light', 'dark'] as const) {
       found.push(...(await findings(page, theme)).map((finding) => `${screen}, ${theme}: ${finding}`));
     }

@@ -26,7 +26,7 @@ test('the guide leads to a first backup with the cable alone, and on to what nee
     for (const [state, title, step] of [
       [{ chargingOnly: true }, 'The phone is only charging', /choose “File transfer”/],
       [{ noPermissions: true }, /does not let you use/, /libmtp-runtime/],
-      [{ heldBy: 'gvfsd-mtp' }, 'gvfsd-mtp is using the phone', /eject the phone/],
+      [{ heldBy: 'gvfsd-mtp' }, 'Another program, gvfsd-mtp, is using the phone', /eject the phone/],
       [{ locked: true }, 'The phone is locked', /tap Allow/],
     ] as const) {
       phone.plug(state);

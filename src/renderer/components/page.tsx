@@ -24,12 +24,14 @@ export function Page({ title, subtitle, actions, onBack, narrow, children }: Pag
   return (
     <div className="page" data-narrow={narrow}>
       <header className="page-header">
-        {onBack && <IconButton icon={ArrowLeft} label="Back" onClick={onBack} />}
-        <div className="grow">
-          <h1 ref={heading} tabIndex={-1} className="clip" title={title}>
-            {title}
-          </h1>
-          {subtitle && <p className="soft clip">{subtitle}</p>}
+        <div className="page-title">
+          {onBack && <IconButton icon={ArrowLeft} label="Back" onClick={onBack} />}
+          <div className="grow">
+            <h1 ref={heading} tabIndex={-1} className="clip" title={title}>
+              {title}
+            </h1>
+            {subtitle && <p className="soft">{subtitle}</p>}
+          </div>
         </div>
         <div className="row">{actions}</div>
       </header>

@@ -29,8 +29,7 @@ export function SelectionBar({ selection, summary, aside, children }: SelectionB
         </Button>
       )}
       {aside}
-      <span className="grow" />
-      {children}
+      <div className="row selection-actions">{children}</div>
     </footer>
   );
 }

@@ -22,7 +22,7 @@ export function ConnectScreen(): ReactNode {
         <ToneIcon icon={Settings2} />
         <div className="grow">
           <h2 className="plain">To free space as well</h2>
-          <p className="soft">Changing a phone’s files needs one setting on it.</p>
+          <p className="soft">It needs one setting on the phone.</p>
         </div>
         <DebuggingButton />
       </div>

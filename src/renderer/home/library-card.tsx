@@ -30,7 +30,7 @@ export function LibraryCard({ library, place, children }: LibraryCardProps): Rea
         <HardDrive />
         <div className="grow">
           <h2>Your library</h2>
-          <p className="soft small clip dotted">
+          <p className="soft small dotted">
             <span>{library ? holds : 'Away'}</span>
             {archived && <span>{formatCount(archived, 'is', 'are')} only in archives</span>}
             {count > 0 && <When what="Verified" at={verifiedAt} />}

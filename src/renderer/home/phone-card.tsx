@@ -94,7 +94,7 @@ export function PhoneCard({ phone, figures, status }: PhoneCardProps): ReactNode
               {run && !isPaused ? 'Syncing…' : label}
             </Badge>
           </div>
-          <p className="soft small clip dotted">
+          <p className="soft small dotted">
             <span>{phoneStateText(phone)}</span>
             <When what="Checked" at={figures.checkedAt} />
             {linked && <When what="Synced" at={figures.syncedAt} />}

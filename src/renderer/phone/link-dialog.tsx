@@ -121,7 +121,7 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
           />
         </label>
         <p className="soft small">
-          {'A slash nests albums. {folder}, {phone}, {year}, {month} and {day} are filled in for you.'}
+          {'A slash nests albums. {folder}, {phone}, {year}, {month} and {day} are filled in.'}
         </p>
         <datalist id={`${id}-albums`}>
           {libraryAlbums?.map((each) => (

@@ -33,13 +33,6 @@ export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
     <>
       {phone.state === 'unplugged' && phone.lastSeenAt !== null && <ForgetPhone phone={phone} />}
       {(phone.kind === 'folder' || phone.state === 'unplugged') && <Remove phone={phone} />}
-      {phone.state === 'ready' && (
-        <Button variant="quiet" icon={EyeOff} onClick={() => setDeciding(true)}>
-          Leave out…
-        </Button>
-      )}
-      {phone.state === 'ready' && <WholePhone phone={phone} />}
-      {phone.state === 'ready' && <AddMirror phone={phone} />}
       {phone.state === 'ready' && <PhoneOptions phone={phone} />}
       {phone.state === 'ready' && <RefreshButton phoneId={phoneId} />}
     </>
@@ -64,24 +57,34 @@ export function RefreshButton({ phoneId }: { phoneId: string }): ReactNode {
 function Albums({ phone, onDecide }: { phone: PhoneView; onDecide(): void }): ReactNode {
   const albums = usePaged('albums.list', { phoneId: phone.id });
   const [linking, setLinking] = useState<string>();
-  const content = (total: number): ReactNode =>
-    total === 0 ? (
-      <EmptyState
-        icon={ImageOff}
-        title="No photos or videos here"
-        actions={<Button onClick={onDecide}>Look for hidden folders</Button>}
-      >
-        Albums appear once the gallery has something in them. Add a photo, then check again.
-      </EmptyState>
-    ) : (
-      <>
+  const content = (total: number): ReactNode => (
+    <>
+      {total > 0 && (
         <StatusCard phone={phone} suggestion={albums.at(0)} onLink={setLinking} onDecide={onDecide} />
-        <h2 className="albums-heading">Albums</h2>
+      )}
+      <div className="row albums-heading">
+        <h2 className="grow">Albums</h2>
+        <Button variant="quiet" icon={EyeOff} onClick={onDecide}>
+          Leave out…
+        </Button>
+        <WholePhone phone={phone} />
+        <AddMirror phone={phone} />
+      </div>
+      {total === 0 ? (
+        <EmptyState
+          icon={ImageOff}
+          title="No photos or videos here"
+          actions={<Button onClick={onDecide}>Look for hidden folders</Button>}
+        >
+          Albums appear once the gallery has something in them. Add a photo, then check again.
+        </EmptyState>
+      ) : (
         <VirtualGrid aria-label="Albums" paged={albums} layout={CARDS}>
           {(album) => <AlbumCard phone={phone} album={album} onLink={() => setLinking(album.path)} />}
         </VirtualGrid>
-      </>
-    );
+      )}
+    </>
+  );
   return (
     <>
       <Loaded answer={albums} label="Looking for albums…">

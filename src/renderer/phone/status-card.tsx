@@ -37,10 +37,12 @@ function Card({ icon, tone, title, text, children }: CardProps): ReactNode {
     <section className="card status-card" aria-label="Status">
       <ToneIcon icon={icon} tone={tone} />
       <div className="grow">
-        <h2>{title}</h2>
-        <p className="soft">{text}</p>
+        <div className="status-words">
+          <h2>{title}</h2>
+          <p className="soft">{text}</p>
+        </div>
+        <div className="row">{children}</div>
       </div>
-      {children}
     </section>
   );
 }

@@ -36,6 +36,13 @@ export function Warnings({ phoneId, warnings, onConfirmed }: WarningsProps): Rea
         </Button>
       );
     }
+    if (kind === 'not-covered') {
+      return (
+        <Button size="small" onClick={() => go({ screen: 'phone', phoneId })}>
+          Choose folders
+        </Button>
+      );
+    }
     if (kind === 'too-few-copies') {
       return (
         <Button size="small" onClick={() => go({ screen: 'settings' })}>

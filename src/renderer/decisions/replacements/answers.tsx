@@ -32,7 +32,7 @@ const ANSWERS: Record<ReplacementAnswer, Words> = {
   },
   accept: {
     label: 'Replace',
-    effect: 'The old version is set aside once the edit’s checksum is confirmed, and can be brought back.',
+    effect: 'The old version can be brought back.',
     done: (count) => `Replaced ${formatCount(count, 'photo')}`,
   },
 };

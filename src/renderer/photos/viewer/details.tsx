@@ -70,11 +70,16 @@ const ICONS: Record<Place['kind'], LucideIcon> = {
   phone: Smartphone,
 };
 
+/** Lets a line end after a slash, rather than inside a name. */
+function breakable(path: string): ReactNode {
+  return path.split(/(?<=[/\\])/).flatMap((part, position) => [part, <wbr key={position} />]);
+}
+
 function Places({ photo }: { photo: Photo }): ReactNode {
   const { data: places, error } = useAnswer('photos.places', photo.id, { gcTime: 0 });
   const albums = albumsOf(photo).join(', ') || 'no album';
-  const whereIn = ({ kind, state, location }: Place): string => {
-    if (kind !== 'library') return `, at ${location}`;
+  const whereIn = ({ kind, state, location }: Place): ReactNode => {
+    if (kind !== 'library') return <>, at {breakable(location)}</>;
     return state === 'original' || state === 'damaged' ? ` in ${albums}` : '';
   };
   return (

@@ -52,6 +52,7 @@ export async function crowdTour(given: Visiting, library: string, dir: string, c
     await button(page, 'Review changes').click();
     await visit('review');
     await button(page, /^Apply/).click();
+    await heading(page, /^(Syncing|All done)$/).waitFor();
     await visit('progress');
     await heading(page, 'All done').waitFor();
     await visit('summary');

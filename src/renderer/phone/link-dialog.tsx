@@ -12,7 +12,7 @@ import { ONCE, useAnswer, useCommand } from '../lib/calls.ts';
 import { reportArranged } from '../photos/arrange-button.tsx';
 import { keepDaysOptions } from '../settings/options.ts';
 import { NeedsDebugging } from './needs-debugging.tsx';
-import { albumName, MODES } from './words.ts';
+import { albumName, MODES, wholeOf } from './words.ts';
 
 const OFFLOADS = [
   { value: 'all', label: 'Photos and videos' },
@@ -98,7 +98,7 @@ function LinkForm({ phone, album, view, onClose }: LinkDialogProps & { view: Lin
       </Button>
     </>
   );
-  const title = coveredBy === null ? `Link ${name}` : `${isWhole ? 'Whole phone' : name} settings`;
+  const title = coveredBy === null ? `Link ${name}` : `${isWhole ? wholeOf(phone) : name} settings`;
   return (
     <Dialog title={title} actions={actions} onClose={onClose}>
       <form id={id} className="stack" onSubmit={submit}>

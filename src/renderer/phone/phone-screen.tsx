@@ -21,7 +21,7 @@ import { PhoneOptions } from './phone-options.tsx';
 import { StatusCard } from './status-card.tsx';
 import { Welcome } from './welcome.tsx';
 import { WhenReady } from './when-ready.tsx';
-import { phoneStateText } from './words.ts';
+import { phoneStateText, wholeOf } from './words.ts';
 
 const CARDS = { minWidth: 196, gap: 20, height: (width: number): number => width * 0.75 + 78 };
 
@@ -99,7 +99,7 @@ function Albums({ phone, onDecide }: { phone: PhoneView; onDecide(): void }): Re
 
 function WholePhone({ phone }: { phone: PhoneView }): ReactNode {
   return (
-    <DialogButton variant="quiet" icon={FolderTree} label="Whole phone…">
+    <DialogButton variant="quiet" icon={FolderTree} label={`${wholeOf(phone)}…`}>
       {(close) => <LinkDialog phone={phone} album={EVERYTHING} onClose={close} />}
     </DialogButton>
   );

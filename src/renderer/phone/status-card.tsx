@@ -93,7 +93,7 @@ export function StatusCard({ phone, suggestion, onLink, onDecide }: StatusCardPr
       icon={Link2}
       tone="accent"
       title="Choose what to back up"
-      text="The whole phone, or one album at a time. Nothing is copied until you have reviewed it."
+      text="Everything, or one album at a time. You review it before it is copied."
     >
       {suggestion && (
         <Button size="large" onClick={() => onLink(suggestion.path)}>

@@ -45,3 +45,7 @@ export const MODES: Record<Mode, { label: string; text: string }> = {
     text: 'Back up, and also copy the library album’s other photos here. Good for a new or second phone.',
   },
 };
+
+export function wholeOf({ kind }: PhoneView): string {
+  return kind === 'folder' ? 'Whole folder' : 'Whole phone';
+}

@@ -86,7 +86,8 @@ test('a photo that does not fit on the disk leaves no part behind', async (conte
 test('a disk that is unmounted stops the export, and the disk beneath is not written to', async (context) => {
   const { library, dir } = setUp();
   const { unmount } = mountDisk(context, dir, 1);
-  const photos = await Promise.all([...'abcdefghijkl'].map((name) => add(library, name, `${name}.jpg`)));
+  // More than are written at once.
+  const photos = await Promise.all(Array.from({ length: 80 }, (_, n) => add(library, `${n}`, `${n}.jpg`)));
   const { exported, failed, stopped } = await exportPhotos(
     library,
     photos,
@@ -94,7 +95,7 @@ test('a disk that is unmounted stops the export, and the disk beneath is not wri
     (done) => done === 1 && unmount(),
   );
   expect(stopped?.message).toContain('is no longer there');
-  expect([exported + failed.length, new Set(failed.map(({ reason }) => reason)).size]).toEqual([12, 1]);
+  expect([exported + failed.length, new Set(failed.map(({ reason }) => reason)).size]).toEqual([80, 1]);
   // Those already under way may have got as far as the new disk.
   expect(Object.keys(treeOf(dir)).length).toBeLessThan(4);
 });

@@ -6,7 +6,7 @@ import { Catalogue } from '../../src/main/sync/catalogue.ts';
 import { createEngine } from '../../src/main/sync/create-engine.ts';
 import { walkAhead } from '../../src/main/sync/scan/walk.ts';
 import { AlbumenError } from '../../src/shared/errors.ts';
-import { checkShortcuts } from '../simulation/shortcuts.ts';
+import { checkShortcuts, useSlicesOf } from '../simulation/shortcuts.ts';
 import { CAMERA, sha256 } from '../support/files.ts';
 import { at } from './support/computer.ts';
 import { backedUp, picture } from './support/toy.ts';
@@ -115,6 +115,20 @@ describe.each(Object.keys(NAMES))('among %s, an unchanged file is classified aga
   });
 });
 
+describe.each(Object.keys(NAMES))('among %s, slices change no plan', (kind) => {
+  test.each(Object.entries(DISTURBANCES[kind]))('when %s', async (_, disturb) => {
+    const world = await backedUp({ [NAMES[kind]]: picture(1), 'bystander.jpg': picture(2) });
+    const { computer } = world;
+    if (kind === 'previews') await computer.offload(NAMES.previews);
+    await disturb(world, NAMES[kind]);
+    running('delete from unchanged_inputs')(world);
+    useSlicesOf(1);
+    checkShortcuts();
+    await computer.plan();
+    await computer.plan();
+  });
+});
+
 /** Two originals and a preview, which a plan has found settled. */
 async function settled(options = {}) {
   const world = await backedUp({ 'a.jpg': picture(1), 'b.jpg': picture(2), 'c.jpg': picture(3) });
@@ -142,6 +156,66 @@ test.each(['backup', 'mirror'])(
     expect(passedOver).toEqual({ originals: 2, previews: 1 });
   },
 );
+
+test.each(['backup', 'mirror'])(
+  'in %s mode, an empty cache is filled with no look at all the records',
+  async (mode) => {
+    const { computer } = await settled({ mode });
+    computer.settings.previewEdge++;
+    computer.restart();
+    useSlicesOf(2);
+    const readAll = vi.spyOn(Catalogue.prototype, 'readAll');
+    const [assetsOf, hashesOf] = [
+      vi.spyOn(computer.index.assets, 'of'),
+      vi.spyOn(computer.index.hashes, 'of'),
+    ];
+    const plan = await computer.plan();
+    expect(plan.entries.map(({ state }) => state)).toEqual(['uploaded', 'uploaded', 'preview']);
+    expect([readAll, assetsOf, hashesOf].flatMap(({ mock }) => mock.calls)).toEqual([]);
+  },
+);
+
+test.each([
+  ['recorded', ({ computer }) => computer.sync(), 3],
+  ['only hashed', ({ computer }) => computer.plan(), 1],
+  [
+    'recorded and gone',
+    async ({ computer, phone }) => {
+      await computer.sync();
+      phone.delete(at('z.jpg'));
+    },
+    1,
+  ],
+  [
+    'recorded and no longer trusted',
+    async (world) => {
+      await world.computer.sync();
+      setting('hashes', 'trusted = 0')(world, 'z.jpg');
+    },
+    1,
+  ],
+])('a file settles only with its duplicate in another slice, which is %s', async (_, prepare, originals) => {
+  const world = await settled();
+  world.phone.put('z.jpg', world.phone.bytes('a.jpg'));
+  await prepare(world);
+  world.computer.settings.previewEdge++;
+  useSlicesOf(1);
+  const passedOver = checkShortcuts();
+  await world.computer.plan();
+  expect(passedOver).toEqual({ originals, previews: 1 });
+});
+
+test.each([
+  [{ theme: 'dark', notifications: false, guideSeen: true, keepDays: 7 }, 2],
+  [{ freeScreenshots: true }, 0],
+  [{ addedLater: true }, 0],
+])('after the settings %o, %i originals are passed over', async (changes, originals) => {
+  const { computer } = await settled();
+  Object.assign(computer.settings, changes);
+  const passedOver = checkShortcuts();
+  await computer.plan();
+  expect(passedOver.originals).toBe(originals);
+});
 
 test('an offload passes over previews, and a restore over originals', async () => {
   const { computer } = await settled();

@@ -9,7 +9,7 @@ import { toyEdit, toyPhoto, toyPreview, withoutStamp } from '../support/toy-medi
 import { checkEnding } from './ending.ts';
 import { useApp } from './events/sync.ts';
 import { generateHistory } from './history.ts';
-import { checkShortcuts } from './shortcuts.ts';
+import { checkShortcuts, useSlicesOf } from './shortcuts.ts';
 import { simulate } from './simulate.ts';
 import { chooseByName, FOLDERS, World } from './world.ts';
 
@@ -149,7 +149,9 @@ const RUNS = Number(process.env.PROPERTY_RUNS ?? (isLong ? 300 : 150));
 
 async function withShortcutsChecked(work) {
   const passedOver = checkShortcuts();
+  const sliced = useSlicesOf(2);
   await work();
+  expect(sliced.fillings).toBeGreaterThan(0);
   expect(passedOver.originals).toBeGreaterThan(0);
   expect(passedOver.previews).toBeGreaterThan(0);
 }

@@ -6,6 +6,7 @@ import type { PhoneContext } from '../../src/main/sync/context.ts';
 import { originalsOffPhone } from '../../src/main/sync/plan/off-phone.ts';
 import * as planner from '../../src/main/sync/plan/planner.ts';
 import { type ScannedFile, type Snapshots, unchangedContentOf } from '../../src/main/sync/plan/snapshot.ts';
+import * as slices from '../../src/main/sync/scan/slices.ts';
 import * as scanning from '../../src/main/sync/scan/snapshots.ts';
 
 /** With every file to be classified from its own records, and every photo in memory. */
@@ -32,6 +33,20 @@ function inFull({ index, library, phone: connected }: PhoneContext, snapshots: S
     index: { ...snapshots.index, assets: index.assets.of(phone.id), otherPhotos: undefined },
     library: catalogue,
   };
+}
+
+/** For the rest of this test, the cache is filled `size` files at a time. Returns a running count of the fillings. */
+export function useSlicesOf(size: number) {
+  const made = { fillings: 0 };
+  const { settleInSlices } = { ...slices };
+  const slicing = vi.spyOn(slices, 'settleInSlices').mockImplementation((context, given, paths) => {
+    slicing.mockClear();
+    const hasGrown = settleInSlices(context, given, paths, size);
+    if (hasGrown) made.fillings++;
+    return hasGrown;
+  });
+  onTestFinished(() => void vi.restoreAllMocks());
+  return made;
 }
 
 /**

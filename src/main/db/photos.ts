@@ -32,6 +32,7 @@ export interface SavedPhotos {
   withVersion(id: string): Photo[];
   withContent(sha256: string): Photo[];
   withPinAt(path: string): Photo[];
+  withContentsOrPinsAt(contents: string[], paths: string[]): Photo[];
   withState(state: Exclude<VersionState, 'current'>): Photo[];
   outlines(sought?: Sought): Outline[];
   versionRows(): VersionRow[];
@@ -86,6 +87,13 @@ function reader(db: Db): PhotoStore['of'] {
     withPinAt: ownersOf(sql`${versions.id} in ${pinned}`),
     withState: ownersOf(and(sql`state <> 'current'`, is(versions.state, 'key'))),
   };
+  const pinnedAmong = db
+    .select({ id: pins.versionId })
+    .from(pins)
+    .where(and(inLibrary(pins), isAmong(pins.path, 'paths')));
+  const manyOwners = ownersOf(
+    or(isAmong(versions.sha256, 'contents'), sql`${versions.id} in ${pinnedAmong}`),
+  );
   const { album, name, alsoIn, size, mtime } = getTableColumns(versions);
   const outlinesWith = (condition?: SQL) =>
     db
@@ -112,7 +120,7 @@ function reader(db: Db): PhotoStore['of'] {
     .from(pins)
     .where(and(inLibrary(pins), or(isAmong(pins.previewSize, 'sizes'), isAmong(pins.path, 'paths'))))
     .prepare();
-  const json = (values: ReadonlySet<unknown>): string => JSON.stringify([...values]);
+  const json = (values: Iterable<unknown>): string => JSON.stringify([...values]);
 
   return (libraryId) => {
     const find = (finder: keyof typeof finders) => (key?: string) =>
@@ -125,6 +133,8 @@ function reader(db: Db): PhotoStore['of'] {
       withVersion: find('withVersion'),
       withContent: find('withContent'),
       withPinAt: find('withPinAt'),
+      withContentsOrPinsAt: (contents, paths) =>
+        manyOwners.all({ libraryId, contents: json(contents), paths: json(paths) }).map((row) => row.photo),
       withState: find('withState'),
       outlines(sought) {
         const values = { libraryId, ...(sought && { sizes: json(sought.sizes), names: json(sought.names) }) };

@@ -27,6 +27,9 @@ export interface UnchangedStore {
   put(file: UnchangedFile): void;
   /** Removes these files, and those that share their identities. Returns how many that was. */
   forget(phoneId: string, paths: string[]): number;
+  forgetIdentities(phoneId: string, identities: string[]): void;
+  /** The paths of the assets that share an identity, in groups. */
+  duplicates(phoneId: string): string[][];
   /** The paths of the phone's other assets and hashes. */
   otherPaths(phoneId: string, hashKey: string): string[];
   /** Ids of the photos that none of these files stands on, in the feed's order. Their records must contain `text`. */
@@ -70,6 +73,17 @@ export function unchangedStore(sqlite: Database): UnchangedStore {
           select identity from unchanged_files
           where phone_id = :phoneId and path in (select value from json_each(:paths))
         )`).run({ phoneId, paths: JSON.stringify(paths) }).changes,
+    forgetIdentities: (phoneId, identities) =>
+      void query(`
+        delete from unchanged_files
+        where +phone_id = :phoneId and identity in (select value from json_each(:identities))
+        `).run({ phoneId, identities: JSON.stringify(identities) }),
+    duplicates: (phoneId) =>
+      column<string>(
+        `select json_group_array(path) from assets where +phone_id = :phoneId
+        group by identity having count(*) > 1`,
+        { phoneId },
+      ).map((paths) => JSON.parse(paths)),
     otherPaths: (phoneId, hashKey) =>
       column(
         `select path from assets where phone_id = :phoneId

@@ -41,6 +41,8 @@ export class Catalogue {
   /** Undefined once every photo is in memory. */
   #saved: SavedPhotos | undefined;
   #lookUps = 0;
+  /** The contents and the paths of pins whose photos have been read ahead. */
+  #ahead: Record<'contents' | 'paths', ReadonlySet<string>> | undefined;
   #photos = new Map<string, Photo>();
   readonly #byVersion = new Map<string, Copy>();
   readonly #byContent = new Map<string, Copy[]>();
@@ -62,6 +64,12 @@ export class Catalogue {
     for (const photo of saved) inOrder.set(photo.id, photo);
     for (const photo of this.#photos.values()) inOrder.set(photo.id, photo);
     [this.#photos, this.#saved] = [inOrder, undefined];
+  }
+
+  /** Reads at once the photos with these contents, and those with pins at these paths. */
+  readAhead(contents: string[], paths: string[]): void {
+    this.#lookUp((saved) => saved.withContentsOrPinsAt(contents, paths));
+    this.#ahead = { contents: new Set(contents), paths: new Set(paths) };
   }
 
   /** In the order that the feed first gave them, without sidecars. */
@@ -105,7 +113,7 @@ export class Catalogue {
    * A discarded upload never counts, nor does a photo that left with its archive.
    */
   best(sha256: string, preferred: string | null = null): Copy | undefined {
-    this.#lookUp((saved) => saved.withContent(sha256));
+    if (!this.#ahead?.contents.has(sha256)) this.#lookUp((saved) => saved.withContent(sha256));
     const rank = ({ version }: Copy): number =>
       standing(version) * 4 + (version.archived ? 0 : 2) + Number(version.id === preferred);
     let best: Copy | undefined;
@@ -125,7 +133,7 @@ export class Catalogue {
 
   /** The previews that a phone was last known to hold at a path. A vanished one leaves its pin behind. */
   pinsAt(phoneId: string, path: string): FormerPreview[] {
-    this.#lookUp((saved) => saved.withPinAt(path));
+    if (!this.#ahead?.paths.has(path)) this.#lookUp((saved) => saved.withPinAt(path));
     return (this.#byPinPath.get(path) ?? [])
       .toSorted(byAge)
       .flatMap(({ version: { id, sha256, pins } }) =>
@@ -138,7 +146,7 @@ export class Catalogue {
   /** The raw files that left this path of a phone, and left nothing. Oldest first. */
   freedAt(phoneId: string, path: string): Copy[] {
     if (!isRaw(path)) return [];
-    this.#lookUp((saved) => saved.withPinAt(path));
+    if (!this.#ahead?.paths.has(path)) this.#lookUp((saved) => saved.withPinAt(path));
     const { previewSha256 } = emptyPin(phoneId, path);
     return (this.#byPinPath.get(path) ?? [])
       .filter((copy) => pinOf(copy, phoneId, previewSha256))

@@ -42,16 +42,7 @@ const LEFT_OUT: FileStatus = {
 /** Pure: the same snapshots always give the same plan. Paths in the request are already normalised. */
 export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
   const lookup = new Lookup(snapshots);
-  const classified = snapshots.phone.albums.flatMap(({ album, files }) =>
-    files
-      .filter(({ unchangedVersion }) => !unchangedVersion)
-      .map(({ file, trusted, fingerprint, waiting }): Classified => {
-        const found = classify(lookup, { album, file, trusted, fingerprint }, waiting);
-        const isLeftOut = found.action?.kind === 'upload' && snapshots.index.exclusions.hasFile(file);
-        const status = isLeftOut ? LEFT_OUT : found;
-        return { album, file, trusted, fingerprint, status };
-      }),
-  );
+  const classified = classifyAll(lookup);
   const draft = planGoal(lookup, classified, request);
   const awaiting = snapshots.index.holds.filter((hold) => !hold.leftOut).length;
   const released = draft.indexUpdates?.release.filter((hold) => !hold.leftOut).length ?? 0;
@@ -62,6 +53,27 @@ export function plan(snapshots: Snapshots, request: PlanRequest): Planned {
   const whole = { ...draft, actions, warnings, settled: () => findSettled(lookup, classified, draft) };
   const shown = request.goal === 'sync' && request.albums ? narrowed(lookup, whole, request.albums) : whole;
   return { ...shown, warnings: [...shown.warnings, ...phoneAppWarnings(lookup, shown.actions)] };
+}
+
+/** What a sync plan from these snapshots would find settled, without the cost of its warnings. */
+export function settledIn(snapshots: Snapshots): Settled[] {
+  const lookup = new Lookup(snapshots);
+  const classified = classifyAll(lookup);
+  return findSettled(lookup, classified, planSync(lookup, classified));
+}
+
+function classifyAll(lookup: Lookup): Classified[] {
+  const { snapshots } = lookup;
+  return snapshots.phone.albums.flatMap(({ album, files }) =>
+    files
+      .filter(({ unchangedVersion }) => !unchangedVersion)
+      .map(({ file, trusted, fingerprint, waiting }): Classified => {
+        const found = classify(lookup, { album, file, trusted, fingerprint }, waiting);
+        const isLeftOut = found.action?.kind === 'upload' && snapshots.index.exclusions.hasFile(file);
+        const status = isLeftOut ? LEFT_OUT : found;
+        return { album, file, trusted, fingerprint, status };
+      }),
+  );
 }
 
 function planGoal(lookup: Lookup, classified: Classified[], request: PlanRequest): Planned {

@@ -1,3 +1,4 @@
+import type { Album } from '../../../shared/phone.ts';
 import type { Asset, UnchangedFile } from '../../db/schema.ts';
 import { isSafe } from '../catalogue.ts';
 import { isRetagged } from '../marking.ts';
@@ -5,6 +6,9 @@ import type { IndexUpdates } from './index-updates.ts';
 import { contentsOf, type Lookup } from './lookup.ts';
 import type { Fingerprint } from './snapshot.ts';
 import type { Classified } from './status.ts';
+
+/** Whether the plan has nothing to do with an album's originals, or with its previews, once they have settled. */
+export type Ignores = (album: Album, isPreview: boolean) => boolean;
 
 /** A file that the next plan may pass over, with the records that this rests on. */
 export interface Settled {

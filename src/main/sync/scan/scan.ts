@@ -114,7 +114,7 @@ function withoutContent(albums: ListedAlbum[], assets: Asset[]): Asset[] {
   return assets.filter((asset) => missing.has(contentOf(asset)));
 }
 
-function useCachedHash(scanned: ScannedFile, cached: Map<string, CachedHash>): boolean {
+export function useCachedHash(scanned: ScannedFile, cached: Map<string, CachedHash>): boolean {
   const hash = cached.get(scanned.file.path);
   if (!hash?.trusted || !isSame(hash, scanned.file)) return false;
   scanned.fingerprint = { sha256: hash.sha256, marking: hash.marking, comparison: hash.comparison };

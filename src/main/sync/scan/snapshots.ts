@@ -9,7 +9,7 @@ import { type Links, linksOf } from '../links.ts';
 import { isWritable } from '../phone.ts';
 import { endVanishedPins } from '../pins.ts';
 import type { IndexSnapshot, ScannedAlbum, Snapshots } from '../plan/snapshot.ts';
-import type { Settled } from '../plan/unchanged.ts';
+import type { Ignores, Settled } from '../plan/unchanged.ts';
 import { isShort } from '../plan/until-free.ts';
 import { albumsFor } from '../request.ts';
 import { readCaptureTimes } from './capture-times.ts';
@@ -17,7 +17,8 @@ import { awaitConfirmation, type ListedAlbum, listAlbums, settled } from './list
 import { measureRoom } from './room.ts';
 import { type Scan, scan } from './scan.ts';
 import { sharedFolders } from './shared-folders.ts';
-import { type Ignores, type Records, UnchangedFiles } from './unchanged.ts';
+import type { Slicing } from './slices.ts';
+import { type Records, UnchangedFiles } from './unchanged.ts';
 import type { HeadStart } from './walk.ts';
 import { listWholePhone } from './whole-phone.ts';
 
@@ -41,7 +42,7 @@ export async function takeSnapshots(
   request: PlanRequest,
   { idle, rechecking, headStart }: Circumstances,
 ): Promise<Taken> {
-  const { index, follower, media, phone, sources } = context;
+  const { index, follower, phone } = context;
   const phoneId = phone.info.id;
   // First, since links follow the albums that have been renamed.
   const library = await follower.refresh();
@@ -68,8 +69,12 @@ export async function takeSnapshots(
     request.goal === 'offload' ||
     (request.goal === 'sync' && (album.mode === 'move' || isShort(room, album.path)));
   const ignores = ignoredBy(request, listed, frees);
-  const read = (): Records => early ?? (unchanged as UnchangedFiles).mark(listed, ignores, outside !== null);
-  const { hashes, ...records } = read();
+  const read = (surroundings?: Slicing['surroundings']): Records =>
+    early ?? (unchanged as UnchangedFiles).mark(listed, ignores, outside !== null, surroundings);
+  // The index is read again, since what was written during the listing has fired its triggers already.
+  const { hashes, ...records } = read(() =>
+    Object.assign(conditionsOf(context), { index: snapshotIndex(index, phoneId, links) }),
+  );
   const scanned = await scan(context, {
     albums: listed,
     library,
@@ -97,19 +102,30 @@ export async function takeSnapshots(
   const isCurrent = (): boolean =>
     follower.catalogue === latest &&
     isDeepStrictEqual(dataOf(ofPhone), dataOf(snapshotIndex(index, phoneId, links)));
-  return {
+  // A spread would ask whether posters can be made, which most plans need not know.
+  return Object.assign(conditionsOf(context), {
     phone: scanned,
-    keep: unchanged && ((files) => unchanged.save(files.length > 0 && isCurrent() ? files : [])),
+    keep: unchanged && ((files: Settled[]) => unchanged.save(files.length > 0 && isCurrent() ? files : [])),
     room,
     trials: context.trials.of(phoneId, context.settings().previewEdge),
     shared,
     index: { ...known, assets, otherPhotos },
     library: latest,
-    capabilities: context.library.capabilities,
-    manyAlbums: context.library.join !== undefined,
+  });
+}
+
+function conditionsOf({
+  library,
+  media,
+  sources,
+  settings,
+}: PhoneContext): Omit<Snapshots, 'phone' | 'index' | 'library'> {
+  return {
+    capabilities: library.capabilities,
+    manyAlbums: library.join !== undefined,
     now: sources.now(),
-    previewEdge: context.settings().previewEdge,
-    kinds: context.settings(),
+    previewEdge: settings().previewEdge,
+    kinds: settings(),
     get makesPosters() {
       return media.makesPosters;
     },

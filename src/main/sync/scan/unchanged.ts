@@ -2,15 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { BUILD } from '../../../common/build.ts';
 import type { Marking } from '../../../media/media.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
-import type { Album } from '../../../shared/phone.ts';
+import type { Settings } from '../../../shared/settings.ts';
 import { hashKeyOf } from '../../db/hashes.ts';
 import type { Asset, CachedHash } from '../../db/schema.ts';
 import type { PhoneContext } from '../context.ts';
 import { stale } from '../failures.ts';
 import { folderOf } from '../paths.ts';
 import type { IndexSnapshot, ScannedAlbum, ScannedFile, UnchangedContent } from '../plan/snapshot.ts';
-import type { Settled } from '../plan/unchanged.ts';
+import type { Ignores, Settled } from '../plan/unchanged.ts';
 import { isSame } from './same-file.ts';
+import { type Slicing, settleInSlices } from './slices.ts';
 
 /** What the index has on the files that are not passed over. */
 export interface Records extends Pick<IndexSnapshot, 'otherPhotos'> {
@@ -18,10 +19,20 @@ export interface Records extends Pick<IndexSnapshot, 'otherPhotos'> {
   hashes: Map<string, CachedHash>;
 }
 
-/** Whether the plan has nothing to do with an album's originals, or with its previews, once they have settled. */
-export type Ignores = (album: Album, isPreview: boolean) => boolean;
-
 const BATCH = 4096;
+
+/** No verdict depends on these. A change of any other setting empties the cache. */
+const IRRELEVANT: ReadonlySet<string> = new Set<keyof Settings>([
+  'backUpOnConnect',
+  'folders',
+  'guideSeen',
+  'keepDays',
+  'keepRunning',
+  'notifications',
+  'offloadNoticeSeen',
+  'scrubDays',
+  'theme',
+]);
 
 /**
  * Lets one plan pass over the files that an earlier one found settled, and that are listed as they were then.
@@ -42,12 +53,21 @@ export class UnchangedFiles {
     this.#phoneId = phone.info.id;
     this.#hashKey = hashKeyOf(phone.info);
     const joins = library.join !== undefined;
-    const inputs = [BUILD, phone.info, library.id, library.capabilities, joins, context.settings()];
+    const settings = Object.entries(context.settings()).filter(([name]) => !IRRELEVANT.has(name));
+    const inputs = [BUILD, phone.info, library.id, library.capabilities, joins, settings];
     this.#isOpen = tryWriting(() => index.unchanged.open(this.#phoneId, JSON.stringify(inputs)));
   }
 
-  /** Marks the files that the planner skips, and reads the records of the rest. */
-  mark(albums: ScannedAlbum[], ignores: Ignores, isWholePhone: boolean): Records {
+  /**
+   * Marks the files that the planner skips, and reads the records of the rest. Given `surroundings`, it first
+   * settles what it can of the rest, if they are many.
+   */
+  mark(
+    albums: ScannedAlbum[],
+    ignores: Ignores,
+    isWholePhone: boolean,
+    surroundings?: Slicing['surroundings'],
+  ): Records {
     const { index, library } = this.#context;
     const phoneId = this.#phoneId;
     for (const { files } of albums) for (const scanned of files) scanned.unchangedVersion = null;
@@ -78,12 +98,15 @@ export class UnchangedFiles {
       let removed = 0;
       this.#isOpen = tryWriting(() => (removed = index.unchanged.forget(phoneId, outdated)));
       // Files that have been marked share an identity with one that has changed.
-      if (removed !== outdated.length) return this.mark(albums, ignores, isWholePhone);
+      if (removed !== outdated.length) return this.mark(albums, ignores, isWholePhone, surroundings);
       this.#rows -= removed;
     }
+    const uncached = index.unchanged.otherPaths(phoneId, this.#hashKey);
+    if (surroundings && this.#settle({ albums, ignores, surroundings }, uncached))
+      return this.mark(albums, ignores, isWholePhone);
     if (this.#rows === others.length) return withPlainFingerprints(albums, this.#allRecords());
 
-    const paths = index.unchanged.otherPaths(phoneId, this.#hashKey).concat(others);
+    const paths = uncached.concat(others);
     return withPlainFingerprints(albums, {
       assets: index.assets.among(phoneId, paths),
       hashes: index.hashes.among(this.#hashKey, paths),
@@ -118,6 +141,14 @@ export class UnchangedFiles {
         for (let start = 0; start < settled.length; start += BATCH)
           saveBatch(settled.slice(start, start + BATCH));
       }),
+    );
+  }
+
+  #settle(slicing: Slicing, paths: string[]): boolean {
+    let hasGrown = false;
+    return (
+      tryWriting(() => (hasGrown = this.#isUsable() && settleInSlices(this.#context, slicing, paths))) &&
+      hasGrown
     );
   }
 

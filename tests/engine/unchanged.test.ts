@@ -217,6 +217,20 @@ test.each([
   expect(passedOver.originals).toBe(originals);
 });
 
+test('emptying the cache of one phone leaves that of another', async () => {
+  const world = await settled();
+  const { computer, phone } = world;
+  running(`
+    insert into unchanged_inputs values ('other', 'inputs');
+    insert into unchanged_files
+    select 'other', path, size, mtime, ctime, sha256, identity, photo_id, version_id from unchanged_files`)(
+    world,
+  );
+  const { unchanged } = computer.index;
+  unchanged.open(phone.info.id, 'other inputs');
+  expect([unchanged.count(phone.info.id), unchanged.count('other')]).toEqual([0, 3]);
+});
+
 test('an offload passes over previews, and a restore over originals', async () => {
   const { computer } = await settled();
   const passedOver = checkShortcuts();
@@ -262,7 +276,9 @@ test('nor if anything else that the planner was given has changed meanwhile', as
   const { computer, phone } = world;
   setting('assets', 'size = size')(world, 'c.jpg');
   vi.spyOn(phone, 'favourites').mockImplementationOnce(async () => {
-    running(`insert into deletions select phone_id, identity from assets where state = 'preview'`)(world);
+    running(
+      `insert into deletions (phone_id, identity) select phone_id, identity from assets where state = 'preview'`,
+    )(world);
     return new Set();
   });
   const passedOver = checkShortcuts();

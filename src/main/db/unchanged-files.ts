@@ -49,7 +49,10 @@ export function unchangedStore(sqlite: Database): UnchangedStore {
       if (inputsOf(phoneId) === inputs) return;
       sqlite
         .transaction(() => {
-          query('delete from unchanged_files where phone_id = :phoneId').run({ phoneId });
+          const others = column('select 1 from unchanged_inputs where phone_id <> :phoneId', { phoneId });
+          // With no condition, SQLite frees whole pages and visits no row.
+          if (others.length === 0) query('delete from unchanged_files').run();
+          else query('delete from unchanged_files where phone_id = :phoneId').run({ phoneId });
           query('replace into unchanged_inputs values (:phoneId, :inputs)').run({ phoneId, inputs });
         })
         .immediate();

@@ -71,6 +71,5 @@ export async function crowdTour(given: Visiting, library: string, dir: string, c
     await button(page, /^Apply/).click();
     await button(page, 'Done').click();
   }
-  page.setDefaultTimeout(120_000);
   await visitDecisions({ window, visit }, muchEdited);
 }

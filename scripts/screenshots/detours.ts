@@ -42,7 +42,7 @@ async function obstacles({ window: { page }, visit }: Tour, usb: StandInBus): Pr
   await heading(page, 'No phone is connected').waitFor();
 }
 
-export async function phoneDialogs(steps: Tour): Promise<void> {
+async function phoneDialogs(steps: Tour): Promise<void> {
   const { window, visit } = steps;
   const { page, goTo } = window;
   await goTo('Pixel 8');
@@ -82,7 +82,7 @@ export async function phoneDialogs(steps: Tour): Promise<void> {
   await visitDialog(steps, button(page, 'Remove from list'), 'remove-folder');
 }
 
-export async function albumTabs(steps: Tour): Promise<void> {
+async function albumTabs(steps: Tour): Promise<void> {
   const { window, visit } = steps;
   const { page, goTo } = window;
   await goTo('Pixel 8');
@@ -97,7 +97,7 @@ export async function albumTabs(steps: Tour): Promise<void> {
   await visitDialog(steps, page.getByRole('checkbox', { name: 'Only until there is room' }), 'until-free');
 }
 
-export async function libraryDialogs(steps: Tour): Promise<void> {
+async function libraryDialogs(steps: Tour): Promise<void> {
   const { window, visit } = steps;
   const { page, goTo } = window;
   await goTo('Albums');
@@ -113,7 +113,7 @@ export async function libraryDialogs(steps: Tour): Promise<void> {
   await page.keyboard.press('Escape');
 }
 
-export async function trashChoices(steps: Tour): Promise<void> {
+async function trashChoices(steps: Tour): Promise<void> {
   const { window, visit } = steps;
   const { page, goTo } = window;
   await goTo('Replacements');
@@ -137,7 +137,7 @@ export async function trashChoices(steps: Tour): Promise<void> {
 }
 
 /** An archive that loses a file, a second copy, and the questions that Settings asks. */
-export async function safekeeping(steps: Tour): Promise<void> {
+async function safekeeping(steps: Tour): Promise<void> {
   const { window, samples, visit } = steps;
   const { page, goTo, pickFolder } = window;
   const [archive, copy] = [join(samples, '..', 'Family archive'), join(samples, '..', 'Backup disk')];
@@ -179,7 +179,7 @@ export async function safekeeping(steps: Tour): Promise<void> {
   await visitEach(steps, ['Home'], '-safekeeping');
 }
 
-export async function interruptedRun(steps: Tour): Promise<void> {
+async function interruptedRun(steps: Tour): Promise<void> {
   const { window, rig, visit } = steps;
   const { page, goTo, call } = window;
   for (const seed of [103, 104]) rig.put(`${CAMERA}/IMG_${seed}.jpg`, await smallPhoto(seed), 1_700_000_000);
@@ -204,7 +204,7 @@ export async function interruptedRun(steps: Tour): Promise<void> {
 }
 
 /** A second phone, without USB debugging. */
-export async function cableOnly(steps: Tour, usb: StandInBus): Promise<void> {
+async function cableOnly(steps: Tour, usb: StandInBus): Promise<void> {
   const { window, visit } = steps;
   const { page, goTo } = window;
   const phone = usb.add({ model: 'Galaxy S21' });

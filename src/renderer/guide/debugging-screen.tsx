@@ -1,6 +1,6 @@
 import './guide.css';
 import { Check, Smartphone, SquareTerminal } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { PhoneView } from '../../shared/ipc/phones.ts';
 import { DEBUGGING_STEPS } from '../../shared/phone-advice.ts';
 import { Button } from '../components/button.tsx';
@@ -20,6 +20,9 @@ export function DebuggingScreen(): ReactNode {
   const obstacle = phones.map(obstacleOf).find(Boolean);
   const isDone =
     done.length > 0 && !obstacle && !phones.some(({ kind, state }) => kind === 'mtp' && state === 'ready');
+  // A phone that had it already is not the one being set up.
+  const [doneBefore] = useState(done.map(({ id }) => id));
+  const shown = done.filter(({ id }) => isDone || !doneBefore.includes(id));
   return (
     <Page
       narrow
@@ -27,7 +30,7 @@ export function DebuggingScreen(): ReactNode {
       subtitle="A backup needs only the cable. Freeing space, restoring and mirroring need this too."
       onBack={goBack}
     >
-      {done.map(({ id, name }) => (
+      {shown.map(({ id, name }) => (
         <div key={id} className="card choice-card" role="status">
           <ToneIcon icon={Check} tone="good" />
           <h2 className="plain grow">{name} is connected with USB debugging</h2>

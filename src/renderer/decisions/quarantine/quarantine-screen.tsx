@@ -130,15 +130,15 @@ function HeldFile({ row, which, onResolved }: HeldFileProps): ReactNode {
       )}
       {/* A picture that failed while the phone was away is asked for again. */}
       <Compare key={phone?.state} panes={panes} />
-      {alike && alike.count > 1 && (
-        <Checkbox
-          checked={listKey !== undefined}
-          onChange={(on) => setTicked(on ? alike.listKey : undefined)}
-        >
-          Answer for all {formatCount(alike.count, 'file')} of this kind on {phoneName}
-        </Checkbox>
-      )}
       <footer className="quarantine-choices">
+        {alike && alike.count > 1 && (
+          <Checkbox
+            checked={listKey !== undefined}
+            onChange={(on) => setTicked(on ? alike.listKey : undefined)}
+          >
+            Answer for all {formatCount(alike.count, 'file')} of this kind on {phoneName}
+          </Checkbox>
+        )}
         {choices.map(({ choice, label, effect, needsPhone }) => (
           <div key={choice}>
             <AnswerButton

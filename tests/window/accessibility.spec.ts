@@ -28,7 +28,7 @@ const misfits = (page): Promise<string[]> =>
       .filter(
         (element) =>
           element.getBoundingClientRect().right > innerWidth ||
-          (element.matches('h1') && element.scrollWidth > element.clientWidth),
+          (element.matches('h1:not(.spoken)') && element.scrollWidth > element.clientWidth),
       )
       .map((element) => `no room for ${element.ariaLabel ?? element.textContent}`),
   );

@@ -125,6 +125,7 @@ function ArchiveStep({ onBack, onNext }: { onBack(): void; onNext(): void }): Re
         </p>
       </header>
       <div className="card">
+        <h2 className="spoken">Archives</h2>
         <ArchiveList />
       </div>
       <footer className="row">

@@ -23,7 +23,7 @@ import { Welcome } from './welcome.tsx';
 import { WhenReady } from './when-ready.tsx';
 import { phoneStateText, wholeOf } from './words.ts';
 
-const CARDS = { minWidth: 196, gap: 20, height: (width: number): number => width * 0.75 + 78 };
+const CARDS = { minWidth: 190, gap: 20, height: (width: number): number => width * 0.75 + 78 };
 
 export function PhoneScreen({ phoneId }: { phoneId: string }): ReactNode {
   const phone = usePhone(phoneId);

@@ -12,7 +12,7 @@ import { go } from '../lib/route.ts';
 import { AlbumActions, NewAlbumButton } from './album-actions.tsx';
 import { albumHeading, EmptyLibrary } from './photos-screen.tsx';
 
-const CARDS = { minWidth: 196, gap: 20, height: (width: number): number => width * 0.75 + 70 };
+const CARDS = { minWidth: 190, gap: 20, height: (width: number): number => width * 0.75 + 70 };
 
 /** One level of the tree: the outermost albums, or those inside `album`. */
 export function AlbumsScreen({ album }: { album?: string }): ReactNode {

@@ -108,7 +108,8 @@ test('a mirror’s file gives way to an edit only once it is in as many places a
   save('Camera/a.jpg', edit);
   await takeIn({ edits: 'replace' });
   copy.away = true;
-  expect((await computer.sync()).jobs).toEqual({ 'download a.jpg': 'failed' });
+  expect(await computer.plan()).toMatchObject({ actions: [], warnings: [{ kind: 'too-few-copies' }] });
+  expect((await computer.sync()).jobs).toEqual({});
   expect(phone.bytes('a.jpg')).toEqual(a);
   copy.away = false;
   expect((await computer.sync()).jobs).toEqual({ 'download a.jpg': 'copied' });

@@ -11,10 +11,11 @@ const NEED_A_BUILD = [
 
 /** These need nothing more, but would not fit in the time. */
 const SLOW = [
-  'tests/media/{compare,relation,real-files}.test.ts',
-  'tests/immich/replacement.test.ts',
+  'tests/media/{compare,dates,kinds,relation,real-files}.test.ts',
+  'tests/immich/{any-server/*,deletions,failures,histories,replacement,uploads}.test.ts',
+  'tests/copies/adapters.test.ts',
   'tests/library/processes.test.ts',
-  'tests/server/{contract,drills,limits,uploads}.test.ts',
+  'tests/server/{access,backup,contract,drills,limits,uploads}.test.ts',
   'tests/simulation/{mutants,properties}.test.ts',
 ];
 

@@ -7,7 +7,7 @@ import { ARRANGING } from './oracle/album-watch.ts';
 import { simulate } from './simulate.ts';
 
 const SCENARIOS = join(import.meta.dirname, 'scenarios');
-const [BATCHES, BATCH] = [isQuick ? 1 : isLong ? 10 : 4, 100];
+const [BATCHES, BATCH] = isQuick ? [1, 30] : [isLong ? 10 : 4, 100];
 
 describe('a history that once found a bug', () => {
   test.each(readdirSync(SCENARIOS))('%s', async (name) => {
@@ -65,16 +65,19 @@ describe('seeded histories', () => {
     expect(wanted.filter((what) => !tally.has(what))).toEqual([]);
   });
 
-  test('lose nothing, and see no false change, as phones go between ADB and MTP', async () => {
-    const reached = new Map<string, number>();
-    for (let seed = 1; seed <= (isLong ? 300 : 25); seed++) {
-      const hint = `npm run simulate -- --mtp --from ${seed} --seeds 1`;
-      expect(await simulate(generateMtpHistory(seed), reached), hint).toBeUndefined();
-    }
-    expect([...reached.keys()]).toEqual(
-      expect.arrayContaining(['switched to ADB', 'switched to MTP', 'completion copied']),
-    );
-  });
+  test.skipIf(isQuick)(
+    'lose nothing, and see no false change, as phones go between ADB and MTP',
+    async () => {
+      const reached = new Map<string, number>();
+      for (let seed = 1; seed <= (isLong ? 300 : 25); seed++) {
+        const hint = `npm run simulate -- --mtp --from ${seed} --seeds 1`;
+        expect(await simulate(generateMtpHistory(seed), reached), hint).toBeUndefined();
+      }
+      expect([...reached.keys()]).toEqual(
+        expect.arrayContaining(['switched to ADB', 'switched to MTP', 'completion copied']),
+      );
+    },
+  );
 
   test('replay exactly', async () => {
     const tell = async () => {

@@ -38,10 +38,10 @@ test('a library that has gone is an error until it is found again, or replaced o
 
   await goTo('Settings');
   await button(page, 'Verify').click();
-  await expect(page.getByText(/^1 file .* checked\. No problems found\.$/)).toBeVisible();
+  await expect(page.getByText(/^1 file .* checked on .*\. No problems found\.$/)).toBeVisible();
   await pickFolder(exported);
   await button(page, 'Export…').click();
-  await expect(page.getByText(/^1 file .* exported\./)).toBeVisible();
+  await expect(page.getByText(/^1 file .* exported to /)).toBeVisible();
   expect(hashesIn(join(exported, 'Camera'))).toEqual(hashesIn(join(place.folder, CAMERA)));
 
   await pickFolder(empty);

@@ -211,6 +211,8 @@ export const SENTENCES = {
   'cut-short': () => 'Its end is missing, so it is damaged.',
   immersive: () => 'It is a 3D or 360° file, which a preview would flatten.',
   'already-small': () => 'It is already small: a preview would save little space.',
+  'likely-no-preview': () =>
+    'Files like it gave no preview that saves space. Free it by itself to have it tried.',
   'metadata-lost': () => 'Its preview did not keep its date and details.',
   undecodable: () => 'It could not be decoded, so it may be damaged.',
   'too-long': () => 'It is so long that a preview would be too narrow to read.',

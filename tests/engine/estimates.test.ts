@@ -44,6 +44,18 @@ test('of many files a sample is read, and every one that may be too small', asyn
   expect(Math.abs(estimateOf(plan) / run.freed - 1)).toBeLessThan(0.1);
 });
 
+test('small files past those that can be tried are left alone too, and one that is named is tried', async () => {
+  const { computer } = await backedUp({
+    'large.jpg': toyPhoto(1000, 50_000),
+    ...many(300, (seed) => [`${seed}.jpg`, toyPhoto(seed, 100 + (seed % 40))]),
+  });
+  const plan = await computer.plan(REVIEW);
+  expect(stepsOf(plan)).toEqual(['offload large.jpg']);
+  const { path } = plan.left.find(({ because }) => because.code === 'likely-no-preview');
+  const named = await computer.plan({ ...REVIEW, paths: [path] });
+  expect(named.left).toMatchObject([{ because: { code: 'already-small' } }]);
+});
+
 test('where files of one size come out very differently, more are tried until the estimate is within a tenth', async () => {
   const random = seededRandom('estimates');
   const shares = Array.from({ length: 300 }, () => (random.between(0, 1) < 0.7 ? 1 : 0.2));

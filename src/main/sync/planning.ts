@@ -14,6 +14,7 @@ import { otherAppWarnings } from './other-apps.ts';
 import { folderOf } from './paths.ts';
 import { testWarnings } from './phone-tests.ts';
 import { coverageOf, coverageWarnings } from './plan/coverage.ts';
+import { withoutLikelyRefusals } from './plan/estimate.ts';
 import type { IndexUpdates } from './plan/index-updates.ts';
 import { originalsOffPhone } from './plan/off-phone.ts';
 import { plan } from './plan/planner.ts';
@@ -68,7 +69,8 @@ export async function makePlan(
   }
   const { outside, favourites } = snapshots.phone;
   const coverage = outside && coverageOf(snapshots, outside);
-  const planned = await withCopying(context, proposed);
+  const trials = context.trials.of(phone.info.id, snapshots.previewEdge);
+  const planned = await withCopying(context, tries ? withoutLikelyRefusals(proposed, trials) : proposed);
   const notFound = (path: string): Unworded<Left> => ({
     album: folderOf(path),
     path,

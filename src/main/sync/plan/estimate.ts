@@ -1,7 +1,9 @@
 // How much a swap frees, going by the previews that have been tried.
 
 import type { PhoneFile } from '../../../shared/phone.ts';
+import type { Left, Unworded } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
+import type { Action } from '../../db/action.ts';
 import { previewKindOf } from '../kinds.ts';
 
 type Sized = Pick<PhoneFile, 'path' | 'size'> & Partial<Pick<PhoneFile, 'mtime'>>;
@@ -39,13 +41,13 @@ export function outcomeOf(
     : undefined;
 }
 
-/** By the file's own trial, or else by that of the file of its kind that is nearest in size. */
-export function estimator(trials: Trials | undefined, previewEdge: number): (file: Sized) => number {
+/** Gives the outcome for the tried file of the same kind that is nearest in size. */
+function nearestAmong(trials: Trials | undefined): (file: Sized) => Trial['outcome'] | undefined {
   const telling = [...(trials?.values() ?? [])].filter(
     ({ outcome }) => typeof outcome === 'number' || ALIKE_FOR_ITS_SIZE.includes(outcome.code),
   );
   const byKind = Map.groupBy(telling, ({ file }) => previewKindOf(file.path));
-  function nearest({ path, size }: Sized): Trial['outcome'] | undefined {
+  return ({ path, size }) => {
     // A file of under half or over twice the size says little.
     let best = { ratio: 2, outcome: undefined as Trial['outcome'] | undefined };
     for (const { file, outcome } of byKind.get(previewKindOf(path)) ?? []) {
@@ -53,11 +55,36 @@ export function estimator(trials: Trials | undefined, previewEdge: number): (fil
       if (ratio < best.ratio) best = { ratio, outcome };
     }
     return best.outcome;
-  }
+  };
+}
+
+/** By the file's own trial, or else by the nearest. */
+export function estimator(trials: Trials | undefined, previewEdge: number): (file: Sized) => number {
+  const nearest = nearestAmong(trials);
   return (file) => {
     const outcome = outcomeOf(trials, file) ?? nearest(file);
     if (outcome === undefined)
       return freedBy(file.size, previewKindOf(file.path) === 'screenshot' ? SCREEN_EDGE : previewEdge);
     return typeof outcome === 'number' ? Math.max(0, file.size - outcome) : 0;
+  };
+}
+
+/** A review can try only so many files. Of the rest, it leaves alone those whose nearest gave no preview. */
+export function withoutLikelyRefusals<Plan extends { actions: Action[]; left: Unworded<Left>[] }>(
+  plan: Plan,
+  trials: Trials,
+): Plan {
+  const nearest = nearestAmong(trials);
+  const isLikely = (action: Action): boolean =>
+    action.kind === 'offload' &&
+    action.frees === 0 &&
+    outcomeOf(trials, action.file) === undefined &&
+    typeof nearest(action.file) === 'object';
+  const likely = new Set(plan.actions.filter(isLikely));
+  const because: Reason = { code: 'likely-no-preview' };
+  return {
+    ...plan,
+    actions: plan.actions.filter((action) => !likely.has(action)),
+    left: plan.left.concat([...likely].map(({ album, path }) => ({ album, path, kind: 'kept', because }))),
   };
 }

@@ -1,5 +1,5 @@
 import sharp from 'sharp';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { LONG_AGO, sha256 } from '../support/files.ts';
 import { toyEdit, withoutStamp } from '../support/toy-media.ts';
 import { at, type Computer } from './support/computer.ts';
@@ -121,6 +121,22 @@ test('what a plan has found can be decided before it is applied, and leaves the 
   await quarantine.resolve(id, 'forget');
   expect(await quarantine.list('left-out')).toEqual([]);
   expect(await computer.steps()).toEqual(['quarantine a.jpg']);
+});
+
+test('a file that is left out while a plan lists the phone stays left out, though it has gone', async () => {
+  const { computer, phone } = await offloaded({ 'a.jpg': picture(1), 'b.jpg': picture(2) });
+  const { quarantine } = computer.engine;
+  phone.put('a.jpg', toyEdit(phone.bytes('a.jpg'), 1));
+  await computer.sync();
+  const [{ id }] = await quarantine.list();
+  const list = computer.phone.list.bind(computer.phone);
+  vi.spyOn(computer.phone, 'list').mockImplementationOnce(async (folder) => {
+    await quarantine.resolve(id, 'leave');
+    phone.delete(at('a.jpg'));
+    return list(folder);
+  });
+  await computer.plan();
+  expect(await quarantine.list('left-out')).toMatchObject([{ id }]);
 });
 
 test('a preview that lost its stamp and its path is held, and another picture of its shape is not', async () => {

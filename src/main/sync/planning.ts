@@ -116,7 +116,10 @@ function updateIndex(index: Index, indexUpdates: IndexUpdates): void {
   index.transaction(() => {
     for (const asset of indexUpdates.forget) index.assets.forget(asset);
     for (const asset of indexUpdates.update) index.assets.put(asset);
-    for (const hold of indexUpdates.release) index.quarantine.remove(hold.id);
+    // An answer that was given during the scan stands.
+    const leftOut = new Map(index.quarantine.all().map((hold) => [hold.id, hold.leftOut]));
+    for (const hold of indexUpdates.release)
+      if (leftOut.get(hold.id) === hold.leftOut) index.quarantine.remove(hold.id);
     for (const hold of indexUpdates.follow) index.quarantine.follow(hold);
   });
 }

@@ -56,7 +56,6 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
 
   function moveTo(index: number, how: 'select' | 'extend' | 'toggle' | 'pass'): void {
     setCursor(index);
-    view.current?.scrollTo(index, 'auto');
     if (how === 'pass') return;
     if (how !== 'extend') anchor.current = index;
     onSelect(
@@ -82,6 +81,8 @@ export function SelectableGrid<Item>(props: SelectableGridProps<Item>): ReactNod
     else if (event.key === 'Enter') onOpen?.(active);
     else if (event.key === 'Escape') onSelect([]);
     else return;
+    // Only keys scroll: after a click, the second of a double click would land on another item.
+    if (index !== undefined || event.key === ' ') view.current?.scrollTo(index ?? active, 'auto');
     event.preventDefault();
   }
 

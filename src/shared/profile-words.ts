@@ -9,7 +9,7 @@ export function offerLines({ links, exclusions }: LinksOffer): string[] {
   const lines = links.map((link) => {
     const what = link.path === EVERYTHING ? 'The whole phone' : link.path;
     const keeps = link.mode === 'move' && link.keepDays > 0;
-    return `${what}: ${link.mode} to “${link.libraryAlbum}”${keeps ? `, keeping the last ${counted(link.keepDays, 'day')}` : ''}`;
+    return `${what}: ${link.mode === 'mirror' ? 'mirror with' : 'back up to'} “${link.libraryAlbum}”${link.mode === 'move' ? ' and free space' : ''}${keeps ? `, keeping the last ${counted(link.keepDays, 'day')}` : ''}`;
   });
   return exclusions > 0 ? [...lines, `Left out: ${counted(exclusions, 'path')}`] : lines;
 }
@@ -18,8 +18,9 @@ export function offerLines({ links, exclusions }: LinksOffer): string[] {
 export function offerCaveats({ links }: LinksOffer): string[] {
   const has = (mode: Link['mode']): boolean => links.some((link) => link.mode === mode);
   return [
-    has('move') && 'In move mode, originals that were once brought back will be swapped for previews again.',
-    has('mirror') && 'In mirror mode, photos that were deleted there will be copied back.',
+    has('move') &&
+      'Where space is freed, originals that were once brought back will be swapped for previews again.',
+    has('mirror') && 'A mirror will copy back photos that were deleted from it.',
   ].filter((line) => line !== false);
 }
 

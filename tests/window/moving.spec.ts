@@ -24,7 +24,9 @@ test('a new computer takes the links, a second phone is asked whose it is, and l
   const { page, goTo, call } = await launch({ env: { ...rig.env, XDG_CONFIG_HOME: place.dir } });
   const inDialog = (name) => page.getByRole('dialog').getByRole('button', { name, exact: true });
   await button(page, 'Use them…').click();
-  await expect(page.getByText('DCIM/Camera: move to “Camera”, keeping the last 7 days')).toBeVisible();
+  await expect(
+    page.getByText('DCIM/Camera: back up to “Camera” and free space, keeping the last 7 days'),
+  ).toBeVisible();
   await inDialog('Use them').click();
   await reviewAndApply(page, 1);
 

@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import Database from 'better-sqlite3';
 import { describe, expect, type TestContext, test } from 'vitest';
 import { treeOf } from '../support/files.ts';
 import { mountDisk, scratch } from '../support/scratch.ts';
@@ -142,6 +143,19 @@ describe.for([
     expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked' });
     await library.trash(photo.id, photo.versionId, 'deleted');
     await library.purge([photo.versionId]);
+    expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked' });
+  });
+
+  test('a save of the same size is noticed, though it came in the same tick of the clock', async (context) => {
+    const { library, folder, shown } = await start(context);
+    await add(library, 'original');
+    writeFileSync(shown('saving'), 'reworked');
+    renameSync(shown('saving'), shown());
+    const ledger = new Database(join(folder, '.albumen', 'albums.db'));
+    const { changes } = ledger.prepare('update shown set ctime = ?').run(statSync(shown()).ctimeMs);
+    ledger.close();
+    expect(changes).toBe(1);
+    await library.verify();
     expect(albumsOf(folder)).toEqual({ 'Camera/a.jpg': 'reworked' });
   });
 

@@ -187,7 +187,9 @@ function setAsideUntouched(
  * still the same file and still read-only passes.
  */
 function looksUntouched(file: Seen, look: Look, thorough: boolean): boolean {
-  if (file.ctime === look.ctimeMs && file.size === look.size) return true;
+  // A file that is saved over within one tick of the clock has the same ctime. Some disks renumber their files.
+  const isSameFile = file.inode === look.ino || hasSizeAndTime(file, look);
+  if (isSameFile && file.ctime === look.ctimeMs && file.size === look.size) return true;
   if (thorough || !hasSizeAndTime(file, look)) return false;
   return file.ctime === null || (file.inode === look.ino && (look.mode & 0o222) === 0);
 }

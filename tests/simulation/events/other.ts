@@ -113,8 +113,10 @@ async function takeIn(world: World, phone: number, computer: number) {
   const { sha256, over } = albums.saved;
   const base = oracle.library.versions().find(({ id }) => id === over.versionId);
   const { picture, stampedAs } = oracle.facts.contents.get(sha256);
+  // A garbled upload that was restored from the trash has no known picture to compare with.
+  const isKnown = !!oracle.facts.contents.get(base.sha256)?.picture;
   const isFit =
-    picture && !stampedAs && sha256 !== base.sha256 && !oracle.facts.isLesser(sha256, base.sha256);
+    isKnown && picture && !stampedAs && sha256 !== base.sha256 && !oracle.facts.isLesser(sha256, base.sha256);
   const permit = oracle.open({ decision: 'takeIn' });
   await world.computers[computer].use(phone, {}, ({ albumsFolder }, connected) =>
     albumsFolder.takeIn({ withPhones: (work) => work([connected]) }),

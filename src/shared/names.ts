@@ -3,10 +3,13 @@ export function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
 }
 
+let lists: Intl.ListFormat | undefined;
+
 /** `a, b, c and 4 more`, where these are the first of `count` names. */
 export function formatNames(names: string[], count = names.length): string {
   const more = count > names.length ? [`${(count - names.length).toLocaleString('en')} more`] : [];
-  return new Intl.ListFormat('en-GB').format([...names, ...more]);
+  lists ??= new Intl.ListFormat('en-GB');
+  return lists.format([...names, ...more]);
 }
 
 /** For each of these folders, the shortest end of its path that no other has. */

@@ -1,5 +1,5 @@
 import { and, count, desc, eq, exists, isNull, max, sql } from 'drizzle-orm';
-import { type Db, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, is, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import { misuse } from '../../shared/errors.ts';
 import type { Page, Paging } from '../../shared/ipc/call.ts';
 import { worded } from '../../shared/reasons.ts';
@@ -27,7 +27,12 @@ export interface ActivityStore extends Activity {
 }
 
 export function activityStore(db: Db): ActivityStore {
-  const byId = db.select().from(runs).where(is(runs.id, 'runId')).prepare();
+  const byId = prepareSelect(db, runs, ['id']);
+  const lastEnd = db
+    .select({ at: max(runs.endedAt) })
+    .from(runs)
+    .where(and(is(runs.phoneId, 'phoneId'), eq(runs.state, 'finished')))
+    .prepare();
   const totals = db
     .select({
       outcome: jobs.outcome,
@@ -41,7 +46,7 @@ export function activityStore(db: Db): ActivityStore {
     .prepare();
 
   function record(runId: string): RunRecord {
-    const run = byId.get({ runId });
+    const run = byId.get({ id: runId });
     if (run) return run;
     throw misuse(`There is no run ${runId}.`, 'Choose one from the activity history.');
   }
@@ -70,12 +75,7 @@ export function activityStore(db: Db): ActivityStore {
     markInterrupted: () =>
       void db.update(runs).set({ state: 'interrupted' }).where(eq(runs.state, 'running')).run(),
     run: (runId) => summarise(record(runId)),
-    lastFinished: (phoneId) =>
-      db
-        .select({ at: max(runs.endedAt) })
-        .from(runs)
-        .where(and(eq(runs.phoneId, phoneId), eq(runs.state, 'finished')))
-        .get()?.at ?? null,
+    lastFinished: (phoneId) => lastEnd.get({ phoneId })?.at ?? null,
     runs({ offset, limit }) {
       const hasJobs = exists(db.select({ id: jobs.id }).from(jobs).where(eq(jobs.runId, runs.id)));
       const page = db

@@ -46,7 +46,7 @@ export function albumStore(db: Db): AlbumStore {
   const remove = prepareDelete(db, albums, ['phoneId', 'path']);
   const upsert = prepareUpsert(db, albums, [albums.phoneId, albums.path]);
   const put = (link: Link): void =>
-    void upsert({
+    upsert({
       ...link,
       previews: link.previews ?? false,
       renames: link.renames ?? null,

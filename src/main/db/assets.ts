@@ -6,6 +6,7 @@ import {
   prepareDelete,
   prepareSelect,
   prepareUpsert,
+  prepareWhere,
 } from '../../common/statements.ts';
 import { type Asset, assets, deletions, type FormerFile } from './schema.ts';
 
@@ -36,31 +37,26 @@ export interface AssetStore {
 export function assetStore(db: Db): AssetStore {
   const ofPhone = is(assets.phoneId, 'phoneId');
   const all = prepareSelect(db, assets, ['phoneId'], assets.path);
-  const some = db
-    .select()
-    .from(assets)
-    .where(and(ofPhone, isAmong(assets.path, 'paths')))
-    .orderBy(assets.path)
-    .prepare();
+  const some = prepareWhere(db, assets, and(ofPhone, isAmong(assets.path, 'paths')), assets.path);
   // Trimming every character but the slash leaves the folder, with a slash after it.
   const folders = db
     .selectDistinct({ folder: sql<string>`rtrim(${assets.path}, replace(${assets.path}, '/', ''))` })
     .from(assets)
     .where(ofPhone)
     .prepare();
-  const staying = db
-    .select()
-    .from(assets)
-    .where(and(ofPhone, sql`(${assets.kept} or ${assets.refusal} <> 'null')`))
-    .prepare();
+  const staying = prepareWhere(
+    db,
+    assets,
+    and(ofPhone, sql`(${assets.kept} or ${assets.refusal} <> 'null')`),
+  );
   const one = prepareSelect(db, assets, ['phoneId', 'path']);
   const withIdentity = prepareSelect(db, assets, ['identity']);
-  const withIdentities = db
-    .select()
-    .from(assets)
-    .where(and(ofPhone, isAmong(assets.identity, 'identities')))
-    .orderBy(assets.path)
-    .prepare();
+  const withIdentities = prepareWhere(
+    db,
+    assets,
+    and(ofPhone, isAmong(assets.identity, 'identities')),
+    assets.path,
+  );
   const withPreview = prepareSelect(db, assets, ['previewSha256']);
   const elsewhere = db
     .select({ identity: assets.identity })
@@ -77,7 +73,7 @@ export function assetStore(db: Db): AssetStore {
   const upsert = prepareUpsert(db, assets, [assets.phoneId, assets.path]);
   const putDeletion = prepareUpsert(db, deletions, [deletions.phoneId, deletions.identity]);
   const recordDeletion = ({ phoneId, identity, path, previewSha256, size }: Forgotten): void =>
-    void putDeletion({ phoneId, identity, path, previewSize: previewSha256 ? (size ?? null) : null });
+    putDeletion({ phoneId, identity, path, previewSize: previewSha256 ? (size ?? null) : null });
 
   return {
     of: (phoneId) => all.all({ phoneId }),

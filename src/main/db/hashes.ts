@@ -6,6 +6,7 @@ import {
   prepareDelete,
   prepareSelect,
   prepareUpsert,
+  prepareWhere,
 } from '../../common/statements.ts';
 import type { PhoneInfo } from '../../shared/phone.ts';
 import { type CachedHash, hashes } from './schema.ts';
@@ -27,11 +28,7 @@ export interface HashStore {
 export function hashStore(db: Db): HashStore {
   const ofPhone = is(hashes.phoneId, 'phoneId');
   const all = prepareSelect(db, hashes, ['phoneId']);
-  const some = db
-    .select()
-    .from(hashes)
-    .where(and(ofPhone, isAmong(hashes.path, 'paths')))
-    .prepare();
+  const some = prepareWhere(db, hashes, and(ofPhone, isAmong(hashes.path, 'paths')));
   const byPath = (rows: CachedHash[]): Map<string, CachedHash> => new Map(rows.map((row) => [row.path, row]));
   const remove = prepareDelete(db, hashes, ['phoneId', 'path']);
   return {

@@ -1,5 +1,5 @@
 import { and, inArray, isNotNull, isNull, sql } from 'drizzle-orm';
-import { type Db, given, is, prepareUpsert } from '../../common/statements.ts';
+import { type Db, given, is, prepareInsert, prepareWhere } from '../../common/statements.ts';
 import { type Reason, reasonOf } from '../../shared/reasons.ts';
 import type { Outcome } from '../../shared/run.ts';
 import type { Action, ReplaceAction, UploadAction } from './action.ts';
@@ -41,26 +41,13 @@ export interface JobStore {
 }
 
 export function jobStore(db: Db): JobStore {
-  const insert = prepareUpsert(db, jobs, [jobs.position]);
+  const insert = prepareInsert(db, jobs);
   const thisJob = is(jobs.position, 'position');
   const unfinished = and(is(jobs.phoneId, 'phoneId'), isNotNull(jobs.action));
   const actionWhileUnconfirmed = sql`iif(${jobs.sent} is null, null, ${jobs.action})`;
-  const open = db
-    .select()
-    .from(jobs)
-    .where(and(is(jobs.runId, 'runId'), isNull(jobs.outcome)))
-    .orderBy(jobs.position)
-    .prepare();
-  const openOn = db
-    .select()
-    .from(jobs)
-    .where(and(unfinished, isNull(jobs.outcome)))
-    .prepare();
-  const unconfirmed = db
-    .select()
-    .from(jobs)
-    .where(and(unfinished, isNotNull(jobs.sent)))
-    .prepare();
+  const open = prepareWhere(db, jobs, and(is(jobs.runId, 'runId'), isNull(jobs.outcome)), jobs.position);
+  const openOn = prepareWhere(db, jobs, and(unfinished, isNull(jobs.outcome)));
+  const unconfirmed = prepareWhere(db, jobs, and(unfinished, isNotNull(jobs.sent)));
   const sending = db
     .select({ path: jobs.path })
     .from(jobs)

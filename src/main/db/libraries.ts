@@ -41,7 +41,7 @@ export function libraryStore(db: Db, links: Pick<AlbumStore, 'followRename'>): L
     idAt: (location) =>
       db.select().from(locations).where(eq(locations.location, location)).get()?.libraryId ?? null,
     locations: () => db.select().from(locations).orderBy(locations.location).all(),
-    putLocation: (location, libraryId) => void putLocation({ location, libraryId }),
+    putLocation: (location, libraryId) => putLocation({ location, libraryId }),
     followed(libraryId) {
       const saved = cursorOf.get({ libraryId });
       return (

@@ -1,7 +1,6 @@
 import { extname, posix } from 'node:path';
 import { and, between, eq, sql, sum } from 'drizzle-orm';
-import type { BetterSQLite3Database } from 'drizzle-orm/better-sqlite3';
-import { is, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
+import { type Db, is, prepareDelete, prepareSelect, prepareUpsert } from '../../common/statements.ts';
 import type { AlbumsMode } from '../../shared/albums-mode.ts';
 import type { Version } from '../../shared/photo.ts';
 import type { Look } from './listing.ts';
@@ -49,7 +48,7 @@ const PAGE = 4096;
 
 type SeenValues = [number, string, number, number, number | null, number | null];
 
-export function ledgerOn(db: BetterSQLite3Database): Ledger {
+export function ledgerOn(db: Db): Ledger {
   const cursor = prepareSelect(db, progress, ['mode']);
   const setCursor = prepareUpsert(db, progress, [progress.id]);
   const byPhoto = prepareSelect(db, albumFiles, ['photoId'], sql`rowid`);
@@ -90,7 +89,7 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
   const { versionId: id, size } = protections;
   return {
     cursor: (mode) => cursor.get({ mode })?.cursor ?? null,
-    setCursor: (value, mode) => void setCursor({ id: 1, cursor: value, mode }),
+    setCursor: (value, mode) => setCursor({ id: 1, cursor: value, mode }),
     filesOf: (photoId) => byPhoto.all({ photoId }),
     filter(wanted) {
       const files: AlbumFile[] = [];
@@ -119,13 +118,13 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     },
     allFound: () => db.select().from(found).all(),
     foundAt: (path) => foundAt.get({ path }),
-    putFound: (row) => void putFound(row),
+    putFound,
     removeFound: (path) => void removeFound({ path }),
     numberedNamesakeOf({ path, name }) {
       const stem = path.slice(0, path.length - extname(path).length);
       return numbered.get({ from: `${stem} (`, to: `${stem} )`, name });
     },
-    add: (file) => void add(file),
+    add,
     remove: ({ photoId, album }) => void remove({ photoId, album }),
     retryLater: (photoId) => void db.insert(retries).values({ photoId }).onConflictDoNothing().run(),
     takeRetries: () =>
@@ -138,7 +137,7 @@ export function ledgerOn(db: BetterSQLite3Database): Ledger {
     needsProtection({ id: versionId, size }) {
       if (!protection.get({ versionId })) setProtection({ versionId, size, done: false });
     },
-    setProtected: ({ id: versionId, size }, done) => void setProtection({ versionId, size, done }),
+    setProtected: ({ id: versionId, size }, done) => setProtection({ versionId, size, done }),
     pending: () => db.select({ id, size }).from(protections).where(isPending).orderBy(size).all(),
     pendingSize: () =>
       Number(

@@ -1,11 +1,12 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type Database from 'better-sqlite3';
-import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
+import { drizzle } from 'drizzle-orm/better-sqlite3';
 import pLimit from 'p-limit';
 import { coalesce } from '../../common/coalesce.ts';
 import { memoize } from '../../common/memoize.ts';
 import { openSqlite, type SqliteOptions } from '../../common/sqlite.ts';
+import type { Db } from '../../common/statements.ts';
 import { codeOf } from '../../common/system-errors.ts';
 import { AlbumenError } from '../../shared/errors.ts';
 import type { Volume } from '../disk/volume.ts';
@@ -39,7 +40,7 @@ async function whenUnlocked<T>(work: () => T | Promise<T>): Promise<T> {
  * transaction and one flush.
  */
 export class Connection {
-  readonly db: BetterSQLite3Database;
+  readonly db: Db;
   readonly #sqlite: Database.Database;
   readonly #volume: Volume;
   readonly #durable: boolean;
@@ -75,8 +76,13 @@ export class Connection {
     return outcome.promise as Promise<T>;
   }
 
-  /** Only inside a transaction: preparing reads the schema, which may have to wait for a lock. */
-  readonly prepared = memoize((source: string) => this.#sqlite.prepare(source));
+  /**
+   * Only inside a transaction: preparing reads the schema, which may have to wait for a lock. A plus keeps SQLite
+   * from compiling the statement again for each value.
+   */
+  readonly prepared = memoize((source: string) =>
+    this.#sqlite.prepare(source.replace(/(?<== |limit )\?/g, '+?')),
+  );
 
   /** Lets what was already asked for finish. */
   async close(): Promise<void> {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoize } from '../../../src/common/memoize.ts';
 import type { Engine, Plan, Run } from '../../../src/main/sync/engine.ts';
 import type { Phone } from '../../../src/main/sync/phone.ts';
 import type { PlannedAction, PlanRequest, Review } from '../../../src/shared/plan.ts';
@@ -7,6 +8,10 @@ import { isUploadFault } from '../faults.ts';
 import { COPY_EVENTS, type Event, PHONE_EVENTS } from '../history.ts';
 import type { Permit } from '../oracle/permit.ts';
 import { choose, chooseByName, LINKED, type World } from '../world.ts';
+
+const jobsIn = memoize((sqlite) =>
+  sqlite.prepare('select kind, path, outcome, reason from jobs where run_id = ?'),
+);
 
 type Play = (event: Event) => Promise<void> | void;
 
@@ -25,9 +30,7 @@ export async function useApp(world: World, event: Event, play: Play, arrange = (
   async function follow(run: Run) {
     computer.lastRuns.set(index, { id: run.id, permit });
     const summary = await run.finished;
-    const raw = computer.index.sqlite.prepare(
-      'select kind, path, outcome, reason from jobs where run_id = ?',
-    );
+    const raw = jobsIn(computer.index.sqlite);
     for (const { kind, path, outcome, reason: stored } of raw.all(run.id) as Record<string, string>[]) {
       const reason = sentenceOf(JSON.parse(stored));
       world.count(`${kind} ${outcome ?? 'left open'}`);

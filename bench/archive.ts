@@ -1,11 +1,12 @@
 import { deepStrictEqual } from 'node:assert';
 import { statfsSync } from 'node:fs';
 import prettyBytes from 'pretty-bytes';
-import { type Cli, createCli, outputOf, start } from '../tests/support/cli.ts';
+import { type Cli, outputOf, start } from '../tests/support/cli.ts';
 import { LONG_AGO, writeAt } from '../tests/support/files.ts';
 import type { Benchmark } from './support/benchmark.ts';
 import { peakMemory, time } from './support/measure.ts';
 import { photosOfSize } from './support/photos.ts';
+import { packagedCli } from './support/stage.ts';
 
 const CATALOGUED = 20_000;
 /** Of a camera's photo. Where the disk has no room for that many, they are smaller, which is the harder case. */
@@ -26,7 +27,7 @@ function fill(dir: string, count: number, contentOf: (index: number) => Uint8Arr
 }
 
 async function withAlbumen<T>(use: (cli: Cli) => Promise<T>): Promise<T> {
-  const cli = await createCli();
+  const cli = await packagedCli();
   return use(cli).finally(cli.remove);
 }
 

@@ -1,12 +1,12 @@
 import { strictEqual } from 'node:assert';
 import { randomBytes } from 'node:crypto';
 import { renameSync } from 'node:fs';
-import { type Cli, createCli } from '../tests/support/cli.ts';
+import type { Cli } from '../tests/support/cli.ts';
 import { LONG_AGO } from '../tests/support/files.ts';
 import type { Benchmark, Row } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { time } from './support/measure.ts';
-import { ALBUM } from './support/stage.ts';
+import { ALBUM, packagedCli } from './support/stage.ts';
 
 type Layout = 'one' | 'many';
 
@@ -20,7 +20,7 @@ export const folders: Benchmark = async (stage) => {
       phone.put(`DCIM/${folder}/IMG_${index}.jpg`, bytes, LONG_AGO + index);
   }
   await stage.settle();
-  const homes = { one: await createCli({ env: phone.env }), many: await createCli({ env: phone.env }) };
+  const homes = { one: await packagedCli(phone.env), many: await packagedCli(phone.env) };
 
   /** Each layout waits in a dot folder, which no plan enters, so that the two can take turns. */
   async function inTurn<T>(work: (cli: Cli, layout: Layout) => Promise<T>): Promise<Record<Layout, T>> {

@@ -5,7 +5,7 @@ import { catalogue, rescan } from './archive.ts';
 import { backupLarge, backupSmall } from './backup.ts';
 import { copy } from './copy.ts';
 import { folders } from './folders.ts';
-import { memory } from './memory.ts';
+import { backupMemory, memory } from './memory.ts';
 import { offload } from './offload.ts';
 import { plan } from './plan.ts';
 import { restore } from './restore.ts';
@@ -20,6 +20,7 @@ import { launch } from './window-launch.ts';
 const BENCHMARKS: Record<string, Benchmark> = {
   'backup-large': backupLarge,
   'backup-small': backupSmall,
+  'backup-memory': backupMemory,
   usb,
   restore,
   copy,

@@ -8,6 +8,7 @@ import { LONG_AGO } from '../tests/support/files.ts';
 import type { Benchmark } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { peakMemory } from './support/measure.ts';
+import { photosOfSize } from './support/photos.ts';
 import { ALBUM, type Stage } from './support/stage.ts';
 
 const VIDEO = `${ALBUM}/VID_000001.mp4`;
@@ -41,6 +42,26 @@ export const memory: Benchmark = async (stage) => {
     reference: pull,
     unit: 'MB',
   }));
+};
+
+/** Whether a backup's memory grows with its number of files. */
+export const backupMemory: Benchmark = async (stage) => {
+  const photo = await photosOfSize(100_000);
+  const [few, many] = [stage.scaled(2000), stage.scaled(20_000)];
+  async function peakFor(count: number, from: number): Promise<number> {
+    await stage.fill(count, photo, from);
+    const figures = await stage.medians(async () => {
+      const running = (await stage.freshAlbumen()).start('apply', '--json');
+      const peak = await peakOf(running);
+      checkOutcome(JSON.parse(running.output.stdout), 'copied', count);
+      return { peak };
+    });
+    return figures.peak;
+  }
+  const reference = await peakFor(few, 0);
+  const albumen = await peakFor(many, few);
+  const work = `Peak memory to back up ${many.toLocaleString('en')} × 100 kB`;
+  return [{ work, albumen, baseline: `${few.toLocaleString('en')} files`, reference, unit: 'MB' }];
 };
 
 function peakOf(running: ReturnType<typeof start>): Promise<number> {

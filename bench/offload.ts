@@ -1,7 +1,6 @@
 import { strictEqual } from 'node:assert';
 import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { samplePhoto } from '../scripts/samples/photo.ts';
@@ -57,7 +56,7 @@ export const offload: Benchmark = async (stage) => {
     unit,
   });
   return [
-    row(`${work} by command, under Electron`, figures.command, baseline, figures.pictures, 's'),
+    row(`${work} by command`, figures.command, baseline, figures.pictures, 's'),
     row(`${work} in the window`, figures.seconds, baseline, figures.pictures, 's'),
     row(
       'Peak memory of all its processes, last third',
@@ -119,12 +118,7 @@ function smallPicturesAlone(stage: Stage): Promise<number> {
   });
 }
 
-/** Seconds, from start to exit, on Electron's own Node as in the desktop packages. */
+/** Seconds, from start to exit. */
 function freeSpaceByCommand(cli: Cli, count: number): Promise<number> {
-  const [, ...args] = cli.words('--json', 'offload', ALBUM);
-  const env = { ...cli.env, ELECTRON_RUN_AS_NODE: '1' };
-  const electron = createRequire(import.meta.url)('electron');
-  return time(async () =>
-    checkOutcome(JSON.parse(await outputOf(start(electron, args, env))), 'freed', count),
-  );
+  return time(async () => checkOutcome(await cli.json('offload', ALBUM), 'freed', count));
 }

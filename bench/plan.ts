@@ -10,7 +10,7 @@ import type { Benchmark, Row } from './support/benchmark.ts';
 import { checkOutcome } from './support/check.ts';
 import { growIndex } from './support/grow-index.ts';
 import { peakMemory, time } from './support/measure.ts';
-import { ALBUM, ALBUM_ON_PHONE, type Stage } from './support/stage.ts';
+import { ALBUM, ALBUM_ON_PHONE, ELECTRON, type Stage } from './support/stage.ts';
 
 const FIND = `find ${ALBUM_ON_PHONE}/ -type f -printf '%s %T@ %p\\n'`;
 const NEW = 10;
@@ -58,7 +58,7 @@ async function bundleProbe(): Promise<void> {
 }
 
 async function inWindow(stage: Stage, cli: Cli, kinds: Record<string, number>): Promise<Figures> {
-  const probe = (kind: string) => watch(start(process.execPath, [PROBE, kind], cli.env));
+  const probe = (kind: string) => watch(start(ELECTRON, [PROBE, kind], cli.env));
   // It keeps nothing that the command line's build has found.
   await probe('diff');
   const figures: Figures = {};

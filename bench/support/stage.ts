@@ -1,4 +1,5 @@
 import { mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -9,6 +10,13 @@ import { median, sync, time } from './measure.ts';
 
 export const ALBUM = CAMERA;
 export const ALBUM_ON_PHONE = `/sdcard/${ALBUM}`;
+
+export const ELECTRON: string = createRequire(import.meta.url)('electron');
+
+/** The command line on Electron's own Node, as the desktop packages run it. */
+export function packagedCli(env: NodeJS.ProcessEnv = {}): Promise<Cli> {
+  return createCli({ program: ELECTRON, env: { ...env, ELECTRON_RUN_AS_NODE: '1' } });
+}
 
 /** Albumen distrusts a file that changed within seconds of its scan, as a real album's have not. */
 const SETTLE_MS = 6000;
@@ -51,7 +59,7 @@ export class Stage {
   /** Albumen with a new home and library, and the album linked. The previous one's files are removed. */
   async freshAlbumen(): Promise<Cli> {
     this.#cli?.remove();
-    const cli = await createCli({ env: this.phone.env });
+    const cli = await packagedCli(this.phone.env);
     this.#cli = cli;
     await cli.text('link', ALBUM);
     return cli;

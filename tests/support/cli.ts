@@ -46,6 +46,8 @@ export function expectRefusal({ code, stdout, stderr }: Ended, cause: string | R
 }
 
 export interface CliOptions {
+  /** What runs it, in place of this Node. */
+  program?: string;
   /** A rig phone's `env`, or another home or library. */
   env?: NodeJS.ProcessEnv;
   /** Given to every command as `--folder`. */
@@ -74,6 +76,7 @@ export async function createCli(options: CliOptions = {}) {
     ...(throughWindow && { HOME: dir }),
     ...options.env,
   };
+  const program = options.program ?? process.execPath;
   const folder = options.folder === undefined ? [] : ['--folder', options.folder];
   const cli = {
     /** For scratch files too. */
@@ -82,10 +85,10 @@ export async function createCli(options: CliOptions = {}) {
     home: env.ALBUMEN_HOME,
     library: env.ALBUMEN_LIBRARY,
     /** The whole command line, for running it inside another program. */
-    words: (...args: string[]) => [process.execPath, options.bin ?? BIN, ...folder, ...args],
+    words: (...args: string[]) => [program, options.bin ?? BIN, ...folder, ...args],
     /** Opens no window: an earlier `run`, `text` or `json` has to. */
     start(...args: string[]) {
-      const started = start(process.execPath, cli.words(...args).slice(1), env);
+      const started = start(program, cli.words(...args).slice(1), env);
       if (!throughWindow || !needsService(args)) return started;
       const ended = started.ended.then((ended) => {
         assertServed(cli.home, started.child.pid, ended);

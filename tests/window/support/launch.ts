@@ -13,7 +13,7 @@ export type Window = Awaited<ReturnType<typeof launchWindow>>;
 /** Opens the built app. `env` must name a home, a library or HOME, and an adb port of its own. */
 export async function launchWindow(env: Record<string, string | undefined>, flags: string[] = []) {
   if (!env.ANDROID_ADB_SERVER_PORT) throw new Error('A test must not use the adb server of this computer.');
-  const variables = Object.entries({ ...process.env, ELECTRON_RUN_AS_NODE: undefined, ...env });
+  const variables = Object.entries({ ...process.env, ...env, ELECTRON_RUN_AS_NODE: undefined });
   const electron = await _electron.launch({
     executablePath: electronPath(),
     // The switches keep it out of this computer's keychain.

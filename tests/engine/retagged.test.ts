@@ -71,6 +71,15 @@ describe('a preview that was rated', () => {
     expect(await computer.steps()).toEqual([]);
   });
 
+  test('keeps its pin if it is moved to a hidden folder before it has one of its own', async () => {
+    const { computer } = await rated();
+    await keepAll(computer);
+    computer.phone.rename(at('a.jpg'), 'Chat/.sent/x.jpg');
+    await computer.sync();
+    await computer.sync();
+    expect((await computer.photo('a.jpg')).versions[0].pins).toHaveLength(1);
+  });
+
   test('is asked about again by a computer with no index, which overwrites nothing', async () => {
     const { phone, bytes, newComputer } = await kept();
     const other = await newComputer();

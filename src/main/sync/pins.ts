@@ -109,12 +109,21 @@ async function foundNowhere(context: PhoneContext, suspects: Pinned[]): Promise<
   if (suspects.some(({ pin }) => isOnAbsentCard(pin, listing))) return [];
   // An unreadable file has no size to tell it by, and every preview is a JPEG.
   if (listing.unreadable.some(({ path }) => /\.jpe?g$/i.test(path))) return [];
-  const sizes = new Set(suspects.map(({ pin }) => pin.previewSize));
+  const { quarantine } = context.index;
+  const held = Map.groupBy([...quarantine.all(), ...quarantine.all('kept')], ({ versionId }) => versionId);
+  // A preview that was changed, as by a rating, is known only by its hold until it has a pin of its own.
+  const formsOf = ({ pin, version }: Pinned): { size: number; sha256: string }[] => [
+    { size: pin.previewSize, sha256: pin.previewSha256 },
+    ...(held.get(version.id) ?? []).map(({ file, sha256 }) => ({ size: file.size, sha256 })),
+  ];
+  const sizes = new Set(suspects.flatMap(formsOf).map(({ size }) => size));
   const alike = listing.files.filter(({ size }) => sizes.has(size));
   const hashes = await context.phone.hash(alike.map(({ path }) => path));
   const present = new Set(hashes.values().flatMap((sha256) => [sha256, retaggedKey(sha256)]));
   const unread = new Set(alike.filter(({ path }) => !hashes.has(path)).map(({ size }) => size));
-  return suspects.filter(({ pin }) => !present.has(pin.previewSha256) && !unread.has(pin.previewSize));
+  return suspects.filter((pinned) =>
+    formsOf(pinned).every(({ size, sha256 }) => !present.has(sha256) && !unread.has(size)),
+  );
 }
 
 export function pinsOf(copy: Copy): Pinned[] {

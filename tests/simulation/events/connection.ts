@@ -52,11 +52,15 @@ export async function switchConnection(world: World, event: Event) {
 /** The paths of the files whose photos are as MTP gave them. */
 function receivedAs({ phones, oracle }: World, phone: number, { entries }: Plan, { convert }: Quirks) {
   const current = oracle.library.versions().filter(({ state }) => state === 'current');
+  const undecided = oracle.library.versions().filter(({ state }) => state !== 'current');
   const isReceived = ({ id, versionId, state, difference }: Plan['entries'][number]) => {
     const bytes = phones[phone].file(id)?.bytes;
-    const given = bytes && sha256(convert?.(id, bytes) ?? bytes);
+    if (!bytes) return false;
+    const given = sha256(convert?.(id, bytes) ?? bytes);
     const isCurrent = current.some((version) => version.id === versionId && version.sha256 === given);
-    return state === 'uploaded' && difference === 'both' && isCurrent;
+    // A conversion hid that the file itself was deleted or awaits approval, which ADB rightly brings up.
+    const isInQuestion = undecided.some(({ sha256: digest }) => digest !== given && digest === sha256(bytes));
+    return state === 'uploaded' && difference === 'both' && isCurrent && !isInQuestion;
   };
   return new Set(entries.filter(isReceived).map(({ id }) => id));
 }

@@ -183,8 +183,11 @@ export class Oracle implements PhoneTruth {
   #audit() {
     this.inspect();
     this.library.checkReadable();
-    const lost = this.#lost();
-    for (const digest of lost)
+    // Damage that the test does between a read-back and the swap is written off when that use ends.
+    const isExcused = (digest: string) => this.#permits.active.some(({ spoilt }) => spoilt.has(digest));
+    for (const digest of this.#lost()
+      .values()
+      .filter((each) => !isExcused(each)))
       this.facts.violate(`${this.facts.name(digest)} was backed up, and is now nowhere.`);
     const stored = new Set(
       this.library.versions().flatMap(({ state, sha256 }) => (state === 'purged' ? [] : sha256)),

@@ -6,7 +6,7 @@ import { type Reason, reasonOf } from '../../../shared/reasons.ts';
 import type { OffloadAction } from '../../db/action.ts';
 import { baseAction } from '../action.ts';
 import { whyKindStays } from '../kinds.ts';
-import { belongsHere, sealedStampOf } from '../marking.ts';
+import { belongsHere, isRetagged, sealedStampOf } from '../marking.ts';
 import { MAX_NAME_BYTES, previewNameOf } from '../names.ts';
 import { nameOf, owningApp, pathIn } from '../paths.ts';
 import { isRecent } from '../recency.ts';
@@ -106,7 +106,7 @@ export function takenOf(lookup: Lookup, { file, status }: Pick<Classified, 'file
 /** The hash of the file at `path`, if it is an exact preview of this original, as a power cut can leave one. */
 function ownPreviewAt(lookup: Lookup, { file, fingerprint }: Classified, path: string): string | undefined {
   const other = path === file.path ? undefined : lookup.fileAt(path);
-  if (!other?.fingerprint || other.waiting) return undefined;
+  if (!other?.fingerprint || other.waiting || isRetagged(other.fingerprint.marking)) return undefined;
   const stamp = sealedStampOf(other.fingerprint.marking);
   const isOwn = stamp && stamp.hash === fingerprint?.sha256 && belongsHere(stamp, lookup.library);
   return isOwn ? other.fingerprint.sha256 : undefined;

@@ -19,7 +19,7 @@ const FEW = 2;
 program
   .name('npm run bench:mtp --')
   .addArgument(new Argument('[responders...]', 'both, unless named').choices(RESPONDERS))
-  .option('--files <count>', 'how many photos of 3 MB', Number, 60)
+  .option('--files <count>', 'how many photos of 3 MB', Number, 100)
   .option('--runs <count>', 'how many runs each median is of', Number, 3)
   .parse();
 const { files, runs } = program.opts();
@@ -37,7 +37,12 @@ for (const [album, count] of Object.entries({ few: FEW, many: FEW + files })) {
 
 const lab = spawn('bash', ['scripts/usb-lab', 'run', 'bench/mtp.sh', photos, String(runs), ...responders], {
   cwd: root,
-  env: { ...process.env, PATH: dirname(process.execPath) + delimiter + process.env.PATH },
+  env: {
+    // The responder runs in the guest too, where a real phone brings its own processor.
+    USB_LAB_CORES: '2',
+    ...process.env,
+    PATH: dirname(process.execPath) + delimiter + process.env.PATH,
+  },
   stdio: ['ignore', 'pipe', 'inherit'],
 });
 const ended = once(lab, 'close');

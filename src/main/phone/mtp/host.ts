@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { PhoneFile, PhoneInfo } from '../../../shared/phone.ts';
 import type { Algorithm, Listing, ListingScope, WholeListing } from '../../sync/phone.ts';
@@ -5,6 +6,7 @@ import { disconnected, notReady } from '../failures.ts';
 import type { Bus } from './bus.ts';
 import { Device, type MtpDevice } from './device.ts';
 import { Files } from './files.ts';
+import type { Sink } from './session.ts';
 import { within } from './within.ts';
 
 /** What the MTP process offers. `device` is an attachment, so a phone that was plugged in again is another one. */
@@ -82,12 +84,18 @@ export function createHost(bus: Bus, receiver: Receiver, longestPause = LONGEST_
     ping: async (device) => filesOf(device).ping(),
     async read(device, file, transfer) {
       const untaken: Promise<boolean>[] = [];
-      await filesOf(device).read(file, async (chunk) => {
-        untaken.push(receiver.deliver(transfer, chunk).catch(() => false));
+      let sent = Promise.resolve();
+      const sink: Sink = async (chunk) => {
+        // A moment later, so that the next transfer is under way while this chunk is copied to the app.
+        sent = setImmediate();
+        untaken.push(sent.then(() => receiver.deliver(transfer, chunk)).catch(() => false));
         const oldest = untaken.length > WINDOW ? untaken.shift() : undefined;
         if (!oldest || (await within(longestPause, oldest))) return;
         throw new AlbumenError('transient', `Reading ${file.path} was interrupted.`, 'Try again.');
-      });
+      };
+      await filesOf(device)
+        .read(file, sink)
+        .finally(() => sent);
     },
     async release() {
       await Promise.all([...known.values()].map(({ device }) => device.release()));

@@ -32,6 +32,7 @@ export function openBucket({ endpoint, region, name, accessKeyId, secretAccessKe
     // In the mode `auto`, which a user's AWS configuration may ask for, it would look up where it runs.
     defaultsMode: 'standard',
     forcePathStyle: true,
+    cacheMiddleware: true,
     // Each request is signed with its body's SHA-256, and not every S3 server knows the newer checksums.
     requestChecksumCalculation: 'WHEN_REQUIRED',
     responseChecksumValidation: 'WHEN_REQUIRED',

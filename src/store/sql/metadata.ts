@@ -2,7 +2,7 @@ import type { Sources } from '../../common/sources.ts';
 import type { AlbumChange } from '../../shared/library.ts';
 import type { Block, Change, Clock, Operation, PendingState, PhotoRecord, Policy } from '../core/records.ts';
 import type { MetadataStore, Transaction } from '../core/stores.ts';
-import type { Database, Sql } from './database.ts';
+import type { Database, Sql, Value } from './database.ts';
 import { SqlRecords } from './records.ts';
 import { albumChanges, blocks, looseBlocks, operations, photos, rowOf, versions } from './rows.ts';
 
@@ -49,15 +49,20 @@ class SqlTransaction extends SqlRecords implements Transaction {
   }
 
   setPolicy({ retentionDays }: Policy): Promise<void> {
-    return this.sql.run('update workspaces set retention_days = ? where key = ?', retentionDays, this.key);
+    return this.#set('retention_days', retentionDays);
   }
 
   setClock(clock: Clock): Promise<void> {
-    return this.sql.run('update workspaces set clock = ? where key = ?', JSON.stringify(clock), this.key);
+    return this.#set('clock', JSON.stringify(clock));
   }
 
   setLogged(position: number): Promise<void> {
-    return this.sql.run('update workspaces set logged = ? where key = ?', position, this.key);
+    return this.#set('logged', position);
+  }
+
+  #set(column: 'retention_days' | 'clock' | 'logged', value: Value): Promise<void> {
+    this.workspace = undefined;
+    return this.sql.run(`update workspaces set ${column} = ? where key = ?`, value, this.key);
   }
 
   /** No one else can add one during this transaction, so it is asked for once. */

@@ -65,6 +65,8 @@ type WorkspaceColumns = WorkspaceSettings & { clock: string | null; logged: numb
 export class SqlRecords implements Records {
   protected readonly sql: Sql;
   protected readonly key: number;
+  /** Read once in a transaction, and again after that has written to it. */
+  protected workspace: WorkspaceColumns | undefined;
 
   constructor(sql: Sql, key: number) {
     this.sql = sql;
@@ -176,9 +178,9 @@ export class SqlRecords implements Records {
   }
 
   async #workspace(): Promise<WorkspaceColumns> {
-    const row = await this.sql.get<WorkspaceColumns>(SELECT.workspace, this.key);
-    if (!row) throw new Error(`Workspace ${this.key} is gone`);
-    return row;
+    this.workspace ??= await this.sql.get<WorkspaceColumns>(SELECT.workspace, this.key);
+    if (!this.workspace) throw new Error(`Workspace ${this.key} is gone`);
+    return this.workspace;
   }
 
   async #withVersions(row: PhotoRow | undefined): Promise<PhotoRecord | undefined> {

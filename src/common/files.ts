@@ -1,5 +1,5 @@
-import { closeSync, createReadStream, fsync, openSync, type Stats } from 'node:fs';
-import { link, lstat, rename, unlink, utimes } from 'node:fs/promises';
+import { closeSync, createReadStream, fsync, linkSync, openSync, type Stats, utimesSync } from 'node:fs';
+import { lstat, rename, unlink } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { sha256Of } from './sha256.ts';
@@ -24,10 +24,11 @@ export function statIfPresent(path: string): Promise<Stats | undefined> {
   return lstat(path).catch(ignoring('ENOENT', 'ENOTDIR'));
 }
 
-export function setMtime(path: string, seconds: number): Promise<void> {
+/** This and `tryLink` block, which costs a backup of small files less than trips through the thread pool. */
+export function setMtime(path: string, seconds: number): void {
   // Node takes a negative number for the present, but not a date before 1970.
   const time = new Date(seconds * 1000);
-  return utimes(path, time, time);
+  utimesSync(path, time, time);
 }
 
 /** Whether the path is a regular file with exactly this content. */
@@ -39,9 +40,9 @@ export async function holds(path: string, content: { size: number; sha256: strin
   return (await sha256Of(createReadStream(path, { highWaterMark }))) === content.sha256;
 }
 
-export async function tryLink(from: string, to: string): Promise<'linked' | 'taken' | 'unsupported'> {
+export function tryLink(from: string, to: string): 'linked' | 'taken' | 'unsupported' {
   try {
-    await link(from, to);
+    linkSync(from, to);
     return 'linked';
   } catch (error) {
     if (NO_HARD_LINKS.has(codeOf(error) ?? '')) return 'unsupported';
@@ -53,7 +54,7 @@ const oneRenameAtATime = pLimit(1);
 
 /** Renames a file unless the new name is taken. Without hard links, checking and renaming are two steps. */
 export async function moveToFreeName(from: string, to: string): Promise<boolean> {
-  const outcome = await tryLink(from, to);
+  const outcome = tryLink(from, to);
   if (outcome === 'linked') await unlink(from);
   if (outcome !== 'unsupported') return outcome === 'linked';
   return oneRenameAtATime(async () => {

@@ -1,31 +1,21 @@
-import { closeSync, fsync, lstatSync, open, statSync, writeFile } from 'node:fs';
-import { rm, stat } from 'node:fs/promises';
+import { statSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { Semaphore } from 'async-mutex';
 import pMap from 'p-map';
-import { flushFolder, holds, moveToFreeName, setMtime } from '../../common/files.ts';
+import { flushFolder } from '../../common/files.ts';
 import { makeFolder } from '../../common/make-folder.ts';
 import { codeOf, isDiskFull } from '../../common/system-errors.ts';
 import { levelsOf } from '../../shared/album-path.ts';
 import { attempt } from '../../shared/attempt.ts';
 import { AlbumenError, causeOf, explain, hasCode, misuse } from '../../shared/errors.ts';
-import {
-  agreesWith,
-  albumsOf,
-  entriesOf,
-  headOf,
-  isLive,
-  type Photo,
-  type Version,
-} from '../../shared/photo.ts';
+import { albumsOf, entriesOf, headOf, isLive, type Photo } from '../../shared/photo.ts';
 import { sidecarNameBeside } from '../../shared/sidecars.ts';
 import { requireOutsideArchives } from '../../store/archive/apart.ts';
-import { damage } from '../../store/core/read.ts';
 import { claimAlbumFolder, claimName, diskName } from '../../store/disk/names.ts';
 import type { Catalogue } from '../sync/catalogue.ts';
-import { digesting, identityOf } from '../sync/digest.ts';
 import type { LibraryContent } from '../sync/library.ts';
+import { exportFile } from './export-file.ts';
 
 export interface Exported {
   /** Counts the photos that an earlier export had already written. */
@@ -41,12 +31,9 @@ export interface Exported {
 }
 
 /** Small files that are written together share the disk's flushes. Large ones go four at a time. */
-const FILES_AT_ONCE = 32;
+const FILES_AT_ONCE = { local: 128, remote: 32 };
+const LARGE_AT_ONCE = 4;
 const BYTES_PER_SLOT = 256 * 1024;
-const MAX_SLOTS = 8;
-
-/** Plain descriptors cost much less than `FileHandle`s. */
-const descriptors = { open: promisify(open), write: promisify(writeFile), flush: promisify(fsync) };
 
 /**
  * Writes each photo's head version to `dir/<album path>/<name>`, once for each of its albums. A different file
@@ -109,7 +96,7 @@ export async function exportPhotos(
     const path = await claimName(
       await folder,
       photo.name,
-      async (candidate) => !paths.has(candidate) && put(version, candidate),
+      async (candidate) => !paths.has(candidate) && exportFile(library, version, candidate),
     );
     paths.add(path);
     result.exported = written.add(photo.id).size;
@@ -126,16 +113,11 @@ export async function exportPhotos(
   async function exportSidecar(sidecar: Photo, photoPath: string): Promise<void> {
     const [folder, photoName, version] = [dirname(photoPath), basename(photoPath), headOf(sidecar)];
     const usual = join(folder, diskName(sidecarNameBeside(photoName, sidecar.name)));
-    if (!(await put(version, usual)))
-      await claimName(folder, photoName + extname(sidecar.name), (candidate) => put(version, candidate));
+    if (!(await exportFile(library, version, usual)))
+      await claimName(folder, photoName + extname(sidecar.name), (candidate) =>
+        exportFile(library, version, candidate),
+      );
     result.sidecars = (result.sidecars ?? 0) + 1;
-  }
-
-  /** False if another file has the path. */
-  async function put(version: Version, path: string): Promise<boolean> {
-    if (!lstatSync(path, { throwIfNoEntry: false }))
-      return writeVersion(library, version, dirname(path), path);
-    return holds(path, { ...version, sha256: await identityOf(library, version) });
   }
 
   /** Stops the export if the error would fail every file. Returns what to report. */
@@ -162,10 +144,14 @@ export async function exportPhotos(
   );
   // Photos of the same name are written in order, so that a second run gives each the same file.
   const namesakes = Map.groupBy(entries, ({ album, name }) => `${album}/${name}`.toLowerCase());
-  const slots = new Semaphore(FILES_AT_ONCE);
+  const concurrency = FILES_AT_ONCE[library.capabilities.lendsDownloads ? 'remote' : 'local'];
+  const slots = new Semaphore(concurrency);
   async function exportGroup(group: Photo[]): Promise<void> {
     for (const photo of group) {
-      const weight = Math.min(1 + Math.floor(headOf(photo).size / BYTES_PER_SLOT), MAX_SLOTS);
+      const weight = Math.min(
+        1 + Math.floor(headOf(photo).size / BYTES_PER_SLOT),
+        concurrency / LARGE_AT_ONCE,
+      );
       const error = await slots.runExclusive(() => (fatal ? undefined : tryOne(photo)), weight);
       if (fatal) return;
       if (error) result.failed.push({ album: photo.album, name: photo.name, reason: explain(error) });
@@ -176,7 +162,7 @@ export async function exportPhotos(
       }
     }
   }
-  await pMap(namesakes.values(), exportGroup, { concurrency: FILES_AT_ONCE });
+  await pMap(namesakes.values(), exportGroup, { concurrency });
   if (fatal) throw fatal;
   const gone = errorIfGone();
   for (const album of gone || stopped ? [] : albums)
@@ -189,37 +175,4 @@ export async function exportPhotos(
 function stoppedBy(cause: string, remedy: string): AlbumenError {
   const advice = `${remedy}, and export again: what was already written is not written twice.`;
   return new AlbumenError('file-unavailable', `The export stopped. ${cause}`, advice);
-}
-
-/** The file appears whole and verified or not at all. False if the name was taken meanwhile. */
-async function writeVersion(
-  library: LibraryContent,
-  version: Version,
-  folder: string,
-  path: string,
-): Promise<boolean> {
-  // The name is the same on every run, so a second run clears what a killed one left.
-  const temporary = join(folder, diskName(`.albumen-${version.id}.tmp`));
-  const create = (): Promise<number> => descriptors.open(temporary, 'wx');
-  const clear = (): Promise<void> => rm(temporary, { force: true });
-  let isMoved = false;
-  try {
-    const file = await create().catch(async (error: unknown) => {
-      if (codeOf(error) !== 'EEXIST') throw error;
-      return clear().then(create);
-    });
-    try {
-      const { bytes, sha256 } = digesting(library.read(version.id));
-      for await (const chunk of bytes) await descriptors.write(file, chunk);
-      if (!agreesWith(version, sha256())) throw damage('does not match its checksum');
-      await descriptors.flush(file);
-    } finally {
-      closeSync(file);
-    }
-    await setMtime(temporary, version.mtime);
-    isMoved = await moveToFreeName(temporary, path);
-    return isMoved;
-  } finally {
-    if (!isMoved) await clear();
-  }
 }

@@ -62,7 +62,7 @@ export class AlbumFiles {
   }
 
   async create(wanted: Wanted, placing: Placing): Promise<AlbumFile> {
-    await setMtime(this.#content.pathOf(wanted.object), wanted.mtime);
+    setMtime(this.#content.pathOf(wanted.object), wanted.mtime);
     const file = await this.#place(wanted, placing).catch(() => undefined);
     if (file) return file;
     // The album's folder may have been removed since it was last used.
@@ -108,7 +108,7 @@ export class AlbumFiles {
     let owned = true;
     const path = await claimName(folder, wanted.name, async (candidate) => {
       if (copy?.spare && (await moveToFreeName(this.pathOf(copy.file), candidate))) return true;
-      const outcome = links ? await tryLink(source, candidate) : 'unsupported';
+      const outcome = links ? tryLink(source, candidate) : 'unsupported';
       if (outcome === 'linked') return true;
       if (outcome === 'unsupported' && !(await statIfPresent(candidate)))
         return this.#copy(wanted, candidate);
@@ -146,7 +146,7 @@ export class AlbumFiles {
       // A clone writes no data, so a backup is spared a flush for each file.
       if (method === 'clone') {
         await copyFile(stored, temporary, constants.COPYFILE_FICLONE);
-        await setMtime(temporary, mtime);
+        setMtime(temporary, mtime);
       } else await copyDurably(stored, temporary, mtime);
       return await moveToFreeName(temporary, path);
     } finally {

@@ -21,7 +21,7 @@ const ABANDONED_MS = 3_600_000;
 /** Copies a stored file, by cloning where the disk can, into a read-only file that is on the disk. */
 export async function copyDurably(from: string, to: string, mtime: number): Promise<void> {
   await copyFile(from, to, constants.COPYFILE_FICLONE);
-  await setMtime(to, mtime);
+  setMtime(to, mtime);
   // Windows flushes only a file that is open for writing. Some disks have no modes.
   await chmod(to, 0o644).catch(() => {});
   const descriptor = openSync(to, 'r+');
@@ -119,7 +119,7 @@ export class StoredFiles {
       } catch (error) {
         if (codeOf(error) === 'ENOSPC') throw error;
       }
-      return (await tryLink(from, to)) === 'unsupported' ? 'copy' : 'link';
+      return tryLink(from, to) === 'unsupported' ? 'copy' : 'link';
     } finally {
       await Promise.all([from, to].map((path) => rm(path, { force: true })));
     }

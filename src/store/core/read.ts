@@ -1,4 +1,4 @@
-import { sha256OfBlock } from '../../common/shared-hash.ts';
+import { sha256OfBlock } from '../../common/file-threads.ts';
 import type { Content } from '../../media/media.ts';
 import { AlbumenError, hasCode, tolerating } from '../../shared/errors.ts';
 import { BLOCK_SIZE } from './objects.ts';

@@ -1,12 +1,12 @@
 import * as fs from 'node:fs';
-import { mkdir, readdir, stat, unlink } from 'node:fs/promises';
+import { mkdir, readdir, unlink } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { coalesce } from '../../common/coalesce.ts';
+import { sha256OfFiles } from '../../common/file-threads.ts';
 import { flushAndClose, flushFolder, statIfPresent } from '../../common/files.ts';
 import { releaseReserveIfFull } from '../../common/reserve.ts';
-import { sha256OfFiles } from '../../common/shared-hash.ts';
 import { codeOf, ignoring } from '../../common/system-errors.ts';
 import type { Content } from '../../media/media.ts';
 import { begunAt } from '../core/objects.ts';
@@ -121,7 +121,11 @@ export class DiskContent implements MeasuredContent {
 
   async lend<T>(object: string, use: (content: Content) => Promise<T>): Promise<T> {
     const path = this.pathOf(object);
-    await stat(path).catch((error: unknown) => Promise.reject(this.#readFailure(error)));
+    try {
+      fs.statSync(path);
+    } catch (error) {
+      throw this.#readFailure(error);
+    }
     return use(path);
   }
 

@@ -23,7 +23,10 @@ async function loseDegradedCopy(world: World, pick: number) {
   if (!photo) return;
   const [small, program] = [shrunk(library.bytesOf(photo.versionId)), library.open()];
   const digest = oracle.facts.add(small);
-  const commit = commitOf(asPhoto(photo.name, photo.album), { operationId: world.sources.newId() });
+  const commit = commitOf(asPhoto(photo.name, photo.album), {
+    operationId: world.sources.newId(),
+    source: 'A',
+  });
   const { versionId } = await send(program, small, commit);
   await program.trash(photo.id, photo.versionId, 'deleted');
   oracle.library.accept();

@@ -140,7 +140,10 @@ export class PhoneWatch {
     );
     if (gaveWay && library.copiesOf(digest).length > 0) return;
     const previewed = this.files.values().some((content) => this.#facts.previews.get(content) === digest);
-    const twins = swaps.flatMap((action) => (action.path === path && action.twin) || []);
+    const now = this.#allowed(active).filter((action) => action.kind === 'offload' && action.path === path);
+    const twins = (now.length > 0 ? now : swaps).flatMap(
+      (action) => (action.path === path && action.twin) || [],
+    );
     const leftNothing =
       twins.length > 0 && this.#facts.previews.get(this.files.get(`${path}.jpg`)) !== digest;
     if (leftNothing) {

@@ -10,6 +10,8 @@ export class PinWatch {
   readonly #phones: MemoryPhone[];
   readonly #facts: Facts;
   #pins = new Map<string, { phoneId: string; previewSha256: string; original: string; trashed: boolean }>();
+  /** The uses that made a pin for a preview that was there unpinned. A write that fails may take it back. */
+  readonly #tentative = new Map<string, Permit[]>();
 
   constructor(library: MemoryLibrary, phones: MemoryPhone[], facts: Facts) {
     this.#library = library;
@@ -34,8 +36,15 @@ export class PinWatch {
   inspect(permits: Permit[]) {
     const before = this.#pins;
     this.accept();
+    for (const [key, { phoneId, previewSha256 }] of this.#pins) {
+      if (before.has(key)) continue;
+      const phone = this.#phones.find(({ info }) => info.id === phoneId);
+      const wasThere = phone?.files().some(({ sha256 }) => sha256 === previewSha256);
+      this.#tentative.set(key, wasThere ? [...permits] : []);
+    }
     for (const [key, { phoneId, previewSha256, original, trashed }] of before) {
-      if (this.#pins.has(key)) continue;
+      if (this.#pins.has(key) || this.#tentative.get(key)?.some((permit) => permits.includes(permit)))
+        continue;
       // A newer preview's pin guards the same original.
       if (this.#pins.values().some((pin) => pin.phoneId === phoneId && pin.original === original)) continue;
       const index = this.#phones.findIndex(({ info }) => info.id === phoneId);

@@ -1,6 +1,6 @@
 import { limitedTo } from '../../../shared/arranging.ts';
 import { shotOf } from '../../../shared/pairs.ts';
-import { type Copy, entriesOf, type Photo } from '../../../shared/photo.ts';
+import { entriesOf, type Photo } from '../../../shared/photo.ts';
 import { isSidecar } from '../../../shared/sidecars.ts';
 import type { Asset, Hold } from '../../db/schema.ts';
 import { albumFor } from '../album-names.ts';
@@ -110,8 +110,8 @@ export class Lookup {
   }
 
   /** Whether a file of this phone or another, in a folder that is linked to this album, stands on the photo. */
-  standsIn(libraryAlbum: string, { photo, version }: Copy): boolean {
-    const holders = this.#albumsByContent().get(version.sha256) ?? [];
+  standsIn(libraryAlbum: string, photo: Photo): boolean {
+    const holders = photo.versions.flatMap(({ sha256 }) => this.#albumsByContent().get(sha256) ?? []);
     if (holders.some(({ album }) => albumFor(album, photo) === libraryAlbum)) return true;
     return (
       this.isOnOtherPhone(photo) && this.snapshots.index.albumsOnOtherPhones(photo).includes(libraryAlbum)

@@ -116,7 +116,7 @@ export function renaming(
   const isOwn = capabilities.renames ? oldName === from.name : oldName !== undefined;
   if (from.album === to.album)
     return isOwn && capabilities.renames ? { ...renamed, move: { photoId: photo.id, from, to } } : renamed;
-  if (isOwn && !(manyAlbums && lookup.standsIn(from.album, copy)))
+  if (isOwn && !(manyAlbums && lookup.standsIn(from.album, photo)))
     return { ...renamed, move: { photoId: photo.id, from, to: { ...to, name: nameThere ?? to.name } } };
   return manyAlbums && nameThere === undefined ? { ...renamed, join: { photoId: photo.id, ...to } } : renamed;
 }

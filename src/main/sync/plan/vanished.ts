@@ -89,16 +89,14 @@ function offerFor(lookup: Lookup, vanished: Asset[]): TrashAction | undefined {
 /** Where a photo can be in many albums: those in which it has no file now, and whether others remain. */
 function membershipAfter(
   lookup: Lookup,
-  { photo, version }: Copy,
+  { photo }: Copy,
   vanished: Asset[],
 ): { leaves: string[]; stays: boolean } {
   const emptied = vanished
     .flatMap(({ path }) => lookup.album(folderOf(path))?.album ?? [])
     .map((album) => albumFor(album, photo));
   const albums = albumsOf(photo);
-  const leaves = albums.filter(
-    (album) => emptied.includes(album) && !lookup.standsIn(album, { photo, version }),
-  );
+  const leaves = albums.filter((album) => emptied.includes(album) && !lookup.standsIn(album, photo));
   return { leaves, stays: leaves.length < albums.length };
 }
 

@@ -10,6 +10,7 @@ import { noteDetected } from './decisions/detected.ts';
 import type { Plan } from './engine.ts';
 import { galleryWarnings, withStars } from './gallery.ts';
 import { addLibraryNotes } from './library-notes.ts';
+import { once } from './once.ts';
 import { otherAppWarnings } from './other-apps.ts';
 import { folderOf } from './paths.ts';
 import { testWarnings } from './phone-tests.ts';
@@ -117,9 +118,9 @@ function updateIndex(index: Index, indexUpdates: IndexUpdates): void {
     for (const asset of indexUpdates.forget) index.assets.forget(asset);
     for (const asset of indexUpdates.update) index.assets.put(asset);
     // An answer that was given during the scan stands.
-    const leftOut = new Map(index.quarantine.all().map((hold) => [hold.id, hold.leftOut]));
+    const leftOut = once(() => new Map(index.quarantine.all().map((hold) => [hold.id, hold.leftOut])));
     for (const hold of indexUpdates.release)
-      if (leftOut.get(hold.id) === hold.leftOut) index.quarantine.remove(hold.id);
+      if (leftOut().get(hold.id) === hold.leftOut) index.quarantine.remove(hold.id);
     for (const hold of indexUpdates.follow) index.quarantine.follow(hold);
   });
 }

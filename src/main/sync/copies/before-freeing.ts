@@ -8,6 +8,7 @@ import type { Place } from '../../../shared/status.ts';
 import type { Action } from '../../db/action.ts';
 import type { Context } from '../context.ts';
 import { Refused, stale } from '../failures.ts';
+import { leavingAlone } from '../plan/leave-alone.ts';
 import type { SecondCopy } from '../second-copy.ts';
 import { placesOf } from '../status/places.ts';
 import type { Presence } from './copies.ts';
@@ -42,11 +43,8 @@ export async function withCopying<Plan extends Planned>(context: Context, plan: 
     if (copiesTo.length > 0) for (const action of offloads) action.copiesTo = copiesTo;
     return plan;
   }
-  const because: Reason = { code: 'kept-for-copies' };
   return {
-    ...plan,
-    actions: plan.actions.filter((action) => !leaving.has(action)),
-    left: plan.left.concat([...leaving].map(({ album, path }) => ({ album, path, kind: 'kept', because }))),
+    ...leavingAlone(plan, leaving, { code: 'kept-for-copies' }),
     warnings: [...plan.warnings, { kind: 'too-few-copies', because: found }],
   };
 }

@@ -1,10 +1,10 @@
 // How much a swap frees, going by the previews that have been tried.
 
 import type { PhoneFile } from '../../../shared/phone.ts';
-import type { Left, Unworded } from '../../../shared/plan.ts';
 import type { Reason } from '../../../shared/reasons.ts';
 import type { Action } from '../../db/action.ts';
 import { previewKindOf } from '../kinds.ts';
+import { leavingAlone, type Proposal } from './leave-alone.ts';
 
 type Sized = Pick<PhoneFile, 'path' | 'size'> & Partial<Pick<PhoneFile, 'mtime'>>;
 
@@ -70,21 +70,12 @@ export function estimator(trials: Trials | undefined, previewEdge: number): (fil
 }
 
 /** A review can try only so many files. Of the rest, it leaves alone those whose nearest gave no preview. */
-export function withoutLikelyRefusals<Plan extends { actions: Action[]; left: Unworded<Left>[] }>(
-  plan: Plan,
-  trials: Trials,
-): Plan {
+export function withoutLikelyRefusals<Plan extends Proposal>(plan: Plan, trials: Trials): Plan {
   const nearest = nearestAmong(trials);
   const isLikely = (action: Action): boolean =>
     action.kind === 'offload' &&
     action.frees === 0 &&
     outcomeOf(trials, action.file) === undefined &&
     typeof nearest(action.file) === 'object';
-  const likely = new Set(plan.actions.filter(isLikely));
-  const because: Reason = { code: 'likely-no-preview' };
-  return {
-    ...plan,
-    actions: plan.actions.filter((action) => !likely.has(action)),
-    left: plan.left.concat([...likely].map(({ album, path }) => ({ album, path, kind: 'kept', because }))),
-  };
+  return leavingAlone(plan, new Set(plan.actions.filter(isLikely)), { code: 'likely-no-preview' });
 }

@@ -21,6 +21,9 @@ type Figures = Record<string, { seconds: number; memory: number; find?: number }
 /** A plan reads no content, so tiny files do. */
 const tiny = () => randomBytes(200);
 
+/** At half a million files, a plan with an action for each takes a minute. */
+const runsFor = (actions: number) => (actions > 100_000 ? 1 : undefined);
+
 async function watch(running: ReturnType<typeof start>) {
   const memory = await peakMemory(Number(running.child.pid), outputOf(running));
   return { memory, answer: JSON.parse(running.output.stdout) };
@@ -67,7 +70,7 @@ async function inWindow(stage: Stage, cli: Cli, kinds: Record<string, number>): 
       const { memory, answer } = await probe(kind);
       strictEqual(answer.count, count);
       return { seconds: answer.seconds, memory };
-    });
+    }, runsFor(count));
   }
   return figures;
 }
@@ -93,7 +96,7 @@ async function measureAll(stage: Stage, cli: Cli, count: number): Promise<Figure
 export const plan: Benchmark = async (stage) => {
   const count = stage.scaled(50_000);
   const first = (actions: number) =>
-    stage.medians(async () => round(stage, await stage.freshAlbumen(), actions));
+    stage.medians(async () => round(stage, await stage.freshAlbumen(), actions), runsFor(actions));
   await bundleProbe();
   await stage.fill(count, tiny);
   const small: Figures = { 'First plan': await first(count) };

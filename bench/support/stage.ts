@@ -83,9 +83,10 @@ export class Stage {
   /** Repeats a round that measures both sides, so that both meet the same conditions. */
   async medians<Name extends string>(
     round: () => Promise<Record<Name, number>>,
+    runs = this.#runs,
   ): Promise<Record<Name, number>> {
     const rounds: Record<Name, number>[] = [];
-    while (rounds.length < this.#runs) rounds.push(await round());
+    while (rounds.length < runs) rounds.push(await round());
     const names = Object.keys(rounds[0]) as Name[];
     const entries = names.map((name) => [name, median(rounds.map((figures) => figures[name]))]);
     return Object.fromEntries(entries);

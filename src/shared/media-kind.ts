@@ -9,7 +9,8 @@ const VIDEOS = new Set('mp4 m4v mov 3gp 3gpp 3g2 mkv webm avi mts m2ts ts mpg mp
 
 /** Lower case, without the dot. */
 export function extensionOf(name: string): string {
-  return /\.([^./]+)$/.exec(name)?.[1]?.toLowerCase() ?? '';
+  const dot = name.lastIndexOf('.');
+  return dot < 0 || name.includes('/', dot) ? '' : name.slice(dot + 1).toLowerCase();
 }
 
 /** Without its last extension. */

@@ -1,4 +1,4 @@
-import { tuneHeapForStreaming } from '../../common/streaming-heap.ts';
+import { tuneHeap } from '../../common/heap.ts';
 import { canResume } from '../../shared/ipc/run-state.ts';
 import type { Review } from '../../shared/plan.ts';
 import type { Summary } from '../../shared/run.ts';
@@ -83,7 +83,7 @@ export class Runs extends Part<{ phones: Phones }> {
     return this.whenIdle(
       phoneId,
       async (engine, phone) => {
-        tuneHeapForStreaming();
+        tuneHeap();
         const run = await begin(engine, phone);
         const ended = (): void => {
           activeRuns.delete(phoneId);

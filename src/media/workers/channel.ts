@@ -16,7 +16,8 @@ export interface Channel {
 }
 
 export function startThread(entry: string): Channel {
-  const thread = new Worker(entry, { execArgv: [], resourceLimits: { maxOldGenerationSizeMb: 512 } });
+  const resourceLimits = { maxOldGenerationSizeMb: 512, maxYoungGenerationSizeMb: 6 };
+  const thread = new Worker(entry, { execArgv: [], resourceLimits });
   return {
     ...listenTo(thread),
     send: (request) => thread.postMessage(request),

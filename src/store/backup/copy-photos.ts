@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { batches } from '../../common/batches.ts';
-import { tuneHeapForStreaming } from '../../common/streaming-heap.ts';
+import { tuneHeap } from '../../common/heap.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { onlySha1Of } from '../../shared/photo.ts';
 import type { PhotoRecord } from '../core/records.ts';
@@ -57,7 +57,7 @@ export async function copyPhotos(
   target: PhotoTarget,
   { photoIds, thorough = false, archives = true, signal, onPhoto, onHashed }: CopyPhotosOptions,
 ): Promise<CopiedPhotos> {
-  tuneHeapForStreaming();
+  tuneHeap();
   const report: CopiedPhotos = { checked: 0, copied: 0, copiedSize: 0, failed: [] };
   const supplier: Supplier = {
     detailsOf: source.detailsOf,

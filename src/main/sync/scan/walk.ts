@@ -1,7 +1,10 @@
+import { tuneHeap } from '../../../common/heap.ts';
 import type { Index } from '../../db/index.ts';
 import { type Links, linksOf } from '../links.ts';
 import type { Phone, WholeListing } from '../phone.ts';
 import { FEW_FOLDERS, type ListedAlbum, listAlbums } from './listing.ts';
+
+const LONG_LISTING = 100_000;
 
 /** One look at a whole phone. No file is listed twice. */
 export interface Walk {
@@ -18,6 +21,7 @@ export type HeadStart = () => Promise<Walk> | undefined;
 
 export async function walk(context: { index: Index; phone: Phone }, links: Links): Promise<Walk> {
   const { index, phone } = context;
+  if (index.unchanged.count(phone.info.id) > LONG_LISTING) tuneHeap();
   const own = links.albums();
   const alone = own.length > FEW_FOLDERS ? [] : await listAlbums(context, own);
   const largestFirst = alone.toSorted((a, b) => b.files.length - a.files.length);

@@ -30,6 +30,18 @@ const test = base.extend<object, { app: string }>({
   ],
 });
 
+/** With an adb that does nothing, so that no server is started and left behind. */
+async function desktopEnv(dir: string) {
+  symlinkSync('/bin/false', join(dir, 'adb'));
+  return {
+    DISPLAY: process.env.DISPLAY,
+    PATH: `${dir}:/usr/bin:/bin`,
+    HOME: dir,
+    ALBUMEN_USB: 'off',
+    ANDROID_ADB_SERVER_PORT: String(await freePort()),
+  };
+}
+
 test('the packaged app works through a link to its command, with no Node', async ({ app, rig, place }) => {
   const bin = join(place.dir, 'bin');
   mkdirSync(bin);
@@ -43,15 +55,7 @@ test('the packaged app works through a link to its command, with no Node', async
 test('it opens for an ordinary user, inside the sandbox', async ({ app, scratch, place }) => {
   chmodSync(scratch, 0o755);
   chownSync(place.dir, NOBODY, NOBODY);
-  // An adb that does nothing, so that no server is started and left behind.
-  symlinkSync('/bin/false', join(place.dir, 'adb'));
-  const env = {
-    DISPLAY: process.env.DISPLAY,
-    PATH: `${place.dir}:/usr/bin:/bin`,
-    HOME: place.dir,
-    ALBUMEN_USB: 'off',
-    ANDROID_ADB_SERVER_PORT: String(await freePort()),
-  };
+  const env = await desktopEnv(place.dir);
   const asNobody = [`--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups', join(app, 'albumen')];
   const { page, close } = await openWindow({ command: 'setpriv', env }, asNobody);
   try {
@@ -66,14 +70,7 @@ test('it opens for an ordinary user, inside the sandbox', async ({ app, scratch,
 });
 
 test('opened as from a menu, it has the launcher’s pool of threads', async ({ app, place }) => {
-  symlinkSync('/bin/false', join(place.dir, 'adb'));
-  const env = {
-    DISPLAY: process.env.DISPLAY,
-    PATH: `${place.dir}:/usr/bin:/bin`,
-    HOME: place.dir,
-    ALBUMEN_USB: 'off',
-    ANDROID_ADB_SERVER_PORT: String(await freePort()),
-  };
+  const env = await desktopEnv(place.dir);
   const { child, ended } = start(join(app, 'albumen-desktop'), ['--no-sandbox'], env);
   const tasks = `/proc/${child.pid}/task`;
   const inPool = (task) => readFileSync(join(tasks, task, 'comm'), 'utf8').startsWith('libuv-worker');

@@ -225,7 +225,7 @@ export const MUTATIONS: Mutation[] = [
     edits: [
       [`${SYNC}/plan/vanished.ts`, ' && !isNeeded(lookup, copy)', ''],
       [`${SYNC}/plan/vanished.ts`, 'lookup.isPresent(asset.identity)', 'false'],
-      [`${SYNC}/plan/vanished.ts`, '!lookup.standsIn(album, { photo, version })', 'true'],
+      [`${SYNC}/plan/vanished.ts`, '!lookup.standsIn(album, photo)', 'true'],
     ],
   },
   {

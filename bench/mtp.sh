@@ -4,6 +4,8 @@ source scripts/usb/mtp.sh
 photos=$1 rounds=$2
 shift 2
 export NODE_COMPILE_CACHE=/run/compiled ALBUMEN_HOME=/run/work/home ALBUMEN_LIBRARY=/run/work/library
+# Has OpenSSL hash without SSSE3, which the emulator runs more slowly than plain instructions.
+export OPENSSL_ia32cap='~0x20000000000'
 
 timed() {
   local label=$1 began

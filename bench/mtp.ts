@@ -13,8 +13,8 @@ import { photosOfSize } from './support/photos.ts';
 
 const RESPONDERS = ['umtp', 'qemu'];
 const SIZE = 3_000_000;
-/** Fetching so few is start-up, whose time is taken off. */
-const FEW = 2;
+/** The time for so many is taken off as start-up. The emulator is still translating code during the first ones. */
+const FEW = 10;
 
 program
   .name('npm run bench:mtp --')

@@ -29,9 +29,9 @@ export interface Host {
 }
 
 /** What the app offers the MTP process. */
-export interface Receiver {
+export interface Receiver<Chunk = Uint8Array> {
   /** Resolves once the chunk is taken: false if no more are wanted. */
-  deliver(transfer: number, chunk: Uint8Array): Promise<boolean>;
+  deliver(transfer: number, chunk: Chunk): Promise<boolean>;
 }
 
 /** Chunks sent and not yet taken, so that the cable does not wait for the library. */

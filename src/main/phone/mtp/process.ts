@@ -1,9 +1,11 @@
 import { fork } from 'node:child_process';
+import { closeSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { createBirpc } from 'birpc';
 import { packagePath } from '../../../common/package-path.ts';
 import { AlbumenError } from '../../../shared/errors.ts';
 import { disconnected } from '../failures.ts';
+import { openChunkFile, receiveChunk, type SentChunk } from './chunk-file.ts';
 import type { Host, Receiver } from './host.ts';
 import { Transfers } from './transfers.ts';
 import { within } from './within.ts';
@@ -63,16 +65,17 @@ interface Running extends Pick<Link, 'call'> {
 }
 
 function start(bus: string | undefined, transfers: Transfers): Running {
-  const child = fork(WORKER, {
+  const file = openChunkFile();
+  const child = fork(WORKER, file === undefined ? [] : ['4'], {
     execArgv: [],
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', ALBUMEN_USB: bus },
     serialization: 'advanced',
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc', file ?? 'ignore'],
   });
   let calls = 0;
   let silentTicks = -STARTING_TICKS;
-  const host = createBirpc<Host, Receiver>(
-    { deliver: (transfer, chunk) => transfers.deliver(transfer, chunk) },
+  const host = createBirpc<Host, Receiver<SentChunk>>(
+    { deliver: (transfer, sent) => transfers.deliver(transfer, receiveChunk(file, sent)) },
     {
       post: (message) => void child.send(message, () => {}),
       on: (listener) =>
@@ -105,6 +108,8 @@ function start(bus: string | undefined, transfers: Transfers): Running {
   child
     .on('error', end)
     .on('exit', (code, signal) => end(new Error(`The MTP process ended with ${signal ?? code}`)));
+  // Only once no more messages can come, since the number may then stand for another file.
+  child.once('close', () => file === undefined || closeSync(file));
   child.unref();
 
   const call: Link['call'] = async (request) => {

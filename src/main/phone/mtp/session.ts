@@ -26,7 +26,7 @@ const HEADER = 12;
 const LONGEST_RESPONSE = HEADER + 5 * 4;
 const SESSION_ID = 1;
 
-const LARGEST_TRANSFER = 1 << 20;
+export const LARGEST_TRANSFER = 1 << 20;
 /** Holds a folder of 200,000 long names. */
 const LARGEST_DATASET = 32 << 20;
 const USUAL_DATASET = 4096;

@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import { createBirpc } from 'birpc';
 import { AlbumenError } from '../../../shared/errors.ts';
 import type { Bus } from './bus.ts';
+import { chunkSender, type SentChunk } from './chunk-file.ts';
 import { createHost, type Host, type Receiver } from './host.ts';
 import { usbBus } from './usb-bus.ts';
 
@@ -23,8 +24,12 @@ const bus: Bus = {
 const send = (message: unknown): void => {
   if (process.connected) process.send?.(message, () => {});
 };
-const host = createHost(bus, { deliver: (transfer, chunk) => app.deliver(transfer, chunk) });
-const app = createBirpc<Receiver, Host>(host, {
+// The first argument is the descriptor of the file for chunks, if there is one.
+const sendChunk = chunkSender(Number(process.argv[2]));
+const host = createHost(bus, {
+  deliver: (transfer, chunk) => sendChunk(chunk, (sent) => app.deliver(transfer, sent)),
+});
+const app = createBirpc<Receiver<SentChunk>, Host>(host, {
   post: send,
   on: (listener) => process.on('message', listener),
   // An error crosses without its class or its own fields.

@@ -9,7 +9,7 @@ type Tasks = ReturnType<typeof fileTasks>;
 
 /** Fewer bytes than this are hashed sooner than they are handed over. */
 const HANDED_OVER_FROM = 1024 * 1024;
-const COPIES_TOGETHER = 32;
+const COPIES_TOGETHER = 128;
 
 const SOURCE = `
   const tasks = (${fileTasks})();

@@ -85,9 +85,9 @@ test('a photo that does not fit on the disk leaves no part behind', async (conte
 
 test('a disk that is unmounted stops the export, and the disk beneath is not written to', async (context) => {
   const { library, dir } = setUp();
-  const { unmount } = mountDisk(context, dir, 2);
+  const { unmount } = mountDisk(context, dir, 4);
   // More than are written at once.
-  const photos = await Promise.all(Array.from({ length: 300 }, (_, n) => add(library, `${n}`, `${n}.jpg`)));
+  const photos = await Promise.all(Array.from({ length: 700 }, (_, n) => add(library, `${n}`, `${n}.jpg`)));
   const { exported, failed, stopped } = await exportPhotos(
     library,
     photos,
@@ -95,7 +95,7 @@ test('a disk that is unmounted stops the export, and the disk beneath is not wri
     (done) => done === 1 && unmount(),
   );
   expect(stopped?.message).toContain('is no longer there');
-  expect([exported + failed.length, new Set(failed.map(({ reason }) => reason)).size]).toEqual([300, 1]);
+  expect([exported + failed.length, new Set(failed.map(({ reason }) => reason)).size]).toEqual([700, 1]);
   // Those already under way may have got as far as the new disk.
   expect(Object.keys(treeOf(dir)).length).toBeLessThan(4);
 });

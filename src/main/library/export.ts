@@ -31,9 +31,9 @@ export interface Exported {
 }
 
 /** Small files that are written together share the disk's flushes. Large ones go four at a time. */
-const FILES_AT_ONCE = { local: 128, remote: 32 };
+const FILES_AT_ONCE = { local: 512, remote: 32 };
 const LARGE_AT_ONCE = 4;
-const BYTES_PER_SLOT = 256 * 1024;
+const BYTES_PER_SLOT = 128 * 1024;
 
 /**
  * Writes each photo's head version to `dir/<album path>/<name>`, once for each of its albums. A different file

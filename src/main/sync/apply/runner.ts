@@ -51,7 +51,7 @@ const CONCURRENCY: Partial<Record<Action['kind'], number>> = {
   restore: 2 * GROUP_SIZE,
 };
 /** A large upload takes several slots, which bounds what is spooled and what a pause waits for. */
-const BYTES_PER_SLOT = 200_000;
+const BYTES_PER_SLOT = 600_000;
 const MAX_SLOTS = 16;
 /** Likewise for a swap, so that four long videos are handled at a time. */
 const BYTES_PER_SWAP_SLOT = 16_000_000;

@@ -73,7 +73,12 @@ export async function scan(context: PhoneContext, request: ScanRequest): Promise
         index.assets.filter(({ path }) => isAbsent.inAlbum(path)),
       )
     : [];
-  const goneSizes = new Set(gone.map(({ size }) => size));
+  // A photo goes to the trash with all its versions, so any of them may be what has moved out of the albums.
+  const goneSizes = new Set(
+    gone
+      .flatMap((asset) => [asset, ...(library.best(asset.identity, asset.versionId)?.photo.versions ?? [])])
+      .map(({ size }) => size),
+  );
   const unknownOthers = others.filter((scanned) => {
     const { file } = scanned;
     if (useCachedHash(scanned, cached)) return false;

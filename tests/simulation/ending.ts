@@ -56,9 +56,12 @@ export async function checkEnding(world: World, computers: number[], arrange?: (
   for (const [index, phone] of world.phones.entries()) {
     if (oracle.facts.violations.length > 0) return;
     for (const computer of computers) {
+      const { quarantine } = world.computers[computer].index;
+      // The pin behind a hold ends with the plan after the one that releases it.
+      const held = quarantine.all();
       const plan = await settle(world, index, computer, arrange);
       if (plan) checkTruthful(world, index, plan);
-      if (plan) oracle.pins.checkEnded(index, world.computers[computer].index.quarantine.all());
+      if (plan) oracle.pins.checkEnded(index, held.concat(quarantine.all()));
     }
     for (const album of world.linked.keys()) await restoreAlbum(world, index, album);
     checkRestored(world, index);

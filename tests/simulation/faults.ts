@@ -102,7 +102,10 @@ export class FaultInjector {
         const struck = this.#struck;
         return wrapped.remove(file, kept).catch((error) => {
           const survives = !struck && this.#struck === 'survivingShell' && file.path.endsWith('.dng');
+          const { rollBacks } = this.#world.oracle;
+          // No shell lasts as long as restoring a library does.
           const isReal = () =>
+            rollBacks === this.#world.oracle.rollBacks &&
             phone === this.#phone &&
             [file, kept].every(({ path, sha256 }) => phone.file(path)?.sha256 === sha256);
           if (survives) this.#survivingRemovals.set(file.path, () => isReal() && phone.delete(file.path));

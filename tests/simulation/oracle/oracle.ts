@@ -16,6 +16,7 @@ export class Oracle implements PhoneTruth {
   readonly pins: PinWatch;
   /** By phone: what it hands over in place of a file, while it converts any. */
   readonly converts: (((path: string, bytes: Uint8Array) => Uint8Array | undefined) | undefined)[] = [];
+  rollBacks = 0;
   readonly #permits: Permits = { active: [], earlier: [] };
   readonly #linked: string[];
   /** Contents that have been whole in the library, and that nobody has since destroyed on purpose. */
@@ -97,6 +98,7 @@ export class Oracle implements PhoneTruth {
 
   /** The library forgets later commits, and knows of later previews only once their phones are synced. */
   rollBack() {
+    this.rollBacks++;
     for (const action of this.#permits.earlier) action.spent = false;
     for (const phone of this.phones) {
       phone.dependsOn.clear();

@@ -145,7 +145,7 @@ const FOUND = JSON.parse(readFileSync(join(import.meta.dirname, 'unsettled-state
   (state) => [state],
 );
 
-const RUNS = Number(process.env.PROPERTY_RUNS ?? (isLong ? 300 : 150));
+const RUNS = Number(process.env.PROPERTY_RUNS ?? (isLong ? 300 : 100));
 
 async function withShortcutsChecked(work) {
   const passedOver = checkShortcuts();

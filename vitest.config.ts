@@ -5,7 +5,7 @@ import { shared } from './vitest.shared.ts';
 const NEEDS_WINDOW = 'tests/cli/socket.test.ts';
 
 /** What most depends on how a command reaches the service. The rest would not fit in CI's time twice. */
-const ALWAYS_THROUGH_WINDOW = 'tests/cli/{copies,loading,output,socket,status,sync}.test.ts';
+const ALWAYS_THROUGH_WINDOW = 'tests/cli/{loading,socket,status,sync}.test.ts';
 
 export default defineConfig({
   test: {

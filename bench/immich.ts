@@ -37,7 +37,11 @@ for (let index = 0; index < count; index++)
 type Upload = (key: string) => Promise<number>;
 
 const albumen: Upload = async (key) => {
-  const cli = await createCli({ folder, env: { ALBUMEN_LIBRARY: IMMICH_URL, ALBUMEN_TOKEN: key } });
+  const cli = await createCli({
+    program: process.execPath,
+    folder,
+    env: { ALBUMEN_LIBRARY: IMMICH_URL, ALBUMEN_TOKEN: key },
+  });
   await cli.text('link', ALBUM);
   return time(async () => checkOutcome(await cli.json('apply'), 'copied', count)).finally(cli.remove);
 };

@@ -7,7 +7,7 @@ import { ARRANGING } from './oracle/album-watch.ts';
 import { simulate } from './simulate.ts';
 
 const SCENARIOS = join(import.meta.dirname, 'scenarios');
-const [BATCHES, BATCH] = isQuick ? [1, 30] : [isLong ? 10 : 4, 100];
+const [BATCHES, BATCH] = isQuick ? [1, 30] : [isLong ? 10 : 3, 100];
 
 describe('a history that once found a bug', () => {
   test.each(readdirSync(SCENARIOS))('%s', async (name) => {

@@ -77,6 +77,8 @@ export async function createCli(options: CliOptions = {}) {
     ...options.env,
   };
   const program = options.program ?? process.execPath;
+  // A test's command ends before optimised code could pay for its compiling, which takes a tenth of its time.
+  const flags = options.program ? [] : ['--max-opt=1'];
   const folder = options.folder === undefined ? [] : ['--folder', options.folder];
   const cli = {
     /** For scratch files too. */
@@ -88,7 +90,7 @@ export async function createCli(options: CliOptions = {}) {
     words: (...args: string[]) => [program, options.bin ?? BIN, ...folder, ...args],
     /** Opens no window: an earlier `run`, `text` or `json` has to. */
     start(...args: string[]) {
-      const started = start(program, cli.words(...args).slice(1), env);
+      const started = start(program, [...flags, ...cli.words(...args).slice(1)], env);
       if (!throughWindow || !needsService(args)) return started;
       const ended = started.ended.then((ended) => {
         assertServed(cli.home, started.child.pid, ended);

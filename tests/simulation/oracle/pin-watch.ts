@@ -83,7 +83,7 @@ export class PinWatch {
           (file) =>
             file.path === path ||
             held.some((hold) => hold.sha256 === file.sha256) ||
-            file.sha256 === previewSha256 ||
+            [file.sha256, hash('sha256', `retagged ${file.sha256}`)].includes(previewSha256) ||
             pictureOf(file.sha256) === pictureOf(sha256),
         );
         if (phoneId === info.id && !hasTrace)

@@ -60,20 +60,14 @@ if (rigSkipReason) program.error(`The benchmarks cannot run here: ${rigSkipReaso
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 
 const { scale, runs } = program.opts();
-const rows: Row[] = [];
+console.log('| Work | Albumen | Baseline | Its figure | Ratio |\n|---|--:|---|--:|--:|');
 for (const name of program.args.length > 0 ? program.args : Object.keys(BENCHMARKS)) {
   console.error(`Measuring ${name}…`);
   const stage = new Stage(await startRigPhone({ plain: true }), scale, runs);
-  rows.push(...(await BENCHMARKS[name](stage).finally(() => stage.close())));
+  for (const row of await BENCHMARKS[name](stage).finally(() => stage.close())) console.log(tableLine(row));
 }
 
 console.log(
-  [
-    '| Work | Albumen | Baseline | Its figure | Ratio |',
-    '|---|--:|---|--:|--:|',
-    ...rows.map(tableLine),
-    '',
-    `Medians of ${runs}, over loopback and not USB. ${cpus()[0]?.model}, ${availableParallelism()} cores, ` +
-      `${Math.round(totalmem() / 2 ** 30)} GiB, ${type()} ${release()}, Node ${process.versions.node}.`,
-  ].join('\n'),
+  `\nMedians of ${runs}, over loopback and not USB. ${cpus()[0]?.model}, ${availableParallelism()} cores, ` +
+    `${Math.round(totalmem() / 2 ** 30)} GiB, ${type()} ${release()}, Node ${process.versions.node}.`,
 );

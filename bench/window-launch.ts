@@ -52,7 +52,7 @@ async function fillLibrary(folder: string, count: number): Promise<void> {
 
 /** Timed from before the process starts, with no debugger attached. */
 async function milestones(cli: Cli, ...args: string[]): Promise<{ seconds: number; count: number }[]> {
-  const env = { ...cli.env, EMPTY_DATA: join(cli.dir, 'empty') };
+  const env = { ...cli.env, ELECTRON_RUN_AS_NODE: undefined, EMPTY_DATA: join(cli.dir, 'empty') };
   const began = Date.now();
   const output = await outputOf(
     start(electronPath(), ['--no-sandbox', packagePath('bench/window-probe.mjs'), ...args], env),

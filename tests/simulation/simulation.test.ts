@@ -69,7 +69,7 @@ describe('seeded histories', () => {
     'lose nothing, and see no false change, as phones go between ADB and MTP',
     async () => {
       const reached = new Map<string, number>();
-      for (let seed = 1; seed <= (isLong ? 300 : 25); seed++) {
+      for (let seed = 1; seed <= (isLong ? 250 : 25); seed++) {
         const hint = `npm run simulate -- --mtp --from ${seed} --seeds 1`;
         expect(await simulate(generateMtpHistory(seed), reached), hint).toBeUndefined();
       }

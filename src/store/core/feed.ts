@@ -1,5 +1,5 @@
 import type { AlbumChange, Changes } from '../../shared/library.ts';
-import { type PhotoRecord } from './records.ts';
+import type { PhotoRecord } from './records.ts';
 import type { Records } from './stores.ts';
 import { present, type Workspace } from './workspace.ts';
 

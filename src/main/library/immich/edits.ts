@@ -2,7 +2,7 @@ import { isUnapproved, type Photo } from '../../../shared/photo.ts';
 import type { PhotoRecord, VersionRecord } from '../../../store/core/records.ts';
 import * as rules from '../../../store/core/rules.ts';
 import { stale, versionOf } from '../../../store/core/workspace.ts';
-import { type LibraryCatalogue, type LibraryContent, type LibraryInfo } from '../../sync/library.ts';
+import type { LibraryCatalogue, LibraryContent, LibraryInfo } from '../../sync/library.ts';
 import { addToAlbum, albumsNamed, albumsWith, removeFromAlbums } from './albums.ts';
 import { applyToImmich } from './apply.ts';
 import { reread } from './read.ts';

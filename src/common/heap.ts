@@ -8,8 +8,8 @@ const FLAGS = [
 ];
 
 /**
- * For a run or a very long listing. Not sooner, because changing any flag voids the caches that speed up a start. Other versions of V8 may
- * not know these, and would print an error.
+ * For a run or a very long listing. Not sooner, because changing any flag voids the caches that speed up a start.
+ * Other versions of V8 may not know these, and would print an error.
  */
 export function tuneHeap(): void {
   if (/^1[34]\./.test(process.versions.v8)) for (const flag of FLAGS) setFlagsFromString(flag);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { createBridge } from '../../src/main/phone/adb/bridge.ts';
+import { GROUP_SIZE } from '../../src/main/sync/phone.ts';
 import { sha256 } from '../support/files.ts';
 import { describeOnRig, rigForTest } from '../support/on-rig.ts';
 import { PROFILES, type RigPhone } from '../support/rig.ts';
@@ -137,6 +138,14 @@ describeOnRig('swaps that share a script', () => {
       expect(seen).toEqual([...changes, 'remove DCIM/c.heic']);
     },
   );
+
+  test('are at most a group, so that the phone can work on two at once', async () => {
+    const rig = await rigForTest();
+    const phone = await rig.open();
+    const paths = Array.from({ length: 2 * GROUP_SIZE }, (_, index) => `DCIM/${index}.jpg`);
+    await Promise.all(paths.map((path) => phone.place(placement(path, 'new'))));
+    expect(rig.changes().filter((change) => change === 'flush DCIM')).toHaveLength(2);
+  });
 
   test('keep an edit made to one while another is renamed, even with the same size and mtime', async () => {
     const { rig, run, album } = await threeSwaps();

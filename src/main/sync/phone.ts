@@ -3,6 +3,9 @@ import type { Expected, PhoneFile, PhoneInfo } from '../../shared/phone.ts';
 import type { PhoneModel, StepResult } from '../../shared/phone-test.ts';
 import { folderOf } from './paths.ts';
 
+/** At most this many writes share the phone's processes and the flush of their folder. */
+export const GROUP_SIZE = 8;
+
 export type Listing =
   | {
       complete: true;

@@ -2,7 +2,7 @@ import { batched } from '../../../common/batched.ts';
 import { KeyedQueue } from '../../../common/keyed-queue.ts';
 import type { Expected } from '../../../shared/phone.ts';
 import { folderOf, foldName } from '../../sync/paths.ts';
-import type { Placement } from '../../sync/phone.ts';
+import { GROUP_SIZE, type Placement } from '../../sync/phone.ts';
 import { disconnected } from '../failures.ts';
 import { isTopFolder } from '../paths.ts';
 import type { Link } from './link.ts';
@@ -22,12 +22,16 @@ export class Placer {
   /** By case-folded path or pair of paths. */
   readonly #scripts = new KeyedQueue();
 
-  readonly place = batched(async (placements: readonly Placement[]) => {
-    const folders = Map.groupBy(placements, ({ path }) => folderOf(path));
-    const placing = [...folders].flatMap(([folder, inside]) => [...this.#placeIn(folder, inside)]);
-    const byPlacement = new Map(placing);
-    return placements.map((placement) => byPlacement.get(placement));
-  });
+  /** A script hashes one file at a time, so two groups that are ready together must stay apart. */
+  readonly place = batched(
+    async (placements: readonly Placement[]) => {
+      const folders = Map.groupBy(placements, ({ path }) => folderOf(path));
+      const placing = [...folders].flatMap(([folder, inside]) => [...this.#placeIn(folder, inside)]);
+      const byPlacement = new Map(placing);
+      return placements.map((placement) => byPlacement.get(placement));
+    },
+    { maxBatchSize: GROUP_SIZE },
+  );
 
   constructor(link: Link, shell: Shell) {
     this.#shell = shell;

@@ -17,7 +17,7 @@ import type { Run } from '../engine.ts';
 import { endsRun, reasonFor, stale, withRetries } from '../failures.ts';
 import { GoodBytes } from '../mend/good-bytes.ts';
 import { once } from '../once.ts';
-import type { Phone } from '../phone.ts';
+import { GROUP_SIZE, type Phone } from '../phone.ts';
 import { TestGate } from '../phone-tests.ts';
 import { alreadyWritten } from './already-written.ts';
 import { Announcer } from './announcer.ts';
@@ -29,7 +29,7 @@ import { perform } from './perform.ts';
 import { recover } from './recover.ts';
 import { missedTarget, RoomGate } from './room-gate.ts';
 import { strayPreviewGuard } from './stray-previews.ts';
-import { GROUP_SIZE, WriteGroups } from './write-groups.ts';
+import { WriteGroups } from './write-groups.ts';
 
 export interface Work {
   record: RunRecord;

@@ -1,6 +1,6 @@
-/** This many writes share the phone's processes and the flush of their folder. */
-export const GROUP_SIZE = 8;
-/** More bytes than this are worth those by themselves. */
+import { GROUP_SIZE } from '../phone.ts';
+
+/** More bytes than this are worth a script and a flush by themselves. */
 const MAX_BYTES = 64_000_000;
 
 /** Holds each job that is ready to write to the phone, so that several start in one turn of the event loop. */

@@ -30,12 +30,18 @@ type Field<Table extends SQLiteTable> = keyof Row<Table> & keyof Table['_']['col
 function compile<Fields>(db: Db, query: { toSQL(): Query }): [Statement, (fields: Fields) => unknown[]] {
   const { sql: source, params } = query.toSQL();
   const binders = params.map((param): ((fields: Fields) => unknown) => {
-    if (param instanceof Placeholder) return (fields) => fields[param.name as keyof Fields];
+    if (param instanceof Placeholder) return (fields) => required(fields, param.name);
     if (!(param instanceof Param)) return () => param;
     const name = (param.value as Placeholder).name as keyof Fields;
     return (fields) => param.encoder.mapToDriverValue(fields[name]);
   });
   return [db.$client.prepare(source), (fields) => binders.map((bind) => bind(fields))];
+}
+
+/** SQLite would take a missing one for null, and the statement would quietly match nothing. */
+function required<Fields>(fields: Fields, name: string): unknown {
+  if (!(name in (fields as object))) throw new Error(`The parameter ${name} is missing`);
+  return fields[name as keyof Fields];
 }
 
 /** Compares each of these fields with the parameter of the same name. */

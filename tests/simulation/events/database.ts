@@ -7,9 +7,9 @@ export async function playDatabaseEvent(world: World, { type }: Event) {
   const { oracle, library } = world;
 
   /** `harm` is not written off: the library has to recover from it. */
-  async function cleanUp({ mayExpire }: { mayExpire: boolean }, harm = () => {}) {
+  async function cleanUp({ mayExpire, due }: { mayExpire: boolean; due?: string[] }, harm = () => {}) {
     const expires = mayExpire && (await library.open().retention()) !== null;
-    const permit = oracle.open({ decision: expires ? 'expire' : 'cleanUp' });
+    const permit = oracle.open({ decision: expires ? 'expire' : 'cleanUp', due });
     harm();
     await library.open().cleanUp();
     oracle.close(permit);
@@ -42,9 +42,15 @@ export async function playDatabaseEvent(world: World, { type }: Event) {
     async jumpClock() {
       await library.open().setRetention(30);
       await cleanUp({ mayExpire: true });
+      // The library counts a gap only after a later reading, which may be the one after the jump.
+      const due = oracle.library
+        .versions()
+        .flatMap(({ id, state, trashedAt }) =>
+          state === 'trashed' && trashedAt + 30 * DAY <= world.now ? id : [],
+        );
       for (const years of [5, -5]) {
         world.now += years * 365 * DAY;
-        await cleanUp({ mayExpire: false });
+        await cleanUp({ mayExpire: false, due });
       }
     },
   };

@@ -250,7 +250,7 @@ export class LibraryWatch {
     if (!givenUp && this.#wasDisplaced(photo, version)) {
       this.#violate(`${this.#facts.name(version.sha256)} was purged, though a degraded copy has its place.`);
     }
-    if (active.some(({ decision }) => PURGING.includes(decision))) return;
+    if (active.some(({ decision, due }) => PURGING.includes(decision) || due?.includes(version.id))) return;
     this.#violate(`${this.#facts.name(version.sha256)} was purged, and nobody asked.`);
   }
 

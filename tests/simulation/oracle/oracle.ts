@@ -34,13 +34,18 @@ export class Oracle implements PhoneTruth {
     this.pins.inspect(this.#permits.active);
     for (const phone of this.phones) {
       phone.inspect(this.#permits, this.library);
-      // Once a preview's successor is a photo of its own, its path is an ordinary one.
+      // Once a preview's successor is a photo of its own, even a damaged one, its path is an ordinary one.
       for (const [path, original] of phone.previewPaths) {
         const held = phone.files.get(path) ?? original;
-        if (!this.facts.previews.has(held) && this.library.copiesOf(held).length > 0)
-          phone.previewPaths.delete(path);
+        if (!this.facts.previews.has(held) && this.#isPhoto(held)) phone.previewPaths.delete(path);
       }
     }
+  }
+
+  #isPhoto(digest: string) {
+    return this.library
+      .versions()
+      .some((each) => each.sha256 === digest && (each.state === 'current' || this.library.isWhole(each)));
   }
 
   /** What the test loses in `change` is written off. */

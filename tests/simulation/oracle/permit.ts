@@ -24,6 +24,8 @@ export interface Permit {
   actions: Allowed[];
   /** Decisions about the library itself, such as `emptyTrash`. */
   decision?: string;
+  /** Versions that may be purged all the same, since their time in the trash is really over. */
+  due?: string[];
   /** What each path held while the plan was being made. */
   seen: Map<string, Set<string>>;
   planning: boolean;

@@ -17,7 +17,14 @@ test('the guide leads to a first backup with the cable alone, and on to what nee
   mkdirSync(bin);
   const noPrograms = { PATH: bin, HOME: place.dir, ANDROID_HOME: undefined, ANDROID_SDK_ROOT: undefined };
   const { page, goTo, electron } = await launch({ env: { ...usb.env, ...noPrograms }, guide: true });
-  const install = (name) => writeFileSync(join(bin, name), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  async function installAndCheck(name) {
+    writeFileSync(join(bin, name), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+    // A refresh that was under way may find the program first, and take the button away.
+    await page
+      .getByRole('group', { name: `Install ${name}` })
+      .getByRole('button', { name: 'Check again' })
+      .evaluateAll(([check]) => check?.click());
+  }
 
   await test.step('each obstacle has advice of its own', async () => {
     await button(page, 'Continue').click();
@@ -67,8 +74,7 @@ test('the guide leads to a first backup with the cable alone, and on to what nee
       .toMatch(/install (adb|android-)/);
     await button(page, 'Check again').click();
     await expect(page.getByText('adb is still not found.')).toBeVisible();
-    install('adb');
-    await button(page, 'Check again').click();
+    await installAndCheck('adb');
     await expect(heading(page, 'Install adb on this computer')).toBeHidden();
   });
 
@@ -76,8 +82,7 @@ test('the guide leads to a first backup with the cable alone, and on to what nee
     await goTo('Settings');
     const advice = page.getByRole('group', { name: 'Install ffmpeg' });
     await expect(advice.getByText(/install ffmpeg/)).toBeVisible();
-    install('ffmpeg');
-    await advice.getByRole('button', { name: 'Check again' }).click();
+    await installAndCheck('ffmpeg');
     await expect(page.getByText('ffmpeg found')).toBeVisible();
   });
   usb.remove();

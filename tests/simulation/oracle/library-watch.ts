@@ -41,6 +41,12 @@ export class LibraryWatch {
     return this.versions().filter((version) => version.sha256 === digest && this.isWhole(version));
   }
 
+  areOfOnePhoto(...digests: string[]) {
+    return this.#photos
+      .values()
+      .some(({ versions }) => digests.every((digest) => versions.some(({ sha256 }) => sha256 === digest)));
+  }
+
   /** Whether a photo of this name has a version whose bytes the test has spoilt. */
   isSpoilt(name: string) {
     return this.#photos

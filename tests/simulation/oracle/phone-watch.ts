@@ -107,9 +107,14 @@ export class PhoneWatch {
     const allowed = [...this.#allowed(active), ...earlier];
     // A mirror's file gives way to another version of its picture, once the library has been seen to have it.
     const successor = this.#facts.contents.get(this.files.get(path) ?? '');
+    const former = this.#facts.contents.get(digest);
+    // A garbled upload that a person took out of the trash is nobody's picture, so its record decides.
+    const isSamePicture = former
+      ? successor?.picture === former.picture
+      : library.areOfOnePhoto(digest, this.files.get(path));
     const isUpdate =
       allowed.some((action) => action.kind === 'download' && action.path === path) &&
-      successor?.picture === this.#facts.contents.get(digest)?.picture &&
+      isSamePicture &&
       library
         .versions()
         .some(

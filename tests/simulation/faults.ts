@@ -129,7 +129,7 @@ export class FaultInjector {
     // Removing either name ends the shell.
     world.pendingRemovals.delete(phone.file(going));
     if (this.crashed || !world.pendingRemovals.delete(phone.file(kept)) || !phone.file(going)) return;
-    world.oracle.byHand(() => phone.delete(kept));
+    this.#outsideApp(() => world.oracle.byHand(() => phone.delete(kept)));
     world.count('surviving shell removed a name');
   }
 
@@ -151,7 +151,7 @@ export class FaultInjector {
     }
     const { meanwhile } = this.#trouble;
     if (!this.crashed && isDue(meanwhile, call)) {
-      this.#interruption = meanwhile?.happen();
+      this.#interruption = this.#outsideApp(() => meanwhile?.happen());
       await this.#interruption;
     }
     if (call === 'library.unpin') for (const strike of this.#survivingRemovals.values()) strike();
@@ -164,7 +164,7 @@ export class FaultInjector {
     } catch (error) {
       outcome = { error };
     }
-    if (CHANGES_THINGS.test(call)) this.#world.oracle.inspect();
+    if (CHANGES_THINGS.test(call)) this.#outsideApp(() => this.#world.oracle.inspect());
     if (kind === 'crashAfter') this.#crash();
     if (this.crashed) return never();
     if ('error' in outcome) throw outcome.error;
@@ -174,6 +174,17 @@ export class FaultInjector {
     return outcome.value;
   }
 
+  /** The test's own code, run inside a call of the app's, which would take its exception for a failed job. */
+  #outsideApp(work: () => Promise<void> | void) {
+    const report = (error: unknown) =>
+      this.#world.oracle.facts.violate(`The simulation threw ${(error as Error).stack}`);
+    try {
+      return work()?.catch(report);
+    } catch (error) {
+      report(error);
+    }
+  }
+
   async *#stream(call: string, open: () => AsyncIterable<Uint8Array>) {
     yield* await this.#call(call, async () => open());
   }
@@ -181,7 +192,7 @@ export class FaultInjector {
   /** A step inside one of the phone's calls. */
   #step(call: string) {
     const { meanwhile } = this.#trouble;
-    if (meanwhile?.atOnce && isDue(meanwhile, call)) meanwhile.happen();
+    if (meanwhile?.atOnce && isDue(meanwhile, call)) this.#outsideApp(meanwhile.happen);
     if (this.#dueFault(call)?.startsWith('crash')) this.#crash();
   }
 
@@ -207,7 +218,8 @@ export class FaultInjector {
     this.#world.count(`fault ${kind}`);
     if (call) this.#world.count(`fault at ${call}`);
     if (kind === 'disconnect' || kind === 'survivingShell' || kind === 'phonePowerCut') this.#phone.unplug();
-    if (kind === 'phonePowerCut') this.#world.oracle.byHand(() => void this.#phone.losePower());
+    if (kind === 'phonePowerCut')
+      this.#outsideApp(() => this.#world.oracle.byHand(() => void this.#phone.losePower()));
     if (kind === 'locked') this.#phone.locked = true;
     if (kind === 'phoneFull') this.#phone.capacity = 0;
     if (kind === 'libraryFull') this.#world.library.setCapacity(0);

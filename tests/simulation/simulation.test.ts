@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { isLong, isQuick } from '../support/extent.ts';
 import { FAULTS, generateHistory, generateMtpHistory } from './history.ts';
 import { ARRANGING } from './oracle/album-watch.ts';
+import { Oracle } from './oracle/oracle.ts';
 import { simulate } from './simulate.ts';
 
 const SCENARIOS = join(import.meta.dirname, 'scenarios');
@@ -78,6 +79,17 @@ describe('seeded histories', () => {
       );
     },
   );
+
+  test('fail when the oracle throws inside a call of the app', async () => {
+    const { inspect } = Oracle.prototype;
+    const spy = vi.spyOn(Oracle.prototype, 'inspect').mockImplementation(function (this: Oracle) {
+      if (!new Error().stack?.includes('#call')) return inspect.call(this);
+      spy.mockRestore();
+      throw new TypeError('A slip');
+    });
+    onTestFinished(() => spy.mockRestore());
+    expect(await simulate(generateHistory(7))).toContain('The simulation threw TypeError: A slip');
+  });
 
   test('replay exactly', async () => {
     const tell = async () => {

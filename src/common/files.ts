@@ -1,5 +1,5 @@
-import { closeSync, createReadStream, fsync, linkSync, openSync, type Stats, utimesSync } from 'node:fs';
-import { lstat, rename, unlink } from 'node:fs/promises';
+import { closeSync, fsync, linkSync, openSync, type Stats, utimesSync } from 'node:fs';
+import { lstat, open, rename, unlink } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import pLimit from 'p-limit';
 import { sha256Of } from './sha256.ts';
@@ -35,9 +35,18 @@ export function setMtime(path: string, seconds: number): void {
 export async function holds(path: string, content: { size: number; sha256: string }): Promise<boolean> {
   const stats = await statIfPresent(path);
   if (!stats?.isFile() || stats.size !== content.size) return false;
-  // Each read allocates this much, and every few dozen megabytes of buffers cost a collection of the whole heap.
-  const highWaterMark = Math.min(content.size + 1, 1024 * 1024);
-  return (await sha256Of(createReadStream(path, { highWaterMark }))) === content.sha256;
+  const scratch = Buffer.alloc(Math.min(content.size + 1, 1024 * 1024));
+  return (await sha256Of(readThrough(path, scratch))) === content.sha256;
+}
+
+/** Each chunk takes the place of the one before. A stream would allocate a buffer for each. */
+async function* readThrough(path: string, scratch: Uint8Array): AsyncIterable<Uint8Array> {
+  await using file = await open(path);
+  for (;;) {
+    const { bytesRead } = await file.read(scratch);
+    if (bytesRead === 0) return;
+    yield scratch.subarray(0, bytesRead);
+  }
 }
 
 export function tryLink(from: string, to: string): 'linked' | 'taken' | 'unsupported' {

@@ -48,7 +48,7 @@ export class Spool {
 
   async read(path: string, offset: number, size: number): Promise<Uint8Array> {
     const file = await this.#explained(open(path));
-    const reading = file.read(Buffer.allocUnsafeSlow(size), 0, size, offset).finally(() => file.close());
+    const reading = file.read(Buffer.alloc(size), 0, size, offset).finally(() => file.close());
     const { buffer, bytesRead } = await this.#explained(reading);
     return buffer.subarray(0, bytesRead);
   }

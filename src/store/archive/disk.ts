@@ -86,7 +86,7 @@ export async function look(folder: string): Promise<FolderLook> {
 export async function* read(path: string, start: number, end: number): AsyncIterable<Uint8Array> {
   await using file = await open(path, READ_ONLY);
   for (let position = start; position < end; position += BLOCK_SIZE) {
-    const block = Buffer.allocUnsafeSlow(Math.min(BLOCK_SIZE, end - position));
+    const block = Buffer.alloc(Math.min(BLOCK_SIZE, end - position));
     for (let filled = 0; filled < block.length; ) {
       const { bytesRead } = await file.read(block, filled, block.length - filled, position + filled);
       if (bytesRead === 0) return yield block.subarray(0, filled);

@@ -104,7 +104,7 @@ export class DiskContent implements MeasuredContent {
       try {
         const found = fs.fstatSync(file).size;
         if (found !== objectSize) throw damage(`has ${found} bytes instead of ${objectSize}`);
-        return await readAll(file, offset, scratch?.subarray(0, size) ?? Buffer.allocUnsafeSlow(size));
+        return await readAll(file, offset, scratch?.subarray(0, size) ?? Buffer.alloc(size));
       } finally {
         fs.closeSync(file);
       }

@@ -27,7 +27,7 @@ export function multipart(fields: Record<string, string>, file: FilePart, sideca
   const tail = Buffer.from(`\r\n--${boundary}--\r\n`);
   async function* bytes(): AsyncIterable<Uint8Array> {
     yield head;
-    yield* createReadStream(file.path, { highWaterMark: 512 * 1024 });
+    yield* createReadStream(file.path);
     yield tail;
   }
   const length = head.length + file.size + tail.length;

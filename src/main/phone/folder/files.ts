@@ -36,7 +36,7 @@ export function openToRead(file: string): Promise<FileHandle> {
 /** Up to `length` leading bytes, each chunk in a buffer of its own. */
 export async function* chunksOf(handle: FileHandle, length: number): AsyncGenerator<Buffer> {
   for (let position = 0; position < length; ) {
-    const buffer = Buffer.allocUnsafeSlow(Math.min(CHUNK, length - position));
+    const buffer = Buffer.alloc(Math.min(CHUNK, length - position));
     const { bytesRead } = await handle.read(buffer, 0, buffer.length, position);
     if (bytesRead === 0) return;
     position += bytesRead;

@@ -45,7 +45,7 @@ export function chunkSender(
 export function receiveChunk(file: number | undefined, sent: SentChunk): Uint8Array {
   if (sent instanceof Uint8Array) return sent;
   const { position, length } = sent;
-  const chunk = Buffer.allocUnsafeSlow(length);
+  const chunk = Buffer.alloc(length);
   if (file === undefined || readSync(file, chunk, 0, length, position) !== length)
     throw new Error('A chunk is missing from the temporary file');
   return chunk;

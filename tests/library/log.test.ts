@@ -261,6 +261,10 @@ describe('on disk', () => {
     expect(await stateOf(await openAt(closed.folder))).toEqual(closed.before);
   });
 
+  test('a new log begins in the file that its first changes go to', async () => {
+    expect((await closedLibrary()).logs()).toHaveLength(1);
+  });
+
   test('an older library copied over a newer one loses nothing', async () => {
     const { folder } = await closedLibrary();
     const older = scratch();

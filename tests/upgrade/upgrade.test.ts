@@ -5,12 +5,13 @@ import { supplyReleased } from '../../scripts/setup/released.mjs';
 import { testCli } from '../cli/fixtures.ts';
 import { onPostgres } from '../server/stage.ts';
 import { BIN, type Cli, expectRefusal } from '../support/cli.ts';
-/** How many steps of an upgrade to kill it at. A number above that of its steps takes every one. */ import { isLong } from '../support/extent.ts';
+import { isLong } from '../support/extent.ts';
 import { CAMERA, filesIn, hashesIn, hashesOf, sha256 } from '../support/files.ts';
 import { type Fixture, homeOf, writeFixture } from './fixture.ts';
 import { contentsOf, serving } from './served.ts';
 import { killAt, stepsOf } from './steps.ts';
 
+/** How many steps of an upgrade to kill it at. A number above that of its steps takes every one. */
 const KILLS = Number(process.env.ALBUMEN_UPGRADE_KILLS ?? (isLong ? 4 : 2));
 const TIMEOUT = 120_000 + KILLS * 20_000;
 

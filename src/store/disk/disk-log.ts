@@ -31,7 +31,8 @@ export class DiskLog implements LogStore {
   }
 
   async append(position: number, lines: string): Promise<void> {
-    const bound = Math.ceil(position / POSITIONS_PER_FILE) * POSITIONS_PER_FILE;
+    // Position 0 only starts the log, and a file of its own would cost three more flushes of folders.
+    const bound = Math.ceil(Math.max(position, 1) / POSITIONS_PER_FILE) * POSITIONS_PER_FILE;
     const path = join(this.#folder, `${sortable(bound)}-${this.#writer}.log`);
     try {
       const file = await this.#open(path);

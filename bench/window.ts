@@ -1,4 +1,5 @@
 import { ok } from 'node:assert';
+import { setTimeout } from 'node:timers/promises';
 import { samplePhoto } from '../scripts/samples/photo.ts';
 import { launchWindow, type Window } from '../tests/window/support/launch.ts';
 import { button } from '../tests/window/support/steps.ts';
@@ -43,15 +44,18 @@ async function inWindow<Result>(stage: Stage, work: (window: Window) => Promise<
 
 async function browseWhileApplying(window: Window) {
   const { page, goTo, call } = window;
+  const progress = async () => (await call('runs.active'))[0];
   const starting = await watchVitals(window, async () => {
     await goTo('Rig Phone');
     await button(page, 'Review changes').click();
     await button(page, /^Apply/).click();
     await button(page, 'Pause').waitFor();
+    while ((await progress())?.done === 0) await setTimeout(100);
   });
+  const before = await progress();
   const { frame, stall } = await browse(window);
-  const [run] = await call('runs.active');
-  ok(run?.done > 0, 'The backup was not under way throughout. Use a larger scale.');
+  const run = await progress();
+  ok(run?.bytesDone > before?.bytesDone, 'The backup was not under way throughout. Use a larger scale.');
   console.error(`${run.done} files had been backed up by the end.`);
   return { frame, stall: Math.max(stall, starting.stall) };
 }
